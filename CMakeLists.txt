@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(Kernelscope VERSION 0.1.0 LANGUAGES C CXX)
+
+option(KERNELSCOPE_CUDA "Build the CUDA engines if a toolkit is found" ON)
+option(KERNELSCOPE_TESTS "Build the tests and the benchmark" ON)
+option(KERNELSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${warnings}>")
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELSCOPE_WERROR})
+
+include(cmake/Cuda.cmake)
+add_subdirectory(gpu)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Svg)
+set(CMAKE_AUTOMOC ON)
+add_subdirectory(ui)
+add_subdirectory(app)
+
+if(KERNELSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

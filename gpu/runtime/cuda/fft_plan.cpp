@@ -1,0 +1,93 @@
+#include "gpu/runtime/cuda/fft_plan.h"
+
+#include <cufft.h>
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstdio>
+
+namespace ks::cuda {
+namespace {
+
+/// cuFFT's entry points. The library stays loaded for the life of the process.
+struct Cufft {
+  decltype(&cufftCreate) create = nullptr;
+  decltype(&cufftDestroy) destroy = nullptr;
+  decltype(&cufftSetAutoAllocation) setAutoAllocation = nullptr;
+  decltype(&cufftMakePlan1d) makePlan1d = nullptr;
+  decltype(&cufftSetWorkArea) setWorkArea = nullptr;
+  decltype(&cufftSetStream) setStream = nullptr;
+  decltype(&cufftExecC2C) execC2C = nullptr;
+  std::string failure;
+
+  Cufft() {
+    const std::string file = fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR);
+    void* library = dlopen(file.c_str(), RTLD_NOW);
+    if (library == nullptr) library = dlopen((KS_CUDA_LIBRARY_DIR "/" + file).c_str(), RTLD_NOW);
+    if (library == nullptr) {
+      failure = fmt::format("cuFFT ({}) is not installed", file);
+      return;
+    }
+    const auto bind = [&]<class Function>(Function& function, const char* name) {
+      function = reinterpret_cast<Function>(dlsym(library, name));
+      if (function == nullptr) failure = fmt::format("{} lacks {}", file, name);
+    };
+    bind(create, "cufftCreate");
+    bind(destroy, "cufftDestroy");
+    bind(setAutoAllocation, "cufftSetAutoAllocation");
+    bind(makePlan1d, "cufftMakePlan1d");
+    bind(setWorkArea, "cufftSetWorkArea");
+    bind(setStream, "cufftSetStream");
+    bind(execC2C, "cufftExecC2C");
+  }
+};
+
+const Cufft& cufft() {
+  static const Cufft library;
+  return library;
+}
+
+void checkFft(cufftResult status, std::string_view doing) {
+  if (status == CUFFT_SUCCESS) return;
+  check(cudaDeviceSynchronize(), doing);  // cuFFT's codes do not tell whether the device is lost
+  if (status == CUFFT_ALLOC_FAILED) throw Error(fmt::format("out of device memory ({})", doing));
+  throw Error(fmt::format("cuFFT failed ({}): code {}", doing, static_cast<int>(status)));
+}
+
+}  // namespace
+
+std::string whyNoCufft() {
+  return cufft().failure;
+}
+
+FftPlan::Handle::Handle() {
+  if (!cufft().failure.empty()) throw Error(cufft().failure);
+  checkFft(cufft().create(&value), "creating a plan");
+}
+
+FftPlan::Handle::~Handle() {
+  if (cufft().destroy(value) != CUFFT_SUCCESS) std::fputs("cuFFT failed (destroying a plan)\n", stderr);
+}
+
+FftPlan::FftPlan(Context& context, int size, int batch) : size_(size), batch_(batch) {
+  std::size_t workBytes = 0;
+  context.stage({"cuFFT planning"}, [&] {
+    checkFft(cufft().setAutoAllocation(handle_.value, 0), "planning");
+    checkFft(cufft().makePlan1d(handle_.value, size, CUFFT_C2C, batch, &workBytes), "planning");
+  });
+  workArea_.emplace(context, "cuFFT work area", workBytes);
+  checkFft(cufft().setWorkArea(handle_.value, workArea_->data()), "planning");
+}
+
+void FftPlan::run(Stream& stream, const Name& name, int part, Direction direction, float2* from, float2* to) {
+  const double points = static_cast<double>(size_) * batch_;
+  const Work work{name, 2 * sizeof(float2) * points, 5 * points * std::log2(size_), part};
+  checkFft(cufft().setStream(handle_.value, stream.handle()), name.view());
+  stream.timed(work, Activity::LibraryCall, {batch_}, [&] {
+    const int sign = direction == Direction::Forward ? CUFFT_FORWARD : CUFFT_INVERSE;
+    checkFft(cufft().execC2C(handle_.value, from, to, sign), name.view());
+  });
+}
+
+}  // namespace ks::cuda

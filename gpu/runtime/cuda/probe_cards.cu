@@ -1,0 +1,72 @@
+#include <string>
+
+#include "gpu/runtime/cuda/probe_cards.h"
+#include "gpu/runtime/cuda/stream.h"
+
+namespace ks::cuda {
+namespace {
+
+__global__ void doNothing() {}
+
+std::string versionText(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+int countCards() {
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "asking for the driver");
+  if (driver == 0) throw Error("no NVIDIA driver is installed");
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    throw Error("the NVIDIA driver supports CUDA " + versionText(driver) + " and this build needs " +
+                versionText(CUDART_VERSION));
+  }
+  if (status == cudaErrorNoDevice || (status == cudaSuccess && count == 0))
+    throw Error("no NVIDIA card was found");
+  check(status, "counting devices");
+  return count;
+}
+
+/// A real launch also catches a card that this build has no code for.
+Device tryCard(int index) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, index), "describing the device");
+  Device card{.backend = Backend::Cuda,
+              .index = index,
+              .name = properties.name,
+              .processors = properties.multiProcessorCount,
+              .memoryBytes = properties.totalGlobalMem,
+              .sharedBytes = properties.sharedMemPerBlockOptin};
+  try {
+    Ledger ledger;
+    Context context(card, ledger);
+    Stream stream(context);
+    stream.launch({"probe"}, {1, 1}, doNothing);
+    stream.finish();
+  } catch (const Error& error) {
+    throw Error(card.name + " cannot run this build's kernels; " + error.what());
+  }
+  return card;
+}
+
+}  // namespace
+
+void probeCards(DeviceList& devices) {
+  int count = 0;
+  try {
+    count = countCards();
+  } catch (const Error& error) {
+    devices.whyNoCard = error.what();
+  }
+  for (int index = 0; index < count; ++index) {
+    try {
+      devices.cards.push_back(tryCard(index));
+    } catch (const Error& error) {
+      devices.whyNoCard = error.what();
+    }
+  }
+  if (!devices.cards.empty()) devices.whyNoCard.clear();
+}
+
+}  // namespace ks::cuda

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ks {
+
+enum class Backend { Cpu, Cuda };
+
+struct Device {
+  Backend backend = Backend::Cpu;
+  int index = 0;  ///< CUDA's number for the card
+  std::string name;
+  int processors = 1;           ///< CPU threads, or a card's multiprocessors
+  std::size_t memoryBytes = 0;  ///< cards only
+  std::size_t sharedBytes = 0;  ///< cards only: the most shared memory that one block can have
+
+  std::string id() const;     ///< "cpu" or "cuda:0", as `--device` takes it
+  std::string label() const;  ///< "CPU (model, 8 threads)" or "CUDA 0 (model)"
+};
+
+/// What the probe found.
+struct DeviceList {
+  Device cpu;
+  std::vector<Device> cards;  ///< those that ran a kernel
+  std::string whyNoCard;      ///< a clause such as "no NVIDIA driver is installed"; empty if there is a card
+
+  std::string fallbackLine() const { return "Using the CPU: " + whyNoCard + "."; }
+};
+
+/// What the user asked for.
+struct DeviceChoice {
+  enum class Kind { Auto, Cpu, Cuda };
+
+  Kind kind = Kind::Auto;
+  int index = -1;  ///< for Cuda; -1 is the first usable card
+
+  /// Reads "auto", "cpu", "cuda" or "cuda:N". Throws UsageError.
+  static DeviceChoice parse(std::string_view text);
+
+  /// Only Auto falls back to the CPU; a card that is asked for and missing throws Error.
+  const Device& resolve(const DeviceList& devices) const;
+
+  bool operator==(const DeviceChoice&) const = default;
+};
+
+}  // namespace ks

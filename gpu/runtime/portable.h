@@ -1,0 +1,24 @@
+#pragma once
+
+/// Marks arithmetic that kernels share with the CPU engines, so that it is tested where there is no GPU.
+#ifdef __CUDACC__
+#define KS_PORTABLE __host__ __device__ __forceinline__
+#else
+#define KS_PORTABLE inline
+#endif
+
+namespace ks {
+
+inline constexpr int kWarpSize = 32;
+
+template <class Integer>
+KS_PORTABLE constexpr Integer divideUp(Integer value, Integer divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class Integer>
+KS_PORTABLE constexpr Integer roundUp(Integer value, Integer multiple) {
+  return divideUp(value, multiple) * multiple;
+}
+
+}  // namespace ks

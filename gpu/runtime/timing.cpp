@@ -1,0 +1,50 @@
+#include "gpu/runtime/timing.h"
+
+#include <fmt/format.h>
+
+#include "gpu/runtime/portable.h"
+
+namespace ks {
+
+std::string TimingTable::Row::shapeText() const {
+  switch (activity) {
+    case Activity::Copy:
+      return "copy";
+    case Activity::LibraryCall:
+      return fmt::format("batch of {}", shape.blocks);
+    case Activity::CpuStage:
+      if (shape.blocks == 1) return "1 CPU thread";
+      return fmt::format("{} tasks, {} CPU thread{}", shape.blocks, shape.threads,
+                         shape.threads == 1 ? "" : "s");
+    case Activity::Kernel:
+      break;
+  }
+  std::string text = fmt::format("{} × {}", shape.blocks, shape.threads);
+  if (shape.sharedBytes > 0)
+    text += fmt::format(", {} KB shared", divideUp<std::size_t>(shape.sharedBytes, 1024));
+  return text;
+}
+
+void TimingTable::add(std::span<const Timing> timings) {
+  for (const Timing& timing : timings) {
+    const std::string_view name = timing.work.name.view();
+    auto row =
+        std::find_if(rows_.begin(), rows_.end(), [name](const Row& known) { return known.name == name; });
+    if (row == rows_.end())
+      row = rows_.insert(row, Row{.name = std::string(name), .activity = timing.activity});
+    row->shape = timing.shape;
+    ++row->calls;
+    row->lastMs = timing.durationMs;
+    row->totalMs += timing.durationMs;
+    row->bytes += timing.work.bytes;
+    row->operations += timing.work.operations;
+  }
+}
+
+double TimingTable::totalMs() const {
+  double total = 0;
+  for (const Row& row : rows_) total += row.totalMs;
+  return total;
+}
+
+}  // namespace ks
