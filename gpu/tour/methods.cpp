@@ -1,0 +1,53 @@
+#include "gpu/tour/methods.h"
+
+#include <fmt/format.h>
+
+#include "gpu/tour/factories.h"
+#include "gpu/tour/parameters.h"
+#include "gpu/tour/warp_layout.h"
+
+namespace ks::tour {
+namespace {
+
+// clang-format off
+constexpr std::array<Method<EngineFactory>, 4> kMethods{{
+    {{"warp", Backend::Cuda, "One warp anneals each tour in shared memory, with 3-opt moves between near cities.",
+      kAnnealerParameters}, KS_IF_CUDA(makeWarpAnnealer)},
+    {{"textbook", Backend::Cuda, "The classic design: one thread anneals each tour, with random 2-opt moves.",
+      kTextbookParameters}, KS_IF_CUDA(makeCudaTextbook)},
+    {{"anneal", Backend::Cpu, "One core anneals each tour, with 3-opt moves between near cities.",
+      kAnnealerParameters}, makeCpuAnnealer},
+    {{"textbook", Backend::Cpu, "The classic design: many tours with random 2-opt moves, shared among the cores.",
+      kTextbookParameters}, makeCpuTextbook},
+}};
+// clang-format on
+
+}  // namespace
+
+std::span<const Method<EngineFactory>> methods() {
+  return kMethods;
+}
+
+void validateSettings(const Settings& settings) {
+  validate(infosOf(kMethods), kCommonParameters, settings);
+  if (kSeconds.in(settings.values) && kSteps.in(settings.values)) {
+    throw UsageError("give a time limit (seconds) or a number of steps, not both");
+  }
+}
+
+Placement placeRun(const Problem& problem, const Settings& settings, const DeviceList& devices) {
+  validateSettings(settings);
+  const std::vector<MethodInfo> infos = infosOf(kMethods);
+  Placement placement = place(infos, settings, devices);
+  const WarpLayout layout{problem.cities.size(), SearchSpace::pointBytes(problem)};
+  if (infos[placement.row].name == "warp" && layout.warpsThatFit(placement.device.sharedBytes) == 0) {
+    const std::size_t most = placement.device.sharedBytes / WarpLayout{1, layout.pointBytes}.chainOffset(1);
+    fallBackToCpu(
+        placement, infos, devices,
+        fmt::format("On this card 'warp' holds at most {} cities in shared memory, and there are {}", most,
+                    problem.size()));
+  }
+  return placement;
+}
+
+}  // namespace ks::tour

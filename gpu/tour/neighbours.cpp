@@ -1,0 +1,141 @@
+#include "gpu/tour/neighbours.h"
+
+#include <nanoflann.hpp>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <optional>
+
+#include "gpu/runtime/portable.h"
+
+namespace ks::tour {
+namespace {
+
+constexpr int kAlwaysKept = 3;
+constexpr int kSpacingNeighbours = 5;
+
+/// The names of these members are nanoflann's.
+struct Cloud {
+  const Context& context;
+  std::span<const City> sites;
+
+  // NOLINTBEGIN(readability-identifier-naming)
+  std::size_t kdtree_get_point_count() const { return sites.size(); }
+  double kdtree_get_pt(std::size_t site, std::size_t axis) const {
+    context.checkStop();  // the one place from which building a large tree can be interrupted
+    return axis == 0 ? sites[site].x : (axis == 1 ? sites[site].y : sites[site].z);
+  }
+  template <class Box>
+  bool kdtree_get_bbox(Box& /*box*/) const {
+    return false;
+  }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+using Tree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, Cloud>, Cloud, 3>;
+
+struct Candidate {
+  double squared = std::numeric_limits<double>::max();
+  int site = -1;
+
+  bool operator<(const Candidate& other) const {
+    return squared < other.squared || (squared == other.squared && site < other.site);
+  }
+};
+
+/// A nanoflann result set that gathers the nearest sites and the nearest in each quadrant in one search.
+class Gatherer {
+ public:
+  using DistanceType = double;
+  using IndexType = std::uint32_t;
+
+  Gatherer(std::span<const MapPoint> map, int centre) : map_(map), centre_(centre) {}
+
+  bool addPoint(double squared, IndexType index) {
+    const Candidate found{squared, static_cast<int>(index)};
+    if (found.site == centre_) return true;
+    if (found < nearest_.back()) {
+      nearest_.back() = found;
+      std::rotate(std::upper_bound(nearest_.begin(), nearest_.end() - 1, found), nearest_.end() - 1,
+                  nearest_.end());
+    }
+    Candidate& quadrant = quadrants_[quadrantOf(found.site)];
+    quadrant = std::min(quadrant, found);
+    --patience_;
+    return true;
+  }
+
+  /// On the hull a quadrant is empty and would cost a visit to every site, so patience for quadrants runs
+  /// out.
+  double worstDist() const {
+    if (patience_ <= 0) return nearest_.back().squared;
+    return std::max(nearest_.back().squared, std::max_element(quadrants_.begin(), quadrants_.end())->squared);
+  }
+  static bool full() { return true; }
+  static void sort() {}
+
+  void writeNeighbours(std::span<int> list) const {
+    std::array<Candidate, kNeighbours> chosen;
+    int count = 0;
+    const auto choose = [&](const Candidate& candidate) {
+      const bool known = std::any_of(chosen.begin(), chosen.end(),
+                                     [&](const Candidate& other) { return other.site == candidate.site; });
+      if (candidate.site >= 0 && !known && count < kNeighbours) chosen[count++] = candidate;
+    };
+    std::for_each_n(nearest_.begin(), kAlwaysKept, choose);
+    std::for_each(quadrants_.begin(), quadrants_.end(), choose);
+    std::for_each(nearest_.begin(), nearest_.end(), choose);
+    std::stable_sort(chosen.begin(), chosen.end());
+    for (int slot = 0; slot < kNeighbours; ++slot)
+      list[slot] = count == 0 ? centre_ : chosen[slot % count].site;
+  }
+
+  double spacing() const {
+    double sum = 0;
+    int count = 0;
+    for (; count < kSpacingNeighbours && nearest_[count].site >= 0; ++count)
+      sum += std::sqrt(nearest_[count].squared);
+    return count == 0 ? 0 : sum / count;
+  }
+
+ private:
+  /// Each quadrant owns one half-axis, so that on a grid the four nearest fall in four quadrants.
+  int quadrantOf(int site) const {
+    const double dx = map_[site].x - map_[centre_].x;
+    const double dy = map_[site].y - map_[centre_].y;
+    if (dx > 0 && dy >= 0) return 0;
+    if (dx <= 0 && dy > 0) return 1;
+    return dx < 0 ? 2 : 3;
+  }
+
+  std::span<const MapPoint> map_;
+  int centre_;
+  int patience_ = 400;
+  std::array<Candidate, kNeighbours> nearest_;
+  std::array<Candidate, 4> quadrants_;
+};
+
+}  // namespace
+
+void findNeighbours(Context& context, std::span<const City> sites, std::span<const MapPoint> map,
+                    std::span<int> neighbours, std::span<float> spacing) {
+  const Cloud cloud{context, sites};
+  std::optional<Tree> tree;
+  context.stage({"build k-d tree", static_cast<double>(sites.size_bytes())}, [&] { tree.emplace(3, cloud); });
+
+  constexpr std::size_t kSitesPerTask = 256;
+  const Work work{"find neighbours", static_cast<double>(sites.size_bytes() + neighbours.size_bytes())};
+  context.parallelStage(work, divideUp(sites.size(), kSitesPerTask), [&](std::size_t task, int) {
+    for (std::size_t site = task * kSitesPerTask; site < std::min(sites.size(), (task + 1) * kSitesPerTask);
+         ++site) {
+      Gatherer gatherer(map, static_cast<int>(site));
+      const std::array query{sites[site].x, sites[site].y, sites[site].z};
+      tree->findNeighbors(gatherer, query.data(), {});
+      gatherer.writeNeighbours(neighbours.subspan(site * kNeighbours, kNeighbours));
+      spacing[site] = static_cast<float>(gatherer.spacing());
+    }
+  });
+}
+
+}  // namespace ks::tour
