@@ -1,0 +1,35 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt REQUIRED)
+find_package(nanoflann REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+
+add_library(ks_gpu STATIC
+  runtime/buffer.cpp runtime/context.cpp runtime/device.cpp runtime/ledger.cpp runtime/method.cpp
+  runtime/parallel.cpp runtime/parameter.cpp runtime/probe.cpp runtime/sample.cpp runtime/timing.cpp
+  tour/engine.cpp tour/hilbert.cpp tour/methods.cpp tour/neighbours.cpp tour/population.cpp tour/problem.cpp
+  tour/samples.cpp tour/search_space.cpp tour/solver.cpp tour/textbook.cpp
+  tour/cpu/anneal.cpp tour/cpu/textbook.cpp
+  filter/analysis.cpp filter/bank.cpp filter/bins.cpp filter/engine.cpp filter/excerpt_check.cpp filter/fftw.cpp
+  filter/methods.cpp filter/mixer.cpp filter/overlap_save.cpp filter/overview.cpp filter/reference.cpp
+  filter/samples.cpp filter/spectrum.cpp
+  filter/cpu/fft.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp)
+target_include_directories(ks_gpu PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(ks_gpu PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW)
+
+# Without errno a square root is one instruction. Without contraction, lengths round alike on every processor.
+target_compile_options(ks_gpu PRIVATE
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno;-ffp-contract=off>")
+
+if(KS_WITH_CUDA)
+  target_sources(ks_gpu PRIVATE
+    runtime/cuda/check.cpp runtime/cuda/fft_plan.cpp runtime/cuda/probe_cards.cu runtime/cuda/stream.cpp
+    tour/cuda/textbook.cu tour/cuda/warp.cu
+    filter/cuda/device_engine.cu filter/cuda/direct.cu filter/cuda/fft.cu filter/cuda/tiled.cu)
+  target_compile_definitions(ks_gpu PRIVATE KS_WITH_CUDA KS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+  target_link_libraries(ks_gpu PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  # CMake 3.25 does not know CUDA_STANDARD 20. The approximate square root is for the tour search, whose results
+  # are measured again in double precision.
+  target_compile_options(ks_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-lineinfo;--prec-sqrt=false>")
+  set_target_properties(ks_gpu PROPERTIES CUDA_STANDARD_REQUIRED OFF)
+endif()

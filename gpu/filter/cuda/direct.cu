@@ -1,0 +1,55 @@
+// `direct`: the definition as a kernel. Each thread sums all the taps for one output.
+//
+// Every multiply-add needs two loads, so the cache sets the speed and the arithmetic units mostly wait.
+
+#include "gpu/filter/cuda/device_engine.h"
+#include "gpu/filter/factories.h"
+#include "gpu/runtime/cuda/warp.cuh"
+
+namespace ks::filter {
+namespace {
+
+constexpr int kThreads = 256;
+
+__global__ void convolveDirect(const float* __restrict__ input, const float* __restrict__ taps, int half,
+                               float* __restrict__ output) {
+  const std::int64_t frame = cuda::globalThread();
+  const float* first = input + frame - half;
+  float sum = 0;
+  for (int tap = 0; tap <= 2 * half; ++tap) sum += taps[tap] * first[tap];
+  output[frame] = sum;
+}
+
+class Direct final : public DeviceEngine {
+ public:
+  Direct(Context& context, const Bank& bank, std::int64_t chunkFrames)
+      : DeviceEngine(context, bank, chunkFrames, bank.longestHalf()) {
+    for (const Band& band : bank.bands) {
+      taps_.push_back(uploadConstants("band taps", std::vector<float>(band.taps.begin(), band.taps.end())));
+    }
+  }
+
+  void filter() override {
+    const auto frames = static_cast<double>(loadedFrames());
+    for (int band = 0; band < bank().size(); ++band) {
+      const auto taps = static_cast<double>(taps_[band].size());
+      stream().launch({"convolve direct", 2 * sizeof(float) * (frames + taps), 2 * frames * taps, band},
+                      {divideUp<std::int64_t>(loadedFrames(), kThreads), kThreads}, convolveDirect, input(),
+                      taps_[band].data(), bank().bands[band].half(), output(band));
+    }
+    stream().finish();
+  }
+
+ private:
+  std::vector<DeviceBuffer<float>> taps_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> makeCudaDirect(Context& context, const Bank& bank, const Sizing& sizing) {
+  constexpr std::int64_t kFramesPerProcessor = 1024;
+  return std::make_unique<Direct>(context, bank,
+                                  sizing.choose(kFramesPerProcessor * context.device().processors, kThreads));
+}
+
+}  // namespace ks::filter

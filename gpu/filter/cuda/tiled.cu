@@ -1,0 +1,99 @@
+// `tiled`: the same sum as `direct`, arranged so that each load feeds many multiplications.
+//
+// A block stages a tile of taps and the input that they touch in shared memory. Each thread keeps a run of
+// outputs in registers. The taps are symmetric, so the two samples that share a tap are added first.
+
+#include "gpu/filter/cuda/device_engine.h"
+#include "gpu/filter/factories.h"
+#include "gpu/runtime/cuda/warp.cuh"
+
+namespace ks::filter {
+namespace {
+
+constexpr int kThreads = 128;
+constexpr int kRun = 11;  // outputs for each thread; odd, so that a warp's reads fall in different banks
+constexpr int kTileFrames = kThreads * kRun;
+constexpr int kTileTaps = 32 * kRun;
+constexpr int kSpan = kTileFrames + kTileTaps - 1;
+constexpr std::size_t kSharedBytes = (2 * kSpan + kTileTaps) * sizeof(float);
+
+/// y[i] is the sum over k of folded[k] · (x[i - k] + x[i + k]).
+__global__ void __launch_bounds__(kThreads)
+    convolveTiled(const float* __restrict__ input, const float* __restrict__ folded, int tiles,
+                  float* __restrict__ output) {
+  extern __shared__ float shared[];
+  float* past = shared;
+  float* future = past + kSpan;
+  float* taps = future + kSpan;
+  const std::int64_t origin = static_cast<std::int64_t>(blockIdx.x) * kTileFrames;
+  const int mine = static_cast<int>(threadIdx.x) * kRun;
+
+  // The outer taps are the smallest, and adding them first rounds least.
+  float sums[kRun] = {};
+  for (int firstTap = (tiles - 1) * kTileTaps; firstTap >= 0; firstTap -= kTileTaps) {
+    // Stage the tile.
+    cuda::blockCopy(input + origin - firstTap - (kTileTaps - 1), kSpan, past);
+    cuda::blockCopy(input + origin + firstTap, kSpan, future);
+    cuda::blockCopy(folded + firstTap, kTileTaps, taps);
+    __syncthreads();
+
+    // kRun taps by kRun outputs touch only 2 kRun - 1 samples on each side. Unrolled, each is loaded once.
+    for (int group = kTileTaps - kRun; group >= 0; group -= kRun) {
+#pragma unroll
+      for (int tap = group + kRun - 1; tap >= group; --tap) {
+#pragma unroll
+        for (int out = 0; out < kRun; ++out) {
+          sums[out] += taps[tap] * (past[mine + out + kTileTaps - 1 - tap] + future[mine + out + tap]);
+        }
+      }
+    }
+    __syncthreads();
+  }
+
+  // Go through shared memory, so that neighbouring threads write neighbouring outputs.
+#pragma unroll
+  for (int out = 0; out < kRun; ++out) past[mine + out] = sums[out];
+  __syncthreads();
+  cuda::blockCopy(past, kTileFrames, output + origin);
+}
+
+/// h[0] / 2, since it meets the same sample twice; then h[1] to h[half]; then zeros to fill the last tile.
+std::vector<float> fold(const Band& band) {
+  std::vector<float> folded(band.taps.begin() + band.half(), band.taps.end());
+  folded.front() /= 2;
+  folded.resize(roundUp(band.half() + 1, kTileTaps));
+  return folded;
+}
+
+class Tiled final : public DeviceEngine {
+ public:
+  Tiled(Context& context, const Bank& bank, std::int64_t chunkFrames)
+      : DeviceEngine(context, bank, chunkFrames, roundUp(bank.longestHalf() + 1, kTileTaps)) {
+    for (const Band& band : bank.bands) folded_.push_back(uploadConstants("folded taps", fold(band)));
+  }
+
+  void filter() override {
+    const auto frames = static_cast<double>(loadedFrames());
+    for (int band = 0; band < bank().size(); ++band) {
+      const double taps = bank().bands[band].half() + 1;
+      stream().launch({"convolve tiled", sizeof(float) * (2 * frames + 3 * taps), 3 * frames * taps, band},
+                      {divideUp<std::int64_t>(loadedFrames(), kTileFrames), kThreads, kSharedBytes},
+                      convolveTiled, input(), folded_[band].data(),
+                      static_cast<int>(folded_[band].size()) / kTileTaps, output(band));
+    }
+    stream().finish();
+  }
+
+ private:
+  std::vector<DeviceBuffer<float>> folded_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> makeCudaTiled(Context& context, const Bank& bank, const Sizing& sizing) {
+  constexpr std::int64_t kTilesPerProcessor = 6;
+  const std::int64_t preferred = kTilesPerProcessor * kTileFrames * context.device().processors;
+  return std::make_unique<Tiled>(context, bank, sizing.choose(preferred, kTileFrames));
+}
+
+}  // namespace ks::filter

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "gpu/filter/engine.h"
+
+// One for each rung in cpu/ and cuda/.
+
+namespace ks::filter {
+
+EngineFactory makeCpuFft;
+EngineFactory makeCpuReference;
+EngineFactory makeCudaDirect;
+EngineFactory makeCudaTiled;
+EngineFactory makeCudaFft;
+
+}  // namespace ks::filter

@@ -1,0 +1,52 @@
+#include "gpu/filter/methods.h"
+
+#include <array>
+
+#include "gpu/filter/factories.h"
+#ifdef KS_WITH_CUDA
+#include "gpu/runtime/cuda/fft_plan.h"
+#endif
+
+namespace ks::filter {
+namespace {
+
+// clang-format off
+constexpr std::array<Method<EngineFactory>, 5> kMethods{{
+    {{"fft", Backend::Cuda, "Overlap-save with cuFFT; the input is transformed once for all bands."},
+     KS_IF_CUDA(makeCudaFft)},
+    {{"tiled", Backend::Cuda, "The direct sum from shared memory and registers, with symmetric taps folded."},
+     KS_IF_CUDA(makeCudaTiled)},
+    {{"direct", Backend::Cuda, "One thread sums all the taps for one output."},
+     KS_IF_CUDA(makeCudaDirect)},
+    {{"fft", Backend::Cpu, "Overlap-save with FFTW on all cores."},
+     makeCpuFft},
+    {{"reference", Backend::Cpu, "The plain sum in double precision. Exact, and very slow."},
+     makeCpuReference},
+}};
+// clang-format on
+
+}  // namespace
+
+std::span<const Method<EngineFactory>> methods() {
+  return kMethods;
+}
+
+void validateSettings(const Settings& settings) {
+  validate(infosOf(kMethods), {}, settings);
+}
+
+Placement placeRun(const Settings& settings, const DeviceList& devices) {
+  validateSettings(settings);
+  const std::vector<MethodInfo> infos = infosOf(kMethods);
+  Placement placement = place(infos, settings, devices);
+#ifdef KS_WITH_CUDA
+  if (settings.method == "auto" && kMethods[placement.row].make == makeCudaFft &&
+      !cuda::whyNoCufft().empty()) {
+    placement = place(infos, {settings.device, "tiled"}, devices);
+    placement.notes.push_back(cuda::whyNoCufft() + "; using 'tiled' instead.");
+  }
+#endif
+  return placement;
+}
+
+}  // namespace ks::filter

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gpu/filter/engine.h"
+#include "gpu/runtime/method.h"
+
+namespace ks::filter {
+
+std::span<const Method<EngineFactory>> methods();
+
+/// Throws UsageError for settings that no machine could run.
+void validateSettings(const Settings& settings);
+
+/// Picks the device and the row of `methods()`. Where cuFFT is missing, `auto` takes `tiled`, with a note.
+Placement placeRun(const Settings& settings, const DeviceList& devices);
+
+}  // namespace ks::filter

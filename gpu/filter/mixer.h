@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "gpu/filter/engine.h"
+
+namespace ks::filter {
+
+struct Mix {
+  std::vector<double> gains;                                      ///< a factor for each band
+  std::function<void(std::span<const float> interleaved)> write;  ///< receives the frames in order
+};
+
+/// Sums the bands of each chunk, with their gains.
+class Mixer {
+ public:
+  Mixer(Context& context, Mix mix, int channels, std::int64_t chunkFrames);
+
+  /// Call after `engine` has filtered `frames` of `channel`. The last channel writes the chunk out.
+  void add(Engine& engine, int channel, std::int64_t frames);
+
+ private:
+  Context& context_;
+  Mix mix_;
+  int channels_;
+  HostBuffer<float> band_;
+  HostBuffer<float> interleaved_;
+};
+
+}  // namespace ks::filter

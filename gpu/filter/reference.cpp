@@ -1,0 +1,49 @@
+#include "gpu/filter/reference.h"
+
+#include <array>
+
+namespace ks::filter {
+namespace {
+
+constexpr std::int64_t kGroup = 16;
+constexpr std::int64_t kGroupsPerThread = 12;
+
+/// kGroup neighbouring outputs. Each is a plain sum in the order of the taps; doing several side by side only
+/// keeps the processor busy.
+void convolve(std::span<const double> taps, const double* input, double* output) {
+  std::array<double, kGroup> sums{};
+  for (const double tap : taps) {
+#pragma GCC unroll 16
+    for (std::int64_t index = 0; index < kGroup; ++index) sums[index] += tap * input[index];
+    ++input;
+  }
+  std::copy(sums.begin(), sums.end(), output);
+}
+
+}  // namespace
+
+Reference::Reference(Context& context, const Bank& bank)
+    : context_(context),
+      bank_(bank),
+      halo_(bank.longestHalf()),
+      chunkFrames_(kGroup * kGroupsPerThread * threadCount()),
+      window_(context, "reference window", chunkFrames_ + std::int64_t{2} * halo_),
+      outputs_(context, "reference outputs", chunkFrames_ * bank.size()) {}
+
+void Reference::run(std::span<const float> channel, Range chunk) {
+  if (chunk.count > chunkFrames_) throw std::length_error("the chunk is too long for the reference");
+  frames_ = chunk.count;
+  copyWindow(channel, chunk.first - halo_, window_.view());
+  for (int index = 0; index < bank_.size(); ++index) {
+    const Band& band = bank_.bands[index];
+    const auto taps = static_cast<double>(band.taps.size());
+    const auto frames = static_cast<double>(frames_);
+    const Work work{"reference (double)", 2 * sizeof(double) * (taps + frames), 2 * taps * frames, index};
+    context_.parallelStage(work, divideUp(frames_, kGroup), [&](std::int64_t group, int) {
+      convolve(band.taps, &window_[halo_ - band.half() + group * kGroup],
+               &outputs_[index * chunkFrames_ + group * kGroup]);
+    });
+  }
+}
+
+}  // namespace ks::filter
