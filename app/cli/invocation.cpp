@@ -1,0 +1,190 @@
+#include "app/cli/invocation.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "app/formats/file.h"
+#include "gpu/filter/methods.h"
+#include "gpu/filter/samples.h"
+#include "gpu/tour/methods.h"
+#include "gpu/tour/parameters.h"
+
+namespace ks::app {
+namespace {
+
+using Type = Parameter::Type;
+
+constexpr Parameter kCities{
+    "cities", "", "", Type::Whole, 1, tour::kMaxCities, tour::kDefaultSampleCities, "Cities in the sample."};
+constexpr Parameter kBand{"BAND in --gain BAND=DB", "", "", Type::Whole, 1, 1000};
+constexpr Parameter kGain{"DB in --gain BAND=DB", "", "", Type::Real, -300, 100};
+constexpr Parameter kWidth{"the width in --size WxH", "", "", Type::Whole, 1024, 8192};
+constexpr Parameter kHeight{"the height in --size WxH", "", "", Type::Whole, 640, 8192};
+
+/// What stands before and after the first `mark`.
+std::pair<std::string_view, std::string_view> splitAt(std::string_view text, char mark) {
+  const std::size_t at = std::min(text.find(mark), text.size());
+  return {text.substr(0, at), text.substr(std::min(at + 1, text.size()))};
+}
+
+QString pathFrom(const std::string& text) {
+  if (text.empty()) throw UsageError("a file name is empty");
+  return QFile::decodeName(text.c_str());
+}
+
+CLI::Option* addOption(CLI::App& command, const std::string& name, const char* type, const std::string& help,
+                       const std::function<void(const std::string&)>& take) {
+  return command.add_option_function<std::string>(name, take, help)->type_name(type);
+}
+
+void addParameter(CLI::App& command, const Parameter& parameter, const std::string& group,
+                  std::function<void(double)> take) {
+  addOption(command, fmt::format("--{}", parameter.name), parameter.type == Type::Whole ? "N" : "X",
+            fmt::format("{} [{}]", parameter.help, parameter.fallbackText()),
+            [&parameter, take = std::move(take)](const std::string& text) { take(parameter.parse(text)); })
+      ->group(group);
+}
+
+void addJson(CLI::App& command, Invocation& call) {
+  command.add_flag_callback(
+      "--json", [&call] { call.json = true; }, "Print one JSON object.");
+}
+
+void addDevice(CLI::App& command, Invocation& call) {
+  addOption(command, "--device", "D", "auto, cpu, cuda or cuda:N. Only auto falls back to the CPU. [auto]",
+            [&call](const std::string& text) { call.settings.device = DeviceChoice::parse(text); });
+}
+
+void addRunOptions(CLI::App& command, Invocation& call, const std::string& samples,
+                   const std::string& methods) {
+  CLI::Option* file = addOption(command, "FILE", "", "The input. Without one, a built-in sample is used.",
+                                [&call](const std::string& text) { call.source.path = pathFrom(text); });
+  addOption(command, "--sample", "NAME", samples + ".", [&call](const std::string& text) {
+    call.source.sample = text;
+  })->excludes(file);
+  addDevice(command, call);
+  addOption(command, "--method", "M", fmt::format("auto, {}. [auto]", methods),
+            [&call](const std::string& text) { call.settings.method = text; });
+  addJson(command, call);
+  addOption(command, "--screenshot", "FILE",
+            "Save a picture of the window when the run ends. Needs no display.",
+            [&call](const std::string& text) { call.screenshotPath = pathFrom(text); });
+  addOption(command, "--theme", "T", "auto, light or dark. [auto]", [&call](const std::string& text) {
+    if (text != "auto" && text != "light" && text != "dark")
+      throw UsageError("--theme must be auto, light or dark");
+    call.theme = text;
+  });
+  addOption(command, "--size", "WxH", "The window's size. [1440x900]", [&call](const std::string& text) {
+    const auto [width, height] = splitAt(text, 'x');
+    call.size = {static_cast<int>(kWidth.parse(width)), static_cast<int>(kHeight.parse(height))};
+  });
+}
+
+void addTourParameters(CLI::App& command, Invocation& call) {
+  addParameter(command, kCities, "Tours", [&call](double count) {
+    if (!call.source.path.isEmpty()) throw UsageError("--cities sizes a sample; it cannot go with a file");
+    call.source.sampleCities = static_cast<int>(count);
+  });
+  const auto addAll = [&](std::span<const Parameter* const> parameters, const std::string& group) {
+    for (const Parameter* parameter : parameters) {
+      if (command.get_option_no_throw(fmt::format("--{}", parameter->name)) != nullptr) continue;
+      addParameter(command, *parameter, group, [&call, parameter](double value) {
+        call.settings.values[std::string(parameter->name)] = value;
+      });
+    }
+  };
+  addAll(tour::kCommonParameters, "Tours");
+  const std::vector<MethodInfo> infos = infosOf(tour::methods());
+  for (const MethodInfo& info : infos) {
+    std::vector<MethodInfo> sharing = infos;
+    std::erase_if(sharing, [&info](const MethodInfo& other) {
+      return other.parameters.data() != info.parameters.data();
+    });
+    addAll(info.parameters, "With --method " + methodNames(sharing));
+  }
+}
+
+void addOut(CLI::App& command, Invocation& call, const char* suffix, const std::string& help) {
+  addOption(command, "--out", "FILE", help, [&call, suffix](const std::string& text) {
+    call.outPath = pathFrom(text);
+    if (!call.outPath.endsWith(suffix, Qt::CaseInsensitive))
+      throw UsageError(fmt::format("--out writes a {} file, not '{}'", suffix, text));
+  });
+}
+
+void addFilterOptions(CLI::App& command, Invocation& call) {
+  addOption(command, "--bank", "NAME", "classic: ten octaves from 20 Hz. [classic]",
+            [](const std::string& text) {
+              if (text != "classic") throw UsageError(fmt::format("unknown bank '{}': use classic", text));
+            });
+  command.add_flag("--check", call.check, "Compare the loudest second with the double-precision reference.");
+  addOut(command, call, ".wav", "Write the sum of the bands as 32-bit float WAV.");
+  const auto takeGains = [&call](const std::vector<std::string>& gains) {
+    for (const std::string& gain : gains) {
+      auto [band, decibels] = splitAt(gain, '=');
+      if (decibels.starts_with('+')) decibels.remove_prefix(1);
+      const auto number = static_cast<int>(kBand.parse(band));
+      call.gainsDb[number] = kGain.parse(decibels);
+    }
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--gain", takeGains,
+                                                     "A band's gain in that sum; bands count from 1.")
+      ->type_name("BAND=DB")
+      ->allow_extra_args(false)
+      ->needs("--out");
+}
+
+}  // namespace
+
+std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
+  Invocation call;
+  const std::string tourSamples = sampleNames(tour::samples());
+  const std::string filterSamples = sampleNames(filter::samples());
+  const std::string tourMethods = methodNames(infosOf(tour::methods()));
+  const std::string filterMethods = methodNames(infosOf(filter::methods()));
+
+  CLI::App root("Watch GPU algorithms work. Without a command, opens the window on FILE.", "kernelscope");
+  root.require_subcommand(0, 1);
+  addRunOptions(root, call, tourSamples + ", " + filterSamples, tourMethods + ", " + filterMethods);
+  addTourParameters(root, call);
+
+  CLI::App& tour = *root.add_subcommand("tour", "Find a short tour of the cities in a TSPLIB or CSV file.");
+  addRunOptions(tour, call, tourSamples, tourMethods);
+  addOut(tour, call, ".tour", "Write the tour as a TSPLIB .tour file.");
+  addTourParameters(tour, call);
+
+  CLI::App& filter = *root.add_subcommand("filter", "Split a recording into bands and report their levels.");
+  addRunOptions(filter, call, filterSamples, filterMethods);
+  addFilterOptions(filter, call);
+
+  CLI::App& devices = *root.add_subcommand("devices", "List the devices that can be used.");
+  addJson(devices, call);
+
+  for (CLI::App* command : {&root, &tour, &filter, &devices})
+    command->set_version_flag("--version", "kernelscope " KS_VERSION);
+  try {
+    root.parse(argc, argv);
+  } catch (const CLI::Success& answer) {
+    root.exit(answer);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+
+  if (tour.parsed()) {
+    call.command = Invocation::Command::Tour;
+    call.source.workbench = Workbench::Tour;
+    tour::validateSettings(call.settings);
+  } else if (filter.parsed()) {
+    call.command = Invocation::Command::Filter;
+    call.source.workbench = Workbench::Filter;
+    filter::validateSettings(call.settings);
+  } else if (devices.parsed()) {
+    call.command = Invocation::Command::Devices;
+  }
+  for (const QString& output : {call.outPath, call.screenshotPath}) refuseOverwrite(call.source.path, output);
+  return call;
+}
+
+}  // namespace ks::app

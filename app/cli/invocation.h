@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QSize>
+
+#include "app/jobs/messages.h"
+
+namespace ks::app {
+
+enum ExitStatus { kExitDone = 0, kExitFailed = 1, kExitUsage = 2 };
+
+/// A parsed command line.
+struct Invocation {
+  enum class Command { Window, Tour, Filter, Devices };
+
+  Command command = Command::Window;
+  LoadRequest source;
+  Settings settings;
+  bool json = false;
+  bool check = false;
+  QString outPath;
+  std::map<int, double> gainsDb;
+
+  QString screenshotPath;
+  std::string theme = "auto";
+  QSize size{1440, 900};
+};
+
+/// Returns nothing if it has answered --help or --version. Throws UsageError.
+std::optional<Invocation> parseCommandLine(int argc, const char* const* argv);
+
+}  // namespace ks::app

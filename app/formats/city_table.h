@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "app/formats/input.h"
+
+namespace ks::app {
+
+/// Reads cities from CSV, TSV or aligned text, with x and y or with latitude and longitude.
+tour::Problem readCityTable(Reading& reading, std::string_view text);
+
+}  // namespace ks::app

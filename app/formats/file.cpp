@@ -1,0 +1,66 @@
+#include "app/formats/file.h"
+
+#include <QFileInfo>
+#include <array>
+
+namespace ks::app {
+
+std::unique_ptr<QFile> openForReading(const Reading& reading) {
+  const QFileInfo info(reading.path);
+  if (!info.exists()) reading.fail("there is no such file");
+  if (info.isDir()) reading.fail("this is a folder, not a file");
+  if (!info.isFile()) reading.fail("this is a pipe or a device; save its content to a file first");
+  auto file = std::make_unique<QFile>(reading.path);
+  if (!file->open(QIODevice::ReadOnly)) reading.fail(file->errorString().toStdString());
+  if (file->size() == 0) reading.fail("the file is empty");
+  return file;
+}
+
+std::optional<std::string> foreignFormat(const QByteArray& start) {
+  struct Signature {
+    int offset;
+    const char* magic;
+    const char* advice;
+  };
+  static constexpr std::array<Signature, 9> kSignatures{{
+      {4, "ftyp", "this is M4A or MP4, which cannot be decoded; convert it to WAV or FLAC"},
+      {0, "\xFF\xF1", "this is AAC, which cannot be decoded; convert it to WAV or FLAC"},
+      {0, "\x30\x26\xB2\x75", "this is WMA, which cannot be decoded; convert it to WAV or FLAC"},
+      {0, "\x1A\x45\xDF\xA3", "this is WebM or Matroska, which cannot be decoded; convert it to WAV or FLAC"},
+      {0, "PK\x03\x04",
+       "this is a spreadsheet or a ZIP archive; save the sheet as CSV, or unpack the archive"},
+      {0, "\xD0\xCF\x11\xE0", "this is an Office document; save the sheet as CSV"},
+      {0, "\x1F\x8B", "this file is compressed with gzip; unpack it first"},
+      {0, "\x89PNG", "this is a picture, not an audio file or a list of cities"},
+      {0, "\xFF\xD8\xFF", "this is a picture, not an audio file or a list of cities"},
+  }};
+  for (const Signature& signature : kSignatures) {
+    if (start.mid(signature.offset).startsWith(signature.magic)) return signature.advice;
+  }
+  return std::nullopt;
+}
+
+OutputFile::OutputFile(const QString& path) : file_(path) {
+  if (!file_.open(QIODevice::WriteOnly)) fail(file_.errorString());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (file_.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes)) fail(file_.errorString());
+}
+
+void OutputFile::commit() {
+  if (!file_.commit()) fail(file_.errorString());
+}
+
+void OutputFile::fail(const QString& cause) const {
+  throw Error(QString("%1: cannot write: %2").arg(file_.fileName(), cause).toStdString());
+}
+
+void refuseOverwrite(const QString& input, const QString& output) {
+  const QString target = QFileInfo(output).canonicalFilePath();
+  if (!target.isEmpty() && target == QFileInfo(input).canonicalFilePath()) {
+    throw UsageError(output.toStdString() + ": this is the input file; choose another name for the output");
+  }
+}
+
+}  // namespace ks::app

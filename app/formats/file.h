@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QFile>
+#include <QSaveFile>
+#include <memory>
+#include <optional>
+
+#include "app/formats/input.h"
+
+namespace ks::app {
+
+/// How much of a file's start is enough to tell its kind.
+inline constexpr qint64 kSniffBytes = 4096;
+
+/// Fails the reading if the file is missing, unreadable, not a regular file, or empty.
+std::unique_ptr<QFile> openForReading(const Reading& reading);
+
+/// If `start` begins a well-known kind of file that Kernelscope cannot read: its name, and what to do.
+std::optional<std::string> foreignFormat(const QByteArray& start);
+
+/// A file that replaces `path` on `commit`, and otherwise leaves it untouched. Failures throw Error.
+class OutputFile {
+ public:
+  explicit OutputFile(const QString& path);
+
+  QIODevice& device() { return file_; }
+  void write(std::string_view bytes);
+  void commit();
+  [[noreturn]] void fail(const QString& cause) const;
+
+ private:
+  QSaveFile file_;
+};
+
+/// Throws UsageError if writing `output` would replace `input`.
+void refuseOverwrite(const QString& input, const QString& output);
+
+}  // namespace ks::app

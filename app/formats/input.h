@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QString>
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "gpu/filter/signal.h"
+#include "gpu/runtime/error.h"
+#include "gpu/tour/problem.h"
+
+namespace ks::app {
+
+/// In the order of Input's alternatives.
+enum class Workbench { Tour, Filter };
+
+using Input = std::variant<std::shared_ptr<const tour::Problem>, std::shared_ptr<const filter::Signal>>;
+
+inline Workbench workbenchOf(const Input& input) {
+  return static_cast<Workbench>(input.index());
+}
+
+/// One reading of one file: how a reader reports on it, and how it is stopped.
+struct Reading {
+  QString path;
+  std::stop_token stop;
+  std::function<void(double)> onProgress;  ///< from 0 to 1; may be empty
+  std::vector<std::string> warnings;
+
+  /// These name the file. `fail` throws Error.
+  [[noreturn]] void fail(const std::string& cause) const;
+  [[noreturn]] void fail(std::int64_t line, const std::string& cause) const;
+  void warn(const std::string& message);
+
+  /// Also throws Cancelled, if asked to stop.
+  void progress(double share) const;
+
+  std::string fileName() const;
+};
+
+/// Which workbench a file is for, going by its content.
+Workbench identify(const Reading& reading);
+
+Input readInput(Reading& reading, Workbench workbench);
+
+}  // namespace ks::app

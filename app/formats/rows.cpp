@@ -1,0 +1,55 @@
+#include "app/formats/rows.h"
+
+#include <algorithm>
+
+#include "app/formats/text.h"
+
+namespace ks::app {
+
+bool Rows::next() {
+  cells_.clear();
+  while (cells_.empty() && !rest_.empty()) readRow();
+  return !cells_.empty();
+}
+
+void Rows::readRow() {
+  constexpr std::size_t kMostColumns = 16384;  // as in a spreadsheet; further ones are dropped
+  line_ = nextLine_++;
+  for (bool more = true; more;) {
+    const std::string_view cell = readCell();
+    if (cells_.size() < kMostColumns) cells_.push_back(cell);
+    more = !rest_.empty() && rest_.front() != '\n';
+    if (!rest_.empty()) rest_.remove_prefix(1);
+  }
+  while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+}
+
+bool Rows::endsCell(char byte) const {
+  return byte == separator_ || byte == '\n' || (separator_ == ' ' && byte == '\t');
+}
+
+/// 0 if the cell is not properly quoted: a stray quote is then ordinary text, and swallows no rows.
+std::size_t Rows::closingQuote() const {
+  if (!rest_.starts_with('"')) return 0;
+  std::size_t quote = rest_.find('"', 1);
+  while (quote != std::string_view::npos && rest_.substr(quote + 1).starts_with('"'))
+    quote = rest_.find('"', quote + 2);
+  if (quote == std::string_view::npos) return 0;
+  std::size_t after = quote + 1;
+  while (after < rest_.size() && rest_[after] == ' ' && !endsCell(' ')) ++after;
+  return after == rest_.size() || endsCell(rest_[after]) ? quote : 0;
+}
+
+std::string_view Rows::readCell() {
+  while (rest_.starts_with(' ') || (separator_ != '\t' && rest_.starts_with('\t'))) rest_.remove_prefix(1);
+  const std::size_t quote = closingQuote();
+  const std::size_t end =
+      std::find_if(rest_.begin() + quote, rest_.end(), [this](char byte) { return endsCell(byte); }) -
+      rest_.begin();
+  const std::string_view cell = quote > 0 ? rest_.substr(1, quote - 1) : rest_.substr(0, end);
+  nextLine_ += std::count(cell.begin(), cell.end(), '\n');
+  rest_.remove_prefix(end);
+  return trim(cell);
+}
+
+}  // namespace ks::app

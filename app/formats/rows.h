@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace ks::app {
+
+/// Splits delimited text into rows of trimmed cells. A cell in double quotes may hold separators and line
+/// ends.
+class Rows {
+ public:
+  /// A `separator` of ' ' stands for any run of spaces and tabs.
+  Rows(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+
+  /// Moves to the next row that is not blank. Returns false at the end.
+  bool next();
+
+  /// Without their quotes, and without empty cells at the end. A doubled quote stays doubled.
+  const std::vector<std::string_view>& cells() const { return cells_; }
+  std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : ""; }
+
+  std::int64_t line() const { return line_; }  ///< where the row starts, from 1
+  std::size_t bytesLeft() const { return rest_.size(); }
+  char separator() const { return separator_; }
+
+ private:
+  void readRow();
+  std::string_view readCell();
+  bool endsCell(char byte) const;
+  std::size_t closingQuote() const;
+
+  std::string_view rest_;
+  char separator_;
+  std::vector<std::string_view> cells_;
+  std::int64_t line_ = 0;
+  std::int64_t nextLine_ = 1;
+};
+
+}  // namespace ks::app

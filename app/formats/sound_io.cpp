@@ -1,0 +1,55 @@
+#include "app/formats/sound_io.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace ks::app {
+namespace {
+
+SoundIo& self(void* user) {
+  return *static_cast<SoundIo*>(user);
+}
+
+sf_count_t length(void* user) {
+  return self(user).device.size() - self(user).start;
+}
+
+sf_count_t tell(void* user) {
+  return self(user).device.pos() - self(user).start;
+}
+
+sf_count_t seek(sf_count_t offset, int whence, void* user) {
+  const sf_count_t base = whence == SEEK_SET ? 0 : (whence == SEEK_CUR ? tell(user) : length(user));
+  constexpr sf_count_t kFarthest = sf_count_t{1} << 60;
+  if (offset < -base || offset > kFarthest || !self(user).device.seek(self(user).start + base + offset))
+    return -1;
+  return tell(user);
+}
+
+sf_count_t read(void* buffer, sf_count_t count, void* user) {
+  SoundIo& io = self(user);
+  auto* bytes = static_cast<char*>(buffer);
+  const qint64 from = io.device.pos();
+  const qint64 got = std::max<qint64>(0, io.device.read(bytes, count));
+  if (io.unknownSizeAt >= 0) {
+    for (qint64 at = std::max(from, io.unknownSizeAt); at < std::min(from + got, io.unknownSizeAt + 4);
+         ++at) {
+      bytes[at - from] = '\xFF';
+    }
+  }
+  return got;
+}
+
+sf_count_t write(const void* buffer, sf_count_t count, void* user) {
+  return std::max<qint64>(0, self(user).device.write(static_cast<const char*>(buffer), count));
+}
+
+}  // namespace
+
+SoundIo::Handle SoundIo::open(int mode, SF_INFO& info) {
+  SF_VIRTUAL_IO callbacks{length, seek, read, write, tell};
+  device.seek(start);
+  return Handle(sf_open_virtual(&callbacks, mode, &info, this));
+}
+
+}  // namespace ks::app

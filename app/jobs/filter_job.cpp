@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+
+#include "app/formats/audio_writer.h"
+#include "app/jobs/job.h"
+#include "gpu/filter/analysis.h"
+#include "gpu/filter/methods.h"
+#include "gpu/filter/overview.h"
+
+namespace ks::app {
+namespace {
+
+class FilterJob final : public Job {
+ public:
+  FilterJob(FilterRequest request, JobTools tools) : Job(std::move(tools)), request_(std::move(request)) {}
+
+ private:
+  bool advance() override {
+    if (!analysis_) {
+      setUp();
+      changed_ = true;
+      return true;
+    }
+    const bool filtering = !analysis_->filtered();
+    analysis_->step();
+    changed_ = changed_ || filtering || analysis_->finished();
+    if (filtering && analysis_->filtered() && writer_) writer_->commit();
+    postProgress(analysis_->filtered() && request_.check ? "Checking against the reference" : "Filtering",
+                 analysis_->progress());
+    return !analysis_->finished();
+  }
+
+  void setUp() {
+    const filter::Signal& signal = *request_.signal;
+    const DeviceList devices = tools().devices(request_.settings.device);
+    const Placement placement = filter::placeRun(request_.settings, devices);
+    const auto& method = filter::methods()[placement.row];
+    Context& context = begin(placement, method.info.name, request_.settings.device, devices);
+
+    filter::Bank bank = filter::designClassicBank(signal.sampleRate);
+    postWarnings(bank.notes);
+    filter::Analysis::Options options{.check = request_.check};
+    if (!request_.outPath.isEmpty()) options.mix = openMix(bank);
+    auto overview = std::make_shared<const filter::Overview>(
+        makeOverview(context, signal, std::move(bank), request_.plots));
+    analysis_.emplace(context, signal, std::move(overview), *method.make, std::move(options));
+  }
+
+  filter::Mix openMix(const filter::Bank& bank) {
+    std::vector<double> gains(bank.size(), 1);
+    for (const auto& [band, decibels] : request_.gainsDb) {
+      if (band < 1 || band > bank.size()) {
+        throw UsageError(fmt::format("there is no band {}: at {} Hz the bands are 1 to {}", band,
+                                     bank.sampleRate, bank.size()));
+      }
+      gains[band - 1] = std::pow(10, decibels / 20);
+    }
+    writer_.emplace(request_.outPath, *request_.signal);
+    return {gains, [this](std::span<const float> frames) { writer_->write(frames); }};
+  }
+
+  void postPicture() override {
+    if (!std::exchange(changed_, false)) return;
+    auto snapshot = std::make_shared<const filter::Snapshot>(analysis_->snapshot());
+    tools().mailbox.post([&](Update& update) { update.picture = std::move(snapshot); });
+  }
+
+  FilterRequest request_;
+  std::optional<AudioWriter> writer_;
+  std::optional<filter::Analysis> analysis_;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> makeJob(FilterRequest request, JobTools tools) {
+  return std::make_unique<FilterJob>(std::move(request), std::move(tools));
+}
+
+}  // namespace ks::app

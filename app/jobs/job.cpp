@@ -1,0 +1,55 @@
+#include "app/jobs/job.h"
+
+namespace ks::app {
+
+bool Job::step() {
+  throwIfStopped(tools_.stop);
+  const bool more = advance();
+  postTimings();
+  if (sincePicture_.seconds() >= pictureInterval_) {
+    // Pictures come at the screen's pace, or more rarely if making them would take over 5% of the run.
+    constexpr double kFrameSeconds = 1.0 / 30;
+    const Stopwatch cost;
+    postPicture();
+    pictureInterval_ = std::max(kFrameSeconds, 20 * cost.seconds());
+    sincePicture_ = {};
+  }
+  return more;
+}
+
+void Job::flush() {
+  postTimings();
+  postPicture();
+}
+
+Context& Job::begin(const Placement& placement, std::string_view method, const DeviceChoice& choice,
+                    const DeviceList& devices) {
+  const bool fellBack = choice.kind == DeviceChoice::Kind::Auto && devices.cards.empty();
+  tools_.mailbox.post([&](Update& update) {
+    update.venue = {placement.device, std::string(method), devices.cpu,
+                    fellBack ? devices.fallbackLine() : ""};
+  });
+  postWarnings(placement.notes);
+  postProgress("Setting up", 0);
+  return context_.emplace(placement.device, tools_.ledger, tools_.stop);
+}
+
+void Job::postProgress(const QString& stage, double share) const {
+  tools_.mailbox.post([&](Update& update) { update.progress = {stage, share}; });
+}
+
+void Job::postWarnings(std::span<const std::string> warnings) const {
+  tools_.mailbox.post([&](Update& update) {
+    update.warnings.insert(update.warnings.end(), warnings.begin(), warnings.end());
+  });
+}
+
+void Job::postTimings() {
+  if (!context_ || context_->timings().empty()) return;
+  const std::span<const Timing> timings = context_->timings();
+  tools_.mailbox.post(
+      [&](Update& update) { update.timings.insert(update.timings.end(), timings.begin(), timings.end()); });
+  context_->clearTimings();
+}
+
+}  // namespace ks::app

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "app/jobs/mailbox.h"
+#include "gpu/runtime/context.h"
+
+namespace ks::app {
+
+/// What the worker lends a job.
+struct JobTools {
+  Mailbox& mailbox;
+  Ledger& ledger;
+  std::stop_token stop;
+  std::function<DeviceList(const DeviceChoice&)> devices;  ///< starts CUDA only if the choice may need it
+};
+
+/// Work in bounded steps, on the worker thread. Constructing a job does nothing yet.
+class Job {
+ public:
+  explicit Job(JobTools tools) : tools_(std::move(tools)) {}
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  virtual ~Job() = default;
+
+  /// Returns false after the last step. Throws Cancelled or Error.
+  bool step();
+
+  /// Posts whatever has been held back, since no step follows for now.
+  void flush();
+
+  Stopwatch& clock() { return context_ ? context_->clock() : clock_; }
+
+ protected:
+  virtual bool advance() = 0;
+
+  /// Posts the newest picture, if there is one. Called a few dozen times a second at most.
+  virtual void postPicture() {}
+
+  /// Makes the run's context, starts its clock and tells the client where it runs.
+  Context& begin(const Placement& placement, std::string_view method, const DeviceChoice& choice,
+                 const DeviceList& devices);
+
+  const JobTools& tools() const { return tools_; }
+  void postProgress(const QString& stage, double share) const;
+  void postWarnings(std::span<const std::string> warnings) const;
+
+ private:
+  void postTimings();
+
+  JobTools tools_;
+  Stopwatch clock_;
+  std::optional<Context> context_;
+  Stopwatch sincePicture_;
+  double pictureInterval_ = 0;
+};
+
+std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools);
+std::unique_ptr<Job> makeJob(TourRequest request, JobTools tools);
+std::unique_ptr<Job> makeJob(FilterRequest request, JobTools tools);
+
+}  // namespace ks::app

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <QString>
+#include <map>
+#include <optional>
+
+#include "app/formats/input.h"
+#include "gpu/filter/snapshot.h"
+#include "gpu/runtime/method.h"
+#include "gpu/runtime/timing.h"
+#include "gpu/tour/samples.h"
+#include "gpu/tour/snapshot.h"
+
+// The plain values that pass between the worker and its client.
+
+namespace ks::app {
+
+using RunId = quint64;
+
+/// Read a file, or generate a sample.
+struct LoadRequest {
+  QString path;
+  std::string sample;                  ///< without a path; empty for the workbench's default
+  std::optional<Workbench> workbench;  ///< none: the content or the sample's name decides
+  int sampleCities = tour::kDefaultSampleCities;
+};
+
+struct TourRequest {
+  std::shared_ptr<const tour::Problem> problem;
+  Settings settings;
+  QString outPath;
+};
+
+struct FilterRequest {
+  std::shared_ptr<const filter::Signal> signal;
+  Settings settings;
+  bool plots = false;  ///< also make the spectrum and the responses
+  bool check = false;  ///< also compare an excerpt with the reference
+  QString outPath;
+  std::map<int, double> gainsDb;  ///< for the mix at `outPath`, by band from 1
+};
+
+using Request = std::variant<LoadRequest, TourRequest, FilterRequest>;
+
+/// Where a run is really happening.
+struct Venue {
+  Device device;
+  std::string method;
+  Device cpu;            ///< runs the CPU stages of a CUDA run
+  std::string fallback;  ///< one line on why `auto` found no card; empty otherwise
+};
+
+struct Progress {
+  QString stage;
+  double share = 0;
+};
+
+using Picture = std::variant<std::monostate, Input, std::shared_ptr<const tour::Snapshot>,
+                             std::shared_ptr<const filter::Snapshot>>;
+
+/// All that has happened since the last update. Of the first three only the latest is kept; the lists are
+/// whole.
+struct Update {
+  Picture picture;
+  std::optional<Progress> progress;
+  std::optional<Venue> venue;
+  std::vector<Timing> timings;
+  std::vector<tour::CurvePoint> curve;
+  std::vector<std::string> warnings;
+};
+
+struct Outcome {
+  enum class Kind { Done, Cancelled, Failed };
+
+  RunId id = 0;
+  Kind kind = Kind::Done;
+  std::string message;      ///< why it failed
+  bool wrongUsage = false;  ///< the settings were at fault
+  double seconds = 0;       ///< wall time, without pauses and without starting CUDA
+};
+
+}  // namespace ks::app

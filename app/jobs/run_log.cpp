@@ -1,0 +1,15 @@
+#include "app/jobs/run_log.h"
+
+namespace ks::app {
+
+void RunLog::add(const Update& update) {
+  if (!std::holds_alternative<std::monostate>(update.picture)) picture = update.picture;
+  if (update.progress) progress = *update.progress;
+  if (update.venue) venue = update.venue;
+  timings.add(update.timings);
+  if (!update.curve.empty()) lastPoint = update.curve.back();
+  steps += std::ssize(update.curve);
+  warnings.insert(warnings.end(), update.warnings.begin(), update.warnings.end());
+}
+
+}  // namespace ks::app

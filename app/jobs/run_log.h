@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/jobs/messages.h"
+
+namespace ks::app {
+
+/// A run's updates, added up.
+struct RunLog {
+  Picture picture;
+  Progress progress;
+  std::optional<Venue> venue;
+  TimingTable timings;
+  std::optional<tour::CurvePoint> lastPoint;
+  std::int64_t steps = 0;  ///< of a tour run
+  std::vector<std::string> warnings;
+  std::optional<Outcome> outcome;
+
+  void add(const Update& update);
+
+  /// The newest snapshot of that type, or null.
+  template <class Snapshot>
+  std::shared_ptr<const Snapshot> snapshot() const {
+    const auto* held = std::get_if<std::shared_ptr<const Snapshot>>(&picture);
+    return held != nullptr ? *held : nullptr;
+  }
+};
+
+}  // namespace ks::app

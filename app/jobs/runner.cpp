@@ -1,0 +1,97 @@
+#include "app/jobs/runner.h"
+
+#include "app/jobs/worker.h"
+
+namespace ks::app {
+
+Runner::Runner(Ledger& ledger) : worker_(new Worker(ledger)) {
+  constexpr int kFrameMs = 30;
+  frame_.setSingleShot(true);
+  frame_.setInterval(kFrameMs);
+  connect(&frame_, &QTimer::timeout, this, &Runner::deliver);
+
+  worker_->moveToThread(&thread_);
+  connect(&thread_, &QThread::finished, worker_, &QObject::deleteLater);
+  connect(worker_, &Worker::probed, this, &Runner::probed);
+  connect(worker_, &Worker::mailed, this, [this](RunId id) {
+    if (id == id_ && !frame_.isActive()) deliver();
+  });
+  connect(worker_, &Worker::ended, this, [this](const Outcome& outcome) {
+    if (outcome.id != id_ || !active()) return;
+    deliver();
+    if (outcome.id == id_) finish(outcome);  // unless a slot has started another run meanwhile
+  });
+  thread_.setObjectName("worker");
+  thread_.start();
+}
+
+Runner::~Runner() {
+  stop_.request_stop();
+  thread_.quit();
+  thread_.wait();
+}
+
+template <class Call>
+void Runner::send(Call call) {
+  QMetaObject::invokeMethod(
+      worker_, [worker = worker_, id = id_, call] { call(*worker, id); }, Qt::QueuedConnection);
+}
+
+RunId Runner::start(const Request& request, bool paused) {
+  while (active()) {
+    stop_.request_stop();
+    finish({.id = id_, .kind = Outcome::Kind::Cancelled});
+  }
+  const RunId id = ++id_;
+  stop_ = {};
+  mailbox_ = std::make_shared<Mailbox>([worker = worker_, id] { Q_EMIT worker->mailed(id); });
+  send([order = Worker::Order{id, request, mailbox_, stop_.get_token(), paused}](Worker& worker, RunId) {
+    worker.start(order);
+  });
+  setState(paused ? State::Paused : State::Running);
+  Q_EMIT started(request);
+  return id;
+}
+
+void Runner::setPaused(bool paused) {
+  if (state_ != (paused ? State::Running : State::Paused)) return;
+  send([paused](Worker& worker, RunId id) { worker.setPaused(id, paused); });
+  setState(paused ? State::Paused : State::Running);
+}
+
+void Runner::step() {
+  if (state_ != State::Running && state_ != State::Paused) return;
+  send([](Worker& worker, RunId id) { worker.stepOnce(id); });
+  setState(State::Paused);
+}
+
+void Runner::stop() {
+  if (!active()) return;
+  stop_.request_stop();  // reaches a job in the middle of a step; the queued call reaches a paused one
+  send([](Worker& worker, RunId id) { worker.cancel(id); });
+  setState(State::Stopping);
+}
+
+void Runner::probe() {
+  send([](Worker& worker, RunId) { worker.probe(); });
+}
+
+void Runner::setState(State state) {
+  if (std::exchange(state_, state) != state) Q_EMIT stateChanged();
+}
+
+void Runner::deliver() {
+  const std::optional<Update> update = mailbox_ ? mailbox_->take() : std::nullopt;
+  if (!update) return;
+  frame_.start();
+  Q_EMIT updated(*update);
+}
+
+void Runner::finish(const Outcome& outcome) {
+  mailbox_.reset();
+  frame_.stop();
+  setState(State::Idle);
+  Q_EMIT finished(outcome);
+}
+
+}  // namespace ks::app

@@ -1,0 +1,60 @@
+#include "app/formats/file.h"
+#include "app/formats/tsplib.h"
+#include "app/jobs/job.h"
+#include "gpu/tour/methods.h"
+#include "gpu/tour/solver.h"
+
+namespace ks::app {
+namespace {
+
+class TourJob final : public Job {
+ public:
+  TourJob(TourRequest request, JobTools tools) : Job(std::move(tools)), request_(std::move(request)) {}
+
+ private:
+  bool advance() override {
+    if (!solver_) {
+      setUp();
+      return true;
+    }
+    const tour::CurvePoint point = solver_->step();
+    tools().mailbox.post([&](Update& update) { update.curve.push_back(point); });
+    postProgress("Annealing", solver_->progress());
+    if (solver_->finished() && out_) {
+      out_->write(tsplibTour(*request_.problem, solver_->snapshot()));
+      out_->commit();
+    }
+    return !solver_->finished();
+  }
+
+  void setUp() {
+    if (!request_.outPath.isEmpty())
+      out_.emplace(request_.outPath);  // so that a bad path fails before the work
+    const Settings& settings = request_.settings;
+    const DeviceList devices = tools().devices(settings.device);
+    const Placement placement = tour::placeRun(*request_.problem, settings, devices);
+    const auto& method = tour::methods()[placement.row];
+    Context& context = begin(placement, method.info.name, settings.device, devices);
+    solver_.emplace(context, *request_.problem, *method.make, settings.values);
+  }
+
+  void postPicture() override {
+    if (!solver_ || solver_->searchLength() == postedLength_) return;
+    postedLength_ = solver_->searchLength();
+    auto snapshot = std::make_shared<const tour::Snapshot>(solver_->snapshot());
+    tools().mailbox.post([&](Update& update) { update.picture = std::move(snapshot); });
+  }
+
+  TourRequest request_;
+  std::optional<OutputFile> out_;
+  std::optional<tour::Solver> solver_;
+  std::int64_t postedLength_ = -1;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> makeJob(TourRequest request, JobTools tools) {
+  return std::make_unique<TourJob>(std::move(request), std::move(tools));
+}
+
+}  // namespace ks::app

@@ -1,0 +1,91 @@
+#include "app/jobs/worker.h"
+
+#include "gpu/runtime/probe.h"
+
+namespace ks::app {
+
+void Worker::start(const Order& order) {
+  cancel(id_);
+  id_ = order.id;
+  mailbox_ = order.mailbox;
+  paused_ = order.paused;
+  const JobTools tools{*mailbox_, ledger_, order.stop,
+                       [this](const DeviceChoice& choice) { return devicesFor(choice); }};
+  job_ = std::visit([&tools](const auto& request) { return makeJob(request, tools); }, order.request);
+  step();
+}
+
+void Worker::setPaused(RunId id, bool paused) {
+  if (!holds(id)) return;
+  paused_ = paused;
+  schedule();
+}
+
+void Worker::stepOnce(RunId id) {
+  if (!holds(id)) return;
+  paused_ = true;
+  step();
+}
+
+void Worker::cancel(RunId id) {
+  if (holds(id)) end({.kind = Outcome::Kind::Cancelled});
+}
+
+void Worker::probe() {
+  if (!devices_) devices_ = probeDevices();
+  Q_EMIT probed(*devices_);
+}
+
+DeviceList Worker::devicesFor(const DeviceChoice& choice) {
+  if (!devices_ && choice.kind == DeviceChoice::Kind::Cpu) return {probeCpu()};
+  if (!devices_) probe();
+  return *devices_;
+}
+
+void Worker::step() {
+  try {
+    job_->clock().resume();
+    if (job_->step()) {
+      schedule();
+    } else {
+      end({.kind = Outcome::Kind::Done});
+    }
+  } catch (const Cancelled&) {
+    end({.kind = Outcome::Kind::Cancelled});
+  } catch (const DeviceLost& error) {
+    devices_ = {probeCpu(), {}, "the CUDA device was lost; restart Kernelscope to use it again"};
+    Q_EMIT probed(*devices_);
+    end({.kind = Outcome::Kind::Failed,
+         .message = error.what() + std::string(". Run again on the CPU, or restart to use CUDA.")});
+  } catch (const UsageError& error) {
+    end({.kind = Outcome::Kind::Failed, .message = error.what(), .wrongUsage = true});
+  } catch (const std::bad_alloc&) {
+    end({.kind = Outcome::Kind::Failed, .message = "out of main memory"});
+  } catch (const std::exception& error) {
+    end({.kind = Outcome::Kind::Failed, .message = error.what()});
+  }
+}
+
+void Worker::schedule() {
+  if (paused_) {
+    job_->clock().pause();
+    job_->flush();
+  } else if (!std::exchange(scheduled_, true)) {
+    const auto next = [this] {
+      scheduled_ = false;
+      if (job_ && !paused_) step();
+    };
+    QMetaObject::invokeMethod(this, next, Qt::QueuedConnection);
+  }
+}
+
+void Worker::end(Outcome outcome) {
+  outcome.id = id_;
+  outcome.seconds = job_->clock().seconds();
+  job_->flush();
+  job_.reset();
+  mailbox_.reset();
+  Q_EMIT ended(outcome);
+}
+
+}  // namespace ks::app
