@@ -1,0 +1,25 @@
+find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
+
+# Everything that needs no window: Qt Core at most.
+add_library(ks_core STATIC
+  formats/audio_container.cpp formats/audio_reader.cpp formats/audio_writer.cpp formats/city_columns.cpp
+  formats/city_table.cpp formats/file.cpp formats/input.cpp formats/local_number.cpp formats/rows.cpp
+  formats/sound_io.cpp formats/text.cpp formats/tsplib.cpp
+  jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
+  jobs/worker.cpp
+  cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)
+target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE PRIVATE CLI11::CLI11)
+target_compile_definitions(ks_core PUBLIC KS_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(ks_core PRIVATE <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)
+
+add_library(ks_shell STATIC
+  shell/actions.cpp shell/controller.cpp shell/file_dialogs.cpp shell/filter_controller.cpp shell/launch.cpp
+  shell/main_window.cpp shell/screenshot.cpp shell/tour_controller.cpp)
+target_link_libraries(ks_shell PUBLIC ks_core ks_ui)
+target_precompile_headers(ks_shell PRIVATE <QApplication> <QMainWindow> <QTableView> <stop_token>)
+
+add_executable(kernelscope main.cpp)
+target_link_libraries(kernelscope PRIVATE ks_shell)
+set_target_properties(kernelscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

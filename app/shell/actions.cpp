@@ -1,0 +1,100 @@
+#include "app/shell/actions.h"
+
+#include <QApplication>
+#include <QMenuBar>
+#include <QMessageBox>
+
+#include "gpu/filter/samples.h"
+#include "ui/common/format.h"
+#include "ui/common/theme.h"
+
+namespace ks::app {
+namespace {
+
+QAction* add(QMenu* menu, const QString& id, const QString& title, const QKeySequence& keys = {},
+             const QString& help = {}) {
+  QAction* action = menu->addAction(title);
+  action->setObjectName(id);
+  action->setShortcut(keys);
+  action->setIconVisibleInMenu(false);
+  if (!help.isEmpty())
+    action->setToolTip(QString("%1 (%2)").arg(help, keys.toString(QKeySequence::NativeText)));
+  return action;
+}
+
+void addSamples(QMenu* menu, Workbench workbench, std::span<const SampleInfo> samples,
+                const std::function<void(const LoadRequest&)>& open) {
+  for (const SampleInfo& sample : samples) {
+    const LoadRequest request{.sample = std::string(sample.name), .workbench = workbench};
+    QObject::connect(add(menu, "sample." + ui::text(sample.name), ui::text(sample.title)),
+                     &QAction::triggered, menu, [open, request] { open(request); });
+  }
+}
+
+void showAbout(QWidget* parent) {
+  auto* box = new QMessageBox(QMessageBox::NoIcon, "About Kernelscope",
+                              "Kernelscope " + QApplication::applicationVersion(), QMessageBox::Ok, parent);
+  box->setInformativeText(
+      "Watch GPU algorithms work.\n\nThe sources are under the MIT licence. This program links QCustomPlot "
+      "and FFTW, so as a "
+      "whole it is under the GNU GPL, version 3 or later. The typeface is Inter, under the SIL Open Font "
+      "License.");
+  box->setIconPixmap(QApplication::windowIcon().pixmap(64));
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->open();
+}
+
+}  // namespace
+
+Actions::Actions(QMainWindow& window, const std::function<void(const LoadRequest&)>& openSample) {
+  QMenu* file = window.menuBar()->addMenu("&File");
+  open = add(file, "open", "&Open…", QKeySequence::Open, "Open cities or a recording");
+  samples = file->addMenu("S&amples");
+  samples->menuAction()->setObjectName("samples");
+  samples->menuAction()->setIconVisibleInMenu(false);
+  addSamples(samples, Workbench::Tour, tour::samples(), openSample);
+  samples->addSeparator();
+  addSamples(samples, Workbench::Filter, filter::samples(), openSample);
+  file->addSeparator();
+  saveTour = add(file, "saveTour", "Save &Tour…", {"Ctrl+E"});
+  saveScreenshot = add(file, "saveScreenshot", "Save &Screenshot…", {"Ctrl+Shift+S"});
+  file->addSeparator();
+  QObject::connect(add(file, "quit", "&Quit", {"Ctrl+Q"}), &QAction::triggered, &window, &QWidget::close);
+
+  QMenu* runMenu = window.menuBar()->addMenu("&Run");
+  run = add(runMenu, "run", "&Run", {"Ctrl+R"}, "Start afresh, or go on if paused");
+  run->setShortcuts({run->shortcut(), Qt::Key_F5});
+  pause = add(runMenu, "pause", "&Pause", Qt::Key_F6, "Pause, or go on");
+  pause->setCheckable(true);
+  step = add(runMenu, "step", "S&tep", Qt::Key_F7, "Do one step and pause");
+  stop = add(runMenu, "stop", "&Stop", Qt::Key_Escape, "End the run and keep what it has found");
+
+  QMenu* view = window.menuBar()->addMenu("&View");
+  workbenches = {add(view, "tours", "&Tours", {"Ctrl+1"}),
+                 add(view, "filterBank", "&Filter bank", {"Ctrl+2"})};
+  view->addSeparator();
+  zoomIn = add(view, "zoomIn", "Zoom &In", QKeySequence::ZoomIn);
+  zoomOut = add(view, "zoomOut", "Zoom &Out", QKeySequence::ZoomOut);
+  fit = add(view, "fit", "Fit to &Window", {"Ctrl+0"});
+  view->addSeparator();
+  darkTheme = add(view, "darkTheme", "&Dark Theme", {"Ctrl+D"});
+  darkTheme->setCheckable(true);
+  darkTheme->setChecked(ui::theme().dark);
+
+  QMenu* help = window.menuBar()->addMenu("&Help");
+  QObject::connect(add(help, "about", "&About Kernelscope"), &QAction::triggered, &window,
+                   [&window] { showAbout(&window); });
+  recolour();
+}
+
+void Actions::recolour() const {
+  const QColor ink = ui::theme().muted;
+  open->setIcon(ui::glyph("open", ink));
+  samples->setIcon(ui::glyph("samples", ink));
+  run->setIcon(ui::glyph("run", ui::theme().onAccent));
+  pause->setIcon(ui::glyph("pause", ink));
+  step->setIcon(ui::glyph("step", ink));
+  stop->setIcon(ui::glyph("stop", ink));
+}
+
+}  // namespace ks::app

@@ -1,0 +1,50 @@
+#include "app/shell/controller.h"
+
+#include <algorithm>
+
+namespace ks::app {
+
+void Controller::setDevice(const DeviceChoice& choice, const DeviceList* devices) {
+  device_ = choice;
+  const bool hasCard = devices == nullptr || !devices->cards.empty();
+  const bool cuda = hasCard && choice.kind != DeviceChoice::Kind::Cpu;
+  const bool cpu = !cuda || choice.kind == DeviceChoice::Kind::Auto;
+  offered_.clear();
+  for (const MethodInfo& method : methods_) {
+    const bool known = std::any_of(offered_.begin(), offered_.end(),
+                                   [&](const MethodInfo& other) { return other.name == method.name; });
+    if (!known && (method.backend == Backend::Cuda ? cuda : cpu)) offered_.push_back(method);
+  }
+  showMethod();
+}
+
+void Controller::setMethod(std::string name) {
+  method_ = std::move(name);
+  showMethod();
+}
+
+const MethodInfo& Controller::method() const {
+  const auto chosen = std::find_if(offered_.begin(), offered_.end(),
+                                   [this](const MethodInfo& method) { return method.name == method_; });
+  return chosen == offered_.end() ? offered_.front() : *chosen;
+}
+
+Request Controller::request(const std::optional<Input>& input) const {
+  return requestWith(input ? *input : this->input(),
+                     {device_, method().name == method_ ? method_ : "auto", values()});
+}
+
+void Controller::begin(const Input& input, const Settings& settings) {
+  log_ = {};
+  if (std::exchange(input_, input) != input) showInput();
+  clearRun();
+  setMethod(settings.method);
+  showValues(settings.values);
+}
+
+void Controller::update(const Update& update) {
+  log_.add(update);
+  showUpdate(update);
+}
+
+}  // namespace ks::app

@@ -1,0 +1,132 @@
+#include "app/shell/launch.h"
+
+#include <QApplication>
+#include <QScreen>
+#include <array>
+
+#include "app/cli/commands.h"
+#include "app/shell/main_window.h"
+#include "app/shell/screenshot.h"
+#include "gpu/runtime/probe.h"
+#include "ui/common/theme.h"
+
+namespace ks::app {
+namespace {
+
+/// Qt keeps references to its arguments, and would take flags of its own out of the real ones.
+class QtArguments {
+ public:
+  QtArguments(char* program, std::string platform)
+      : platform_(std::move(platform)), values_{program, flag_.data(), platform_.data()} {}
+
+  int& count() { return count_; }
+  char** values() { return values_.data(); }
+
+ private:
+  std::string flag_ = "-platform";
+  std::string platform_;
+  std::array<char*, 4> values_;
+  int count_ = 3;
+};
+
+/// Qt's platforms to try, in order. Qt aborts when none works, so the list ends with one that always does.
+std::string displayPlatforms() {
+  if (!qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+    return qgetenv("QT_QPA_PLATFORM").toStdString() + ";offscreen";
+#if defined(Q_OS_WIN)
+  return "windows";
+#elif defined(Q_OS_MACOS)
+  return "cocoa;offscreen";
+#else
+  std::string platforms;
+  if (!qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) platforms += "wayland;";
+  if (!qEnvironmentVariableIsEmpty("DISPLAY")) platforms += "xcb;";
+  return platforms + "offscreen";
+#endif
+}
+
+void applyTheme(const Invocation& call) {
+  const bool darkDesktop = QApplication::palette().window().color().lightness() < 128;
+  ui::setDarkTheme(call.theme == "auto" ? darkDesktop : call.theme == "dark");
+}
+
+int runCommand(char* program, const Invocation& call) {
+  QtArguments arguments(program, "");
+  const QCoreApplication application(arguments.count(), arguments.values());
+  Session session;
+  runInTerminal(session, call, false).print(call.json);
+  return kExitDone;
+}
+
+/// The command runs as it would anyway, while a window that is never on a screen watches the session.
+int runWithScreenshot(char* program, const Invocation& call) {
+  QtArguments arguments(program, "offscreen");
+  const QApplication application(arguments.count(), arguments.values());
+  applyTheme(call);
+  Screenshot screenshot(call.screenshotPath);
+  Session session;
+  MainWindow window(session);
+  window.resize(call.size);
+  window.show();
+  runInTerminal(session, call, true).print(call.json);
+  screenshot.save(window);
+  return kExitDone;
+}
+
+int runWindow(char* program, const Invocation& call) {
+  QtArguments arguments(program, displayPlatforms());
+  const QApplication application(arguments.count(), arguments.values());
+  Session session;
+  if (QApplication::platformName() == "offscreen") {
+    tell("There is no display, so this runs in the terminal.");
+    runInTerminal(session, call, false).print(false);
+    return kExitDone;
+  }
+  applyTheme(call);
+  MainWindow window(session);
+  window.resize(call.size.boundedTo(window.screen()->availableSize()));
+  window.open(call.source, call.settings);
+  window.show();
+  return QApplication::exec();
+}
+
+int dispatch(char* program, const Invocation& call) {
+  if (call.command == Invocation::Command::Devices) {
+    devicesReport(probeDevices()).print(call.json);
+    return kExitDone;
+  }
+  if (!call.screenshotPath.isEmpty()) return runWithScreenshot(program, call);
+  if (call.command == Invocation::Command::Window && !call.json) return runWindow(program, call);
+  return runCommand(program, call);
+}
+
+/// Qt's remarks on the locale and the runtime folder are noise on a server, and harm nothing here.
+void quietenQt() {
+  qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+    for (const char* noise :
+         {"XDG_RUNTIME_DIR", "Detected locale", "Detected system locale", "propagateSizeHints"}) {
+      if (type == QtWarningMsg && message.contains(noise)) return;
+    }
+    tell(message.toStdString());
+  });
+}
+
+}  // namespace
+
+int launch(int argc, char** argv) {
+  quietenQt();
+  QCoreApplication::setApplicationName("Kernelscope");
+  QCoreApplication::setApplicationVersion(KS_VERSION);
+  try {
+    const std::optional<Invocation> call = parseCommandLine(argc, argv);
+    return call ? dispatch(argv[0], *call) : kExitDone;
+  } catch (const UsageError& error) {
+    tell(std::string(error.what()) + " (see --help)");
+    return kExitUsage;
+  } catch (const std::exception& error) {
+    tell(error.what());
+    return kExitFailed;
+  }
+}
+
+}  // namespace ks::app

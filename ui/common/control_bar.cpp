@@ -1,0 +1,104 @@
+#include "ui/common/control_bar.h"
+
+#include <QAbstractItemView>
+#include <QToolButton>
+
+#include "ui/common/format.h"
+#include "ui/common/widgets.h"
+
+namespace ks::ui {
+namespace {
+
+QToolButton* makeButton(QAction* action) {
+  auto* button = new QToolButton;
+  button->setDefaultAction(action);
+  button->setObjectName(action->objectName() + "Button");
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  button->setPopupMode(QToolButton::InstantPopup);
+  button->setIconSize({14, 14});
+  return button;
+}
+
+void addPicker(QHBoxLayout& layout, QComboBox* picker, const QString& label, int width) {
+  picker->setObjectName(label.toLower());
+  picker->setAccessibleName(label);
+  picker->setFixedWidth(width);
+  layout.addSpacing(6);
+  layout.addWidget(makeLabel(label, "muted"));
+  layout.addWidget(picker);
+}
+
+void addChoice(QComboBox& picker, const QString& title, const QString& value, const QString& help) {
+  picker.addItem(title, value);
+  picker.setItemData(picker.count() - 1, tooltip(help), Qt::ToolTipRole);
+}
+
+void showChoice(QComboBox& picker, const QString& value) {
+  picker.setCurrentIndex(std::max(0, picker.findData(value)));
+  picker.setToolTip(picker.currentData(Qt::ToolTipRole).toString());
+  picker.view()->setMinimumWidth(picker.view()->sizeHintForColumn(0) + 2 * kGap);
+}
+
+}  // namespace
+
+ControlBar::ControlBar(const QStringList& workbenches, const Controls& controls) {
+  setObjectName("controlBar");
+  tabs_->setObjectName("workbenches");
+  tabs_->setDrawBase(false);
+  tabs_->setUsesScrollButtons(false);
+  for (const QString& name : workbenches) tabs_->addTab(name);
+
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(10, 4, 10, kGap);
+  layout->setSpacing(6);
+  layout->addWidget(tabs_);
+  layout->addSpacing(6);
+  layout->addWidget(makeButton(controls.open));
+  layout->addWidget(makeButton(controls.samples->menuAction()));
+  layout->addStretch();
+  addPicker(*layout, device_, "Device", 132);
+  addPicker(*layout, method_, "Method", 100);
+  layout->addSpacing(6);
+  QToolButton* run = makeButton(controls.run);
+  run->setProperty("role", "primary");
+  layout->addWidget(run);
+  for (QAction* action : {controls.pause, controls.step, controls.stop})
+    layout->addWidget(makeButton(action));
+
+  connect(tabs_, &QTabBar::currentChanged, this, &ControlBar::workbenchChosen);
+  connect(device_, &QComboBox::activated, this, [this] {
+    Q_EMIT deviceChosen(DeviceChoice::parse(device_->currentData().toString().toStdString()));
+  });
+  connect(method_, &QComboBox::activated, this,
+          [this] { Q_EMIT methodChosen(method_->currentData().toString()); });
+}
+
+void ControlBar::setWorkbench(int index) {
+  const QSignalBlocker quiet(tabs_);
+  tabs_->setCurrentIndex(index);
+}
+
+void ControlBar::setDevices(const DeviceList* devices, const DeviceChoice& chosen) {
+  device_->clear();
+  const char* automatic =
+      devices == nullptr ? "Auto" : (devices->cards.empty() ? "Auto (CPU)" : "Auto (CUDA)");
+  addChoice(*device_, automatic, "auto", "The first CUDA device if there is one, else the CPU.");
+  addChoice(*device_, "CPU", "cpu", devices == nullptr ? "All cores." : text(devices->cpu.label()));
+  QString value = chosen.kind == DeviceChoice::Kind::Cpu ? "cpu" : "auto";
+  for (const Device& card : devices == nullptr ? std::vector<Device>() : devices->cards) {
+    addChoice(*device_, QString("CUDA %1").arg(card.index), text(card.id()), text(card.label()));
+    const bool first = chosen.index < 0 && value == "auto";
+    if (chosen.kind == DeviceChoice::Kind::Cuda && (first || chosen.index == card.index))
+      value = text(card.id());
+  }
+  showChoice(*device_, value);
+}
+
+void ControlBar::setMethods(std::span<const MethodInfo> methods, std::string_view chosen) {
+  method_->clear();
+  for (const MethodInfo& method : methods)
+    addChoice(*method_, text(method.name), text(method.name), text(method.summary));
+  showChoice(*method_, text(chosen));
+}
+
+}  // namespace ks::ui

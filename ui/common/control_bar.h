@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QComboBox>
+#include <QFrame>
+#include <QMenu>
+#include <QTabBar>
+
+#include "gpu/runtime/method.h"
+
+namespace ks::ui {
+
+/// The strip at the top: workbench, input, device, method and the run controls. Its signals report only what
+/// the user does, never what is set here.
+class ControlBar : public QFrame {
+  Q_OBJECT
+
+ public:
+  struct Controls {
+    QAction* open;
+    QMenu* samples;
+    QAction* run;
+    QAction* pause;
+    QAction* step;
+    QAction* stop;
+  };
+
+  ControlBar(const QStringList& workbenches, const Controls& controls);
+
+  void setWorkbench(int index);
+
+  /// `devices` is null until the probe has answered.
+  void setDevices(const DeviceList* devices, const DeviceChoice& chosen);
+  void setMethods(std::span<const MethodInfo> methods, std::string_view chosen);
+
+ Q_SIGNALS:
+  void workbenchChosen(int index);
+  void deviceChosen(const ks::DeviceChoice& choice);
+  void methodChosen(const QString& name);
+
+ private:
+  QTabBar* tabs_ = new QTabBar;
+  QComboBox* device_ = new QComboBox;
+  QComboBox* method_ = new QComboBox;
+};
+
+}  // namespace ks::ui

@@ -1,0 +1,66 @@
+#include "ui/common/format.h"
+
+#include <QLocale>
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace ks::ui {
+namespace {
+
+QString fixed(double value, int decimals) {
+  static const QLocale kEnglish(QLocale::English, QLocale::UnitedStates);
+  return kEnglish.toString(value, 'f', decimals).replace('-', QChar(u'−'));
+}
+
+QString threeDigits(double value) {
+  return fixed(value, value < 9.995 ? 2 : (value < 99.95 ? 1 : 0));
+}
+
+}  // namespace
+
+QString text(std::string_view utf8) {
+  return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+}
+
+QString formatCount(double count) {
+  return fixed(count, 0);
+}
+
+QString formatLength(double length, bool whole) {
+  if (whole || length <= 0) return formatCount(length);
+  return fixed(length, std::clamp(5 - static_cast<int>(std::floor(std::log10(length))), 0, 12));
+}
+
+QString formatShort(double value) {
+  constexpr std::array kPrefixes{"", " k", " M", " G", " T", " P"};
+  std::size_t prefix = 0;
+  for (; value >= 999.5 && prefix + 1 < kPrefixes.size(); ++prefix) value /= 1000;
+  return (value < 1 ? QString::number(value, 'g', 3) : threeDigits(value)) + kPrefixes[prefix];
+}
+
+QString formatDuration(double milliseconds) {
+  if (milliseconds < 0.9995) return threeDigits(milliseconds * 1e3) + " µs";
+  if (milliseconds < 999.5) return threeDigits(milliseconds) + " ms";
+  return threeDigits(milliseconds / 1e3) + " s";
+}
+
+QString formatHertz(double hertz) {
+  return hertz < 1000 ? QString::number(hertz, 'g', 4) : QString::number(hertz / 1000, 'g', 4) + "k";
+}
+
+QString formatDecibels(double decibels) {
+  constexpr double kSilent = -200;
+  return decibels < kSilent ? "−∞" : fixed(decibels, 1);
+}
+
+QString formatSmall(double value) {
+  if (value == 0) return "0";
+  return QString::number(value, 'e', 1).replace("e-0", "e-").replace("e+0", "e").replace('-', QChar(u'−'));
+}
+
+QString tooltip(const QString& plain) {
+  return "<p>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</p>";
+}
+
+}  // namespace ks::ui

@@ -1,0 +1,37 @@
+#include "ui/common/headline.h"
+
+#include <QGridLayout>
+
+namespace ks::ui {
+
+Headline::Headline(std::initializer_list<const char*> captions) {
+  constexpr int kFigureWidth = 110;  // wide enough that changing digits move nothing
+  title_->setObjectName("inputTitle");
+  auto* grid = new QGridLayout(this);
+  grid->setContentsMargins(4, 0, 4, 0);
+  grid->setHorizontalSpacing(20);
+  grid->setVerticalSpacing(0);
+  grid->addWidget(title_, 0, 0);
+  grid->addWidget(description_, 1, 0);
+  grid->setColumnStretch(0, 1);
+  for (const char* caption : captions) {
+    QLabel* figure = figures_.emplace_back(makeLabel("", "figure"));
+    figure->setObjectName(caption);
+    const auto column = static_cast<int>(figures_.size());
+    grid->addWidget(figure, 0, column, Qt::AlignRight);
+    grid->addWidget(makeLabel(caption, "muted"), 1, column, Qt::AlignRight);
+    grid->setColumnMinimumWidth(column, kFigureWidth);
+  }
+  clearFigures();
+}
+
+void Headline::setInput(const QString& title, const QString& description) {
+  title_->setContent(title);
+  description_->setContent(description);
+}
+
+void Headline::clearFigures() {
+  for (QLabel* figure : figures_) figure->setText("–");
+}
+
+}  // namespace ks::ui

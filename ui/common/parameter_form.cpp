@@ -1,0 +1,94 @@
+#include "ui/common/parameter_form.h"
+
+#include <QLocale>
+#include <QStyle>
+#include <algorithm>
+
+#include "gpu/runtime/error.h"
+#include "ui/common/format.h"
+#include "ui/common/widgets.h"
+
+namespace ks::ui {
+namespace {
+
+std::optional<double> valueOf(const Parameter& parameter, const QLineEdit& field) {
+  const QString typed = field.text().trimmed();
+  if (typed.isEmpty() || typed == "auto") return std::nullopt;
+  return parameter.parse(typed.toStdString());
+}
+
+void markValidity(const Parameter& parameter, QLineEdit& field) {
+  bool invalid = false;
+  try {
+    valueOf(parameter, field);
+  } catch (const UsageError&) {
+    invalid = true;
+  }
+  field.setProperty("invalid", invalid);
+  field.style()->polish(&field);
+}
+
+}  // namespace
+
+ParameterForm::ParameterForm() : layout_(new QFormLayout(this)) {
+  layout_->setContentsMargins(0, 0, 0, 0);
+  layout_->setHorizontalSpacing(kGap);
+  layout_->setVerticalSpacing(4);
+}
+
+QLineEdit* ParameterForm::fieldFor(const Parameter& parameter) {
+  for (const auto& [known, field] : fields_) {
+    if (known == &parameter) return field;
+  }
+  const QString unit = parameter.unit.empty() ? "" : " (" + text(parameter.unit) + ")";
+  const QString help = tooltip(text(parameter.help) + "\nTakes " + text(parameter.rangeText()) + ".");
+  QLabel* label = makeLabel(text(parameter.label) + unit, "muted");
+  auto* field = new QLineEdit;
+  field->setObjectName(text(parameter.name));
+  field->setAccessibleName(text(parameter.label));
+  field->setPlaceholderText(text(parameter.fallbackText()));
+  field->setAlignment(Qt::AlignRight);
+  field->setAcceptDrops(false);  // a dropped file is for the window
+  field->setToolTip(help);
+  label->setToolTip(help);
+  connect(field, &QLineEdit::textChanged, field, [&parameter, field] { markValidity(parameter, *field); });
+  connect(field, &QLineEdit::returnPressed, this, &ParameterForm::submitted);
+  layout_->addRow(label, field);
+  fields_.emplace_back(&parameter, field);
+  return field;
+}
+
+void ParameterForm::showOnly(std::span<const Parameter* const> parameters) {
+  shown_.assign(parameters.begin(), parameters.end());
+  for (const Parameter* parameter : parameters) fieldFor(*parameter);
+  for (const auto& [parameter, field] : fields_) {
+    layout_->setRowVisible(field, std::find(shown_.begin(), shown_.end(), parameter) != shown_.end());
+  }
+}
+
+void ParameterForm::makeExclusive(const Parameter& one, const Parameter& other) {
+  QLineEdit* first = fieldFor(one);
+  QLineEdit* second = fieldFor(other);
+  connect(first, &QLineEdit::textEdited, second, &QLineEdit::clear);
+  connect(second, &QLineEdit::textEdited, first, &QLineEdit::clear);
+}
+
+Values ParameterForm::values() const {
+  Values values;
+  for (const auto& [parameter, field] : fields_) {
+    if (std::find(shown_.begin(), shown_.end(), parameter) == shown_.end()) continue;
+    if (const auto value = valueOf(*parameter, *field)) values.emplace(parameter->name, *value);
+  }
+  return values;
+}
+
+void ParameterForm::setValues(const Values& values) {
+  for (const Parameter* parameter : shown_) {
+    const auto found = values.find(parameter->name);
+    fieldFor(*parameter)
+        ->setText(
+            found == values.end() ? "" : QString::number(found->second, 'f', QLocale::FloatingPointShortest));
+  }
+}
+
+}  // namespace ks::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QWidget>
+#include <span>
+#include <vector>
+
+#include "gpu/runtime/parameter.h"
+
+namespace ks::ui {
+
+/// A field for each parameter, made from its description. An empty field takes the default.
+class ParameterForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  ParameterForm();
+
+  /// Fields that are no longer shown keep their text for when they return.
+  void showOnly(std::span<const Parameter* const> parameters);
+
+  /// Typing in either of two shown fields empties the other.
+  void makeExclusive(const Parameter& one, const Parameter& other);
+
+  /// Those of the fields shown. Throws UsageError for one that is not valid.
+  Values values() const;
+  void setValues(const Values& values);
+
+ Q_SIGNALS:
+  void submitted();  ///< Enter was pressed
+
+ private:
+  QLineEdit* fieldFor(const Parameter& parameter);
+
+  QFormLayout* layout_;
+  std::vector<std::pair<const Parameter*, QLineEdit*>> fields_;
+  std::vector<const Parameter*> shown_;
+};
+
+}  // namespace ks::ui

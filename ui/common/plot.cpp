@@ -1,0 +1,62 @@
+#include "ui/common/plot.h"
+
+#include "ui/common/theme.h"
+
+namespace ks::ui {
+
+Plot::Plot() {
+  setPlottingHint(QCP::phFastPolylines);  // without it, pens wider than a pixel are thirty times slower
+  setFocusPolicy(Qt::NoFocus);
+  setMinimumSize(120, 50);
+  QFont small = QApplication::font();
+  small.setPixelSize(11);
+  for (QCPAxis* axis : {xAxis, yAxis}) {
+    axis->setTickLabelFont(small);
+    axis->setLabelFont(small);
+    axis->setLabelPadding(2);
+    axis->setPadding(0);
+    axis->setTickLength(0, 0);
+    axis->setSubTicks(false);
+    axis->grid()->setZeroLinePen(Qt::NoPen);
+  }
+  yAxis->setBasePen(Qt::NoPen);
+  axisRect()->setMinimumMargins({0, 7, 14, 0});
+}
+
+void Plot::refresh() {
+  stale_ = true;
+  update();
+}
+
+void Plot::colourFrame() {
+  setBackground(theme().card);
+  xAxis->setBasePen(theme().border);
+  for (QCPAxis* axis : {xAxis, yAxis}) {
+    axis->setTickPen(Qt::NoPen);
+    axis->setTickLabelColor(theme().muted);
+    axis->setLabelColor(theme().muted);
+    axis->grid()->setPen(QPen(theme().grid, 1));
+  }
+}
+
+void Plot::paintEvent(QPaintEvent* event) {
+  if (std::exchange(stale_, false) || bufferDevicePixelRatio() != devicePixelRatio()) {
+    setBufferDevicePixelRatio(devicePixelRatio());
+    colourFrame();
+    colourGraphs();
+    replot(rpQueuedRefresh);
+  }
+  QCustomPlot::paintEvent(event);
+}
+
+void Plot::resizeEvent(QResizeEvent* /*event*/) {
+  setViewport(rect());
+  refresh();
+}
+
+void Plot::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::StyleChange) refresh();
+  QCustomPlot::changeEvent(event);
+}
+
+}  // namespace ks::ui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <qcustomplot.h>
+
+#include <functional>
+
+namespace ks::ui {
+
+/// A QCustomPlot in the current theme, which is redrawn when it is next painted and never before.
+class Plot : public QCustomPlot {
+ public:
+  Plot();
+
+  /// Call after changing data or ranges.
+  void refresh();
+
+ protected:
+  /// Sets pens and brushes from `theme()`. Called before each redraw.
+  virtual void colourGraphs() = 0;
+
+  /// Has `axis` write its ticks with `label`.
+  template <class Ticker>
+  static QSharedPointer<Ticker> labelTicks(QCPAxis* axis, std::function<QString(double)> label) {
+    struct Labelled : Ticker {
+      std::function<QString(double)> write;
+      QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
+                           int /*precision*/) override {
+        return write(tick);
+      }
+    };
+    const auto ticker = QSharedPointer<Labelled>::create();
+    ticker->write = std::move(label);
+    axis->setTicker(ticker);
+    return ticker;
+  }
+
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void changeEvent(QEvent* event) override;
+
+ private:
+  void colourFrame();
+
+  bool stale_ = true;
+};
+
+}  // namespace ks::ui

@@ -1,0 +1,46 @@
+#include "ui/common/status_strip.h"
+
+#include "ui/common/format.h"
+
+namespace ks::ui {
+
+StatusStrip::StatusStrip() {
+  device_->setObjectName("deviceLine");
+  activity_->setObjectName("activity");
+  memory_->setToolTip(
+      tooltip("What the engines hold, by the memory ledger. It returns to zero after every run."));
+  progress_->setRange(0, 1000);
+  progress_->setTextVisible(false);
+  progress_->setFixedSize(160, 6);
+  cancel_->setObjectName("cancelButton");
+  cancel_->setText("Cancel");
+  cancel_->setProperty("role", "flat");
+  connect(cancel_, &QToolButton::clicked, this, &StatusStrip::cancelled);
+
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(10, 0, 10, 0);
+  layout->setSpacing(14);
+  layout->addStrut(18);
+  layout->addWidget(device_, 1);
+  for (QWidget* widget : std::initializer_list<QWidget*>{activity_, progress_, cancel_, memory_})
+    layout->addWidget(widget);
+}
+
+void StatusStrip::setMemory(std::size_t bytes) {
+  memory_->setText("Engine memory: " + (bytes == 0 ? "none" : formatShort(static_cast<double>(bytes)) + "B"));
+}
+
+void StatusStrip::showBusy(const QString& activity, double share) {
+  activity_->setText(activity);
+  progress_->setValue(static_cast<int>(share * progress_->maximum()));
+  progress_->show();
+  cancel_->show();
+}
+
+void StatusStrip::showIdle(const QString& status) {
+  activity_->setText(status);
+  progress_->hide();
+  cancel_->hide();
+}
+
+}  // namespace ks::ui

@@ -1,0 +1,81 @@
+#include "ui/common/widgets.h"
+
+#include <QHeaderView>
+
+#include "ui/common/format.h"
+
+namespace ks::ui {
+
+QLabel* makeLabel(const QString& content, const char* role) {
+  auto* label = new QLabel(content);
+  label->setTextFormat(Qt::PlainText);
+  label->setProperty("role", role);
+  return label;
+}
+
+ElidedLabel::ElidedLabel(const char* role) {
+  setTextFormat(Qt::PlainText);
+  setProperty("role", role);
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+}
+
+void ElidedLabel::setContent(const QString& content) {
+  if (content == content_) return;
+  content_ = content;
+  elide();
+}
+
+void ElidedLabel::resizeEvent(QResizeEvent* /*event*/) {
+  elide();
+}
+
+void ElidedLabel::elide() {
+  setText(fontMetrics().elidedText(content_.simplified(), Qt::ElideRight, width()));
+  setToolTip(text() == content_ ? QString() : tooltip(content_));
+}
+
+Card::Card(const QString& heading, QWidget* body) : caption_(new ElidedLabel("muted")) {
+  setObjectName("card");
+  body->setAccessibleName(heading);
+  caption_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  auto* top = new QHBoxLayout;
+  top->setSpacing(kGap);
+  top->addWidget(makeLabel(heading, "heading"));
+  top->addWidget(caption_, 1);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(12, kGap, 12, 6);
+  layout->setSpacing(4);
+  layout->addLayout(top);
+  layout->addWidget(body, 1);
+}
+
+QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> panes) {
+  auto* splitter = new QSplitter(orientation);
+  splitter->setHandleWidth(kGap);
+  splitter->setChildrenCollapsible(false);
+  QList<int> sizes;
+  for (const auto& [pane, weight] : panes) {
+    splitter->addWidget(pane);
+    sizes.append(1000 * weight);  // more than there is room for, so that they are scaled down together
+  }
+  splitter->setSizes(sizes);
+  return splitter;
+}
+
+void makePlain(QTableView& table) {
+  table.setShowGrid(false);
+  table.setWordWrap(false);
+  table.setFrameShape(QFrame::NoFrame);
+  table.setEditTriggers(QAbstractItemView::NoEditTriggers);
+  table.setSelectionBehavior(QAbstractItemView::SelectRows);
+  table.setSelectionMode(QAbstractItemView::SingleSelection);
+  table.setTabKeyNavigation(false);
+  table.setMinimumHeight(60);
+  table.verticalHeader()->hide();
+  table.verticalHeader()->setMinimumSectionSize(18);
+  table.horizontalHeader()->setHighlightSections(false);
+  table.horizontalHeader()->setSectionsClickable(false);
+  table.horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+}
+
+}  // namespace ks::ui

@@ -1,0 +1,114 @@
+#include "ui/filter/band_table.h"
+
+#include <QHeaderView>
+#include <QStyledItemDelegate>
+#include <array>
+
+#include "ui/common/format.h"
+#include "ui/common/table_model.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
+#include "ui/filter/waveform.h"
+
+namespace ks::ui {
+namespace {
+
+// clang-format off
+const std::array<TableModel::Column, 8> kColumns{{
+    {"Band\nHz", 122, Qt::AlignLeft, "The band's edges. Click a row to pick its response out in the plot."},
+    {"Waveform\neach scaled to its peak", 0, Qt::AlignLeft, "The lowest and highest sample over all channels, from start to end."},
+    {"Taps\n", 60, Qt::AlignRight, "The filter's length."},
+    {"Level\ndBFS", 54, Qt::AlignRight, "The RMS over all channels, with full scale at 0 dB."},
+    {"Device\ntime", 68, Qt::AlignRight, "This band's own kernels, on the whole signal. Work shared by all bands is in the total above."},
+    {"CPU ref.\ntime *", 68, Qt::AlignRight, "The plain double-precision sum on the CPU, on the excerpt only."},
+    {"Summed\n|diff| *", 66, Qt::AlignRight, "The sum of the absolute differences from the reference, over the excerpt."},
+    {"Largest\n|diff| *", 64, Qt::AlignRight, "The largest absolute difference from the reference in the excerpt; full scale is 1."},
+}};
+// clang-format on
+
+}  // namespace
+
+class BandModel : public TableModel {
+ public:
+  explicit BandModel(QObject* parent) : TableModel(kColumns, parent) {}
+
+  void setSnapshot(std::shared_ptr<const filter::Snapshot> snapshot) {
+    change(snapshot ? 1 + static_cast<int>(snapshot->bands.size()) : 0,
+           [&] { snapshot_ = std::move(snapshot); });
+  }
+
+  const filter::Snapshot& snapshot() const { return *snapshot_; }
+
+ private:
+  QString cell(int row, int column) const override {
+    if (row > 0) return bandCell(snapshot_->overview->bank.bands[row - 1], snapshot_->bands[row - 1], column);
+    if (column == BandTable::kBand) return "Input";
+    return column == BandTable::kLevel ? formatDecibels(snapshot_->overview->levelDb) : "";
+  }
+
+  static QString bandCell(const filter::Band& band, const filter::BandResult& result, int column) {
+    const bool begun = result.deviceMs > 0;
+    const auto& comparison = result.comparison;
+    switch (column) {
+      case BandTable::kBand:
+        return formatHertz(band.lowHz) + " – " + formatHertz(band.highHz);
+      case BandTable::kTaps:
+        return formatCount(static_cast<double>(band.taps.size()));
+      case BandTable::kLevel:
+        return begun ? formatDecibels(result.levelDb) : "–";
+      case BandTable::kDeviceTime:
+        return begun ? formatDuration(result.deviceMs) : "–";
+      case BandTable::kReferenceTime:
+        return comparison ? formatDuration(comparison->referenceMs) : "–";
+      case BandTable::kSummed:
+        return comparison ? formatSmall(comparison->summedDifference) : "–";
+      case BandTable::kLargest:
+        return comparison ? formatSmall(comparison->largestDifference) : "–";
+      default:
+        return {};
+    }
+  }
+
+  std::shared_ptr<const filter::Snapshot> snapshot_;
+};
+
+namespace {
+
+class WaveformDelegate : public QStyledItemDelegate {
+ public:
+  explicit WaveformDelegate(BandModel* model) : QStyledItemDelegate(model), model_(model) {}
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    constexpr float kNoiseFloor = 1e-4F;  // of the input's peak
+    QStyledItemDelegate::paint(painter, option, index);
+    const filter::Snapshot& snapshot = model_->snapshot();
+    const int band = index.row() - 1;
+    paintWaveform(*painter, option.rect.adjusted(7, 2, -4, -2),
+                  band < 0 ? snapshot.overview->waveform : snapshot.bands[band].waveform,
+                  kNoiseFloor * peakOf(snapshot.overview->waveform),
+                  band < 0 ? theme().muted : theme().band(band));
+  }
+
+ private:
+  const BandModel* model_;
+};
+
+}  // namespace
+
+BandTable::BandTable() : model_(new BandModel(this)) {
+  makePlain(*this);
+  model_->attach(*this);
+  setItemDelegateForColumn(kWaveform, new WaveformDelegate(model_));
+  verticalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
+          [this](const QItemSelection& chosen) {
+            Q_EMIT bandChosen(chosen.isEmpty() ? -1 : chosen.front().top() - 1);
+          });
+}
+
+void BandTable::setSnapshot(std::shared_ptr<const filter::Snapshot> snapshot) {
+  if (!snapshot) clearSelection();
+  model_->setSnapshot(std::move(snapshot));
+}
+
+}  // namespace ks::ui

@@ -1,0 +1,103 @@
+#include "ui/profile/timings_panel.h"
+
+#include <QHeaderView>
+#include <array>
+
+#include "ui/common/format.h"
+#include "ui/common/table_model.h"
+#include "ui/common/widgets.h"
+#include "ui/profile/time_bars.h"
+
+namespace ks::ui {
+namespace {
+
+// clang-format off
+const std::array<TableModel::Column, 9> kColumns{{
+    {"Kernel or stage", 186, Qt::AlignLeft, "Every kernel launch, copy and CPU stage of the run."},
+    {"Device", 66, Qt::AlignLeft, "Where it ran. A card's work is timed with CUDA events, and the CPU's by the wall clock."},
+    {"Calls", 66, Qt::AlignRight, "How often it has run."},
+    {"Last", 74, Qt::AlignRight, "The time of its latest call."},
+    {"Mean", 74, Qt::AlignRight, "The mean time of a call."},
+    {"Total", 74, Qt::AlignRight, "The time of all its calls."},
+    {"Share", 66, Qt::AlignRight, "Its part of all the time in this table."},
+    {"Launch shape", 186, Qt::AlignLeft, "Of the latest call: blocks × threads for a kernel, tasks and threads on the CPU."},
+    {"", 0, Qt::AlignLeft, "Total time, on a logarithmic scale."},
+}};
+// clang-format on
+
+}  // namespace
+
+class TimingModel : public TableModel {
+ public:
+  explicit TimingModel(QObject* parent) : TableModel(kColumns, parent) {}
+
+  void setTimings(const TimingTable& timings, int card) {
+    change(static_cast<int>(timings.rows().size()), [&] {
+      rows_ = timings.rows();
+      std::stable_sort(rows_.begin(), rows_.end(),
+                       [](const auto& a, const auto& b) { return a.totalMs > b.totalMs; });
+      totalMs_ = timings.totalMs();
+      card_ = card;
+    });
+    Q_EMIT headerDataChanged(Qt::Horizontal, TimingsPanel::kBar, TimingsPanel::kBar);
+  }
+
+  const std::vector<TimingTable::Row>& rows() const { return rows_; }
+
+ private:
+  QString cell(int index, int column) const override {
+    const TimingTable::Row& row = rows_[index];
+    switch (column) {
+      case TimingsPanel::kName:
+        return text(row.name);
+      case TimingsPanel::kDevice:
+        return row.activity == Activity::CpuStage ? "CPU" : QString("CUDA %1").arg(card_);
+      case TimingsPanel::kCalls:
+        return formatCount(static_cast<double>(row.calls));
+      case TimingsPanel::kLast:
+        return formatDuration(row.lastMs);
+      case TimingsPanel::kMean:
+        return formatDuration(row.meanMs());
+      case TimingsPanel::kTotal:
+        return formatDuration(row.totalMs);
+      case TimingsPanel::kShare:
+        return QString::number(100 * row.totalMs / std::max(totalMs_, 1e-9), 'f', 1) + "%";
+      case TimingsPanel::kShape:
+        return text(row.shapeText());
+      default:
+        return {};
+    }
+  }
+
+  std::vector<TimingTable::Row> rows_;
+  double totalMs_ = 0;
+  int card_ = 0;
+};
+
+TimingsPanel::TimingsPanel() : model_(new TimingModel(this)) {
+  auto* table = new QTableView;
+  table->setObjectName("timingsTable");
+  addTimeBars(*table, kBar, model_->rows());
+  makePlain(*table);
+  model_->attach(*table);
+  table->verticalHeader()->setDefaultSectionSize(19);
+
+  card_ = new Card("Timings", table);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->addWidget(card_);
+  clear();
+}
+
+void TimingsPanel::setTimings(const TimingTable& timings, const Device& device, const Device& cpu) {
+  model_->setTimings(timings, device.index);
+  card_->setCaption(
+      text("measured on " + device.label() + (device.backend == Backend::Cpu ? "" : " and " + cpu.label())));
+}
+
+void TimingsPanel::clear() {
+  model_->setTimings({}, 0);
+  card_->setCaption("each kernel appears here as it runs");
+}
+
+}  // namespace ks::ui

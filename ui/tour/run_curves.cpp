@@ -1,0 +1,120 @@
+#include "ui/tour/run_curves.h"
+
+#include "ui/common/format.h"
+#include "ui/common/plot.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
+
+namespace ks::ui {
+
+using tour::CurvePoint;
+
+/// One quantity against time, and optionally a fainter one behind it.
+class CurvePlot : public Plot {
+ public:
+  CurvePlot(QColor Theme::*colour, double CurvePoint::*main, double CurvePoint::*faint,
+            std::function<QString(double)> label)
+      : colour_(colour), series_{faint, main} {
+    addGraph();
+    addGraph();
+    labelTicks<QCPAxisTicker>(xAxis, [](double seconds) {
+      return QString::number(seconds) + " s";
+    })->setTickCount(4);
+    labelTicks<QCPAxisTicker>(yAxis, std::move(label))->setTickCount(3);
+    axisRect()->setMinimumMargins({48, 7, 14, 0});  // the three time axes line up
+  }
+
+  void setPoints(std::span<const CurvePoint> points, QCPRange values) {
+    for (int index = 0; index < std::ssize(series_); ++index) {
+      if (series_[index] == nullptr) continue;
+      QVector<QCPGraphData> line;
+      for (const CurvePoint& point : points) line.emplace_back(point.seconds, point.*series_[index]);
+      graph(index)->data()->set(line, true);
+    }
+    xAxis->setRange(0, points.empty() ? 1 : points.back().seconds);
+    yAxis->setRange(values.size() > 0 ? values : QCPRange(0, std::max(1.0, 2 * values.upper)));
+    refresh();
+  }
+
+ private:
+  void colourGraphs() override {
+    graph(0)->setPen(QPen(theme().faint, 1.2));
+    graph(1)->setPen(QPen(theme().*colour_, 1.8));
+  }
+
+  QColor Theme::*colour_;
+  std::array<double CurvePoint::*, 2> series_;
+};
+
+namespace {
+
+QString tickNumber(double value) {
+  if (value >= 1e9) return QString::number(value / 1e9) + "G";
+  if (value >= 1e6) return QString::number(value / 1e6) + "M";
+  return value >= 1e4 ? QString::number(value / 1e3) + "k" : QString::number(value);
+}
+
+QString percent(double share) {
+  return QString::number(100 * share, 'g', 3) + "%";
+}
+
+double highest(std::span<const CurvePoint> points, double CurvePoint::*value) {
+  double most = 0;
+  for (const CurvePoint& point : points) most = std::max(most, point.*value);
+  return most;
+}
+
+}  // namespace
+
+RunCurves::RunCurves()
+    : plots_{new CurvePlot(&Theme::accent, &CurvePoint::bestLength, &CurvePoint::meanLength, tickNumber),
+             new CurvePlot(&Theme::warm, &CurvePoint::temperature, nullptr, tickNumber),
+             new CurvePlot(&Theme::green, &CurvePoint::acceptance, nullptr, percent)},
+      cards_{new Card("Length", plots_[0]), new Card("Temperature", plots_[1]),
+             new Card("Acceptance rate", plots_[2])} {
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->setSpacing(kGap);
+  for (Card* card : cards_) layout->addWidget(card, 1);
+  cards_[0]->setCaption("best so far, and in grey the chains' mean");
+  clear();
+}
+
+void RunCurves::clear() {
+  kept_.clear();
+  seen_ = 0;
+  stride_ = 1;
+  redraw();
+}
+
+void RunCurves::append(std::span<const CurvePoint> points) {
+  constexpr std::size_t kMostPoints = 513;  // odd, so that halving keeps the last
+  for (const CurvePoint& point : points) {
+    if (seen_ > 0 && (seen_ - 1) % stride_ != 0) kept_.pop_back();  // it was kept only as the newest
+    if (kept_.size() == kMostPoints) {
+      for (std::size_t index = 0; 2 * index < kMostPoints; ++index) kept_[index] = kept_[2 * index];
+      kept_.resize(kMostPoints / 2 + 1);
+      stride_ *= 2;
+    }
+    kept_.push_back(point);
+    ++seen_;
+  }
+  if (!points.empty()) redraw();
+}
+
+void RunCurves::redraw() {
+  const CurvePoint last = kept_.empty() ? CurvePoint{} : kept_.back();
+  // A random start is tens of times too long, and would flatten all that follows.
+  const double top =
+      std::min(std::max(highest(kept_, &CurvePoint::meanLength), highest(kept_, &CurvePoint::bestLength)),
+               2 * last.bestLength);
+  const double margin = std::max(0.06 * (top - last.bestLength), 0.002 * top);
+  plots_[0]->setPoints(kept_, {last.bestLength - margin, top + margin});
+  plots_[1]->setPoints(kept_, {0, 1.05 * highest(kept_, &CurvePoint::temperature)});
+  plots_[2]->setPoints(kept_, {0, 1.05 * highest(kept_, &CurvePoint::acceptance)});
+  cards_[1]->setCaption(
+      kept_.empty() ? "" : (last.temperature > 0 ? formatShort(last.temperature) : "0 (quench)"));
+  cards_[2]->setCaption(kept_.empty() ? "" : percent(last.acceptance));
+}
+
+}  // namespace ks::ui
