@@ -5,15 +5,18 @@
 namespace ks::filter {
 namespace {
 
-constexpr std::int64_t kGroup = 16;
+constexpr std::int64_t kGroup = 32;
 constexpr std::int64_t kGroupsPerThread = 12;
 
 /// kGroup neighbouring outputs. Each is a plain sum in the order of the taps; doing several side by side only
 /// keeps the processor busy.
+#if defined(__x86_64__) && defined(__GLIBC__)
+__attribute__((target_clones("avx2", "default")))
+#endif
 void convolve(std::span<const double> taps, const double* input, double* output) {
   std::array<double, kGroup> sums{};
   for (const double tap : taps) {
-#pragma GCC unroll 16
+#pragma omp simd
     for (std::int64_t index = 0; index < kGroup; ++index) sums[index] += tap * input[index];
     ++input;
   }

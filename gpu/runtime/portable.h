@@ -3,6 +3,8 @@
 /// Marks arithmetic that kernels share with the CPU engines, so that it is tested where there is no GPU.
 #ifdef __CUDACC__
 #define KS_PORTABLE __host__ __device__ __forceinline__
+#elif defined(__GNUC__)
+#define KS_PORTABLE inline __attribute__((always_inline))
 #else
 #define KS_PORTABLE inline
 #endif

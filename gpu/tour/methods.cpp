@@ -11,11 +11,11 @@ namespace {
 
 // clang-format off
 constexpr std::array<Method<EngineFactory>, 4> kMethods{{
-    {{"warp", Backend::Cuda, "One warp anneals each tour in shared memory, with 3-opt moves between near cities.",
+    {{"warp", Backend::Cuda, "Each warp anneals one tour in shared memory, by exchanging two or three edges between near cities.",
       kAnnealerParameters}, KS_IF_CUDA(makeWarpAnnealer)},
     {{"textbook", Backend::Cuda, "The classic design: one thread anneals each tour, with random 2-opt moves.",
       kTextbookParameters}, KS_IF_CUDA(makeCudaTextbook)},
-    {{"anneal", Backend::Cpu, "One core anneals each tour, with 3-opt moves between near cities.",
+    {{"anneal", Backend::Cpu, "Each core anneals one tour, by exchanging two or three edges between near cities.",
       kAnnealerParameters}, makeCpuAnnealer},
     {{"textbook", Backend::Cpu, "The classic design: many tours with random 2-opt moves, shared among the cores.",
       kTextbookParameters}, makeCpuTextbook},

@@ -48,7 +48,7 @@ KS_PORTABLE int wrap(int position, int size) {
   return position - (position >= size ? size : 0);
 }
 
-/// -ln u for u = (bits + ½) / 2^16, to within 0.004: the float's exponent, and a parabola for its mantissa.
+/// -ln u for u = (bits + ½) / 2^16, to within 0.006: the float's exponent, and a parabola for its mantissa.
 KS_PORTABLE float exponentialDraw(std::uint32_t bits) {
   const float scaled = static_cast<float>(bits) + 0.5F;
   std::int32_t word = 0;
@@ -63,14 +63,17 @@ KS_PORTABLE float exponentialDraw(std::uint32_t bits) {
 ///
 /// It removes (t1,t2), adds (t2,t3), removes (t3,t4), and closes with (t4,t1) if that is accepted. Otherwise
 /// it adds (t4,t5), removes (t5,t6) and closes with (t6,t1).
+///
+/// The three low bits of `sides` say on which side t1, t4 and t6 lie. Callers draw them once for many
+/// proposals, which keeps a warp's lanes on one path and a CPU's branches predictable.
 template <class Metric, class Index>
 KS_PORTABLE Move propose(const Landscape<Metric, Index>& land, const Chain<Index>& chain, int t2,
-                         std::uint32_t bits, float heat) {
+                         std::uint32_t sides, std::uint32_t bits, float heat) {
   constexpr std::uint32_t kFirstChoices = 6;
   const int size = land.size;
 
   // Offsets count from t2 in a random direction, so t2 is at 0 and t1 at size - 1.
-  const bool forward = (bits & 1) != 0;
+  const bool forward = (sides & 1) != 0;
   const int origin = chain.position[t2];
   const auto siteAt = [&](int offset) -> int {
     return chain.order[wrap(origin + (forward ? offset : -offset), size)];
@@ -98,7 +101,7 @@ KS_PORTABLE Move propose(const Landscape<Metric, Index>& land, const Chain<Index
   if (gain + allowance < 0 || a < 2 || a > size - 2) return {};
 
   // With t4 before t3, the tour can be closed at once: a 2-opt move.
-  const bool t4Before = (bits & 2) != 0;
+  const bool t4Before = (sides & 2) != 0;
   const int t4 = siteAt(t4Before ? a - 1 : a + 1);
   gain += land.distance(t3, t4);
   if (t4Before) {
@@ -110,7 +113,7 @@ KS_PORTABLE Move propose(const Landscape<Metric, Index>& land, const Chain<Index
   // either side; with t4 before t3, only one side of t5 gives a tour.
   const int t5 = land.neighbours[t4 * kNeighbours + (bits >> 3 & (kNeighbours - 1))];
   const int b = offsetOf(t5);
-  const bool t6After = t4Before ? b < a : (bits & 4) != 0;
+  const bool t6After = t4Before ? b < a : (sides & 4) != 0;
   const bool valid = t4Before ? (b < a - 2 || (b > a && b < size - 1)) : (b < a && (t6After || b > 0));
   if (!valid) return {};
   const int t6 = siteAt(t6After ? b + 1 : b - 1);

@@ -15,7 +15,7 @@ QToolButton* makeButton(QAction* action) {
   button->setObjectName(action->objectName() + "Button");
   button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   button->setPopupMode(QToolButton::InstantPopup);
-  button->setIconSize({14, 14});
+  button->setIconSize({18, 14});  // the spare width parts the glyph from the text
   return button;
 }
 

@@ -29,7 +29,7 @@ QString formatCount(double count) {
 
 QString formatLength(double length, bool whole) {
   if (whole || length <= 0) return formatCount(length);
-  return fixed(length, std::clamp(5 - static_cast<int>(std::floor(std::log10(length))), 0, 12));
+  return fixed(length, std::clamp(5 - static_cast<int>(std::floor(std::log10(length))), 0, 9));
 }
 
 QString formatShort(double value) {

@@ -5,11 +5,11 @@
 namespace ks::ui {
 
 Headline::Headline(std::initializer_list<const char*> captions) {
-  constexpr int kFigureWidth = 110;  // wide enough that changing digits move nothing
+  constexpr QSize kFigureSize(128, 24);  // fixed, so that changing digits do not lay the window out again
   title_->setObjectName("inputTitle");
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins(4, 0, 4, 0);
-  grid->setHorizontalSpacing(20);
+  grid->setHorizontalSpacing(kGap);
   grid->setVerticalSpacing(0);
   grid->addWidget(title_, 0, 0);
   grid->addWidget(description_, 1, 0);
@@ -17,10 +17,11 @@ Headline::Headline(std::initializer_list<const char*> captions) {
   for (const char* caption : captions) {
     QLabel* figure = figures_.emplace_back(makeLabel("", "figure"));
     figure->setObjectName(caption);
+    figure->setFixedSize(kFigureSize);
+    figure->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     const auto column = static_cast<int>(figures_.size());
     grid->addWidget(figure, 0, column, Qt::AlignRight);
     grid->addWidget(makeLabel(caption, "muted"), 1, column, Qt::AlignRight);
-    grid->setColumnMinimumWidth(column, kFigureWidth);
   }
   clearFigures();
 }

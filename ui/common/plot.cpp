@@ -4,7 +4,7 @@
 
 namespace ks::ui {
 
-Plot::Plot() {
+Plot::Plot() : repaint_(std::chrono::milliseconds(100), [this] { update(); }) {
   setPlottingHint(QCP::phFastPolylines);  // without it, pens wider than a pixel are thirty times slower
   setFocusPolicy(Qt::NoFocus);
   setMinimumSize(120, 50);
@@ -25,7 +25,7 @@ Plot::Plot() {
 
 void Plot::refresh() {
   stale_ = true;
-  update();
+  repaint_.request();
 }
 
 void Plot::colourFrame() {

@@ -4,6 +4,8 @@
 
 #include <functional>
 
+#include "ui/common/throttle.h"
+
 namespace ks::ui {
 
 /// A QCustomPlot in the current theme, which is redrawn when it is next painted and never before.
@@ -11,7 +13,7 @@ class Plot : public QCustomPlot {
  public:
   Plot();
 
-  /// Call after changing data or ranges.
+  /// Call after changing data or ranges. However often that is, the plot is drawn ten times a second at most.
   void refresh();
 
  protected:
@@ -42,6 +44,7 @@ class Plot : public QCustomPlot {
   void colourFrame();
 
   bool stale_ = true;
+  Throttle repaint_;
 };
 
 }  // namespace ks::ui

@@ -6,6 +6,13 @@
 
 namespace ks::ui {
 
+TableModel::TableModel(std::span<const Column> columns, QObject* parent)
+    : QAbstractTableModel(parent), columns_(columns), announce_(std::chrono::milliseconds(150), [this] {
+        const int last = columnCount({}) - 1;
+        if (rows_ > 0) Q_EMIT dataChanged(index(0, 0), index(rows_ - 1, last));
+        Q_EMIT headerDataChanged(Qt::Horizontal, 0, last);
+      }) {}
+
 QVariant TableModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
   if (role == Qt::DisplayRole) return cell(index.row(), index.column());
@@ -43,7 +50,7 @@ void TableModel::change(int rows, const std::function<void()>& swap) {
     rows_ = rows;
     endInsertRows();
   }
-  if (rows > 0) Q_EMIT dataChanged(index(0, 0), index(rows - 1, columnCount({}) - 1));
+  announce_.request();
 }
 
 }  // namespace ks::ui

@@ -5,6 +5,8 @@
 #include <functional>
 #include <span>
 
+#include "ui/common/throttle.h"
+
 namespace ks::ui {
 
 /// A read-only table whose columns are described once, and whose rows change many times a second.
@@ -17,8 +19,7 @@ class TableModel : public QAbstractTableModel {
     const char* help;
   };
 
-  TableModel(std::span<const Column> columns, QObject* parent)
-      : QAbstractTableModel(parent), columns_(columns) {}
+  TableModel(std::span<const Column> columns, QObject* parent);
 
   int rowCount(const QModelIndex& parent) const final { return parent.isValid() ? 0 : rows_; }
   int columnCount(const QModelIndex& parent) const final {
@@ -40,6 +41,7 @@ class TableModel : public QAbstractTableModel {
  private:
   std::span<const Column> columns_;
   int rows_ = 0;
+  Throttle announce_;  ///< nobody can read figures that change on every frame
 };
 
 }  // namespace ks::ui

@@ -29,7 +29,7 @@ QString describeExcerpt(const filter::Overview& overview) {
 }  // namespace
 
 FilterPage::FilterPage()
-    : headline_(new Headline({"Input level", "Filtering time", "Of real time", "Largest difference"})),
+    : headline_(new Headline({"Input level", "Filtering time", "Against real time", "Largest difference"})),
       plot_(new ResponsePlot),
       bands_(new Card("Bands", stack(table_, footnote_))) {
   footnote_->setObjectName("excerptNote");

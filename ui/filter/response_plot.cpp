@@ -86,7 +86,7 @@ void ResponsePlot::colourGraphs() {
   graph(1)->setBrush(withAlpha(theme().muted, 0.22));
   for (int band = 0; band < bands_; ++band) {
     const bool dimmed = highlighted_ >= 0 && band != highlighted_;
-    const double skirt = band == highlighted_ ? 1 : (dimmed ? 0.08 : 0.3);
+    const double skirt = band == highlighted_ ? 1 : (dimmed ? 0.06 : 0.22);
     graph(2 + band)->setPen(QPen(withAlpha(theme().band(band), skirt), 1));
     graph(2 + bands_ + band)->setPen(QPen(withAlpha(theme().band(band), dimmed ? 0.3 : 1), 1.8));
   }

@@ -25,6 +25,17 @@ const std::array<TableModel::Column, 9> kColumns{{
 }};
 // clang-format on
 
+/// Stretches its rows a little, so that the last one in view is never cut in half.
+class WholeRowTable : public QTableView {
+ protected:
+  void resizeEvent(QResizeEvent* event) override {
+    constexpr int kLeastHeight = 18;
+    const int room = viewport()->height();
+    verticalHeader()->setDefaultSectionSize(room / std::max(1, room / kLeastHeight));
+    QTableView::resizeEvent(event);
+  }
+};
+
 }  // namespace
 
 class TimingModel : public TableModel {
@@ -39,7 +50,6 @@ class TimingModel : public TableModel {
       totalMs_ = timings.totalMs();
       card_ = card;
     });
-    Q_EMIT headerDataChanged(Qt::Horizontal, TimingsPanel::kBar, TimingsPanel::kBar);
   }
 
   const std::vector<TimingTable::Row>& rows() const { return rows_; }
@@ -75,12 +85,11 @@ class TimingModel : public TableModel {
 };
 
 TimingsPanel::TimingsPanel() : model_(new TimingModel(this)) {
-  auto* table = new QTableView;
+  auto* table = new WholeRowTable;
   table->setObjectName("timingsTable");
   addTimeBars(*table, kBar, model_->rows());
   makePlain(*table);
   model_->attach(*table);
-  table->verticalHeader()->setDefaultSectionSize(19);
 
   card_ = new Card("Timings", table);
   auto* layout = new QVBoxLayout(this);

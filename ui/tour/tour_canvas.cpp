@@ -43,6 +43,7 @@ void TourCanvas::setProblem(const tour::Problem& problem) {
   for (const auto [x, y] : layout)
     points_.emplace_back((x - (left->x + right->x) / 2) / side, ((top->y + bottom->y) / 2 - y) / side);
   tour_.reset();
+  cities_ = {};
   fit();
 }
 
@@ -86,22 +87,15 @@ void TourCanvas::panBy(QPointF pixels) {
 }
 
 void TourCanvas::paintEvent(QPaintEvent* /*event*/) {
-  const QTransform view = transform();
-  const QRectF visible = QRectF(rect()).adjusted(-kMargin, -kMargin, kMargin, kMargin);
-  std::vector<QPointF> cities;
-  for (const QPointF point : points_) {
-    if (const QPointF at = view.map(point); visible.contains(at)) cities.push_back(at);
-  }
-  // The typical distance between cities on screen sets the weight of lines and dots.
-  const double pitch = std::sqrt(width() * height() / (1.0 + static_cast<double>(cities.size())));
-
+  if (cities_.view != transform() || cities_.ink != theme().text ||
+      cities_.image.size() != size() * devicePixelRatio())
+    drawCityLayer();
   QPainter painter(this);
-  painter.setRenderHint(QPainter::Antialiasing);
-  if (tour_) paintEdges(painter, pitch);
-  if (cities.size() <= kMostDots || !tour_) paintCities(painter, cities, pitch);
+  if (tour_) paintEdges(painter);
+  if (!tour_ || !cities_.crowded) painter.drawImage(0, 0, cities_.image);
 }
 
-void TourCanvas::paintEdges(QPainter& painter, double pitch) {
+void TourCanvas::paintEdges(QPainter& painter) const {
   const QTransform view = transform();
   const QRectF visible = rect();
   std::vector<QLineF> lines;
@@ -118,22 +112,30 @@ void TourCanvas::paintEdges(QPainter& painter, double pitch) {
     painter.drawImage(0, 0, rasteriseEdges(lines, size(), devicePixelRatio(), theme().accent));
     return;
   }
-  painter.setPen(QPen(theme().accent, std::clamp(pitch / 11, 1.0, 2.4), Qt::SolidLine, Qt::FlatCap));
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(theme().accent, std::clamp(cities_.pitch / 11, 1.0, 2.4), Qt::SolidLine, Qt::FlatCap));
   painter.drawLines(lines.data(), static_cast<int>(lines.size()));
 }
 
-void TourCanvas::paintCities(QPainter& painter, std::span<const QPointF> cities, double pitch) const {
-  const QColor ink = withAlpha(theme().text, 0.85);
-  if (cities.size() > kMostDots) {
-    std::vector<QLineF> specks;
-    for (const QPointF city : cities) specks.emplace_back(city, city);
-    painter.drawImage(0, 0, rasteriseEdges(specks, size(), devicePixelRatio(), ink));
-    return;
+void TourCanvas::drawCityLayer() {
+  cities_ = {.view = transform(), .ink = theme().text};
+  const QRectF area = rect();
+  std::vector<QLineF> specks;
+  for (const QPointF point : points_) {
+    if (const QPointF at = cities_.view.map(point); area.contains(at)) specks.emplace_back(at, at);
   }
+  cities_.crowded = specks.size() > kMostDots;
+  cities_.pitch = std::sqrt(width() * height() / (1.0 + static_cast<double>(specks.size())));
+  cities_.image = rasteriseEdges(std::span(specks).first(cities_.crowded ? specks.size() : 0), size(),
+                                 devicePixelRatio(), cities_.ink);
+  if (cities_.crowded) return;
+
+  QPainter painter(&cities_.image);
+  painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(Qt::NoPen);
-  painter.setBrush(ink);
-  const double radius = std::clamp(pitch / 14, 0.8, 3.6);
-  for (const QPointF city : cities) painter.drawEllipse(city, radius, radius);
+  painter.setBrush(withAlpha(cities_.ink, 0.85));
+  const double radius = std::clamp(cities_.pitch / 13, 0.8, 3.6);
+  for (const QLineF& speck : specks) painter.drawEllipse(speck.p1(), radius, radius);
 }
 
 void TourCanvas::wheelEvent(QWheelEvent* event) {

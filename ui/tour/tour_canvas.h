@@ -38,9 +38,19 @@ class TourCanvas : public QWidget {
  private:
   QTransform transform() const;
   void panBy(QPointF pixels);
-  void paintEdges(QPainter& painter, double pitch);
-  void paintCities(QPainter& painter, std::span<const QPointF> cities, double pitch) const;
+  void paintEdges(QPainter& painter) const;
+  void drawCityLayer();
 
+  /// The cities change only with the view, and the tour on every frame.
+  struct CityLayer {
+    QImage image;
+    QTransform view;
+    QColor ink;
+    bool crowded = false;  ///< there are so many that they would hide the tour
+    double pitch = 0;      ///< their typical distance on screen, which sets the weight of lines and dots
+  };
+
+  CityLayer cities_;
   std::vector<QPointF> points_;  ///< centred on 0, with the longer side 1 and y downwards
   QSizeF extent_{1, 1};
   std::shared_ptr<const tour::Snapshot> tour_;

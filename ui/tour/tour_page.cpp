@@ -73,7 +73,9 @@ void TourPage::clearRun() {
 }
 
 void TourPage::setTour(std::shared_ptr<const tour::Snapshot> tour) {
-  headline_->setFigure(kLength, formatLength(tour->length, wholeLengths_));
+  constexpr double kLongestInFull = 1e10;
+  headline_->setFigure(kLength, tour->length < kLongestInFull ? formatLength(tour->length, wholeLengths_)
+                                                              : QString::number(tour->length, 'g', 6));
   canvas_->setTour(std::move(tour));
 }
 

@@ -12,6 +12,7 @@ namespace ks::tour {
 namespace {
 
 constexpr int kMostChains = 96;  ///< by default; as many as the largest problem has room for
+constexpr std::uint32_t kProposalsPerSides = 64;
 constexpr double kProposalsPerCoreStep = 250'000;
 constexpr int kReversedSitesPerProposal = 12;  ///< take about the same time
 
@@ -81,9 +82,11 @@ class CpuAnnealer final : public Engine {
     const Chain<int> own = chain(index);
     Walker walker = walkers_[index];
     ChainReport report{reports_[index].length, 0, 0};
+    std::uint32_t sides = 0;
     for (; work > 0; --work) {
-      const Move move =
-          propose(land, own, walker.site, static_cast<std::uint32_t>(walker.random.bits()), heat);
+      const std::uint64_t bits = walker.random.bits();
+      if (report.proposals % kProposalsPerSides == 0) sides = static_cast<std::uint32_t>(bits >> 32);
+      const Move move = propose(land, own, walker.site, sides, static_cast<std::uint32_t>(bits), heat);
       walker.site = walker.site + 1 == land.size ? 0 : walker.site + 1;
       ++report.proposals;
       if (move.reversed == 0) continue;

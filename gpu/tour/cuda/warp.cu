@@ -83,7 +83,7 @@ __global__ void __launch_bounds__(WarpLayout::kMostWarps* kWarpSize)
     const uint4 random = curand_Philox4x32_10(make_uint4(draw, launch.number, index, lane), launch.seed);
 #pragma unroll
     for (const unsigned bits : {random.x, random.y, random.z, random.w}) {
-      const Move mine = propose(land, chain, site, bits, launch.heat);
+      const Move mine = propose(land, chain, site, __shfl_sync(kWholeWarp, bits, 0), bits, launch.heat);
       const unsigned accepted = __ballot_sync(kWholeWarp, mine.reversed != 0);
       const int tried = accepted == 0 ? kWarpSize : __ffs(static_cast<int>(accepted));
       if (accepted != 0) {

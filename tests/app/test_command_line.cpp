@@ -1,0 +1,186 @@
+// Runs the real program, without a display.
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QProcess>
+
+#include "tests/support/fixtures.h"
+
+using namespace ks;
+using namespace ks::test;
+
+namespace {
+
+struct Result {
+  int status;
+  QByteArray out;
+  QString err;
+
+  QJsonObject json() const { return QJsonDocument::fromJson(out).object(); }
+};
+
+Result kernelscope(const QStringList& arguments) {
+  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+  for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) environment.remove(name);
+  QProcess process;
+  process.setProcessEnvironment(environment);
+  process.start(KS_PROGRAM, arguments);
+  const bool exited = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+  return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+void checkCommonKeys(const QJsonObject& json) {
+  QVERIFY(json["device"].isString() && json["method"].isString() && json["warnings"].isArray());
+  QVERIFY(json["seconds"].toDouble() > 0);
+  const QJsonObject kernel = json["kernels"].toArray().first().toObject();
+  QVERIFY(kernel["name"].isString() && kernel["calls"].toInt() > 0 && kernel["total_ms"].toDouble() > 0);
+}
+
+}  // namespace
+
+class TestCommandLine : public QObject {
+  Q_OBJECT
+
+  QTemporaryDir folder_;
+
+ private Q_SLOTS:
+  void tourReportsAndWritesItsTour() {
+    const QString path = casePath("cities/huge_coordinates.tsp");
+    const Result result =
+        kernelscope({"tour", path, "--steps", "5", "--json", "--out", folder_.filePath("best.tour")});
+    QCOMPARE(result.status, 0);
+    checkCommonKeys(result.json());
+    QCOMPARE(result.json()["cities"].toInt(), 7);
+    QVERIFY(result.out.contains("\"length\":3248384856,"));
+    std::vector<int> order;
+    QByteArray lines;
+    for (const auto city : result.json()["tour"].toArray()) {
+      order.push_back(city.toInt() - 1);
+      lines += QByteArray::number(city.toInt()) + "\n";
+    }
+    QCOMPARE(readCities(path)->length(order), 3248384856.0);
+    QVERIFY(readFile(folder_.filePath("best.tour")).endsWith("TOUR_SECTION\n" + lines + "-1\nEOF\n"));
+  }
+
+  void textbookTakesItsWholeScheduleFromFlags() {
+    const Result result = kernelscope(QString("tour --cities 30 --method textbook --blocks 2 --threads 4 "
+                                              "--start-temperature 90 --cooling-rate 0.999 "
+                                              "--final-temperature 2 --iterations 500 --rounds 2 --json")
+                                          .split(' '));
+    QCOMPARE(result.json()["method"].toString(), "textbook");
+    QCOMPARE(result.json()["proposals"].toInt(), 2 * 4 * 500 * 2);
+  }
+
+  void filterReportsLevels() {
+    const Result result =
+        kernelscope({"filter", casePath("audio/rate_8k.wav"), "--bank", "classic", "--check", "--json"});
+    QCOMPARE(result.status, 0);
+    const QJsonObject json = result.json();
+    checkCommonKeys(json);
+    QCOMPARE(json["sample_rate"].toInt(), 8000);
+    QCOMPARE(json["channels"].toInt(), 1);
+    QCOMPARE(json["frames"].toInt(), 2000);
+    KS_VERIFY_NEAR(json["rms_dbfs"].toDouble(), -9.03, 0.05);
+    KS_VERIFY_CONTAINS(json["warnings"][0].toString(), "Nyquist");
+    KS_VERIFY_CONTAINS(result.err, "Nyquist");
+    const QJsonObject band = json["bands"][5].toObject();
+    QCOMPARE(band["low_hz"].toInt(), 640);
+    QCOMPARE(band["high_hz"].toInt(), 1280);
+    KS_VERIFY_NEAR(band["centre_hz"].toDouble(), 905.1, 0.01);
+    QCOMPARE(band["taps"].toInt(), 535);
+    KS_VERIFY_NEAR(band["rms_dbfs"].toDouble(), -9.03, 0.1);
+    QVERIFY(band["largest_difference"].toDouble(1) < 2e-6);
+  }
+
+  void gainsShapeTheWrittenMix() {
+    const QString out = folder_.filePath("mix.wav");
+    QCOMPARE(kernelscope({"filter", "--gain", "6=-20", "--gain", "1=+3", casePath("audio/pcm16_mono_48k.wav"),
+                          "--out", out})
+                 .status,
+             0);
+    const QJsonObject json = kernelscope({"filter", out, "--json"}).json();
+    QCOMPARE(json["frames"].toInt(), 12000);
+    KS_VERIFY_NEAR(json["bands"][5]["rms_dbfs"].toDouble(), -29.03, 0.5);
+  }
+
+  void silenceHasANumberForItsLevel() {
+    const QString path = writeWav(folder_, "silence.wav", {"", 48000, {std::vector<float>(100)}});
+    QCOMPARE(kernelscope({"filter", path, "--json"}).json()["bands"][0]["rms_dbfs"].toDouble(), -300.0);
+  }
+
+  void withoutADisplayTheSameJobRunsInTheTerminal() {
+    const Result cities = kernelscope({casePath("cities/att.tsp")});
+    QCOMPARE(cities.status, 0);
+    KS_VERIFY_CONTAINS(cities.err, "no display");
+    QVERIFY(cities.out.contains("Length 6482 "));
+    QVERIFY(kernelscope({"--sample", "impulse"}).out.contains("58001"));
+  }
+
+  void aScreenshotNeedsNoDisplay() {
+    const QString path = folder_.filePath("shot.png");
+    const Result result =
+        kernelscope({"tour", "--steps", "3", "--size", "1280x720", "--screenshot", path, "--json"});
+    QCOMPARE(result.status, 0);
+    QCOMPARE(result.json()["steps"].toInt(), 3);
+    QCOMPARE(readFile(path).mid(12, 12), QByteArray("IHDR\0\0\x05\0\0\0\x02\xD0", 12));
+  }
+
+  void withoutACardOnlyAutoFallsBack() {
+    if (!devices().cards.empty()) QSKIP("this machine has a CUDA device");
+    const Result automatic = kernelscope({"tour", "--steps", "1", "--json"});
+    QCOMPARE(automatic.json()["device_id"].toString(), "cpu");
+    QCOMPARE(automatic.err, QString::fromStdString("kernelscope: " + devices().fallbackLine() + "\n"));
+    const Result insisting = kernelscope({"tour", "--device", "cuda"});
+    QCOMPARE(insisting.status, 1);
+    KS_VERIFY_CONTAINS(insisting.err, devices().whyNoCard.c_str());
+  }
+
+  void helpVersionAndDevicesAnswer() {
+    QVERIFY(kernelscope({"tour", "--help"}).out.contains("--cooling-rate"));
+    QCOMPARE(kernelscope({"--version"}).out, "kernelscope " KS_VERSION "\n");
+    QCOMPARE(kernelscope({"devices", "--json"}).json()["devices"].toArray().size(),
+             1 + std::ssize(devices().cards));
+  }
+
+  void failures_data() {
+    QTest::addColumn<QString>("arguments");
+    QTest::addColumn<int>("status");
+    QTest::addColumn<QString>("message");
+    const auto add = [](const char* arguments, int status, const char* message) {
+      QTest::newRow(arguments) << arguments << status << message;
+    };
+    add("tour missing.tsp", 1, "missing.tsp");
+    add("tour --out no/such/folder/x.tour", 1, "cannot write");
+    add("tour --screenshot no/such/folder/x.png", 1, "cannot write");
+    add("tour --frobnicate", 2, "--frobnicate");
+    add("tour --seconds 1 --steps 1", 2, "not both");
+    add("tour --seconds -1", 2, "seconds must be");
+    add("tour --rounds 3", 2, "only with method textbook");
+    add("tour --method warp --device cpu", 2, "CUDA device only");
+    add("tour --device gpu", 2, "unknown device");
+    add("tour --sample sweep", 2, "unknown sample");
+    add("tour --out x.svg", 2, ".tour");
+    add("filter --method warp", 2, "unknown method");
+    add("filter --gain 3 --out x.wav", 2, "BAND=DB");
+    add("filter --gain 11=3 --out x.wav", 2, "no band 11");
+    add("--size 10x10", 2, "width");
+  }
+  void failures() {
+    QFETCH(const QString, arguments);
+    const Result result = kernelscope(arguments.split(' '));
+    QTEST(result.status, "status");
+    QFETCH(const QString, message);
+    KS_VERIFY_CONTAINS(result.err, message);
+    QCOMPARE(result.out, "");
+  }
+
+  void anOutputNeverReplacesItsInput() {
+    const QString path = writeWav(folder_, "only-copy.wav", noise(8000, 1, 100));
+    const QByteArray before = readFile(path);
+    QCOMPARE(kernelscope({"filter", path, "--out", folder_.path() + "/./only-copy.wav"}).status, 2);
+    QCOMPARE(readFile(path), before);
+  }
+};
+
+QTEST_GUILESS_MAIN(TestCommandLine)
+#include "test_command_line.moc"

@@ -1,0 +1,358 @@
+// The whole window, offscreen, driven by clicks and keys.
+
+#include <QAbstractItemModelTester>
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QFileDialog>
+#include <QFontInfo>
+#include <QMimeData>
+#include <QStandardPaths>
+#include <QToolButton>
+
+#include "app/shell/main_window.h"
+#include "gpu/runtime/random.h"
+#include "tests/support/fixtures.h"
+#include "ui/common/format.h"
+#include "ui/common/theme.h"
+#include "ui/tour/edge_raster.h"
+
+using namespace ks;
+using namespace ks::app;
+using namespace ks::test;
+
+namespace {
+
+using State = Runner::State;
+
+bool eventually(const std::function<bool()>& condition) {
+  return QTest::qWaitFor(condition, 60'000);
+}
+
+int pixelsNear(QWidget& widget, const QColor& colour) {
+  const QImage image = widget.grab().toImage();
+  int count = 0;
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      const QRgb pixel = image.pixel(x, y);
+      count += std::abs(qRed(pixel) - colour.red()) + std::abs(qGreen(pixel) - colour.green()) +
+                           std::abs(qBlue(pixel) - colour.blue()) <
+                       90
+                   ? 1
+                   : 0;
+    }
+  }
+  return count;
+}
+
+QString cell(const QTableView& table, int row, int column) {
+  return table.model()->index(row, column).data().toString();
+}
+
+}  // namespace
+
+class TestWindow : public QObject {
+  Q_OBJECT
+
+  QTemporaryDir folder_;
+  std::unique_ptr<Session> session_;
+  std::unique_ptr<MainWindow> window_;
+  int finished_ = 0;
+
+  template <class Widget = QWidget>
+  Widget& find(const QString& name = {}) {
+    auto* widget = window_->findChild<Widget*>(name);
+    if (widget == nullptr) qFatal("the window has no '%s'", qPrintable(name));
+    return *widget;
+  }
+
+  QString label(const QString& name) { return find<QLabel>(name).text(); }
+  ui::TourCanvas& canvas() { return find<ui::TourCanvas>(); }
+  State state() const { return session_->runner.state(); }
+  void click(const QString& name) { QTest::mouseClick(&find(name), Qt::LeftButton); }
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
+    QTest::keyClick(window_->windowHandle(), key, modifiers);
+  }
+
+  void type(const QString& field, const QString& text) {
+    QTest::keyClick(&find(field), Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(&find(field), text);
+  }
+
+  void pick(const QString& name, const QString& item) {
+    auto& picker = find<QComboBox>(name);
+    const int wanted = picker.findText(item);
+    QVERIFY(wanted >= 0);
+    while (picker.currentIndex() != wanted)
+      QTest::keyClick(&picker, picker.currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
+  }
+
+  void answerDialog(const QString& path) {
+    QVERIFY(eventually([&] { return window_->findChild<QFileDialog*>() != nullptr; }));
+    auto& name = find<QLineEdit>("fileNameEdit");
+    name.setText(path);
+    QTest::keyClick(&name, Qt::Key_Return);
+    QVERIFY(eventually([&] { return window_->findChild<QFileDialog*>() == nullptr; }));
+    window_->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(window_.get()));
+  }
+
+  void drop(const QString& path) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(path)});
+    QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window_.get(), &enter);
+    QVERIFY(enter.isAccepted());
+    QDropEvent event({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window_.get(), &event);
+  }
+
+  bool idleAfter(int runs) {
+    return eventually([&] { return finished_ >= runs && state() == State::Idle; });
+  }
+
+  bool openTour(const Values& values, int cities = 300) {
+    window_->open({.sampleCities = cities}, Settings{.values = values});
+    return eventually([&] { return canvas().tour() != nullptr && label("Run time") != "–"; });
+  }
+
+  QString annealingCalls() {
+    const auto& table = find<QTableView>("timingsTable");
+    for (int row = 0; row < table.model()->rowCount(); ++row) {
+      if (cell(table, row, ui::TimingsPanel::kName).startsWith("anneal"))
+        return cell(table, row, ui::TimingsPanel::kCalls);
+    }
+    return "0";
+  }
+
+ private Q_SLOTS:
+  void initTestCase() {
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    QStandardPaths::setTestModeEnabled(true);  // the dialogs remember their last folder
+  }
+
+  void init() {
+    ui::setDarkTheme(false);
+    session_ = std::make_unique<Session>();
+    window_ = std::make_unique<MainWindow>(*session_);
+    finished_ = 0;
+    connect(&session_->runner, &Runner::finished, this, [this] { ++finished_; });
+    for (QTableView* table : window_->findChildren<QTableView*>())
+      new QAbstractItemModelTester(table->model(), table);
+    window_->resize(1280, 720);
+    window_->show();
+    QVERIFY(QTest::qWaitForWindowActive(window_.get()));
+  }
+
+  void cleanup() {
+    window_.reset();
+    session_.reset();
+  }
+
+  void aSampleAnnealsLive() {
+    QVERIFY(openTour({{"seconds", 1000}}));
+    QCOMPARE(state(), State::Running);
+    QCOMPARE(find<QStackedWidget>().currentWidget()->findChild<QLabel*>("inputTitle")->text(), "Clustered cities");
+    QCOMPARE(find<QLineEdit>("seconds").text(), "1000");
+    QVERIFY(eventually([&] { return annealingCalls().toInt() > 20; }));
+    QVERIFY(find<ui::RunCurves>().size() > 20);
+    QVERIFY(pixelsNear(canvas(), ui::theme().accent) > 2000);
+    QVERIFY(pixelsNear(find<ui::RunCurves>(), ui::theme().warm) > 100);
+    QCOMPARE(label("Best length"), ui::formatLength(canvas().tour()->length, false));
+    KS_VERIFY_CONTAINS(find<ui::ElidedLabel>("deviceLine").content(),
+                       devices().cards.empty() ? devices().whyNoCard.c_str() : "CUDA");
+    QCOMPARE(window_->size(), QSize(1280, 720));
+    QCOMPARE(QFontInfo(window_->font()).family(), "Inter");
+  }
+
+  void buttonsPauseStepResumeAndStop() {
+    QVERIFY(openTour({{"steps", 1}}) && idleAfter(1));
+    QVERIFY(!find("stopButton").isEnabled());
+    type("seconds", "1000");
+    QCOMPARE(find<QLineEdit>("steps").text(), "");
+    for (const char* calls : {"0", "1", "2"}) {
+      click("stepButton");
+      QCOMPARE(state(), State::Paused);
+      QVERIFY(eventually([&] { return canvas().tour() != nullptr && annealingCalls() == calls; }));
+    }
+    click("runButton");
+    QVERIFY(eventually([&] { return annealingCalls().toInt() > 5; }));
+    QCOMPARE(finished_, 1);
+    click("pauseButton");
+    QCOMPARE(label("activity"), "Paused");
+    click("stopButton");
+    QVERIFY(idleAfter(2));
+    QCOMPARE(label("activity"), "Stopped");
+    QVERIFY(canvas().tour() != nullptr);
+  }
+
+  void keysAndCancelDoTheSame() {
+    QVERIFY(openTour({{"seconds", 1000}}));
+    press(Qt::Key_F6);
+    QCOMPARE(state(), State::Paused);
+    press(Qt::Key_F6);
+    QCOMPARE(state(), State::Running);
+    press(Qt::Key_Escape);
+    QVERIFY(idleAfter(1));
+    press(Qt::Key_R, Qt::ControlModifier);
+    QCOMPARE(state(), State::Running);
+    click("cancelButton");
+    QVERIFY(idleAfter(2));
+  }
+
+  void textbookIsSetUpInTheWindow() {
+    QVERIFY(openTour({{"steps", 1}}, 40) && idleAfter(1));
+    QVERIFY(window_->findChild<QLineEdit*>("rounds") == nullptr || !find("rounds").isVisible());
+    pick("method", "textbook");
+    const Values values{{"steps", 3},           {"blocks", 4},
+                        {"threads", 2},         {"start-temperature", 80},
+                        {"cooling-rate", 0.99}, {"final-temperature", 0.5},
+                        {"iterations", 300},    {"rounds", 2}};
+    for (const auto& [name, value] : values) type(name.c_str(), QString::number(value));
+    Settings sent;
+    connect(&session_->runner, &Runner::started, this,
+            [&sent](const Request& request) { sent = std::get<TourRequest>(request).settings; });
+    QTest::keyClick(&find("rounds"), Qt::Key_Return);
+    QVERIFY(idleAfter(2));
+    QCOMPARE(sent.method, "textbook");
+    QVERIFY(sent.values == values);
+    QVERIFY(label("activity").startsWith("Done"));
+
+    type("rounds", "many");
+    click("runButton");
+    QCOMPARE(state(), State::Idle);
+    KS_VERIFY_CONTAINS(label("errorText"), "rounds must be a whole number");
+  }
+
+  void theTourPansAndZooms() {
+    QVERIFY(openTour({{"steps", 1}}) && idleAfter(1));
+    const QPointF first = canvas().positionOf(0);
+    const QPointF apart = canvas().positionOf(1) - first;
+    QWheelEvent wheel(first, first, {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&canvas(), &wheel);
+    QCOMPARE(canvas().positionOf(0), first);
+    QCOMPARE(canvas().positionOf(1), first + 1.5 * apart);
+
+    QTest::mousePress(&canvas(), Qt::LeftButton, {}, {100, 100});
+    QTest::mouseMove(&canvas(), {130, 80});
+    QTest::mouseRelease(&canvas(), Qt::LeftButton, {}, {130, 80});
+    QTest::keyClick(&canvas(), Qt::Key_Left);
+    QCOMPARE(canvas().positionOf(0), first + QPointF(90, -20));
+
+    QTest::mouseDClick(&canvas(), Qt::LeftButton);
+    QCOMPARE(canvas().positionOf(1), first + apart);
+  }
+
+  void aLargeTourIsDrawnToo() {
+    QVERIFY(openTour({{"steps", 1}}, 20'000));
+    QVERIFY(pixelsNear(canvas(), ui::theme().accent) > 5000);
+    QCOMPARE(ui::clipLine({-10, 5, 30, 5}, {0, 0, 10, 10}).value(), QLineF(0, 5, 10, 5));
+    QVERIFY(!ui::clipLine({-10, 5, 5, 30}, {0, 0, 10, 10}));
+  }
+
+  void aLongRunKeepsBoundedCurves() {
+    ui::RunCurves curves;
+    for (int step = 1; step <= 2000; ++step)
+      curves.append(std::vector<tour::CurvePoint>(25, {1.0 * step, 1, 1}));
+    QVERIFY(curves.size() > 200 && curves.size() < 600);
+  }
+
+  void aDroppedRecordingFillsTheFilterWorkbench() {
+    filter::Signal signal = noise(8000, 1, 20'000);
+for (float& sample : signal.channels[0]) sample = std::copysign(0.5F, sample);
+drop(writeWav(folder_, "noise.wav", signal));
+    QVERIFY(idleAfter(1));
+    auto& table = find<ui::BandTable>();
+    QVERIFY(table.isVisible());
+    QCOMPARE(table.model()->rowCount(), 9);
+    QCOMPARE(cell(table, 0, ui::BandTable::kLevel), "−6.0");
+    QCOMPARE(cell(table, 1, ui::BandTable::kTaps), "9,667");
+    QCOMPARE(cell(table, 7, ui::BandTable::kBand), "1.28k – 2.56k");
+    for (int column = ui::BandTable::kLevel; column <= ui::BandTable::kLargest; ++column)
+      QVERIFY(cell(table, 8, column).size() > 3);
+    KS_VERIFY_CONTAINS(find<ui::ElidedLabel>("excerptNote").content(), "one-second excerpt");
+    KS_VERIFY_CONTAINS(label("noteText"), "Nyquist");
+    QVERIFY(pixelsNear(table, ui::theme().band(4)) > 500);
+
+    const int before = pixelsNear(find("responsePlot"), ui::theme().band(4));
+    QVERIFY(before > 50);
+    QTest::mouseClick(table.viewport(), Qt::LeftButton, {},
+                      table.visualRect(table.model()->index(1, 0)).center());
+    QVERIFY(pixelsNear(find("responsePlot"), ui::theme().band(4)) < before / 2);
+  }
+
+  void eachWorkbenchKeepsItsOwnResults() {
+    QVERIFY(openTour({{"steps", 4}}) && idleAfter(1));
+    press(Qt::Key_2, Qt::ControlModifier);
+    QVERIFY(eventually([&] { return find<ui::BandTable>().model()->rowCount() == 11; }));
+    QCOMPARE(annealingCalls(), "0");
+    auto& tabs = find<QTabBar>("workbenches");
+    QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(0).center());
+    QVERIFY(canvas().isVisible() && canvas().tour() != nullptr);
+    QCOMPARE(annealingCalls(), "4");
+  }
+
+  void aBadFileLeavesTheRunAloneAndItsNameStaysText() {
+    QVERIFY(openTour({{"seconds", 1000}}));
+    drop(writeFile(folder_, "<b>bad.csv", "x,y\n1,2\n3,oops\n"));
+    QVERIFY(eventually([&] { return find("errorText").isVisible(); }));
+    KS_VERIFY_CONTAINS(label("errorText"), "<b>bad.csv: line 3");
+    QCOMPARE(find<QLabel>("errorText").textFormat(), Qt::PlainText);
+    QCOMPARE(ui::tooltip("<b>"), "<p>&lt;b&gt;</p>");
+    QCOMPARE(state(), State::Running);
+    QCOMPARE(finished_, 0);
+  }
+
+  void filesOpenAndSaveThroughTheMenus() {
+    press(Qt::Key_O, Qt::ControlModifier);
+    answerDialog(writeFile(folder_, "square.csv", "x,y\n0,0\n5,5\n0,5\n5,0\n"));
+    QVERIFY(idleAfter(1));
+    QCOMPARE(label("Best length"), "20.0000");
+
+    press(Qt::Key_E, Qt::ControlModifier);
+    answerDialog(folder_.filePath("square"));
+    QVERIFY(readFile(folder_.filePath("square.tour")).contains("Length 20\n"));
+
+    press(Qt::Key_D, Qt::ControlModifier);
+    press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+    answerDialog(folder_.filePath("dark.png"));
+    const QImage picture(folder_.filePath("dark.png"));
+    QCOMPARE(picture.size(), window_->size());
+    QVERIFY(ui::theme().dark);
+    QCOMPARE(picture.pixelColor(3, 300), ui::theme().window);
+  }
+
+  void switchingTheDeviceRestartsTheRunThere() {
+    QVERIFY(openTour({{"seconds", 1000}}));
+    pick("device", "CPU");
+    QCOMPARE(finished_, 1);
+    QVERIFY(eventually([&] { return annealingCalls() != "0"; }));
+    QCOMPARE(find<QComboBox>("method").currentText(), "anneal");
+    QCOMPARE(cell(find<QTableView>("timingsTable"), 0, ui::TimingsPanel::kDevice), "CPU");
+  }
+
+  void noLateResultIsDrawnOverANewerRun() {
+    QVERIFY(openTour({{"seconds", 1000}}));
+    std::size_t cities = 300;
+    int wrong = 0;
+    connect(&session_->runner, &Runner::started, this,
+            [&](const Request& request) { cities = std::get<TourRequest>(request).problem->cities.size(); });
+    connect(&session_->runner, &Runner::updated, this,
+            [&] { wrong += canvas().tour() != nullptr && canvas().tour()->order.size() != cities ? 1 : 0; });
+    Random random;
+    for (int cycle = 0; cycle < 200; ++cycle) {
+      window_->open({.sampleCities = 100 + cycle});
+      QTest::qWait(random.below(25));
+      click(std::array{"runButton", "stopButton", "pauseButton", "stepButton"}[random.below(4)]);
+      if (cycle % 7 == 0) pick("device", find<QComboBox>("device").itemText(cycle % 2));
+    }
+    window_->open({.sampleCities = 77}, Settings{.values = {{"steps", 2}}});
+    QVERIFY(eventually([&] { return cities == 77 && state() == State::Idle; }));
+    QCOMPARE(wrong, 0);
+    QVERIFY(finished_ > 100);
+    QCOMPARE(canvas().tour()->order.size(), 77UL);
+    QVERIFY(session_->ledger.entries().empty());
+  }
+};
+
+QTEST_MAIN(TestWindow)
+#include "test_window.moc"
