@@ -28,8 +28,9 @@ if(KS_WITH_CUDA)
     filter/cuda/device_engine.cu filter/cuda/direct.cu filter/cuda/fft.cu filter/cuda/tiled.cu)
   target_compile_definitions(ks_gpu PRIVATE KS_WITH_CUDA KS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
   target_link_libraries(ks_gpu PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
-  # CMake 3.25 does not know CUDA_STANDARD 20. The approximate square root is for the tour search, whose results
-  # are measured again in double precision.
-  target_compile_options(ks_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-lineinfo;--prec-sqrt=false>")
-  set_target_properties(ks_gpu PROPERTIES CUDA_STANDARD_REQUIRED OFF)
+  # CMake 3.25 does not know CUDA_STANDARD 20.
+  target_compile_options(ks_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-lineinfo>")
+  # The tour search can do with a one-instruction square root: its results are measured again in double precision.
+  set_source_files_properties(tour/cuda/textbook.cu tour/cuda/warp.cu
+    PROPERTIES COMPILE_OPTIONS "--prec-sqrt=false;--ftz=true")
 endif()

@@ -39,8 +39,8 @@ std::string displayPlatforms() {
   return "cocoa;offscreen";
 #else
   std::string platforms;
-  if (!qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) platforms += "wayland;";
   if (!qEnvironmentVariableIsEmpty("DISPLAY")) platforms += "xcb;";
+  if (!qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) platforms += "wayland;";
   return platforms + "offscreen";
 #endif
 }

@@ -9,6 +9,13 @@
 #define KS_PORTABLE inline
 #endif
 
+/// For a kernel's loop that usually runs once or twice, where unrolling only adds code to get through.
+#ifdef __CUDA_ARCH__
+#define KS_NO_UNROLL _Pragma("unroll 1")
+#else
+#define KS_NO_UNROLL
+#endif
+
 namespace ks {
 
 inline constexpr int kWarpSize = 32;

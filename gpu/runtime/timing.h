@@ -17,7 +17,7 @@ class Name {
   Name() = default;
 
   template <std::size_t Size>
-  Name(const char (&text)[Size]) {  // NOLINT(*-avoid-c-arrays): takes a literal and checks its length
+  Name(const char (&text)[Size]) {  // takes a literal and checks its length
     static_assert(Size <= kCapacity, "the name is too long");
     std::copy_n(text, Size, text_.begin());
   }

@@ -91,7 +91,7 @@ KS_PORTABLE Move propose(const Landscape<Metric, Index>& land, const Chain<Index
   };
 
   // The Metropolis rule, turned round: draw the largest loss that this proposal may make.
-  const int allowance = static_cast<int>(heat * land.spacing[t2] * exponentialDraw(bits >> 16) + 0.5F);
+  const int allowance = static_cast<int>(heat * land.spacing[t2] * exponentialDraw(bits >> 16));
 
   // First exchange. An edge that the allowance cannot pay for ends the proposal, as in Lin and Kernighan.
   const int t1 = siteAt(-1);
@@ -132,6 +132,7 @@ KS_PORTABLE Move propose(const Landscape<Metric, Index>& land, const Chain<Index
 template <class Reverse>
 KS_PORTABLE void forEachReversal(Move move, int size, const Reverse& reverse) {
   int rest = size - move.first - move.second;
+  KS_NO_UNROLL
   while (rest < move.first || rest < move.second) {  // rename the segments until the rest is the longest
     const int former = move.first;
     move = {move.reversed >> 1 | (move.reversed & 1) << 2, wrap(move.start + former, size), move.second,
@@ -147,6 +148,7 @@ KS_PORTABLE void forEachReversal(Move move, int size, const Reverse& reverse) {
 template <class Index>
 KS_PORTABLE void reverseShare(const Chain<Index>& chain, int size, int start, int length, int lane,
                               int lanes) {
+  KS_NO_UNROLL
   for (int step = lane; step < length / 2; step += lanes) {
     const int left = wrap(start + step, size);
     const int right = wrap(start + length - 1 - step, size);

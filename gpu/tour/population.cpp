@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kQuenchFrom = 0.98;
 constexpr int kMostStartTours = 16;
-constexpr int kSelectionsPerRun = 100;
+constexpr int kSelectionsPerRun = 200;
 
 }  // namespace
 

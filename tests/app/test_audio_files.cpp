@@ -61,8 +61,7 @@ class TestAudioFiles : public QObject {
     KS_VERIFY_NEAR(overview.levelDb, expected["rms_dbfs"].toDouble(),
                    expected["why"].toString().contains("0.5 dB") ? 0.5 : 0.05);
     if (expected.contains("warning")) {
-      const QString said =
-          joined(warnings).remove(QFileInfo(path).fileName()) + joined(overview.bank.notes);
+      const QString said = joined(warnings).remove(QFileInfo(path).fileName()) + joined(overview.bank.notes);
       KS_VERIFY_CONTAINS(said, expected["warning"].toString());
     } else {
       QCOMPARE(joined(warnings), "");

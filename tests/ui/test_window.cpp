@@ -151,7 +151,8 @@ class TestWindow : public QObject {
   void aSampleAnnealsLive() {
     QVERIFY(openTour({{"seconds", 1000}}));
     QCOMPARE(state(), State::Running);
-    QCOMPARE(find<QStackedWidget>().currentWidget()->findChild<QLabel*>("inputTitle")->text(), "Clustered cities");
+    QCOMPARE(find<QStackedWidget>().currentWidget()->findChild<QLabel*>("inputTitle")->text(),
+             "Clustered cities");
     QCOMPARE(find<QLineEdit>("seconds").text(), "1000");
     QVERIFY(eventually([&] { return annealingCalls().toInt() > 20; }));
     QVERIFY(find<ui::RunCurves>().size() > 20);
@@ -258,8 +259,8 @@ class TestWindow : public QObject {
 
   void aDroppedRecordingFillsTheFilterWorkbench() {
     filter::Signal signal = noise(8000, 1, 20'000);
-for (float& sample : signal.channels[0]) sample = std::copysign(0.5F, sample);
-drop(writeWav(folder_, "noise.wav", signal));
+    for (float& sample : signal.channels[0]) sample = std::copysign(0.5F, sample);
+    drop(writeWav(folder_, "noise.wav", signal));
     QVERIFY(idleAfter(1));
     auto& table = find<ui::BandTable>();
     QVERIFY(table.isVisible());

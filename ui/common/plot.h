@@ -22,7 +22,7 @@ class Plot : public QCustomPlot {
 
   /// Has `axis` write its ticks with `label`.
   template <class Ticker>
-  static QSharedPointer<Ticker> labelTicks(QCPAxis* axis, std::function<QString(double)> label) {
+  static QSharedPointer<Ticker> labelTicks(QCPAxis* axis, const std::function<QString(double)>& label) {
     struct Labelled : Ticker {
       std::function<QString(double)> write;
       QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
@@ -31,7 +31,7 @@ class Plot : public QCustomPlot {
       }
     };
     const auto ticker = QSharedPointer<Labelled>::create();
-    ticker->write = std::move(label);
+    ticker->write = label;
     axis->setTicker(ticker);
     return ticker;
   }

@@ -13,14 +13,14 @@ using tour::CurvePoint;
 class CurvePlot : public Plot {
  public:
   CurvePlot(QColor Theme::*colour, double CurvePoint::*main, double CurvePoint::*faint,
-            std::function<QString(double)> label)
+            const std::function<QString(double)>& label)
       : colour_(colour), series_{faint, main} {
     addGraph();
     addGraph();
     labelTicks<QCPAxisTicker>(xAxis, [](double seconds) {
       return QString::number(seconds) + " s";
     })->setTickCount(4);
-    labelTicks<QCPAxisTicker>(yAxis, std::move(label))->setTickCount(3);
+    labelTicks<QCPAxisTicker>(yAxis, label)->setTickCount(3);
     axisRect()->setMinimumMargins({48, 7, 14, 0});  // the three time axes line up
   }
 

@@ -95,7 +95,8 @@ __global__ void __launch_bounds__(WarpLayout::kMostWarps* kWarpSize)
         ++report.accepted;
       }
       report.proposals += tried;
-      for (site += tried; site >= size;) site -= size;
+      site += tried;
+      if (site >= size) site %= size;
     }
   }
 
