@@ -29,6 +29,7 @@ if(KS_WITH_CUDA)
   target_compile_definitions(ks_gpu PRIVATE KS_WITH_CUDA KS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
   target_link_libraries(ks_gpu PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   # CMake 3.25 does not know CUDA_STANDARD 20.
+  set_target_properties(ks_gpu PROPERTIES CUDA_STANDARD_REQUIRED OFF)
   target_compile_options(ks_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-lineinfo>")
   # The tour search can do with a one-instruction square root: its results are measured again in double precision.
   set_source_files_properties(tour/cuda/textbook.cu tour/cuda/warp.cu

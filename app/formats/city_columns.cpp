@@ -112,7 +112,7 @@ CityColumns findByNumbers(Reading& reading, std::string_view text) {
   Rows rows = before;
   std::vector<std::size_t> columns;
   for (int tried = 0; tried < kRowsToTry && rows.next(); ++tried, before = rows) {
-    columns = numberColumns(rows);
+    columns = rows.isRemark() ? std::vector<std::size_t>() : numberColumns(rows);
     if (columns.size() >= 2) break;
   }
   if (columns.size() < 2) reading.fail(fmt::format("no two columns hold coordinates; {}", kAddHeader));
@@ -124,7 +124,7 @@ CityColumns findByNumbers(Reading& reading, std::string_view text) {
   // What lies above must be a title or a header, and not a damaged city or half of a known header.
   bool skippedText = false;
   for (Rows above(text, rows.separator()); above.next() && above.line() < rows.line();) {
-    if (above.cell(0).starts_with('#')) continue;
+    if (above.isRemark()) continue;
     const std::string_view x = above.cell(columns[0]);
     const std::string_view y = above.cell(columns[1]);
     if (isNumber(x) || isNumber(y))

@@ -1,5 +1,8 @@
 #include "app/formats/city_table.h"
 
+#include <QRegularExpression>
+#include <algorithm>
+
 #include "app/formats/city_columns.h"
 #include "app/formats/city_limits.h"
 #include "app/formats/local_number.h"
@@ -16,12 +19,28 @@ void forEachCity(const Reading& reading, const CityColumns& columns, double from
   int count = 0;
   for (Rows rows = columns.rows; rows.next();) {
     if (++count % 4096 == 0) reading.progress(from + (1 - static_cast<double>(rows.bytesLeft()) / bytes) / 2);
-    const LocalNumber x = LocalNumber::parse(rows.cell(columns.x));
-    const LocalNumber y = LocalNumber::parse(rows.cell(columns.y));
-    if (!x.valid() && !y.valid() && (rows.cell(0).starts_with('#') || rows.cells() == columns.header))
-      continue;
-    visit(rows, x, y);
+
+    if (rows.isRemark() || rows.cells() == columns.header) continue;
+    visit(rows, LocalNumber::parse(rows.cell(columns.x)), LocalNumber::parse(rows.cell(columns.y)));
   }
+}
+
+/// "units" for a row such as "m, m" under the header, "totals" for a spreadsheet's last row, and else null.
+const char* kindOfExtraRow(const Rows& rows, const CityColumns& columns, bool first) {
+  const auto isUnit = [&rows](std::size_t column) {
+    const std::string_view cell = rows.cell(column);
+    return !cell.empty() && cell.find_first_of("0123456789") == std::string_view::npos;
+  };
+  if (first && !columns.header.empty() && isUnit(columns.x) && isUnit(columns.y)) return "units";
+
+  constexpr std::size_t kLongestTail = 4096;  // of blank rows
+  if (rows.bytesLeft() > kLongestTail || Rows(rows).next()) return nullptr;
+  static const QRegularExpression kTotal("^((grand |sub)?totals?|sum|summe|gesamt|average|mean):?$",
+                                         QRegularExpression::CaseInsensitiveOption);
+  const auto isLabel = [](std::string_view cell) {
+    return kTotal.match(QString::fromUtf8(cell.data(), std::ssize(cell))).hasMatch();
+  };
+  return std::any_of(rows.cells().begin(), rows.cells().end(), isLabel) ? "totals" : nullptr;
 }
 
 enum class Decimal { Point, Comma, Unknown };
@@ -76,7 +95,12 @@ tour::Problem readCityTable(Reading& reading, std::string_view text) {
   const Decimal decimal = findDecimalMark(reading, columns);
   tour::Problem problem{reading.fileName(),
                         columns.geographic ? tour::Rule::GreatCircle : tour::Rule::Euclidean};
+  bool first = true;
   forEachCity(reading, columns, 0.5, [&](const Rows& rows, const LocalNumber& x, const LocalNumber& y) {
+    if (const char* kind = kindOfExtraRow(rows, columns, std::exchange(first, false))) {
+      reading.warn(fmt::format("line {} was taken for a row of {}, not a city.", rows.line(), kind));
+      return;
+    }
     if (rows.cells().size() > columns.width) {
       reading.fail(
           rows.line(),

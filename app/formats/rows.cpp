@@ -12,6 +12,12 @@ bool Rows::next() {
   return !cells_.empty();
 }
 
+bool Rows::isRemark() const {
+  const std::string_view first = cell(0);
+  if (cells_.size() == 1) return first.starts_with('#') || first.starts_with("```");
+  return first == "#" || first.starts_with("# ");
+}
+
 void Rows::readRow() {
   constexpr std::size_t kMostColumns = 16384;  // as in a spreadsheet; further ones are dropped
   line_ = nextLine_++;

@@ -20,6 +20,9 @@ class Rows {
   const std::vector<std::string_view>& cells() const { return cells_; }
   std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : ""; }
 
+  /// Whether the row looks like a comment or a Markdown fence. "#N/A,2" and "#2 Quay,3,4" do not.
+  bool isRemark() const;
+
   std::int64_t line() const { return line_; }  ///< where the row starts, from 1
   std::size_t bytesLeft() const { return rest_.size(); }
   char separator() const { return separator_; }

@@ -74,6 +74,8 @@ class TestCityFiles : public QObject {
     add("named, no header", "\"Mill, old\",1234.5,-2\n#2 Quay,3,4.25\n");
     add("line end in a name", "name,x,y\n\"two\nlines\",1234.5,-2\n5\" nail,3,4.25\n");
     add("comment and repeated header", "x,y,\n1234.5,-2,\n# page 2\nx,y,\n3,4.25,\n,,\n");
+    add("pasted from Markdown", "```csv\nx,y\n1234.5,-2\n3,4.25\n```\n");
+    add("commented-out row", "# 9 9\n1234.5 -2\n3 4.25\n");
     add("pandas index", ",x,y\n0,1234.5,-2\n1,3,4.25\n");
     add("TSPLIB in lower case",
         "edge_weight_type: euc_2d\nnode_coord_section\n7\t1234.5\t-2\n\n2 3 4.25\n-1\n");
@@ -93,6 +95,16 @@ class TestCityFiles : public QObject {
     KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "columns 2 and 3");
   }
 
+  void unitsAndTotalsAreNotCities() {
+    std::vector<std::string> warnings;
+    QCOMPARE(
+        readCities(writeFile(folder_, "two.csv", "id,x,y\n,m,m\n1,1,2\n2,3,4\nTotal,4,6\n,,\n"), &warnings)
+            ->size(),
+        2);
+    KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "line 2 was taken for a row of units");
+    KS_VERIFY_CONTAINS(warnings.at(1).c_str(), "line 5 was taken for a row of totals");
+  }
+
   void refusals_data() {
     QTest::addColumn<QByteArray>("content");
     QTest::addColumn<QString>("message");
@@ -106,6 +118,8 @@ class TestCityFiles : public QObject {
     add("two x columns", "x,y,X\n1,2,3\n", "line 1: columns 'x' and 'X'");
     add("half a header", "lat,people\n1,2\n", "line 1: the header names only one");
     add("damaged first row", "4O.5,41\n1,2\n3,4\n", "line 1: '4O.5' is not a number");
+    add("spreadsheet error first", "#DIV/0!,41\n1,2\n3,4\n", "line 1: '#DIV/0!'");
+    add("spreadsheet errors", "x,y\n1,2\n#N/A,#N/A\n", "line 3: '#N/A'");
     add("not finite", "x,y\n1,2\nnan,3\n", "line 3: 'nan'");
     add("too far", "x,y\n1e200,3\n", "line 2: a coordinate is beyond");
     add("header alone", "x,y\n", "no cities");
