@@ -12,7 +12,6 @@ namespace {
 
 constexpr double kQuenchFrom = 0.98;
 constexpr int kMostStartTours = 16;
-constexpr int kSelectionsPerRun = 200;
 
 }  // namespace
 
@@ -53,7 +52,9 @@ Selection::Selection(Context& context, int chains)
     : ranking_(context, "chain ranking", chains), parents_(context, "chain parents", chains) {}
 
 bool Selection::choose(const Slice& slice, std::span<const ChainReport> chains) {
-  const auto due = static_cast<int>(slice.from * kSelectionsPerRun);
+  // A large population gains from 200 selections in a run. A handful of chains would only lose their variety.
+  const double perRun = std::min(200.0, 4.0 * static_cast<double>(chains.size()));
+  const auto due = static_cast<int>(slice.from * perRun);
   if (due <= selections_ || chains.size() < 2) return false;
   selections_ = due;
 

@@ -4,6 +4,16 @@
 
 namespace ks::ui {
 
+QVector<double> DecadeTicker::createTickVector(double step, const QCPRange& range) {
+  if (range.lower <= 0 || range.upper < 5 * range.lower) return QCPAxisTicker::createTickVector(step, range);
+  QVector<double> ticks;
+  for (auto power = static_cast<int>(std::floor(std::log10(range.lower))); power <= std::log10(range.upper);
+       ++power) {
+    for (const double digit : {1, 2, 5}) ticks.append(digit * std::pow(10, power));
+  }
+  return ticks;
+}
+
 Plot::Plot() : repaint_(std::chrono::milliseconds(100), [this] { update(); }) {
   setPlottingHint(QCP::phFastPolylines);  // without it, pens wider than a pixel are thirty times slower
   setFocusPolicy(Qt::NoFocus);

@@ -8,6 +8,13 @@
 
 namespace ks::ui {
 
+/// For a logarithmic axis: ticks at 1, 2 and 5 in each decade, or evenly spaced once the range is too narrow
+/// for that.
+class DecadeTicker : public QCPAxisTicker {
+ protected:
+  QVector<double> createTickVector(double step, const QCPRange& range) override;
+};
+
 /// A QCustomPlot in the current theme, which is redrawn when it is next painted and never before.
 class Plot : public QCustomPlot {
  public:

@@ -9,19 +9,6 @@ namespace {
 constexpr double kFloorDb = -90;
 constexpr double kCeilingDb = 8;
 
-/// Ticks at 1, 2 and 5 in each decade, or evenly spaced once the range is too narrow for that.
-class FrequencyTicker : public QCPAxisTicker {
- protected:
-  QVector<double> createTickVector(double step, const QCPRange& range) override {
-    if (range.upper < 8 * range.lower) return QCPAxisTicker::createTickVector(step, range);
-    QVector<double> ticks;
-    for (int power = 0; power <= 5; ++power) {
-      for (const double digit : {1, 2, 5}) ticks.append(digit * std::pow(10, power));
-    }
-    return ticks;
-  }
-};
-
 }  // namespace
 
 // The graphs are, from the back: the floor, the spectrum, each band in full, and each band's main lobe.
@@ -30,7 +17,7 @@ ResponsePlot::ResponsePlot() {
   xAxis->setScaleType(QCPAxis::stLogarithmic);
   xAxis->setLabel("Frequency (Hz)");
   xAxis->setRange(hertz_);
-  labelTicks<FrequencyTicker>(xAxis, formatHertz);
+  labelTicks<DecadeTicker>(xAxis, formatHertz);
   yAxis->setLabel("Gain (dB) and input level (dBFS)");
   yAxis->setRange(kFloorDb, kCeilingDb);
   labelTicks<QCPAxisTickerFixed>(yAxis, formatCount)->setTickStep(20);

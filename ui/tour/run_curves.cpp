@@ -20,10 +20,11 @@ class CurvePlot : public Plot {
     labelTicks<QCPAxisTicker>(xAxis, [](double seconds) {
       return QString::number(seconds) + " s";
     })->setTickCount(4);
-    labelTicks<QCPAxisTicker>(yAxis, label)->setTickCount(3);
+    labelTicks<DecadeTicker>(yAxis, label)->setTickCount(3);
     axisRect()->setMinimumMargins({48, 7, 14, 0});  // the three time axes line up
   }
 
+  /// `values` that start above zero get a logarithmic axis.
   void setPoints(std::span<const CurvePoint> points, QCPRange values) {
     for (int index = 0; index < std::ssize(series_); ++index) {
       if (series_[index] == nullptr) continue;
@@ -32,6 +33,7 @@ class CurvePlot : public Plot {
       graph(index)->data()->set(line, true);
     }
     xAxis->setRange(0, points.empty() ? 1 : points.back().seconds);
+    yAxis->setScaleType(values.lower > 0 ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     yAxis->setRange(values.size() > 0 ? values : QCPRange(0, std::max(1.0, 2 * values.upper)));
     refresh();
   }
@@ -104,12 +106,10 @@ void RunCurves::append(std::span<const CurvePoint> points) {
 
 void RunCurves::redraw() {
   const CurvePoint last = kept_.empty() ? CurvePoint{} : kept_.back();
-  // A random start is tens of times too long, and would flatten all that follows.
   const double top =
-      std::min(std::max(highest(kept_, &CurvePoint::meanLength), highest(kept_, &CurvePoint::bestLength)),
-               2 * last.bestLength);
-  const double margin = std::max(0.06 * (top - last.bestLength), 0.002 * top);
-  plots_[0]->setPoints(kept_, {last.bestLength - margin, top + margin});
+      std::max(highest(kept_, &CurvePoint::meanLength), highest(kept_, &CurvePoint::bestLength));
+  const double margin = last.bestLength > 0 ? std::max(1.002, std::pow(top / last.bestLength, 0.06)) : 1;
+  plots_[0]->setPoints(kept_, {last.bestLength / margin, top * margin});
   plots_[1]->setPoints(kept_, {0, 1.05 * highest(kept_, &CurvePoint::temperature)});
   plots_[2]->setPoints(kept_, {0, 1.05 * highest(kept_, &CurvePoint::acceptance)});
   cards_[1]->setCaption(
