@@ -67,7 +67,7 @@ Actions::Actions(QMainWindow& window, const std::function<void(const LoadRequest
   pause = add(runMenu, "pause", "&Pause", Qt::Key_F6, "Pause, or go on");
   pause->setCheckable(true);
   step = add(runMenu, "step", "S&tep", Qt::Key_F7, "Do one step and pause");
-  stop = add(runMenu, "stop", "&Stop", Qt::Key_Escape, "End the run and keep what it has found");
+  stop = add(runMenu, "stop", "&Stop", Qt::Key_F8, "End the run and keep what it has found");
 
   QMenu* view = window.menuBar()->addMenu("&View");
   workbenches = {add(view, "tours", "&Tours", {"Ctrl+1"}),

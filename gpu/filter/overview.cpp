@@ -36,7 +36,7 @@ Overview makeOverview(Context& context, const Signal& signal, Bank bank, bool wi
   Overview overview{.bank = std::move(bank),
                     .frames = signal.frames(),
                     .channels = signal.channelCount(),
-                    .binFrames = divideUp<std::int64_t>(signal.frames(), kMaxBins)};
+                    .binFrames = 1 + (signal.frames() - 1) / kMaxBins};
 
   const Binning binning{0, signal.frames(), overview.binFrames};
   const auto samples = static_cast<double>(signal.frames() * signal.channelCount());

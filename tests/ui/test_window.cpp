@@ -192,7 +192,7 @@ class TestWindow : public QObject {
     QCOMPARE(state(), State::Paused);
     press(Qt::Key_F6);
     QCOMPARE(state(), State::Running);
-    press(Qt::Key_Escape);
+    press(Qt::Key_F8);
     QVERIFY(idleAfter(1));
     press(Qt::Key_R, Qt::ControlModifier);
     QCOMPARE(state(), State::Running);

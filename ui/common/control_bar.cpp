@@ -1,6 +1,7 @@
 #include "ui/common/control_bar.h"
 
 #include <QAbstractItemView>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 
 #include "ui/common/format.h"
@@ -23,6 +24,7 @@ void addPicker(QHBoxLayout& layout, QComboBox* picker, const QString& label, int
   picker->setObjectName(label.toLower());
   picker->setAccessibleName(label);
   picker->setFixedWidth(width);
+  picker->setItemDelegate(new QStyledItemDelegate(picker));  // the default one ignores the style sheet
   layout.addSpacing(6);
   layout.addWidget(makeLabel(label, "muted"));
   layout.addWidget(picker);

@@ -25,6 +25,11 @@ const std::array<TableModel::Column, 9> kColumns{{
 }};
 // clang-format on
 
+/// A fast card's kernels take less time than the set-up around them, and would otherwise scroll out of sight.
+Activity groupOf(const TimingTable::Row& row) {
+  return row.activity == Activity::LibraryCall ? Activity::Kernel : row.activity;
+}
+
 /// Stretches its rows a little, so that the last one in view is never cut in half.
 class WholeRowTable : public QTableView {
  protected:
@@ -45,8 +50,9 @@ class TimingModel : public TableModel {
   void setTimings(const TimingTable& timings, int card) {
     change(static_cast<int>(timings.rows().size()), [&] {
       rows_ = timings.rows();
-      std::stable_sort(rows_.begin(), rows_.end(),
-                       [](const auto& a, const auto& b) { return a.totalMs > b.totalMs; });
+      std::stable_sort(rows_.begin(), rows_.end(), [](const auto& a, const auto& b) {
+        return std::pair(groupOf(a), -a.totalMs) < std::pair(groupOf(b), -b.totalMs);
+      });
       totalMs_ = timings.totalMs();
       card_ = card;
     });

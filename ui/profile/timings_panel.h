@@ -10,7 +10,8 @@ namespace ks::ui {
 class Card;
 class TimingModel;
 
-/// Each kernel, copy and CPU stage of a run, longest first: a table with a bar chart of the totals beside it.
+/// A run's kernels, then its copies, then its CPU stages, each longest first: a table with a bar chart of the
+/// totals beside it.
 class TimingsPanel : public QWidget {
   Q_OBJECT
 
