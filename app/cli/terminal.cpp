@@ -48,7 +48,7 @@ void addKernels(Report& report, const RunLog& log) {
                              "Calls", "Mean ms", "Total ms", "Share", "Shape");
   QJsonArray kernels;
   for (const TimingTable::Row& row : log.timings.rows()) {
-    const std::string device = (row.activity == Activity::CpuStage ? log.venue->cpu : log.venue->device).id();
+    const std::string device = (row.onCpu() ? log.venue->cpu : log.venue->device).id();
     kernels.append(QJsonObject{{"name", QString::fromStdString(row.name)},
                                {"device_id", QString::fromStdString(device)},
                                {"calls", qint64{row.calls}},
@@ -60,7 +60,7 @@ void addKernels(Report& report, const RunLog& log) {
                                {"operations", row.operations}});
     report.text +=
         fmt::format("{:<28} {:<7} {:>8} {:>11.3f} {:>11.3f} {:>5.1f}%  {}\n", row.name, device, row.calls,
-                    row.meanMs(), row.totalMs, 100 * row.totalMs / log.timings.totalMs(), row.shapeText());
+                    row.meanMs(), row.totalMs, 100 * log.timings.share(row), row.shapeText());
   }
   report.json["kernels"] = kernels;
 }

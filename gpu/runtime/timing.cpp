@@ -41,10 +41,10 @@ void TimingTable::add(std::span<const Timing> timings) {
   }
 }
 
-double TimingTable::totalMs() const {
+double TimingTable::share(const Row& row) const {
   double total = 0;
-  for (const Row& row : rows_) total += row.totalMs;
-  return total;
+  for (const Row& other : rows_) total += other.onCpu() == row.onCpu() ? other.totalMs : 0;
+  return total > 0 ? row.totalMs / total : 0;
 }
 
 }  // namespace ks

@@ -67,13 +67,15 @@ class TimingTable {
     double bytes = 0;
     double operations = 0;
 
+    bool onCpu() const { return activity == Activity::CpuStage; }
     double meanMs() const { return totalMs / static_cast<double>(calls); }
     std::string shapeText() const;  ///< such as "132 × 512, 214 KB shared"
   };
 
   void add(std::span<const Timing> timings);
   const std::vector<Row>& rows() const { return rows_; }
-  double totalMs() const;
+  /// The part that `row` takes of all the time on its device, be that the CPU or the card.
+  double share(const Row& row) const;
 
  private:
   std::vector<Row> rows_;

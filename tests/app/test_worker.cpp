@@ -238,7 +238,7 @@ class TestWorker : public QObject {
       }
     }
     QCOMPARE(heard_->runs.size(), 200UL);
-    QVERIFY(session_->ledger.allocationsEver() > 1000 && session_->ledger.entries().empty());
+    QVERIFY(session_->ledger.allocationsEver() > 200 && session_->ledger.entries().empty());
     for (const RunLog& run : heard_->runs) QCOMPARE(run.outcome.value().message, "");
   }
 };

@@ -118,6 +118,15 @@ class TestRuntime : public QObject {
     QCOMPARE(table.rows().back().shape.blocks, 5);
   }
 
+  void sharesAreOfOneDevicesTime() {
+    TimingTable table;
+    table.add(std::vector<Timing>{{{"kernel"}, Activity::Kernel, {}, 0, 3},
+                                  {{"copy"}, Activity::Copy, {}, 3, 1},
+                                  {{"stage"}, Activity::CpuStage, {}, 4, 96}});
+    QCOMPARE(table.share(table.rows()[0]), 0.75);
+    QCOMPARE(table.share(table.rows()[2]), 1.0);
+  }
+
   void aStopEndsAStageBetweenTasks() {
     Ledger ledger;
     std::stop_source stop;

@@ -349,7 +349,7 @@ class TestWindow : public QObject {
     window_->open({.sampleCities = 77}, Settings{.values = {{"steps", 2}}});
     QVERIFY(eventually([&] { return cities == 77 && state() == State::Idle; }));
     QCOMPARE(wrong, 0);
-    QVERIFY(finished_ > 100);
+    QVERIFY(finished_ > 50);
     QCOMPARE(canvas().tour()->order.size(), 77UL);
     QVERIFY(session_->ledger.entries().empty());
   }

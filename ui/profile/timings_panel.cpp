@@ -19,7 +19,7 @@ const std::array<TableModel::Column, 9> kColumns{{
     {"Last", 74, Qt::AlignRight, "The time of its latest call."},
     {"Mean", 74, Qt::AlignRight, "The mean time of a call."},
     {"Total", 74, Qt::AlignRight, "The time of all its calls."},
-    {"Share", 66, Qt::AlignRight, "Its part of all the time in this table."},
+    {"Share", 66, Qt::AlignRight, "Its part of all the time on its device."},
     {"Launch shape", 186, Qt::AlignLeft, "Of the latest call: blocks × threads for a kernel, tasks and threads on the CPU."},
     {"", 0, Qt::AlignLeft, "Total time, on a logarithmic scale."},
 }};
@@ -53,7 +53,7 @@ class TimingModel : public TableModel {
       std::stable_sort(rows_.begin(), rows_.end(), [](const auto& a, const auto& b) {
         return std::pair(groupOf(a), -a.totalMs) < std::pair(groupOf(b), -b.totalMs);
       });
-      totalMs_ = timings.totalMs();
+      timings_ = timings;
       card_ = card;
     });
   }
@@ -67,7 +67,7 @@ class TimingModel : public TableModel {
       case TimingsPanel::kName:
         return text(row.name);
       case TimingsPanel::kDevice:
-        return row.activity == Activity::CpuStage ? "CPU" : QString("CUDA %1").arg(card_);
+        return row.onCpu() ? "CPU" : QString("CUDA %1").arg(card_);
       case TimingsPanel::kCalls:
         return formatCount(static_cast<double>(row.calls));
       case TimingsPanel::kLast:
@@ -77,7 +77,7 @@ class TimingModel : public TableModel {
       case TimingsPanel::kTotal:
         return formatDuration(row.totalMs);
       case TimingsPanel::kShare:
-        return QString::number(100 * row.totalMs / std::max(totalMs_, 1e-9), 'f', 1) + "%";
+        return QString::number(100 * timings_.share(row), 'f', 1) + "%";
       case TimingsPanel::kShape:
         return text(row.shapeText());
       default:
@@ -85,8 +85,8 @@ class TimingModel : public TableModel {
     }
   }
 
-  std::vector<TimingTable::Row> rows_;
-  double totalMs_ = 0;
+  TimingTable timings_;
+  std::vector<TimingTable::Row> rows_;  ///< in the order shown
   int card_ = 0;
 };
 
