@@ -18,7 +18,7 @@ constexpr Parameter kCities{
     "cities", "", "", Type::Whole, 1, tour::kMaxCities, tour::kDefaultSampleCities, "Cities in the sample."};
 constexpr Parameter kBand{"BAND in --gain BAND=DB", "", "", Type::Whole, 1, 1000};
 constexpr Parameter kGain{"DB in --gain BAND=DB", "", "", Type::Real, -300, 100};
-constexpr Parameter kWidth{"the width in --size WxH", "", "", Type::Whole, 1024, 8192};
+constexpr Parameter kWidth{"the width in --size WxH", "", "", Type::Whole, 1200, 8192};
 constexpr Parameter kHeight{"the height in --size WxH", "", "", Type::Whole, 640, 8192};
 
 /// What stands before and after the first `mark`.

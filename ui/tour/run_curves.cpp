@@ -17,8 +17,9 @@ class CurvePlot : public Plot {
       : colour_(colour), series_{faint, main} {
     addGraph();
     addGraph();
-    labelTicks<QCPAxisTicker>(xAxis, [](double seconds) {
-      return QString::number(seconds) + " s";
+    labelTicks<QCPAxisTicker>(xAxis, [this](double seconds) {
+      return xAxis->range().upper < 0.5 ? QString::number(1e3 * seconds) + " ms"
+                                        : QString::number(seconds) + " s";
     })->setTickCount(4);
     labelTicks<DecadeTicker>(yAxis, label)->setTickCount(3);
     axisRect()->setMinimumMargins({48, 7, 14, 0});  // the three time axes line up
@@ -32,7 +33,9 @@ class CurvePlot : public Plot {
       for (const CurvePoint& point : points) line.emplace_back(point.seconds, point.*series_[index]);
       graph(index)->data()->set(line, true);
     }
-    xAxis->setRange(0, points.empty() ? 1 : points.back().seconds);
+    // One step makes no line yet.
+    graph(1)->setScatterStyle(points.size() == 1 ? QCPScatterStyle::ssDisc : QCPScatterStyle::ssNone);
+    xAxis->setRange(0, points.empty() ? 1 : 1.02 * points.back().seconds);
     yAxis->setScaleType(values.lower > 0 ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     yAxis->setRange(values.size() > 0 ? values : QCPRange(0, std::max(1.0, 2 * values.upper)));
     refresh();
