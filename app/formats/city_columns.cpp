@@ -68,7 +68,7 @@ std::optional<CityColumns> readHeader(Reading& reading, const Rows& rows) {
       header};
 }
 
-/// A title may mention x and y too, so a header counts only if the row under it has a number.
+/// Split at spaces, a title may mention x and y too; such a header counts only with two numbers under it.
 std::optional<CityColumns> findByHeader(Reading& reading, std::string_view text) {
   for (const char separator : kSeparators) {
     Rows rows(text, separator);

@@ -52,7 +52,6 @@ void FilterPage::setSignal(const filter::Signal& signal) {
   headline_->setInput(text(signal.name), QString("%1 · %2 Hz · %3 · classic bank")
                                              .arg(formatDuration(1e3 * signal.seconds()),
                                                   formatCount(signal.sampleRate), layout));
-  clearRun();
 }
 
 void FilterPage::clearRun() {

@@ -56,7 +56,6 @@ void TourPage::setProblem(const tour::Problem& problem) {
       QString("%1 %2 · %3")
           .arg(formatCount(problem.size()), problem.size() == 1 ? "city" : "cities", describe(problem.rule)));
   canvas_->setProblem(problem);
-  clearRun();
 }
 
 void TourPage::setMethod(const MethodInfo& method) {
