@@ -36,6 +36,22 @@ double roundHalfUp(double value) {
 
 }  // namespace
 
+Matrix::Matrix(int size, std::vector<double> weights) : size_(size), weights_(std::move(weights)) {
+  for (int from = 0; from < size; ++from) {
+    weights_.at(static_cast<std::size_t>(from) * size + from) = 0;
+    for (int to = 0; to < from; ++to) {
+      const double out = (*this)(from, to);
+      const double back = (*this)(to, from);
+      whole_ = whole_ && out == std::trunc(out) && back == std::trunc(back);
+      symmetric_ = symmetric_ && out == back;
+    }
+  }
+}
+
+std::string Problem::label(int city) const {
+  return names.empty() || names[city].empty() ? std::to_string(city + 1) : names[city];
+}
+
 double Problem::distance(int from, int to) const {
   const double dx = std::abs(cities[from].x - cities[to].x);
   const double dy = std::abs(cities[from].y - cities[to].y);
@@ -56,6 +72,8 @@ double Problem::distance(int from, int to) const {
       return roundHalfUp(std::max({dx, dy, dz}));
     case Rule::Att:
       return std::ceil(std::sqrt(squared / 10));
+    case Rule::Explicit:
+      return (*matrix)(from, to);
     case Rule::Euclidean:
       break;
   }
@@ -65,8 +83,8 @@ double Problem::distance(int from, int to) const {
 double Problem::length(std::span<const int> order) const {
   if (order.size() < 2) return 0;
   const auto sumFrom = [&]<class Sum>(Sum sum) {
-    int previous = order.back();
-    for (const int city : order) {
+    int previous = route.open ? order.front() : order.back();
+    for (const int city : order.subspan(route.open ? 1 : 0)) {
       sum += static_cast<Sum>(distance(previous, city));
       previous = city;
     }
@@ -111,6 +129,8 @@ const char* describe(Rule rule) {
       return "pseudo-Euclidean";
     case Rule::Geo:
       return "TSPLIB geographic km";
+    case Rule::Explicit:
+      return "from the matrix";
     case Rule::Euclidean:
       break;
   }
