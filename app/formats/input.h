@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/formats/column_choice.h"
 #include "gpu/filter/signal.h"
 #include "gpu/runtime/error.h"
 #include "gpu/tour/problem.h"
@@ -22,6 +23,23 @@ using Input = std::variant<std::shared_ptr<const tour::Problem>, std::shared_ptr
 inline Workbench workbenchOf(const Input& input) {
   return static_cast<Workbench>(input.index());
 }
+
+/// A tour from a file, to compare with.
+struct KnownTour {
+  std::string name;        ///< the file's
+  std::vector<int> order;  ///< every city of the problem once, by its position from 0
+  double length = 0;       ///< under the problem's rule and route
+};
+
+/// Lines to draw behind a geographic problem. x is longitude and y latitude, in degrees.
+using Outline = std::vector<std::vector<tour::MapPoint>>;
+
+/// What a load finds besides an Input, or in place of one. Each may be null.
+struct Findings {
+  std::shared_ptr<const KnownTour> tour;
+  std::shared_ptr<const Outline> outline;
+  std::shared_ptr<const ColumnPreview> table;  ///< also of a table that could not be read
+};
 
 /// One reading of one file: how a reader reports on it, and how it is stopped.
 struct Reading {

@@ -29,8 +29,8 @@ class LoadJob final : public Job {
     if (request_.workbench ? request_.workbench == Workbench::Filter : namesAudioSample()) {
       return std::make_shared<const filter::Signal>(filter::makeSample(nameAmong(filter::samples())));
     }
-    return std::make_shared<const tour::Problem>(
-        tour::makeSample(nameAmong(tour::samples()), request_.sampleCities));
+    return std::make_shared<const tour::Problem>(tour::makeSample(
+        nameAmong(tour::samples()), request_.sampleCities.value_or(tour::kDefaultSampleCities)));
   }
 
   bool namesAudioSample() const {

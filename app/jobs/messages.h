@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "app/formats/input.h"
+#include "app/formats/route_choice.h"
 #include "gpu/filter/snapshot.h"
 #include "gpu/runtime/method.h"
 #include "gpu/runtime/timing.h"
@@ -17,12 +18,24 @@ namespace ks::app {
 
 using RunId = quint64;
 
-/// Read a file, or generate a sample.
+/// Read a file or pasted text, or generate a sample. The Input comes as the update's picture, and all else as
+/// its findings. A table with ambiguous columns fails, and its preview then has a `doubt`: ask again with
+/// `columns`.
 struct LoadRequest {
   QString path;
   std::string sample;                  ///< without a path; empty for the workbench's default
   std::optional<Workbench> workbench;  ///< none: the content or the sample's name decides
-  int sampleCities = tour::kDefaultSampleCities;
+  std::optional<int> sampleCities;     ///< for a sample or a picture; none for its own default
+  std::optional<QString> pastedText;   ///< in place of a file
+  std::optional<ColumnChoice> columns;
+  RouteChoice route;
+  QString comparePath;   ///< a tour of the same cities, to read as well
+  QString backdropPath;  ///< a GeoJSON outline, to read as well
+
+  /// Whether `path` or `pastedText` may also be a tour of `shown`, or GeoJSON without points. Such a load is
+  /// done with findings and no picture.
+  bool takesOverlays = false;
+  std::shared_ptr<const tour::Problem> shown;  ///< may be null
 };
 
 struct TourRequest {
@@ -64,6 +77,7 @@ struct Update {
   Picture picture;
   std::optional<Progress> progress;
   std::optional<Venue> venue;
+  std::optional<Findings> findings;  ///< of a load, once
   std::vector<Timing> timings;
   std::vector<tour::CurvePoint> curve;
   std::vector<std::string> warnings;

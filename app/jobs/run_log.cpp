@@ -6,6 +6,7 @@ void RunLog::add(const Update& update) {
   if (!std::holds_alternative<std::monostate>(update.picture)) picture = update.picture;
   if (update.progress) progress = *update.progress;
   if (update.venue) venue = update.venue;
+  if (update.findings) findings = *update.findings;
   timings.add(update.timings);
   if (!update.curve.empty()) lastPoint = update.curve.back();
   steps += std::ssize(update.curve);

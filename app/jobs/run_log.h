@@ -9,6 +9,7 @@ struct RunLog {
   Picture picture;
   Progress progress;
   std::optional<Venue> venue;
+  Findings findings;
   TimingTable timings;
   std::optional<tour::CurvePoint> lastPoint;
   std::int64_t steps = 0;  ///< of a tour run
