@@ -9,6 +9,7 @@ add_library(ks_gpu STATIC
   runtime/parallel.cpp runtime/parameter.cpp runtime/probe.cpp runtime/sample.cpp runtime/timing.cpp
   tour/engine.cpp tour/hilbert.cpp tour/methods.cpp tour/neighbours.cpp tour/population.cpp tour/problem.cpp
   tour/samples.cpp tour/search_space.cpp tour/solver.cpp tour/textbook.cpp
+  tour/scaling.cpp tour/stipple.cpp tour/stipple_sample.cpp
   tour/cpu/anneal.cpp tour/cpu/textbook.cpp
   filter/analysis.cpp filter/bank.cpp filter/bins.cpp filter/engine.cpp filter/excerpt_check.cpp filter/fftw.cpp
   filter/methods.cpp filter/mixer.cpp filter/overlap_save.cpp filter/overview.cpp filter/reference.cpp
