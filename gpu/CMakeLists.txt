@@ -7,6 +7,7 @@ pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 add_library(ks_gpu STATIC
   runtime/buffer.cpp runtime/context.cpp runtime/device.cpp runtime/ledger.cpp runtime/method.cpp
   runtime/parallel.cpp runtime/parameter.cpp runtime/probe.cpp runtime/sample.cpp runtime/timing.cpp
+  tour/chain_watch.cpp tour/matrix_table.cpp tour/sites.cpp
   tour/engine.cpp tour/hilbert.cpp tour/methods.cpp tour/neighbours.cpp tour/population.cpp tour/problem.cpp
   tour/samples.cpp tour/search_space.cpp tour/solver.cpp tour/textbook.cpp
   tour/scaling.cpp tour/stipple.cpp tour/stipple_sample.cpp

@@ -8,14 +8,17 @@
 
 #include "gpu/runtime/parameter.h"
 #include "gpu/tour/search_space.h"
+#include "gpu/tour/snapshot.h"
 
 namespace ks::tour {
 
 /// The part of a run that one step covers.
 struct Slice {
-  double from = 0;    ///< the share of the budget spent before the step
-  double to = 1;      ///< and after it; 1 on the last step
-  double effort = 1;  ///< scales the step's work; 1 takes a few milliseconds
+  double from = 0;                 ///< the share of the budget spent before the step
+  double to = 1;                   ///< and after it; 1 on the last step
+  double effort = 1;               ///< scales the step's work; 1 takes a few milliseconds
+  std::optional<float> heldHeat;   ///< the user's hand overrides the schedule
+  std::optional<float> startHeat;  ///< where the hand let go, and the budget began again
 };
 
 /// What one chain did in a step.
@@ -32,6 +35,7 @@ struct StepReport {
   double accepted = 0;
   double meanLength = 0;
   std::optional<double> progress;  ///< from an engine whose own schedule sets the run's length; 1 ends it
+  Phase phase = Phase::Anneal;
 };
 
 /// One way to search for a short tour. All memory is allocated on construction.
@@ -43,6 +47,13 @@ class Engine {
 
   /// The result depends only on the seed and on the slices so far.
   virtual StepReport step(const Slice& slice) = 0;
+
+  /// True if the engine reports its own progress, and so needs no budget.
+  virtual bool setsOwnLength() const { return false; }
+
+  /// The chains as the last step left them, and the tour of one of them.
+  virtual std::span<const ChainReport> reports() const { return {}; }
+  virtual void fetchChain(int /*chain*/, std::span<int> /*order*/) {}
 
   /// The shortest tour of the sites so far, and its length in search units. There is one from the start.
   std::span<const int> best() const { return best_.view(); }

@@ -39,13 +39,19 @@ Placement placeRun(const Problem& problem, const Settings& settings, const Devic
   validateSettings(settings);
   const std::vector<MethodInfo> infos = infosOf(kMethods);
   Placement placement = place(infos, settings, devices);
-  const WarpLayout layout{problem.cities.size(), SearchSpace::pointBytes(problem)};
+  if (infos[placement.row].name == "textbook" && !problem.isSymmetric()) {
+    throw UsageError(
+        "method 'textbook' only reverses stretches of a tour, which cannot solve an asymmetric problem");
+  }
+  const std::size_t sites =
+      (problem.cities.size() + (problem.route.open ? 1 : 0)) * (problem.isSymmetric() ? 1 : 2);
+  const WarpLayout layout{sites, SearchSpace::pointBytes(problem)};
   if (infos[placement.row].name == "warp" && layout.warpsThatFit(placement.device.sharedBytes) == 0) {
     const std::size_t most = placement.device.sharedBytes / WarpLayout{1, layout.pointBytes}.chainOffset(1);
     fallBackToCpu(
         placement, infos, devices,
         fmt::format("On this card 'warp' holds at most {} cities in shared memory, and there are {}", most,
-                    problem.size()));
+                    sites));
   }
   return placement;
 }

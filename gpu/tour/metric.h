@@ -27,21 +27,38 @@ struct PlaneMetric {
   }
 };
 
-/// Every other rule, in three dimensions. Geographic cities lie on a sphere.
+/// Every other problem: three dimensions, cities on a sphere, matrices, and the ties and the gap of `Sites`.
 struct SpaceMetric {
-  enum class Norm { Euclidean, Manhattan, Maximum, Arc };
+  /// A tie has minus this length, and an edge that must not be used has this. No move can pay for it.
+  static constexpr int kBarrier = 1 << 28;
+
+  enum class Norm { Euclidean, Manhattan, Maximum, Arc, Table, DirectedTable };
+
+  /// For a table, x is the city's row, and y is 1 for a site that is left. A point holds all that its edges
+  /// depend on, so a kernel may copy and renumber points.
   struct alignas(16) Point {
     float x, y, z;
+    int tag;  ///< twice `Sites::link`, plus 1 for the gap
   };
 
   const Point* points;
   float bias;
   Norm norm;
   float diameter;  ///< of the sphere, for Arc
+  const int* table = nullptr;
+  int tableSize = 0;  ///< its rows
 
   KS_PORTABLE int operator()(int from, int to) const {
     const Point a = points[from];
     const Point b = points[to];
+    const int apart = (a.tag >> 1) - (b.tag >> 1);
+    if (apart == 1 || apart == -1) return -kBarrier;
+    if (norm == Norm::DirectedTable && a.y == b.y) return kBarrier;
+    if (((a.tag | b.tag) & 1) != 0) return 0;
+    if (table != nullptr) {
+      const auto row = static_cast<int>(a.y > b.y ? a.x : b.x);
+      return table[row * tableSize + static_cast<int>(a.y > b.y ? b.x : a.x)];
+    }
     const float dx = fabsf(a.x - b.x);
     const float dy = fabsf(a.y - b.y);
     const float dz = fabsf(a.z - b.z);

@@ -91,7 +91,9 @@ KS_PORTABLE Move propose(const Landscape<Metric, Index>& land, const Chain<Index
   };
 
   // The Metropolis rule, turned round: draw the largest loss that this proposal may make.
-  const int allowance = static_cast<int>(heat * land.spacing[t2] * exponentialDraw(bits >> 16));
+  constexpr float kBelowAnyBarrier = 1 << 26;
+  const float drawn = heat * land.spacing[t2] * exponentialDraw(bits >> 16);
+  const int allowance = static_cast<int>(drawn < kBelowAnyBarrier ? drawn : kBelowAnyBarrier);
 
   // First exchange. An edge that the allowance cannot pay for ends the proposal, as in Lin and Kernighan.
   const int t1 = siteAt(-1);

@@ -60,6 +60,7 @@ class Gatherer {
       std::rotate(std::upper_bound(nearest_.begin(), nearest_.end() - 1, found), nearest_.end() - 1,
                   nearest_.end());
     }
+    if (map_.empty()) return true;
     Candidate& quadrant = quadrants_[quadrantOf(found.site)];
     quadrant = std::min(quadrant, found);
     --patience_;
@@ -119,22 +120,50 @@ class Gatherer {
 }  // namespace
 
 void findNeighbours(Context& context, std::span<const City> sites, std::span<const MapPoint> map,
-                    std::span<int> neighbours, std::span<float> spacing) {
+                    std::span<int> neighbours, std::span<float> spacing, double deadline) {
+  const auto late = [&] { return context.clock().seconds() > deadline; };
   const Cloud cloud{context, sites};
   std::optional<Tree> tree;
-  context.stage({"build k-d tree", static_cast<double>(sites.size_bytes())}, [&] { tree.emplace(3, cloud); });
+  if (!late())
+    context.stage({"build k-d tree", static_cast<double>(sites.size_bytes())},
+                  [&] { tree.emplace(3, cloud); });
 
-  constexpr std::size_t kSitesPerTask = 256;
+  constexpr int kSitesPerTask = 256;
+  const auto size = static_cast<int>(sites.size());
   const Work work{"find neighbours", static_cast<double>(sites.size_bytes() + neighbours.size_bytes())};
-  context.parallelStage(work, divideUp(sites.size(), kSitesPerTask), [&](std::size_t task, int) {
-    for (std::size_t site = task * kSitesPerTask; site < std::min(sites.size(), (task + 1) * kSitesPerTask);
-         ++site) {
-      Gatherer gatherer(map, static_cast<int>(site));
+  context.parallelStage(work, divideUp(size, kSitesPerTask), [&](std::int64_t task, int) {
+    const bool thorough = tree && !late();
+    const auto first = static_cast<int>(task) * kSitesPerTask;
+    for (int site = first; site < std::min(size, first + kSitesPerTask); ++site) {
+      Gatherer gatherer(map, site);
       const std::array query{sites[site].x, sites[site].y, sites[site].z};
-      tree->findNeighbors(gatherer, query.data(), {});
-      gatherer.writeNeighbours(neighbours.subspan(site * kNeighbours, kNeighbours));
+      if (thorough) {
+        tree->findNeighbors(gatherer, query.data(), {});
+      } else {
+        for (int other = std::max(0, site - kNeighbours / 2);
+             other < std::min(size, site + kNeighbours / 2 + 1); ++other) {
+          const City apart{sites[other].x - query[0], sites[other].y - query[1], sites[other].z - query[2]};
+          gatherer.addPoint(apart.x * apart.x + apart.y * apart.y + apart.z * apart.z, other);
+        }
+      }
+      gatherer.writeNeighbours(neighbours.subspan(std::size_t{kNeighbours} * site, kNeighbours));
       spacing[site] = static_cast<float>(gatherer.spacing());
     }
+  });
+}
+
+void rankNeighbours(Context& context, const SpaceMetric& distance, std::span<int> neighbours,
+                    std::span<float> spacing) {
+  const auto size = static_cast<int>(spacing.size());
+  context.parallelStage({"find neighbours", 4.0 * size * size}, size, [&](std::int64_t task, int) {
+    const auto site = static_cast<int>(task);
+    Gatherer gatherer({}, site);
+    for (int other = 0; other < size; ++other) {
+      const double length = distance(site, other);
+      if (std::abs(length) < SpaceMetric::kBarrier) gatherer.addPoint(length * length, other);
+    }
+    gatherer.writeNeighbours(neighbours.subspan(task * kNeighbours, kNeighbours));
+    spacing[site] = static_cast<float>(gatherer.spacing());
   });
 }
 

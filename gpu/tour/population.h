@@ -20,6 +20,7 @@ class HeatSchedule {
 };
 
 /// Tours along differently turned Hilbert curves, one after the other: at most `wanted`, and at least one.
+/// If the space has a start tour, that is the only one.
 HostBuffer<int> makeStartTours(Context& context, const SearchSpace& space, int wanted, std::uint64_t seed);
 
 /// Now and then replaces the longest eighth of the chains by copies of the shortest eighth.

@@ -1,9 +1,9 @@
 #include "gpu/tour/search_space.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-
-#include "gpu/tour/hilbert.h"
+#include <numeric>
 
 namespace ks::tour {
 namespace {
@@ -28,53 +28,63 @@ City embed(const Problem& problem, int index) {
 }
 
 SpaceMetric::Norm normOf(const Problem& problem) {
+  if (problem.matrix)
+    return problem.isSymmetric() ? SpaceMetric::Norm::Table : SpaceMetric::Norm::DirectedTable;
   if (problem.isGeographic()) return SpaceMetric::Norm::Arc;
   if (problem.rule == Rule::Manhattan) return SpaceMetric::Norm::Manhattan;
   return problem.rule == Rule::Maximum ? SpaceMetric::Norm::Maximum : SpaceMetric::Norm::Euclidean;
 }
 
 bool isPlanar(const Problem& problem) {
-  return normOf(problem) == SpaceMetric::Norm::Euclidean &&
+  return normOf(problem) == SpaceMetric::Norm::Euclidean && !problem.route.open &&
+         problem.fixedEdges.empty() &&
          std::all_of(problem.cities.begin(), problem.cities.end(),
                      [](const City& city) { return city.z == 0; });
 }
 
 }  // namespace
 
-SearchSpace::SearchSpace(Context& context, const Problem& problem) {
-  if (problem.cities.empty()) throw Error("there are no cities");
+SearchSpace::SearchSpace(Context& context, const Problem& problem, std::span<const int> startOrder,
+                         double deadline) {
+  const auto bytes = static_cast<double>(sizeof(City) * problem.cities.size());
+  context.stage({"number along Hilbert curve", bytes}, [&] { sites_.emplace(context, problem); });
+  if (!startOrder.empty()) startTour_ = sites_->siteOrder(startOrder);
+
   std::vector<City> sites;
-  context.stage({"number along Hilbert curve", static_cast<double>(sizeof(City) * problem.cities.size())},
-                [&] {
-                  groupCities(context, problem);
-                  sites = embedSites(problem);
-                  buildMetric(context, problem, sites);
-                });
+  context.stage({"measure sites", bytes}, [&] {
+    sites = embedSites(problem);
+    if (problem.matrix) {
+      table_.emplace(context, problem);
+      scale_ = table_->scale();
+      offset_ = table_->offset();
+    }
+    buildMetric(context, problem, sites);
+    countTies();
+  });
+
   neighbours_.emplace(context, "neighbour lists", sites.size() * kNeighbours);
   spacing_.emplace(context, "site spacing", sites.size());
   const HostBuffer<float> raw(context, "unsmoothed spacing", sites.size());
-  findNeighbours(context, sites, map_, neighbours_->view(), raw.view());
-  smoothSpacing(raw.view());
-}
-
-// Cities at one position become one site. Left apart, they would fill each other's neighbour lists.
-void SearchSpace::groupCities(const Context& context, const Problem& problem) {
-  const std::vector<MapPoint> layout = problem.layout();
-  cities_ = hilbertOrder(context, layout, 0);
-  for (int index = 0; index < std::ssize(cities_); ++index) {
-    context.checkStop();
-    if (index > 0 && problem.cities[cities_[index]] == problem.cities[cities_[index - 1]]) continue;
-    firstCity_.push_back(index);
-    map_.push_back(layout[cities_[index]]);
+  const std::size_t real = size() - sites_->gapSites();
+  if (table_) {
+    rankNeighbours(context, std::get<SpaceMetric>(metric_), neighbours_->view(), raw.view(0, real));
+  } else {
+    findNeighbours(context, std::span(sites).first(real), map(), neighbours_->view(), raw.view(), deadline);
   }
-  firstCity_.push_back(problem.size());
+  connectGap(raw.view());
+  smoothSpacing(raw.view());
 }
 
 // Whole-number rules keep their unit where it fits, so that the search rounds as the rule does. Exact rules
 // are magnified until rounding no longer matters.
 std::vector<City> SearchSpace::embedSites(const Problem& problem) {
-  std::vector<City> sites(map_.size());
-  for (int site = 0; site < size(); ++site) sites[site] = embed(problem, cities_[firstCity_[site]]);
+  std::vector<City> sites(size());
+  for (int site = 0; site < size(); ++site) {
+    const int city = std::max(sites_->city(site), 0);  // where the gap lies makes no difference
+    sites[site] = problem.matrix ? City{static_cast<double>(city), sites_->leaves(site) ? 1.0 : 0.0}
+                                 : embed(problem, city);
+  }
+  if (problem.matrix) return sites;
 
   City low = sites.front();
   City high = sites.front();
@@ -104,9 +114,44 @@ void SearchSpace::buildMetric(Context& context, const Problem& problem, std::spa
   } else {
     auto& points = spacePoints_.emplace(context, "sites", sites.size());
     for (int site = 0; site < size(); ++site) {
-      points[site] = {narrow(sites[site].x), narrow(sites[site].y), narrow(sites[site].z)};
+      points[site] = {narrow(sites[site].x), narrow(sites[site].y), narrow(sites[site].z),
+                      2 * sites_->link(site) + (sites_->city(site) == Sites::kGap ? 1 : 0)};
     }
-    metric_ = SpaceMetric{points.data(), bias, normOf(problem), narrow(2 * radiusOf(problem.rule) * scale_)};
+    metric_ = SpaceMetric{points.data(),
+                          bias,
+                          normOf(problem),
+                          narrow(2 * radiusOf(problem.rule) * scale_),
+                          table_ ? table_->entries().data() : nullptr,
+                          table_ ? problem.size() : 0};
+  }
+}
+
+// The search sees a barrier in place of each tie's true length.
+void SearchSpace::countTies() {
+  for (const Edge& tie : sites_->ties()) {
+    SpaceMetric untied = std::get<SpaceMetric>(metric_);
+    std::array ends{untied.points[tie.from], untied.points[tie.to]};
+    for (SpaceMetric::Point& end : ends) end.tag &= 1;
+    untied.points = ends.data();
+    offset_ += (SpaceMetric::kBarrier + untied(0, 1)) / scale_;
+  }
+}
+
+// Every site is as near to the gap as any other, so its list holds the most remote: the likeliest ends.
+void SearchSpace::connectGap(std::span<float> spacing) {
+  const int real = size() - sites_->gapSites();
+  for (int gap = real; gap < size(); ++gap) {
+    std::vector<int> ends;
+    for (int site = 0; site < real; ++site) {
+      if (!sites_->directed() || sites_->leaves(site) != sites_->leaves(gap)) ends.push_back(site);
+    }
+    const auto count = std::min<std::ptrdiff_t>(kNeighbours, std::ssize(ends));
+    std::partial_sort(ends.begin(), ends.begin() + count, ends.end(), [spacing](int a, int b) {
+      return std::pair(spacing[a], a) > std::pair(spacing[b], b);
+    });
+    for (int slot = 0; slot < kNeighbours; ++slot)
+      (*neighbours_)[gap * kNeighbours + slot] = ends[slot % count];
+    spacing[gap] = std::accumulate(spacing.begin(), spacing.begin() + real, 0.0F) / static_cast<float>(real);
   }
 }
 
@@ -134,16 +179,6 @@ std::int64_t SearchSpace::length(std::span<const int> siteOrder) const {
     return sum;
   };
   return std::visit(measure, metric_);
-}
-
-std::vector<int> SearchSpace::cityOrder(std::span<const int> siteOrder) const {
-  std::vector<int> order;
-  order.reserve(cities_.size());
-  for (const int site : siteOrder) {
-    order.insert(order.end(), cities_.begin() + firstCity_[site], cities_.begin() + firstCity_[site + 1]);
-  }
-  std::rotate(order.begin(), std::find(order.begin(), order.end(), 0), order.end());
-  return order;
 }
 
 std::size_t SearchSpace::pointBytes(const Problem& problem) {

@@ -2,35 +2,68 @@
 
 #include <algorithm>
 
+#include "gpu/tour/chain_watch.h"
 #include "gpu/tour/parameters.h"
-#include "gpu/tour/textbook.h"
 
 namespace ks::tour {
+namespace {
+
+constexpr double kFirstEffort = 1.0 / 16;  ///< until a step has been timed
+
+/// The values with the time limit that an engine may plan for.
+Values withBudget(Values values, const Problem& problem) {
+  if (!kSteps.in(values)) values.try_emplace(std::string(kSeconds.name), defaultSeconds(problem.size()));
+  return values;
+}
+
+}  // namespace
 
 double defaultSeconds(int cities) {
   return std::clamp(cities / 150.0, 0.2, 30.0);
 }
 
-Solver::Solver(Context& context, const Problem& problem, EngineFactory& make, const Values& values)
+Solver::Solver(Context& context, const Problem& problem, EngineFactory& make, const Values& values,
+               std::span<const int> startOrder)
     : context_(context),
       problem_(problem),
-      space_(context, problem),
-      engine_(make(context, space_, values)),
-      seconds_(kSeconds.in(values)),
+      space_(context, problem, startOrder, 0.7 * kSeconds.in(values).value_or(INFINITY)),
+      engine_(make(context, space_, withBudget(values, problem))),
+      seconds_(kSeconds.in(engine_->setsOwnLength() ? values : withBudget(values, problem))),
       stepBudget_(kSteps.in(values)),
-      setUpSeconds_(context.clock().seconds()) {
-  if (!seconds_ && !stepBudget_ && !Textbook::setsOwnLength(values))
-    seconds_ = defaultSeconds(problem.size());
-  if (seconds_) effort_ = 1.0 / 16;  // until a step has been timed
+      startSeconds_(context.clock().seconds()),
+      endSeconds_(seconds_.value_or(0)),
+      effort_(seconds_ ? kFirstEffort : 1) {
+  phases_.reserve(static_cast<std::size_t>(Phase::Recombine) + 1);
+  account(Phase::SetUp, startSeconds_, 0);
+}
+
+void Solver::holdHeat(std::optional<double> heat) {
+  if (!heat && !heldHeat_) return;
+  startHeat_ = heldHeat_;
+  heldHeat_.reset();
+  if (heat) heldHeat_ = static_cast<float>(std::clamp(*heat, 0.0, kStartHeat.max));
+  startSeconds_ = context_.clock().seconds();
+  endSeconds_ = startSeconds_ + seconds_.value_or(0);
+  startStep_ = steps_;
+  progress_ = 0;
 }
 
 Slice Solver::nextSlice() const {
-  const auto done = static_cast<double>(steps_);
-  if (stepBudget_) return {done / *stepBudget_, (done + 1) / *stepBudget_};
-  if (!seconds_) return {};
-  const double span = std::max(*seconds_ - setUpSeconds_, 1e-9);
-  const double from = std::min(1.0, (context_.clock().seconds() - setUpSeconds_) / span);
-  return {from, std::min(1.0, from + lastStepSeconds_ / span), effort_};
+  Slice slice{.effort = effort_, .heldHeat = heldHeat_, .startHeat = startHeat_};
+  if (heldHeat_) {
+    slice.to = 0;
+  } else if (stepBudget_) {
+    const auto done = static_cast<double>(steps_ - startStep_);
+    slice.from = done / *stepBudget_;
+    slice.to = (done + 1) / *stepBudget_;
+  } else if (seconds_) {
+    // The last step is the one after which another might not fit.
+    const double span = std::max(endSeconds_ - startSeconds_, 1e-9);
+    const double length = lastStepSeconds_ / span;
+    slice.from = std::min(1.0, (context_.clock().seconds() - startSeconds_) / span);
+    slice.to = slice.from + 2 * length < 1 ? slice.from + length : 1;
+  }
+  return slice;
 }
 
 // Under a time limit, steps are sized by the clock: short enough for a smooth schedule and a prompt stop on
@@ -42,29 +75,52 @@ void Solver::adaptEffort(double stepSeconds) {
   lastStepSeconds_ = stepSeconds;
 }
 
+void Solver::account(Phase phase, double seconds, double gain) {
+  phase_ = phase;
+  auto total = std::find_if(phases_.begin(), phases_.end(),
+                            [phase](const PhaseTotal& row) { return row.phase == phase; });
+  if (total == phases_.end()) total = phases_.insert(total, {phase});
+  total->seconds += seconds;
+  total->gain += gain;
+}
+
 CurvePoint Solver::step() {
   const Slice slice = nextSlice();
+  const std::int64_t before = engine_->bestLength();
   const Stopwatch watch;
   const StepReport report = engine_->step(slice);
   if (seconds_) adaptEffort(watch.seconds());
+  account(report.phase, watch.seconds(),
+          static_cast<double>(before - engine_->bestLength()) / space_.scale());
   ++steps_;
   proposals_ += report.proposals;
 
   // With only one tour to find, there is nothing to wait for.
   const double spent = space_.size() <= 3 ? 1 : (seconds_ || stepBudget_ ? slice.to : 0);
-  progress_ = std::max(spent, report.progress.value_or(0));
+  progress_ = heldHeat_ ? 0 : std::max(spent, report.progress.value_or(0));
 
   return {.seconds = context_.clock().seconds(),
-          .bestLength = static_cast<double>(engine_->bestLength()) / space_.scale(),
-          .meanLength = report.meanLength / space_.scale(),
+          .bestLength = space_.problemLength(static_cast<double>(engine_->bestLength())),
+          .meanLength = space_.problemLength(report.meanLength),
           .temperature = report.temperature / space_.scale(),
-          .acceptance = report.accepted / report.proposals,
-          .proposals = proposals_};
+          .acceptance = report.accepted / std::max(report.proposals, 1.0),
+          .proposals = proposals_,
+          .heat = report.temperature / space_.meanSpacing(),
+          .phase = report.phase};
 }
 
-Snapshot Solver::snapshot() const {
-  Snapshot snapshot{space_.cityOrder(engine_->best())};
+std::optional<double> Solver::lowerBound() const {
+  const double bound = lowerBound_;
+  return std::isfinite(bound) ? std::optional(bound) : std::nullopt;
+}
+
+Snapshot Solver::snapshot(const Watch& watch) const {
+  Snapshot snapshot{.order = space_.cityOrder(engine_->best()),
+                    .lowerBound = lowerBound(),
+                    .phase = phase_,
+                    .phases = phases_};
   snapshot.length = problem_.length(snapshot.order);
+  if (steps_ > 0) watchChains(*engine_, space_, problem_, watch, snapshot);
   return snapshot;
 }
 

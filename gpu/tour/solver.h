@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <thread>
+
 #include "gpu/tour/engine.h"
 #include "gpu/tour/snapshot.h"
 
@@ -12,21 +15,29 @@ double defaultSeconds(int cities);
 /// here.
 class Solver {
  public:
-  /// `context` and `problem` must outlive the solver.
-  Solver(Context& context, const Problem& problem, EngineFactory& make, const Values& values);
+  /// `context` and `problem` must outlive the solver. `startOrder` is a route to go on from, or empty.
+  Solver(Context& context, const Problem& problem, EngineFactory& make, const Values& values,
+         std::span<const int> startOrder = {});
 
   CurvePoint step();
   bool finished() const { return progress_ >= 1; }
   double progress() const { return progress_; }
   std::int64_t steps() const { return steps_; }
+  Phase phase() const { return phase_; }
+
+  /// Keeps the chains at `heat`, for as long as it takes. Without a value, lets them cool from there, on a
+  /// fresh budget.
+  void holdHeat(std::optional<double> heat);
 
   /// Falls whenever `snapshot()` has a new tour to give.
   std::int64_t searchLength() const { return engine_->bestLength(); }
-  Snapshot snapshot() const;
+  std::optional<double> lowerBound() const;
+  Snapshot snapshot(const Watch& watch = {}) const;
 
  private:
   Slice nextSlice() const;
   void adaptEffort(double stepSeconds);
+  void account(Phase phase, double seconds, double gain);
 
   Context& context_;
   const Problem& problem_;
@@ -35,12 +46,22 @@ class Solver {
   std::optional<double> seconds_;
   std::optional<double> stepBudget_;
 
-  double setUpSeconds_;
+  double startSeconds_;  ///< the budget covers the clock from here to `endSeconds_`
+  double endSeconds_;
+  std::int64_t startStep_ = 0;
+  std::optional<float> heldHeat_;
+  std::optional<float> startHeat_;
+
   double lastStepSeconds_ = 0;
   double effort_ = 1;
   double progress_ = 0;
   double proposals_ = 0;
   std::int64_t steps_ = 0;
+  Phase phase_ = Phase::SetUp;
+  std::vector<PhaseTotal> phases_;
+
+  std::atomic<double> lowerBound_ = -std::numeric_limits<double>::infinity();
+  std::jthread boundSearch_;
 };
 
 }  // namespace ks::tour

@@ -14,7 +14,8 @@ Textbook::Textbook(Context& context, const SearchSpace& space, const Values& val
     : Engine(context, space),
       pace_(pace),
       size_(space.size()),
-      rounds_(static_cast<int>(*kRounds.in(values))) {
+      rounds_(static_cast<int>(*kRounds.in(values))),
+      meanSpacing_(space.meanSpacing()) {
   constexpr double kStartPerSpacing = 0.8;
   constexpr double kRange = 16;
   const std::optional<double> start = kStartTemperature.in(values);
@@ -40,11 +41,9 @@ Textbook::Textbook(Context& context, const SearchSpace& space, const Values& val
   std::vector<int> tour(size_);
   std::iota(tour.begin(), tour.end(), 0);
   Random(seedIn(values)).shuffle(std::span(tour));
+  space.sites().keepTies(tour);
+  if (!space.startTour().empty()) tour.assign(space.startTour().begin(), space.startTour().end());
   offerTour(space.length(tour), std::span(tour));
-}
-
-bool Textbook::setsOwnLength(const Values& values) {
-  return kCoolingRate.in(values) || kIterations.in(values);
 }
 
 int Textbook::chainsIn(const Values& values, const SearchSpace& space) {
@@ -58,7 +57,7 @@ double Textbook::temperatureAt(double shareOfRound) const {
 StepReport Textbook::step(const Slice& slice) {
   const int round = roundIterations_ ? round_ + (round_ < 0 || iterationsDone_ >= *roundIterations_ ? 1 : 0)
                                      : std::min(rounds_ - 1, static_cast<int>(slice.from * rounds_));
-  if (round != round_) {
+  if (round_ < 0 || (round != round_ && !slice.heldHeat)) {
     round_ = round;
     iterationsDone_ = 0;
     swapsPerIteration_ = size_ / 8.0;  // as if every move were accepted
@@ -69,7 +68,9 @@ StepReport Textbook::step(const Slice& slice) {
   double iterations =
       std::ceil(slice.effort * pace_.iterations / (1 + swapsPerIteration_ / pace_.swapsPerIteration));
   Cooling cooling{};
-  if (roundIterations_) {
+  if (slice.heldHeat) {
+    cooling = {static_cast<int>(iterations), std::max(1e-6, *slice.heldHeat * meanSpacing_), 1};
+  } else if (roundIterations_) {
     iterations = std::min(iterations, *roundIterations_ - iterationsDone_);
     cooling = {static_cast<int>(iterations), start_ * std::pow(rate_, iterationsDone_), rate_};
   } else {
@@ -79,7 +80,7 @@ StepReport Textbook::step(const Slice& slice) {
   }
   swapsPerIteration_ =
       std::max(static_cast<double>(annealChains(cooling)) / iterations, swapsPerIteration_ / 4);
-  iterationsDone_ += iterations;
+  if (!slice.heldHeat) iterationsDone_ += iterations;
 
   StepReport report = sumReports(reports(), cooling.temperature * std::pow(cooling.rate, iterations));
   if (roundIterations_) report.progress = (round_ + iterationsDone_ / *roundIterations_) / rounds_;

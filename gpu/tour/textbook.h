@@ -12,7 +12,7 @@ class Textbook : public Engine {
  public:
   StepReport step(const Slice& slice) final;
 
-  static bool setsOwnLength(const Values& values);
+  bool setsOwnLength() const final { return roundIterations_.has_value(); }
 
  protected:
   /// What one step may cost on each chain, in iterations, and how many swaps cost as much as an iteration.
@@ -31,14 +31,13 @@ class Textbook : public Engine {
   /// Runs every chain, offers the shortest, and returns the most swaps that one chain made.
   virtual std::int64_t annealChains(const Cooling& cooling) = 0;
 
-  virtual std::span<const ChainReport> reports() const = 0;
-
  private:
   double temperatureAt(double shareOfRound) const;
 
   Pace pace_;
   int size_;
   int rounds_;
+  double meanSpacing_;
   double start_;
   double final_;
   double rate_ = 1;

@@ -61,6 +61,11 @@ class CpuAnnealer final : public Engine {
     return report;
   }
 
+  std::span<const ChainReport> reports() const override { return reports_.view(); }
+  void fetchChain(int index, std::span<int> order) override {
+    std::copy_n(chain(index).order, land_.size, order.begin());
+  }
+
  private:
   /// Where a chain is in its random numbers, and in its sweep over the sites.
   struct Walker {

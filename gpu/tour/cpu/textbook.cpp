@@ -61,6 +61,9 @@ class CpuTextbook final : public Textbook {
   }
 
   std::span<const ChainReport> reports() const override { return reports_.view(); }
+  void fetchChain(int chain, std::span<int> order) override {
+    std::copy_n(tour(chain).begin(), size_, order.begin());
+  }
 
   Context& context_;
   Metric metric_;

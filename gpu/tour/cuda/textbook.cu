@@ -11,6 +11,7 @@
 #include "gpu/runtime/cuda/stream.h"
 #include "gpu/runtime/cuda/warp.cuh"
 #include "gpu/tour/factories.h"
+#include "gpu/tour/metric_copy.h"
 #include "gpu/tour/parameters.h"
 #include "gpu/tour/textbook.h"
 
@@ -96,9 +97,8 @@ class CudaTextbook final : public Textbook {
         shape_{static_cast<int>(*kBlocks.in(values)), static_cast<int>(*kThreads.in(values))},
         size_(space.size()),
         count_(chainsIn(values, space)),
-        metric_(metric),
+        metric_(context, metric, size_),
         constant_(space.size()),
-        points_(context, "sites", size_),
         bestTour_(context, "best tour", size_),
         tours_(context, "chain tours", size_ * count_),
         generators_(context, "cuRAND states", count_),
@@ -109,10 +109,9 @@ class CudaTextbook final : public Textbook {
         chains_{space.size(), tours_.data(), generators_.data(), reports_.data(), swaps_.data()},
         stream_(context) {
     if (constant_.held()) {
-      uploadMatrix();
+      uploadMatrix(metric);
     } else {
-      stream_.upload("upload problem", {metric.points, size_}, points_.view());
-      metric_.points = points_.data();
+      metric_.upload(stream_, metric);
     }
     stream_.launch({"seed cuRAND", static_cast<double>(sizeof(curandState) * count_)}, shape_, seedGenerators,
                    chains_, seedIn(values));
@@ -120,11 +119,11 @@ class CudaTextbook final : public Textbook {
   }
 
  private:
-  void uploadMatrix() {
+  void uploadMatrix(const Metric& metric) {
     std::vector<int> matrix;
     matrix.reserve(size_ * size_);
     for (int from = 0; from < chains_.size; ++from) {
-      for (int to = 0; to < chains_.size; ++to) matrix.push_back(metric_(from, to));
+      for (int to = 0; to < chains_.size; ++to) matrix.push_back(metric(from, to));
     }
     stream_.upload("upload constant matrix", matrix, cuda::viewOfSymbol(constantDistances, matrix.size()));
     stream_.finish();
@@ -144,29 +143,31 @@ class CudaTextbook final : public Textbook {
       stream_.launch({"anneal threads (constant)", bytes, proposals}, shape_, annealThreads<ConstantMatrix>,
                      chains_, ConstantMatrix{chains_.size}, cooling);
     } else {
-      stream_.launch({"anneal threads", bytes, proposals}, shape_, annealThreads<Metric>, chains_, metric_,
-                     cooling);
+      stream_.launch({"anneal threads", bytes, proposals}, shape_, annealThreads<Metric>, chains_,
+                     metric_.view(), cooling);
     }
     stream_.download("download lengths", reports_.view(), hostReports_.view());
     stream_.download("download swap counts", swaps_.view(), hostSwaps_.view());
     stream_.finish();
 
     const std::size_t shortest = shortestChain(reports());
-    offer(hostReports_[shortest].length, [&](std::span<int> best) {
-      stream_.download("download best tour", tours_.view(shortest * size_, size_), best);
-      stream_.finish();
-    });
+    offer(hostReports_[shortest].length,
+          [&](std::span<int> best) { fetchChain(static_cast<int>(shortest), best); });
     return *std::max_element(hostSwaps_.data(), hostSwaps_.data() + count_);
   }
 
   std::span<const ChainReport> reports() const override { return hostReports_.view(); }
 
+  void fetchChain(int chain, std::span<int> order) override {
+    stream_.download("download tour", tours_.view(chain * size_, size_), order);
+    stream_.finish();
+  }
+
   Shape shape_;
   std::size_t size_;
   int count_;
-  Metric metric_;
+  MetricCopy<Metric, Memory::Device> metric_;
   ConstantLease constant_;
-  DeviceBuffer<typename Metric::Point> points_;
   DeviceBuffer<int> bestTour_;
   DeviceBuffer<int> tours_;
   DeviceBuffer<curandState> generators_;

@@ -10,6 +10,7 @@
 #include "gpu/runtime/cuda/stream.h"
 #include "gpu/runtime/cuda/warp.cuh"
 #include "gpu/tour/factories.h"
+#include "gpu/tour/metric_copy.h"
 #include "gpu/tour/move.h"
 #include "gpu/tour/parameters.h"
 #include "gpu/tour/population.h"
@@ -129,7 +130,7 @@ class WarpAnnealer final : public Engine {
         meanSpacing_(space.meanSpacing()),
         schedule_(space, values),
         selection_(context, chains_),
-        points_(context, "sites", layout_.sites),
+        metric_(context, metric, layout_.sites),
         spacing_(context, "site spacing", layout_.sites),
         neighbours_(context, "neighbour lists", layout_.sites * kNeighbours),
         tours_(context, "chain tours", layout_.sites * chains_),
@@ -137,11 +138,10 @@ class WarpAnnealer final : public Engine {
         parents_(context, "chain parents", chains_),
         reports_(context, "chain reports", chains_),
         hostReports_(context, "chain reports", chains_),
-        hostTour_(context, "shortest chain", layout_.sites),
-        land_{metric, neighbours_.data(), spacing_.data(), space.size()},
+        hostTour_(context, "one chain", layout_.sites),
+        land_{metric_.view(), neighbours_.data(), spacing_.data(), space.size()},
         stream_(context) {
     if (warpsThatFit_ == 0) throw Error("the problem does not fit in this card's shared memory");
-    land_.distance.points = points_.data();
     uploadProblem(space, metric);
   }
 
@@ -171,16 +171,20 @@ class WarpAnnealer final : public Engine {
     std::swap(tours_, nextTours_);
 
     const std::size_t shortest = shortestChain(hostReports_.view());
-    offer(hostReports_[shortest].length, [&](std::span<int> best) {
-      stream_.download("download best tour", tours_.view(shortest * layout_.sites, layout_.sites),
-                       hostTour_.view());
-      stream_.finish();
-      std::copy_n(hostTour_.data(), best.size(), best.begin());
-    });
+    offer(hostReports_[shortest].length,
+          [&](std::span<int> best) { fetchChain(static_cast<int>(shortest), best); });
 
     const StepReport report = sumReports(hostReports_.view(), launch.heat * meanSpacing_);
     context_.amendOperations("anneal warps", report.proposals);
     return report;
+  }
+
+  std::span<const ChainReport> reports() const override { return hostReports_.view(); }
+
+  void fetchChain(int chain, std::span<int> order) override {
+    stream_.download("download tour", tours_.view(chain * layout_.sites, layout_.sites), hostTour_.view());
+    stream_.finish();
+    std::copy_n(hostTour_.data(), order.size(), order.begin());
   }
 
  private:
@@ -196,7 +200,7 @@ class WarpAnnealer final : public Engine {
     for (int chain = 0; chain < chains_; ++chain)
       parents[chain] = chain % static_cast<int>(starts.size() / first.size());
 
-    stream_.upload("upload problem", {metric.points, layout_.sites}, points_.view());
+    metric_.upload(stream_, metric);
     stream_.upload("upload problem", space.spacing(), spacing_.view());
     stream_.upload("upload problem", narrowNeighbours, neighbours_.view());
     stream_.upload("upload problem", narrowStarts, tours_.view(0, starts.size()));
@@ -213,7 +217,7 @@ class WarpAnnealer final : public Engine {
   HeatSchedule schedule_;
   Selection selection_;
   unsigned launches_ = 0;
-  DeviceBuffer<typename Metric::Point> points_;
+  MetricCopy<Metric, Memory::Device> metric_;
   DeviceBuffer<float> spacing_;
   DeviceBuffer<Index> neighbours_;
   DeviceBuffer<Index> tours_;
