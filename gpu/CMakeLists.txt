@@ -10,6 +10,7 @@ add_library(ks_gpu STATIC
   tour/chain_watch.cpp tour/matrix_table.cpp tour/sites.cpp
   tour/engine.cpp tour/hilbert.cpp tour/methods.cpp tour/neighbours.cpp tour/population.cpp tour/problem.cpp
   tour/samples.cpp tour/search_space.cpp tour/solver.cpp tour/textbook.cpp
+  tour/lower_bound.cpp tour/lower_bound_graph.cpp tour/lower_bound_tree.cpp
   tour/scaling.cpp tour/stipple.cpp tour/stipple_sample.cpp
   tour/cpu/anneal.cpp tour/cpu/textbook.cpp
   filter/analysis.cpp filter/bank.cpp filter/bins.cpp filter/engine.cpp filter/excerpt_check.cpp filter/fftw.cpp
