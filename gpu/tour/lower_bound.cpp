@@ -31,7 +31,6 @@ constexpr int kLinksSought = 3;  ///< for each node, in each proof
 constexpr int kIdleProofs = 3;   ///< a link that no tree has used for so long is dropped
 constexpr int kCoolingRounds = 9;
 constexpr int kMostHotRounds = 12;
-constexpr double kLastStep = 0.005;  ///< the first is 1
 
 /// Moves the prices against the nodes' surplus of links, with momentum, for each group at its own scale.
 class Stepper {
@@ -47,9 +46,12 @@ class Stepper {
       groups_[group].parent = groups[group].parent;
       groups_[group].scale = 0.25 * (height(groups[group].parent) - height(group));
     }
+    // A node's scale is the way to its third nearest, unless that is a filler for a missing leg.
+    const double most = height(root) > 0 ? 4 * height(root) : std::numeric_limits<double>::max();
     for (std::size_t node = 0; node < nodes; ++node) {
-      const Found& third = nearest[node * kNearest + 2];
-      groups_[node].scale = third.node < 0 ? height(root) : std::min(third.cost - zero, 2 * height(root));
+      for (const Found& found : nearest.subspan(node * kNearest, 3)) {
+        if (found.node >= 0) groups_[node].scale = std::min(found.cost - zero, most);
+      }
     }
   }
 
@@ -88,7 +90,8 @@ class Stepper {
       least = std::min(least, found.cost);
       most = std::max(most, found.cost);
     }
-    return std::max(std::min(0.0, least), least - 2 * (most - least));
+    const double floor = std::min(0.0, least);
+    return most > least ? std::max(floor, least - 2 * (most - least)) : floor;
   }
 
   std::vector<Group> groups_;
@@ -119,9 +122,10 @@ class Climb {
       if (round > 0 && proved - before < 0.005 * std::abs(proved) && unproved_ < 0.05 * std::abs(proved))
         break;
     }
+    const double lastStep = 3 / std::pow(halfRound(), 2);
     for (int round = 1; round < kCoolingRounds && !optimal_; ++round)
-      prove(climb(stepper, std::pow(kLastStep, std::pow(static_cast<double>(round) / kCoolingRounds, 1.6))));
-    if (!optimal_) proveClosely(climb(stepper, kLastStep));
+      prove(climb(stepper, std::pow(lastStep, std::pow(static_cast<double>(round) / kCoolingRounds, 1.6))));
+    if (!optimal_) proveClosely(climb(stepper, lastStep));
   }
 
  private:
@@ -139,13 +143,16 @@ class Climb {
     return tree;
   }
 
+  /// In steps. A small problem can afford more of them, and so finer ones.
+  int halfRound() const { return std::clamp(15'000 / graph_.size(), 30, 150); }
+
   bool treeIsPath() const {
     return std::all_of(surplus_.begin(), surplus_.end(), [](int surplus) { return surplus == 0; });
   }
 
   /// One round. The steps circle the summit, so it returns the mean of their second half.
   std::vector<double> climb(Stepper& stepper, double stepSize) {
-    const int half = std::clamp(15'000 / graph_.size(), 30, 150);
+    const int half = halfRound();
     std::vector<double> mean(prices_.size());
     for (int step = 0; step < 2 * half; ++step) {
       growTree(prices_);

@@ -204,7 +204,7 @@ std::vector<Link> PathGraph::backbone() const {
   const int stride = directed_ ? 2 : 1;
   for (int position = stride - 1; position < size(); position += stride) {
     const auto [a, b] = std::minmax(order_[position], order_[(position + 1) % size()]);
-    links.push_back({a, b, cost(a, b)});
+    if (cities_[a] != cities_[b]) links.push_back({a, b, cost(a, b)});
   }
   return links;
 }

@@ -200,7 +200,7 @@ std::vector<Spring> springsOf(int city, const Distances& distances, const std::v
     if (mark.city != city) springs.push_back({mark.distances[city], mark.city});
   }
   for (Spring& spring : springs) {
-    if (spring.length < 1e-9) spring.length = 0.1 / std::sqrt(distances.size());
+    if (spring.length < 1e-6) spring.length = 0.1 / std::sqrt(distances.size());
   }
   return springs;
 }
