@@ -15,6 +15,8 @@ endfunction()
 ks_test(gpu/test_runtime.cpp)
 ks_test(gpu/test_tour_moves.cpp)
 ks_test(gpu/test_tour_engines.cpp)
+ks_test(gpu/test_tour_bound.cpp)
+ks_test(gpu/test_tour_pictures.cpp)
 ks_test(gpu/test_filter_design.cpp)
 ks_test(gpu/test_filter_engines.cpp)
 ks_test(app/test_city_files.cpp)
@@ -28,5 +30,7 @@ target_sources(test_filter_engines PRIVATE support/count_new.cpp)
 target_compile_definitions(test_command_line PRIVATE KS_PROGRAM="$<TARGET_FILE:kernelscope>")
 add_dependencies(test_command_line kernelscope)
 
-add_executable(bench bench/bench.cpp)
+add_executable(bench
+  bench/bench.cpp bench/filter_bench.cpp bench/instances.cpp bench/peer_bench.cpp bench/plot.cpp bench/results.cpp
+  bench/stop_bench.cpp bench/tour_bench.cpp)
 target_link_libraries(bench PRIVATE ks_core)

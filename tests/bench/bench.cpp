@@ -1,218 +1,118 @@
 // Measures the figures of docs/performance.md.
-//
-//   bench tours  DEVICE [METHOD SECONDS INSTANCE...]   gap to the optimum over 5 seeds, cities shuffled
-//   bench filter DEVICE [SECONDS]                      the classic bank on stereo noise at 48 kHz
-//   bench stop   DEVICE                                the time from Stop to the run's outcome
-//
-// Instances come from KERNELSCOPE_DATA/tsplib, with their optima in optima.csv there.
+
+#include "tests/bench/bench.h"
 
 #include <fmt/format.h>
 
-#include <QCoreApplication>
-#include <QEventLoop>
-#include <QFile>
+#include <QCommandLineParser>
 
-#include "app/jobs/runner.h"
-#include "gpu/filter/methods.h"
-#include "gpu/filter/reference.h"
+#include "app/formats/file.h"
 #include "gpu/runtime/probe.h"
-#include "gpu/runtime/random.h"
-#include "gpu/tour/methods.h"
-#include "gpu/tour/solver.h"
+#include "gpu/tour/parameters.h"
+#include "tests/bench/results.h"
 
-namespace ks {
+namespace ks::bench {
 namespace {
 
-constexpr int kRate = 48000;
+constexpr const char* kUsage = R"(usage:
+  bench tours  DEVICE [METHOD SECONDS INSTANCE...] [--seeds N] [--set PARAMETER=VALUE]...
+      The gap to the optimum with the cities shuffled, and what each phase gained.
+  bench table  DEVICE RESULTS [ROW|INSTANCE...] [--seeds N]
+      The table's runs, with default settings. Each is added to the file RESULTS.
+  bench peers  RESULTS [ROW|INSTANCE...] [--lkh PATH] [--linkern PATH] [--seeds N] [--seconds S]
+      The same instances for those programs, 10 s each.
+  bench report PLOT.svg RESULTS...
+      Prints the table as Markdown, and plots the gap against time.
+  bench filter DEVICE [SECONDS]
+      The classic bank on stereo noise at 48 kHz.
+  bench stop   DEVICE
+      The time from Stop to the run's outcome.
 
-struct Spread {
-  double least, median, most;
+An instance is uniform:N, or is in KERNELSCOPE_DATA/tsplib with its optimum in optima.csv there.
+The rows are small, medium, large, huge, annealing, million, geo, matrix and directed.)";
 
-  explicit Spread(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
-    least = values.front();
-    median = values[values.size() / 2];
-    most = values.back();
-  }
-};
-
-std::optional<double> optimumOf(const QString& folder, const QString& name) {
-  QFile optima(folder + "/optima.csv");
-  if (!optima.open(QIODevice::ReadOnly)) return std::nullopt;
-  for (const QString& line : QString(optima.readAll()).split('\n')) {
-    if (line.startsWith(name + ",")) return line.section(',', -1).toDouble();
-  }
-  return std::nullopt;
+Names namesFrom(const QStringList& words, int first) {
+  Names names;
+  for (const QString& word : words.mid(first)) names.push_back(word.toStdString());
+  return names;
 }
 
-void benchTour(const DeviceList& devices, Settings settings, const QString& name) {
-  const QString folder = qEnvironmentVariable("KERNELSCOPE_DATA") + "/tsplib";
-  const std::optional<double> optimum = optimumOf(folder, name);
-  if (!optimum) {
-    fmt::print("{}: skipped, KERNELSCOPE_DATA/tsplib/optima.csv does not list it\n", name.toStdString());
-    return;
+Values valuesOf(const QStringList& assignments) {
+  Values values;
+  for (const QString& assignment : assignments) {
+    bool isNumber = false;
+    values[assignment.section('=', 0, 0).toStdString()] = assignment.section('=', 1).toDouble(&isNumber);
+    if (!isNumber) throw UsageError("--set takes PARAMETER=NUMBER");
   }
-  app::Reading reading{folder + "/" + name + ".tsp"};
-  tour::Problem problem = *std::get<0>(app::readInput(reading, app::Workbench::Tour));
-  const Placement placement = tour::placeRun(problem, settings, devices);
-  std::vector<double> gaps;
-  tour::CurvePoint last;
-  for (int seed = 1; seed <= 5; ++seed) {
-    Random(seed).shuffle(std::span(problem.cities));
-    settings.values["seed"] = seed;
-    Ledger ledger;
-    Context context(placement.device, ledger);
-    tour::Solver solver(context, problem, *tour::methods()[placement.row].make, settings.values);
-    for (; !solver.finished(); context.clearTimings()) last = solver.step();
-    gaps.push_back(100 * (solver.snapshot().length / *optimum - 1));
-  }
-  const Spread gap(gaps);
-  fmt::print("{:<9} {:<9} {:.3f} s  gap {:.3f}% ({:.3f} to {:.3f})  {:.3g} proposals/s\n", name.toStdString(),
-             tour::methods()[placement.row].info.name, last.seconds, gap.median, gap.least, gap.most,
-             last.proposals / last.seconds);
+  return values;
 }
 
-filter::Signal stereoNoise(double seconds) {
-  filter::Signal signal{"noise", kRate,
-                        std::vector(2, std::vector<float>(static_cast<std::size_t>(seconds * kRate)))};
-  Random random;
-  for (auto& channel : signal.channels) {
-    for (float& sample : channel) sample = static_cast<float>(2 * random.uniform() - 1);
-  }
-  return signal;
+void report(const QString& plotPath, const Names& results) {
+  if (!plotPath.endsWith(".svg")) throw UsageError("the plot comes first, and its name ends in .svg");
+  const std::vector<Series> all = readSeries(results);
+  app::OutputFile plot(plotPath);
+  plot.write(svgPlot(all));
+  plot.commit();
+  fmt::print("{}", markdownTable(all));
 }
 
-/// At places spread over the whole channel. NaN is passed on.
-double largestDifference(Context& context, const filter::Bank& bank, filter::Engine& engine,
-                         std::span<const float> channel) {
-  constexpr int kPlaces = 40;
-  filter::Reference reference(context, bank);
-  std::vector<float> ours(256);
-  double largest = 0;
-  for (int place = 0; place <= kPlaces; ++place) {
-    const std::int64_t first = (std::ssize(channel) - std::ssize(ours)) * place / kPlaces;
-    reference.run(channel, {first, std::ssize(ours)});
-    for (int band = 0; band < bank.size(); ++band) {
-      engine.read(band, first, ours);
-      for (std::size_t frame = 0; frame < ours.size(); ++frame) {
-        const double difference = std::abs(ours[frame] - reference.output(band)[frame]);
-        if (std::isnan(difference) || difference > largest) largest = difference;
-      }
-    }
-  }
-  return largest;
-}
+void runOnDevice(const QStringList& words, const Values& values, int seeds) {
+  const DeviceList devices = probeDevices();
+  const DeviceChoice choice = DeviceChoice::parse(words[1].toStdString());
+  const Device& device = choice.resolve(devices);
+  fmt::print("{}\n", device.label());
 
-/// Each channel is one chunk, so the input is on the device beforehand and all ten bands are there
-/// afterwards.
-void benchFilter(const Device& device, const Method<filter::EngineFactory>& method,
-                 const filter::Signal& signal) {
-  const filter::Bank bank = filter::designClassicBank(kRate);
-  Ledger ledger;
-  Context context(device, ledger);
-  std::vector<std::unique_ptr<filter::Engine>> engines;
-  for (const auto& channel : signal.channels) {
-    engines.push_back(method.make(context, bank, {signal.frames(), signal.frames()}));
-    engines.back()->load(channel, {0, signal.frames()});
-  }
-  std::vector<double> times;
-  for (const Stopwatch total; times.size() < 4 || (times.size() < 22 && total.seconds() < 2);) {
-    context.clearTimings();
-    const Stopwatch watch;
-    for (const auto& engine : engines) engine->filter();
-    times.push_back(1e3 * watch.seconds());
-  }
-  TimingTable table;
-  table.add(context.timings());
-  const Spread time({times.begin() + 1, times.end()});  // the first is the warm-up
-  fmt::print("{:<7} {:.2f} ms ({:.2f} to {:.2f}, {} runs)  largest difference {:.1e}\n", method.info.name,
-             time.median, time.least, time.most, times.size() - 1,
-             largestDifference(context, bank, *engines.back(), signal.channels.back()));
-  for (const auto& row : table.rows())
-    fmt::print("    {:<28} {:9.2f} ms  {:6.0f} GB/s\n", row.name, row.totalMs, row.bytes / row.totalMs / 1e6);
-}
-
-/// Stops come at random moments, in the set-up as well as later.
-void benchStop(app::Runner& runner, const std::string& title, const app::Request& request) {
-  QEventLoop loop;
-  QObject::connect(&runner, &app::Runner::finished, &loop, &QEventLoop::quit);
-  Random random;
-  std::vector<double> times;
-  for (int trial = 0; trial < 15; ++trial) {
-    runner.start(request);
-    QTimer delay;
-    QObject::connect(&delay, &QTimer::timeout, &loop, &QEventLoop::quit);
-    delay.start(random.below(40 * (1 + trial)));
-    loop.exec();
-    delay.stop();
-    if (!runner.active()) continue;
-    const Stopwatch watch;
-    runner.stop();
-    loop.exec();
-    times.push_back(1e3 * watch.seconds());
-  }
-  if (times.empty()) throw Error(title + ": every run ended before it could be stopped");
-  const Spread time(times);
-  fmt::print("{:<32} median {:.1f} ms, longest {:.1f} ms, {} stops\n", title, time.median, time.most,
-             times.size());
-}
-
-void benchStops(const DeviceChoice& choice, Backend backend) {
-  app::Session session;
-  QEventLoop loop;
-  QObject::connect(&session.runner, &app::Runner::probed, &loop, &QEventLoop::quit);
-  session.runner.probe();
-  loop.exec();
-  for (const auto& method : tour::methods()) {
-    if (method.info.backend != backend) continue;
-    for (const int cities : {2000, 100'000}) {
-      const auto problem = std::make_shared<const tour::Problem>(tour::makeSample("uniform", cities));
-      benchStop(session.runner, fmt::format("{}, {} cities", method.info.name, cities),
-                app::TourRequest{problem, {choice, std::string(method.info.name)}});
-    }
-  }
-  const auto signal = std::make_shared<const filter::Signal>(stereoNoise(600));
-  for (const auto& method : filter::methods()) {
-    if (method.info.backend != backend) continue;
-    benchStop(session.runner, fmt::format("{}, 600 s of stereo", method.info.name),
-              app::FilterRequest{signal, {choice, std::string(method.info.name)}, true, true});
+  if (words[0] == "tours" && (words.size() == 2 || words.size() > 4)) {
+    const bool given = words.size() > 4;
+    Settings settings{choice, given ? words[2].toStdString() : "auto", values};
+    settings.values["seconds"] =
+        given ? tour::kSeconds.parse(words[3].toStdString()) : (device.backend == Backend::Cuda ? 1 : 5);
+    benchTours(devices, settings,
+               given ? namesFrom(words, 4) : Names{"kroA100", "pcb442", "pr1002", "pr2392", "fnl4461"},
+               seeds);
+  } else if (words[0] == "table" && words.size() > 2) {
+    benchTable(devices, {choice}, namesFrom(words, 3), seeds, words[2].toStdString());
+  } else if (words[0] == "filter") {
+    benchFilters(device, std::max(1.0, words.value(2, "600").toDouble()));
+  } else if (words[0] == "stop") {
+    benchStops(choice, device.backend);
+  } else {
+    throw UsageError(kUsage);
   }
 }
 
 void run(const QStringList& arguments) {
-  if (arguments.size() < 3) throw UsageError("usage: bench tours|filter|stop DEVICE [...]");
-  const DeviceList devices = probeDevices();
-  const DeviceChoice choice = DeviceChoice::parse(arguments[2].toStdString());
-  const Device& device = choice.resolve(devices);
-  fmt::print("{}\n", device.label());
+  QCommandLineParser parser;
+  for (const char* name : {"seeds", "set", "lkh", "linkern", "seconds"})
+    parser.addOption({name, "", "value"});
+  const QStringList words = parser.parse(arguments) ? parser.positionalArguments() : QStringList();
+  if (words.size() < 2) throw UsageError(kUsage);
+  if ((parser.isSet("set") && words[0] != "tours") || (parser.isSet("seconds") && words[0] != "peers"))
+    throw UsageError("--set is only for tours, and --seconds only for peers");
+  const int seeds = parser.isSet("seeds") ? parser.value("seeds").toInt() : kSeeds;
+  if (seeds < 1) throw UsageError("--seeds takes a whole number from 1");
 
-  if (arguments[1] == "tours") {
-    const bool given = arguments.size() > 5;
-    const double seconds = given ? arguments[4].toDouble() : (device.backend == Backend::Cuda ? 1 : 5);
-    const Settings settings{choice, given ? arguments[3].toStdString() : "auto", {{"seconds", seconds}}};
-    for (const QString& name :
-         given ? arguments.mid(5) : QStringList{"kroA100", "pcb442", "pr1002", "pr2392", "fnl4461"})
-      benchTour(devices, settings, name);
-  } else if (arguments[1] == "filter") {
-    const filter::Signal signal = stereoNoise(std::max(1.0, arguments.value(3, "600").toDouble()));
-    for (const auto& method : filter::methods()) {
-      if (method.info.backend == device.backend && method.info.name != "reference")
-        benchFilter(device, method, signal);
-    }
-  } else if (arguments[1] == "stop") {
-    benchStops(choice, device.backend);
+  if (words[0] == "report") {
+    report(words[1], namesFrom(words, 2));
+  } else if (words[0] == "peers") {
+    const Peers peers{
+        parser.value("lkh").toStdString(), parser.value("linkern").toStdString(),
+        parser.isSet("seconds") ? tour::kSeconds.parse(parser.value("seconds").toStdString()) : 10};
+    if (peers.lkh.empty() && peers.linkern.empty())
+      throw UsageError("give --lkh PATH, --linkern PATH or both");
+    benchPeers(probeDevices().cpu, peers, namesFrom(words, 2), seeds, words[1].toStdString());
   } else {
-    throw UsageError("the benchmarks are tours, filter and stop");
+    runOnDevice(words, valuesOf(parser.values("set")), seeds);
   }
 }
 
 }  // namespace
-}  // namespace ks
+}  // namespace ks::bench
 
 int main(int argc, char** argv) {
   const QCoreApplication application(argc, argv);
   try {
-    ks::run(QCoreApplication::arguments());
+    ks::bench::run(QCoreApplication::arguments());
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "bench: %s\n", error.what());

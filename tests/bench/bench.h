@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "gpu/filter/signal.h"
+#include "gpu/runtime/method.h"
+
+namespace ks::bench {
+
+inline constexpr int kSeeds = 5;
+
+struct Spread {
+  double least, median, most;
+
+  explicit Spread(std::vector<double> values) {
+    std::sort(values.begin(), values.end());
+    least = values.front();
+    median = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+    most = values.back();
+  }
+};
+
+using Names = std::vector<std::string>;
+
+void benchTours(const DeviceList& devices, const Settings& settings, const Names& instances, int seeds);
+
+/// These two add their runs to the file `results`. `only` names rows or instances; without any, all are run.
+void benchTable(const DeviceList& devices, const Settings& settings, const Names& only, int seeds,
+                const std::string& results);
+struct Peers {
+  std::string lkh, linkern;  ///< paths; one may be empty
+  double seconds = 0;
+};
+void benchPeers(const Device& cpu, const Peers& peers, const Names& only, int seeds,
+                const std::string& results);
+
+filter::Signal stereoNoise(double seconds);
+void benchFilters(const Device& device, double seconds);
+void benchStops(const DeviceChoice& choice, Backend backend);
+
+}  // namespace ks::bench
