@@ -1,16 +1,19 @@
 find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 
-# Everything that needs no window: Qt Core at most.
+# Everything that needs no window: Qt Core, and Qt Gui only to decode pictures.
 add_library(ks_core STATIC
   formats/audio_container.cpp formats/audio_reader.cpp formats/audio_writer.cpp formats/city_columns.cpp
-  formats/city_table.cpp formats/file.cpp formats/input.cpp formats/local_number.cpp formats/rows.cpp
-  formats/sound_io.cpp formats/text.cpp formats/tsplib.cpp
+  formats/city_file.cpp formats/city_table.cpp formats/column_choice.cpp formats/file.cpp formats/geojson.cpp
+  formats/gpx.cpp formats/headings.cpp formats/input.cpp formats/local_number.cpp formats/picture.cpp
+  formats/route_choice.cpp formats/rows.cpp formats/sound_io.cpp formats/text.cpp formats/tour_export.cpp
+  formats/tour_file.cpp formats/tsplib.cpp formats/tsplib_matrix.cpp
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
   jobs/worker.cpp
   cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)
-target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE PRIVATE CLI11::CLI11)
+target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE PRIVATE CLI11::CLI11 Qt6::Gui ZLIB::ZLIB)
 target_compile_definitions(ks_core PUBLIC KS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(ks_core PRIVATE <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)
 

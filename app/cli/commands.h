@@ -16,7 +16,8 @@ struct Report {
   void print(bool asJson) const;
 };
 
-Report tourReport(const tour::Problem& problem, const RunLog& log);
+/// `rival` is the tour to compare with, or null.
+Report tourReport(const tour::Problem& problem, const RunLog& log, const KnownTour* rival);
 Report filterReport(const filter::Signal& signal, const RunLog& log);
 Report devicesReport(const DeviceList& devices);
 

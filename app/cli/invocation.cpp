@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "app/formats/file.h"
+#include "app/formats/tour_export.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/samples.h"
 #include "gpu/tour/methods.h"
@@ -15,7 +16,7 @@ namespace {
 using Type = Parameter::Type;
 
 constexpr Parameter kCities{
-    "cities", "", "", Type::Whole, 1, tour::kMaxCities, tour::kDefaultSampleCities, "Cities in the sample."};
+    "cities", "", "", Type::Whole, 1, tour::kMaxCities, {}, "Cities in a sample, or drawn from a picture."};
 constexpr Parameter kBand{"BAND in --gain BAND=DB", "", "", Type::Whole, 1, 1000};
 constexpr Parameter kGain{"DB in --gain BAND=DB", "", "", Type::Real, -300, 100};
 constexpr Parameter kWidth{"the width in --size WxH", "", "", Type::Whole, 1200, 8192};
@@ -80,11 +81,42 @@ void addRunOptions(CLI::App& command, Invocation& call, const std::string& sampl
   });
 }
 
+/// What the cities are, and which way through them is asked for.
+void addCityOptions(CLI::App& command, LoadRequest& source) {
+  const std::string group = "Cities and route";
+  addParameter(command, kCities, group,
+               [&source](double count) { source.sampleCities = static_cast<int>(count); });
+  addOption(command, "--columns", "LIST",
+            "A table's columns, by heading or position from 1: x=A,y=B or lat=A,lon=B, and perhaps name=C.",
+            [&source](const std::string& text) {
+              if (source.path.isEmpty()) throw UsageError("--columns needs a file");
+              source.columns = ColumnChoice::parse(text);
+            })
+      ->group(group);
+  command
+      .add_flag_callback(
+          "--open", [&source] { source.route.open = true; }, "Find a path, without the leg home.")
+      ->group(group);
+  const auto addCity = [&](const char* flag, std::string& city, const char* help) {
+    addOption(command, flag, "CITY", help, [flag, &city](const std::string& text) {
+      if (text.empty()) throw UsageError(fmt::format("{} needs a city's name or position", flag));
+      city = text;
+    })->group(group);
+  };
+  addCity("--start", source.route.start,
+          "The first city, by name or position from 1. Without --open or --end, the tour returns to it.");
+  addCity("--end", source.route.end, "The last city of a path.");
+  addOption(command, "--compare", "FILE", "A .tour file of the same cities, to measure the result against.",
+            [&source](const std::string& text) { source.comparePath = pathFrom(text); })
+      ->group(group);
+  addOption(command, "--backdrop", "FILE",
+            "A GeoJSON outline to draw behind the cities, in the window or the screenshot.",
+            [&source](const std::string& text) { source.backdropPath = pathFrom(text); })
+      ->group(group);
+}
+
 void addTourParameters(CLI::App& command, Invocation& call) {
-  addParameter(command, kCities, "Tours", [&call](double count) {
-    if (!call.source.path.isEmpty()) throw UsageError("--cities sizes a sample; it cannot go with a file");
-    call.source.sampleCities = static_cast<int>(count);
-  });
+  addCityOptions(command, call.source);
   const auto addAll = [&](std::span<const Parameter* const> parameters, const std::string& group) {
     for (const Parameter* parameter : parameters) {
       if (command.get_option_no_throw(fmt::format("--{}", parameter->name)) != nullptr) continue;
@@ -104,21 +136,18 @@ void addTourParameters(CLI::App& command, Invocation& call) {
   }
 }
 
-void addOut(CLI::App& command, Invocation& call, const char* suffix, const std::string& help) {
-  addOption(command, "--out", "FILE", help, [&call, suffix](const std::string& text) {
-    call.outPath = pathFrom(text);
-    if (!call.outPath.endsWith(suffix, Qt::CaseInsensitive))
-      throw UsageError(fmt::format("--out writes a {} file, not '{}'", suffix, text));
-  });
-}
-
 void addFilterOptions(CLI::App& command, Invocation& call) {
   addOption(command, "--bank", "NAME", "classic: ten octaves from 20 Hz. [classic]",
             [](const std::string& text) {
               if (text != "classic") throw UsageError(fmt::format("unknown bank '{}': use classic", text));
             });
   command.add_flag("--check", call.check, "Compare the loudest second with the double-precision reference.");
-  addOut(command, call, ".wav", "Write the sum of the bands as 32-bit float WAV.");
+  addOption(command, "--out", "FILE", "Write the sum of the bands as 32-bit float WAV.",
+            [&call](const std::string& text) {
+              call.outPath = pathFrom(text);
+              if (!call.outPath.endsWith(".wav", Qt::CaseInsensitive))
+                throw UsageError(fmt::format("--out writes a .wav file, not '{}'", text));
+            });
   const auto takeGains = [&call](const std::vector<std::string>& gains) {
     for (const std::string& gain : gains) {
       auto [band, decibels] = splitAt(gain, '=');
@@ -149,9 +178,14 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   addRunOptions(root, call, tourSamples + ", " + filterSamples, tourMethods + ", " + filterMethods);
   addTourParameters(root, call);
 
-  CLI::App& tour = *root.add_subcommand("tour", "Find a short tour of the cities in a TSPLIB or CSV file.");
+  CLI::App& tour = *root.add_subcommand(
+      "tour", "Find a short tour of the cities in a TSPLIB, CSV, GeoJSON or GPX file, or of a picture.");
   addRunOptions(tour, call, tourSamples, tourMethods);
-  addOut(tour, call, ".tour", "Write the tour as a TSPLIB .tour file.");
+  addOption(tour, "--out", "FILE", "Write the tour as .tour, .csv, .geojson, .gpx or .svg.",
+            [&call](const std::string& text) {
+              call.outPath = pathFrom(text);
+              tourFormatOf(call.outPath);
+            });
   addTourParameters(tour, call);
 
   CLI::App& filter = *root.add_subcommand("filter", "Split a recording into bands and report their levels.");
@@ -183,7 +217,10 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   } else if (devices.parsed()) {
     call.command = Invocation::Command::Devices;
   }
-  for (const QString& output : {call.outPath, call.screenshotPath}) refuseOverwrite(call.source.path, output);
+  for (const QString& output : {call.outPath, call.screenshotPath}) {
+    for (const QString& input : {call.source.path, call.source.comparePath, call.source.backdropPath})
+      refuseOverwrite(input, output);
+  }
   return call;
 }
 

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "app/cli/commands.h"
+#include "app/formats/tour_export.h"
 
 namespace ks::app {
 namespace {
@@ -102,8 +103,9 @@ Report runInTerminal(Session& session, const Invocation& call, bool watched) {
   RunLog run;
   Report report;
   if (const auto* problem = std::get_if<std::shared_ptr<const tour::Problem>>(&input)) {
+    if (!call.outPath.isEmpty()) tourFormatOf(call.outPath, **problem);  // refused before the work, not after
     run = await(session.runner, TourRequest{*problem, call.settings, call.outPath});
-    report = tourReport(**problem, run);
+    report = tourReport(**problem, run, load.findings.tour.get());
   } else {
     const auto& signal = std::get<std::shared_ptr<const filter::Signal>>(input);
     run = await(session.runner, FilterRequest{signal, call.settings, watched, watched || call.check,

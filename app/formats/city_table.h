@@ -7,6 +7,7 @@
 namespace ks::app {
 
 /// Reads cities from CSV, TSV or aligned text, with x and y or with latitude and longitude.
-tour::Problem readCityTable(Reading& reading, std::string_view text);
+tour::Problem readCityTable(Reading& reading, std::string_view text,
+                            const std::optional<ColumnChoice>& choice);
 
 }  // namespace ks::app

@@ -22,7 +22,9 @@ std::optional<std::string> foreignFormat(const QByteArray& start) {
     const char* magic;
     const char* advice;
   };
-  static constexpr std::array<Signature, 9> kSignatures{{
+  static constexpr std::array<Signature, 11> kSignatures{{
+      {4, "ftyphei", "this is a HEIC picture, which cannot be decoded; convert it to JPEG or PNG"},
+      {4, "ftypavi", "this is an AVIF picture, which cannot be decoded; convert it to JPEG or PNG"},
       {4, "ftyp", "this is M4A or MP4, which cannot be decoded; convert it to WAV or FLAC"},
       {0, "\xFF\xF1", "this is AAC, which cannot be decoded; convert it to WAV or FLAC"},
       {0, "\x30\x26\xB2\x75", "this is WMA, which cannot be decoded; convert it to WAV or FLAC"},
@@ -31,8 +33,8 @@ std::optional<std::string> foreignFormat(const QByteArray& start) {
        "this is a spreadsheet or a ZIP archive; save the sheet as CSV, or unpack the archive"},
       {0, "\xD0\xCF\x11\xE0", "this is an Office document; save the sheet as CSV"},
       {0, "\x1F\x8B", "this file is compressed with gzip; unpack it first"},
-      {0, "\x89PNG", "this is a picture, not an audio file or a list of cities"},
-      {0, "\xFF\xD8\xFF", "this is a picture, not an audio file or a list of cities"},
+      {0, "\x89PNG", "this is a picture; open it on its own, to make cities of it"},
+      {0, "\xFF\xD8\xFF", "this is a picture; open it on its own, to make cities of it"},
   }};
   for (const Signature& signature : kSignatures) {
     if (start.mid(signature.offset).startsWith(signature.magic)) return signature.advice;

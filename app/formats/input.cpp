@@ -5,25 +5,13 @@
 #include <QFileInfo>
 
 #include "app/formats/audio_reader.h"
-#include "app/formats/city_table.h"
+#include "app/formats/city_file.h"
 #include "app/formats/file.h"
+#include "app/formats/picture.h"
 #include "app/formats/text.h"
 #include "app/formats/tsplib.h"
 
 namespace ks::app {
-namespace {
-
-tour::Problem readCities(Reading& reading) {
-  const std::string text = readText(reading);
-  const std::string_view content = trim(text);
-  if (content.empty()) reading.fail("the file is empty");
-  if (content.front() == '<') reading.fail("this is a web page or XML, not a TSPLIB or CSV file of cities");
-  if (content.front() == '{')
-    reading.fail("this is JSON; save the cities as CSV, with x and y or lat and lon columns");
-  return isTsplib(text) ? readTsplib(reading, text) : readCityTable(reading, text);
-}
-
-}  // namespace
 
 void Reading::fail(const std::string& cause) const {
   throw Error(fmt::format("{}: {}", path.toStdString(), cause));
@@ -48,6 +36,7 @@ std::string Reading::fileName() const {
 
 Workbench identify(const Reading& reading) {
   const QByteArray start = openForReading(reading)->peek(kSniffBytes);
+  if (isGzip(start) || pictureFormat(start) != nullptr) return Workbench::Tour;
   if (!looksLikeText(start)) return Workbench::Filter;
   // Other text under an audio name is a failed download, and the audio reader's message is the useful one.
   static const QStringList kAudioSuffixes{"wav", "flac", "ogg", "opus", "mp3", "aif", "aiff", "m4a"};
@@ -56,7 +45,8 @@ Workbench identify(const Reading& reading) {
 }
 
 Input readInput(Reading& reading, Workbench workbench) {
-  if (workbench == Workbench::Tour) return std::make_shared<const tour::Problem>(readCities(reading));
+  if (workbench == Workbench::Tour)
+    return std::make_shared<const tour::Problem>(readCityFile(reading, {}).value());
   return std::make_shared<const filter::Signal>(readAudio(reading));
 }
 

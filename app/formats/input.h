@@ -47,6 +47,7 @@ struct Reading {
   std::stop_token stop;
   std::function<void(double)> onProgress;  ///< from 0 to 1; may be empty
   std::vector<std::string> warnings;
+  Findings findings;
 
   /// These name the file. `fail` throws Error.
   [[noreturn]] void fail(const std::string& cause) const;
@@ -62,6 +63,7 @@ struct Reading {
 /// Which workbench a file is for, going by its content.
 Workbench identify(const Reading& reading);
 
+/// Cities are read with the defaults of CityOptions.
 Input readInput(Reading& reading, Workbench workbench);
 
 }  // namespace ks::app

@@ -1,5 +1,6 @@
 #include "app/formats/local_number.h"
 
+#include <QRegularExpression>
 #include <algorithm>
 #include <array>
 #include <string>
@@ -46,6 +47,21 @@ LocalNumber LocalNumber::parse(std::string_view cell) {
   constexpr std::string_view kDegrees = "°";
   if (cell.ends_with(kDegrees)) cell.remove_suffix(kDegrees.size());
   return {parseWith(cell, '.', ","), parseWith(cell, ',', ".")};
+}
+
+std::optional<double> parseAngle(std::string_view cell, std::string_view hemispheres) {
+  static const QRegularExpression kAngle(
+      QString(
+          R"(^([-+−NSEW]?)\s*%1(?:\s*[°º](?:\s*%1\s*['′’](?:\s*%1\s*(?:"{1,2}|''|[″”]))?)?)?\s*([NSEW]?)$)")
+          .arg(R"((\d{1,3}(?:[.,]\d+)?))"));
+  const QRegularExpressionMatch match = kAngle.match(QString::fromStdString(upperCase(cell)));
+  const QString sign = match.captured(1) + match.captured(5);
+  if (!match.hasMatch() || sign.size() > 1) return std::nullopt;
+  const auto part = [&match](int index) { return match.captured(index).replace(',', '.').toDouble(); };
+  if (part(3) >= 60 || part(4) > 60) return std::nullopt;
+  const double degrees = part(2) + part(3) / 60 + part(4) / 3600;
+  if (sign.isEmpty() || sign == "+" || sign[0] == hemispheres[0]) return degrees;
+  return !sign[0].isLetter() || sign[0] == hemispheres[1] ? std::optional(-degrees) : std::nullopt;
 }
 
 }  // namespace ks::app

@@ -17,4 +17,7 @@ struct LocalNumber {
   bool ambiguous() const { return withPoint && withComma && *withPoint != *withComma; }
 };
 
+/// Degrees from a cell such as "48.86 N", "W 2,35" or "48°51'24\"N". `hemispheres` is "NS" or "EW".
+std::optional<double> parseAngle(std::string_view cell, std::string_view hemispheres);
+
 }  // namespace ks::app

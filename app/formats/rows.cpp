@@ -58,4 +58,10 @@ std::string_view Rows::readCell() {
   return trim(cell);
 }
 
+std::string cellText(std::string_view cell) {
+  std::string text = oneLine(cell);
+  for (std::size_t at = 0; (at = text.find("\"\"", at)) != std::string::npos; ++at) text.erase(at, 1);
+  return text;
+}
+
 }  // namespace ks::app

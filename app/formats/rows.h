@@ -40,4 +40,7 @@ class Rows {
   std::int64_t nextLine_ = 1;
 };
 
+/// A cell as a name: on one line, and with each doubled quote made one.
+std::string cellText(std::string_view cell);
+
 }  // namespace ks::app

@@ -1,6 +1,7 @@
 #include "app/formats/text.h"
 
 #include <fmt/format.h>
+#include <zlib.h>
 
 #include <QStringDecoder>
 #include <algorithm>
@@ -14,6 +15,48 @@ namespace {
 
 constexpr std::string_view kSpaces = " \t\n\v\f\x1A";  // the last ends DOS files
 constexpr std::string_view kNoBreakSpace = "\u00A0";
+constexpr int kBlockBytes = 1 << 20;
+
+void requireText(const Reading& reading, const QByteArray& start) {
+  if (looksLikeText(start)) return;
+  reading.fail(foreignFormat(start).value_or(
+      "this is not a file of cities: it is not text in UTF-8, or in UTF-16 with a byte-order mark"));
+}
+
+/// zlib unpacks gzip, and hands any other file over as it is.
+std::string readBytes(const Reading& reading) {
+  const qint64 size = openForReading(reading)->size();
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(
+      gzopen(QFile::encodeName(reading.path).constData(), "rb"), gzclose);
+  if (!file) reading.fail("the file cannot be opened");
+
+  std::string bytes;
+  std::vector<char> block(kBlockBytes);
+  for (int count = 0; (count = gzread(file.get(), block.data(), kBlockBytes)) > 0;) {
+    throwIfStopped(reading.stop);
+    if (bytes.empty()) requireText(reading, QByteArray(block.data(), std::min<qint64>(count, kSniffBytes)));
+    if (std::max<qint64>(size, std::ssize(bytes) + count) > kMaxTextBytes)
+      reading.fail(fmt::format("the limit for a text file is {} MB, when unpacked", kMaxTextBytes >> 20));
+    if (bytes.empty()) bytes.reserve(size);
+    bytes.append(block.data(), count);
+  }
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_ERRNO) reading.fail(qt_error_string().toStdString());
+  if (status == Z_BUF_ERROR) reading.fail("the gzip file is cut short");
+  if (status != Z_OK) reading.fail("the gzip file is damaged");
+  return bytes;
+}
+
+/// The decoder for text that is not UTF-8 already.
+std::optional<QStringDecoder> decoderFor(QByteArrayView bytes) {
+  const auto marked = QStringConverter::encodingForData(bytes);
+  if (marked && marked != QStringConverter::Utf8) return QStringDecoder(*marked);
+  if (bytes.isValidUtf8()) return std::nullopt;
+  if (marked) return QStringDecoder(*marked);
+  QStringDecoder western("windows-1252");  // known only to a Qt built with ICU
+  return western.isValid() ? std::move(western) : QStringDecoder(QStringConverter::Latin1);
+}
 
 }  // namespace
 
@@ -22,33 +65,28 @@ bool looksLikeText(const QByteArray& start) {
   return std::none_of(start.begin(), start.end(), [](char byte) { return byte >= 0 && byte < '\t'; });
 }
 
-std::string readText(const Reading& reading) {
-  const std::unique_ptr<QFile> file = openForReading(reading);
-  const QByteArray start = file->peek(kSniffBytes);
-  if (!looksLikeText(start)) {
-    reading.fail(
-        foreignFormat(start).value_or("this is not a TSPLIB or CSV file of cities: it is not text in UTF-8, "
-                                      "or in UTF-16 with a byte-order mark"));
-  }
-  if (file->size() > kMaxTextBytes)
-    reading.fail(fmt::format("the limit for a text file is {} MB", kMaxTextBytes >> 20));
+bool isGzip(const QByteArray& start) {
+  return start.startsWith("\x1F\x8B");
+}
 
-  // Everything that is interpreted is ASCII, so an 8-bit code page costs at most the accents of a title.
-  QStringDecoder decode(QStringConverter::encodingForData(start).value_or(QStringConverter::Utf8));
-  std::string text;
-  text.reserve(file->size());
+std::string readText(const Reading& reading) {
+  return decodeText(readBytes(reading));
+}
+
+std::string decodeText(std::string bytes) {
+  if (auto decode = decoderFor(QByteArrayView(bytes)))
+    bytes = QString((*decode)(QByteArrayView(bytes))).toStdString();
+  constexpr std::string_view kByteOrderMark = "\uFEFF";
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+
+  std::size_t kept = 0;
   bool afterReturn = false;
-  while (!file->atEnd()) {
-    throwIfStopped(reading.stop);
-    constexpr qint64 kBlockBytes = 1 << 20;
-    const QByteArray block = file->read(kBlockBytes);
-    if (block.isEmpty()) reading.fail(file->errorString().toStdString());
-    for (const char byte : QString(decode(block)).toUtf8()) {
-      if (byte != '\n' || !afterReturn) text.push_back(byte == '\r' ? '\n' : byte);
-      afterReturn = byte == '\r';
-    }
+  for (const char byte : bytes) {
+    if (byte != '\n' || !afterReturn) bytes[kept++] = byte == '\r' ? '\n' : byte;
+    afterReturn = byte == '\r';
   }
-  return text;
+  bytes.resize(kept);
+  return bytes;
 }
 
 std::string_view trim(std::string_view text) {
@@ -76,6 +114,26 @@ std::string_view takeWord(std::string_view& text) {
   return trim(word);
 }
 
+std::string_view takeLine(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return trim(line);
+}
+
+std::string upperCase(std::string_view text) {
+  std::string upper(text);
+  for (char& letter : upper)
+    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  return upper;
+}
+
+std::string oneLine(std::string_view text) {
+  std::string line(text);
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+  return std::string(trim(line));
+}
+
 std::optional<double> parseNumber(std::string_view text) {
   constexpr std::string_view kTypesetMinus = "\u2212";
   const bool negated = text.starts_with(kTypesetMinus);
@@ -87,6 +145,13 @@ std::optional<double> parseNumber(std::string_view text) {
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (status != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
   return negated ? -value : value;
+}
+
+std::optional<int> parseCount(std::string_view text) {
+  int value = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (status != std::errc() || end != text.data() + text.size() || text.front() == '-') return std::nullopt;
+  return value;
 }
 
 std::string quote(std::string_view text) {

@@ -3,17 +3,19 @@
 #include <string_view>
 
 #include "app/formats/input.h"
-#include "gpu/tour/snapshot.h"
 
 namespace ks::app {
 
 /// Whether one of the first lines is a keyword that only TSPLIB has.
 bool isTsplib(std::string_view text);
 
-/// Reads a symmetric problem given by coordinates, under any of TSPLIB's rules for them.
-tour::Problem readTsplib(Reading& reading, std::string_view text);
+/// Whether the first such section is a tour.
+bool isTsplibTour(std::string_view text);
 
-/// A TSPLIB `.tour` file. Cities are numbered by their position in the input, from 1.
-std::string tsplibTour(const tour::Problem& problem, const tour::Snapshot& tour);
+/// The key, in capitals, and the value of "KEY : value", "KEY: value", "KEY value" or "KEY".
+std::pair<std::string, std::string_view> splitKeyword(std::string_view line);
+
+/// Reads a TSP or ATSP. Cities whose numbers are not their positions get those numbers as names.
+tour::Problem readTsplib(Reading& reading, std::string_view text);
 
 }  // namespace ks::app

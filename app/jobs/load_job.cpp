@@ -1,3 +1,7 @@
+#include "app/formats/city_file.h"
+#include "app/formats/geojson.h"
+#include "app/formats/text.h"
+#include "app/formats/tour_file.h"
 #include "app/jobs/job.h"
 #include "gpu/filter/samples.h"
 
@@ -10,27 +14,64 @@ class LoadJob final : public Job {
 
  private:
   bool advance() override {
-    const Input input = request_.path.isEmpty() ? generate() : read();
-    tools().mailbox.post([&](Update& update) { update.picture = input; });
+    std::optional<Input> input;
+    try {
+      input = workbench() == Workbench::Tour ? loadCities() : loadAudio();
+    } catch (const Error&) {
+      tools().mailbox.post([&](Update& update) { update.findings = {.table = reading_.findings.table}; });
+      throw;
+    }
+    postWarnings(reading_.warnings);
+    tools().mailbox.post([&](Update& update) {
+      if (input) update.picture = *input;
+      update.findings = reading_.findings;
+    });
     return false;
   }
 
-  Input read() const {
-    Reading reading{request_.path, tools().stop, [this](double share) { postProgress("Reading", share); }};
-    Input input = readInput(reading, request_.workbench ? *request_.workbench : identify(reading));
-    postWarnings(reading.warnings);
-    return input;
+  bool isSample() const { return request_.path.isEmpty() && !request_.pastedText; }
+
+  Workbench workbench() const {
+    if (request_.pastedText) return Workbench::Tour;
+    if (request_.workbench) return *request_.workbench;
+    if (!isSample()) return identify(reading_);
+    return namesAudioSample() ? Workbench::Filter : Workbench::Tour;
   }
 
-  Input generate() const {
-    const auto nameAmong = [this](std::span<const SampleInfo> samples) {
-      return request_.sample.empty() ? samples.front().name : std::string_view(request_.sample);
-    };
-    if (request_.workbench ? request_.workbench == Workbench::Filter : namesAudioSample()) {
-      return std::make_shared<const filter::Signal>(filter::makeSample(nameAmong(filter::samples())));
+  Input loadAudio() {
+    if (request_.sampleCities || request_.columns || request_.route != RouteChoice() ||
+        !request_.comparePath.isEmpty() || !request_.backdropPath.isEmpty()) {
+      throw UsageError(
+          "--cities, --columns, --open, --start, --end, --compare and --backdrop are for cities, not audio");
     }
-    return std::make_shared<const tour::Problem>(tour::makeSample(
-        nameAmong(tour::samples()), request_.sampleCities.value_or(tour::kDefaultSampleCities)));
+    if (!isSample()) return readInput(reading_, Workbench::Filter);
+    return std::make_shared<const filter::Signal>(filter::makeSample(sampleAmong(filter::samples())));
+  }
+
+  /// Nothing, if the source was an overlay.
+  std::optional<Input> loadCities() {
+    std::optional<tour::Problem> problem =
+        isSample() ? tour::makeSample(sampleAmong(tour::samples()), request_.sampleCities, tools().stop)
+                   : readCityFile(reading_, {request_.pastedText, request_.columns, request_.sampleCities,
+                                             request_.takesOverlays, request_.shown.get()});
+    if (!problem) return std::nullopt;
+    problem->route = findRoute(*problem, request_.route, reading_.warnings);
+    reading_.path = request_.comparePath;
+    if (!reading_.path.isEmpty())
+      reading_.findings.tour =
+          std::make_shared<const KnownTour>(readTourFile(reading_, readText(reading_), *problem));
+    reading_.path = request_.backdropPath;
+    if (!reading_.path.isEmpty()) {
+      if (!problem->isGeographic())
+        throw UsageError("--backdrop needs latitudes and longitudes, which " + problem->name +
+                         " does not have");
+      reading_.findings.outline = std::make_shared<const Outline>(readOutline(reading_));
+    }
+    return std::make_shared<const tour::Problem>(std::move(*problem));
+  }
+
+  std::string_view sampleAmong(std::span<const SampleInfo> samples) const {
+    return request_.sample.empty() ? samples.front().name : std::string_view(request_.sample);
   }
 
   bool namesAudioSample() const {
@@ -41,6 +82,8 @@ class LoadJob final : public Job {
   }
 
   LoadRequest request_;
+  Reading reading_{request_.pastedText ? "Pasted text" : request_.path, tools().stop,
+                   [this](double share) { postProgress("Reading", share); }};
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
 #include "app/formats/file.h"
-#include "app/formats/tsplib.h"
+#include "app/formats/tour_export.h"
 #include "app/jobs/job.h"
 #include "gpu/tour/methods.h"
 #include "gpu/tour/solver.h"
@@ -21,7 +21,7 @@ class TourJob final : public Job {
     tools().mailbox.post([&](Update& update) { update.curve.push_back(point); });
     postProgress("Annealing", solver_->progress());
     if (solver_->finished() && out_) {
-      out_->write(tsplibTour(*request_.problem, solver_->snapshot()));
+      out_->write(tourFormatOf(request_.outPath).write(*request_.problem, solver_->snapshot().order));
       out_->commit();
     }
     return !solver_->finished();

@@ -1,7 +1,6 @@
 #include "app/shell/tour_controller.h"
 
-#include "app/formats/file.h"
-#include "app/formats/tsplib.h"
+#include "app/formats/tour_export.h"
 #include "gpu/tour/methods.h"
 
 namespace ks::app {
@@ -21,9 +20,7 @@ Request TourController::requestWith(const Input& input, const Settings& settings
 void TourController::saveTour(const QString& path) const {
   const auto best = log().snapshot<tour::Snapshot>();
   if (!best) throw Error("there is no tour to save yet");
-  OutputFile file(path);
-  file.write(tsplibTour(problem(), *best));
-  file.commit();
+  exportTour(path, problem(), best->order);
 }
 
 void TourController::showUpdate(const Update& update) {

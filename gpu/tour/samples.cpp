@@ -1,8 +1,17 @@
 #include "gpu/tour/samples.h"
 
-#include <array>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "gpu/runtime/error.h"
 #include "gpu/runtime/random.h"
+#include "gpu/tour/stipple.h"
 
 namespace ks::tour {
 namespace {
@@ -49,10 +58,78 @@ void circle(std::span<City> cities, Random& /*random*/) {
   }
 }
 
-constexpr std::array kSamples{SampleInfo{"clustered", "Clustered cities"},
-                              SampleInfo{"uniform", "Uniform cities"}, SampleInfo{"grid", "Cities on a grid"},
-                              SampleInfo{"circle", "Cities on a circle"}};
-constexpr std::array kGenerators{clustered, uniform, grid, circle};
+/// A sign, `degreeDigits` of degrees, two digits of minutes and perhaps two of seconds, as in ISO 6709.
+std::optional<double> zoneAngle(std::string_view text, std::size_t degreeDigits) {
+  const bool hasSeconds = text.size() == degreeDigits + 5;
+  if (!hasSeconds && text.size() != degreeDigits + 3) return std::nullopt;
+  unsigned digits = 0;
+  if (std::from_chars(text.data() + 1, text.data() + text.size(), digits).ptr != text.data() + text.size())
+    return std::nullopt;
+  if (!hasSeconds) digits *= 100;
+  const unsigned seconds = digits / 10000 * 3600 + digits / 100 % 100 * 60 + digits % 100;
+  return (text.front() == '-' ? -1.0 : 1.0) * seconds / 3600;
+}
+
+/// The city that each time zone is named after.
+std::vector<std::pair<City, std::string>> zoneCities() {
+  const char* chosen = std::getenv("TZDIR");
+  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/usr/share/zoneinfo";
+  std::ifstream table(folder + "/zone.tab");  // the longer of the two
+  if (!table) table.open(folder + "/zone1970.tab");
+
+  std::vector<std::pair<City, std::string>> cities;
+  for (std::string line; std::getline(table, line);) {
+    std::string countries;
+    std::string position;
+    std::string zone;
+    if (line.starts_with('#') || !(std::istringstream(line) >> countries >> position >> zone)) continue;
+    const std::size_t split = std::min(position.find_first_of("+-", 1), position.size());
+    const std::optional<double> latitude = zoneAngle(position.substr(0, split), 2);
+    const std::optional<double> longitude = zoneAngle(position.substr(split), 3);
+    std::replace(zone.begin(), zone.end(), '_', ' ');
+    if (latitude && longitude)
+      cities.emplace_back(City{*longitude, *latitude}, zone.substr(zone.rfind('/') + 1));
+  }
+  if (cities.empty())
+    throw Error(fmt::format(
+        "the world sample needs the time zones in {}/zone.tab; install the tzdata package", folder));
+  return cities;
+}
+
+Problem world(std::optional<int> count, Random& random, const std::stop_token& /*stop*/) {
+  std::vector<std::pair<City, std::string>> cities = zoneCities();
+  if (count > std::ssize(cities))
+    throw UsageError(fmt::format("the world sample has only {} cities", cities.size()));
+  random.shuffle(std::span(cities));
+  if (count) cities.resize(*count);
+  Problem problem{.rule = Rule::GreatCircle};
+  for (auto& [city, name] : cities) {
+    problem.cities.push_back(city);
+    problem.names.push_back(std::move(name));
+  }
+  return problem;
+}
+
+Problem stippled(std::optional<int> count, Random& random, const std::stop_token& stop) {
+  Problem problem{.cities = stipple(samplePicture(), count.value_or(kDefaultStippleCities), stop)};
+  random.shuffle(std::span(problem.cities));
+  return problem;
+}
+
+template <void (*Place)(std::span<City>, Random&)>
+Problem placed(std::optional<int> count, Random& random, const std::stop_token& /*stop*/) {
+  Problem problem{.cities = std::vector<City>(count.value_or(kDefaultSampleCities))};
+  Place(problem.cities, random);
+  random.shuffle(std::span(problem.cities));
+  return problem;
+}
+
+constexpr std::array kSamples{
+    SampleInfo{"clustered", "Clustered cities"}, SampleInfo{"uniform", "Uniform cities"},
+    SampleInfo{"grid", "Cities on a grid"},      SampleInfo{"circle", "Cities on a circle"},
+    SampleInfo{"world", "World cities"},         SampleInfo{"stipple", "One-line drawing"}};
+constexpr std::array<decltype(&world), kSamples.size()> kGenerators{
+    placed<clustered>, placed<uniform>, placed<grid>, placed<circle>, world, stippled};
 
 }  // namespace
 
@@ -60,12 +137,11 @@ std::span<const SampleInfo> samples() {
   return kSamples;
 }
 
-Problem makeSample(std::string_view name, int cities) {
+Problem makeSample(std::string_view name, std::optional<int> cities, const std::stop_token& stop) {
   const std::size_t index = findSample(kSamples, name);
-  Problem problem{std::string(kSamples[index].title), Rule::Euclidean, std::vector<City>(cities)};
   Random random(index);
-  kGenerators[index](problem.cities, random);
-  random.shuffle(std::span(problem.cities));
+  Problem problem = kGenerators[index](cities, random, stop);
+  problem.name = kSamples[index].title;
   return problem;
 }
 

@@ -62,6 +62,51 @@ class TestCommandLine : public QObject {
     QVERIFY(readFile(folder_.filePath("best.tour")).endsWith("TOUR_SECTION\n" + lines + "-1\nEOF\n"));
   }
 
+  void aPathRunsBetweenNamedCitiesAndIsComparedAndExported() {
+    const QString cities =
+        writeFile(folder_, "line.csv", "name,x,y\nÅsvik,1,0\nMill,0,0\nQuay,7,0\nFord,3,0\n");
+    const QString rival = writeFile(folder_, "rival.tour", "TOUR_SECTION\n1 3 2 4\n-1\n");
+    const QString out = folder_.filePath("path.csv");
+    const QStringList arguments{"tour",    cities, "--start",   "asvik", "--end", "4",
+                                "--steps", "5",    "--compare", rival,   "--out", out};
+    const QJsonObject json = kernelscope(arguments + QStringList{"--json"}).json();
+    QCOMPARE(json["length"].toDouble(), 12.0);
+    QCOMPARE(json["names"].toArray(), (QJsonArray{"Åsvik", "Mill", "Quay", "Ford"}));
+    QCOMPARE(json["route"].toObject(), (QJsonObject{{"open", true}, {"start", 1}, {"end", 4}}));
+    QCOMPARE(json["compare"].toObject(),
+             (QJsonObject{{"file", "rival.tour"}, {"length", 16}, {"gap_percent", -25}}));
+    QVERIFY(readFile(out).endsWith("3,3,Quay,7,0,4,12\n4,4,Ford,3,0,0,12\n"));
+    KS_VERIFY_CONTAINS(kernelscope(arguments).out,
+                       "this result is 25% shorter\nOpen path from Åsvik to Ford");
+
+    QCOMPARE(kernelscope({"tour", cities, "--open", "--steps", "5", "--json"}).json()["length"].toDouble(),
+             7.0);
+    const QJsonObject round =
+        kernelscope({"tour", cities, "--start", "Quay", "--steps", "5", "--json"}).json();
+    QCOMPARE(round["length"].toDouble(), 14.0);
+    QCOMPARE(round["tour"][0].toInt(), 3);
+  }
+
+  void phasesAreReported() {
+    const QJsonObject json = kernelscope({"tour", "--cities", "200", "--steps", "5", "--json"}).json();
+    double gain = 0;
+    for (const auto phase : json["phases"].toArray()) {
+      QVERIFY(phase.toObject()["name"].isString() && phase.toObject()["seconds"].toDouble() > 0);
+      gain += phase.toObject()["gain"].toDouble();
+    }
+    QVERIFY(gain > 0);
+  }
+
+  void ambiguousColumnsNameAFlagThatWorks() {
+    const QString path = writeFile(folder_, "three.csv", "9,0.0,0.0\n4,3.0,4.0\n");
+    const Result refused = kernelscope({"tour", path});
+    QCOMPARE(refused.status, 1);
+    KS_VERIFY_CONTAINS(refused.err, "--columns x=2,y=3 ");
+    QCOMPARE(kernelscope({"tour", path, "--columns", "x=2,y=3", "--json"}).json()["length"].toDouble(), 10.0);
+    QCOMPARE(kernelscope({"tour", path, "--columns", "x=2,y=4"}).status, 2);
+    KS_VERIFY_CONTAINS(kernelscope({"tour", path, "--cities", "5"}).err, "a sample or a picture");
+  }
+
   void textbookTakesItsWholeScheduleFromFlags() {
     const Result result = kernelscope(QString("tour --cities 30 --method textbook --blocks 2 --threads 4 "
                                               "--start-temperature 90 --cooling-rate 0.999 "
@@ -159,7 +204,14 @@ class TestCommandLine : public QObject {
     add("tour --method warp --device cpu", 2, "CUDA device only");
     add("tour --device gpu", 2, "unknown device");
     add("tour --sample sweep", 2, "unknown sample");
-    add("tour --out x.svg", 2, ".tour");
+    add("tour --out x.pdf", 2, ".tour, .csv");
+    add("tour --seconds 1000 --out x.gpx", 2, "needs latitudes");
+    add("tour --start 1501", 2, "a position from 1 to 1500");
+    add("tour --open --start 2 --end 2", 2, "cannot end at its start");
+    add("tour --compare missing.tour", 1, "missing.tour: there is no such file");
+    add("tour --backdrop coast.geojson", 2, "needs latitudes");
+    add("tour --columns x=1,y=2", 2, "needs a file");
+    add("--sample impulse --open", 2, "not audio");
     add("filter --method warp", 2, "unknown method");
     add("filter --gain 3 --out x.wav", 2, "BAND=DB");
     add("filter --gain 11=3 --out x.wav", 2, "no band 11");

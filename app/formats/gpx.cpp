@@ -1,0 +1,99 @@
+#include "app/formats/gpx.h"
+
+#include <QXmlStreamReader>
+#include <algorithm>
+#include <array>
+
+#include "app/formats/city_limits.h"
+#include "app/formats/text.h"
+
+namespace ks::app {
+namespace {
+
+/// From the most wanted to the least.
+constexpr std::array kPointElements{u"wpt", u"rtept", u"trkpt"};
+
+class Parser {
+ public:
+  Parser(Reading& reading, std::string_view text)
+      : reading_(reading),
+        linesAbove_(std::count(text.data(), trim(text).data(), '\n')),
+        size_(static_cast<double>(text.size())),
+        xml_(QString::fromUtf8(trim(text).data(), std::ssize(trim(text)))) {}
+
+  tour::Problem parse() {
+    if (!xml_.readNextStartElement() || xml_.name() != u"gpx") {
+      if (xml_.name() == u"kml") reading_.fail("this is KML; save the places as GPX, GeoJSON or CSV");
+      if (xml_.name() == u"svg") reading_.fail("this is an SVG drawing; save it as PNG to make cities of it");
+      reading_.fail("this is a web page, or XML other than GPX, and not a file of cities");
+    }
+    while (!xml_.atEnd()) {
+      if (xml_.readNext() != QXmlStreamReader::StartElement) continue;
+      const std::size_t kind =
+          std::find(kPointElements.begin(), kPointElements.end(), xml_.name()) - kPointElements.begin();
+      if (kind < kPointElements.size()) readPoint(kind);
+      if (xml_.name() == u"extensions") xml_.skipCurrentElement();
+    }
+    if (xml_.hasError())
+      reading_.fail(line(), "the GPX is not valid XML: " + xml_.errorString().toStdString());
+    if (problem_.cities.empty())
+      reading_.fail("there are no cities: the GPX has no waypoints, routes or tracks");
+    if (kind_ > 0) {
+      reading_.warn(fmt::format("there are no waypoints, so the {} points are the cities.",
+                                kind_ == 1 ? "route" : "track"));
+      dropWayHome();
+    }
+    return std::move(problem_);
+  }
+
+ private:
+  std::int64_t line() const { return linesAbove_ + xml_.lineNumber(); }
+
+  double attribute(const char* name) const {
+    const std::string text = xml_.attributes().value(QLatin1String(name)).toString().toStdString();
+    const std::optional<double> number = parseNumber(trim(text));
+    if (number) return *number;
+    reading_.fail(line(), text.empty() ? fmt::format("a point has no {}", name)
+                                       : fmt::format("{} {} is not a number", name, quote(text)));
+  }
+
+  void readPoint(std::size_t kind) {
+    if (++points_ % 4096 == 0) reading_.progress(static_cast<double>(xml_.characterOffset()) / size_);
+    if (kind > kind_) return;
+    if (std::exchange(kind_, kind) != kind) problem_ = {reading_.fileName(), tour::Rule::GreatCircle};
+    const std::int64_t start = line();
+    const tour::City city{attribute("lon"), attribute("lat")};
+    std::string name;
+    while (xml_.readNextStartElement()) {
+      if (xml_.qualifiedName() == u"name" || (xml_.name() == u"name" && name.empty())) {
+        name = oneLine(xml_.readElementText(QXmlStreamReader::IncludeChildElements).toStdString());
+      } else {
+        xml_.skipCurrentElement();
+      }
+    }
+    addCity(reading_, start, problem_, city, std::move(name));
+  }
+
+  /// A round trip lists its start again at the end.
+  void dropWayHome() {
+    if (problem_.size() < 2 || problem_.cities.front() != problem_.cities.back()) return;
+    problem_.cities.pop_back();
+    if (!problem_.names.empty()) problem_.names.pop_back();
+  }
+
+  Reading& reading_;
+  std::int64_t linesAbove_;
+  double size_;
+  QXmlStreamReader xml_;
+  tour::Problem problem_;
+  std::size_t kind_ = kPointElements.size();  ///< of the points in `problem_`
+  std::int64_t points_ = 0;
+};
+
+}  // namespace
+
+tour::Problem readGpx(Reading& reading, std::string_view text) {
+  return Parser(reading, text).parse();
+}
+
+}  // namespace ks::app

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QByteArray>
+
+#include "app/formats/input.h"
+
+namespace ks::app {
+
+inline constexpr qint64 kMaxPicturePixels = 120'000'000;
+
+/// The format, such as "png", of the picture that begins with `start`; null if it is none.
+const char* pictureFormat(const QByteArray& start);
+
+/// Stipples the picture, upright and on white paper, with that many cities.
+tour::Problem readPicture(Reading& reading, int cities);
+
+}  // namespace ks::app
