@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "app/formats/headings.h"
 #include "app/formats/local_number.h"
@@ -82,12 +83,17 @@ std::optional<Guess> findHeader(std::string_view text, const Read& read) {
 
 std::optional<Guess> findByHeadings(std::string_view text) {
   if (auto guess = findHeader(text, [](const Rows& rows) { return readHeader(rows, roleOf); })) return guess;
-  return findHeader(text, [](const Rows& rows) {
+  return findHeader(text, [](const Rows& rows) -> std::optional<Guess> {
     std::optional<Guess> guess = readHeader(rows, hintOf);
     Rows below = rows;
-    const bool borneOut = guess && below.next() && isNumber(below.cell(guess->columns.x)) &&
-                          isNumber(below.cell(guess->columns.y));
-    return borneOut ? guess : std::nullopt;
+    if (!guess || !below.next()) return std::nullopt;
+    const CityColumns& columns = guess->columns;
+    if (!isNumber(below.cell(columns.x)) || !isNumber(below.cell(columns.y))) return std::nullopt;
+    if (!columns.geographic && numberColumns(below).size() > 3) {  // "size_x" need not be a position
+      guess->remark = fmt::format("columns {} and {} were read as x and y", columns.label(columns.x),
+                                  columns.label(columns.y));
+    }
+    return guess;
   });
 }
 
@@ -229,21 +235,33 @@ Guess findAsChosen(const Reading& reading, std::string_view text, const ColumnCh
   return {columns};
 }
 
-/// The column with the likeliest heading; else the first one of text; else one of identifiers.
+/// Whether the first rows have words in `column`, and mostly different ones, which a category has not.
+bool looksLikeNames(const CityColumns& columns, std::size_t column) {
+  constexpr int kRowsToSee = 20;
+  std::set<std::string_view> words;
+  std::size_t filled = 0;
+  Rows rows = columns.rows;
+  for (int seen = 0; seen < kRowsToSee && rows.next(); ++seen) {
+    const std::string_view cell = rows.cell(column);
+    if (rows.isRemark() || cell.empty()) continue;
+    ++filled;
+    if (!isNumber(cell)) words.insert(cell);
+  }
+  return 2 * words.size() > filled;
+}
+
+/// The column with the likeliest heading; else the first that looks like names; else one of identifiers.
 std::optional<std::size_t> findNames(const CityColumns& columns) {
-  Rows first = columns.rows;
-  const auto isUnits = [&] {
-    return first.cell(columns.x).find_first_of("0123456789") == std::string_view::npos;
-  };
-  for (int tried = 0; tried < kRowsToTry && first.next() && (first.isRemark() || isUnits());) ++tried;
+  constexpr std::size_t kColumnsToSee = 32;
+  constexpr double kRankByLooks = kIdRank - 0.5;
   std::optional<std::size_t> best;
   double bestRank = kIdRank + 1;
   for (std::size_t column = 0; column < columns.width; ++column) {
     if (column == columns.x || column == columns.y) continue;
-    const bool isText = !first.cell(column).empty() && !isNumber(first.cell(column));
     double rank =
         nameRank(column < columns.header.size() ? columns.header[column] : "").value_or(kIdRank + 1);
-    if (isText) rank = std::min(rank, kIdRank - 0.5);
+    if (std::min(rank, bestRank) > kRankByLooks && column < kColumnsToSee && looksLikeNames(columns, column))
+      rank = kRankByLooks;
     if (rank < bestRank) std::tie(best, bestRank) = std::pair(column, rank);
   }
   return best;

@@ -17,9 +17,19 @@ namespace {
 
 enum class Kind { Table, Tsplib, Tour, Json, Xml };
 
+/// What stands inside a Markdown fence, on the same lines; all of any other text.
+std::string_view unfenced(std::string_view text) {
+  const std::string_view content = trim(text);
+  const std::size_t start = content.find('\n');
+  if (!text.starts_with("```") || !content.ends_with("\n```")) return text;
+  return content.substr(start, content.rfind('\n') - start);
+}
+
 Kind kindOf(const Reading& reading, std::string_view text) {
   const std::string_view content = trim(text);
   if (content.starts_with('<')) return Kind::Xml;
+  std::string_view rest = content;
+  if (takeLine(rest).starts_with("//") && trim(rest).starts_with('{')) return Kind::Json;
   if (content.starts_with('{')) return Kind::Json;
   if (content.starts_with('[') && trim(content.substr(1)).find_first_of("{[") == 0) return Kind::Json;
   if (isTsplibTour(text)) return Kind::Tour;
@@ -58,8 +68,9 @@ std::optional<tour::Problem> readCityFile(Reading& reading, const CityOptions& o
   refuseIf(options.pictureCities.has_value(), reading,
            "--cities sizes a sample or a picture, and this is neither");
 
-  const std::string text =
+  const std::string whole =
       options.pastedText ? decodeText(options.pastedText->toStdString()) : readText(reading);
+  const std::string_view text = unfenced(whole);
   if (trim(text).empty()) reading.fail(options.pastedText ? "there is nothing in it" : "the file is empty");
   const Kind kind = kindOf(reading, text);
   if (kind == Kind::Table) return readCityTable(reading, text, options.columns);

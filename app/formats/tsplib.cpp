@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <unordered_map>
 
 #include "app/formats/city_limits.h"
 #include "app/formats/fixed_edges.h"
 #include "app/formats/text.h"
 #include "app/formats/tsplib_matrix.h"
+#include "app/formats/tsplib_nodes.h"
 #include "gpu/tour/scaling.h"
 
 namespace ks::app {
@@ -32,43 +32,6 @@ constexpr std::array<WeightType, 10> kWeightTypes{{{"EUC_2D", Rule::RoundedEucli
                                                    {"ATT", Rule::Att, 2},
                                                    {"GEO", Rule::Geo, 2},
                                                    {"EXPLICIT", Rule::Explicit, 0}}};
-
-/// The lines of a NODE_COORD_SECTION or a DISPLAY_DATA_SECTION.
-class Nodes {
- public:
-  tour::Problem problem;
-  std::vector<double> numbers;  ///< the first on each line
-  std::int64_t firstLine = 0;
-  int coordinates = 0;
-
-  /// Returns false if the number is taken.
-  bool addNumber(double number) {
-    if (find(number)) return false;
-    if (unordered_.empty() && (numbers.empty() || number > numbers.back())) {
-      ++rising_;
-    } else {
-      unordered_[number] = static_cast<int>(numbers.size());
-    }
-    numbers.push_back(number);
-    return true;
-  }
-
-  std::optional<int> find(double number) const {
-    const auto end = numbers.begin() + rising_;
-    const auto at = rising_ > 0 && number > end[-1] ? end : std::lower_bound(numbers.begin(), end, number);
-    if (at != end && *at == number) return static_cast<int>(at - numbers.begin());
-    const auto other = unordered_.find(number);
-    return other != unordered_.end() ? std::optional(other->second) : std::nullopt;
-  }
-
-  bool countFromOne() const {
-    return unordered_.empty() && numbers.front() == 1 && numbers.back() == rising_;
-  }
-
- private:
-  int rising_ = 0;  ///< so many `numbers` at the front are sorted, and large files need no map for them
-  std::unordered_map<double, int> unordered_;
-};
 
 class Parser {
  public:
@@ -202,7 +165,7 @@ class Parser {
     }
   }
 
-  void readNode(std::string_view line, Nodes& nodes) {
+  void readNode(std::string_view line, TsplibNodes& nodes) {
     std::array<double, 4> numbers{};
     int count = 0;
     forEachNumber(line, [&](double number) {
@@ -259,7 +222,7 @@ class Parser {
     if (saidSymmetric_ && !problem.isSymmetric())
       reading_.warn("TYPE is TSP, but the matrix is not symmetric, so it was read as an ATSP.");
 
-    const Nodes& drawn = display_.numbers.empty() ? nodes_ : display_;
+    const TsplibNodes& drawn = display_.numbers.empty() ? nodes_ : display_;
     firstRow_ = drawn.find(0) ? 0 : 1;
     for (int row = 0; row < *dimension_; ++row) {
       if (const std::optional<int> node = drawn.find(firstRow_ + row))
@@ -313,8 +276,8 @@ class Parser {
   std::optional<int> dimension_;
   const WeightType* type_ = nullptr;
   std::string format_;
-  Nodes nodes_;
-  Nodes display_;
+  TsplibNodes nodes_;
+  TsplibNodes display_;
   std::vector<double> weights_;
   int firstRow_ = 1;  ///< the number of a matrix's first city
   std::vector<EdgeEnd> edgeEnds_;

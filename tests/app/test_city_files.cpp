@@ -128,6 +128,8 @@ class TestCityFiles : public QObject {
              2);
     KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "columns 2 and 3");
     KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "--columns x=2,y=3,name=1");
+    readCities(writeFile(folder_, "two.csv", "e,n,size_x,size_y\n1,2,3,4\n"), &warnings);
+    KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "'size_x' and 'size_y' were read as x and y");
   }
 
   void waysOfSavingTwoPlaces_data() {
@@ -153,6 +155,9 @@ class TestCityFiles : public QObject {
         "lat='48.5'><ele>3</ele><name>Åsvik</name><extensions><name>no</name></extensions></wpt>"
         "<rte><rtept lat='2' lon='2'/></rte><wpt lat='-33.75' lon='151'><name>The "
         "&quot;Quay\"</name></wpt></gpx>");
+    add("fenced GPX",
+        "```xml\n<gpx><wpt lat='48.5' lon='-2.25'><name>Åsvik</name></wpt>"
+        "<wpt lat='-33.75' lon='151'><name>The \"Quay\"</name></wpt></gpx>\n```\n");
     add("GPX round trip",
         "<gpx><rte><rtept lat='48.5' lon='-2.25'><name><![CDATA[Åsvik]]></name></rtept>"
         "<rtept lat='-33.75' lon='151'><name>The \"Quay\"</name></rtept><rtept lat='48.5' "
@@ -170,6 +175,7 @@ class TestCityFiles : public QObject {
     app::Reading reading{"Pasted text"};
     QVERIFY(paste(reading, "id\tx\ty\r\n1\t5\t6\r\n2\t7\t8").names.empty());
     QCOMPARE(paste(reading, "id\tx\ty\r\n41\t5\t6\r\n17\t7\t8").label(1), "17");
+    QCOMPARE(paste(reading, "id,x,y,state\n41,5,6,done\n17,7,8,done").label(1), "17");
     QVERIFY(paste(reading, kSquare).names.empty());
     QCOMPARE(readCities(casePath("cities/zero_based.tsp"))->label(0), "0");
   }
@@ -371,6 +377,7 @@ class TestCityFiles : public QObject {
     add("position missing",
         R"([{"type":"Point","coordinates":[1,2]},{"type":"Point","coordinates":[1,null]}])",
         "feature 2: a position");
+    add("JSON under a comment", "// mine\n{}", "line 1: this is not valid JSON");
     add("other JSON", R"([{"x":1,"y":2}])", "not GeoJSON");
     add("GPX without a longitude", "\n<gpx>\n<wpt lat='1'/></gpx>", "line 3: a point has no lon");
     add("GPX cut short", "<gpx><wpt lat='1' lon='2'/>\n<wpt la", "line 2: the GPX is not valid XML");
