@@ -57,8 +57,9 @@ class Dendrogram {
   /// The heaviest link, forced ones aside, on the tree's paths between the ranks from `low` to `high`.
   double heaviest(int low, int high) const {
     if (low == high) return groups_.front().height;
-    const int level = std::bit_width(static_cast<unsigned>(high - low)) - 1;
-    return std::max(maxima_[level][low], maxima_[level][high - (1 << level)]);
+    const auto gaps = static_cast<unsigned>(high - low);
+    const auto level = std::bit_width(gaps) - 1;
+    return std::max(maxima_[level][low], maxima_[level][high - std::bit_floor(gaps)]);
   }
 
  private:

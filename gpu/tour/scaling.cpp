@@ -179,7 +179,7 @@ struct Spring {
   double length = 0;
   int to = 0;
 
-  auto operator<=>(const Spring&) const = default;
+  bool operator<(const Spring& other) const { return length < other.length; }
 };
 
 /// To the nearest few, and to every landmark. None is so short that one city hides another.

@@ -23,11 +23,11 @@ constexpr double kWidth = kLeft + kColumns * kPitchX;
 constexpr double kLegendLine = 20;
 
 // The axes, in powers of ten. Below the lowest gap is a shelf for the optimum itself.
-constexpr double kFirstTime = -2.5;
+constexpr double kFirstTime = -3;
 constexpr double kLastTime = 1.6;
 constexpr double kShelf = -4.2;
 constexpr double kLowestGap = -3.6;
-constexpr double kHighestGap = 1.6;
+constexpr double kHighestGap = 1.9;
 
 constexpr std::array kColours{"#2f81f7", "#1f9e6e", "#d9730d", "#b464d6", "#e0526c", "#a08c1a"};
 constexpr const char* kInk = "#7a828c";
