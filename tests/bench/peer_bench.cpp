@@ -67,7 +67,7 @@ void save(const QString& path, const std::string& text) {
 
 /// Notes the lengths that a process prints, until it has the optimum, ends, or runs out of time.
 void follow(QProcess& process, const Instance& instance, Run& run) {
-  static const QRegularExpression kLength(R"((?:\bCost = |^Cost\.min = |Steps +Best: )(\d+))");
+  static const QRegularExpression kLength(R"((?:: Cost = |^Cost\.min = |Steps +Best: )(\d+))");
   const Stopwatch watch;
   const auto secondsLeft = [&] {
     return run.limit * (run.curve.empty() ? kPatience : kGrace) - watch.seconds();
