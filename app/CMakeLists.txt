@@ -6,7 +6,8 @@ pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 # Everything that needs no window: Qt Core, and Qt Gui only to decode pictures.
 add_library(ks_core STATIC
   formats/audio_container.cpp formats/audio_reader.cpp formats/audio_writer.cpp formats/city_columns.cpp
-  formats/city_file.cpp formats/city_table.cpp formats/column_choice.cpp formats/file.cpp formats/geojson.cpp
+  formats/city_file.cpp formats/city_table.cpp formats/city_writer.cpp formats/column_choice.cpp
+  formats/file.cpp formats/geojson.cpp
   formats/gpx.cpp formats/headings.cpp formats/input.cpp formats/local_number.cpp formats/picture.cpp
   formats/route_choice.cpp formats/rows.cpp formats/sound_io.cpp formats/text.cpp formats/tour_export.cpp
   formats/tour_file.cpp formats/tsplib.cpp formats/tsplib_matrix.cpp
@@ -18,8 +19,9 @@ target_compile_definitions(ks_core PUBLIC KS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(ks_core PRIVATE <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)
 
 add_library(ks_shell STATIC
-  shell/actions.cpp shell/controller.cpp shell/file_dialogs.cpp shell/filter_controller.cpp shell/launch.cpp
-  shell/main_window.cpp shell/screenshot.cpp shell/tour_controller.cpp)
+  shell/actions.cpp shell/city_edits.cpp shell/column_dialog.cpp shell/controller.cpp shell/file_dialogs.cpp
+  shell/filter_controller.cpp shell/launch.cpp shell/main_window.cpp shell/opener.cpp shell/screenshot.cpp
+  shell/tour_controller.cpp shell/tour_editor.cpp shell/tour_files.cpp)
 target_link_libraries(ks_shell PUBLIC ks_core ks_ui)
 target_precompile_headers(ks_shell PRIVATE <QApplication> <QMainWindow> <QTableView> <stop_token>)
 

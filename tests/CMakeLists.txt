@@ -25,7 +25,11 @@ ks_test(app/test_tour_files.cpp)
 ks_test(app/test_audio_files.cpp)
 ks_test(app/test_worker.cpp)
 ks_test(app/test_command_line.cpp)
-ks_test(ui/test_window.cpp ks_shell)
+add_library(ks_window_driver STATIC ui/window_driver.cpp)
+target_link_libraries(ks_window_driver PUBLIC ks_test_support ks_shell)
+ks_test(ui/test_window.cpp ks_window_driver)
+ks_test(ui/test_play.cpp ks_window_driver)
+ks_test(ui/test_map.cpp ks_window_driver)
 
 target_sources(test_tour_engines PRIVATE support/count_new.cpp)
 target_sources(test_filter_engines PRIVATE support/count_new.cpp)
@@ -36,3 +40,5 @@ add_executable(bench
   bench/bench.cpp bench/filter_bench.cpp bench/instances.cpp bench/peer_bench.cpp bench/plot.cpp bench/results.cpp
   bench/stop_bench.cpp bench/tour_bench.cpp)
 target_link_libraries(bench PRIVATE ks_core)
+add_executable(window_bench bench/window_bench.cpp)
+target_link_libraries(window_bench PRIVATE ks_shell)

@@ -75,6 +75,9 @@ void addRunOptions(CLI::App& command, Invocation& call, const std::string& sampl
       throw UsageError("--theme must be auto, light or dark");
     call.theme = text;
   });
+  addOption(command, "--view", "V",
+            "What the map shows: best, hot, chains, consensus, changes or spread. [best]",
+            [&call](const std::string& text) { call.view = text; });
   addOption(command, "--size", "WxH", "The window's size. [1440x900]", [&call](const std::string& text) {
     const auto [width, height] = splitAt(text, 'x');
     call.size = {static_cast<int>(kWidth.parse(width)), static_cast<int>(kHeight.parse(height))};

@@ -22,6 +22,7 @@ struct Invocation {
 
   QString screenshotPath;
   std::string theme = "auto";
+  std::string view = "best";  ///< of a tour
   QSize size{1440, 900};
 };
 

@@ -104,7 +104,8 @@ Report runInTerminal(Session& session, const Invocation& call, bool watched) {
   Report report;
   if (const auto* problem = std::get_if<std::shared_ptr<const tour::Problem>>(&input)) {
     if (!call.outPath.isEmpty()) tourFormatOf(call.outPath, **problem);  // refused before the work, not after
-    run = await(session.runner, TourRequest{*problem, call.settings, call.outPath});
+    run = await(session.runner, TourRequest{*problem, call.settings, call.outPath,
+                                            watched ? std::optional(tour::Watch()) : std::nullopt});
     report = tourReport(**problem, run, load.findings.tour.get());
   } else {
     const auto& signal = std::get<std::shared_ptr<const filter::Signal>>(input);

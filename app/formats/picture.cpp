@@ -75,7 +75,7 @@ tour::Problem readPicture(Reading& reading, int cities) {
   // A white figure on a transparent ground has only its shape to show.
   if (isBlank(grey)) grey = toGrey(image, [](QRgb pixel) { return 255 - qAlpha(pixel); });
   if (isBlank(grey)) reading.fail("the picture is blank, so there is nothing to draw");
-  return {reading.fileName(), tour::Rule::Euclidean, tour::stipple(grey, cities, reading.stop)};
+  return {.name = reading.fileName(), .cities = tour::stipple(grey, cities, reading.stop), .drawing = true};
 }
 
 }  // namespace ks::app

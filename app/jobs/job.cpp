@@ -6,20 +6,20 @@ bool Job::step() {
   throwIfStopped(tools_.stop);
   const bool more = advance();
   postTimings();
-  if (sincePicture_.seconds() >= pictureInterval_) {
-    // Pictures come at the screen's pace, or more rarely if making them would take over 5% of the run.
-    constexpr double kFrameSeconds = 1.0 / 30;
-    const Stopwatch cost;
+  if (const double now = age_.seconds(); more && now >= pictureDue_) {
+    // Pictures come at the screen's pace, or more rarely if making them would take over 4% of the run. One
+    // that a long step has made late does not put off the next.
+    constexpr double kFrameSeconds = 1.0 / 32;
     postPicture();
-    pictureInterval_ = std::max(kFrameSeconds, 20 * cost.seconds());
-    sincePicture_ = {};
+    const double interval = std::max(kFrameSeconds, 25 * (age_.seconds() - now));
+    pictureDue_ = std::max(pictureDue_, now - kFrameSeconds / 2) + interval;
   }
   return more;
 }
 
 void Job::flush() {
   postTimings();
-  postPicture();
+  postRestingPicture();
 }
 
 Context& Job::begin(const Placement& placement, std::string_view method, const DeviceChoice& choice,

@@ -27,6 +27,9 @@ class Job {
   /// Posts whatever has been held back, since no step follows for now.
   void flush();
 
+  /// A job ignores what is not meant for its kind.
+  virtual void obey(const Command& /*command*/) {}
+
   Stopwatch& clock() { return context_ ? context_->clock() : clock_; }
 
  protected:
@@ -34,6 +37,9 @@ class Job {
 
   /// Posts the newest picture, if there is one. Called a few dozen times a second at most.
   virtual void postPicture() {}
+
+  /// The same, when no step follows for now.
+  virtual void postRestingPicture() { postPicture(); }
 
   /// Makes the run's context, starts its clock and tells the client where it runs.
   Context& begin(const Placement& placement, std::string_view method, const DeviceChoice& choice,
@@ -49,8 +55,8 @@ class Job {
   JobTools tools_;
   Stopwatch clock_;
   std::optional<Context> context_;
-  Stopwatch sincePicture_;
-  double pictureInterval_ = 0;
+  Stopwatch age_;
+  double pictureDue_ = 0;
 };
 
 std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools);

@@ -42,7 +42,24 @@ struct TourRequest {
   std::shared_ptr<const tour::Problem> problem;
   Settings settings;
   QString outPath;
+
+  /// What the pictures during the run are to hold. None: nobody is looking, so there is a picture of the best
+  /// tour only when the run pauses or ends.
+  std::optional<tour::Watch> watch;
+  std::vector<int> startOrder;  ///< a tour to go on from, or empty
+  std::optional<double> heat;   ///< as if HoldHeat had come at once
 };
+
+/// What a watched run shows whenever it pauses or ends, so that every view has something true to show.
+inline constexpr tour::Watch kFullWatch{.chains = 6, .consensus = true};
+
+/// Holds a tour run at a heat, or without one lets it cool from there.
+struct HoldHeat {
+  std::optional<double> heat;
+};
+
+/// Steers a run that is under way.
+using Command = std::variant<tour::Watch, HoldHeat>;
 
 struct FilterRequest {
   std::shared_ptr<const filter::Signal> signal;

@@ -5,8 +5,9 @@
 namespace ks::app {
 
 Runner::Runner(Ledger& ledger) : worker_(new Worker(ledger)) {
-  constexpr int kFrameMs = 30;
+  constexpr int kFrameMs = 28;
   frame_.setSingleShot(true);
+  frame_.setTimerType(Qt::PreciseTimer);
   frame_.setInterval(kFrameMs);
   connect(&frame_, &QTimer::timeout, this, &Runner::deliver);
 
@@ -63,6 +64,10 @@ void Runner::step() {
   if (state_ != State::Running && state_ != State::Paused) return;
   send([](Worker& worker, RunId id) { worker.stepOnce(id); });
   setState(State::Paused);
+}
+
+void Runner::command(const Command& command) {
+  if (active()) send([command](Worker& worker, RunId id) { worker.command(id, command); });
 }
 
 void Runner::stop() {

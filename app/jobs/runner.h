@@ -27,7 +27,8 @@ class Runner : public QObject {
   /// Replaces the current run, which finishes as cancelled.
   RunId start(const Request& request, bool paused = false);
   void setPaused(bool paused);
-  void step();  ///< pauses after one more step
+  void step();                           ///< pauses after one more step
+  void command(const Command& command);  ///< for the current run, and never for a later one
   void stop();
   void probe();  ///< answered by `probed`
 

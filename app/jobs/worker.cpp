@@ -27,6 +27,10 @@ void Worker::stepOnce(RunId id) {
   step();
 }
 
+void Worker::command(RunId id, const Command& command) {
+  if (holds(id)) job_->obey(command);
+}
+
 void Worker::cancel(RunId id) {
   if (holds(id)) end({.kind = Outcome::Kind::Cancelled});
 }
@@ -82,7 +86,7 @@ void Worker::schedule() {
 void Worker::end(Outcome outcome) {
   outcome.id = id_;
   outcome.seconds = job_->clock().seconds();
-  job_->flush();
+  if (mailbox_.use_count() > 1) job_->flush();  // the client lets go of a run that it replaces
   job_.reset();
   mailbox_.reset();
   Q_EMIT ended(outcome);

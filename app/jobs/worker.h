@@ -28,6 +28,7 @@ class Worker : public QObject {
   // These do nothing unless `id` is the job in hand.
   void setPaused(RunId id, bool paused);
   void stepOnce(RunId id);
+  void command(RunId id, const Command& command);
   void cancel(RunId id);
 
   void probe();

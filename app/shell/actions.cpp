@@ -46,20 +46,31 @@ void showAbout(QWidget* parent) {
 
 }  // namespace
 
-Actions::Actions(QMainWindow& window, const std::function<void(const LoadRequest&)>& openSample) {
+Actions::Actions(QMainWindow& window, const ui::MapPanel& map,
+                 const std::function<void(const LoadRequest&)>& openSample) {
   QMenu* file = window.menuBar()->addMenu("&File");
-  open = add(file, "open", "&Open…", QKeySequence::Open, "Open cities or a recording");
+  open = add(file, "open", "&Open…", QKeySequence::Open,
+             "Open cities, a picture, a tour to compare with, an outline or a recording");
   samples = file->addMenu("S&amples");
   samples->menuAction()->setObjectName("samples");
   samples->menuAction()->setIconVisibleInMenu(false);
   addSamples(samples, Workbench::Tour, tour::samples(), openSample);
   samples->addSeparator();
   addSamples(samples, Workbench::Filter, filter::samples(), openSample);
+  chooseColumns = add(file, "chooseColumns", "Choose Co&lumns…");
   file->addSeparator();
-  saveTour = add(file, "saveTour", "Save &Tour…", {"Ctrl+E"});
+  saveCities = add(file, "saveCities", "Save &Cities…", {"Ctrl+S"});
+  exportTour = add(file, "exportTour", "&Export Tour…", {"Ctrl+E"});
   saveScreenshot = add(file, "saveScreenshot", "Save &Screenshot…", {"Ctrl+Shift+S"});
   file->addSeparator();
   QObject::connect(add(file, "quit", "&Quit", {"Ctrl+Q"}), &QAction::triggered, &window, &QWidget::close);
+
+  QMenu* edit = window.menuBar()->addMenu("&Edit");
+  edit->addActions({&map.undo(), &map.redo()});
+  edit->addSeparator();
+  paste = add(edit, "paste", "&Paste Cities", QKeySequence::Paste);
+  edit->addSeparator();
+  edit->addActions(map.tools().actions());
 
   QMenu* runMenu = window.menuBar()->addMenu("&Run");
   run = add(runMenu, "run", "&Run", {"Ctrl+R"}, "Start afresh, or go on if paused");
@@ -73,9 +84,12 @@ Actions::Actions(QMainWindow& window, const std::function<void(const LoadRequest
   workbenches = {add(view, "tours", "&Tours", {"Ctrl+1"}),
                  add(view, "filterBank", "&Filter bank", {"Ctrl+2"})};
   view->addSeparator();
+  view->addActions(map.views().actions());
+  view->addSeparator();
   zoomIn = add(view, "zoomIn", "Zoom &In", QKeySequence::ZoomIn);
   zoomOut = add(view, "zoomOut", "Zoom &Out", QKeySequence::ZoomOut);
   fit = add(view, "fit", "Fit to &Window", {"Ctrl+0"});
+  removeBackdrop = add(view, "removeBackdrop", "Remove &Backdrop");
   view->addSeparator();
   darkTheme = add(view, "darkTheme", "&Dark Theme", {"Ctrl+D"});
   darkTheme->setCheckable(true);

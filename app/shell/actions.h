@@ -5,21 +5,27 @@
 #include <functional>
 
 #include "app/jobs/messages.h"
+#include "ui/tour/map_panel.h"
 
 namespace ks::app {
 
 /// The window's menus. Each action's object name is a stable id, and menus, buttons, shortcuts and tests all
 /// go through the same action.
 struct Actions {
-  Actions(QMainWindow& window, const std::function<void(const LoadRequest&)>& openSample);
+  /// The map brings actions of its own, which the menus list too.
+  Actions(QMainWindow& window, const ui::MapPanel& map,
+          const std::function<void(const LoadRequest&)>& openSample);
 
   /// Call when the theme has changed.
   void recolour() const;
 
   QAction* open;
   QMenu* samples;
-  QAction* saveTour;
+  QAction* chooseColumns;
+  QAction* saveCities;
+  QAction* exportTour;
   QAction* saveScreenshot;
+  QAction* paste;
   QAction* run;
   QAction* pause;
   QAction* step;
@@ -28,6 +34,7 @@ struct Actions {
   QAction* zoomIn;
   QAction* zoomOut;
   QAction* fit;
+  QAction* removeBackdrop;
   QAction* darkTheme;
 };
 

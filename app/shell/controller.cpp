@@ -47,4 +47,9 @@ void Controller::update(const Update& update) {
   showUpdate(update);
 }
 
+void Controller::finish(const Outcome& outcome) {
+  log_.outcome = outcome;
+  showEnd();
+}
+
 }  // namespace ks::app

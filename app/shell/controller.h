@@ -34,7 +34,7 @@ class Controller {
   /// A run has started, from here or from the command line: shows its input and its settings.
   void begin(const Input& input, const Settings& settings);
   void update(const Update& update);
-  void finish(const Outcome& outcome) { log_.outcome = outcome; }
+  void finish(const Outcome& outcome);
 
   const RunLog& log() const { return log_; }
 
@@ -44,6 +44,7 @@ class Controller {
   explicit Controller(std::vector<MethodInfo> methods) : methods_(std::move(methods)) {}
 
   const Input& input() const { return input_.value(); }
+  const DeviceChoice& device() const { return device_; }
 
   virtual Values values() const { return {}; }
   virtual void showValues(const Values& /*values*/) {}
@@ -51,6 +52,7 @@ class Controller {
   virtual void showInput() = 0;
   virtual void clearRun() = 0;
   virtual void showUpdate(const Update& update) = 0;
+  virtual void showEnd() {}
 
  private:
   std::vector<MethodInfo> methods_;

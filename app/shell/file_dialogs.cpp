@@ -14,22 +14,32 @@ void present(QFileDialog* dialog, const std::function<void(const QString&)>& cho
 }  // namespace
 
 void askForInput(QWidget* parent, const std::function<void(const QString&)>& chosen) {
-  const QString cities = "*.tsp *.csv *.tsv *.txt";
+  const QString cities = "*.tsp *.atsp *.gz *.csv *.tsv *.txt *.geojson *.json *.gpx *.tour *.sol";
+  const QString pictures = "*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff";
   const QString audio = "*.wav *.flac *.ogg *.opus *.mp3 *.aif *.aiff *.rf64 *.w64 *.caf";
-  auto* dialog = new QFileDialog(
-      parent, "Open", {},
-      QString("Cities and audio (%1 %2);;Cities (%1);;Audio (%2);;All files (*)").arg(cities, audio));
+  auto* dialog =
+      new QFileDialog(parent, "Open", {},
+                      QString("Cities, pictures and audio (%1 %2 %3);;Cities, tours and outlines (%1);;"
+                              "Pictures (%2);;Audio (%3);;All files (*)")
+                          .arg(cities, pictures, audio));
   dialog->setFileMode(QFileDialog::ExistingFile);
   dialog->setOption(QFileDialog::HideNameFilterDetails);
   present(dialog, chosen);
 }
 
-void askForOutput(QWidget* parent, const QString& title, const QString& filter, const QString& suggestion,
-                  const std::function<void(const QString&)>& chosen) {
-  auto* dialog = new QFileDialog(parent, title, {}, filter);
+void askForOutput(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
+                  const QString& stem, const std::function<void(const QString&)>& chosen) {
+  QStringList filters;
+  for (const FileKind& kind : kinds) filters << QString("%1 (*%2)").arg(kind.title, kind.suffix);
+  auto* dialog = new QFileDialog(parent, title, {}, filters.join(";;"));
   dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
-  dialog->selectFile(suggestion);
+  dialog->setDefaultSuffix(kinds.front().suffix);
+  dialog->selectFile(stem + kinds.front().suffix);
+  QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                   [dialog, filters, kinds](const QString& filter) {
+                     if (const auto index = filters.indexOf(filter); index >= 0)
+                       dialog->setDefaultSuffix(kinds[index].suffix);
+                   });
   present(dialog, chosen);
 }
 

@@ -2,6 +2,7 @@
 
 #include <QWidget>
 #include <functional>
+#include <vector>
 
 // These return at once, so that a run goes on being drawn; `chosen` is called if the user picks a file.
 
@@ -9,8 +10,13 @@ namespace ks::app {
 
 void askForInput(QWidget* parent, const std::function<void(const QString&)>& chosen);
 
-/// The suffix of `suggestion` is added to a name that has none.
-void askForOutput(QWidget* parent, const QString& title, const QString& filter, const QString& suggestion,
-                  const std::function<void(const QString&)>& chosen);
+struct FileKind {
+  QString title;
+  QString suffix;  ///< with its dot
+};
+
+/// A name that has no suffix gets that of the kind chosen, which at first is the first.
+void askForOutput(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
+                  const QString& stem, const std::function<void(const QString&)>& chosen);
 
 }  // namespace ks::app

@@ -50,6 +50,15 @@ void applyTheme(const Invocation& call) {
   ui::setDarkTheme(call.theme == "auto" ? darkDesktop : call.theme == "dark");
 }
 
+ui::View viewNamed(const std::string& name) {
+  std::string names;
+  for (int index = 0; index < std::ssize(ui::kViews); ++index) {
+    if (name == ui::kViews[index].name) return static_cast<ui::View>(index);
+    names.append(index == 0 ? "" : ", ").append(ui::kViews[index].name);
+  }
+  throw UsageError("--view must be one of " + names);
+}
+
 int runCommand(char* program, const Invocation& call) {
   QtArguments arguments(program, "");
   const QCoreApplication application(arguments.count(), arguments.values());
@@ -66,6 +75,7 @@ int runWithScreenshot(char* program, const Invocation& call) {
   Screenshot screenshot(call.screenshotPath);
   Session session;
   MainWindow window(session);
+  window.setView(viewNamed(call.view));
   window.resize(call.size);
   window.show();
   runInTerminal(session, call, true).print(call.json);
@@ -84,6 +94,7 @@ int runWindow(char* program, const Invocation& call) {
   }
   applyTheme(call);
   MainWindow window(session);
+  window.setView(viewNamed(call.view));
   window.resize(call.size.boundedTo(window.screen()->availableSize()));
   window.open(call.source, call.settings);
   window.show();
@@ -95,6 +106,7 @@ int dispatch(char* program, const Invocation& call) {
     devicesReport(probeDevices()).print(call.json);
     return kExitDone;
   }
+  viewNamed(call.view);  // a wrong name is refused even if nothing is to be drawn
   if (!call.screenshotPath.isEmpty()) return runWithScreenshot(program, call);
   if (call.command == Invocation::Command::Window && !call.json) return runWindow(program, call);
   return runCommand(program, call);

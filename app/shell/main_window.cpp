@@ -1,7 +1,8 @@
 #include "app/shell/main_window.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QDropEvent>
-#include <QMimeData>
 #include <QStatusBar>
 
 #include "app/shell/file_dialogs.h"
@@ -12,10 +13,7 @@
 namespace ks::app {
 namespace {
 
-QString droppedFile(const QDropEvent& event) {
-  const QList<QUrl> urls = event.mimeData()->urls();
-  return urls.isEmpty() ? QString() : urls.front().toLocalFile();
-}
+using namespace std::chrono_literals;
 
 QString describe(const Outcome& outcome) {
   if (outcome.kind == Outcome::Kind::Done) return "Done in " + ui::formatDuration(1e3 * outcome.seconds);
@@ -26,19 +24,28 @@ QString describe(const Outcome& outcome) {
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      actions_(*this, [this](const LoadRequest& sample) { open(sample); }),
+      tours_(session.runner, [this](const QString& why) { errors_->setMessage(why); }),
+      actions_(*this, tours_.page()->map(), [this](const LoadRequest& sample) { open(sample); }),
+      tourFiles_(this, tours_, [this](const std::function<void()>& work) { return attempt(work); }),
+      opener_(this, session.loader, tours_, tourFiles_),
       controlBar_(new ui::ControlBar(
           {"Tours", "Filter bank"},
-          {actions_.open, actions_.samples, actions_.run, actions_.pause, actions_.step, actions_.stop})) {
+          {actions_.open, actions_.samples, actions_.run, actions_.pause, actions_.step, actions_.stop})),
+      runPace_(100ms, 330ms, [this] { showRun(); }) {
   setWindowTitle("Kernelscope");
   setAcceptDrops(true);
   arrange();
   connectRunControls();
   connectFileActions();
   connectViewControls();
-  connectSession();
+  connectOpener();
+  connectRunner();
   showChoices();
   session_.runner.probe();
+}
+
+MainWindow::~MainWindow() {
+  ui::Throttle::setThrifty(false);
 }
 
 void MainWindow::arrange() {
@@ -50,7 +57,7 @@ void MainWindow::arrange() {
   body->setSpacing(ui::kGap);
   body->addWidget(errors_);
   body->addWidget(notes_);
-  body->addWidget(ui::makeSplitter(Qt::Vertical, {{pages_, 76}, {timings_, 24}}), 1);
+  body->addWidget(ui::makeSplitter(Qt::Vertical, {{pages_, 78}, {timings_, 22}}), 1);
 
   setCentralWidget(new QWidget);
   auto* layout = new QVBoxLayout(centralWidget());
@@ -61,7 +68,7 @@ void MainWindow::arrange() {
 
   statusBar()->setSizeGripEnabled(false);
   statusBar()->addPermanentWidget(status_, 1);
-  tours_.page()->canvas().setFocus();
+  tours_.page()->map().canvas().setFocus();
 }
 
 void MainWindow::connectRunControls() {
@@ -90,12 +97,16 @@ void MainWindow::connectRunControls() {
 void MainWindow::connectFileActions() {
   connect(actions_.open, &QAction::triggered, this,
           [this] { askForInput(this, [this](const QString& path) { open({path}); }); });
-  connect(actions_.saveTour, &QAction::triggered, this, [this] {
-    askForOutput(this, "Save Tour", "TSPLIB tours (*.tour)", "best.tour",
-                 [this](const QString& path) { attempt([&] { tours_.saveTour(path); }); });
+  connect(actions_.paste, &QAction::triggered, this, [this] {
+    const std::optional<LoadRequest> source = Opener::sourceIn(QApplication::clipboard()->mimeData());
+    source ? open(*source)
+           : errors_->setMessage("There is nothing to paste. Copy some rows of a table first.");
   });
+  connect(actions_.chooseColumns, &QAction::triggered, &opener_, &Opener::chooseColumns);
+  connect(actions_.saveCities, &QAction::triggered, this, [this] { tourFiles_.saveCities(); });
+  connect(actions_.exportTour, &QAction::triggered, this, [this] { tourFiles_.exportTour(); });
   connect(actions_.saveScreenshot, &QAction::triggered, this, [this] {
-    askForOutput(this, "Save Screenshot", "Pictures (*.png *.jpg)", "kernelscope.png",
+    askForOutput(this, "Save Screenshot", {{"PNG picture", ".png"}, {"JPEG picture", ".jpg"}}, "kernelscope",
                  [this](const QString& path) { attempt([&] { Screenshot(path).save(*this); }); });
   });
 }
@@ -107,29 +118,39 @@ void MainWindow::connectViewControls() {
   }
   connect(controlBar_, &ui::ControlBar::workbenchChosen, this,
           [this](int index) { chooseWorkbench(static_cast<Workbench>(index)); });
-  ui::TourCanvas* canvas = &tours_.page()->canvas();
+  ui::TourCanvas* canvas = &tours_.page()->map().canvas();
   connect(actions_.zoomIn, &QAction::triggered, canvas, &ui::TourCanvas::zoomIn);
   connect(actions_.zoomOut, &QAction::triggered, canvas, &ui::TourCanvas::zoomOut);
   connect(actions_.fit, &QAction::triggered, canvas, &ui::TourCanvas::fit);
+  connect(actions_.removeBackdrop, &QAction::triggered, this, [this] {
+    tours_.removeBackdrop();
+    showStatus();
+  });
   connect(actions_.darkTheme, &QAction::triggered, this, [this](bool dark) {
     ui::setDarkTheme(dark);
     actions_.recolour();
   });
 }
 
-void MainWindow::connectSession() {
-  Runner* loader = &session_.loader;
-  connect(loader, &Runner::started, this, [this] {
-    load_ = {};
-    errors_->setMessage("");
+void MainWindow::connectOpener() {
+  connect(&session_.loader, &Runner::started, this, [this] { errors_->setMessage(""); });
+  connect(&session_.loader, &Runner::stateChanged, this, &MainWindow::showStatus);
+  connect(&opener_, &Opener::progressed, this, &MainWindow::showStatus);
+  connect(&opener_, &Opener::failed, errors_, &ui::Banner::setMessage);
+  connect(&opener_, &Opener::loaded, this,
+          [this](const Input& input, const std::vector<std::string>& warnings, bool ours,
+                 const std::optional<Settings>& settings) {
+            controller(workbenchOf(input)).inputWarnings = warnings;
+            if (ours) runLoaded(input, settings);
+          });
+  connect(&opener_, &Opener::overlaid, this, [this](const std::vector<std::string>& warnings) {
+    tours_.inputWarnings.insert(tours_.inputWarnings.end(), warnings.begin(), warnings.end());
+    shown_ = Workbench::Tour;
+    showChoices();
   });
-  connect(loader, &Runner::updated, this, [this](const Update& update) {
-    load_.add(update);
-    showStatus();
-  });
-  connect(loader, &Runner::finished, this, &MainWindow::loadFinished);
-  connect(loader, &Runner::stateChanged, this, &MainWindow::showStatus);
+}
 
+void MainWindow::connectRunner() {
   Runner* runner = &session_.runner;
   connect(runner, &Runner::probed, this, [this](const DeviceList& devices) {
     devices_ = devices;
@@ -143,17 +164,9 @@ void MainWindow::connectSession() {
   });
   connect(runner, &Runner::updated, this, [this](const Update& update) {
     controller(running_).update(update);
-    showRun();
+    update.venue || !update.warnings.empty() ? runPace_.runNow() : runPace_.request();
   });
-  connect(runner, &Runner::finished, this, [this](const Outcome& outcome) {
-    controller(running_).finish(outcome);
-    if (outcome.kind == Outcome::Kind::Failed) {
-      errors_->setMessage(ui::text(outcome.message));
-      if (devices_ && devices_->cards.empty()) device_ = {};  // the next Run then uses the CPU
-      showChoices();
-    }
-    showStatus();
-  });
+  connect(runner, &Runner::finished, this, &MainWindow::runFinished);
   connect(runner, &Runner::stateChanged, this, &MainWindow::showStatus);
 }
 
@@ -173,21 +186,14 @@ bool MainWindow::attempt(const std::function<void()>& work) {
 }
 
 void MainWindow::open(const LoadRequest& source, const std::optional<Settings>& settings) {
-  const RunId id = session_.loader.start(source);
-  opening_ = {id, settings};
+  opener_.open(source, settings);
 }
 
-void MainWindow::loadFinished(const Outcome& outcome) {
-  if (outcome.kind == Outcome::Kind::Failed) errors_->setMessage(ui::text(outcome.message));
-  if (outcome.kind != Outcome::Kind::Done) return;
-  const Input input = std::get<Input>(std::exchange(load_.picture, {}));
-  Controller& target = controller(workbenchOf(input));
-  target.inputWarnings = load_.warnings;
-  if (outcome.id != opening_.id) return;  // the command line's load, which it runs itself
-
+void MainWindow::runLoaded(const Input& input, const std::optional<Settings>& settings) {
+  const Controller& target = controller(workbenchOf(input));
   // A mistyped parameter must not keep a file from opening.
   std::optional<Request> request;
-  if (opening_.settings) request = target.requestWith(input, *opening_.settings);
+  if (settings) request = target.requestWith(input, *settings);
   if (!request && !attempt([&] { request = target.request(input); }))
     request = target.requestWith(input, {device_});
   session_.runner.start(*request);
@@ -217,6 +223,17 @@ void MainWindow::runStarted(Workbench workbench, const Input& input, const Setti
   showChoices();
 }
 
+void MainWindow::runFinished(const Outcome& outcome) {
+  controller(running_).finish(outcome);
+  if (outcome.kind != Outcome::Kind::Failed) return showRun();
+  errors_->setMessage(ui::text(outcome.message));
+  // If the card that was asked for is missing or lost, the next Run uses whatever there is.
+  const auto asked = [this](const Device& card) { return device_.index < 0 || device_.index == card.index; };
+  if (device_.kind == DeviceChoice::Kind::Cuda && devices_ && std::ranges::none_of(devices_->cards, asked))
+    device_ = {};
+  showChoices();
+}
+
 void MainWindow::showChoices() {
   const DeviceList* devices = devices_ ? &*devices_ : nullptr;
   tours_.setDevice(device_, devices);
@@ -227,6 +244,7 @@ void MainWindow::showChoices() {
   pages_->setCurrentWidget(shown().page());
   for (QAction* action : {actions_.zoomIn, actions_.zoomOut, actions_.fit})
     action->setEnabled(shown_ == Workbench::Tour);
+  tours_.page()->map().setEnabled(shown_ == Workbench::Tour);
   showRun();
 }
 
@@ -236,6 +254,7 @@ void MainWindow::showRun() {
   QStringList notes;
   for (const std::string& warning : shown().inputWarnings) notes.append(ui::text(warning));
   for (const std::string& warning : log.warnings) notes.append(ui::text(warning));
+  notes.removeDuplicates();
   notes_->setMessage(notes.join('\n'));
   showStatus();
 }
@@ -248,7 +267,15 @@ void MainWindow::showStatus() {
   actions_.pause->setEnabled(state == State::Running || state == State::Paused);
   actions_.pause->setChecked(state == State::Paused);
   actions_.stop->setEnabled(state != State::Idle || session_.loader.active());
-  actions_.saveTour->setEnabled(tours_.log().snapshot<tour::Snapshot>() != nullptr);
+  actions_.exportTour->setEnabled(tours_.log().snapshot<tour::Snapshot>() != nullptr);
+  actions_.saveCities->setEnabled(tours_.hasInput() && !tours_.editor().problem()->matrix);
+  actions_.chooseColumns->setEnabled(opener_.hasTable());
+  actions_.removeBackdrop->setEnabled(tours_.hasBackdrop());
+
+  const std::optional<Venue>& venue = controller(running_).log().venue;
+  const bool thrifty = state == State::Running && venue && venue->device.backend == Backend::Cpu;
+  if (thrifty != ui::Throttle::thrifty()) tours_.page()->map().canvas().update();
+  ui::Throttle::setThrifty(thrifty);
 
   const RunLog& log = shown().log();
   QString device =
@@ -260,7 +287,7 @@ void MainWindow::showStatus() {
 
   const Progress& progress = controller(running_).log().progress;
   if (session_.loader.active()) {
-    status_->showBusy("Reading", load_.progress.share);
+    status_->showBusy("Reading", opener_.progress());
   } else if (state == State::Idle) {
     status_->showIdle(log.outcome ? describe(*log.outcome) : "");
   } else {
@@ -270,12 +297,21 @@ void MainWindow::showStatus() {
   }
 }
 
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (leaving_ || !tours_.editor().unsaved()) return;
+  event->ignore();
+  tourFiles_.protectEdits([this] {
+    leaving_ = true;
+    close();
+  });
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!droppedFile(*event).isEmpty()) event->acceptProposedAction();
+  if (Opener::sourceIn(event->mimeData())) event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  open({droppedFile(*event)});
+  if (const auto source = Opener::sourceIn(event->mimeData())) open(*source);
   event->setDropAction(Qt::CopyAction);  // a move would have the sender delete the file
   event->accept();
 }

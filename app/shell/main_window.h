@@ -6,7 +6,7 @@
 #include "app/jobs/runner.h"
 #include "app/shell/actions.h"
 #include "app/shell/filter_controller.h"
-#include "app/shell/tour_controller.h"
+#include "app/shell/opener.h"
 #include "ui/common/banner.h"
 #include "ui/common/control_bar.h"
 #include "ui/common/status_strip.h"
@@ -21,12 +21,16 @@ class MainWindow : public QMainWindow {
  public:
   /// `session` must outlive the window.
   explicit MainWindow(Session& session);
+  ~MainWindow() override;
 
   /// Loads an input, and then runs it with `settings`, or without them as the controls are set. If the load
   /// fails, what is on screen stays, and goes on running.
   void open(const LoadRequest& source, const std::optional<Settings>& settings = {});
 
+  void setView(ui::View view) { tours_.page()->map().setView(view); }
+
  protected:
+  void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
@@ -35,7 +39,8 @@ class MainWindow : public QMainWindow {
   void connectRunControls();
   void connectFileActions();
   void connectViewControls();
-  void connectSession();
+  void connectOpener();
+  void connectRunner();
 
   Controller& controller(Workbench workbench);
   Controller& shown() { return controller(shown_); }
@@ -46,21 +51,19 @@ class MainWindow : public QMainWindow {
   void run(bool paused);
   void rerun();
   void chooseWorkbench(Workbench workbench);
-  void loadFinished(const Outcome& outcome);
+  void runLoaded(const Input& input, const std::optional<Settings>& settings);
+  void runFinished(const Outcome& outcome);
   void runStarted(Workbench workbench, const Input& input, const Settings& settings);
 
   void showChoices();
   void showRun();
   void showStatus();
 
-  struct Opening {
-    RunId id = 0;
-    std::optional<Settings> settings;
-  };
-
   Session& session_;
-  Actions actions_;
   TourController tours_;
+  Actions actions_;
+  TourFiles tourFiles_;
+  Opener opener_;
   FilterController filters_;
   ui::ControlBar* controlBar_;
   ui::Banner* errors_ = new ui::Banner(ui::Banner::Tone::Error);
@@ -73,8 +76,8 @@ class MainWindow : public QMainWindow {
   DeviceChoice device_;
   Workbench shown_ = Workbench::Tour;
   Workbench running_ = Workbench::Tour;
-  Opening opening_;
-  RunLog load_;
+  ui::Throttle runPace_;
+  bool leaving_ = false;  ///< the user has said what is to become of unsaved edits
 };
 
 }  // namespace ks::app

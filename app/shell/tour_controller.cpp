@@ -1,32 +1,120 @@
 #include "app/shell/tour_controller.h"
 
-#include "app/formats/tour_export.h"
 #include "gpu/tour/methods.h"
 
 namespace ks::app {
 
-using ProblemPointer = std::shared_ptr<const tour::Problem>;
+static_assert(kFullWatch.chains >= ui::kChainsShown);
 
-TourController::TourController() : Controller(infosOf(tour::methods())) {}
+TourController::TourController(Runner& runner, std::function<void(const QString&)> complain)
+    : Controller(infosOf(tour::methods())), runner_(runner), complain_(std::move(complain)) {
+  QObject::connect(&editor_, &TourEditor::refused, &editor_, complain_);
+  QObject::connect(&editor_, &TourEditor::changed, &editor_,
+                   [this](bool whole) { goOn(whole, std::nullopt); });
+  QObject::connect(&page_->map(), &ui::MapPanel::viewChanged, &editor_, [this] {
+    hotForNow_ = false;
+    if (running()) runner_.command(watch());
+  });
+  QObject::connect(&page_->curves(), &ui::RunCurves::heatHeld, &editor_,
+                   [this](double heat) { holdHeat(heat); });
+  QObject::connect(&page_->curves(), &ui::RunCurves::heatReleased, &editor_, [this] {
+    if (running()) runner_.command(HoldHeat{});
+  });
+}
 
-const tour::Problem& TourController::problem() const {
-  return *std::get<ProblemPointer>(input());
+tour::Watch TourController::watch() const {
+  return ui::kViews[static_cast<int>(page_->map().view())].watch;
 }
 
 Request TourController::requestWith(const Input& input, const Settings& settings) const {
-  return TourRequest{std::get<ProblemPointer>(input), settings};
+  return TourRequest{.problem = std::get<ProblemPointer>(input), .settings = settings, .watch = watch()};
 }
 
-void TourController::saveTour(const QString& path) const {
-  const auto best = log().snapshot<tour::Snapshot>();
-  if (!best) throw Error("there is no tour to save yet");
-  exportTour(path, problem(), best->order);
+void TourController::goOn(bool whole, std::optional<double> heat) {
+  const ProblemPointer problem = editor_.problem();
+  TourRequest next;
+  try {
+    next = std::get<TourRequest>(request(problem));
+    complain_("");
+  } catch (const UsageError& error) {  // a mistyped parameter must not cost the user an edit
+    next = std::get<TourRequest>(requestWith(problem, {device(), std::string(method().name)}));
+    complain_(error.what());
+  }
+  next.startOrder = editor_.order();
+  next.heat = heat;
+  if (whole && !next.startOrder.empty())
+    start_ = std::make_shared<const tour::Snapshot>(
+        tour::Snapshot{next.startOrder, problem->length(next.startOrder)});
+  const bool paused = !heat && running_ && runner_.state() == Runner::State::Paused;
+  goingOn_ = true;
+  runner_.start(next, paused);
+  goingOn_ = false;
+}
+
+void TourController::holdHeat(double heat) {
+  if (!hasInput()) return;
+  if (running()) {
+    runner_.command(HoldHeat{heat});
+    runner_.setPaused(false);
+  } else {
+    goOn(true, heat);
+  }
+  // The best tour would show nothing of the heat.
+  page_->followRun();
+  if (page_->map().view() != ui::View::Best) return;
+  page_->map().setView(ui::View::Hot);
+  hotForNow_ = true;
+}
+
+void TourController::markSaved() {
+  editor_.markSaved();
+  page_->setUnsaved(false);
+}
+
+void TourController::addOverlays(const Findings& findings, const ProblemPointer& of) {
+  if (findings.outline) {
+    page_->map().canvas().setOutline(findings.outline);
+    hasBackdrop_ = true;
+  }
+  if (!findings.tour) return;
+  if (editor_.problem() && editor_.problem()->cities == of->cities) editor_.setReference(findings.tour, of);
+  awaited_ = {findings.tour, of};
+}
+
+void TourController::removeBackdrop() {
+  page_->map().canvas().setOutline(nullptr);
+  hasBackdrop_ = false;
+}
+
+void TourController::showInput() {
+  const auto& problem = std::get<ProblemPointer>(input());
+  page_->setProblem(problem, goingOn_);
+  if (!goingOn_) editor_.open(problem);
+  const auto [tour, of] = std::exchange(awaited_, {});
+  if (of == problem) editor_.setReference(tour, of);
+  editor_.showRivals();
+  page_->setUnsaved(editor_.unsaved());
+}
+
+void TourController::showValues(const Values& values) {
+  if (!goingOn_) page_->form().setValues(values);
+}
+
+void TourController::clearRun() {
+  running_ = true;
+  page_->beginRun(std::exchange(start_, nullptr));
 }
 
 void TourController::showUpdate(const Update& update) {
-  if (const auto* best = std::get_if<std::shared_ptr<const tour::Snapshot>>(&update.picture))
-    page_->setTour(*best);
-  page_->addPoints(update.curve);
+  const auto* picture = std::get_if<std::shared_ptr<const tour::Snapshot>>(&update.picture);
+  if (picture != nullptr) editor_.setOrder({*picture, &(*picture)->order});
+  page_->advanceRun(update.curve, picture != nullptr ? *picture : nullptr);
+}
+
+void TourController::showEnd() {
+  running_ = false;
+  if (hotForNow_) page_->map().setView(ui::View::Best);
+  page_->endRun();
 }
 
 }  // namespace ks::app

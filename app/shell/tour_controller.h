@@ -1,31 +1,55 @@
 #pragma once
 
+#include "app/jobs/runner.h"
 #include "app/shell/controller.h"
+#include "app/shell/tour_editor.h"
 #include "ui/tour/tour_page.h"
 
 namespace ks::app {
 
+/// Besides showing runs, it steers them: it tells the solver what the view needs and how hot to be, and has
+/// it go on after each edit.
 class TourController final : public Controller {
  public:
-  TourController();
+  /// `complain` shows why something that the user asked for was not done, or with no text takes that away.
+  TourController(Runner& runner, std::function<void(const QString&)> complain);
 
   ui::TourPage* page() const override { return page_; }
   Request requestWith(const Input& input, const Settings& settings) const override;
 
-  /// Writes the best tour so far as a TSPLIB file. Throws Error.
-  void saveTour(const QString& path) const;
+  const TourEditor& editor() const { return editor_; }
+  void markSaved();
+
+  /// Shows a load's tour and backdrop: now, or if it is `of` a problem yet to be run, with that.
+  void addOverlays(const Findings& findings, const ProblemPointer& of);
+  bool hasBackdrop() const { return hasBackdrop_; }
+  void removeBackdrop();
 
  private:
-  const tour::Problem& problem() const;
-
   Values values() const override { return page_->form().values(); }
-  void showValues(const Values& values) override { page_->form().setValues(values); }
+  void showValues(const Values& values) override;
   void showMethod() override { page_->setMethod(method()); }
-  void showInput() override { page_->setProblem(problem()); }
-  void clearRun() override { page_->clearRun(); }
+  void showInput() override;
+  void clearRun() override;
   void showUpdate(const Update& update) override;
+  void showEnd() override;
 
+  tour::Watch watch() const;
+  bool running() const { return running_ && runner_.state() != Runner::State::Stopping; }
+  void goOn(bool whole, std::optional<double> heat);
+  void holdHeat(double heat);
+
+  Runner& runner_;
+  std::function<void(const QString&)> complain_;
   ui::TourPage* page_ = new ui::TourPage;  ///< the window takes it over
+  TourEditor editor_{page_->map()};
+
+  std::pair<std::shared_ptr<const KnownTour>, ProblemPointer> awaited_;
+  std::shared_ptr<const tour::Snapshot> start_;  ///< of the run that `goOn` is starting
+  bool goingOn_ = false;
+  bool running_ = false;
+  bool hotForNow_ = false;  ///< the view goes back to the best tour when the run ends
+  bool hasBackdrop_ = false;
 };
 
 }  // namespace ks::app

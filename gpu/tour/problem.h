@@ -84,6 +84,7 @@ struct Problem {
   std::shared_ptr<const Matrix> matrix;
   std::vector<Edge> fixedEdges;  ///< legs that every tour must have
   Route route;
+  bool drawing = false;  ///< the cities stipple a picture, so only the tour is worth showing
 
   int size() const { return static_cast<int>(cities.size()); }
   bool isGeographic() const { return rule == Rule::GreatCircle || rule == Rule::Geo; }

@@ -111,7 +111,8 @@ Problem world(std::optional<int> count, Random& random, const std::stop_token& /
 }
 
 Problem stippled(std::optional<int> count, Random& random, const std::stop_token& stop) {
-  Problem problem{.cities = stipple(samplePicture(), count.value_or(kDefaultStippleCities), stop)};
+  Problem problem{.cities = stipple(samplePicture(), count.value_or(kDefaultStippleCities), stop),
+                  .drawing = true};
   random.shuffle(std::span(problem.cities));
   return problem;
 }

@@ -1,20 +1,10 @@
 // The whole window, offscreen, driven by clicks and keys.
 
-#include <QAbstractItemModelTester>
-#include <QAbstractItemView>
-#include <QApplication>
-#include <QFileDialog>
 #include <QFontInfo>
-#include <QMimeData>
-#include <QStandardPaths>
-#include <QToolButton>
 
-#include "app/shell/main_window.h"
 #include "gpu/runtime/random.h"
-#include "tests/support/fixtures.h"
+#include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
-#include "ui/common/theme.h"
-#include "ui/tour/edge_raster.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -22,98 +12,14 @@ using namespace ks::test;
 
 namespace {
 
-using State = Runner::State;
-
-bool eventually(const std::function<bool()>& condition) {
-  return QTest::qWaitFor(condition, 60'000);
-}
-
-int pixelsNear(QWidget& widget, const QColor& colour) {
-  const QImage image = widget.grab().toImage();
-  int count = 0;
-  for (int y = 0; y < image.height(); ++y) {
-    for (int x = 0; x < image.width(); ++x) {
-      const QRgb pixel = image.pixel(x, y);
-      count += std::abs(qRed(pixel) - colour.red()) + std::abs(qGreen(pixel) - colour.green()) +
-                           std::abs(qBlue(pixel) - colour.blue()) <
-                       90
-                   ? 1
-                   : 0;
-    }
-  }
-  return count;
-}
-
 QString cell(const QTableView& table, int row, int column) {
   return table.model()->index(row, column).data().toString();
 }
 
 }  // namespace
 
-class TestWindow : public QObject {
+class TestWindow : public QObject, WindowDriver {
   Q_OBJECT
-
-  QTemporaryDir folder_;
-  std::unique_ptr<Session> session_;
-  std::unique_ptr<MainWindow> window_;
-  int finished_ = 0;
-
-  template <class Widget = QWidget>
-  Widget& find(const QString& name = {}) {
-    auto* widget = window_->findChild<Widget*>(name);
-    if (widget == nullptr) qFatal("the window has no '%s'", qPrintable(name));
-    return *widget;
-  }
-
-  QString label(const QString& name) { return find<QLabel>(name).text(); }
-  ui::TourCanvas& canvas() { return find<ui::TourCanvas>(); }
-  State state() const { return session_->runner.state(); }
-  void click(const QString& name) { QTest::mouseClick(&find(name), Qt::LeftButton); }
-  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
-    QTest::keyClick(window_->windowHandle(), key, modifiers);
-  }
-
-  void type(const QString& field, const QString& text) {
-    QTest::keyClick(&find(field), Qt::Key_A, Qt::ControlModifier);
-    QTest::keyClicks(&find(field), text);
-  }
-
-  void pick(const QString& name, const QString& item) {
-    auto& picker = find<QComboBox>(name);
-    const int wanted = picker.findText(item);
-    QVERIFY(wanted >= 0);
-    while (picker.currentIndex() != wanted)
-      QTest::keyClick(&picker, picker.currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
-  }
-
-  void answerDialog(const QString& path) {
-    QVERIFY(eventually([&] { return window_->findChild<QFileDialog*>() != nullptr; }));
-    auto& name = find<QLineEdit>("fileNameEdit");
-    name.setText(path);
-    QTest::keyClick(&name, Qt::Key_Return);
-    QVERIFY(eventually([&] { return window_->findChild<QFileDialog*>() == nullptr; }));
-    window_->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(window_.get()));
-  }
-
-  void drop(const QString& path) {
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(path)});
-    QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(window_.get(), &enter);
-    QVERIFY(enter.isAccepted());
-    QDropEvent event({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(window_.get(), &event);
-  }
-
-  bool idleAfter(int runs) {
-    return eventually([&] { return finished_ >= runs && state() == State::Idle; });
-  }
-
-  bool openTour(const Values& values, int cities = 300) {
-    window_->open({.sampleCities = cities}, Settings{.values = values});
-    return eventually([&] { return canvas().tour() != nullptr && label("Run time") != "–"; });
-  }
 
   QString annealingCalls() {
     const auto& table = find<QTableView>("timingsTable");
@@ -125,28 +31,8 @@ class TestWindow : public QObject {
   }
 
  private Q_SLOTS:
-  void initTestCase() {
-    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    QStandardPaths::setTestModeEnabled(true);  // the dialogs remember their last folder
-  }
-
-  void init() {
-    ui::setDarkTheme(false);
-    session_ = std::make_unique<Session>();
-    window_ = std::make_unique<MainWindow>(*session_);
-    finished_ = 0;
-    connect(&session_->runner, &Runner::finished, this, [this] { ++finished_; });
-    for (QTableView* table : window_->findChildren<QTableView*>())
-      new QAbstractItemModelTester(table->model(), table);
-    window_->resize(1280, 720);
-    window_->show();
-    QVERIFY(QTest::qWaitForWindowActive(window_.get()));
-  }
-
-  void cleanup() {
-    window_.reset();
-    session_.reset();
-  }
+  void init() { openWindow(); }
+  void cleanup() { closeWindow(); }
 
   void aSampleAnnealsLive() {
     QVERIFY(openTour({{"seconds", 1000}}));
@@ -158,11 +44,12 @@ class TestWindow : public QObject {
     QVERIFY(find<ui::RunCurves>().size() > 20);
     QVERIFY(pixelsNear(canvas(), ui::theme().accent) > 2000);
     QVERIFY(pixelsNear(find<ui::RunCurves>(), ui::theme().warm) > 100);
-    QCOMPARE(label("Best length"), ui::formatLength(canvas().tour()->length, false));
+    QVERIFY(
+        eventually([&] { return label("Best length") == ui::formatLength(canvas().tour()->length, false); }));
     KS_VERIFY_CONTAINS(find<ui::ElidedLabel>("deviceLine").content(),
                        devices().cards.empty() ? devices().whyNoCard.c_str() : "CUDA");
-    QCOMPARE(window_->size(), QSize(1280, 720));
-    QCOMPARE(QFontInfo(window_->font()).family(), "Inter");
+    QCOMPARE(window->size(), QSize(1280, 720));
+    QCOMPARE(QFontInfo(window->font()).family(), "Inter");
   }
 
   void buttonsPauseStepResumeAndStop() {
@@ -177,7 +64,7 @@ class TestWindow : public QObject {
     }
     click("runButton");
     QVERIFY(eventually([&] { return annealingCalls().toInt() > 5; }));
-    QCOMPARE(finished_, 1);
+    QCOMPARE(finished, 1);
     click("pauseButton");
     QCOMPARE(label("activity"), "Paused");
     click("stopButton");
@@ -202,7 +89,7 @@ class TestWindow : public QObject {
 
   void textbookIsSetUpInTheWindow() {
     QVERIFY(openTour({{"steps", 1}}, 40) && idleAfter(1));
-    QVERIFY(window_->findChild<QLineEdit*>("rounds") == nullptr || !find("rounds").isVisible());
+    QVERIFY(window->findChild<QLineEdit*>("rounds") == nullptr || !find("rounds").isVisible());
     pick("method", "textbook");
     const Values values{{"steps", 3},           {"blocks", 4},
                         {"threads", 2},         {"start-temperature", 80},
@@ -210,7 +97,7 @@ class TestWindow : public QObject {
                         {"iterations", 300},    {"rounds", 2}};
     for (const auto& [name, value] : values) type(name.c_str(), QString::number(value));
     Settings sent;
-    connect(&session_->runner, &Runner::started, this,
+    connect(&session->runner, &Runner::started, this,
             [&sent](const Request& request) { sent = std::get<TourRequest>(request).settings; });
     QTest::keyClick(&find("rounds"), Qt::Key_Return);
     QVERIFY(idleAfter(2));
@@ -246,8 +133,6 @@ class TestWindow : public QObject {
   void aLargeTourIsDrawnToo() {
     QVERIFY(openTour({{"steps", 1}}, 20'000));
     QVERIFY(pixelsNear(canvas(), ui::theme().accent) > 5000);
-    QCOMPARE(ui::clipLine({-10, 5, 30, 5}, {0, 0, 10, 10}).value(), QLineF(0, 5, 10, 5));
-    QVERIFY(!ui::clipLine({-10, 5, 5, 30}, {0, 0, 10, 10}));
   }
 
   void aLongRunKeepsBoundedCurves() {
@@ -260,7 +145,7 @@ class TestWindow : public QObject {
   void aDroppedRecordingFillsTheFilterWorkbench() {
     filter::Signal signal = noise(8000, 1, 20'000);
     for (float& sample : signal.channels[0]) sample = std::copysign(0.5F, sample);
-    drop(writeWav(folder_, "noise.wav", signal));
+    drop(writeWav(folder, "noise.wav", signal));
     QVERIFY(idleAfter(1));
     auto& table = find<ui::BandTable>();
     QVERIFY(table.isVisible());
@@ -294,30 +179,30 @@ class TestWindow : public QObject {
 
   void aBadFileLeavesTheRunAloneAndItsNameStaysText() {
     QVERIFY(openTour({{"seconds", 1000}}));
-    drop(writeFile(folder_, "<b>bad.csv", "x,y\n1,2\n3,oops\n"));
+    drop(writeFile(folder, "<b>bad.csv", "x,y\n1,2\n3,oops\n"));
     QVERIFY(eventually([&] { return find("errorText").isVisible(); }));
     KS_VERIFY_CONTAINS(label("errorText"), "<b>bad.csv: line 3");
     QCOMPARE(find<QLabel>("errorText").textFormat(), Qt::PlainText);
     QCOMPARE(ui::tooltip("<b>"), "<p>&lt;b&gt;</p>");
     QCOMPARE(state(), State::Running);
-    QCOMPARE(finished_, 0);
+    QCOMPARE(finished, 0);
   }
 
   void filesOpenAndSaveThroughTheMenus() {
     press(Qt::Key_O, Qt::ControlModifier);
-    answerDialog(writeFile(folder_, "square.csv", "x,y\n0,0\n5,5\n0,5\n5,0\n"));
+    answerDialog(writeFile(folder, "square.csv", "x,y\n0,0\n5,5\n0,5\n5,0\n"));
     QVERIFY(idleAfter(1));
     QCOMPARE(label("Best length"), "20.0000");
 
     press(Qt::Key_E, Qt::ControlModifier);
-    answerDialog(folder_.filePath("square"));
-    QVERIFY(readFile(folder_.filePath("square.tour")).contains("Length 20\n"));
+    answerDialog(folder.filePath("square"));
+    QVERIFY(readFile(folder.filePath("square.tour")).contains("Length 20\n"));
 
     press(Qt::Key_D, Qt::ControlModifier);
     press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
-    answerDialog(folder_.filePath("dark.png"));
-    const QImage picture(folder_.filePath("dark.png"));
-    QCOMPARE(picture.size(), window_->size());
+    answerDialog(folder.filePath("dark.png"));
+    const QImage picture(folder.filePath("dark.png"));
+    QCOMPARE(picture.size(), window->size());
     QVERIFY(ui::theme().dark);
     QCOMPARE(picture.pixelColor(3, 300), ui::theme().window);
   }
@@ -325,33 +210,50 @@ class TestWindow : public QObject {
   void switchingTheDeviceRestartsTheRunThere() {
     QVERIFY(openTour({{"seconds", 1000}}));
     pick("device", "CPU");
-    QCOMPARE(finished_, 1);
+    QCOMPARE(finished, 1);
     QVERIFY(eventually([&] { return annealingCalls() != "0"; }));
     QCOMPARE(find<QComboBox>("method").currentText(), "anneal");
     QCOMPARE(cell(find<QTableView>("timingsTable"), 0, ui::TimingsPanel::kDevice), "CPU");
+  }
+
+  void onlyAFailureOfTheDeviceResetsItsPicker() {
+    QVERIFY(openTour({{"steps", 1}}) && idleAfter(1));
+    const auto problem = std::make_shared<const tour::Problem>(tour::makeSample("uniform", 20));
+    session->runner.start(
+        TourRequest{problem, {DeviceChoice::parse("cpu")}, folder.filePath("no/such.tour")});
+    QVERIFY(idleAfter(2));
+    QCOMPARE(label("activity"), "Failed");
+    QCOMPARE(find<QComboBox>("device").currentText(), "CPU");
+
+    session->runner.start(TourRequest{problem, {DeviceChoice::parse("cuda:63")}});
+    QVERIFY(idleAfter(3));
+    QCOMPARE(label("activity"), "Failed");
+    click("runButton");
+    QVERIFY(idleAfter(4));
+    QVERIFY(label("activity").startsWith("Done"));
   }
 
   void noLateResultIsDrawnOverANewerRun() {
     QVERIFY(openTour({{"seconds", 1000}}));
     std::size_t cities = 300;
     int wrong = 0;
-    connect(&session_->runner, &Runner::started, this,
+    connect(&session->runner, &Runner::started, this,
             [&](const Request& request) { cities = std::get<TourRequest>(request).problem->cities.size(); });
-    connect(&session_->runner, &Runner::updated, this,
+    connect(&session->runner, &Runner::updated, this,
             [&] { wrong += canvas().tour() != nullptr && canvas().tour()->order.size() != cities ? 1 : 0; });
     Random random;
     for (int cycle = 0; cycle < 200; ++cycle) {
-      window_->open({.sampleCities = 100 + cycle});
+      window->open({.sampleCities = 100 + cycle});
       QTest::qWait(random.below(25));
       click(std::array{"runButton", "stopButton", "pauseButton", "stepButton"}[random.below(4)]);
       if (cycle % 7 == 0) pick("device", find<QComboBox>("device").itemText(cycle % 2));
     }
-    window_->open({.sampleCities = 77}, Settings{.values = {{"steps", 2}}});
+    window->open({.sampleCities = 77}, Settings{.values = {{"steps", 2}}});
     QVERIFY(eventually([&] { return cities == 77 && state() == State::Idle; }));
     QCOMPARE(wrong, 0);
-    QVERIFY(finished_ > 50);
+    QVERIFY(finished > 50);
     QCOMPARE(canvas().tour()->order.size(), 77UL);
-    QVERIFY(session_->ledger.entries().empty());
+    QVERIFY(session->ledger.entries().empty());
   }
 };
 

@@ -28,8 +28,8 @@ QString formatCount(double count) {
 }
 
 QString formatLength(double length, bool whole) {
-  if (whole || length <= 0) return formatCount(length);
-  return fixed(length, std::clamp(5 - static_cast<int>(std::floor(std::log10(length))), 0, 9));
+  if (whole || length == 0) return formatCount(length);
+  return fixed(length, std::clamp(5 - static_cast<int>(std::floor(std::log10(std::abs(length)))), 0, 9));
 }
 
 QString formatShort(double value) {
@@ -52,6 +52,12 @@ QString formatHertz(double hertz) {
 QString formatDecibels(double decibels) {
   constexpr double kSilent = -200;
   return decibels < kSilent ? "−∞" : fixed(decibels, 1);
+}
+
+QString formatPercent(double share) {
+  const double percent = 100 * share;
+  if (percent > 0 && percent < 1e-4) return "0.0001%";  // rounded up, since it is not nothing
+  return (percent > 0 && percent < 0.0995 ? QString::number(percent, 'g', 2) : threeDigits(percent)) + "%";
 }
 
 QString formatSmall(double value) {

@@ -15,6 +15,7 @@ QString formatShort(double value);                ///< three digits and a prefix
 QString formatDuration(double milliseconds);      ///< "12.3 µs", "4.56 ms", "7.89 s"
 QString formatHertz(double hertz);                ///< "640", "1.28k"
 QString formatDecibels(double decibels);          ///< "−22.1"
+QString formatPercent(double share);              ///< "12.3%", "0.42%", "0.0031%"
 QString formatSmall(double value);                ///< "3.1e−7"
 
 /// A tooltip that wraps, and in which `plain` is never taken for markup.

@@ -2,6 +2,8 @@
 
 #include <QGridLayout>
 
+#include "ui/common/format.h"
+
 namespace ks::ui {
 
 Headline::Headline(std::initializer_list<const char*> captions) {
@@ -29,6 +31,10 @@ Headline::Headline(std::initializer_list<const char*> captions) {
 void Headline::setInput(const QString& title, const QString& description) {
   title_->setContent(title);
   description_->setContent(description);
+}
+
+void Headline::setNote(int index, const QString& note) {
+  figures_[index]->setToolTip(tooltip(note));
 }
 
 void Headline::clearFigures() {

@@ -13,6 +13,7 @@ class Headline : public QWidget {
 
   void setInput(const QString& title, const QString& description);
   void setFigure(int index, const QString& figure) { figures_[index]->setText(figure); }
+  void setNote(int index, const QString& note);  ///< a tooltip
   void clearFigures();
 
  private:

@@ -14,7 +14,7 @@ QVector<double> DecadeTicker::createTickVector(double step, const QCPRange& rang
   return ticks;
 }
 
-Plot::Plot() : repaint_(std::chrono::milliseconds(100), [this] { update(); }) {
+Plot::Plot() : repaint_(Throttle::Interval(100), Throttle::Interval(500), [this] { update(); }) {
   setPlottingHint(QCP::phFastPolylines);  // without it, pens wider than a pixel are thirty times slower
   setFocusPolicy(Qt::NoFocus);
   setMinimumSize(120, 50);

@@ -7,7 +7,9 @@
 namespace ks::ui {
 
 TableModel::TableModel(std::span<const Column> columns, QObject* parent)
-    : QAbstractTableModel(parent), columns_(columns), announce_(std::chrono::milliseconds(150), [this] {
+    : QAbstractTableModel(parent),
+      columns_(columns),
+      announce_(Throttle::Interval(150), Throttle::Interval(1000), [this] {
         const int last = columnCount({}) - 1;
         if (rows_ > 0) Q_EMIT dataChanged(index(0, 0), index(rows_ - 1, last));
         Q_EMIT headerDataChanged(Qt::Horizontal, 0, last);

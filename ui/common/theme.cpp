@@ -15,12 +15,12 @@ namespace {
 const Theme kLight{.dark = false,
     .window = 0xEDF0F5, .card = 0xFFFFFF, .field = 0xF6F8FB, .hover = 0xE4ECF8, .border = 0xD6DCE7, .grid = 0xEBEEF4,
     .text = 0x1A2230, .muted = 0x5A677C, .faint = 0xA3ADBD,
-    .accent = 0x1668D6, .onAccent = 0xFFFFFF, .warm = 0xD65F0E, .green = 0x0B8A62,
+    .accent = 0x1668D6, .onAccent = 0xFFFFFF, .warm = 0xD65F0E, .green = 0x0B8A62, .violet = 0x9A3FC8, .rose = 0xD92662,
     .noteFill = 0xFFF1CC, .errorFill = 0xFFDEDB};
 const Theme kDark{.dark = true,
     .window = 0x0E1118, .card = 0x171C26, .field = 0x1E2531, .hover = 0x263247, .border = 0x2C3546, .grid = 0x222937,
     .text = 0xE7EBF3, .muted = 0x97A3B8, .faint = 0x586479,
-    .accent = 0x58B4FF, .onAccent = 0x08131F, .warm = 0xFFAD54, .green = 0x47D6A0,
+    .accent = 0x58B4FF, .onAccent = 0x08131F, .warm = 0xFFAD54, .green = 0x47D6A0, .violet = 0xD79BFF, .rose = 0xFF7FA6,
     .noteFill = 0x3B3218, .errorFill = 0x4D2327};
 constexpr std::array<QRgb, 10> kLightBands{
     0xC92F4B, 0xDB5A1E, 0xC98400, 0x8A9A0B, 0x2E9B4E, 0x0A9793, 0x1283C4, 0x3F62DB, 0x7A4DD1, 0xB03DAE};

@@ -9,7 +9,7 @@ struct Theme {
   bool dark;
   QColor window, card, field, hover, border, grid;
   QColor text, muted, faint;
-  QColor accent, onAccent, warm, green;
+  QColor accent, onAccent, warm, green, violet, rose;
   QColor noteFill, errorFill;
 
   /// From warm for the lowest band to violet for the highest.

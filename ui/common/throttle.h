@@ -8,26 +8,42 @@ namespace ks::ui {
 
 /// Runs an action at once, but then at most once in each interval. The last request is never lost.
 ///
-/// On the CPU engines, whatever the window spends on painting is taken from the run that it shows.
+/// A run on the CPU pays for whatever the window paints. While there is one, the window is *thrifty*, and
+/// throttles take their longer interval.
 class Throttle {
  public:
-  Throttle(std::chrono::milliseconds interval, std::function<void()> action) : action_(std::move(action)) {
+  using Interval = std::chrono::milliseconds;
+
+  Throttle(Interval usual, Interval whenThrifty, std::function<void()> action)
+      : action_(std::move(action)), usual_(usual), whenThrifty_(whenThrifty) {
     rest_.setSingleShot(true);
-    rest_.setInterval(interval);
     rest_.callOnTimeout([this] {
       if (wanted_) request();
     });
   }
 
+  static bool thrifty() { return thriftyNow; }
+  static void setThrifty(bool thrifty) { thriftyNow = thrifty; }
+
+  void setThriftyInterval(Interval interval) { whenThrifty_ = interval; }
+
   void request() {
-    wanted_ = rest_.isActive();
-    if (wanted_) return;
-    rest_.start();
+    wanted_ = rest_.isActive() && (thrifty() || rest_.intervalAsDuration() <= usual_);
+    if (!wanted_) runNow();
+  }
+
+  void runNow() {
+    wanted_ = false;
+    rest_.start(thrifty() ? whenThrifty_ : usual_);
     action_();
   }
 
  private:
+  static inline bool thriftyNow = false;
+
   std::function<void()> action_;
+  Interval usual_;
+  Interval whenThrifty_;
   QTimer rest_;
   bool wanted_ = false;
 };

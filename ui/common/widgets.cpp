@@ -38,15 +38,18 @@ Card::Card(const QString& heading, QWidget* body) : caption_(new ElidedLabel("mu
   setObjectName("card");
   body->setAccessibleName(heading);
   caption_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  auto* top = new QHBoxLayout;
-  top->setSpacing(kGap);
-  top->addWidget(makeLabel(heading, "heading"));
-  top->addWidget(caption_, 1);
+  header_->setSpacing(kGap);
+  header_->addWidget(makeLabel(heading, "heading"));
+  header_->addWidget(caption_, 1);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(12, kGap, 12, 6);
   layout->setSpacing(4);
-  layout->addLayout(top);
+  layout->addLayout(header_);
   layout->addWidget(body, 1);
+}
+
+void Card::addToHeader(QWidget* widget) {
+  header_->insertWidget(1, widget, 2);
 }
 
 QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> panes) {

@@ -12,7 +12,7 @@ namespace ks::ui {
 
 inline constexpr int kGap = 8;
 
-/// `role` picks its style: "title", "figure", "heading", "muted" or "".
+/// `role` picks its style: "title", "figure", "heading", "muted", "small" or "".
 QLabel* makeLabel(const QString& content, const char* role);
 
 /// One line that shortens itself to the room it has, with the whole text as its tooltip.
@@ -37,10 +37,12 @@ class Card : public QFrame {
  public:
   Card(const QString& heading, QWidget* body);
 
+  void addToHeader(QWidget* widget);  ///< between the heading and the caption
   void setCaption(const QString& caption) { caption_->setContent(caption); }
 
  private:
   ElidedLabel* caption_;
+  QHBoxLayout* header_ = new QHBoxLayout;
 };
 
 /// Shares its room among the panes by their weights.

@@ -3,6 +3,7 @@
 #include "ui/common/format.h"
 #include "ui/common/plot.h"
 #include "ui/common/theme.h"
+#include "ui/common/track.h"
 #include "ui/common/widgets.h"
 
 namespace ks::ui {
@@ -17,6 +18,7 @@ class CurvePlot : public Plot {
       : colour_(colour), series_{faint, main} {
     addGraph();
     addGraph();
+    mark(std::nullopt);
     labelTicks<QCPAxisTicker>(xAxis, [this](double seconds) {
       return xAxis->range().upper < 0.5 ? QString::number(1e3 * seconds) + " ms"
                                         : QString::number(seconds) + " s";
@@ -41,17 +43,31 @@ class CurvePlot : public Plot {
     refresh();
   }
 
+  void mark(std::optional<double> seconds) {
+    mark_->setVisible(seconds.has_value());
+    mark_->point1->setCoords(seconds.value_or(0), yAxis->range().lower);
+    mark_->point2->setCoords(seconds.value_or(0), yAxis->range().upper);
+    refresh();
+  }
+
  private:
   void colourGraphs() override {
+    mark_->setPen(QPen(theme().text, 1, Qt::DashLine));
     graph(0)->setPen(QPen(theme().faint, 1.2));
     graph(1)->setPen(QPen(theme().*colour_, 1.8));
   }
 
+  QCPItemStraightLine* mark_ = new QCPItemStraightLine(this);
   QColor Theme::*colour_;
   std::array<double CurvePoint::*, 2> series_;
 };
 
 namespace {
+
+using namespace std::chrono_literals;
+
+/// At the handle's right end. The scale is quadratic, since most happens at the cool end.
+constexpr double kHottest = 2;
 
 QString tickNumber(double value) {
   if (value >= 1e9) return QString::number(value / 1e9) + "G";
@@ -72,7 +88,9 @@ double highest(std::span<const CurvePoint> points, double CurvePoint::*value) {
 }  // namespace
 
 RunCurves::RunCurves()
-    : plots_{new CurvePlot(&Theme::accent, &CurvePoint::bestLength, &CurvePoint::meanLength, tickNumber),
+    : heat_(new Track("Heat", &Theme::warm)),
+      pace_(100ms, 500ms, [this] { redraw(); }),
+      plots_{new CurvePlot(&Theme::accent, &CurvePoint::bestLength, &CurvePoint::meanLength, tickNumber),
              new CurvePlot(&Theme::warm, &CurvePoint::temperature, nullptr, tickNumber),
              new CurvePlot(&Theme::green, &CurvePoint::acceptance, nullptr, percent)},
       cards_{new Card("Length", plots_[0]), new Card("Temperature", plots_[1]),
@@ -81,14 +99,33 @@ RunCurves::RunCurves()
   layout->setContentsMargins(0, 0, 0, 0);
   layout->setSpacing(kGap);
   for (Card* card : cards_) layout->addWidget(card, 1);
-  cards_[0]->setCaption("best so far, and in grey the chains' mean");
+  cards_[0]->setCaption("best, and in grey the chains' mean");
+  cards_[1]->addToHeader(heat_);
+  connectHandle();
   clear();
+}
+
+void RunCurves::connectHandle() {
+  heat_->setToolTip(tooltip("Drag to reheat or cool the run. Let go, and it cools from there."));
+  keyHold_.setSingleShot(true);
+  keyHold_.setInterval(1s);
+  keyHold_.callOnTimeout(this, &RunCurves::heatReleased);
+  connect(heat_, &Track::valueChanged, this, [this] {
+    heat_->isSliderDown() ? keyHold_.stop() : keyHold_.start();
+    Q_EMIT heatHeld(kHottest * heat_->share() * heat_->share());
+  });
+  connect(heat_, &Track::sliderReleased, this, &RunCurves::heatReleased);
+}
+
+void RunCurves::mark(std::optional<double> seconds) {
+  for (CurvePlot* plot : plots_) plot->mark(seconds);
 }
 
 void RunCurves::clear() {
   kept_.clear();
   seen_ = 0;
   stride_ = 1;
+  mark(std::nullopt);
   redraw();
 }
 
@@ -104,7 +141,7 @@ void RunCurves::append(std::span<const CurvePoint> points) {
     kept_.push_back(point);
     ++seen_;
   }
-  if (!points.empty()) redraw();
+  if (!points.empty()) pace_.request();
 }
 
 void RunCurves::redraw() {
@@ -115,8 +152,8 @@ void RunCurves::redraw() {
   plots_[0]->setPoints(kept_, {last.bestLength / margin, top * margin});
   plots_[1]->setPoints(kept_, {0, 1.05 * highest(kept_, &CurvePoint::temperature)});
   plots_[2]->setPoints(kept_, {0, 1.05 * highest(kept_, &CurvePoint::acceptance)});
-  cards_[1]->setCaption(
-      kept_.empty() ? "" : (last.temperature > 0 ? formatShort(last.temperature) : "0 (quench)"));
+  if (!keyHold_.isActive()) heat_->showShare(std::sqrt(last.heat / kHottest));
+  cards_[1]->setCaption(kept_.empty() ? "" : (last.temperature > 0 ? formatShort(last.temperature) : "0"));
   cards_[2]->setCaption(kept_.empty() ? "" : percent(last.acceptance));
 }
 

@@ -1,183 +1,180 @@
 #include "ui/tour/tour_canvas.h"
 
 #include <QMouseEvent>
-#include <QPainter>
-#include <algorithm>
-#include <cmath>
 
 #include "ui/common/theme.h"
-#include "ui/tour/edge_raster.h"
+#include "ui/tour/map_labels.h"
 
 namespace ks::ui {
 namespace {
 
-constexpr double kMargin = 10;
-constexpr double kZoomStep = 1.5;
-
-// Past these, smooth drawing would not fit in a frame.
-constexpr std::size_t kMostSmoothEdges = 6000;
-constexpr double kMostSmoothPixels = 60'000;
-constexpr std::size_t kMostDots = 6000;
+constexpr double kReach = 8;  // of the pointer, in pixels
+constexpr double kLeastDrag = 4;
+constexpr double kRing = 6;
 
 }  // namespace
 
 TourCanvas::TourCanvas() {
   setObjectName("tourCanvas");
-  setFocusPolicy(Qt::StrongFocus);
-  setCursor(Qt::OpenHandCursor);
-  setMinimumSize(200, 150);
+  setAccessibleName("Map");
+  setMouseTracking(true);
+  setTool(Tool::Look);
 }
 
-void TourCanvas::setProblem(const tour::Problem& problem) {
-  const std::vector<tour::MapPoint> layout = problem.layout();
-  const auto [left, right] =
-      std::minmax_element(layout.begin(), layout.end(), [](auto a, auto b) { return a.x < b.x; });
-  const auto [bottom, top] =
-      std::minmax_element(layout.begin(), layout.end(), [](auto a, auto b) { return a.y < b.y; });
-  const double side = std::max({right->x - left->x, top->y - bottom->y, 1e-30});
-  constexpr double kThinnest = 1e-3;
-  extent_ =
-      QSizeF((right->x - left->x) / side, (top->y - bottom->y) / side).expandedTo({kThinnest, kThinnest});
-  points_.clear();
-  points_.reserve(layout.size());
-  for (const auto [x, y] : layout)
-    points_.emplace_back((x - (left->x + right->x) / 2) / side, ((top->y + bottom->y) / 2 - y) / side);
-  tour_.reset();
-  cities_ = {};
-  fit();
+void TourCanvas::setTool(Tool tool) {
+  tool_ = tool;
+  setCursor(tool == Tool::Look ? Qt::OpenHandCursor : Qt::CrossCursor);
+  forgetCities();
 }
 
-void TourCanvas::setTour(std::shared_ptr<const tour::Snapshot> tour) {
-  Q_ASSERT(!tour || tour->order.size() == points_.size());
-  tour_ = std::move(tour);
+void TourCanvas::forgetCities() {
+  gesture_ = Gesture::None;
+  hovered_.reset();
+  selected_.reset();
   update();
 }
 
-QTransform TourCanvas::transform() const {
-  const double scale = zoom_ * std::min((width() - 2 * kMargin) / extent_.width(),
-                                        (height() - 2 * kMargin) / extent_.height());
-  return {scale, 0, 0, scale, width() / 2.0 - scale * centre_.x(), height() / 2.0 - scale * centre_.y()};
+std::optional<int> TourCanvas::cityUnder(QPointF position) const {
+  if (map() == nullptr) return std::nullopt;
+  return map()->nearest(viewport().toMap(position - origin_), kReach / viewport().scale);
 }
 
-void TourCanvas::zoomBy(double factor, QPointF anchor) {
-  const QPointF held = transform().inverted().map(anchor);
-  zoom_ = std::clamp(zoom_ * factor, 0.5, 1e6);
-  panBy(anchor - transform().map(held));
+std::optional<tour::City> TourCanvas::placeUnder(QPointF position) const {
+  if (map() == nullptr || !rect().contains(position.toPoint())) return std::nullopt;
+  return map()->cityAt(viewport().toMap(position - origin_), 0.5 / viewport().scale);
 }
 
-void TourCanvas::zoomIn() {
-  zoomBy(kZoomStep, QRectF(rect()).center());
+void TourCanvas::hover(std::optional<int> city) {
+  if (std::exchange(hovered_, city) != city) update();
 }
 
-void TourCanvas::zoomOut() {
-  zoomBy(1 / kZoomStep, QRectF(rect()).center());
-}
-
-void TourCanvas::fit() {
-  zoom_ = 1;
-  centre_ = {};
-  update();
-}
-
-void TourCanvas::panBy(QPointF pixels) {
-  constexpr double kReach = 1;  // the cities cannot be lost far off the screen
-  const QPointF moved = centre_ - pixels / transform().m11();
-  centre_ = {std::clamp(moved.x(), -kReach, kReach), std::clamp(moved.y(), -kReach, kReach)};
-  update();
-}
-
-void TourCanvas::paintEvent(QPaintEvent* /*event*/) {
-  if (cities_.view != transform() || cities_.ink != theme().text ||
-      cities_.image.size() != size() * devicePixelRatio())
-    drawCityLayer();
-  QPainter painter(this);
-  if (tour_) paintEdges(painter);
-  if (!tour_ || !cities_.crowded) painter.drawImage(0, 0, cities_.image);
-}
-
-void TourCanvas::paintEdges(QPainter& painter) const {
-  const QTransform view = transform();
-  const QRectF visible = rect();
-  std::vector<QLineF> lines;
-  double pixels = 0;
-  QPointF previous = view.map(points_[tour_->order.back()]);
-  for (const int city : tour_->order) {
-    const QPointF at = view.map(points_[city]);
-    if (const auto line = clipLine({std::exchange(previous, at), at}, visible)) {
-      lines.push_back(*line);
-      pixels += std::abs(line->dx()) + std::abs(line->dy());
-    }
+/// A quick hand jumps many pixels between events, and should miss no city on the way.
+void TourCanvas::trace(QPointF from, QPointF to) {
+  const QLineF stroke(from, to);
+  const int steps = 1 + static_cast<int>(stroke.length() / kReach);
+  for (int step = 1; step <= steps; ++step) {
+    if (const auto city = cityUnder(stroke.pointAt(1.0 * step / steps))) Q_EMIT cityPicked(*city);
   }
-  if (lines.size() > kMostSmoothEdges || pixels > kMostSmoothPixels) {
-    painter.drawImage(0, 0, rasteriseEdges(lines, size(), devicePixelRatio(), theme().accent));
-    return;
-  }
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(theme().accent, std::clamp(cities_.pitch / 11, 1.0, 2.4), Qt::SolidLine, Qt::FlatCap));
-  painter.drawLines(lines.data(), static_cast<int>(lines.size()));
-}
-
-void TourCanvas::drawCityLayer() {
-  cities_ = {.view = transform(), .ink = theme().text};
-  const QRectF area = rect();
-  std::vector<QLineF> specks;
-  for (const QPointF point : points_) {
-    if (const QPointF at = cities_.view.map(point); area.contains(at)) specks.emplace_back(at, at);
-  }
-  cities_.crowded = specks.size() > kMostDots;
-  cities_.pitch = std::sqrt(width() * height() / (1.0 + static_cast<double>(specks.size())));
-  cities_.image = rasteriseEdges(std::span(specks).first(cities_.crowded ? specks.size() : 0), size(),
-                                 devicePixelRatio(), cities_.ink);
-  if (cities_.crowded) return;
-
-  QPainter painter(&cities_.image);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(withAlpha(cities_.ink, 0.85));
-  const double radius = std::clamp(cities_.pitch / 13, 0.8, 3.6);
-  for (const QLineF& speck : specks) painter.drawEllipse(speck.p1(), radius, radius);
-}
-
-void TourCanvas::wheelEvent(QWheelEvent* event) {
-  constexpr double kEighthsPerStep = 240;
-  zoomBy(std::pow(kZoomStep, event->angleDelta().y() / kEighthsPerStep), event->position());
 }
 
 void TourCanvas::mousePressEvent(QMouseEvent* event) {
-  dragFrom_ = event->position();
+  if (event->buttons() != event->button()) return forgetCities();  // a second button calls a drag off
+  pressedAt_ = pointer_ = event->position();
+  origin_ = tileOriginAt(pointer_);
+  const std::optional<int> city = cityUnder(pointer_);
+  gesture_ = event->button() == Qt::LeftButton ? Gesture::Click : Gesture::Pan;
+  if (event->button() == Qt::RightButton && tool_ == Tool::Edit && city) {
+    Q_EMIT cityDeleted(*city);
+  } else if (gesture_ == Gesture::Click && tool_ == Tool::Edit) {
+    selected_ = city;
+    update();
+  } else if (gesture_ == Gesture::Click && tool_ == Tool::Draw && city) {
+    gesture_ = Gesture::Trace;
+    Q_EMIT cityPicked(*city);
+  }
 }
 
 void TourCanvas::mouseMoveEvent(QMouseEvent* event) {
-  if (event->buttons() != Qt::NoButton)
-    panBy(event->position() - std::exchange(dragFrom_, event->position()));
+  const QPointF at = event->position();
+  if (event->buttons() == Qt::NoButton) gesture_ = Gesture::None;
+  if (gesture_ == Gesture::Click) {
+    if (QLineF(pressedAt_, at).length() < kLeastDrag) return;
+    gesture_ = selected_ ? Gesture::Move : Gesture::Pan;
+  }
+  const QPointF last = std::exchange(pointer_, at);
+  if (gesture_ == Gesture::None) origin_ = tileOriginAt(at);
+  if (gesture_ == Gesture::Pan) panBy(at - last);
+  if (gesture_ == Gesture::Trace) trace(last, at);
+  hover(gesture_ == Gesture::Pan || gesture_ == Gesture::Move ? std::nullopt : cityUnder(at));
+  if (gesture_ == Gesture::Move || tool_ == Tool::Draw) update();
+}
+
+void TourCanvas::mouseReleaseEvent(QMouseEvent* event) {
+  const Gesture gesture = std::exchange(gesture_, Gesture::None);
+  const std::optional<tour::City> place = tool_ == Tool::Edit ? placeUnder(event->position()) : std::nullopt;
+  if (gesture == Gesture::Move && selected_ && place) {
+    Q_EMIT cityMoved(*selected_, *place);
+  } else if (gesture == Gesture::Click && !selected_ && place) {
+    Q_EMIT cityAdded(*place);
+  } else if (gesture == Gesture::Click && (tool_ == Tool::Start || tool_ == Tool::End)) {
+    if (const auto city = cityUnder(pressedAt_)) Q_EMIT cityPicked(*city);
+  }
+  hover(cityUnder(event->position()));
+  update();
 }
 
 void TourCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
-  dragFrom_ = event->position();
-  fit();
+  if (tool_ == Tool::Look) fit();
+  // The second click must not delete a neighbour, or take back the start that the first one set.
+  if (event->button() == Qt::LeftButton && tool_ != Tool::Start && tool_ != Tool::End) mousePressEvent(event);
+}
+
+void TourCanvas::wheelEvent(QWheelEvent* event) {
+  MapView::wheelEvent(event);
+  hover(std::nullopt);
 }
 
 void TourCanvas::keyPressEvent(QKeyEvent* event) {
-  constexpr double kStride = 60;
-  switch (event->key()) {
-    case Qt::Key_Left:
-      return panBy({kStride, 0});
-    case Qt::Key_Right:
-      return panBy({-kStride, 0});
-    case Qt::Key_Up:
-      return panBy({0, kStride});
-    case Qt::Key_Down:
-      return panBy({0, -kStride});
-    case Qt::Key_Plus:
-    case Qt::Key_Equal:
-      return zoomIn();
-    case Qt::Key_Minus:
-      return zoomOut();
-    case Qt::Key_0:
-      return fit();
-    default:
-      QWidget::keyPressEvent(event);
+  const bool erase = event->key() == Qt::Key_Delete || event->key() == Qt::Key_Backspace;
+  if (erase && tool_ == Tool::Edit) {
+    if (const auto city = selected_ ? selected_ : hovered_) Q_EMIT cityDeleted(*city);
+  } else if (erase && tool_ == Tool::Draw) {
+    Q_EMIT pickTakenBack();
+  } else if (event->key() == Qt::Key_Escape) {
+    forgetCities();
+  } else {
+    MapView::keyPressEvent(event);
   }
+}
+
+void TourCanvas::leaveEvent(QEvent* /*event*/) {
+  hovered_.reset();
+  update();
+}
+
+/// The city hangs from its two neighbours in the tour until it is dropped.
+void TourCanvas::paintMove(QPainter& painter, int city) const {
+  const QPointF at = pointer_ - origin_;
+  painter.setPen(QPen(theme().warm, 1.5, Qt::DashLine));
+  if (tour() != nullptr) {
+    const std::vector<int>& order = tour()->order;
+    const auto count = std::ssize(order);
+    const auto place = std::find(order.begin(), order.end(), city) - order.begin();
+    for (const auto other : {place - 1, place + 1}) {
+      if (map()->problem().route.open && (other < 0 || other == count)) continue;
+      if (const auto leg = clipLine({at, positionOf(order[(other + count) % count])}, rect()))
+        painter.drawLine(*leg);
+    }
+  }
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(theme().warm);
+  painter.drawEllipse(at, 4, 4);
+}
+
+void TourCanvas::paintEvent(QPaintEvent* event) {
+  MapView::paintEvent(event);
+  const bool drawing = tool_ == Tool::Draw && !sketch().empty() && sketch().size() < map()->points().size();
+  if (!hovered_ && !selected_ && !drawing) return;
+  QPainter painter(this);
+  painter.setRenderHint(QPainter::Antialiasing);
+  if (tiles() == 1) origin_ = {};
+  painter.translate(origin_);
+  const auto ring = [&](int city, const QColor& colour) {
+    painter.setPen(QPen(colour, 1.8));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawEllipse(positionOf(city), kRing, kRing);
+  };
+  if (drawing) {
+    ring(sketch().back(), theme().rose);
+    painter.setPen(QPen(theme().rose, 1, Qt::DashLine));
+    const auto leg = clipLine({positionOf(sketch().back()), pointer_ - origin_}, rect());
+    if (leg && underMouse()) painter.drawLine(*leg);
+  }
+  if (selected_) ring(*selected_, theme().warm);
+  if (selected_ && gesture_ == Gesture::Move) paintMove(painter, *selected_);
+  if (hovered_ && hovered_ != selected_) ring(*hovered_, theme().text);
+  if (hovered_ && tool_ != Tool::Draw)
+    paintCallout(painter, positionOf(*hovered_), rect().translated(-origin_), hoverText());
 }
 
 }  // namespace ks::ui

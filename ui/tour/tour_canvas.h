@@ -1,62 +1,60 @@
 #pragma once
 
-#include <QWidget>
-#include <memory>
-
-#include "gpu/tour/problem.h"
-#include "gpu/tour/snapshot.h"
+#include "ui/tour/map_view.h"
 
 namespace ks::ui {
 
-/// The cities and a tour. Drag or the arrow keys pan; the wheel, + and - zoom; a double click or 0 fits.
-class TourCanvas : public QWidget {
+enum class Tool { Look, Edit, Draw, Start, End };
+
+/// The map under the user's hand. It reports what the tools ask for, and changes nothing but its view.
+class TourCanvas : public MapView {
   Q_OBJECT
 
  public:
   TourCanvas();
 
-  void setProblem(const tour::Problem& problem);
-  void setTour(std::shared_ptr<const tour::Snapshot> tour);  ///< of that problem, or null
-  const tour::Snapshot* tour() const { return tour_.get(); }
+  void setTool(Tool tool);
+  Tool tool() const { return tool_; }
 
-  /// Keeps what is under `anchor` in place.
-  void zoomBy(double factor, QPointF anchor);
-  void zoomIn();
-  void zoomOut();
-  void fit();
+  /// Call when the cities have changed.
+  void forgetCities();
 
-  QPointF positionOf(int city) const { return transform().map(points_[city]); }
+  /// What the callout under the pointer says; empty if there is none.
+  QString hoverText() const { return hovered_ ? map()->describe(*hovered_) : QString(); }
+
+ Q_SIGNALS:
+  void cityAdded(const ks::tour::City& place);
+  void cityMoved(int city, const ks::tour::City& place);
+  void cityDeleted(int city);
+  void cityPicked(int city);  ///< with the tools Draw, Start and End
+  void pickTakenBack();
 
  protected:
   void paintEvent(QPaintEvent* event) override;
-  void wheelEvent(QWheelEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
   void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
+  void leaveEvent(QEvent* event) override;
 
  private:
-  QTransform transform() const;
-  void panBy(QPointF pixels);
-  void paintEdges(QPainter& painter) const;
-  void drawCityLayer();
+  enum class Gesture { None, Click, Pan, Move, Trace };
 
-  /// The cities change only with the view, and the tour on every frame.
-  struct CityLayer {
-    QImage image;
-    QTransform view;
-    QColor ink;
-    bool crowded = false;  ///< there are so many that they would hide the tour
-    double pitch = 0;      ///< their typical distance on screen, which sets the weight of lines and dots
-  };
+  std::optional<int> cityUnder(QPointF position) const;
+  std::optional<tour::City> placeUnder(QPointF position) const;
+  void hover(std::optional<int> city);
+  void trace(QPointF from, QPointF to);
+  void paintMove(QPainter& painter, int city) const;
 
-  CityLayer cities_;
-  std::vector<QPointF> points_;  ///< centred on 0, with the longer side 1 and y downwards
-  QSizeF extent_{1, 1};
-  std::shared_ptr<const tour::Snapshot> tour_;
-  double zoom_ = 1;
-  QPointF centre_;
-  QPointF dragFrom_;
+  Tool tool_ = Tool::Look;
+  Gesture gesture_ = Gesture::None;
+  QPointF pressedAt_;
+  QPointF pointer_;
+  QPoint origin_;  ///< of the tile in which the pointer is, or the gesture began
+  std::optional<int> hovered_;
+  std::optional<int> selected_;
 };
 
 }  // namespace ks::ui

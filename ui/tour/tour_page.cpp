@@ -8,9 +8,11 @@
 namespace ks::ui {
 namespace {
 
-enum Figure { kLength, kSpeed, kTime };
+using namespace std::chrono_literals;
 
-QWidget* makeSidebar(QLabel* summary, ParameterForm* form) {
+enum Figure { kLength, kBound, kExcess, kSpeed, kTime };
+
+QWidget* makeSidebar(QLabel* summary, ParameterForm* form, Card* phases) {
   summary->setWordWrap(true);
   auto* content = new QWidget;
   auto* layout = new QVBoxLayout(content);
@@ -25,37 +27,65 @@ QWidget* makeSidebar(QLabel* summary, ParameterForm* form) {
   scroll->setWidgetResizable(true);
   scroll->setFocusPolicy(Qt::NoFocus);
   scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  auto* card = new Card("Parameters", scroll);
-  card->setFixedWidth(244);
-  return card;
+  auto* sidebar = new QWidget;
+  sidebar->setFixedWidth(244);
+  auto* cards = new QVBoxLayout(sidebar);
+  cards->setContentsMargins(0, 0, 0, 0);
+  cards->setSpacing(kGap);
+  cards->addWidget(new Card("Parameters", scroll), 1);
+  cards->addWidget(phases);
+  return sidebar;
 }
 
 }  // namespace
 
-TourPage::TourPage() : headline_(new Headline({"Best length", "Moves a second", "Run time"})) {
+TourPage::TourPage()
+    : headline_(
+          new Headline({"Best length", "Lower bound", "Above optimal by", "Moves a second", "Run time"})),
+      figurePace_(100ms, 330ms, [this] { showFigures(); }) {
   form_->makeExclusive(tour::kSeconds, tour::kSteps);
-  auto* map = new Card("Best tour", canvas_);
-  map->setCaption("drag to pan, scroll to zoom, double-click to fit");
+  headline_->setNote(
+      kBound,
+      "No tour can be shorter than this. It is proved beside the run, unless there are too many cities.");
+  headline_->setNote(
+      kExcess,
+      "The distance from the lower bound. The tour is usually much nearer to the optimum than this.");
+  phaseCard_->setCaption("time and gain");
+  connect(map_, &MapPanel::viewChanged, this, &TourPage::showScene);
+  connect(&map_->timeline(), &Track::valueChanged, this, &TourPage::scrub);
 
   auto* body = new QHBoxLayout;
-  body->addWidget(makeSidebar(summary_, form_));
-  body->addWidget(makeSplitter(Qt::Horizontal, {{map, 13}, {curves_, 7}}), 1);
+  body->addWidget(makeSidebar(summary_, form_, phaseCard_));
+  body->addWidget(makeSplitter(Qt::Horizontal, {{map_, 27}, {curves_, 13}}), 1);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->setSpacing(kGap);
   layout->addWidget(headline_);
   layout->addLayout(body, 1);
-  headline_->setInput("No cities yet", "Open a TSPLIB or CSV file, drop one here, or pick a sample.");
+  headline_->setInput("No cities yet",
+                      "Open or drop a file, paste rows from a spreadsheet, or pick a sample.");
+  showFigures();
 }
 
-void TourPage::setProblem(const tour::Problem& problem) {
-  wholeLengths_ = problem.hasWholeLengths();
-  headline_->setInput(
-      text(problem.name),
-      QString("%1 %2 · %3")
-          .arg(formatCount(problem.size()), problem.size() == 1 ? "city" : "cities", describe(problem.rule)));
-  canvas_->setProblem(problem);
+void TourPage::setProblem(std::shared_ptr<const tour::Problem> problem, bool edited) {
+  problem_ = std::move(problem);
+  history_ = RunHistory();
+  newest_ = {};
+  past_.reset();
+  map_->setProblem(problem_, edited);
+  setUnsaved(false);
+}
+
+void TourPage::setUnsaved(bool unsaved) {
+  QStringList parts{formatCount(problem_->size()) + (problem_->size() == 1 ? " city" : " cities"),
+                    describe(problem_->rule)};
+  if (!problem_->isSymmetric()) parts << "one-way legs";
+  if (const std::size_t fixed = problem_->fixedEdges.size(); fixed > 0)
+    parts << formatCount(static_cast<double>(fixed)) + (fixed == 1 ? " fixed edge" : " fixed edges") +
+                 " in violet";
+  if (unsaved) parts << "edited, not saved";
+  headline_->setInput(text(problem_->name), parts.join(" · "));
 }
 
 void TourPage::setMethod(const MethodInfo& method) {
@@ -65,24 +95,91 @@ void TourPage::setMethod(const MethodInfo& method) {
   form_->showOnly(parameters);
 }
 
-void TourPage::clearRun() {
-  canvas_->setTour(nullptr);
+void TourPage::beginRun(std::shared_ptr<const tour::Snapshot> start) {
+  history_ = RunHistory();
+  newest_ = {0, std::move(start)};
+  if (newest_.snapshot) history_.add(newest_);
+  past_.reset();
+  lastPoint_.reset();
+  running_ = true;
   curves_->clear();
-  headline_->clearFigures();
+  showScene();
+  figurePace_.runNow();
 }
 
-void TourPage::setTour(std::shared_ptr<const tour::Snapshot> tour) {
-  constexpr double kLongestInFull = 1e10;
-  headline_->setFigure(kLength, tour->length < kLongestInFull ? formatLength(tour->length, wholeLengths_)
-                                                              : QString::number(tour->length, 'g', 6));
-  canvas_->setTour(std::move(tour));
-}
-
-void TourPage::addPoints(std::span<const tour::CurvePoint> points) {
-  if (points.empty()) return;
+void TourPage::advanceRun(std::span<const tour::CurvePoint> points,
+                          std::shared_ptr<const tour::Snapshot> snapshot) {
+  const bool first = (!points.empty() && !lastPoint_) || (snapshot && !newest_.snapshot);
+  if (!points.empty()) lastPoint_ = points.back();
   curves_->append(points);
-  headline_->setFigure(kSpeed, formatShort(points.back().proposals / points.back().seconds));
-  headline_->setFigure(kTime, formatDuration(1e3 * points.back().seconds));
+  if (snapshot) {
+    newest_ = {lastPoint_ ? lastPoint_->seconds : 0, std::move(snapshot)};
+    history_.add(newest_);
+    if (!past_) showScene();
+  }
+  first ? figurePace_.runNow() : figurePace_.request();
+}
+
+void TourPage::endRun() {
+  running_ = false;
+  curves_->redraw();
+  showScene();
+  map_->canvas().update();
+  figurePace_.runNow();
+}
+
+void TourPage::followRun() {
+  map_->timeline().setValue(Track::kSteps);
+}
+
+void TourPage::scrub() {
+  const double share = map_->timeline().share();
+  past_.reset();
+  if (share < 1 && lastPoint_ && !history_.moments().empty()) {
+    pastSeconds_ = share * lastPoint_->seconds;
+    past_ = history_.at(pastSeconds_);
+  }
+  curves_->mark(past_ ? std::optional(past_->seconds) : std::nullopt);
+  showScene();
+  figurePace_.runNow();
+}
+
+void TourPage::showScene() {
+  if (problem_) map_->setScene(makeScene(map_->view(), *problem_, moment(), history_));
+}
+
+void TourPage::showFigures() {
+  const tour::Snapshot* now = shown().get();
+  const bool bounded = now != nullptr && now->lowerBound && *now->lowerBound > 0;
+  const double gap = bounded ? now->length / *now->lowerBound - 1 : 0;
+  headline_->setFigure(kLength, now != nullptr ? lengthText(now->length, *problem_) : "–");
+  headline_->setFigure(kExcess, bounded ? (gap > 1e-12 ? "≤ " + formatPercent(gap) : "0%") : "–");
+  headline_->setFigure(kBound, bounded ? lengthText(*now->lowerBound, *problem_) : "–");
+  headline_->setFigure(kSpeed, lastPoint_ ? formatShort(lastPoint_->proposals / lastPoint_->seconds) : "–");
+  headline_->setFigure(
+      kTime, lastPoint_ ? formatDuration(1e3 * (past_ ? past_->seconds : lastPoint_->seconds)) : "–");
+  phases_->setSnapshot(now, running_ || past_);
+  for (RivalLine* rival : {&map_->reference(), &map_->sketch()})
+    rival->setBest(now != nullptr ? std::optional(now->length) : std::nullopt);
+  showTimeline();
+}
+
+void TourPage::showTimeline() {
+  Track& timeline = map_->timeline();
+  const bool usable = lastPoint_ && !history_.moments().empty();
+  timeline.setEnabled(usable);
+  if (!usable) return map_->setTimeText("");
+  const double end = lastPoint_->seconds;
+  std::vector<Track::Stretch> stretches;
+  for (const tour::CurvePoint& point : curves_->points()) {
+    if (stretches.empty() || stretches.back().colour != colourOf(point.phase))
+      stretches.push_back({0, colourOf(point.phase)});
+    stretches.back().end = point.seconds / end;
+  }
+  timeline.setStretches(std::move(stretches));
+  timeline.showShare(past_ ? pastSeconds_ / end : 1);
+  map_->setTimeText(past_ ? "back at " + formatDuration(1e3 * past_->seconds)
+                          : (running_ ? "live" : "at the end"));
 }
 
 }  // namespace ks::ui

@@ -3,33 +3,61 @@
 #include "gpu/runtime/method.h"
 #include "ui/common/headline.h"
 #include "ui/common/parameter_form.h"
+#include "ui/tour/map_panel.h"
+#include "ui/tour/phase_list.h"
 #include "ui/tour/run_curves.h"
-#include "ui/tour/tour_canvas.h"
 
 namespace ks::ui {
 
-/// The tour workbench: parameters, the best tour, and the run's curves.
+/// The tour workbench: parameters and phases, the map, and the run's curves. It keeps the run's history, and
+/// shows the newest moment unless the user has gone back to another.
 class TourPage : public QWidget {
  public:
   TourPage();
 
-  void setProblem(const tour::Problem& problem);
+  /// For an `edited` form of the problem shown, the view stays where it is.
+  void setProblem(std::shared_ptr<const tour::Problem> problem, bool edited);
+  void setUnsaved(bool unsaved);
   void setMethod(const MethodInfo& method);
 
-  void clearRun();
-  void setTour(std::shared_ptr<const tour::Snapshot> tour);
-  void addPoints(std::span<const tour::CurvePoint> points);
+  /// A run has started. `start` is shown until it has something of its own, and may be null.
+  void beginRun(std::shared_ptr<const tour::Snapshot> start);
+
+  /// `snapshot` may be null.
+  void advanceRun(std::span<const tour::CurvePoint> points, std::shared_ptr<const tour::Snapshot> snapshot);
+  void endRun();
+  void followRun();  ///< comes back from the past
+
+  /// The snapshot on the map, or null.
+  const std::shared_ptr<const tour::Snapshot>& shown() const { return moment().snapshot; }
 
   ParameterForm& form() const { return *form_; }
-  TourCanvas& canvas() const { return *canvas_; }
+  MapPanel& map() const { return *map_; }
+  RunCurves& curves() const { return *curves_; }
 
  private:
+  const Moment& moment() const { return past_ ? *past_ : newest_; }
+  void scrub();
+  void showScene();
+  void showFigures();
+  void showTimeline();
+
   Headline* headline_;
   QLabel* summary_ = makeLabel("", "muted");
   ParameterForm* form_ = new ParameterForm;
-  TourCanvas* canvas_ = new TourCanvas;
+  PhaseList* phases_ = new PhaseList;
+  Card* phaseCard_ = new Card("Phases", phases_);
+  MapPanel* map_ = new MapPanel;
   RunCurves* curves_ = new RunCurves;
-  bool wholeLengths_ = false;
+  Throttle figurePace_;
+
+  std::shared_ptr<const tour::Problem> problem_;
+  RunHistory history_;
+  Moment newest_;
+  std::optional<Moment> past_;
+  double pastSeconds_ = 0;  ///< where the handle was left, which is seldom exactly on a moment
+  std::optional<tour::CurvePoint> lastPoint_;
+  bool running_ = false;
 };
 
 }  // namespace ks::ui

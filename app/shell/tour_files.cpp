@@ -1,0 +1,53 @@
+#include "app/shell/tour_files.h"
+
+#include <QMessageBox>
+#include <QPushButton>
+
+#include "app/formats/city_writer.h"
+#include "app/formats/tour_export.h"
+#include "app/shell/file_dialogs.h"
+#include "ui/common/format.h"
+
+namespace ks::app {
+
+void TourFiles::exportTour() {
+  std::vector<FileKind> kinds;
+  for (const TourFormat& format : tourFormats()) {
+    if (format.suits(*tours_.editor().problem())) kinds.push_back({format.title, format.suffix});
+  }
+  askForOutput(window_, "Export Tour", kinds, "best", [this](const QString& path) {
+    attempt_([&] {
+      const auto best = tours_.log().snapshot<tour::Snapshot>();
+      if (!best) throw Error("there is no tour to export yet");
+      app::exportTour(path, *tours_.editor().problem(), best->order);
+    });
+  });
+}
+
+void TourFiles::saveCities(const std::function<void()>& then) {
+  const QString suffix = citySuffix(*tours_.editor().problem());
+  askForOutput(window_, "Save Cities", {{"Cities", suffix}}, "cities", [this, then](const QString& path) {
+    if (!attempt_([&] { writeCities(path, *tours_.editor().problem()); })) return;
+    tours_.markSaved();
+    if (then) then();
+  });
+}
+
+void TourFiles::protectEdits(const std::function<void()>& then) {
+  if (!tours_.editor().unsaved()) return then();
+  auto* box = new QMessageBox(QMessageBox::NoIcon, "Unsaved Edits",
+                              QString("You have edited the cities of “%1”. Save them first?")
+                                  .arg(ui::text(tours_.editor().problem()->name)),
+                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
+  box->setTextFormat(Qt::PlainText);
+  box->button(QMessageBox::Discard)->setText("Discard");
+  box->setDefaultButton(QMessageBox::Save);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  QObject::connect(box, &QMessageBox::finished, window_, [this, then](int answer) {
+    if (answer == QMessageBox::Save) saveCities(then);
+    if (answer == QMessageBox::Discard) then();
+  });
+  box->open();
+}
+
+}  // namespace ks::app

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "app/shell/main_window.h"
+#include "tests/support/fixtures.h"
+
+namespace ks::test {
+
+bool eventually(const std::function<bool()>& condition);
+
+/// How many of the widget's pixels are about that colour.
+int pixelsNear(QWidget& widget, const QColor& colour);
+
+/// The whole window, offscreen, and a user's hands on it.
+class WindowDriver {
+ protected:
+  using State = app::Runner::State;
+
+  void openWindow();
+  void closeWindow();
+
+  template <class Widget = QWidget>
+  Widget& find(const QString& name = {}) {
+    auto* widget = window->findChild<Widget*>(name);
+    if (widget == nullptr) qFatal("the window has no '%s'", qPrintable(name));
+    return *widget;
+  }
+
+  QString label(const QString& name) { return find<QLabel>(name).text(); }
+  QString line(const QString& name) { return find<ui::ElidedLabel>(name).content(); }
+  ui::TourCanvas& canvas() { return find<ui::TourCanvas>(); }
+  const tour::Problem& problem() { return canvas().map()->problem(); }
+  QPoint at(int city) { return canvas().positionOf(city).toPoint(); }
+  State state() const { return session->runner.state(); }
+
+  void click(const QString& name) { QTest::mouseClick(&find(name), Qt::LeftButton); }
+  void clickMap(QPoint point, Qt::MouseButton button = Qt::LeftButton);
+  void hoverMap(QPoint point);
+  static void drag(QWidget& widget, QPoint from, QPoint to);
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+  void type(const QString& field, const QString& text);
+  void pick(const QString& name, const QString& item);
+  void drop(const QString& path);
+
+  /// These wait for the dialog to come, and to go.
+  void answerDialog(const QString& path);
+  void answerQuestion(const QString& button);
+  void reactivate();
+
+  bool idleAfter(int runs);
+
+  /// These wait for the first tour.
+  bool openTour(const Values& values, int cities = 300);
+  bool openText(const QString& name, const QByteArray& content, const Values& values = {{"seconds", 1000}});
+
+  /// If KERNELSCOPE_SHOTS names a folder, leaves a picture there for a person to look at.
+  void photograph(const QString& name, QWidget* widget = nullptr);
+
+  QTemporaryDir folder;
+  std::unique_ptr<app::Session> session;
+  std::unique_ptr<app::MainWindow> window;
+  int finished = 0;
+  app::TourRequest lastRequest;
+
+ private:
+  bool openAndWait(const app::LoadRequest& source, const Values& values);
+};
+
+}  // namespace ks::test

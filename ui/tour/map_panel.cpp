@@ -1,0 +1,191 @@
+#include "ui/tour/map_panel.h"
+
+#include <QStyledItemDelegate>
+
+#include "ui/common/format.h"
+#include "ui/tour/spread_plot.h"
+
+namespace ks::ui {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct ToolInfo {
+  const char* id;  ///< also its glyph
+  const char* title;
+  Qt::Key key;
+  const char* hint;
+};
+
+// clang-format off
+constexpr std::array<ToolInfo, 5> kTools{{
+    {"look", "Look Around", Qt::Key_L, "drag to pan, scroll to zoom, double-click to fit"},
+    {"edit", "Edit Cities", Qt::Key_E, "click to add, drag to move, right-click to delete"},
+    {"draw", "Draw Your Own Tour", Qt::Key_D, "click or sweep over the cities in turn"},
+    {"start", "Pick the Start", Qt::Key_S, "click the city to start from, or again to free it"},
+    {"end", "Pick the End", Qt::Key_F, "click the city to finish at, or again to free it"},
+}};
+// clang-format on
+
+void explain(QAction& action, const QString& help = {}) {
+  action.setToolTip(tooltip(QString("%1 (%2)").arg(action.text().remove('&'),
+                                                   action.shortcut().toString(QKeySequence::NativeText)) +
+                            (help.isEmpty() ? "" : ": " + help)));
+}
+
+}  // namespace
+
+MapPanel::MapPanel() : spread_(new SpreadPlot), captionPace_(100ms, 250ms, [this] { showCaption(); }) {
+  setObjectName("card");
+  stack_->addWidget(canvas_);
+  stack_->addWidget(spread_);
+  auto* middle = new QHBoxLayout;
+  middle->setSpacing(6);
+  middle->addLayout(makeToolStrip());
+  middle->addLayout(stack_, 1);
+
+  time_->setObjectName("historyTime");
+  time_->setFixedSize(104, 16);
+  time_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  timeline_->setToolTip(
+      tooltip("Drag back through the run. At the right end, the map follows the run again."));
+  auto* footer = new QHBoxLayout;
+  footer->addWidget(makeLabel("History", "muted"));
+  footer->addWidget(timeline_, 1);
+  footer->addWidget(time_);
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(kGap, 5, 12, 5);
+  layout->setSpacing(3);
+  layout->addLayout(makeHeader());
+  layout->addLayout(middle, 1);
+  layout->addWidget(reference_);
+  layout->addWidget(sketch_);
+  layout->addLayout(footer);
+  recolour();
+  showCaption();
+}
+
+QLayout* MapPanel::makeHeader() {
+  for (int index = 0; index < std::ssize(kViews); ++index) {
+    QAction* action = views_->addAction(kViews[index].title);
+    action->setObjectName(QString("view.") + kViews[index].name);
+    action->setShortcut(Qt::Key_1 + index);
+    action->setCheckable(true);
+    action->setChecked(index == 0);
+    connect(action, &QAction::triggered, this, [this, index] { setView(static_cast<View>(index)); });
+    viewPicker_->addItem(kViews[index].title);
+  }
+  routePicker_->addItems({"Closed tour", "Open path"});
+  connect(viewPicker_, &QComboBox::activated, this,
+          [this](int index) { views_->actions()[index]->trigger(); });
+  connect(routePicker_, &QComboBox::activated, this, [this](int index) {
+    const bool open = canvas_->map() != nullptr && canvas_->map()->problem().route.open;
+    routePicker_->setCurrentIndex(open ? 1 : 0);  // it changes when the problem does
+    if (open != (index == 1)) Q_EMIT routeChosen(!open);
+  });
+
+  auto* header = new QHBoxLayout;
+  header->setSpacing(6);
+  for (const auto& [picker, name] : {std::pair(viewPicker_, "View"), std::pair(routePicker_, "Route")}) {
+    picker->setObjectName(QString(name).toLower());
+    picker->setAccessibleName(name);
+    picker->setItemDelegate(new QStyledItemDelegate(picker));  // the default one ignores the style sheet
+    picker->setFixedWidth(picker == viewPicker_ ? 140 : 110);
+    header->addWidget(picker);
+  }
+  caption_->setObjectName("mapCaption");
+  caption_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  header->addWidget(caption_, 1);
+  return header;
+}
+
+QLayout* MapPanel::makeToolStrip() {
+  for (int index = 0; index < std::ssize(kTools); ++index) {
+    QAction* action = tools_->addAction(kTools[index].title);
+    action->setObjectName(kTools[index].id);
+    action->setShortcut(kTools[index].key);
+    action->setCheckable(true);
+    action->setChecked(index == 0);
+    explain(*action, kTools[index].hint);
+    connect(action, &QAction::triggered, this, [this, index] { setTool(static_cast<Tool>(index)); });
+  }
+  undo_->setObjectName("undo");
+  undo_->setShortcut(QKeySequence::Undo);
+  redo_->setObjectName("redo");
+  redo_->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+  for (QAction* action : {undo_, redo_}) explain(*action);
+
+  auto* strip = new QVBoxLayout;
+  strip->setSpacing(1);
+  for (QAction* action : tools_->actions() << undo_ << redo_) {
+    action->setIconVisibleInMenu(false);
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setObjectName(action->objectName() + "Button");
+    button->setProperty("role", "tool");
+    button->setIconSize({16, 16});
+    button->setFixedSize(26, 26);
+    if (action == undo_) strip->addStretch();
+    strip->addWidget(button);
+  }
+  return strip;
+}
+
+void MapPanel::recolour() {
+  for (QAction* action : tools_->actions() << undo_ << redo_)
+    action->setIcon(glyph(qPrintable(action->objectName()), theme().text));
+}
+
+void MapPanel::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::StyleChange) recolour();
+  if (event->type() == QEvent::EnabledChange) setUndoable(undoable_, redoable_);
+  QFrame::changeEvent(event);
+}
+
+void MapPanel::setUndoable(bool undo, bool redo) {
+  undoable_ = undo;
+  redoable_ = redo;
+  undo_->setEnabled(undo && isEnabled());
+  redo_->setEnabled(redo && isEnabled());
+  for (QActionGroup* group : {views_, tools_}) group->setEnabled(isEnabled());
+}
+
+void MapPanel::setProblem(const std::shared_ptr<const tour::Problem>& problem, bool edited) {
+  canvas_->setProblem(problem, edited);
+  canvas_->forgetCities();
+  routePicker_->setCurrentIndex(problem->route.open ? 1 : 0);
+  if (!edited) setTool(Tool::Look);
+}
+
+void MapPanel::setScene(Scene scene) {
+  if (scene.view == View::Spread) spread_->setSnapshot(*scene.snapshot);
+  stack_->setCurrentIndex(scene.view == View::Spread ? 1 : 0);
+  const bool changed = scene.view != canvas_->scene().view || !Throttle::thrifty();
+  canvas_->setScene(std::move(scene));
+  changed ? captionPace_.runNow() : captionPace_.request();
+}
+
+void MapPanel::setView(View view) {
+  views_->actions()[static_cast<int>(view)]->setChecked(true);
+  viewPicker_->setCurrentIndex(static_cast<int>(view));
+  if (view == View::Spread) setTool(Tool::Look);
+  Q_EMIT viewChanged();
+}
+
+void MapPanel::setTool(Tool tool) {
+  tools_->actions()[static_cast<int>(tool)]->setChecked(true);
+  canvas_->setTool(tool);
+  if (tool != Tool::Look && view() == View::Spread) setView(View::Best);
+  if (tool != Tool::Look) canvas_->setFocus();
+  showCaption();
+  Q_EMIT toolChanged();
+}
+
+void MapPanel::showCaption() {
+  const QString& said = canvas_->scene().caption;
+  const bool hint = said.isEmpty() || canvas_->tool() != Tool::Look;
+  caption_->setContent(hint ? kTools[static_cast<int>(canvas_->tool())].hint : said);
+}
+
+}  // namespace ks::ui
