@@ -118,7 +118,7 @@ QLayout* MapPanel::makeToolStrip() {
 
   auto* strip = new QVBoxLayout;
   strip->setSpacing(1);
-  for (QAction* action : tools_->actions() << undo_ << redo_) {
+  for (QAction* action : tools_->actions() + QList{undo_, redo_}) {
     action->setIconVisibleInMenu(false);
     auto* button = new QToolButton;
     button->setDefaultAction(action);
@@ -133,7 +133,7 @@ QLayout* MapPanel::makeToolStrip() {
 }
 
 void MapPanel::recolour() {
-  for (QAction* action : tools_->actions() << undo_ << redo_)
+  for (QAction* action : tools_->actions() + QList{undo_, redo_})
     action->setIcon(glyph(qPrintable(action->objectName()), theme().text));
 }
 
