@@ -24,7 +24,11 @@ QString describe(const Outcome& outcome) {
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      tours_(session.runner, [this](const QString& why) { errors_->setMessage(why); }),
+      tours_(session.runner,
+             [this](const QString& why) {
+               errors_->setMessage("");  // so that a closed banner opens again
+               errors_->setMessage(why);
+             }),
       actions_(*this, tours_.page()->map(), [this](const LoadRequest& sample) { open(sample); }),
       tourFiles_(this, tours_, [this](const std::function<void()>& work) { return attempt(work); }),
       opener_(this, session.loader, tours_, tourFiles_),

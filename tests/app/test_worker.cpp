@@ -23,7 +23,9 @@ DeviceChoice device() {
 
 TourRequest tourOf(int cities, const Values& values) {
   return {std::make_shared<const tour::Problem>(tour::makeSample("uniform", cities)),
-          {device(), "auto", values}};
+          {device(), "auto", values},
+          {},
+          tour::Watch()};
 }
 
 TourRequest endlessTour() {
@@ -170,6 +172,29 @@ class TestWorker : public QObject {
     QVERIFY(heard_->endsAs(Outcome::Kind::Cancelled));
     QVERIFY(heard_->last().snapshot<tour::Snapshot>());
     QCOMPARE(session_->ledger.liveBytes(), 0UL);
+  }
+
+  void commandsSteerTheRunTheyWereSentFor() {
+    runner().start(tourOf(300, {{"steps", 20}}), true);
+    runner().command(HoldHeat{1.5});
+    runner().command(tour::Watch{.chains = 1});
+    runner().setPaused(false);
+    QVERIFY(heard_->waitFor([](const RunLog& log) {
+      return log.steps > 30 && log.snapshot<tour::Snapshot>()->chains.size() == 1;
+    }));
+    KS_VERIFY_NEAR(heard_->last().lastPoint->heat, 1.5, 0.01);
+    runner().command(HoldHeat{});
+    QVERIFY(heard_->endsAs(Outcome::Kind::Done));
+    QVERIFY(!heard_->last().snapshot<tour::Snapshot>()->consensus.empty());
+
+    runner().start(endlessTour());
+    runner().command(HoldHeat{1.5});
+    TourRequest unwatched = tourOf(300, {{"steps", 5}});
+    unwatched.watch.reset();
+    runner().start(unwatched);
+    QVERIFY(heard_->endsAs(Outcome::Kind::Done));
+    QCOMPARE(heard_->last().steps, 5);
+    QVERIFY(heard_->last().snapshot<tour::Snapshot>()->consensus.empty());
   }
 
   void aFailedRunLeavesTheWorkerUsable() {

@@ -5,6 +5,7 @@
 namespace ks::ui {
 
 StatusStrip::StatusStrip() {
+  constexpr int kHeight = 18;
   device_->setObjectName("deviceLine");
   activity_->setObjectName("activity");
   memory_->setToolTip(
@@ -13,6 +14,7 @@ StatusStrip::StatusStrip() {
   progress_->setTextVisible(false);
   progress_->setFixedSize(160, 6);
   cancel_->setObjectName("cancelButton");
+  cancel_->setFixedHeight(kHeight);  // or the map would shift whenever a run starts or ends
   cancel_->setText("Cancel");
   cancel_->setProperty("role", "flat");
   connect(cancel_, &QToolButton::clicked, this, &StatusStrip::cancelled);
@@ -20,7 +22,7 @@ StatusStrip::StatusStrip() {
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(10, 0, 10, 0);
   layout->setSpacing(14);
-  layout->addStrut(18);
+  layout->addStrut(kHeight);
   layout->addWidget(device_, 1);
   for (QWidget* widget : std::initializer_list<QWidget*>{activity_, progress_, cancel_, memory_})
     layout->addWidget(widget);

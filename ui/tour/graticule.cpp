@@ -76,12 +76,13 @@ Graticule::Graticule(const Projection& projection, const Viewport& view) {
   // Meridians crowd together towards the poles.
   const double across =
       std::max(step, roundStep((east.high - east.low) * kLeastPixelsApart / view.size.width() / 1.25));
+  const bool crowded = east.high - east.low > 300;
   const double centre = qRadiansToDegrees(projection.centralMeridian());
   for (auto index = std::llround(std::ceil((centre + east.low) / across));
        index * across <= centre + east.high; ++index) {
     const double longitude = index * across;
     trace({longitude - centre, north.low}, {longitude - centre, north.high},
-          formatDegrees(std::remainder(longitude, 360), "EW", 9));
+          crowded && index % 2 != 0 ? "" : formatDegrees(std::remainder(longitude, 360), "EW", 9));
   }
   if (!projection.isWorld()) return;
   for (const double rim : {-180, 180}) trace({rim, north.low}, {rim, north.high}, "");

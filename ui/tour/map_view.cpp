@@ -149,10 +149,10 @@ void MapView::drawTile(QImage& frame, int tile, bool hurried) const {
   } else if (scene_.view == View::Consensus) {
     painter_.drawEdges(frame, scene_.snapshot->consensus, plain);
   } else if (scene_.view == View::Changes) {
-    painter_.drawEdges(frame, scene_.removed, painter_.pen(theme().faint, hurried, 1, strength));
+    painter_.drawEdges(frame, scene_.removed, painter_.pen(theme().faint, hurried, 0.6F, strength));
     painter_.drawPath(frame, scene_.snapshot->order, closed,
                       painter_.pen(painter_.tourColour(), hurried, 1, 0.5F * strength));
-    painter_.drawEdges(frame, scene_.added, painter_.pen(theme().warm, hurried, 2, strength));
+    painter_.drawEdges(frame, scene_.added, painter_.pen(theme().warm, hurried, 1.5F, strength));
   } else {
     painter_.drawPath(frame, scene_.snapshot->order, closed, plain);
   }
