@@ -5,8 +5,8 @@ add_library(ks_ui STATIC
   common/banner.cpp common/control_bar.cpp common/format.cpp common/headline.cpp common/parameter_form.cpp
   common/plot.cpp common/status_strip.cpp common/table_model.cpp common/theme.cpp common/track.cpp
   common/widgets.cpp
-  tour/city_map.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp tour/map_panel.cpp tour/map_view.cpp
-  tour/phase_list.cpp tour/projection.cpp tour/raster.cpp tour/rival_line.cpp tour/run_curves.cpp
+  tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp tour/map_panel.cpp
+  tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp tour/rival_line.cpp tour/run_curves.cpp
   tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp tour/tour_canvas.cpp tour/tour_page.cpp
   filter/band_table.cpp filter/filter_page.cpp filter/response_plot.cpp filter/waveform.cpp
   profile/time_bars.cpp profile/timings_panel.cpp)

@@ -7,11 +7,13 @@ bool Job::step() {
   const bool more = advance();
   postTimings();
   if (const double now = age_.seconds(); more && now >= pictureDue_) {
-    // Pictures come at the screen's pace, or more rarely if making them would take over 4% of the run. One
-    // that a long step has made late does not put off the next.
+    // Pictures come at the screen's pace, or more rarely if making them would take too much of the run. A run
+    // on the CPU can spare less, since it also pays for the painting. One that a long step has made late does
+    // not put off the next.
+    const double spare = context_ && context_->device().backend == Backend::Cuda ? 0.08 : 0.04;
     constexpr double kFrameSeconds = 1.0 / 32;
     postPicture();
-    const double interval = std::max(kFrameSeconds, 25 * (age_.seconds() - now));
+    const double interval = std::max(kFrameSeconds, (age_.seconds() - now) / spare);
     pictureDue_ = std::max(pictureDue_, now - kFrameSeconds / 2) + interval;
   }
   return more;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <set>
+#include <utility>
 
 #include "app/formats/route_choice.h"
 #include "gpu/runtime/error.h"
@@ -14,7 +15,7 @@ using tour::Problem;
 
 void insertCheaply(const Problem& problem, std::vector<int>& order, int city) {
   const tour::Route& route = problem.route;
-  std::set<tour::Edge> fixed;
+  std::set<std::pair<int, int>> fixed;
   for (const auto [from, to] : problem.fixedEdges) fixed.insert({{from, to}, {to, from}});
 
   std::size_t best = order.size();
@@ -54,7 +55,7 @@ Edit carryOut(Problem& problem, std::vector<int>& order, const InsertCity& edit)
   problem.cities.insert(problem.cities.begin() + edit.city, edit.place);
   if (!problem.names.empty()) problem.names.insert(problem.names.begin() + edit.city, edit.name);
   problem.fixedEdges.insert(problem.fixedEdges.end(), edit.fixedEdges.begin(), edit.fixedEdges.end());
-  std::sort(problem.fixedEdges.begin(), problem.fixedEdges.end());
+  std::ranges::sort(problem.fixedEdges, {}, [](tour::Edge edge) { return std::pair(edge.from, edge.to); });
   if (edit.start) problem.route.start = edit.city;
   if (edit.end) problem.route.end = edit.city;
   if (!order.empty()) insertCheaply(problem, order, edit.city);

@@ -7,8 +7,8 @@
 #include "gpu/runtime/random.h"
 #include "gpu/tour/samples.h"
 #include "tests/support/fixtures.h"
+#include "ui/tour/dense_path.h"
 #include "ui/tour/graticule.h"
-#include "ui/tour/raster.h"
 #include "ui/tour/run_history.h"
 
 using namespace ks;
@@ -84,6 +84,19 @@ class TestMap : public QObject {
       raster.disc(anywhere(), 5, 0xFFFFFFFF, 1);
     }
     QCOMPARE(std::count(memory.begin(), memory.end(), 0), 2 * kArea);
+  }
+
+  void aDensePathShowsEveryLegWhereItLies() {
+    std::vector<Spot> spots;
+    for (int step = -40; step <= 80; ++step) spots.push_back({0.75F * static_cast<float>(step), 10.5F});
+    spots.insert(spots.end(), {{60, -1e9F}, {20.5F, -5}, {20.5F, 1e9F}});
+    std::vector<int> order(spots.size());
+    std::iota(order.begin(), order.end(), 0);
+    QImage image(40, 30, QImage::Format_RGB32);
+    DensePath().draw(image, 0xFF000000, spots, order, {0xFFFFFFFF, 1, 1, true});
+    for (int y = 0; y < image.height(); ++y) {
+      for (int x = 0; x < image.width(); ++x) QCOMPARE(qGreen(image.pixel(x, y)) > 80, y == 10 || x == 20);
+    }
   }
 
   void projectionsGoThereAndBackAndKeepAreas() {

@@ -9,10 +9,9 @@ namespace ks::ui {
 TableModel::TableModel(std::span<const Column> columns, QObject* parent)
     : QAbstractTableModel(parent),
       columns_(columns),
-      announce_(Throttle::Interval(150), Throttle::Interval(1000), [this] {
+      announce_(Throttle::Interval(150), Throttle::Interval(1500), [this] {
         const int last = columnCount({}) - 1;
         if (rows_ > 0) Q_EMIT dataChanged(index(0, 0), index(rows_ - 1, last));
-        Q_EMIT headerDataChanged(Qt::Horizontal, 0, last);
       }) {}
 
 QVariant TableModel::data(const QModelIndex& index, int role) const {
@@ -31,6 +30,9 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 
 void TableModel::attach(QTableView& table) {
   table.setModel(this);
+  // A header may draw an axis for the rows. Announcing that it had changed would paint the whole table again.
+  connect(this, &TableModel::dataChanged, &table,
+          [&table] { table.horizontalHeader()->viewport()->update(); });
   for (int section = 0; section < std::ssize(columns_); ++section) {
     if (columns_[section].width > 0) {
       table.setColumnWidth(section, columns_[section].width);

@@ -29,7 +29,7 @@ QRectF boundsOf(const std::vector<QPointF>& points, double loneSide) {
   }
   const QSizeF size(high.x() - low.x(), high.y() - low.y());
   const double side = std::max(size.width(), size.height());
-  const double thinnest = side > 0 ? side / 1000 : loneSide;
+  const double thinnest = side > 1e-30 ? side / 1000 : loneSide;
   QRectF bounds({}, size.expandedTo({thinnest, thinnest}));
   bounds.moveCenter((low + high) / 2);
   return bounds;

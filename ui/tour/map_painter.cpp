@@ -93,11 +93,6 @@ QColor MapPainter::tourColour() const {
   return map_->problem().drawing ? kInk : theme().accent;
 }
 
-Spot MapPainter::spotOf(QPointF point) const {
-  const QPointF at = view_.toScreen(point) * ratio_;
-  return {static_cast<float>(at.x()), static_cast<float>(at.y())};
-}
-
 QImage MapPainter::blank(const QColor& fill) const {
   QImage image(view_.size * ratio_,
                fill.alpha() == 0 ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
@@ -112,15 +107,15 @@ bool MapPainter::hasDots() const {
 
 void MapPainter::placeCities() {
   const std::vector<QPointF>& points = map_->points();
-  const QSizeF size = view_.size * ratio_;
+  const auto width = static_cast<float>(view_.size.width()) * ratio_;
+  const auto height = static_cast<float>(view_.size.height()) * ratio_;
   spots_.resize(points.size());
   std::transform(points.begin(), points.end(), spots_.begin(),
                  [this](QPointF point) { return spotOf(point); });
-  // Written without branches, which cities in no order would mispredict.
-  visible_ = std::count_if(spots_.begin(), spots_.end(), [size](Spot at) {
-    return std::min(std::min<double>(at.x, size.width() - at.x),
-                    std::min<double>(at.y, size.height() - at.y)) >= 0;
-  });
+  int visible = 0;  // counted without branches, which cities in no order would mispredict
+  for (const Spot at : spots_)
+    visible += int{at.x >= 0} & int{at.y >= 0} & int{at.x < width} & int{at.y < height};
+  visible_ = visible;
   const QRectF bounds(view_.toScreen(map_->bounds().topLeft()), view_.toScreen(map_->bounds().bottomRight()));
   const QSizeF filled = bounds.intersected(QRectF({}, view_.size)).size().expandedTo(view_.size / 3);
   pitch_ = static_cast<float>(std::sqrt(filled.width() * filled.height() / std::max<double>(1, visible_)));
@@ -135,8 +130,12 @@ Pen MapPainter::pen(const QColor& colour, bool hurried, float weight, float opac
           visible_ > (hurried ? kMostSmoothInAHurry : kMostSmooth) && width * ratio_ < 1.3F};
 }
 
-void MapPainter::begin(QImage& frame) const {
+void MapPainter::fitToView(QImage& frame) const {
   if (frame.size() != view_.size * ratio_ || frame.devicePixelRatio() != ratio_) frame = blank(ground());
+}
+
+void MapPainter::begin(QImage& frame) const {
+  fitToView(frame);
   if (under_.isNull()) return frame.fill(ground());
   std::memcpy(frame.bits(), under_.constBits(), frame.sizeInBytes());
 }
@@ -149,6 +148,7 @@ void MapPainter::drawLeg(Raster& raster, int from, int to, const Pen& pen, bool 
   const Spot start = spots_[from];
   const Spot end = spots_[to];
   const Projection* projection = map_->projection();
+  if (projection == nullptr && raster.misses(start, end)) return;
   if (projection != nullptr &&
       std::abs(end.x - start.x) + std::abs(end.y - start.y) > Projection::kArcPiece * view_.scale * ratio_) {
     arc_.clear();
@@ -175,27 +175,29 @@ std::size_t MapPainter::strideFor(std::size_t count, const Ends& ends, const Pen
   return 1 + static_cast<std::size_t>(pixels * static_cast<double>(gap) / most);
 }
 
+std::size_t MapPainter::strideFor(std::span<const int> order, const Pen& pen) const {
+  return strideFor(
+      order.size() - 1, [order](std::size_t leg) { return std::pair(order[leg], order[leg + 1]); }, pen);
+}
+
 void MapPainter::drawPath(QImage& frame, std::span<const int> order, bool closed, const Pen& pen) const {
   if (order.size() < 2) return;
   Raster raster(frame);
-  const std::size_t legs = order.size() - 1;
-  const std::size_t stride = strideFor(
-      legs, [order](std::size_t leg) { return std::pair(order[leg], order[leg + 1]); }, pen);
+  const std::size_t stride = strideFor(order, pen);
   const bool arrows = !map_->problem().isSymmetric();
-  if (arrows || map_->projection() != nullptr) {
-    for (std::size_t leg = 0; leg < legs; leg += stride)
-      drawLeg(raster, order[leg], order[leg + 1], pen, arrows);
-  } else {
-    // Fetching a batch first lets its cache misses overlap.
-    constexpr std::size_t kBatch = 256;
-    std::array<Spot, kBatch + 1> batch;
-    for (std::size_t first = 0; first < legs; first += kBatch * stride) {
-      const std::size_t count = std::min(kBatch, legs - first);
-      for (std::size_t index = 0; index <= count; ++index) batch[index] = spots_[order[first + index]];
-      for (std::size_t index = 0; index < count; ++index) raster.line(batch[index], batch[index + 1], pen);
-    }
-  }
+  for (std::size_t leg = 0; leg + 1 < order.size(); leg += stride)
+    drawLeg(raster, order[leg], order[leg + 1], pen, arrows);
   if (closed) drawLeg(raster, order.back(), order.front(), pen, arrows);
+}
+
+void MapPainter::beginWithPath(QImage& frame, std::span<const int> order, bool closed, const Pen& pen) const {
+  if (!pen.rough || !under_.isNull() || strideFor(order, pen) > 1) {
+    begin(frame);
+    return drawPath(frame, order, closed, pen);
+  }
+  fitToView(frame);
+  dense_.draw(frame, ground().rgb(), spots_, order, pen);
+  if (closed) Raster(frame).line(spots_[order.back()], spots_[order.front()], pen);
 }
 
 void MapPainter::drawEdges(QImage& frame, std::span<const tour::SharedEdge> edges, const Pen& pen) const {

@@ -4,7 +4,7 @@
 
 #include "gpu/tour/snapshot.h"
 #include "ui/tour/city_map.h"
-#include "ui/tour/raster.h"
+#include "ui/tour/dense_path.h"
 
 namespace ks::ui {
 
@@ -28,6 +28,9 @@ class MapPainter {
 
   void drawPath(QImage& frame, std::span<const int> order, bool closed, const Pen& pen) const;
 
+  /// `begin` and `drawPath` in one, which is faster for a large tour.
+  void beginWithPath(QImage& frame, std::span<const int> order, bool closed, const Pen& pen) const;
+
   /// Each edge is as strong as its share.
   void drawEdges(QImage& frame, std::span<const tour::SharedEdge> edges, const Pen& pen) const;
 
@@ -45,6 +48,8 @@ class MapPainter {
 
  private:
   bool hasDots() const;
+  void fitToView(QImage& frame) const;
+  std::size_t strideFor(std::span<const int> order, const Pen& pen) const;
   void placeCities();
   void projectOutline();
   void drawUnder();
@@ -52,7 +57,10 @@ class MapPainter {
   void drawLabels(std::span<const int> dotted, float radius);
   void drawLeg(Raster& raster, int from, int to, const Pen& pen, bool arrow) const;
   void drawLines(Raster& raster, std::span<const QLineF> lines, const Pen& pen) const;
-  Spot spotOf(QPointF point) const;
+  Spot spotOf(QPointF point) const {
+    const QPointF at = view_.toScreen(point) * ratio_;
+    return {static_cast<float>(at.x()), static_cast<float>(at.y())};
+  }
   QImage blank(const QColor& fill) const;
 
   /// Lines of a very great total length, as in a random tour, are sampled.
@@ -76,7 +84,8 @@ class MapPainter {
   QImage under_;
   QImage over_;
   std::vector<QRectF> labelBoxes_;
-  mutable std::vector<QLineF> arc_;  ///< kept for its memory
+  mutable std::vector<QLineF> arc_;  ///< kept for its memory, like `dense_`
+  mutable DensePath dense_;
 };
 
 }  // namespace ks::ui

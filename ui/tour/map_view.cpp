@@ -136,25 +136,26 @@ void MapView::panBy(QPointF pixels) {
 }
 
 void MapView::drawTile(QImage& frame, int tile, bool hurried) const {
-  painter_.begin(frame);
   const bool closed = !map_->problem().route.open;
   const float strength = sketchAlone_ ? 0.18F : 1;
   const Pen plain = painter_.pen(painter_.tourColour(), hurried, 1, strength);
   if (!scene_.snapshot) {
+    painter_.begin(frame);
     painter_.drawSpecks(frame);
   } else if (scene_.view == View::Hot || scene_.view == View::Chains) {
     const bool hot = scene_.view == View::Hot && !map_->problem().drawing;
-    painter_.drawPath(frame, scene_.snapshot->chains[tile], closed,
-                      hot ? painter_.pen(theme().warm, hurried, 1, strength) : plain);
+    painter_.beginWithPath(frame, scene_.snapshot->chains[tile], closed,
+                           hot ? painter_.pen(theme().warm, hurried, 1, strength) : plain);
   } else if (scene_.view == View::Consensus) {
+    painter_.begin(frame);
     painter_.drawEdges(frame, scene_.snapshot->consensus, plain);
   } else if (scene_.view == View::Changes) {
+    painter_.beginWithPath(frame, scene_.snapshot->order, closed,
+                           painter_.pen(painter_.tourColour(), hurried, 1, 0.5F * strength));
     painter_.drawEdges(frame, scene_.removed, painter_.pen(theme().faint, hurried, 0.6F, strength));
-    painter_.drawPath(frame, scene_.snapshot->order, closed,
-                      painter_.pen(painter_.tourColour(), hurried, 1, 0.5F * strength));
     painter_.drawEdges(frame, scene_.added, painter_.pen(theme().warm, hurried, 1.5F, strength));
   } else {
-    painter_.drawPath(frame, scene_.snapshot->order, closed, plain);
+    painter_.beginWithPath(frame, scene_.snapshot->order, closed, plain);
   }
   painter_.drawPath(frame, sketch_, closed && sketch_.size() == map_->points().size(),
                     painter_.pen(theme().rose, hurried, sketchAlone_ ? 1.2F : 0.7F));

@@ -32,15 +32,7 @@ class Raster {
 
   void line(Spot from, Spot to, const Pen& pen) {
     if (!holds(from) || !holds(to)) return clippedLine(from, to, pen);
-    if (!pen.rough) return smoothLine(from, to, pen);
-    // Most legs of a large tour are this short, and take no loop whose end the processor could mispredict.
-    const float dx = to.x - from.x;
-    const float dy = to.y - from.y;
-    const float reach = std::max(std::abs(dx), std::abs(dy));
-    if (reach > 2) return roughLine(from, to, pen);
-    const auto alpha = static_cast<unsigned>(reach * 128 * std::min(1.0F, pen.width) * pen.opacity);
-    blend(pixelAt({from.x + 0.25F * dx, from.y + 0.25F * dy}), pen.colour, alpha);
-    blend(pixelAt({from.x + 0.75F * dx, from.y + 0.75F * dy}), pen.colour, alpha);
+    pen.rough ? roughLine(from, to, pen) : smoothLine(from, to, pen);
   }
 
   void disc(Spot centre, float radius, QRgb colour, float opacity);
@@ -57,7 +49,6 @@ class Raster {
            std::min(from.y, to.y) >= bottom_;
   }
 
- private:
   /// `alpha` is from 0 to 256. Two channels share each multiplication.
   static void blend(QRgb& pixel, QRgb colour, unsigned alpha) {
     constexpr QRgb kEven = 0x00FF00FF;
@@ -66,6 +57,7 @@ class Raster {
     pixel = (even >> 8 & kEven) | (odd & ~kEven);
   }
 
+ private:
   QRgb& pixelAt(Spot at) { return pixels_[static_cast<int>(at.y) * width_ + static_cast<int>(at.x)]; }
 
   void clippedLine(Spot from, Spot to, const Pen& pen);
