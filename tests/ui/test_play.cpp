@@ -116,6 +116,10 @@ class TestPlay : public QObject, WindowDriver {
     QCOMPARE(problem().route.end.value(), 3);
     QVERIFY(lengthBecomes(500 + 500 + 1414 + 1000));
     photograph("fixed");
+    press(Qt::Key_S, Qt::ControlModifier);
+    answerDialog(folder.filePath("again"));
+    const auto saved = readCities(folder.filePath("again.tsp"));
+    QVERIFY(saved->rule == problem().rule && saved->fixedEdges == problem().fixedEdges);
   }
 
   void aPathsEndsArePickedOnTheMap() {
@@ -166,6 +170,10 @@ class TestPlay : public QObject, WindowDriver {
     KS_VERIFY_NEAR(problem().cities[3].x, -179, 0.05);
     KS_VERIFY_NEAR(problem().cities[3].y, -17, 0.05);
     photograph("date-line");
+    press(Qt::Key_S, Qt::ControlModifier);
+    answerDialog(folder.filePath("isles"));
+    const auto isles = readCities(folder.filePath("isles.csv"));
+    QVERIFY(isles->rule == tour::Rule::GreatCircle && isles->cities == problem().cities);
   }
 
   void editsAreNotLostWithoutAsking() {

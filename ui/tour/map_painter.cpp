@@ -124,8 +124,8 @@ void MapPainter::placeCities() {
 Pen MapPainter::pen(const QColor& colour, bool hurried, float weight, float opacity) const {
   const float width = map_->problem().drawing
                           ? std::min(0.42F * pitch_, 1.5F + 0.12F * std::min(pitch_, 20.0F))
-                      : pitch_ < 3 ? pitch_ / 3
-                                   : std::clamp(pitch_ / 10, 1.0F, 2.2F);
+                      : pitch_ < 2.2F ? pitch_ / 2.2F
+                                      : std::clamp(pitch_ / 10, 1.0F, 2.2F);
   return {colour.rgb(), width * weight * ratio_, opacity,
           visible_ > (hurried ? kMostSmoothInAHurry : kMostSmooth) && width * ratio_ < 1.3F};
 }
