@@ -58,10 +58,11 @@ class FilterJob final : public Job {
     return {gains, [this](std::span<const float> frames) { writer_->write(frames); }};
   }
 
-  void postPicture() override {
-    if (!std::exchange(changed_, false)) return;
+  bool postPicture() override {
+    if (!std::exchange(changed_, false)) return false;
     auto snapshot = std::make_shared<const filter::Snapshot>(analysis_->snapshot());
     tools().mailbox.post([&](Update& update) { update.picture = std::move(snapshot); });
+    return true;
   }
 
   FilterRequest request_;

@@ -6,17 +6,21 @@ bool Job::step() {
   throwIfStopped(tools_.stop);
   const bool more = advance();
   postTimings();
-  if (const double now = age_.seconds(); more && now >= pictureDue_) {
-    // Pictures come at the screen's pace, or more rarely if making them would take too much of the run. A run
-    // on the CPU can spare less, since it also pays for the painting. One that a long step has made late does
-    // not put off the next.
-    const double spare = context_ && context_->device().backend == Backend::Cuda ? 0.08 : 0.04;
-    constexpr double kFrameSeconds = 1.0 / 32;
-    postPicture();
-    const double interval = std::max(kFrameSeconds, (age_.seconds() - now) / spare);
-    pictureDue_ = std::max(pictureDue_, now - kFrameSeconds / 2) + interval;
-  }
+  if (more) postPictureIfDue();
   return more;
+}
+
+// Pictures come at the screen's pace, or more rarely if making them would take too much of the run. A run on
+// the CPU can spare less, since it also pays for the painting.
+void Job::postPictureIfDue() {
+  constexpr double kFrameSeconds = 1.0 / 32;
+  const double now = age_.seconds();
+  if (now < pictureDue_ || !postPicture()) return;
+  const double spare = context_ && context_->device().backend == Backend::Cuda ? 0.08 : 0.04;
+  // One picture that was interrupted, or that a long step has made late, does not put off the next.
+  const double cost = age_.seconds() - now;
+  const double usualCost = std::min(cost, std::exchange(pictureCost_, cost).value_or(cost));
+  pictureDue_ = std::max(pictureDue_, now - kFrameSeconds / 2) + std::max(kFrameSeconds, usualCost / spare);
 }
 
 void Job::flush() {

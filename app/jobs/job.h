@@ -35,8 +35,9 @@ class Job {
  protected:
   virtual bool advance() = 0;
 
-  /// Posts the newest picture, if there is one. Called a few dozen times a second at most.
-  virtual void postPicture() {}
+  /// Posts the newest picture, if there is one, and returns whether there was. Called a few dozen times a
+  /// second at most.
+  virtual bool postPicture() { return false; }
 
   /// The same, when no step follows for now.
   virtual void postRestingPicture() { postPicture(); }
@@ -51,12 +52,14 @@ class Job {
 
  private:
   void postTimings();
+  void postPictureIfDue();
 
   JobTools tools_;
   Stopwatch clock_;
   std::optional<Context> context_;
   Stopwatch age_;
   double pictureDue_ = 0;
+  std::optional<double> pictureCost_;
 };
 
 std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools);

@@ -47,12 +47,13 @@ class TourJob final : public Job {
     solver_->holdHeat(request_.heat);
   }
 
-  void postPicture() override {
+  bool postPicture() override {
     constexpr double kStaleSeconds = 0.2;  // the phases, the bound and the chains' lengths change regardless
-    if (!solver_ || !request_.watch) return;
-    if (*request_.watch != tour::Watch() || solver_->searchLength() != postedLength_ ||
-        sincePosted_.seconds() > kStaleSeconds)
-      post(*request_.watch);
+    if (!solver_ || !request_.watch) return false;
+    const bool news = *request_.watch != tour::Watch() || solver_->searchLength() != postedLength_ ||
+                      sincePosted_.seconds() > kStaleSeconds;
+    if (news) post(*request_.watch);
+    return news;
   }
 
   void postRestingPicture() override {
