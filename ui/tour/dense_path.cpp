@@ -45,8 +45,9 @@ void DensePath::count(QSize size, std::span<const Spot> spots, std::span<const i
       const float north = std::min(y0, y1);
       const float south = std::max(y0, y1);
       const float reach = std::max(east - west, south - north);
-      const int isShort =
-          int{west >= 0} & int{north >= 0} & int{east < right} & int{south < bottom} & int{reach <= 2};
+      const int isShort = static_cast<int>(west >= 0) & static_cast<int>(north >= 0) &
+                          static_cast<int>(east < right) & static_cast<int>(south < bottom) &
+                          static_cast<int>(reach <= 2);
       const auto kept = static_cast<float>(isShort);
       const auto pixelAt = [&](float share) {
         return static_cast<int>(kept * (y0 + share * (y1 - y0))) * width +
@@ -55,8 +56,8 @@ void DensePath::count(QSize size, std::span<const Spot> spots, std::span<const i
       first[leg] = pixelAt(0.25F);
       second[leg] = pixelAt(0.75F);
       ink[leg] = static_cast<int>(kept * (reach * kCountsPerPixel / 2 + 1));
-      isLong[leg] =
-          (1 - isShort) & int{east >= 0} & int{south >= 0} & int{west < right} & int{north < bottom};
+      isLong[leg] = (1 - isShort) & static_cast<int>(east >= 0) & static_cast<int>(south >= 0) &
+                    static_cast<int>(west < right) & static_cast<int>(north < bottom);
     }
     int longCount = 0;
     for (int leg = 0; leg < batch; ++leg) {

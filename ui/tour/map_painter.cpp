@@ -114,7 +114,8 @@ void MapPainter::placeCities() {
                  [this](QPointF point) { return spotOf(point); });
   int visible = 0;  // counted without branches, which cities in no order would mispredict
   for (const Spot at : spots_)
-    visible += int{at.x >= 0} & int{at.y >= 0} & int{at.x < width} & int{at.y < height};
+    visible += static_cast<int>(at.x >= 0) & static_cast<int>(at.y >= 0) & static_cast<int>(at.x < width) &
+               static_cast<int>(at.y < height);
   visible_ = visible;
   const QRectF bounds(view_.toScreen(map_->bounds().topLeft()), view_.toScreen(map_->bounds().bottomRight()));
   const QSizeF filled = bounds.intersected(QRectF({}, view_.size)).size().expandedTo(view_.size / 3);
