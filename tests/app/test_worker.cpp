@@ -125,7 +125,9 @@ class TestWorker : public QObject {
   }
 
   void aBusyClientLosesNoTimingOrCurvePoint() {
-    runner().start(tourOf(300, {{"steps", 40}}));
+    TourRequest request = tourOf(300, {{"steps", 40}});
+    request.settings.method = backend() == Backend::Cuda ? "warp" : "anneal";  // one call for each step
+    runner().start(request);
     QTest::qSleep(150);
     QVERIFY(heard_->endsAs(Outcome::Kind::Done));
     QCOMPARE(heard_->last().steps, 40);

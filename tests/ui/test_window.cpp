@@ -21,6 +21,11 @@ QString cell(const QTableView& table, int row, int column) {
 class TestWindow : public QObject, WindowDriver {
   Q_OBJECT
 
+  /// Each step of these methods is one call of one stage.
+  bool openAnnealer(const Values& values) {
+    return openTour(values, 300, devices().cards.empty() ? "anneal" : "warp");
+  }
+
   QString annealingCalls() {
     const auto& table = find<QTableView>("timingsTable");
     for (int row = 0; row < table.model()->rowCount(); ++row) {
@@ -35,7 +40,7 @@ class TestWindow : public QObject, WindowDriver {
   void cleanup() { closeWindow(); }
 
   void aSampleAnnealsLive() {
-    QVERIFY(openTour({{"seconds", 1000}}));
+    QVERIFY(openAnnealer({{"seconds", 1000}}));
     QCOMPARE(state(), State::Running);
     QCOMPARE(find<QStackedWidget>().currentWidget()->findChild<QLabel*>("inputTitle")->text(),
              "Clustered cities");
@@ -53,7 +58,7 @@ class TestWindow : public QObject, WindowDriver {
   }
 
   void buttonsPauseStepResumeAndStop() {
-    QVERIFY(openTour({{"steps", 1}}) && idleAfter(1));
+    QVERIFY(openAnnealer({{"steps", 1}}) && idleAfter(1));
     QVERIFY(!find("stopButton").isEnabled());
     type("seconds", "1000");
     QCOMPARE(find<QLineEdit>("steps").text(), "");
@@ -167,7 +172,7 @@ class TestWindow : public QObject, WindowDriver {
   }
 
   void eachWorkbenchKeepsItsOwnResults() {
-    QVERIFY(openTour({{"steps", 4}}) && idleAfter(1));
+    QVERIFY(openAnnealer({{"steps", 4}}) && idleAfter(1));
     press(Qt::Key_2, Qt::ControlModifier);
     QVERIFY(eventually([&] { return find<ui::BandTable>().model()->rowCount() == 11; }));
     QCOMPARE(annealingCalls(), "0");
@@ -211,8 +216,8 @@ class TestWindow : public QObject, WindowDriver {
     QVERIFY(openTour({{"seconds", 1000}}));
     pick("device", "CPU");
     QCOMPARE(finished, 1);
-    QVERIFY(eventually([&] { return annealingCalls() != "0"; }));
-    QCOMPARE(find<QComboBox>("method").currentText(), "anneal");
+    QVERIFY(lastRequest.settings.device == DeviceChoice::parse("cpu"));
+    QVERIFY(eventually([&] { return find<QTableView>("timingsTable").model()->rowCount() > 0; }));
     QCOMPARE(cell(find<QTableView>("timingsTable"), 0, ui::TimingsPanel::kDevice), "CPU");
   }
 

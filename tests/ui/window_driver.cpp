@@ -126,20 +126,20 @@ bool WindowDriver::idleAfter(int runs) {
   return eventually([&] { return finished >= runs && state() == State::Idle; });
 }
 
-bool WindowDriver::openAndWait(const LoadRequest& source, const Values& values) {
+bool WindowDriver::openAndWait(const LoadRequest& source, const Settings& settings) {
   const auto before = lastRequest.problem;
-  window->open(source, Settings{.values = values});
+  window->open(source, settings);
   return eventually([&] {
     return lastRequest.problem != before && canvas().tour() != nullptr && label("Run time") != "–";
   });
 }
 
-bool WindowDriver::openTour(const Values& values, int cities) {
-  return openAndWait({.sampleCities = cities}, values);
+bool WindowDriver::openTour(const Values& values, int cities, const std::string& method) {
+  return openAndWait({.sampleCities = cities}, {.method = method, .values = values});
 }
 
 bool WindowDriver::openText(const QString& name, const QByteArray& content, const Values& values) {
-  return openAndWait({writeFile(folder, name, content)}, values);
+  return openAndWait({writeFile(folder, name, content)}, {.values = values});
 }
 
 void WindowDriver::photograph(const QString& name, QWidget* widget) {

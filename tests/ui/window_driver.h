@@ -49,7 +49,7 @@ class WindowDriver {
   bool idleAfter(int runs);
 
   /// These wait for the first tour.
-  bool openTour(const Values& values, int cities = 300);
+  bool openTour(const Values& values, int cities = 300, const std::string& method = "auto");
   bool openText(const QString& name, const QByteArray& content, const Values& values = {{"seconds", 1000}});
 
   /// If KERNELSCOPE_SHOTS names a folder, leaves a picture there for a person to look at.
@@ -62,7 +62,7 @@ class WindowDriver {
   app::TourRequest lastRequest;
 
  private:
-  bool openAndWait(const app::LoadRequest& source, const Values& values);
+  bool openAndWait(const app::LoadRequest& source, const Settings& settings);
 };
 
 }  // namespace ks::test
