@@ -7,7 +7,7 @@ pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 add_library(ks_gpu STATIC
   runtime/buffer.cpp runtime/context.cpp runtime/device.cpp runtime/ledger.cpp runtime/method.cpp
   runtime/parallel.cpp runtime/parameter.cpp runtime/probe.cpp runtime/sample.cpp runtime/timing.cpp
-  tour/chain_watch.cpp tour/matrix_table.cpp tour/sites.cpp
+  tour/assignment.cpp tour/cells.cpp tour/colony_engine.cpp tour/hybrid.cpp tour/hybrid_plan.cpp tour/partitions.cpp tour/cpu/colony.cpp tour/chain_watch.cpp tour/matrix_table.cpp tour/sites.cpp
   tour/engine.cpp tour/hilbert.cpp tour/methods.cpp tour/neighbours.cpp tour/population.cpp tour/problem.cpp
   tour/samples.cpp tour/search_space.cpp tour/solver.cpp tour/textbook.cpp
   tour/lower_bound.cpp tour/lower_bound_graph.cpp tour/lower_bound_tree.cpp
@@ -27,7 +27,7 @@ target_compile_options(ks_gpu PRIVATE
 if(KS_WITH_CUDA)
   target_sources(ks_gpu PRIVATE
     runtime/cuda/check.cpp runtime/cuda/fft_plan.cpp runtime/cuda/probe_cards.cu runtime/cuda/stream.cpp
-    tour/cuda/textbook.cu tour/cuda/warp.cu
+    tour/cuda/colony.cu tour/cuda/textbook.cu tour/cuda/warp.cu
     filter/cuda/device_engine.cu filter/cuda/direct.cu filter/cuda/fft.cu filter/cuda/tiled.cu)
   target_compile_definitions(ks_gpu PRIVATE KS_WITH_CUDA KS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
   target_link_libraries(ks_gpu PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
@@ -37,4 +37,7 @@ if(KS_WITH_CUDA)
   # The tour search can do with a one-instruction square root: its results are measured again in double precision.
   set_source_files_properties(tour/cuda/textbook.cu tour/cuda/warp.cu
     PROPERTIES COMPILE_OPTIONS "--prec-sqrt=false;--ftz=true")
+  # Team kernels use std::array. Without fused multiply-adds they round as they do on the CPU.
+  set_source_files_properties(tour/cuda/colony.cu
+    PROPERTIES COMPILE_OPTIONS "--prec-sqrt=false;--ftz=true;--fmad=false;--expt-relaxed-constexpr")
 endif()

@@ -69,7 +69,7 @@ std::vector<MapPoint> allDegrees(const Problem& problem) {
 /// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
 std::string csvCell(const std::string& name) {
   std::string cell = oneLine(name);
-  if (cell.find_first_of("=+-@") == 0 && !parseNumber(cell)) cell.insert(0, "'");
+  if (cell.find_first_of("=+-@") == 0 && !parseNumber(cell)) cell = fmt::format("'{}", cell);
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
   return fmt::format("\"{}\"", QByteArray::fromStdString(cell).replace('"', "\"\"").toStdString());
 }

@@ -4,26 +4,110 @@
 
 #include <atomic>
 #include <exception>
+#include <thread>
+#include <vector>
+
+#include "gpu/runtime/stopwatch.h"
+
+// An OpenMP loop ends only when every thread of its team has turned up. With a window or another program on
+// one of the cores, that takes a time slice of some 3 ms, and the solvers run thousands of loops a second.
+// Here a loop ends when its indices are done, whoever did them.
 
 namespace ks {
+namespace {
+
+struct Loop {
+  std::int64_t count;
+  const void* body;
+  void (*call)(const void*, std::int64_t, int);
+  std::atomic<std::int64_t> next = 0;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+
+  void work(int thread) {
+    for (std::int64_t index = next++; index < count && !failed; index = next++) {
+      try {
+        call(body, index, thread);
+      } catch (...) {
+        if (!failed.exchange(true)) failure = std::current_exception();
+      }
+    }
+  }
+};
+
+/// Spins for about as long as going to sleep and waking up would take, and then sleeps.
+void waitForChange(const std::atomic<unsigned>& value, unsigned from) {
+  constexpr double kSpinSeconds = 1e-4;
+  for (const Stopwatch watch; value == from && watch.seconds() < kSpinSeconds;) {
+  }
+  value.wait(from);
+}
+
+thread_local bool insideLoop = false;
+
+/// The helpers of one thread.
+class Pool {
+ public:
+  Pool() = default;
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+
+  ~Pool() {
+    closing_ = true;
+    announce();
+  }
+
+  void run(Loop& loop) {
+    while (std::ssize(helpers_) + 1 < threadCount())
+      helpers_.emplace_back([this, thread = static_cast<int>(helpers_.size()) + 1] { help(thread); });
+    loop_ = &loop;
+    announce();
+    insideLoop = true;
+    loop.work(0);
+    insideLoop = false;
+    loop_ = nullptr;  // a helper counts itself in before it looks, so it sees this or is waited for
+    for (unsigned busy = busy_; busy != 0; busy = busy_) waitForChange(busy_, busy);
+  }
+
+ private:
+  void announce() {
+    ++announcements_;
+    announcements_.notify_all();
+  }
+
+  void help(int thread) {
+    insideLoop = true;
+    for (unsigned seen = announcements_; !closing_; seen = announcements_) {
+      ++busy_;
+      if (Loop* loop = loop_) loop->work(thread);
+      if (--busy_ == 0) busy_.notify_one();
+      waitForChange(announcements_, seen);
+    }
+  }
+
+  std::atomic<Loop*> loop_ = nullptr;
+  std::atomic<unsigned> announcements_ = 0;
+  std::atomic<unsigned> busy_ = 0;
+  std::atomic<bool> closing_ = false;
+  std::vector<std::jthread> helpers_;  ///< last, so that they are joined first
+};
+
+}  // namespace
 
 int threadCount() {
-  return omp_get_max_threads();
+  static const int count = omp_get_max_threads();
+  return count;
 }
 
 void detail::parallelFor(std::int64_t count, const void* body, void (*call)(const void*, std::int64_t, int)) {
-  std::atomic<bool> failed = false;
-  std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-  for (std::int64_t index = 0; index < count; ++index) {
-    if (failed) continue;
-    try {
-      call(body, index, omp_get_thread_num());
-    } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
-    }
+  Loop loop{count, body, call};
+  if (count > 1 && !insideLoop) {
+    thread_local Pool pool;
+    pool.run(loop);
+  } else {
+    loop.work(0);
   }
-  if (failure) std::rethrow_exception(failure);
+  if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
 }  // namespace ks

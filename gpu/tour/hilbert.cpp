@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "gpu/runtime/portable.h"
+
 namespace ks::tour {
 namespace {
 
@@ -44,11 +46,15 @@ std::vector<int> hilbertOrder(const Context& context, std::span<const MapPoint> 
   };
 
   std::vector<std::pair<std::uint64_t, int>> keyed(points.size());
-  for (int index = 0; index < std::ssize(points); ++index) {
+  constexpr std::int64_t kPointsPerTask = 16384;
+  parallelFor(divideUp<std::int64_t>(std::ssize(points), kPointsPerTask), [&](std::int64_t task, int) {
     context.checkStop();
-    const auto [x, y] = turn(points[index]);
-    keyed[index] = {hilbertKey(cell(x - low.x), cell(y - low.y)), index};
-  }
+    for (auto index = task * kPointsPerTask;
+         index < std::min(std::ssize(points), (task + 1) * kPointsPerTask); ++index) {
+      const auto [x, y] = turn(points[index]);
+      keyed[index] = {hilbertKey(cell(x - low.x), cell(y - low.y)), static_cast<int>(index)};
+    }
+  });
   std::sort(keyed.begin(), keyed.end(), [&context](const auto& a, const auto& b) {
     context.checkStop();  // sorting millions takes longer than a stop may
     return a < b;

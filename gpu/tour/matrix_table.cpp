@@ -5,10 +5,13 @@
 #include <limits>
 #include <numeric>
 
+#include "gpu/tour/assignment.h"
+
 namespace ks::tour {
 namespace {
 
 constexpr double kLongest = 1 << 24;
+constexpr double kRoundingError = 1e-9;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// Calls `visit(from, to)` for every leg.
@@ -31,21 +34,16 @@ MatrixTable::MatrixTable(Context& context, const Problem& problem)
   std::fill_n(entries_.data(), entries_.size(), 0);
   if (size < 2) return;
 
-  // A closed tour leaves and reaches each city once, so each row and column may lose its least entry. A
-  // symmetric matrix must stay so, and a path skips a row and a column: these lose the least of all.
+  // A closed tour leaves and reaches each city once, so any amount may be taken off a row or a column. A
+  // symmetric matrix must stay so, and a path skips a row and a column: these lose the same from every entry.
+  const bool priced = !matrix.isSymmetric() && !problem.route.open;
+  const std::vector<double> arriving = priced ? arrivalPrices(context, matrix) : std::vector<double>(size);
   std::vector<double> leaving(size, kInfinity);
-  std::vector<double> arriving(size, 0);
-  forEachLeg(context, size,
-             [&](int from, int to) { leaving[from] = std::min(leaving[from], matrix(from, to)); });
-  if (matrix.isSymmetric() || problem.route.open) {
-    leaving.assign(size, double{*std::min_element(leaving.begin(), leaving.end())});
-  } else {
-    arriving.assign(size, kInfinity);
-    forEachLeg(context, size, [&](int from, int to) {
-      arriving[to] = std::min(arriving[to], matrix(from, to) - leaving[from]);
-    });
-  }
-  const auto reduced = [&](int from, int to) { return matrix(from, to) - leaving[from] - arriving[to]; };
+  forEachLeg(context, size, [&](int from, int to) {
+    leaving[from] = std::min(leaving[from], matrix(from, to) - arriving[to]);
+  });
+  if (!priced) leaving.assign(size, double{*std::min_element(leaving.begin(), leaving.end())});
+  const auto reduced = [&](int from, int to) { return matrix(from, to) - arriving[to] - leaving[from]; };
   offset_ = std::accumulate(leaving.begin() + (problem.route.open ? 1 : 0), leaving.end(), 0.0) +
             std::accumulate(arriving.begin(), arriving.end(), 0.0);
 
@@ -56,11 +54,12 @@ MatrixTable::MatrixTable(Context& context, const Problem& problem)
   forEachLeg(context, size, [&](int from, int to) {
     const double leg = reduced(from, to);
     longest = std::max(longest, leg);
-    if (leg > 0) shortest[from] = std::min(shortest[from], leg);
+    if (leg > kRoundingError * std::abs(matrix(from, to))) shortest[from] = std::min(shortest[from], leg);
   });
   std::nth_element(shortest.begin(), shortest.begin() + size / 2, shortest.end());
   const double range = std::min(longest, kLongest / 256 * shortest[size / 2]);
   if (range > 0) scale_ = matrix.isWhole() ? std::min(1.0, kLongest / range) : kLongest / range;
+  shortLeg_ = std::min(kLongest, shortest[size / 2] * scale_);
 
   forEachLeg(context, size, [&](int from, int to) {
     entries_[static_cast<std::size_t>(from) * size + to] =

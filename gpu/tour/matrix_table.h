@@ -16,10 +16,14 @@ class MatrixTable {
   double scale() const { return scale_; }    ///< search units in one of the problem's
   double offset() const { return offset_; }  ///< what was taken off a whole route, in the problem's units
 
+  /// The median over the cities of their shortest leg that is longer than 0, in search units.
+  double shortLeg() const { return shortLeg_; }
+
  private:
   HostBuffer<int> entries_;
   double scale_ = 1;
   double offset_ = 0;
+  double shortLeg_ = 0;
 };
 
 }  // namespace ks::tour

@@ -10,11 +10,19 @@ namespace ks::tour {
 namespace {
 
 // clang-format off
-constexpr std::array<Method<EngineFactory>, 4> kMethods{{
+constexpr std::array<Method<EngineFactory>, 8> kMethods{{
+    {{"hybrid", Backend::Cuda, "Anneals a population of tours, then recombines them by edge assembly crossover, one warp for each child.",
+      kHybridParameters}, KS_IF_CUDA((withColony<makeHybrid, makeCudaColony>))},
+    {{"cells", Backend::Cuda, "Anneals one large tour in parts: each warp takes a cell of 256 cities.",
+      kAnnealerParameters}, KS_IF_CUDA((withColony<makeCells, makeCudaColony>))},
     {{"warp", Backend::Cuda, "Each warp anneals one tour in shared memory, by exchanging two or three edges between near cities.",
       kAnnealerParameters}, KS_IF_CUDA(makeWarpAnnealer)},
     {{"textbook", Backend::Cuda, "The classic design: one thread anneals each tour, with random 2-opt moves.",
       kTextbookParameters}, KS_IF_CUDA(makeCudaTextbook)},
+    {{"hybrid", Backend::Cpu, "Improves a population of tours by Lin-Kernighan search, then recombines them by edge assembly crossover.",
+      kHybridParameters}, withColony<makeHybrid, makeCpuColony>},
+    {{"cells", Backend::Cpu, "Anneals one large tour in parts: the cores share out cells of 256 cities.",
+      kAnnealerParameters}, withColony<makeCells, makeCpuColony>},
     {{"anneal", Backend::Cpu, "Each core anneals one tour, by exchanging two or three edges between near cities.",
       kAnnealerParameters}, makeCpuAnnealer},
     {{"textbook", Backend::Cpu, "The classic design: many tours with random 2-opt moves, shared among the cores.",

@@ -7,11 +7,12 @@
 #include <limits>
 #include <optional>
 
-#include "gpu/runtime/portable.h"
+#include "gpu/runtime/team.h"
 
 namespace ks::tour {
 namespace {
 
+constexpr int kSitesPerLeaf = 16;
 constexpr int kAlwaysKept = 3;
 constexpr int kSpacingNeighbours = 5;
 
@@ -23,7 +24,8 @@ struct Cloud {
   // NOLINTBEGIN(readability-identifier-naming)
   std::size_t kdtree_get_point_count() const { return sites.size(); }
   double kdtree_get_pt(std::size_t site, std::size_t axis) const {
-    context.checkStop();  // the one place from which building a large tree can be interrupted
+    if (site % 1024 == 0)
+      context.checkStop();  // the one place from which building a large tree can be interrupted
     return axis == 0 ? sites[site].x : (axis == 1 ? sites[site].y : sites[site].z);
   }
   template <class Box>
@@ -44,22 +46,26 @@ struct Candidate {
   }
 };
 
+/// Adds a candidate to a list whose first `count` are in order.
+void insert(const Candidate& candidate, int count, std::array<Candidate, kNeighbours>& list) {
+  for (; count > 0 && candidate < list[count - 1]; --count) list[count] = list[count - 1];
+  list[count] = candidate;
+}
+
 /// A nanoflann result set that gathers the nearest sites and the nearest in each quadrant in one search.
 class Gatherer {
  public:
   using DistanceType = double;
   using IndexType = std::uint32_t;
 
-  Gatherer(std::span<const MapPoint> map, int centre) : map_(map), centre_(centre) {}
+  /// Quadrants are searched to `reach` times the distance of the last of the nearest.
+  Gatherer(std::span<const MapPoint> map, int centre, double reach = 1)
+      : map_(map), centre_(centre), squaredReach_(reach * reach) {}
 
   bool addPoint(double squared, IndexType index) {
     const Candidate found{squared, static_cast<int>(index)};
     if (found.site == centre_) return true;
-    if (found < nearest_.back()) {
-      nearest_.back() = found;
-      std::rotate(std::upper_bound(nearest_.begin(), nearest_.end() - 1, found), nearest_.end() - 1,
-                  nearest_.end());
-    }
+    if (found < nearest_.back()) insert(found, kNeighbours - 1, nearest_);
     if (map_.empty()) return true;
     Candidate& quadrant = quadrants_[quadrantOf(found.site)];
     quadrant = std::min(quadrant, found);
@@ -70,9 +76,11 @@ class Gatherer {
   /// On the hull a quadrant is empty and would cost a visit to every site, so patience for quadrants runs
   /// out.
   double worstDist() const {
-    if (patience_ <= 0) return nearest_.back().squared;
-    return std::max(nearest_.back().squared, std::max_element(quadrants_.begin(), quadrants_.end())->squared);
+    const double nearest = nearest_.back().squared;
+    if (patience_ <= 0 || nearest_.back().site < 0) return nearest;
+    return std::clamp(farthestQuadrant(), nearest, squaredReach_ * nearest);
   }
+  bool foundAll() const { return farthestQuadrant() <= worstDist() || patience_ <= 0; }
   static bool full() { return true; }
   static void sort() {}
 
@@ -82,12 +90,12 @@ class Gatherer {
     const auto choose = [&](const Candidate& candidate) {
       const bool known = std::any_of(chosen.begin(), chosen.end(),
                                      [&](const Candidate& other) { return other.site == candidate.site; });
-      if (candidate.site >= 0 && !known && count < kNeighbours) chosen[count++] = candidate;
+      if (candidate.site >= 0 && !known && count < kNeighbours) insert(candidate, count++, chosen);
     };
     std::for_each_n(nearest_.begin(), kAlwaysKept, choose);
     std::for_each(quadrants_.begin(), quadrants_.end(), choose);
     std::for_each(nearest_.begin(), nearest_.end(), choose);
-    std::stable_sort(chosen.begin(), chosen.end());
+
     for (int slot = 0; slot < kNeighbours; ++slot)
       list[slot] = count == 0 ? centre_ : chosen[slot % count].site;
   }
@@ -101,6 +109,8 @@ class Gatherer {
   }
 
  private:
+  double farthestQuadrant() const { return std::max_element(quadrants_.begin(), quadrants_.end())->squared; }
+
   /// Each quadrant owns one half-axis, so that on a grid the four nearest fall in four quadrants.
   int quadrantOf(int site) const {
     const double dx = map_[site].x - map_[centre_].x;
@@ -112,6 +122,7 @@ class Gatherer {
 
   std::span<const MapPoint> map_;
   int centre_;
+  double squaredReach_;
   int patience_ = 400;
   std::array<Candidate, kNeighbours> nearest_;
   std::array<Candidate, 4> quadrants_;
@@ -126,7 +137,7 @@ void findNeighbours(Context& context, std::span<const City> sites, std::span<con
   std::optional<Tree> tree;
   if (!late())
     context.stage({"build k-d tree", static_cast<double>(sites.size_bytes())},
-                  [&] { tree.emplace(3, cloud); });
+                  [&] { tree.emplace(3, cloud, nanoflann::KDTreeSingleIndexAdaptorParams(kSitesPerLeaf)); });
 
   constexpr int kSitesPerTask = 256;
   const auto size = static_cast<int>(sites.size());
@@ -138,7 +149,12 @@ void findNeighbours(Context& context, std::span<const City> sites, std::span<con
       Gatherer gatherer(map, site);
       const std::array query{sites[site].x, sites[site].y, sites[site].z};
       if (thorough) {
-        tree->findNeighbors(gatherer, query.data(), {});
+        // A search without a limit would wander far for a site that lies at the edge of its leaf.
+        for (const double reach : {1.5, 8.0, 1e6}) {
+          gatherer = Gatherer(map, site, reach);
+          tree->findNeighbors(gatherer, query.data(), {});
+          if (gatherer.foundAll()) break;
+        }
       } else {
         for (int other = std::max(0, site - kNeighbours / 2);
              other < std::min(size, site + kNeighbours / 2 + 1); ++other) {
@@ -159,8 +175,10 @@ void rankNeighbours(Context& context, const SpaceMetric& distance, std::span<int
     const auto site = static_cast<int>(task);
     Gatherer gatherer({}, site);
     for (int other = 0; other < size; ++other) {
-      const double length = distance(site, other);
-      if (std::abs(length) < SpaceMetric::kBarrier) gatherer.addPoint(length * length, other);
+      // Equal entries are ranked by chance, or all sites would list the same few.
+      const int entry = distance(site, other);
+      const double length = entry + 0x1p-40 * scramble(std::min(site, other), std::max(site, other));
+      if (std::abs(entry) < SpaceMetric::kBarrier) gatherer.addPoint(length * length, other);
     }
     gatherer.writeNeighbours(neighbours.subspan(task * kNeighbours, kNeighbours));
     spacing[site] = static_cast<float>(gatherer.spacing());

@@ -15,12 +15,12 @@ constexpr int kMostStartTours = 16;
 
 }  // namespace
 
-HeatSchedule::HeatSchedule(const SearchSpace& space, const Values& values) {
+HeatSchedule::HeatSchedule(const SearchSpace& space, const Values& values, std::optional<double> usualStart) {
   // A large tour has no time to recover from melting, and each far-reaching move on it is slow.
   constexpr double kFullHeatUpTo = 5000;
   constexpr double kKeepsTheShape = 0.15;  // of a tour that the user has given
-  const double automatic = std::clamp(0.7 * std::pow(kFullHeatUpTo / space.size(), 0.4), 0.1,
-                                      space.startTour().empty() ? 0.7 : kKeepsTheShape);
+  const double automatic = std::clamp(usualStart.value_or(0.7 * std::pow(kFullHeatUpTo / space.size(), 0.4)),
+                                      0.1, space.startTour().empty() ? 0.7 : kKeepsTheShape);
   const std::optional<double> final = kFinalHeat.in(values);
   start_ = kStartHeat.in(values).value_or(std::max(automatic, final.value_or(0)));
   final_ = final.value_or(std::min(0.08, start_ / 2));

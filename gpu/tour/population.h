@@ -9,7 +9,8 @@ namespace ks::tour {
 /// Geometric cooling, then a quench for the last 2% of the run.
 class HeatSchedule {
  public:
-  HeatSchedule(const SearchSpace& space, const Values& values);
+  /// `usualStart` applies if the user has set no start heat. By default it is cooler for a large problem.
+  HeatSchedule(const SearchSpace& space, const Values& values, std::optional<double> usualStart = {});
 
   /// The temperature as a multiple of the local spacing.
   float heat(const Slice& slice) const;

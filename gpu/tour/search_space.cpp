@@ -68,6 +68,9 @@ SearchSpace::SearchSpace(Context& context, const Problem& problem, std::span<con
   const std::size_t real = size() - sites_->gapSites();
   if (table_) {
     rankNeighbours(context, std::get<SpaceMetric>(metric_), neighbours_->view(), raw.view(0, real));
+    // Where a city has few roads, the marks for the missing ones must not set its temperature.
+    for (float& spacing : raw.view(0, real))
+      spacing = std::min(spacing, static_cast<float>(8 * table_->shortLeg()));
   } else {
     findNeighbours(context, std::span(sites).first(real), map(), neighbours_->view(), raw.view(), deadline);
   }

@@ -1,8 +1,10 @@
 #include "gpu/tour/solver.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "gpu/tour/chain_watch.h"
+#include "gpu/tour/lower_bound.h"
 #include "gpu/tour/parameters.h"
 
 namespace ks::tour {
@@ -35,6 +37,14 @@ Solver::Solver(Context& context, const Problem& problem, EngineFactory& make, co
       effort_(seconds_ ? kFirstEffort : 1) {
   phases_.reserve(static_cast<std::size_t>(Phase::Recombine) + 1);
   account(Phase::SetUp, startSeconds_, 0);
+  if (kBound.in(values) == 1 && problem.size() <= kMostBoundCities) {
+    boundSearch_ = std::jthread([this](const std::stop_token& stop) {
+      try {
+        findLowerBound(problem_, stop, [this](double bound) { lowerBound_ = bound; });
+      } catch (const std::bad_alloc&) {  // the run is worth having without a better bound
+      }
+    });
+  }
 }
 
 void Solver::holdHeat(std::optional<double> heat) {
@@ -59,7 +69,7 @@ Slice Solver::nextSlice() const {
   } else if (seconds_) {
     // The last step is the one after which another might not fit.
     const double span = std::max(endSeconds_ - startSeconds_, 1e-9);
-    const double length = lastStepSeconds_ / span;
+    const double length = usualStepSeconds_ / span;
     slice.from = std::min(1.0, (context_.clock().seconds() - startSeconds_) / span);
     slice.to = slice.from + 2 * length < 1 ? slice.from + length : 1;
   }
@@ -68,11 +78,15 @@ Slice Solver::nextSlice() const {
 
 // Under a time limit, steps are sized by the clock: short enough for a smooth schedule and a prompt stop on
 // any device, and long enough to hide the cost of a launch.
-void Solver::adaptEffort(double stepSeconds) {
+void Solver::adaptEffort(double stepSeconds, bool newPhase) {
   constexpr double kFewestSteps = 200;
-  const double aim = std::clamp(*seconds_ / kFewestSteps, 0.0005, 0.006);
-  effort_ = std::clamp(effort_ * std::clamp(aim / stepSeconds, 0.25, 2.0), 1e-3, 16.0);
-  lastStepSeconds_ = stepSeconds;
+  constexpr double kLongest = 0.006;
+  constexpr double kLeastEffort = 1.0 / 32;  // on a busy machine a step is slow however little it does
+  const double aim = std::clamp(*seconds_ / kFewestSteps, 0.0005, kLongest);
+  effort_ = std::clamp(effort_ * std::clamp(aim / stepSeconds, 0.25, 2.0), kLeastEffort, 16.0);
+  if (newPhase)
+    effort_ = std::min(effort_, aim / kLongest);  // the last phase's speed says nothing of this one's
+  usualStepSeconds_ = std::min(stepSeconds, std::exchange(lastStepSeconds_, stepSeconds));
 }
 
 void Solver::account(Phase phase, double seconds, double gain) {
@@ -88,8 +102,10 @@ CurvePoint Solver::step() {
   const Slice slice = nextSlice();
   const std::int64_t before = engine_->bestLength();
   const Stopwatch watch;
+  chainsAreWhole_ = false;
   const StepReport report = engine_->step(slice);
-  if (seconds_) adaptEffort(watch.seconds());
+  chainsAreWhole_ = true;
+  if (seconds_) adaptEffort(watch.seconds(), report.phase != phase_);
   account(report.phase, watch.seconds(),
           static_cast<double>(before - engine_->bestLength()) / space_.scale());
   ++steps_;
@@ -120,7 +136,7 @@ Snapshot Solver::snapshot(const Watch& watch) const {
                     .phase = phase_,
                     .phases = phases_};
   snapshot.length = problem_.length(snapshot.order);
-  if (steps_ > 0) watchChains(*engine_, space_, problem_, watch, snapshot);
+  if (chainsAreWhole_) watchChains(*engine_, space_, problem_, watch, snapshot);
   return snapshot;
 }
 

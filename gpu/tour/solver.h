@@ -36,7 +36,7 @@ class Solver {
 
  private:
   Slice nextSlice() const;
-  void adaptEffort(double stepSeconds);
+  void adaptEffort(double stepSeconds, bool newPhase);
   void account(Phase phase, double seconds, double gain);
 
   Context& context_;
@@ -53,6 +53,8 @@ class Solver {
   std::optional<float> startHeat_;
 
   double lastStepSeconds_ = 0;
+  double usualStepSeconds_ = 0;  ///< the shorter of the last two, so that one hiccup does not end the run
+  bool chainsAreWhole_ = false;  ///< not before the first step, nor after one that was cut short
   double effort_ = 1;
   double progress_ = 0;
   double proposals_ = 0;

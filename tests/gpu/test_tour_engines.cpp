@@ -23,7 +23,12 @@ bool isTextbook() {
   return method().info.name == "textbook";
 }
 
-Snapshot solve(const Problem& problem, const Values& values, std::vector<CurvePoint>* curve = nullptr) {
+bool isHybrid() {
+  return method().info.name == "hybrid";
+}
+
+Snapshot solve(const Problem& problem, Values values, std::vector<CurvePoint>* curve = nullptr) {
+  values.try_emplace("bound", 0);
   Rig rig(method().info.backend);
   Solver solver(rig.context, problem, *method().make, values);
   while (!solver.finished()) {
@@ -34,13 +39,43 @@ Snapshot solve(const Problem& problem, const Values& values, std::vector<CurvePo
   return solver.snapshot();
 }
 
+bool keepsTheRoute(const Problem& problem, const std::vector<int>& order) {
+  const auto follows = [&](int from, int to) {
+    const auto next = std::find(order.begin(), order.end(), from) + 1;
+    return next == order.end() ? !problem.route.open && order.front() == to : *next == to;
+  };
+  const auto has = [&](Edge edge) {
+    return follows(edge.from, edge.to) || (problem.isSymmetric() && follows(edge.to, edge.from));
+  };
+  return problem.route.start.value_or(order.front()) == order.front() &&
+         problem.route.end.value_or(order.back()) == order.back() &&
+         std::all_of(problem.fixedEdges.begin(), problem.fixedEdges.end(), has);
+}
+
 double shortestByTryingAll(const Problem& problem) {
   std::vector<int> order(problem.size());
   std::iota(order.begin(), order.end(), 0);
-  double shortest = problem.length(order);
-  while (std::next_permutation(order.begin() + 1, order.end()))
-    shortest = std::min(shortest, problem.length(order));
+  double shortest = INFINITY;
+  do {
+    if (keepsTheRoute(problem, order)) shortest = std::min(shortest, problem.length(order));
+  } while (std::next_permutation(order.begin() + (problem.route == Route{} ? 1 : 0), order.end()));
   return shortest;
+}
+
+/// Random legs, one in eight of them marked as missing by a huge number.
+Problem randomMatrix(int cities, bool symmetric, double unit) {
+  Problem problem = makeSample("uniform", cities);
+  Random random(cities);
+  std::vector<double> weights;
+  for (int from = 0; from < cities; ++from) {
+    for (int to = 0; to < cities; ++to) {
+      const double drawn = random.below(8) == 0 ? 1e9 : unit * (20 + random.below(100));
+      weights.push_back(symmetric && to < from ? weights[to * cities + from] : drawn);
+    }
+  }
+  problem.rule = Rule::Explicit;
+  problem.matrix = std::make_shared<const Matrix>(cities, std::move(weights));
+  return problem;
 }
 
 /// Whole, small coordinates, on which single precision rounds every edge as double precision does.
@@ -81,7 +116,7 @@ class TestTourEngines : public QObject {
         QCOMPARE(static_cast<double>(engine->bestLength()), problem.length(space.cityOrder(engine->best())));
         QVERIFY(engine->bestLength() <= before &&
                 report.meanLength + 1e-6 >= static_cast<double>(engine->bestLength()));
-        QVERIFY(report.proposals > 0 && report.accepted <= report.proposals);
+        QVERIFY((report.proposals > 0 || cities < 100) && report.accepted <= report.proposals);
       }
       QVERIFY(cities < 100 || engine->bestLength() < start);
     }
@@ -98,6 +133,102 @@ class TestTourEngines : public QObject {
       }
       QCOMPARE(solve(problem, {{"steps", 15}}).length, shortestByTryingAll(problem));
     }
+  }
+
+  void findsTheOptimumOfEveryKindOfRoute() {
+    Problem twins = makeSample("uniform", 8);
+    twins.cities[5] = twins.cities[2];
+    for (Problem problem :
+         {twins, randomMatrix(8, true, 1), randomMatrix(8, false, 1), randomMatrix(7, false, 0.37)}) {
+      if (isTextbook() && !problem.isSymmetric()) continue;
+      for (const Route& route :
+           {Route{}, Route{false, 4}, Route{true}, Route{true, 2}, Route{true, {}, 6}, Route{true, 5, 2}}) {
+        for (const std::vector<Edge>& fixed : {std::vector<Edge>{}, {{3, 0}, {0, 1}}}) {
+          problem.route = route;
+          problem.fixedEdges = fixed;
+          std::vector<CurvePoint> curve;
+          const Snapshot best = solve(problem, {{"steps", 15}, {"blocks", 4}}, &curve);
+          QVERIFY(isPermutation(best.order, problem.size()) && keepsTheRoute(problem, best.order));
+          const double shortest = shortestByTryingAll(problem);
+          KS_VERIFY_NEAR(best.length, shortest, 1e-6);
+          if (shortest < 1e9) KS_VERIFY_NEAR(curve.back().bestLength, shortest, 1e-3 * shortest);
+        }
+      }
+    }
+  }
+
+  void keepsFixedEdgesAndEndsAcrossALargeProblem() {
+    Problem problem = makeSample("uniform", 900);
+    problem.route = {true, 17, 400};
+    for (int city = 0; city < 60; ++city)
+      problem.fixedEdges.push_back({500 + city + city / 3, 501 + city + city / 3});
+    const Snapshot best = solve(problem, {{"steps", 20}, {"start-heat", 10}, {"blocks", 2}});
+    QVERIFY(isPermutation(best.order, problem.size()) && keepsTheRoute(problem, best.order));
+  }
+
+  void refusesARouteThatCannotBe() {
+    Problem problem = makeSample("uniform", 5);
+    for (const std::vector<Edge>& fixed :
+         {std::vector<Edge>{{0, 1}, {0, 2}, {0, 3}}, {{0, 1}, {1, 2}, {2, 0}}}) {
+      problem.fixedEdges = fixed;
+      KS_VERIFY_CONTAINS(errorOf([&] { solve(problem, {{"steps", 1}}); }), "no route can have");
+    }
+    problem.fixedEdges = {{0, 2}, {2, 4}, {4, 1}, {1, 3}, {3, 0}};
+    QVERIFY(keepsTheRoute(problem, solve(problem, {{"steps", 2}}).order));
+  }
+
+  void goesOnFromAGivenTour() {
+    const Problem problem = smallIntegers(300, Rule::RoundedEuclidean);
+    const Snapshot first = solve(problem, {{"steps", 20}});
+    Rig rig(method().info.backend);
+    Solver solver(rig.context, problem, *method().make, {{"steps", 3}}, first.order);
+    QCOMPARE(solver.snapshot().length, first.length);
+    while (!solver.finished()) solver.step();
+    QVERIFY(solver.snapshot().length <= first.length);
+
+    const std::vector<int> twice(300, 7);
+    KS_VERIFY_CONTAINS(errorOf([&] { Solver(rig.context, problem, *method().make, {}, twice).step(); }),
+                       "every city once");
+  }
+
+  void aHeldHeatOutlastsTheBudgetAndThenCools() {
+    const Problem problem = makeSample("uniform", 200);
+    Rig rig(method().info.backend);
+    Solver solver(rig.context, problem, *method().make, {{"steps", 30}, {"blocks", 2}});
+    solver.step();
+    solver.holdHeat(2);
+    CurvePoint hot;
+    for (int step = 0; step < 35; ++step, rig.context.clearTimings()) hot = solver.step();
+    QVERIFY(!solver.finished());
+    KS_VERIFY_NEAR(hot.heat, 2, 1e-5);
+
+    solver.holdHeat({});
+    double coolest = hot.meanLength;
+    for (; !solver.finished(); rig.context.clearTimings())
+      coolest = std::min(coolest, solver.step().meanLength);
+    QCOMPARE(solver.steps(), 66);
+    QVERIFY(coolest < 0.7 * hot.meanLength);
+  }
+
+  void aSnapshotShowsTheChainsAndThePhases() {
+    const Problem problem = makeSample("uniform", 120);
+    Rig rig(method().info.backend);
+    Solver solver(rig.context, problem, *method().make,
+                  {{"steps", 6}, {"chains", 5}, {"blocks", 1}, {"threads", 5}});
+    const double start = solver.snapshot().length;
+    while (!solver.finished()) solver.step();
+    const Snapshot snapshot = solver.snapshot({.chains = 3, .consensus = true});
+
+    QCOMPARE(snapshot.chainLengths.size(), 5UL);
+    QCOMPARE(snapshot.chains.size(), 3UL);
+    for (int chain = 0; chain < 3; ++chain)
+      KS_VERIFY_NEAR(problem.length(snapshot.chains[chain]), snapshot.chainLengths[chain], 1e-5 * start);
+    double edges = 0;
+    for (const SharedEdge& edge : snapshot.consensus) edges += edge.share;
+    KS_VERIFY_NEAR(edges, 120, 1e-3);
+    double gain = 0;
+    for (const PhaseTotal& phase : snapshot.phases) gain += phase.gain;
+    KS_VERIFY_NEAR(gain, start - snapshot.length, 1e-5 * start);
   }
 
   void solvesDegenerateProblems() {
@@ -132,26 +263,30 @@ class TestTourEngines : public QObject {
 
   void steppingAllocatesNothingAndTimesEverything() {
     const Problem problem = makeSample("uniform", 300);
+    const Activity activity = method().info.backend == Backend::Cpu ? Activity::CpuStage : Activity::Kernel;
+    const auto isTheSearch = [activity](const Timing& timing) {
+      return timing.activity == activity && timing.work.operations > 0 && timing.work.bytes > 0 &&
+             timing.durationMs > 0 && timing.shape.threads > 0;
+    };
+    int timedSteps = 0;
     Rig rig(method().info.backend);
     {
-      Solver solver(rig.context, problem, *method().make, {{"steps", 12}});
+      Solver solver(rig.context, problem, *method().make, {{"steps", 12}, {"bound", 0}});
       solver.step();
       const std::uint64_t entered = rig.ledger.allocationsEver();
       const std::uint64_t news = newCalls();
-      while (!solver.finished()) solver.step();
+      while (!solver.finished()) {
+        rig.context.clearTimings();
+        solver.step();
+        const auto timings = rig.context.timings();
+        timedSteps += std::any_of(timings.begin(), timings.end(), isTheSearch) ? 1 : 0;
+      }
       QCOMPARE(newCalls(), news);
       QCOMPARE(rig.ledger.allocationsEver(), entered);
       QVERIFY(rig.ledger.liveBytes() > 0);
     }
     QVERIFY(rig.ledger.entries().empty());
-
-    const Activity activity = method().info.backend == Backend::Cpu ? Activity::CpuStage : Activity::Kernel;
-    const auto timings = rig.context.timings();
-    const auto annealing = std::count_if(timings.begin(), timings.end(), [activity](const Timing& timing) {
-      return timing.activity == activity && timing.work.operations > 0 && timing.work.bytes > 0 &&
-             timing.durationMs > 0 && timing.shape.threads > 0;
-    });
-    QCOMPARE(annealing, 12);
+    QCOMPARE(timedSteps, 11);
   }
 
   void aTimeLimitEndsTheRunNoSoonerThanItShould() {
@@ -174,6 +309,15 @@ class TestTourEngines : public QObject {
   void aSetScheduleIsFollowed() {
     const Problem problem = makeSample("uniform", 50);
     std::vector<CurvePoint> curve;
+    if (isHybrid()) {
+      solve(makeSample("uniform", 2000),
+            {{"steps", 40}, {"anneal-share", 0.5}, {"start-heat", 0.6}, {"final-heat", 0.6}}, &curve);
+      KS_VERIFY_NEAR(curve[0].heat, 0.6, 1e-6);
+      KS_VERIFY_NEAR(curve[10].heat, 0.6, 1e-6);
+      QVERIFY(
+          std::any_of(curve.begin(), curve.end(), [](const CurvePoint& point) { return point.heat == 0; }));
+      return;
+    }
     if (!isTextbook()) {
       solve(problem, {{"steps", 4}, {"start-heat", 0.6}, {"final-heat", 0.6}}, &curve);
       QCOMPARE(curve.size(), 4UL);

@@ -1,0 +1,43 @@
+// `cells`: one large tour, annealed in all of its parts at once. See kernels/cell.h.
+
+#include "gpu/tour/colony_engine.h"
+#include "gpu/tour/factories.h"
+#include "gpu/tour/kernels/cell.h"
+#include "gpu/tour/parameters.h"
+#include "gpu/tour/population.h"
+
+namespace ks::tour {
+namespace {
+
+/// More tours only as far as one would leave most of the device idle.
+int toursFor(const Device& device, int sites, const Values& values) {
+  const int idle = Pace(device).teams / 4 / divideUp(sites, kCellSites);
+  return checkedChains(kChains.in(values).value_or(std::clamp(idle, 1, 8)), sites);
+}
+
+class Cells final : public ColonyEngine {
+ public:
+  Cells(Context& context, const SearchSpace& space, const Values& values, ColonyFactory& make)
+      : ColonyEngine(context, space, values, make,
+                     {toursFor(context.device(), space.size(), values), 0, false}),
+        schedule_(space, values,
+                  startHeatFor(plannedSeconds(values) * pace().proposals / population() / space.size())) {}
+
+  StepReport step(const Slice& slice) override {
+    const float heat = schedule_.heat(slice);
+    anneal(heat, slice.effort);
+    return finishStep(Phase::Anneal, heat);
+  }
+
+ private:
+  HeatSchedule schedule_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> makeCells(Context& context, const SearchSpace& space, const Values& values,
+                                  ColonyFactory& make) {
+  return std::make_unique<Cells>(context, space, values, make);
+}
+
+}  // namespace ks::tour

@@ -1,0 +1,117 @@
+#include "gpu/tour/colony_engine.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "gpu/tour/parameters.h"
+#include "gpu/tour/partitions.h"
+
+namespace ks::tour {
+namespace {
+
+/// Loading a cell costs as much as a dozen proposals for each site, so a pass makes many more, unless it
+/// would then take too long.
+Annealing annealingFor(const Pace& pace, int sites, bool breeds) {
+  constexpr double kLongestPass = 0.03;
+  const int proposals =
+      static_cast<int>(std::clamp(kLongestPass * pace.proposals / sites, 4.0, breeds ? 64.0 : 128.0));
+  // Crossover does much of what far moves would.
+  return {0, proposals, divideUp(proposals, breeds ? 32 : 8)};
+}
+
+ColonyRoom withFarMoves(ColonyRoom room, int annealedAtOnce, int sites) {
+  room.patches = std::max(room.patches, std::min(room.tours, annealedAtOnce) * farSlices(sites));
+  return room;
+}
+
+}  // namespace
+
+Pace::Pace(const Device& device) {
+  const bool card = device.backend == Backend::Cuda;
+  const int processors = card ? device.processors : threadCount();
+  proposals = processors * (card ? 5e8 : 1.5e7);
+  children = processors * (card ? 2.3e5 : 1e5);
+  searchMoves = card ? 0 : 1.5e7;
+  leastSeconds = card ? 5e-4 : 1e-4;
+  teams = processors * (card ? 28 : 1);
+}
+
+double startHeatFor(double proposalsPerSite) {
+  return std::clamp(0.7 * std::cbrt(proposalsPerSite / 4000), 0.15, 0.7);
+}
+
+double ColonyEngine::plannedSeconds(const Values& values) {
+  if (const auto steps = kSteps.in(values)) return *steps * kStepSeconds;
+  return kSeconds.in(values).value_or(1);
+}
+
+ColonyEngine::ColonyEngine(Context& context, const SearchSpace& space, const Values& values,
+                           ColonyFactory& make, ColonyRoom room)
+    : Engine(context, space),
+      pace_(context.device()),
+      size_(space.size()),
+      meanSpacing_(space.meanSpacing()),
+      annealing_(annealingFor(pace_, size_, room.breeds)),
+      annealedAtOnce_(
+          static_cast<int>(std::max(1.0, kStepSeconds * pace_.proposals / annealing_.proposals / size_))),
+      population_(room.tours),
+      reports_(context, "chain reports", room.tours),
+      colony_(make(context, space, seedIn(values), withFarMoves(room, annealedAtOnce_, size_))) {
+  if (space.startTour().empty()) {
+    colony_->deal({0, population_});
+  } else {
+    colony_->deal({0, population_}, space.startTour());
+  }
+  finishStep(Phase::SetUp, 0);
+}
+
+Batch ColonyEngine::nextBatch(int most) {
+  if (allHadTheirTurn()) turn_ = 0;
+  const int left = population_ - turn_;
+  const Batch batch{turn_, divideUp(left, divideUp(left, most))};
+  turn_ += batch.count;
+  return batch;
+}
+
+int ColonyEngine::passesPerStep(double seconds, double effort) const {
+  constexpr double kMostPasses = 32;
+  return static_cast<int>(
+      std::clamp(effort * kStepSeconds / std::max(seconds, pace_.leastSeconds), 1.0, kMostPasses));
+}
+
+int ColonyEngine::anneal(float heat, double effort) {
+  annealing_.heat = heat;
+  const double proposals = 1.0 * std::min(population_, annealedAtOnce_) * size_ * annealing_.proposals;
+  int tours = 0;
+  for (int pass = passesPerStep(proposals / pace_.proposals, effort); pass > 0; --pass) {
+    const Batch batch = nextBatch(annealedAtOnce_);
+    colony_->anneal(batch, annealing_);
+    tours += batch.count;
+  }
+  return tours;
+}
+
+Tally ColonyEngine::collect() {
+  const Tally tally = colony_->collect(reports_.view(0, population_));
+  step_.proposals += tally.proposals;
+  step_.accepted += tally.accepted;
+  return tally;
+}
+
+void ColonyEngine::offerShortest() {
+  const auto shortest = static_cast<int>(shortestChain(reports()));
+  offer(reports_[shortest].length, [&](std::span<int> best) { colony_->fetch(shortest, best); });
+}
+
+StepReport ColonyEngine::finishStep(Phase phase, float heat) {
+  collect();
+  offerShortest();
+  StepReport report = sumReports(reports(), heat * meanSpacing_);
+  const Tally tally = std::exchange(step_, {});
+  report.proposals = static_cast<double>(tally.proposals);
+  report.accepted = static_cast<double>(tally.accepted);
+  report.phase = phase;
+  return report;
+}
+
+}  // namespace ks::tour

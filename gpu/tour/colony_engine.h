@@ -1,0 +1,79 @@
+#pragma once
+
+#include "gpu/tour/colony.h"
+
+namespace ks::tour {
+
+/// A first guess at a device's speed. It sizes buffers and steps; what a run can afford is then measured.
+struct Pace {
+  double proposals;     ///< a second, in cells
+  double children;      ///< a second
+  double searchMoves;   ///< a second on each core; 0 where there is no local search
+  double leastSeconds;  ///< of a pass, however little it does
+  int teams;            ///< that work at once
+
+  explicit Pace(const Device& device);
+};
+
+/// What `cells` and `hybrid` share: a colony, and annealing it in passes of a bounded size.
+class ColonyEngine : public Engine {
+ public:
+  std::span<const ChainReport> reports() const final { return reports_.view(0, population_); }
+  void fetchChain(int chain, std::span<int> order) final { colony_->fetch(chain, order); }
+
+  /// How long a step of effort 1 should take.
+  static constexpr double kStepSeconds = 0.005;
+
+  /// The run's budget, with steps counted at that length.
+  static double plannedSeconds(const Values& values);
+
+ protected:
+  /// Deals out the start tours.
+  ColonyEngine(Context& context, const SearchSpace& space, const Values& values, ColonyFactory& make,
+               ColonyRoom room);
+
+  const Pace& pace() const { return pace_; }
+  Colony& colony() const { return *colony_; }
+  int population() const { return population_; }
+  void setPopulation(int tours) { population_ = tours; }
+
+  /// How many tours one pass anneals, at most.
+  int annealedAtOnce() const { return annealedAtOnce_; }
+
+  /// Anneals the tours in turn, for one step. Returns how many had a turn.
+  int anneal(float heat, double effort);
+
+  /// The next tours in turn, at most `most`, and none beyond the last.
+  Batch nextBatch(int most);
+  bool allHadTheirTurn() const { return turn_ >= population_; }
+  void restartTurns() { turn_ = 0; }
+
+  /// How many passes of about `seconds` make a step.
+  int passesPerStep(double seconds, double effort) const;
+
+  /// Waits for the work so far, and brings `reports()` up to date. Returns what was counted since the last
+  /// call.
+  Tally collect();
+  void offerShortest();
+
+  /// Offers the shortest tour, and sums the step up.
+  StepReport finishStep(Phase phase, float heat);
+
+ private:
+  Pace pace_;
+  int size_;
+  double meanSpacing_;
+  Annealing annealing_;
+  int annealedAtOnce_;
+  int population_;
+  int turn_ = 0;
+  Tally step_{};
+  HostBuffer<ChainReport> reports_;
+  std::unique_ptr<Colony> colony_;
+};
+
+/// The heat to start from if each site will get that many proposals: a hurried tour cannot recover from
+/// melting.
+double startHeatFor(double proposalsPerSite);
+
+}  // namespace ks::tour

@@ -1,0 +1,238 @@
+// `hybrid`: a population of good tours, recombined until they agree. See kernels/crossover.h.
+//
+// A run is a series of rounds. Each makes a population (a card anneals it, a CPU searches locally) and breeds
+// it, first with short cycles and then with long ones. As children grow scarce, the best tour of the whole
+// run takes the population over, and gathers what the others still have to offer. If time is left, the next
+// round is sized by the speed of the last.
+
+#include <algorithm>
+#include <utility>
+
+#include "gpu/runtime/random.h"
+#include "gpu/tour/factories.h"
+#include "gpu/tour/hybrid_plan.h"
+#include "gpu/tour/parameters.h"
+#include "gpu/tour/population.h"
+
+namespace ks::tour {
+namespace {
+
+constexpr Breeding kShortCycles{.longestCycle = 64, .sample = 32, .slack = 2, .tries = 1, .drifts = false};
+constexpr Breeding kLongCycles{.longestCycle = 280, .sample = 64, .slack = 10, .tries = 2, .drifts = true};
+constexpr int kSearchDepth = 30;
+
+// Fertility is the number of children that tours take in, as a share of the most that they may.
+constexpr int kGenerationsPerReview = 4;
+constexpr double kFertilityOfShortCycles = 0.1;
+constexpr double kFertilityOfLongCycles = 0.004;
+constexpr int kTakeoverSteps = 16;
+
+// Whatever the fertility, these begin at such a share of the time that there is for breeding.
+constexpr double kLatestLongCycles = 0.7;
+constexpr double kLatestTakeover = 0.9;
+
+class Hybrid final : public ColonyEngine {
+ public:
+  Hybrid(Context& context, const SearchSpace& space, const Values& values, ColonyFactory& make,
+         const HybridPlan& plan)
+      : ColonyEngine(context, space, values, make, {plan.tours, plan.bredAtOnce * plan.children, true}),
+        plan_(plan),
+        schedule_(space, values, plan.startHeat),
+        fixedPopulation_(kChains.in(values).has_value()),
+        random_(seedIn(values), 2) {
+    if (space.startTour().empty()) {
+      beginRound(0, plan_.firstRound, plan_.annealShare);
+    } else {  // a tour that was given gets a quick repair first
+      setPopulation(1);
+      round_.typical = false;
+      enter(Stage::Settle, 0);
+    }
+  }
+
+  StepReport step(const Slice& slice) override {
+    if (slice.heldHeat) return hold(slice);
+    if (stage_ == Stage::Held) {
+      beginRound(0, 1, std::max(plan_.annealShare, HybridPlan::kUsualAnnealShare));
+      round_.startHeat = slice.startHeat;
+      round_.typical = false;
+    }
+    if (stage_ == Stage::Spent) nextRound(slice.from);
+    if (stage_ == Stage::Anneal && (slice.from >= round_.annealUntil || slice.to >= 1))
+      enter(Stage::Settle, slice.from);
+
+    // The effort was fitted to the stage before, so a stage's first step is a small one.
+    const double effort = stageSteps_++ == 0 ? std::min(slice.effort, 0.1) : slice.effort;
+    if (stage_ == Stage::Anneal) return cool(slice.from, effort);
+    if (stage_ == Stage::Settle)
+      return pace().searchMoves == 0 ? quench(slice.to) : descend(slice.to, effort);
+    return breed(slice.to, effort);
+  }
+
+ private:
+  /// To settle, a card anneals without heat and a CPU searches locally.
+  enum class Stage { Held, Anneal, Settle, ShortCycles, LongCycles, Spent };
+
+  /// Times are shares of the budget.
+  struct Round {
+    double began = 0;
+    double annealUntil = 0;
+    std::optional<float> startHeat;
+    bool typical = true;  ///< its speed says how large the next can be
+    int quenched = 0;
+
+    double breedingBegan = 0;
+    int generations = 0;
+    int mateShift = 1;
+    double toursBred = 0;
+    std::int64_t recentChildren = 0;  ///< taken in since the last review
+    int copies = 0;                   ///< the tours, from the first, that the best has replaced
+  };
+
+  void enter(Stage stage, double now) {
+    stage_ = stage;
+    stageBegan_ = now;
+    stageSteps_ = 0;
+    restartTurns();
+  }
+
+  void beginRound(double now, double expected, double annealShare) {
+    round_ = {.began = now, .annealUntil = now + annealShare * expected};
+    enter(Stage::Anneal, now);
+  }
+
+  void nextRound(double now) {
+    // The cost is shared among the tours that were left at the end, which errs on the side of a smaller
+    // round.
+    const double perTour =
+        round_.typical ? (now - round_.began) / population() : plan_.firstRound / plan_.tours;
+    const double affordable =
+        std::max({4.0, 1.0 * plan_.fewestTours, 0.9 * (1 - now) / std::max(perTour, 1e-12)});
+    setPopulation(fixedPopulation_ || affordable > plan_.tours ? plan_.tours : static_cast<int>(affordable));
+    colony().deal({0, population()});
+    beginRound(now, std::min(1 - now, perTour * population()), plan_.annealShare);
+  }
+
+  /// Keeps only as many tours as one pass can take, so that each answers the hand at once.
+  StepReport hold(const Slice& slice) {
+    if (!fixedPopulation_) setPopulation(std::min(population(), std::max(annealedAtOnce(), 4)));
+    stage_ = Stage::Held;
+    anneal(*slice.heldHeat, slice.effort);
+    return finishStep(Phase::Anneal, *slice.heldHeat);
+  }
+
+  StepReport cool(double now, double effort) {
+    const double share = (now - round_.began) / (round_.annealUntil - round_.began);
+    const float heat = schedule_.heat({.from = share, .to = 0, .startHeat = round_.startHeat});
+    anneal(heat, effort);
+    return finishStep(Phase::Anneal, heat);
+  }
+
+  StepReport quench(double now) {
+    round_.quenched += anneal(0, 0);
+    if (round_.quenched >= population()) beginBreeding(now);
+    return finishStep(Phase::Anneal, 0);
+  }
+
+  StepReport descend(double now, double effort) {
+    const auto moves = static_cast<std::int64_t>(1 + effort * kStepSeconds * pace().searchMoves);
+    const bool fresh = stageSteps_ == 1;
+    if (!sketched_) {  // a deep search of a large tour takes long, so a shallow one first gives the user a
+                       // fair tour
+      const int tours = std::min(population(), pace().teams);
+      sketched_ = colony().descend(tours, fresh, 1, moves) == tours;
+      if (sketched_) stageSteps_ = 0;
+      return finishStep(Phase::Descend, 0);
+    }
+
+    // Once the search has taken half of the time that was left, the tours that it has not reached are
+    // dropped.
+    const int finished = colony().descend(population(), fresh, kSearchDepth, moves);
+    if (!fixedPopulation_ && finished >= plan_.fewestTours && now > (1 + stageBegan_) / 2)
+      setPopulation(finished);
+    if (finished == population()) beginBreeding(now);
+    return finishStep(Phase::Descend, 0);
+  }
+
+  void beginBreeding(double now) {
+    colony().withdrawAll();
+    colony().enrol({0, population()});
+    round_.breedingBegan = now;
+    enter(population() > 1 ? Stage::ShortCycles : Stage::Spent, now);
+  }
+
+  StepReport breed(double now, double effort) {
+    const double children = 1.0 * std::min(population(), plan_.bredAtOnce) * plan_.children;
+    const Stage stage = stage_;
+    for (int pass = passesPerStep(children / pace().children, effort); pass > 0 && stage_ == stage; --pass) {
+      const Batch batch = nextBatch(plan_.bredAtOnce);
+      if (batch.first == 0) round_.mateShift = 1 + random_.below(population() - 1);
+      colony().breed(batch, population(),
+                     {round_.mateShift, plan_.children, plan_.sliceSites, plan_.applied,
+                      stage == Stage::ShortCycles ? kShortCycles : kLongCycles});
+      round_.toursBred += batch.count;
+      if (allHadTheirTurn() && ++round_.generations % kGenerationsPerReview == 0) review(now);
+    }
+    round_.recentChildren += collect().accepted;
+    return finishStep(Phase::Recombine, 0);
+  }
+
+  void review(double now) {
+    const auto taken = static_cast<double>(std::exchange(round_.recentChildren, 0) + collect().accepted);
+    const double fertility = taken / (kGenerationsPerReview * population() * plan_.applied);
+    const double elapsed = (now - round_.breedingBegan) / std::max(1 - round_.breedingBegan, 1e-12);
+    if (stage_ == Stage::ShortCycles) {
+      if (!fixedPopulation_) shrinkToFit(now, fertility);
+      if (fertility < kFertilityOfShortCycles || elapsed > kLatestLongCycles) enter(Stage::LongCycles, now);
+    } else if (fertility >= kFertilityOfLongCycles) {
+      spreadTheBest(static_cast<int>((elapsed - kLatestTakeover) / (1 - kLatestTakeover) * population()));
+    } else if (round_.copies < population()) {
+      spreadTheBest(round_.copies + divideUp(population(), kTakeoverSteps));
+    } else {
+      enter(Stage::Spent, now);
+    }
+  }
+
+  /// Drops the tours that, at the measured speed, would keep the others from their generations. A population
+  /// that is still fertile has far to go, whatever the plan said.
+  void shrinkToFit(double now, double fertility) {
+    const double perTour = (now - round_.breedingBegan) / round_.toursBred;
+    const double needed =
+        std::max(plan_.generations - round_.generations, plan_.generations * (0.2 + 0.4 * fertility));
+    const double affordable = (1 - now) / (perTour * needed + 1e-12);
+    const int kept = static_cast<int>(std::clamp<double>(affordable, 0.8 * population(), population()));
+    if (kept == population() || kept < plan_.fewestTours) return;
+    colony().withdraw({kept, population() - kept});
+    setPopulation(kept);
+  }
+
+  /// At the end only the best tour matters. The more copies it has, the more mates it meets in a generation.
+  void spreadTheBest(int copies) {
+    const Batch batch{round_.copies, std::min(copies, population()) - round_.copies};
+    if (batch.count <= 0) return;
+    offerShortest();
+    colony().withdraw(batch);
+    colony().deal(batch, best());
+    colony().enrol(batch);
+    round_.copies += batch.count;
+  }
+
+  HybridPlan plan_;
+  HeatSchedule schedule_;
+  bool fixedPopulation_;
+  Random random_;
+  Round round_;
+  Stage stage_ = Stage::Anneal;
+  double stageBegan_ = 0;
+  std::int64_t stageSteps_ = 0;
+  bool sketched_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> makeHybrid(Context& context, const SearchSpace& space, const Values& values,
+                                   ColonyFactory& make) {
+  return std::make_unique<Hybrid>(context, space, values, make,
+                                  HybridPlan(context.device(), space.size(), values));
+}
+
+}  // namespace ks::tour

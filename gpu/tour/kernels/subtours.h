@@ -1,0 +1,206 @@
+#pragma once
+
+#include <limits>
+
+#include "gpu/tour/kernels/splice.h"
+
+namespace ks::tour {
+
+/// A child of a tour that is never built: a splice, and the loops that it falls into.
+struct Child {
+  static constexpr Splice::End kNoLoop = 0xFFFF;
+
+  Splice splice;
+  std::array<Splice::End, kMostCuts> loopOf;  ///< by segment
+  std::array<int, kMostCuts> loopSites;       ///< by loop; 0 once it has been joined to another
+};
+
+/// Joins a child's loops into one tour: again and again the smallest to another, by the cheapest exchange of
+/// two edges between near sites.
+template <class Metric>
+struct LoopJoiner {
+  static constexpr int kNone = std::numeric_limits<int>::max();
+
+  /// Removes an edge on one side of each of two positions, and joins the two.
+  struct Exchange {
+    int cost = kNone;
+    int inside = 0;  ///< both are `facing` their edge
+    int outside = 0;
+  };
+
+  const Landscape<Metric, int>& land;
+  const int* order;
+  const int* position;
+  int sample;  ///< a larger loop is searched at so many of its sites
+  std::uint32_t key;
+  Child& child;
+
+  /// Takes the cost off `gain`. Gives up, and returns false, once that has fallen below `floor`.
+  template <class Team>
+  KS_PORTABLE bool joinAll(const Team& team, int floor, int& gain) const {
+    const int loops = findLoops(team);
+    for (int left = loops; left > 1; --left) {
+      if (child.splice.count + 2 > kMostCuts) return false;
+      std::int64_t least = std::numeric_limits<std::int64_t>::max();
+      forLanes(team, loops, [&](int loop) {
+        if (child.loopSites[loop] > 0)
+          least = std::min(least, std::int64_t{child.loopSites[loop]} << 16 | loop);
+      });
+      const auto smallest = static_cast<int>(teamMin(team, least) & 0xFFFF);
+
+      const Exchange exchange = cheapestExchange(team, smallest);
+      if (exchange.cost > gain - floor) return false;
+      gain -= exchange.cost;
+      carryOut(team, smallest, exchange);
+    }
+    return true;
+  }
+
+  template <class Team>
+  KS_PORTABLE int findLoops(const Team& team) const {
+    const Splice& splice = child.splice;
+    forLanes(team, splice.count, [&](int segment) { child.loopOf[segment] = Child::kNoLoop; });
+    team.sync();
+    int loops = 0;
+    for (int first = 0; first < splice.count && team.lane() == 0; ++first) {
+      if (child.loopOf[first] != Child::kNoLoop) continue;
+      int sites = 0;
+      int end = 2 * first + 1;
+      do {
+        child.loopOf[splice.segmentOf(end)] = static_cast<Splice::End>(loops);
+        sites += splice.lengthOf(splice.segmentOf(end), land.size);
+        end = splice.joined[splice.otherEnd(end)];
+      } while (end != 2 * first + 1);
+      child.loopSites[loops++] = sites;
+    }
+    team.sync();
+    return team.shuffle(loops, 0);
+  }
+
+  /// The loose end on that side of a position in `segment`, or -1 if the tour is not cut there.
+  KS_PORTABLE int endAt(int at, bool backwards, int segment) const {
+    const int end = backwards ? 2 * segment + 1 : child.splice.otherEnd(2 * segment + 1);
+    return child.splice.positionOf(end, land.size) == at ? end : -1;
+  }
+
+  KS_PORTABLE int siteBeside(int at, bool backwards, int segment) const {
+    const int end = endAt(at, backwards, segment);
+    return order[end >= 0 ? child.splice.positionOf(child.splice.joined[end], land.size)
+                          : wrap(backwards ? at - 1 : at + 1, land.size)];
+  }
+
+  template <class Team>
+  KS_PORTABLE Exchange cheapestExchange(const Team& team, int loop) const {
+    const Splice& splice = child.splice;
+    const int stride = divideUp(child.loopSites[loop], sample);
+    const int phase = static_cast<int>(scramble(key, splice.count) % stride);
+    Exchange best;
+    for (int base = 0; base < splice.count; base += team.lanes()) {
+      const int mine = base + team.lane();
+      for (unsigned mask = team.ballot(mine < splice.count && child.loopOf[mine] == loop); mask != 0;
+           mask &= mask - 1) {
+        // Both ends of a segment are always tried, and every stride-th site between them.
+        const int segment = base + firstLane(mask);
+        const int length = splice.lengthOf(segment, land.size);
+        const int first = wrap(splice.cuts[segment] + 1, land.size);
+        const int picks = stride == 1 ? length : 2 + (length + stride - 1 - phase) / stride;
+        forLanes(team, picks * kNeighbours, [&](int item) {
+          const int pick = item / kNeighbours;
+          const int along =
+              stride == 1 ? pick : (pick < 2 ? pick * (length - 1) : phase + (pick - 2) * stride);
+          const int at = wrap(first + along, land.size);
+          const int nearAt = position[land.neighbours[order[at] * kNeighbours + item % kNeighbours]];
+          if (wrap(nearAt - first, land.size) >= length) tryPair(at, segment, nearAt, best);
+        });
+      }
+    }
+    const int cost = teamMin(team, best.cost);
+    const int lane = firstLane(team.ballot(best.cost == cost));
+    return {cost, team.shuffle(best.inside, lane), team.shuffle(best.outside, lane)};
+  }
+
+  KS_PORTABLE void tryPair(int at, int segment, int nearAt, Exchange& best) const {
+    const int nearSegment = child.splice.segmentAt(nearAt);
+    if (child.loopOf[nearSegment] == child.loopOf[segment]) return;
+
+    const int site = order[at];
+    const int near = order[nearAt];
+    const std::array own{siteBeside(at, false, segment), siteBeside(at, true, segment)};
+    const std::array theirs{siteBeside(nearAt, false, nearSegment), siteBeside(nearAt, true, nearSegment)};
+    const std::array theirLengths{land.distance(near, theirs[0]), land.distance(near, theirs[1])};
+    const int bridge = land.distance(site, near);
+    for (int side = 0; side < 2; ++side) {
+      const int opened = bridge - land.distance(site, own[side]);
+      for (int nearSide = 0; nearSide < 2; ++nearSide) {
+        const int cost = opened - theirLengths[nearSide] + land.distance(own[side], theirs[nearSide]);
+        if (cost < best.cost) best = {cost, facing(at, side == 1), facing(nearAt, nearSide == 1)};
+      }
+    }
+  }
+
+  template <class Team>
+  KS_PORTABLE void carryOut(const Team& team, int loop, const Exchange& exchange) const {
+    Splice& splice = child.splice;
+    cutOpen(team, exchange.inside);
+    cutOpen(team, exchange.outside);
+    const auto looseEnd = [&](int edge) {
+      return endAt(edge / 2, edge % 2 == 1, splice.segmentAt(edge / 2));
+    };
+    const int inside = looseEnd(exchange.inside);
+    const int outside = looseEnd(exchange.outside);
+    const Splice::End into = child.loopOf[splice.segmentOf(outside)];
+    team.sync();
+
+    forLanes(team, splice.count, [&](int segment) {
+      if (child.loopOf[segment] == loop) child.loopOf[segment] = into;
+    });
+    if (team.lane() == 0) {
+      splice.join(splice.joined[inside], splice.joined[outside]);
+      splice.join(inside, outside);
+      child.loopSites[into] += child.loopSites[loop];
+      child.loopSites[loop] = 0;
+    }
+    team.sync();
+  }
+
+  /// Makes sure that there is a cut at the edge which a position faces. A new cut is joined to itself.
+  template <class Team>
+  KS_PORTABLE void cutOpen(const Team& team, int edge) const {
+    Splice& splice = child.splice;
+    const int segment = splice.segmentAt(edge / 2);
+    if (endAt(edge / 2, edge % 2 == 1, segment) >= 0) return;
+    const int cut = wrap(edge / 2 - edge % 2, land.size);
+    const int count = splice.count;
+    const int slot = cut < splice.cuts[0] ? 0 : segment + 1;
+    const Splice::End loop = child.loopOf[segment];
+
+    // The later cuts move up by one, starting from the top.
+    for (int top = count - 1; top >= 0; top -= team.lanes()) {
+      const int from = std::max(top - team.lane(), 0);
+      const int to = from + (from >= slot ? 1 : 0);
+      const auto renamed = [slot](int end) {
+        return static_cast<Splice::End>(end + (end >= 2 * slot ? 2 : 0));
+      };
+      const int moved = splice.cuts[from];
+      const std::array kept{renamed(splice.joined[2 * from]), renamed(splice.joined[2 * from + 1]),
+                            child.loopOf[from]};
+      team.sync();
+      if (top >= team.lane()) {
+        splice.cuts[to] = moved;
+        splice.joined[2 * to] = kept[0];
+        splice.joined[2 * to + 1] = kept[1];
+        child.loopOf[to] = kept[2];
+      }
+      team.sync();
+    }
+    if (team.lane() == 0) {
+      splice.count = count + 1;
+      splice.cuts[slot] = cut;
+      splice.join(2 * slot, 2 * slot + 1);
+      child.loopOf[slot] = loop;
+    }
+    team.sync();
+  }
+};
+
+}  // namespace ks::tour
