@@ -10,6 +10,7 @@ namespace {
 constexpr int kSitesPerChild = 330;
 constexpr int kFewestChildren = 32;
 constexpr int kChildrenPerApplied = 8;
+constexpr int kMostSitesToShake = 5000;
 constexpr double kSearchMovesPerSite = 250;
 constexpr double kBytesPerSite = 20;
 

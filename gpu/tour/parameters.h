@@ -28,7 +28,7 @@ inline constexpr Parameter kFinalHeat{"final-heat", "Final heat", "× spacing", 
     "The last temperature before the quench, as a multiple of the local distance between cities."};
 
 inline constexpr Parameter kAnnealShare{"anneal-share", "Annealing share", "", kReal, 0, 0.95, {},
-    "The part of each round spent annealing, before recombination. Auto is 0.2, or 0 on a CPU unless a heat is set."};
+    "The part of each round spent annealing, before recombination. Auto is 0.2; less on a CPU, unless a heat is set."};
 inline constexpr Parameter kChildren{"children", "Children", "", kWhole, 1, 256, {},
     "Children that each pair of tours breeds in a generation. Auto grows with the number of cities."};
 

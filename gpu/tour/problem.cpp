@@ -30,6 +30,10 @@ double haversineDistance(MapPoint a, MapPoint b) {
   return 2 * kEarthRadiusKm * std::asin(std::min(1.0, std::sqrt(haversine)));
 }
 
+double straightLine(const City& a, const City& b) {
+  return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+}
+
 double roundHalfUp(double value) {
   return std::floor(value + 0.5);
 }
@@ -82,15 +86,29 @@ double Problem::distance(int from, int to) const {
 
 double Problem::length(std::span<const int> order) const {
   if (order.size() < 2) return 0;
-  const auto sumFrom = [&]<class Sum>(Sum sum) {
+  const auto sumFrom = [&]<class Sum>(Sum sum, const auto& measure) {
     int previous = route.open ? order.front() : order.back();
     for (const int city : order.subspan(route.open ? 1 : 0)) {
-      sum += static_cast<Sum>(distance(previous, city));
+      sum += static_cast<Sum>(measure(previous, city));
       previous = city;
     }
     return static_cast<double>(sum);
   };
-  return hasWholeLengths() ? sumFrom(std::int64_t{0}) : sumFrom(0.0);
+
+  // The rules of large files get loops of their own, since a watched run measures its tour for every frame.
+  const auto straight = [this](int from, int to) { return straightLine(cities[from], cities[to]); };
+  if (rule == Rule::Euclidean) return sumFrom(0.0, straight);
+  if (rule == Rule::RoundedEuclidean)
+    return sumFrom(std::int64_t{0}, [&](int from, int to) { return straight(from, to) + 0.5; });
+  if (rule == Rule::CeiledEuclidean) {
+    return sumFrom(std::int64_t{0}, [&](int from, int to) {
+      const double exact = straight(from, to);
+      const auto whole = static_cast<std::int64_t>(exact);
+      return whole + (static_cast<double>(whole) < exact ? 1 : 0);
+    });
+  }
+  const auto any = [this](int from, int to) { return distance(from, to); };
+  return hasWholeLengths() ? sumFrom(std::int64_t{0}, any) : sumFrom(0.0, any);
 }
 
 MapPoint Problem::radians(int city) const {

@@ -152,13 +152,17 @@ void Sites::keepTies(std::span<int> order) const {
 }
 
 std::vector<int> Sites::cityOrder(std::span<const int> siteOrder) const {
-  std::vector<int> order;
-  order.reserve(cities_.size());
-  for (const int site : siteOrder) {
-    if (leaves(site)) continue;
-    const int place = site / sitesPerPlace_;
-    for (int index = firstCity_[place]; index < firstCity_[place + 1]; ++index)
-      order.push_back(cities_[index]);
+  std::vector<int> order(cities_.size());
+  if (!directed() && order.size() == siteOrder.size()) {  // the usual case, many times a second
+    std::transform(siteOrder.begin(), siteOrder.end(), order.begin(),
+                   [this](int site) { return cities_[site]; });
+  } else {
+    auto next = order.begin();
+    for (const int site : siteOrder) {
+      const int place = site / sitesPerPlace_;
+      if (!leaves(site))
+        next = std::copy(cities_.begin() + firstCity_[place], cities_.begin() + firstCity_[place + 1], next);
+    }
   }
   if (directed()) {
     const bool tiedAhead = siteOrder[0] / 2 == siteOrder[1] / 2;

@@ -157,6 +157,23 @@ class TestTourEngines : public QObject {
     }
   }
 
+  /// No single move turns a tour round, so the start tour's direction must not decide the result.
+  void goesRoundAOneWayRingTheRightWay() {
+    for (int cities = 3; cities <= 7 && isHybrid(); ++cities) {
+      for (const int ahead : {1, cities - 1}) {
+        Problem problem = makeSample("circle", cities);
+        std::vector<double> weights(problem.cities.size() * cities, 50);
+        for (int from = 0; from < cities; ++from) {
+          weights[from * cities + (from + ahead) % cities] = 10;
+          weights[((from + ahead) % cities) * cities + from] = 20;
+        }
+        problem.rule = Rule::Explicit;
+        problem.matrix = std::make_shared<const Matrix>(cities, std::move(weights));
+        QCOMPARE(solve(problem, {{"steps", 20}}).length, 10.0 * cities);
+      }
+    }
+  }
+
   void keepsFixedEdgesAndEndsAcrossALargeProblem() {
     Problem problem = makeSample("uniform", 900);
     problem.route = {true, 17, 400};
