@@ -27,8 +27,11 @@ HybridPlan::HybridPlan(const Device& device, int sites, const Values& values) {
   const Pace pace(device);
   const bool searches = pace.searchMoves > 0;
   const double seconds = ColonyEngine::plannedSeconds(values);
+  // Local search gains more than annealing, but from the same few start tours a small problem ends up the
+  // same.
+  const double forVariety = sites <= kMostSitesToShake ? kUsualAnnealShare / 2 : 0;
   annealShare = kAnnealShare.in(values).value_or(
-      !searches || kStartHeat.in(values) || kFinalHeat.in(values) ? kUsualAnnealShare : 0);
+      !searches || kStartHeat.in(values) || kFinalHeat.in(values) ? kUsualAnnealShare : forVariety);
 
   // A tour too large for its slices to cover takes in twice the share of its children.
   children = static_cast<int>(kChildren.in(values).value_or(

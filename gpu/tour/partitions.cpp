@@ -22,6 +22,8 @@ Curves::Curves(Context& context, const SearchSpace& space, int count, std::uint6
           const double angle = 2 * std::numbers::pi * Random(seed, curve).uniform();
           std::copy_n(hilbertOrder(context, space.map(), angle).begin(), size, order.begin());
         }
+        if (curve % 2 == 1)
+          std::reverse(order.begin(), order.end());  // no move turns an asymmetric tour round
         space.sites().keepTies(order);
         for (int rank = 0; rank < space.size(); ++rank) ranks[curve * size + order[rank]] = rank;
       });

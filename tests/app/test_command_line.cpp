@@ -97,6 +97,14 @@ class TestCommandLine : public QObject {
     QVERIFY(gain > 0);
   }
 
+  void theLowerBoundIsReported() {
+    const QJsonObject json = kernelscope({"tour", "--cities", "40", "--seconds", "1", "--json"}).json();
+    const double bound = json["lower_bound"].toDouble();
+    QVERIFY(bound > 0 && bound <= json["length"].toDouble());
+    KS_VERIFY_NEAR(json["max_gap_percent"].toDouble(), 100 * (json["length"].toDouble() / bound - 1), 1e-6);
+    QVERIFY(kernelscope({"tour", "--steps", "5", "--bound", "0", "--json"}).json()["lower_bound"].isNull());
+  }
+
   void ambiguousColumnsNameAFlagThatWorks() {
     const QString path = writeFile(folder_, "three.csv", "9,0.0,0.0\n4,3.0,4.0\n");
     const Result refused = kernelscope({"tour", path});
