@@ -28,7 +28,8 @@ std::vector<Edge> requiredLegs(const Problem& problem) {
   for (Edge& leg : legs) {
     if (problem.isSymmetric() && leg.from > leg.to) std::swap(leg.from, leg.to);
   }
-  std::sort(legs.begin(), legs.end());
+  std::sort(legs.begin(), legs.end(),
+            [](Edge a, Edge b) { return std::pair(a.from, a.to) < std::pair(b.from, b.to); });
   legs.erase(std::unique(legs.begin(), legs.end()), legs.end());
   return legs;
 }

@@ -79,7 +79,8 @@ class TestCityFiles : public QObject {
     const auto packed = readCities(writeFile(folder_, "packed.gz", gzipped(readFile(path))));
     QVERIFY(packed->cities == problem->cities && packed->names == problem->names);
     Rig rig;
-    tour::Solver solver(rig.context, *problem, tour::makeCpuAnnealer, {{"steps", 5}});
+    tour::Solver solver(rig.context, *problem, tour::withColony<tour::makeHybrid, tour::makeCpuColony>,
+                        {{"steps", 10}});
     while (!solver.finished()) solver.step();
     const double optimum = expected["optimum"].toDouble();
     KS_VERIFY_NEAR(solver.snapshot().length, optimum, problem->hasWholeLengths() ? 0 : 1e-6 * optimum);

@@ -160,14 +160,14 @@ class TestRuntime : public QObject {
   }
 
   void runsArePlacedWhereTheyCanGo() {
-    QCOMPARE(placed(true, "auto", "auto"), "cuda:1/warp");
+    QCOMPARE(placed(true, "auto", "auto"), "cuda:1/hybrid");
     QCOMPARE(placed(true, "cuda", "textbook"), "cuda:1/textbook");
     QCOMPARE(placed(true, "cpu", "textbook"), "cpu/textbook");
     QCOMPARE(placed(true, "auto", "anneal"), "cpu/anneal");
-    QCOMPARE(placed(false, "auto", "auto"), "cpu/anneal");
-    QCOMPARE(placed(false, "auto", "warp"), "cpu/anneal!");
+    QCOMPARE(placed(false, "auto", "auto"), "cpu/hybrid");
+    QCOMPARE(placed(false, "auto", "warp"), "cpu/hybrid!");
     QCOMPARE(placed(true, "cuda", "warp", 2048), "cuda:1/warp");
-    QCOMPARE(placed(true, "cuda", "warp", 2049), "cpu/anneal!");
+    QCOMPARE(placed(true, "cuda", "warp", 2049), "cpu/hybrid!");
   }
 
   void onlyAutoFallsBack() {

@@ -147,7 +147,7 @@ class TestTourEngines : public QObject {
           problem.route = route;
           problem.fixedEdges = fixed;
           std::vector<CurvePoint> curve;
-          const Snapshot best = solve(problem, {{"steps", 15}, {"blocks", 4}}, &curve);
+          const Snapshot best = solve(problem, {{"steps", 15}, {"chains", 16}, {"blocks", 4}}, &curve);
           QVERIFY(isPermutation(best.order, problem.size()) && keepsTheRoute(problem, best.order));
           const double shortest = shortestByTryingAll(problem);
           KS_VERIFY_NEAR(best.length, shortest, 1e-6);

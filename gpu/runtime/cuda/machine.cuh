@@ -59,8 +59,9 @@ class Machine : public Stream {
 
   template <class Kernel>
   void runWarps(const Work& work, int tasks, const Kernel& kernel) {
+    using Scratch = typename Kernel::Scratch;
     const Shape shape{divideUp(tasks, kWarpsPerBlock), kWarpsPerBlock * kWarpSize,
-                      kWarpsPerBlock * sizeof(typename Kernel::Scratch)};
+                      std::is_empty_v<Scratch> ? 0 : kWarpsPerBlock * sizeof(Scratch)};
     launch(work, shape, warpTeams<Kernel>, kernel, tasks);
   }
 

@@ -182,13 +182,15 @@ struct LoopJoiner {
         return static_cast<Splice::End>(end + (end >= 2 * slot ? 2 : 0));
       };
       const int moved = splice.cuts[from];
-      const std::array kept{renamed(splice.joined[2 * from]), renamed(splice.joined[2 * from + 1]),
+      const int fromEnd = 2 * from;
+      const int toEnd = 2 * to;
+      const std::array kept{renamed(splice.joined[fromEnd]), renamed(splice.joined[fromEnd + 1]),
                             child.loopOf[from]};
       team.sync();
       if (top >= team.lane()) {
         splice.cuts[to] = moved;
-        splice.joined[2 * to] = kept[0];
-        splice.joined[2 * to + 1] = kept[1];
+        splice.joined[toEnd] = kept[0];
+        splice.joined[toEnd + 1] = kept[1];
         child.loopOf[to] = kept[2];
       }
       team.sync();
