@@ -67,7 +67,8 @@ void save(const QString& path, const std::string& text) {
 
 /// Notes the lengths that a process prints, until it has the optimum, ends, or runs out of time.
 void follow(QProcess& process, const Instance& instance, Run& run) {
-  static const QRegularExpression kLength(R"((?:: Cost = |^Cost\.min = |Steps +Best: )(\d+))");
+  // If its time runs out before it has a tour, LKH prints the largest 64-bit number, which has 19 digits.
+  static const QRegularExpression kLength(R"((?:: Cost = |^Cost\.min = |Steps +Best: )(\d{1,18})\b)");
   const Stopwatch watch;
   const auto secondsLeft = [&] {
     return run.limit * (run.curve.empty() ? kPatience : kGrace) - watch.seconds();
