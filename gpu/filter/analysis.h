@@ -12,6 +12,7 @@ class Analysis {
     bool check = false;
     std::optional<Mix> mix;
     std::int64_t chunkFrames = 0;  ///< as in Sizing
+    Weighting weighting = Weighting::Z;
   };
 
   /// `context` and `signal` must outlive the analysis.
@@ -25,6 +26,9 @@ class Analysis {
   /// Of the filtering until that is done, and then of the check.
   double progress() const;
   const Snapshot& snapshot() const { return snapshot_; }
+
+  /// On damage that a streamed signal has shown. Ask once `filtered`.
+  std::vector<std::string> warnings() const { return {}; }
 
  private:
   void filterChunk();

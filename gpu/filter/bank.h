@@ -1,11 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 namespace ks::filter {
 
-/// A zero-phase FIR band: y[i] is the sum of h[n]·x[i + n] for n from -half to half, and h[-n] = h[n].
+inline constexpr int kMaxBands = 256;
+inline constexpr int kMaxTaps = (1 << 23) + 1;   ///< of one band
+inline constexpr double kMaxBankTaps = 1 << 27;  ///< of all bands together: 1 GiB
+
+/// An FIR band: y[i] is the sum of h[n]·x[i - n] for n from -half to half. Designed bands have zero phase,
+/// with h[-n] = h[n]; imported ones need not.
 struct Band {
   double lowHz = 0;
   double centreHz = 0;
@@ -13,6 +19,7 @@ struct Band {
   std::vector<double> taps;  ///< h[-half] to h[half]
 
   int half() const { return static_cast<int>(taps.size() / 2); }
+  bool symmetric() const { return std::equal(taps.begin(), taps.begin() + half(), taps.rbegin()); }
 };
 
 struct Bank {

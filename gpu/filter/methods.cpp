@@ -49,4 +49,9 @@ Placement placeRun(const Settings& settings, const DeviceList& devices) {
   return placement;
 }
 
+Placement placeRun(const Settings& settings, const DeviceList& devices, const Bank& /*bank*/,
+                   std::int64_t /*frames*/, int /*channels*/) {
+  return placeRun(settings, devices);
+}
+
 }  // namespace ks::filter

@@ -13,4 +13,8 @@ void validateSettings(const Settings& settings);
 /// Picks the device and the row of `methods()`. Where cuFFT is missing, `auto` takes `tiled`, with a note.
 Placement placeRun(const Settings& settings, const DeviceList& devices);
 
+/// The same, but `auto` takes the method that should be fastest for this bank and this many samples.
+Placement placeRun(const Settings& settings, const DeviceList& devices, const Bank& bank, std::int64_t frames,
+                   int channels);
+
 }  // namespace ks::filter

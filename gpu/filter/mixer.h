@@ -7,8 +7,12 @@
 namespace ks::filter {
 
 struct Mix {
-  std::vector<double> gains;                                      ///< a factor for each band
-  std::function<void(std::span<const float> interleaved)> write;  ///< receives the frames in order
+  std::vector<double> gains;  ///< a factor for each band
+  std::function<void(std::span<const float> interleaved)>
+      write;  ///< receives the frames in order; may be empty
+
+  /// Receives each band on its own, with its gain; may be empty.
+  std::function<void(int band, std::span<const float> interleaved)> writeBand;
 };
 
 /// Sums the bands of each chunk, with their gains.

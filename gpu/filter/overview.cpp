@@ -31,6 +31,18 @@ Range loudestSecond(const Signal& signal, std::span<const double> energies, std:
 
 }  // namespace
 
+Overview planOverview(const Signal& signal, Bank bank, const Scope& scope) {
+  const Range whole{0, signal.frames()};
+  const Range range = scope.range.value_or(whole).overlap(whole);
+  if (range.count == 0) throw Error("there is no audio");
+  const std::int64_t bins = scope.bins > 0 ? std::min(scope.bins, kMaxBins) : kMaxBins;
+  return {.bank = std::move(bank),
+          .frames = range.count,
+          .channels = signal.channelCount(),
+          .binFrames = divideUp(range.count, bins),
+          .first = range.first};
+}
+
 Overview makeOverview(Context& context, const Signal& signal, Bank bank, bool withPlots) {
   if (signal.frames() == 0) throw Error("there is no audio");
   Overview overview{.bank = std::move(bank),

@@ -26,7 +26,17 @@ struct Curve {
   std::vector<double> decibels;
 };
 
-/// What is known before any filtering.
+/// The frequency weightings of IEC 61672-1. Z is flat.
+enum class Weighting { Z, A, C };
+
+/// Welch's average over all channels. Bin k lies at k·binHz, and the bins sum to the mean square.
+struct PowerSpectrum {
+  double binHz = 0;
+  std::vector<double> power;
+};
+
+/// What is known before any filtering. `planOverview` reads no audio, and so leaves out the level, the
+/// waveform, the curves and the excerpt; the Snapshot gathers its own.
 struct Overview {
   Bank bank;
   std::int64_t frames = 0;
@@ -37,6 +47,10 @@ struct Overview {
   Curve spectrum;                ///< dBFS in a sixth of an octave; empty unless plots were asked for
   std::vector<Curve> responses;  ///< one for each band; likewise
   Range excerpt;                 ///< the loudest second, on which the reference runs
+  std::int64_t first = 0;  ///< the `frames` that are analysed start here in the signal, and so does bin 0
+
+  Range range() const { return {first, frames}; }
+  std::int64_t bins() const { return (frames + binFrames - 1) / binFrames; }
 };
 
 /// A band against the double-precision reference, over all channels of the excerpt.
@@ -51,13 +65,29 @@ struct BandResult {
   double deviceMs = 0;          ///< this band's own kernels; work shared between bands is not included
   std::vector<Extent> waveform;
   std::optional<Comparison> comparison;  ///< once the whole excerpt has been compared
+  double peakDb = kSilenceDb;            ///< the largest sample so far
+  std::vector<float> power;  ///< the mean square over all channels, for each Extent of the waveform
+};
+
+/// The input and the bands once more, behind a weighting filter.
+struct Weighted {
+  Weighting weighting = Weighting::Z;
+  BandResult input;
+  std::vector<BandResult> bands;
 };
 
 struct Snapshot {
   std::shared_ptr<const Overview> overview;
   std::vector<BandResult> bands;
-  bool filtered = false;  ///< the levels cover the whole signal
-  double sharedMs = 0;    ///< kernels that serve all bands, such as the forward transform
+  bool filtered = false;             ///< the levels cover the whole signal
+  double sharedMs = 0;               ///< kernels that serve all bands, such as the forward transform
+  BandResult input;                  ///< the unfiltered signal
+  std::optional<Weighted> weighted;  ///< for A and C
+  Range excerpt;                     ///< on which the reference runs; known once `filtered`
+
+  // These come after the levels, if they were asked for.
+  std::shared_ptr<const PowerSpectrum> spectrum;  ///< of the input
+  std::shared_ptr<const Bank> measured;           ///< what the engine made of an impulse, as taps
 };
 
 }  // namespace ks::filter
