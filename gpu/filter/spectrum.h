@@ -7,8 +7,18 @@
 
 namespace ks::filter {
 
-/// The signal's level in a sixth of an octave around each frequency, in dBFS: pink noise is flat, and a tone
-/// reads its own level. It is Welch's average, over evenly spread segments if the signal is long.
+/// Welch's average over `range`, of evenly spread segments if that is long. The number of bins depends only
+/// on the sample rate. Throws Error if the range holds no frames.
+PowerSpectrum welchSpectrum(Context& context, const Signal& signal, Range range);
+
+/// The mean of the filter's squared gain over each bin of a PowerSpectrum that has `bins` of them.
+std::vector<double> powerGains(Context& context, const Band& filter, std::size_t bins);
+
+/// The level in a sixth of an octave around each frequency, in dBFS: pink noise is flat, and a tone reads its
+/// own level. With a filter's `powerGains`, it is the level behind that filter.
+Curve smoothSpectrum(const PowerSpectrum& spectrum, std::span<const double> gains = {});
+
+/// The smoothed spectrum of the whole signal.
 Curve inputSpectrum(Context& context, const Signal& signal);
 
 /// Each band's gain. Where side lobes are finer than the points, the curve follows their peaks.
