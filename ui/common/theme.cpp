@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QPalette>
 #include <QSvgRenderer>
+#include <algorithm>
 #include <array>
 
 namespace ks::ui {
@@ -74,6 +75,13 @@ QColor Theme::band(int index) const {
   return (dark ? kDarkBands : kLightBands)[index % kLightBands.size()];
 }
 
+QColor Theme::band(int index, int count) const {
+  constexpr int kLast = kLightBands.size() - 1;
+  const double place = count > 1 ? std::clamp(1.0 * index * kLast / (count - 1), 0.0, 1.0 * kLast) : 6;
+  const auto below = static_cast<int>(place);
+  return blend(band(below), band(std::min(below + 1, kLast)), place - below);
+}
+
 const Theme& theme() {
   return *current;
 }
@@ -88,6 +96,11 @@ void setDarkTheme(bool dark) {
 QColor withAlpha(QColor colour, double alpha) {
   colour.setAlphaF(static_cast<float>(alpha));
   return colour;
+}
+
+QColor blend(const QColor& from, const QColor& to, double share) {
+  const auto between = [share](int one, int other) { return qRound(one + share * (other - one)); };
+  return {between(from.red(), to.red()), between(from.green(), to.green()), between(from.blue(), to.blue())};
 }
 
 QIcon glyph(const char* name, const QColor& colour) {

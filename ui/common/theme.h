@@ -14,6 +14,9 @@ struct Theme {
 
   /// From warm for the lowest band to violet for the highest.
   QColor band(int index) const;
+
+  /// The same sweep, spread over any number of bands.
+  QColor band(int index, int count) const;
 };
 
 /// Widgets read this when they paint. A change reaches each of them as QEvent::StyleChange.
@@ -23,6 +26,7 @@ const Theme& theme();
 void setDarkTheme(bool dark);
 
 QColor withAlpha(QColor colour, double alpha);
+QColor blend(const QColor& from, const QColor& to, double share);
 
 /// One of the embedded glyphs, in `colour`.
 QIcon glyph(const char* name, const QColor& colour);
