@@ -3,6 +3,7 @@
 #include "app/formats/audio_writer.h"
 #include "app/jobs/job.h"
 #include "gpu/filter/analysis.h"
+#include "gpu/filter/design.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
 
@@ -36,7 +37,7 @@ class FilterJob final : public Job {
     const auto& method = filter::methods()[placement.row];
     Context& context = begin(placement, method.info.name, request_.settings.device, devices);
 
-    filter::Bank bank = filter::designClassicBank(signal.sampleRate);
+    filter::Bank bank = filter::designAnalyser(request_.bank, signal.sampleRate, tools().stop);
     postWarnings(bank.notes);
     filter::Analysis::Options options{.check = request_.check};
     if (!request_.outPath.isEmpty()) options.mix = openMix(bank);

@@ -6,6 +6,7 @@
 
 #include "app/formats/input.h"
 #include "app/formats/route_choice.h"
+#include "gpu/filter/bank_spec.h"
 #include "gpu/filter/snapshot.h"
 #include "gpu/runtime/method.h"
 #include "gpu/runtime/timing.h"
@@ -64,6 +65,7 @@ using Command = std::variant<tour::Watch, HoldHeat>;
 struct FilterRequest {
   std::shared_ptr<const filter::Signal> signal;
   Settings settings;
+  filter::BankSpec bank;
   bool plots = false;  ///< also make the spectrum and the responses
   bool check = false;  ///< also compare an excerpt with the reference
   QString outPath;

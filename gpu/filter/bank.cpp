@@ -12,7 +12,7 @@
 namespace ks::filter {
 namespace {
 
-constexpr double kLowestEdgeHz = 20;
+constexpr double kFirstEdgeHz = 20;
 constexpr double kDesignRate = 48000;
 constexpr std::array kClassicHalves{29000, 25000, 12500, 6250, 3125, 1600, 1600, 1600, 1600, 1600};
 
@@ -42,10 +42,23 @@ double Bank::totalTaps() const {
   return total;
 }
 
+std::string nominalHertz(double hertz) {
+  constexpr std::array kPreferred{1.0, 1.25, 1.6, 2.0, 2.5, 3.15, 4.0, 5.0, 6.3, 8.0};
+  if (!(hertz >= 1)) return fmt::format("{:.2g}", hertz);
+  const double tenths = 10 * std::log10(hertz);
+  const auto step = static_cast<int>(std::lround(tenths));
+  if (std::abs(tenths - step) < 1e-6) hertz = kPreferred[step % 10] * std::pow(10, step / 10);
+  return hertz < 999.5 ? fmt::format("{:.3g}", hertz) : fmt::format("{:.3g}k", hertz / 1000);
+}
+
+std::string bandLabel(const Band& band) {
+  return band.label.empty() ? nominalHertz(band.centreHz) : band.label;
+}
+
 Bank designClassicBank(int sampleRate) {
   Bank bank{.name = "classic", .sampleRate = sampleRate};
   const double nyquist = sampleRate / 2.0;
-  double low = kLowestEdgeHz;
+  double low = kFirstEdgeHz;
   for (const int half : kClassicHalves) {
     if (low >= nyquist) break;
     const auto scaled = static_cast<int>(std::lround(half * (sampleRate / kDesignRate)));

@@ -17,6 +17,7 @@ struct Band {
   double centreHz = 0;
   double highHz = 0;
   std::vector<double> taps;  ///< h[-half] to h[half]
+  std::string label;         ///< for a band that is not known by its centre; see bandLabel
 
   int half() const { return static_cast<int>(taps.size() / 2); }
   bool symmetric() const { return std::equal(taps.begin(), taps.begin() + half(), taps.rbegin()); }
@@ -32,6 +33,12 @@ struct Bank {
   int longestHalf() const;
   double totalTaps() const;
 };
+
+/// A frequency to three digits, or by its preferred number if it is a third-octave centre: "31.5", "1k".
+std::string nominalHertz(double hertz);
+
+/// What people call the band: its nominal centre, or "<200" and ">5k" for a low-pass and a high-pass.
+std::string bandLabel(const Band& band);
 
 /// Ten octaves from 20 Hz, each a truncated ideal band-pass. Throws Error if no band is below the Nyquist
 /// frequency.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/formats/input.h"
+#include "gpu/filter/bank_spec.h"
+
+// Banks, and the taps of other programs. Writing is atomic. Failures throw Error.
+
+namespace ks::app {
+
+/// Whether a file that the user opens is a bank, or taps that could be nothing else, rather than cities or
+/// audio.
+bool isBankFile(const Reading& reading);
+
+/// A saved bank, or taps as a table, a WAV impulse response or a C header; the content decides.
+filter::BankSpec readBank(Reading& reading);
+
+void writeBank(const QString& path, const filter::BankSpec& spec);
+
+/// The suffix picks the format: .csv, .wav or .h.
+void writeTaps(const QString& path, const filter::Bank& bank);
+
+}  // namespace ks::app
