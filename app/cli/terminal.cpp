@@ -109,8 +109,9 @@ Report runInTerminal(Session& session, const Invocation& call, bool watched) {
     report = tourReport(**problem, run, load.findings.tour.get());
   } else {
     const auto& signal = std::get<std::shared_ptr<const filter::Signal>>(input);
-    run = await(session.runner, FilterRequest{signal, call.settings, watched, watched || call.check,
-                                              call.outPath, call.gainsDb});
+    run = await(
+        session.runner,
+        FilterRequest{signal, call.settings, {}, watched, watched || call.check, call.outPath, call.gainsDb});
     report = filterReport(*signal, run);
   }
   addCommon(report, load, run);

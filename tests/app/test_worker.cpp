@@ -254,7 +254,7 @@ class TestWorker : public QObject {
       } else {
         if (settings.device.kind == DeviceChoice::Kind::Cuda)
           settings.method = std::array{"fft", "tiled", "direct"}[random.below(3)];
-        runner().start(FilterRequest{std::get<1>(input), settings, true, true});
+        runner().start(FilterRequest{std::get<1>(input), settings, {}, true, true});
       }
       QTest::qWait(random.below(40));
       if (random.below(5) == 0) runner().setPaused(true);

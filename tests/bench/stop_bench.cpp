@@ -56,7 +56,7 @@ void benchStops(const DeviceChoice& choice, Backend backend) {
   for (const auto& method : filter::methods()) {
     if (method.info.backend != backend) continue;
     benchStop(session.runner, fmt::format("{}, 600 s of stereo", method.info.name),
-              app::FilterRequest{signal, {choice, std::string(method.info.name)}, true, true});
+              app::FilterRequest{signal, {choice, std::string(method.info.name)}, {}, true, true});
   }
 }
 
