@@ -16,7 +16,8 @@ add_library(ks_gpu STATIC
   filter/analysis.cpp filter/bank.cpp filter/bins.cpp filter/engine.cpp filter/excerpt_check.cpp filter/fftw.cpp
   filter/methods.cpp filter/mixer.cpp filter/overlap_save.cpp filter/overview.cpp filter/reference.cpp
   filter/samples.cpp filter/signal.cpp filter/spectrum.cpp
-  filter/bank_plan.cpp filter/bank_spec.cpp filter/design.cpp filter/low_pass.cpp
+  filter/bank_edit.cpp filter/bank_plan.cpp filter/bank_plotter.cpp filter/bank_spec.cpp filter/design.cpp
+  filter/imported_taps.cpp filter/low_pass.cpp filter/mask.cpp filter/response.cpp
   filter/cpu/fft.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp)
 target_include_directories(ks_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ks_gpu PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW)

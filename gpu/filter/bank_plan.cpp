@@ -78,6 +78,7 @@ class Planner {
           "Bands from {:.0f} Hz up are left out: they lie at or above the Nyquist frequency, {} Hz.",
           firstLeftOut_, rate_ / 2));
     }
+    noteSeams(plan);
     if (form == Form::Equaliser) addRemainders(plan);
 
     double taps = 0;
@@ -153,6 +154,21 @@ class Planner {
       if (meets && rank(other) > rank(*winner)) winner = &other;
     }
     return edge(*winner, hertz);
+  }
+
+  static void noteSeams(BankPlan& plan) {
+    double reached = plan.bands.front().lowHz;
+    for (const BandPlan& band : plan.bands) {
+      if (band.lowHz != reached) {
+        const bool gap = band.lowHz > reached;
+        plan.notes.push_back(fmt::format("The bands {} from {:.5g} to {:.5g} Hz, so the mix {} there.",
+                                         gap ? "leave a gap" : "overlap", std::min(reached, band.lowHz),
+                                         gap ? band.lowHz : std::min(reached, band.highHz),
+                                         gap ? "is silent" : "has the input more than once"));
+        return;  // the first is enough to say that the sum is not flat
+      }
+      reached = band.highHz;
+    }
   }
 
   void addRemainders(BankPlan& plan) const {

@@ -82,17 +82,17 @@ std::vector<double> Equaliser::factors(const Gains& gains) const {
   return result;
 }
 
+void addCentred(const Band& band, double factor, std::span<double> sum) {
+  double* next = &sum[sum.size() / 2 - band.half()];
+  for (const double tap : band.taps) *next++ += factor * tap;
+}
+
 Band mixFilter(const Equaliser& equaliser, const Gains& gains) {
   const Bank& bank = equaliser.bank;
   const double nyquist = bank.sampleRate / 2.0;
   Band mix{0, nyquist / 2, nyquist, std::vector<double>(2 * bank.longestHalf() + 1), "mix"};
   const std::vector<double> factors = equaliser.factors(gains);
-  for (int index = 0; index < bank.size(); ++index) {
-    const Band& band = bank.bands[index];
-    const double factor = factors[index];
-    double* sum = &mix.taps[mix.half() - band.half()];
-    for (const double tap : band.taps) *sum++ += factor * tap;
-  }
+  for (int index = 0; index < bank.size(); ++index) addCentred(bank.bands[index], factors[index], mix.taps);
   return mix;
 }
 

@@ -35,6 +35,9 @@ struct Equaliser {
 
 Equaliser designEqualiser(const BankSpec& spec, int sampleRate, const std::stop_token& stop = {});
 
+/// Adds the band's taps, times `factor`, around the middle of `sum`, which is at least as long.
+void addCentred(const Band& band, double factor, std::span<double> sum);
+
 /// The one filter that is the sum of the bands and remainders with their gains. Its length does not depend on
 /// the gains.
 Band mixFilter(const Equaliser& equaliser, const Gains& gains);
