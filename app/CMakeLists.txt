@@ -11,6 +11,7 @@ add_library(ks_core STATIC
   formats/gpx.cpp formats/headings.cpp formats/input.cpp formats/local_number.cpp formats/picture.cpp
   formats/route_choice.cpp formats/rows.cpp formats/sound_io.cpp formats/text.cpp formats/tour_export.cpp
   formats/tour_file.cpp formats/tsplib.cpp formats/tsplib_matrix.cpp
+  formats/audio_format.cpp formats/levels_file.cpp jobs/export_job.cpp
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
   jobs/worker.cpp
   cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)

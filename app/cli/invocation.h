@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QSize>
+#include <map>
 
 #include "app/jobs/messages.h"
 

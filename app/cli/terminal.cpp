@@ -109,9 +109,18 @@ Report runInTerminal(Session& session, const Invocation& call, bool watched) {
     report = tourReport(**problem, run, load.findings.tour.get());
   } else {
     const auto& signal = std::get<std::shared_ptr<const filter::Signal>>(input);
+    if (!call.outPath.isEmpty()) {
+      ExportRequest request{.signal = signal, .settings = call.settings, .path = call.outPath};
+      for (const auto& [band, decibels] : call.gainsDb) {
+        request.gains.bands.resize(band);
+        request.gains.bands.back().decibels = decibels;
+      }
+      await(session.runner, request);
+    }
     run = await(
         session.runner,
-        FilterRequest{signal, call.settings, {}, watched, watched || call.check, call.outPath, call.gainsDb});
+        FilterRequest{
+            .signal = signal, .settings = call.settings, .plots = watched, .check = watched || call.check});
     report = filterReport(*signal, run);
   }
   addCommon(report, load, run);

@@ -2,23 +2,44 @@
 
 #include <span>
 
+#include "app/formats/audio_format.h"
 #include "app/formats/file.h"
 #include "app/formats/sound_io.h"
+#include "gpu/runtime/random.h"
 
 namespace ks::app {
 
-/// Writes 32-bit float WAV, in which a mix above full scale is kept as it is. Failures throw Error.
+/// Writes one WAV or FLAC file, which replaces `path` only on `commit`. Failures throw Error.
 class AudioWriter {
  public:
-  AudioWriter(const QString& path, const filter::Signal& like);
+  struct Shape {
+    int sampleRate = 0;
+    int channels = 0;
+    std::int64_t frames = 0;  ///< how many are to come, which decides between WAV and RF64
+  };
 
+  /// Files that may be summed later need different seeds, or their dither would add up in step.
+  AudioWriter(const QString& path, AudioFormat format, Shape shape, int ditherSeed = 0);
+
+  /// Whole frames. The file does not depend on how they are split between calls.
   void write(std::span<const float> interleaved);
-  void commit();
+
+  /// Writes all that is held back, so that a full disk shows before any file of a set is replaced.
+  void finish();
+  WrittenAudio commit();
 
  private:
+  void noteClipping(std::span<const float> interleaved);
+  void writeIntegers(std::span<const float> interleaved);
+  void checkWritten(sf_count_t written, std::size_t wanted);
+
   OutputFile file_;
   SoundIo io_;
   SoundIo::Handle sound_;
+  WrittenAudio written_;
+  int channels_;
+  double steps_;  ///< from 0 to full scale
+  Random dither_;
 };
 
 }  // namespace ks::app

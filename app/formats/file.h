@@ -23,7 +23,7 @@ class OutputFile {
  public:
   explicit OutputFile(const QString& path);
 
-  QIODevice& device() { return file_; }
+  QFileDevice& device() { return file_; }
   void write(std::string_view bytes);
   void commit();
   [[noreturn]] void fail(const QString& cause) const;

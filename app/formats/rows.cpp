@@ -1,5 +1,7 @@
 #include "app/formats/rows.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "app/formats/text.h"
@@ -62,6 +64,19 @@ std::string cellText(std::string_view cell) {
   std::string text = oneLine(cell);
   for (std::size_t at = 0; (at = text.find("\"\"", at)) != std::string::npos; ++at) text.erase(at, 1);
   return text;
+}
+
+// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
+std::string csvCell(const std::string& name) {
+  std::string cell = oneLine(name);
+  if (cell.find_first_of("=+-@") == 0 && !parseNumber(cell)) cell = fmt::format("'{}", cell);
+  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
+  return fmt::format("\"{}\"", QByteArray::fromStdString(cell).replace('"', "\"\"").toStdString());
+}
+
+std::string markedForSpreadsheets(std::string csv) {
+  if (std::ranges::all_of(csv, [](unsigned char byte) { return byte < 0x80; })) return csv;
+  return fmt::format("\uFEFF{}", csv);
 }
 
 }  // namespace ks::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -42,5 +43,11 @@ class Rows {
 
 /// A cell as a name: on one line, and with each doubled quote made one.
 std::string cellText(std::string_view cell);
+
+/// A name as a CSV cell, which a spreadsheet shows as text whatever it holds.
+std::string csvCell(const std::string& name);
+
+/// With a byte-order mark in front if there are letters outside ASCII, which Excel would garble without one.
+std::string markedForSpreadsheets(std::string csv);
 
 }  // namespace ks::app

@@ -49,7 +49,9 @@ sf_count_t write(const void* buffer, sf_count_t count, void* user) {
 SoundIo::Handle SoundIo::open(int mode, SF_INFO& info) {
   SF_VIRTUAL_IO callbacks{length, seek, read, write, tell};
   device.seek(start);
-  return Handle(sf_open_virtual(&callbacks, mode, &info, this));
+  Handle sound(sf_open_virtual(&callbacks, mode, &info, this));
+  if (!sound) whyNotOpen = sf_strerror(nullptr);
+  return sound;
 }
 
 }  // namespace ks::app

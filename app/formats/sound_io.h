@@ -17,6 +17,7 @@ struct SoundIo {
   QIODevice& device;
   qint64 start = 0;           ///< bytes before this are hidden
   qint64 unknownSizeAt = -1;  ///< the four bytes here read as 0xFFFFFFFF, "up to the end of the file"
+  std::string whyNotOpen;
 
   /// Null on failure. This object must outlive the handle.
   Handle open(int mode, SF_INFO& info);

@@ -10,6 +10,7 @@
 #include <numbers>
 
 #include "app/formats/file.h"
+#include "app/formats/rows.h"
 #include "app/formats/text.h"
 #include "app/formats/tour_file.h"
 
@@ -66,14 +67,6 @@ std::vector<MapPoint> allDegrees(const Problem& problem) {
   return places;
 }
 
-/// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
-std::string csvCell(const std::string& name) {
-  std::string cell = oneLine(name);
-  if (cell.find_first_of("=+-@") == 0 && !parseNumber(cell)) cell = fmt::format("'{}", cell);
-  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
-  return fmt::format("\"{}\"", QByteArray::fromStdString(cell).replace('"', "\"\"").toStdString());
-}
-
 std::string jsonString(const std::string& text) {
   const QByteArray list =
       QJsonDocument(QJsonArray{QString::fromStdString(text)}).toJson(QJsonDocument::Compact);
@@ -109,9 +102,7 @@ std::string csvFile(const Problem& problem, Order order) {
     total += leg;
     put(text, "{:.{}g},{:.{}g}\n", leg, digits, total, digits);
   }
-  // Without the mark, Excel garbles accents.
-  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) text.insert(0, "\uFEFF");
-  return text;
+  return markedForSpreadsheets(std::move(text));
 }
 
 std::string geoJsonFile(const Problem& problem, Order order) {

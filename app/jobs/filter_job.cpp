@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-
-#include "app/formats/audio_writer.h"
 #include "app/jobs/job.h"
 #include "gpu/filter/analysis.h"
 #include "gpu/filter/design.h"
@@ -24,7 +21,6 @@ class FilterJob final : public Job {
     const bool filtering = !analysis_->filtered();
     analysis_->step();
     changed_ = changed_ || filtering || analysis_->finished();
-    if (filtering && analysis_->filtered() && writer_) writer_->commit();
     postProgress(analysis_->filtered() && request_.check ? "Checking against the reference" : "Filtering",
                  analysis_->progress());
     return !analysis_->finished();
@@ -40,23 +36,9 @@ class FilterJob final : public Job {
     filter::Bank bank = filter::designAnalyser(request_.bank, signal.sampleRate, tools().stop);
     postWarnings(bank.notes);
     filter::Analysis::Options options{.check = request_.check};
-    if (!request_.outPath.isEmpty()) options.mix = openMix(bank);
     auto overview = std::make_shared<const filter::Overview>(
         makeOverview(context, signal, std::move(bank), request_.plots));
     analysis_.emplace(context, signal, std::move(overview), *method.make, std::move(options));
-  }
-
-  filter::Mix openMix(const filter::Bank& bank) {
-    std::vector<double> gains(bank.size(), 1);
-    for (const auto& [band, decibels] : request_.gainsDb) {
-      if (band < 1 || band > bank.size()) {
-        throw UsageError(fmt::format("there is no band {}: at {} Hz the bands are 1 to {}", band,
-                                     bank.sampleRate, bank.size()));
-      }
-      gains[band - 1] = std::pow(10, decibels / 20);
-    }
-    writer_.emplace(request_.outPath, *request_.signal);
-    return {gains, [this](std::span<const float> frames) { writer_->write(frames); }};
   }
 
   bool postPicture() override {
@@ -67,7 +49,6 @@ class FilterJob final : public Job {
   }
 
   FilterRequest request_;
-  std::optional<AudioWriter> writer_;
   std::optional<filter::Analysis> analysis_;
   bool changed_ = false;
 };

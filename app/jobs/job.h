@@ -65,5 +65,6 @@ class Job {
 std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(TourRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(FilterRequest request, JobTools tools);
+std::unique_ptr<Job> makeJob(ExportRequest request, JobTools tools);
 
 }  // namespace ks::app

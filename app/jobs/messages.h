@@ -1,9 +1,9 @@
 #pragma once
 
-#include <QString>
-#include <map>
+#include <QStringList>
 #include <optional>
 
+#include "app/formats/audio_format.h"
 #include "app/formats/input.h"
 #include "app/formats/route_choice.h"
 #include "gpu/filter/bank_spec.h"
@@ -68,11 +68,25 @@ struct FilterRequest {
   filter::BankSpec bank;
   bool plots = false;  ///< also make the spectrum and the responses
   bool check = false;  ///< also compare an excerpt with the reference
-  QString outPath;
-  std::map<int, double> gainsDb;  ///< for the mix at `outPath`, by band from 1
 };
 
-using Request = std::variant<LoadRequest, TourRequest, FilterRequest>;
+/// Write the sum of the equaliser's bands with their gains, or each band to a file of its own. No file is
+/// replaced before all are complete. The last update lists them, and has a warning for each that clipped.
+struct ExportRequest {
+  std::shared_ptr<const filter::Signal> signal;
+  Settings settings;
+  filter::BankSpec bank;
+  filter::Gains gains;
+  std::optional<filter::Range> range;  ///< none for all of it
+  QString path;
+  AudioFormat format;            ///< see AudioFormat::of
+  bool eachBand = false;         ///< at `bandPath`s: the remainders too, but no band that is muted
+  double outputGainDb = 0;       ///< on top of `gains`; see Clipping::safeGainDb
+  QStringList inputPaths;        ///< the signal's file, and any other that must not be replaced
+  std::int64_t chunkFrames = 0;  ///< 0 leaves it to the engine
+};
+
+using Request = std::variant<LoadRequest, TourRequest, FilterRequest, ExportRequest>;
 
 /// Where a run is really happening.
 struct Venue {
@@ -100,6 +114,7 @@ struct Update {
   std::vector<Timing> timings;
   std::vector<tour::CurvePoint> curve;
   std::vector<std::string> warnings;
+  std::vector<WrittenAudio> written;  ///< by an export, once
 };
 
 struct Outcome {

@@ -11,6 +11,7 @@ void RunLog::add(const Update& update) {
   if (!update.curve.empty()) lastPoint = update.curve.back();
   steps += std::ssize(update.curve);
   warnings.insert(warnings.end(), update.warnings.begin(), update.warnings.end());
+  written.insert(written.end(), update.written.begin(), update.written.end());
 }
 
 }  // namespace ks::app

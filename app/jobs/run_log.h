@@ -14,6 +14,7 @@ struct RunLog {
   std::optional<tour::CurvePoint> lastPoint;
   std::int64_t steps = 0;  ///< of a tour run
   std::vector<std::string> warnings;
+  std::vector<WrittenAudio> written;
   std::optional<Outcome> outcome;
 
   void add(const Update& update);

@@ -70,7 +70,8 @@ QString writeWav(const QTemporaryDir& folder, const QString& name, const filter:
   for (std::int64_t frame = 0; frame < signal.frames(); ++frame) {
     for (const auto& channel : signal.channels) interleaved.push_back(channel[frame]);
   }
-  app::AudioWriter writer(folder.filePath(name), signal);
+  app::AudioWriter writer(folder.filePath(name), {},
+                          {signal.sampleRate, signal.channelCount(), signal.frames()});
   writer.write(interleaved);
   writer.commit();
   return folder.filePath(name);
