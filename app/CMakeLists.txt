@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
+pkg_check_modules(MPG123 REQUIRED IMPORTED_TARGET libmpg123)
 
 # Everything that needs no window: Qt Core, and Qt Gui only to decode pictures.
 add_library(ks_core STATIC
@@ -11,11 +12,13 @@ add_library(ks_core STATIC
   formats/gpx.cpp formats/headings.cpp formats/input.cpp formats/local_number.cpp formats/picture.cpp
   formats/route_choice.cpp formats/rows.cpp formats/sound_io.cpp formats/text.cpp formats/tour_export.cpp
   formats/tour_file.cpp formats/tsplib.cpp formats/tsplib_matrix.cpp
-  formats/audio_format.cpp formats/levels_file.cpp jobs/export_job.cpp
+  formats/audio_format.cpp formats/audio_stream.cpp formats/levels_file.cpp formats/mpeg_decoder.cpp
+  formats/sound_decoder.cpp jobs/export_job.cpp
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
   jobs/worker.cpp
   cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)
-target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE PRIVATE CLI11::CLI11 Qt6::Gui ZLIB::ZLIB)
+target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE
+  PRIVATE CLI11::CLI11 PkgConfig::MPG123 Qt6::Gui ZLIB::ZLIB)
 target_compile_definitions(ks_core PUBLIC KS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(ks_core PRIVATE <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)
 

@@ -6,74 +6,148 @@
 namespace ks::app {
 namespace {
 
-constexpr quint32 kUnknownSize = 0xFFFFFFFF;
+constexpr quint64 kUnknownSize = 0xFFFFFFFF;
+constexpr int kMostChunks = 1000;
 
-/// Padded with zeros past the end of the file.
-QByteArray bytesAt(QIODevice& file, qint64 offset, qint64 count) {
-  return (file.seek(offset) ? file.read(count) : QByteArray()).leftJustified(count, '\0');
-}
-
-quint32 littleAt(QIODevice& file, qint64 offset) {
-  return qFromLittleEndian<quint32>(bytesAt(file, offset, 4).constData());
+template <class Number>
+Number numberAt(QIODevice& file, qint64 offset, bool bigEndian = false) {
+  const QByteArray bytes = bytesAt(file, offset, sizeof(Number));
+  return bigEndian ? qFromBigEndian<Number>(bytes.constData()) : qFromLittleEndian<Number>(bytes.constData());
 }
 
 qint64 skipId3(QIODevice& file) {
-  const QByteArray header = bytesAt(file, 0, 10);
-  if (!header.startsWith("ID3")) return 0;
-  qint64 size = 0;
-  for (const char byte : header.right(4)) size = size << 7 | (byte & 0x7F);
-  const qint64 end = 10 + size + ((header[5] & 0x10) != 0 ? 10 : 0);
-  const QByteArray magic = bytesAt(file, end, 4);
-  return magic == "RIFF" || magic == "RF64" || magic == "FORM" || magic == "fLaC" ? end : 0;
+  qint64 start = 0;
+  for (int count = 0; count < kMostChunks; ++count) {
+    const QByteArray header = bytesAt(file, start, 10);
+    if (!header.startsWith("ID3")) break;
+    qint64 size = 0;
+    for (const char byte : header.right(4)) size = size << 7 | (byte & 0x7F);
+    start += 10 + size + ((header[5] & 0x10) != 0 ? 10 : 0);
+  }
+  return std::min(start, file.size());
 }
 
-bool isChunkAt(QIODevice& file, qint64 offset) {
+bool isChunkAt(QIODevice& file, qint64 offset, bool bigEndian) {
   const QByteArray name = bytesAt(file, offset, 4);
   return std::all_of(name.begin(), name.end(), [](char byte) { return byte >= ' ' && byte <= '~'; }) &&
-         offset + 8 + littleAt(file, offset + 4) <= file.size();
+         offset + 8 + numberAt<quint32>(file, offset + 4, bigEndian) <= file.size();
+}
+
+/// What programs that write to a pipe put in place of a size: all ones, or just under 2 GB.
+bool isPlaceholder(quint64 size) {
+  return size == kUnknownSize || (size >= 0x7FFF'0000 && size <= 0x8000'0000);
+}
+
+/// Whether what follows the stated samples can only be more of them: too much for padding, not blank, and
+/// neither a chunk nor a tag.
+bool samplesGoOn(QIODevice& file, qint64 end, bool bigEndian) {
+  constexpr qint64 kMostPadding = 4096;
+  if (file.size() - end <= kMostPadding || isTagAt(file, end)) return false;
+  if (isChunkAt(file, end, bigEndian) || isChunkAt(file, end + 1, bigEndian)) return false;
+  const auto blank = [&](qint64 at) { return bytesAt(file, at, kMostPadding).count('\0') == kMostPadding; };
+  return !blank(end) || !blank((end + file.size() - kMostPadding) / 2) || !blank(file.size() - kMostPadding);
+}
+
+/// `size` is what the header says of the samples at `body`. In a plain WAV it has wrapped round past 4 GB.
+void checkWaveData(QIODevice& file, ContainerCheck& check, qint64 body, quint64 size, bool wraps) {
+  const auto present = static_cast<quint64>(file.size() - body);
+  if (wraps && isPlaceholder(size) && (size > present || !isChunkAt(file, body + size, check.bigEndian))) {
+    check.endlessFrom = body;
+  } else if (size > present) {
+    check.truncated = true;
+  } else if (wraps && present - size > kUnknownSize) {
+    check.endlessFrom = body;
+    const qint64 end = body + size + ((present - size) & ~kUnknownSize);
+    check.unfinished = samplesGoOn(file, end, check.bigEndian);
+    if (!check.unfinished) check.samplesEnd = end;
+  } else if (size == 0 ? present > 0 && !isChunkAt(file, body, check.bigEndian)
+                       : samplesGoOn(file, body + size, check.bigEndian)) {
+    check.endlessFrom = body;
+    check.unfinished = true;
+  }
 }
 
 void checkWave(QIODevice& file, ContainerCheck& check) {
-  constexpr int kMostChunks = 1000;
-  quint64 longSize = 0;
+  qint64 longSizeAt = -1;
   qint64 chunk = check.start + 12;
   for (int count = 0; count < kMostChunks && chunk + 8 <= file.size(); ++count) {
     const QByteArray name = bytesAt(file, chunk, 4);
-    const quint32 size = littleAt(file, chunk + 4);
+    const auto size = numberAt<quint32>(file, chunk + 4, check.bigEndian);
     const qint64 body = chunk + 8;
-    if (name == "ds64") longSize = qFromLittleEndian<quint64>(bytesAt(file, body + 8, 8).constData());
+    if (name == "ds64") longSizeAt = body + 8;
     if (name == "data") {
-      if (size == 0 && body < file.size() && !isChunkAt(file, body)) check.zeroSizeAt = chunk + 4;
-      check.truncated = (size == kUnknownSize ? longSize : size) > static_cast<quint64>(file.size() - body);
+      const bool isLong = longSizeAt >= 0 && size == kUnknownSize;
+      checkWaveData(file, check, body, isLong ? numberAt<quint64>(file, longSizeAt) : size, !isLong);
+      if (check.endlessFrom >= 0) check.patches.push_back({chunk + 4, "\xFF\xFF\xFF\xFF"});
       return;
     }
     chunk = body + size + size % 2;
   }
 }
 
+/// Sony's Wave64 has names of 16 bytes, and sizes of 8 that include the chunk's header.
+void checkWave64(QIODevice& file, ContainerCheck& check) {
+  constexpr qint64 kHeader = 24;
+  qint64 chunk = check.start + kHeader + 16;
+  for (int count = 0; count < kMostChunks && chunk + kHeader <= file.size(); ++count) {
+    const auto size = numberAt<qint64>(file, chunk + 16);
+    const bool fits = size >= kHeader && size <= file.size() - chunk;
+    if (bytesAt(file, chunk, 4) == "data") {
+      constexpr qint64 kLargerThanAnyFile = qint64{1} << 60;
+      if (size <= kHeader || size >= kLargerThanAnyFile) check.endlessFrom = chunk + kHeader;
+      check.truncated = !fits && check.endlessFrom < 0;
+      return;
+    }
+    if (!fits) return;
+    chunk += (size + 7) / 8 * 8;
+  }
+}
+
 /// A whole Ogg stream ends with a complete page that is marked as the last.
-bool oggIsCut(QIODevice& file) {
+void checkOgg(QIODevice& file, ContainerCheck& check) {
   constexpr qint64 kLongestPage = 65307;
   constexpr qsizetype kHeader = 27;
+  constexpr qsizetype kSerial = 14;
   const qint64 count = std::min(kLongestPage, file.size());
   const QByteArray tail = bytesAt(file, file.size() - count, count);
   const qsizetype page = tail.lastIndexOf(QByteArrayView("OggS\0", 5));
-  if (page < 0 || page + kHeader > tail.size()) return true;
+  check.truncated = page < 0 || page + kHeader > tail.size();
+  if (check.truncated) return;
   const auto segments = static_cast<quint8>(tail[page + kHeader - 1]);
   qsizetype end = page + kHeader + segments;
   for (const char length : tail.mid(page + kHeader, segments)) end += static_cast<quint8>(length);
-  return (tail[page + 5] & 4) == 0 || end > tail.size();
+  check.truncated = (tail[page + 5] & 4) == 0 || end > tail.size();
+  check.chained = tail.mid(page + kSerial, 4) != bytesAt(file, check.start + kSerial, 4);
 }
 
 }  // namespace
 
+QByteArray bytesAt(QIODevice& file, qint64 offset, qint64 count) {
+  return (file.seek(offset) ? file.read(count) : QByteArray()).leftJustified(count, '\0');
+}
+
+bool isTagAt(QIODevice& file, qint64 offset) {
+  const QByteArray bytes = bytesAt(file, offset, 8);
+  return bytes.startsWith("ID3") || bytes.startsWith("TAG") || bytes == "APETAGEX";
+}
+
 ContainerCheck checkContainer(QIODevice& file) {
   ContainerCheck check{skipId3(file)};
   const QByteArray magic = bytesAt(file, check.start, 4);
-  if (magic == "RIFF" || magic == "RF64") checkWave(file, check);
+  const auto promises = [&](quint64 bytes) {
+    return bytes > static_cast<quint64>(file.size() - check.start);
+  };
+  check.bigEndian = magic == "RIFX";
+  if (magic == "BW64") check.patches.push_back({check.start, "RF64"});  // the same, under ITU's name
+  if (magic == "RIFF" || magic == "RIFX" || magic == "RF64" || magic == "BW64") checkWave(file, check);
+  if (magic == "riff") checkWave64(file, check);
   if (magic == "FORM")
-    check.truncated = check.start + 8 + qbswap(littleAt(file, check.start + 4)) > file.size() + 1;
-  if (magic == "OggS") check.truncated = oggIsCut(file);
+    check.truncated = promises(numberAt<quint32>(file, check.start + 4, true) + quint64{7});
+  if (magic == ".snd") {
+    const quint64 size = numberAt<quint32>(file, check.start + 8, true);
+    check.truncated = size != kUnknownSize && promises(numberAt<quint32>(file, check.start + 4, true) + size);
+  }
+  if (magic == "OggS") checkOgg(file, check);
   return check;
 }
 

@@ -1,16 +1,37 @@
 #pragma once
 
 #include <QIODevice>
+#include <vector>
 
 namespace ks::app {
 
-/// The faults in an audio file's wrapping that libsndfile passes over in silence.
+/// Bytes that are shown to the decoder in place of the file's own.
+struct Patch {
+  qint64 at = 0;
+  QByteArray bytes;
+};
+
+/// The faults in an audio file's wrapping that libsndfile passes over in silence, or stumbles on.
 struct ContainerCheck {
-  qint64 start = 0;        ///< after any ID3 tag in front of a WAV, AIFF or FLAC file
-  qint64 zeroSizeAt = -1;  ///< where an unfinished WAV gives its data's size as 0
+  qint64 start = 0;  ///< after any ID3 tags
+  std::vector<Patch> patches;
+
+  /// Where the samples start, if the header's size for them is no use.
+  qint64 endlessFrom = -1;
+  qint64 samplesEnd = -1;  ///< of such samples, if something else follows them
+  bool bigEndian = false;  ///< of such samples
+
+  bool unfinished = false;  ///< the header gives no length, or too short a one
   bool truncated = false;
+  bool chained = false;  ///< an Ogg file that holds several recordings, one after another
 };
 
 ContainerCheck checkContainer(QIODevice& file);
+
+/// Padded with zeros past the end of the file.
+QByteArray bytesAt(QIODevice& file, qint64 offset, qint64 count);
+
+/// Whether an ID3 or APE tag starts there.
+bool isTagAt(QIODevice& file, qint64 offset);
 
 }  // namespace ks::app

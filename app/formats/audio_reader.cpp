@@ -2,115 +2,128 @@
 
 #include <fmt/format.h>
 
-#include <span>
-
-#include "app/formats/audio_container.h"
+#include "app/formats/audio_stream.h"
 #include "app/formats/file.h"
-#include "app/formats/sound_io.h"
 
 namespace ks::app {
 namespace {
 
-/// Past this, sums in single precision could overflow. No recording comes near it.
-constexpr float kLargestSample = 1e15F;
-
-void checkLength(const Reading& reading, sf_count_t frames, int channels) {
-  if (frames > filter::kMaxSamples / channels) {
-    reading.fail(
-        fmt::format("the recording is too long: the limit is {} samples over all channels, which is {:.1f} "
-                    "hours of 48 kHz stereo",
-                    filter::kMaxSamples, filter::kMaxSamples / (2 * 48000 * 3600.0)));
-  }
+/// Eleven set bits, and a layer. AAC has the same bits, and no layer.
+bool startsMpegFrame(const QByteArray& bytes) {
+  return bytes[0] == '\xFF' && (bytes[1] & 0xE0) == 0xE0 && (bytes[1] & 0x06) != 0;
 }
 
-void checkFormat(const Reading& reading, const SF_INFO& info) {
-  if (info.samplerate > filter::kMaxSampleRate) {
-    reading.fail(fmt::format("the sample rate is {} Hz and the limit is {} Hz", info.samplerate,
+Encoding examine(const Reading& reading, QFile& file, const ContainerCheck& container) {
+  const QByteArray start = bytesAt(file, container.start, kSniffBytes);
+  if (const auto advice = foreignFormat(start)) reading.fail(*advice);
+  std::optional<Encoding> encoding;
+  if (!startsMpegFrame(start)) encoding = examineSound(reading, file, container);
+  // An MP3 has no mark of its own, and may start with padding or in the middle of a frame.
+  const bool mayBeMpeg =
+      startsMpegFrame(start) || container.start > 0 || reading.path.endsWith(".mp3", Qt::CaseInsensitive);
+  if (!encoding && mayBeMpeg) encoding = examineMpeg(reading, file, container.start);
+  if (!encoding)
+    reading.fail("this is not an audio file in a known format (WAV, RF64, AIFF, FLAC, Ogg, Opus, MP3)");
+
+  if (encoding->sampleRate > filter::kMaxSampleRate) {
+    reading.fail(fmt::format("the sample rate is {} Hz and the limit is {} Hz", encoding->sampleRate,
                              filter::kMaxSampleRate));
   }
-  if (info.channels > filter::kMaxChannels) {
+  if (encoding->channels > filter::kMaxChannels) {
     reading.fail(
-        fmt::format("there are {} channels and the limit is {}", info.channels, filter::kMaxChannels));
+        fmt::format("there are {} channels and the limit is {}", encoding->channels, filter::kMaxChannels));
+  }
+  encoding->damaged = encoding->damaged || container.truncated;
+  return *encoding;
+}
+
+void checkLength(const Reading& reading, std::int64_t frames) {
+  if (frames > filter::kMaxFrames) {
+    reading.fail(fmt::format("the recording is too long: the limit is {} frames, which is {} days at 48 kHz",
+                             filter::kMaxFrames, filter::kMaxFrames / 48000 / 86400));
   }
 }
 
-struct Faults {
-  std::int64_t nonFinite = 0;
-  float peak = 0;
-};
+/// A stated length is believed if its end can be read. Otherwise the frames are counted.
+void settleLength(const Reading& reading, Encoding& encoding) {
+  const AudioFile file(reading.path, encoding);
+  const std::optional<std::int64_t> stated = encoding.statedFrames;
+  if (stated && AudioCursor(file).reaches(*stated)) {
+    checkLength(reading, *stated);
+    return;
+  }
+  AudioCursor cursor(file);
+  const std::int64_t step = (1 << 20) / encoding.channels;
+  std::int64_t frames = 0;
+  for (std::int64_t got = step; got == step;) {
+    reading.progress(stated ? static_cast<double>(frames) / static_cast<double>(*stated + 1) : 0);
+    frames += got = cursor.skip(step);
+    checkLength(reading, frames);
+  }
+  encoding.damaged = encoding.damaged || frames < stated.value_or(0) || cursor.stumbled();
+  encoding.statedFrames = frames;
+}
 
-void append(filter::Signal& signal, std::span<float> interleaved, Faults& faults) {
-  for (float& sample : interleaved) {
-    if (!(std::abs(sample) <= kLargestSample)) {
-      sample = 0;
-      ++faults.nonFinite;
+void readWhole(Reading& reading, std::shared_ptr<const AudioFile> file, filter::Signal& signal) {
+  const std::int64_t frames = file->encoding().statedFrames.value();
+  const int stepSamples = file->encoding().kind == Encoding::Kind::Stateful ? 1 << 19 : 1 << 22;
+  const std::int64_t step = stepSamples / signal.channelCount();
+  AudioStream stream(std::move(file));
+  for (std::vector<float>& channel : signal.channels) channel.reserve(frames);
+  for (std::int64_t first = 0; first < frames; first += step) {
+    reading.progress(static_cast<double>(first) / static_cast<double>(frames));
+    const filter::Range range{first, std::min(step, frames - first)};
+    SampleRows rows;
+    for (std::vector<float>& channel : signal.channels) {
+      channel.resize(range.end());
+      rows.push_back(&channel[first]);
     }
-    faults.peak = std::max(faults.peak, std::abs(sample));
+    stream.read(range, rows);
   }
-  const std::size_t stride = signal.channels.size();
-  for (std::size_t channel = 0; channel < stride; ++channel) {
-    for (std::size_t at = channel; at < interleaved.size(); at += stride)
-      signal.channels[channel].push_back(interleaved[at]);
-  }
-}
-
-/// The stated length is only a hint: streams have none, and damaged files lie.
-Faults decode(const Reading& reading, SNDFILE* sound, sf_count_t statedFrames, QFile& file,
-              filter::Signal& signal) {
-  constexpr sf_count_t kBlockSamples = 1 << 16;
-  constexpr sf_count_t kMostSamplesPerByte = 64;
-  const int channels = signal.channelCount();
-  for (auto& channel : signal.channels)
-    channel.reserve(std::min<sf_count_t>(statedFrames, kMostSamplesPerByte * file.size() / channels));
-
-  Faults faults;
-  std::vector<float> block(kBlockSamples);
-  while (true) {
-    reading.progress(static_cast<double>(file.pos()) / static_cast<double>(file.size()));
-    const sf_count_t frames = sf_readf_float(sound, block.data(), kBlockSamples / channels);
-    if (frames <= 0) return faults;
-    checkLength(reading, signal.frames() + frames, channels);
-    append(signal, std::span(block).first(frames * channels), faults);
-  }
+  for (std::string& warning : stream.warnings()) reading.warnings.push_back(std::move(warning));
 }
 
 }  // namespace
 
-filter::Signal readAudio(Reading& reading) {
-  const std::unique_ptr<QFile> file = openForReading(reading);
-  const QByteArray start = file->peek(kSniffBytes);
-  const ContainerCheck container = checkContainer(*file);
-  SoundIo io{*file, container.start, container.zeroSizeAt};
-  SF_INFO info{};
-  const SoundIo::Handle sound = io.open(SFM_READ, info);
-  if (!sound) {
-    if (const auto advice = foreignFormat(start)) reading.fail(*advice);
-    if (sf_error(nullptr) == SF_ERR_UNRECOGNISED_FORMAT) {
-      reading.fail("this is not an audio file in a known format (WAV, RF64, AIFF, FLAC, Ogg, Opus, MP3)");
-    }
-    reading.fail(fmt::format("the audio cannot be decoded: {}", sf_strerror(nullptr)));
-  }
-  checkFormat(reading, info);
-  const sf_count_t stated = info.frames == SF_COUNT_MAX ? 0 : std::max<sf_count_t>(0, info.frames);
-  checkLength(reading, stated, info.channels);
+MemoryLimits MemoryLimits::fromEnvironment() {
+  bool given = false;
+  const std::int64_t samples =
+      std::min<std::int64_t>(qgetenv("KERNELSCOPE_STREAM_ABOVE").toLongLong(&given), filter::kMaxSamples);
+  return given ? MemoryLimits{samples, samples} : MemoryLimits{};
+}
 
-  filter::Signal signal{reading.fileName(), info.samplerate, std::vector<std::vector<float>>(info.channels)};
-  const Faults faults = decode(reading, sound.get(), stated, *file, signal);
-  if (signal.frames() == 0) reading.fail("the file holds no audio");
+filter::Signal readAudio(Reading& reading, MemoryLimits limits) {
+  const std::unique_ptr<QFile> opened = openForReading(reading);
+  const ContainerCheck container = checkContainer(*opened);
+  Encoding encoding = examine(reading, *opened, container);
+  settleLength(reading, encoding);
+  const std::int64_t frames = encoding.statedFrames.value();
+  if (frames == 0)
+    reading.fail(encoding.damaged ? "the file is truncated, and holds no audio" : "the file holds no audio");
 
-  // An MP3 without an index states only an estimate of its length.
-  const bool estimated = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
-  const sf_count_t promised = estimated ? stated - stated / 20 : stated;
-  if (container.truncated || signal.frames() < promised || sf_error(sound.get()) != SF_ERR_NO_ERROR) {
-    reading.warn(fmt::format("the file is truncated or damaged; {:.2f} s could be read.", signal.seconds()));
+  if (encoding.damaged) {
+    reading.warn(fmt::format("the file is truncated or damaged; {:.2f} s could be read.",
+                             static_cast<double>(frames) / encoding.sampleRate));
   }
-  if (container.zeroSizeAt >= 0)
-    reading.warn("the header gives no length, as in an unfinished recording; it was read to the end.");
-  if (faults.nonFinite > 0)
-    reading.warn(fmt::format("{} non-finite or overflowing samples were replaced by 0.", faults.nonFinite));
-  if (faults.peak > 1) {
-    reading.warn(fmt::format("the peak is {:.2f} dB above full scale; nothing was clipped.",
-                             20 * std::log10(faults.peak)));
+  if (container.unfinished) {
+    reading.warn(
+        "the header gives no length, or too short a one, as in an unfinished recording; it was read to the "
+        "end.");
+  }
+  if (container.chained) {
+    reading.warn(
+        "this Ogg file chains several recordings, and only the first was read; convert it to FLAC to have "
+        "all.");
+  }
+
+  filter::Signal signal{reading.fileName(), encoding.sampleRate,
+                        std::vector<std::vector<float>>(encoding.channels)};
+  const std::int64_t limit = encoding.kind == Encoding::Kind::Plain ? limits.plain : limits.compressed;
+  auto file = std::make_shared<const AudioFile>(reading.path, std::move(encoding));
+  if (frames * signal.channelCount() > limit) {
+    signal.stream = filter::Stream{frames, [file] { return std::make_unique<AudioStream>(file); }};
+  } else {
+    readWhole(reading, std::move(file), signal);
   }
   return signal;
 }

@@ -1,5 +1,7 @@
 #include "app/formats/file.h"
 
+#include <fmt/format.h>
+
 #include <QFileInfo>
 #include <array>
 
@@ -22,13 +24,9 @@ std::optional<std::string> foreignFormat(const QByteArray& start) {
     const char* magic;
     const char* advice;
   };
-  static constexpr std::array<Signature, 11> kSignatures{{
+  static constexpr std::array<Signature, 7> kSignatures{{
       {4, "ftyphei", "this is a HEIC picture, which cannot be decoded; convert it to JPEG or PNG"},
       {4, "ftypavi", "this is an AVIF picture, which cannot be decoded; convert it to JPEG or PNG"},
-      {4, "ftyp", "this is M4A or MP4, which cannot be decoded; convert it to WAV or FLAC"},
-      {0, "\xFF\xF1", "this is AAC, which cannot be decoded; convert it to WAV or FLAC"},
-      {0, "\x30\x26\xB2\x75", "this is WMA, which cannot be decoded; convert it to WAV or FLAC"},
-      {0, "\x1A\x45\xDF\xA3", "this is WebM or Matroska, which cannot be decoded; convert it to WAV or FLAC"},
       {0, "PK\x03\x04",
        "this is a spreadsheet or a ZIP archive; save the sheet as CSV, or unpack the archive"},
       {0, "\xD0\xCF\x11\xE0", "this is an Office document; save the sheet as CSV"},
@@ -38,6 +36,31 @@ std::optional<std::string> foreignFormat(const QByteArray& start) {
   }};
   for (const Signature& signature : kSignatures) {
     if (start.mid(signature.offset).startsWith(signature.magic)) return signature.advice;
+  }
+  // Here the advice is only the format's name.
+  static constexpr std::array<Signature, 18> kSounds{{
+      {4, "ftyp", "M4A or MP4"},
+      {0, "\xFF\xF1", "AAC"},
+      {0, "\xFF\xF9", "AAC"},
+      {0, "\x30\x26\xB2\x75", "WMA"},
+      {0, "\x1A\x45\xDF\xA3", "WebM or Matroska"},
+      {8, "AVI LIST", "an AVI video"},
+      {0, "wvpk", "WavPack"},
+      {0, "MAC \x96\x0F", "Monkey's Audio"},
+      {0, "TTA1", "True Audio"},
+      {0, "MPCK", "Musepack"},
+      {0, "#!AMR", "AMR"},
+      {0, "\x0B\x77", "AC-3"},
+      {0, "DSD \x1C", "DSD"},
+      {0, "FRM8", "DSD"},
+      {0, "MThd", "a MIDI score"},
+      {28, "Speex   ", "Speex"},
+      {28, "\177FLAC", "FLAC inside Ogg"},
+      {28, "\x80theora", "an Ogg video"},
+  }};
+  for (const Signature& sound : kSounds) {
+    if (start.mid(sound.offset).startsWith(sound.magic))
+      return fmt::format("this is {}, which cannot be decoded; convert it to WAV or FLAC", sound.advice);
   }
   return std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <mutex>
 
 namespace ks::app {
 namespace {
@@ -11,7 +12,8 @@ SoundIo& self(void* user) {
 }
 
 sf_count_t length(void* user) {
-  return self(user).device.size() - self(user).start;
+  const SoundIo& io = self(user);
+  return (io.end >= 0 ? io.end : io.device.size()) - io.start;
 }
 
 sf_count_t tell(void* user) {
@@ -31,11 +33,9 @@ sf_count_t read(void* buffer, sf_count_t count, void* user) {
   auto* bytes = static_cast<char*>(buffer);
   const qint64 from = io.device.pos();
   const qint64 got = std::max<qint64>(0, io.device.read(bytes, count));
-  if (io.unknownSizeAt >= 0) {
-    for (qint64 at = std::max(from, io.unknownSizeAt); at < std::min(from + got, io.unknownSizeAt + 4);
-         ++at) {
-      bytes[at - from] = '\xFF';
-    }
+  for (const Patch& patch : io.patches) {
+    for (qint64 at = std::max(from, patch.at); at < std::min(from + got, patch.at + patch.bytes.size()); ++at)
+      bytes[at - from] = patch.bytes[at - patch.at];
   }
   return got;
 }
@@ -49,8 +49,13 @@ sf_count_t write(const void* buffer, sf_count_t count, void* user) {
 SoundIo::Handle SoundIo::open(int mode, SF_INFO& info) {
   SF_VIRTUAL_IO callbacks{length, seek, read, write, tell};
   device.seek(start);
+  static std::mutex opening;  // libsndfile keeps the cause of a failure in a global
+  const std::scoped_lock lock(opening);
   Handle sound(sf_open_virtual(&callbacks, mode, &info, this));
-  if (!sound) whyNotOpen = sf_strerror(nullptr);
+  if (!sound) {
+    whyNotOpen = sf_strerror(nullptr);
+    unrecognised = sf_error(nullptr) == SF_ERR_UNRECOGNISED_FORMAT;
+  }
   return sound;
 }
 
