@@ -18,7 +18,8 @@ add_library(ks_gpu STATIC
   filter/samples.cpp filter/signal.cpp filter/spectrum.cpp
   filter/bank_edit.cpp filter/bank_plan.cpp filter/bank_plotter.cpp filter/bank_spec.cpp filter/design.cpp
   filter/imported_taps.cpp filter/low_pass.cpp filter/mask.cpp filter/response.cpp
-  filter/cpu/fft.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp)
+  filter/feeder.cpp filter/fused_plan.cpp filter/impulse_probe.cpp filter/tally.cpp filter/weighting.cpp
+  filter/cpu/fft.cpp filter/cpu/fused.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp)
 target_include_directories(ks_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ks_gpu PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW)
 
@@ -30,7 +31,7 @@ if(KS_WITH_CUDA)
   target_sources(ks_gpu PRIVATE
     runtime/cuda/check.cpp runtime/cuda/fft_plan.cpp runtime/cuda/probe_cards.cu runtime/cuda/stream.cpp
     tour/cuda/colony.cu tour/cuda/textbook.cu tour/cuda/warp.cu
-    filter/cuda/device_engine.cu filter/cuda/direct.cu filter/cuda/fft.cu filter/cuda/tiled.cu)
+    filter/cuda/device_engine.cu filter/cuda/direct.cu filter/cuda/fft.cu filter/cuda/fused.cu filter/cuda/tiled.cu)
   target_compile_definitions(ks_gpu PRIVATE KS_WITH_CUDA KS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
   target_link_libraries(ks_gpu PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   # CMake 3.25 does not know CUDA_STANDARD 20.

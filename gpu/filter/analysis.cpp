@@ -1,27 +1,68 @@
 #include "gpu/filter/analysis.h"
 
-namespace ks::filter {
+#include "gpu/filter/weighting.h"
 
-Analysis::Analysis(Context& context, const Signal& signal, std::shared_ptr<const Overview> overview,
+namespace ks::filter {
+namespace {
+
+std::unique_ptr<const Bank> withWeighting(Context& context, const Bank& bank, Weighting weighting) {
+  auto result = std::make_unique<Bank>(bank);
+  const auto add = [&](const Band& band) {
+    context.stage({"weight the bands"},
+                  [&] { result->bands.push_back(weigh(context, band, weighting, bank.sampleRate)); });
+  };
+  for (const Band& band : bank.bands) add(band);
+  add({.highHz = bank.sampleRate / 2.0, .taps = {1}});
+  return result;
+}
+
+/// Bands that are written apart wait in memory until a chunk's last channel is done.
+std::int64_t chunkFor(const Overview& overview, const Analysis::Options& options) {
+  if (options.chunkFrames > 0 || !options.mix || !options.mix->writeBand) return options.chunkFrames;
+  return std::min(1 << 18, (1 << 25) / overview.bank.size() / overview.channels);
+}
+
+}  // namespace
+
+Analysis::Analysis(Context& context, const Signal& signal, std::shared_ptr<const Overview> plan,
                    EngineFactory& make, Options options)
-    : context_(context),
-      signal_(signal),
-      snapshot_{std::move(overview)},
-      engine_(make(context, snapshot_.overview->bank, {signal.frames(), options.chunkFrames})),
-      energies_(snapshot_.overview->bank.size()) {
-  snapshot_.bands.assign(energies_.size(),
-                         {.waveform = std::vector<Extent>(snapshot_.overview->waveform.size())});
-  if (options.check) check_.emplace(context, signal, *snapshot_.overview);
+    : context_(context), snapshot_{std::move(plan)}, inputBins_(overview().bins()) {
+  snapshot_.bands.resize(overview().bank.size());
+  if (options.weighting != Weighting::Z) {
+    weightedBank_ = withWeighting(context, overview().bank, options.weighting);
+    snapshot_.weighted = {options.weighting, {}, snapshot_.bands};
+  }
+  tallies_.resize(bank().size());
+  Tally::prepare(overview(), snapshot_.input);
+  for (int band = 0; band < bank().size(); ++band) Tally::prepare(overview(), result(band));
+
+  engine_ = make(context, bank(),
+                 {overview().frames, chunkFor(overview(), options), overview().channels, overview().binFrames,
+                  options.check || options.mix});
+  feeder_ = std::make_unique<Feeder>(
+      context, signal,
+      Feeder::Shape{engine_->chunkFrames(), std::max(engine_->halo(), bank().longestHalf()),
+                    engine_->channelsAtOnce(), overview().first});
+  feeder_->start({0, overview().frames});
+  if (options.check) check_.emplace(context, signal, overview());
   if (options.mix) {
-    const std::int64_t frames = std::min(engine_->chunkFrames(), signal.frames());
+    const std::int64_t frames = std::min(engine_->chunkFrames(), overview().frames);
     mixer_.emplace(context, std::move(*options.mix), signal.channelCount(), frames);
   }
+}
+
+BandResult& Analysis::result(int band) {
+  const int plain = overview().bank.size();
+  if (band < plain) return snapshot_.bands[band];
+  return band < 2 * plain ? snapshot_.weighted->bands[band - plain] : snapshot_.weighted->input;
 }
 
 void Analysis::step() {
   if (!filtered()) {
     filterChunk();
-  } else if (check_ && !check_->finished()) {
+  } else if (!feeder_->finished()) {
+    captureExcerpt();
+  } else if (!finished()) {
     check_->step();
     if (!check_->finished()) return;
     for (int band = 0; band < std::ssize(snapshot_.bands); ++band) {
@@ -32,44 +73,60 @@ void Analysis::step() {
 
 double Analysis::progress() const {
   if (filtered()) return check_ ? check_->progress() : 1;
-  return static_cast<double>(samplesDone_) / static_cast<double>(signal_.frames() * signal_.channelCount());
+  return feeder_->progress();
 }
 
 void Analysis::filterChunk() {
-  const Range chunk = Range{nextFrame_, engine_->chunkFrames()}.overlap({0, signal_.frames()});
-  engine_->load(signal_.channels[nextChannel_], chunk);
+  Feed feed = feeder_->current();
+  feed.samples = mixer_.has_value();
+  engine_->feed(feed);
+  if (const std::optional<Feed> next = feeder_->following()) engine_->prefetch(*next);
 
   const std::size_t mark = context_.timings().size();
   engine_->filter();
-  for (const Timing& timing : context_.timings().subspan(mark)) {
-    (timing.work.part < 0 ? snapshot_.sharedMs : snapshot_.bands[timing.work.part].deviceMs) +=
-        timing.durationMs;
-  }
+  gather(feed, mark);
+  for (int index = 0; index < feed.channels() && mixer_; ++index)
+    mixer_->add(*engine_, feeder_->channel() + index, feed.chunk.count, index * bank().size());
 
-  gatherBins(chunk);
-  if (check_) check_->capture(*engine_, nextChannel_, chunk);
-  if (mixer_) mixer_->add(*engine_, nextChannel_, chunk.count);
-
-  if (++nextChannel_ == signal_.channelCount()) {
-    nextChannel_ = 0;
-    nextFrame_ = chunk.end();
-    snapshot_.filtered = nextFrame_ == signal_.frames();
-  }
+  feeder_->advance();
+  if (!feeder_->finished()) return;
+  snapshot_.filtered = true;
+  snapshot_.excerpt = overview().excerpt.count > 0 ? overview().excerpt : loudestExcerpt(overview(), snapshot_.input);
+  warnings_ = feeder_->warnings();
+  if (!check_) return;
+  check_->moveTo(snapshot_.excerpt);
+  feeder_->start({snapshot_.excerpt.first - overview().first, snapshot_.excerpt.count});
 }
 
-void Analysis::gatherBins(Range chunk) {
-  const Binning binning{chunk.first, chunk.count, snapshot_.overview->binFrames};
-  const std::span<const Bin> bins = engine_->summarise(binning.binFrames);
-  samplesDone_ += chunk.count;
-  for (std::size_t band = 0; band < energies_.size(); ++band) {
-    BandResult& result = snapshot_.bands[band];
-    std::int64_t index = binning.firstBin();
-    for (const Bin& bin : bins.subspan(band * binning.count(), binning.count())) {
-      result.waveform[index++].include(bin.low, bin.high);
-      energies_[band] += bin.energy;
-    }
-    result.levelDb = powerToDb(energies_[band] / static_cast<double>(samplesDone_));
+void Analysis::gather(const Feed& feed, std::size_t firstTiming) {
+  // The time of the weighted bands counts as shared.
+  const auto account = [this](int band) -> double& {
+    return band >= 0 && band < overview().bank.size() ? snapshot_.bands[band].deviceMs : snapshot_.sharedMs;
+  };
+  for (const Timing& timing : context_.timings().subspan(firstTiming)) account(timing.work.part) += timing.durationMs;
+
+  const std::span<const Bin> bins = engine_->summarise(overview().binFrames);
+  const std::size_t count = bins.size() / bank().size();
+  for (int band = 0; band < bank().size(); ++band)
+    tallies_[band].add(overview(), feed.chunk, feed.channels(), bins.subspan(band * count, count), result(band));
+  for (int band = 0; const double milliseconds : engine_->bandMs()) {
+    snapshot_.sharedMs -= milliseconds;
+    account(band++) += milliseconds;
   }
+  inputTally_.add(overview(), feed.chunk, feed.channels(),
+                  summariseInput(context_, feed, overview().binFrames, inputBins_), snapshot_.input);
+}
+
+// Which excerpt is loudest is known only at the end, so the engine filters it once more.
+void Analysis::captureExcerpt() {
+  const Feed feed = feeder_->current();
+  engine_->feed(feed);
+  engine_->filter();
+  for (int index = 0; index < feed.channels(); ++index) {
+    check_->capture(*engine_, feeder_->channel() + index, {overview().first + feed.chunk.first, feed.chunk.count},
+                    index * bank().size());
+  }
+  feeder_->advance();
 }
 
 }  // namespace ks::filter

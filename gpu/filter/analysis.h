@@ -1,11 +1,14 @@
 #pragma once
 
 #include "gpu/filter/excerpt_check.h"
+#include "gpu/filter/feeder.h"
 #include "gpu/filter/mixer.h"
+#include "gpu/filter/tally.h"
 
 namespace ks::filter {
 
-/// Takes a signal through an engine in bounded steps, and then compares an excerpt with the reference.
+/// Takes the overview's range of a signal through an engine in bounded steps, and then compares an excerpt with
+/// the reference.
 class Analysis {
  public:
   struct Options {
@@ -16,7 +19,7 @@ class Analysis {
   };
 
   /// `context` and `signal` must outlive the analysis.
-  Analysis(Context& context, const Signal& signal, std::shared_ptr<const Overview> overview,
+  Analysis(Context& context, const Signal& signal, std::shared_ptr<const Overview> plan,
            EngineFactory& make, Options options);
 
   void step();
@@ -28,22 +31,27 @@ class Analysis {
   const Snapshot& snapshot() const { return snapshot_; }
 
   /// On damage that a streamed signal has shown. Ask once `filtered`.
-  std::vector<std::string> warnings() const { return {}; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
+  const Overview& overview() const { return *snapshot_.overview; }
+  const Bank& bank() const { return weightedBank_ ? *weightedBank_ : overview().bank; }
+  BandResult& result(int band);
   void filterChunk();
-  void gatherBins(Range chunk);
+  void gather(const Feed& feed, std::size_t firstTiming);
+  void captureExcerpt();
 
   Context& context_;
-  const Signal& signal_;
   Snapshot snapshot_;
+  std::unique_ptr<const Bank> weightedBank_;  ///< the bands, the same behind the weighting, and that alone
+  std::unique_ptr<Feeder> feeder_;            ///< outlives the engine, which may be copying from it
   std::unique_ptr<Engine> engine_;
   std::optional<ExcerptCheck> check_;
   std::optional<Mixer> mixer_;
-  std::vector<double> energies_;
-  std::int64_t samplesDone_ = 0;
-  std::int64_t nextFrame_ = 0;
-  int nextChannel_ = 0;
+  Tally inputTally_;
+  std::vector<Tally> tallies_;
+  std::vector<Bin> inputBins_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace ks::filter

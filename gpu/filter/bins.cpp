@@ -1,8 +1,10 @@
 #include "gpu/filter/bins.h"
 
+#include "gpu/filter/cpu/wide_vectors.h"
+
 namespace ks::filter {
 
-Bin summarise(std::span<const float> samples) {
+KS_WIDE_VECTORS Bin summarise(std::span<const float> samples) {
   float low = INFINITY;
   float high = -INFINITY;
   double energy = 0;

@@ -16,6 +16,12 @@ struct Bin {
   float low = INFINITY;
   float high = -INFINITY;
   double energy = 0;
+
+  KS_PORTABLE void include(const Bin& other) {
+    low = fminf(low, other.low);
+    high = fmaxf(high, other.high);
+    energy += other.energy;
+  }
 };
 
 /// The bins that a chunk touches. Bins count from the signal's start, so the outer two may be partly covered.

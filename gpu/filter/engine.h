@@ -14,13 +14,31 @@ namespace ks::filter {
 struct Sizing {
   std::int64_t frames = 0;       ///< of the whole signal
   std::int64_t chunkFrames = 0;  ///< 0 leaves it to the engine, which aims at a few milliseconds
+  int channels = 1;
+  std::int64_t binFrames = 0;  ///< what `summarise` will be asked for, if that is known
+  bool samples = true;         ///< whether `read` will ever be called
 
   /// The chunk to allocate for: a multiple of `granule`, near the wish, that splits the signal evenly.
   std::int64_t choose(std::int64_t preferred, std::int64_t granule) const;
+
+  /// The most bins that a chunk of this length can touch.
+  std::int64_t mostBins(std::int64_t chunk) const { return binFrames > 0 ? chunk / binFrames + 2 : kMaxBins; }
 };
 
-/// One way to run a bank. It takes one chunk of one channel at a time, so its memory depends on neither the
-/// length nor the channels. All memory is allocated on construction, and each call waits for its work.
+/// A chunk of one or two channels, with the audio around it. Frames that are not here are silent.
+struct Feed {
+  std::span<const float> channel;
+  Range chunk;
+  std::int64_t first = 0;          ///< the frame of `channel`'s first sample
+  std::span<const float> partner;  ///< a second channel of the same frames, or empty
+  bool samples = true;             ///< whether `read` will be called for this chunk
+
+  int channels() const { return partner.empty() ? 1 : 2; }
+  std::span<const float> operator[](int index) const { return index == 0 ? channel : partner; }
+};
+
+/// One way to run a bank. It takes one chunk of one or two channels at a time, so its memory depends on neither
+/// the length nor the channels. All memory is allocated on construction, and each call waits for its work.
 class Engine {
  public:
   Engine() = default;
@@ -37,11 +55,30 @@ class Engine {
   /// Computes every band of the chunk. The results stay on the device.
   virtual void filter() = 0;
 
-  /// The chunk's bins (see Binning), band after band. The signal must have at most kMaxBins.
+  /// The chunk's bins (see Binning) over the loaded channels, band after band. Unless the Sizing gave
+  /// `binFrames`, the signal must have at most kMaxBins.
   virtual std::span<const Bin> summarise(std::int64_t binFrames) = 0;
 
-  /// Copies out part of a band, from frame `offset` of the chunk.
+  /// Copies out part of a band, from frame `offset` of the chunk. The bands of a Feed's partner are numbered on
+  /// from those of its first channel.
   virtual void read(int band, std::int64_t offset, std::span<float> samples) = 0;
+
+  /// 2 if a Feed may have a partner.
+  virtual int channelsAtOnce() const { return 1; }
+
+  /// How much audio a Feed should hold on either side of its chunk, if more than the longest band reaches.
+  virtual int halo() const { return 0; }
+
+  /// `load`, for audio that may be only a stretch of a recording. An engine without it takes only whole channels.
+  virtual void feed(const Feed& feed);
+
+  /// Starts to copy what will be fed next, beside the next `filter`, and does not wait. The audio must stay as it
+  /// is until then.
+  virtual void prefetch(const Feed& /*feed*/) {}
+
+  /// For an engine that runs all bands in one launch: how much of the last `filter` it measured to be each
+  /// band's, in milliseconds. Valid after `summarise`.
+  virtual std::span<const double> bandMs() const { return {}; }
 };
 
 /// `bank` must outlive the engine.

@@ -10,8 +10,11 @@ class ExcerptCheck {
  public:
   ExcerptCheck(Context& context, const Signal& signal, const Overview& overview);
 
-  /// Call after `engine` has filtered `chunk` of `channel`.
-  void capture(Engine& engine, int channel, Range chunk);
+  /// Call after `engine` has filtered `chunk` of `channel`, whose bands it numbers from `firstBand`.
+  void capture(Engine& engine, int channel, Range chunk, int firstBand = 0);
+
+  /// Takes another excerpt of the same length. Call it before `capture`.
+  void moveTo(Range excerpt) { excerpt_ = excerpt; }
 
   void step();
   bool finished() const { return channel_ == signal_.channelCount(); }
@@ -24,6 +27,9 @@ class ExcerptCheck {
   Context& context_;
   const Signal& signal_;
   Range excerpt_;
+  int halo_;
+  SignalReader reader_;
+  HostBuffer<float> input_;  ///< each channel of the excerpt, with its halo
   Reference reference_;
   HostBuffer<float> captured_;
   std::vector<Comparison> comparisons_;

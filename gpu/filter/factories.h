@@ -7,9 +7,11 @@
 namespace ks::filter {
 
 EngineFactory makeCpuFft;
+EngineFactory makeCpuFused;
 EngineFactory makeCpuReference;
 EngineFactory makeCudaDirect;
 EngineFactory makeCudaTiled;
 EngineFactory makeCudaFft;
+EngineFactory makeCudaFused;
 
 }  // namespace ks::filter

@@ -11,13 +11,17 @@ namespace ks::filter {
 namespace {
 
 // clang-format off
-constexpr std::array<Method<EngineFactory>, 5> kMethods{{
+constexpr std::array<Method<EngineFactory>, 7> kMethods{{
+    {{"fused", Backend::Cuda, "Partitioned overlap-save: product, inverse transform and levels in one kernel."},
+     KS_IF_CUDA(makeCudaFused)},
     {{"fft", Backend::Cuda, "Overlap-save with cuFFT; the input is transformed once for all bands."},
      KS_IF_CUDA(makeCudaFft)},
     {{"tiled", Backend::Cuda, "The direct sum from shared memory and registers, with symmetric taps folded."},
      KS_IF_CUDA(makeCudaTiled)},
     {{"direct", Backend::Cuda, "One thread sums all the taps for one output."},
      KS_IF_CUDA(makeCudaDirect)},
+    {{"fused", Backend::Cpu, "Partitioned overlap-save in transforms that fit the cache, on all cores."},
+     makeCpuFused},
     {{"fft", Backend::Cpu, "Overlap-save with FFTW on all cores."},
      makeCpuFft},
     {{"reference", Backend::Cpu, "The plain sum in double precision. Exact, and very slow."},

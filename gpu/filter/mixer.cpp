@@ -7,23 +7,29 @@ Mixer::Mixer(Context& context, Mix mix, int channels, std::int64_t chunkFrames)
       mix_(std::move(mix)),
       channels_(channels),
       band_(context, "band to mix", chunkFrames),
-      interleaved_(context, "mix", chunkFrames * channels) {}
+      interleaved_(context, "mix", mix_.write ? chunkFrames * channels : 0),
+      apart_(context, "bands to write", mix_.writeBand ? chunkFrames * channels * mix_.gains.size() : 0) {}
 
-void Mixer::add(Engine& engine, int channel, std::int64_t frames) {
-  const std::span<float> mix = interleaved_.view(0, frames * channels_);
-  if (channel == 0) std::fill(mix.begin(), mix.end(), 0.0F);
+void Mixer::add(Engine& engine, int channel, std::int64_t frames, int firstBand) {
+  const std::int64_t samples = frames * channels_;
   const auto count = static_cast<double>(frames);
+  if (mix_.write && channel == 0) std::fill_n(interleaved_.data(), samples, 0.0F);
   for (int band = 0; band < std::ssize(mix_.gains); ++band) {
-    engine.read(band, 0, band_.view(0, frames));
+    engine.read(firstBand + band, 0, band_.view(0, frames));
     context_.stage({"mix bands", 3 * sizeof(float) * count, 2 * count}, [&] {
       const auto gain = static_cast<float>(mix_.gains[band]);
-      for (std::int64_t frame = 0; frame < frames; ++frame)
-        mix[frame * channels_ + channel] += gain * band_[frame];
+      for (std::int64_t frame = 0; frame < frames && mix_.write; ++frame)
+        interleaved_[frame * channels_ + channel] += gain * band_[frame];
+      for (std::int64_t frame = 0; frame < frames && mix_.writeBand; ++frame)
+        apart_[band * samples + frame * channels_ + channel] = gain * band_[frame];
     });
   }
-  if (channel + 1 == channels_) {
-    context_.stage({"write mix", static_cast<double>(mix.size_bytes())}, [&] { mix_.write(mix); });
-  }
+  if (channel + 1 < channels_) return;
+
+  const double bytes = sizeof(float) * static_cast<double>(samples);
+  if (mix_.write) context_.stage({"write mix", bytes}, [&] { mix_.write(interleaved_.view(0, samples)); });
+  for (int band = 0; band < std::ssize(mix_.gains) && mix_.writeBand; ++band)
+    context_.stage({"write band", bytes}, [&] { mix_.writeBand(band, apart_.view(band * samples, samples)); });
 }
 
 }  // namespace ks::filter

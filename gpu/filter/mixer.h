@@ -20,8 +20,9 @@ class Mixer {
  public:
   Mixer(Context& context, Mix mix, int channels, std::int64_t chunkFrames);
 
-  /// Call after `engine` has filtered `frames` of `channel`. The last channel writes the chunk out.
-  void add(Engine& engine, int channel, std::int64_t frames);
+  /// Call after `engine` has filtered `frames` of `channel`, whose bands it numbers from `firstBand`. The last
+  /// channel writes the chunk out.
+  void add(Engine& engine, int channel, std::int64_t frames, int firstBand = 0);
 
  private:
   Context& context_;
@@ -29,6 +30,7 @@ class Mixer {
   int channels_;
   HostBuffer<float> band_;
   HostBuffer<float> interleaved_;
+  HostBuffer<float> apart_;  ///< the same for each band, if they are written
 };
 
 }  // namespace ks::filter

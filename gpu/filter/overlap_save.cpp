@@ -14,13 +14,17 @@ Blocks Blocks::forFilter(int half, std::int64_t frames) {
 }
 
 HostBuffer<float> spectralGains(Context& context, std::span<const Band> bands, int size) {
-  HostBuffer<float> gains(context, "band spectra", bands.size() * size);
+  const bool real = std::all_of(bands.begin(), bands.end(), [](const Band& band) { return band.symmetric(); });
+  const std::size_t count = bands.size() * size;
+  HostBuffer<float> gains(context, "band spectra", real ? count : 2 * count);
   const RealFft fft(context, size);
   for (std::size_t band = 0; band < bands.size(); ++band) {
     context.stage({"transform taps", 12.0 * size, 2.5 * size * std::log2(size)}, [&] {
       const auto spectrum = fft.runCentred(bands[band].taps);
       for (int bin = 0; bin < size; ++bin) {
-        gains[band * size + bin] = static_cast<float>(spectrum[std::min(bin, size - bin)].real() / size);
+        const std::complex<double> gain = bin <= size / 2 ? spectrum[bin] : std::conj(spectrum[size - bin]);
+        gains[band * size + bin] = static_cast<float>(gain.real() / size);
+        if (!real) gains[count + band * size + bin] = static_cast<float>(gain.imag() / size);
       }
     });
   }

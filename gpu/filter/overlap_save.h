@@ -29,8 +29,8 @@ struct Blocks {
   KS_PORTABLE std::int64_t inputStart(std::int64_t pair) const { return pair * pairFrames() - half; }
 };
 
-/// For each band in turn, the `size` factors to multiply a block's spectrum by. They are real because the
-/// bands have zero phase, and they include the inverse transform's 1 / size.
+/// For each band in turn, the `size` factors to multiply a block's spectrum by, with the inverse transform's
+/// 1 / size. They are real if the bands have zero phase. Otherwise all the imaginary parts follow.
 HostBuffer<float> spectralGains(Context& context, std::span<const Band> bands, int size);
 
 }  // namespace ks::filter

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "gpu/filter/cpu/wide_vectors.h"
+
 namespace ks::filter {
 namespace {
 
@@ -10,14 +12,11 @@ constexpr std::int64_t kGroupsPerThread = 12;
 
 /// kGroup neighbouring outputs. Each is a plain sum in the order of the taps; doing several side by side only
 /// keeps the processor busy.
-#if defined(__x86_64__) && defined(__GLIBC__)
-__attribute__((target_clones("avx2", "default")))
-#endif
-void convolve(std::span<const double> taps, const double* input, double* output) {
+KS_WIDE_VECTORS void convolve(std::span<const double> taps, const double* input, double* output) {
   std::array<double, kGroup> sums{};
-  for (const double tap : taps) {
+  for (auto tap = taps.rbegin(); tap != taps.rend(); ++tap) {
 #pragma omp simd
-    for (std::int64_t index = 0; index < kGroup; ++index) sums[index] += tap * input[index];
+    for (std::int64_t index = 0; index < kGroup; ++index) sums[index] += *tap * input[index];
     ++input;
   }
   std::copy(sums.begin(), sums.end(), output);

@@ -46,7 +46,7 @@ struct Overview {
   std::vector<Extent> waveform;
   Curve spectrum;                ///< dBFS in a sixth of an octave; empty unless plots were asked for
   std::vector<Curve> responses;  ///< one for each band; likewise
-  Range excerpt;                 ///< the loudest second, on which the reference runs
+  Range excerpt;                 ///< the loudest stretch, of a second at most, on which the reference runs
   std::int64_t first = 0;  ///< the `frames` that are analysed start here in the signal, and so does bin 0
 
   Range range() const { return {first, frames}; }

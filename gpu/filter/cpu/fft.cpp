@@ -24,10 +24,16 @@ struct Tier {
   ComplexFft inverse;
 };
 
+/// A pair of blocks for each thread, as far as the bands and channels of so many frames fit in 256 MB.
+std::int64_t chooseChunk(const Bank& bank, const Sizing& sizing, Blocks largest) {
+  const std::int64_t affordable = (1 << 26) / std::max(bank.size(), 4 * sizing.channels);
+  return sizing.choose(std::min(threadCount() * largest.pairFrames(), affordable), largest.pairFrames());
+}
+
 class CpuFft final : public HostEngine {
  public:
   CpuFft(Context& context, const Bank& bank, const Sizing& sizing, Blocks largest)
-      : HostEngine(context, bank, sizing.choose(threadCount() * largest.pairFrames(), largest.pairFrames())),
+      : HostEngine(context, bank, Layout(sizing, chooseChunk(bank, sizing, largest), 0)),
         largest_(largest.size),
         scratch_(context, "FFT scratch", 2 * largest_ * threadCount()) {
     std::size_t spectrumPoints = 0;
@@ -85,7 +91,7 @@ class CpuFft final : public HostEngine {
     const auto packed = scratch(thread, 0, blocks.size);
     const std::span window(reinterpret_cast<float*>(scratch(thread, 1, blocks.size).data()),
                            blocks.size + blocks.hop());
-    copyWindow(channel(), chunk().first + blocks.inputStart(pair), window);
+    copyWindow(channel(), chunk().first - fed().first + blocks.inputStart(pair), window);
     for (int point = 0; point < blocks.size; ++point)
       packed[point] = {window[point], window[point + blocks.hop()]};
     tier.forward.run(packed, spectrum(tier, pair));
@@ -98,6 +104,10 @@ class CpuFft final : public HostEngine {
     const auto input = spectrum(tier, pair);
     const float* gains = &tier.gains[static_cast<std::size_t>(band - tier.firstBand) * blocks.size];
     for (int bin = 0; bin < blocks.size; ++bin) product[bin] = input[bin] * gains[bin];
+    if (const std::size_t reals = static_cast<std::size_t>(tier.bands) * blocks.size; tier.gains.size() > reals) {
+      for (int bin = 0; bin < blocks.size; ++bin)
+        product[bin] += Complex(-input[bin].imag(), input[bin].real()) * gains[reals + bin];
+    }
     tier.inverse.run(product, result);
 
     const std::span<float> out = output(band).subspan(pair * blocks.pairFrames());

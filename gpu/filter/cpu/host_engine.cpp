@@ -2,37 +2,40 @@
 
 namespace ks::filter {
 
-HostEngine::HostEngine(Context& context, const Bank& bank, std::int64_t chunkFrames)
+HostEngine::HostEngine(Context& context, const Bank& bank, const Layout& layout)
     : context_(context),
       bank_(bank),
-      chunkFrames_(chunkFrames),
-      outputs_(context, "band outputs", chunkFrames * bank.size()),
-      bins_(context, "band bins", std::size_t{kMaxBins} * bank.size()) {}
+      layout_(layout),
+      outputs_(context, "band outputs", layout.outputs(bank)),
+      bins_(context, "band bins", layout.bins * bank.size()) {}
 
-void HostEngine::load(std::span<const float> channel, Range chunk) {
-  if (chunk.count > chunkFrames_) throw std::length_error("the chunk is too long for this engine");
-  channel_ = channel;
-  chunk_ = chunk;
+void HostEngine::feed(const Feed& feed) {
+  layout_.check(feed);
+  feed_ = feed;
 }
 
 std::span<const Bin> HostEngine::summarise(std::int64_t binFrames) {
-  const Binning binning{chunk_.first, chunk_.count, binFrames};
+  const Binning binning{chunk().first, chunk().count, binFrames};
   const std::int64_t count = binning.count();
-  const std::span<Bin> bins = bins_.view(0, count * bank_.size());
-  const auto samples = static_cast<double>(chunk_.count * bank_.size());
+  const std::span<Bin> all = bins(binning);
+  const auto samples = static_cast<double>(chunk().count * bank_.size() * feed_.channels());
   context_.parallelStage(
       {"summarise bands", sizeof(float) * samples, 4 * samples}, bank_.size(), [&](std::int64_t band, int) {
-        for (std::int64_t bin = 0; bin < count; ++bin) {
-          const std::int64_t start = binning.start(bin);
-          bins[band * count + bin] =
-              filter::summarise(output(band).subspan(start, binning.start(bin + 1) - start));
+        for (std::int64_t index = 0; index < count; ++index) {
+          const std::int64_t start = binning.start(index);
+          Bin bin;
+          for (std::int64_t channel = 0; channel < feed_.channels(); ++channel) {
+            const std::span<const float> row = output(channel * bank_.size() + band);
+            bin.include(filter::summarise(row.subspan(start, binning.start(index + 1) - start)));
+          }
+          all[band * count + index] = bin;
         }
       });
-  return bins;
+  return all;
 }
 
 void HostEngine::read(int band, std::int64_t offset, std::span<float> samples) {
-  std::copy_n(outputs_.view(band * chunkFrames_ + offset, samples.size()).begin(), samples.size(),
+  std::copy_n(outputs_.view(band * chunkFrames() + offset, samples.size()).begin(), samples.size(),
               samples.begin());
 }
 

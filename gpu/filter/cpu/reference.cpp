@@ -10,11 +10,10 @@ namespace {
 
 class ReferenceEngine final : public HostEngine {
  public:
-  ReferenceEngine(Context& context, const Bank& bank, Reference reference)
-      : HostEngine(context, bank, reference.chunkFrames()), reference_(std::move(reference)) {}
+  ReferenceEngine(Context& context, const Bank& bank, const Sizing& sizing, Reference reference) : HostEngine(context, bank, Layout(sizing, reference.chunkFrames(), 0)), reference_(std::move(reference)) {}
 
   void filter() override {
-    reference_.run(channel(), chunk());
+    reference_.run(channel(), {chunk().first - fed().first, chunk().count});
     for (int band = 0; band < bank().size(); ++band) {
       const std::span<const double> exact = reference_.output(band);
       std::transform(exact.begin(), exact.end(), output(band).begin(),
@@ -28,8 +27,8 @@ class ReferenceEngine final : public HostEngine {
 
 }  // namespace
 
-std::unique_ptr<Engine> makeCpuReference(Context& context, const Bank& bank, const Sizing& /*sizing*/) {
-  return std::make_unique<ReferenceEngine>(context, bank, Reference(context, bank));
+std::unique_ptr<Engine> makeCpuReference(Context& context, const Bank& bank, const Sizing& sizing) {
+  return std::make_unique<ReferenceEngine>(context, bank, sizing, Reference(context, bank));
 }
 
 }  // namespace ks::filter

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "gpu/filter/engine.h"
+#include <optional>
+
+#include "gpu/filter/layout.h"
 #include "gpu/runtime/cuda/stream.h"
 
 namespace ks::filter {
@@ -8,38 +10,58 @@ namespace ks::filter {
 /// What the CUDA rungs share: the input window, the outputs and their bins. A rung adds `filter`.
 ///
 /// The window is padded with silence and the chunk is a whole number of a rung's tiles, so no filter kernel
-/// needs to check its bounds.
+/// needs to check its bounds. There are two windows: the next chunk is copied to one while the other is filtered.
 class DeviceEngine : public Engine {
  public:
-  std::int64_t chunkFrames() const final { return chunkFrames_; }
-  void load(std::span<const float> channel, Range chunk) final;
-  std::span<const Bin> summarise(std::int64_t binFrames) final;
+  std::int64_t chunkFrames() const final { return layout_.chunkFrames; }
+  int channelsAtOnce() const final { return layout_.channels; }
+  int halo() const final { return layout_.halo; }
+  void load(std::span<const float> channel, Range chunk) final { feed({channel, chunk}); }
+  void feed(const Feed& feed) final;
+  void prefetch(const Feed& feed) final;
+  std::span<const Bin> summarise(std::int64_t binFrames) override;
   void read(int band, std::int64_t offset, std::span<float> samples) final;
 
  protected:
-  DeviceEngine(Context& context, const Bank& bank, std::int64_t chunkFrames, int halo);
+  DeviceEngine(Context& context, const Bank& bank, const Layout& layout);
 
+  Context& context() const { return context_; }
   const Bank& bank() const { return bank_; }
+  const Layout& layout() const { return layout_; }
   cuda::Stream& stream() { return stream_; }
-  std::int64_t loadedFrames() const { return chunk_.count; }
+  const Feed& fed() const { return feed_; }
+  std::int64_t loadedFrames() const { return feed_.chunk.count; }
 
   /// The chunk's first frame. A kernel may read from `halo` before it to `halo` past `chunkFrames()`.
-  const float* input() const { return window_.data() + halo_; }
-  float* output(int band) const { return outputs_.data() + band * chunkFrames_; }
+  const float* input(int channel = 0) const { return windows_.data() + row(front_, channel) + layout_.halo; }
+  float* output(int band) const { return outputs_.data() + band * chunkFrames(); }
+  Bin* bins() const { return bins_.data(); }
+  std::span<const Bin> downloadBins(const Binning& binning);
 
   /// Puts constants on the device, and waits.
-  DeviceBuffer<float> uploadConstants(std::string_view name, std::span<const float> values);
+  template <class Values>
+  auto uploadConstants(std::string_view name, const Values& values) {
+    DeviceBuffer<typename Values::value_type> buffer(context_, name, values.size());
+    stream_.upload("upload filters", values, buffer.view());
+    stream_.finish();
+    return buffer;
+  }
 
  private:
+  std::int64_t rowFrames() const { return layout_.chunkFrames + std::int64_t{2} * layout_.halo; }
+  std::int64_t row(int window, int channel) const { return (window * layout_.channels + channel) * rowFrames(); }
+
   Context& context_;
   const Bank& bank_;
-  std::int64_t chunkFrames_;
-  int halo_;
-  Range chunk_;
-  DeviceBuffer<float> window_;
+  Layout layout_;
+  Feed feed_;
+  std::optional<Feed> prefetched_;
+  int front_ = 0;
+  DeviceBuffer<float> windows_;
   DeviceBuffer<float> outputs_;
   DeviceBuffer<Bin> bins_;
   PinnedBuffer<Bin> hostBins_;
+  cuda::Stream copies_;
   cuda::Stream stream_;
 };
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kThreads = 256;
 
+/// The taps come last first.
 __global__ void convolveDirect(const float* __restrict__ input, const float* __restrict__ taps, int half,
                                float* __restrict__ output) {
   const std::int64_t frame = cuda::globalThread();
@@ -22,10 +23,9 @@ __global__ void convolveDirect(const float* __restrict__ input, const float* __r
 
 class Direct final : public DeviceEngine {
  public:
-  Direct(Context& context, const Bank& bank, std::int64_t chunkFrames)
-      : DeviceEngine(context, bank, chunkFrames, bank.longestHalf()) {
+  Direct(Context& context, const Bank& bank, const Layout& layout) : DeviceEngine(context, bank, layout) {
     for (const Band& band : bank.bands) {
-      taps_.push_back(uploadConstants("band taps", std::vector<float>(band.taps.begin(), band.taps.end())));
+      taps_.push_back(uploadConstants("band taps", std::vector<float>(band.taps.rbegin(), band.taps.rend())));
     }
   }
 
@@ -48,8 +48,8 @@ class Direct final : public DeviceEngine {
 
 std::unique_ptr<Engine> makeCudaDirect(Context& context, const Bank& bank, const Sizing& sizing) {
   constexpr std::int64_t kFramesPerProcessor = 1024;
-  return std::make_unique<Direct>(context, bank,
-                                  sizing.choose(kFramesPerProcessor * context.device().processors, kThreads));
+  const std::int64_t frames = sizing.choose(kFramesPerProcessor * context.device().processors, kThreads);
+  return std::make_unique<Direct>(context, bank, Layout(sizing, frames, bank.longestHalf()));
 }
 
 }  // namespace ks::filter

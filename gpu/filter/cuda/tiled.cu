@@ -1,7 +1,7 @@
 // `tiled`: the same sum as `direct`, arranged so that each load feeds many multiplications.
 //
 // A block stages a tile of taps and the input that they touch in shared memory. Each thread keeps a run of
-// outputs in registers. The taps are symmetric, so the two samples that share a tap are added first.
+// outputs in registers. Where the taps are symmetric, the two samples that share a tap are added first.
 
 #include "gpu/filter/cuda/device_engine.h"
 #include "gpu/filter/factories.h"
@@ -15,9 +15,10 @@ constexpr int kRun = 11;  // outputs for each thread; odd, so that a warp's read
 constexpr int kTileFrames = kThreads * kRun;
 constexpr int kTileTaps = 32 * kRun;
 constexpr int kSpan = kTileFrames + kTileTaps - 1;
-constexpr std::size_t kSharedBytes = (2 * kSpan + kTileTaps) * sizeof(float);
+constexpr std::size_t kSharedBytes = sizeof(float) * 2 * (kSpan + kTileTaps);
 
-/// y[i] is the sum over k of folded[k] · (x[i - k] + x[i + k]).
+/// y[i] is the sum over k of h[k] · x[i - k] + h[-k] · x[i + k]. `folded` holds the h[k], and then the h[-k].
+template <bool Symmetric>
 __global__ void __launch_bounds__(kThreads)
     convolveTiled(const float* __restrict__ input, const float* __restrict__ folded, int tiles,
                   float* __restrict__ output) {
@@ -25,6 +26,7 @@ __global__ void __launch_bounds__(kThreads)
   float* past = shared;
   float* future = past + kSpan;
   float* taps = future + kSpan;
+  float* mirror = taps + kTileTaps;
   const std::int64_t origin = static_cast<std::int64_t>(blockIdx.x) * kTileFrames;
   const int mine = static_cast<int>(threadIdx.x) * kRun;
 
@@ -35,6 +37,7 @@ __global__ void __launch_bounds__(kThreads)
     cuda::blockCopy(input + origin - firstTap - (kTileTaps - 1), kSpan, past);
     cuda::blockCopy(input + origin + firstTap, kSpan, future);
     cuda::blockCopy(folded + firstTap, kTileTaps, taps);
+    if (!Symmetric) cuda::blockCopy(&folded[tiles * kTileTaps + firstTap], kTileTaps, mirror);
     __syncthreads();
 
     // kRun taps by kRun outputs touch only 2 kRun - 1 samples on each side. Unrolled, each is loaded once.
@@ -43,7 +46,9 @@ __global__ void __launch_bounds__(kThreads)
       for (int tap = group + kRun - 1; tap >= group; --tap) {
 #pragma unroll
         for (int out = 0; out < kRun; ++out) {
-          sums[out] += taps[tap] * (past[mine + out + kTileTaps - 1 - tap] + future[mine + out + tap]);
+          const float before = past[mine + out + kTileTaps - 1 - tap];
+          const float after = future[mine + out + tap];
+          sums[out] += Symmetric ? taps[tap] * (before + after) : taps[tap] * before + mirror[tap] * after;
         }
       }
     }
@@ -57,19 +62,24 @@ __global__ void __launch_bounds__(kThreads)
   cuda::blockCopy(past, kTileFrames, output + origin);
 }
 
-/// h[0] / 2, since it meets the same sample twice; then h[1] to h[half]; then zeros to fill the last tile.
+/// h[0] / 2, since it meets the same sample twice; then h[1] to h[half]; then zeros to fill the last tile. The
+/// same follows for the other side.
 std::vector<float> fold(const Band& band) {
-  std::vector<float> folded(band.taps.begin() + band.half(), band.taps.end());
-  folded.front() /= 2;
-  folded.resize(roundUp(band.half() + 1, kTileTaps));
+  const std::size_t side = roundUp(band.half() + 1, kTileTaps);
+  std::vector<float> folded(2 * side);
+  for (int tap = 0; tap <= band.half(); ++tap) {
+    const double share = tap == 0 ? 0.5 : 1;
+    folded[tap] = static_cast<float>(share * band.taps[band.half() + tap]);
+    folded[side + tap] = static_cast<float>(share * band.taps[band.half() - tap]);
+  }
   return folded;
 }
 
 class Tiled final : public DeviceEngine {
  public:
-  Tiled(Context& context, const Bank& bank, std::int64_t chunkFrames)
-      : DeviceEngine(context, bank, chunkFrames, roundUp(bank.longestHalf() + 1, kTileTaps)) {
-    for (const Band& band : bank.bands) folded_.push_back(uploadConstants("folded taps", fold(band)));
+  Tiled(Context& context, const Bank& bank, const Layout& layout) : DeviceEngine(context, bank, layout) {
+    for (const Band& band : bank.bands) { folded_.push_back(uploadConstants("folded taps", fold(band)));
+ symmetric_.push_back(band.symmetric()); }
   }
 
   void filter() override {
@@ -78,14 +88,15 @@ class Tiled final : public DeviceEngine {
       const double taps = bank().bands[band].half() + 1;
       stream().launch({"convolve tiled", sizeof(float) * (2 * frames + 3 * taps), 3 * frames * taps, band},
                       {divideUp<std::int64_t>(loadedFrames(), kTileFrames), kThreads, kSharedBytes},
-                      convolveTiled, input(), folded_[band].data(),
-                      static_cast<int>(folded_[band].size()) / kTileTaps, output(band));
+                      symmetric_[band] ? convolveTiled<true> : convolveTiled<false>, input(), folded_[band].data(),
+                      static_cast<int>(folded_[band].size()) / kTileTaps / 2, output(band));
     }
     stream().finish();
   }
 
  private:
   std::vector<DeviceBuffer<float>> folded_;
+  std::vector<bool> symmetric_;
 };
 
 }  // namespace
@@ -93,7 +104,8 @@ class Tiled final : public DeviceEngine {
 std::unique_ptr<Engine> makeCudaTiled(Context& context, const Bank& bank, const Sizing& sizing) {
   constexpr std::int64_t kTilesPerProcessor = 6;
   const std::int64_t preferred = kTilesPerProcessor * kTileFrames * context.device().processors;
-  return std::make_unique<Tiled>(context, bank, sizing.choose(preferred, kTileFrames));
+  const int halo = roundUp(bank.longestHalf() + 1, kTileTaps);
+ return std::make_unique<Tiled>(context, bank, Layout(sizing, sizing.choose(preferred, kTileFrames), halo));
 }
 
 }  // namespace ks::filter

@@ -1,0 +1,161 @@
+// `fused`: partitioned overlap-save in two launches, however many bands there are, and without cuFFT.
+// fused_plan.h says how a bank is cut up, and fused_kernels.cuh holds the kernels.
+
+#include <numeric>
+
+#include "gpu/filter/cuda/device_engine.h"
+#include "gpu/filter/cuda/fused_kernels.cuh"
+#include "gpu/filter/factories.h"
+
+namespace ks::filter {
+namespace {
+
+using namespace fused;
+
+/// Reorders spectra of `rows` rows into lines, as the kernels read them.
+template <class Packed, class Value, class Pack>
+std::vector<Packed> inLines(const std::vector<Value>& values, std::size_t rows, Pack pack) {
+  std::vector<Packed> packed;
+  packed.reserve(values.size() / 2);
+  for (std::size_t first = 0; first < values.size(); first += rows * kThreads) {
+    for (std::size_t point = 0; point < rows / 2 * kThreads; ++point) {
+      const std::size_t mirrored = (rows - 1 - point / kThreads) * kThreads + point % kThreads;
+      packed.push_back(pack(values[first + point], values[first + mirrored]));
+    }
+  }
+  return packed;
+}
+
+Pair pairOf(std::complex<float> a, std::complex<float> b) {
+  return {{a.real(), a.imag()}, {b.real(), b.imag()}};
+}
+
+std::vector<Pair> twiddles() {
+  std::vector<Pair> all(block_fft::kTwiddlePairs);
+  block_fft::makeTwiddles(all);
+  return all;
+}
+
+/// A chunk that starts within a hop needs one block more than one that starts with it.
+std::size_t mostSpectra(const Plan& plan, std::int64_t chunkFrames) {
+  std::size_t count = 0;
+  for (const Tier& tier : plan.tiers) count += divideUp<std::int64_t>(chunkFrames, tier.hop) + 2L * tier.reach + 2;
+  return count;
+}
+
+class Fused final : public DeviceEngine {
+ public:
+  Fused(Context& context, const Bank& bank, const Sizing& sizing, const Plan& plan)
+      : DeviceEngine(context, bank, plan.layout(sizing, kPreferredFrames)),
+        tiers_(plan.tiers),
+        binFrames_(reducesEarly(sizing.binFrames) ? sizing.binFrames : 0),
+        twiddles_(uploadConstants("twiddle factors", twiddles())),
+        bands_(uploadConstants("band plans", plan.bands)),
+        wides_(uploadConstants("band pieces", plan.wides)),
+        realGains_(uploadConstants("band spectra", inLines<float2>(plan.realGains, kRows, make_float2))),
+        wideGains_(uploadConstants("band spectra", inLines<Pair>(plan.wideGains, kRows, pairOf))),
+        narrowGains_(uploadConstants("band spectra", inLines<Pair>(plan.narrowGains, 2, pairOf))),
+        spectra_(context, "input spectra", mostSpectra(plan, chunkFrames()) * kSpectrumPairs),
+        cycles_(context, "cycles of each band", bank.size()),
+        hostCycles_(context, "cycles of each band", bank.size()),
+        bandMs_(bank.size()) {
+    for (const Tier& tier : tiers_) {
+      double operations = 0;
+      for (int band = 0; band < tier.bands; ++band) operations += plan.operations(plan.bands[tier.firstBand + band]);
+      hopOperations_.push_back(operations);
+    }
+  }
+
+  void filter() override {
+    const bool twoChannels = fed().channels() == 2;
+    Job job = describeChunk();
+    int spectra = 0;
+    int tasks = 0;
+    Work work{"product, inverse FFT, levels"};
+    for (int index = 0; const Tier& tier : tiers_) {
+      const Span span(tier, fed().chunk, twoChannels);
+      job.tiers[index] = {tier, span, spectra, tasks};
+      spectra += span.spectra;
+      tasks += span.blocks * tier.bands;
+      work.operations += span.blocks * hopOperations_[index++];
+    }
+    const double channelBytes = sizeof(float) * static_cast<double>(loadedFrames() * fed().channels());
+    const double spectrumBytes = static_cast<double>(spectra) * kSharedBytes;
+    work.bytes = spectrumBytes + (job.outputs != nullptr ? channelBytes * bank().size() : 0);
+
+    stream().launch({"forward FFT", channelBytes + spectrumBytes, spectra * kTransformOperations},
+                    {spectra, kThreads, kSharedBytes}, transformInput, job);
+    stream().launch(work, {tasks, kThreads, kSharedBytes}, twoChannels ? filterBlocks<true> : filterBlocks<false>, job);
+    stream().finish();
+    launchMs_ = context().timings().back().durationMs;
+  }
+
+  std::span<const Bin> summarise(std::int64_t binFrames) override {
+    stream().download("download summaries", cycles_.view(), hostCycles_.view());
+    const auto bins = binFrames == binFrames_ ? downloadBins(binning()) : DeviceEngine::summarise(binFrames);
+    const auto cycles = hostCycles_.view();
+    const double total = std::accumulate(cycles.begin(), cycles.end(), 0.0);
+    for (std::size_t band = 0; band < cycles.size(); ++band)
+      bandMs_[band] = launchMs_ * static_cast<double>(cycles[band]) / total;
+    return bins;
+  }
+
+  std::span<const double> bandMs() const override { return bandMs_; }
+
+ private:
+  static constexpr std::int64_t kPreferredFrames = 1 << 20;
+
+  Binning binning() const { return {fed().chunk.first, fed().chunk.count, binFrames_}; }
+
+  Job describeChunk() const {
+    const Range chunk = fed().chunk;
+    const bool stores = layout().samples && (fed().samples || binFrames_ == 0);
+    Job job{.tierCount = static_cast<int>(tiers_.size()),
+            .bandCount = bank().size(),
+            .firstFrame = chunk.first,
+            .frames = static_cast<int>(chunk.count),
+            .input = {input(0), input(fed().channels() - 1)},
+            .twiddles = twiddles_.data(),
+            .spectra = spectra_.data(),
+            .bands = bands_.data(),
+            .wides = wides_.data(),
+            .realGains = realGains_.data(),
+            .wideGains = wideGains_.data(),
+            .narrowGains = narrowGains_.data(),
+            .outputs = stores ? output(0) : nullptr,
+            .bandStride = chunkFrames(),
+            .cycles = cycles_.data()};
+    if (binFrames_ > 0) {
+      job.bins = bins();
+      job.binCount = static_cast<int>(binning().count());
+      job.binRows = static_cast<int>(binFrames_ / kRowFrames);
+      job.rowsBefore = static_cast<int>(chunk.first % binFrames_ / kRowFrames);
+    }
+    return job;
+  }
+
+  std::vector<Tier> tiers_;
+  std::vector<double> hopOperations_;  ///< for each tier, over its bands
+  std::int64_t binFrames_;             ///< 0 if the bins are made from the stored samples
+  DeviceBuffer<Pair> twiddles_;
+  DeviceBuffer<BandPlan> bands_;
+  DeviceBuffer<WidePiece> wides_;
+  DeviceBuffer<float2> realGains_;
+  DeviceBuffer<Pair> wideGains_;
+  DeviceBuffer<Pair> narrowGains_;
+  DeviceBuffer<Pair> spectra_;
+  DeviceBuffer<unsigned long long> cycles_;
+  PinnedBuffer<unsigned long long> hostCycles_;
+  std::vector<double> bandMs_;
+  double launchMs_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> makeCudaFused(Context& context, const Bank& bank, const Sizing& sizing) {
+  if (context.device().sharedBytes < kSharedBytes)
+    throw Error("method 'fused' needs 64 KB of shared memory for a block, which this card does not have");
+  return std::make_unique<Fused>(context, bank, sizing, Plan(context, bank));
+}
+
+}  // namespace ks::filter

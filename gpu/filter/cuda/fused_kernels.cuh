@@ -1,0 +1,273 @@
+#pragma once
+
+// The two kernels of `fused`. The first transforms the input, once for each tier. In the second, one block
+// takes one hop of one band all the way: product of spectra, inverse transform, trimming and levels. Its 8,192
+// points stay in registers and shared memory throughout.
+
+#include "gpu/filter/block_fft.h"
+#include "gpu/filter/cuda/warp_bin.cuh"
+#include "gpu/filter/fused_plan.h"
+
+namespace ks::filter::fused {
+
+using block_fft::kRows;
+using block_fft::kThreads;
+using block_fft::Pair;
+using block_fft::Point;
+static_assert(kPoints == block_fft::kPoints && kRowFrames == kThreads && kNarrowBins == kThreads);
+
+inline constexpr std::size_t kSharedBytes = kPoints * sizeof(Point);
+
+/// A spectrum is stored as 16 lines. Line r pairs row r with row 31 - r, so line 0 is all of a narrow piece.
+inline constexpr int kLines = kRows / 2;
+inline constexpr std::int64_t kSpectrumPairs = kPoints / 2;
+
+struct TierWork {
+  Tier tier;
+  Span span;
+  int firstSpectrum;  ///< also the first of its blocks in the first kernel
+  int firstTask;      ///< the first of its blocks in the second
+};
+
+/// All that the kernels know of a chunk.
+struct Job {
+  TierWork tiers[kMostTiers];
+  int tierCount;
+  int bandCount;
+  std::int64_t firstFrame;
+  int frames;
+  const float* input[2];
+  const Pair* twiddles;
+  Pair* spectra;
+
+  const BandPlan* bands;
+  const WidePiece* wides;
+  const float2* realGains;
+  const Pair* wideGains;
+  const Pair* narrowGains;
+
+  float* outputs;  ///< null if only the levels are wanted
+  std::int64_t bandStride;
+  Bin* bins;       ///< null if they are made from the outputs
+  int binCount;    ///< for each band
+  int binRows;
+  int rowsBefore;  ///< from the start of the chunk's first bin to the row that holds its first frame
+  unsigned long long* cycles;
+};
+
+__device__ inline void transform(Point (&rows)[kRows], const Pair* twiddles, Point* shared) {
+  const auto thread = static_cast<int>(threadIdx.x);
+  block_fft::firstPass(thread, rows, shared);
+  __syncthreads();
+  block_fft::secondPass(thread, twiddles, shared);
+  __syncthreads();
+  block_fft::thirdPass(thread, twiddles, shared, rows);
+}
+
+__global__ void __launch_bounds__(kThreads, 2) transformInput(const Job job) {
+  extern __shared__ Point shared[];
+  const auto thread = static_cast<int>(threadIdx.x);
+  const auto spectrum = static_cast<int>(blockIdx.x);
+
+  // Clear what the second kernel adds to.
+  for (int index = spectrum * kThreads + thread; index < job.bandCount * max(job.binCount, 1);
+       index += static_cast<int>(gridDim.x) * kThreads) {
+    if (job.bins != nullptr) job.bins[index] = Bin();
+    if (index < job.bandCount) job.cycles[index] = 0;
+  }
+
+  int which = 0;
+  while (which + 1 < job.tierCount && spectrum >= job.tiers[which + 1].firstSpectrum) ++which;
+  const auto [tier, span, firstSpectrum, firstTask] = job.tiers[which];
+  const std::int64_t block =
+      span.firstBlock - tier.reach + std::int64_t{spectrum - firstSpectrum} * span.spectrumStep;
+
+  // Two real signals go in as one complex one. The taps are real, so they come out apart again.
+  const float* real = job.input[0] + (block * tier.hop - job.firstFrame);
+  const float* imaginary = job.input[1] + (block * tier.hop - job.firstFrame) + span.partnerShift;
+  Point rows[kRows];
+#pragma unroll
+  for (int row = 0; row < kRows; ++row) {
+    const int frame = tier.frameAt(row * kThreads + thread);
+    rows[row] = {__ldg(real + frame), __ldg(imaginary + frame)};
+  }
+  transform(rows, job.twiddles, shared);
+
+  Pair* out = job.spectra + spectrum * kSpectrumPairs + thread;
+#pragma unroll
+  for (int line = 0; line < kLines; ++line, out += kThreads) *out = {rows[line], rows[kRows - 1 - line]};
+}
+
+/// A block reads each value of a spectrum once, so it goes past the first-level cache and leaves that to the gains.
+__device__ inline Pair loadOnce(const Pair* address) {
+  const float4 value = __ldcg(reinterpret_cast<const float4*>(address));
+  return {{value.x, value.y}, {value.z, value.w}};
+}
+
+__device__ inline void addProduct(Point& sum, Point gain, Point value) {
+  sum = {fmaf(gain.re, value.re, fmaf(-gain.im, value.im, sum.re)),
+         fmaf(gain.re, value.im, fmaf(gain.im, value.re, sum.im))};
+}
+
+/// Sums the products of a band's pieces with the spectra around `centre`, which points at this thread's first Pair.
+__device__ inline void multiply(const Job& job, const BandPlan& band, const Pair* centre, Point (&sum)[kRows]) {
+  const auto thread = static_cast<int>(threadIdx.x);
+#pragma unroll
+  for (Point& point : sum) point = {0, 0};
+
+  const Pair* narrow = job.narrowGains + std::int64_t{band.firstNarrow} * kThreads + thread;
+#pragma unroll 8
+  for (int delay = -band.narrowReach; delay <= band.narrowReach; ++delay, narrow += kThreads) {
+    const Pair gain = *narrow;
+    const Pair value = loadOnce(centre - delay * kSpectrumPairs);
+    addProduct(sum[0], gain.a, value.a);
+    addProduct(sum[kRows - 1], gain.b, value.b);
+  }
+
+  for (int index = 0; index < band.wides; ++index) {
+    const WidePiece piece = job.wides[band.firstWide + index];
+    const Pair* before = centre - piece.delay * kSpectrumPairs;
+    const Pair* after = centre + piece.delay * kSpectrumPairs;
+    const std::int64_t gains = piece.gains * kSpectrumPairs + thread;
+    const auto forEachLine = [&](auto add) {
+#pragma unroll
+      for (int line = 0; line < kLines; ++line) add(line * kThreads, sum[line], sum[kRows - 1 - line]);
+    };
+    if (piece.kind == WidePiece::Kind::Real) {
+      forEachLine([&](int at, Point& a, Point& b) {
+        const float2 gain = job.realGains[gains + at];
+        const Pair value = loadOnce(before + at);
+        a = {fmaf(gain.x, value.a.re, a.re), fmaf(gain.x, value.a.im, a.im)};
+        b = {fmaf(gain.y, value.b.re, b.re), fmaf(gain.y, value.b.im, b.im)};
+      });
+    } else if (piece.kind == WidePiece::Kind::Complex) {
+      forEachLine([&](int at, Point& a, Point& b) {
+        const Pair gain = job.wideGains[gains + at];
+        const Pair value = loadOnce(before + at);
+        addProduct(a, gain.a, value.a);
+        addProduct(b, gain.b, value.b);
+      });
+    } else {
+      forEachLine([&](int at, Point& a, Point& b) {
+        const Pair gain = job.wideGains[gains + at];
+        const Pair earlier = loadOnce(before + at);
+        const Pair later = loadOnce(after + at);
+        addProduct(a, gain.a, earlier.a);
+        addProduct(b, gain.b, earlier.b);
+        addProduct(a, {gain.a.re, -gain.a.im}, later.a);
+        addProduct(b, {gain.b.re, -gain.b.im}, later.b);
+      });
+    }
+  }
+}
+
+/// Floats of one sign are ordered as their bits are, and negative ones the other way round.
+__device__ inline void mergeAtomically(Bin& bin, const Bin& part) {
+  const int low = __float_as_int(part.low);
+  const int high = __float_as_int(part.high);
+  if (low >= 0) atomicMin(reinterpret_cast<int*>(&bin.low), low);
+  if (low < 0) atomicMax(reinterpret_cast<unsigned*>(&bin.low), static_cast<unsigned>(low));
+  if (high >= 0) atomicMax(reinterpret_cast<int*>(&bin.high), high);
+  if (high < 0) atomicMin(reinterpret_cast<unsigned*>(&bin.high), static_cast<unsigned>(high));
+  atomicAdd(&bin.energy, part.energy);
+}
+
+/// Stores and reduces the good rows of the real parts, and with TwoChannels of the imaginary ones too. `first`
+/// is the block's first frame, counted from the chunk's.
+template <bool TwoChannels>
+__device__ void trim(const Job& job, const Point (&rows)[kRows], int band, int first, int hop, float4* shared) {
+  const auto thread = static_cast<int>(threadIdx.x);
+  const int goodRows = hop / kThreads;
+  const auto inChunk = [&](int row) {
+    return static_cast<unsigned>(first + thread + row * kThreads) < static_cast<unsigned>(job.frames);
+  };
+  if (job.outputs != nullptr) {
+    float* out = job.outputs + band * job.bandStride + first + thread;
+    float* partner = out + job.bandCount * job.bandStride;
+#pragma unroll
+    for (int row = 0; row < kLongestHop / kThreads; ++row, out += kThreads, partner += kThreads) {
+      if (row >= kLongHop / kThreads && row == goodRows) break;
+      if (!inChunk(row)) continue;
+      __stcs(out, rows[row].re);
+      if (TwoChannels) __stcs(partner, rows[row].im);
+    }
+  }
+  if (job.bins == nullptr) return;
+
+  // Each thread reduces its own samples, and leaves them in shared memory whenever a bin ends.
+  constexpr int kBinsBefore = 2 * kRows;  // keeps the division positive for a block that starts before the chunk
+  const auto firstRow = static_cast<std::int64_t>((first + kThreads - 1) >> 8) + job.rowsBefore +
+                        std::int64_t{kBinsBefore} * job.binRows;
+  const auto firstBin = static_cast<int>(static_cast<unsigned>(firstRow) / job.binRows) - kBinsBefore;
+  int rowsLeft = job.binRows - static_cast<int>(static_cast<unsigned>(firstRow) % job.binRows);
+  const float4 empty{INFINITY, -INFINITY, 0, 0};
+  float4 own = empty;
+  int bins = 0;
+  __syncthreads();
+#pragma unroll
+  for (int row = 0; row < kLongestHop / kThreads; ++row) {
+    if (row >= kLongHop / kThreads && row == goodRows) break;
+    if (rowsLeft-- == 0) {
+      shared[bins++ * kThreads + thread] = own;
+      own = empty;
+      rowsLeft = job.binRows - 1;
+    }
+    if (!inChunk(row)) continue;
+    const auto [re, im] = rows[row];
+    own = {fminf(own.x, re), fmaxf(own.y, re), fmaf(re, re, own.z), 0};
+    if (TwoChannels) own = {fminf(own.x, im), fmaxf(own.y, im), fmaf(im, im, own.z), 0};
+  }
+  shared[bins++ * kThreads + thread] = own;
+  __syncthreads();
+
+  // A warp finishes each bin.
+  for (int index = thread / kWarpSize; index < bins; index += kThreads / kWarpSize) {
+    Bin bin;
+#pragma unroll
+    for (int from = 0; from < kThreads; from += kWarpSize) {
+      const float4 part = shared[index * kThreads + from + thread % kWarpSize];
+      bin.include({part.x, part.y, part.z});
+    }
+    bin = warpBin(bin);
+    if (thread % kWarpSize == 0 && bin.low <= bin.high)
+      mergeAtomically(job.bins[band * job.binCount + firstBin + index], bin);
+  }
+}
+
+/// Swapping the parts before and after turns the forward transform into the inverse, and costs nothing.
+__device__ inline void swapParts(Point (&rows)[kRows]) {
+#pragma unroll
+  for (Point& point : rows) point = {point.im, point.re};
+}
+
+template <bool TwoChannels>
+__global__ void __launch_bounds__(kThreads, 2) filterBlocks(const Job job) {
+  extern __shared__ Point shared[];
+  const auto started = static_cast<unsigned>(clock());
+
+  // Neighbouring blocks are the bands of one hop, so they find its spectra in the cache.
+  const auto task = static_cast<int>(blockIdx.x);
+  int which = 0;
+  while (which + 1 < job.tierCount && task >= job.tiers[which + 1].firstTask) ++which;
+  const auto [tier, span, firstSpectrum, firstTask] = job.tiers[which];
+  const int index = (task - firstTask) / tier.bands;
+  const BandPlan band = job.bands[tier.firstBand + (task - firstTask) % tier.bands];
+  const auto first =
+      static_cast<int>((span.firstBlock + std::int64_t{index} * span.step) * tier.hop - job.firstFrame);
+
+  Point rows[kRows];
+  multiply(job, band, job.spectra + (firstSpectrum + span.centre(tier, index)) * kSpectrumPairs + threadIdx.x, rows);
+  swapParts(rows);
+  transform(rows, job.twiddles, shared);
+  swapParts(rows);
+
+  auto* scratch = reinterpret_cast<float4*>(shared);
+  trim<TwoChannels>(job, rows, band.band, first, tier.hop, scratch);
+  if (!TwoChannels) {
+    swapParts(rows);
+    trim<false>(job, rows, band.band, first + tier.hop, tier.hop, scratch);
+  }
+  if (threadIdx.x == 0) atomicAdd(&job.cycles[band.band], static_cast<unsigned>(clock()) - started);
+}
+
+}  // namespace ks::filter::fused

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include "gpu/filter/layout.h"
+
+// How `fused` runs any bank with transforms of one small size, on either device.
+//
+// A band too long for a transform is cut into pieces one hop apart, and a block's spectrum is then the sum of
+// each piece's spectrum times that of an earlier or later block of input. The pieces fade into each other. So a
+// piece of a low band holds low frequencies only, unless the taps end abruptly in it, and costs a sixteenth.
+
+namespace ks::filter::fused {
+
+inline constexpr int kPoints = 8192;
+inline constexpr int kRowFrames = 256;    ///< every hop is a whole number of rows
+inline constexpr int kNarrowBins = 256;   ///< a narrow piece has only this many bins either side of 0 Hz
+inline constexpr int kLongHop = 3840;     ///< for bands in pieces; the shortest hop
+inline constexpr int kLongestHop = 7680;
+inline constexpr int kMostTiers = (kLongestHop - kLongHop) / kRowFrames + 1;
+
+/// Bins that are a multiple of this are reduced before the samples are stored, and need no samples stored.
+inline constexpr int kBinGranule = 512;
+inline constexpr int kBinsPerBlock = kLongestHop / kBinGranule + 1;  ///< the most that one hop touches
+
+inline bool reducesEarly(std::int64_t binFrames) {
+  return binFrames > 0 && binFrames <= 1 << 30 && binFrames % kBinGranule == 0;
+}
+
+/// Bands that share a hop, and so the input's spectra. Block j gives frames j·hop onwards, whatever the chunks are.
+struct Tier {
+  int hop = 0;
+  int reach = 0;      ///< the most blocks that a band looks back or ahead
+  int firstBand = 0;  ///< in Plan::bands
+  int bands = 0;
+
+  /// The frame at a point of block 0. The frames before the block come last, so that the good results come first.
+  KS_PORTABLE int frameAt(int point) const { return point < (kPoints + hop) / 2 ? point : point - kPoints; }
+};
+
+/// The transforms that a tier needs for one chunk. Two channels are the real and imaginary parts of each. A
+/// lone channel is paired with itself, a hop later, so that every other block is enough.
+struct Span {
+  Span() = default;
+  Span(const Tier& tier, Range chunk, bool twoChannels);
+
+  std::int64_t firstBlock = 0;
+  int blocks = 0;  ///< to compute for each band, `step` apart
+  int step = 1;
+  int spectra = 0;       ///< of the input, from block `firstBlock - reach`, `spectrumStep` apart
+  int spectrumStep = 1;
+  int partnerShift = 0;  ///< frames from the real part to the imaginary one
+
+  /// Which of the spectra is that of the index-th block itself.
+  KS_PORTABLE int centre(const Tier& tier, int index) const { return tier.reach + index * step / spectrumStep; }
+};
+
+/// A piece with all kPoints gains. It multiplies the spectrum of the block `delay` before.
+struct WidePiece {
+  enum class Kind {
+    Real,      ///< the whole of a zero-phase band, or its middle
+    Complex,
+    Mirrored,  ///< its conjugate also multiplies the block `delay` after
+  };
+
+  Kind kind = Kind::Real;
+  int delay = 0;
+  int gains = 0;  ///< counts spectra in Plan::realGains if Real, else in Plan::wideGains
+};
+
+struct BandPlan {
+  int band = 0;  ///< in the bank
+  int firstWide = 0;
+  int wides = 0;
+  int narrowReach = -1;  ///< narrow pieces have delays from -narrowReach to narrowReach; none if negative
+  int firstNarrow = 0;
+};
+
+/// All gains include the inverse transform's 1 / kPoints.
+struct Plan {
+  /// Bins are dropped only while that changes a band's gain by under 2e-7 of its peak at every frequency.
+  Plan(Context& context, const Bank& bank);
+
+  std::vector<Tier> tiers;
+  std::vector<BandPlan> bands;  ///< tier by tier
+  std::vector<WidePiece> wides;
+  std::vector<float> realGains;
+  std::vector<std::complex<float>> wideGains;
+  std::vector<std::complex<float>> narrowGains;  ///< for each piece, the first and then the last kNarrowBins
+
+  /// For chunks of about `preferred` frames, or fewer if their samples or channels would take much memory.
+  Layout layout(const Sizing& sizing, std::int64_t preferred) const;
+
+  /// Floating-point operations to make one block of a band from the input's spectra.
+  double operations(const BandPlan& band) const;
+};
+
+inline constexpr double kTransformOperations = 5.0 * kPoints * 13;
+
+/// How many pieces a band has on each side of its middle one.
+int reachOf(const Band& band);
+
+}  // namespace ks::filter::fused

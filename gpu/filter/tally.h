@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gpu/filter/bins.h"
+#include "gpu/filter/engine.h"
+#include "gpu/filter/snapshot.h"
+
+namespace ks::filter {
+
+/// Gathers the bins of chunks into the levels and the waveform of one band, or of the input.
+class Tally {
+ public:
+  /// Empties `result`, and sizes it for the overview's bins.
+  static void prepare(const Overview& overview, BandResult& result);
+
+  /// Adds a chunk of so many channels.
+  void add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins, BandResult& result);
+
+ private:
+  double energy_ = 0;
+  std::int64_t samples_ = 0;
+  float peak_ = 0;
+};
+
+/// Reduces a feed's own chunk to its bins, at the start of `room`, and returns them.
+std::span<const Bin> summariseInput(Context& context, const Feed& feed, std::int64_t binFrames, std::span<Bin> room);
+
+/// How many frames the reference runs on: a second, or less of a bank with more than four seconds of taps.
+std::int64_t excerptFrames(const Overview& overview);
+
+/// The loudest stretch of that length, in the signal's frames. A comparison made on silence would prove nothing.
+Range loudestExcerpt(const Overview& overview, const BandResult& input);
+
+}  // namespace ks::filter
