@@ -13,7 +13,7 @@ Report filterReport(const filter::Signal& signal, const RunLog& log) {
 
   std::string text = fmt::format("{}: {:.2f} s, {} Hz, {} channel{}, {:.2f} dBFS\n\n", signal.name,
                                  signal.seconds(), signal.sampleRate, signal.channelCount(),
-                                 signal.channelCount() == 1 ? "" : "s", overview.levelDb);
+                                 signal.channelCount() == 1 ? "" : "s", snapshot->input.levelDb);
   text += fmt::format("{:>4} {:>8} {:>8} {:>7} {:>8} {:>10}", "Band", "From Hz", "To Hz", "Taps", "dBFS",
                       "Device ms");
   text +=
@@ -40,14 +40,14 @@ Report filterReport(const filter::Signal& signal, const RunLog& log) {
   }
 
   QJsonObject json{{"sample_rate", signal.sampleRate},   {"channels", signal.channelCount()},
-                   {"frames", qint64{signal.frames()}},  {"rms_dbfs", overview.levelDb},
+                   {"frames", qint64{signal.frames()}},  {"rms_dbfs", snapshot->input.levelDb},
                    {"bank", overview.bank.name.c_str()}, {"bands", bands}};
   if (checked) {
-    json["excerpt"] = QJsonObject{{"first_frame", qint64{overview.excerpt.first}},
-                                  {"frames", qint64{overview.excerpt.count}}};
+    json["excerpt"] = QJsonObject{{"first_frame", qint64{snapshot->excerpt.first}},
+                                  {"frames", qint64{snapshot->excerpt.count}}};
     text += fmt::format("The reference ran on the CPU, on an excerpt: {:.2f} s to {:.2f} s.\n",
-                        static_cast<double>(overview.excerpt.first) / signal.sampleRate,
-                        static_cast<double>(overview.excerpt.end()) / signal.sampleRate);
+                        static_cast<double>(snapshot->excerpt.first) / signal.sampleRate,
+                        static_cast<double>(snapshot->excerpt.end()) / signal.sampleRate);
   }
   return {json, text};
 }

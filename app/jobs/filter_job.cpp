@@ -1,12 +1,15 @@
 #include "app/jobs/job.h"
 #include "gpu/filter/analysis.h"
 #include "gpu/filter/design.h"
+#include "gpu/filter/impulse_probe.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
+#include "gpu/filter/spectrum.h"
 
 namespace ks::app {
 namespace {
 
+/// The levels come first, since they are what people wait for; the slow check comes last.
 class FilterJob final : public Job {
  public:
   FilterJob(FilterRequest request, JobTools tools) : Job(std::move(tools)), request_(std::move(request)) {}
@@ -15,41 +18,82 @@ class FilterJob final : public Job {
   bool advance() override {
     if (!analysis_) {
       setUp();
+    } else if (!analysis_->filtered()) {
+      analysis_->step();
       changed_ = true;
-      return true;
+      postProgress("Filtering", analysis_->filtered() ? 1 : analysis_->progress());
+      if (analysis_->filtered()) postWarnings(analysis_->warnings());
+      if (analysis_->filtered() && request_.plots) postPicture();
+    } else if (wantsSpectrum()) {
+      spectrum_ = std::make_shared<const filter::PowerSpectrum>(
+          filter::welchSpectrum(*context_, *request_.signal, overview().range()));
+      changed_ = true;
+    } else if (wantsMeasuring()) {
+      measure();
+    } else {
+      analysis_->step();
+      changed_ = changed_ || analysis_->finished();
+      postProgress("Checking against the reference", analysis_->progress());
     }
-    const bool filtering = !analysis_->filtered();
-    analysis_->step();
-    changed_ = changed_ || filtering || analysis_->finished();
-    postProgress(analysis_->filtered() && request_.check ? "Checking against the reference" : "Filtering",
-                 analysis_->progress());
-    return !analysis_->finished();
+    return !analysis_->finished() || wantsSpectrum() || wantsMeasuring();
   }
+
+  bool wantsSpectrum() const { return request_.plots && !spectrum_; }
+  bool wantsMeasuring() const { return request_.measure && !measured_; }
+  const filter::Overview& overview() const { return *analysis_->snapshot().overview; }
 
   void setUp() {
     const filter::Signal& signal = *request_.signal;
     const DeviceList devices = tools().devices(request_.settings.device);
-    const Placement placement = filter::placeRun(request_.settings, devices);
+    const Stopwatch sinceProbe;
+    auto plan = std::make_shared<const filter::Overview>(filter::planOverview(
+        signal, filter::designAnalyser(request_.bank, signal.sampleRate, tools().stop), request_.scope));
+    const Placement placement =
+        filter::placeRun(request_.settings, devices, plan->bank, plan->frames, signal.channelCount());
     const auto& method = filter::methods()[placement.row];
-    Context& context = begin(placement, method.info.name, request_.settings.device, devices);
+    make_ = method.make;
+    context_ = &begin(placement, method.info.name, request_.settings.device, devices);
+    context_->clock() = sinceProbe;
+    postWarnings(plan->bank.notes);
+    analysis_.emplace(
+        *context_, signal, std::move(plan), *make_,
+        filter::Analysis::Options{
+            .check = request_.check, .chunkFrames = request_.chunkFrames, .weighting = request_.weighting});
+    changed_ = true;
+  }
 
-    filter::Bank bank = filter::designAnalyser(request_.bank, signal.sampleRate, tools().stop);
-    postWarnings(bank.notes);
-    filter::Analysis::Options options{.check = request_.check};
-    auto overview = std::make_shared<const filter::Overview>(
-        makeOverview(context, signal, std::move(bank), request_.plots));
-    analysis_.emplace(context, signal, std::move(overview), *method.make, std::move(options));
+  /// In a context of its own, so that the run's timings are those of the audio.
+  void measure() {
+    if (!probe_) {
+      probeContext_.emplace(context_->device(), tools().ledger, tools().stop);
+      probe_.emplace(*probeContext_, overview().bank, *make_);
+    }
+    probe_->step();
+    probeContext_->clearTimings();
+    postProgress("Measuring the response", probe_->progress());
+    if (!probe_->finished()) return;
+    measured_ = std::make_shared<const filter::Bank>(probe_->takeResult());
+    probe_.reset();
+    changed_ = true;
   }
 
   bool postPicture() override {
     if (!std::exchange(changed_, false)) return false;
-    auto snapshot = std::make_shared<const filter::Snapshot>(analysis_->snapshot());
+    auto snapshot = std::make_shared<filter::Snapshot>(analysis_->snapshot());
+    snapshot->spectrum = spectrum_;
+    snapshot->measured = measured_;
     tools().mailbox.post([&](Update& update) { update.picture = std::move(snapshot); });
     return true;
   }
 
   FilterRequest request_;
+  Context* context_ = nullptr;
+  filter::EngineFactory* make_ = nullptr;
   std::optional<filter::Analysis> analysis_;
+  std::optional<Context> probeContext_;
+  std::optional<filter::ImpulseProbe> probe_;
+  std::shared_ptr<const filter::PowerSpectrum> spectrum_;
+  std::shared_ptr<const filter::Bank> measured_;
   bool changed_ = false;
 };
 

@@ -66,8 +66,12 @@ struct FilterRequest {
   std::shared_ptr<const filter::Signal> signal;
   Settings settings;
   filter::BankSpec bank;
-  bool plots = false;  ///< also make the spectrum and the responses
-  bool check = false;  ///< also compare an excerpt with the reference
+  bool plots = false;    ///< also make Snapshot::spectrum
+  bool check = false;    ///< also compare an excerpt with the reference
+  bool measure = false;  ///< also make Snapshot::measured
+  filter::Scope scope;
+  filter::Weighting weighting = filter::Weighting::Z;
+  std::int64_t chunkFrames = 0;  ///< 0 leaves it to the engine
 };
 
 /// Write the sum of the equaliser's bands with their gains, or each band to a file of its own. No file is

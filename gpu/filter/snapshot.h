@@ -35,6 +35,12 @@ struct PowerSpectrum {
   std::vector<double> power;
 };
 
+/// The part of a signal to analyse, and how finely its waveforms are kept.
+struct Scope {
+  std::optional<Range> range;  ///< none for all of it; the filters see the audio around it too
+  int bins = 0;  ///< the most in a waveform, 0 for the default; with enough, each holds one frame
+};
+
 /// What is known before any filtering. `planOverview` reads no audio, and so leaves out the level, the
 /// waveform, the curves and the excerpt; the Snapshot gathers its own.
 struct Overview {

@@ -1,8 +1,8 @@
 #pragma once
 
 // The two kernels of `fused`. The first transforms the input, once for each tier. In the second, one block
-// takes one hop of one band all the way: product of spectra, inverse transform, trimming and levels. Its 8,192
-// points stay in registers and shared memory throughout.
+// takes one hop of one band all the way: product of spectra, inverse transform, trimming and levels. Its
+// 8,192 points stay in registers and shared memory throughout.
 
 #include "gpu/filter/block_fft.h"
 #include "gpu/filter/cuda/warp_bin.cuh"
@@ -48,8 +48,8 @@ struct Job {
 
   float* outputs;  ///< null if only the levels are wanted
   std::int64_t bandStride;
-  Bin* bins;       ///< null if they are made from the outputs
-  int binCount;    ///< for each band
+  Bin* bins;     ///< null if they are made from the outputs
+  int binCount;  ///< for each band
   int binRows;
   int rowsBefore;  ///< from the start of the chunk's first bin to the row that holds its first frame
   unsigned long long* cycles;
@@ -98,7 +98,8 @@ __global__ void __launch_bounds__(kThreads, 2) transformInput(const Job job) {
   for (int line = 0; line < kLines; ++line, out += kThreads) *out = {rows[line], rows[kRows - 1 - line]};
 }
 
-/// A block reads each value of a spectrum once, so it goes past the first-level cache and leaves that to the gains.
+/// A block reads each value of a spectrum once. So these go past the first-level cache, and leave it to the
+/// twiddle factors.
 __device__ inline Pair loadOnce(const Pair* address) {
   const float4 value = __ldcg(reinterpret_cast<const float4*>(address));
   return {{value.x, value.y}, {value.z, value.w}};
@@ -109,19 +110,32 @@ __device__ inline void addProduct(Point& sum, Point gain, Point value) {
          fmaf(gain.re, value.im, fmaf(gain.im, value.re, sum.im))};
 }
 
-/// Sums the products of a band's pieces with the spectra around `centre`, which points at this thread's first Pair.
-__device__ inline void multiply(const Job& job, const BandPlan& band, const Pair* centre, Point (&sum)[kRows]) {
+/// Sums the products of a band's pieces with the spectra around `centre`, which points at this thread's first
+/// Pair.
+__device__ inline void multiply(const Job& job, const BandPlan& band, const Pair* centre,
+                                Point (&sum)[kRows]) {
   const auto thread = static_cast<int>(threadIdx.x);
 #pragma unroll
   for (Point& point : sum) point = {0, 0};
 
+  // Narrow pieces come in batches, whose loads are all under way before the first is needed.
+  constexpr int kBatch = 7;
   const Pair* narrow = job.narrowGains + std::int64_t{band.firstNarrow} * kThreads + thread;
-#pragma unroll 8
-  for (int delay = -band.narrowReach; delay <= band.narrowReach; ++delay, narrow += kThreads) {
-    const Pair gain = *narrow;
-    const Pair value = loadOnce(centre - delay * kSpectrumPairs);
-    addProduct(sum[0], gain.a, value.a);
-    addProduct(sum[kRows - 1], gain.b, value.b);
+  const Pair* latest = centre + band.narrowReach * kSpectrumPairs;
+  for (int left = 2 * band.narrowReach + 1; left > 0; left -= kBatch) {
+    Pair gains[kBatch]{};
+    Pair values[kBatch]{};
+#pragma unroll
+    for (int index = 0; index < kBatch; ++index, narrow += kThreads, latest -= kSpectrumPairs) {
+      if (index >= left) continue;
+      gains[index] = loadOnce(narrow);
+      values[index] = loadOnce(latest);
+    }
+#pragma unroll
+    for (int index = 0; index < kBatch; ++index) {
+      addProduct(sum[0], gains[index].a, values[index].a);
+      addProduct(sum[kRows - 1], gains[index].b, values[index].b);
+    }
   }
 
   for (int index = 0; index < band.wides; ++index) {
@@ -135,21 +149,21 @@ __device__ inline void multiply(const Job& job, const BandPlan& band, const Pair
     };
     if (piece.kind == WidePiece::Kind::Real) {
       forEachLine([&](int at, Point& a, Point& b) {
-        const float2 gain = job.realGains[gains + at];
+        const float2 gain = __ldcg(job.realGains + gains + at);
         const Pair value = loadOnce(before + at);
         a = {fmaf(gain.x, value.a.re, a.re), fmaf(gain.x, value.a.im, a.im)};
         b = {fmaf(gain.y, value.b.re, b.re), fmaf(gain.y, value.b.im, b.im)};
       });
     } else if (piece.kind == WidePiece::Kind::Complex) {
       forEachLine([&](int at, Point& a, Point& b) {
-        const Pair gain = job.wideGains[gains + at];
+        const Pair gain = loadOnce(job.wideGains + gains + at);
         const Pair value = loadOnce(before + at);
         addProduct(a, gain.a, value.a);
         addProduct(b, gain.b, value.b);
       });
     } else {
       forEachLine([&](int at, Point& a, Point& b) {
-        const Pair gain = job.wideGains[gains + at];
+        const Pair gain = loadOnce(job.wideGains + gains + at);
         const Pair earlier = loadOnce(before + at);
         const Pair later = loadOnce(after + at);
         addProduct(a, gain.a, earlier.a);
@@ -172,14 +186,16 @@ __device__ inline void mergeAtomically(Bin& bin, const Bin& part) {
   atomicAdd(&bin.energy, part.energy);
 }
 
-/// Stores and reduces the good rows of the real parts, and with TwoChannels of the imaginary ones too. `first`
-/// is the block's first frame, counted from the chunk's.
-template <bool TwoChannels>
-__device__ void trim(const Job& job, const Point (&rows)[kRows], int band, int first, int hop, float4* shared) {
+/// Stores and reduces the good rows of the real parts, and with TwoChannels of the imaginary ones too.
+/// `first` is the block's first frame, counted from the chunk's.
+template <bool TwoChannels, bool WhollyInChunk>
+__device__ void trimRows(const Job& job, const Point (&rows)[kRows], int band, int first, int hop,
+                         float4* shared) {
   const auto thread = static_cast<int>(threadIdx.x);
   const int goodRows = hop / kThreads;
   const auto inChunk = [&](int row) {
-    return static_cast<unsigned>(first + thread + row * kThreads) < static_cast<unsigned>(job.frames);
+    return WhollyInChunk ||
+           static_cast<unsigned>(first + thread + row * kThreads) < static_cast<unsigned>(job.frames);
   };
   if (job.outputs != nullptr) {
     float* out = job.outputs + band * job.bandStride + first + thread;
@@ -195,11 +211,12 @@ __device__ void trim(const Job& job, const Point (&rows)[kRows], int band, int f
   if (job.bins == nullptr) return;
 
   // Each thread reduces its own samples, and leaves them in shared memory whenever a bin ends.
-  constexpr int kBinsBefore = 2 * kRows;  // keeps the division positive for a block that starts before the chunk
-  const auto firstRow = static_cast<std::int64_t>((first + kThreads - 1) >> 8) + job.rowsBefore +
-                        std::int64_t{kBinsBefore} * job.binRows;
-  const auto firstBin = static_cast<int>(static_cast<unsigned>(firstRow) / job.binRows) - kBinsBefore;
-  int rowsLeft = job.binRows - static_cast<int>(static_cast<unsigned>(firstRow) % job.binRows);
+  constexpr int kBinsBefore =
+      2 * kRows;  // keeps the divisions positive for a block that starts before the chunk
+  const int firstRow =
+      divideUp(first + kBinsBefore * kThreads, kThreads) + job.rowsBefore + kBinsBefore * (job.binRows - 1);
+  const int firstBin = firstRow / job.binRows - kBinsBefore;
+  int rowsLeft = job.binRows - firstRow % job.binRows;
   const float4 empty{INFINITY, -INFINITY, 0, 0};
   float4 own = empty;
   int bins = 0;
@@ -222,15 +239,26 @@ __device__ void trim(const Job& job, const Point (&rows)[kRows], int band, int f
 
   // A warp finishes each bin.
   for (int index = thread / kWarpSize; index < bins; index += kThreads / kWarpSize) {
-    Bin bin;
+    own = empty;
 #pragma unroll
     for (int from = 0; from < kThreads; from += kWarpSize) {
       const float4 part = shared[index * kThreads + from + thread % kWarpSize];
-      bin.include({part.x, part.y, part.z});
+      own = {fminf(own.x, part.x), fmaxf(own.y, part.y), own.z + part.z, 0};
     }
-    bin = warpBin(bin);
+    const Bin bin = warpBin({own.x, own.y, own.z});
     if (thread % kWarpSize == 0 && bin.low <= bin.high)
       mergeAtomically(job.bins[band * job.binCount + firstBin + index], bin);
+  }
+}
+
+/// Only the blocks at the ends of a chunk pay for checking each frame.
+template <bool TwoChannels>
+__device__ void trim(const Job& job, const Point (&rows)[kRows], int band, int first, int hop,
+                     float4* shared) {
+  if (first >= 0 && first + hop <= job.frames) {
+    trimRows<TwoChannels, true>(job, rows, band, first, hop, shared);
+  } else {
+    trimRows<TwoChannels, false>(job, rows, band, first, hop, shared);
   }
 }
 
@@ -256,16 +284,18 @@ __global__ void __launch_bounds__(kThreads, 2) filterBlocks(const Job job) {
       static_cast<int>((span.firstBlock + std::int64_t{index} * span.step) * tier.hop - job.firstFrame);
 
   Point rows[kRows];
-  multiply(job, band, job.spectra + (firstSpectrum + span.centre(tier, index)) * kSpectrumPairs + threadIdx.x, rows);
+  multiply(job, band, job.spectra + (firstSpectrum + span.centre(tier, index)) * kSpectrumPairs + threadIdx.x,
+           rows);
   swapParts(rows);
   transform(rows, job.twiddles, shared);
   swapParts(rows);
 
+  // A lone channel has its next hop in the imaginary parts.
   auto* scratch = reinterpret_cast<float4*>(shared);
-  trim<TwoChannels>(job, rows, band.band, first, tier.hop, scratch);
-  if (!TwoChannels) {
+#pragma unroll 1
+  for (int part = 0; part < (TwoChannels ? 1 : 2); ++part) {
+    trim<TwoChannels>(job, rows, band.band, first + part * tier.hop, tier.hop, scratch);
     swapParts(rows);
-    trim<false>(job, rows, band.band, first + tier.hop, tier.hop, scratch);
   }
   if (threadIdx.x == 0) atomicAdd(&job.cycles[band.band], static_cast<unsigned>(clock()) - started);
 }
