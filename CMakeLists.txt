@@ -21,7 +21,7 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELSCOPE_WERROR})
 include(cmake/Cuda.cmake)
 add_subdirectory(gpu)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Multimedia Widgets Svg)
 set(CMAKE_AUTOMOC ON)
 add_subdirectory(ui)
 add_subdirectory(app)

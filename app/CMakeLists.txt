@@ -3,6 +3,7 @@ find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(MPG123 REQUIRED IMPORTED_TARGET libmpg123)
+pkg_check_modules(SAMPLERATE REQUIRED IMPORTED_TARGET samplerate)
 
 # Everything that needs no window: Qt Core, and Qt Gui only to decode pictures.
 add_library(ks_core STATIC
@@ -22,11 +23,15 @@ target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE
 target_compile_definitions(ks_core PUBLIC KS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(ks_core PRIVATE <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)
 
+# Playback. Only this library knows the audio system.
+add_library(ks_audio STATIC audio/audio_line.cpp audio/audio_output.cpp audio/player.cpp)
+target_link_libraries(ks_audio PUBLIC ks_gpu Qt6::Core PRIVATE Qt6::Multimedia PkgConfig::SAMPLERATE)
+
 add_library(ks_shell STATIC
   shell/actions.cpp shell/city_edits.cpp shell/column_dialog.cpp shell/controller.cpp shell/file_dialogs.cpp
   shell/filter_controller.cpp shell/launch.cpp shell/main_window.cpp shell/opener.cpp shell/screenshot.cpp
   shell/tour_controller.cpp shell/tour_editor.cpp shell/tour_files.cpp)
-target_link_libraries(ks_shell PUBLIC ks_core ks_ui)
+target_link_libraries(ks_shell PUBLIC ks_audio ks_core ks_ui)
 target_precompile_headers(ks_shell PRIVATE <QApplication> <QMainWindow> <QTableView> <stop_token>)
 
 add_executable(kernelscope main.cpp)

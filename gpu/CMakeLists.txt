@@ -15,6 +15,7 @@ add_library(ks_gpu STATIC
   tour/cpu/anneal.cpp tour/cpu/textbook.cpp
   filter/analysis.cpp filter/bank.cpp filter/bins.cpp filter/engine.cpp filter/excerpt_check.cpp filter/fftw.cpp
   filter/methods.cpp filter/mixer.cpp filter/overlap_save.cpp filter/overview.cpp filter/reference.cpp
+  filter/convolver.cpp filter/playback.cpp
   filter/samples.cpp filter/signal.cpp filter/spectrum.cpp
   filter/bank_edit.cpp filter/bank_plan.cpp filter/bank_plotter.cpp filter/bank_spec.cpp filter/design.cpp
   filter/imported_taps.cpp filter/low_pass.cpp filter/mask.cpp filter/response.cpp

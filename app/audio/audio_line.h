@@ -1,0 +1,63 @@
+#pragma once
+
+#include <QAudioSink>
+#include <QElapsedTimer>
+#include <deque>
+#include <future>
+#include <thread>
+
+#include "gpu/filter/playback.h"
+
+struct SRC_STATE_tag;
+
+namespace ks::app {
+
+/// One signal on its way to one device: a Playback with its worker, a resampler if needed, and the sink.
+class AudioLine {
+ public:
+  /// Throws Error if the device will not play.
+  AudioLine(const QAudioDevice& device, std::shared_ptr<const filter::Signal> signal);
+
+  const std::shared_ptr<const filter::Signal>& signal() const { return signal_; }
+  void steer(const filter::Cue& cue) { playback_.steer(cue); }
+
+  /// Tops the device's buffer up; call it every few milliseconds. Throws Error if the device has failed, or
+  /// if the worker has and the sound has faded out.
+  void feed();
+
+  /// The place that is leaving the device now.
+  const filter::Playback::Place& heard() const { return marks_.front().place; }
+
+  /// For how long nothing has been sent but silence; 0 until all sound has been heard.
+  double quietSeconds() const;
+
+ private:
+  struct Mark {
+    std::int64_t sent = 0;  ///< the device's frames up to this place
+    filter::Playback::Place place;
+  };
+
+  static long supply(void* self, float** samples);
+  void send();
+
+  std::shared_ptr<const filter::Signal> signal_;
+  QAudioFormat format_;
+  filter::Playback playback_;
+  std::unique_ptr<SRC_STATE_tag, SRC_STATE_tag* (*)(SRC_STATE_tag*)> resampler_;
+  QAudioSink sink_;
+  QIODevice* input_ = nullptr;
+
+  std::vector<float> block_;
+  std::vector<float> unconverted_;  ///< at the signal's rate
+  QByteArray pending_;              ///< what the device has not accepted yet
+  filter::Playback::Place place_;
+  std::deque<Mark> marks_{1};
+  std::int64_t sent_ = 0;
+  std::int64_t lastSound_ = 0;
+  QElapsedTimer stalled_;
+
+  std::future<void> outcome_;  ///< of the worker
+  std::jthread worker_;
+};
+
+}  // namespace ks::app
