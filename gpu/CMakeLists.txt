@@ -19,14 +19,19 @@ add_library(ks_gpu STATIC
   filter/samples.cpp filter/signal.cpp filter/spectrum.cpp
   filter/bank_edit.cpp filter/bank_plan.cpp filter/bank_plotter.cpp filter/bank_spec.cpp filter/design.cpp
   filter/imported_taps.cpp filter/low_pass.cpp filter/mask.cpp filter/response.cpp
-  filter/feeder.cpp filter/fused_plan.cpp filter/impulse_probe.cpp filter/tally.cpp filter/weighting.cpp
-  filter/cpu/fft.cpp filter/cpu/fused.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp)
+  filter/cost_model.cpp filter/feeder.cpp filter/fused_plan.cpp filter/impulse_probe.cpp filter/tally.cpp filter/weighting.cpp
+  filter/cpu/fft.cpp filter/cpu/fused.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp
+  filter/cpu/vector_fft.cpp)
 target_include_directories(ks_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ks_gpu PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW)
 
 # Without errno a square root is one instruction. Without contraction, lengths round alike on every processor.
 target_compile_options(ks_gpu PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno;-ffp-contract=off>")
+
+# These two want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
+set_source_files_properties(filter/cpu/fused.cpp filter/cpu/vector_fft.cpp
+  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
 
 if(KS_WITH_CUDA)
   target_sources(ks_gpu PRIVATE

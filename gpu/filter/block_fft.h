@@ -1,18 +1,20 @@
 #pragma once
 
 #include <cmath>
-#include <numbers>
-#include <span>
+#include <vector>
 
 #include "gpu/runtime/portable.h"
 
 // An 8,192-point FFT by one block of 256 threads, which leaves neither registers nor shared memory.
 //
-// Thread t holds points t, t + 256, t + 512 and so on, before and after: one from each of 32 rows. The transform
-// is three passes of radix 32, 16 and 16, each in registers, and the block must synchronise between them.
+// Thread t holds points t, t + 256, t + 512 and so on, before and after: one from each of 32 rows. The
+// transform is three passes of radix 32, 16 and 16, each in registers, and the block must synchronise between
+// them.
 
 #ifdef __CUDA_ARCH__
 #define KS_UNROLL _Pragma("unroll")
+#elif defined(__GNUC__) && !defined(__CUDACC__)
+#define KS_UNROLL _Pragma("GCC unroll 32")
 #else
 #define KS_UNROLL
 #endif
@@ -37,11 +39,19 @@ struct alignas(16) Pair {
 /// The second pass has 32 sets of twiddle factors and the third 512. A set is four Pairs.
 inline constexpr int kSecondSets = 32;
 inline constexpr int kThirdSets = 512;
-inline constexpr int kTwiddlePairs = 4 * (kSecondSets + kThirdSets);
 
 KS_PORTABLE constexpr int reverseBits(int index, int size) {
   const int ofFive = (index & 1) << 4 | (index & 2) << 2 | (index & 4) | (index & 8) >> 2 | (index & 16) >> 4;
   return ofFive / (32 / size);
+}
+
+/// One instruction wherever there is one. A processor without it would spend a long time in `fmaf`.
+KS_PORTABLE float multiplyAdd(float a, float b, float c) {
+#ifdef __CUDA_ARCH__
+  return fmaf(a, b, c);
+#else
+  return a * b + c;
+#endif
 }
 
 KS_PORTABLE Point timesMinusI(Point z) {
@@ -56,8 +66,9 @@ KS_PORTABLE void butterfly(Point& a, Point& b, Point turned) {
 
 /// (a, b) becomes (a + w·b, a - w·b) in six fused multiply-adds: the second is twice a, less the first.
 KS_PORTABLE void twiddledButterfly(Point& a, Point& b, Point w) {
-  const Point sum{fmaf(w.re, b.re, fmaf(-w.im, b.im, a.re)), fmaf(w.re, b.im, fmaf(w.im, b.re, a.im))};
-  b = {fmaf(2, a.re, -sum.re), fmaf(2, a.im, -sum.im)};
+  const Point sum{multiplyAdd(w.re, b.re, multiplyAdd(-w.im, b.im, a.re)),
+                  multiplyAdd(w.re, b.im, multiplyAdd(w.im, b.re, a.im))};
+  b = {multiplyAdd(2, a.re, -sum.re), multiplyAdd(2, a.im, -sum.im)};
   a = sum;
 }
 
@@ -155,20 +166,24 @@ KS_PORTABLE void thirdPass(int thread, const Pair* twiddles, const Point* shared
   }
 }
 
-/// Fills the kTwiddlePairs that the passes read.
-inline void makeTwiddles(std::span<Pair> twiddles) {
-  auto next = twiddles.begin();
+/// One of the eight factors of a set, in a pass that has so many sets.
+inline Point twiddle(int sets, int set, int index) {
+  const int span = index < 2 ? index + 1 : (index < 4 ? 4 : 8);
+  const int k = index - span / 2;
+  const double angle = -std::acos(-1.0) * (static_cast<double>(set) / sets + k) / span;
+  return {static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))};
+}
+
+/// The table that the passes read.
+inline std::vector<Pair> makeTwiddles() {
+  std::vector<Pair> table;
   for (const int sets : {kSecondSets, kThirdSets}) {
-    const auto factor = [sets](int set, int index) {
-      const int span = index < 2 ? index + 1 : (index < 4 ? 4 : 8);
-      const int k = index - span / 2;
-      const double angle = -std::numbers::pi * (static_cast<double>(set) / sets + k) / span;
-      return Point{static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))};
-    };
     for (int index = 0; index < 8; index += 2) {
-      for (int set = 0; set < sets; ++set) *next++ = {factor(set, index), factor(set, index + 1)};
+      for (int set = 0; set < sets; ++set)
+        table.push_back({twiddle(sets, set, index), twiddle(sets, set, index + 1)});
     }
   }
+  return table;
 }
 
 }  // namespace ks::filter::block_fft

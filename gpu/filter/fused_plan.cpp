@@ -18,8 +18,8 @@ int longestHop(const Band& band) {
   return std::clamp((kPoints - 2 * band.half()) / kRowFrames * kRowFrames, kLongHop, kLongestHop);
 }
 
-/// A tier costs a forward transform and one inverse for each band, every hop. Returns the cheapest set of hops,
-/// shortest first.
+/// A tier costs a forward transform and one inverse for each band, every hop. Returns the cheapest set of
+/// hops, shortest first.
 std::vector<int> chooseHops(const Bank& bank) {
   constexpr double kForwardCost = 1.3;  // it also writes its spectrum out
   std::vector<int> hops;
@@ -27,8 +27,8 @@ std::vector<int> chooseHops(const Bank& bank) {
   std::sort(hops.begin(), hops.end());
 
   // cost[i] serves the bands from i on, and their first tier ends at end[i].
-  std::vector<double> cost(hops.size() + 1);
-  std::vector<std::size_t> end(hops.size());
+  std::vector<double> cost(bank.size() + 1U);
+  std::vector<std::size_t> end(cost.size());
   for (std::size_t first = hops.size(); first-- > 0;) {
     cost[first] = INFINITY;
     for (std::size_t last = first + 1; last <= hops.size(); ++last) {
@@ -108,8 +108,8 @@ void addWide(Plan& plan, const Spectrum& piece, int delay, bool mirrored) {
     plan.wides.push_back({Kind::Real, 0, static_cast<int>(plan.realGains.size() / kPoints)});
     for (int bin = 0; bin < kPoints; ++bin) plan.realGains.push_back(gainAt(piece, bin).real());
   } else {
-    plan.wides.push_back(
-        {mirrored ? Kind::Mirrored : Kind::Complex, delay, static_cast<int>(plan.wideGains.size() / kPoints)});
+    plan.wides.push_back({mirrored ? Kind::Mirrored : Kind::Complex, delay,
+                          static_cast<int>(plan.wideGains.size() / kPoints)});
     for (int bin = 0; bin < kPoints; ++bin) plan.wideGains.push_back(gainAt(piece, bin));
   }
 }
@@ -150,7 +150,9 @@ int reachOf(const Band& band) {
 }
 
 Span::Span(const Tier& tier, Range chunk, bool twoChannels)
-    : step(twoChannels ? 1 : 2), spectrumStep(tier.reach > 0 ? 1 : step), partnerShift(twoChannels ? 0 : tier.hop) {
+    : step(twoChannels ? 1 : 2),
+      spectrumStep(tier.reach > 0 ? 1 : step),
+      partnerShift(twoChannels ? 0 : tier.hop) {
   const int frames = step * tier.hop;
   firstBlock = chunk.first / frames * step;
   blocks = static_cast<int>(divideUp<std::int64_t>(chunk.end(), frames) - chunk.first / frames);
@@ -178,7 +180,8 @@ Plan::Plan(Context& context, const Bank& bank) {
 
 Layout Plan::layout(const Sizing& sizing, std::int64_t preferred) const {
   int halo = 0;
-  for (const Tier& tier : tiers) halo = std::max(halo, (tier.reach + 2) * tier.hop + (kPoints - tier.hop) / 2);
+  for (const Tier& tier : tiers)
+    halo = std::max(halo, (tier.reach + 2) * tier.hop + (kPoints - tier.hop) / 2);
   constexpr std::int64_t kMostOutputs = 1 << 25;
   constexpr std::int64_t kMostInputs = 1 << 23;
   const int channels = std::min(sizing.channels, 2);

@@ -8,16 +8,18 @@
 // How `fused` runs any bank with transforms of one small size, on either device.
 //
 // A band too long for a transform is cut into pieces one hop apart, and a block's spectrum is then the sum of
-// each piece's spectrum times that of an earlier or later block of input. The pieces fade into each other. So a
-// piece of a low band holds low frequencies only, unless the taps end abruptly in it, and costs a sixteenth.
+// each piece's spectrum times that of an earlier or later block of input. The pieces fade into each other. So
+// a piece of a low band holds low frequencies only, unless the taps end abruptly in it, and costs a
+// sixteenth.
 
 namespace ks::filter::fused {
 
 inline constexpr int kPoints = 8192;
-inline constexpr int kRowFrames = 256;    ///< every hop is a whole number of rows
-inline constexpr int kNarrowBins = 256;   ///< a narrow piece has only this many bins either side of 0 Hz
-inline constexpr int kLongHop = 3840;     ///< for bands in pieces; the shortest hop
+inline constexpr int kRowFrames = 256;   ///< every hop is a whole number of rows
+inline constexpr int kNarrowBins = 256;  ///< a narrow piece has only this many bins either side of 0 Hz
+inline constexpr int kLongHop = 3840;    ///< for bands in pieces; the shortest hop
 inline constexpr int kLongestHop = 7680;
+inline constexpr std::size_t kSharedBytes = sizeof(float) * 2 * kPoints;  ///< that a card must give a block
 inline constexpr int kMostTiers = (kLongestHop - kLongHop) / kRowFrames + 1;
 
 /// Bins that are a multiple of this are reduced before the samples are stored, and need no samples stored.
@@ -28,14 +30,16 @@ inline bool reducesEarly(std::int64_t binFrames) {
   return binFrames > 0 && binFrames <= 1 << 30 && binFrames % kBinGranule == 0;
 }
 
-/// Bands that share a hop, and so the input's spectra. Block j gives frames j·hop onwards, whatever the chunks are.
+/// Bands that share a hop, and so the input's spectra. Block j gives frames j·hop onwards, whatever the
+/// chunks are.
 struct Tier {
   int hop = 0;
   int reach = 0;      ///< the most blocks that a band looks back or ahead
   int firstBand = 0;  ///< in Plan::bands
   int bands = 0;
 
-  /// The frame at a point of block 0. The frames before the block come last, so that the good results come first.
+  /// The frame at a point of block 0. The frames before the block come last, so that the good results come
+  /// first.
   KS_PORTABLE int frameAt(int point) const { return point < (kPoints + hop) / 2 ? point : point - kPoints; }
 };
 
@@ -48,18 +52,20 @@ struct Span {
   std::int64_t firstBlock = 0;
   int blocks = 0;  ///< to compute for each band, `step` apart
   int step = 1;
-  int spectra = 0;       ///< of the input, from block `firstBlock - reach`, `spectrumStep` apart
+  int spectra = 0;  ///< of the input, from block `firstBlock - reach`, `spectrumStep` apart
   int spectrumStep = 1;
   int partnerShift = 0;  ///< frames from the real part to the imaginary one
 
   /// Which of the spectra is that of the index-th block itself.
-  KS_PORTABLE int centre(const Tier& tier, int index) const { return tier.reach + index * step / spectrumStep; }
+  KS_PORTABLE int centre(const Tier& tier, int index) const {
+    return tier.reach + index * step / spectrumStep;
+  }
 };
 
 /// A piece with all kPoints gains. It multiplies the spectrum of the block `delay` before.
 struct WidePiece {
   enum class Kind {
-    Real,      ///< the whole of a zero-phase band, or its middle
+    Real,  ///< the whole of a zero-phase band, or its middle
     Complex,
     Mirrored,  ///< its conjugate also multiplies the block `delay` after
   };

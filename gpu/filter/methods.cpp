@@ -2,7 +2,9 @@
 
 #include <array>
 
+#include "gpu/filter/cost_model.h"
 #include "gpu/filter/factories.h"
+#include "gpu/filter/fused_plan.h"
 #ifdef KS_WITH_CUDA
 #include "gpu/runtime/cuda/fft_plan.h"
 #endif
@@ -29,6 +31,13 @@ constexpr std::array<Method<EngineFactory>, 7> kMethods{{
 }};
 // clang-format on
 
+std::string whyNoFft([[maybe_unused]] const Device& device) {
+#ifdef KS_WITH_CUDA
+  if (device.backend == Backend::Cuda) return cuda::whyNoCufft();
+#endif
+  return {};
+}
+
 }  // namespace
 
 std::span<const Method<EngineFactory>> methods() {
@@ -43,19 +52,23 @@ Placement placeRun(const Settings& settings, const DeviceList& devices) {
   validateSettings(settings);
   const std::vector<MethodInfo> infos = infosOf(kMethods);
   Placement placement = place(infos, settings, devices);
-#ifdef KS_WITH_CUDA
-  if (settings.method == "auto" && kMethods[placement.row].make == makeCudaFft &&
-      !cuda::whyNoCufft().empty()) {
-    placement = place(infos, {settings.device, "tiled"}, devices);
-    placement.notes.push_back(cuda::whyNoCufft() + "; using 'tiled' instead.");
+  const Device& device = placement.device;
+  if (settings.method == "auto" && device.backend == Backend::Cuda &&
+      device.sharedBytes < fused::kSharedBytes) {
+    const std::string why = whyNoFft(device);
+    placement = place(infos, {settings.device, why.empty() ? "fft" : "tiled"}, devices);
+    if (!why.empty()) placement.notes.push_back(why + "; using 'tiled' instead.");
   }
-#endif
   return placement;
 }
 
-Placement placeRun(const Settings& settings, const DeviceList& devices, const Bank& /*bank*/,
-                   std::int64_t /*frames*/, int /*channels*/) {
-  return placeRun(settings, devices);
+Placement placeRun(const Settings& settings, const DeviceList& devices, const Bank& bank, std::int64_t frames,
+                   int channels) {
+  const Placement placement = placeRun(settings, devices);
+  if (settings.method != "auto" || !fftBeatsFused(placement.device, bank, frames * channels) ||
+      !whyNoFft(placement.device).empty())
+    return placement;
+  return place(infosOf(kMethods), {settings.device, "fft"}, devices);
 }
 
 }  // namespace ks::filter

@@ -10,7 +10,7 @@ std::span<const Method<EngineFactory>> methods();
 /// Throws UsageError for settings that no machine could run.
 void validateSettings(const Settings& settings);
 
-/// Picks the device and the row of `methods()`. Where cuFFT is missing, `auto` takes `tiled`, with a note.
+/// Picks the device and the row of `methods()`. `auto` takes `fused`, unless the card is too small for it.
 Placement placeRun(const Settings& settings, const DeviceList& devices);
 
 /// The same, but `auto` takes the method that should be fastest for this bank and this many samples.

@@ -1,6 +1,7 @@
 // Every filter method, on every device, passes the same checks against the double-precision reference.
 
 #include "gpu/filter/analysis.h"
+#include "gpu/filter/impulse_probe.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
 #include "tests/support/fixtures.h"
@@ -17,7 +18,7 @@ const Method<EngineFactory>& method() {
 }
 
 double tolerance() {
-  return method().info.name == "fft" ? 2e-6 : 5e-5;
+  return method().info.name == "fft" || method().info.name == "fused" ? 2e-6 : 5e-5;
 }
 
 /// The reference engine would take minutes over the longest inputs, and is the yardstick anyway.
@@ -26,6 +27,10 @@ bool isSlow() {
 }
 
 struct Job {
+  Job(const Signal& signal, const Overview& overview, Analysis::Options options)
+      : rig(method().info.backend),
+        analysis(rig.context, signal, std::make_shared<Overview>(overview), *method().make,
+                 std::move(options)) {}
   Job(const Signal& signal, Analysis::Options options)
       : rig(method().info.backend),
         analysis(rig.context, signal,
@@ -44,6 +49,45 @@ struct Job {
   Rig rig;
   Analysis analysis;
 };
+
+struct Bands {
+  std::vector<std::vector<float>> samples;  ///< interleaved
+  Snapshot snapshot;
+};
+
+Bands runBands(const Signal& signal, const Overview& overview, std::int64_t chunkFrames) {
+  std::vector<std::vector<float>> samples(overview.bank.size());
+  const auto write = [&samples](int band, std::span<const float> frames) {
+    samples[band].insert(samples[band].end(), frames.begin(), frames.end());
+  };
+  Job job(signal, overview,
+          {.mix = Mix{std::vector(samples.size(), 1.0), {}, write}, .chunkFrames = chunkFrames});
+  const Snapshot& snapshot = job.finish();
+  return {std::move(samples), snapshot};
+}
+
+/// Taps with no symmetry and no quiet frequencies.
+Band randomBand(int half) {
+  const Signal taps = noise(1, 1, 2 * half + 1);
+  Band band;
+  for (const float tap : taps.channels[0]) band.taps.push_back(tap / std::sqrt(8.0 * half + 4));
+  return band;
+}
+
+/// The same audio as a stream, which fails from frame `end` on.
+Signal streamOf(const Signal& signal, std::int64_t end = kMaxFrames) {
+  struct Reader : FrameReader {
+    Reader(Signal whole, std::int64_t failing) : signal(std::move(whole)), end(failing) {}
+    void read(Range range, float* rows, std::int64_t stride) override {
+      if (range.end() > end) throw Error("the file has gone");
+      SignalReader(signal).read(range, rows, stride);
+    }
+    Signal signal;
+    std::int64_t end;
+  };
+  return {signal.name, signal.sampleRate, std::vector<std::vector<float>>(signal.channels.size()),
+          Stream{signal.frames(), [=] { return std::make_unique<Reader>(signal, end); }}};
+}
 
 /// Compares the start and the end of every chunk, and places in between, in every band.
 void compareWithReference(const Signal& signal, std::int64_t chunkFrames) {
@@ -79,7 +123,7 @@ class TestFilterEngines : public QObject {
   void initTestCase_data() { addMethodRows(infosOf(methods())); }
   void init() { KS_SKIP_WITHOUT(method().info.backend); }
 
-  /// Light enough to run under compute-sanitizer, and it reaches every kernel.
+  /// Light enough to run under compute-sanitizer.
   void everySampleMatchesAcrossChunks() {
     const Signal signal = noise(700, 2, 17'011);
     const Bank bank = designClassicBank(signal.sampleRate);
@@ -118,6 +162,115 @@ class TestFilterEngines : public QObject {
         KS_VERIFY_NEAR(double{snapshot.bands[band].waveform[bin].high}, waveforms[band][bin].high,
                        tolerance());
       }
+    }
+  }
+
+  /// Every kind of piece, in three tiers, with a pair of channels and a lone one. It also suits
+  /// compute-sanitizer.
+  void anyTapsMatchInEveryChannelAndBin() {
+    const Signal signal = noise(48000, 3, isSlow() ? 3000 : 41'003);
+    Bank bank = designClassicBank(48000);
+    bank.bands = {bank.bands[2], randomBand(6500), bank.bands[9], randomBand(700), randomBand(1),
+                  randomBand(0), randomBand(30),   bank.bands[9], randomBand(2)};
+    const Overview overview = planOverview(signal, bank, {.bins = static_cast<int>(signal.frames() / 400)});
+    QCOMPARE(overview.binFrames, 512);
+    const Bands ours = runBands(signal, overview, 9000);
+
+    Rig rig;
+    Reference reference(rig.context, bank);
+    for (int channel = 0; channel < 3; ++channel) {
+      for (std::int64_t first = 0; first + 64 <= signal.frames(); first += 587) {
+        reference.run(signal.channels[channel], {first, 64});
+        for (int band = 0; band < bank.size(); ++band) {
+          for (int frame = 0; frame < 64; ++frame) {
+            KS_VERIFY_NEAR(double{ours.samples[band][3 * (first + frame) + channel]},
+                           reference.output(band)[frame], tolerance());
+          }
+        }
+      }
+    }
+    for (int band = 0; band < bank.size(); ++band) {
+      const BandResult& result = ours.snapshot.bands[band];
+      const std::span<const float> samples = ours.samples[band];
+      for (std::int64_t bin = 0; bin < overview.bins(); ++bin) {
+        const Range part = Range{bin * 3 * 512, std::int64_t{3} * 512}.overlap({0, std::ssize(samples)});
+        const Bin exact = summarise(samples.subspan(part.first, part.count));
+        QVERIFY(result.waveform[bin].low == exact.low && result.waveform[bin].high == exact.high);
+        KS_VERIFY_NEAR(result.power[bin] * static_cast<double>(part.count) / exact.energy, 1, 1e-5);
+      }
+      const Bin whole = summarise(samples);
+      KS_VERIFY_NEAR(result.peakDb, 20 * std::log10(std::max(-whole.low, whole.high)), 1e-4);
+    }
+
+    // A run that stores no samples finds the same levels.
+    const Snapshot levels = Job(signal, overview, {}).finish();
+    for (int band = 0; band < bank.size(); ++band)
+      KS_VERIFY_NEAR(levels.bands[band].levelDb, ours.snapshot.bands[band].levelDb, 1e-5);
+  }
+
+  void neitherChunksNorStreamingNorARangeChangeTheResult() {
+    const Signal signal = noise(8000, 3, isSlow() ? 5000 : 90'001);
+    const Bank bank = designClassicBank(signal.sampleRate);
+    const Overview overview = planOverview(signal, bank, {.bins = 50});
+    const Bands whole = runBands(signal, overview, signal.frames());
+    const auto verifyPartOfWhole = [&](const Bands& other, std::int64_t first, double allowed) {
+      for (int band = 0; band < bank.size(); ++band) {
+        QCOMPARE(std::ssize(other.samples[band]), 3 * other.snapshot.overview->frames);
+        for (std::int64_t at = 3 * first; const float sample : other.samples[band])
+          KS_VERIFY_NEAR(double{sample}, whole.samples[band][at++], allowed);
+      }
+    };
+    for (const Signal& source : {signal, streamOf(signal)}) {
+      for (const std::int64_t chunk : {2000, 17'000}) {
+        const Bands chunked = runBands(source, overview, chunk);
+        verifyPartOfWhole(chunked, 0, method().info.name == "fft" ? tolerance() : 0);
+        KS_VERIFY_NEAR(chunked.snapshot.input.levelDb, whole.snapshot.input.levelDb, 1e-9);
+        for (int band = 0; band < bank.size(); ++band)
+          KS_VERIFY_NEAR(chunked.snapshot.bands[band].levelDb, whole.snapshot.bands[band].levelDb, 1e-5);
+      }
+      const Range range{signal.frames() / 3 + 1, signal.frames() / 2};
+      verifyPartOfWhole(runBands(source, planOverview(signal, bank, {range}), 7000), range.first,
+                        tolerance());
+    }
+  }
+
+  void aStreamIsCheckedAtItsLoudest() {
+    Signal signal = noise(3000, 2, 30'000);
+    for (int frame = 21'000; frame < 24'000; ++frame) signal.channels[1][frame] *= 2;
+    const Signal stream = streamOf(signal);
+    const Overview overview = planOverview(stream, designClassicBank(3000), {Range{1000, 28'000}});
+    const Snapshot snapshot = Job(stream, overview, {.check = true, .chunkFrames = 2000}).finish();
+    QVERIFY(std::abs(snapshot.excerpt.first - 21'000) < 30 && snapshot.excerpt.count == 3000);
+    for (const BandResult& band : snapshot.bands) {
+      const double largest = band.comparison.value().largestDifference;
+      QVERIFY(largest > 0 && largest <= tolerance());
+    }
+  }
+
+  void aStreamThatFailsEndsTheRunAndFreesEverything() {
+    const Signal stream = streamOf(noise(1000, 2, 60'000), 45'000);
+    Rig rig(method().info.backend);
+    const QString message = errorOf([&] {
+      Analysis analysis(rig.context, stream,
+                        std::make_shared<Overview>(planOverview(stream, designClassicBank(1000))),
+                        *method().make, {.chunkFrames = 4000});
+      while (!analysis.finished()) analysis.step();
+    });
+    QCOMPARE(message, "the file has gone");
+    QVERIFY(rig.ledger.entries().empty());
+  }
+
+  void theProbeMeasuresTheTaps() {
+    const Bank bank{.sampleRate = 8000,
+                    .bands = {randomBand(5000), designClassicBank(8000).bands[3], randomBand(3)}};
+    Rig rig(method().info.backend);
+    ImpulseProbe probe(rig.context, bank, *method().make);
+    while (!probe.finished()) probe.step();
+    const Bank measured = probe.takeResult();
+    for (int band = 0; band < bank.size(); ++band) {
+      QVERIFY(measured.bands[band].taps != bank.bands[band].taps);
+      for (std::size_t tap = 0; tap < bank.bands[band].taps.size(); ++tap)
+        KS_VERIFY_NEAR(measured.bands[band].taps.at(tap), bank.bands[band].taps[tap], 1e-7);
     }
   }
 
@@ -170,7 +323,7 @@ class TestFilterEngines : public QObject {
   }
 
   void steppingAllocatesNothing() {
-    const Signal signal = noise(1000, 3, 40'000);
+    const Signal signal = streamOf(noise(1000, 3, 40'000));
     Job job(signal, {.check = true, .chunkFrames = 5000});
     job.analysis.step();
     const std::uint64_t entered = job.rig.ledger.allocationsEver();

@@ -1,47 +1,70 @@
-// `fused` on the CPU: one task takes a block of one band from the input's spectra to its samples and bins. The
-// transforms are small enough for the cache, and so is the ring of spectra that they draw on.
+// `fused` on the CPU: one task takes a block of one band from the input's spectra to its samples and bins.
+// The transforms are small enough for the cache, and so is the ring of spectra that they draw on.
 
 #include <array>
 
 #include "gpu/filter/cpu/host_engine.h"
+#include "gpu/filter/cpu/vector_fft.h"
 #include "gpu/filter/cpu/wide_vectors.h"
 #include "gpu/filter/factories.h"
-#include "gpu/filter/fftw.h"
 #include "gpu/filter/fused_plan.h"
 
 namespace ks::filter {
 namespace {
 
 using namespace fused;
-using Complex = std::complex<float>;
+using Parts = VectorFft::Parts;
 
-/// std::complex's own product tests for infinities, which keeps a loop from being vectorised.
-KS_PORTABLE Complex times(Complex a, Complex b) {
-  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-}
+/// From a block's real parts to its imaginary ones. The odd lines keep the two out of each other's cache
+/// sets.
+constexpr std::size_t kApart = VectorFft::kScratchFloats + 80;
+constexpr double kPointBytes = 2 * sizeof(float);
 
-KS_WIDE_VECTORS void addReal(const float* gains, const Complex* input, Complex* __restrict sum) {
-  for (int bin = 0; bin < kPoints; ++bin) sum[bin] += gains[bin] * input[bin];
-}
-
-KS_WIDE_VECTORS void addComplex(const Complex* gains, const Complex* input, int bins, Complex* __restrict sum) {
-  for (int bin = 0; bin < bins; ++bin) sum[bin] += times(gains[bin], input[bin]);
-}
-
-KS_WIDE_VECTORS void addMirrored(const Complex* gains, const Complex* before, const Complex* after,
-                                 Complex* __restrict sum) {
+KS_WIDE_VECTORS void addReal(const float* gains, Parts input, Parts sum) {
+  KS_INDEPENDENT
   for (int bin = 0; bin < kPoints; ++bin) {
-    const Complex both = before[bin] + after[bin];
-    const Complex apart = before[bin] - after[bin];
-    sum[bin] += gains[bin].real() * both + gains[bin].imag() * Complex(-apart.imag(), apart.real());
+    sum.re[bin] += gains[bin] * input.re[bin];
+    sum.im[bin] += gains[bin] * input.im[bin];
   }
 }
 
-/// Part 0 is the real one.
-KS_WIDE_VECTORS void takePart(const Complex* points, int part, std::span<float> samples) {
-  const float* from = reinterpret_cast<const float*>(points) + part;
-  for (std::size_t frame = 0; frame < samples.size(); ++frame) samples[frame] = from[2 * frame];
+/// Over `bins` from `first`. The gains start at the first of them.
+KS_WIDE_VECTORS void addComplex(Parts gains, Parts input, int first, int bins, Parts sum) {
+  KS_INDEPENDENT
+  for (int bin = first; bin < first + bins; ++bin) {
+    const float re = gains.re[bin - first];
+    const float im = gains.im[bin - first];
+    sum.re[bin] += re * input.re[bin] - im * input.im[bin];
+    sum.im[bin] += re * input.im[bin] + im * input.re[bin];
+  }
 }
+
+KS_WIDE_VECTORS void addMirrored(Parts gains, Parts before, Parts after, Parts sum) {
+  KS_INDEPENDENT
+  for (int bin = 0; bin < kPoints; ++bin) {
+    sum.re[bin] +=
+        gains.re[bin] * (before.re[bin] + after.re[bin]) - gains.im[bin] * (before.im[bin] - after.im[bin]);
+    sum.im[bin] +=
+        gains.re[bin] * (before.im[bin] + after.im[bin]) + gains.im[bin] * (before.re[bin] - after.re[bin]);
+  }
+}
+
+/// All the real parts, and then all the imaginary ones.
+class SplitGains {
+ public:
+  SplitGains(Context& context, std::span<const std::complex<float>> gains)
+      : values_(context, "band spectra", 2 * gains.size()) {
+    for (std::size_t index = 0; index < gains.size(); ++index) {
+      values_[index] = gains[index].real();
+      values_[gains.size() + index] = gains[index].imag();
+    }
+  }
+
+  Parts from(std::size_t index) const { return {&values_[index], &values_[values_.size() / 2 + index]}; }
+
+ private:
+  HostBuffer<float> values_;
+};
 
 /// What one task found.
 struct Partial {
@@ -58,11 +81,12 @@ class CpuFused final : public HostEngine {
         binFrames_(reducesEarly(sizing.binFrames) ? sizing.binFrames : 0),
         slab_(std::max(16, threadCount())),
         ring_(2 * (slab_ + plan_.tiers.front().reach)),
-        spectra_(context, "input spectra", std::size_t{kPoints} * ring_),
-        scratch_(context, "FFT scratch", std::size_t{2} * kPoints * threadCount()),
+        spectra_(context, "input spectra", 2 * kApart * ring_),
+        scratch_(context, "FFT scratch", 4 * kApart * threadCount()),
         partials_(context, "bins of each block", static_cast<std::size_t>(slab_) * bank.size()),
-        forward_(ComplexFft::Direction::Forward, scratch(0, 0), scratch(0, 1)),
-        inverse_(ComplexFft::Direction::Inverse, scratch(0, 0), scratch(0, 1)),
+        wideGains_(context, plan_.wideGains),
+        narrowGains_(context, plan_.narrowGains),
+        fft_(context),
         bandMs_(bank.size()) {}
 
   void filter() override {
@@ -76,7 +100,7 @@ class CpuFused final : public HostEngine {
         const int needed = span.centre(tier, first + count - 1) + tier.reach + 1;
         const double spectra = needed - transformed;
         context().parallelStage(
-            {"forward FFT", spectra * kPoints * sizeof(Complex), spectra * kTransformOperations},
+            {"forward FFT", spectra * kPoints * kPointBytes, spectra * kTransformOperations},
             needed - transformed,
             [&](std::int64_t task, int thread) { transform(tier, span, transformed + task, thread); });
         transformed = needed;
@@ -99,39 +123,39 @@ class CpuFused final : public HostEngine {
   Binning binning() const { return {chunk().first, chunk().count, binFrames_}; }
   bool stores() const { return layout().samples && (fed().samples || binFrames_ == 0); }
 
-  ComplexFft::Points scratch(int thread, int which) const {
-    return scratch_.view(std::size_t{kPoints} * (2 * thread + which), kPoints);
+  static Parts blockOf(const HostBuffer<float>& blocks, std::int64_t index) {
+    return {&blocks[2 * kApart * index], &blocks[2 * kApart * index + kApart]};
   }
-
-  ComplexFft::Points spectrum(std::int64_t index) const { return spectra_.view(index % ring_ * kPoints, kPoints); }
+  Parts scratch(std::int64_t thread, int which) const { return blockOf(scratch_, 2 * thread + which); }
+  Parts spectrum(std::int64_t index) const { return blockOf(spectra_, index % ring_); }
 
   void transform(const Tier& tier, const Span& span, std::int64_t index, int thread) const {
-    const std::int64_t block = span.firstBlock - tier.reach + index * span.spectrumStep;
+    const std::int64_t first =
+        (span.firstBlock - tier.reach + index * span.spectrumStep) * tier.hop - fed().first;
     const int lead = (kPoints - tier.hop) / 2;
-    const std::int64_t first = block * tier.hop - lead - fed().first;
-    const std::span window(reinterpret_cast<float*>(scratch(thread, 1).data()), std::size_t{2} * kPoints);
-    copyWindow(channel(), first, window.first(kPoints));
-    copyWindow(fed()[fed().channels() - 1], first + span.partnerShift, window.last(kPoints));
-    const auto packed = scratch(thread, 0);
-    for (int point = lead; point < kPoints; ++point) packed[point - lead] = {window[point], window[kPoints + point]};
-    for (int point = 0; point < lead; ++point)
-      packed[kPoints - lead + point] = {window[point], window[kPoints + point]};
-    forward_.run(packed, spectrum(index));
+    const auto gather = [lead](std::span<const float> channel, std::int64_t start, float* points) {
+      copyWindow(channel, start, std::span(points, kPoints - lead));
+      copyWindow(channel, start - lead, std::span(points + kPoints - lead, lead));
+    };
+    gather(channel(), first, scratch(thread, 0).re);
+    gather(fed()[fed().channels() - 1], first + span.partnerShift, scratch(thread, 0).im);
+    fft_.forward(scratch(thread, 0), scratch(thread, 1), spectrum(index));
   }
 
   void filterSlab(const Tier& tier, const Span& span, int first, int count) {
     const auto bands = std::span(plan_.bands).subspan(tier.firstBand, tier.bands);
     Work work{"product, inverse FFT, levels"};
     for (const BandPlan& band : bands) work.operations += count * plan_.operations(band);
-    work.bytes = sizeof(Complex) * static_cast<double>(count) * (kPoints + (stores() ? tier.bands * tier.hop : 0));
+    work.bytes =
+        kPointBytes * static_cast<double>(count) * (kPoints + (stores() ? tier.bands * tier.hop : 0));
     const std::span<Partial> partials = partials_.view(0, bands.size() * count);
     context().parallelStage(work, std::ssize(partials), [&](std::int64_t task, int thread) {
       const Stopwatch watch;
       const BandPlan& band = bands[task / count];
       const int index = first + static_cast<int>(task % count);
-      multiply(band, span.centre(tier, index), scratch(thread, 0).data());
-      inverse_.run(scratch(thread, 0), scratch(thread, 1));
-      trim(tier, span, band.band, index, thread, partials[task]);
+      multiply(band, span.centre(tier, index), scratch(thread, 0));
+      fft_.inverse(scratch(thread, 0), scratch(thread, 1), scratch(thread, 0));
+      trim(tier, span, band.band, index, scratch(thread, 0), partials[task]);
       partials[task].seconds = watch.seconds();
     });
 
@@ -151,31 +175,30 @@ class CpuFused final : public HostEngine {
     }
   }
 
-  void multiply(const BandPlan& band, int centre, Complex* sum) const {
-    std::fill_n(sum, kPoints, Complex());
+  void multiply(const BandPlan& band, int centre, Parts sum) const {
+    std::fill_n(sum.re, kPoints, 0.0F);
+    std::fill_n(sum.im, kPoints, 0.0F);
     for (const WidePiece& piece : std::span(plan_.wides).subspan(band.firstWide, band.wides)) {
       const std::size_t gains = std::size_t{kPoints} * piece.gains;
-      const Complex* input = spectrum(centre - piece.delay).data();
+      const Parts input = spectrum(centre - piece.delay);
       if (piece.kind == WidePiece::Kind::Real) {
         addReal(&plan_.realGains[gains], input, sum);
       } else if (piece.kind == WidePiece::Kind::Complex) {
-        addComplex(&plan_.wideGains[gains], input, kPoints, sum);
+        addComplex(wideGains_.from(gains), input, 0, kPoints, sum);
       } else {
-        addMirrored(&plan_.wideGains[gains], input, spectrum(centre + piece.delay).data(), sum);
+        addMirrored(wideGains_.from(gains), input, spectrum(centre + piece.delay), sum);
       }
     }
-    constexpr int kTop = kPoints - kNarrowBins;
     for (int delay = -band.narrowReach; delay <= band.narrowReach; ++delay) {
-      const std::size_t piece = band.firstNarrow + band.narrowReach + delay;
-      const Complex* gains = &plan_.narrowGains[piece * 2 * kNarrowBins];
-      const Complex* input = spectrum(centre - delay).data();
-      addComplex(gains, input, kNarrowBins, sum);
-      addComplex(gains + kNarrowBins, input + kTop, kNarrowBins, sum + kTop);
+      const std::size_t gains = std::size_t{2} * kNarrowBins * (band.firstNarrow + band.narrowReach + delay);
+      const Parts input = spectrum(centre - delay);
+      addComplex(narrowGains_.from(gains), input, 0, kNarrowBins, sum);
+      addComplex(narrowGains_.from(gains + kNarrowBins), input, kPoints - kNarrowBins, kNarrowBins, sum);
     }
   }
 
   /// Takes the good frames of both parts that lie in the chunk, and reduces them while they are in the cache.
-  void trim(const Tier& tier, const Span& span, int band, int index, int thread, Partial& partial) const {
+  void trim(const Tier& tier, const Span& span, int band, int index, Parts points, Partial& partial) const {
     const std::int64_t start = (span.firstBlock + std::int64_t{index} * span.step) * tier.hop;
     partial = {binFrames_ > 0 ? start / binFrames_ - binning().firstBin() : 0};
     for (int part = 0; part < 2; ++part) {
@@ -183,10 +206,9 @@ class CpuFused final : public HostEngine {
       const Range good = Range{first, tier.hop}.overlap(chunk());
       if (good.count == 0) continue;
       const int row = band + (fed().channels() == 2 ? part * bank().size() : 0);
-      const std::span<float> samples =
-          stores() ? output(row).subspan(good.first - chunk().first, good.count)
-                   : std::span(reinterpret_cast<float*>(scratch(thread, 0).data()), good.count);
-      takePart(&scratch(thread, 1)[good.first - first], part, samples);
+      const std::span<const float> samples((part == 0 ? points.re : points.im) + (good.first - first),
+                                           good.count);
+      if (stores()) std::copy(samples.begin(), samples.end(), &output(row)[good.first - chunk().first]);
       if (binFrames_ == 0) continue;
       const Binning own{good.first, good.count, binFrames_};
       for (std::int64_t bin = 0; bin < own.count(); ++bin) {
@@ -200,11 +222,12 @@ class CpuFused final : public HostEngine {
   std::int64_t binFrames_;  ///< 0 if the bins are made from the stored samples
   int slab_;                ///< blocks between two rounds of forward transforms
   int ring_;
-  HostBuffer<Complex> spectra_;
-  HostBuffer<Complex> scratch_;
+  HostBuffer<float> spectra_;
+  HostBuffer<float> scratch_;
   HostBuffer<Partial> partials_;
-  ComplexFft forward_;
-  ComplexFft inverse_;
+  SplitGains wideGains_;
+  SplitGains narrowGains_;
+  VectorFft fft_;
   std::vector<double> bandMs_;
 };
 

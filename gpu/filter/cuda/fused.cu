@@ -30,16 +30,11 @@ Pair pairOf(std::complex<float> a, std::complex<float> b) {
   return {{a.real(), a.imag()}, {b.real(), b.imag()}};
 }
 
-std::vector<Pair> twiddles() {
-  std::vector<Pair> all(block_fft::kTwiddlePairs);
-  block_fft::makeTwiddles(all);
-  return all;
-}
-
 /// A chunk that starts within a hop needs one block more than one that starts with it.
 std::size_t mostSpectra(const Plan& plan, std::int64_t chunkFrames) {
   std::size_t count = 0;
-  for (const Tier& tier : plan.tiers) count += divideUp<std::int64_t>(chunkFrames, tier.hop) + 2L * tier.reach + 2;
+  for (const Tier& tier : plan.tiers)
+    count += divideUp<std::int64_t>(chunkFrames, tier.hop) + 2L * tier.reach + 2;
   return count;
 }
 
@@ -49,7 +44,7 @@ class Fused final : public DeviceEngine {
       : DeviceEngine(context, bank, plan.layout(sizing, kPreferredFrames)),
         tiers_(plan.tiers),
         binFrames_(reducesEarly(sizing.binFrames) ? sizing.binFrames : 0),
-        twiddles_(uploadConstants("twiddle factors", twiddles())),
+        twiddles_(uploadConstants("twiddle factors", block_fft::makeTwiddles())),
         bands_(uploadConstants("band plans", plan.bands)),
         wides_(uploadConstants("band pieces", plan.wides)),
         realGains_(uploadConstants("band spectra", inLines<float2>(plan.realGains, kRows, make_float2))),
@@ -61,7 +56,8 @@ class Fused final : public DeviceEngine {
         bandMs_(bank.size()) {
     for (const Tier& tier : tiers_) {
       double operations = 0;
-      for (int band = 0; band < tier.bands; ++band) operations += plan.operations(plan.bands[tier.firstBand + band]);
+      for (int band = 0; band < tier.bands; ++band)
+        operations += plan.operations(plan.bands[tier.firstBand + band]);
       hopOperations_.push_back(operations);
     }
   }
@@ -85,7 +81,8 @@ class Fused final : public DeviceEngine {
 
     stream().launch({"forward FFT", channelBytes + spectrumBytes, spectra * kTransformOperations},
                     {spectra, kThreads, kSharedBytes}, transformInput, job);
-    stream().launch(work, {tasks, kThreads, kSharedBytes}, twoChannels ? filterBlocks<true> : filterBlocks<false>, job);
+    stream().launch(work, {tasks, kThreads, kSharedBytes},
+                    twoChannels ? filterBlocks<true> : filterBlocks<false>, job);
     stream().finish();
     launchMs_ = context().timings().back().durationMs;
   }

@@ -16,8 +16,6 @@ using block_fft::Pair;
 using block_fft::Point;
 static_assert(kPoints == block_fft::kPoints && kRowFrames == kThreads && kNarrowBins == kThreads);
 
-inline constexpr std::size_t kSharedBytes = kPoints * sizeof(Point);
-
 /// A spectrum is stored as 16 lines. Line r pairs row r with row 31 - r, so line 0 is all of a narrow piece.
 inline constexpr int kLines = kRows / 2;
 inline constexpr std::int64_t kSpectrumPairs = kPoints / 2;
@@ -55,7 +53,7 @@ struct Job {
   unsigned long long* cycles;
 };
 
-__device__ inline void transform(Point (&rows)[kRows], const Pair* twiddles, Point* shared) {
+__device__ __forceinline__ void transform(Point (&rows)[kRows], const Pair* twiddles, Point* shared) {
   const auto thread = static_cast<int>(threadIdx.x);
   block_fft::firstPass(thread, rows, shared);
   __syncthreads();
@@ -112,11 +110,11 @@ __device__ inline void addProduct(Point& sum, Point gain, Point value) {
 
 /// Sums the products of a band's pieces with the spectra around `centre`, which points at this thread's first
 /// Pair.
-__device__ inline void multiply(const Job& job, const BandPlan& band, const Pair* centre,
-                                Point (&sum)[kRows]) {
+__device__ __forceinline__ void multiply(const Job& job, const BandPlan& band, const Pair* centre,
+                                         Point (&sum)[kRows]) {
   const auto thread = static_cast<int>(threadIdx.x);
 #pragma unroll
-  for (Point& point : sum) point = {0, 0};
+  for (int row = 0; row < kRows; ++row) sum[row] = {0, 0};
 
   // Narrow pieces come in batches, whose loads are all under way before the first is needed.
   constexpr int kBatch = 7;
@@ -189,8 +187,8 @@ __device__ inline void mergeAtomically(Bin& bin, const Bin& part) {
 /// Stores and reduces the good rows of the real parts, and with TwoChannels of the imaginary ones too.
 /// `first` is the block's first frame, counted from the chunk's.
 template <bool TwoChannels, bool WhollyInChunk>
-__device__ void trimRows(const Job& job, const Point (&rows)[kRows], int band, int first, int hop,
-                         float4* shared) {
+__device__ __forceinline__ void trimRows(const Job& job, const Point (&rows)[kRows], int band, int first,
+                                         int hop, float4* shared) {
   const auto thread = static_cast<int>(threadIdx.x);
   const int goodRows = hop / kThreads;
   const auto inChunk = [&](int row) {
@@ -202,7 +200,7 @@ __device__ void trimRows(const Job& job, const Point (&rows)[kRows], int band, i
     float* partner = out + job.bandCount * job.bandStride;
 #pragma unroll
     for (int row = 0; row < kLongestHop / kThreads; ++row, out += kThreads, partner += kThreads) {
-      if (row >= kLongHop / kThreads && row == goodRows) break;
+      if (row >= kLongHop / kThreads && row >= goodRows) continue;
       if (!inChunk(row)) continue;
       __stcs(out, rows[row].re);
       if (TwoChannels) __stcs(partner, rows[row].im);
@@ -223,7 +221,7 @@ __device__ void trimRows(const Job& job, const Point (&rows)[kRows], int band, i
   __syncthreads();
 #pragma unroll
   for (int row = 0; row < kLongestHop / kThreads; ++row) {
-    if (row >= kLongHop / kThreads && row == goodRows) break;
+    if (row >= kLongHop / kThreads && row >= goodRows) continue;
     if (rowsLeft-- == 0) {
       shared[bins++ * kThreads + thread] = own;
       own = empty;
@@ -253,8 +251,8 @@ __device__ void trimRows(const Job& job, const Point (&rows)[kRows], int band, i
 
 /// Only the blocks at the ends of a chunk pay for checking each frame.
 template <bool TwoChannels>
-__device__ void trim(const Job& job, const Point (&rows)[kRows], int band, int first, int hop,
-                     float4* shared) {
+__device__ __forceinline__ void trim(const Job& job, const Point (&rows)[kRows], int band, int first, int hop,
+                                     float4* shared) {
   if (first >= 0 && first + hop <= job.frames) {
     trimRows<TwoChannels, true>(job, rows, band, first, hop, shared);
   } else {
@@ -263,9 +261,9 @@ __device__ void trim(const Job& job, const Point (&rows)[kRows], int band, int f
 }
 
 /// Swapping the parts before and after turns the forward transform into the inverse, and costs nothing.
-__device__ inline void swapParts(Point (&rows)[kRows]) {
+__device__ __forceinline__ void swapParts(Point (&rows)[kRows]) {
 #pragma unroll
-  for (Point& point : rows) point = {point.im, point.re};
+  for (int row = 0; row < kRows; ++row) rows[row] = {rows[row].im, rows[row].re};
 }
 
 template <bool TwoChannels>
