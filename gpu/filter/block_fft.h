@@ -96,13 +96,27 @@ KS_PORTABLE void radix32(Point (&v)[32]) {
 }
 
 /// The twiddle factors of a pass are folded into its butterflies, which leaves eight different ones.
-KS_PORTABLE void loadTwiddles(const Pair* set, int sets, Point (&w)[8]) {
+struct Twiddles {
+  Point w[8];
+};
+
+KS_PORTABLE Twiddles loadTwiddles(const Pair* set, int sets) {
+  Twiddles result;
   KS_UNROLL
   for (int index = 0; index < 8; index += 2, set += sets) {
     const Pair pair = *set;
-    w[index] = pair.a;
-    w[index + 1] = pair.b;
+    result.w[index] = pair.a;
+    result.w[index + 1] = pair.b;
   }
+  return result;
+}
+
+KS_PORTABLE Twiddles secondTwiddles(int thread, const Pair* table) {
+  return loadTwiddles(&table[thread % kSecondSets], kSecondSets);
+}
+
+KS_PORTABLE Twiddles thirdTwiddles(int thread, int half, const Pair* table) {
+  return loadTwiddles(&table[4 * kSecondSets + thread + kThreads * half], kThirdSets);
 }
 
 KS_PORTABLE void radix16(Point (&v)[16], const Point (&w)[8]) {
@@ -135,32 +149,30 @@ KS_PORTABLE void firstPass(int thread, const Point (&rows)[kRows], Point* shared
 }
 
 /// Each thread writes where it read, so nobody's input is overwritten.
-KS_PORTABLE void secondPass(int thread, const Pair* twiddles, Point* shared) {
+KS_PORTABLE void secondPass(int thread, const Twiddles& twiddles, Point* shared) {
   const int column = thread % 32;
-  Point w[8];
-  loadTwiddles(twiddles + column, kSecondSets, w);
+
   KS_UNROLL
   for (int half = 0; half < 2; ++half) {
     const int low = thread / 32 + 8 * half;
     Point v[16];
     KS_UNROLL
     for (int high = 0; high < 16; ++high) v[reverseBits(high, 16)] = shared[slot(low, high, column)];
-    radix16(v, w);
+    radix16(v, twiddles.w);
     KS_UNROLL
     for (int high = 0; high < 16; ++high) shared[slot(low, high, column)] = v[high];
   }
 }
 
-KS_PORTABLE void thirdPass(int thread, const Pair* twiddles, const Point* shared, Point (&rows)[kRows]) {
+KS_PORTABLE void thirdPass(int thread, const Twiddles (&twiddles)[2], const Point* shared,
+                           Point (&rows)[kRows]) {
   KS_UNROLL
   for (int half = 0; half < 2; ++half) {
-    Point w[8];
-    loadTwiddles(&twiddles[4 * kSecondSets + thread + kThreads * half], kThirdSets, w);
     Point v[16];
     KS_UNROLL
     for (int low = 0; low < 16; ++low)
       v[reverseBits(low, 16)] = shared[slot(low, thread / 32 + 8 * half, thread % 32)];
-    radix16(v, w);
+    radix16(v, twiddles[half].w);
     KS_UNROLL
     for (int index = 0; index < 16; ++index) rows[half + 2 * index] = v[index];
   }

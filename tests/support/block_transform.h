@@ -17,9 +17,12 @@ inline std::vector<std::complex<float>> transformAsABlock(std::vector<std::compl
       rows[row] = {points[row * kThreads + thread].real(), points[row * kThreads + thread].imag()};
     firstPass(thread, rows, shared.data());
   }
-  for (int thread = 0; thread < kThreads; ++thread) secondPass(thread, twiddles.data(), shared.data());
+  for (int thread = 0; thread < kThreads; ++thread)
+    secondPass(thread, secondTwiddles(thread, twiddles.data()), shared.data());
   for (int thread = 0; thread < kThreads; ++thread) {
-    thirdPass(thread, twiddles.data(), shared.data(), rows);
+    const Twiddles third[]{thirdTwiddles(thread, 0, twiddles.data()),
+                           thirdTwiddles(thread, 1, twiddles.data())};
+    thirdPass(thread, third, shared.data(), rows);
     for (int row = 0; row < kRows; ++row) points[row * kThreads + thread] = {rows[row].re, rows[row].im};
   }
   return points;

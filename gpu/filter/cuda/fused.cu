@@ -12,22 +12,23 @@ namespace {
 
 using namespace fused;
 
-/// Reorders spectra of `rows` rows into lines, as the kernels read them.
-template <class Packed, class Value, class Pack>
-std::vector<Packed> inLines(const std::vector<Value>& values, std::size_t rows, Pack pack) {
-  std::vector<Packed> packed;
-  packed.reserve(values.size() / 2);
-  for (std::size_t first = 0; first < values.size(); first += rows * kThreads) {
-    for (std::size_t point = 0; point < rows / 2 * kThreads; ++point) {
-      const std::size_t mirrored = (rows - 1 - point / kThreads) * kThreads + point % kThreads;
-      packed.push_back(pack(values[first + point], values[first + mirrored]));
-    }
-  }
-  return packed;
+float conjugated(float gain) {
+  return gain;
+}
+std::complex<float> conjugated(std::complex<float> gain) {
+  return std::conj(gain);
 }
 
-Pair pairOf(std::complex<float> a, std::complex<float> b) {
-  return {{a.real(), a.imag()}, {b.real(), b.imag()}};
+/// Keeps the first half of each spectrum of `size` gains, and the conjugate of the gain that begins its
+/// second half.
+template <class Gain>
+std::vector<Gain> halved(const std::vector<Gain>& gains, std::size_t size, std::size_t stride) {
+  std::vector<Gain> halves(gains.size() / size * stride);
+  for (std::size_t piece = 0; piece < gains.size() / size; ++piece) {
+    std::copy_n(&gains[piece * size], size / 2, &halves[piece * stride]);
+    halves[piece * stride + size / 2] = conjugated(gains[piece * size + size / 2]);
+  }
+  return halves;
 }
 
 /// A chunk that starts within a hop needs one block more than one that starts with it.
@@ -47,9 +48,10 @@ class Fused final : public DeviceEngine {
         twiddles_(uploadConstants("twiddle factors", block_fft::makeTwiddles())),
         bands_(uploadConstants("band plans", plan.bands)),
         wides_(uploadConstants("band pieces", plan.wides)),
-        realGains_(uploadConstants("band spectra", inLines<float2>(plan.realGains, kRows, make_float2))),
-        wideGains_(uploadConstants("band spectra", inLines<Pair>(plan.wideGains, kRows, pairOf))),
-        narrowGains_(uploadConstants("band spectra", inLines<Pair>(plan.narrowGains, 2, pairOf))),
+        realGains_(uploadConstants("band spectra", halved(plan.realGains, kPoints, kWideStride))),
+        wideGains_(uploadConstants("band spectra", halved(plan.wideGains, kPoints, kWideStride))),
+        narrowGains_(
+            uploadConstants("band spectra", halved(plan.narrowGains, 2UL * kNarrowBins, kNarrowStride))),
         spectra_(context, "input spectra", mostSpectra(plan, chunkFrames()) * kSpectrumPairs),
         cycles_(context, "cycles of each band", bank.size()),
         hostCycles_(context, "cycles of each band", bank.size()),
@@ -117,8 +119,8 @@ class Fused final : public DeviceEngine {
             .bands = bands_.data(),
             .wides = wides_.data(),
             .realGains = realGains_.data(),
-            .wideGains = wideGains_.data(),
-            .narrowGains = narrowGains_.data(),
+            .wideGains = reinterpret_cast<const Point*>(wideGains_.data()),
+            .narrowGains = reinterpret_cast<const Point*>(narrowGains_.data()),
             .outputs = stores ? output(0) : nullptr,
             .bandStride = chunkFrames(),
             .cycles = cycles_.data()};
@@ -137,9 +139,9 @@ class Fused final : public DeviceEngine {
   DeviceBuffer<Pair> twiddles_;
   DeviceBuffer<BandPlan> bands_;
   DeviceBuffer<WidePiece> wides_;
-  DeviceBuffer<float2> realGains_;
-  DeviceBuffer<Pair> wideGains_;
-  DeviceBuffer<Pair> narrowGains_;
+  DeviceBuffer<float> realGains_;
+  DeviceBuffer<std::complex<float>> wideGains_;
+  DeviceBuffer<std::complex<float>> narrowGains_;
   DeviceBuffer<Pair> spectra_;
   DeviceBuffer<unsigned long long> cycles_;
   PinnedBuffer<unsigned long long> hostCycles_;

@@ -20,6 +20,10 @@ static_assert(kPoints == block_fft::kPoints && kRowFrames == kThreads && kNarrow
 inline constexpr int kLines = kRows / 2;
 inline constexpr std::int64_t kSpectrumPairs = kPoints / 2;
 
+/// A piece's gains are kept up to and including the Nyquist bin, or bin kNarrowBins, in whole cache lines.
+inline constexpr std::int64_t kWideStride = kPoints / 2 + 32;
+inline constexpr std::int64_t kNarrowStride = kNarrowBins + 16;
+
 struct TierWork {
   Tier tier;
   Span span;
@@ -40,9 +44,9 @@ struct Job {
 
   const BandPlan* bands;
   const WidePiece* wides;
-  const float2* realGains;
-  const Pair* wideGains;
-  const Pair* narrowGains;
+  const float* realGains;
+  const Point* wideGains;
+  const Point* narrowGains;
 
   float* outputs;  ///< null if only the levels are wanted
   std::int64_t bandStride;
@@ -56,10 +60,14 @@ struct Job {
 __device__ __forceinline__ void transform(Point (&rows)[kRows], const Pair* twiddles, Point* shared) {
   const auto thread = static_cast<int>(threadIdx.x);
   block_fft::firstPass(thread, rows, shared);
+  const block_fft::Twiddles second =
+      block_fft::secondTwiddles(thread, twiddles);  // on their way during the wait
   __syncthreads();
-  block_fft::secondPass(thread, twiddles, shared);
+  block_fft::secondPass(thread, second, shared);
+  const block_fft::Twiddles third[]{block_fft::thirdTwiddles(thread, 0, twiddles),
+                                    block_fft::thirdTwiddles(thread, 1, twiddles)};
   __syncthreads();
-  block_fft::thirdPass(thread, twiddles, shared, rows);
+  block_fft::thirdPass(thread, third, shared, rows);
 }
 
 __global__ void __launch_bounds__(kThreads, 2) transformInput(const Job job) {
@@ -96,11 +104,15 @@ __global__ void __launch_bounds__(kThreads, 2) transformInput(const Job job) {
   for (int line = 0; line < kLines; ++line, out += kThreads) *out = {rows[line], rows[kRows - 1 - line]};
 }
 
-/// A block reads each value of a spectrum once. So these go past the first-level cache, and leave it to the
-/// twiddle factors.
+/// A block reads each value of the input's spectra once. So these go past the first-level cache, and leave it
+/// to the gains and the twiddle factors.
 __device__ inline Pair loadOnce(const Pair* address) {
   const float4 value = __ldcg(reinterpret_cast<const float4*>(address));
   return {{value.x, value.y}, {value.z, value.w}};
+}
+
+__device__ inline Point conjugate(Point z) {
+  return {z.re, -z.im};
 }
 
 __device__ inline void addProduct(Point& sum, Point gain, Point value) {
@@ -110,64 +122,70 @@ __device__ inline void addProduct(Point& sum, Point gain, Point value) {
 
 /// Sums the products of a band's pieces with the spectra around `centre`, which points at this thread's first
 /// Pair.
+///
+/// The second-level cache sets the pace here. The taps are real, so the gains of a line's second row are
+/// those of its first, conjugated and read backwards, and only half of them have to be fetched.
 __device__ __forceinline__ void multiply(const Job& job, const BandPlan& band, const Pair* centre,
                                          Point (&sum)[kRows]) {
-  const auto thread = static_cast<int>(threadIdx.x);
-#pragma unroll
-  for (int row = 0; row < kRows; ++row) sum[row] = {0, 0};
+  const auto forwards = static_cast<int>(threadIdx.x);
+  const int backwards = kThreads - forwards;
 
   // Narrow pieces come in batches, whose loads are all under way before the first is needed.
   constexpr int kBatch = 7;
-  const Pair* narrow = job.narrowGains + std::int64_t{band.firstNarrow} * kThreads + thread;
+  Pair narrowSum{};
+  const Point* narrow = job.narrowGains + band.firstNarrow * kNarrowStride;
   const Pair* latest = centre + band.narrowReach * kSpectrumPairs;
   for (int left = 2 * band.narrowReach + 1; left > 0; left -= kBatch) {
     Pair gains[kBatch]{};
     Pair values[kBatch]{};
 #pragma unroll
-    for (int index = 0; index < kBatch; ++index, narrow += kThreads, latest -= kSpectrumPairs) {
+    for (int index = 0; index < kBatch; ++index, narrow += kNarrowStride, latest -= kSpectrumPairs) {
       if (index >= left) continue;
-      gains[index] = loadOnce(narrow);
+      gains[index] = {narrow[forwards], narrow[backwards]};
       values[index] = loadOnce(latest);
     }
 #pragma unroll
     for (int index = 0; index < kBatch; ++index) {
-      addProduct(sum[0], gains[index].a, values[index].a);
-      addProduct(sum[kRows - 1], gains[index].b, values[index].b);
+      addProduct(narrowSum.a, gains[index].a, values[index].a);
+      addProduct(narrowSum.b, conjugate(gains[index].b), values[index].b);
     }
   }
+#pragma unroll
+  for (int row = 0; row < kRows; ++row)
+    sum[row] = row == 0 ? narrowSum.a : (row == kRows - 1 ? narrowSum.b : Point());
 
   for (int index = 0; index < band.wides; ++index) {
     const WidePiece piece = job.wides[band.firstWide + index];
-    const Pair* before = centre - piece.delay * kSpectrumPairs;
-    const Pair* after = centre + piece.delay * kSpectrumPairs;
-    const std::int64_t gains = piece.gains * kSpectrumPairs + thread;
-    const auto forEachLine = [&](auto add) {
+    const auto forEachLine = [&](const auto* allGains, auto add) {
+      const auto* up = allGains + piece.gains * kWideStride + forwards;
+      const auto* down = allGains + piece.gains * kWideStride + backwards;
+      const Pair* before = centre - piece.delay * kSpectrumPairs;
 #pragma unroll
-      for (int line = 0; line < kLines; ++line) add(line * kThreads, sum[line], sum[kRows - 1 - line]);
+      for (int line = 0; line < kLines; ++line, up += kThreads, down += kThreads, before += kThreads)
+        add(*up, *down, before, sum[line], sum[kRows - 1 - line]);
     };
     if (piece.kind == WidePiece::Kind::Real) {
-      forEachLine([&](int at, Point& a, Point& b) {
-        const float2 gain = __ldcg(job.realGains + gains + at);
-        const Pair value = loadOnce(before + at);
-        a = {fmaf(gain.x, value.a.re, a.re), fmaf(gain.x, value.a.im, a.im)};
-        b = {fmaf(gain.y, value.b.re, b.re), fmaf(gain.y, value.b.im, b.im)};
+      forEachLine(job.realGains, [](float up, float down, const Pair* before, Point& a, Point& b) {
+        const Pair value = loadOnce(before);
+        a = {fmaf(up, value.a.re, a.re), fmaf(up, value.a.im, a.im)};
+        b = {fmaf(down, value.b.re, b.re), fmaf(down, value.b.im, b.im)};
       });
     } else if (piece.kind == WidePiece::Kind::Complex) {
-      forEachLine([&](int at, Point& a, Point& b) {
-        const Pair gain = loadOnce(job.wideGains + gains + at);
-        const Pair value = loadOnce(before + at);
-        addProduct(a, gain.a, value.a);
-        addProduct(b, gain.b, value.b);
+      forEachLine(job.wideGains, [](Point up, Point down, const Pair* before, Point& a, Point& b) {
+        const Pair value = loadOnce(before);
+        addProduct(a, up, value.a);
+        addProduct(b, conjugate(down), value.b);
       });
     } else {
-      forEachLine([&](int at, Point& a, Point& b) {
-        const Pair gain = loadOnce(job.wideGains + gains + at);
-        const Pair earlier = loadOnce(before + at);
-        const Pair later = loadOnce(after + at);
-        addProduct(a, gain.a, earlier.a);
-        addProduct(b, gain.b, earlier.b);
-        addProduct(a, {gain.a.re, -gain.a.im}, later.a);
-        addProduct(b, {gain.b.re, -gain.b.im}, later.b);
+      const Pair* after = centre + piece.delay * kSpectrumPairs;
+      forEachLine(job.wideGains, [&after](Point up, Point down, const Pair* before, Point& a, Point& b) {
+        const Pair earlier = loadOnce(before);
+        const Pair later = loadOnce(after);
+        after += kThreads;
+        addProduct(a, up, earlier.a);
+        addProduct(b, conjugate(down), earlier.b);
+        addProduct(a, conjugate(up), later.a);
+        addProduct(b, down, later.b);
       });
     }
   }
