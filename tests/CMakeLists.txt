@@ -45,7 +45,8 @@ add_dependencies(test_command_line kernelscope)
 
 add_executable(bench
   bench/bench.cpp bench/filter_bench.cpp bench/instances.cpp bench/peer_bench.cpp bench/plot.cpp bench/results.cpp
-  bench/stop_bench.cpp bench/tour_bench.cpp)
+  bench/open_bench.cpp bench/stop_bench.cpp bench/tour_bench.cpp)
 target_link_libraries(bench PRIVATE ks_core)
+qt_add_resources(bench peers PREFIX / BASE bench FILES bench/filter_peers.py)
 add_executable(window_bench bench/window_bench.cpp)
 target_link_libraries(window_bench PRIVATE ks_shell)

@@ -23,8 +23,8 @@ constexpr const char* kUsage = R"(usage:
       The same instances for those programs, 10 s each.
   bench report PLOT.svg RESULTS...
       Prints the table as Markdown, and plots the gap against time.
-  bench filter DEVICE [SECONDS]
-      The classic bank on stereo noise at 48 kHz.
+  bench filter DEVICE [SECONDS] [--python PATH]
+      The classic bank on noise at 48 kHz, beside the peers that this Python has; then from file to levels.
   bench stop   DEVICE
       The time from Stop to the run's outcome.
 
@@ -56,7 +56,7 @@ void report(const QString& plotPath, const Names& results) {
   fmt::print("{}", markdownTable(all));
 }
 
-void runOnDevice(const QStringList& words, const Values& values, int seeds) {
+void runOnDevice(const QStringList& words, const Values& values, int seeds, const QString& python) {
   const DeviceList devices = probeDevices();
   const DeviceChoice choice = DeviceChoice::parse(words[1].toStdString());
   const Device& device = choice.resolve(devices);
@@ -73,7 +73,7 @@ void runOnDevice(const QStringList& words, const Values& values, int seeds) {
   } else if (words[0] == "table" && words.size() > 2) {
     benchTable(devices, {choice}, namesFrom(words, 3), seeds, words[2].toStdString());
   } else if (words[0] == "filter") {
-    benchFilters(device, std::max(1.0, words.value(2, "600").toDouble()));
+    benchFilters(devices, choice, std::max(1.0, words.value(2, "600").toDouble()), python.toStdString());
   } else if (words[0] == "stop") {
     benchStops(choice, device.backend);
   } else {
@@ -85,6 +85,7 @@ void run(const QStringList& arguments) {
   QCommandLineParser parser;
   for (const char* name : {"seeds", "set", "lkh", "linkern", "seconds"})
     parser.addOption({name, "", "value"});
+  parser.addOption({"python", "", "value", "python3"});
   const QStringList words = parser.parse(arguments) ? parser.positionalArguments() : QStringList();
   if (words.size() < 2) throw UsageError(kUsage);
   if ((parser.isSet("set") && words[0] != "tours") || (parser.isSet("seconds") && words[0] != "peers"))
@@ -102,7 +103,7 @@ void run(const QStringList& arguments) {
       throw UsageError("give --lkh PATH, --linkern PATH or both");
     benchPeers(probeDevices().cpu, peers, namesFrom(words, 2), seeds, words[1].toStdString());
   } else {
-    runOnDevice(words, valuesOf(parser.values("set")), seeds);
+    runOnDevice(words, valuesOf(parser.values("set")), seeds, parser.value("python"));
   }
 }
 

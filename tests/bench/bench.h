@@ -37,7 +37,10 @@ void benchPeers(const Device& cpu, const Peers& peers, const Names& only, int se
                 const std::string& results);
 
 filter::Signal stereoNoise(double seconds);
-void benchFilters(const Device& device, double seconds);
+/// Throws Error if any output disagrees. `python` runs the peers.
+void benchFilters(const DeviceList& devices, const DeviceChoice& choice, double seconds,
+                  const std::string& python);
+void benchOpening(const DeviceChoice& choice, const filter::Signal& signal);
 void benchStops(const DeviceChoice& choice, Backend backend);
 
 }  // namespace ks::bench

@@ -1,6 +1,15 @@
+// The classic bank with its input on the device beforehand, and all ten bands there afterwards: our methods
+// and then the peers, each checked against the reference.
+
 #include <fmt/format.h>
 
+#include <QProcess>
+#include <QTemporaryDir>
+#include <cstring>
+
+#include "app/formats/file.h"
 #include "gpu/filter/methods.h"
+#include "gpu/filter/overview.h"
 #include "gpu/filter/reference.h"
 #include "gpu/runtime/random.h"
 #include "tests/bench/bench.h"
@@ -9,55 +18,175 @@ namespace ks::bench {
 namespace {
 
 constexpr int kRate = 48000;
+constexpr int kPlaces = 41;
+constexpr int kPlaceFrames = 256;
+constexpr double kAgreement = 2e-6;
+constexpr double kDirectAgreement = 5e-5;
 
-/// At places spread over the whole channel. NaN is passed on.
-double largestDifference(Context& context, const filter::Bank& bank, filter::Engine& engine,
-                         std::span<const float> channel) {
-  constexpr int kPlaces = 40;
+/// The last channel of every band, at places spread over its whole length.
+using Excerpts = std::vector<double>;
+
+struct Result {
+  std::string title;
+  Spread milliseconds;
+  Excerpts excerpts;
+  std::string details;
+};
+
+std::int64_t placeAt(const filter::Signal& signal, int place) {
+  return (signal.frames() - kPlaceFrames) * place / (kPlaces - 1);
+}
+
+Excerpts exactExcerpts(const Device& cpu, const filter::Bank& bank, const filter::Signal& signal) {
+  Ledger ledger;
+  Context context(cpu, ledger);
   filter::Reference reference(context, bank);
-  std::vector<float> ours(256);
+  Excerpts excerpts(bank.bands.size() * kPlaces * kPlaceFrames);
+  for (int place = 0; place < kPlaces; ++place) {
+    reference.run(signal.channels.back(), {placeAt(signal, place), kPlaceFrames});
+    for (std::size_t band = 0; band < bank.bands.size(); ++band)
+      std::ranges::copy(reference.output(static_cast<int>(band)),
+                        &excerpts[(band * kPlaces + place) * kPlaceFrames]);
+  }
+  return excerpts;
+}
+
+/// NaN is passed on.
+double largestDifference(const Excerpts& some, const Excerpts& others) {
+  if (some.size() != others.size()) throw Error("a result has the wrong length");
   double largest = 0;
-  for (int place = 0; place <= kPlaces; ++place) {
-    const std::int64_t first = (std::ssize(channel) - std::ssize(ours)) * place / kPlaces;
-    reference.run(channel, {first, std::ssize(ours)});
-    for (int band = 0; band < bank.size(); ++band) {
-      engine.read(band, first, ours);
-      for (std::size_t frame = 0; frame < ours.size(); ++frame) {
-        const double difference = std::abs(ours[frame] - reference.output(band)[frame]);
-        if (std::isnan(difference) || difference > largest) largest = difference;
-      }
-    }
+  for (std::size_t index = 0; index < some.size(); ++index) {
+    const double difference = std::abs(some[index] - others[index]);
+    if (std::isnan(difference) || difference > largest) largest = difference;
   }
   return largest;
 }
 
-/// Each channel is one chunk, so the input is on the device beforehand and all ten bands are there
-/// afterwards.
-void benchFilter(const Device& device, const Method<filter::EngineFactory>& method,
-                 const filter::Signal& signal) {
-  const filter::Bank bank = filter::designClassicBank(kRate);
+/// The whole signal is one chunk. `withLevels` also reduces the bands to bins, and brings those to the host.
+Result runMethod(const Device& device, const Method<filter::EngineFactory>& method, const filter::Bank& bank,
+                 const filter::Signal& signal, bool withLevels) {
   Ledger ledger;
   Context context(device, ledger);
+  const std::int64_t binFrames = withLevels ? planOverview(signal, bank, {.bins = 1000}).binFrames : 0;
   std::vector<std::unique_ptr<filter::Engine>> engines;
-  for (const auto& channel : signal.channels) {
-    engines.push_back(method.make(context, bank, {signal.frames(), signal.frames()}));
-    engines.back()->load(channel, {0, signal.frames()});
+  filter::Feed feed;
+  for (int channel = 0; channel < signal.channelCount(); channel += feed.channels()) {
+    engines.push_back(
+        method.make(context, bank, {signal.frames(), signal.frames(), signal.channelCount(), binFrames}));
+    feed = {signal.channels[channel], {0, signal.frames()}};
+    if (engines.back()->channelsAtOnce() == 2) feed.partner = signal.channels[channel + 1];
+    engines.back()->feed(feed);
   }
+
   std::vector<double> times;
   for (const Stopwatch total; times.size() < 4 || (times.size() < 22 && total.seconds() < 2);) {
     context.clearTimings();
     const Stopwatch watch;
-    for (const auto& engine : engines) engine->filter();
+    for (const auto& engine : engines) {
+      engine->filter();
+      if (withLevels) engine->summarise(binFrames);
+    }
     times.push_back(1e3 * watch.seconds());
   }
+  Result result{fmt::format("{}{}", method.info.name, withLevels ? ", with levels" : ""),
+                Spread({times.begin() + 1, times.end()})};  // the first is the warm-up
   TimingTable table;
   table.add(context.timings());
-  const Spread time({times.begin() + 1, times.end()});  // the first is the warm-up
-  fmt::print("{:<7} {:.2f} ms ({:.2f} to {:.2f}, {} runs)  largest difference {:.1e}\n", method.info.name,
-             time.median, time.least, time.most, times.size() - 1,
-             largestDifference(context, bank, *engines.back(), signal.channels.back()));
   for (const auto& row : table.rows())
-    fmt::print("    {:<28} {:9.2f} ms  {:6.0f} GB/s\n", row.name, row.totalMs, row.bytes / row.totalMs / 1e6);
+    result.details += fmt::format("    {:<30} {:10.3f} ms {:6.0f} GB/s\n", row.name, row.totalMs,
+                                  row.bytes / row.totalMs / 1e6);
+
+  std::vector<float> samples(kPlaceFrames);
+  for (int band = 0; band < bank.size(); ++band) {
+    for (int place = 0; place < kPlaces; ++place) {
+      engines.back()->read((feed.channels() - 1) * bank.size() + band, placeAt(signal, place), samples);
+      result.excerpts.insert(result.excerpts.end(), samples.begin(), samples.end());
+    }
+  }
+  return result;
+}
+
+template <class T>
+void writeRows(const QString& path, const std::vector<std::vector<T>>& rows) {
+  app::OutputFile file(path);
+  for (const std::vector<T>& row : rows)
+    file.write({reinterpret_cast<const char*>(row.data()), row.size() * sizeof(T)});
+  file.commit();
+}
+
+QByteArray contentOf(const QString& path) {
+  QFile file(path);
+  if (!file.open(QIODevice::ReadOnly)) throw Error(path.toStdString() + " cannot be read");
+  return file.readAll();
+}
+
+std::vector<Result> runPeers(const Device& device, const filter::Bank& bank, const filter::Signal& signal,
+                             const QString& python) {
+  const QTemporaryDir folder;
+  writeRows(folder.filePath("signal.f32"), signal.channels);
+  for (int index = 0; const filter::Band& band : bank.bands)
+    writeRows<float>(folder.filePath(QString("taps-%1.f32").arg(index++)),
+                     {std::vector<float>(band.taps.begin(), band.taps.end())});
+  std::vector<std::int64_t> places(std::size_t{kPlaces} * kPlaceFrames);
+  for (int index = 0; std::int64_t & frame : places) {
+    frame = placeAt(signal, index / kPlaceFrames) + index % kPlaceFrames;
+    ++index;
+  }
+  writeRows<std::int64_t>(folder.filePath("places.i64"), {places});
+
+  QProcess process;
+  process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+  process.start(python,
+                {"-c", QString::fromUtf8(contentOf(":/filter_peers.py")), folder.path(),
+                 device.backend == Backend::Cuda ? "cuda" : "cpu", QString::number(signal.channelCount())});
+  if (!process.waitForFinished(-1) || process.exitCode() != 0)
+    fmt::print("{} could not run every peer.\n", python.toStdString());
+
+  std::vector<Result> results;
+  for (const QString& line :
+       QString::fromUtf8(process.readAllStandardOutput()).split('\n', Qt::SkipEmptyParts)) {
+    const QStringList fields = line.split('\t');
+    if (fields.size() < 3) continue;
+    std::vector<double> times;
+    for (const QString& field : fields.mid(2)) times.push_back(field.toDouble());
+    const QByteArray bytes = contentOf(folder.filePath(fields[0]));
+    std::vector<float> samples(bytes.size() / sizeof(float));
+    std::memcpy(samples.data(), bytes.constData(), samples.size() * sizeof(float));
+    results.push_back({fields[1].toStdString(), Spread(times), Excerpts(samples.begin(), samples.end())});
+  }
+  return results;
+}
+
+/// Returns whether every output agreed.
+bool benchSignal(const DeviceList& devices, const Device& device, const filter::Signal& signal,
+                 const QString& python) {
+  fmt::print(
+      "\n{:g} s, {}: median (range), times the first, largest difference from the reference and from the "
+      "first\n",
+      signal.seconds(), signal.channelCount() == 1 ? "mono" : "stereo");
+  const filter::Bank bank = filter::designClassicBank(kRate);
+  const Excerpts exact = exactExcerpts(devices.cpu, bank, signal);
+  std::optional<Result> first;
+  bool agreed = true;
+  const auto report = [&](const Result& result, double allowed) {
+    if (!first) first = result;
+    const double error = largestDifference(result.excerpts, exact);
+    const double apart = largestDifference(result.excerpts, first->excerpts);
+    const bool agrees = error <= allowed && apart <= allowed;
+    const Spread time = result.milliseconds;
+    fmt::print("{:<34} {:10.3f} ms ({:.3f} to {:.3f})  {:.2f}x  {:.1e}  {:.1e}{}\n{}", result.title,
+               time.median, time.least, time.most, time.median / first->milliseconds.median, error, apart,
+               agrees ? "" : "  DISAGREES", result.details);
+    agreed = agreed && agrees;
+  };
+  for (const auto& method : filter::methods()) {
+    if (method.info.backend != device.backend || method.info.name == "reference") continue;
+    const bool direct = method.info.name == "direct" || method.info.name == "tiled";
+    report(runMethod(device, method, bank, signal, false), direct ? kDirectAgreement : kAgreement);
+    if (!direct) report(runMethod(device, method, bank, signal, true), kAgreement);
+  }
+  for (const Result& result : runPeers(device, bank, signal, python)) report(result, kAgreement);
+  return agreed;
 }
 
 }  // namespace
@@ -72,12 +201,16 @@ filter::Signal stereoNoise(double seconds) {
   return signal;
 }
 
-void benchFilters(const Device& device, double seconds) {
+void benchFilters(const DeviceList& devices, const DeviceChoice& choice, double seconds,
+                  const std::string& python) {
+  const Device& device = choice.resolve(devices);
+  filter::Signal brief = stereoNoise(1);
+  brief.channels.pop_back();
   const filter::Signal signal = stereoNoise(seconds);
-  for (const auto& method : filter::methods()) {
-    if (method.info.backend == device.backend && method.info.name != "reference")
-      benchFilter(device, method, signal);
-  }
+  bool agreed = benchSignal(devices, device, signal, QString::fromStdString(python));
+  agreed = benchSignal(devices, device, brief, QString::fromStdString(python)) && agreed;
+  benchOpening(choice, signal);
+  if (!agreed) throw Error("some outputs disagree");
 }
 
 }  // namespace ks::bench

@@ -216,8 +216,9 @@ class TestFilterEngines : public QObject {
     const auto verifyPartOfWhole = [&](const Bands& other, std::int64_t first, double allowed) {
       for (int band = 0; band < bank.size(); ++band) {
         QCOMPARE(std::ssize(other.samples[band]), 3 * other.snapshot.overview->frames);
-        for (std::int64_t at = 3 * first; const float sample : other.samples[band])
-          KS_VERIFY_NEAR(double{sample}, whole.samples[band][at++], allowed);
+        QVERIFY(std::equal(other.samples[band].begin(), other.samples[band].end(),
+                           &whole.samples[band][3 * first],
+                           [allowed](float a, float b) { return std::abs(a - b) <= allowed; }));
       }
     };
     for (const Signal& source : {signal, streamOf(signal)}) {
