@@ -15,6 +15,8 @@ add_library(ks_core STATIC
   formats/tour_file.cpp formats/tsplib.cpp formats/tsplib_matrix.cpp
   formats/audio_format.cpp formats/audio_stream.cpp formats/levels_file.cpp formats/mpeg_decoder.cpp
   formats/sound_decoder.cpp jobs/export_job.cpp
+  formats/bank_file.cpp formats/taps_arrays.cpp formats/taps_reader.cpp formats/taps_table.cpp
+  formats/taps_writer.cpp
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
   jobs/worker.cpp
   cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)
@@ -28,6 +30,7 @@ add_library(ks_audio STATIC audio/audio_line.cpp audio/audio_output.cpp audio/pl
 target_link_libraries(ks_audio PUBLIC ks_gpu Qt6::Core PRIVATE Qt6::Multimedia PkgConfig::SAMPLERATE)
 
 add_library(ks_shell STATIC
+  shell/bank_designer.cpp shell/bank_files.cpp shell/bank_painter.cpp
   shell/actions.cpp shell/city_edits.cpp shell/column_dialog.cpp shell/controller.cpp shell/file_dialogs.cpp
   shell/filter_controller.cpp shell/launch.cpp shell/main_window.cpp shell/opener.cpp shell/screenshot.cpp
   shell/tour_controller.cpp shell/tour_editor.cpp shell/tour_files.cpp)

@@ -9,6 +9,7 @@ add_library(ks_ui STATIC
   tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp tour/rival_line.cpp tour/run_curves.cpp
   tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp tour/tour_canvas.cpp tour/tour_page.cpp
   filter/band_table.cpp filter/filter_page.cpp filter/response_plot.cpp filter/waveform.cpp
+  filter/band_form.cpp filter/bank_plot.cpp filter/design_plot.cpp filter/design_view.cpp filter/response_traces.cpp
   profile/time_bars.cpp profile/timings_panel.cpp)
 target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport PRIVATE Qt6::Svg)
 target_precompile_headers(ks_ui PRIVATE <qcustomplot.h>)

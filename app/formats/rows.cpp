@@ -21,11 +21,10 @@ bool Rows::isRemark() const {
 }
 
 void Rows::readRow() {
-  constexpr std::size_t kMostColumns = 16384;  // as in a spreadsheet; further ones are dropped
   line_ = nextLine_++;
   for (bool more = true; more;) {
     const std::string_view cell = readCell();
-    if (cells_.size() < kMostColumns) cells_.push_back(cell);
+    if (cells_.size() < mostColumns_) cells_.push_back(cell);
     more = !rest_.empty() && rest_.front() != '\n';
     if (!rest_.empty()) rest_.remove_prefix(1);
   }

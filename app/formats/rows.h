@@ -11,8 +11,10 @@ namespace ks::app {
 /// ends.
 class Rows {
  public:
-  /// A `separator` of ' ' stands for any run of spaces and tabs.
-  Rows(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+  /// A `separator` of ' ' stands for any run of spaces and tabs. Cells past `mostColumns` are dropped; the
+  /// default is a spreadsheet's width.
+  Rows(std::string_view text, char separator, std::size_t mostColumns = 16384)
+      : rest_(text), separator_(separator), mostColumns_(mostColumns) {}
 
   /// Moves to the next row that is not blank. Returns false at the end.
   bool next();
@@ -36,6 +38,7 @@ class Rows {
 
   std::string_view rest_;
   char separator_;
+  std::size_t mostColumns_;
   std::vector<std::string_view> cells_;
   std::int64_t line_ = 0;
   std::int64_t nextLine_ = 1;

@@ -1,10 +1,16 @@
 #pragma once
 
-#include <QAction>
-#include <QWidget>
+#include <QActionGroup>
+#include <QPointer>
+#include <QTimer>
 
-#include "gpu/filter/bank_spec.h"
-#include "gpu/filter/snapshot.h"
+#include "app/shell/bank_files.h"
+#include "app/shell/bank_painter.h"
+#include "gpu/filter/bank_edit.h"
+
+namespace ks::ui {
+class DesignView;
+}
 
 namespace ks::app {
 
@@ -21,7 +27,7 @@ class BankDesigner : public QObject {
   QWidget* view() const;  ///< a card with its own controls; the page takes it over
 
   /// As of the last `bankChanged` or `showBank`.
-  const filter::BankSpec& bank() const;
+  const filter::BankSpec& bank() const { return settled_; }
 
   /// A run has started with this bank, perhaps from the command line. Sends no signal.
   void showBank(const filter::BankSpec& spec);
@@ -42,8 +48,10 @@ class BankDesigner : public QObject {
                    const QString& venue);
 
   // For the menus. Each action's object name is its id.
-  QList<QAction*> bankActions() const;  ///< the built-in banks, checkable
-  QList<QAction*> fileActions() const;  ///< open and save a bank, import and export taps
+  QList<QAction*> bankActions() const { return banks_->actions(); }  ///< the built-in banks, checkable
+  QList<QAction*> fileActions() const {
+    return files_.actions();
+  }                                     ///< open and save a bank, import and export taps
   QList<QAction*> editActions() const;  ///< undo, redo, add and remove a band
 
  Q_SIGNALS:
@@ -54,8 +62,48 @@ class BankDesigner : public QObject {
   void noted(const QString& message);  ///< a file was written, or read with warnings
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct State {
+    filter::BankSpec spec;
+    int chosen = 0;
+  };
+
+  void makeActions();
+  void connectView();
+  std::vector<filter::BandSpec> bandsOf(const filter::BankSpec& spec) const;
+
+  /// What `change` makes of `from`; nothing if that is refused, and the view then says why.
+  std::optional<State> edited(const State& from, const std::function<void(filter::BankEdit&)>& change);
+  void edit(const std::function<void(filter::BankEdit&)>& change);
+  void drag(int band, bool upper, double hertz, bool alone);
+  void endDrag(bool kept);
+
+  void remember(const State& state);
+  void travel(std::vector<State>& from, std::vector<State>& to);
+  void choose(int band);
+  void show(const State& state);
+  void settle();
+  void updateView();
+  BankPainter::Request shown() const;
+
+  QPointer<ui::DesignView> view_;
+  QActionGroup* banks_ = new QActionGroup(this);
+
+  State state_;                          ///< on screen
+  filter::BankSpec settled_;             ///< as the workbench knows it
+  std::vector<filter::BandSpec> bands_;  ///< of `state_`, to be edited
+  std::vector<State> past_;
+  std::vector<State> future_;
+  std::optional<State> beforeDrag_;
+  QTimer rest_;
+
+  int sampleRate_ = 48000;
+  filter::Gains gains_;
+  filter::BankSpec measuredSpec_;
+  std::shared_ptr<const filter::Bank> measured_;
+  bool measuring_ = false;
+
+  BankPainter painter_;
+  BankFiles files_;
 };
 
 }  // namespace ks::app

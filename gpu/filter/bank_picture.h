@@ -11,6 +11,7 @@ struct BandPicture {
   Band band;
   Curve gain;  ///< from 1 Hz up, and finer around the edges
   std::optional<Verdict> verdict;
+  bool symmetric = true;
 };
 
 /// One filter, in enough detail for any zoom.

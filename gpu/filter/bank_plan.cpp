@@ -116,10 +116,12 @@ class Planner {
     // Whatever the window, the skirt is as wide as that of the standard one.
     const double scale =
         transitionOf(band.window, band.attenuationDb) / transitionOf(Window::Kaiser, kStandardAttenuationDb);
-    const double half =
-        band.taps > 0
-            ? (band.taps - 1) / 2.0
-            : std::ceil(scale * std::max(4 * rate_ / (width * hertz), 2 * rate_ / (rate_ / 2 - hertz)));
+    // The skirt must end below the Nyquist frequency. Where a stop band begins just there, its first side
+    // lobes meet their mirror images, and it must end sooner.
+    const double room = rate_ / 2 - hertz;
+    const double nearNyquist = (room > 0.4 * width * hertz ? 3 : 2) * rate_ / room;
+    const double half = band.taps > 0 ? (band.taps - 1) / 2.0
+                                      : std::ceil(scale * std::max(4 * rate_ / (width * hertz), nearNyquist));
     if (2 * half + 1 > kMaxTaps) {
       throw Error(
           fmt::format("at {} Hz the band from {:g} to {:g} Hz needs {:.0f} taps, and the limit is {}: "

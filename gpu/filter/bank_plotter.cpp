@@ -27,8 +27,9 @@ std::shared_ptr<const BandPicture> portray(Band band, int sampleRate) {
   }
   std::ranges::sort(hertz);
   const std::optional<Verdict> verdict = judge(band, response);
+  const bool symmetric = band.symmetric();
   return std::make_shared<const BandPicture>(
-      BandPicture{std::move(band), response.curve(std::move(hertz)), verdict});
+      BandPicture{std::move(band), response.curve(std::move(hertz)), verdict, symmetric});
 }
 
 BankPicture::Bands portray(std::vector<Band> bands, int sampleRate, const std::stop_token& stop) {
