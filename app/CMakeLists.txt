@@ -19,6 +19,7 @@ add_library(ks_core STATIC
   formats/taps_writer.cpp
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
   jobs/worker.cpp
+  cli/filter_command.cpp cli/filter_options.cpp
   cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)
 target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE
   PRIVATE CLI11::CLI11 PkgConfig::MPG123 Qt6::Gui ZLIB::ZLIB)

@@ -12,13 +12,14 @@ namespace ks::app {
 struct Report {
   QJsonObject json;
   std::string text;
+  std::string failure;  ///< if only a part of the work succeeded
 
+  /// Afterwards throws `failure` as an Error, if there is one.
   void print(bool asJson) const;
 };
 
 /// `rival` is the tour to compare with, or null.
 Report tourReport(const tour::Problem& problem, const RunLog& log, const KnownTour* rival);
-Report filterReport(const filter::Signal& signal, const RunLog& log);
 Report devicesReport(const DeviceList& devices);
 
 /// Loads and runs the invocation's job, with progress and warnings on standard error. With `watched`, it also

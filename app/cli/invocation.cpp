@@ -17,8 +17,12 @@ using Type = Parameter::Type;
 
 constexpr Parameter kCities{
     "cities", "", "", Type::Whole, 1, tour::kMaxCities, {}, "Cities in a sample, or drawn from a picture."};
-constexpr Parameter kBand{"BAND in --gain BAND=DB", "", "", Type::Whole, 1, 1000};
 constexpr Parameter kGain{"DB in --gain BAND=DB", "", "", Type::Real, -300, 100};
+constexpr Parameter kOutputGain{"--out-gain", "", "", Type::Real, -300, 100};
+constexpr Parameter kCalibration{"--calibration", "", "", Type::Real, -100, 300};
+constexpr Parameter kCalibrator{"DB in --calibrator FILE=DB", "", "", Type::Real, 0, 200};
+constexpr Parameter kChunk{"--chunk", "", "", Type::Whole, 1, 1 << 24};
+constexpr Parameter kTapsRate{"--taps-rate", "", "", Type::Whole, 1, filter::kMaxSampleRate};
 constexpr Parameter kWidth{"the width in --size WxH", "", "", Type::Whole, 1200, 8192};
 constexpr Parameter kHeight{"the height in --size WxH", "", "", Type::Whole, 640, 8192};
 
@@ -36,6 +40,36 @@ QString pathFrom(const std::string& text) {
 CLI::Option* addOption(CLI::App& command, const std::string& name, const char* type, const std::string& help,
                        const std::function<void(const std::string&)>& take) {
   return command.add_option_function<std::string>(name, take, help)->type_name(type);
+}
+
+/// An option that may be given many times.
+void addRepeated(CLI::App& command, const std::string& name, const char* type, const std::string& help,
+                 const std::function<void(std::string_view)>& take) {
+  const auto takeAll = [take](const std::vector<std::string>& texts) { std::ranges::for_each(texts, take); };
+  command.add_option_function<std::vector<std::string>>(name, takeAll, help)
+      ->type_name(type)
+      ->allow_extra_args(false);
+}
+
+CLI::Option* addPath(CLI::App& command, const std::string& name, const char* type, const std::string& help,
+                     QString& path) {
+  return addOption(command, name, type, help, [&path](const std::string& text) { path = pathFrom(text); });
+}
+
+/// `take` gets the place of the choice among `names`, in which case does not matter.
+CLI::Option* addChoice(CLI::App& command, const std::string& name, const QStringList& names,
+                       const std::string& help, const std::function<void(int)>& take) {
+  const std::string list = names.join('|').toStdString();
+  return addOption(command, name, list.c_str(), help, [=](const std::string& text) {
+    for (int index = 0; index < names.size(); ++index) {
+      if (names[index].compare(text.c_str(), Qt::CaseInsensitive) == 0) return take(index);
+    }
+    throw UsageError(fmt::format("{} must be {}, not '{}'", name, list, text));
+  });
+}
+
+double parseSigned(const Parameter& parameter, std::string_view text) {
+  return parameter.parse(text.substr(text.starts_with('+') ? 1 : 0));
 }
 
 void addParameter(CLI::App& command, const Parameter& parameter, const std::string& group,
@@ -57,9 +91,16 @@ void addDevice(CLI::App& command, Invocation& call) {
 }
 
 void addRunOptions(CLI::App& command, Invocation& call, const std::string& samples,
-                   const std::string& methods) {
-  CLI::Option* file = addOption(command, "FILE", "", "The input. Without one, a built-in sample is used.",
-                                [&call](const std::string& text) { call.source.path = pathFrom(text); });
+                   const std::string& methods, bool manyFiles = false) {
+  const auto takeFiles = [&call](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) call.filter.files.append(pathFrom(text));
+    call.source.path = call.filter.files.front();
+  };
+  const char* help = "The input. Without one, a built-in sample is used.";
+  CLI::Option* file =
+      manyFiles
+          ? command.add_option_function<std::vector<std::string>>("FILE", takeFiles, help)->type_name("")
+          : addOption(command, "FILE", "", help, [takeFiles](const std::string& text) { takeFiles({text}); });
   addOption(command, "--sample", "NAME", samples + ".", [&call](const std::string& text) {
     call.source.sample = text;
   })->excludes(file);
@@ -76,7 +117,8 @@ void addRunOptions(CLI::App& command, Invocation& call, const std::string& sampl
     call.theme = text;
   });
   addOption(command, "--view", "V",
-            "What the map shows: best, hot, chains, consensus, changes or spread. [best]",
+            "For tours: best, hot, chains, consensus, changes or spread. [best] "
+            "For audio: levels, design, waveforms, map or kernels. [levels]",
             [&call](const std::string& text) { call.view = text; });
   addOption(command, "--size", "WxH", "The window's size. [1440x900]", [&call](const std::string& text) {
     const auto [width, height] = splitAt(text, 'x');
@@ -139,32 +181,82 @@ void addTourParameters(CLI::App& command, Invocation& call) {
   }
 }
 
-void addFilterOptions(CLI::App& command, Invocation& call) {
-  addOption(command, "--bank", "NAME", "classic: ten octaves from 20 Hz. [classic]",
-            [](const std::string& text) {
-              if (text != "classic") throw UsageError(fmt::format("unknown bank '{}': use classic", text));
-            });
-  command.add_flag("--check", call.check, "Compare the loudest second with the double-precision reference.");
-  addOption(command, "--out", "FILE", "Write the sum of the bands as 32-bit float WAV.",
-            [&call](const std::string& text) {
-              call.outPath = pathFrom(text);
-              if (!call.outPath.endsWith(".wav", Qt::CaseInsensitive))
-                throw UsageError(fmt::format("--out writes a .wav file, not '{}'", text));
-            });
-  const auto takeGains = [&call](const std::vector<std::string>& gains) {
-    for (const std::string& gain : gains) {
-      auto [band, decibels] = splitAt(gain, '=');
-      if (decibels.starts_with('+')) decibels.remove_prefix(1);
-      const auto number = static_cast<int>(kBand.parse(band));
-      call.gainsDb[number] = kGain.parse(decibels);
-    }
-  };
-  command
-      .add_option_function<std::vector<std::string>>("--gain", takeGains,
-                                                     "A band's gain in that sum; bands count from 1.")
-      ->type_name("BAND=DB")
-      ->allow_extra_args(false)
-      ->needs("--out");
+void addBank(CLI::App& command, FilterOptions& options) {
+  addPath(command, "--bank", "NAME|FILE",
+          "octave, third-octave, 1/N down to 1/12, classic, or a file with a bank or taps. [octave]",
+          options.bank);
+}
+
+void addLevelOptions(CLI::App& command, FilterOptions& options) {
+  command.option_defaults()->group("Levels");
+  addBank(command, options);
+  addOption(command, "--from", "TIME", "Measure and write only from here on: seconds, m:ss or h:mm:ss.",
+            [&options](const std::string& text) { options.fromSeconds = parseTime("--from", text); });
+  addOption(command, "--to", "TIME", "And only up to here.",
+            [&options](const std::string& text) { options.toSeconds = parseTime("--to", text); });
+  addChoice(command, "--weighting", {"Z", "A", "C"}, "The frequency weighting of Leq and peak. [Z]",
+            [&options](int index) { options.weighting = static_cast<filter::Weighting>(index); });
+  CLI::Option* calibration = addOption(
+      command, "--calibration", "DB", "Also give dB SPL, with 0 dBFS at this level.",
+      [&options](const std::string& text) { options.calibrationDb = parseSigned(kCalibration, text); });
+  addOption(command, "--calibrator", "FILE=DB", "Or calibrate by a recorded tone of this level in dB SPL.",
+            [&options](const std::string& text) {
+              const std::size_t mark = text.rfind('=');
+              options.calibratorDb =
+                  kCalibrator.parse(mark == std::string::npos ? "" : text.substr(mark + 1));
+              options.calibratorPath = pathFrom(text.substr(0, mark));
+            })
+      ->excludes(calibration);
+  addPath(command, "--levels", "FILE", "Write the levels of all files as one CSV table.", options.levelsPath);
+  command.add_flag("--check", options.check,
+                   "Compare the loudest second with the double-precision reference.");
+  addOption(command, "--chunk", "FRAMES", "About how many frames to filter at a time. [auto]",
+            [&options](const std::string& text) { options.chunkFrames = std::llround(kChunk.parse(text)); });
+}
+
+void addExportOptions(CLI::App& command, FilterOptions& options) {
+  command.option_defaults()->group("Writing audio");
+  CLI::Option* out =
+      addPath(command, "--out", "FILE", "Write the mix of the bands as .wav or .flac.", options.outPath);
+  addPath(command, "--out-dir", "FOLDER", "Write each input's mix there, under the input's name.",
+          options.outFolder)
+      ->excludes(out);
+  addRepeated(
+      command, "--gain", "BAND=DB",
+      "A band's gain. BAND counts from 1, lowest first; below and above are what lies outside the bands.",
+      [&options](std::string_view text) {
+        const auto [band, decibels] = splitAt(text, '=');
+        options.gainOf(band).decibels = parseSigned(kGain, decibels);
+      });
+  addRepeated(command, "--mute", "BAND", "Leave a band out.",
+              [&options](std::string_view band) { options.gainOf(band).mute = true; });
+  addRepeated(command, "--solo", "BAND", "Leave out all bands that are not solo.",
+              [&options](std::string_view band) { options.gainOf(band).solo = true; });
+  addOption(command, "--out-gain", "DB", "A gain for all that is written. [0]",
+            [&options](const std::string& text) { options.outputGainDb = parseSigned(kOutputGain, text); });
+  command.add_flag("--each-band", options.eachBand, "Write a file for each band, in place of the mix.");
+  addChoice(command, "--format", {"wav", "flac"}, "For --out-dir. [wav]",
+            [&options](int index) { options.suffix = index == 0 ? "wav" : "flac"; });
+  addChoice(command, "--depth", {"16", "24", "float"}, "The samples' format. [float for WAV, 24 for FLAC]",
+            [&options](int index) { options.depth = static_cast<AudioFormat::Depth>(index); });
+  command.add_flag_callback(
+      "--no-dither", [&options] { options.dither = false; },
+      "Round to 16 or 24 bits without triangular dither.");
+}
+
+void addSavingOptions(CLI::App& command, FilterOptions& options) {
+  command.option_defaults()->group("Saving the bank");
+  addPath(command, "--save-bank", "FILE", "Save the bank, for --bank and the window.", options.saveBankPath);
+  CLI::Option* taps =
+      addPath(command, "--save-taps", "FILE", "Write the taps as .csv, .wav or .h.", options.tapsPath);
+  addChoice(command, "--taps-form", {"analyser", "equaliser", "mix"},
+            "Which taps; mix is the one filter that applies the gains. [analyser]",
+            [&options](int index) { options.tapsForm = static_cast<FilterOptions::TapsForm>(index); })
+      ->needs(taps);
+  addOption(
+      command, "--taps-rate", "HZ", "Their sample rate. [the first input's]",
+      [&options](const std::string& text) { options.tapsRate = static_cast<int>(kTapsRate.parse(text)); })
+      ->needs(taps);
 }
 
 }  // namespace
@@ -179,6 +271,7 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   CLI::App root("Watch GPU algorithms work. Without a command, opens the window on FILE.", "kernelscope");
   root.require_subcommand(0, 1);
   addRunOptions(root, call, tourSamples + ", " + filterSamples, tourMethods + ", " + filterMethods);
+  addBank(root, call.filter);
   addTourParameters(root, call);
 
   CLI::App& tour = *root.add_subcommand(
@@ -191,9 +284,12 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
             });
   addTourParameters(tour, call);
 
-  CLI::App& filter = *root.add_subcommand("filter", "Split a recording into bands and report their levels.");
-  addRunOptions(filter, call, filterSamples, filterMethods);
-  addFilterOptions(filter, call);
+  CLI::App& filter = *root.add_subcommand(
+      "filter", "Split recordings into bands, report their levels, and write them with gains.");
+  addRunOptions(filter, call, filterSamples, filterMethods, true);
+  addLevelOptions(filter, call.filter);
+  addExportOptions(filter, call.filter);
+  addSavingOptions(filter, call.filter);
 
   CLI::App& devices = *root.add_subcommand("devices", "List the devices that can be used.");
   addJson(devices, call);
@@ -224,6 +320,7 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     for (const QString& input : {call.source.path, call.source.comparePath, call.source.backdropPath})
       refuseOverwrite(input, output);
   }
+  call.filter.validate(call.screenshotPath);
   return call;
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <QSize>
-#include <map>
 
-#include "app/jobs/messages.h"
+#include "app/cli/filter_options.h"
 
 namespace ks::app {
 
@@ -17,13 +16,12 @@ struct Invocation {
   LoadRequest source;
   Settings settings;
   bool json = false;
-  bool check = false;
-  QString outPath;
-  std::map<int, double> gainsDb;
+  QString outPath;  ///< of a tour
+  FilterOptions filter;
 
   QString screenshotPath;
   std::string theme = "auto";
-  std::string view = "best";  ///< of a tour
+  std::string view = "best";
   QSize size{1440, 900};
 };
 

@@ -1,3 +1,5 @@
+#include "app/cli/terminal.h"
+
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -6,42 +8,19 @@
 #include <QJsonDocument>
 #include <cstdio>
 
-#include "app/cli/commands.h"
+#include "app/cli/filter_command.h"
 #include "app/formats/tour_export.h"
 
 namespace ks::app {
 namespace {
 
-/// Runs `request` to its end. Throws if it fails.
-RunLog await(Runner& runner, const Request& request) {
-  const bool showProgress = isatty(fileno(stderr)) != 0;
-  const auto clearProgress = [showProgress] {
-    if (showProgress) fmt::print(stderr, "\r{:50}\r", "");
-  };
+double secondsOf(const RunLog& log) {
+  return log.outcome ? log.outcome->seconds : 0;
+}
 
-  RunLog log;
-  QEventLoop loop;
-  QObject::connect(&runner, &Runner::updated, &loop, [&](const Update& update) {
-    log.add(update);
-    clearProgress();
-    if (update.venue && !update.venue->fallback.empty()) tell(update.venue->fallback);
-    for (const std::string& warning : update.warnings) tell("warning: " + warning);
-    if (showProgress && !log.progress.stage.isEmpty()) {
-      fmt::print(stderr, "{} {:.0f}%", log.progress.stage.toStdString(), 100 * log.progress.share);
-    }
-  });
-  QObject::connect(&runner, &Runner::finished, &loop, [&](const Outcome& outcome) {
-    log.outcome = outcome;
-    loop.quit();
-  });
-  runner.start(request);
-  loop.exec();
-  clearProgress();
-
-  const Outcome& outcome = log.outcome.value();
-  if (outcome.wrongUsage) throw UsageError(outcome.message);
-  if (outcome.kind != Outcome::Kind::Done) throw Error(outcome.message);
-  return log;
+void addOutcome(RunLog& log, Outcome outcome) {
+  outcome.seconds += secondsOf(log);
+  log.outcome = std::move(outcome);
 }
 
 void addKernels(Report& report, const RunLog& log) {
@@ -66,24 +45,85 @@ void addKernels(Report& report, const RunLog& log) {
   report.json["kernels"] = kernels;
 }
 
+}  // namespace
+
 void addCommon(Report& report, const RunLog& load, const RunLog& run) {
   QJsonArray warnings;
+  std::set<std::string> listed;
   for (const RunLog* log : {&load, &run}) {
-    for (const std::string& warning : log->warnings) warnings.append(QString::fromStdString(warning));
+    for (const std::string& warning : log->warnings) {
+      if (listed.insert(warning).second) warnings.append(QString::fromStdString(warning));
+    }
   }
-  const Venue& venue = run.venue.value();
+  report.json["seconds"] = secondsOf(run);
+  report.json["load_seconds"] = secondsOf(load);
+  report.json["warnings"] = warnings;
+  if (!run.venue) return;
+  const Venue& venue = *run.venue;
   report.json["device"] = QString::fromStdString(venue.device.label());
   report.json["device_id"] = QString::fromStdString(venue.device.id());
   report.json["method"] = QString::fromStdString(venue.method);
-  report.json["seconds"] = run.outcome->seconds;
-  report.json["load_seconds"] = load.outcome->seconds;
-  report.json["warnings"] = warnings;
   report.text +=
-      fmt::format("\nMethod {} on {}, {:.3f} s\n", venue.method, venue.device.label(), run.outcome->seconds);
+      fmt::format("\nMethod {} on {}, {:.3f} s\n", venue.method, venue.device.label(), secondsOf(run));
   addKernels(report, run);
 }
 
-}  // namespace
+RunLog Terminal::load(const LoadRequest& request) {
+  return await(session_.loader, request, {}, loads_);
+}
+
+RunLog Terminal::run(const Request& request, RunLog earlier) {
+  return await(session_.runner, request, std::move(earlier), runs_);
+}
+
+void Terminal::turnTo(const std::string& fileName) {
+  fileName_ = fileName;
+  said_.clear();
+}
+
+void Terminal::warn(const std::string& warning) {
+  if (!said_.insert(warning).second) return;
+  warnings_.push_back(warning.starts_with(fileName_) ? warning : fmt::format("{}: {}", fileName_, warning));
+  tell(fmt::format("warning: {}", warnings_.back()));
+}
+
+void Terminal::addTotals(Report& report) const {
+  addCommon(report, {.warnings = warnings_, .outcome = loads_.outcome}, runs_);
+}
+
+RunLog Terminal::await(Runner& runner, const Request& request, RunLog log, RunLog& total) {
+  const bool showProgress = isatty(fileno(stderr)) != 0;
+  const auto clearProgress = [showProgress] {
+    if (showProgress) fmt::print(stderr, "\r{:70}\r", "");
+  };
+
+  QEventLoop loop;
+  QObject::connect(&runner, &Runner::updated, &loop, [&](const Update& update) {
+    log.add(update);
+    total.add({.venue = update.venue, .timings = update.timings});
+    clearProgress();
+    if (update.venue && !update.venue->fallback.empty() && !std::exchange(saidFallback_, true))
+      tell(update.venue->fallback);
+    for (const std::string& warning : update.warnings) warn(warning);
+    if (showProgress && !log.progress.stage.isEmpty()) {
+      fmt::print(stderr, "{} {:.0f}% {:.30}", log.progress.stage.toStdString(), 100 * log.progress.share,
+                 fileName_);
+    }
+  });
+  QObject::connect(&runner, &Runner::finished, &loop, [&](const Outcome& outcome) {
+    addOutcome(log, outcome);
+    addOutcome(total, outcome);
+    loop.quit();
+  });
+  runner.start(request);
+  loop.exec();
+  clearProgress();
+
+  const Outcome& outcome = log.outcome.value();
+  if (outcome.wrongUsage) throw UsageError(outcome.message);
+  if (outcome.kind != Outcome::Kind::Done) throw Error(outcome.message);
+  return log;
+}
 
 void tell(std::string_view message) {
   const std::string line = fmt::format("kernelscope: {}\n", message);
@@ -95,34 +135,21 @@ void Report::print(bool asJson) const {
       asJson ? QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString() + "\n" : text;
   if (std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
     throw Error("cannot write to standard output");
+  if (!failure.empty()) throw Error(failure);
 }
 
 Report runInTerminal(Session& session, const Invocation& call, bool watched) {
-  const RunLog load = await(session.loader, call.source);
+  Terminal terminal(session);
+  if (call.filter.files.size() > 1) return FilterCommand(terminal, call, watched).runAll();
+  const RunLog load = terminal.load(call.source);
   const auto& input = std::get<Input>(load.picture);
-  RunLog run;
-  Report report;
-  if (const auto* problem = std::get_if<std::shared_ptr<const tour::Problem>>(&input)) {
-    if (!call.outPath.isEmpty()) tourFormatOf(call.outPath, **problem);  // refused before the work, not after
-    run = await(session.runner, TourRequest{*problem, call.settings, call.outPath,
-                                            watched ? std::optional(tour::Watch()) : std::nullopt});
-    report = tourReport(**problem, run, load.findings.tour.get());
-  } else {
-    const auto& signal = std::get<std::shared_ptr<const filter::Signal>>(input);
-    if (!call.outPath.isEmpty()) {
-      ExportRequest request{.signal = signal, .settings = call.settings, .path = call.outPath};
-      for (const auto& [band, decibels] : call.gainsDb) {
-        request.gains.bands.resize(band);
-        request.gains.bands.back().decibels = decibels;
-      }
-      await(session.runner, request);
-    }
-    run = await(
-        session.runner,
-        FilterRequest{
-            .signal = signal, .settings = call.settings, .plots = watched, .check = watched || call.check});
-    report = filterReport(*signal, run);
-  }
+  if (workbenchOf(input) == Workbench::Filter) return FilterCommand(terminal, call, watched).runOne(load);
+
+  const auto& problem = std::get<std::shared_ptr<const tour::Problem>>(input);
+  if (!call.outPath.isEmpty()) tourFormatOf(call.outPath, *problem);  // refused before the work, not after
+  const RunLog run = terminal.run(TourRequest{problem, call.settings, call.outPath,
+                                              watched ? std::optional(tour::Watch()) : std::nullopt});
+  Report report = tourReport(*problem, run, load.findings.tour.get());
   addCommon(report, load, run);
   return report;
 }

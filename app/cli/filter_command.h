@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "app/cli/terminal.h"
+#include "app/formats/file.h"
+#include "app/formats/levels_file.h"
+#include "gpu/filter/mask.h"
+
+namespace ks::app {
+
+using Verdicts = std::vector<std::optional<filter::Verdict>>;
+
+/// `run` holds the levels, and any files that were written. There is a verdict for each band.
+Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdicts& verdicts,
+                    std::optional<double> calibrationDb);
+
+/// `kernelscope filter`. Failures throw UsageError or Error.
+class FilterCommand {
+ public:
+  /// Reads the bank and opens the outputs that all files share, so that a mistake shows before the work.
+  FilterCommand(Terminal& terminal, const Invocation& call, bool watched);
+
+  /// For the one recording that `load` holds.
+  Report runOne(const RunLog& load);
+
+  /// For several files. One that fails does not stop the others.
+  Report runAll();
+
+ private:
+  Report measure(const QString& path, RunLog load, bool withKernels);
+  double calibrate();
+  void refuseUnknownBands(int sampleRate) const;
+  void saveTaps(int sampleRate);
+  const Verdicts& verdictsOn(const filter::Bank& bank);
+  void saveLevels();
+
+  Terminal& terminal_;
+  const Invocation& call_;
+  const FilterOptions& options_;
+  bool watched_;
+  std::vector<std::string> warnings_;  ///< on the bank and the calibrator
+  filter::BankSpec bank_;
+  std::optional<double> calibrationDb_;
+  LevelsTable levels_;
+  std::optional<OutputFile> levelsFile_;
+  bool savedTaps_ = false;
+  std::map<int, Verdicts> verdicts_;  ///< by sample rate
+};
+
+}  // namespace ks::app

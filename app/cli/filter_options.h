@@ -1,0 +1,61 @@
+#pragma once
+
+#include "app/jobs/messages.h"
+
+namespace ks::app {
+
+/// The flags of `filter`.
+struct FilterOptions {
+  enum class TapsForm { Analyser, Equaliser, Mix };
+
+  QStringList files;  ///< none for a sample
+  QString bank = "octave";
+  bool check = false;
+  std::int64_t chunkFrames = 0;
+  std::optional<double> fromSeconds;
+  std::optional<double> toSeconds;
+
+  filter::Weighting weighting = filter::Weighting::Z;
+  std::optional<double> calibrationDb;
+  QString calibratorPath;
+  double calibratorDb = 0;
+  QString levelsPath;
+
+  filter::Gains gains;
+  QString outPath;
+  QString outFolder;
+  QString suffix;  ///< "wav" or "flac", if it was asked for
+  std::optional<AudioFormat::Depth> depth;
+  bool dither = true;
+  bool eachBand = false;
+  double outputGainDb = 0;
+
+  QString saveBankPath;
+  QString tapsPath;
+  TapsForm tapsForm = TapsForm::Analyser;
+  std::optional<int> tapsRate;
+
+  /// The gain of a band by its number from 1, or of the remainder "below" or "above". Throws UsageError.
+  filter::Gain& gainOf(std::string_view band);
+
+  /// Where the audio of an input goes; empty if none is written.
+  QString outPathFor(const QString& input) const;
+
+  /// Every file that is read.
+  QStringList inputs() const;
+
+  /// Throws UsageError for flags that contradict each other, and for outputs that would replace an input or
+  /// each other.
+  void validate(const QString& screenshotPath) const;
+
+  /// The bank of that name, or from that file.
+  filter::BankSpec readBank(std::vector<std::string>& warnings) const;
+
+  /// Nothing for all of the signal. Throws Error if none of it is in the range.
+  std::optional<filter::Range> rangeOf(const filter::Signal& signal) const;
+};
+
+/// Seconds, m:ss or h:mm:ss, each with any fraction. Throws UsageError, naming the flag.
+double parseTime(std::string_view flag, std::string_view text);
+
+}  // namespace ks::app
