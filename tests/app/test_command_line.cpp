@@ -1,42 +1,9 @@
 // Runs the real program, without a display.
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QProcess>
-
-#include "tests/support/fixtures.h"
+#include "tests/support/program.h"
 
 using namespace ks;
 using namespace ks::test;
-
-namespace {
-
-struct Result {
-  int status;
-  QByteArray out;
-  QString err;
-
-  QJsonObject json() const { return QJsonDocument::fromJson(out).object(); }
-};
-
-Result kernelscope(const QStringList& arguments) {
-  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-  for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) environment.remove(name);
-  QProcess process;
-  process.setProcessEnvironment(environment);
-  process.start(KS_PROGRAM, arguments);
-  const bool exited = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
-  return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
-}
-
-void checkCommonKeys(const QJsonObject& json) {
-  QVERIFY(json["device"].isString() && json["method"].isString() && json["warnings"].isArray());
-  QVERIFY(json["seconds"].toDouble() > 0);
-  const QJsonObject kernel = json["kernels"].toArray().first().toObject();
-  QVERIFY(kernel["name"].isString() && kernel["calls"].toInt() > 0 && kernel["total_ms"].toDouble() > 0);
-}
-
-}  // namespace
 
 class TestCommandLine : public QObject {
   Q_OBJECT
@@ -166,7 +133,8 @@ class TestCommandLine : public QObject {
     QCOMPARE(cities.status, 0);
     KS_VERIFY_CONTAINS(cities.err, "no display");
     QVERIFY(cities.out.contains("Length 6482 "));
-    QVERIFY(kernelscope({"--sample", "impulse"}).out.contains("58001"));
+    QVERIFY(kernelscope({"--sample", "impulse"}).out.contains("24347"));
+    QVERIFY(kernelscope({"--sample", "impulse", "--bank", "classic"}).out.contains("58001"));
   }
 
   void aScreenshotNeedsNoDisplay() {
@@ -223,6 +191,25 @@ class TestCommandLine : public QObject {
     add("filter --method warp", 2, "unknown method");
     add("filter --gain 3 --out x.wav", 2, "BAND=DB");
     add("filter --gain 11=3 --out x.wav", 2, "no band 11");
+    add("filter --gain 0=3 --out x.wav", 2, "number from 1");
+    add("filter --mute 3", 2, "need --out");
+    add("filter --depth 16", 2, "need --out");
+    add("filter --out x.mp3", 2, ".wav or .flac");
+    add("filter --out x.flac --depth float", 2, "FLAC has no float");
+    add("filter --out x.wav --format flac", 2, "contradicts");
+    add("filter --out no/such/folder/x.wav", 1, "cannot write");
+    add("filter --levels no/such/folder/x.csv", 1, "cannot write");
+    add("filter --out x.wav --levels ./x.wav", 2, "would replace the table of levels");
+    add("filter a.wav b.wav --out x.wav", 2, "--out-dir");
+    add("filter --bank quarter", 2, "unknown bank");
+    add("filter --bank 1/24", 2, "12");
+    add("filter --bank missing.json", 1, "missing.json: there is no such file");
+    add("filter --bank classic --solo below --out x.wav", 2, "no such remainder");
+    add("filter --weighting B", 2, "Z|A|C");
+    add("filter --from 1:75", 2, "m:ss");
+    add("filter --from 2 --to 1", 2, "later than");
+    add("filter --from 1:00:00", 1, "no audio between");
+    add("filter --calibrator tone.wav", 2, "FILE=DB");
     add("--size 10x10", 2, "width");
   }
   void failures() {

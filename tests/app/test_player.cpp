@@ -102,20 +102,22 @@ class TestPlayer : public QObject {
  private Q_SLOTS:
   void initTestCase() {
     const QString socket = folder_.filePath("socket");
-    for (const char* name : {"HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "PULSE_RUNTIME_PATH", "PULSE_STATE_PATH"})
+    for (const char* name :
+         {"HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "PULSE_RUNTIME_PATH", "PULSE_STATE_PATH"})
       qputenv(name, QFile::encodeName(folder_.path()));
     qputenv("PULSE_SERVER", "unix:" + QFile::encodeName(socket));
     qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     qputenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:");
     for (const char* name : {"DISPLAY", "PULSE_SINK", "PULSE_LATENCY_MSEC"}) qunsetenv(name);
     if (serverless_) return;
-    if (QStandardPaths::findExecutable("pulseaudio").isEmpty() || QStandardPaths::findExecutable("parec").isEmpty())
+    if (QStandardPaths::findExecutable("pulseaudio").isEmpty() ||
+        QStandardPaths::findExecutable("parec").isEmpty())
       QSKIP("pulseaudio and parec are not installed");
     // Without rewinds, what the monitor has given is final, and the sink never runs far ahead.
-    server_.start("pulseaudio",
-                  {"-n", "--daemonize=no", "--exit-idle-time=120", "--use-pid-file=no", "--realtime=no",
-                   "--high-priority=no", "-L", "module-null-sink sink_name=test rate=48000 format=float32le norewinds=1",
-                   "-L", "module-native-protocol-unix auth-anonymous=1 socket=" + socket});
+    server_.start("pulseaudio", {"-n", "--daemonize=no", "--exit-idle-time=120", "--use-pid-file=no",
+                                 "--realtime=no", "--high-priority=no", "-L",
+                                 "module-null-sink sink_name=test rate=48000 format=float32le norewinds=1",
+                                 "-L", "module-native-protocol-unix auth-anonymous=1 socket=" + socket});
     QVERIFY2(soon([&] { return QFileInfo::exists(socket); }), server_.readAllStandardError());
   }
 
@@ -131,7 +133,8 @@ class TestPlayer : public QObject {
       child.setEnvironment(QProcess::systemEnvironment() << "KERNELSCOPE_TEST_NO_SERVER=1");
       child.start(QCoreApplication::applicationFilePath(), {QTest::currentTestFunction()});
       QVERIFY(child.waitForFinished(4 * kPatienceMs));
-      QVERIFY2(child.exitStatus() == QProcess::NormalExit && child.exitCode() == 0, child.readAllStandardOutput());
+      QVERIFY2(child.exitStatus() == QProcess::NormalExit && child.exitCode() == 0,
+               child.readAllStandardOutput());
       return;
     }
     Player player;
@@ -155,7 +158,8 @@ class TestPlayer : public QObject {
       connect(&player, &Player::moved, this, [&](qint64 frame) { starts.push_back(recorder.now() - frame); });
       player.setSignal(signal);
       player.play();
-      if (!soon([&] { return !player.playing(); }) || player.position() != 0) return "it did not end and rewind";
+      if (!soon([&] { return !player.playing(); }) || player.position() != 0)
+        return "it did not end and rewind";
       recorder.pass(kTenth);
       const std::int64_t start = find(recorder.channel(0), whole.channels[0]);
       if (start < 0 || find(recorder.channel(1), whole.channels[1]) != start) return "other samples arrived";
@@ -186,8 +190,8 @@ class TestPlayer : public QObject {
       player.setMix({.fraction = fraction}, allAt(-20));
       if (!recorder.reaches(kToneLevel / 10)) return "the gain was not heard";
       const std::vector<float> after = recorder.channel(0, asked);
-      const std::int64_t delay =
-          after.rend() - std::find_if(after.rbegin(), after.rend(), [](float sample) { return sample > 0.055; });
+      const std::int64_t delay = after.rend() - std::find_if(after.rbegin(), after.rend(),
+                                                             [](float sample) { return sample > 0.055; });
       qInfo("the gain was in effect after %.1f ms", 1e3 * static_cast<double>(delay) / kRate);
       return delay > kTenth ? "the gain came late" : clicksIn(recorder);
     });
@@ -235,7 +239,8 @@ class TestPlayer : public QObject {
       player.play();
       if (!soon([&] { return player.position() > loop.first; })) return "the loop was not reached";
       recorder.pass(4 * loop.count);
-      if (player.position() < loop.first || player.position() > loop.end()) return "the playhead left the loop";
+      if (player.position() < loop.first || player.position() > loop.end())
+        return "the playhead left the loop";
       const std::vector<float> heard = recorder.channel(1);
       const std::int64_t first = find(heard, start);
       for (const std::int64_t round : {1, 2}) {

@@ -57,8 +57,8 @@ struct Watched {
   };
 
   Signal whole = noise(48000, 1, 400'000);
-  std::shared_ptr<const Signal> signal = std::make_shared<const Signal>(
-      Signal{"watched", 48000, {{}}, Stream{whole.frames(), [this] { return std::make_unique<Reader>(*this); }}});
+  std::shared_ptr<const Signal> signal = std::make_shared<const Signal>(Signal{
+      "watched", 48000, {{}}, Stream{whole.frames(), [this] { return std::make_unique<Reader>(*this); }}});
   int jumps = 0;
   std::function<void()> onRead;
 };
@@ -89,7 +89,8 @@ class TestPlayback : public QObject {
         for (const std::vector<float>& channel : signal.channels) {
           const Range reach = Range{frame - half, 2 * half + 1}.overlap({0, signal.frames()});
           double sum = 0;
-          for (std::int64_t at = reach.first; at < reach.end(); ++at) sum += taps[frame - at + half] * channel[at];
+          for (std::int64_t at = reach.first; at < reach.end(); ++at)
+            sum += taps[frame - at + half] * channel[at];
           expected.push_back(static_cast<float>(sum));
         }
       }
@@ -109,7 +110,8 @@ class TestPlayback : public QObject {
     KS_VERIFY_NEAR(sides({0, 0, 1, 0, 0, 0})[0], sides({0, 0, 1, 0, 0, 0})[1], 1e-6);
     KS_VERIFY_NEAR(sides({0, 0, 0, 0, 1, 0})[1], 0, 1e-6);
     for (const int channels : {3, 4, 5, 6, 7, 8, 9, 64}) {
-      KS_VERIFY_NEAR(largestDifference(sides(std::vector<float>(channels, 1)), std::vector{1.0F, 1.0F}), 0, 1e-5);
+      KS_VERIFY_NEAR(largestDifference(sides(std::vector<float>(channels, 1)), std::vector{1.0F, 1.0F}), 0,
+                     1e-5);
       for (int channel = 0; channel < channels; ++channel) {
         std::vector<float> frame(channels);
         frame[channel] = 1;

@@ -21,7 +21,8 @@ inline std::shared_ptr<const filter::Signal> tone(int sampleRate, int channels, 
     const double turns = hertz * static_cast<double>(frame) / sampleRate;
     samples[frame] = static_cast<float>(kToneLevel * std::sin(2 * std::numbers::pi * turns));
   }
-  return std::make_shared<const filter::Signal>(filter::Signal{"tone", sampleRate, std::vector(channels, samples)});
+  return std::make_shared<const filter::Signal>(
+      filter::Signal{"tone", sampleRate, std::vector(channels, samples)});
 }
 
 /// Every band and both remainders at one gain.
@@ -51,8 +52,8 @@ inline float largestDifference(std::span<const float> a, std::span<const float> 
   return largest;
 }
 
-/// A steady tone follows from its last two samples. This is the most by which that fails, at 48 kHz: 0.065 for
-/// a cut at a zero crossing and 0.5 for one at a crest, but under 0.001 for a fade.
+/// A steady tone follows from its last two samples. This is the most by which that fails, at 48 kHz: 0.065
+/// for a cut at a zero crossing and 0.5 for one at a crest, but under 0.001 for a fade.
 inline double worstClick(std::span<const float> samples) {
   const double twiceCosine = 2 * std::cos(2 * std::numbers::pi * kToneHz / 48000);
   double worst = 0;
