@@ -58,8 +58,10 @@ AudioLine::AudioLine(const QAudioDevice& device, std::shared_ptr<const filter::S
   block_.resize(blockAt(format_.sampleRate()));
   if (format_.sampleRate() != signal_->sampleRate) {
     unconverted_.resize(blockAt(signal_->sampleRate));
+    // The work grows with the higher rate, and this thread has little time.
+    const int quality = signal_->sampleRate > 96'000 ? SRC_SINC_FASTEST : SRC_SINC_MEDIUM_QUALITY;
     int error = 0;
-    resampler_.reset(src_callback_new(supply, SRC_SINC_MEDIUM_QUALITY, format_.channelCount(), &error, this));
+    resampler_.reset(src_callback_new(supply, quality, format_.channelCount(), &error, this));
     if (!resampler_) throw Error(fmt::format("cannot resample: {}", src_strerror(error)));
   }
   sink_.setBufferSize(format_.bytesForDuration(kBufferMicroseconds));

@@ -69,10 +69,23 @@ void Playback::follow(const Cue& cue, const std::stop_token& stop) {
   if (newBank) {
     equaliser_.reset();
     equaliser_ = designEqualiser(cue.bank, signal_->sampleRate, stop);
+    factors_.assign(equaliser_->bank.size(), 0);
+    taps_.assign(2 * equaliser_->bank.longestHalf() + 1, 0);
   }
-  if (newBank || cue.gains != cue_.gains) convolver_->setFilter(mixFilter(*equaliser_, cue.gains).taps);
+  if (newBank || cue.gains != cue_.gains) remix(cue.gains);
   convolver_->setBypass(cue.original);
   cue_ = cue;
+}
+
+// The taps are those of mixFilter. A fine bank has millions, and a fader changes only one band's.
+void Playback::remix(const Gains& gains) {
+  const std::vector<double> factors = equaliser_->factors(gains);
+  for (std::size_t index = 0; index < factors.size(); ++index) {
+    const double change = factors[index] - factors_[index];
+    if (change != 0) addCentred(equaliser_->bank.bands[index], change, taps_);
+  }
+  factors_ = factors;
+  convolver_->setFilter(taps_);
 }
 
 // A loop's last frames fade over to those before its start, so that the jump itself changes nothing.

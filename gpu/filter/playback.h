@@ -52,6 +52,7 @@ class Playback {
   bool hasRoom() const { return written_ - taken_ + step_ <= capacity_; }
   bool hasWork() const { return wanted_.playing && (spliced_ != version_ || hasRoom()); }
   void follow(const Cue& cue, const std::stop_token& stop);
+  void remix(const Gains& gains);
   void render(Piece& piece);
   void splice(const Cue& cue, int version, const std::stop_token& stop);
   void write(const Piece& piece, std::int64_t from, std::int64_t blended);
@@ -65,6 +66,8 @@ class Playback {
   // The worker's own.
   std::optional<Convolver> convolver_;
   std::optional<Equaliser> equaliser_;
+  std::vector<double> factors_;  ///< with which its bands are in `taps_`
+  std::vector<double> taps_;
   Cue cue_;
   std::int64_t cursor_ = 0;  ///< the frame of the signal to render next
 

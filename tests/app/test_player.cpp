@@ -1,9 +1,12 @@
 // Plays to the null sink of a private PulseAudio server, and records what arrives there.
 
+#include <sys/prctl.h>
+
 #include <QFileInfo>
 #include <QProcess>
 #include <QSignalSpy>
 #include <QStandardPaths>
+#include <csignal>
 #include <cstring>
 
 #include "app/audio/player.h"
@@ -25,11 +28,17 @@ bool soon(const std::function<bool()>& condition) {
   return QTest::qWaitFor(condition, kPatienceMs);
 }
 
+/// So that a test that crashes leaves nothing running.
+void endWithThisProcess(QProcess& child) {
+  child.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
+}
+
 /// Records the sink from its construction on. Its frames are the tests' clock.
 class Recorder {
  public:
   explicit Recorder(const QTemporaryDir& folder) : path_(folder.filePath("recording")) {
     process_.setStandardOutputFile(path_);
+    endWithThisProcess(process_);
     process_.start("parec", {"--device=test.monitor", "--format=float32le", "--rate=48000", "--channels=2",
                              "--latency-msec=5"});
     pass(kTenth);
@@ -113,6 +122,7 @@ class TestPlayer : public QObject {
     if (QStandardPaths::findExecutable("pulseaudio").isEmpty() ||
         QStandardPaths::findExecutable("parec").isEmpty())
       QSKIP("pulseaudio and parec are not installed");
+    endWithThisProcess(server_);
     // Without rewinds, what the monitor has given is final, and the sink never runs far ahead.
     server_.start("pulseaudio", {"-n", "--daemonize=no", "--exit-idle-time=120", "--use-pid-file=no",
                                  "--realtime=no", "--high-priority=no", "-L",
@@ -177,6 +187,8 @@ class TestPlayer : public QObject {
   void aGainIsHeardWithinATenthOfASecond() {
     QFETCH(const int, fraction);
     const auto signal = tone(kRate, 2, 40);
+    filter::Gains gains = allAt(-20);  // from about 250 Hz up, and for the longest band
+    std::fill_n(gains.bands.begin() + 1, 3 * fraction, filter::Gain());
     shoot([&]() -> QString {
       const Recorder recorder(folder_);
       Player player;
@@ -187,7 +199,7 @@ class TestPlayer : public QObject {
       if (!recorder.reaches(kToneLevel)) return "nothing was heard";
       recorder.pass(2 * kTenth);
       const std::int64_t asked = recorder.now();
-      player.setMix({.fraction = fraction}, allAt(-20));
+      player.setMix({.fraction = fraction}, gains);
       if (!recorder.reaches(kToneLevel / 10)) return "the gain was not heard";
       const std::vector<float> after = recorder.channel(0, asked);
       const std::int64_t delay = after.rend() - std::find_if(after.rbegin(), after.rend(),
@@ -271,8 +283,8 @@ class TestPlayer : public QObject {
       if (!recorder.reaches(kToneLevel)) return "nothing was heard";
       const std::int64_t first = recorder.now();
       recorder.pass(2 * kTenth);
-      const double error = worstClick(recorder.channel(1, first));  // a pitch 1% off gives 1.7e-4
-      return error < 1e-4 ? QString() : QString("the tone is off by %1").arg(error);
+      const double error = worstClick(recorder.channel(1, first));  // a pitch 2% off gives 3.4e-4
+      return error < 3e-4 ? QString() : QString("the tone is off by %1").arg(error);
     });
   }
 

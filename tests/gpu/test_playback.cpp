@@ -124,7 +124,8 @@ class TestPlayback : public QObject {
     const auto signal = std::make_shared<const Signal>(noise(48000, 2, 150'000));
     Deck deck(signal);
     deck.play(deck.playback.fadeFrames());
-    KS_VERIFY_NEAR(largestDifference(deck.play(150'000), signal->channels[0]), 0, 5e-6);
+    const std::vector<float> heard = deck.play(150'000);
+    KS_VERIFY_NEAR(largestDifference(heard, signal->channels[0]), 0, 5e-6);
     QCOMPARE(deck.place.frame, 150'000);
     QVERIFY(!deck.place.ended);
     deck.play(1000);
@@ -147,7 +148,8 @@ class TestPlayback : public QObject {
     deck.cue.original = true;
     deck.play(deck.playback.fadeFrames());
     const Range last{deck.place.frame, 5000};
-    KS_VERIFY_NEAR(largestDifference(deck.play(last.count), part(watched.whole, last)), 0, 2e-6);
+    const std::vector<float> heard = deck.play(last.count);
+    KS_VERIFY_NEAR(largestDifference(heard, part(watched.whole, last)), 0, 2e-6);
     QCOMPARE(watched.jumps, 0);
   }
 
@@ -176,7 +178,8 @@ class TestPlayback : public QObject {
     deck.seek(loop.first);
     deck.play(deck.playback.fadeFrames());
     for (int round = 0; round < 20; ++round) {
-      KS_VERIFY_NEAR(largestDifference(deck.play(plain.count), part(*signal, plain)), 0, 5e-6);
+      const std::vector<float> heard = deck.play(plain.count);
+      KS_VERIFY_NEAR(largestDifference(heard, part(*signal, plain)), 0, 5e-6);
       deck.play(deck.playback.fadeFrames());
       QCOMPARE(deck.place.frame, loop.end());
     }

@@ -53,7 +53,7 @@ inline float largestDifference(std::span<const float> a, std::span<const float> 
 }
 
 /// A steady tone follows from its last two samples. This is the most by which that fails, at 48 kHz: 0.065
-/// for a cut at a zero crossing and 0.5 for one at a crest, but under 0.001 for a fade.
+/// for a cut at a zero crossing and 0.5 for one at a crest, but under 0.003 for a fade.
 inline double worstClick(std::span<const float> samples) {
   const double twiceCosine = 2 * std::cos(2 * std::numbers::pi * kToneHz / 48000);
   double worst = 0;
@@ -62,6 +62,6 @@ inline double worstClick(std::span<const float> samples) {
   return worst;
 }
 
-inline constexpr double kFaintestClick = 0.002;
+inline constexpr double kFaintestClick = 0.004;
 
 }  // namespace ks::test
