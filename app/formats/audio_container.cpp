@@ -8,6 +8,8 @@ namespace {
 
 constexpr quint64 kUnknownSize = 0xFFFFFFFF;
 constexpr int kMostChunks = 1000;
+constexpr int kMp2Codec = 0x50;
+constexpr int kMp3Codec = 0x55;
 
 template <class Number>
 Number numberAt(QIODevice& file, qint64 offset, bool bigEndian = false) {
@@ -75,6 +77,11 @@ void checkWave(QIODevice& file, ContainerCheck& check) {
     const auto size = numberAt<quint32>(file, chunk + 4, check.bigEndian);
     const qint64 body = chunk + 8;
     if (name == "ds64") longSizeAt = body + 8;
+    if (name == "fmt ") check.waveCodec = numberAt<quint16>(file, body, check.bigEndian);
+    if (name == "data" && (check.waveCodec == kMp3Codec || check.waveCodec == kMp2Codec)) {
+      check.start = body;
+      return;
+    }
     if (name == "data") {
       const bool isLong = longSizeAt >= 0 && size == kUnknownSize;
       checkWaveData(file, check, body, isLong ? numberAt<quint64>(file, longSizeAt) : size, !isLong);
@@ -141,8 +148,11 @@ ContainerCheck checkContainer(QIODevice& file) {
   if (magic == "BW64") check.patches.push_back({check.start, "RF64"});  // the same, under ITU's name
   if (magic == "RIFF" || magic == "RIFX" || magic == "RF64" || magic == "BW64") checkWave(file, check);
   if (magic == "riff") checkWave64(file, check);
-  if (magic == "FORM")
-    check.truncated = promises(numberAt<quint32>(file, check.start + 4, true) + quint64{7});
+  if (magic == "FORM") {
+    const quint64 size = numberAt<quint32>(file, check.start + 4, true);
+    const bool piped = size >> 16 == 0x7F00;  // what SoX writes when it cannot know
+    check.truncated = !piped && promises(size + 7);
+  }
   if (magic == ".snd") {
     const quint64 size = numberAt<quint32>(file, check.start + 8, true);
     check.truncated = size != kUnknownSize && promises(numberAt<quint32>(file, check.start + 4, true) + size);

@@ -13,8 +13,9 @@ struct Patch {
 
 /// The faults in an audio file's wrapping that libsndfile passes over in silence, or stumbles on.
 struct ContainerCheck {
-  qint64 start = 0;  ///< after any ID3 tags
+  qint64 start = 0;  ///< after any ID3 tags, and after the header of a WAV that wraps an MP3
   std::vector<Patch> patches;
+  int waveCodec = 0;  ///< the format tag of a WAV
 
   /// Where the samples start, if the header's size for them is no use.
   qint64 endlessFrom = -1;

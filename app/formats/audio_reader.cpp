@@ -53,13 +53,10 @@ void settleLength(const Reading& reading, Encoding& encoding) {
     return;
   }
   AudioCursor cursor(file);
-  const std::int64_t step = (1 << 20) / encoding.channels;
-  std::int64_t frames = 0;
-  for (std::int64_t got = step; got == step;) {
-    reading.progress(stated ? static_cast<double>(frames) / static_cast<double>(*stated + 1) : 0);
-    frames += got = cursor.skip(step);
-    checkLength(reading, frames);
-  }
+  const std::int64_t frames = cursor.count([&](std::int64_t done) {
+    reading.progress(stated ? static_cast<double>(done) / static_cast<double>(*stated + 1) : 0);
+    checkLength(reading, done);
+  });
   encoding.damaged = encoding.damaged || frames < stated.value_or(0) || cursor.stumbled();
   encoding.statedFrames = frames;
 }

@@ -107,6 +107,19 @@ bool AudioCursor::reaches(std::int64_t frame) {
   return (count == frame || jump(frame - count)) && skip(count) == count;
 }
 
+std::int64_t AudioCursor::count(const std::function<void(std::int64_t)>& onTheWay) {
+  const std::int64_t step = (1 << 20) / file_.encoding().channels;
+  std::int64_t frames = 0;
+  do {
+    onTheWay(frames);
+    const std::int64_t got = skip(step);
+    if (got > 0) frames = next_;
+    stumbled_ = stumbled();
+    if (got < step) passDamage(next_);
+  } while (decoder_);
+  return frames;
+}
+
 // Leaves `next_` short of `frame` if there is no way there.
 void AudioCursor::moveTo(std::int64_t frame) {
   if (decoder_ && frame == next_) return;

@@ -50,12 +50,13 @@ class AudioCursor {
   /// Whether the decoder can jump to just before `frame` and read up to it.
   bool reaches(std::int64_t frame);
 
-  /// Decodes up to `frames` more, to no place. Returns how many there were.
-  std::int64_t skip(std::int64_t frames);
+  /// Decodes the whole file, to no place, and returns its length. Calls `onTheWay` with the frames so far.
+  std::int64_t count(const std::function<void(std::int64_t)>& onTheWay);
 
-  bool stumbled() const { return decoder_ && decoder_->stumbled(); }
+  bool stumbled() const { return stumbled_ || (decoder_ && decoder_->stumbled()); }
 
  private:
+  std::int64_t skip(std::int64_t frames);
   void restart();
   bool jump(std::int64_t frame);
   void moveTo(std::int64_t frame);
@@ -65,6 +66,7 @@ class AudioCursor {
   std::unique_ptr<Decoder> decoder_;
   std::int64_t next_ = 0;  ///< the frame that the decoder gives next
   filter::Range lost_;     ///< the last stretch that could not be decoded
+  bool stumbled_ = false;  ///< while counting
   std::vector<float> scratch_;
 };
 

@@ -42,6 +42,15 @@ SampleRows inOggOrder(const SampleRows& rows) {
   return sorted;
 }
 
+/// libsndfile calls a WAV malformed if it does not know its codec.
+std::optional<std::string> foreignCodec(int tag) {
+  if (isAnyOf(tag, {0, 1, 2, 3, 6, 7, 0x11, 0x31, 0x38, 0x40, 0xFFFE})) return std::nullopt;
+  if (isAnyOf(tag, {0xFF, 0x1610})) return "it is AAC inside WAV";
+  if (isAnyOf(tag, {0x160, 0x161, 0x162, 0x163})) return "it is WMA inside WAV";
+  if (isAnyOf(tag, {0x92, 0x2000})) return "it is AC-3 inside WAV";
+  return fmt::format("it is a WAV with codec {:#06x}", tag);
+}
+
 /// How to show libsndfile a file.
 struct View {
   qint64 start = 0;
@@ -102,7 +111,7 @@ std::optional<Encoding> examineSound(const Reading& reading, QFile& file, const 
     reading.fail(
         fmt::format("the audio cannot be decoded ({}); if another program plays it, convert it to WAV "
                     "or FLAC there",
-                    io.whyNotOpen));
+                    foreignCodec(container.waveCodec).value_or(io.whyNotOpen)));
   };
   if (!open()) return std::nullopt;
 

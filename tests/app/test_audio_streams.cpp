@@ -74,6 +74,15 @@ app::WrittenAudio writeMono(const QString& path, AudioFormat format, std::span<c
   return writer.commit();
 }
 
+/// Random bytes, with runs of what look like MP3 frames at another rate.
+QByteArray junk(int size) {
+  Random random;
+  QByteArray bytes(size, '\0');
+  for (char& byte : bytes) byte = static_cast<char>(random.below(256));
+  for (int at = 1000; at < 1500; at += 72) bytes.replace(at, 4, "\xFF\xE3\x18\xC4");
+  return bytes;
+}
+
 constexpr int kMp3 = SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III;
 constexpr int kFlac = SF_FORMAT_FLAC | SF_FORMAT_PCM_16;
 constexpr int kVorbis = SF_FORMAT_OGG | SF_FORMAT_VORBIS;
@@ -160,13 +169,22 @@ class TestAudioStreams : public QObject {
       QVERIFY(cut.signal.frames() > kChirpFrames / 2 && cut.signal.frames() < kChirpFrames);
       if (format == kWave64 || format == kRifx) continue;
 
-      path = writeFile(folder_, "holed", bytes.replace(bytes.size() / 2, 2000, QByteArray(2000, 'x')));
+      path = writeFile(folder_, "holed", bytes.replace(bytes.size() / 2, 2000, junk(2000)));
       checkBothWays(path, 10'000);
       const Loaded holed = load(path);
       KS_VERIFY_CONTAINS(holed.said(), "damaged");
       QVERIFY(peakOf(std::span(holed.signal.channels[0]).subspan(220'000, 1000)) > 0.3);
       if (format == kFlac) KS_VERIFY_NEAR(holed.signal.channels[0][300'000], chirp(300'000, 0), 1e-4);
     }
+  }
+
+  void aFlacOfUnknownLengthIsCountedPastDamage() {
+    QByteArray bytes = readFile(writeChirps(folder_, kFlac, 2));
+    bytes.replace(22, 4, QByteArray(4, '\0')).replace(bytes.size() / 2, 2000, junk(2000));
+    const Loaded holed = load(writeFile(folder_, "piped.flac", bytes));
+    QCOMPARE(holed.signal.frames(), kChirpFrames);
+    KS_VERIFY_CONTAINS(holed.said(), "damaged");
+    KS_VERIFY_NEAR(holed.signal.channels[1][300'000], chirp(300'000, 1), 1e-4);
   }
 
   void anMp3WithoutAnIndexIsReadToItsEnd() {
@@ -176,6 +194,8 @@ class TestAudioStreams : public QObject {
       KS_VERIFY_NEAR(static_cast<double>(bare.signal.frames()), kChirpFrames + 1152, 1152);
       QCOMPARE(bare.said(), "");
     }
+    const QByteArray wrapped = plain_.left(44).replace(20, 1, "\x55") + bytes;
+    QCOMPARE(load(writeFile(folder_, "wrapped.wav", wrapped)).signal.frames(), kChirpFrames);
     QVERIFY(load(writeFile(folder_, "twice.mp3", bytes + bytes)).signal.frames() >= 2 * kChirpFrames);
   }
 
@@ -213,6 +233,9 @@ class TestAudioStreams : public QObject {
     KS_VERIFY_CONTAINS(errorOf([&] { load(writeFile(folder_, "a.mp3", tag + "\xFF\xF1...")); }),
                        "this is AAC");
     KS_VERIFY_CONTAINS(errorOf([&] { load(writeFile(folder_, "a.wav", "wvpk....")); }), "WavPack");
+    const QString dolby =
+        writeFile(folder_, "a.wav", QByteArray(plain_).replace(20, 2, QByteArray("\0\x20", 2)));
+    KS_VERIFY_CONTAINS(errorOf([&] { load(dolby); }), "AC-3 inside WAV");
     const QString chain =
         writeFile(folder_, "chain.ogg",
                   readFile(casePath("audio/tone.ogg")) + readFile(writeChirps(folder_, kVorbis, 1)));
