@@ -113,9 +113,10 @@ std::int64_t AudioCursor::count(const std::function<void(std::int64_t)>& onTheWa
   do {
     onTheWay(frames);
     const std::int64_t got = skip(step);
-    if (got > 0) frames = next_;
     stumbled_ = stumbled();
-    if (got < step) passDamage(next_);
+    if (got == 0) break;
+    frames = next_;
+    if (got < step && stumbled_) passDamage(next_);
   } while (decoder_);
   return frames;
 }
@@ -187,7 +188,7 @@ void AudioStream::read(filter::Range range, float* rows, std::int64_t stride) {
 void AudioStream::read(filter::Range range, const SampleRows& rows) {
   constexpr std::int64_t kMostParts = 8;
   const Encoding& encoding = file_->encoding();
-  const std::int64_t leastSamples = encoding.kind == Encoding::Kind::Flac ? 1 << 17 : 1 << 19;
+  const std::int64_t leastSamples = encoding.kind == Encoding::Kind::Flac ? 1 << 17 : 1 << 18;
   const std::int64_t parts =
       std::min({range.count * encoding.channels / leastSamples, kMostParts, std::int64_t{threadCount()}});
   std::optional<AudioFaults> faults;
