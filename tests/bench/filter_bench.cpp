@@ -67,7 +67,7 @@ Result runMethod(const Device& device, const Method<filter::EngineFactory>& meth
                  const filter::Signal& signal, bool withLevels) {
   Ledger ledger;
   Context context(device, ledger);
-  const std::int64_t binFrames = withLevels ? planOverview(signal, bank, {.bins = 1000}).binFrames : 0;
+  const std::int64_t binFrames = withLevels ? planOverview(signal, bank).binFrames : 0;
   std::vector<std::unique_ptr<filter::Engine>> engines;
   filter::Feed feed;
   for (int channel = 0; channel < signal.channelCount(); channel += feed.channels()) {
