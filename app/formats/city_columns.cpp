@@ -201,6 +201,7 @@ std::size_t requireColumn(const Reading& reading, const Column& column, const Ci
   if (position && *position < columns.width) return *position;
   std::vector<std::string> known;
   constexpr std::size_t kMostListed = 20;
+  known.reserve(kMostListed);
   for (std::size_t at = 0; at < std::min(columns.width, kMostListed); ++at)
     known.push_back(columns.label(at));
   throw UsageError(

@@ -17,6 +17,7 @@ std::vector<int> cityNumbers(const tour::Problem& problem) {
   std::iota(positions.begin(), positions.end(), 1);
   if (problem.rule == tour::Rule::Euclidean || problem.rule == tour::Rule::GreatCircle) return positions;
   std::vector<int> numbers;
+  numbers.reserve(problem.names.size());
   for (const std::string& name : problem.names) numbers.push_back(parseCount(name).value_or(0));
   std::vector<int> sorted = numbers;
   std::sort(sorted.begin(), sorted.end());

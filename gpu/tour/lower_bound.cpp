@@ -254,7 +254,7 @@ void findLowerBound(const Problem& problem, const std::stop_token& stop,
   try {
     bound::Climb(problem, stop, report).run();
   } catch (const Cancelled&) {
-    // What has been reported stands.
+    // Ignored on purpose: what has been reported stands.
   }
 }
 

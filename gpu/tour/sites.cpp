@@ -18,6 +18,7 @@ std::vector<Edge> requiredLegs(const Problem& problem) {
     return city;
   };
   std::vector<Edge> legs;
+  legs.reserve(problem.fixedEdges.size());
   for (const Edge& edge : problem.fixedEdges) legs.push_back({checked(edge.from), checked(edge.to)});
   const Route& route = problem.route;
   const int start = checked(route.start.value_or(0));

@@ -41,7 +41,8 @@ Solver::Solver(Context& context, const Problem& problem, EngineFactory& make, co
     boundSearch_ = std::jthread([this](const std::stop_token& stop) {
       try {
         findLowerBound(problem_, stop, [this](double bound) { lowerBound_ = bound; });
-      } catch (const std::bad_alloc&) {  // the run is worth having without a better bound
+      } catch (const std::bad_alloc&) {
+        // Ignored on purpose: the run is worth having without a better bound.
       }
     });
   }
