@@ -175,7 +175,9 @@ BankSpec readBank(Reading& reading) {
   const std::string text = readText(reading);
   const std::string_view content = trim(text);
   const bool object = content.starts_with('{') && trim(content.substr(1)).find_first_of("\"}") == 0;
-  return object || content == "{" ? readSavedBank(reading, text) : readTextTaps(reading, text);
+  return object || content.substr(0, kSniffBytes).find(kFormat) != std::string_view::npos
+             ? readSavedBank(reading, text)
+             : readTextTaps(reading, text);
 }
 
 void writeBank(const QString& path, const BankSpec& spec) {

@@ -30,21 +30,32 @@ bool isRemark(std::string_view line) {
 
 /// A number, or something that was meant to be one.
 bool looksNumeric(std::string_view cell) {
-  static const QRegularExpression kNumeric(R"(^(\(?[-+−]?[.,]?\d[-+−\d.,a-fijx)]*|[-+]?(nan|inf)|#\S+)$)",
-                                           QRegularExpression::CaseInsensitiveOption);
+  static const QRegularExpression kNumeric(
+      R"(^(\(?[-+−]?[.,]?\d[-+−\d.,a-fijx)]*|[-+]?(nan|inf)|n/?a|null|#\S+)$)",
+      QRegularExpression::CaseInsensitiveOption);
   return parseNumber(cell) || kNumeric.match(shortText(cell)).hasMatch();
+}
+
+/// Words with a decimal number among them that is no frequency, which may be a damaged tap.
+bool hidesNumber(std::string_view words) {
+  static const QRegularExpression kFraction(R"(^(?!.*Hz).*\d\W\d)",
+                                            QRegularExpression::UseUnicodePropertiesOption);
+  return shortText(words).contains(kFraction);
 }
 
 char findSeparator(std::string_view text) {
   static const QRegularExpression kData(
       R"(^([^\d]{0,12}\d*[\])]?\s*[=,;\t|])?[-+−\d.,;|eE"\s]*\d[,;|"\s]*$)");
+  static const QRegularExpression kCutOff("[-+−.eE]+$");
+  static const QRegularExpression kDigit(R"(\d)");
   QStringList lines;
-  while (!text.empty() && lines.size() < 200) {
+  QStringList mixed;  // of numbers and words
+  while (!text.empty() && lines.size() < 200 && mixed.size() < 1000) {
     const std::string_view line = takeLine(text);
-    if (!isRemark(line) && kData.match(shortText(line).remove(QRegularExpression("[-+eE]+$"))).hasMatch())
-      lines << shortText(line);
+    const QString start = shortText(line).remove(kCutOff);
+    if (!isRemark(line) && start.contains(kDigit)) (start.contains(kData) ? lines : mixed) << start;
   }
-  const QString sample = lines.join('\n');
+  const QString sample = (lines.isEmpty() ? mixed : lines).join('\n');
   for (const char separator : {';', '\t', '|'}) {
     if (sample.contains(separator)) return separator;
   }
@@ -56,6 +67,25 @@ char findSeparator(std::string_view text) {
   const bool decimal =
       sample.contains(kDecimal) && !sample.contains(kNotDecimal) && !sample.contains(kIndexed);
   return sample.contains(',') && !decimal ? ',' : ' ';
+}
+
+/// The columns after the first that hold words in each of the last three rows, from right to left.
+std::vector<std::size_t> wordColumns(std::string_view text, char separator) {
+  std::vector<std::size_t> common;
+  for (int row = 0; row < 3; ++row) {
+    text = trim(text);
+    const std::size_t start = text.rfind('\n') + 1;
+    Rows rows(text.substr(start), separator);
+    text = text.substr(0, start);
+    if (!rows.next() || !looksNumeric(rows.cell(0))) return {};
+    std::vector<std::size_t> words;
+    for (std::size_t column = rows.cells().size() - 1; column > 0; --column) {
+      if (!rows.cell(column).empty() && !looksNumeric(rows.cell(column))) words.push_back(column);
+    }
+    if (row > 0 && words != common) return {};
+    common = words;
+  }
+  return common;
 }
 
 bool risesEvenly(const Numbers& values) {
@@ -78,13 +108,20 @@ class TableReader {
       : reading_(reading), text_(text), rows_(text, findSeparator(text), filter::kMaxTaps + 2) {}
 
   TapsText read() {
+    const std::vector<std::size_t> words = wordColumns(text_, rows_.separator());
+    std::vector<std::string_view> cells;
     for (std::int64_t count = 0; rows_.next(); ++count) {
       if (count % 1024 == 0)
         reading_.progress(1 - static_cast<double>(rows_.bytesLeft()) / static_cast<double>(text_.size()));
-      readRow(rows_.cells());
+      cells = rows_.cells();
+      for (const std::size_t column : words) {
+        if (column < cells.size() && !parseNumber(cells[column])) cells.erase(cells.begin() + column);
+      }
+      if (!std::ranges::all_of(cells, &std::string_view::empty)) readRow(cells);
     }
     if (ends_.empty()) reading_.fail("there are no taps in it: expected a row or a column of numbers");
     if (doubtful_ && !decimalCommas_) reading_.fail(doubtful_->first, doubtful_->second);
+    if (oddHeading_) reading_.warn(*oddHeading_);
     arrange();
     return std::move(result_);
   }
@@ -99,15 +136,16 @@ class TableReader {
       if (isRemark(line)) return keepRemark(line);
       if (readIndexed(line)) return;
       const std::string_view first = *std::ranges::find_if(cells, [](auto cell) { return !cell.empty(); });
-      const bool named = !cells.front().empty() && !looksNumeric(first) && cells.size() > 2 &&
+      const bool named = !cells.front().empty() && !looksNumeric(first) &&
+                         cells.size() > (rowNames_.empty() ? 2 : 1) &&
                          std::all_of(cells.begin() + 1, cells.end(), looksNumeric);
       if (named) {
+        if (hidesNumber(first)) reading_.fail(rows_.line(), quote(first) + " is not a number");
         rowNames_.resize(ends_.size());
         rowNames_.push_back(cellText(first));
         cells = cells.subspan(1);
       } else if (ends_.empty() && (!looksNumeric(first) || hasUnit(cells))) {
-        headings_.assign(cells.begin(), cells.end());
-        return keepRemark(line);
+        return keepHeading(cells, line);
       } else if (upperCase(first).starts_with("DENOMINATOR")) {
         reading_.fail(rows_.line(), kNotFir);
       }
@@ -120,6 +158,15 @@ class TableReader {
   /// A heading such as "31.5 Hz", split at its space.
   bool hasUnit(Cells cells) const {
     return rows_.separator() == ' ' && cells.size() > 1 && !looksNumeric(cells[1]);
+  }
+
+  void keepHeading(Cells cells, const std::string& line) {
+    oddHeading_.reset();
+    if (hidesNumber(line))
+      oddHeading_ =
+          fmt::format("Line {}, {}, was taken for a heading and not for taps.", rows_.line(), quote(line));
+    headings_.assign(cells.begin(), cells.end());
+    keepRemark(line);
   }
 
   void keepRemark(const std::string& line) {
@@ -185,30 +232,33 @@ class TableReader {
     return std::span(values_).subspan(start, ends_[index] - start);
   }
 
-  /// One row or one column, without the empty cells at its ends.
+  /// One row or one column. A short one may have empty cells after it, or as many before it as after.
   Numbers strip(bool column, std::size_t which) const {
-    Numbers taps;
-    std::optional<std::size_t> hole;
-    for (std::size_t along = 0; along < (column ? ends_.size() : row(which).size()); ++along) {
+    Numbers taps(column ? ends_.size() : widest_, NAN);
+    for (std::size_t along = 0; along < taps.size(); ++along) {
       const auto cells = row(column ? along : which);
-      const std::size_t at = column ? which : along;
-      if (at >= cells.size() || std::isnan(cells[at])) {
-        if (!taps.empty() && !hole) hole = along;
-      } else if (hole) {
-        reading_.fail(lines_[column ? *hole : which],
-                      fmt::format("a tap is missing in column {}", 1 + (column ? which : *hole)));
-      } else {
-        taps.push_back(cells[at]);
-      }
+      if (const std::size_t at = column ? which : along; at < cells.size()) taps[along] = cells[at];
     }
-    return taps;
+    const auto empty = [](double tap) { return std::isnan(tap); };
+    const auto first = std::find_if_not(taps.begin(), taps.end(), empty);
+    if (first == taps.end()) return {};
+    const auto end = std::find_if_not(taps.rbegin(), taps.rend(), empty).base();
+    const auto hole =
+        std::find_if(first - taps.begin() == taps.end() - end ? first : taps.begin(), end, empty);
+    if (hole != end) {
+      const std::size_t along = hole - taps.begin();
+      reading_.fail(lines_[column ? along : which],
+                    fmt::format("a tap is missing in column {}", 1 + (column ? which : along)));
+    }
+    return {first, end};
   }
 
   /// One list that is broken over lines has a short last line, or gives itself away by its symmetry.
   bool isWrappedList() const {
     if (widest_ < 2 || ends_.size() < 2 || headings_.size() == widest_ || !rowNames_.empty()) return false;
-    if (isSymmetric(values_) && !isSymmetric(strip(ends_.size() >= widest_, 0))) return true;
     const std::size_t last = row(ends_.size() - 1).size();
+    if (isSymmetric(values_) && (last < widest_ || !isSymmetric(strip(ends_.size() >= widest_, 0))))
+      return true;
     if (ends_.size() > 2 && last < widest_ && values_.size() == (ends_.size() - 1) * widest_ + last) {
       reading_.fail(lines_.back(),
                     "this row is shorter than the others, so the file may be one list or a table "
@@ -266,6 +316,7 @@ class TableReader {
   std::vector<std::int64_t> lines_;  ///< of each row
   std::size_t widest_ = 0;
   std::vector<std::string_view> headings_;
+  std::optional<std::string> oddHeading_;  ///< a warning, if the last might be a damaged row
   std::vector<std::string> rowNames_;
   QString letter_;  ///< of the last indexed tap
   bool decimalCommas_ = false;

@@ -7,6 +7,7 @@
 #include "app/formats/file.h"
 #include "app/formats/sound_io.h"
 #include "app/formats/taps_file.h"
+#include "gpu/filter/band_title.h"
 
 namespace ks::app {
 namespace {
@@ -49,8 +50,7 @@ double tapAt(const filter::Band& band, int n) {
 }
 
 std::string titleOf(const filter::Band& band) {
-  const std::string label = filter::bandLabel(band);
-  return label.find_first_of("0123456789") == std::string::npos ? label : label + " Hz";
+  return filter::withHertz(filter::bandLabel(band));
 }
 
 /// Collects text, and writes it out in large pieces.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "gpu/filter/band_title.h"
 #include "gpu/runtime/error.h"
 
 namespace ks::filter {
@@ -68,9 +69,9 @@ class Planner {
       made.lower = form == Form::Analyser ? movedEdge(band, band.lowHz, -1) : sharedEdge(band, band.lowHz);
       made.upper = form == Form::Analyser ? movedEdge(band, band.highHz, 1) : sharedEdge(band, band.highHz);
       if (std::isfinite(band.highHz) && made.highHz != band.highHz) {
-        plan.notes.push_back(fmt::format("The {} Hz band is cut at the Nyquist frequency, {} Hz.",
-                                         made.label.empty() ? nominalHertz(made.centreHz) : made.label,
-                                         rate_ / 2));
+        plan.notes.push_back(
+            fmt::format("The {} band is cut at the Nyquist frequency, {} Hz.",
+                        withHertz(made.label.empty() ? nominalHertz(made.centreHz) : made.label), rate_ / 2));
       }
     }
     if (firstLeftOut_ > 0) {

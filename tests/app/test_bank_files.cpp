@@ -99,6 +99,7 @@ class TestBankFiles : public QObject {
     row("pandas", ",0\n0,-0.125\n1,0.25\n2,0.5\n3,0.25\n4,-0.125\n");
     row("times", "Time (ms)\tAmplitude\n0\t-0.125\n0.125\t0.25\n0.25\t0.5\n0.375\t0.25\n0.5\t-0.125\n", 8000);
     row("title", "Low-pass, fs = 44.1 kHz\n\ntap\n-0.125\n0.25\n0.5\n0.25\n-0.125\n", 44100);
+    row("notes", "h,note\n-0.125,first\n0.25,ok\n0.5,the middle\n0.25,ok\n-0.125,last\n");
     row("wrapped", "-0.125, 0.25,\n0.5, 0.25,\n-0.125\n");
     row("indexed", "b0 = -0.125,\nb1 = 0.25,\nb2 = 0.5,\nb3 = 0.25,\nb4 = -0.125,\n");
     row("fcf",
@@ -128,7 +129,8 @@ class TestBankFiles : public QObject {
   void tapsAreReadAsPeopleSaveThem() {
     QFETCH(QByteArray, content);
     QFETCH(int, rate);
-    const BankSpec spec = read(writeFile(folder_, "taps.txt", content));
+    BankSpec spec;
+    QCOMPARE(errorOf([&] { spec = read(writeFile(folder_, "taps.txt", content)); }), "");
     QCOMPARE(spec.taps->size(), 1);
     QCOMPARE(spec.taps->bands[0].taps, (Taps{-0.125, 0.25, 0.5, 0.25, -0.125}));
     QCOMPARE(spec.taps->sampleRate, rate);
@@ -145,6 +147,8 @@ class TestBankFiles : public QObject {
              20001.0);
     read(writeFile(folder_, "even.csv", "0.1\n0.4\n0.4\n0.1\n"), &warnings);
     KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "aligned at their largest");
+    read(writeFile(folder_, "dirty.csv", "h\nabout 0.1\n0.4\n0.1\n"), &warnings);
+    KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "line 2, 'about 0.1', was taken for a heading");
   }
 
   void faultsAreNamed_data() {
@@ -172,6 +176,8 @@ class TestBankFiles : public QObject {
     row("(0.1+0.2j)\n(0.1-0.2j)\n", "complex");
     row("x,y\n0.1,0.3\n,0.2\n0.3,0.2\n", "line 3: a tap is missing in column 1");
     row("0.1,0.2\n0.3,0.5\n0.1,0.2\n0.7\n", "may be one list");
+    row("x,y\n,0.3\n0.1,0.2\n0.3,0.2\n", "line 2: a tap is missing");
+    row("h\nn/a\n0.2\n0.1\n", "line 2: 'n/a'");
     row("0\n0\n0\n", "all the taps are zero");
     row("1e30\n0.5\n", "a tap is 1e+30");
     row("-4096\n8192\n-4096\n", "# Q15");

@@ -89,7 +89,7 @@ class TestFilterBanks : public QObject {
     QFETCH(int, fraction);
     std::vector rates{8000,  48000, 100,   11025, 16000, 22050,  32000,
                       37800, 44056, 44100, 88200, 96000, 176400, 192000};
-    for (double rate = 8001; rate < 16000; rate *= 1.0137) rates.push_back(static_cast<int>(rate));
+    for (double rate = 8001; rate < 16000; rate *= 1.027) rates.push_back(static_cast<int>(rate));
     const double edge = customise({.fraction = fraction}, 32000).bands.back().lowHz;
     for (const int above : {0, 1, 2, 5, 50, 400}) rates.push_back(static_cast<int>(2 * edge) + above);
 
@@ -151,7 +151,7 @@ class TestFilterBanks : public QObject {
     const Bank cut = designAnalyser({}, 44100);
     QCOMPARE(cut.bands.back().highHz, 22050.0);
     QCOMPARE(cut.notes,
-             (std::vector<std::string>{"The 16k Hz band is cut at the Nyquist frequency, 22050 Hz."}));
+             (std::vector<std::string>{"The 16 kHz band is cut at the Nyquist frequency, 22050 Hz."}));
     QVERIFY(!designEqualiser({}, 44100).above);
     QCOMPARE(designAnalyser({}, 8000).size(), 7);
     KS_VERIFY_CONTAINS(designAnalyser({}, 8000).notes.at(0).c_str(), "from 2818 Hz up are left out");

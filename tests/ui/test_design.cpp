@@ -74,10 +74,10 @@ class TestDesign : public QObject {
     for (QAction* action : designer_->fileActions()) {
       if (action->objectName() == id) action->trigger();
     }
-    QDialog* dialog = designer_->view()->findChildren<QFileDialog*>().last();
-    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
-    dialog->accept();
-    eventually([&] { return !said.isEmpty(); });
+    auto& name = find<QLineEdit>("fileNameEdit");
+    name.setText(path);
+    QTest::keyClick(&name, Qt::Key_Return);
+    eventually([&] { return !said.isEmpty() && designer_->view()->findChild<QFileDialog*>() == nullptr; });
     return said;
   }
 
@@ -109,7 +109,7 @@ class TestDesign : public QObject {
     designer_->setSpectrum({{10, 100, 1000, 24000}, {-70, -30, -36, -80}});
     QCOMPARE(find<QLabel>("bandVerdict").text(), "Within the class 1 limits");
     QCOMPARE(find<QLabel>("bandMargin").text().section('\n', 0, 0), "Margin 0.40 dB");
-    QCOMPARE(plot().legendTitles(), (QStringList{"1k Hz band", "IEC 61260-1 class 1 limits", "input"}));
+    QCOMPARE(plot().legendTitles(), (QStringList{"1 kHz band", "IEC 61260-1 class 1 limits", "input"}));
     photograph("octave");
     pick("designForm", "Equaliser");
     pick("designZoom", "Pass band");
@@ -284,7 +284,7 @@ class TestDesign : public QObject {
       designer_->bankActions()[index]->trigger();
       QVERIFY(shows([bands = count](const auto& picture) { return picture.bands.size() == bands; }));
       QVERIFY(pixelsNear(plot(), ui::theme().band(plot().picture()->chosen, static_cast<int>(count))) > 100);
-      QCOMPARE(line("designNote").contains("cut at the Nyquist"), index != 12);
+      QCOMPARE(line("designNote").contains("cut at the Nyquist"), index == 2);
       photograph(QString("bank-%1").arg(index));
     }
     QCOMPARE(find<QLabel>("bandVerdict").text(), "Outside the class 1 and 2 limits");
@@ -297,11 +297,16 @@ class TestDesign : public QObject {
   void banksAndTapsGoThroughFiles() {
     type("bandHigh", "1500");
     const BankSpec saved = designer_->bank();
-    KS_VERIFY_CONTAINS(useFile("saveBank", folder_.filePath("mine")), "mine.json");
-    KS_VERIFY_CONTAINS(useFile("exportBandTaps", folder_.filePath("band.h")), "analyser form at 48,000 Hz");
-    KS_VERIFY_CONTAINS(useFile("exportMixTaps", folder_.filePath("mix.wav")), "with its gains");
-    KS_VERIFY_CONTAINS(useFile("exportTaps", folder_.filePath("all.txt")), ".csv, .wav or .h");
-    KS_VERIFY_CONTAINS(useFile("importTaps", writeFile(folder_, "bad.csv", "0.5\nx\n")), "line 2");
+    writeFile(folder_, "bad.csv", "0.5\nx\n");
+    for (const auto& [id, name, expected] :
+         {std::tuple("saveBank", "mine", "mine.json"),
+          std::tuple("exportBandTaps", "band.h", "analyser form at 48,000 Hz"),
+          std::tuple("exportMixTaps", "mix.wav", "with its gains"),
+          std::tuple("exportTaps", "all.txt", ".csv, .wav or .h"),
+          std::tuple("importTaps", "bad.csv", "line 2")}) {
+      const QString said = useFile(id, folder_.filePath(name));
+      KS_VERIFY_CONTAINS(said, expected);
+    }
     QCOMPARE(designer_->bank(), saved);
 
     QCOMPARE(useFile("importTaps", folder_.filePath("band.h")), "changed");

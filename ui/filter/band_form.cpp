@@ -3,6 +3,7 @@
 #include <QGridLayout>
 #include <QStyledItemDelegate>
 
+#include "gpu/filter/band_title.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 #include "ui/filter/response_traces.h"
@@ -135,10 +136,11 @@ QLayout* BandForm::makeFields() {
   for (int row = 0; const auto& [title, field] : rows) {
     grid->addWidget(makeLabel(title, "muted"), row, 0);
     grid->addWidget(field, row++, 1, 1, field == low_ ? 1 : 2);
+    if (field == low_) grid->addWidget(high_, row - 1, 2);
   }
-  grid->addWidget(high_, 1, 2);
+
   grid->addWidget(spread_, rows.size(), 1, 1, 2, Qt::AlignRight);
-  setTabOrder(low_, high_);
+
   return grid;
 }
 
@@ -201,7 +203,7 @@ void BandForm::showChoices() {
   while (band_->count() > titles.size()) band_->removeItem(band_->count() - 1);
   for (int index = 0; index < titles.size(); ++index) {
     const QString title =
-        QString("%1 · %2").arg(index + 1).arg(titles[index] == "all" ? "all" : titles[index] + " Hz");
+        QString("%1 · %2").arg(index + 1).arg(text(filter::withHertz(titles[index].toStdString())));
     index < band_->count() ? band_->setItemText(index, title) : band_->addItem(title);
   }
   band_->setCurrentIndex(chosen_);
@@ -252,8 +254,9 @@ void BandForm::showVerdict() {
     colour = std::array{theme().rose, theme().green, theme().warm}[verdict.performanceClass];
     QStringList lines{verdict.marginDb >= 0
                           ? QString("Margin %1 dB").arg(formatFixed(verdict.marginDb, 2))
-                          : QString("Misses class 1 by %1 dB at %2 Hz")
-                                .arg(formatFixed(-verdict.marginDb, 2), formatHertz(verdict.tightestHz))};
+                          : QString("Misses class 1 by %1 dB at %2")
+                                .arg(formatFixed(-verdict.marginDb, 2),
+                                     text(filter::withHertz(formatHertz(verdict.tightestHz).toStdString())))};
     if (verdict.stopBandDb > filter::kSilenceDb)
       lines << QString("Stop band below %1 dB").arg(formatDecibels(std::ceil(10 * verdict.stopBandDb) / 10));
     if (picture_->twoForms && picture_->form == filter::Form::Equaliser) {

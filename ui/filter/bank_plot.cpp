@@ -1,5 +1,6 @@
 #include "ui/filter/bank_plot.h"
 
+#include "gpu/filter/band_title.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 
@@ -136,7 +137,7 @@ QPen BankPlot::penOf(Role role, int band) const {
     case Role::Remainder:
       return {theme().faint, 1.2};
     case Role::Band:
-      return {blend(theme().card, colour, behindSum || count > 40 ? 0.6 : 0.8), count > 40 ? 1 : 1.4};
+      return {blend(theme().card, colour, count > 40 ? 0.45 : (behindSum ? 0.6 : 0.8)), count > 40 ? 1 : 1.4};
     case Role::Chosen:
     case Role::Stems:
       return {colour, role == Role::Stems ? 1.2 : 2};
@@ -243,8 +244,8 @@ std::vector<BankPlot::LegendEntry> BankPlot::legendEntries() const {
     entries.push_back({title, penOf(role, picture_->chosen)});
   };
   if (options_.kind != Kind::Sum) {
-    const QString label = text(filter::bandLabel(picture_->bands[picture_->chosen]->band));
-    add(label == "all" ? "the filter" : label + " Hz band", Role::Chosen);
+    const QString label = text(filter::withHertz(filter::bandLabel(picture_->bands[picture_->chosen]->band)));
+    add(label == "all" ? "the filter" : label + " band", Role::Chosen);
   } else if (picture_->twoForms && picture_->form == filter::Form::Analyser) {
     add("sum of the powers, as levels add", Role::Sum);
     add("sum of the outputs", Role::SecondSum);

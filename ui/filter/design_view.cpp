@@ -1,5 +1,6 @@
 #include "ui/filter/design_view.h"
 
+#include "gpu/filter/band_title.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 
@@ -68,8 +69,8 @@ DesignView::DesignView()
   layout->setContentsMargins(kGap, 6, 12, 5);
   layout->setHorizontalSpacing(kGap);
   layout->setVerticalSpacing(3);
+  layout->addWidget(plot_, 1, 0);  // first, so that it has the keyboard
   layout->addLayout(makeHeader(), 0, 0);
-  layout->addWidget(plot_, 1, 0);
   layout->addWidget(form_, 0, 1, 2, 1);
   layout->addLayout(footer, 2, 0, 1, 2);
   layout->setRowStretch(1, 1);
@@ -214,7 +215,7 @@ void DesignView::showFooter() {
 void DesignView::showMenu(QPoint where, double hertz) {
   auto* menu = new QMenu(this);
   menu->setAttribute(Qt::WA_DeleteOnClose);
-  menu->addAction(QString("Add a Band at %1 Hz").arg(formatHertz(hertz)), this,
+  menu->addAction("Add a Band at " + text(filter::withHertz(formatHertz(hertz).toStdString())), this,
                   [this, hertz] { Q_EMIT addWanted(hertz); });
   menu->addAction(commands_.removeBand);
   menu->addSeparator();

@@ -34,7 +34,12 @@ Points mainLobeOf(const filter::BandPicture& picture) {
   first = std::min(first, last);
   while (first > 0 && gain[first - 1] <= gain[first]) --first;
   while (last + 1 < std::ssize(hertz) && gain[last + 1] <= gain[last]) ++last;
-  return pointsOf(picture.gain, std::nextafter(hertz[first], INFINITY), hertz[last]);
+  Points points = pointsOf(picture.gain, std::nextafter(hertz[first], INFINITY), hertz[last]);
+  // A deep skirt ends in a zero, which lies between two points.
+  constexpr double kDeepDb = -80;
+  if (first > 0 && gain[first] < kDeepDb) points.front().value = filter::kSilenceDb;
+  if (last + 1 < std::ssize(hertz) && gain[last] < kDeepDb) points.back().value = filter::kSilenceDb;
+  return points;
 }
 
 void include(std::optional<QCPRange>& range, double value) {
