@@ -18,7 +18,7 @@ add_library(ks_core STATIC
   formats/bank_file.cpp formats/taps_arrays.cpp formats/taps_reader.cpp formats/taps_table.cpp
   formats/taps_writer.cpp
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
-  jobs/worker.cpp
+  jobs/mix_response_job.cpp jobs/worker.cpp
   cli/filter_command.cpp cli/filter_options.cpp
   cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)
 target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE
@@ -34,7 +34,7 @@ add_library(ks_shell STATIC
   shell/bank_designer.cpp shell/bank_files.cpp shell/bank_painter.cpp
   shell/actions.cpp shell/city_edits.cpp shell/column_dialog.cpp shell/controller.cpp shell/file_dialogs.cpp
   shell/filter_controller.cpp shell/launch.cpp shell/main_window.cpp shell/opener.cpp shell/screenshot.cpp
-  shell/tour_controller.cpp shell/tour_editor.cpp shell/tour_files.cpp)
+  shell/filter_files.cpp shell/side_runs.cpp shell/tour_controller.cpp shell/tour_editor.cpp shell/tour_files.cpp)
 target_link_libraries(ks_shell PUBLIC ks_audio ks_core ks_ui)
 target_precompile_headers(ks_shell PRIVATE <QApplication> <QMainWindow> <QTableView> <stop_token>)
 

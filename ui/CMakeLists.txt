@@ -8,8 +8,11 @@ add_library(ks_ui STATIC
   tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp tour/map_panel.cpp
   tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp tour/rival_line.cpp tour/run_curves.cpp
   tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp tour/tour_canvas.cpp tour/tour_page.cpp
-  filter/band_table.cpp filter/filter_page.cpp filter/response_plot.cpp filter/waveform.cpp
   filter/band_form.cpp filter/bank_plot.cpp filter/design_plot.cpp filter/design_view.cpp filter/response_traces.cpp
+  filter/band_table.cpp filter/calibration_dialog.cpp filter/filter_actions.cpp filter/filter_page.cpp
+  filter/gain_faders.cpp filter/heat_map.cpp filter/level_bars.cpp filter/levels.cpp filter/levels_panel.cpp
+  filter/spectrum_plot.cpp filter/time_view.cpp filter/timeline.cpp filter/transport.cpp filter/wave_views.cpp
+  filter/waveform.cpp
   profile/time_bars.cpp profile/timings_panel.cpp)
 target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport PRIVATE Qt6::Svg)
 target_precompile_headers(ks_ui PRIVATE <qcustomplot.h>)

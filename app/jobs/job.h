@@ -66,5 +66,6 @@ std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(TourRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(FilterRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(ExportRequest request, JobTools tools);
+std::unique_ptr<Job> makeJob(MixResponseRequest request, JobTools tools);
 
 }  // namespace ks::app

@@ -6,7 +6,7 @@
 #include "app/formats/audio_format.h"
 #include "app/formats/input.h"
 #include "app/formats/route_choice.h"
-#include "gpu/filter/bank_spec.h"
+#include "gpu/filter/design.h"
 #include "gpu/filter/snapshot.h"
 #include "gpu/runtime/method.h"
 #include "gpu/runtime/timing.h"
@@ -90,7 +90,21 @@ struct ExportRequest {
   std::int64_t chunkFrames = 0;  ///< 0 leaves it to the engine
 };
 
-using Request = std::variant<LoadRequest, TourRequest, FilterRequest, ExportRequest>;
+/// Work out what the gains do to a spectrum. The picture is a MixResponse.
+struct MixResponseRequest {
+  filter::BankSpec bank;
+  int sampleRate = 0;
+  filter::Gains gains;
+  std::size_t bins = 0;                                ///< of the PowerSpectrum
+  std::shared_ptr<const filter::Equaliser> equaliser;  ///< from the last response for this bank; may be null
+};
+
+struct MixResponse {
+  std::shared_ptr<const filter::Equaliser> equaliser;
+  std::vector<double> powerGains;  ///< for smoothSpectrum
+};
+
+using Request = std::variant<LoadRequest, TourRequest, FilterRequest, ExportRequest, MixResponseRequest>;
 
 /// Where a run is really happening.
 struct Venue {
@@ -106,7 +120,7 @@ struct Progress {
 };
 
 using Picture = std::variant<std::monostate, Input, std::shared_ptr<const tour::Snapshot>,
-                             std::shared_ptr<const filter::Snapshot>>;
+                             std::shared_ptr<const filter::Snapshot>, std::shared_ptr<const MixResponse>>;
 
 /// All that has happened since the last update. Of the first three only the latest is kept; the lists are
 /// whole.

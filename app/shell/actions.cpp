@@ -4,6 +4,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "app/shell/filter_controller.h"
 #include "gpu/filter/samples.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
@@ -46,8 +47,10 @@ void showAbout(QWidget* parent) {
 
 }  // namespace
 
-Actions::Actions(QMainWindow& window, const ui::MapPanel& map,
+Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters,
                  const std::function<void(const LoadRequest&)>& openSample) {
+  const ui::FilterActions& audio = filters.page()->controls();
+  const BankDesigner& designer = filters.designer();
   QMenu* file = window.menuBar()->addMenu("&File");
   open = add(file, "open", "&Open…", QKeySequence::Open,
              "Open cities, a picture, a tour to compare with, an outline or a recording");
@@ -61,16 +64,22 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map,
   file->addSeparator();
   saveCities = add(file, "saveCities", "Save &Cities…", {"Ctrl+S"});
   exportTour = add(file, "exportTour", "&Export Tour…", {"Ctrl+E"});
+  file->addActions({audio.exportAudio, audio.exportLevels});
+  file->addSeparator();
+  file->addActions(designer.fileActions());
+  file->addSeparator();
   saveScreenshot = add(file, "saveScreenshot", "Save &Screenshot…", {"Ctrl+Shift+S"});
   file->addSeparator();
   QObject::connect(add(file, "quit", "&Quit", {"Ctrl+Q"}), &QAction::triggered, &window, &QWidget::close);
 
   QMenu* edit = window.menuBar()->addMenu("&Edit");
   edit->addActions({&map.undo(), &map.redo()});
+  edit->addActions(designer.editActions());
   edit->addSeparator();
   paste = add(edit, "paste", "&Paste Cities", QKeySequence::Paste);
   edit->addSeparator();
   edit->addActions(map.tools().actions());
+  edit->addActions({audio.selectAll, audio.selectNone});
 
   QMenu* runMenu = window.menuBar()->addMenu("&Run");
   run = add(runMenu, "run", "&Run", {"Ctrl+R"}, "Start afresh, or go on if paused");
@@ -80,15 +89,18 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map,
   step = add(runMenu, "step", "S&tep", Qt::Key_F7, "Do one step and pause");
   stop = add(runMenu, "stop", "&Stop", Qt::Key_F8, "End the run and keep what it has found");
 
+  addAudioMenu(window, filters);
+
   QMenu* view = window.menuBar()->addMenu("&View");
   workbenches = {add(view, "tours", "&Tours", {"Ctrl+1"}),
                  add(view, "filterBank", "&Filter bank", {"Ctrl+2"})};
   view->addSeparator();
-  view->addActions(map.views().actions());
+  view->addActions(map.views().actions() + audio.views->actions());
   view->addSeparator();
   zoomIn = add(view, "zoomIn", "Zoom &In", QKeySequence::ZoomIn);
   zoomOut = add(view, "zoomOut", "Zoom &Out", QKeySequence::ZoomOut);
   fit = add(view, "fit", "Fit to &Window", {"Ctrl+0"});
+  view->addAction(audio.fitSelection);
   removeBackdrop = add(view, "removeBackdrop", "Remove &Backdrop");
   view->addSeparator();
   darkTheme = add(view, "darkTheme", "&Dark Theme", {"Ctrl+D"});
@@ -98,7 +110,32 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map,
   QMenu* help = window.menuBar()->addMenu("&Help");
   QObject::connect(add(help, "about", "&About Kernelscope"), &QAction::triggered, &window,
                    [&window] { showAbout(&window); });
+
+  own_[static_cast<int>(Workbench::Tour)] =
+      QList{chooseColumns, saveCities, exportTour, &map.undo(), &map.redo(), removeBackdrop} +
+      map.tools().actions() + map.views().actions();
+  own_[static_cast<int>(Workbench::Filter)] +=
+      QList{audio.exportAudio, audio.exportLevels, audio.selectAll, audio.selectNone, audio.fitSelection} +
+      audio.views->actions() + designer.fileActions() + designer.editActions();
   recolour();
+}
+
+void Actions::addAudioMenu(QMainWindow& window, FilterController& filters) {
+  const ui::FilterActions& audio = filters.page()->controls();
+  QMenu* menu = window.menuBar()->addMenu("&Audio");
+  menu->addActions({audio.play, audio.rewind, audio.loop, audio.original});
+  menu->addSeparator();
+  menu->addActions({audio.mute, audio.solo, audio.resetGains});
+  menu->addSeparator();
+  menu->addMenu("&Bank")->addActions(filters.designer().bankActions());
+  menu->addMenu("&Weighting")->addActions(audio.weightings->actions());
+  menu->addAction(audio.calibrate);
+  own_[static_cast<int>(Workbench::Filter)] = menu->actions() << menu->menuAction();
+}
+
+void Actions::showFor(Workbench workbench) const {
+  for (const Workbench owner : {Workbench::Tour, Workbench::Filter})
+    for (QAction* action : own_[static_cast<int>(owner)]) action->setVisible(owner == workbench);
 }
 
 void Actions::recolour() const {

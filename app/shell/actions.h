@@ -9,12 +9,17 @@
 
 namespace ks::app {
 
+class FilterController;
+
 /// The window's menus. Each action's object name is a stable id, and menus, buttons, shortcuts and tests all
 /// go through the same action.
 struct Actions {
-  /// The map brings actions of its own, which the menus list too.
-  Actions(QMainWindow& window, const ui::MapPanel& map,
+  /// The map and the filter workbench bring actions of their own, which the menus list too.
+  Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters,
           const std::function<void(const LoadRequest&)>& openSample);
+
+  /// Hides the other workbench's actions, which frees their keys.
+  void showFor(Workbench workbench) const;
 
   /// Call when the theme has changed.
   void recolour() const;
@@ -36,6 +41,11 @@ struct Actions {
   QAction* fit;
   QAction* removeBackdrop;
   QAction* darkTheme;
+
+ private:
+  void addAudioMenu(QMainWindow& window, FilterController& filters);
+
+  std::array<QList<QAction*>, 2> own_;  ///< of each workbench alone
 };
 
 }  // namespace ks::app

@@ -47,6 +47,8 @@ class BankDesigner : public QObject {
   void setMeasured(const filter::BankSpec& of, std::shared_ptr<const filter::Bank> measured,
                    const QString& venue);
 
+  bool busy() const { return painter_.busy(); }  ///< a picture is being made
+
   // For the menus. Each action's object name is its id.
   QList<QAction*> bankActions() const { return banks_->actions(); }  ///< the built-in banks, checkable
   QList<QAction*> fileActions() const {

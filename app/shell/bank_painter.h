@@ -19,6 +19,7 @@ class BankPainter : public QObject {
 
   /// Does nothing if this is what was asked for last.
   void request(const Request& request);
+  bool busy() const { return running_.has_value(); }
 
  Q_SIGNALS:
   /// Without a picture, `why` says what is wrong with the bank.

@@ -10,6 +10,7 @@ void Controller::setDevice(const DeviceChoice& choice, const DeviceList* devices
   const bool cuda = hasCard && choice.kind != DeviceChoice::Kind::Cpu;
   const bool cpu = !cuda || choice.kind == DeviceChoice::Kind::Auto;
   offered_.clear();
+  if (automatic_) offered_.push_back(*automatic_);
   for (const MethodInfo& method : methods_) {
     const bool known = std::any_of(offered_.begin(), offered_.end(),
                                    [&](const MethodInfo& other) { return other.name == method.name; });

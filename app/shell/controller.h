@@ -41,7 +41,9 @@ class Controller {
   std::vector<std::string> inputWarnings;
 
  protected:
-  explicit Controller(std::vector<MethodInfo> methods) : methods_(std::move(methods)) {}
+  /// `automatic`, if there is one, is offered first on every device.
+  explicit Controller(std::vector<MethodInfo> methods, std::optional<MethodInfo> automatic = {})
+      : methods_(std::move(methods)), automatic_(automatic) {}
 
   const Input& input() const { return input_.value(); }
   const DeviceChoice& device() const { return device_; }
@@ -56,6 +58,7 @@ class Controller {
 
  private:
   std::vector<MethodInfo> methods_;
+  std::optional<MethodInfo> automatic_;
   std::vector<MethodInfo> offered_;
   DeviceChoice device_;
   std::string method_ = "auto";

@@ -1,23 +1,90 @@
 #pragma once
 
+#include <QElapsedTimer>
+
+#include "app/audio/player.h"
+#include "app/shell/bank_designer.h"
 #include "app/shell/controller.h"
+#include "app/shell/side_runs.h"
 #include "ui/filter/filter_page.h"
 
 namespace ks::app {
 
-class FilterController final : public Controller {
+/// Filters again whenever the bank or the weighting changes, and keeps the views, the gains and the player in
+/// step with the result that is on screen.
+class FilterController final : public QObject, public Controller {
+  Q_OBJECT
+
  public:
-  FilterController();
+  explicit FilterController(Session& session);
 
   ui::FilterPage* page() const override { return page_; }
+  BankDesigner& designer() { return designer_; }
   Request requestWith(const Input& input, const Settings& settings) const override;
 
- private:
-  void showInput() override;
-  void clearRun() override { page_->clearRun(); }
-  void showUpdate(const Update& update) override;
+  /// Call before `begin`: takes the bank and the weighting from the run that has started.
+  void adopt(const FilterRequest& request);
 
-  ui::FilterPage* page_ = new ui::FilterPage;  ///< the window takes it over
+  void setGains(const filter::Gains& gains);  ///< for the bank on screen
+
+  void pausePlayback() { player_.pause(); }
+
+  bool hasResult() const { return result_ != nullptr; }
+
+  /// The mix as it is heard, and the selection. Needs a result.
+  ExportRequest mix() const;
+
+  /// The levels that the bars show, once they are exact; else null.
+  std::shared_ptr<const filter::Snapshot> exactLevels() const;
+
+  /// Whether anything on the page is still being worked out, apart from the run itself.
+  bool busy() const { return side_.busy() || designer_.busy(); }
+
+ Q_SIGNALS:
+  void failed(const QString& why);
+  void changed();  ///< `exactLevels`, the view, or the memory in use
+
+ private:
+  using SnapshotPointer = std::shared_ptr<const filter::Snapshot>;
+
+  void showInput() override;
+  void clearRun() override;
+  void showUpdate(const Update& update) override;
+  void showEnd() override;
+
+  void connectDesigner();
+  void connectPlayer();
+  void refilter();
+  void calibrate();
+  bool outdated() const { return shown_.bank != running_.bank || shown_.weighting != running_.weighting; }
+  ui::GainFaders& faders() const { return page_->levels().faders(); }
+
+  void showResult(const SnapshotPointer& snapshot);
+  void showBands(const filter::Bank& bank, bool edited);
+  void showTraces();
+  void showLevels();
+  void showSpectra();
+  void applyGains();
+  void showPlayback();
+  void setLoop();
+
+  Runner& runner_;
+  BankDesigner designer_;
+  Player player_;
+  ui::FilterPage* page_;  ///< the window takes it over
+  SideRuns side_;
+
+  FilterRequest running_;
+  QElapsedTimer runAge_;
+  FilterRequest shown_;  ///< what `result_` came from
+  SnapshotPointer result_;
+  SnapshotPointer inputResult_;  ///< has the input's waveform, perhaps from an earlier bank
+  std::shared_ptr<const filter::PowerSpectrum> spectrum_;  ///< of the whole recording
+  std::shared_ptr<const filter::PowerSpectrum> plotted_;
+  QString plottedScope_;
+  ui::BandNames names_;
+  std::vector<filter::Band> edges_;  ///< the bands that the gains are for, without their taps
+  bool refiltering_ = false;         ///< the run that is ending has a successor
 };
 
 }  // namespace ks::app

@@ -50,13 +50,34 @@ void applyTheme(const Invocation& call) {
   ui::setDarkTheme(call.theme == "auto" ? darkDesktop : call.theme == "dark");
 }
 
-ui::View viewNamed(const std::string& name) {
+/// Each workbench has views of its own, and no two share a name.
+std::variant<ui::View, ui::FilterView> viewNamed(const std::string& name) {
   std::string names;
   for (int index = 0; index < std::ssize(ui::kViews); ++index) {
     if (name == ui::kViews[index].name) return static_cast<ui::View>(index);
     names.append(index == 0 ? "" : ", ").append(ui::kViews[index].name);
   }
-  throw UsageError("--view must be one of " + names);
+  for (int index = 0; index < std::ssize(ui::kFilterViews); ++index) {
+    if (name == ui::kFilterViews[index].name) return static_cast<ui::FilterView>(index);
+    names.append(index == 0 ? " for tours, or " : ", ").append(ui::kFilterViews[index].name);
+  }
+  throw UsageError("--view must be one of " + names + " for the filter bank");
+}
+
+void prepare(MainWindow& window, const Invocation& call) {
+  std::visit([&window](auto view) { window.setView(view); }, viewNamed(call.view));
+}
+
+/// The views go on working for a moment after the run has ended.
+void waitForViews(MainWindow& window) {
+  constexpr int kPollMs = 10;
+  QEventLoop loop;
+  QTimer poll;
+  poll.callOnTimeout([&] {
+    if (!window.filters().busy()) loop.quit();
+  });
+  poll.start(kPollMs);
+  loop.exec();
 }
 
 int runCommand(char* program, const Invocation& call) {
@@ -75,10 +96,11 @@ int runWithScreenshot(char* program, const Invocation& call) {
   Screenshot screenshot(call.screenshotPath);
   Session session;
   MainWindow window(session);
-  window.setView(viewNamed(call.view));
+  prepare(window, call);
   window.resize(call.size);
   window.show();
   runInTerminal(session, call, true).print(call.json);
+  waitForViews(window);
   screenshot.save(window);
   return kExitDone;
 }
@@ -94,7 +116,7 @@ int runWindow(char* program, const Invocation& call) {
   }
   applyTheme(call);
   MainWindow window(session);
-  window.setView(viewNamed(call.view));
+  prepare(window, call);
   window.resize(call.size.boundedTo(window.screen()->availableSize()));
   window.open(call.source, call.settings);
   window.show();

@@ -24,14 +24,13 @@ QString describe(const Outcome& outcome) {
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      tours_(session.runner,
-             [this](const QString& why) {
-               errors_->setMessage("");  // so that a closed banner opens again
-               errors_->setMessage(why);
-             }),
-      actions_(*this, tours_.page()->map(), [this](const LoadRequest& sample) { open(sample); }),
+      tours_(session.runner, [this](const QString& why) { complain(why); }),
+      filters_(session),
+      actions_(*this, tours_.page()->map(), filters_, [this](const LoadRequest& sample) { open(sample); }),
       tourFiles_(this, tours_, [this](const std::function<void()>& work) { return attempt(work); }),
       opener_(this, session.loader, tours_, tourFiles_),
+      filterFiles_(this, session.ledger, filters_,
+                   [this](const std::function<void()>& work) { return attempt(work); }),
       controlBar_(new ui::ControlBar(
           {"Tours", "Filter bank"},
           {actions_.open, actions_.samples, actions_.run, actions_.pause, actions_.step, actions_.stop})),
@@ -42,6 +41,7 @@ MainWindow::MainWindow(Session& session)
   connectRunControls();
   connectFileActions();
   connectViewControls();
+  connectFilters();
   connectOpener();
   connectRunner();
   showChoices();
@@ -123,9 +123,13 @@ void MainWindow::connectViewControls() {
   connect(controlBar_, &ui::ControlBar::workbenchChosen, this,
           [this](int index) { chooseWorkbench(static_cast<Workbench>(index)); });
   ui::TourCanvas* canvas = &tours_.page()->map().canvas();
-  connect(actions_.zoomIn, &QAction::triggered, canvas, &ui::TourCanvas::zoomIn);
-  connect(actions_.zoomOut, &QAction::triggered, canvas, &ui::TourCanvas::zoomOut);
-  connect(actions_.fit, &QAction::triggered, canvas, &ui::TourCanvas::fit);
+  ui::Timeline* timeline = &filters_.page()->timeline();
+  connect(actions_.zoomIn, &QAction::triggered, this,
+          [=, this] { shown_ == Workbench::Tour ? canvas->zoomIn() : timeline->zoom(2); });
+  connect(actions_.zoomOut, &QAction::triggered, this,
+          [=, this] { shown_ == Workbench::Tour ? canvas->zoomOut() : timeline->zoom(0.5); });
+  connect(actions_.fit, &QAction::triggered, this,
+          [=, this] { shown_ == Workbench::Tour ? canvas->fit() : timeline->fit(); });
   connect(actions_.removeBackdrop, &QAction::triggered, this, [this] {
     tours_.removeBackdrop();
     showStatus();
@@ -136,8 +140,24 @@ void MainWindow::connectViewControls() {
   });
 }
 
+void MainWindow::connectFilters() {
+  const ui::FilterActions& controls = filters_.page()->controls();
+  connect(controls.exportAudio, &QAction::triggered, this, [this] { filterFiles_.exportAudio(); });
+  connect(controls.exportLevels, &QAction::triggered, this, [this] { filterFiles_.exportLevels(); });
+  connect(&filters_, &FilterController::failed, this, &MainWindow::complain);
+  connect(&filters_, &FilterController::changed, this, &MainWindow::showStatus);
+  connect(&filters_.designer(), &BankDesigner::bankChanged, this, [this] { errors_->setMessage(""); });
+  connect(&filters_.designer(), &BankDesigner::noted, this, [this](const QString& note) {
+    filterNote_ = note;
+    showRun();
+  });
+}
+
 void MainWindow::connectOpener() {
-  connect(&session_.loader, &Runner::started, this, [this] { errors_->setMessage(""); });
+  connect(&session_.loader, &Runner::started, this, [this](const Request& request) {
+    if (const auto* load = std::get_if<LoadRequest>(&request)) loadingPath_ = load->path;
+    errors_->setMessage("");
+  });
   connect(&session_.loader, &Runner::stateChanged, this, &MainWindow::showStatus);
   connect(&opener_, &Opener::progressed, this, &MainWindow::showStatus);
   connect(&opener_, &Opener::failed, errors_, &ui::Banner::setMessage);
@@ -145,6 +165,10 @@ void MainWindow::connectOpener() {
           [this](const Input& input, const std::vector<std::string>& warnings, bool ours,
                  const std::optional<Settings>& settings) {
             controller(workbenchOf(input)).inputWarnings = warnings;
+            if (workbenchOf(input) == Workbench::Filter) {
+              filterFiles_.setInputPath(loadingPath_);
+              filterNote_.clear();
+            }
             if (ours) runLoaded(input, settings);
           });
   connect(&opener_, &Opener::overlaid, this, [this](const std::vector<std::string>& warnings) {
@@ -161,12 +185,16 @@ void MainWindow::connectRunner() {
     showChoices();
   });
   connect(runner, &Runner::started, this, [this](const Request& request) {
-    if (const auto* tour = std::get_if<TourRequest>(&request))
-      runStarted(Workbench::Tour, tour->problem, tour->settings);
-    if (const auto* filter = std::get_if<FilterRequest>(&request))
-      runStarted(Workbench::Filter, filter->signal, filter->settings);
+    const auto* tour = std::get_if<TourRequest>(&request);
+    const auto* filter = std::get_if<FilterRequest>(&request);
+    watching_ = tour != nullptr || filter != nullptr;
+    if (tour != nullptr) runStarted(Workbench::Tour, tour->problem, tour->settings);
+    if (filter == nullptr) return;
+    filters_.adopt(*filter);
+    runStarted(Workbench::Filter, filter->signal, filter->settings);
   });
   connect(runner, &Runner::updated, this, [this](const Update& update) {
+    if (!watching_) return;
     controller(running_).update(update);
     update.venue || !update.warnings.empty() ? runPace_.runNow() : runPace_.request();
   });
@@ -187,6 +215,11 @@ bool MainWindow::attempt(const std::function<void()>& work) {
     errors_->setMessage(error.what());
     return false;
   }
+}
+
+void MainWindow::complain(const QString& why) {
+  errors_->setMessage("");  // so that a closed banner opens again
+  errors_->setMessage(why);
 }
 
 void MainWindow::open(const LoadRequest& source, const std::optional<Settings>& settings) {
@@ -228,6 +261,7 @@ void MainWindow::runStarted(Workbench workbench, const Input& input, const Setti
 }
 
 void MainWindow::runFinished(const Outcome& outcome) {
+  if (!watching_) return;
   controller(running_).finish(outcome);
   if (outcome.kind != Outcome::Kind::Failed) return showRun();
   errors_->setMessage(ui::text(outcome.message));
@@ -246,8 +280,8 @@ void MainWindow::showChoices() {
   controlBar_->setDevices(devices, device_);
   controlBar_->setMethods(shown().offeredMethods(), shown().method().name);
   pages_->setCurrentWidget(shown().page());
-  for (QAction* action : {actions_.zoomIn, actions_.zoomOut, actions_.fit})
-    action->setEnabled(shown_ == Workbench::Tour);
+  actions_.showFor(shown_);
+  if (shown_ != Workbench::Filter) filters_.pausePlayback();
   tours_.page()->map().setEnabled(shown_ == Workbench::Tour);
   showRun();
 }
@@ -258,6 +292,7 @@ void MainWindow::showRun() {
   QStringList notes;
   for (const std::string& warning : shown().inputWarnings) notes.append(ui::text(warning));
   for (const std::string& warning : log.warnings) notes.append(ui::text(warning));
+  if (shown_ == Workbench::Filter && !filterNote_.isEmpty()) notes.append(filterNote_);
   notes.removeDuplicates();
   notes_->setMessage(notes.join('\n'));
   showStatus();
@@ -275,9 +310,13 @@ void MainWindow::showStatus() {
   actions_.saveCities->setEnabled(tours_.hasInput() && !tours_.editor().problem()->matrix);
   actions_.chooseColumns->setEnabled(opener_.hasTable());
   actions_.removeBackdrop->setEnabled(tours_.hasBackdrop());
+  filters_.page()->controls().exportAudio->setEnabled(filters_.hasResult());
+  filters_.page()->controls().exportLevels->setEnabled(filters_.exactLevels() != nullptr);
+  timings_->setVisible(shown_ == Workbench::Tour || filters_.page()->view() == ui::FilterView::Kernels);
 
   const std::optional<Venue>& venue = controller(running_).log().venue;
-  const bool thrifty = state == State::Running && venue && venue->device.backend == Backend::Cpu;
+  const bool thrifty = running_ == Workbench::Tour && state == State::Running && venue &&
+                       venue->device.backend == Backend::Cpu;
   if (thrifty != ui::Throttle::thrifty()) tours_.page()->map().canvas().update();
   ui::Throttle::setThrifty(thrifty);
 
@@ -285,7 +324,10 @@ void MainWindow::showStatus() {
   QString device =
       log.venue ? ui::text("Method " + log.venue->method + " on " + log.venue->device.label() + ".") : "";
   if (!devices_) device = "Looking for devices…";
-  if (devices_ && devices_->cards.empty()) device = ui::text(devices_->fallbackLine());
+  if (devices_ && devices_->cards.empty()) {
+    const QString method = log.venue ? ui::text("Method " + log.venue->method + ". ") : "";
+    device = method + ui::text(devices_->fallbackLine());
+  }
   status_->setDevice(device);
   status_->setMemory(session_.ledger.liveBytes());
 

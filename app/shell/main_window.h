@@ -5,7 +5,7 @@
 
 #include "app/jobs/runner.h"
 #include "app/shell/actions.h"
-#include "app/shell/filter_controller.h"
+#include "app/shell/filter_files.h"
 #include "app/shell/opener.h"
 #include "ui/common/banner.h"
 #include "ui/common/control_bar.h"
@@ -28,6 +28,8 @@ class MainWindow : public QMainWindow {
   void open(const LoadRequest& source, const std::optional<Settings>& settings = {});
 
   void setView(ui::View view) { tours_.page()->map().setView(view); }
+  void setView(ui::FilterView view) { filters_.page()->setView(view); }
+  FilterController& filters() { return filters_; }
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -39,6 +41,7 @@ class MainWindow : public QMainWindow {
   void connectRunControls();
   void connectFileActions();
   void connectViewControls();
+  void connectFilters();
   void connectOpener();
   void connectRunner();
 
@@ -48,6 +51,7 @@ class MainWindow : public QMainWindow {
 
   /// Shows an Error that `work` throws in the banner. Returns whether there was none.
   bool attempt(const std::function<void()>& work);
+  void complain(const QString& why);
   void run(bool paused);
   void rerun();
   void chooseWorkbench(Workbench workbench);
@@ -61,10 +65,11 @@ class MainWindow : public QMainWindow {
 
   Session& session_;
   TourController tours_;
+  FilterController filters_;
   Actions actions_;
   TourFiles tourFiles_;
   Opener opener_;
-  FilterController filters_;
+  FilterFiles filterFiles_;
   ui::ControlBar* controlBar_;
   ui::Banner* errors_ = new ui::Banner(ui::Banner::Tone::Error);
   ui::Banner* notes_ = new ui::Banner(ui::Banner::Tone::Note);
@@ -77,7 +82,10 @@ class MainWindow : public QMainWindow {
   Workbench shown_ = Workbench::Tour;
   Workbench running_ = Workbench::Tour;
   ui::Throttle runPace_;
-  bool leaving_ = false;  ///< the user has said what is to become of unsaved edits
+  QString loadingPath_;
+  QString filterNote_;     ///< on the last bank or taps file
+  bool watching_ = false;  ///< the run is a workbench's, and not a command's export
+  bool leaving_ = false;   ///< the user has said what is to become of unsaved edits
 };
 
 }  // namespace ks::app

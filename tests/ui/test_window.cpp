@@ -1,8 +1,10 @@
 // The whole window, offscreen, driven by clicks and keys.
 
+#include <QCheckBox>
 #include <QFontInfo>
 
 #include "gpu/runtime/random.h"
+#include "gpu/tour/parameters.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
 
@@ -116,6 +118,31 @@ class TestWindow : public QObject, WindowDriver {
     KS_VERIFY_CONTAINS(label("errorText"), "rounds must be a whole number");
   }
 
+  void theLowerBoundIsACheckBox() {
+    QVERIFY(openTour({{"steps", 1}, {"bound", 0}}, 40) && idleAfter(1));
+    auto& box = find<QCheckBox>("bound");
+    QVERIFY(!box.isChecked());
+    QTest::keyClick(&box, Qt::Key_Space);
+    click("runButton");
+    QCOMPARE(tour::kBound.in(lastRequest.settings.values), 1);
+    QTest::keyClick(&box, Qt::Key_Space);
+    click("runButton");
+    QCOMPARE(tour::kBound.in(lastRequest.settings.values), 0);
+  }
+
+  void theParameterListEndsBetweenRows() {
+    QVERIFY(openTour({{"steps", 1}}, 40, "textbook") && idleAfter(1));
+    auto& form = find<ui::ParameterForm>();
+    for (int height = 700; height < 730; height += 4) {
+      window->resize(1280, height);
+      QTest::qWait(1);
+      for (const QLineEdit* field : form.findChildren<QLineEdit*>()) {
+        const int shown = field->visibleRegion().boundingRect().height();
+        QVERIFY2(shown == 0 || shown == field->height(), qPrintable(field->objectName()));
+      }
+    }
+  }
+
   void theTourPansAndZooms() {
     QVERIFY(openTour({{"steps", 1}}) && idleAfter(1));
     const QPointF first = canvas().positionOf(0);
@@ -150,8 +177,10 @@ class TestWindow : public QObject, WindowDriver {
   void aDroppedRecordingFillsTheFilterWorkbench() {
     filter::Signal signal = noise(8000, 1, 20'000);
     for (float& sample : signal.channels[0]) sample = std::copysign(0.5F, sample);
+    window->filters().designer().showBank({.kind = filter::BankSpec::Kind::Classic});
     drop(writeWav(folder, "noise.wav", signal));
     QVERIFY(idleAfter(1));
+    press(Qt::Key_5);
     auto& table = find<ui::BandTable>();
     QVERIFY(table.isVisible());
     QCOMPARE(table.model()->rowCount(), 9);
@@ -160,15 +189,13 @@ class TestWindow : public QObject, WindowDriver {
     QCOMPARE(cell(table, 7, ui::BandTable::kBand), "1.28k – 2.56k");
     for (int column = ui::BandTable::kLevel; column <= ui::BandTable::kLargest; ++column)
       QVERIFY(cell(table, 8, column).size() > 3);
-    KS_VERIFY_CONTAINS(find<ui::ElidedLabel>("excerptNote").content(), "one-second excerpt");
+    KS_VERIFY_CONTAINS(find<ui::ElidedLabel>("excerptNote").content(), "excerpt: the loudest 1.00 s");
     KS_VERIFY_CONTAINS(label("noteText"), "Nyquist");
-    QVERIFY(pixelsNear(table, ui::theme().band(4)) > 500);
+    QVERIFY(pixelsNear(table, ui::theme().band(4, 8)) > 500);
 
-    const int before = pixelsNear(find("responsePlot"), ui::theme().band(4));
-    QVERIFY(before > 50);
     QTest::mouseClick(table.viewport(), Qt::LeftButton, {},
-                      table.visualRect(table.model()->index(1, 0)).center());
-    QVERIFY(pixelsNear(find("responsePlot"), ui::theme().band(4)) < before / 2);
+                      table.visualRect(table.model()->index(3, 0)).center());
+    QCOMPARE(find<ui::GainFaders>().chosen(), 2);
   }
 
   void eachWorkbenchKeepsItsOwnResults() {

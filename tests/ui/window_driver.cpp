@@ -42,6 +42,7 @@ void WindowDriver::openWindow() {
   QObject::connect(&session->runner, &Runner::finished, window.get(), [this] { ++finished; });
   QObject::connect(&session->runner, &Runner::started, window.get(), [this](const Request& request) {
     if (const auto* tour = std::get_if<TourRequest>(&request)) lastRequest = *tour;
+    if (const auto* filtering = std::get_if<FilterRequest>(&request)) lastFiltering = *filtering;
   });
   for (QTableView* table : window->findChildren<QTableView*>())
     new QAbstractItemModelTester(table->model(), table);

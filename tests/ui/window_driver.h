@@ -60,6 +60,7 @@ class WindowDriver {
   std::unique_ptr<app::MainWindow> window;
   int finished = 0;
   app::TourRequest lastRequest;
+  app::FilterRequest lastFiltering;
 
  private:
   bool openAndWait(const app::LoadRequest& source, const Settings& settings);

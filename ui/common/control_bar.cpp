@@ -99,7 +99,8 @@ void ControlBar::setDevices(const DeviceList* devices, const DeviceChoice& chose
 void ControlBar::setMethods(std::span<const MethodInfo> methods, std::string_view chosen) {
   method_->clear();
   for (const MethodInfo& method : methods)
-    addChoice(*method_, text(method.name), text(method.name), text(method.summary));
+    addChoice(*method_, method.name == "auto" ? "Auto" : text(method.name), text(method.name),
+              text(method.summary));
   showChoice(*method_, text(chosen));
 }
 

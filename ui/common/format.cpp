@@ -45,6 +45,18 @@ QString formatDuration(double milliseconds) {
   return threeDigits(milliseconds / 1e3) + " s";
 }
 
+QString formatClock(double seconds, int decimals) {
+  const qint64 unit = std::llround(std::pow(10, decimals));
+  const qint64 ticks = std::llround(seconds * static_cast<double>(unit));
+  const qint64 whole = ticks / unit;
+  const auto padded = [](qint64 value, int digits) {
+    return QString::number(value).rightJustified(digits, '0');
+  };
+  const QString minutes =
+      whole < 3600 ? padded(whole / 60, 1) : padded(whole / 3600, 1) + ":" + padded(whole / 60 % 60, 2);
+  return minutes + ":" + padded(whole % 60, 2) + (decimals > 0 ? "." + padded(ticks % unit, decimals) : "");
+}
+
 QString formatHertz(double hertz) {
   return hertz < 1000 ? QString::number(hertz, 'g', 4) : QString::number(hertz / 1000, 'g', 4) + "k";
 }

@@ -9,14 +9,15 @@ namespace ks::ui {
 
 QString text(std::string_view utf8);
 
-QString formatCount(double count);                ///< "58,001"
-QString formatLength(double length, bool whole);  ///< "378,032" or "2,782.60"
-QString formatShort(double value);                ///< three digits and a prefix: "1.25 G"
-QString formatDuration(double milliseconds);      ///< "12.3 µs", "4.56 ms", "7.89 s"
-QString formatHertz(double hertz);                ///< "640", "1.28k"
-QString formatDecibels(double decibels);          ///< "−22.1"
-QString formatPercent(double share);              ///< "12.3%", "0.42%", "0.0031%"
-QString formatSmall(double value);                ///< "3.1e−7"
+QString formatCount(double count);                  ///< "58,001"
+QString formatLength(double length, bool whole);    ///< "378,032" or "2,782.60"
+QString formatShort(double value);                  ///< three digits and a prefix: "1.25 G"
+QString formatDuration(double milliseconds);        ///< "12.3 µs", "4.56 ms", "7.89 s"
+QString formatClock(double seconds, int decimals);  ///< "0:03.25", "1:02:03"
+QString formatHertz(double hertz);                  ///< "640", "1.28k"
+QString formatDecibels(double decibels);            ///< "−22.1"
+QString formatPercent(double share);                ///< "12.3%", "0.42%", "0.0031%"
+QString formatSmall(double value);                  ///< "3.1e−7"
 
 /// A tooltip that wraps, and in which `plain` is never taken for markup.
 QString tooltip(const QString& plain);

@@ -1,5 +1,6 @@
 #include "ui/common/parameter_form.h"
 
+#include <QCheckBox>
 #include <QLocale>
 #include <QStyle>
 #include <algorithm>
@@ -11,10 +12,20 @@
 namespace ks::ui {
 namespace {
 
-std::optional<double> valueOf(const Parameter& parameter, const QLineEdit& field) {
-  const QString typed = field.text().trimmed();
+std::optional<double> valueOf(const Parameter& parameter, const QWidget& field) {
+  if (const auto* box = qobject_cast<const QCheckBox*>(&field)) {
+    const double value = box->isChecked() ? 1 : 0;
+    return value == parameter.fallback ? std::nullopt : std::optional(value);
+  }
+  const QString typed = qobject_cast<const QLineEdit*>(&field)->text().trimmed();
   if (typed.isEmpty() || typed == "auto") return std::nullopt;
   return parameter.parse(typed.toStdString());
+}
+
+/// One that is off or on gets a check box.
+bool isSwitch(const Parameter& parameter) {
+  return parameter.type == Parameter::Type::Whole && parameter.min == 0 && parameter.max == 1 &&
+         parameter.fallback;
 }
 
 void markValidity(const Parameter& parameter, QLineEdit& field) {
@@ -33,26 +44,35 @@ void markValidity(const Parameter& parameter, QLineEdit& field) {
 ParameterForm::ParameterForm() : layout_(new QFormLayout(this)) {
   layout_->setContentsMargins(0, 0, 0, 0);
   layout_->setHorizontalSpacing(kGap);
-  layout_->setVerticalSpacing(4);
+  layout_->setVerticalSpacing(3);
 }
 
-QLineEdit* ParameterForm::fieldFor(const Parameter& parameter) {
+QLineEdit* ParameterForm::makeTextField(const Parameter& parameter) {
+  auto* field = new QLineEdit;
+  field->setPlaceholderText(text(parameter.fallbackText()));
+  field->setAlignment(Qt::AlignRight);
+  field->setAcceptDrops(false);  // a dropped file is for the window
+  connect(field, &QLineEdit::textChanged, field, [&parameter, field] { markValidity(parameter, *field); });
+  connect(field, &QLineEdit::returnPressed, this, &ParameterForm::submitted);
+  return field;
+}
+
+QWidget* ParameterForm::fieldFor(const Parameter& parameter) {
   for (const auto& [known, field] : fields_) {
     if (known == &parameter) return field;
   }
   const QString unit = parameter.unit.empty() ? "" : " (" + text(parameter.unit) + ")";
-  const QString help = tooltip(text(parameter.help) + "\nTakes " + text(parameter.rangeText()) + ".");
+  const QString range =
+      isSwitch(parameter) ? "\nTicked is 1." : "\nTakes " + text(parameter.rangeText()) + ".";
+  const QString help = tooltip(text(parameter.help) + range);
   QLabel* label = makeLabel(text(parameter.label) + unit, "muted");
-  auto* field = new QLineEdit;
+  QWidget* field = isSwitch(parameter) ? static_cast<QWidget*>(new QCheckBox) : makeTextField(parameter);
+  if (auto* box = qobject_cast<QCheckBox*>(field)) box->setChecked(parameter.fallback == 1);
   field->setObjectName(text(parameter.name));
   field->setAccessibleName(text(parameter.label));
-  field->setPlaceholderText(text(parameter.fallbackText()));
-  field->setAlignment(Qt::AlignRight);
-  field->setAcceptDrops(false);  // a dropped file is for the window
+  field->setFixedHeight(kRowPitch - layout_->verticalSpacing());
   field->setToolTip(help);
   label->setToolTip(help);
-  connect(field, &QLineEdit::textChanged, field, [&parameter, field] { markValidity(parameter, *field); });
-  connect(field, &QLineEdit::returnPressed, this, &ParameterForm::submitted);
   layout_->addRow(label, field);
   fields_.emplace_back(&parameter, field);
   return field;
@@ -67,8 +87,8 @@ void ParameterForm::showOnly(std::span<const Parameter* const> parameters) {
 }
 
 void ParameterForm::makeExclusive(const Parameter& one, const Parameter& other) {
-  QLineEdit* first = fieldFor(one);
-  QLineEdit* second = fieldFor(other);
+  auto* first = qobject_cast<QLineEdit*>(fieldFor(one));
+  auto* second = qobject_cast<QLineEdit*>(fieldFor(other));
   connect(first, &QLineEdit::textEdited, second, &QLineEdit::clear);
   connect(second, &QLineEdit::textEdited, first, &QLineEdit::clear);
 }
@@ -85,9 +105,13 @@ Values ParameterForm::values() const {
 void ParameterForm::setValues(const Values& values) {
   for (const Parameter* parameter : shown_) {
     const auto found = values.find(parameter->name);
-    fieldFor(*parameter)
-        ->setText(
-            found == values.end() ? "" : QString::number(found->second, 'f', QLocale::FloatingPointShortest));
+    QWidget* field = fieldFor(*parameter);
+    if (auto* box = qobject_cast<QCheckBox*>(field)) {
+      box->setChecked(parameter->in(values) == 1);
+    } else {
+      qobject_cast<QLineEdit*>(field)->setText(
+          found == values.end() ? "" : QString::number(found->second, 'f', QLocale::FloatingPointShortest));
+    }
   }
 }
 

@@ -15,12 +15,14 @@ class ParameterForm : public QWidget {
   Q_OBJECT
 
  public:
+  static constexpr int kRowPitch = 26;
+
   ParameterForm();
 
   /// Fields that are no longer shown keep their text for when they return.
   void showOnly(std::span<const Parameter* const> parameters);
 
-  /// Typing in either of two shown fields empties the other.
+  /// Typing in either of two shown text fields empties the other.
   void makeExclusive(const Parameter& one, const Parameter& other);
 
   /// Those of the fields shown. Throws UsageError for one that is not valid.
@@ -31,10 +33,11 @@ class ParameterForm : public QWidget {
   void submitted();  ///< Enter was pressed
 
  private:
-  QLineEdit* fieldFor(const Parameter& parameter);
+  QWidget* fieldFor(const Parameter& parameter);
+  QLineEdit* makeTextField(const Parameter& parameter);
 
   QFormLayout* layout_;
-  std::vector<std::pair<const Parameter*, QLineEdit*>> fields_;
+  std::vector<std::pair<const Parameter*, QWidget*>> fields_;
   std::vector<const Parameter*> shown_;
 };
 

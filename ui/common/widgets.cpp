@@ -1,5 +1,8 @@
 #include "ui/common/widgets.h"
 
+#include <QAction>
+#include <QApplication>
+#include <QDoubleSpinBox>
 #include <QHeaderView>
 
 #include "ui/common/format.h"
@@ -11,6 +14,33 @@ QLabel* makeLabel(const QString& content, const char* role) {
   label->setTextFormat(Qt::PlainText);
   label->setProperty("role", role);
   return label;
+}
+
+QFont smallFont() {
+  QFont font = QApplication::font();
+  font.setPixelSize(11);
+  return font;
+}
+
+QToolButton* makeSmallButton(QAction* action) {
+  auto* button = new QToolButton;
+  button->setDefaultAction(action);
+  button->setObjectName(action->objectName() + "Button");
+  button->setProperty("compact", true);
+  button->setToolButtonStyle(Qt::ToolButtonTextOnly);
+  button->setIconSize({14, 14});
+  return button;
+}
+
+void styleDecibelField(QDoubleSpinBox& field, double least, double most, const QString& suffix) {
+  field.setLocale(QLocale::c());
+  field.setDecimals(1);
+  field.setRange(least, most);
+  field.setSingleStep(0.5);
+  field.setSuffix(suffix);
+  field.setAlignment(Qt::AlignRight);
+  field.setButtonSymbols(QAbstractSpinBox::NoButtons);
+  field.setKeyboardTracking(false);
 }
 
 ElidedLabel::ElidedLabel(const char* role) {

@@ -5,6 +5,9 @@
 #include <QLabel>
 #include <QSplitter>
 #include <QTableView>
+#include <QToolButton>
+
+class QDoubleSpinBox;
 
 // The small pieces that every panel is made of. All text in them is plain text.
 
@@ -14,6 +17,15 @@ inline constexpr int kGap = 8;
 
 /// `role` picks its style: "title", "figure", "heading", "muted", "small" or "".
 QLabel* makeLabel(const QString& content, const char* role);
+
+/// For the labels of hand-painted plots.
+QFont smallFont();
+
+/// A compact button that shows the action's brief text.
+QToolButton* makeSmallButton(QAction* action);
+
+/// A field for decibels, which reads the same in every locale and reports a value once it is entered.
+void styleDecibelField(QDoubleSpinBox& field, double least, double most, const QString& suffix);
 
 /// One line that shortens itself to the room it has, with the whole text as its tooltip.
 class ElidedLabel : public QLabel {
@@ -38,6 +50,7 @@ class Card : public QFrame {
   Card(const QString& heading, QWidget* body);
 
   void addToHeader(QWidget* widget);  ///< between the heading and the caption
+  void nameCaption(const QString& id) { caption_->setObjectName(id); }
   void setCaption(const QString& caption) { caption_->setContent(caption); }
 
  private:

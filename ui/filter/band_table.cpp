@@ -15,7 +15,7 @@ namespace {
 
 // clang-format off
 const std::array<TableModel::Column, 8> kColumns{{
-    {"Band\nHz", 122, Qt::AlignLeft, "The band's edges. Click a row to pick its response out in the plot."},
+    {"Band\nHz", 122, Qt::AlignLeft, "The band's edges. Click a row to choose the band in the other tabs too."},
     {"Waveform\neach scaled to its peak", 0, Qt::AlignLeft, "The lowest and highest sample over all channels, from start to end."},
     {"Taps\n", 60, Qt::AlignRight, "The filter's length."},
     {"Level\ndBFS", 54, Qt::AlignRight, "The RMS over all channels, with full scale at 0 dB."},
@@ -43,7 +43,7 @@ class BandModel : public TableModel {
   QString cell(int row, int column) const override {
     if (row > 0) return bandCell(snapshot_->overview->bank.bands[row - 1], snapshot_->bands[row - 1], column);
     if (column == BandTable::kBand) return "Input";
-    return column == BandTable::kLevel ? formatDecibels(snapshot_->overview->levelDb) : "";
+    return column == BandTable::kLevel ? formatDecibels(snapshot_->input.levelDb) : "";
   }
 
   static QString bandCell(const filter::Band& band, const filter::BandResult& result, int column) {
@@ -79,14 +79,17 @@ class WaveformDelegate : public QStyledItemDelegate {
   explicit WaveformDelegate(BandModel* model) : QStyledItemDelegate(model), model_(model) {}
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-    constexpr float kNoiseFloor = 1e-4F;  // of the input's peak
     QStyledItemDelegate::paint(painter, option, index);
     const filter::Snapshot& snapshot = model_->snapshot();
     const int band = index.row() - 1;
-    paintWaveform(*painter, option.rect.adjusted(7, 2, -4, -2),
-                  band < 0 ? snapshot.overview->waveform : snapshot.bands[band].waveform,
-                  kNoiseFloor * peakOf(snapshot.overview->waveform),
-                  band < 0 ? theme().muted : theme().band(band));
+    const Waveform wave{{&snapshot, band},
+                        {nullptr, band},
+                        static_cast<double>(snapshot.overview->first),
+                        static_cast<double>(snapshot.overview->frames)};
+    painter->save();
+    wave.paint(*painter, option.rect.adjusted(7, 2, -4, -2), std::max(wave.peak(), noiseFloorOf(snapshot)),
+               band == kInput ? theme().muted : theme().band(band, snapshot.overview->bank.size()));
+    painter->restore();
   }
 
  private:
@@ -107,6 +110,8 @@ BandTable::BandTable() : model_(new BandModel(this)) {
 }
 
 void BandTable::setSnapshot(std::shared_ptr<const filter::Snapshot> snapshot) {
+  const QSignalBlocker quiet(
+      this);  // rows that go take the selection along, which is no choice of the user's
   if (!snapshot) clearSelection();
   model_->setSnapshot(std::move(snapshot));
 }

@@ -1,7 +1,8 @@
 #include "ui/filter/filter_page.h"
 
+#include <QStyledItemDelegate>
+
 #include "ui/common/format.h"
-#include "ui/filter/response_plot.h"
 
 namespace ks::ui {
 namespace {
@@ -18,59 +19,199 @@ QWidget* stack(QWidget* table, QWidget* footnote) {
   return both;
 }
 
-QString describeExcerpt(const filter::Overview& overview) {
-  if (overview.excerpt.count == overview.frames)
-    return "* The double-precision reference runs on the whole signal, which is at most one second.";
-  const double start = static_cast<double>(overview.excerpt.first) / overview.bank.sampleRate;
-  return QString("* The double-precision reference runs on a one-second excerpt: the loudest, from %1 s.")
-      .arg(start, 0, 'f', 2);
+QString describeExcerpt(const filter::Snapshot& snapshot) {
+  if (!snapshot.filtered) return "* The double-precision reference runs once the levels are known.";
+  if (snapshot.excerpt.count == snapshot.overview->frames)
+    return "* The double-precision reference runs on the whole signal.";
+  const double rate = snapshot.overview->bank.sampleRate;
+  return QString("* The double-precision reference runs on an excerpt: the loudest %1, from %2.")
+      .arg(formatDuration(1e3 * static_cast<double>(snapshot.excerpt.count) / rate),
+           formatClock(static_cast<double>(snapshot.excerpt.first) / rate, 2));
 }
 
 }  // namespace
 
-FilterPage::FilterPage()
-    : headline_(new Headline({"Input level", "Filtering time", "Against real time", "Largest difference"})),
-      plot_(new ResponsePlot),
-      bands_(new Card("Bands", stack(table_, footnote_))) {
+FilterPage::FilterPage(QWidget* design, QList<QAction*> banks)
+    : banks_(std::move(banks)),
+      headline_(new Headline({"Input level", "Filtering time", "Against real time", "Largest difference"})),
+      kernels_(new Card("Bands", stack(table_, footnote_))) {
   footnote_->setObjectName("excerptNote");
-  connect(table_, &BandTable::bandChosen, plot_, &ResponsePlot::highlight);
-  auto* response = new Card("Frequency response", plot_);
-  response->setCaption("shaded: the input, by sixths of an octave");
+  headline_->setInput("No audio yet", "Open a recording, drop one here, or pick a sample.");
+  headline_->setNote(kLevel, "The unweighted RMS of the whole recording, over all channels.");
+  headline_->setNote(kTime,
+                     "The sum of the filter kernels, without copies. The Kernels tab has each one's time.");
+  headline_->setNote(kDifference, "From the double-precision reference, on an excerpt. Full scale is 1.");
+
+  auto* views = new QWidget;
+  views->setLayout(stack_);
+  stack_->addWidget(levels_);
+  stack_->addWidget(design);
+  addTimeView("Band waveforms", waves_, "each scaled to its peak in view; click a label to enlarge its band");
+  addTimeView("Band levels over time", map_, "point at a moment for its level");
+  stack_->addWidget(kernels_);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
-  layout->setSpacing(kGap);
+  layout->setSpacing(6);
   layout->addWidget(headline_);
-  layout->addWidget(makeSplitter(Qt::Horizontal, {{response, 8}, {bands_, 13}}), 1);
-  headline_->setInput("No audio yet", "Open a recording, drop one here, or pick a sample.");
+  layout->addLayout(makeToolRow());
+  layout->addWidget(makeSplitter(Qt::Vertical, {{views, 78}, {transport_, 22}}), 1);
+
+  connect(table_, &BandTable::bandChosen, this, [this](int band) {
+    if (band >= 0) levels_->faders().choose(band);
+  });
+  connect(actions_.selectAll, &QAction::triggered, this, [this] {
+    timeline_.select({0, timeline_.frames()});
+  });
+  connect(actions_.selectNone, &QAction::triggered, this, [this] { timeline_.select({}); });
+  connect(actions_.fitSelection, &QAction::triggered, &timeline_, &Timeline::fitSelection);
+  const auto showSelection = [this] {
+    for (QAction* action : {actions_.selectNone, actions_.fitSelection})
+      action->setEnabled(timeline_.selection().has_value());
+  };
+  connect(&timeline_, &Timeline::selectionChanged, this, showSelection);
+  showSelection();
+}
+
+// The panels refer to the timeline and the actions, and so must go before those do.
+FilterPage::~FilterPage() {
+  qDeleteAll(findChildren<QSplitter*>(Qt::FindDirectChildrenOnly));
+}
+
+QLayout* FilterPage::makeToolRow() {
+  tabs_->setObjectName("filterViews");
+  tabs_->setDrawBase(false);
+  tabs_->setUsesScrollButtons(false);
+  for (QAction* action : actions_.views->actions()) {
+    const auto view = static_cast<FilterView>(tabs_->addTab(action->text()));
+    connect(action, &QAction::triggered, this, [this, view] { setView(view); });
+  }
+  connect(tabs_, &QTabBar::currentChanged, this,
+          [this](int index) { setView(static_cast<FilterView>(index)); });
+
+  for (QAction* action : actions_.weightings->actions()) {
+    const auto chosen = static_cast<filter::Weighting>(weighting_->count());
+    weighting_->addItem(action->text());
+    connect(action, &QAction::triggered, this, [this, chosen] {
+      setWeighting(chosen);
+      Q_EMIT weightingChosen();
+    });
+  }
+  connect(weighting_, &QComboBox::activated, this,
+          [this](int index) { actions_.weightings->actions()[index]->trigger(); });
+
+  for (const QAction* action : banks_) bank_->addItem(action->iconText());
+  bank_->addItems({"Custom…", "From a file…"});
+  bank_->setMaxVisibleItems(bank_->count());
+  connect(bank_, &QComboBox::activated, this, &FilterPage::chooseBank);
+
+  auto* row = new QHBoxLayout;
+  row->setSpacing(6);
+  row->addWidget(tabs_);
+  row->addStretch();
+  for (const auto& [picker, name] : {std::pair(bank_, "Bank"), std::pair(weighting_, "Weighting")}) {
+    picker->setObjectName(QString(name).toLower());
+    picker->setAccessibleName(name);
+    picker->setProperty("role", "small");
+    picker->setItemDelegate(new QStyledItemDelegate(picker));  // the default one ignores the style sheet
+    picker->setFixedSize(picker == bank_ ? 150 : 90, 26);
+    row->addWidget(makeLabel(name, "muted"));
+    row->addWidget(picker);
+    row->addSpacing(6);
+  }
+  for (QAction* action : {actions_.calibrate, actions_.exportAudio}) {
+    QToolButton* button = makeSmallButton(action);
+    button->setFixedHeight(26);
+    row->addWidget(button);
+  }
+  return row;
+}
+
+void FilterPage::addTimeView(const QString& heading, TimeView* view, const QString& hint) {
+  auto* card = new Card(heading, view);
+  card->nameCaption(view->objectName() + "Caption");
+  card->setCaption(hint);
+  connect(view, &TimeView::pointed, card,
+          [card, hint](const QString& readout) { card->setCaption(readout.isEmpty() ? hint : readout); });
+  stack_->addWidget(card);
+}
+
+void FilterPage::chooseBank(int index) {
+  if (index < banks_.size()) return banks_[index]->trigger();
+  setBank(bankName_);  // it changes when the bank does
+  index == banks_.size() ? setView(FilterView::Design) : Q_EMIT bankFileWanted();
+}
+
+void FilterPage::setBank(const QString& name) {
+  bankName_ = name;
+  const auto index = static_cast<int>(std::ranges::find_if(banks_, &QAction::isChecked) - banks_.begin());
+  const auto own = static_cast<int>(banks_.size());
+  bank_->setItemText(own, index == own ? (name == "custom" ? "Custom" : name) : "Custom…");
+  bank_->setCurrentIndex(index);
+}
+
+void FilterPage::setView(FilterView view) {
+  const auto index = static_cast<int>(view);
+  if (index == stack_->currentIndex()) return;
+  stack_->setCurrentIndex(index);
+  tabs_->setCurrentIndex(index);
+  actions_.views->actions()[index]->setChecked(true);
+  transport_->setVisible(view != FilterView::Kernels);  // the window has the timings there
+  if (view == FilterView::Waveforms) waves_->setFocus();
+  if (view == FilterView::Map) map_->setFocus();
+  Q_EMIT viewChanged();
+}
+
+void FilterPage::setWeighting(filter::Weighting weighting) {
+  weighting_->setCurrentIndex(static_cast<int>(weighting));
+  actions_.weightings->actions()[static_cast<int>(weighting)]->setChecked(true);
+}
+
+void FilterPage::setCalibration(const Calibration& calibration) {
+  calibration_ = calibration;
+  levels_->setCalibration(calibration);
+  map_->setCalibration(calibration);
+  showInputLevel();
 }
 
 void FilterPage::setSignal(const filter::Signal& signal) {
   const int channels = signal.channelCount();
   const QString layout =
       channels == 1 ? "mono" : (channels == 2 ? "stereo" : QString("%1 channels").arg(channels));
-  headline_->setInput(text(signal.name), QString("%1 · %2 Hz · %3 · classic bank")
-                                             .arg(formatDuration(1e3 * signal.seconds()),
-                                                  formatCount(signal.sampleRate), layout));
-}
-
-void FilterPage::clearRun() {
-  plotted_.reset();
-  plot_->setOverview(nullptr);
+  const QString length =
+      signal.seconds() < 60 ? formatDuration(1e3 * signal.seconds()) : formatClock(signal.seconds(), 0);
+  title_ = text(signal.name);
+  description_ = QString("%1 · %2 Hz · %3").arg(length, formatCount(signal.sampleRate), layout);
+  setTraces({}, {});
+  setInput({});
+  timeline_.reset(signal.frames(), signal.sampleRate);
   table_->setSnapshot(nullptr);
   footnote_->setContent("");
-  setDevice("");
   headline_->clearFigures();
 }
 
-void FilterPage::setSnapshot(const std::shared_ptr<const filter::Snapshot>& snapshot) {
-  const filter::Overview& overview = *snapshot->overview;
-  if (std::exchange(plotted_, snapshot->overview) != snapshot->overview) {
-    plot_->setOverview(&overview);
-    footnote_->setContent(describeExcerpt(overview));
-    headline_->setFigure(kLevel, formatDecibels(overview.levelDb) + " dBFS");
-  }
+void FilterPage::setTraces(const Traces& traces, const QString& bankName) {
+  waves_->setTraces(traces);
+  map_->setTraces(traces);
+  const QString bands = QString::number(traces.bands()) + (traces.bands() == 1 ? " band" : " bands");
+  headline_->setInput(title_, description_ + (traces.whole ? " · " + bankName + " bank, " + bands : ""));
+}
+
+void FilterPage::setInput(const Traces& traces) {
+  transport_->wave().setTraces(traces);
+  showInputLevel();
+}
+
+void FilterPage::showInputLevel() {
+  const auto& whole = transport_->wave().traces().whole;
+  headline_->setFigure(kLevel, whole && whole->filtered
+                                   ? calibration_.format(whole->input.levelDb) + " " + calibration_.unit()
+                                   : "–");
+}
+
+void FilterPage::setRun(const std::shared_ptr<const filter::Snapshot>& snapshot) {
   table_->setSnapshot(snapshot);
+  footnote_->setContent(describeExcerpt(*snapshot));
   if (!snapshot->filtered) return;
 
   double milliseconds = snapshot->sharedMs;
@@ -79,11 +220,12 @@ void FilterPage::setSnapshot(const std::shared_ptr<const filter::Snapshot>& snap
     milliseconds += band.deviceMs;
     if (band.comparison) largest = std::max(largest.value_or(0), band.comparison->largestDifference);
   }
-  const double lengthMs = 1e3 * static_cast<double>(overview.frames) / overview.bank.sampleRate;
+  const double lengthMs =
+      1e3 * static_cast<double>(snapshot->overview->frames) / snapshot->overview->bank.sampleRate;
   const double speed = lengthMs / milliseconds;
   headline_->setFigure(kTime, formatDuration(milliseconds));
   headline_->setFigure(kSpeed, (speed < 100 ? formatShort(speed) : formatCount(speed)) + "×");
-  if (largest) headline_->setFigure(kDifference, formatSmall(*largest));
+  headline_->setFigure(kDifference, largest ? formatSmall(*largest) : "–");
 }
 
 }  // namespace ks::ui

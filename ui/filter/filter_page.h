@@ -1,30 +1,87 @@
 #pragma once
 
+#include <QComboBox>
+#include <QStackedLayout>
+#include <QTabBar>
+
 #include "ui/common/headline.h"
 #include "ui/filter/band_table.h"
+#include "ui/filter/heat_map.h"
+#include "ui/filter/levels_panel.h"
+#include "ui/filter/transport.h"
 
 namespace ks::ui {
 
-class ResponsePlot;
-
-/// The filter workbench: the bank's responses over the input's spectrum, and a table of the bands.
+/// The filter workbench: five views of one recording and one bank, over the transport.
 class FilterPage : public QWidget {
- public:
-  FilterPage();
+  Q_OBJECT
 
+ public:
+  /// It takes over `design`, the body of that tab. `banks` are the built-in ones.
+  FilterPage(QWidget* design, QList<QAction*> banks);
+  ~FilterPage() override;
+
+  const FilterActions& controls() const { return actions_; }
+  Timeline& timeline() { return timeline_; }
+  LevelsPanel& levels() const { return *levels_; }
+  Transport& transport() const { return *transport_; }
+
+  FilterView view() const { return static_cast<FilterView>(stack_->currentIndex()); }
+  void setView(FilterView view);
+
+  filter::Weighting weighting() const { return static_cast<filter::Weighting>(weighting_->currentIndex()); }
+  void setWeighting(filter::Weighting weighting);  ///< sends no signal
+
+  const Calibration& calibration() const { return calibration_; }
+  void setCalibration(const Calibration& calibration);
+
+  /// Empties every view.
   void setSignal(const filter::Signal& signal);
 
-  void clearRun();
-  void setDevice(const QString& label) { bands_->setCaption(label); }
-  void setSnapshot(const std::shared_ptr<const filter::Snapshot>& snapshot);
+  /// The picker shows the built-in bank that is checked, or if none is, `name`.
+  void setBank(const QString& name);
+
+  /// The bands on the timeline. `bankName` is of the bank that made them.
+  void setTraces(const Traces& traces, const QString& bankName);
+
+  /// The input's own waveform and level, which do not depend on the bank.
+  void setInput(const Traces& traces);
+
+  /// The newest picture of a run, however little it has done, for the kernels' table and the figures.
+  void setRun(const std::shared_ptr<const filter::Snapshot>& snapshot);
+  void setDevice(const QString& label) { kernels_->setCaption(label); }
+
+ Q_SIGNALS:
+  void viewChanged();
+  void weightingChosen();
+  void bankFileWanted();
 
  private:
+  QLayout* makeToolRow();
+  void addTimeView(const QString& heading, TimeView* view, const QString& hint);
+  void chooseBank(int index);
+  void showInputLevel();
+
+  Timeline timeline_;
+  FilterActions actions_{this};
+  QList<QAction*> banks_;
   Headline* headline_;
-  ResponsePlot* plot_;
+  QTabBar* tabs_ = new QTabBar;
+  QComboBox* bank_ = new QComboBox;
+  QComboBox* weighting_ = new QComboBox;
+  QStackedLayout* stack_ = new QStackedLayout;
+  LevelsPanel* levels_ = new LevelsPanel(actions_);
+  BandWaves* waves_ = new BandWaves(timeline_);
+  HeatMap* map_ = new HeatMap(timeline_);
   BandTable* table_ = new BandTable;
   ElidedLabel* footnote_ = new ElidedLabel("muted");
-  Card* bands_;
-  std::shared_ptr<const filter::Overview> plotted_;
+  Card* kernels_;
+  Transport* transport_ = new Transport(actions_, timeline_);
+
+  QString title_;
+  QString description_;
+  QString bankName_;  ///< in the picker
+  Calibration calibration_;
 };
 
 }  // namespace ks::ui

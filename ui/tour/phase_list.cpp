@@ -45,20 +45,22 @@ void PhaseList::setSnapshot(const tour::Snapshot* snapshot, bool ongoing) {
 }
 
 void PhaseList::paintEvent(QPaintEvent* /*event*/) {
-  constexpr int kGainWidth = 58;
   QPainter painter(this);
   QFont small = font();
   small.setPixelSize(12);
   painter.setFont(small);
   painter.setPen(theme().muted);
   if (rows_.empty()) painter.drawText(rect(), Qt::AlignLeft | Qt::AlignTop, "Each appears here as it runs.");
+  int gainWidth = 58;
+  for (const Row& row : rows_)
+    gainWidth = std::max(gainWidth, painter.fontMetrics().horizontalAdvance(row.gain) + 10);
   QRect line(0, 0, width(), kRowHeight);
   for (const Row& row : rows_) {
     if (row.running) painter.fillRect(line, theme().hover);
     painter.fillRect(QRect(0, line.top() + 2, 4, kRowHeight - 4), theme().*colourOf(row.phase));
     painter.setPen(row.running ? theme().text : theme().muted);
     painter.drawText(line.adjusted(10, 0, 0, 0), Qt::AlignLeft | Qt::AlignVCenter, row.name);
-    painter.drawText(line.adjusted(0, 0, -kGainWidth, 0), Qt::AlignRight | Qt::AlignVCenter, row.time);
+    painter.drawText(line.adjusted(0, 0, -gainWidth, 0), Qt::AlignRight | Qt::AlignVCenter, row.time);
     painter.setPen(theme().text);
     painter.drawText(line.adjusted(0, 0, -2, 0), Qt::AlignRight | Qt::AlignVCenter, row.gain);
     line.translate(0, kRowHeight);

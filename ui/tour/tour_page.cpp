@@ -1,6 +1,8 @@
 #include "ui/tour/tour_page.h"
 
+#include <QEvent>
 #include <QScrollArea>
+#include <QScrollBar>
 
 #include "gpu/tour/parameters.h"
 #include "ui/common/format.h"
@@ -12,6 +14,36 @@ using namespace std::chrono_literals;
 
 enum Figure { kLength, kBound, kExcess, kSpeed, kTime };
 
+/// Ends between two rows of the form, and not in the middle of one.
+class FormScroller : public QScrollArea {
+ public:
+  explicit FormScroller(ParameterForm* form) : form_(form) {
+    form->installEventFilter(this);
+    verticalScrollBar()->setSingleStep(ParameterForm::kRowPitch);
+  }
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override {
+    if (watched == form_ && (event->type() == QEvent::Move || event->type() == QEvent::Resize)) trim();
+    return QScrollArea::eventFilter(watched, event);
+  }
+
+  bool event(QEvent* event) override {
+    if (event->type() == QEvent::Resize) trim();
+    return QScrollArea::event(event);
+  }
+
+ private:
+  void trim() {
+    const int room = contentsRect().height() - form_->y();
+    const int rest =
+        room > 0 && room < form_->sizeHint().height() ? (room + 2) % ParameterForm::kRowPitch : 0;
+    if (rest != viewportMargins().bottom()) setViewportMargins(0, 0, 0, rest);
+  }
+
+  ParameterForm* form_;
+};
+
 QWidget* makeSidebar(QLabel* summary, ParameterForm* form, Card* phases) {
   summary->setWordWrap(true);
   auto* content = new QWidget;
@@ -22,7 +54,7 @@ QWidget* makeSidebar(QLabel* summary, ParameterForm* form, Card* phases) {
   layout->addWidget(form);
   layout->addStretch();
 
-  auto* scroll = new QScrollArea;
+  auto* scroll = new FormScroller(form);
   scroll->setWidget(content);
   scroll->setWidgetResizable(true);
   scroll->setFocusPolicy(Qt::NoFocus);
