@@ -78,7 +78,7 @@ void refuseIf(bool wrong, const char* message) {
 
 double parseTime(std::string_view flag, std::string_view text) {
   constexpr double kLongest = 1e11;
-  const QStringList parts = QString::fromUtf8(text.data(), std::ssize(text)).split(':');
+  const QStringList parts = QString::fromStdString(std::string(text)).split(':');
   double seconds = 0;
   for (qsizetype at = 0; at < parts.size(); ++at) {
     const double part = parseNumber(parts[at].toStdString()).value_or(-1);

@@ -70,7 +70,8 @@ OutputFile::OutputFile(const QString& path) : file_(path) {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (file_.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes)) fail(file_.errorString());
+  if (file_.write(bytes.data(), static_cast<qint64>(bytes.size())) != std::ssize(bytes))
+    fail(file_.errorString());
 }
 
 void OutputFile::commit() {

@@ -59,8 +59,8 @@ QString writeChirps(const QTemporaryDir& folder, int format, int channels) {
   const app::SoundIo::Handle sound(sf_open(qPrintable(path), SFM_WRITE, &info));
   if (!sound) throw Error(sf_strerror(nullptr));
   for (std::int64_t first = 0; first < kChirpFrames; first += 1000) {
-    std::vector<float> block;
-    for (int at = 0; at < 1000 * channels; ++at) block.push_back(chirp(first + at / channels, at % channels));
+    std::vector<float> block(std::size_t{1000} * channels);
+    for (int at = 0; at < std::ssize(block); ++at) block[at] = chirp(first + at / channels, at % channels);
     sf_writef_float(sound.get(), block.data(), 1000);
   }
   return path;
@@ -194,7 +194,7 @@ class TestAudioStreams : public QObject {
       KS_VERIFY_NEAR(static_cast<double>(bare.signal.frames()), kChirpFrames + 1152, 1152);
       QCOMPARE(bare.said(), "");
     }
-    const QByteArray wrapped = plain_.left(44).replace(20, 1, "\x55") + bytes;
+    const QByteArray wrapped = plain_.left(44).replace(20, 1, QByteArray(1, 0x55)) + bytes;
     QCOMPARE(load(writeFile(folder_, "wrapped.wav", wrapped)).signal.frames(), kChirpFrames);
     QVERIFY(load(writeFile(folder_, "twice.mp3", bytes + bytes)).signal.frames() >= 2 * kChirpFrames);
   }

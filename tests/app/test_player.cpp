@@ -194,7 +194,7 @@ class TestPlayer : public QObject {
       Player player;
       player.setSignal(signal);
       player.setMix({.fraction = fraction}, {});
-      player.seek(5 * kRate);
+      player.seek(50 * kTenth);
       player.play();
       if (!recorder.reaches(kToneLevel)) return "nothing was heard";
       recorder.pass(2 * kTenth);
