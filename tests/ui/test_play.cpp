@@ -247,7 +247,7 @@ class TestPlay : public QObject, WindowDriver {
     auto& heat = find<ui::Track>("heat");
     const auto& curves = find<ui::RunCurves>();
     QTest::mousePress(&heat, Qt::LeftButton, {}, heat.pointOf(1));
-    QVERIFY(eventually([&] { return curves.size() > 60; }));
+    QVERIFY(eventually([&] { return curves.points().size() > 60; }));
     QCOMPARE(state(), State::Running);
     KS_VERIFY_NEAR(curves.points().back().heat, 2, 0.01);
     QVERIFY(viewBecomes(ui::View::Hot));

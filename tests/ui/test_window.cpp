@@ -171,7 +171,7 @@ class TestWindow : public QObject, WindowDriver {
     ui::RunCurves curves;
     for (int step = 1; step <= 2000; ++step)
       curves.append(std::vector<tour::CurvePoint>(25, {1.0 * step, 1, 1}));
-    QVERIFY(curves.size() > 200 && curves.size() < 600);
+    QVERIFY(curves.points().size() > 200 && curves.points().size() < 600);
   }
 
   void aDroppedRecordingFillsTheFilterWorkbench() {

@@ -25,7 +25,6 @@ class RunCurves : public QWidget {
 
   void clear();
   void append(std::span<const tour::CurvePoint> points);
-  std::size_t size() const { return kept_.size(); }
   std::span<const tour::CurvePoint> points() const { return kept_; }
   void mark(std::optional<double> seconds);
   void redraw();
