@@ -118,6 +118,9 @@ int runWindow(char* program, const Invocation& call) {
   MainWindow window(session);
   prepare(window, call);
   window.resize(call.size.boundedTo(window.screen()->availableSize()));
+  std::vector<std::string> warnings;
+  window.filters().designer().showBank(call.filter.readBank(warnings));
+  for (const std::string& warning : warnings) tell("warning: " + warning);
   window.open(call.source, call.settings);
   window.show();
   return QApplication::exec();
