@@ -22,8 +22,8 @@ int longestHop(const Band& band) {
 /// hops, shortest first.
 std::vector<int> chooseHops(const Bank& bank) {
   constexpr double kForwardCost = 1.3;  // it also writes its spectrum out
-  std::vector<int> hops;
-  for (const Band& band : bank.bands) hops.push_back(longestHop(band));
+  std::vector<int> hops(bank.bands.size());
+  std::transform(bank.bands.begin(), bank.bands.end(), hops.begin(), longestHop);
   std::sort(hops.begin(), hops.end());
 
   // cost[i] serves the bands from i on, and their first tier ends at end[i].

@@ -64,7 +64,7 @@ Placement placeRun(const Settings& settings, const DeviceList& devices) {
 
 Placement placeRun(const Settings& settings, const DeviceList& devices, const Bank& bank, std::int64_t frames,
                    int channels) {
-  const Placement placement = placeRun(settings, devices);
+  Placement placement = placeRun(settings, devices);
   if (settings.method != "auto" || !fftBeatsFused(placement.device, bank, frames * channels) ||
       !whyNoFft(placement.device).empty())
     return placement;

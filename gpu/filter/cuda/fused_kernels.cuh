@@ -281,7 +281,8 @@ __device__ __forceinline__ void trim(const Job& job, const Point (&rows)[kRows],
 /// Swapping the parts before and after turns the forward transform into the inverse, and costs nothing.
 __device__ __forceinline__ void swapParts(Point (&rows)[kRows]) {
 #pragma unroll
-  for (int row = 0; row < kRows; ++row) rows[row] = {rows[row].im, rows[row].re};
+  for (int row = 0; row < kRows; ++row)  // NOLINT(modernize-loop-convert): nvcc would not unroll that
+    rows[row] = {rows[row].im, rows[row].re};
 }
 
 template <bool TwoChannels>
