@@ -3,7 +3,7 @@ find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(MPG123 REQUIRED IMPORTED_TARGET libmpg123)
-pkg_check_modules(SAMPLERATE REQUIRED IMPORTED_TARGET samplerate)
+pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 
 # Everything that needs no window: Qt Core, and Qt Gui only to decode pictures.
 add_library(ks_core STATIC
@@ -28,7 +28,7 @@ target_precompile_headers(ks_core PRIVATE <QFile> <QJsonObject> <QThread> <fmt/f
 
 # Playback. Only this library knows the audio system.
 add_library(ks_audio STATIC audio/audio_line.cpp audio/audio_output.cpp audio/player.cpp)
-target_link_libraries(ks_audio PUBLIC ks_gpu Qt6::Core PRIVATE Qt6::Multimedia PkgConfig::SAMPLERATE)
+target_link_libraries(ks_audio PUBLIC ks_gpu Qt6::Core PRIVATE Qt6::Multimedia PkgConfig::SOXR)
 
 add_library(ks_shell STATIC
   shell/bank_designer.cpp shell/bank_files.cpp shell/bank_painter.cpp

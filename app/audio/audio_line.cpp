@@ -1,7 +1,6 @@
 #include "app/audio/audio_line.h"
 
 #include <fmt/format.h>
-#include <samplerate.h>
 
 namespace ks::app {
 namespace {
@@ -9,7 +8,6 @@ namespace {
 /// A change cannot be heard before what is in the device's buffer, so that is kept short.
 constexpr qint64 kBufferMicroseconds = 50'000;
 constexpr int kBlocksASecond = 400;
-constexpr int kLargestRatio = 256;  // libsamplerate's
 
 /// As near to the signal's own as the device takes. Surround is mixed down unless the device has just as many
 /// channels.
@@ -17,9 +15,8 @@ QAudioFormat chooseFormat(const QAudioDevice& device, const filter::Signal& sign
   const QAudioFormat preferred = device.preferredFormat();
   const bool surround = signal.channelCount() > 2 && signal.channelCount() == preferred.channelCount();
   const bool usualRate = signal.sampleRate >= 8000 && signal.sampleRate <= 192'000;
-  for (const int rate : {usualRate ? signal.sampleRate : 0, preferred.sampleRate(), 48'000, 8000,
-                         kLargestRatio * signal.sampleRate}) {
-    if (rate == 0 || src_is_valid_ratio(static_cast<double>(rate) / signal.sampleRate) == 0) continue;
+  for (const int rate : {usualRate ? signal.sampleRate : 0, preferred.sampleRate(), 48'000}) {
+    if (rate == 0) continue;
     for (const int channels : {surround ? signal.channelCount() : 2, 2, 1, preferred.channelCount()}) {
       for (const auto type : {QAudioFormat::Float, QAudioFormat::Int32, QAudioFormat::Int16}) {
         QAudioFormat format;
@@ -32,6 +29,19 @@ QAudioFormat chooseFormat(const QAudioDevice& device, const filter::Signal& sign
   }
   throw Error(fmt::format("{} takes no format in which audio at {} Hz can be played",
                           device.description().toStdString(), signal.sampleRate));
+}
+
+/// A better resampler reads further ahead, which at low rates would be long enough to delay changes.
+soxr_t makeResampler(int from, const QAudioFormat& to) {
+  const soxr_quality_spec_t quality =
+      soxr_quality_spec(from >= 22'050 ? SOXR_HQ : (from >= 2000 ? SOXR_LQ : SOXR_QQ), 0);
+  soxr_runtime_spec_t runtime = soxr_runtime_spec(1);
+  runtime.log2_min_dft_size = runtime.log2_large_dft_size = 8;
+  soxr_error_t error = nullptr;
+  soxr_t resampler =
+      soxr_create(from, to.sampleRate(), to.channelCount(), &error, nullptr, &quality, &runtime);
+  if (resampler == nullptr) throw Error(fmt::format("cannot resample: {}", soxr_strerror(error)));
+  return resampler;
 }
 
 template <class Sample>
@@ -50,7 +60,7 @@ AudioLine::AudioLine(const QAudioDevice& device, std::shared_ptr<const filter::S
     : signal_(std::move(signal)),
       format_(chooseFormat(device, *signal_)),
       playback_(signal_, format_.channelCount()),
-      resampler_(nullptr, src_delete),
+      resampler_(nullptr, soxr_delete),
       sink_(device, format_) {
   const auto blockAt = [this](int rate) {
     return std::size_t{1} * std::max(1, rate / kBlocksASecond) * format_.channelCount();
@@ -58,11 +68,8 @@ AudioLine::AudioLine(const QAudioDevice& device, std::shared_ptr<const filter::S
   block_.resize(blockAt(format_.sampleRate()));
   if (format_.sampleRate() != signal_->sampleRate) {
     unconverted_.resize(blockAt(signal_->sampleRate));
-    // The work grows with the higher rate, and this thread has little time.
-    const int quality = signal_->sampleRate > 96'000 ? SRC_SINC_FASTEST : SRC_SINC_MEDIUM_QUALITY;
-    int error = 0;
-    resampler_.reset(src_callback_new(supply, quality, format_.channelCount(), &error, this));
-    if (!resampler_) throw Error(fmt::format("cannot resample: {}", src_strerror(error)));
+    resampler_.reset(makeResampler(signal_->sampleRate, format_));
+    soxr_set_input_fn(resampler_.get(), supply, this, unconverted_.size() / format_.channelCount());
   }
   sink_.setBufferSize(format_.bytesForDuration(kBufferMicroseconds));
   input_ = sink_.start();
@@ -76,18 +83,17 @@ AudioLine::AudioLine(const QAudioDevice& device, std::shared_ptr<const filter::S
   worker_ = std::jthread(std::move(work));
 }
 
-long AudioLine::supply(void* self, float** samples) {
+std::size_t AudioLine::supply(void* self, soxr_in_t* samples, std::size_t /*wanted*/) {
   AudioLine& line = *static_cast<AudioLine*>(self);
   line.place_ = line.playback_.take(line.unconverted_);
   *samples = line.unconverted_.data();
-  return std::ssize(line.unconverted_) / line.format_.channelCount();
+  return line.unconverted_.size() / line.format_.channelCount();
 }
 
 void AudioLine::send() {
   const long frames = std::ssize(block_) / format_.channelCount();
   if (resampler_) {
-    src_callback_read(resampler_.get(), static_cast<double>(format_.sampleRate()) / signal_->sampleRate,
-                      frames, block_.data());
+    soxr_output(resampler_.get(), block_.data(), frames);
   } else {
     place_ = playback_.take(block_);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <soxr.h>
+
 #include <QAudioSink>
 #include <QElapsedTimer>
 #include <deque>
@@ -7,8 +9,6 @@
 #include <thread>
 
 #include "gpu/filter/playback.h"
-
-struct SRC_STATE_tag;
 
 namespace ks::app {
 
@@ -37,13 +37,13 @@ class AudioLine {
     filter::Playback::Place place;
   };
 
-  static long supply(void* self, float** samples);
+  static std::size_t supply(void* self, soxr_in_t* samples, std::size_t wanted);
   void send();
 
   std::shared_ptr<const filter::Signal> signal_;
   QAudioFormat format_;
   filter::Playback playback_;
-  std::unique_ptr<SRC_STATE_tag, SRC_STATE_tag* (*)(SRC_STATE_tag*)> resampler_;
+  std::unique_ptr<soxr, void (*)(soxr_t)> resampler_;
   QAudioSink sink_;
   QIODevice* input_ = nullptr;
 
