@@ -107,7 +107,7 @@ BankSpec readSavedBank(Reading& reading, const std::string& text) {
   if (error.error != QJsonParseError::NoError) {
     const auto end = text.begin() + std::clamp<std::int64_t>(error.offset - 1, 0, std::ssize(text));
     reading.fail(1 + std::count(text.begin(), end, '\n'),
-                 "the JSON is damaged: " + error.errorString().toStdString());
+                 fmt::format("the JSON is damaged: {}", error.errorString().toStdString()));
   }
   if (root.take("format").toString().toStdString() != kFormat)
     reading.fail(fmt::format(R"(this JSON is not a bank, which has "format": "{}")", kFormat));

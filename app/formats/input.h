@@ -13,6 +13,10 @@
 #include "gpu/runtime/error.h"
 #include "gpu/tour/problem.h"
 
+namespace ks::filter {
+struct BankSpec;
+}
+
 namespace ks::app {
 
 /// In the order of Input's alternatives.
@@ -39,6 +43,7 @@ struct Findings {
   std::shared_ptr<const KnownTour> tour;
   std::shared_ptr<const Outline> outline;
   std::shared_ptr<const ColumnPreview> table;  ///< also of a table that could not be read
+  std::shared_ptr<const filter::BankSpec> bank;
 };
 
 /// One reading of one file: how a reader reports on it, and how it is stopped.

@@ -18,7 +18,7 @@ constexpr std::string_view kBetweenNumbers = ", \t\n;\\";
 std::string takeComments(std::string& text) {
   std::string comments;
   for (std::size_t at = 0; (at = text.find_first_of("/#%", at)) != kNowhere;) {
-    std::size_t end = at + 1;
+    std::size_t end = 0;
     if (text.compare(at, 2, "/*") == 0) {
       end = std::min(text.find("*/", at + 2), text.size() - 2) + 2;
     } else if (text[at] != '/' || text.compare(at, 2, "//") == 0) {

@@ -1,3 +1,4 @@
+#include "app/formats/bank_file.h"
 #include "app/formats/city_file.h"
 #include "app/formats/geojson.h"
 #include "app/formats/text.h"
@@ -16,7 +17,11 @@ class LoadJob final : public Job {
   bool advance() override {
     std::optional<Input> input;
     try {
-      input = workbench() == Workbench::Tour ? loadCities() : loadAudio();
+      if (request_.takesOverlays && !request_.path.isEmpty() && isBankFile(reading_)) {
+        reading_.findings.bank = std::make_shared<const filter::BankSpec>(readBank(reading_));
+      } else {
+        input = workbench() == Workbench::Tour ? loadCities() : loadAudio();
+      }
     } catch (const Error&) {
       tools().mailbox.post([&](Update& update) { update.findings = {.table = reading_.findings.table}; });
       throw;

@@ -33,8 +33,8 @@ struct LoadRequest {
   QString comparePath;   ///< a tour of the same cities, to read as well
   QString backdropPath;  ///< a GeoJSON outline, to read as well
 
-  /// Whether `path` or `pastedText` may also be a tour of `shown`, or GeoJSON without points. Such a load is
-  /// done with findings and no picture.
+  /// Whether `path` or `pastedText` may also be a tour of `shown`, GeoJSON without points, or a bank. Such a
+  /// load is done with findings and no picture.
   bool takesOverlays = false;
   std::shared_ptr<const tour::Problem> shown;  ///< may be null
 };

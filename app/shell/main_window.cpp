@@ -171,6 +171,14 @@ void MainWindow::connectOpener() {
             }
             if (ours) runLoaded(input, settings);
           });
+  connect(&opener_, &Opener::bankOpened, this,
+          [this](const filter::BankSpec& bank, const std::vector<std::string>& warnings) {
+            QStringList notes;
+            for (const std::string& warning : warnings) notes << ui::text(warning);
+            filterNote_ = notes.join('\n');
+            filters_.designer().chooseBank(bank);
+            chooseWorkbench(Workbench::Filter);
+          });
   connect(&opener_, &Opener::overlaid, this, [this](const std::vector<std::string>& warnings) {
     tours_.inputWarnings.insert(tours_.inputWarnings.end(), warnings.begin(), warnings.end());
     shown_ = Workbench::Tour;

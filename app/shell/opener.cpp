@@ -62,7 +62,9 @@ void Opener::finish(const Outcome& outcome) {
   if (outcome.kind != Outcome::Kind::Done) return;
 
   const auto* input = std::get_if<Input>(&load.picture);
-  if (input == nullptr) {
+  if (load.findings.bank) {
+    Q_EMIT bankOpened(*load.findings.bank, load.warnings);
+  } else if (input == nullptr) {
     std::vector<std::string> warnings = load.warnings;
     if (load.findings.outline && !(shown && shown->isGeographic()))
       warnings.emplace_back(

@@ -38,6 +38,7 @@ class Opener : public QObject {
   void loaded(const ks::app::Input& input, const std::vector<std::string>& warnings, bool ours,
               const std::optional<ks::Settings>& settings);
   void overlaid(const std::vector<std::string>& warnings);
+  void bankOpened(const ks::filter::BankSpec& bank, const std::vector<std::string>& warnings);
 
  private:
   struct Opening {

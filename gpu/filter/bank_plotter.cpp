@@ -11,7 +11,8 @@ namespace ks::filter {
 namespace {
 
 std::vector<double> stepsUpTo(double nyquist, int toTheOctave) {
-  return logarithmicSteps(kLowestEdgeHz, nyquist, 2 + static_cast<int>(toTheOctave * std::log2(nyquist)));
+  return logarithmicSteps(kLowestEdgeHz, nyquist,
+                          2 + static_cast<int>(toTheOctave * std::log2(std::max(1.0, nyquist))));
 }
 
 std::shared_ptr<const BandPicture> portray(Band band, int sampleRate) {

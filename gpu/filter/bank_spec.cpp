@@ -25,7 +25,7 @@ std::string BandSpec::fault() const {
     return fmt::format("edges must lie between {} and {} Hz", kLowestEdgeHz, kHighestEdgeHz);
   if (lowHz >= highHz)
     return fmt::format("the lower edge, {:g} Hz, must be below the upper one, {:g} Hz", lowHz, highHz);
-  if (!(attenuationDb >= kLeastAttenuationDb && attenuationDb <= kMostAttenuationDb))
+  if (std::isnan(attenuationDb) || attenuationDb < kLeastAttenuationDb || attenuationDb > kMostAttenuationDb)
     return fmt::format("the attenuation must be from {} to {} dB", kLeastAttenuationDb, kMostAttenuationDb);
   if (taps != 0 && (taps < 3 || taps > kMaxTaps || taps % 2 == 0))
     return fmt::format("the length must be an odd number of taps, from 3 to {}", kMaxTaps);

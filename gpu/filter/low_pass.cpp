@@ -49,8 +49,7 @@ class WindowShape {
     for (int index = 0; index < kBlock; ++index) at[index] = std::min(1.0, first + index * step);
     if (kaiser_) {
       for (double& x : at) x = 1 - x * x;
-      for (auto term = terms_.rbegin(); term != terms_.rend(); ++term) {
-        const double coefficient = *term;
+      for (const double coefficient : terms_) {
         for (int index = 0; index < kBlock; ++index) sum[index] = sum[index] * at[index] + coefficient;
       }
       return sum;
@@ -64,7 +63,7 @@ class WindowShape {
   }
 
  private:
-  /// I₀(β·√u) / I₀(β) as a polynomial in u.
+  /// I₀(β·√u) / I₀(β) as a polynomial in u, with the highest power first.
   void expandBessel(double beta) {
     double total = 0;
     for (double term = 1; term > 1e-18 * total;) {
@@ -73,6 +72,7 @@ class WindowShape {
       term *= std::pow(beta / 2 / static_cast<double>(terms_.size()), 2);
     }
     for (double& term : terms_) term /= total;
+    std::ranges::reverse(terms_);
   }
 
   bool kaiser_;

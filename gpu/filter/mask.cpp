@@ -61,7 +61,7 @@ void approach(const Curve& limit, int side, const Response& response, double top
 }  // namespace
 
 std::optional<Mask> maskOf(const Band& band, int sampleRate, int performanceClass) {
-  if (!(band.lowHz > 0 && band.centreHz > band.lowHz)) return std::nullopt;
+  if (band.lowHz <= 0 || band.centreHz <= band.lowHz) return std::nullopt;
   Mask mask{spread(kLeastAttenuation, band, performanceClass),
             spread(kMostAttenuation, band, performanceClass)};
   Curve& upper = mask.upper;

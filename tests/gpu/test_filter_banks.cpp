@@ -89,7 +89,7 @@ class TestFilterBanks : public QObject {
     QFETCH(int, fraction);
     std::vector rates{8000,  48000, 100,   11025, 16000, 22050,  32000,
                       37800, 44056, 44100, 88200, 96000, 176400, 192000};
-    for (double rate = 8001; rate < 16000; rate *= 1.027) rates.push_back(static_cast<int>(rate));
+    for (int rate = 8001; rate < 16000; rate += rate / 37) rates.push_back(rate);
     const double edge = customise({.fraction = fraction}, 32000).bands.back().lowHz;
     for (const int above : {0, 1, 2, 5, 50, 400}) rates.push_back(static_cast<int>(2 * edge) + above);
 

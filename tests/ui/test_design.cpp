@@ -12,6 +12,62 @@ using namespace ks;
 using namespace ks::test;
 using filter::BankSpec;
 
+/// The design view where users meet it.
+struct InTheWindow : WindowDriver {
+  InTheWindow() { openWindow(); }
+  ~InTheWindow() { closeWindow(); }
+
+  bool settled() {
+    return eventually([&] { return state() == State::Idle && !window->filters().busy(); });
+  }
+
+  void dropBanks() {
+    drop(casePath("banks/version1_custom.json"));
+    QVERIFY(idleAfter(1) && settled());
+    QCOMPARE(lastFiltering.bank.name(), "version1_custom");
+    QCOMPARE(find<ui::LevelBars>().levels().bands.size(), 3UL);
+
+    const auto says = [&](const char* words) {
+      return eventually([&] {
+        return std::ranges::any_of(window->findChildren<QLabel*>(), [&](const QLabel* label) {
+          return label->isVisible() && label->text().contains(words);
+        });
+      });
+    };
+    drop(writeFile(folder, "new.json", R"({"format": "kernelscope-bank", "version": 7})"));
+    QVERIFY(says("format version 7"));
+    QCOMPARE(window->filters().designer().bank().name(), "version1_custom");
+    drop(casePath("banks/version1_taps.json"));
+    QVERIFY(says("are for 44100 Hz, but the audio is at 48000 Hz"));
+    press(Qt::Key_2);
+    photograph("design-wrong-rate");
+    press(Qt::Key_Z, Qt::ControlModifier);
+    QCOMPARE(lastFiltering.bank.name(), "version1_custom");
+  }
+
+  void measureAndEdit() {
+    press(Qt::Key_2, Qt::ControlModifier);
+    QVERIFY(idleAfter(1) && settled());
+    press(Qt::Key_2);
+    click("showMeasured");
+    auto& plot = find<ui::DesignPlot>();
+    const auto measured = [&] { return plot.picture() != nullptr && plot.picture()->measuredCloseUp; };
+    QVERIFY(eventually(measured) && settled());
+    QVERIFY(plot.picture()->measuredError > 0 && plot.picture()->measuredError < 2e-6);
+    QVERIFY(plot.legendTitles().last().contains(QRegularExpression(R"(^measured: \w+ on (CPU|CUDA))")));
+    plot.grab();
+    photograph("design-measured");
+
+    const auto at = [&](double hertz) { return QPoint(qRound(plot.xAxis->coordToPixel(hertz)), 100); };
+    drag(plot, at(1412.5), at(2000));
+    QCOMPARE(lastFiltering.bank.name(), "custom");
+    QVERIFY(eventually([&] { return measured() && plot.picture()->measured[5]->band.highHz > 1900; }));
+    window->resize(window->minimumSizeHint());
+    photograph("design-smallest");
+    QVERIFY(eventually([&] { return find("showMask").y() > find("plot.sum").y(); }));
+  }
+};
+
 /// The design view and its controller, without the rest of the window.
 class TestDesign : public QObject {
   Q_OBJECT
@@ -317,6 +373,16 @@ class TestDesign : public QObject {
     QCOMPARE(useFile("openBank", folder_.filePath("mine.json")), "changed");
     QCOMPARE(designer_->bank().bands, saved.bands);
     QCOMPARE(designer_->bank().name(), "mine");
+  }
+
+  void aDroppedBankBecomesTheBank() {
+    designer_.reset();
+    InTheWindow().dropBanks();
+  }
+
+  void runsMeasureTheBankAndFollowItsEdits() {
+    designer_.reset();
+    InTheWindow().measureAndEdit();
   }
 
   void closingWhileDesigningIsSafe() {

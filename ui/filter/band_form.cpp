@@ -212,7 +212,7 @@ void BandForm::showChoices() {
 void BandForm::showFields() {
   const bool editable = !bands_.empty();
   const filter::BandPicture* made = pictured();
-  filter::BandSpec band;
+  filter::BandSpec band{0, INFINITY};
   if (editable) {
     band = bands_[chosen_];
   } else if (made != nullptr) {
@@ -229,7 +229,8 @@ void BandForm::showFields() {
   fill(*length_, band.taps > 0 ? QString::number(band.taps) : "", editable ? "automatic: " + taps : taps,
        editable);
   shape_->setCurrentIndex(band.lowHz == 0 ? kLowPass : (std::isinf(band.highHz) ? kHighPass : kBandPass));
-  window_->setPlaceholderText("Imported taps");
+  if (!editable && made == nullptr) shape_->setCurrentIndex(-1);
+  window_->setPlaceholderText(made == nullptr ? "" : "Imported taps");
   window_->setCurrentIndex(editable ? static_cast<int>(band.window) : -1);
   for (QComboBox* picker : {shape_, window_}) picker->setEnabled(editable);
   spread_->setEnabled(bands_.size() > 1);

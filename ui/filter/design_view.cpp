@@ -10,6 +10,8 @@ namespace {
 using Kind = ResponseOptions::Kind;
 using Zoom = ResponseOptions::Zoom;
 
+constexpr int kHeaderWidth = 880;  // with less room it takes two rows
+
 // In the order of Kind.
 constexpr std::array<std::pair<const char*, const char*>, 6> kKinds{{{"magnitude", "Magnitude"},
                                                                      {"phase", "Phase"},
@@ -70,7 +72,7 @@ DesignView::DesignView()
   layout->setHorizontalSpacing(kGap);
   layout->setVerticalSpacing(3);
   layout->addWidget(plot_, 1, 0);  // first, so that it has the keyboard
-  layout->addLayout(makeHeader(), 0, 0);
+  layout->addWidget(makeHeader(), 0, 0);
   layout->addWidget(form_, 0, 1, 2, 1);
   layout->addLayout(footer, 2, 0, 1, 2);
   layout->setRowStretch(1, 1);
@@ -84,9 +86,14 @@ DesignView::DesignView()
   applyOptions();
 }
 
-QLayout* DesignView::makeHeader() {
+QWidget* DesignView::makeHeader() {
+  auto* header = new QWidget;
+  header->setLayout(header_);
+  header->setMinimumWidth(kHeaderWidth / 2 + 20);
+  header_->setContentsMargins(0, 0, 0, 0);
+  header_->setSpacing(2);
   auto* row = new QHBoxLayout;
-  row->setSpacing(2);
+  header_->addLayout(row, 1);
   auto* kinds = new QButtonGroup(this);
   for (int index = 0; const auto& [id, title] : kKinds) {
     QToolButton* button = makeToggle(QString("plot.") + id, title);
@@ -99,6 +106,10 @@ QLayout* DesignView::makeHeader() {
     options_.kind = static_cast<Kind>(kind);
     applyOptions();
   });
+  row->addStretch();
+
+  row = new QHBoxLayout;
+  header_->addLayout(row);
   row->addStretch();
 
   addSwitch(*row, "showMask", "Mask", "The IEC 61260-1 class 1 limits around the chosen band.",
@@ -131,7 +142,7 @@ QLayout* DesignView::makeHeader() {
     applyOptions();
   });
   connect(forms_, &QComboBox::activated, this, &DesignView::applyOptions);
-  return row;
+  return header;
 }
 
 void DesignView::addSwitch(QLayout& row, const char* id, const QString& title, const QString& help,
@@ -229,6 +240,10 @@ void DesignView::showEvent(QShowEvent* /*event*/) {
 
 void DesignView::hideEvent(QHideEvent* /*event*/) {
   Q_EMIT needsChanged();
+}
+
+void DesignView::resizeEvent(QResizeEvent* /*event*/) {
+  header_->setDirection(plot_->width() < kHeaderWidth ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
 }
 
 void DesignView::changeEvent(QEvent* event) {

@@ -46,10 +46,11 @@ class DesignView : public QFrame {
  protected:
   void showEvent(QShowEvent* event) override;
   void hideEvent(QHideEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
   void changeEvent(QEvent* event) override;
 
  private:
-  QLayout* makeHeader();
+  QWidget* makeHeader();
   void addSwitch(QLayout& row, const char* id, const QString& title, const QString& help,
                  bool ResponseOptions::*option);
   void showMenu(QPoint where, double hertz);
@@ -60,6 +61,7 @@ class DesignView : public QFrame {
   Actions commands_;
   DesignPlot* plot_ = new DesignPlot;
   BandForm* form_;
+  QBoxLayout* header_ = new QBoxLayout(QBoxLayout::LeftToRight);
   QComboBox* forms_;
   QComboBox* zooms_;
   std::vector<std::pair<QToolButton*, bool ResponseOptions::*>> switches_;
