@@ -88,7 +88,9 @@ class ExportDialog : public QDialog {
         {"Samples", depth_}, {"", dither_},   {"Output gain", gain_}};
     for (const auto& [title, field] : rows) {
       if (*title != 0) field->setAccessibleName(title);
-      form->addRow(ui::makeLabel(title, "muted"), field);
+      QLabel* label = ui::makeLabel(title, "muted");
+      for (QWidget* part : {static_cast<QWidget*>(label), field}) part->setFixedHeight(28);
+      form->addRow(label, field);
     }
 
     progress_->setObjectName("exportProgress");

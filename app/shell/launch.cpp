@@ -99,7 +99,11 @@ int runWithScreenshot(char* program, const Invocation& call) {
   prepare(window, call);
   window.resize(call.size);
   window.show();
-  runInTerminal(session, call, true).print(call.json);
+  const Report report = runInTerminal(session, call, true);
+  report.print(call.json);
+  window.filters().setGains(call.filter.gains);
+  if (const QJsonValue calibration = report.json["calibration_db"]; calibration.isDouble())
+    window.filters().page()->setCalibration({calibration.toDouble()});
   waitForViews(window);
   screenshot.save(window);
   return kExitDone;
@@ -137,7 +141,8 @@ int dispatch(char* program, const Invocation& call) {
   return runCommand(program, call);
 }
 
-/// Qt's remarks on the locale and the runtime folder are noise on a server, and harm nothing here.
+/// Qt's remarks on the locale, the runtime folder and the sound server are noise on a server, and harm
+/// nothing here.
 void quietenQt() {
   qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
     for (const char* noise : {"XDG_RUNTIME_DIR", "Detected locale", "Detected system locale",

@@ -34,6 +34,17 @@ filter::Signal twoTones() {
   return signal;
 }
 
+/// An endless 1 kHz tone at 8 kHz, with one loud sample.
+struct ToneReader : filter::FrameReader {
+  static constexpr std::int64_t kClick = 20'000'003;
+
+  void read(filter::Range range, float* rows, std::int64_t /*stride*/) override {
+    constexpr float kCycle[]{0, 0.070711F, 0.1F, 0.070711F, 0, -0.070711F, -0.1F, -0.070711F};
+    for (std::int64_t frame = range.first; frame < range.end(); ++frame)
+      *rows++ = frame == kClick ? 0.875F : kCycle[frame % 8];
+  }
+};
+
 double valueAt(const filter::Curve& curve, double hertz) {
   return curve.decibels.at(std::ranges::lower_bound(curve.hertz, hertz) - curve.hertz.begin());
 }
@@ -238,6 +249,34 @@ class TestListen : public QObject, WindowDriver {
     QTest::mouseClick(&lanes, Qt::LeftButton, {}, {20, qRound(lanes.lane(kHigh).center().y())});
     QVERIFY(lanes.lane(kHigh).height() > 3 * plain);
     photograph("samples");
+  }
+
+  void anHourThatIsStreamedZoomsToOneSample() {
+    const filter::Stream stream{std::int64_t{3600} * 8000, [] { return std::make_unique<ToneReader>(); }};
+    const auto hour = std::make_shared<const filter::Signal>(filter::Signal{"An hour", 8000, {{}}, stream});
+    session->runner.start(FilterRequest{.signal = hour, .plots = true});
+    QVERIFY(idleAfter(1) && settled());
+    QCOMPARE(label("playClock"), "0:00.00 / 1:00:00.00");
+    KS_VERIFY_NEAR(valueAt(spectra().before(), 1000), kSoftDb, 0.1);
+    photographTabs("hour");
+
+    const auto spot = [this] { return QPointF(wave().xOf(ToneReader::kClick + 0.5), wave().plot().center().y()); };
+    for (int turn = 0; turn < 40; ++turn) turnWheel(wave(), spot(), 1);
+    QVERIFY(settled());
+    hover(wave(), spot().toPoint());
+    QCOMPARE(line("timelineCaption"), "41:40.0004 · frame 20,000,003 · 0.8750");
+  }
+
+  void anEditedBankIsFilteredAndKeepsItsGains() {
+    QVERIFY(openTones());
+    enter("gain", "-5");
+    press(Qt::Key_2);
+    QVERIFY(settled());
+    enter("bandHigh", "900");
+    QVERIFY(eventually([&] { return levels().bands[kHigh + 1].leqDb > levels().bands[kHigh].leqDb; }));
+    QCOMPARE(find<QComboBox>("bank").currentText(), "Custom");
+    QCOMPARE(faders().gain(kHigh).decibels, -5.0);
+    QCOMPARE(faders().gain(kHigh + 1).decibels, 0.0);
   }
 
   void keysAndTheRulerMoveTheView() {
