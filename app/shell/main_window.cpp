@@ -288,6 +288,10 @@ void MainWindow::showChoices() {
   controlBar_->setDevices(devices, device_);
   controlBar_->setMethods(shown().offeredMethods(), shown().method().name);
   pages_->setCurrentWidget(shown().page());
+  // The page that is out of sight has no say in how small the window can be.
+  for (QWidget* page : std::initializer_list<QWidget*>{tours_.page(), filters_.page()})
+    page->setSizePolicy(QSizePolicy::Preferred,
+                        page == shown().page() ? QSizePolicy::Preferred : QSizePolicy::Ignored);
   actions_.showFor(shown_);
   if (shown_ != Workbench::Filter) filters_.pausePlayback();
   tours_.page()->map().setEnabled(shown_ == Workbench::Tour);

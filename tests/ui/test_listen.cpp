@@ -260,7 +260,9 @@ class TestListen : public QObject, WindowDriver {
     KS_VERIFY_NEAR(valueAt(spectra().before(), 1000), kSoftDb, 0.1);
     photographTabs("hour");
 
-    const auto spot = [this] { return QPointF(wave().xOf(ToneReader::kClick + 0.5), wave().plot().center().y()); };
+    const auto spot = [this] {
+      return QPointF(wave().xOf(ToneReader::kClick + 0.5), wave().plot().center().y());
+    };
     for (int turn = 0; turn < 40; ++turn) turnWheel(wave(), spot(), 1);
     QVERIFY(settled());
     hover(wave(), spot().toPoint());

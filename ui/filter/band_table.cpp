@@ -15,14 +15,14 @@ namespace {
 
 // clang-format off
 const std::array<TableModel::Column, 8> kColumns{{
-    {"Band\nHz", 122, Qt::AlignLeft, "The band's edges. Click a row to choose the band in the other tabs too."},
+    {"Band\nHz", 130, Qt::AlignLeft, "The band's edges. Click a row to choose the band in the other tabs too."},
     {"Waveform\neach scaled to its peak", 0, Qt::AlignLeft, "The lowest and highest sample over all channels, from start to end."},
-    {"Taps\n", 60, Qt::AlignRight, "The filter's length."},
-    {"Level\ndBFS", 54, Qt::AlignRight, "The RMS over all channels, with full scale at 0 dB."},
-    {"Device\ntime", 68, Qt::AlignRight, "This band's own kernels, on the whole signal. Work shared by all bands is in the total above."},
-    {"CPU ref.\ntime *", 68, Qt::AlignRight, "The plain double-precision sum on the CPU, on the excerpt only."},
-    {"Summed\n|diff| *", 66, Qt::AlignRight, "The sum of the absolute differences from the reference, over the excerpt."},
-    {"Largest\n|diff| *", 64, Qt::AlignRight, "The largest absolute difference from the reference in the excerpt; full scale is 1."},
+    {"Taps\n", 80, Qt::AlignRight, "The filter's length."},
+    {"Level\ndBFS", 62, Qt::AlignRight, "The RMS over all channels, with full scale at 0 dB."},
+    {"Device\ntime", 76, Qt::AlignRight, "This band's own kernels, on the whole signal. Work shared by all bands is in the total above."},
+    {"CPU ref.\ntime *", 76, Qt::AlignRight, "The plain double-precision sum on the CPU, on the excerpt only."},
+    {"Summed\n|diff| *", 76, Qt::AlignRight, "The sum of the absolute differences from the reference, over the excerpt."},
+    {"Largest\n|diff| *", 76, Qt::AlignRight, "The largest absolute difference from the reference in the excerpt; full scale is 1."},
 }};
 // clang-format on
 

@@ -120,7 +120,6 @@ void TimeView::paintMarks(QPainter& painter) const {
     const QColor veil = withAlpha(theme().card, 0.5);
     painter.fillRect(QRectF(QPointF(0, 0), QPointF(left, height())), veil);
     painter.fillRect(QRectF(QPointF(right, 0), QPointF(width(), height())), veil);
-    painter.fillRect(QRectF(left, area.top(), right - left, area.height()), withAlpha(theme().accent, 0.1));
     for (const double x : {left, right}) line(x, theme().accent);
   }
   if (pointer_ && drag_ == Drag::None) line(pointer_->x(), withAlpha(theme().text, 0.35));
