@@ -48,7 +48,7 @@ class TestWindow : public QObject, WindowDriver {
              "Clustered cities");
     QCOMPARE(find<QLineEdit>("seconds").text(), "1000");
     QVERIFY(eventually([&] { return annealingCalls().toInt() > 20; }));
-    QVERIFY(find<ui::RunCurves>().size() > 20);
+    QVERIFY(find<ui::RunCurves>().points().size() > 20);
     QVERIFY(pixelsNear(canvas(), ui::theme().accent) > 2000);
     QVERIFY(pixelsNear(find<ui::RunCurves>(), ui::theme().warm) > 100);
     QVERIFY(
