@@ -91,7 +91,8 @@ void Analysis::filterChunk() {
   feeder_->advance();
   if (!feeder_->finished()) return;
   snapshot_.filtered = true;
-  snapshot_.excerpt = overview().excerpt.count > 0 ? overview().excerpt : loudestExcerpt(overview(), snapshot_.input);
+  snapshot_.excerpt =
+      overview().excerpt.count > 0 ? overview().excerpt : loudestExcerpt(overview(), snapshot_.input);
   warnings_ = feeder_->warnings();
   if (!check_) return;
   check_->moveTo(snapshot_.excerpt);
@@ -103,12 +104,14 @@ void Analysis::gather(const Feed& feed, std::size_t firstTiming) {
   const auto account = [this](int band) -> double& {
     return band >= 0 && band < overview().bank.size() ? snapshot_.bands[band].deviceMs : snapshot_.sharedMs;
   };
-  for (const Timing& timing : context_.timings().subspan(firstTiming)) account(timing.work.part) += timing.durationMs;
+  for (const Timing& timing : context_.timings().subspan(firstTiming))
+    account(timing.work.part) += timing.durationMs;
 
   const std::span<const Bin> bins = engine_->summarise(overview().binFrames);
   const std::size_t count = bins.size() / bank().size();
   for (int band = 0; band < bank().size(); ++band)
-    tallies_[band].add(overview(), feed.chunk, feed.channels(), bins.subspan(band * count, count), result(band));
+    tallies_[band].add(overview(), feed.chunk, feed.channels(), bins.subspan(band * count, count),
+                       result(band));
   for (int band = 0; const double milliseconds : engine_->bandMs()) {
     snapshot_.sharedMs -= milliseconds;
     account(band++) += milliseconds;
@@ -123,8 +126,8 @@ void Analysis::captureExcerpt() {
   engine_->feed(feed);
   engine_->filter();
   for (int index = 0; index < feed.channels(); ++index) {
-    check_->capture(*engine_, feeder_->channel() + index, {overview().first + feed.chunk.first, feed.chunk.count},
-                    index * bank().size());
+    check_->capture(*engine_, feeder_->channel() + index,
+                    {overview().first + feed.chunk.first, feed.chunk.count}, index * bank().size());
   }
   feeder_->advance();
 }

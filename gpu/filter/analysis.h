@@ -7,8 +7,8 @@
 
 namespace ks::filter {
 
-/// Takes the overview's range of a signal through an engine in bounded steps, and then compares an excerpt with
-/// the reference.
+/// Takes the overview's range of a signal through an engine in bounded steps, and then compares an excerpt
+/// with the reference.
 class Analysis {
  public:
   struct Options {
@@ -19,8 +19,8 @@ class Analysis {
   };
 
   /// `context` and `signal` must outlive the analysis.
-  Analysis(Context& context, const Signal& signal, std::shared_ptr<const Overview> plan,
-           EngineFactory& make, Options options);
+  Analysis(Context& context, const Signal& signal, std::shared_ptr<const Overview> plan, EngineFactory& make,
+           Options options);
 
   void step();
   bool filtered() const { return snapshot_.filtered; }

@@ -37,8 +37,9 @@ struct Feed {
   std::span<const float> operator[](int index) const { return index == 0 ? channel : partner; }
 };
 
-/// One way to run a bank. It takes one chunk of one or two channels at a time, so its memory depends on neither
-/// the length nor the channels. All memory is allocated on construction, and each call waits for its work.
+/// One way to run a bank. It takes one chunk of one or two channels at a time, so its memory depends on
+/// neither the length nor the channels. All memory is allocated on construction, and each call waits for its
+/// work.
 class Engine {
  public:
   Engine() = default;
@@ -59,8 +60,8 @@ class Engine {
   /// `binFrames`, the signal must have at most kMaxBins.
   virtual std::span<const Bin> summarise(std::int64_t binFrames) = 0;
 
-  /// Copies out part of a band, from frame `offset` of the chunk. The bands of a Feed's partner are numbered on
-  /// from those of its first channel.
+  /// Copies out part of a band, from frame `offset` of the chunk. The bands of a Feed's partner are numbered
+  /// on from those of its first channel.
   virtual void read(int band, std::int64_t offset, std::span<float> samples) = 0;
 
   /// 2 if a Feed may have a partner.
@@ -69,11 +70,12 @@ class Engine {
   /// How much audio a Feed should hold on either side of its chunk, if more than the longest band reaches.
   virtual int halo() const { return 0; }
 
-  /// `load`, for audio that may be only a stretch of a recording. An engine without it takes only whole channels.
+  /// `load`, for audio that may be only a stretch of a recording. An engine without it takes only whole
+  /// channels.
   virtual void feed(const Feed& feed);
 
-  /// Starts to copy what will be fed next, beside the next `filter`, and does not wait. The audio must stay as it
-  /// is until then.
+  /// Starts to copy what will be fed next, beside the next `filter`, and does not wait. The audio must stay
+  /// as it is until then.
   virtual void prefetch(const Feed& /*feed*/) {}
 
   /// For an engine that runs all bands in one launch: how much of the last `filter` it measured to be each

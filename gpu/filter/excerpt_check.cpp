@@ -7,7 +7,8 @@ namespace ks::filter {
 ExcerptCheck::ExcerptCheck(Context& context, const Signal& signal, const Overview& overview)
     : context_(context),
       signal_(signal),
-      excerpt_(overview.excerpt.count > 0 ? overview.excerpt : Range{overview.first, excerptFrames(overview)}),
+      excerpt_(overview.excerpt.count > 0 ? overview.excerpt
+                                          : Range{overview.first, excerptFrames(overview)}),
       halo_(overview.bank.longestHalf()),
       reader_(signal),
       input_(context, "excerpt", (excerpt_.count + std::int64_t{2} * halo_) * signal.channelCount()),
@@ -34,7 +35,8 @@ void ExcerptCheck::step() {
   if (channel_ == 0 && framesDone_ == 0) reader_.read(around, input_.data(), around.count);
   const Range slice = Range{excerpt_.first + framesDone_, reference_.chunkFrames()}.overlap(excerpt_);
   const std::size_t mark = context_.timings().size();
-  reference_.run(input_.view(channel_ * around.count, around.count), {slice.first - around.first, slice.count});
+  reference_.run(input_.view(channel_ * around.count, around.count),
+                 {slice.first - around.first, slice.count});
   for (const Timing& timing : context_.timings().subspan(mark)) {
     comparisons_[timing.work.part].referenceMs += timing.durationMs;
   }

@@ -11,7 +11,8 @@ Feeder::Feeder(Context& context, const Signal& signal, Shape shape)
   if (!signal.stream) return;
   // A card copies pinned memory by itself, while the kernels run.
   const Memory kind = context.device().backend == Backend::Cuda ? Memory::Pinned : Memory::Host;
-  windows_.emplace(context, "decoded audio", kind, sizeof(float) * kWindows * stride_ * signal.channelCount());
+  windows_.emplace(context, "decoded audio", kind,
+                   sizeof(float) * kWindows * stride_ * signal.channelCount());
   decoder_ = std::jthread([this](const std::stop_token& stop) { decodeAhead(stop); });
 }
 
@@ -29,7 +30,8 @@ double Feeder::progress() const {
 }
 
 std::optional<Feed> Feeder::following() {
-  if (const int next = channel_ + shape_.channelsAtOnce; next < signal_.channelCount()) return feedAt(chunk_, next);
+  if (const int next = channel_ + shape_.channelsAtOnce; next < signal_.channelCount())
+    return feedAt(chunk_, next);
   if (chunk_ + 1 < chunks_) return feedAt(chunk_ + 1, 0);
   return std::nullopt;
 }
@@ -56,7 +58,8 @@ Feed Feeder::feedAt(std::int64_t chunk, int channel) {
   if (windows_) await(chunk);
   const auto samples = [&](int index) -> std::span<const float> {
     if (!windows_) return signal_.channels[index];
-    return {window(chunk) + index * stride_, static_cast<std::size_t>(frames.count + std::int64_t{2} * shape_.halo)};
+    return {window(chunk) + index * stride_,
+            static_cast<std::size_t>(frames.count + std::int64_t{2} * shape_.halo)};
   };
   Feed feed{samples(channel), frames, windows_ ? frames.first - shape_.halo : -shape_.origin};
   if (shape_.channelsAtOnce > 1 && channel + 1 < signal_.channelCount()) feed.partner = samples(channel + 1);
@@ -104,14 +107,15 @@ void Feeder::decode(std::int64_t chunk, const std::stop_token& stop) {
   const Range frames = chunkAt(chunk);
   const std::int64_t shared = chunk == 0 ? 0 : std::int64_t{2} * shape_.halo;
   for (int channel = 0; channel < signal_.channelCount() && chunk > 0; ++channel)
-    std::copy_n(window(chunk - 1) + channel * stride_ + shape_.chunkFrames, shared, window(chunk) + channel * stride_);
+    std::copy_n(window(chunk - 1) + channel * stride_ + shape_.chunkFrames, shared,
+                window(chunk) + channel * stride_);
 
   const std::int64_t slice = (1 << 16) / signal_.channelCount();
   const std::int64_t length = frames.count + std::int64_t{2} * shape_.halo;
   for (std::int64_t at = shared; at < length; at += slice) {
     throwIfStopped(stop);
-    reader_.read({shape_.origin + frames.first - shape_.halo + at, std::min(slice, length - at)}, window(chunk) + at,
-                 stride_);
+    reader_.read({shape_.origin + frames.first - shape_.halo + at, std::min(slice, length - at)},
+                 window(chunk) + at, stride_);
   }
 }
 

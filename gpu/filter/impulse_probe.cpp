@@ -15,7 +15,7 @@ void ImpulseProbe::step() {
   const Range chunk = Range{next_, engine_->chunkFrames()}.overlap({0, std::ssize(impulse_)});
   engine_->load(impulse_, chunk);
   engine_->filter();
-  for (int index = 0; Band& band : measured_.bands) {
+  for (int index = 0; Band & band : measured_.bands) {
     const Range taps{std::ssize(impulse_) / 2 - band.half(), std::ssize(band.taps)};
     if (const Range part = taps.overlap(chunk); part.count > 0) {
       engine_->read(index, part.first - chunk.first, std::span(samples_).first(part.count));

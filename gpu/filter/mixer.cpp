@@ -29,7 +29,8 @@ void Mixer::add(Engine& engine, int channel, std::int64_t frames, int firstBand)
   const double bytes = sizeof(float) * static_cast<double>(samples);
   if (mix_.write) context_.stage({"write mix", bytes}, [&] { mix_.write(interleaved_.view(0, samples)); });
   for (int band = 0; band < std::ssize(mix_.gains) && mix_.writeBand; ++band)
-    context_.stage({"write band", bytes}, [&] { mix_.writeBand(band, apart_.view(band * samples, samples)); });
+    context_.stage({"write band", bytes},
+                   [&] { mix_.writeBand(band, apart_.view(band * samples, samples)); });
 }
 
 }  // namespace ks::filter

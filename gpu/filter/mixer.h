@@ -20,8 +20,8 @@ class Mixer {
  public:
   Mixer(Context& context, Mix mix, int channels, std::int64_t chunkFrames);
 
-  /// Call after `engine` has filtered `frames` of `channel`, whose bands it numbers from `firstBand`. The last
-  /// channel writes the chunk out.
+  /// Call after `engine` has filtered `frames` of `channel`, whose bands it numbers from `firstBand`. The
+  /// last channel writes the chunk out.
   void add(Engine& engine, int channel, std::int64_t frames, int firstBand = 0);
 
  private:

@@ -14,7 +14,8 @@ Blocks Blocks::forFilter(int half, std::int64_t frames) {
 }
 
 HostBuffer<float> spectralGains(Context& context, std::span<const Band> bands, int size) {
-  const bool real = std::all_of(bands.begin(), bands.end(), [](const Band& band) { return band.symmetric(); });
+  const bool real =
+      std::all_of(bands.begin(), bands.end(), [](const Band& band) { return band.symmetric(); });
   const std::size_t count = bands.size() * size;
   HostBuffer<float> gains(context, "band spectra", real ? count : 2 * count);
   const RealFft fft(context, size);

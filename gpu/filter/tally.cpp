@@ -66,7 +66,8 @@ Range loudestExcerpt(const Overview& overview, const BandResult& input) {
       lastBest = bin;
     }
   }
-  return {overview.first + std::min((firstBest + lastBest) / 2 * overview.binFrames, overview.frames - count), count};
+  return {overview.first + std::min((firstBest + lastBest) / 2 * overview.binFrames, overview.frames - count),
+          count};
 }
 
 }  // namespace ks::filter

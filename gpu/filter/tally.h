@@ -13,7 +13,8 @@ class Tally {
   static void prepare(const Overview& overview, BandResult& result);
 
   /// Adds a chunk of so many channels.
-  void add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins, BandResult& result);
+  void add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins,
+           BandResult& result);
 
  private:
   double energy_ = 0;
@@ -22,12 +23,14 @@ class Tally {
 };
 
 /// Reduces a feed's own chunk to its bins, at the start of `room`, and returns them.
-std::span<const Bin> summariseInput(Context& context, const Feed& feed, std::int64_t binFrames, std::span<Bin> room);
+std::span<const Bin> summariseInput(Context& context, const Feed& feed, std::int64_t binFrames,
+                                    std::span<Bin> room);
 
 /// How many frames the reference runs on: a second, or less of a bank with more than four seconds of taps.
 std::int64_t excerptFrames(const Overview& overview);
 
-/// The loudest stretch of that length, in the signal's frames. A comparison made on silence would prove nothing.
+/// The loudest stretch of that length, in the signal's frames. A comparison made on silence would prove
+/// nothing.
 Range loudestExcerpt(const Overview& overview, const BandResult& input);
 
 }  // namespace ks::filter

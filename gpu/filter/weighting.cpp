@@ -43,14 +43,17 @@ Band weigh(Context& context, const Band& band, Weighting weighting, int sampleRa
   const RealFft fft(context, size);
   const auto spectrum = fft.runCentred(band.taps);
 
-  // A shift of under half a sample makes the response real at the Nyquist frequency, so that the taps die away.
-  const double turn = std::remainder(std::arg(weightingResponse(weighting, sampleRate / 2.0)), std::numbers::pi);
+  // A shift of under half a sample makes the response real at the Nyquist frequency, so that the taps die
+  // away.
+  const double turn =
+      std::remainder(std::arg(weightingResponse(weighting, sampleRate / 2.0)), std::numbers::pi);
   const double scale = 1 / std::abs(network(weighting, 1000)) / size;
 
   // The Hartley transform, the real part of a spectrum less the imaginary, is its own inverse.
   for (int bin = 0; bin <= size / 2; ++bin) {
     const double share = 2.0 * bin / size;
-    const Complex gain = spectrum[bin] * network(weighting, share * sampleRate / 2) * std::polar(scale, -turn * share);
+    const Complex gain =
+        spectrum[bin] * network(weighting, share * sampleRate / 2) * std::polar(scale, -turn * share);
     fft.input()[(size - bin) % size] = gain.real() + gain.imag();
     fft.input()[bin] = gain.real() - gain.imag();
   }

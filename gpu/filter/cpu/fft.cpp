@@ -104,7 +104,8 @@ class CpuFft final : public HostEngine {
     const auto input = spectrum(tier, pair);
     const float* gains = &tier.gains[static_cast<std::size_t>(band - tier.firstBand) * blocks.size];
     for (int bin = 0; bin < blocks.size; ++bin) product[bin] = input[bin] * gains[bin];
-    if (const std::size_t reals = static_cast<std::size_t>(tier.bands) * blocks.size; tier.gains.size() > reals) {
+    if (const std::size_t reals = static_cast<std::size_t>(tier.bands) * blocks.size;
+        tier.gains.size() > reals) {
       for (int bin = 0; bin < blocks.size; ++bin)
         product[bin] += Complex(-input[bin].imag(), input[bin].real()) * gains[reals + bin];
     }

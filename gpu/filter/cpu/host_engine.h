@@ -29,7 +29,9 @@ class HostEngine : public Engine {
   const Feed& fed() const { return feed_; }
   std::span<const float> channel() const { return feed_.channel; }
   Range chunk() const { return feed_.chunk; }
-  std::span<float> output(std::int64_t band) const { return outputs_.view(band * chunkFrames(), chunk().count); }
+  std::span<float> output(std::int64_t band) const {
+    return outputs_.view(band * chunkFrames(), chunk().count);
+  }
   std::span<Bin> bins(const Binning& binning) const { return bins_.view(0, binning.count() * bank_.size()); }
 
  private:

@@ -10,7 +10,9 @@ namespace {
 
 class ReferenceEngine final : public HostEngine {
  public:
-  ReferenceEngine(Context& context, const Bank& bank, const Sizing& sizing, Reference reference) : HostEngine(context, bank, Layout(sizing, reference.chunkFrames(), 0)), reference_(std::move(reference)) {}
+  ReferenceEngine(Context& context, const Bank& bank, const Sizing& sizing, Reference reference)
+      : HostEngine(context, bank, Layout(sizing, reference.chunkFrames(), 0)),
+        reference_(std::move(reference)) {}
 
   void filter() override {
     reference_.run(channel(), {chunk().first - fed().first, chunk().count});

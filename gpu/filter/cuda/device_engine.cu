@@ -55,7 +55,8 @@ void DeviceEngine::prefetch(const Feed& feed) {
     copies_.zero("pad with silence", windows_.view(start, before));
     copies_.upload("upload audio", feed[channel].subspan(present.first, present.count),
                    windows_.view(start + before, present.count));
-    copies_.zero("pad with silence", windows_.view(start + before + present.count, wanted.end() - present.end()));
+    copies_.zero("pad with silence",
+                 windows_.view(start + before + present.count, wanted.end() - present.end()));
   }
   prefetched_ = feed;
 }

@@ -10,7 +10,8 @@ namespace ks::filter {
 /// What the CUDA rungs share: the input window, the outputs and their bins. A rung adds `filter`.
 ///
 /// The window is padded with silence and the chunk is a whole number of a rung's tiles, so no filter kernel
-/// needs to check its bounds. There are two windows: the next chunk is copied to one while the other is filtered.
+/// needs to check its bounds. There are two windows: the next chunk is copied to one while the other is
+/// filtered.
 class DeviceEngine : public Engine {
  public:
   std::int64_t chunkFrames() const final { return layout_.chunkFrames; }
@@ -49,7 +50,9 @@ class DeviceEngine : public Engine {
 
  private:
   std::int64_t rowFrames() const { return layout_.chunkFrames + std::int64_t{2} * layout_.halo; }
-  std::int64_t row(int window, int channel) const { return (window * layout_.channels + channel) * rowFrames(); }
+  std::int64_t row(int window, int channel) const {
+    return (window * layout_.channels + channel) * rowFrames();
+  }
 
   Context& context_;
   const Bank& bank_;

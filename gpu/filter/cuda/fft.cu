@@ -38,7 +38,8 @@ __global__ void packPairs(const float* __restrict__ input, Blocks blocks, float2
 
 /// Unless the gains are real, their imaginary parts lie `apart` further on.
 template <bool Real>
-__global__ void multiplySpectra(const float2* __restrict__ spectra, const float* __restrict__ gains, std::size_t apart, Blocks blocks, float2* __restrict__ products) {
+__global__ void multiplySpectra(const float2* __restrict__ spectra, const float* __restrict__ gains,
+                                std::size_t apart, Blocks blocks, float2* __restrict__ products) {
   forEachPoint(blocks, [&](std::int64_t index, std::int64_t /*pair*/, int bin) {
     const float2 value = spectra[index];
     float2 product{value.x * gains[bin], value.y * gains[bin]};
@@ -59,7 +60,8 @@ __global__ void trimPairs(const float2* __restrict__ results, Blocks blocks, flo
 
 class Fft final : public DeviceEngine {
  public:
-  Fft(Context& context, const Bank& bank, Blocks blocks, const Layout& layout) : DeviceEngine(context, bank, layout),
+  Fft(Context& context, const Bank& bank, Blocks blocks, const Layout& layout)
+      : DeviceEngine(context, bank, layout),
         blocks_(blocks),
         pairs_(layout.chunkFrames / blocks.pairFrames()),
         gains_(uploadConstants("band spectra", spectralGains(context, bank.bands, blocks.size).view())),
@@ -72,14 +74,15 @@ class Fft final : public DeviceEngine {
     const double passBytes = 2 * sizeof(float2) * points;
     const double trimBytes = 2 * sizeof(float) * static_cast<double>(chunkFrames());
     const std::size_t reals = static_cast<std::size_t>(bank().size()) * blocks_.size;
- const auto multiply = gains_.size() == reals ? multiplySpectra<true> : multiplySpectra<false>;
+    const auto multiply = gains_.size() == reals ? multiplySpectra<true> : multiplySpectra<false>;
     const Shape shape{pairs_ * blocks_.size / kPointsPerBlock, kThreads};
 
     stream().launch({"pack blocks", passBytes}, shape, packPairs, input(), blocks_, spectra_.data());
     plan_.run(stream(), "forward FFT", -1, Direction::Forward, spectra_.data(), spectra_.data());
     for (int band = 0; band < bank().size(); ++band) {
       const float* gains = gains_.data() + static_cast<std::size_t>(band) * blocks_.size;
-      stream().launch({"multiply spectra", passBytes, 2 * points, band}, shape, multiply, spectra_.data(), gains, reals, blocks_, products_.data());
+      stream().launch({"multiply spectra", passBytes, 2 * points, band}, shape, multiply, spectra_.data(),
+                      gains, reals, blocks_, products_.data());
       plan_.run(stream(), "inverse FFT", band, Direction::Inverse, products_.data(), products_.data());
       stream().launch({"trim blocks", trimBytes, 0, band}, shape, trimPairs, products_.data(), blocks_,
                       output(band));
@@ -104,8 +107,10 @@ std::unique_ptr<Engine> makeCudaFft(Context& context, const Bank& bank, const Si
   // A multiple of 32 keeps the rows of every pass aligned for whole-warp accesses.
   const Blocks blocks = Blocks::forFilter(roundUp(bank.longestHalf(), kWarpSize), sizing.frames);
   static_assert(Blocks::kSmallest % kPointsPerBlock == 0);
-  const std::int64_t preferred = std::min(kPreferredFrames, kMostSamples / std::max(bank.size(), 8 * sizing.channels));
-  return std::make_unique<Fft>(context, bank, blocks, Layout(sizing, sizing.choose(preferred, blocks.pairFrames()), blocks.half));
+  const std::int64_t preferred =
+      std::min(kPreferredFrames, kMostSamples / std::max(bank.size(), 8 * sizing.channels));
+  return std::make_unique<Fft>(context, bank, blocks,
+                               Layout(sizing, sizing.choose(preferred, blocks.pairFrames()), blocks.half));
 }
 
 }  // namespace ks::filter

@@ -62,8 +62,8 @@ __global__ void __launch_bounds__(kThreads)
   cuda::blockCopy(past, kTileFrames, output + origin);
 }
 
-/// h[0] / 2, since it meets the same sample twice; then h[1] to h[half]; then zeros to fill the last tile. The
-/// same follows for the other side.
+/// h[0] / 2, since it meets the same sample twice; then h[1] to h[half]; then zeros to fill the last tile.
+/// The same follows for the other side.
 std::vector<float> fold(const Band& band) {
   const std::size_t side = roundUp(band.half() + 1, kTileTaps);
   std::vector<float> folded(2 * side);
@@ -78,8 +78,10 @@ std::vector<float> fold(const Band& band) {
 class Tiled final : public DeviceEngine {
  public:
   Tiled(Context& context, const Bank& bank, const Layout& layout) : DeviceEngine(context, bank, layout) {
-    for (const Band& band : bank.bands) { folded_.push_back(uploadConstants("folded taps", fold(band)));
- symmetric_.push_back(band.symmetric()); }
+    for (const Band& band : bank.bands) {
+      folded_.push_back(uploadConstants("folded taps", fold(band)));
+      symmetric_.push_back(band.symmetric());
+    }
   }
 
   void filter() override {
@@ -88,8 +90,9 @@ class Tiled final : public DeviceEngine {
       const double taps = bank().bands[band].half() + 1;
       stream().launch({"convolve tiled", sizeof(float) * (2 * frames + 3 * taps), 3 * frames * taps, band},
                       {divideUp<std::int64_t>(loadedFrames(), kTileFrames), kThreads, kSharedBytes},
-                      symmetric_[band] ? convolveTiled<true> : convolveTiled<false>, input(), folded_[band].data(),
-                      static_cast<int>(folded_[band].size()) / kTileTaps / 2, output(band));
+                      symmetric_[band] ? convolveTiled<true> : convolveTiled<false>, input(),
+                      folded_[band].data(), static_cast<int>(folded_[band].size()) / kTileTaps / 2,
+                      output(band));
     }
     stream().finish();
   }
@@ -105,7 +108,7 @@ std::unique_ptr<Engine> makeCudaTiled(Context& context, const Bank& bank, const 
   constexpr std::int64_t kTilesPerProcessor = 6;
   const std::int64_t preferred = kTilesPerProcessor * kTileFrames * context.device().processors;
   const int halo = roundUp(bank.longestHalf() + 1, kTileTaps);
- return std::make_unique<Tiled>(context, bank, Layout(sizing, sizing.choose(preferred, kTileFrames), halo));
+  return std::make_unique<Tiled>(context, bank, Layout(sizing, sizing.choose(preferred, kTileFrames), halo));
 }
 
 }  // namespace ks::filter
