@@ -33,7 +33,7 @@ Runner::~Runner() {
 }
 
 template <class Call>
-void Runner::send(Call call) {
+void Runner::send(const Call& call) {
   QMetaObject::invokeMethod(
       worker_, [worker = worker_, id = id_, call] { call(*worker, id); }, Qt::QueuedConnection);
 }

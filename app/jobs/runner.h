@@ -44,7 +44,7 @@ class Runner : public QObject {
 
  private:
   template <class Call>
-  void send(Call call);
+  void send(const Call& call);
   void setState(State state);
   void deliver();
   void finish(const Outcome& outcome);

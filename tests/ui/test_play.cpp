@@ -311,12 +311,12 @@ class TestPlay : public QObject, WindowDriver {
     QVERIFY(openTour({{"seconds", 1000}}));
     const auto& rows = find<ui::PhaseList>().rows();
     QVERIFY(eventually(
-        [&] { return std::ranges::any_of(rows, [](auto row) { return row.gain.endsWith('%'); }); }));
-    QCOMPARE(std::ranges::count_if(rows, [](auto row) { return row.running; }), 1);
+        [&] { return std::ranges::any_of(rows, [](const auto& row) { return row.gain.endsWith('%'); }); }));
+    QCOMPARE(std::ranges::count_if(rows, [](const auto& row) { return row.running; }), 1);
     QVERIFY(eventually([&] { return canvas().tour()->lowerBound.has_value(); }));
     click("stopButton");
     QVERIFY(idleAfter(1));
-    QVERIFY(std::ranges::none_of(rows, [](auto row) { return row.running; }));
+    QVERIFY(std::ranges::none_of(rows, [](const auto& row) { return row.running; }));
     const double bound = canvas().tour()->lowerBound.value();
     QCOMPARE(label("Lower bound"), ui::formatLength(bound, false));
     QCOMPARE(label("Above optimal by"), "≤ " + ui::formatPercent(canvas().tour()->length / bound - 1));
