@@ -17,12 +17,18 @@ namespace ks::filter {
 struct BankSpec;
 }
 
+namespace ks::lvq {
+struct Dataset;
+struct Model;
+}  // namespace ks::lvq
+
 namespace ks::app {
 
 /// In the order of Input's alternatives.
-enum class Workbench { Tour, Filter };
+enum class Workbench { Tour, Filter, Lvq };
 
-using Input = std::variant<std::shared_ptr<const tour::Problem>, std::shared_ptr<const filter::Signal>>;
+using Input = std::variant<std::shared_ptr<const tour::Problem>, std::shared_ptr<const filter::Signal>,
+                           std::shared_ptr<const lvq::Dataset>>;
 
 inline Workbench workbenchOf(const Input& input) {
   return static_cast<Workbench>(input.index());
@@ -38,12 +44,24 @@ struct KnownTour {
 /// Lines to draw behind a geographic problem. x is longitude and y latitude, in degrees.
 using Outline = std::vector<std::vector<tour::MapPoint>>;
 
+/// How to read labelled vectors.
+struct VectorOptions {
+  QString testPath;          ///< empty: an IDX file's test pair is looked for by name
+  std::string labelColumn;   ///< a title, a number from 1, "first", "last" or "none"; empty to work it out
+  bool skipMissing = false;  ///< leave out rows with a missing value, and warn
+
+  /// Read rows to be classified by this: its features in its order, its classes first, and labels optional.
+  std::shared_ptr<const lvq::Model> model;
+};
+
 /// What a load finds besides an Input, or in place of one. Each may be null.
 struct Findings {
   std::shared_ptr<const KnownTour> tour;
   std::shared_ptr<const Outline> outline;
   std::shared_ptr<const ColumnPreview> table;  ///< also of a table that could not be read
   std::shared_ptr<const filter::BankSpec> bank;
+  std::shared_ptr<const lvq::Model> model;
+  bool missingValues = false;  ///< why the load failed; VectorOptions::skipMissing would get past it
 };
 
 /// One reading of one file: how a reader reports on it, and how it is stopped.

@@ -67,5 +67,8 @@ std::unique_ptr<Job> makeJob(TourRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(FilterRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(ExportRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(MixResponseRequest request, JobTools tools);
+std::unique_ptr<Job> makeJob(TrainRequest request, JobTools tools);
+std::unique_ptr<Job> makeJob(ClassifyRequest request, JobTools tools);
+std::unique_ptr<Job> makeJob(LadderRequest request, JobTools tools);
 
 }  // namespace ks::app

@@ -8,6 +8,7 @@
 #include "app/formats/route_choice.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/snapshot.h"
+#include "gpu/lvq/snapshot.h"
 #include "gpu/runtime/method.h"
 #include "gpu/runtime/timing.h"
 #include "gpu/tour/samples.h"
@@ -32,9 +33,11 @@ struct LoadRequest {
   RouteChoice route;
   QString comparePath;   ///< a tour of the same cities, to read as well
   QString backdropPath;  ///< a GeoJSON outline, to read as well
+  VectorOptions vectors;
+  QString modelPath;  ///< a classifier, to read first: the vectors are then read for it
 
-  /// Whether `path` or `pastedText` may also be a tour of `shown`, GeoJSON without points, or a bank. Such a
-  /// load is done with findings and no picture.
+  /// Whether `path` or `pastedText` may also be a tour of `shown`, GeoJSON without points, a bank or a
+  /// model. Such a load is done with findings and no picture.
   bool takesOverlays = false;
   std::shared_ptr<const tour::Problem> shown;  ///< may be null
 };
@@ -59,8 +62,13 @@ struct HoldHeat {
   std::optional<double> heat;
 };
 
+/// Slows training down so that it can be watched. It changes no result.
+struct Pace {
+  std::optional<double> epochsPerSecond;  ///< none: as fast as the device goes
+};
+
 /// Steers a run that is under way.
-using Command = std::variant<tour::Watch, HoldHeat>;
+using Command = std::variant<tour::Watch, HoldHeat, Pace>;
 
 struct FilterRequest {
   std::shared_ptr<const filter::Signal> signal;
@@ -104,7 +112,34 @@ struct MixResponse {
   std::vector<double> powerGains;  ///< for smoothSpectrum
 };
 
-using Request = std::variant<LoadRequest, TourRequest, FilterRequest, ExportRequest, MixResponseRequest>;
+/// Train a classifier. The pictures are lvq::Snapshots, and the first shows the start.
+struct TrainRequest {
+  std::shared_ptr<const lvq::Dataset> dataset;
+  Settings settings;
+  lvq::Recipe recipe;
+  QString outPath;       ///< for the model
+  bool watched = false;  ///< false: there is a picture only when the run pauses or ends, and it has no plane
+  Pace pace;
+};
+
+/// The picture is an lvq::Classification. `dataset` was read for `model`; see VectorOptions.
+struct ClassifyRequest {
+  std::shared_ptr<const lvq::Dataset> dataset;
+  std::shared_ptr<const lvq::Model> model;
+  Settings settings;
+  QString outPath;  ///< for the answers, as CSV
+};
+
+/// Time each rung of the search over the main file's rows. The picture is an lvq::Ladder, a rung longer each
+/// time.
+struct LadderRequest {
+  std::shared_ptr<const lvq::Dataset> dataset;
+  std::shared_ptr<const lvq::Model> model;
+  DeviceChoice device;
+};
+
+using Request = std::variant<LoadRequest, TourRequest, FilterRequest, ExportRequest, MixResponseRequest,
+                             TrainRequest, ClassifyRequest, LadderRequest>;
 
 /// Where a run is really happening.
 struct Venue {
@@ -120,7 +155,9 @@ struct Progress {
 };
 
 using Picture = std::variant<std::monostate, Input, std::shared_ptr<const tour::Snapshot>,
-                             std::shared_ptr<const filter::Snapshot>, std::shared_ptr<const MixResponse>>;
+                             std::shared_ptr<const filter::Snapshot>, std::shared_ptr<const MixResponse>,
+                             std::shared_ptr<const lvq::Snapshot>, std::shared_ptr<const lvq::Classification>,
+                             std::shared_ptr<const lvq::Ladder>>;
 
 /// All that has happened since the last update. Of the first three only the latest is kept; the lists are
 /// whole.
@@ -131,6 +168,7 @@ struct Update {
   std::optional<Findings> findings;  ///< of a load, once
   std::vector<Timing> timings;
   std::vector<tour::CurvePoint> curve;
+  std::vector<lvq::CurvePoint> learningCurve;
   std::vector<std::string> warnings;
   std::vector<WrittenAudio> written;  ///< by an export, once
 };
