@@ -23,6 +23,7 @@ add_subdirectory(gpu)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Multimedia Widgets Svg)
 set(CMAKE_AUTOMOC ON)
+add_subdirectory(resources)
 add_subdirectory(ui)
 add_subdirectory(app)
 

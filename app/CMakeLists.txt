@@ -1,15 +1,20 @@
 find_package(CLI11 REQUIRED)
+find_package(Freetype 2.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(MPG123 REQUIRED IMPORTED_TARGET libmpg123)
 pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 
+# The embedded font's digits. Qt can draw text only with a display plug-in, so FreeType does it.
+add_library(ks_glyphs STATIC formats/digit_glyphs.cpp)
+target_link_libraries(ks_glyphs PRIVATE ks_fonts ks_gpu Freetype::Freetype Qt6::Core)
+
 # Everything that needs no window: Qt Core, and Qt Gui only to decode pictures.
 add_library(ks_core STATIC
   formats/audio_container.cpp formats/audio_reader.cpp formats/audio_writer.cpp formats/city_columns.cpp
   formats/city_file.cpp formats/city_table.cpp formats/city_writer.cpp formats/column_choice.cpp
-  formats/file.cpp formats/geojson.cpp
+  formats/file.cpp formats/geojson.cpp formats/vector_samples.cpp
   formats/gpx.cpp formats/headings.cpp formats/input.cpp formats/local_number.cpp formats/picture.cpp
   formats/route_choice.cpp formats/rows.cpp formats/sound_io.cpp formats/text.cpp formats/tour_export.cpp
   formats/tour_file.cpp formats/tsplib.cpp formats/tsplib_matrix.cpp
@@ -22,7 +27,7 @@ add_library(ks_core STATIC
   cli/filter_command.cpp cli/filter_options.cpp
   cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)
 target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE
-  PRIVATE CLI11::CLI11 PkgConfig::MPG123 Qt6::Gui ZLIB::ZLIB)
+  PRIVATE ks_glyphs CLI11::CLI11 PkgConfig::MPG123 Qt6::Gui ZLIB::ZLIB)
 target_compile_definitions(ks_core PUBLIC KS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(ks_core PRIVATE <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)
 

@@ -22,6 +22,7 @@ add_library(ks_gpu STATIC
   filter/cost_model.cpp filter/feeder.cpp filter/fused_plan.cpp filter/impulse_probe.cpp filter/tally.cpp filter/weighting.cpp
   filter/cpu/fft.cpp filter/cpu/fused.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp
   filter/cpu/vector_fft.cpp
+  lvq/samples.cpp
   lvq/dataset.cpp lvq/model.cpp lvq/recipe.cpp)
 target_include_directories(ks_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ks_gpu PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW)

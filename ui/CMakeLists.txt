@@ -14,20 +14,10 @@ add_library(ks_ui STATIC
   filter/spectrum_plot.cpp filter/time_view.cpp filter/timeline.cpp filter/transport.cpp filter/wave_views.cpp
   filter/waveform.cpp
   profile/time_bars.cpp profile/timings_panel.cpp)
-target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport PRIVATE Qt6::Svg)
+target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport
+  PRIVATE Qt6::Svg ks_fonts)
 target_precompile_headers(ks_ui PRIVATE <qcustomplot.h>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(ks_ui style PREFIX / BASE ${resources} FILES ${resources}/style.qss ${icons})
-
-# The font is embedded from the system's package, so that text also renders on servers that have no fonts.
-foreach(weight Regular SemiBold)
-  find_file(KERNELSCOPE_INTER_${weight} NAMES Inter-${weight}.otf Inter-${weight}.ttf REQUIRED
-    PATHS /usr/share/fonts /usr/local/share/fonts $ENV{HOME}/.local/share/fonts $ENV{HOME}/Library/Fonts
-    PATH_SUFFIXES opentype/inter truetype/inter inter rsms-inter-fonts
-    DOC "Inter ${weight}; on Debian and Ubuntu it is in fonts-inter")
-  set_source_files_properties(${KERNELSCOPE_INTER_${weight}} PROPERTIES QT_RESOURCE_ALIAS Inter-${weight})
-  list(APPEND fonts ${KERNELSCOPE_INTER_${weight}})
-endforeach()
-qt_add_resources(ks_ui fonts PREFIX /fonts FILES ${fonts})
