@@ -52,6 +52,8 @@ struct VectorOptions {
 
   /// Read rows to be classified by this: its features in its order, its classes first, and labels optional.
   std::shared_ptr<const lvq::Model> model;
+
+  std::vector<std::string> ignoredColumns;  ///< of a table: each a title, or a number from 1
 };
 
 /// What a load finds besides an Input, or in place of one. Each may be null.

@@ -15,6 +15,9 @@ inline constexpr const char* kModelSuffix = "ksmodel";
 /// thrown.
 QByteArray writeModel(const lvq::Model& model, const QString& path, std::vector<std::string>& warnings);
 
+/// Throws UsageError if `writeModel` could not write such a model to `path`.
+void checkModelPath(const QString& path, lvq::Algorithm algorithm);
+
 /// Whether the file starts as our format or as a codebook does. A codebook can also be read as vectors.
 bool isModelFile(const Reading& reading);
 

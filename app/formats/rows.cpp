@@ -28,6 +28,7 @@ void Rows::readRow() {
     more = !rest_.empty() && rest_.front() != '\n';
     if (!rest_.empty()) rest_.remove_prefix(1);
   }
+  fields_ = cells_.size();
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
 }
 

@@ -23,6 +23,9 @@ class Rows {
   const std::vector<std::string_view>& cells() const { return cells_; }
   std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : ""; }
 
+  /// How many cells the row was written with, empty ones at the end included.
+  std::size_t fields() const { return separator_ == ' ' ? cells_.size() : fields_; }
+
   /// Whether the row looks like a comment or a Markdown fence. "#N/A,2" and "#2 Quay,3,4" do not.
   bool isRemark() const;
 
@@ -40,6 +43,7 @@ class Rows {
   char separator_;
   std::size_t mostColumns_;
   std::vector<std::string_view> cells_;
+  std::size_t fields_ = 0;
   std::int64_t line_ = 0;
   std::int64_t nextLine_ = 1;
 };

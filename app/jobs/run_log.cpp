@@ -10,6 +10,7 @@ void RunLog::add(const Update& update) {
   timings.add(update.timings);
   if (!update.curve.empty()) lastPoint = update.curve.back();
   steps += std::ssize(update.curve);
+  learningCurve.insert(learningCurve.end(), update.learningCurve.begin(), update.learningCurve.end());
   warnings.insert(warnings.end(), update.warnings.begin(), update.warnings.end());
   written.insert(written.end(), update.written.begin(), update.written.end());
 }

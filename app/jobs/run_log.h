@@ -13,6 +13,7 @@ struct RunLog {
   TimingTable timings;
   std::optional<tour::CurvePoint> lastPoint;
   std::int64_t steps = 0;  ///< of a tour run
+  std::vector<lvq::CurvePoint> learningCurve;
   std::vector<std::string> warnings;
   std::vector<WrittenAudio> written;
   std::optional<Outcome> outcome;
