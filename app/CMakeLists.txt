@@ -23,6 +23,7 @@ add_library(ks_core STATIC
   formats/bank_file.cpp formats/taps_arrays.cpp formats/taps_reader.cpp formats/taps_table.cpp
   formats/taps_writer.cpp
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
+  jobs/classify_job.cpp jobs/ladder_job.cpp jobs/train_job.cpp
   jobs/mix_response_job.cpp jobs/worker.cpp
   cli/filter_command.cpp cli/filter_options.cpp
   cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)

@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 
 add_library(ks_gpu STATIC
   runtime/buffer.cpp runtime/context.cpp runtime/device.cpp runtime/ledger.cpp runtime/method.cpp
@@ -23,16 +24,20 @@ add_library(ks_gpu STATIC
   filter/cpu/fft.cpp filter/cpu/fused.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp
   filter/cpu/vector_fft.cpp
   lvq/samples.cpp
+  lvq/classifier.cpp lvq/directions.cpp lvq/exam.cpp lvq/ladder_timer.cpp lvq/methods.cpp lvq/plane_maker.cpp
+  lvq/planning.cpp lvq/reference.cpp lvq/rules.cpp lvq/space.cpp lvq/start.cpp lvq/trainer.cpp
+  lvq/cpu/descent.cpp lvq/cpu/fused.cpp lvq/cpu/online.cpp lvq/cpu/searcher.cpp lvq/cpu/vectors.cpp
   lvq/dataset.cpp lvq/model.cpp lvq/recipe.cpp)
 target_include_directories(ks_gpu PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(ks_gpu PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW)
+target_link_libraries(ks_gpu PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW
+  PkgConfig::HIGHWAY)
 
 # Without errno a square root is one instruction. Without contraction, lengths round alike on every processor.
 target_compile_options(ks_gpu PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno;-ffp-contract=off>")
 
-# These two want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
-set_source_files_properties(filter/cpu/fused.cpp filter/cpu/vector_fft.cpp
+# These want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
+set_source_files_properties(filter/cpu/fused.cpp filter/cpu/vector_fft.cpp lvq/cpu/vectors.cpp
   PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
 
 if(KS_WITH_CUDA)

@@ -9,6 +9,9 @@ namespace ks::lvq {
 /// algorithms.
 std::span<const Method<EngineFactory>> methods();
 
+/// For a method too slow for whole epochs, the distances that one may take.
+std::optional<int> mostPairs(const MethodInfo& method);
+
 /// Throws UsageError for settings that no machine could run, such as a parameter of another algorithm.
 void validateSettings(const Settings& settings, const Recipe& recipe);
 

@@ -1,0 +1,113 @@
+#include <thread>
+
+#include "app/jobs/job.h"
+#include "gpu/lvq/methods.h"
+#include "gpu/lvq/trainer.h"
+
+namespace ks::app {
+namespace {
+
+class TrainJob final : public Job {
+ public:
+  TrainJob(TrainRequest request, JobTools tools) : Job(std::move(tools)), request_(std::move(request)) {}
+
+  void obey(const Command& command) override {
+    if (const auto* pace = std::get_if<Pace>(&command)) request_.pace = *pace;
+  }
+
+ private:
+  bool advance() override {
+    if (!trainer_) {
+      setUp();
+    } else if (const std::optional<double> pace = request_.pace.epochsPerSecond;
+               pace && trainer_->learning()) {
+      stepAtPace(*pace * trainer_->plan().trainRows);
+    } else {
+      postPoint(trainer_->step());
+    }
+    postWarnings(trainer_->takeNotes());
+    postProgress(trainer_->learning() ? "Training" : "Scoring", trainer_->progress());
+    return !trainer_->finished();
+  }
+
+  void setUp() {
+    const Settings& settings = request_.settings;
+    lvq::validateSettings(settings, request_.recipe);
+    const DeviceList devices = tools().devices(settings.device);
+    const Placement placement = lvq::placeRun(*request_.dataset, settings, devices);
+    const auto& method = lvq::methods()[placement.row];
+    Context& context = begin(placement, method.info.name, settings.device, devices);
+    trainer_.emplace(context, request_.dataset, method, request_.recipe, settings.values);
+    postPicture();
+    postPoint(trainer_->score());
+    stepStart_ = clock().seconds();
+  }
+
+  /// Trains for one frame's share of the rows and shows the result, or else sleeps a little.
+  void stepAtPace(double rowsPerSecond) {
+    constexpr double kFrameSeconds = 1.0 / 30;
+    constexpr double kLongestSleep = 0.005;
+    const int batch = trainer_->plan().batch;
+    const double batches = std::clamp(std::round(rowsPerSecond * kFrameSeconds / batch), 1.0, 1e5);
+    const double interval = batches * batch / rowsPerSecond;
+    if (rowsOwed_ <= 0) {
+      const double now = clock().seconds();
+      if (const double early = stepStart_ + interval - now; early > 0 && !std::exchange(rested_, false)) {
+        std::this_thread::sleep_for(std::chrono::duration<double>(std::min(early, kLongestSleep)));
+        return;
+      }
+      stepStart_ = std::clamp(stepStart_ + interval, now - kFrameSeconds, now);
+      rowsOwed_ = static_cast<int>(batches) * batch;
+    }
+    const std::int64_t before = trainer_->seen();
+    postPoint(trainer_->step(rowsOwed_));
+    rowsOwed_ -= static_cast<int>(trainer_->seen() - before);
+    if (rowsOwed_ <= 0) postPicture();
+  }
+
+  void postPoint(const std::optional<lvq::CurvePoint>& point) {
+    if (!point) return;
+    tools().mailbox.post([&](Update& update) { update.learningCurve.push_back(*point); });
+    unposted_ = true;
+  }
+
+  bool postPicture() override {
+    if (!trainer_ || !request_.watched) return false;
+    postPoint(trainer_->score());
+    return post();
+  }
+
+  void postRestingPicture() override {
+    rested_ = true;  // so that a single step need not wait for its turn
+    if (!trainer_) return;
+    try {
+      postPoint(trainer_->score());
+    } catch (const std::exception&) {
+      // Ignored on purpose: the last scoring is on the host, and outlives a stop, a divergence or a lost
+      // device.
+    }
+    post();
+  }
+
+  bool post() {
+    if (!std::exchange(unposted_, false)) return false;
+    auto snapshot = std::make_shared<const lvq::Snapshot>(trainer_->snapshot(request_.watched));
+    tools().mailbox.post([&](Update& update) { update.picture = std::move(snapshot); });
+    return true;
+  }
+
+  TrainRequest request_;
+  std::optional<lvq::Trainer> trainer_;
+  bool unposted_ = false;  ///< there is a scoring that no picture has shown
+  bool rested_ = false;
+  double stepStart_ = 0;  ///< when the last paced step was due, on the run's clock
+  int rowsOwed_ = 0;      ///< of that step
+};
+
+}  // namespace
+
+std::unique_ptr<Job> makeJob(TrainRequest request, JobTools tools) {
+  return std::make_unique<TrainJob>(std::move(request), std::move(tools));
+}
+
+}  // namespace ks::app

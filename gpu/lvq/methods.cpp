@@ -1,0 +1,67 @@
+#include "gpu/lvq/methods.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "gpu/lvq/factories.h"
+
+namespace ks::lvq {
+namespace {
+
+// The ladder is timed from the last row up.
+// clang-format off
+constexpr std::array<Method<EngineFactory>, 5> kMethods{{
+    {{"fused", Backend::Cuda, "Tensor cores multiply tiles of samples and prototypes, and the same kernel picks the nearest."},
+     KS_IF_CUDA(makeCudaFused)},
+    {{"batched", Backend::Cuda, "The data stays on the card, and one thread sums each pair's distance."},
+     KS_IF_CUDA(makeBatched)},
+    {{"pairwise", Backend::Cuda, "The usual first attempt: allocate, upload, launch twice and read back, for every pair."},
+     KS_IF_CUDA(makePairwise)},
+    {{"fused", Backend::Cpu, "Every core multiplies tiles of samples and prototypes in vector registers, and picks the nearest."},
+     makeCpuFused},
+    {{"reference", Backend::Cpu, "The definition: plain loops in double precision, on one core."},
+     makeReference},
+}};
+// clang-format on
+
+}  // namespace
+
+std::span<const Method<EngineFactory>> methods() {
+  return kMethods;
+}
+
+std::optional<int> mostPairs(const MethodInfo& method) {
+  return method.name == "pairwise" ? std::optional(12'800) : std::nullopt;
+}
+
+void validateSettings(const Settings& settings, const Recipe& recipe) {
+  validate(infosOf(kMethods), allParameters(), settings);
+  const auto takes = [](Algorithm algorithm, std::string_view name) {
+    return std::ranges::any_of(parametersOf(algorithm),
+                               [name](const Parameter* known) { return known->name == name; });
+  };
+  for (const auto& [name, value] : settings.values) {
+    if (takes(recipe.algorithm, name)) continue;
+    std::vector<std::string_view> owners;
+    for (int index = 0; index < std::ssize(algorithms()); ++index) {
+      if (takes(static_cast<Algorithm>(index), name)) owners.push_back(algorithms()[index].name);
+    }
+    throw UsageError(fmt::format("{} applies only with algorithm {}", name, fmt::join(owners, ", ")));
+  }
+}
+
+Placement placeRun(const Dataset& dataset, const Settings& settings, const DeviceList& devices) {
+  const std::vector<MethodInfo> infos = infosOf(kMethods);
+  Placement placement = place(infos, settings, devices);
+  // A card holds each value in single and in half precision, in rows padded to a warp's width.
+  const double bytes = 6.0 * dataset.rows() * roundUp(dataset.schema.features, kWarpSize);
+  if (settings.device.kind == DeviceChoice::Kind::Auto && placement.device.backend == Backend::Cuda &&
+      bytes > 0.8 * static_cast<double>(placement.device.memoryBytes)) {
+    fallBackToCpu(placement, infos, devices,
+                  fmt::format("The samples need {:.1f} GB, which this card cannot spare", bytes / 1e9));
+  }
+  return placement;
+}
+
+}  // namespace ks::lvq

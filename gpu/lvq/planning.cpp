@@ -1,0 +1,161 @@
+#include "gpu/lvq/planning.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+
+#include "gpu/runtime/error.h"
+#include "gpu/runtime/portable.h"
+#include "gpu/runtime/random.h"
+
+namespace ks::lvq {
+namespace {
+
+int wholeOr(const Parameter& parameter, const Values& values, int fallback) {
+  return static_cast<int>(parameter.in(values).value_or(fallback));
+}
+
+std::vector<int> shuffledRows(const Dataset& dataset, int first, int end, Random& random) {
+  std::vector<int> rows(end - first);
+  std::iota(rows.begin(), rows.end(), first);
+  std::erase_if(rows, [&](int row) { return dataset.labels[row] == kNoLabel; });
+  random.shuffle(std::span(rows));
+  return rows;
+}
+
+std::vector<int> classSizes(const Dataset& dataset, std::span<const int> rows) {
+  std::vector<int> sizes(dataset.schema.classes());
+  for (const int row : rows) ++sizes[dataset.labels[row]];
+  return sizes;
+}
+
+/// Holds out the same share of every class, but never its last training row.
+void split(const Dataset& dataset, std::optional<double> holdout, Layout& layout) {
+  constexpr double kUsualHoldout = 0.2;
+  Random random(layout.plan.seed, kSplitStream);
+  layout.trainRows = shuffledRows(dataset, 0, dataset.mainRows(), random);
+  if (!holdout && dataset.testRows > 0) {
+    layout.testRows = shuffledRows(dataset, dataset.mainRows(), dataset.rows(), random);
+    return;
+  }
+  std::vector<int> wanted = classSizes(dataset, layout.trainRows);
+  for (int& count : wanted) {
+    count = std::min(count - 1, static_cast<int>(std::lround(count * holdout.value_or(kUsualHoldout))));
+  }
+  std::vector<int> kept;
+  for (const int row : layout.trainRows)
+    (wanted[dataset.labels[row]]-- > 0 ? layout.testRows : kept).push_back(row);
+  layout.trainRows = std::move(kept);
+  // The first rows of each list stand for all of it, and the split has left rare classes at its ends.
+  random.shuffle(std::span(layout.trainRows));
+  random.shuffle(std::span(layout.testRows));
+  layout.plan.heldOut = !layout.testRows.empty();
+}
+
+/// In few dimensions a class has room for many prototypes, and often a winding border that needs them.
+int usualPrototypes(int features, int rows, int classes) {
+  constexpr int kRowsForEach = 25;
+  const int most = features <= 3 ? 20 : 5;
+  return classes * std::clamp(rows / classes / kRowsForEach, 1, std::min(most, kMaxPrototypes / classes));
+}
+
+/// Deals the prototypes round, larger classes first, and passes over a class that has one for each row.
+std::vector<int> sharePrototypes(std::span<const int> sizes, int total) {
+  std::vector<int> bySize(sizes.size());
+  std::iota(bySize.begin(), bySize.end(), 0);
+  std::ranges::stable_sort(bySize, [&](int a, int b) { return sizes[a] > sizes[b]; });
+  std::vector<int> labels;
+  for (int round = 0; round < sizes[bySize.front()] && std::ssize(labels) < total; ++round) {
+    for (const int label : bySize) {
+      if (round < sizes[label] && std::ssize(labels) < total) labels.push_back(label);
+    }
+  }
+  std::ranges::sort(labels);
+  return labels;
+}
+
+void choosePrototypes(const Dataset& dataset, const Values& values, Layout& layout) {
+  const std::vector<int> sizes = classSizes(dataset, layout.trainRows);
+  const auto classes = static_cast<int>(std::ranges::count_if(sizes, [](int size) { return size > 0; }));
+  if (classes < 2) throw Error(fmt::format("{}: training needs at least two classes", dataset.name));
+  const auto rows = static_cast<int>(layout.trainRows.size());
+  const int wanted = wholeOr(kPrototypes, values, usualPrototypes(dataset.schema.features, rows, classes));
+  if (wanted < classes) {
+    throw UsageError(fmt::format("prototypes is the total over all classes, and {} has {} classes",
+                                 dataset.name, classes));
+  }
+  layout.labels = sharePrototypes(sizes, wanted);
+  layout.plan.prototypes = static_cast<int>(layout.labels.size());
+  if (layout.plan.prototypes < wanted) {
+    layout.notes.push_back(fmt::format("Using {} prototypes, not {}: one for each training sample.",
+                                       layout.plan.prototypes, wanted));
+  }
+}
+
+struct Defaults {
+  double rate;
+  double window;
+  double steepness;
+};
+
+// In the order of Algorithm. docs/classifiers.md says how they were chosen.
+constexpr std::array<Defaults, 6> kDefaults{
+    {{0.04, 0, 30}, {0.04, 0, 20}, {0.01, 0, 30}, {0.03, 0, 30}, {0.03, 0.1, 30}, {0.03, 0.1, 30}}};
+
+void chooseSchedule(int features, const Values& values, Layout& layout) {
+  Plan& plan = layout.plan;
+  const Defaults& usual = kDefaults[static_cast<int>(plan.recipe.algorithm)];
+  plan.rate = kRate.in(values).value_or(usual.rate);
+  plan.window = kWindow.in(values).value_or(usual.window);
+  plan.steepness = kSteepness.in(values).value_or(usual.steepness);
+  plan.epsilon = kEpsilon.in(values).value_or(0);
+
+  // An epoch has some fifty steps, and a run at least six hundred, where the rows allow.
+  const auto part = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::max(1, plan.trainRows / 48))));
+  const bool online = isOnline(plan.recipe.algorithm);
+  plan.batch = online ? std::clamp(part / 8, 1, 64) : wholeOr(kBatch, values, std::clamp(part, 32, 1024));
+  plan.batch = std::min(plan.batch, plan.trainRows);
+  const int enough =
+      online ? divideUp(20'000, plan.trainRows) : divideUp(600, divideUp(plan.trainRows, plan.batch));
+  plan.epochs = wholeOr(kEpochs, values, plan.subset ? 1 : std::clamp(enough, 10, 100));
+
+  if (plan.recipe.algorithm != Algorithm::Gmlvq) return;
+  plan.rank = wholeOr(kRank, values, std::min(features, 32));
+  if (plan.rank > features) {
+    layout.notes.push_back(
+        fmt::format("Using rank {}, not {}: there are no more features.", features, plan.rank));
+    plan.rank = features;
+  }
+}
+
+}  // namespace
+
+Layout layOut(const Dataset& dataset, const Recipe& recipe, const Values& values,
+              std::optional<int> mostPairs) {
+  Layout layout;
+  Plan& plan = layout.plan;
+  plan.recipe = recipe;
+  if (recipe.scale == Scale::Auto)
+    plan.recipe.scale = dataset.schema.isImage() ? Scale::Common : Scale::Columns;
+  plan.seed = static_cast<std::uint64_t>(kSeed.in(values).value_or(0));
+  split(dataset, kHoldout.in(values), layout);
+  choosePrototypes(dataset, values, layout);
+
+  const int mostRows = mostPairs ? std::max(1, *mostPairs / plan.prototypes) : dataset.rows();
+  plan.trainRows = std::min(mostRows, static_cast<int>(layout.trainRows.size()));
+  plan.testRows = std::min(mostRows, static_cast<int>(layout.testRows.size()));
+  plan.subset = plan.trainRows < std::ssize(layout.trainRows) || plan.testRows < std::ssize(layout.testRows);
+  if (plan.subset) {
+    layout.notes.push_back(
+        fmt::format("This method is so slow that it runs on a subset: {} of {} training samples, and {} of "
+                    "{} test samples.",
+                    plan.trainRows, layout.trainRows.size(), plan.testRows, layout.testRows.size()));
+  }
+  chooseSchedule(dataset.schema.features, values, layout);
+  return layout;
+}
+
+}  // namespace ks::lvq
