@@ -44,7 +44,9 @@ if(KS_WITH_CUDA)
   target_sources(ks_gpu PRIVATE
     runtime/cuda/check.cpp runtime/cuda/fft_plan.cpp runtime/cuda/probe_cards.cu runtime/cuda/stream.cpp
     tour/cuda/colony.cu tour/cuda/textbook.cu tour/cuda/warp.cu
-    filter/cuda/device_engine.cu filter/cuda/direct.cu filter/cuda/fft.cu filter/cuda/fused.cu filter/cuda/tiled.cu)
+    filter/cuda/device_engine.cu filter/cuda/direct.cu filter/cuda/fft.cu filter/cuda/fused.cu filter/cuda/tiled.cu
+    lvq/cuda/batched.cu lvq/cuda/descent.cu lvq/cuda/device_engine.cu lvq/cuda/device_vectors.cu lvq/cuda/fused.cu
+    lvq/cuda/online.cu lvq/cuda/pairwise.cu)
   target_compile_definitions(ks_gpu PRIVATE KS_WITH_CUDA KS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
   target_link_libraries(ks_gpu PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   # CMake 3.25 does not know CUDA_STANDARD 20.

@@ -18,8 +18,19 @@ struct Query {
 struct Match {
   int own = -1;
   int other = -1;
-  double ownDistance = 0;  ///< squared
-  double otherDistance = 0;
+  double ownDistance = HUGE_VAL;  ///< squared
+  double otherDistance = HUGE_VAL;
+
+  /// Takes the prototype if it is the nearest of its kind so far.
+  KS_PORTABLE void offer(int prototype, bool ownClass, double distance) {
+    if (ownClass && (own < 0 || distance < ownDistance)) {
+      own = prototype;
+      ownDistance = distance;
+    } else if (!ownClass && (other < 0 || distance < otherDistance)) {
+      other = prototype;
+      otherDistance = distance;
+    }
+  }
 
   KS_PORTABLE bool isRight() const {
     if (own < 0 || other < 0) return own >= 0;

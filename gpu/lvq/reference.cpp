@@ -1,6 +1,5 @@
 #include "gpu/lvq/reference.h"
 
-#include <limits>
 #include <numeric>
 
 #include "gpu/lvq/factories.h"
@@ -101,16 +100,9 @@ void Reference::measure(int row) {
 
 Match Reference::nearest(const Query& query) {
   measure(query.row);
-  constexpr double kNone = std::numeric_limits<double>::infinity();
-  Match match{-1, -1, kNone, kNone};
+  Match match;
   for (int index = 0; index < std::ssize(labels_); ++index) {
-    const bool own = labels_[index] == query.label;
-    int& best = own ? match.own : match.other;
-    double& least = own ? match.ownDistance : match.otherDistance;
-    if (best < 0 || distances_[0][index] < least) {
-      best = index;
-      least = distances_[0][index];
-    }
+    match.offer(index, labels_[index] == query.label, distances_[0][index]);
   }
   return match;
 }

@@ -47,7 +47,7 @@ void Stream::prepare(const void* kernel, const Shape& shape) {
   // CUDA loads a kernel on first use. Asking for its attributes does that here, outside the timed span.
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
-  if (shape.sharedBytes > kSharedBytesWithoutOptIn) {
+  if (attributes.sharedSizeBytes + shape.sharedBytes > kSharedBytesWithoutOptIn) {
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(shape.sharedBytes)),
           "reserving shared memory");

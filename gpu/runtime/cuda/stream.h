@@ -32,6 +32,20 @@ class Stream {
       check(cudaGetLastError(), work.name.view());
     });
   }
+
+  /// For a kernel whose blocks wait for each other. They must all fit on the card at once.
+  template <class Parameter>
+  void launchTogether(const Work& work, const Shape& shape, void (*kernel)(Parameter),
+                      std::type_identity_t<Parameter> argument) {
+    const auto* function = reinterpret_cast<const void*>(kernel);
+    void* address = &argument;
+    prepare(function, shape);
+    timed(work, Activity::Kernel, shape, [&] {
+      check(cudaLaunchCooperativeKernel(function, static_cast<unsigned>(shape.blocks), shape.threads,
+                                        &address, shape.sharedBytes, handle()),
+            work.name.view());
+    });
+  }
 #endif
 
   template <class T>

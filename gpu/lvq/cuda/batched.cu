@@ -1,0 +1,73 @@
+// The second rung: the data stays on the card, and one launch measures many pairs. Every pair still reads
+// both of its vectors for itself, and all distances go to memory and come back, only to be compared.
+
+#include "gpu/lvq/cuda/device_engine.cuh"
+#include "gpu/lvq/factories.h"
+
+namespace ks::lvq {
+namespace {
+
+/// One thread for each pair. Neighbouring threads share a prototype, and their samples lie far apart.
+__global__ void measurePairs(Search search, int first, int count, double* distances) {
+  const std::int64_t pair = cuda::globalThread();
+  const auto prototype = static_cast<int>(pair / count);
+  if (prototype >= search.prototypes.count) return;
+  const int row = search.rowOf(first + static_cast<int>(pair % count));
+  double sum = 0;
+  for (int k = 0; k < search.samples.stride; k += 4) {
+    sum += squaredDifference<double>(search.samples.four(row, k), search.prototypes.four(prototype, k));
+  }
+  distances[pair] = sum;
+}
+
+/// One thread for each sample.
+__global__ void pickNearest(Search search, int first, int count, const double* distances) {
+  const auto sample = static_cast<int>(cuda::globalThread());
+  if (sample >= count) return;
+  Match match;
+  for (int prototype = 0; prototype < search.prototypes.count; ++prototype) {
+    match.offer(prototype, search.labels[prototype] == search.queries[first + sample].label,
+                distances[prototype * count + sample]);
+  }
+  search.own[first + sample] = match.own;
+  search.other[first + sample] = match.other;
+}
+
+class Batched final : public DeviceEngine {
+ public:
+  Batched(Context& context, const Task& task)
+      : DeviceEngine(context, task),
+        rowsAtOnce_(std::min(task.space.rows(), kMostPairs / task.model.size())),
+        distances_(context, "Distances", static_cast<std::size_t>(rowsAtOnce_) * task.model.size()) {}
+
+  double rowsPerSearch() const override { return rowsFor(2e7); }
+
+ private:
+  static constexpr int kMostPairs = 4 << 20;
+
+  void findNearest(cuda::Stream& stream, const Search& search) override {
+    for (int first = 0; first < search.count; first += rowsAtOnce_) {
+      const int count = std::min(rowsAtOnce_, search.count - first);
+      const int pairs = count * search.prototypes.count;
+      const double table = pairs * static_cast<double>(sizeof(double));
+      const double stride = search.samples.stride;
+      stream.launch({"Measure pairs", count * stride * sizeof(float) + table, 3 * stride * pairs},
+                    {divideUp(pairs, kThreads), kThreads}, measurePairs, search, first, count,
+                    distances_.data());
+      stream.launch({"Pick nearest", table, static_cast<double>(pairs)},
+                    {divideUp(count, kThreads), kThreads}, pickNearest, search, first, count,
+                    distances_.data());
+    }
+  }
+
+  int rowsAtOnce_;
+  DeviceBuffer<double> distances_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> makeBatched(Context& context, const Task& task) {
+  return std::make_unique<Batched>(context, task);
+}
+
+}  // namespace ks::lvq

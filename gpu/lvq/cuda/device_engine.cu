@@ -1,0 +1,137 @@
+#include "gpu/lvq/cuda/device_engine.cuh"
+
+namespace ks::lvq {
+namespace {
+
+/// One block for each row, and one warp at a time for each direction. Without queries it takes the rows in
+/// order.
+__global__ void projectRows(Vectors rows, const Query* queries, Vectors projection, Vectors projected) {
+  const auto index = static_cast<int>(blockIdx.x);
+  const int row = queries != nullptr ? queries[index].row : index;
+  for (int axis = warpIndex(); axis < projected.stride; axis += kWarps) {
+    float sum = 0;
+    if (axis < projection.count) {
+#pragma unroll 4
+      for (int k = 4 * laneIndex(); k < rows.stride; k += kWarpStep) {
+        const float4 a = rows.four(row, k);
+        const float4 b = projection.four(axis, k);
+        sum += a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+      }
+    }
+    sum = cuda::warpSum(sum);
+    if (laneIndex() == 0) projected[index][axis] = sum;
+  }
+  __syncthreads();
+  if (warpIndex() == 0) roundRow(projected, index);
+}
+
+/// One warp for each query: the distances to the two prototypes that the search found.
+__global__ void measureMatches(Search search, Match* matches) {
+  const int query = globalWarp();
+  if (query >= search.count) return;
+  const auto to = [&](int prototype) {
+    return prototype < 0 ? HUGE_VAL : warpDistance<double>(search, query, prototype);
+  };
+  const Match match{search.own[query], search.other[query], to(search.own[query]), to(search.other[query])};
+  if (laneIndex() == 0) matches[query] = match;
+}
+
+}  // namespace
+
+DeviceEngine::DeviceEngine(Context& context, const Task& task)
+    : context_(context),
+      batch_(task.plan.batch),
+      work_(searchWork(task.model)),
+      samples_(context, "Samples", task.space.rows(), task.space.features()),
+      prototypes_(context, "Prototypes", task.model.size(), task.space.features()),
+      projection_(context, "Projection", task.model.rank(), task.space.features()),
+      labels_(context, "Prototypes' labels", task.model.size()),
+      queries_(context, "Queries", std::min(task.space.rows(), kMostQueries)),
+      projectedSamples_(context, "Projected samples",
+                        projection_.count > 0 ? static_cast<int>(queries_.size()) : 0, projection_.count),
+      projectedPrototypes_(context, "Projected prototypes", prototypes_.count, projection_.count),
+      own_(context, "Nearest of own class", queries_.size()),
+      other_(context, "Nearest of other classes", queries_.size()),
+      matches_(context, "Matches", queries_.size()),
+      readBack_(context, "Model as read back", std::max(prototypes_.size(), projection_.size())),
+      stream_(context) {
+  if (task.space.bytes().empty()) {
+    samples_.upload(context, stream_, "Upload samples", task.space.floats());
+  } else {
+    samples_.upload(context, stream_, "Upload samples", task.space.bytes(), Space::kByteFactor);
+  }
+  prototypes_.upload<float>(context, stream_, "Upload model", task.model.prototypes);
+  projection_.upload<float>(context, stream_, "Upload model", task.model.projection);
+  stream_.upload<int>("Upload model", task.model.labels, labels_.view());
+  if (task.plan.epochs > 0 && isOnline(task.plan.recipe.algorithm)) {
+    online_.emplace(context, stream_, task.plan, prototypes_);
+  } else if (task.plan.epochs > 0) {
+    descent_.emplace(context, stream_, task, samples_, prototypes_, projection_);
+  }
+  stream_.finish();
+}
+
+double DeviceEngine::rowsPerTraining() const {
+  constexpr double kMostOnline = 16'384;  // one warp takes them in turn, however large the card is
+  return online_ ? std::min(kMostOnline, rowsFor(3e7)) : rowsPerSearch();
+}
+
+void DeviceEngine::send(std::span<const Query> queries) {
+  stream_.upload<Query>("Upload row numbers", queries, queries_.view(0, queries.size()));
+}
+
+Search DeviceEngine::searchFor(int first, int count) {
+  Search search{queries_.data() + first, count,       samples_,     false, prototypes_,
+                labels_.data(),          own_.data(), other_.data()};
+  if (projection_.count > 0) {
+    const auto project = [this](const Name& name, const Vectors& rows, const Query* queries, int blocks,
+                                const Vectors& to) {
+      const double values = static_cast<double>(blocks) * rows.stride;
+      stream_.launch({name, values * sizeof(float), 2 * values * projection_.count}, {blocks, kThreads},
+                     projectRows, rows, queries, projection_, to);
+    };
+    project("Project samples", samples_, search.queries, count, projectedSamples_);
+    project("Project prototypes", prototypes_, nullptr, prototypes_.count, projectedPrototypes_);
+    search.samples = projectedSamples_;
+    search.inOrder = true;
+    search.prototypes = projectedPrototypes_;
+  }
+  findNearest(stream_, search);
+  return search;
+}
+
+void DeviceEngine::search(std::span<const Query> queries, std::span<int> winners) {
+  send(queries);
+  searchFor(0, static_cast<int>(queries.size()));
+  stream_.download("Download winners", other_.view(0, queries.size()), winners);
+  stream_.finish();
+}
+
+void DeviceEngine::match(std::span<const Query> queries, std::span<Match> matches) {
+  send(queries);
+  const Search search = searchFor(0, static_cast<int>(queries.size()));
+  const double values = static_cast<double>(search.count) * search.samples.stride;
+  stream_.launch({"Measure matches", values * sizeof(float), 6 * values}, warpForEach(search.count),
+                 measureMatches, search, matches_.data());
+  stream_.download("Download matches", matches_.view(0, queries.size()), matches);
+  stream_.finish();
+}
+
+void DeviceEngine::train(std::span<const Query> queries, std::int64_t seen) {
+  send(queries);
+  if (online_) {
+    online_->learn(samples_, queries_.view(0, queries.size()), labels_.data(), seen);
+  } else if (descent_) {
+    forEachPiece(queries, batch_, [&](std::span<const Query> batch, int first) {
+      descent_->learn(searchFor(first, static_cast<int>(batch.size())), seen + first);
+    });
+  }
+  stream_.finish();
+}
+
+void DeviceEngine::read(Model& model) {
+  prototypes_.download(stream_, "Download model", readBack_.view(), model.prototypes);
+  projection_.download(stream_, "Download model", readBack_.view(), model.projection);
+}
+
+}  // namespace ks::lvq

@@ -1,0 +1,218 @@
+// The top rung: one kernel multiplies a tile of samples by a tile of prototypes on the tensor cores, in half
+// precision, and keeps only each sample's leader. The distances never reach memory. Where rounding leaves a
+// doubt about the leader (see screen.h), the warp settles it on the spot in double precision.
+
+#include "gpu/lvq/cuda/device_engine.cuh"
+#include "gpu/lvq/cuda/tensor_tile.cuh"
+#include "gpu/lvq/factories.h"
+
+namespace ks::lvq {
+namespace {
+
+constexpr int kColumns = 2 * kWarpSize;  // prototypes in a block's tile: two for each lane
+constexpr int kPitch = kColumns + 8;     // so that the rows of a tensor tile fall in different banks
+
+/// How a block's warps share its tile: each has Down × Across tensor tiles.
+template <int WarpCount, int Down, int Across, int Unroll, int Blocks>
+struct Tiling {
+  static constexpr int kWarpCount = WarpCount;
+  static constexpr int kDown = Down;
+  static constexpr int kAcross = Across;
+  static constexpr int kUnroll = Unroll;
+  static constexpr int kBlocks = Blocks;  ///< that are to share a multiprocessor
+  static constexpr int kWarpsAcross = kColumns / (Across * TensorTile::kColumns);
+  static constexpr int kRows = WarpCount / kWarpsAcross * Down * TensorTile::kRows;
+};
+
+using ManyRows = Tiling<4, 2, 8, 1, 4>;  // each value that is loaded is used many times
+using FewRows = Tiling<8, 1, 1, 5, 2>;   // a batch of a thousand still spreads over the card
+
+/// The nearest prototype so far, and bounds on its score.
+struct Leader {
+  int index;
+  Interval interval;
+};
+
+/// The lane's share of a rounded vector.
+__device__ const uint4* laneShare(const Vectors& vectors, int row) {
+  return reinterpret_cast<const uint4*>(vectors.roundedRow(row)) + TensorTile::member();
+}
+
+/// The warp's part of the block's products. Rows and columns over the edge repeat the last.
+template <class Tiles>
+__device__ void multiply(const Search& search, int firstQuery, int firstPrototype,
+                         float (*products)[kPitch]) {
+  const int top = warpIndex() / Tiles::kWarpsAcross * Tiles::kDown * TensorTile::kRows + TensorTile::group();
+  const int left = warpIndex() % Tiles::kWarpsAcross * Tiles::kAcross * TensorTile::kColumns;
+  const uint4* rows[2 * Tiles::kDown];
+  const uint4* columns[Tiles::kAcross];
+#pragma unroll
+  for (int i = 0; i < 2 * Tiles::kDown; ++i) {
+    rows[i] = laneShare(search.samples, search.rowOf(min(firstQuery + top + 8 * i, search.count - 1)));
+  }
+#pragma unroll
+  for (int j = 0; j < Tiles::kAcross; ++j) {
+    const int prototype = firstPrototype + left + j * TensorTile::kColumns + TensorTile::group();
+    columns[j] = laneShare(search.prototypes, min(prototype, search.prototypes.count - 1));
+  }
+
+  TensorTile tiles[Tiles::kDown][Tiles::kAcross];
+#pragma unroll Tiles::kUnroll
+  for (int k = 0; k < search.samples.stride / 8; k += TensorTile::kDepth / 8) {
+    uint4 samples[2 * Tiles::kDown];
+#pragma unroll
+    for (int i = 0; i < 2 * Tiles::kDown; ++i) samples[i] = __ldg(rows[i] + k);
+#pragma unroll
+    for (int j = 0; j < Tiles::kAcross; ++j) {
+      const uint4 prototype = __ldg(columns[j] + k);
+#pragma unroll
+      for (int i = 0; i < 2 * Tiles::kDown; i += 2)
+        tiles[i / 2][j].add(samples[i], samples[i + 1], prototype);
+    }
+  }
+
+#pragma unroll
+  for (int i = 0; i < Tiles::kDown; ++i) {
+#pragma unroll
+    for (int j = 0; j < Tiles::kAcross; ++j) {
+      const int row = top + i * TensorTile::kRows;
+      const int column = left + j * TensorTile::kColumns + 2 * TensorTile::member();
+      *reinterpret_cast<float2*>(&products[row][column]) = tiles[i][j].upper;
+      *reinterpret_cast<float2*>(&products[row + 8][column]) = tiles[i][j].lower;
+    }
+  }
+}
+
+/// Measures the holder, unless it is −1, and each prototype whose bit is set, and returns the nearest.
+__device__ int settle(const Search& search, int query, int holder, int firstPrototype, std::uint64_t rivals) {
+  double least = holder < 0 ? 0 : warpDistance<double>(search, query, holder);
+  for (; rivals != 0; rivals &= rivals - 1) {
+    const int rival = firstPrototype + __ffsll(static_cast<long long>(rivals)) - 1;
+    if (const double distance = warpDistance<double>(search, query, rival); holder < 0 || distance < least) {
+      holder = rival;
+      least = distance;
+    }
+  }
+  return holder;
+}
+
+/// One of the lane's two prototypes, as a challenger.
+struct Entrant {
+  bool entered;
+  Interval interval;
+
+  __device__ bool reaches(float limit) const { return entered && !(interval.low > limit); }
+  __device__ float high() const { return entered ? interval.high : HUGE_VALF; }
+};
+
+/// The warp holds a tile's prototypes against one leader.
+__device__ void challenge(const Search& search, int query, int firstPrototype, Entrant left, Entrant right,
+                          Leader& leader) {
+  const Leader old = leader;
+  if (!__any_sync(cuda::kWholeWarp, left.reaches(old.interval.high) || right.reaches(old.interval.high)))
+    return;
+
+  // Whichever interval reaches below the lowest top may hold the least score. Nearly always only one does.
+  const float lowestTop =
+      cuda::warpReduce(fminf(left.high(), right.high()), [](float a, float b) { return fminf(a, b); });
+  const float limit = fminf(lowestTop, old.interval.high);
+  const std::uint64_t rivals = __ballot_sync(cuda::kWholeWarp, left.reaches(limit)) |
+                               std::uint64_t{__ballot_sync(cuda::kWholeWarp, right.reaches(limit))}
+                                   << kWarpSize;
+  const int holder = old.interval.low > limit ? -1 : old.index;
+  const int winner = holder < 0 && __popcll(rivals) == 1
+                         ? firstPrototype + __ffsll(static_cast<long long>(rivals)) - 1
+                         : settle(search, query, holder, firstPrototype, rivals);
+  __syncwarp();
+  const int column = winner - firstPrototype;
+  if (column >= 0 && column % kWarpSize == laneIndex()) {
+    leader = {winner, {column < kWarpSize ? left.interval.low : right.interval.low, limit}};
+  }
+}
+
+template <class Tiles>
+__global__ void __launch_bounds__(Tiles::kWarpCount* kWarpSize, Tiles::kBlocks)
+    searchTiles(Search search, float summing) {
+  __shared__ __align__(8) float products[Tiles::kRows][kPitch];
+  __shared__ Leader own[Tiles::kRows];
+  __shared__ Leader other[Tiles::kRows];
+  __shared__ Extent extents[Tiles::kRows];
+  __shared__ int labels[Tiles::kRows];
+  const auto thread = static_cast<int>(threadIdx.x);
+  const int firstQuery = static_cast<int>(blockIdx.x) * Tiles::kRows;
+  const int rows = min(Tiles::kRows, search.count - firstQuery);
+  if (thread < rows) {
+    own[thread] = other[thread] = {-1, {HUGE_VALF, HUGE_VALF}};
+    extents[thread] = search.samples.extents[search.rowOf(firstQuery + thread)];
+    labels[thread] = search.queries[firstQuery + thread].label;
+  }
+
+  for (int first = 0; first < search.prototypes.count; first += kColumns) {
+    multiply<Tiles>(search, firstQuery, first, products);
+    __syncthreads();
+
+    // Now a warp takes a row of products at a time, with two prototypes in each lane.
+    const int left = first + laneIndex();
+    const int right = left + kWarpSize;
+    const int last = search.prototypes.count - 1;
+    const Extent leftExtent = search.prototypes.extents[min(left, last)];
+    const Extent rightExtent = search.prototypes.extents[min(right, last)];
+    const int leftLabel = search.labels[min(left, last)];
+    const int rightLabel = search.labels[min(right, last)];
+    for (int row = warpIndex(); row < rows; row += Tiles::kWarpCount) {
+      const Interval ofLeft = screen(products[row][laneIndex()], extents[row], leftExtent, summing);
+      const Interval ofRight =
+          screen(products[row][laneIndex() + kWarpSize], extents[row], rightExtent, summing);
+#pragma unroll
+      for (int group = 0; group < 2; ++group) {
+        const bool sameClass = group == 0;
+        challenge(search, firstQuery + row, first,
+                  {left <= last && (leftLabel == labels[row]) == sameClass, ofLeft},
+                  {right <= last && (rightLabel == labels[row]) == sameClass, ofRight},
+                  sameClass ? own[row] : other[row]);
+      }
+    }
+    __syncthreads();
+  }
+
+  if (thread < rows) {
+    search.own[firstQuery + thread] = own[thread].index;
+    search.other[firstQuery + thread] = other[thread].index;
+  }
+}
+
+class Fused final : public DeviceEngine {
+ public:
+  Fused(Context& context, const Task& task)
+      : DeviceEngine(context, task), processors_(context.device().processors) {}
+
+  double rowsPerSearch() const override { return rowsFor(3e8); }
+
+ private:
+  void findNearest(cuda::Stream& stream, const Search& search) override {
+    if (search.count >= processors_ * ManyRows::kRows / 2) {
+      launch<ManyRows>(stream, search);
+    } else {
+      launch<FewRows>(stream, search);
+    }
+  }
+
+  template <class Tiles>
+  static void launch(cuda::Stream& stream, const Search& search) {
+    const double stride = search.samples.stride;
+    const Work work{"Fused search", (search.count + search.prototypes.count) * stride * sizeof(__half),
+                    2 * stride * search.count * search.prototypes.count};
+    stream.launch(work, {divideUp(search.count, Tiles::kRows), Tiles::kWarpCount * kWarpSize},
+                  searchTiles<Tiles>, search, summingError(search.samples.stride));
+  }
+
+  int processors_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> makeCudaFused(Context& context, const Task& task) {
+  return std::make_unique<Fused>(context, task);
+}
+
+}  // namespace ks::lvq

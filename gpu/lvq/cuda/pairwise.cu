@@ -1,0 +1,95 @@
+// The first rung: a CPU program whose distance function was moved to the card. The kernels take a few
+// microseconds, and everything around them far longer. Each buffer has an owner that frees it, whatever way
+// the function is left: that is all it takes to keep the memory from creeping up.
+
+#include "gpu/lvq/factories.h"
+#include "gpu/lvq/reference.h"
+#include "gpu/runtime/cuda/stream.h"
+#include "gpu/runtime/cuda/warp.cuh"
+
+namespace ks::lvq {
+namespace {
+
+constexpr int kThreads = 256;
+
+/// One thread for each feature.
+__global__ void squareDifferences(const double* a, const double* b, int size, double* squares) {
+  const std::int64_t k = cuda::globalThread();
+  if (k < size) squares[k] = (a[k] - b[k]) * (a[k] - b[k]);
+}
+
+/// One block, which halves the number of partial sums until one is left.
+__global__ void sumSquares(const double* squares, int size, double* total) {
+  __shared__ double sums[kThreads];
+  const auto thread = static_cast<int>(threadIdx.x);
+  sums[thread] = 0;
+  for (int k = thread; k < size; k += kThreads) sums[thread] += squares[k];
+  for (int half = kThreads / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (thread < half) sums[thread] += sums[thread + half];
+  }
+  if (thread == 0) *total = sums[0];
+}
+
+struct PairBuffers {
+  PairBuffers(Context& context, std::size_t size)
+      : a(context, "One sample", size),
+        b(context, "One prototype", size),
+        squares(context, "Squares", size),
+        total(context, "One distance", 1) {}
+
+  DeviceBuffer<double> a;
+  DeviceBuffer<double> b;
+  DeviceBuffer<double> squares;
+  DeviceBuffer<double> total;
+};
+
+class Pairwise final : public Reference {
+ public:
+  Pairwise(Context& context, const Task& task)
+      : Reference(context, task), context_(context), prototypeCount_(task.model.size()), stream_(context) {}
+
+  double rowsPerSearch() const override { return 50.0 / prototypeCount_; }
+
+ private:
+  double distance(std::span<const double> a, std::span<const double> b) override {
+    context_.checkStop();
+    const auto size = static_cast<int>(a.size());
+    const auto bytes = static_cast<double>(a.size_bytes());
+    double start = context_.nowMs();
+    double total = 0;
+    {
+      const PairBuffers buffers(context_, a.size());
+      record("Allocate four buffers", start);
+      stream_.upload<double>("Upload one vector", a, buffers.a.view());
+      stream_.upload<double>("Upload one vector", b, buffers.b.view());
+      stream_.launch({"Square differences", 3 * bytes, 2.0 * size}, {divideUp(size, kThreads), kThreads},
+                     squareDifferences, buffers.a.data(), buffers.b.data(), size, buffers.squares.data());
+      stream_.launch({"Sum squares", bytes, 1.0 * size}, {1, kThreads}, sumSquares, buffers.squares.data(),
+                     size, buffers.total.data());
+      stream_.download("Download one number", buffers.total.view(), std::span(&total, 1));
+      stream_.finish();
+      start = context_.nowMs();
+    }
+    record("Free four buffers", start);
+    return total;
+  }
+
+  bool timesCalls() const override { return false; }
+
+  void record(const Name& name, double start) {
+    context_.record({{name}, Activity::CpuStage, {1, 1}, start, context_.nowMs() - start});
+  }
+
+  Context& context_;
+  int prototypeCount_;
+  cuda::Stream stream_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> makePairwise(Context& context, const Task& task) {
+  return std::make_unique<Pairwise>(context, task);
+}
+
+}  // namespace ks::lvq
