@@ -8,6 +8,9 @@ add_library(ks_ui STATIC
   tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp tour/map_panel.cpp
   tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp tour/rival_line.cpp tour/run_curves.cpp
   tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp tour/tour_canvas.cpp tour/tour_page.cpp
+  lvq/cell_samples.cpp lvq/class_style.cpp lvq/confusion.cpp lvq/confusion_grid.cpp lvq/confusion_view.cpp
+  lvq/digit_pad.cpp lvq/lettering.cpp lvq/painted_view.cpp lvq/plane_scene.cpp lvq/plane_view.cpp
+  lvq/prototype_gallery.cpp lvq/regions.cpp lvq/relevance_view.cpp lvq/sketch.cpp lvq/vector_pictures.cpp
   filter/band_form.cpp filter/bank_plot.cpp filter/design_plot.cpp filter/design_view.cpp filter/response_traces.cpp
   filter/band_table.cpp filter/calibration_dialog.cpp filter/filter_actions.cpp filter/filter_page.cpp
   filter/gain_faders.cpp filter/heat_map.cpp filter/level_bars.cpp filter/levels.cpp filter/levels_panel.cpp

@@ -1,0 +1,347 @@
+#include "ui/lvq/plane_view.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <cmath>
+
+#include "ui/common/format.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
+#include "ui/lvq/class_style.h"
+#include "ui/lvq/lettering.h"
+
+namespace ks::ui {
+namespace {
+
+constexpr double kLine = 17;
+constexpr double kMore = 70;  ///< for "and 1,000 more"
+
+struct Tick {
+  double value;
+  QString label;
+};
+
+std::vector<Tick> ticksOf(const PlaneScene& scene, int axis, double length) {
+  const QRectF& bounds = scene.bounds;
+  std::vector<Tick> ticks;
+  if (axis == 1 && scene.hasLanes()) {
+    const lvq::Schema& schema = scene.snapshot->dataset->schema;
+    const auto stride = static_cast<int>(std::ceil(15 * schema.classes() / length));
+    for (int label = 0; label < schema.classes(); label += stride)
+      ticks.push_back({1.0 * label, className(schema, label)});
+    return ticks;
+  }
+  const ValueRange span =
+      axis == 0 ? ValueRange{bounds.left(), bounds.right()} : ValueRange{bounds.top(), bounds.bottom()};
+  const double spare = std::log10(std::max(std::abs(span.low), std::abs(span.high)) / (span.high - span.low));
+  const int digits = 5 + static_cast<int>(std::clamp(spare, 0.0, 11.0));
+  const std::vector<double> values = roundTicks(span.low, span.high, length / (axis == 0 ? 12 * digits : 36));
+  ticks.reserve(values.size());
+  for (const double value : values)
+    ticks.push_back({value, QString::number(value, 'g', digits + 1).replace('-', QChar(u'−'))});
+  return ticks;
+}
+
+}  // namespace
+
+PlaneView::PlaneView() : PaintedView("plane") {
+  setMouseTracking(true);
+}
+
+void PlaneView::setSnapshot(std::shared_ptr<const lvq::Snapshot> snapshot) {
+  snapshot_ = std::move(snapshot);
+  if (!snapshot_ || (!isVisible() && snapshot_ != scene_.snapshot)) scene_ = {};
+  refresh();
+}
+
+const PlaneScene& PlaneView::scene() {
+  settle();
+  return scene_;
+}
+
+QPointF PlaneView::toScreen(const QPointF& point) const {
+  const auto share = [](double offset, double length) {
+    return offset > 0 ? std::min(offset / length, 1.0) : 0;
+  };
+  const QRectF& bounds = scene_.bounds;
+  return {plot_.left() + share(point.x() - bounds.left(), bounds.width()) * plot_.width(),
+          plot_.bottom() - share(point.y() - bounds.top(), bounds.height()) * plot_.height()};
+}
+
+void PlaneView::arrange() {
+  scene_.follow(snapshot_);
+  if (!scene_.snapshot) return;
+  arrangeLegend();
+  const double top = legend_.back().bottom() + 4;
+  const double tall = std::max(height() - top - 2 * kLine, 10.0);
+  double labels = 26;
+  for (const Tick& tick : ticksOf(scene_, 1, tall))
+    labels = std::max(labels, widthOf(tick.label, smallFont()));
+  const double left = kLine + std::min(labels, std::floor(0.2 * width())) + 4;
+  plot_ = {left, top, std::max(width() - left - 4, 10.0), tall};
+
+  const auto radiusFor = [this](std::size_t count, double share, double least, double most) {
+    const double spacing = std::sqrt(plot_.width() * plot_.height() / static_cast<double>(count + 1));
+    return std::round(4 * std::clamp(share * spacing, least, most)) / 4;
+  };
+  const double radius = radiusFor(scene_.samples.size(), 0.16, 1.25, 4);
+  const double prototypeRadius = radiusFor(scene_.prototypes.front().size(), 0.11, 2.5, 3.5 + 1.5 * radius);
+  if (radius != radius_ || prototypeRadius != prototypeRadius_) sprites_.clear();
+  radius_ = radius;
+  prototypeRadius_ = prototypeRadius;
+}
+
+void PlaneView::arrangeLegend() {
+  const lvq::Schema& schema = scene_.snapshot->dataset->schema;
+  const int lines = height() < 260 ? 1 : (height() < 600 ? 2 : 3);
+  legend_ = {QRectF(0, 0, 18 + widthOf("Mistake", smallFont()), kLine)};
+  legendRest_ = {};
+  for (int label = 0; label < schema.classes(); ++label) {
+    QRectF entry(legend_.back().topRight() + QPointF(kGap, 0),
+                 QSizeF(14 + std::min(widthOf(className(schema, label), smallFont()), 110.0), kLine));
+    const bool lastLine = entry.bottom() >= lines * kLine;
+    if (lastLine && entry.right() + (label + 1 < schema.classes() ? kMore + kGap : 0) > width()) {
+      legendRest_ = {entry.topLeft(), QPointF(width(), entry.bottom())};
+      break;
+    }
+    if (entry.right() > width()) entry.moveTopLeft({0, entry.bottom()});
+    legend_.push_back(entry);
+  }
+}
+
+void PlaneView::draw(QPainter& painter) {
+  if (!scene_.snapshot)
+    return paintNote(painter, rect(), "Samples and prototypes appear here during training.");
+  drawLegend(painter);
+  drawAxes(painter);
+  drawRegions(painter);
+  for (const Mark mark : {Mark::Sample, Mark::Mistake}) {
+    for (int sample = 0; sample < std::ssize(scene_.samples); ++sample) {
+      if (scene_.isMistake(sample) == (mark == Mark::Mistake))
+        drawMark(painter, toScreen(scene_.samples[sample]), mark, scene_.labelOf(sample));
+    }
+  }
+  drawTrails(painter);
+  drawPrototypes(painter);
+  drawReadout(painter);
+}
+
+void PlaneView::drawLegend(QPainter& painter) {
+  const lvq::Schema& schema = scene_.snapshot->dataset->schema;
+  painter.setPen(QPen(theme().text, 1));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawEllipse(QPointF(7, kLine / 2), 4.5, 4.5);
+  paintText(painter, legend_.front().adjusted(16, 0, 0, 0), "Mistake", theme().muted);
+  const int listed = static_cast<int>(legend_.size()) - 1;
+  for (int label = 0; label < listed; ++label) paintClassLabel(painter, legend_[label + 1], schema, label);
+  if (listed < schema.classes())
+    paintText(painter, legendRest_, QString("%1 more").arg(formatCount(schema.classes() - listed)),
+              theme().muted);
+}
+
+void PlaneView::drawAxes(QPainter& painter) const {
+  painter.fillRect(plot_, theme().field);
+  for (const Tick& tick : ticksOf(scene_, 0, plot_.width())) {
+    const double x = std::floor(toScreen({tick.value, 0}).x());
+    const double wide = widthOf(tick.label, painter.font());
+    painter.fillRect(QRectF(x, plot_.top(), 1, plot_.height() + 3), withAlpha(theme().border, 0.5));
+    if (x + wide / 2 <= width())
+      paintText(painter, {x - wide / 2, plot_.bottom() + 3, wide, 14}, tick.label, theme().muted,
+                Qt::AlignHCenter);
+  }
+  for (const Tick& tick : ticksOf(scene_, 1, plot_.height())) {
+    const double y = std::floor(toScreen({0, tick.value}).y());
+    painter.fillRect(QRectF(plot_.left() - 3, y, plot_.width() + 3, 1), withAlpha(theme().border, 0.5));
+    paintText(painter, {kLine - 2, y - 7, plot_.left() - kLine - 2, 14}, tick.label, theme().muted,
+              Qt::AlignRight);
+  }
+  paintText(painter, {plot_.left(), plot_.bottom() + kLine, plot_.width(), kLine}, scene_.axisName(0),
+            theme().muted, Qt::AlignHCenter);
+  painter.save();
+  painter.translate(0, plot_.bottom());
+  painter.rotate(-90);
+  paintText(painter, {0, 0, plot_.height(), 14}, scene_.axisName(1), theme().muted, Qt::AlignHCenter);
+  painter.restore();
+}
+
+void PlaneView::drawRegions(QPainter& painter) const {
+  const std::vector<int>& labels = scene_.snapshot->model.labels;
+  QList<QLineF> borders;
+  QList<QLineF> seams;  // between prototypes of one class
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  painter.setPen(Qt::NoPen);
+  for (int prototype = 0; prototype < std::ssize(scene_.regions); ++prototype) {
+    const Region& region = scene_.regions[prototype];
+    QPolygonF corners = region.corners;
+    for (QPointF& corner : corners) corner = toScreen(corner);
+    painter.setBrush(blend(theme().card, classColour(labels[prototype]), theme().dark ? 0.2 : 0.16));
+    painter.drawConvexPolygon(corners);
+    for (qsizetype corner = 0; corner < corners.size(); ++corner) {
+      const int neighbour = region.neighbours[corner];
+      if (neighbour < 0) continue;
+      const QLineF edge(corners[corner], corners[(corner + 1) % corners.size()]);
+      if (labels[neighbour] != labels[prototype]) borders.append(edge);
+      if (labels[neighbour] == labels[prototype] && neighbour > prototype) seams.append(edge);
+    }
+  }
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(withAlpha(theme().text, 0.1), 0));
+  painter.drawLines(seams);
+  painter.setPen(QPen(theme().muted, borders.size() < 600 ? 1.1 : 0));
+  painter.drawLines(borders);
+}
+
+void PlaneView::drawTrails(QPainter& painter) const {
+  const auto moments = static_cast<int>(scene_.prototypes.size());
+  const std::size_t count = scene_.prototypes.front().size();
+  for (int age = moments - 1; age > 0; --age) {
+    QList<QLineF> steps;
+    for (std::size_t prototype = 0; prototype < count; ++prototype) {
+      const QLineF step(toScreen(scene_.prototypes[age][prototype]),
+                        toScreen(scene_.prototypes[age - 1][prototype]));
+      if (step.length() > 0.2) steps.append(step);
+    }
+    painter.setPen(QPen(withAlpha(theme().text, 0.7 * (moments - age) / moments), count <= 100 ? 1.6 : 0,
+                        Qt::SolidLine, Qt::FlatCap));
+    painter.drawLines(steps);
+  }
+}
+
+void PlaneView::drawPrototypes(QPainter& painter) {
+  const lvq::Model& model = scene_.snapshot->model;
+  const double side = std::min(0.3 * std::sqrt(plot_.width() * plot_.height() / model.size()), 44.0);
+  for (int prototype = 0; prototype < std::ssize(scene_.prototypes.front()); ++prototype) {
+    const QPointF centre = toScreen(scene_.prototypes.front()[prototype]);
+    if (!model.schema.isImage() || side < 20) {
+      drawMark(painter, centre, Mark::Prototype, model.labels[prototype]);
+      continue;
+    }
+    QRect tile({}, tileSize(model.schema.image, side).toSize());
+    tile.moveCenter(centre.toPoint());
+    painter.fillRect(tile.adjusted(-2, -2, 2, 2), classColour(model.labels[prototype]));
+    paintImage(painter, tile, imageOf(model, prototype, scene_.pixels, side * devicePixelRatio()));
+  }
+}
+
+/// Thousands of marks are too slow to draw one by one, so each kind is drawn once and then copied.
+void PlaneView::drawMark(QPainter& painter, const QPointF& centre, Mark mark, int label) {
+  const double ratio = painter.device()->devicePixelRatio();
+  const double radius = mark == Mark::Prototype ? prototypeRadius_ : radius_;
+  const int half = static_cast<int>(std::ceil((1.5 * radius + 3) * ratio));
+  QImage& sprite = sprites_[3 * (label % kClassStyles) + static_cast<int>(mark)];
+  if (sprite.isNull() || sprite.devicePixelRatio() != ratio) {
+    sprite = QImage(2 * half, 2 * half, QImage::Format_ARGB32_Premultiplied);
+    sprite.setDevicePixelRatio(ratio);
+    sprite.fill(Qt::transparent);
+    QPainter stamp(&sprite);
+    stamp.setRenderHint(QPainter::Antialiasing);
+    const QPointF middle(half / ratio, half / ratio);
+    const auto outlined = [&](const QColor& colour, double thickness) {
+      stamp.setPen(thickness > 0 ? QPen(colour, thickness, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin)
+                                 : Qt::NoPen);
+      paintMarker(stamp, middle, radius, label);
+    };
+    if (mark == Mark::Prototype) outlined(theme().card, 0.7 * std::min(radius, 6.0));
+    stamp.setOpacity(mark == Mark::Sample ? 0.7 : 1);
+    outlined(theme().text, mark == Mark::Prototype ? std::min(0.25 * radius, 1.6) : 0);
+    stamp.setPen(QPen(withAlpha(theme().text, 0.75), 0.9));
+    stamp.setBrush(Qt::NoBrush);
+    if (mark == Mark::Mistake) stamp.drawEllipse(middle, 1.4 * radius + 1.2, 1.4 * radius + 1.2);
+  }
+  painter.drawImage(QPointF((centre * ratio).toPoint() - QPoint(half, half)) / ratio, sprite);
+}
+
+std::optional<PlaneView::Target> PlaneView::target() const {
+  if (!pointer_ || !scene_.snapshot) return {};
+  std::optional<Target> found;
+  double nearest = 12;
+  for (const bool isPrototype : {false, true}) {
+    const std::vector<QPointF>& points = isPrototype ? scene_.prototypes.front() : scene_.samples;
+    for (int index = 0; index < std::ssize(points); ++index) {
+      const double distance =
+          QLineF(*pointer_, toScreen(points[index])).length() - (isPrototype ? prototypeRadius_ : 0);
+      if (distance >= nearest) continue;
+      nearest = distance;
+      found = {isPrototype, index};
+    }
+  }
+  return found;
+}
+
+QString PlaneView::readout() const {
+  const std::optional<Target> pointed = target();
+  if (!pointed) return {};
+  const lvq::Dataset& dataset = *scene_.snapshot->dataset;
+  const lvq::Model& model = scene_.snapshot->model;
+  const auto withValues = [&](const QString& title, const std::vector<double>& values) {
+    return dataset.schema.isImage() ? title : title + "\n" + listValues(dataset.schema, values);
+  };
+  if (pointed->isPrototype) {
+    return withValues(
+        QString("Class %1\nprototype %2")
+            .arg(className(dataset.schema, model.labels[pointed->index]), formatCount(pointed->index + 1)),
+        model.prototype(pointed->index));
+  }
+  const lvq::Verdict& verdict = scene_.snapshot->plane.verdicts[pointed->index];
+  const QString answer = scene_.isMistake(pointed->index)
+                             ? ", taken for " + className(dataset.schema, model.labels[verdict.winner])
+                             : QString();
+  return withValues(QString("Class %1%2\n%3")
+                        .arg(className(dataset.schema, dataset.labels[verdict.row]), answer,
+                             rowTitle(dataset, verdict.row)),
+                    dataset.sample(verdict.row));
+}
+
+void PlaneView::drawReadout(QPainter& painter) const {
+  const std::optional<Target> pointed = target();
+  if (!pointed) return;
+  const lvq::Snapshot& snapshot = *scene_.snapshot;
+  const std::vector<QPointF>& prototypes = scene_.prototypes.front();
+  const QPointF centre = toScreen((pointed->isPrototype ? prototypes : scene_.samples)[pointed->index]);
+  painter.setPen(QPen(theme().text, 1.5));
+  painter.setBrush(Qt::NoBrush);
+  if (!pointed->isPrototype) {
+    painter.drawEllipse(centre, 6, 6);
+    painter.drawLine(centre, toScreen(prototypes[snapshot.plane.verdicts[pointed->index].winner]));
+  }
+
+  const QStringList lines = readout().split('\n').mid(0, (height() - 16) / 15);
+  const QSizeF picture =
+      snapshot.model.schema.isImage() ? tileSize(snapshot.model.schema.image, 84) : QSizeF(0, 0);
+  double wide = picture.width();
+  for (const QString& line : lines) wide = std::max(wide, widthOf(line, smallFont()));
+  QRectF card(0, 0, std::min({wide, 260.0, width() - 20.0}) + 16,
+              15 * static_cast<double>(lines.size()) + picture.height() + 14);
+  card.moveTo(
+      std::max(centre.x() + 14 + card.width() < width() ? centre.x() + 14 : centre.x() - 14 - card.width(),
+               1.0),
+      std::max(std::min(centre.y() + 10, height() - card.height() - 1), 1.0));
+  painter.setPen(theme().faint);
+  painter.setBrush(theme().card);
+  painter.drawRoundedRect(card, 6, 6);
+  QRectF line(card.left() + 8, card.top() + 5, card.width() - 16, 15);
+  for (qsizetype index = 0; index < lines.size(); ++index, line.translate(0, 15))
+    paintText(painter, line, lines[index], index == 0 ? theme().text : theme().muted);
+  if (picture.isEmpty()) return;
+  paintImage(painter, {line.topLeft() + QPointF(0, 2), picture},
+             pointed->isPrototype ? imageOf(snapshot.model, pointed->index, scene_.pixels, 200)
+                                  : imageOf(*snapshot.dataset, snapshot.plane.verdicts[pointed->index].row,
+                                            scene_.pixels, 200));
+}
+
+void PlaneView::mouseMoveEvent(QMouseEvent* event) {
+  pointer_ = event->position();
+  update();
+}
+
+void PlaneView::leaveEvent(QEvent* /*event*/) {
+  pointer_.reset();
+  update();
+}
+
+void PlaneView::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::StyleChange) sprites_.clear();
+  PaintedView::changeEvent(event);
+}
+
+}  // namespace ks::ui
