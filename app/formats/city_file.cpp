@@ -59,6 +59,10 @@ std::optional<tour::Problem> citiesOrOutline(Reading& reading, std::string_view 
 
 }  // namespace
 
+bool isTableText(const Reading& reading, std::string_view start) {
+  return kindOf(reading, unfenced(start)) == Kind::Table;
+}
+
 std::optional<tour::Problem> readCityFile(Reading& reading, const CityOptions& options) {
   constexpr const char* kNoTable = "--columns is for a table, and this is not one";
   if (!options.pastedText && pictureFormat(openForReading(reading)->peek(kSniffBytes)) != nullptr) {

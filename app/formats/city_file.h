@@ -12,6 +12,9 @@ struct CityOptions {
   const tour::Problem* shown = nullptr;  ///< what such a tour belongs to
 };
 
+/// Whether text that starts so would be read as a table, and not as TSPLIB, a tour, GeoJSON or GPX.
+bool isTableText(const Reading& reading, std::string_view start);
+
 /// Reads cities in any format, going by the content. Returns nothing for an overlay, which is then among the
 /// reading's findings. Throws UsageError for an option that the format has no use for.
 std::optional<tour::Problem> readCityFile(Reading& reading, const CityOptions& options);

@@ -1,10 +1,10 @@
 #include "app/formats/city_table.h"
 
-#include <QRegularExpression>
 #include <algorithm>
 
 #include "app/formats/city_columns.h"
 #include "app/formats/city_limits.h"
+#include "app/formats/headings.h"
 #include "app/formats/local_number.h"
 #include "app/formats/text.h"
 
@@ -21,12 +21,7 @@ const char* kindOfExtraRow(const Rows& rows, const CityColumns& columns, bool fi
 
   constexpr std::size_t kLongestTail = 4096;  // of blank rows
   if (rows.bytesLeft() > kLongestTail || Rows(rows).next()) return nullptr;
-  static const QRegularExpression kTotal("^((grand |sub)?totals?|sum|summe|gesamt|average|mean):?$",
-                                         QRegularExpression::CaseInsensitiveOption);
-  const auto isLabel = [](std::string_view cell) {
-    return kTotal.match(QString::fromUtf8(cell.data(), std::ssize(cell))).hasMatch();
-  };
-  return std::any_of(rows.cells().begin(), rows.cells().end(), isLabel) ? "totals" : nullptr;
+  return std::any_of(rows.cells().begin(), rows.cells().end(), announcesTotals) ? "totals" : nullptr;
 }
 
 /// Reads coordinates in one pass. A number such as "1,234" is first taken with a decimal point, and is put

@@ -54,11 +54,21 @@ std::optional<int> nameRank(std::string_view heading) {
       QRegularExpression("^(city|town|place|location|site|station|stop|ort|stadt|ville|ciudad) ?(name)?$"),
       QRegularExpression("^(name .*|.* name|address)$"),
       QRegularExpression("^(id|no|nr|number|node|code|.* id)$")};
-  const QString words = wordsOf(heading).join(' ');
+  const QString words = plainHeading(heading);
   for (int rank = 0; rank <= kIdRank; ++rank) {
     if (words.contains(kRanks[rank])) return rank;
   }
   return std::nullopt;
+}
+
+QString plainHeading(std::string_view heading) {
+  return wordsOf(heading).join(' ');
+}
+
+bool announcesTotals(std::string_view cell) {
+  static const QRegularExpression kTotal("^((grand |sub)?totals?|sum|summe|gesamt|average|mean):?$",
+                                         QRegularExpression::CaseInsensitiveOption);
+  return kTotal.match(textOf(cell)).hasMatch();
 }
 
 bool sameHeading(std::string_view one, std::string_view other) {

@@ -2,14 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <QDir>
 #include <QFileInfo>
 
 #include "app/formats/audio_reader.h"
 #include "app/formats/city_file.h"
-#include "app/formats/file.h"
-#include "app/formats/picture.h"
-#include "app/formats/text.h"
-#include "app/formats/tsplib.h"
+#include "app/formats/vector_file.h"
 
 namespace ks::app {
 
@@ -31,22 +29,14 @@ void Reading::progress(double share) const {
 }
 
 std::string Reading::fileName() const {
-  return QFileInfo(path).fileName().toStdString();
-}
-
-Workbench identify(const Reading& reading) {
-  const QByteArray start = openForReading(reading)->peek(kSniffBytes);
-  if (isGzip(start) || pictureFormat(start) != nullptr) return Workbench::Tour;
-  if (!looksLikeText(start)) return Workbench::Filter;
-  // Other text under an audio name is a failed download, and the audio reader's message is the useful one.
-  static const QStringList kAudioSuffixes{"wav", "flac", "ogg", "opus", "mp3", "aif", "aiff", "m4a"};
-  const bool audioName = kAudioSuffixes.contains(QFileInfo(reading.path).suffix(), Qt::CaseInsensitive);
-  return audioName && !isTsplib(start.toStdString()) ? Workbench::Filter : Workbench::Tour;
+  const QFileInfo info(path);
+  return (info.isDir() ? QDir(info.canonicalFilePath()).dirName() : info.fileName()).toStdString();
 }
 
 Input readInput(Reading& reading, Workbench workbench) {
   if (workbench == Workbench::Tour)
     return std::make_shared<const tour::Problem>(readCityFile(reading, {}).value());
+  if (workbench == Workbench::Lvq) return std::make_shared<const lvq::Dataset>(readVectors(reading, {}));
   return std::make_shared<const filter::Signal>(readAudio(reading));
 }
 

@@ -9,6 +9,7 @@ namespace ks::app {
 
 /// Of our own format.
 inline constexpr const char* kModelSuffix = "ksmodel";
+inline constexpr QByteArrayView kModelMark = "kernelscope-model ";  ///< what such a file starts with
 
 /// The bytes of an LVQ_PAK codebook if `path` ends in .cod, and otherwise of our own format, which keeps the
 /// model exactly. A codebook has no scaling or projection: `warnings` says what that costs, or Error is

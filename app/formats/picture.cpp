@@ -1,4 +1,4 @@
-// The one reader that uses Qt Gui. Decoding a picture needs no display.
+// Decoding a picture needs Qt Gui, but no display.
 
 #include "app/formats/picture.h"
 
@@ -23,7 +23,7 @@ QImage decode(const Reading& reading) {
     reading.fail(fmt::format("Qt has no plugin here for {} pictures; convert this one to PNG",
                              format.toUpper().toStdString()));
   }
-  QImageReader::setAllocationLimit(static_cast<int>(8 * kMaxPicturePixels >> 20) + 1);
+  QImageReader::setAllocationLimit(kPictureMegabytes);
   QImageReader reader(file.get(), format);
   reader.setAutoTransform(true);
   const QSize size = reader.size();

@@ -7,6 +7,7 @@
 namespace ks::app {
 
 inline constexpr qint64 kMaxPicturePixels = 120'000'000;
+inline constexpr int kPictureMegabytes = static_cast<int>(8 * kMaxPicturePixels >> 20) + 1;  ///< once decoded
 
 /// The format, such as "png", of the picture that begins with `start`; null if it is none.
 const char* pictureFormat(const QByteArray& start);

@@ -1,7 +1,6 @@
 #include "app/formats/text.h"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <QStringDecoder>
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <cmath>
 
 #include "app/formats/file.h"
+#include "app/formats/packed_file.h"
 
 namespace ks::app {
 namespace {
@@ -23,28 +23,17 @@ void requireText(const Reading& reading, const QByteArray& start) {
       "this is not a file of cities: it is not text in UTF-8, or in UTF-16 with a byte-order mark"));
 }
 
-/// zlib unpacks gzip, and hands any other file over as it is.
 std::string readBytes(const Reading& reading) {
-  const qint64 size = openForReading(reading)->size();
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(
-      gzopen(QFile::encodeName(reading.path).constData(), "rb"), gzclose);
-  if (!file) reading.fail("the file cannot be opened");
-
+  PackedFile file(reading);
   std::string bytes;
   std::vector<char> block(kBlockBytes);
-  for (int count = 0; (count = gzread(file.get(), block.data(), kBlockBytes)) > 0;) {
-    throwIfStopped(reading.stop);
-    if (bytes.empty()) requireText(reading, QByteArray(block.data(), std::min<qint64>(count, kSniffBytes)));
-    if (std::max<qint64>(size, std::ssize(bytes) + count) > kMaxTextBytes)
+  for (qint64 count = 0; (count = file.read(block.data(), kBlockBytes)) > 0;) {
+    if (bytes.empty()) requireText(reading, QByteArray(block.data(), std::min(count, kSniffBytes)));
+    if (std::max<qint64>(file.storedBytes(), std::ssize(bytes) + count) > kMaxTextBytes)
       reading.fail(fmt::format("the limit for a text file is {} MB, when unpacked", kMaxTextBytes >> 20));
-    if (bytes.empty()) bytes.reserve(size);
+    if (bytes.empty()) bytes.reserve(file.storedBytes());
     bytes.append(block.data(), count);
   }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) reading.fail(qt_error_string().toStdString());
-  if (status == Z_BUF_ERROR) reading.fail("the gzip file is cut short");
-  if (status != Z_OK) reading.fail("the gzip file is damaged");
   return bytes;
 }
 

@@ -1,8 +1,16 @@
+#include <fmt/format.h>
+
+#include <QFileInfo>
+
 #include "app/formats/bank_file.h"
 #include "app/formats/city_file.h"
 #include "app/formats/geojson.h"
+#include "app/formats/model_file.h"
 #include "app/formats/text.h"
 #include "app/formats/tour_file.h"
+#include "app/formats/vector_file.h"
+#include "app/formats/vector_part.h"
+#include "app/formats/vector_samples.h"
 #include "app/jobs/job.h"
 #include "gpu/filter/samples.h"
 
@@ -17,13 +25,12 @@ class LoadJob final : public Job {
   bool advance() override {
     std::optional<Input> input;
     try {
-      if (request_.takesOverlays && !request_.path.isEmpty() && isBankFile(reading_)) {
-        reading_.findings.bank = std::make_shared<const filter::BankSpec>(readBank(reading_));
-      } else {
-        input = workbench() == Workbench::Tour ? loadCities() : loadAudio();
-      }
+      if (!loadOverlay()) input = load(workbench());
     } catch (const Error&) {
-      tools().mailbox.post([&](Update& update) { update.findings = {.table = reading_.findings.table}; });
+      tools().mailbox.post([&](Update& update) {
+        update.findings = {.table = reading_.findings.table,
+                           .missingValues = reading_.findings.missingValues};
+      });
       throw;
     }
     postWarnings(reading_.warnings);
@@ -36,19 +43,62 @@ class LoadJob final : public Job {
 
   bool isSample() const { return request_.path.isEmpty() && !request_.pastedText; }
 
+  bool hasCityOptions() const {
+    return request_.sampleCities || request_.columns || request_.route != RouteChoice() ||
+           !request_.comparePath.isEmpty() || !request_.backdropPath.isEmpty();
+  }
+
+  bool hasVectorOptions() const {
+    const VectorOptions& options = request_.vectors;
+    return options.model || !request_.modelPath.isEmpty() || !options.testPath.isEmpty() ||
+           !options.labelColumn.empty() || !options.ignoredColumns.empty() || options.skipMissing;
+  }
+
+  /// A table may serve two workbenches, and options that only one of them has then decide.
   Workbench workbench() const {
     if (request_.pastedText) return Workbench::Tour;
     if (request_.workbench) return *request_.workbench;
-    if (!isSample()) return identify(reading_);
-    return namesAudioSample() ? Workbench::Filter : Workbench::Tour;
+    if (hasVectorOptions()) return Workbench::Lvq;
+    if (isSample()) return workbenchOfSample();
+    const Workbench found = identify(reading_);
+    return found == Workbench::Lvq && hasCityOptions() ? Workbench::Tour : found;
+  }
+
+  /// Returns whether the file is a bank or a model, and may be one.
+  bool loadOverlay() {
+    if (!request_.takesOverlays || request_.path.isEmpty() || QFileInfo(request_.path).isDir()) return false;
+    if (isBankFile(reading_)) {
+      reading_.findings.bank = std::make_shared<const filter::BankSpec>(readBank(reading_));
+    } else if (!hasVectorOptions() && isModelFile(reading_)) {
+      reading_.findings.model = std::make_shared<const lvq::Model>(readModel(reading_));
+    }
+    return reading_.findings.bank || reading_.findings.model;
+  }
+
+  std::optional<Input> load(Workbench workbench) {
+    if (workbench == Workbench::Tour) return loadCities();
+    if (hasCityOptions()) {
+      throw UsageError(fmt::format(
+          "--cities, --columns, --open, --start, --end, --compare and --backdrop are for cities, not {}",
+          workbench == Workbench::Filter ? "audio" : "labelled vectors"));
+    }
+    return workbench == Workbench::Filter ? loadAudio() : loadVectors();
+  }
+
+  Input loadVectors() {
+    VectorOptions options = request_.vectors;
+    if (!request_.modelPath.isEmpty()) {
+      options.model = reading_.findings.model = readAs(reading_, request_.modelPath, 0, 0, [this] {
+        return std::make_shared<const lvq::Model>(readModel(reading_));
+      });
+    }
+    if (!isSample()) return std::make_shared<const lvq::Dataset>(readVectors(reading_, options));
+    lvq::Dataset sample = makeVectorSample(sampleAmong(vectorSamples()), reading_);
+    adaptSample(sample, reading_, options);
+    return std::make_shared<const lvq::Dataset>(std::move(sample));
   }
 
   Input loadAudio() {
-    if (request_.sampleCities || request_.columns || request_.route != RouteChoice() ||
-        !request_.comparePath.isEmpty() || !request_.backdropPath.isEmpty()) {
-      throw UsageError(
-          "--cities, --columns, --open, --start, --end, --compare and --backdrop are for cities, not audio");
-    }
     if (!isSample()) return readInput(reading_, Workbench::Filter);
     return std::make_shared<const filter::Signal>(filter::makeSample(sampleAmong(filter::samples())));
   }
@@ -79,11 +129,15 @@ class LoadJob final : public Job {
     return request_.sample.empty() ? samples.front().name : std::string_view(request_.sample);
   }
 
-  bool namesAudioSample() const {
-    if (request_.sample.empty()) return false;
+  Workbench workbenchOfSample() const {
+    if (request_.sample.empty()) return Workbench::Tour;
     std::vector<SampleInfo> all(tour::samples().begin(), tour::samples().end());
     all.insert(all.end(), filter::samples().begin(), filter::samples().end());
-    return findSample(all, request_.sample) >= tour::samples().size();
+    const std::size_t firstOfVectors = all.size();
+    all.insert(all.end(), vectorSamples().begin(), vectorSamples().end());
+    const std::size_t index = findSample(all, request_.sample);
+    if (index >= firstOfVectors) return Workbench::Lvq;
+    return index >= tour::samples().size() ? Workbench::Filter : Workbench::Tour;
   }
 
   LoadRequest request_;
