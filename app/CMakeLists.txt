@@ -29,7 +29,8 @@ add_library(ks_core STATIC
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
   jobs/classify_job.cpp jobs/ladder_job.cpp jobs/train_job.cpp
   jobs/mix_response_job.cpp jobs/worker.cpp
-  cli/filter_command.cpp cli/filter_options.cpp
+  cli/filter_command.cpp cli/filter_flags.cpp cli/filter_options.cpp cli/flags.cpp cli/ladder_report.cpp
+  cli/lvq_command.cpp cli/lvq_flags.cpp cli/lvq_report.cpp cli/tour_flags.cpp
   cli/devices_report.cpp cli/filter_report.cpp cli/invocation.cpp cli/terminal.cpp cli/tour_report.cpp)
 target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE
   PRIVATE ks_glyphs CLI11::CLI11 PkgConfig::MPG123 Qt6::Gui ZLIB::ZLIB)

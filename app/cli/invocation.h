@@ -10,14 +10,16 @@ enum ExitStatus { kExitDone = 0, kExitFailed = 1, kExitUsage = 2 };
 
 /// A parsed command line.
 struct Invocation {
-  enum class Command { Window, Tour, Filter, Devices };
+  enum class Command { Window, Tour, Filter, Lvq, Devices };
 
   Command command = Command::Window;
   LoadRequest source;
   Settings settings;
   bool json = false;
-  QString outPath;  ///< of a tour
+  QString outPath;  ///< of a tour, a model, or a model's answers
   FilterOptions filter;
+  lvq::Recipe recipe;
+  bool ladder = false;  ///< also time the rungs of the search for the nearest prototype
 
   QString screenshotPath;
   std::string theme = "auto";

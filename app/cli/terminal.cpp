@@ -9,6 +9,7 @@
 #include <cstdio>
 
 #include "app/cli/filter_command.h"
+#include "app/cli/lvq_command.h"
 #include "app/formats/tour_export.h"
 
 namespace ks::app {
@@ -144,6 +145,7 @@ Report runInTerminal(Session& session, const Invocation& call, bool watched) {
   const RunLog load = terminal.load(call.source);
   const auto& input = std::get<Input>(load.picture);
   if (workbenchOf(input) == Workbench::Filter) return FilterCommand(terminal, call, watched).runOne(load);
+  if (workbenchOf(input) == Workbench::Lvq) return runLvq(terminal, call, load, watched);
 
   const auto& problem = std::get<std::shared_ptr<const tour::Problem>>(input);
   if (!call.outPath.isEmpty()) tourFormatOf(call.outPath, *problem);  // refused before the work, not after

@@ -5,6 +5,8 @@
 #include <QFileInfo>
 #include <array>
 
+#include "app/formats/picture_folder.h"
+
 namespace ks::app {
 
 std::unique_ptr<QFile> openForReading(const Reading& reading) {
@@ -84,9 +86,12 @@ void OutputFile::fail(const QString& cause) const {
 
 void refuseOverwrite(const QString& input, const QString& output) {
   const QString target = QFileInfo(output).canonicalFilePath();
-  if (!target.isEmpty() && target == QFileInfo(input).canonicalFilePath()) {
+  const QString source = QFileInfo(input).canonicalFilePath();
+  if (target.isEmpty() || source.isEmpty()) return;
+  if (target == source)
     throw UsageError(output.toStdString() + ": this is the input file; choose another name for the output");
-  }
+  if (target.startsWith(source + '/') && isPictureFile(target))
+    throw UsageError(output.toStdString() + ": this picture is in the input folder; choose another name");
 }
 
 }  // namespace ks::app

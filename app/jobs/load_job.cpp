@@ -131,13 +131,11 @@ class LoadJob final : public Job {
 
   Workbench workbenchOfSample() const {
     if (request_.sample.empty()) return Workbench::Tour;
+    if (isVectorSample(request_.sample)) return Workbench::Lvq;
     std::vector<SampleInfo> all(tour::samples().begin(), tour::samples().end());
     all.insert(all.end(), filter::samples().begin(), filter::samples().end());
-    const std::size_t firstOfVectors = all.size();
-    all.insert(all.end(), vectorSamples().begin(), vectorSamples().end());
-    const std::size_t index = findSample(all, request_.sample);
-    if (index >= firstOfVectors) return Workbench::Lvq;
-    return index >= tour::samples().size() ? Workbench::Filter : Workbench::Tour;
+    all.insert(all.end(), vectorSamples().begin(), vectorSamples().end());  // for the message
+    return findSample(all, request_.sample) >= tour::samples().size() ? Workbench::Filter : Workbench::Tour;
   }
 
   LoadRequest request_;

@@ -1,0 +1,40 @@
+#include "app/cli/lvq_command.h"
+
+#include <fmt/format.h>
+
+#include "gpu/lvq/methods.h"
+
+namespace ks::app {
+
+Report runLvq(Terminal& terminal, const Invocation& call, const RunLog& load, bool watched) {
+  lvq::validateSettings(call.settings, call.recipe);  // without a command, the workbench was not known before
+  const auto& dataset = std::get<std::shared_ptr<const lvq::Dataset>>(std::get<Input>(load.picture));
+  std::shared_ptr<const lvq::Model> model = load.findings.model;
+  RunLog run;
+  Report report;
+  if (model) {
+    run = terminal.run(ClassifyRequest{dataset, model, call.settings, call.outPath});
+    report = classificationReport(*run.snapshot<lvq::Classification>());
+  } else {
+    run = terminal.run(TrainRequest{dataset, call.settings, call.recipe, call.outPath, watched});
+    const auto last = run.snapshot<lvq::Snapshot>();
+    report = trainingReport(*last, run.learningCurve);
+    model = {last, &last->model};
+  }
+  report.json["out"] = call.outPath.isEmpty() ? QJsonValue() : call.outPath;
+  if (!call.outPath.isEmpty()) {
+    report.text += fmt::format("\nThe {} in {}\n", load.findings.model ? "answers are" : "model is",
+                               call.outPath.toStdString());
+  }
+
+  // The ladder's kernels and seconds are not the run's.
+  RunLog ladder;
+  if (call.ladder || (watched && call.view == "ladder"))
+    ladder = terminal.run(LadderRequest{dataset, model, call.settings.device});
+  run.warnings.insert(run.warnings.end(), ladder.warnings.begin(), ladder.warnings.end());
+  addCommon(report, load, run);
+  if (const auto rungs = ladder.snapshot<lvq::Ladder>()) addLadder(report, *rungs);
+  return report;
+}
+
+}  // namespace ks::app
