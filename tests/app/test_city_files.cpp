@@ -1,6 +1,3 @@
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include <QBuffer>
 #include <QFileInfo>
 #include <QImage>
@@ -12,6 +9,7 @@
 #include "gpu/tour/samples.h"
 #include "gpu/tour/solver.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/gzip.h"
 
 using namespace ks;
 using namespace ks::test;
@@ -20,19 +18,6 @@ namespace {
 
 const QByteArray kSquare = "EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 3 0\n3 3 4\n4 0 4\n";
 const QByteArray kOneWay = "TYPE: ATSP\nDIMENSION: 3\nEDGE_WEIGHT_SECTION\n1e30 1 2\n3 -1 4\n5 6 0\n";
-
-QByteArray gzipped(const QByteArray& content) {
-  z_stream stream{};
-  deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY);
-  QByteArray packed(static_cast<qsizetype>(deflateBound(&stream, content.size())), 0);
-  stream.next_in = reinterpret_cast<const Bytef*>(content.data());
-  stream.avail_in = content.size();
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = packed.size();
-  deflate(&stream, Z_FINISH);
-  deflateEnd(&stream);
-  return packed.chopped(stream.avail_out);
-}
 
 tour::Problem paste(app::Reading& reading, const QString& text, const char* columns = nullptr) {
   app::CityOptions options{text};
