@@ -24,7 +24,8 @@ add_library(ks_core STATIC
   formats/taps_writer.cpp
   formats/answers_file.cpp formats/class_order.cpp formats/identify.cpp formats/idx_file.cpp formats/idx_names.cpp
   formats/lvq_pak.cpp formats/model_file.cpp formats/packed_file.cpp formats/picture_folder.cpp formats/pixel_grid.cpp
-  formats/table_roles.cpp formats/table_survey.cpp formats/vector_file.cpp formats/vector_part.cpp
+  formats/table_cell.cpp formats/table_preamble.cpp formats/table_roles.cpp formats/table_survey.cpp
+  formats/vector_file.cpp formats/vector_part.cpp
   formats/vector_table.cpp
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
   jobs/classify_job.cpp jobs/ladder_job.cpp jobs/train_job.cpp

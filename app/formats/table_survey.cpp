@@ -8,7 +8,8 @@
 #include <cmath>
 
 #include "app/formats/headings.h"
-#include "app/formats/local_number.h"
+#include "app/formats/table_cell.h"
+#include "app/formats/table_preamble.h"
 #include "app/formats/text.h"
 #include "app/formats/vector_part.h"
 
@@ -20,28 +21,9 @@ using Cells = std::vector<std::string_view>;
 constexpr std::size_t kMostColumns = lvq::kMaxFeatures + 64;
 constexpr std::size_t kHeadBytes = 16 << 20;  // holds several of the widest rows
 
-LocalNumber readNumber(std::string_view cell) {
-  if (cell.ends_with('%')) cell = trim(cell.substr(0, cell.size() - 1));
-  if (const std::optional<int> count = parseCount(cell)) return {*count, *count};
-  return LocalNumber::parse(cell);
-}
-
-bool isNumber(std::string_view cell) {
-  return readNumber(cell).valid();
-}
-
-std::optional<double> readSwitch(std::string_view cell) {
-  const std::string word = upperCase(cell.substr(0, 6));
-  return word == "TRUE" || word == "FALSE" ? std::optional<double>(word == "TRUE") : std::nullopt;
-}
-
-bool isWord(std::string_view cell) {
-  return !isMissing(cell) && !isNumber(cell) && !readSwitch(cell);
-}
-
 bool holdsNumber(const Rows& row) {
   return std::ranges::any_of(row.cells(),
-                             [](std::string_view cell) { return isNumber(cell) || readSwitch(cell); });
+                             [](std::string_view cell) { return isNumberCell(cell) || readSwitch(cell); });
 }
 
 /// Each element stands on one of the first rows: so many, or fewer if they are wide.
@@ -65,7 +47,7 @@ char guessSeparator(std::string_view text, std::size_t rows) {
   for (const char separator : std::array{'\t', ';', '|', ',', ' '}) {
     std::pair<std::int64_t, bool> score;
     for (const Rows& row : firstRows(text, separator, rows)) {
-      if (!row.isRemark()) score.first += std::ranges::count_if(row.cells(), isNumber);
+      if (!row.isRemark()) score.first += std::ranges::count_if(row.cells(), isNumberCell);
       score.second = score.second || (separator != ' ' && row.cells().size() > 1);
     }
     if (score > bestScore) std::tie(best, bestScore) = std::pair(separator, score);
@@ -81,49 +63,13 @@ std::size_t usualWidth(const std::vector<Rows>& rows) {
   };
   std::map<std::size_t, Tally, std::greater<>> byFields;
   for (const Rows& row : rows) {
-    if (row.isRemark() && !isNumber(row.cell(1))) continue;
+    if (row.isRemark() && !isNumberCell(row.cell(1))) continue;
     Tally& tally = byFields[row.fields()];
     tally = {tally.rows + (holdsNumber(row) ? 1 : 0), std::max(tally.width, row.cells().size())};
   }
   Tally usual;
   for (const auto& [fields, tally] : byFields) usual = tally.rows > usual.rows ? tally : usual;
   return usual.width;
-}
-
-/// As pandas writes for columns without names: 0, 1, 2 and on.
-bool numbersItsColumns(const Cells& cells, const Rows& below) {
-  constexpr int kSurely = 6;
-  int run = 0;
-  int expected = -1;
-  for (const std::string_view cell : cells) {
-    if (!isNumber(cell)) continue;
-    const int number = parseCount(cell).value_or(-1);
-    if (run == 0 ? number != 0 && number != 1 : number != expected) return false;
-    expected = number + 1;
-    ++run;
-  }
-  const auto hasFraction = [](std::string_view cell) {
-    return isNumber(cell) && cell.find_first_of(".,") != std::string_view::npos;
-  };
-  return run >= kSurely || (run >= 2 && std::ranges::count_if(below.cells(), hasFraction) >= 2);
-}
-
-/// Whether a row has words where `below`, a row of samples, has numbers. One slip among numbers is not that.
-bool holdsTitles(const Rows& row, const Rows& below, bool first) {
-  std::size_t words = 0;
-  std::size_t numbers = 0;
-  bool namesLabel = false;
-  for (std::size_t column = 0; column < row.cells().size(); ++column) {
-    const std::string_view cell = row.cell(column);
-    const bool word = isWord(cell);
-    if (!isWord(below.cell(column))) {
-      words += word ? 1 : 0;
-      numbers += isNumber(cell) ? 1 : 0;
-    }
-    namesLabel = namesLabel || (first && word && labelRank(cell) && cell != below.cell(column));
-  }
-  if (words > numbers || (words > 0 && !holdsNumber(row))) return true;
-  return first && (namesLabel || numbersItsColumns(row.cells(), below));
 }
 
 class Surveyor {
@@ -143,7 +89,7 @@ class Surveyor {
     if (table_.width == 0) reading_.fail("there are no samples: no row holds a number");
     checkSize(reading_, 0, table_.width == kMostColumns ? kMostColumns : 0, 1);
 
-    const std::size_t start = readPreamble(first);
+    const std::size_t start = readPreamble(reading_, first, table_);
     table_.rows = Rows(text_, separator, kMostColumns);
     for (std::size_t passed = 0; passed < start; ++passed) table_.rows.next();
     for (const Rows& row : std::span(first).subspan(start)) look(row);
@@ -156,75 +102,8 @@ class Surveyor {
   }
 
  private:
-  bool fits(const Rows& row) const {
-    return row.fields() >= table_.width && row.cells().size() <= table_.width && !table_.isComment(row);
-  }
-
-  /// Returns how many rows stand above the first sample.
-  std::size_t readPreamble(const std::vector<Rows>& rows) {
-    // The row with the most numbers shows what a sample looks like; the last such, since titles may be
-    // numbers.
-    const Rows* typical = &rows.back();
-    std::int64_t most = -1;
-    for (const Rows& row : rows) {
-      const std::int64_t numbers = std::ranges::count_if(row.cells(), isNumber);
-      if (fits(row) && numbers >= most) std::tie(typical, most) = std::pair(&row, numbers);
-    }
-    std::size_t start = 0;
-    const Rows* header = nullptr;
-    for (; &rows[start] != typical; ++start) {
-      const Rows& row = rows[start];
-      const bool caption = !fits(row) && 2 * std::ranges::count_if(row.cells(), isNumber) < most;
-      const bool sparse = 2 * row.cells().size() <= table_.width && isWord(row.cell(0));
-      const bool titles = !table_.isComment(row) && holdsTitles(row, *typical, header == nullptr);
-      if (!table_.isComment(row) && !caption && !sparse && !titles) break;
-      if (suitsAsHeader(row) > (header != nullptr ? suitsAsHeader(*header) : 0)) header = &row;
-    }
-    for (const Rows& row : std::span(rows).first(start)) {
-      if (&row == header || table_.isComment(row) || row.cell(0).starts_with("sep=")) continue;
-      reading_.warn(
-          fmt::format("line {} was taken for neither the titles nor a sample, and left out.", row.line()));
-      break;
-    }
-    if (header != nullptr) takeHeader(*header);
-    return start;
-  }
-
-  static Cells titlesOf(const Rows& row) {
-    Cells titles = row.cells();
-    if (row.separator() == ' ' && titles.front() == "#") titles.erase(titles.begin());
-    if (!titles.empty() && titles.front().starts_with("# "))
-      titles.front().remove_prefix(2);  // as NumPy writes
-    return titles;
-  }
-
-  /// 0 if the row cannot hold the titles. R leaves out the title of the rows' names.
-  int suitsAsHeader(const Rows& row) const {
-    const Cells titles = titlesOf(row);
-    if (table_.isComment(row)) {
-      const bool prose = row.separator() == ' ' &&
-                         (titles.empty() || (!labelRank(titles.front()) && !labelRank(titles.back())));
-      return titles.size() == table_.width && titles.size() > 1 && !prose ? 1 : 0;
-    }
-    if (titles.size() == table_.width) return 4;
-    if (titles.size() + 1 == table_.width && titles.size() > 1) return 3;
-    return titles.size() > table_.width && row.separator() != ' ' ? 2 : 0;
-  }
-
-  void takeHeader(const Rows& row) {
-    const Cells titles = titlesOf(row);
-    if (titles.size() > table_.width) {
-      reading_.fail(row.line(), fmt::format("there are {} titles, but the rows have {} columns",
-                                            titles.size(), table_.width));
-    }
-    table_.header = row.cells();
-    table_.titles.resize(titles.size());
-    std::ranges::transform(titles, table_.titles.begin(), cellText);
-    lacksFirstTitle_ = row.fields() < table_.width;
-  }
-
   void look(const Rows& row) {
-    if (!fits(row) || row.cells() == table_.header || announcesTotalsIn(row)) return;
+    if (!table_.fits(row) || row.cells() == table_.header || announcesTotalsIn(row)) return;
     table_.sample.push_back(row.cells());
     table_.sample.back().resize(table_.width);
   }
@@ -299,14 +178,13 @@ class Surveyor {
   void nameColumns() {
     if (table_.titles.empty() || table_.titles.size() == table_.width) return;
     const bool rowNames =
-        lacksFirstTitle_ && !table_.columns.front().isFractional() && table_.repetition(0).allDiffer();
+        table_.headerIsShort && !table_.columns.front().isFractional() && table_.repetition(0).allDiffer();
     table_.titles.emplace(rowNames ? table_.titles.begin() : table_.titles.end());
   }
 
   Reading& reading_;
   std::string_view text_;
   TableSurvey table_;
-  bool lacksFirstTitle_ = false;
 };
 
 }  // namespace
@@ -346,13 +224,17 @@ std::optional<double> TableSurvey::number(std::string_view cell) const {
                                                                            : local.withPoint;
 }
 
+bool TableSurvey::fits(const Rows& row) const {
+  return row.fields() >= width && row.cells().size() <= width && !isComment(row);
+}
+
 bool TableSurvey::isComment(const Rows& row) const {
   const std::string_view first = row.cell(0);
   if (first.starts_with("```")) return true;
   if (!first.starts_with('#') || isMissing(first)) return false;
   // "#" may also be a label, or the title of a column of row numbers.
   const bool full = row.cells().size() == width;
-  return !full || (!isNumber(row.cell(1)) && (first != "#" || row.separator() == ' '));
+  return !full || (!isNumberCell(row.cell(1)) && (first != "#" || row.separator() == ' '));
 }
 
 std::optional<int> labelRank(std::string_view title) {

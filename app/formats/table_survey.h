@@ -40,6 +40,7 @@ struct TableSurvey {
   std::size_t width = 0;
   Mark mark = Mark::Unknown;             ///< the decimal mark
   std::vector<std::string_view> header;  ///< as written; empty if there is none
+  bool headerIsShort = false;            ///< it was written with one cell too few
   std::vector<std::string> titles;       ///< one for each column, or none
   std::vector<ColumnTraits> columns;
   std::vector<std::vector<std::string_view>> sample;  ///< the rows that were looked at, each `width` long
@@ -52,6 +53,7 @@ struct TableSurvey {
   /// A finite number as this table writes them, or 1 and 0 for True and False.
   std::optional<double> number(std::string_view cell) const;
 
+  bool fits(const Rows& row) const;  ///< whether it has the width of a sample, and is no comment
   bool isComment(const Rows& row) const;
 };
 

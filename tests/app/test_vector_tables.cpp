@@ -53,7 +53,8 @@ class TestVectorTables : public QObject {
     add("label in the middle", "u,Class,v\n1.5,oak,-2\n3,elm,4.25\n5.5,oak,6\n");
     add("titles", "u,v,tree\n" + plain);
     add("numbers for titles", "900,950,label\n" + plain);
-    add("pandas' titles", "0,1,2\n1.5,-2.0,oak\n3.0,4.25,elm\n5.5,6.0,oak\n");
+    add("pandas' titles", "0,1,2\n1.5,-2.0,oak\n3.0,4.25,elm\n5.5,6.0,oak\n",
+        "line 1 was taken for the titles");
     add("NumPy's titles", "# u,v,tree\n" + plain);
     add("titles again", "u,v,tree\n1.5,-2,oak\nu,v,tree\n3,4.25,elm\n5.5,6,oak\n");
     add("quotes", "\"u, cm\",\"v\",\"t\"\n\"1.5\",\"-2\",\"oak\"\n3,4.25,elm\n5.5, 6 , oak \n");

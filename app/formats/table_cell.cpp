@@ -1,0 +1,27 @@
+#include "app/formats/table_cell.h"
+
+#include "app/formats/text.h"
+#include "app/formats/vector_part.h"
+
+namespace ks::app {
+
+LocalNumber readNumber(std::string_view cell) {
+  if (cell.ends_with('%')) cell = trim(cell.substr(0, cell.size() - 1));
+  if (const std::optional<int> count = parseCount(cell)) return {*count, *count};
+  return LocalNumber::parse(cell);
+}
+
+bool isNumberCell(std::string_view cell) {
+  return readNumber(cell).valid();
+}
+
+std::optional<double> readSwitch(std::string_view cell) {
+  const std::string word = upperCase(cell.substr(0, 6));
+  return word == "TRUE" || word == "FALSE" ? std::optional<double>(word == "TRUE") : std::nullopt;
+}
+
+bool isWordCell(std::string_view cell) {
+  return !isMissing(cell) && !isNumberCell(cell) && !readSwitch(cell);
+}
+
+}  // namespace ks::app
