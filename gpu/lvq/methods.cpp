@@ -32,7 +32,7 @@ std::span<const Method<EngineFactory>> methods() {
 }
 
 std::optional<int> mostPairs(const MethodInfo& method) {
-  return method.name == "pairwise" ? std::optional(12'800) : std::nullopt;
+  return method.name == "pairwise" ? std::optional(6'400) : std::nullopt;
 }
 
 void validateSettings(const Settings& settings, const Recipe& recipe) {

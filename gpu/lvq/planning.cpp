@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <numeric>
 
@@ -95,31 +94,34 @@ void choosePrototypes(const Dataset& dataset, const Values& values, Layout& layo
   }
 }
 
-struct Defaults {
-  double rate;
-  double window;
-  double steepness;
-};
+// docs/classifiers.md says how the defaults were chosen.
 
-// In the order of Algorithm. docs/classifiers.md says how they were chosen.
-constexpr std::array<Defaults, 6> kDefaults{
-    {{0.04, 0, 30}, {0.04, 0, 20}, {0.01, 0, 30}, {0.03, 0, 30}, {0.03, 0.1, 30}, {0.03, 0.1, 30}}};
+double usualRate(Algorithm algorithm) {
+  if (algorithm == Algorithm::Lvq1) return 0.01;
+  return isOnline(algorithm) ? 0.03 : 0.06;
+}
+
+/// A steep cost learns only from samples near a border, so it needs many samples for each prototype.
+double usualSteepness(const Plan& plan) {
+  const double steepness =
+      std::clamp(2 * std::sqrt(plan.trainRows / static_cast<double>(plan.prototypes)), 10.0, 40.0);
+  return std::round(plan.recipe.algorithm == Algorithm::Gmlvq ? steepness / 2 : steepness);
+}
 
 void chooseSchedule(int features, const Values& values, Layout& layout) {
   Plan& plan = layout.plan;
-  const Defaults& usual = kDefaults[static_cast<int>(plan.recipe.algorithm)];
-  plan.rate = kRate.in(values).value_or(usual.rate);
-  plan.window = kWindow.in(values).value_or(usual.window);
-  plan.steepness = kSteepness.in(values).value_or(usual.steepness);
+  plan.rate = kRate.in(values).value_or(usualRate(plan.recipe.algorithm));
+  plan.window = kWindow.in(values).value_or(plan.recipe.algorithm == Algorithm::Lvq21 ? 0.05 : 0.1);
+  plan.steepness = kSteepness.in(values).value_or(usualSteepness(plan));
   plan.epsilon = kEpsilon.in(values).value_or(0);
 
-  // An epoch has some fifty steps, and a run at least six hundred, where the rows allow.
+  // An epoch has some fifty steps, and a run at least five hundred, where the rows allow.
   const auto part = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::max(1, plan.trainRows / 48))));
   const bool online = isOnline(plan.recipe.algorithm);
   plan.batch = online ? std::clamp(part / 8, 1, 64) : wholeOr(kBatch, values, std::clamp(part, 32, 1024));
   plan.batch = std::min(plan.batch, plan.trainRows);
   const int enough =
-      online ? divideUp(20'000, plan.trainRows) : divideUp(600, divideUp(plan.trainRows, plan.batch));
+      online ? divideUp(20'000, plan.trainRows) : divideUp(500, divideUp(plan.trainRows, plan.batch));
   plan.epochs = wholeOr(kEpochs, values, plan.subset ? 1 : std::clamp(enough, 10, 100));
 
   if (plan.recipe.algorithm != Algorithm::Gmlvq) return;

@@ -9,28 +9,31 @@
 namespace ks::lvq {
 namespace {
 
-constexpr int kColumns = 2 * kWarpSize;  // prototypes in a block's tile: two for each lane
-constexpr int kPitch = kColumns + 8;     // so that the rows of a tensor tile fall in different banks
+constexpr int kHeat = 2 * kWarpSize;  // the prototypes that challenge a leader together: two in each lane
 
-/// How a block's warps share its tile: each has Down × Across tensor tiles.
-template <int WarpCount, int Down, int Across, int Unroll, int Blocks>
+/// A block's tile of products. Its warps stand in a grid, and each has Down × Across tensor tiles.
+template <int WarpsDown, int WarpsAcross, int Down, int Across, int Unroll, int Blocks>
 struct Tiling {
-  static constexpr int kWarpCount = WarpCount;
+  static constexpr int kWarpCount = WarpsDown * WarpsAcross;
+  static constexpr int kWarpsAcross = WarpsAcross;
   static constexpr int kDown = Down;
   static constexpr int kAcross = Across;
   static constexpr int kUnroll = Unroll;
   static constexpr int kBlocks = Blocks;  ///< that are to share a multiprocessor
-  static constexpr int kWarpsAcross = kColumns / (Across * TensorTile::kColumns);
-  static constexpr int kRows = WarpCount / kWarpsAcross * Down * TensorTile::kRows;
+  static constexpr int kRows = WarpsDown * Down * TensorTile::kRows;
+  static constexpr int kColumns = WarpsAcross * Across * TensorTile::kColumns;
+  static constexpr int kPitch = kColumns + 8;  ///< so that the rows of a tensor tile fall in different banks
 };
 
-using ManyRows = Tiling<4, 2, 8, 1, 4>;  // each value that is loaded is used many times
-using FewRows = Tiling<8, 1, 1, 5, 2>;   // a batch of a thousand still spreads over the card
+using ManyRows = Tiling<4, 1, 2, 8, 1, 4>;  // 128 × 64: each value that is loaded is used many times
+using FewRows = Tiling<1, 8, 1, 1, 5, 2>;   // 16 × 64: a batch of a thousand still spreads over the card
+using FewWideRows =
+    Tiling<1, 16, 1, 4, 2, 1>;  // 16 × 512: and waits for memory once, not for tile after tile
 
 /// The nearest prototype so far, and bounds on its score.
 struct Leader {
-  int index;
-  Interval interval;
+  int index = -1;
+  Interval interval{HUGE_VALF, HUGE_VALF};
 };
 
 /// The lane's share of a rounded vector.
@@ -41,7 +44,7 @@ __device__ const uint4* laneShare(const Vectors& vectors, int row) {
 /// The warp's part of the block's products. Rows and columns over the edge repeat the last.
 template <class Tiles>
 __device__ void multiply(const Search& search, int firstQuery, int firstPrototype,
-                         float (*products)[kPitch]) {
+                         float (*products)[Tiles::kPitch]) {
   const int top = warpIndex() / Tiles::kWarpsAcross * Tiles::kDown * TensorTile::kRows + TensorTile::group();
   const int left = warpIndex() % Tiles::kWarpsAcross * Tiles::kAcross * TensorTile::kColumns;
   const uint4* rows[2 * Tiles::kDown];
@@ -105,7 +108,7 @@ struct Entrant {
   __device__ float high() const { return entered ? interval.high : HUGE_VALF; }
 };
 
-/// The warp holds a tile's prototypes against one leader.
+/// The warp holds a heat of prototypes against one leader.
 __device__ void challenge(const Search& search, int query, int firstPrototype, Entrant left, Entrant right,
                           Leader& leader) {
   const Leader old = leader;
@@ -130,54 +133,64 @@ __device__ void challenge(const Search& search, int query, int firstPrototype, E
   }
 }
 
+/// What a block knows of one of its samples.
+struct Contest {
+  Extent extent;
+  int label;
+  Leader own;
+  Leader other;
+};
+
+/// The warp takes its rows of products in turn, for the prototypes from `first` on.
+template <class Tiles>
+__device__ void runHeat(const Search& search, int firstQuery, int first, float summing, const float* products,
+                        Contest* contests) {
+  const int left = first + laneIndex();
+  const int right = left + kWarpSize;
+  const int last = search.prototypes.count - 1;
+  const Extent leftExtent = search.prototypes.extents[min(left, last)];
+  const Extent rightExtent = search.prototypes.extents[min(right, last)];
+  const int leftLabel = search.labels[min(left, last)];
+  const int rightLabel = search.labels[min(right, last)];
+  for (int row = warpIndex(); row < min(Tiles::kRows, search.count - firstQuery); row += Tiles::kWarpCount) {
+    Contest& contest = contests[row];
+    const float* product = products + row * Tiles::kPitch + laneIndex();
+    const Interval ofLeft = screen(product[0], contest.extent, leftExtent, summing);
+    const Interval ofRight = screen(product[kWarpSize], contest.extent, rightExtent, summing);
+    const bool leftOwn = leftLabel == contest.label;
+    const bool rightOwn = rightLabel == contest.label;
+    const int query = firstQuery + row;
+    challenge(search, query, first, {left <= last && leftOwn, ofLeft}, {right <= last && rightOwn, ofRight},
+              contest.own);
+    challenge(search, query, first, {left <= last && !leftOwn, ofLeft}, {right <= last && !rightOwn, ofRight},
+              contest.other);
+  }
+  __syncwarp();
+}
+
 template <class Tiles>
 __global__ void __launch_bounds__(Tiles::kWarpCount* kWarpSize, Tiles::kBlocks)
     searchTiles(Search search, float summing) {
-  __shared__ __align__(8) float products[Tiles::kRows][kPitch];
-  __shared__ Leader own[Tiles::kRows];
-  __shared__ Leader other[Tiles::kRows];
-  __shared__ Extent extents[Tiles::kRows];
-  __shared__ int labels[Tiles::kRows];
+  __shared__ __align__(8) float products[Tiles::kRows][Tiles::kPitch];
+  __shared__ Contest contests[Tiles::kRows];
   const auto thread = static_cast<int>(threadIdx.x);
   const int firstQuery = static_cast<int>(blockIdx.x) * Tiles::kRows;
-  const int rows = min(Tiles::kRows, search.count - firstQuery);
-  if (thread < rows) {
-    own[thread] = other[thread] = {-1, {HUGE_VALF, HUGE_VALF}};
-    extents[thread] = search.samples.extents[search.rowOf(firstQuery + thread)];
-    labels[thread] = search.queries[firstQuery + thread].label;
-  }
+  const int query = firstQuery + thread;
+  const bool hasQuery = thread < Tiles::kRows && query < search.count;
+  if (hasQuery) contests[thread] = {search.samples.extents[search.rowOf(query)], search.queries[query].label};
 
-  for (int first = 0; first < search.prototypes.count; first += kColumns) {
+  for (int first = 0; first < search.prototypes.count; first += Tiles::kColumns) {
     multiply<Tiles>(search, firstQuery, first, products);
     __syncthreads();
-
-    // Now a warp takes a row of products at a time, with two prototypes in each lane.
-    const int left = first + laneIndex();
-    const int right = left + kWarpSize;
-    const int last = search.prototypes.count - 1;
-    const Extent leftExtent = search.prototypes.extents[min(left, last)];
-    const Extent rightExtent = search.prototypes.extents[min(right, last)];
-    const int leftLabel = search.labels[min(left, last)];
-    const int rightLabel = search.labels[min(right, last)];
-    for (int row = warpIndex(); row < rows; row += Tiles::kWarpCount) {
-      const Interval ofLeft = screen(products[row][laneIndex()], extents[row], leftExtent, summing);
-      const Interval ofRight =
-          screen(products[row][laneIndex() + kWarpSize], extents[row], rightExtent, summing);
-#pragma unroll
-      for (int group = 0; group < 2; ++group) {
-        const bool sameClass = group == 0;
-        challenge(search, firstQuery + row, first,
-                  {left <= last && (leftLabel == labels[row]) == sameClass, ofLeft},
-                  {right <= last && (rightLabel == labels[row]) == sameClass, ofRight},
-                  sameClass ? own[row] : other[row]);
-      }
+    for (int column = 0; column < min(Tiles::kColumns, search.prototypes.count - first); column += kHeat) {
+      runHeat<Tiles>(search, firstQuery, first + column, summing, &products[0][column], contests);
     }
     __syncthreads();
   }
 
-  if (thread < rows) {
-    search.own[firstQuery + thread] = own[thread].index;
-    search.other[firstQuery + thread] = other[thread].index;
+  if (hasQuery) {
+    search.own[query] = contests[thread].own.index;
+    search.other[query] = contests[thread].other.index;
   }
 }
 
@@ -192,6 +205,8 @@ class Fused final : public DeviceEngine {
   void findNearest(cuda::Stream& stream, const Search& search) override {
     if (search.count >= processors_ * ManyRows::kRows / 2) {
       launch<ManyRows>(stream, search);
+    } else if (search.prototypes.count > 2 * FewRows::kColumns) {
+      launch<FewWideRows>(stream, search);
     } else {
       launch<FewRows>(stream, search);
     }
