@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
-pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 add_library(ks_gpu STATIC
   runtime/buffer.cpp runtime/context.cpp runtime/device.cpp runtime/ledger.cpp runtime/method.cpp

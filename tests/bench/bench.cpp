@@ -25,6 +25,9 @@ constexpr const char* kUsage = R"(usage:
       Prints the table as Markdown, and plots the gap against time.
   bench filter DEVICE [SECONDS] [--python PATH]
       The classic bank on noise at 48 kHz, beside the peers that this Python has; then from file to levels.
+  bench lvq    DEVICE [search|epochs|memory|accuracy]... [--seeds N] [--python PATH]
+      The classifier on KERNELSCOPE_DATA/mnist, beside NumPy or PyTorch. Accuracy also takes Fashion-MNIST, from
+      Debian's package or from the folder KERNELSCOPE_FASHION.
   bench stop   DEVICE
       The time from Stop to the run's outcome.
 
@@ -74,6 +77,8 @@ void runOnDevice(const QStringList& words, const Values& values, int seeds, cons
     benchTable(devices, {choice}, namesFrom(words, 3), seeds, words[2].toStdString());
   } else if (words[0] == "filter") {
     benchFilters(devices, choice, std::max(1.0, words.value(2, "600").toDouble()), python.toStdString());
+  } else if (words[0] == "lvq") {
+    benchLvq(devices, choice, namesFrom(words, 2), seeds, python.toStdString());
   } else if (words[0] == "stop") {
     benchStops(choice, device.backend);
   } else {

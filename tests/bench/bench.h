@@ -41,6 +41,9 @@ filter::Signal stereoNoise(double seconds);
 void benchFilters(const DeviceList& devices, const DeviceChoice& choice, double seconds,
                   const std::string& python);
 void benchOpening(const DeviceChoice& choice, const filter::Signal& signal);
+/// `parts` picks among search, epochs, memory and accuracy. Throws Error if any output disagrees.
+void benchLvq(const DeviceList& devices, const DeviceChoice& choice, const Names& parts, int seeds,
+              const std::string& python);
 void benchStops(const DeviceChoice& choice, Backend backend);
 
 }  // namespace ks::bench

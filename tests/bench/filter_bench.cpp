@@ -3,16 +3,11 @@
 
 #include <fmt/format.h>
 
-#include <QProcess>
-#include <QTemporaryDir>
-#include <cstring>
-
-#include "app/formats/file.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
 #include "gpu/filter/reference.h"
 #include "gpu/runtime/random.h"
-#include "tests/bench/bench.h"
+#include "tests/bench/python_peers.h"
 
 namespace ks::bench {
 namespace {
@@ -106,20 +101,6 @@ Result runMethod(const Device& device, const Method<filter::EngineFactory>& meth
   return result;
 }
 
-template <class T>
-void writeRows(const QString& path, const std::vector<std::vector<T>>& rows) {
-  app::OutputFile file(path);
-  for (const std::vector<T>& row : rows)
-    file.write({reinterpret_cast<const char*>(row.data()), row.size() * sizeof(T)});
-  file.commit();
-}
-
-QByteArray contentOf(const QString& path) {
-  QFile file(path);
-  if (!file.open(QIODevice::ReadOnly)) throw Error(path.toStdString() + " cannot be read");
-  return file.readAll();
-}
-
 std::vector<Result> runPeers(const Device& device, const filter::Bank& bank, const filter::Signal& signal,
                              const QString& python) {
   const QTemporaryDir folder;
@@ -134,26 +115,14 @@ std::vector<Result> runPeers(const Device& device, const filter::Bank& bank, con
   }
   writeRows<std::int64_t>(folder.filePath("places.i64"), {places});
 
-  QProcess process;
-  process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-  process.start(python,
-                {"-c", QString::fromUtf8(contentOf(":/filter_peers.py")), folder.path(),
-                 device.backend == Backend::Cuda ? "cuda" : "cpu", QString::number(signal.channelCount())});
-  if (!process.waitForFinished(-1) || process.exitCode() != 0)
-    fmt::print("{} could not run every peer.\n", python.toStdString());
-
+  const QStringList arguments{device.backend == Backend::Cuda ? "cuda" : "cpu",
+                              QString::number(signal.channelCount())};
+  const std::vector<PeerRun> runs =
+      runPythonPeers(python.toStdString(), "filter_peers.py", folder, arguments);
   std::vector<Result> results;
-  for (const QString& line :
-       QString::fromUtf8(process.readAllStandardOutput()).split('\n', Qt::SkipEmptyParts)) {
-    const QStringList fields = line.split('\t');
-    if (fields.size() < 3) continue;
-    std::vector<double> times;
-    for (const QString& field : fields.mid(2)) times.push_back(field.toDouble());
-    const QByteArray bytes = contentOf(folder.filePath(fields[0]));
-    std::vector<float> samples(bytes.size() / sizeof(float));
-    std::memcpy(samples.data(), bytes.constData(), samples.size() * sizeof(float));
-    results.push_back({fields[1].toStdString(), Spread(times), Excerpts(samples.begin(), samples.end())});
-  }
+  results.reserve(runs.size());
+  for (const PeerRun& run : runs)
+    results.push_back({run.title, run.milliseconds, Excerpts(run.output.begin(), run.output.end())});
   return results;
 }
 

@@ -2,8 +2,10 @@
 
 #include <QEventLoop>
 
+#include "app/formats/vector_samples.h"
 #include "app/jobs/runner.h"
 #include "gpu/filter/methods.h"
+#include "gpu/lvq/methods.h"
 #include "gpu/runtime/random.h"
 #include "gpu/tour/methods.h"
 #include "tests/bench/bench.h"
@@ -57,6 +59,17 @@ void benchStops(const DeviceChoice& choice, Backend backend) {
     if (method.info.backend != backend) continue;
     benchStop(session.runner, fmt::format("{}, 600 s of stereo", method.info.name),
               app::FilterRequest{signal, {choice, std::string(method.info.name)}, {}, true, true});
+  }
+  app::Reading reading;
+  const auto digits = std::make_shared<const lvq::Dataset>(app::makeVectorSample("digits", reading));
+  for (const auto& method : lvq::methods()) {
+    if (method.info.backend != backend) continue;
+    for (const lvq::Algorithm algorithm : {lvq::Algorithm::Glvq, lvq::Algorithm::Lvq1}) {
+      const Settings settings{
+          choice, std::string(method.info.name), {{"prototypes", 500}, {"epochs", 10'000}}};
+      benchStop(session.runner, fmt::format("{}, {} on digits", method.info.name, describe(algorithm).title),
+                app::TrainRequest{digits, settings, {algorithm}, {}, true});
+    }
   }
 }
 
