@@ -262,6 +262,10 @@ class Casting {
                       table_.name(column), quote((*row)[column]), flag, flag));
     }
     if (options_.target != nullptr) return;
+    if (held.filled == 0 && table_.sample.size() > 1) {
+      reading_.fail(fmt::format("the values of column {} are missing; leave it out with --ignore {}",
+                                table_.name(column), flag));
+    }
     if (column == 0 && held.isWhole() && held.filled >= kFewestToTell &&
         table_.repetition(column).distinct >= 0.9 * held.filled) {
       reading_.warn(

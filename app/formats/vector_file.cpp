@@ -97,7 +97,21 @@ void adopt(Reading& reading, lvq::Dataset& part, const PartOptions& options) {
                            unknown > 1 ? fmt::format(" and lacks {} more", unknown - 1) : ""));
 }
 
-void checkClasses(Reading& reading, const std::vector<std::string>& names) {
+/// A class of one sample, among large ones, is often a slip.
+void warnOfLoneSample(Reading& reading, const lvq::Dataset& part) {
+  constexpr int kFewestToAClass = 5;
+  std::vector<int> counts(part.schema.classNames.size());
+  for (const int label : part.labels) ++counts[label];
+  const auto lone = std::ranges::find_if(part.labels, [&counts](int label) { return counts[label] == 1; });
+  if (lone == part.labels.end() || part.rows() < kFewestToAClass * part.schema.classes()) return;
+  reading.warn(
+      fmt::format("{}the class {} has only one sample.",
+                  part.lines.empty() ? "" : fmt::format("line {}: ", part.lines[lone - part.labels.begin()]),
+                  quote(part.schema.classNames[*lone])));
+}
+
+void checkClasses(Reading& reading, const lvq::Dataset& part) {
+  const std::vector<std::string>& names = part.schema.classNames;
   if (names.size() < 2) {
     reading.fail(fmt::format("every sample has the label {}, and training needs at least two classes",
                              quote(names.front())));
@@ -116,7 +130,8 @@ lvq::Dataset readPart(Reading& reading, const PartOptions& options) {
     adopt(reading, part, options);
   } else {
     orderClasses(part, {});
-    checkClasses(reading, part.schema.classNames);
+    checkClasses(reading, part);
+    warnOfLoneSample(reading, part);
   }
   return part;
 }

@@ -64,6 +64,10 @@ void PartBuilder::expect(std::int64_t rows, int valueBytes) {
 int PartBuilder::labelOf(std::string_view name) {
   if (name.empty()) return lvq::kNoLabel;
   if (const auto found = labels_.find(name); found != labels_.end()) return found->second;
+  // macOS writes an accent as a character of its own.
+  const std::string composed =
+      QString::fromUtf8(name.data(), std::ssize(name)).normalized(QString::NormalizationForm_C).toStdString();
+  if (composed != name) return labels_[std::string(name)] = labelOf(composed);
   if (part_.schema.classes() == lvq::kMaxClasses) {
     reading_.fail(fmt::format("there are more classes than the limit of {}; are {} and {} really classes?",
                               lvq::kMaxClasses, quote(part_.schema.classNames.front()), quote(name)));

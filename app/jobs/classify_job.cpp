@@ -1,3 +1,5 @@
+#include "app/formats/answers_file.h"
+#include "app/formats/file.h"
 #include "app/jobs/job.h"
 #include "gpu/lvq/classifier.h"
 #include "gpu/lvq/methods.h"
@@ -17,11 +19,18 @@ class ClassifyJob final : public Job {
     postProgress("Classifying", classifier_->progress());
     if (more) return true;
     auto result = std::make_shared<const lvq::Classification>(classifier_->result());
+    if (out_) {
+      const QByteArray bytes = writeAnswers(*result);
+      out_->write(std::string_view(bytes.constData(), bytes.size()));
+      out_->commit();
+    }
     tools().mailbox.post([&](Update& update) { update.picture = std::move(result); });
     return false;
   }
 
   void setUp() {
+    if (!request_.outPath.isEmpty())
+      out_.emplace(request_.outPath);  // so that a bad path fails before the work
     const Settings& settings = request_.settings;
     const DeviceList devices = tools().devices(settings.device);
     const Placement placement = lvq::placeRun(*request_.dataset, settings, devices);
@@ -31,6 +40,7 @@ class ClassifyJob final : public Job {
   }
 
   ClassifyRequest request_;
+  std::optional<OutputFile> out_;
   std::optional<lvq::Classifier> classifier_;
 };
 

@@ -1,5 +1,7 @@
 #include <thread>
 
+#include "app/formats/file.h"
+#include "app/formats/model_file.h"
 #include "app/jobs/job.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/trainer.h"
@@ -27,12 +29,24 @@ class TrainJob final : public Job {
     }
     postWarnings(trainer_->takeNotes());
     postProgress(trainer_->learning() ? "Training" : "Scoring", trainer_->progress());
+    if (trainer_->finished() && out_) save();
     return !trainer_->finished();
+  }
+
+  void save() {
+    std::vector<std::string> warnings;
+    const QByteArray bytes = writeModel(trainer_->snapshot(false).model, request_.outPath, warnings);
+    out_->write(std::string_view(bytes.constData(), bytes.size()));
+    out_->commit();
+    postWarnings(warnings);
   }
 
   void setUp() {
     const Settings& settings = request_.settings;
     lvq::validateSettings(settings, request_.recipe);
+    checkModelPath(request_.outPath, request_.recipe.algorithm);
+    if (!request_.outPath.isEmpty())
+      out_.emplace(request_.outPath);  // so that a bad path fails before the work
     const DeviceList devices = tools().devices(settings.device);
     const Placement placement = lvq::placeRun(*request_.dataset, settings, devices);
     const auto& method = lvq::methods()[placement.row];
@@ -97,6 +111,7 @@ class TrainJob final : public Job {
   }
 
   TrainRequest request_;
+  std::optional<OutputFile> out_;
   std::optional<lvq::Trainer> trainer_;
   bool unposted_ = false;  ///< there is a scoring that no picture has shown
   bool rested_ = false;

@@ -107,6 +107,7 @@ class TestVectorTables : public QObject {
     add("does not have the decimal mark", "1,5;2,5;a\n3.5;4,5;b\n");
     add("line 1: '1,234' could be 1234 or 1.234", "\"1,234\",2,a\n\"3,456\",4,b\n");
     add("column 'colour' holds text, such as 'red'", "u,colour,class\n1,red,a\n2,tan,b\n");
+    add("--ignore 'v'", "u,v,class\n1,,a\n2,,b\n");
     add("name the column of the labels", "1.5,2.5\n3.5,4.5\n");
     add("could both hold the labels", "label,u,class\n1,2.5,a\n2,3.5,b\n");
     add("there are 4 titles", "u,v,w,t\n" + sound);
@@ -160,6 +161,10 @@ class TestVectorTables : public QObject {
   void classesAreInNaturalOrder() {
     QCOMPARE(read("v,label\n1,10\n1,b10\n1,9.0\n1,-1\n1,B2\n1,+9\n1,a\n1,0.5\n").classes(),
              "-1|0.5|9|10|a|B2|b10");
+    QCOMPARE(read("1,e\u0301\n2,\u00E9\n3,a\n").classes(), "a|\u00E9");
+    KS_VERIFY_CONTAINS(read(QByteArray("1,oak\n2,elm\n").repeated(9) + "3,oka\n").warnings,
+                       "line 19: the class 'oka' has only one");
+    QCOMPARE(read("0.5,1.5,A\n2.5,3.5,7\n4.5,5.5,B\n6.5,7.5,8\n").classes(), "7|8|A|B");
     KS_VERIFY_CONTAINS(read("1,oak\n2,Oak\n").warnings, "two classes");
     QCOMPARE(read("#,1.5,2\n%,3,4.5\n#,5,6\n").rows(), "1.5 2=#|3 4.5=%|5 6=#");
   }
