@@ -158,9 +158,13 @@ class Casting {
 
   void dropIdentifiers(bool quietly) {
     static const QRegularExpression kUnnamed("^(unnamed \\d+)?$");
+    bool saidEmpty = quietly;
     for (const std::size_t column : std::vector(free_)) {
       if (traits(column).filled == 0 && plainHeading(title(column)).contains(kUnnamed) && isSpare()) {
         take(column);
+        if (column > 0 && !std::exchange(saidEmpty, true))
+          reading_.warn(fmt::format(
+              "column {} has no title and no values, and was left out like any other such.", column + 1));
       } else if (isSpare() && isIdentifier(column)) {
         take(column);
         if (!roles_.rowName) roles_.rowName = column;
@@ -215,6 +219,19 @@ class Casting {
     return fitting.size() == 1 ? Place(fitting.front()) : std::nullopt;
   }
 
+  bool isDiscrete(std::size_t column) const { return traits(column).isWhole() || traits(column).isSwitch(); }
+  bool isLikely(std::size_t column) const {
+    return isDiscrete(column) && !isIdle(column) && table_.repetition(column).likeClasses();
+  }
+
+  /// The corner pixel of an image is a whole number too, but nearly always 0.
+  bool isIdle(std::size_t column) const {
+    constexpr std::size_t kFewestPixels = 64;
+    const auto zeros = std::ranges::count_if(
+        table_.sample, [&](const auto& row) { return table_.number(row[column]) == 0; });
+    return zeros >= (table_.width > kFewestPixels ? 0.9 : 1) * std::ssize(table_.sample);
+  }
+
   Place guessLabel() {
     const std::size_t first = free_.front();
     const std::size_t last = free_.back();
@@ -225,21 +242,13 @@ class Casting {
     }
     if (titled) return titled;
 
-    const auto isDiscrete = [this](std::size_t column) {
-      return traits(column).isWhole() || traits(column).isSwitch();
-    };
-    const auto isLikely = [&](std::size_t column) {
-      return isDiscrete(column) && table_.repetition(column).likeClasses();
-    };
     if (!isLikely(last) && !isLikely(first)) {
       if (const Place text = firstFree([this](std::size_t column) { return traits(column).isText(); }))
         return text;
     }
     if (!isDiscrete(last) && !isDiscrete(first)) return std::nullopt;
-    // The last pixel of a digit is a whole number too, but nearly always 0.
-    const bool lastIsIdle = table_.repetition(last).distinct == 1 && table_.sample.front()[last] == "0";
     const bool takesFirst =
-        !isDiscrete(last) || (isDiscrete(first) && !isLikely(last) && (isLikely(first) || lastIsIdle));
+        !isDiscrete(last) || (isDiscrete(first) && !isLikely(last) && (isLikely(first) || isIdle(last)));
     const std::size_t label = takesFirst ? first : last;
     roles_.labelMustBeWhole = true;
     if (!isLikely(label) || (first != last && isLikely(takesFirst ? last : first)))

@@ -230,6 +230,7 @@ QStringList vectorInputs(const QString& path) {
   const QString images = QFileInfo(path).isDir() ? idxImagesIn(path) : idxImagesFor(path);
   QStringList inputs{path};
   for (const QString& main : {path, images}) {
+    if (idxLabelsFor(main).isEmpty()) continue;
     const QString test = idxTestFor(main);
     inputs << main << idxLabelsFor(main) << test << idxLabelsFor(test);
   }

@@ -97,6 +97,9 @@ class TestVectorFiles : public QObject {
       for (const QString& path : paths) QVERIFY(app::vectorInputs(opened).contains(path));
     }
 
+    writeFile(folder, "test.csv", "1,a");
+    QCOMPARE(app::vectorInputs(folder.filePath("train.csv")).size(), 1);
+
     QVERIFY(QFile::remove(paths[3]));
     const Vectors alone(paths[0]);
     QCOMPARE(alone.rows(), kRows);

@@ -66,6 +66,7 @@ class TestVectorTables : public QObject {
     add("comments", "# three trees, measured\n1.5,-2,oak\n#later\n3,4.25,elm\n5.5,6,oak\n");
     add("UTF-16", QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(plain)));
     add("gzip", gzipped(plain));
+    add("empty column", "1.5,,-2,oak\n3,NaN,4.25,elm\n5.5,,6,oak\n", "column 2 has no title and no values");
     add("caption", "Trees in 2020,,\n\nu,v,t\n" + plain, "line 1 was taken");
     add("units", "u,v,t\ncm,kg,\n" + plain, "line 2 was taken");
     add("totals", "u,v,t\n" + plain + "10,8.25,Total\n", "row of totals");
@@ -145,6 +146,11 @@ class TestVectorTables : public QObject {
     };
     QCOMPARE(table([](int) { return 0; }).classes(), "0|1|2");
     QCOMPARE(table([](int row) { return 7 * row; }).classes(), "0|1|2");
+    const QString pixels = QString(",9").repeated(70);
+    const auto image = [&pixels](int row) {
+      return QString("%1%2,%3").arg(row % 3).arg(pixels).arg(row < 6 ? 1 : 0);
+    };
+    QCOMPARE(read(linesOf(200, image)).classes(), "0|1|2");
     const Vectors both = table([](int row) { return 5 + row % 2; });
     QCOMPARE(both.classes(), "5|6");
     KS_VERIFY_CONTAINS(both.warnings, "column 3 was taken for the labels");
