@@ -4,7 +4,7 @@
 
 #include "app/formats/answers_file.h"
 #include "app/formats/model_file.h"
-#include "tests/support/vectors.h"
+#include "tests/support/vector_reading.h"
 
 using namespace ks;
 using namespace ks::test;

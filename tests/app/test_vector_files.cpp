@@ -4,7 +4,7 @@
 
 #include "app/formats/lvq_pak.h"
 #include "tests/support/gzip.h"
-#include "tests/support/vectors.h"
+#include "tests/support/vector_reading.h"
 
 using namespace ks;
 using namespace ks::test;

@@ -3,7 +3,7 @@
 #include "gpu/lvq/model.h"
 #include "gpu/runtime/random.h"
 #include "tests/support/gzip.h"
-#include "tests/support/vectors.h"
+#include "tests/support/vector_reading.h"
 
 using namespace ks;
 using namespace ks::test;
