@@ -4,7 +4,9 @@ find_package(QCustomPlotQt6 REQUIRED)
 add_library(ks_ui STATIC
   common/banner.cpp common/control_bar.cpp common/format.cpp common/headline.cpp common/parameter_form.cpp
   common/plot.cpp common/status_strip.cpp common/table_model.cpp common/theme.cpp common/track.cpp
-  common/widgets.cpp
+  common/controls.cpp common/widgets.cpp
+  lvq/board.cpp lvq/ladder_view.cpp lvq/learning_curves.cpp lvq/lvq_actions.cpp lvq/lvq_headline.cpp lvq/lvq_page.cpp
+  lvq/pace_control.cpp lvq/recipe_panel.cpp
   tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp tour/map_panel.cpp
   tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp tour/rival_line.cpp tour/run_curves.cpp
   tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp tour/tour_canvas.cpp tour/tour_page.cpp

@@ -1,5 +1,6 @@
 #include "ui/common/banner.h"
 
+#include <QPushButton>
 #include <QToolButton>
 
 #include "ui/common/widgets.h"
@@ -30,7 +31,23 @@ Banner::Banner(Tone tone) : label_(makeLabel("", "")) {
 void Banner::setMessage(const QString& message) {
   if (message == label_->text()) return;
   label_->setText(message);
+  offer({});
   setHidden(message.isEmpty());
+}
+
+void Banner::offer(const std::vector<Remedy>& remedies) {
+  for (QWidget* button : std::exchange(buttons_, {})) {
+    button->hide();
+    button->deleteLater();  // it may be the one whose click has brought us here
+  }
+  auto* row = static_cast<QHBoxLayout*>(layout());
+  for (const Remedy& remedy : remedies) {
+    auto* button = new QPushButton(remedy.title);
+    button->setObjectName(remedy.title);
+    connect(button, &QPushButton::clicked, this, remedy.act);
+    row->insertWidget(row->count() - 1, button, 0, Qt::AlignTop);
+    buttons_.push_back(button);
+  }
 }
 
 }  // namespace ks::ui

@@ -2,6 +2,8 @@
 
 #include <QFrame>
 #include <QLabel>
+#include <functional>
+#include <vector>
 
 namespace ks::ui {
 
@@ -10,13 +12,23 @@ class Banner : public QFrame {
  public:
   enum class Tone { Note, Error };
 
+  /// A button beside the message, for a way past what it reports.
+  struct Remedy {
+    QString title;
+    std::function<void()> act;
+  };
+
   explicit Banner(Tone tone);
 
   /// Setting the same message again does not reopen a closed banner.
   void setMessage(const QString& message);
 
+  /// They stay until the message changes.
+  void offer(const std::vector<Remedy>& remedies);
+
  private:
   QLabel* label_;
+  std::vector<QWidget*> buttons_;
 };
 
 }  // namespace ks::ui

@@ -23,7 +23,7 @@ Headline::Headline(std::initializer_list<const char*> captions) {
     figure->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     const auto column = static_cast<int>(figures_.size());
     grid->addWidget(figure, 0, column, Qt::AlignRight);
-    grid->addWidget(makeLabel(caption, "muted"), 1, column, Qt::AlignRight);
+    grid->addWidget(captions_.emplace_back(makeLabel(caption, "muted")), 1, column, Qt::AlignRight);
   }
   clearFigures();
 }

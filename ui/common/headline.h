@@ -13,6 +13,7 @@ class Headline : public QWidget {
 
   void setInput(const QString& title, const QString& description);
   void setFigure(int index, const QString& figure) { figures_[index]->setText(figure); }
+  void setCaption(int index, const QString& caption) { captions_[index]->setText(caption); }
   void setNote(int index, const QString& note);  ///< a tooltip
   void clearFigures();
 
@@ -20,6 +21,7 @@ class Headline : public QWidget {
   ElidedLabel* title_ = new ElidedLabel("title");
   ElidedLabel* description_ = new ElidedLabel("muted");
   std::vector<QLabel*> figures_;
+  std::vector<QLabel*> captions_;
 };
 
 }  // namespace ks::ui

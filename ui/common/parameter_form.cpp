@@ -1,7 +1,10 @@
 #include "ui/common/parameter_form.h"
 
 #include <QCheckBox>
+#include <QEvent>
 #include <QLocale>
+#include <QScrollArea>
+#include <QScrollBar>
 #include <QStyle>
 #include <algorithm>
 
@@ -39,12 +42,50 @@ void markValidity(const Parameter& parameter, QLineEdit& field) {
   field.style()->polish(&field);
 }
 
+class FormScroller : public QScrollArea {
+ public:
+  explicit FormScroller(ParameterForm* form) : form_(form) {
+    form->installEventFilter(this);
+    verticalScrollBar()->setSingleStep(ParameterForm::kRowPitch);
+  }
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override {
+    if (watched == form_ && (event->type() == QEvent::Move || event->type() == QEvent::Resize)) trim();
+    return QScrollArea::eventFilter(watched, event);
+  }
+
+  bool event(QEvent* event) override {
+    if (event->type() == QEvent::Resize) trim();
+    return QScrollArea::event(event);
+  }
+
+ private:
+  void trim() {
+    const int room = contentsRect().height() - form_->y();
+    const int rest =
+        room > 0 && room < form_->sizeHint().height() ? (room + 2) % ParameterForm::kRowPitch : 0;
+    if (rest != viewportMargins().bottom()) setViewportMargins(0, 0, 0, rest);
+  }
+
+  ParameterForm* form_;
+};
+
 }  // namespace
 
 ParameterForm::ParameterForm() : layout_(new QFormLayout(this)) {
   layout_->setContentsMargins(0, 0, 0, 0);
   layout_->setHorizontalSpacing(kGap);
   layout_->setVerticalSpacing(3);
+}
+
+QWidget* ParameterForm::scrolledIn(QWidget* content) {
+  auto* scroll = new FormScroller(this);
+  scroll->setWidget(content);
+  scroll->setWidgetResizable(true);
+  scroll->setFocusPolicy(Qt::NoFocus);
+  scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  return scroll;
 }
 
 QLineEdit* ParameterForm::makeTextField(const Parameter& parameter) {
@@ -112,6 +153,18 @@ void ParameterForm::setValues(const Values& values) {
       qobject_cast<QLineEdit*>(field)->setText(
           found == values.end() ? "" : QString::number(found->second, 'f', QLocale::FloatingPointShortest));
     }
+  }
+}
+
+void ParameterForm::showDefaults(const Values& resolved) {
+  for (const auto& [parameter, field] : fields_) {
+    auto* line = qobject_cast<QLineEdit*>(field);
+    if (line == nullptr || parameter->fallback) continue;
+    const auto found = resolved.find(parameter->name);
+    const int digits = parameter->type == Parameter::Type::Whole ? 10 : 3;
+    line->setPlaceholderText(
+        text(parameter->fallbackText()) +
+        (found == resolved.end() ? "" : ": " + QString::number(found->second, 'g', digits)));
   }
 }
 

@@ -19,6 +19,10 @@ class ParameterForm : public QWidget {
 
   ParameterForm();
 
+  /// A scroll area for `content`, which holds this form. It ends between two rows, and not in the middle of
+  /// one.
+  QWidget* scrolledIn(QWidget* content);
+
   /// Fields that are no longer shown keep their text for when they return.
   void showOnly(std::span<const Parameter* const> parameters);
 
@@ -28,6 +32,9 @@ class ParameterForm : public QWidget {
   /// Those of the fields shown. Throws UsageError for one that is not valid.
   Values values() const;
   void setValues(const Values& values);
+
+  /// Empty fields say what the engine chose for them. Those that `resolved` lacks say only "auto" again.
+  void showDefaults(const Values& resolved);
 
  Q_SIGNALS:
   void submitted();  ///< Enter was pressed

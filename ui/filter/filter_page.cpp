@@ -80,6 +80,7 @@ FilterPage::~FilterPage() {
 
 QLayout* FilterPage::makeToolRow() {
   tabs_->setObjectName("filterViews");
+  tabs_->setProperty("role", "views");
   tabs_->setDrawBase(false);
   tabs_->setUsesScrollButtons(false);
   for (QAction* action : actions_.views->actions()) {

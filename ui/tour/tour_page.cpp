@@ -1,9 +1,5 @@
 #include "ui/tour/tour_page.h"
 
-#include <QEvent>
-#include <QScrollArea>
-#include <QScrollBar>
-
 #include "gpu/tour/parameters.h"
 #include "ui/common/format.h"
 
@@ -13,36 +9,6 @@ namespace {
 using namespace std::chrono_literals;
 
 enum Figure { kLength, kBound, kExcess, kSpeed, kTime };
-
-/// Ends between two rows of the form, and not in the middle of one.
-class FormScroller : public QScrollArea {
- public:
-  explicit FormScroller(ParameterForm* form) : form_(form) {
-    form->installEventFilter(this);
-    verticalScrollBar()->setSingleStep(ParameterForm::kRowPitch);
-  }
-
- protected:
-  bool eventFilter(QObject* watched, QEvent* event) override {
-    if (watched == form_ && (event->type() == QEvent::Move || event->type() == QEvent::Resize)) trim();
-    return QScrollArea::eventFilter(watched, event);
-  }
-
-  bool event(QEvent* event) override {
-    if (event->type() == QEvent::Resize) trim();
-    return QScrollArea::event(event);
-  }
-
- private:
-  void trim() {
-    const int room = contentsRect().height() - form_->y();
-    const int rest =
-        room > 0 && room < form_->sizeHint().height() ? (room + 2) % ParameterForm::kRowPitch : 0;
-    if (rest != viewportMargins().bottom()) setViewportMargins(0, 0, 0, rest);
-  }
-
-  ParameterForm* form_;
-};
 
 QWidget* makeSidebar(QLabel* summary, ParameterForm* form, Card* phases) {
   summary->setWordWrap(true);
@@ -54,17 +20,12 @@ QWidget* makeSidebar(QLabel* summary, ParameterForm* form, Card* phases) {
   layout->addWidget(form);
   layout->addStretch();
 
-  auto* scroll = new FormScroller(form);
-  scroll->setWidget(content);
-  scroll->setWidgetResizable(true);
-  scroll->setFocusPolicy(Qt::NoFocus);
-  scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   auto* sidebar = new QWidget;
   sidebar->setFixedWidth(244);
   auto* cards = new QVBoxLayout(sidebar);
   cards->setContentsMargins(0, 0, 0, 0);
   cards->setSpacing(kGap);
-  cards->addWidget(new Card("Parameters", scroll), 1);
+  cards->addWidget(new Card("Parameters", form->scrolledIn(content)), 1);
   cards->addWidget(phases);
   return sidebar;
 }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "gpu/lvq/snapshot.h"
+#include "ui/common/headline.h"
+
+namespace ks::ui {
+
+/// The data or the model, the run's main figures, and a line on what those figures were measured on.
+class LvqHeadline : public QWidget {
+ public:
+  LvqHeadline();
+
+  void showData(const lvq::Dataset& dataset);  ///< with no figures yet
+  void showRun(const lvq::Snapshot& snapshot, const std::optional<Device>& device);
+
+  /// `answers` may be null.
+  void showModel(const QString& name, const lvq::Model& model, const lvq::Classification* answers);
+
+ private:
+  void setCaptions(const QStringList& captions);
+
+  Headline* headline_;
+  ElidedLabel* remark_ = new ElidedLabel("muted");
+};
+
+/// "1 row", "58,001 rows".
+QString countOf(double count, const QString& one, const QString& several = {});
+
+/// "CPU" or "CUDA 0".
+QString briefName(const Device& device);
+
+/// "96.13%".
+QString formatAccuracy(double share);
+
+}  // namespace ks::ui
