@@ -46,6 +46,7 @@ add_library(ks_shell STATIC
   shell/bank_designer.cpp shell/bank_files.cpp shell/bank_painter.cpp
   shell/actions.cpp shell/city_edits.cpp shell/column_dialog.cpp shell/controller.cpp shell/file_dialogs.cpp
   shell/filter_controller.cpp shell/launch.cpp shell/main_window.cpp shell/opener.cpp shell/screenshot.cpp
+  shell/label_dialog.cpp shell/lvq_controller.cpp shell/lvq_files.cpp shell/main_window_status.cpp
   shell/filter_files.cpp shell/side_runs.cpp shell/tour_controller.cpp shell/tour_editor.cpp shell/tour_files.cpp)
 target_link_libraries(ks_shell PUBLIC ks_audio ks_core ks_ui)
 target_precompile_headers(ks_shell PRIVATE <QApplication> <QMainWindow> <QTableView> <stop_token>)

@@ -4,6 +4,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "app/formats/vector_samples.h"
 #include "app/shell/filter_controller.h"
 #include "gpu/filter/samples.h"
 #include "ui/common/format.h"
@@ -48,23 +49,27 @@ void showAbout(QWidget* parent) {
 }  // namespace
 
 Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters,
-                 const std::function<void(const LoadRequest&)>& openSample) {
+                 const ui::LvqActions& lvq, const std::function<void(const LoadRequest&)>& openSample) {
   const ui::FilterActions& audio = filters.page()->controls();
   const BankDesigner& designer = filters.designer();
   QMenu* file = window.menuBar()->addMenu("&File");
   open = add(file, "open", "&Open…", QKeySequence::Open,
-             "Open cities, a picture, a tour to compare with, an outline or a recording");
+             "Open cities, a picture, a tour, an outline, a recording, labelled vectors or a model");
+  file->addActions({lvq.openFolder, lvq.openModel});
   samples = file->addMenu("S&amples");
   samples->menuAction()->setObjectName("samples");
   samples->menuAction()->setIconVisibleInMenu(false);
   addSamples(samples, Workbench::Tour, tour::samples(), openSample);
   samples->addSeparator();
   addSamples(samples, Workbench::Filter, filter::samples(), openSample);
+  samples->addSeparator();
+  addSamples(samples, Workbench::Lvq, vectorSamples(), openSample);
+  file->addActions({lvq.chooseTest, lvq.chooseLabel});
   chooseColumns = add(file, "chooseColumns", "Choose Co&lumns…");
   file->addSeparator();
   saveCities = add(file, "saveCities", "Save &Cities…", {"Ctrl+S"});
   exportTour = add(file, "exportTour", "&Export Tour…", {"Ctrl+E"});
-  file->addActions({audio.exportAudio, audio.exportLevels});
+  file->addActions({audio.exportAudio, audio.exportLevels, lvq.saveModel, lvq.classify});
   file->addSeparator();
   file->addActions(designer.fileActions());
   file->addSeparator();
@@ -88,14 +93,16 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   pause->setCheckable(true);
   step = add(runMenu, "step", "S&tep", Qt::Key_F7, "Do one step and pause");
   stop = add(runMenu, "stop", "&Stop", Qt::Key_F8, "End the run and keep what it has found");
+  runMenu->addSeparator();
+  runMenu->addAction(lvq.timeLadder);
 
   addAudioMenu(window, filters);
 
   QMenu* view = window.menuBar()->addMenu("&View");
   workbenches = {add(view, "tours", "&Tours", {"Ctrl+1"}),
-                 add(view, "filterBank", "&Filter bank", {"Ctrl+2"})};
+                 add(view, "filterBank", "&Filter bank", {"Ctrl+2"}), add(view, "lvq", "&LVQ", {"Ctrl+3"})};
   view->addSeparator();
-  view->addActions(map.views().actions() + audio.views->actions());
+  view->addActions(map.views().actions() + audio.views->actions() + lvq.views->actions());
   view->addSeparator();
   zoomIn = add(view, "zoomIn", "Zoom &In", QKeySequence::ZoomIn);
   zoomOut = add(view, "zoomOut", "Zoom &Out", QKeySequence::ZoomOut);
@@ -112,11 +119,23 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
                    [&window] { showAbout(&window); });
 
   own_[static_cast<int>(Workbench::Tour)] =
-      QList{chooseColumns, saveCities, exportTour, &map.undo(), &map.redo(), removeBackdrop} +
+      QList{chooseColumns,  saveCities, exportTour, &map.undo(), &map.redo(),
+            removeBackdrop, zoomIn,     zoomOut,    fit} +
       map.tools().actions() + map.views().actions();
-  own_[static_cast<int>(Workbench::Filter)] +=
-      QList{audio.exportAudio, audio.exportLevels, audio.selectAll, audio.selectNone, audio.fitSelection} +
-      audio.views->actions() + designer.fileActions() + designer.editActions();
+  own_[static_cast<int>(Workbench::Filter)] += QList{audio.exportAudio,
+                                                     audio.exportLevels,
+                                                     audio.selectAll,
+                                                     audio.selectNone,
+                                                     audio.fitSelection,
+                                                     zoomIn,
+                                                     zoomOut,
+                                                     fit} +
+                                               audio.views->actions() + designer.fileActions() +
+                                               designer.editActions();
+  own_[static_cast<int>(Workbench::Lvq)] =
+      QList{lvq.openFolder, lvq.openModel, lvq.chooseTest, lvq.chooseLabel,
+            lvq.saveModel,  lvq.classify,  lvq.timeLadder} +
+      lvq.views->actions();
   recolour();
 }
 
@@ -134,8 +153,9 @@ void Actions::addAudioMenu(QMainWindow& window, FilterController& filters) {
 }
 
 void Actions::showFor(Workbench workbench) const {
-  for (const Workbench owner : {Workbench::Tour, Workbench::Filter})
-    for (QAction* action : own_[static_cast<int>(owner)]) action->setVisible(owner == workbench);
+  const QList<QAction*>& wanted = own_[static_cast<int>(workbench)];
+  for (const QList<QAction*>& actions : own_)
+    for (QAction* action : actions) action->setVisible(wanted.contains(action));
 }
 
 void Actions::recolour() const {

@@ -5,20 +5,23 @@
 #include <functional>
 
 #include "app/jobs/messages.h"
+#include "ui/lvq/lvq_actions.h"
 #include "ui/tour/map_panel.h"
 
 namespace ks::app {
 
 class FilterController;
 
+inline constexpr std::size_t kWorkbenches = std::variant_size_v<Input>;
+
 /// The window's menus. Each action's object name is a stable id, and menus, buttons, shortcuts and tests all
 /// go through the same action.
 struct Actions {
-  /// The map and the filter workbench bring actions of their own, which the menus list too.
-  Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters,
+  /// The workbenches bring actions of their own, which the menus list too.
+  Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters, const ui::LvqActions& lvq,
           const std::function<void(const LoadRequest&)>& openSample);
 
-  /// Hides the other workbench's actions, which frees their keys.
+  /// Hides the other workbenches' actions, which frees their keys.
   void showFor(Workbench workbench) const;
 
   /// Call when the theme has changed.
@@ -35,7 +38,7 @@ struct Actions {
   QAction* pause;
   QAction* step;
   QAction* stop;
-  std::array<QAction*, 2> workbenches{};
+  std::array<QAction*, kWorkbenches> workbenches{};
   QAction* zoomIn;
   QAction* zoomOut;
   QAction* fit;
@@ -45,7 +48,7 @@ struct Actions {
  private:
   void addAudioMenu(QMainWindow& window, FilterController& filters);
 
-  std::array<QList<QAction*>, 2> own_;  ///< of each workbench alone
+  std::array<QList<QAction*>, kWorkbenches> own_;  ///< of some workbenches only
 };
 
 }  // namespace ks::app

@@ -6,6 +6,7 @@ namespace ks::app {
 
 void Controller::setDevice(const DeviceChoice& choice, const DeviceList* devices) {
   device_ = choice;
+  devices_ = devices;
   const bool hasCard = devices == nullptr || !devices->cards.empty();
   const bool cuda = hasCard && choice.kind != DeviceChoice::Kind::Cpu;
   const bool cpu = !cuda || choice.kind == DeviceChoice::Kind::Auto;
@@ -37,20 +38,44 @@ Request Controller::request(const std::optional<Input>& input) const {
 
 void Controller::begin(const Input& input, const Settings& settings) {
   log_ = {};
+  errand_.reset();
+  setDevice(settings.device, devices_);
   if (std::exchange(input_, input) != input) showInput();
   clearRun();
   setMethod(settings.method);
   showValues(settings.values);
 }
 
+void Controller::beginErrand(const DeviceChoice& device) {
+  errand_.emplace();
+  setDevice(device, devices_);
+}
+
+void Controller::dropInput() {
+  input_.reset();
+  log_ = {};
+  errand_.reset();
+}
+
 void Controller::update(const Update& update) {
-  log_.add(update);
+  (errand_ ? *errand_ : log_).add(update);
+  log_.learningCurve.clear();  // the page keeps a thinned one
   showUpdate(update);
 }
 
 void Controller::finish(const Outcome& outcome) {
-  log_.outcome = outcome;
+  (errand_ ? *errand_ : log_).outcome = outcome;
   showEnd();
+}
+
+QString Controller::notes() const {
+  QStringList lines;
+  for (const std::vector<std::string>* warnings : {&inputWarnings, &log_.warnings, &latest().warnings}) {
+    for (const std::string& warning : *warnings) lines.append(QString::fromStdString(warning));
+  }
+  if (!note.isEmpty()) lines.append(note);
+  lines.removeDuplicates();
+  return lines.join('\n');
 }
 
 }  // namespace ks::app

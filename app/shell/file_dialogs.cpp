@@ -2,6 +2,8 @@
 
 #include <QFileDialog>
 
+#include "app/formats/model_file.h"
+
 namespace ks::app {
 namespace {
 
@@ -11,18 +13,27 @@ void present(QFileDialog* dialog, const std::function<void(const QString&)>& cho
   dialog->open();
 }
 
-}  // namespace
-
-void askForInput(QWidget* parent, const std::function<void(const QString&)>& chosen) {
+QString filtersFor(Wanted wanted) {
   const QString cities = "*.tsp *.atsp *.gz *.csv *.tsv *.txt *.geojson *.json *.gpx *.tour *.sol";
   const QString pictures = "*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff";
   const QString audio = "*.wav *.flac *.ogg *.opus *.mp3 *.aif *.aiff *.rf64 *.w64 *.caf";
-  auto* dialog =
-      new QFileDialog(parent, "Open", {},
-                      QString("Cities, pictures and audio (%1 %2 %3);;Cities, tours and outlines (%1);;"
-                              "Pictures (%2);;Audio (%3);;All files (*)")
-                          .arg(cities, pictures, audio));
-  dialog->setFileMode(QFileDialog::ExistingFile);
+  const QString vectors = "*.csv *.tsv *.txt *.data *.dat *.cod *.gz *.idx* *ubyte";
+  const QString models = QString("*.%1 *.cod").arg(kModelSuffix);
+  if (wanted == Wanted::Vectors) return QString("Vectors (%1);;All files (*)").arg(vectors);
+  if (wanted == Wanted::Model) return QString("Models (%1);;All files (*)").arg(models);
+  return QString(
+             "All that Kernelscope reads (%1 %2 %3 %4 %5);;Cities, tours and outlines (%1);;Pictures (%2);;"
+             "Audio (%3);;Labelled vectors (%4);;Models (%5);;All files (*)")
+      .arg(cities, pictures, audio, vectors, models);
+}
+
+}  // namespace
+
+void askForInput(QWidget* parent, const QString& title, Wanted wanted,
+                 const std::function<void(const QString&)>& chosen) {
+  const bool folder = wanted == Wanted::Folder;
+  auto* dialog = new QFileDialog(parent, title, {}, folder ? QString() : filtersFor(wanted));
+  dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
   dialog->setOption(QFileDialog::HideNameFilterDetails);
   present(dialog, chosen);
 }

@@ -8,7 +8,10 @@
 
 namespace ks::app {
 
-void askForInput(QWidget* parent, const std::function<void(const QString&)>& chosen);
+enum class Wanted { Anything, Vectors, Model, Folder };
+
+void askForInput(QWidget* parent, const QString& title, Wanted wanted,
+                 const std::function<void(const QString&)>& chosen);
 
 struct FileKind {
   QString title;

@@ -78,6 +78,8 @@ FilterController::FilterController(Session& session)
   connectDesigner();
   connectPlayer();
   page_->setBank(ui::text(designer_.bank().name()));
+  for (QAction* action : {page_->controls().exportAudio, page_->controls().exportLevels})
+    action->setEnabled(false);
   showPlayback();
 }
 
@@ -85,6 +87,10 @@ void FilterController::connectDesigner() {
   connect(&designer_, &BankDesigner::bankChanged, this, [this] {
     page_->setBank(ui::text(designer_.bank().name()));
     refilter();
+  });
+  connect(&designer_, &BankDesigner::noted, this, [this](const QString& news) {
+    note = news;
+    Q_EMIT changed();
   });
   connect(&designer_, &BankDesigner::measureWanted, this, &FilterController::refilter);
   connect(&designer_, &BankDesigner::failed, this, &FilterController::failed);
@@ -143,11 +149,29 @@ void FilterController::refilter() {
   refiltering_ = false;
 }
 
-void FilterController::adopt(const FilterRequest& request) {
-  running_ = request;
-  if (designer_.bank() != request.bank) designer_.showBank(request.bank);
-  page_->setBank(ui::text(request.bank.name()));
-  page_->setWeighting(request.weighting);
+void FilterController::setShown(bool shown) {
+  if (!shown) player_.pause();
+}
+
+bool FilterController::setView(std::string_view name) {
+  const auto view = findView<ui::FilterView>(ui::kFilterViews, name);
+  if (view) page_->setView(*view);
+  return view.has_value();
+}
+
+void FilterController::zoom(Zoom zoom) {
+  zoom == Zoom::Fit ? page_->timeline().fit() : page_->timeline().zoom(zoom == Zoom::In ? 2 : 0.5);
+}
+
+bool FilterController::adopt(const Request& request) {
+  const auto* run = std::get_if<FilterRequest>(&request);
+  if (run == nullptr) return false;
+  running_ = *run;
+  if (designer_.bank() != run->bank) designer_.showBank(run->bank);
+  page_->setBank(ui::text(run->bank.name()));
+  page_->setWeighting(run->weighting);
+  begin(run->signal, run->settings);
+  return true;
 }
 
 void FilterController::showInput() {
@@ -278,6 +302,8 @@ void FilterController::showLevels() {
   } else {
     panel.setLevels(names_, {}, "");
   }
+  page_->controls().exportAudio->setEnabled(hasResult());
+  page_->controls().exportLevels->setEnabled(exactLevels() != nullptr);
   Q_EMIT changed();
 }
 

@@ -20,14 +20,15 @@ class FilterController final : public QObject, public Controller {
 
   ui::FilterPage* page() const override { return page_; }
   BankDesigner& designer() { return designer_; }
+  void setShown(bool shown) override;
+  bool setView(std::string_view name) override;
+  void zoom(Zoom zoom) override;
+  int timingsShare() const override { return page_->view() == ui::FilterView::Kernels ? 22 : 0; }
+  bool busy() const override { return side_.busy() || designer_.busy(); }
   Request requestWith(const Input& input, const Settings& settings) const override;
-
-  /// Call before `begin`: takes the bank and the weighting from the run that has started.
-  void adopt(const FilterRequest& request);
+  bool adopt(const Request& request) override;
 
   void setGains(const filter::Gains& gains);  ///< for the bank on screen
-
-  void pausePlayback() { player_.pause(); }
 
   bool hasResult() const { return result_ != nullptr; }
 
@@ -37,12 +38,9 @@ class FilterController final : public QObject, public Controller {
   /// The levels that the bars show, once they are exact; else null.
   std::shared_ptr<const filter::Snapshot> exactLevels() const;
 
-  /// Whether anything on the page is still being worked out, apart from the run itself.
-  bool busy() const { return side_.busy() || designer_.busy(); }
-
  Q_SIGNALS:
   void failed(const QString& why);
-  void changed();  ///< `exactLevels`, the view, or the memory in use
+  void changed();  ///< the note, the view, or the memory in use
 
  private:
   using SnapshotPointer = std::shared_ptr<const filter::Snapshot>;

@@ -1,5 +1,7 @@
 #include "app/shell/launch.h"
 
+#include <fmt/format.h>
+
 #include <QApplication>
 #include <QScreen>
 #include <array>
@@ -50,22 +52,19 @@ void applyTheme(const Invocation& call) {
   ui::setDarkTheme(call.theme == "auto" ? darkDesktop : call.theme == "dark");
 }
 
-/// Each workbench has views of its own, and no two share a name.
-std::variant<ui::View, ui::FilterView> viewNamed(const std::string& name) {
+template <class Table>
+std::string namesOf(const Table& views) {
   std::string names;
-  for (int index = 0; index < std::ssize(ui::kViews); ++index) {
-    if (name == ui::kViews[index].name) return static_cast<ui::View>(index);
-    names.append(index == 0 ? "" : ", ").append(ui::kViews[index].name);
-  }
-  for (int index = 0; index < std::ssize(ui::kFilterViews); ++index) {
-    if (name == ui::kFilterViews[index].name) return static_cast<ui::FilterView>(index);
-    names.append(index == 0 ? " for tours, or " : ", ").append(ui::kFilterViews[index].name);
-  }
-  throw UsageError("--view must be one of " + names + " for the filter bank");
+  for (const auto& view : views) names.append(names.empty() ? "" : ", ").append(view.name);
+  return names;
 }
 
-void prepare(MainWindow& window, const Invocation& call) {
-  std::visit([&window](auto view) { window.setView(view); }, viewNamed(call.view));
+void checkView(const std::string& name) {
+  if (findView<int>(ui::kViews, name) || findView<int>(ui::kFilterViews, name) ||
+      findView<int>(ui::kLvqViews, name))
+    return;
+  throw UsageError(fmt::format("--view must be one of {} for tours, {} for the filter bank, or {} for LVQ",
+                               namesOf(ui::kViews), namesOf(ui::kFilterViews), namesOf(ui::kLvqViews)));
 }
 
 /// The views go on working for a moment after the run has ended.
@@ -74,7 +73,7 @@ void waitForViews(MainWindow& window) {
   QEventLoop loop;
   QTimer poll;
   poll.callOnTimeout([&] {
-    if (!window.filters().busy()) loop.quit();
+    if (!window.busy()) loop.quit();
   });
   poll.start(kPollMs);
   loop.exec();
@@ -96,7 +95,8 @@ int runWithScreenshot(char* program, const Invocation& call) {
   Screenshot screenshot(call.screenshotPath);
   Session session;
   MainWindow window(session);
-  prepare(window, call);
+  window.classifiers().setWatchingCommand(true);
+  window.setView(call.view);
   window.resize(call.size);
   window.show();
   const Report report = runInTerminal(session, call, true);
@@ -104,6 +104,11 @@ int runWithScreenshot(char* program, const Invocation& call) {
   window.filters().setGains(call.filter.gains);
   if (const QJsonValue calibration = report.json["calibration_db"]; calibration.isDouble())
     window.filters().page()->setCalibration({calibration.toDouble()});
+  window.classifiers().setWatchingCommand(false);
+  const ui::LvqPage& page = *window.classifiers().page();
+  if (const auto view = findView<ui::LvqView>(ui::kLvqViews, call.view);
+      view && page.model() && !page.offers(*view))
+    tell(fmt::format("warning: this model has no {} view, so the picture shows the overview", call.view));
   waitForViews(window);
   screenshot.save(window);
   return kExitDone;
@@ -120,7 +125,7 @@ int runWindow(char* program, const Invocation& call) {
   }
   applyTheme(call);
   MainWindow window(session);
-  prepare(window, call);
+  window.setView(call.view);
   window.resize(call.size.boundedTo(window.screen()->availableSize()));
   std::vector<std::string> warnings;
   window.filters().designer().showBank(call.filter.readBank(warnings));
@@ -135,7 +140,7 @@ int dispatch(char* program, const Invocation& call) {
     devicesReport(probeDevices()).print(call.json);
     return kExitDone;
   }
-  viewNamed(call.view);  // a wrong name is refused even if nothing is to be drawn
+  checkView(call.view);  // a wrong name is refused even if nothing is to be drawn
   if (!call.screenshotPath.isEmpty()) return runWithScreenshot(program, call);
   if (call.command == Invocation::Command::Window && !call.json) return runWindow(program, call);
   return runCommand(program, call);

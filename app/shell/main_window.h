@@ -6,6 +6,7 @@
 #include "app/jobs/runner.h"
 #include "app/shell/actions.h"
 #include "app/shell/filter_files.h"
+#include "app/shell/lvq_files.h"
 #include "app/shell/opener.h"
 #include "ui/common/banner.h"
 #include "ui/common/control_bar.h"
@@ -27,9 +28,13 @@ class MainWindow : public QMainWindow {
   /// fails, what is on screen stays, and goes on running.
   void open(const LoadRequest& source, const std::optional<Settings>& settings = {});
 
-  void setView(ui::View view) { tours_.page()->map().setView(view); }
-  void setView(ui::FilterView view) { filters_.page()->setView(view); }
+  /// By its name for --view, in each workbench that has one.
+  void setView(std::string_view name);
   FilterController& filters() { return filters_; }
+  LvqController& classifiers() { return classifiers_; }
+
+  /// Whether a page is still working something out, after its run has ended.
+  bool busy() const { return std::ranges::any_of(controllers_, &Controller::busy); }
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -42,39 +47,50 @@ class MainWindow : public QMainWindow {
   void connectFileActions();
   void connectViewControls();
   void connectFilters();
+  void connectClassifiers();
   void connectOpener();
   void connectRunner();
 
-  Controller& controller(Workbench workbench);
+  Controller& controller(Workbench workbench) { return *controllers_[static_cast<int>(workbench)]; }
   Controller& shown() { return controller(shown_); }
   bool shownIsRunning() const { return session_.runner.active() && running_ == shown_; }
+
+  /// The one that Stop stops: a file that is being read or classified comes before the run.
+  Runner& foremost();
 
   /// Shows an Error that `work` throws in the banner. Returns whether there was none.
   bool attempt(const std::function<void()>& work);
   void complain(const QString& why);
+  void openAsShown(const LoadRequest& source);
   void run(bool paused);
   void rerun();
   void chooseWorkbench(Workbench workbench);
   void runLoaded(const Input& input, const std::optional<Settings>& settings);
   void runFinished(const Outcome& outcome);
-  void runStarted(Workbench workbench, const Input& input, const Settings& settings);
+  void runStarted(const Request& request);
 
   void showChoices();
   void showRun();
   void showStatus();
+  void showActions();
+  void showTimingsRoom();
 
   Session& session_;
   TourController tours_;
   FilterController filters_;
+  LvqController classifiers_;
+  std::array<Controller*, kWorkbenches> controllers_{&tours_, &filters_, &classifiers_};
   Actions actions_;
   TourFiles tourFiles_;
   Opener opener_;
   FilterFiles filterFiles_;
+  LvqFiles lvqFiles_;
   ui::ControlBar* controlBar_;
   ui::Banner* errors_ = new ui::Banner(ui::Banner::Tone::Error);
   ui::Banner* notes_ = new ui::Banner(ui::Banner::Tone::Note);
   QStackedWidget* pages_ = new QStackedWidget;
   ui::TimingsPanel* timings_ = new ui::TimingsPanel;
+  QSplitter* splitter_ = ui::makeSplitter(Qt::Vertical, {{pages_, 1}, {timings_, 1}});
   ui::StatusStrip* status_ = new ui::StatusStrip;
 
   std::optional<DeviceList> devices_;
@@ -82,8 +98,7 @@ class MainWindow : public QMainWindow {
   Workbench shown_ = Workbench::Tour;
   Workbench running_ = Workbench::Tour;
   ui::Throttle runPace_;
-  QString loadingPath_;
-  QString filterNote_;     ///< on the last bank or taps file
+  int timingsShare_ = 0;
   bool watching_ = false;  ///< the run is a workbench's, and not a command's export
   bool leaving_ = false;   ///< the user has said what is to become of unsaved edits
 };

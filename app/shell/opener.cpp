@@ -10,7 +10,12 @@ namespace ks::app {
 
 Opener::Opener(QWidget* window, Runner& loader, TourController& tours, TourFiles& files)
     : window_(window), loader_(loader), tours_(tours), files_(files) {
-  connect(&loader, &Runner::started, this, [this] { load_ = {}; });
+  connect(&loader, &Runner::started, this, [this](const Request& request) {
+    load_ = {};
+    const auto* source = std::get_if<LoadRequest>(&request);
+    source_ = source != nullptr ? *source : LoadRequest();
+    source_.shown.reset();
+  });
   connect(&loader, &Runner::updated, this, [this](const Update& update) {
     load_.add(update);
     Q_EMIT progressed();
@@ -55,7 +60,7 @@ void Opener::finish(const Outcome& outcome) {
 
   if (outcome.kind == Outcome::Kind::Failed) {
     const bool doubt = ours && opening.preview && !opening.preview->doubt.empty();
-    if (!doubt) Q_EMIT failed(ui::text(outcome.message));
+    if (!doubt) Q_EMIT failed(ui::text(outcome.message), load.findings);
     if (doubt || (opening.preview && opening.source.columns))
       ask(opening);  // the user may have picked wrongly
   }
@@ -64,6 +69,8 @@ void Opener::finish(const Outcome& outcome) {
   const auto* input = std::get_if<Input>(&load.picture);
   if (load.findings.bank) {
     Q_EMIT bankOpened(*load.findings.bank, load.warnings);
+  } else if (load.findings.model) {
+    Q_EMIT modelOpened(load.findings.model, load.warnings);
   } else if (input == nullptr) {
     std::vector<std::string> warnings = load.warnings;
     if (load.findings.outline && !(shown && shown->isGeographic()))

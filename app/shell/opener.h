@@ -28,17 +28,21 @@ class Opener : public QObject {
   bool hasTable() const { return table_.has_value(); }
   void chooseColumns();
 
+  /// What was asked for last, here or by a command: the source of whatever the signals report.
+  const LoadRequest& source() const { return source_; }
   double progress() const { return load_.progress.share; }
 
  Q_SIGNALS:
   void progressed();
-  void failed(const QString& why);
+  void failed(const QString& why, const ks::app::Findings& findings);
 
   /// `ours` is false for the command line's load, which it runs itself.
   void loaded(const ks::app::Input& input, const std::vector<std::string>& warnings, bool ours,
               const std::optional<ks::Settings>& settings);
   void overlaid(const std::vector<std::string>& warnings);
   void bankOpened(const ks::filter::BankSpec& bank, const std::vector<std::string>& warnings);
+  void modelOpened(const std::shared_ptr<const ks::lvq::Model>& model,
+                   const std::vector<std::string>& warnings);
 
  private:
   struct Opening {
@@ -55,6 +59,7 @@ class Opener : public QObject {
   Runner& loader_;
   TourController& tours_;
   TourFiles& files_;
+  LoadRequest source_;
   Opening opening_;
   std::optional<Opening> table_;
   RunLog load_;

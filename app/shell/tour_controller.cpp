@@ -22,6 +22,24 @@ TourController::TourController(Runner& runner, std::function<void(const QString&
   });
 }
 
+bool TourController::setView(std::string_view name) {
+  const auto view = findView<ui::View>(ui::kViews, name);
+  if (view) page_->map().setView(*view);
+  return view.has_value();
+}
+
+void TourController::zoom(Zoom zoom) {
+  ui::TourCanvas& canvas = page_->map().canvas();
+  if (zoom == Zoom::Fit) return canvas.fit();
+  zoom == Zoom::In ? canvas.zoomIn() : canvas.zoomOut();
+}
+
+bool TourController::adopt(const Request& request) {
+  const auto* tour = std::get_if<TourRequest>(&request);
+  if (tour != nullptr) begin(tour->problem, tour->settings);
+  return tour != nullptr;
+}
+
 tour::Watch TourController::watch() const {
   return ui::kViews[static_cast<int>(page_->map().view())].watch;
 }

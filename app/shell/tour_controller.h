@@ -15,7 +15,13 @@ class TourController final : public Controller {
   TourController(Runner& runner, std::function<void(const QString&)> complain);
 
   ui::TourPage* page() const override { return page_; }
+  void setShown(bool shown) override { page_->map().setEnabled(shown); }
+  bool setView(std::string_view name) override;
+  void zoom(Zoom zoom) override;
+  int timingsShare() const override { return 22; }
+  bool wantsAllCores() const override { return true; }
   Request requestWith(const Input& input, const Settings& settings) const override;
+  bool adopt(const Request& request) override;
 
   const TourEditor& editor() const { return editor_; }
   void markSaved();

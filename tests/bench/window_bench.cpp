@@ -71,7 +71,7 @@ Measure measure(TourRequest request, Mode mode, ui::View view) {
   ui::TourCanvas* canvas = nullptr;
   if (mode != Mode::NoWindow) {
     window.emplace(session);
-    window->setView(view);
+    window->setView(ui::kViews[static_cast<int>(view)].name);
     window->resize(1440, 900);
     window->show();
     canvas = window->findChild<ui::TourCanvas*>();
