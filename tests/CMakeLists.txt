@@ -47,6 +47,7 @@ ks_test(ui/test_play.cpp ks_window_driver)
 ks_test(ui/test_design.cpp ks_window_driver)
 ks_test(ui/test_map.cpp ks_window_driver)
 ks_test(ui/test_listen.cpp ks_window_driver)
+ks_test(ui/test_learn.cpp ks_window_driver)
 
 target_sources(test_tour_colony PRIVATE support/emulated_machine.cpp)
 target_compile_options(test_tour_colony PRIVATE -ffp-contract=off)  # the emulated kernels round as the card's do

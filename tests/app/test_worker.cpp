@@ -32,6 +32,30 @@ TourRequest endlessTour() {
   return tourOf(500, {{"seconds", 1e6}});
 }
 
+/// An LVQ_PAK file of three classes that overlap.
+QByteArray labelledRows(int features) {
+  Random random(features);
+  QByteArray rows = QByteArray::number(features) + "\n";
+  for (int row = 0; row < 600; ++row) {
+    for (int feature = 0; feature < features; ++feature)
+      rows += QByteArray::number(random.below(100) + (feature % 3 == row % 3 ? 70 : 0)) + " ";
+    rows += std::array{"a\n", "b\n", "c\n"}[row % 3];
+  }
+  return rows;
+}
+
+TrainRequest anyTraining(const std::shared_ptr<const lvq::Dataset>& dataset, Settings settings,
+                         Random& random) {
+  settings.values = {{"epochs", 500}};
+  if (random.below(3) == 0)
+    settings.method = settings.device.kind == DeviceChoice::Kind::Cuda ? "batched" : "reference";
+  TrainRequest request{.dataset = dataset, .settings = std::move(settings), .watched = random.below(2) == 0};
+  request.recipe.algorithm = std::array{lvq::Algorithm::Glvq, lvq::Algorithm::Gmlvq, lvq::Algorithm::Lvq1,
+                                        lvq::Algorithm::Olvq1}[random.below(4)];
+  if (random.below(2) == 0) request.pace = {5};
+  return request;
+}
+
 /// Keeps a log for each run, and notes any message that breaks the runner's contract.
 struct Listener : QObject {
   explicit Listener(Runner& runner) {
@@ -57,6 +81,11 @@ struct Listener : QObject {
       const auto* request = std::get_if<TourRequest>(&current);
       return request != nullptr && isPermutation(best->order, request->problem->size()) &&
              best->length == request->problem->length(best->order);
+    }
+    if (const auto learned = log.snapshot<lvq::Snapshot>()) {
+      const auto* request = std::get_if<TrainRequest>(&current);
+      return request != nullptr && learned->dataset == request->dataset &&
+             learned->model.algorithm == request->recipe.algorithm;
     }
     const auto bands = log.snapshot<filter::Snapshot>();
     const auto* request = std::get_if<FilterRequest>(&current);
@@ -238,11 +267,13 @@ class TestWorker : public QObject {
         csv += QString("%1,%2\n").arg(city.x).arg(city.y).toUtf8();
       files.append(writeFile(folder_, QString("%1.csv").arg(cities), csv));
     }
+    for (const int features : {3, 40})
+      files.append(writeFile(folder_, QString("%1.dat").arg(features), labelledRows(features)));
 
     const Listener loads(session_->loader);
     Random random(7);
     for (int cycle = 0; cycle < 200; ++cycle) {
-      session_->loader.start(LoadRequest{files[random.below(5)]});
+      session_->loader.start(LoadRequest{files[random.below(7)]});
       QVERIFY(loads.endsAs(Outcome::Kind::Done));
       const auto& input = std::get<Input>(loads.last().picture);
 
@@ -251,6 +282,8 @@ class TestWorker : public QObject {
       if (workbenchOf(input) == Workbench::Tour) {
         settings.method = random.below(2) == 0 ? "textbook" : "auto";
         runner().start(TourRequest{std::get<0>(input), settings});
+      } else if (workbenchOf(input) == Workbench::Lvq) {
+        runner().start(anyTraining(std::get<2>(input), settings, random));
       } else {
         if (settings.device.kind == DeviceChoice::Kind::Cuda)
           settings.method = std::array{"fft", "tiled", "direct"}[random.below(3)];

@@ -515,7 +515,7 @@ class TestListen : public QObject, WindowDriver {
     for (QAction* action : window->filters().page()->findChildren<QAction*>())
       QVERIFY2(action->objectName().isEmpty() || action->menu() != nullptr || listed.contains(action),
                qPrintable(action->objectName()));
-    for (const Qt::Key workbench : {Qt::Key_1, Qt::Key_2}) {
+    for (const Qt::Key workbench : {Qt::Key_1, Qt::Key_2, Qt::Key_3}) {
       press(workbench, Qt::ControlModifier);
       QList<QKeySequence> taken;
       for (const QAction* action : listed) {

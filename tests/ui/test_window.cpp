@@ -44,8 +44,7 @@ class TestWindow : public QObject, WindowDriver {
   void aSampleAnnealsLive() {
     QVERIFY(openAnnealer({{"seconds", 1000}}));
     QCOMPARE(state(), State::Running);
-    QCOMPARE(find<QStackedWidget>().currentWidget()->findChild<QLabel*>("inputTitle")->text(),
-             "Clustered cities");
+    QCOMPARE(label("inputTitle"), "Clustered cities");
     QCOMPARE(find<QLineEdit>("seconds").text(), "1000");
     QVERIFY(eventually([&] { return annealingCalls().toInt() > 20; }));
     QVERIFY(find<ui::RunCurves>().points().size() > 20);

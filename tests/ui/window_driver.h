@@ -18,9 +18,11 @@ class WindowDriver {
   void openWindow();
   void closeWindow();
 
+  /// Pages have fields of the same name, so the one that is shown is searched first.
   template <class Widget = QWidget>
   Widget& find(const QString& name = {}) {
-    auto* widget = window->findChild<Widget*>(name);
+    auto* widget = window->findChild<QStackedWidget*>("pages")->currentWidget()->findChild<Widget*>(name);
+    if (widget == nullptr) widget = window->findChild<Widget*>(name);
     if (widget == nullptr) qFatal("the window has no '%s'", qPrintable(name));
     return *widget;
   }

@@ -1,0 +1,427 @@
+// The LVQ workbench in the whole window, offscreen, driven by clicks and keys.
+
+#include <QFileDialog>
+#include <QPushButton>
+
+#include "app/formats/model_file.h"
+#include "gpu/runtime/random.h"
+#include "tests/ui/window_driver.h"
+#include "ui/common/format.h"
+#include "ui/lvq/confusion_view.h"
+#include "ui/lvq/digit_pad.h"
+#include "ui/lvq/plane_view.h"
+#include "ui/lvq/prototype_gallery.h"
+#include "ui/lvq/relevance_view.h"
+
+using namespace ks;
+using namespace ks::app;
+using namespace ks::test;
+
+namespace {
+
+/// Two classes that lie far apart in `a`. `batch` is a second column that could be taken for the label.
+QByteArray table(int rows, const QByteArray& first = "low", const QByteArray& second = "high") {
+  Random random(rows);
+  QByteArray csv = "a,b,batch,label\n";
+  for (int row = 0; row < rows; ++row) {
+    csv += QString("%1.5,%2.25,%3,")
+               .arg(100 * (row % 2) + random.below(20))
+               .arg(random.below(50))
+               .arg(row % 3)
+               .toUtf8();
+    csv += (row % 2 == 0 ? first : second) + "\n";
+  }
+  return csv;
+}
+
+}  // namespace
+
+class TestLearn : public QObject, WindowDriver {
+  Q_OBJECT
+
+  TrainRequest training_;
+
+  ui::LvqPage& page() { return *window->classifiers().page(); }
+  double epoch() { return page().curves().points().empty() ? -1 : page().curves().points().back().epoch; }
+  void fullSpeed() { QTest::keyClick(&find("pace"), Qt::Key_End); }
+  void slowest() { QTest::keyClick(&find("pace"), Qt::Key_Home); }
+  bool complains() {
+    return eventually([&] { return find("errorText").isVisible(); });
+  }
+  bool notes(const QString& part) {
+    return eventually([&] { return label("noteText").contains(part); });
+  }
+
+  /// Waits for the first picture of the run that `act` leads to.
+  bool trains(const std::function<void()>& act) {
+    const auto before = training_.dataset;
+    act();
+    return eventually([&] { return training_.dataset != before && page().model() != nullptr; });
+  }
+  bool openSample(const std::string& name, const Values& values = {}) {
+    return trains([&] { window->open({.sample = name}, Settings{.values = values}); });
+  }
+  bool finishSample(const std::string& name, const Values& values = {{"epochs", 3}}) {
+    fullSpeed();
+    return openSample(name, values) && idleAfter(1);
+  }
+  bool finishTable(const QString& path) {
+    fullSpeed();
+    return trains([&] { window->open({.path = path, .workbench = Workbench::Lvq}); }) && idleAfter(1);
+  }
+
+  /// The second dialog opens as the first one closes.
+  void classify(const QString& path, const QString& outPath) {
+    press(Qt::Key_E, Qt::ControlModifier);
+    const QPointer first = &find<QFileDialog>();
+    find<QLineEdit>("fileNameEdit").setText(path);
+    QTest::keyClick(&find("fileNameEdit"), Qt::Key_Return);
+    QVERIFY(eventually([&] { return first.isNull(); }));
+    answerDialog(outPath);
+  }
+
+  void photographViews(const QString& name) {
+    for (const bool dark : {true, false}) {
+      if (qEnvironmentVariableIsEmpty("KERNELSCOPE_SHOTS")) return;
+      ui::setDarkTheme(dark);
+      photograph(name + (dark ? "-dark" : ""));
+    }
+  }
+
+ private Q_SLOTS:
+  void init() {
+    openWindow();
+    training_ = {};
+    connect(&session->runner, &Runner::started, this, [this](const Request& request) {
+      if (const auto* training = std::get_if<TrainRequest>(&request)) training_ = *training;
+    });
+  }
+  void cleanup() { closeWindow(); }
+
+  void theWorkbenchOpensOnDigitsAtAPaceToWatch() {
+    QVERIFY(trains([&] { press(Qt::Key_3, Qt::ControlModifier); }));
+    QCOMPARE(label("inputTitle"), "Distorted digits");
+    QCOMPARE(state(), State::Running);
+    QVERIFY(training_.pace.epochsPerSecond.has_value());
+    QVERIFY(find<ui::PrototypeGallery>().isVisible() && find<ui::PlaneView>().isVisible());
+    QVERIFY(page().offers(ui::LvqView::Pad) && !page().offers(ui::LvqView::Relevances));
+    QCOMPARE(find<QLineEdit>("prototypes").placeholderText(),
+             QString("auto: %1").arg(page().model()->size()));
+    QCOMPARE(window->size(), QSize(1280, 720));
+
+    const double opening = page().pace().paceAt(0).value();
+    QVERIFY(eventually([&] { return epoch() > 2; }));
+    QVERIFY(page().pace().epochsPerSecond().value() > opening);
+  }
+
+  void theHeadlineGivesTheLastScoresAndTheirRows() {
+    QVERIFY(finishSample("blobs"));
+    const auto last = window->classifiers().log().snapshot<lvq::Snapshot>();
+    QCOMPARE(label("Test accuracy"), ui::formatAccuracy(last->point.test->accuracy));
+    QCOMPARE(label("Train accuracy"), ui::formatAccuracy(last->point.train.accuracy));
+    QCOMPARE(label("Epoch"), "3 of 3");
+    QCOMPARE(label("Training time"), ui::formatDuration(1e3 * last->point.seconds));
+    KS_VERIFY_CONTAINS(line("scoreRemark"), "held out, a stratified 20%");
+    QVERIFY(pixelsNear(*page().curves().accuracyCard(), ui::theme().warm) > 100);
+    QVERIFY(find<ui::PlaneView>().width() > find<ui::PrototypeGallery>().width());
+
+    lvq::Snapshot slow = *last;
+    slow.plan.subset = true;
+    slow.extrapolatedEpochSeconds = 48;
+    slow.point.test->looked = 7;
+    page().advanceRun({}, std::make_shared<const lvq::Snapshot>(slow), {});
+    page().endRun();
+    for (const char* part : {"a subset of", "48.0 s (extrapolated)", "only a part: 7 test rows"})
+      KS_VERIFY_CONTAINS(line("scoreRemark"), part);
+    QVERIFY(label("Test accuracy").startsWith("≈"));
+  }
+
+  void buttonsPauseStepResumeAndStop() {
+    slowest();
+    QVERIFY(openSample("moons", {{"epochs", 1000}}));
+    click("pauseButton");
+    QCOMPARE(label("activity"), "Paused");
+    for (int step = 0; step < 3; ++step) {
+      const double before = epoch();
+      click("stepButton");
+      QVERIFY(eventually([&] { return epoch() > before; }));
+      QCOMPARE(state(), State::Paused);
+    }
+    QVERIFY(epoch() < 2);
+    click("runButton");
+    QCOMPARE(state(), State::Running);
+    click("stopButton");
+    QVERIFY(idleAfter(1));
+    QCOMPARE(label("activity"), "Stopped");
+
+    press(Qt::Key_S, Qt::ControlModifier);
+    answerDialog(folder.filePath("stopped"));
+    Reading reading{folder.filePath("stopped.ksmodel")};
+    QVERIFY(readModel(reading) == *page().model());
+  }
+
+  void thePaceChangesLiveAndChangesNoResult() {
+    slowest();  // this run would take hours
+    QVERIFY(openSample("moons", {{"epochs", 300}}));
+    QVERIFY(!find<QToolButton>("automaticPace").isChecked());
+    KS_VERIFY_CONTAINS(line("paceReadout"), "a second");
+    QVERIFY(eventually([&] { return epoch() > 0; }));
+    fullSpeed();
+    QCOMPARE(line("paceReadout"), "Full speed");
+    QVERIFY(idleAfter(1));
+    QCOMPARE(finished, 1);
+    const lvq::Model paced = *page().model();
+    click("runButton");
+    QVERIFY(idleAfter(2));
+    QVERIFY(!training_.pace.epochsPerSecond && *page().model() == paced);
+  }
+
+  void thePickersChooseTheRecipeAndItsFields() {
+    slowest();
+    QVERIFY(openSample("fruit"));
+    QVERIFY(!find("rank").isVisible());
+    pick("algorithm", "GMLVQ");
+    pick("start", "Class means");
+    QCOMPARE(finished, 2);
+    QVERIFY((training_.recipe == lvq::Recipe{lvq::Algorithm::Gmlvq, lvq::Start::Means}));
+    fullSpeed();
+    type("rank", "2");
+    QTest::keyClick(&find("rank"), Qt::Key_Return);
+    QVERIFY(idleAfter(4));
+    QCOMPARE(page().model()->rank(), 2);
+    QCOMPARE(find<QComboBox>("scale").currentText(), "Auto: each column");
+    find("pace").setFocus();
+    press(Qt::Key_5);
+    QVERIFY(find<ui::RelevanceView>().isVisible());
+
+    pick("algorithm", "LVQ1");  // the rank is not one of its parameters
+    click("runButton");
+    QVERIFY(idleAfter(5));
+    QVERIFY(label("activity").startsWith("Done"));
+    QCOMPARE(page().view(), ui::LvqView::Overview);
+
+    const auto kept = page().model();
+    type("prototypes", "2");
+    click("runButton");
+    QVERIFY(idleAfter(6) && complains());
+    QCOMPARE(page().model(), kept);
+    QVERIFY(epoch() > 0);
+  }
+
+  void theLadderKeepsTheModelAndTheCurves() {
+    QVERIFY(finishSample("blobs"));
+    const auto model = page().model();
+    const std::size_t points = page().curves().points().size();
+    const std::size_t kernels = window->classifiers().log().timings.rows().size();
+    press(Qt::Key_7);
+    QVERIFY(idleAfter(2));
+    const auto& rows = page().ladder().rows();
+    QCOMPARE(rows.size(), 5UL);
+    for (const ui::LadderView::Row& row : rows) {
+      if (row.onCard && devices().cards.empty()) {
+        KS_VERIFY_CONTAINS(row.remark, devices().whyNoCard.c_str());
+      } else {
+        QVERIFY(row.milliseconds > 0 && row.winners.figure == "agree");
+      }
+    }
+    QVERIFY(pixelsNear(page().ladder(), ui::theme().accent) > 1000);
+    QCOMPARE(page().model(), model);
+    QCOMPARE(page().curves().points().size(), points);
+    QCOMPARE(window->classifiers().log().timings.rows().size(), kernels);
+
+    slowest();
+    click("runButton");
+    QVERIFY(eventually([&] { return rows.empty(); }));  // they were of the last model
+    click("timeLadderButton");
+    pick("device", "CPU");  // which must not train again
+    QVERIFY(idleAfter(4));
+    QCOMPARE(finished, 4);
+    QCOMPARE(rows.size(), 5UL);
+  }
+
+  void theLadderLabelsWhatIsExtrapolated() {
+    QVERIFY(finishSample("blobs"));
+    press(Qt::Key_7);
+    QVERIFY(idleAfter(2));
+    const Device card{.backend = Backend::Cuda};
+    const lvq::Ladder invented{
+        60'000,
+        784,
+        50,
+        {{"reference", "Plain loops.", {}, "", 6000, 200, 2000, 10, 6000, 0},
+         {"fused", "Vectors and threads.", {}, "", 60'000, 40, 40, 1, 6000, 0},
+         {"pairwise", "A round trip for each pair.", card, "", 60, 200, 200'000, 3e7, 60, 0},
+         {"batched", "A thread for each pair.", card, "", 60'000, 10, 10, 2, 6000, 3},
+         {"fused", "One pass.", card, "", 60'000, 0.125, 0.125, 1, 6000, 0}}};
+    page().ladder().setLadder(&invented);
+    const auto& rows = page().ladder().rows();
+    QCOMPARE(rows[2].time.figure + " " + rows[2].time.note, "200 s extrapolated");
+    QCOMPARE(rows[4].time.note, "measured");
+    QCOMPARE(rows[4].speedUp.figure + " " + rows[4].speedUp.note, "1,600,000× extrapolated");
+    QCOMPARE(rows[3].winners.figure, "3 differ");
+    photographViews("ladder");
+  }
+
+  void aRunGoesOnOutOfSightUntilAnotherStarts() {
+    fullSpeed();
+    QVERIFY(openTour({{"steps", 1}}) && idleAfter(1));
+    QVERIFY(openSample("moons", {{"epochs", 100'000}}));
+    press(Qt::Key_1, Qt::ControlModifier);
+    const double before = epoch();
+    QVERIFY(eventually([&] { return epoch() > before; }));
+    QVERIFY(canvas().isVisible() && !page().controls().saveModel->isVisible());
+    click("runButton");
+    QVERIFY(idleAfter(3));
+    press(Qt::Key_3, Qt::ControlModifier);
+    QCOMPARE(label("activity"), "Stopped");
+    QVERIFY(page().model() != nullptr && label("Test accuracy").endsWith('%'));
+  }
+
+  void aTableIsReadAsVectorsHereAndABadOneLeavesTheRunAlone() {
+    slowest();
+    QVERIFY(openSample("moons"));
+    QByteArray points = "x,y,z\n";  // cities, anywhere else
+    for (int row = 0; row < 40; ++row)
+      points += QString("%1.5,%2.5,%3\n").arg(row).arg(row % 7).arg(row / 20).toUtf8();
+    QVERIFY(trains([&] { drop(writeFile(folder, "points.csv", points)); }));
+    QCOMPARE(page().model()->schema.classes(), 2);
+
+    drop(writeFile(folder, "square.csv", "x,y\n0.1,0.2\n5.3,5.4\n0.5,5.6\n5.7,0.8\n"));
+    QVERIFY(complains());
+    QCOMPARE(state(), State::Running);
+    QCOMPARE(finished, 1);
+    photograph("remedies");
+    click("Read as cities");
+    QVERIFY(eventually([&] { return canvas().isVisible() && canvas().tour() != nullptr; }));
+  }
+
+  void aButtonSkipsRowsWithMissingValues() {
+    drop(writeFile(folder, "gaps.csv", table(60) + "3.5,,1,low\n"));
+    QVERIFY(complains());
+    KS_VERIFY_CONTAINS(label("errorText"), "line 62");
+    QVERIFY(trains([&] { click("Skip those rows"); }));
+    QCOMPARE(training_.dataset->rows(), 60);
+    QVERIFY(!find("errorText").isVisible() && find("noteText").isVisible());
+  }
+
+  void theTestFileAndTheLabelColumnCanBeChosen() {
+    QVERIFY(finishTable(writeFile(folder, "train.csv", table(90))));
+    press(Qt::Key_T, Qt::ControlModifier);
+    QVERIFY(trains([&] { answerDialog(writeFile(folder, "more.csv", table(30))); }) && idleAfter(2));
+    KS_VERIFY_CONTAINS(line("scoreRemark"), "tested on 30 from more");
+
+    QVERIFY(finishTable(writeFile(folder, "digits.csv", table(90, "7", "8"))));
+    press(Qt::Key_L, Qt::ControlModifier);
+    pick("label column", "batch");
+    photograph("label", &find("labelDialog"));
+    QVERIFY(trains([&] { QTest::keyClick(&find("label column"), Qt::Key_Return); }));
+    QCOMPARE(training_.dataset->schema.classes(), 3);
+  }
+
+  void aModelIsSavedOpenedAndUsed() {
+    const QString rows = writeFile(folder, "rows.csv", table(80));
+    QVERIFY(finishTable(rows));
+    const lvq::Model trained = *page().model();
+    for (const char* name : {"kept.ksmodel", "kept.cod"}) {
+      click("saveModelButton");
+      answerDialog(folder.filePath(name));
+      QVERIFY(notes(name));
+    }
+    slowest();
+    QVERIFY(openSample("moons"));
+    drop(folder.filePath("kept.ksmodel"));
+    QVERIFY(eventually([&] { return *page().model() == trained && state() == State::Idle; }));
+    QCOMPARE(label("inputTitle"), "kept.ksmodel");
+    QVERIFY(find<ui::PrototypeGallery>().isVisible() && !find("runButton").isEnabled());
+    QVERIFY(!page().offers(ui::LvqView::Confusion) && !page().offers(ui::LvqView::Ladder));
+
+    classify(writeFile(folder, "new.csv", table(20) + "4.5,,0,low\n"), folder.filePath("answers"));
+    QVERIFY(complains());
+    click("Skip those rows");
+    QVERIFY(notes("answers for 20 rows"));
+    QCOMPARE(readFile(folder.filePath("answers.csv")).count('\n'), 21);
+    QVERIFY(find<ui::ConfusionView>().isVisible());
+    photographViews("classified");
+
+    QVERIFY(trains([&] { drop(rows); }));
+    QVERIFY(find("runButton").isEnabled() && find("pace").isVisible());
+    const int runs = finished;
+    classify(writeFile(folder, "live.csv", table(10)), folder.filePath("live-answers.csv"));
+    QVERIFY(notes("answers for 10 rows"));
+    QCOMPARE(finished, runs);
+
+    drop(folder.filePath("kept.cod"));
+    QVERIFY(eventually([&] { return label("inputTitle") == "kept.cod"; }));
+    QCOMPARE(page().model()->size(), trained.size());
+  }
+
+  void aModelOfImagesOpensOnItsPad() {
+    QVERIFY(finishSample("digits", {{"epochs", 1}}));
+    click("saveModelButton");
+    answerDialog(folder.filePath("digits.ksmodel"));
+    closeWindow();
+    openWindow();
+    window->open({folder.filePath("digits.ksmodel")});
+    QVERIFY(eventually([&] { return find<ui::DigitPad>().isVisible(); }));
+    QCOMPARE(finished, 0);
+    QVERIFY(!session->loader.active() && state() == State::Idle);
+    photographViews("model");
+  }
+
+  void namesStayText() {
+    QVERIFY(finishTable(writeFile(folder, "<b>%1.csv", table(60, "<img src=x>", "<h1>%2&amp;"))));
+    press(Qt::Key_T, Qt::ControlModifier);
+    QVERIFY(trains(
+        [&] { answerDialog(writeFile(folder, "<i>%2.csv", table(20, "<img src=x>", "<h1>%2&amp;"))); }));
+    QVERIFY(idleAfter(2));
+    KS_VERIFY_CONTAINS(label("inputTitle"), "<b>%1");
+    KS_VERIFY_CONTAINS(line("scoreRemark"), "<i>%2");
+    for (const Qt::Key key : {Qt::Key_2, Qt::Key_3, Qt::Key_4, Qt::Key_1}) {
+      press(key);
+      window->grab();
+      for (const QWidget* widget : page().findChildren<QWidget*>()) {
+        const auto* text = qobject_cast<const QLabel*>(widget);
+        QVERIFY(text == nullptr || text->textFormat() == Qt::PlainText);
+        QVERIFY2(!widget->toolTip().contains(QRegularExpression("<(img|h1|b|i)\\b")),
+                 qPrintable(widget->toolTip()));
+      }
+    }
+  }
+
+  void aLongRunKeepsBoundedCurvesAndItsFirstEpoch() {
+    QVERIFY(finishSample("blobs"));
+    QVERIFY(window->classifiers().log().learningCurve.empty());
+    ui::LearningCurves curves;
+    const std::unique_ptr<QWidget> owners[]{std::unique_ptr<QWidget>(curves.accuracyCard()),
+                                            std::unique_ptr<QWidget>(curves.lossCard())};
+    for (int step = 0; step <= 100'000; ++step)
+      curves.append(std::array{lvq::CurvePoint{.epoch = step / 1000.0}});
+    QVERIFY(curves.points().size() > 200 && curves.points().size() <= 512);
+    QCOMPARE(curves.points().front().epoch, 0);
+    QCOMPARE(curves.points().back().epoch, 100);
+    QVERIFY(std::ranges::count_if(curves.points(), [](const auto& point) { return point.epoch < 1; }) > 15);
+  }
+
+  void manyRunsLeaveTheLedgerAtZero() {
+    QVERIFY(openSample("blobs"));
+    int wrong = 0;
+    connect(&session->runner, &Runner::updated, this,
+            [&] { wrong += page().model() && page().model()->schema != training_.dataset->schema ? 1 : 0; });
+    Random random;
+    for (int cycle = 0; cycle < 150; ++cycle) {
+      if (cycle % 10 == 0) window->open({.sample = std::array{"blobs", "moons", "fruit"}[random.below(3)]});
+      click(std::array{"runButton", "runButton", "stopButton", "pauseButton", "stepButton"}[random.below(5)]);
+      press(static_cast<Qt::Key>(Qt::Key_1 + random.below(8)));
+      QTest::qWait(random.below(25));
+    }
+    press(Qt::Key_1);
+    QVERIFY(finishSample("spirals"));
+    QVERIFY(eventually([&] { return !window->busy(); }));
+    QCOMPARE(wrong, 0);
+    QVERIFY(finished > 30);
+    QVERIFY(session->ledger.allocationsEver() > 30 && session->ledger.entries().empty());
+  }
+};
+
+QTEST_MAIN(TestLearn)
+#include "test_learn.moc"
