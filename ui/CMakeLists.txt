@@ -13,6 +13,7 @@ add_library(ks_ui STATIC
   lvq/cell_samples.cpp lvq/class_style.cpp lvq/confusion.cpp lvq/confusion_grid.cpp lvq/confusion_view.cpp
   lvq/digit_pad.cpp lvq/lettering.cpp lvq/painted_view.cpp lvq/plane_scene.cpp lvq/plane_view.cpp
   lvq/prototype_gallery.cpp lvq/regions.cpp lvq/relevance_view.cpp lvq/sketch.cpp lvq/vector_pictures.cpp
+  lvq/plane_painter.cpp
   filter/band_form.cpp filter/bank_plot.cpp filter/design_plot.cpp filter/design_view.cpp filter/response_traces.cpp
   filter/band_table.cpp filter/calibration_dialog.cpp filter/filter_actions.cpp filter/filter_page.cpp
   filter/gain_faders.cpp filter/heat_map.cpp filter/level_bars.cpp filter/levels.cpp filter/levels_panel.cpp

@@ -46,9 +46,9 @@ using Waves = std::array<float, kWaves>;
 /// Where each pixel looks on a glyph. Lengths are in glyph heights, from its middle.
 struct Distortion {
   explicit Distortion(Random& random) {
-    const double turn = 0.13 * random.normal();
-    const double slant = 0.08 + 0.19 * random.normal();
-    const double narrowing = std::exp(0.02 + 0.17 * random.normal());
+    const double turn = 0.11 * random.normal();
+    const double slant = 0.08 + 0.15 * random.normal();
+    const double narrowing = std::exp(0.02 + 0.14 * random.normal());
     map[0] = {static_cast<float>(narrowing * (std::cos(turn) + slant * std::sin(turn))),
               static_cast<float>(narrowing * (slant * std::cos(turn) - std::sin(turn)))};
     map[1] = {static_cast<float>(std::sin(turn)), static_cast<float>(std::cos(turn))};
@@ -57,7 +57,7 @@ struct Distortion {
     for (auto& axis : ripples) {
       for (int down = 0; down < kWaves; ++down) {
         for (int across = 0; across < kWaves; ++across)
-          axis[down][across] = static_cast<float>(0.125 * random.normal() / (1 + down + across));
+          axis[down][across] = static_cast<float>(0.085 * random.normal() / (1 + down + across));
       }
       axis[0][0] = 0;
     }
@@ -191,7 +191,7 @@ Dataset makeSpirals() {
   return tabulate(1800, {"x", "y"}, {"A", "B", "C"}, [](int label, Random& random) {
     const double radius = std::sqrt(between(random, 0.012, 1));  // evenly along the arm
     const double angle = 2 * kPi * (radius + label / 3.0);
-    return scattered(radius * std::cos(angle), radius * std::sin(angle), 0.045, random);
+    return scattered(radius * std::cos(angle), radius * std::sin(angle), 0.07, random);
   });
 }
 
@@ -201,7 +201,7 @@ Dataset makeFruit() {
   };
   static constexpr std::array kKinds{Kind{74, 0.92, 48, 12.6, 0.0052}, Kind{67, 1.22, 66, 12.2, 0.0034},
                                      Kind{71, 0.98, 34, 11.0, 0.0062}, Kind{76, 1.10, 58, 10.6, 0.0080}};
-  return tabulate(1000,
+  return tabulate(2000,
                   {"Mass (g)", "Width (mm)", "Height (mm)", "Hue (°)", "Sugar (°Bx)", "Acid (g/g)",
                    "Crate number", "Hour picked", "Air pressure (Pa)"},
                   {"Apple", "Pear", "Peach", "Quince"}, [](int label, Random& random) {

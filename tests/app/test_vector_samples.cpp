@@ -24,7 +24,7 @@ class TestVectorSamples : public QObject {
     QTest::newRow("blobs") << 1500 << 2 << 5;
     QTest::newRow("moons") << 1200 << 2 << 2;
     QTest::newRow("spirals") << 1800 << 2 << 3;
-    QTest::newRow("fruit") << 1000 << 9 << 4;
+    QTest::newRow("fruit") << 2000 << 9 << 4;
   }
 
   void eachIsWellFormedAndTheSameEveryTime() {
@@ -98,7 +98,7 @@ class TestVectorSamples : public QObject {
   void gmlvqIgnoresTheFruitsNoise() {
     const auto run = test::watchTraining(test::vectorSample("fruit"), {lvq::Algorithm::Gmlvq});
     const std::vector<double> shares = run.back()->model.relevances();
-    QVERIFY(shares[6] + shares[7] + shares[8] < 0.05);
+    QVERIFY(std::ranges::max(std::span(shares).last(3)) < std::ranges::min(std::span(shares).first(6)));
     QVERIFY(run.back()->point.test->accuracy > 0.85);
   }
 

@@ -154,17 +154,22 @@ class TestLvqViews : public QObject {
     PlaneView view;
     present(view);
     view.setSnapshot(run.front());
-    const QRectF bounds = view.scene().bounds;
+    QRectF bounds = view.scene().bounds;
+    int changes = 0;
     QCOMPARE(view.scene().axisName(1), "y");
     for (const QPointF& sample : view.scene().samples) QVERIFY(bounds.contains(sample));
     for (const SharedSnapshot& snapshot : run) {
       view.setSnapshot(snapshot);
-      QCOMPARE(view.scene().bounds, bounds);
+      QVERIFY(view.scene().bounds.adjusted(-1e-9, -1e-9, 1e-9, 1e-9).contains(bounds));  // they only make way
+      changes += std::exchange(bounds, view.scene().bounds) == view.scene().bounds ? 0 : 1;
+      QCOMPARE(view.scene().prototypes.size() > 1, snapshot != run.front() && !snapshot->complete);
     }
-    QVERIFY(view.scene().prototypes.size() > 3);
+    QVERIFY(changes <= 4 && run.size() > 20);
     QCOMPARE(std::ssize(view.scene().regions), run.back()->model.size());
-    view.setSnapshot(run.front());
-    QCOMPARE(view.scene().prototypes.size(), 1U);
+    for (const int point : {2, 3, 0}) {
+      view.setSnapshot(run[point]);
+      QCOMPARE(view.scene().prototypes.size(), point == 3 ? 2U : 1U);
+    }
 
     QTest::mouseMove(view.windowHandle(), view.toScreen(view.scene().prototypes.front()[0]).toPoint());
     KS_VERIFY_CONTAINS(view.readout(), "Class Upper\nprototype 1\nx: ");

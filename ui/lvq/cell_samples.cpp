@@ -42,7 +42,7 @@ void CellSamples::arrange() {
   const QSizeF tile = schema.isImage() ? tileSize(schema.image, 1) : QSizeF(1, 1);
   range_ = schema.isImage() ? pixelRange(*snapshot.dataset) : profileRange(snapshot.model);
   if (!schema.isImage()) {  // samples stray further than prototypes
-    const double margin = (range_.high - range_.low) / 4;
+    const double margin = (range_.high - range_.low) / 8;
     range_ = {range_.low - margin, range_.high + margin};
   }
 
@@ -50,11 +50,14 @@ void CellSamples::arrange() {
   const double room = width() - kScrollWidth + kBetween;
   const int most = std::max(1, static_cast<int>(room / (schema.isImage() ? 100 : 130)));
   double tall = 0;
-  for (columns_ = std::clamp(static_cast<int>(std::ceil(room / 300)), 1, most);; ++columns_) {
+  for (columns_ = std::clamp(static_cast<int>(std::ceil(room / 440)), 1, most);; ++columns_) {
     const double wide = std::floor(room / columns_);
-    const double pictures = std::floor((wide - kBetween) / 2 * tile.height() / tile.width());
-    pitch_ = {wide, pictures + kCaption};
-    tall = std::ceil(static_cast<double>(verdicts_.size()) / columns_) * pitch_.height() - 4;
+    const double rows = std::ceil(static_cast<double>(verdicts_.size()) / columns_);
+    double pictures = (wide - kBetween) / 2 * tile.height() / tile.width();
+    if (!schema.isImage())
+      pictures = std::clamp(height() / rows - kCaption, std::min(pictures, 64.0), 1.4 * pictures);
+    pitch_ = {wide, std::floor(pictures) + kCaption};
+    tall = rows * pitch_.height() - 4;
     if (tall <= height() || columns_ == most) break;
   }
   scrollOver(rect(), tall);
@@ -74,7 +77,13 @@ void CellSamples::draw(QPainter& painter) {
     const QRectF box = boxOf(index);
     const lvq::Verdict& verdict = verdicts_[index];
     confusion_->schema().isImage() ? drawImages(painter, box, verdict) : drawProfiles(painter, box, verdict);
-    const QString title = rowTitle(*confusion_->snapshot().dataset, verdict.row);
+    const lvq::Dataset& dataset = *confusion_->snapshot().dataset;
+    QString title = rowTitle(dataset, verdict.row);
+    if (dataset.schema.features <= 2) {
+      const QString fuller =
+          title + " · " + listValues(dataset.schema, dataset.sample(verdict.row)).replace('\n', ", ");
+      if (widthOf(fuller, painter.font()) < box.width()) title = fuller;
+    }
     paintText(painter, {box.left(), box.bottom() + 4, box.width(), 14},
               painter.fontMetrics().elidedText(title, Qt::ElideLeft, static_cast<int>(box.width()) - 1),
               theme().muted);

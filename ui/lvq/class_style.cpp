@@ -56,7 +56,7 @@ QString className(const lvq::Schema& schema, int label) {
 void paintClassLabel(QPainter& painter, const QRectF& box, const lvq::Schema& schema, int label) {
   painter.setPen(Qt::NoPen);
   paintMarker(painter, {box.left() + 5, box.center().y()}, 3.8, label);
-  paintText(painter, box.adjusted(14, 0, 0, 0), className(schema, label), theme().text);
+  paintName(painter, box.adjusted(14, 0, 0, 0), className(schema, label), theme().text);
 }
 
 }  // namespace ks::ui

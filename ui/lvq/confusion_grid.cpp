@@ -14,7 +14,7 @@ namespace ks::ui {
 namespace {
 
 constexpr double kTitle = 17;  ///< of an axis
-constexpr double kLargestCell = 130;
+constexpr double kLargestCell = 150;
 constexpr double kSmallestMark = 3;
 
 }  // namespace
@@ -114,9 +114,11 @@ void ConfusionGrid::draw(QPainter& painter) {
 void ConfusionGrid::drawCell(QPainter& painter, ClassPair cell) const {
   const int count = confusion_->count(cell);
   if (count == 0) return;
+  const int total = confusion_->total(cell.truth);
+  // The commonest mistake has the full colour, unless it is itself rare.
   const double share =
       1.0 * count /
-      (cell.isMistake() ? confusion_->count(confusion_->mistakes().front()) : confusion_->total(cell.truth));
+      (cell.isMistake() ? std::max(confusion_->count(confusion_->mistakes().front()), total / 25) : total);
   const double least = pitch_.height() < 8 ? 0.45 : 0.1;
   const double strength = least + (0.95 - least) * share;
   const QRectF box = boxOf(cell);
@@ -141,7 +143,7 @@ void ConfusionGrid::drawNames(QPainter& painter) const {
     const QString name = className(confusion_->schema(), label);
     const QColor& ink = label == open_.answer ? theme().text : theme().muted;
     if (label % rowStride == 0) {
-      paintText(painter, {left, std::max(centre.y() - 7, -2.0), nameWidth_, 14}, name,
+      paintName(painter, {left, std::max(centre.y() - 7, -2.0), nameWidth_, 14}, name,
                 label == open_.truth ? theme().text : theme().muted, Qt::AlignRight);
     }
     if (label % columnStride != 0) continue;

@@ -7,6 +7,7 @@
 #include "ui/lvq/cell_samples.h"
 #include "ui/lvq/class_style.h"
 #include "ui/lvq/confusion_grid.h"
+#include "ui/lvq/lettering.h"
 
 namespace ks::ui {
 namespace {
@@ -80,18 +81,32 @@ void ConfusionView::present() {
   samples_->setCell(confusion_, open_);
   detail_->setVisible(confusion_ != nullptr);
   divide();
-  if (!confusion_) return;
+}
 
+void ConfusionView::nameCell() {
+  const bool stepping = detail_->width() >= 190;
+  const QFontMetrics metrics(fontOf(13, true));
+  const int room = detail_->width() - (stepping ? 2 * (next_->width() + kGap) : 0);
   const QString truth = className(confusion_->schema(), open_.truth);
-  title_->setContent(
-      open_.isMistake() ? QString("%1 taken for %2").arg(truth, className(confusion_->schema(), open_.answer))
-                        : truth + " recognised");
-  const QString pairing = confusion_->schema().isImage() ? "each beside the prototype that won"
-                                                         : "each over the prototype that won, in pale";
-  caption_->setContent(QString("%1 of %2, %3 first, %4")
-                           .arg(formatCount(confusion_->count(open_)),
-                                formatCount(confusion_->total(open_.truth)),
-                                open_.isMistake() ? "worst" : "least sure", pairing));
+  const QString answer = className(confusion_->schema(), open_.answer);
+  const auto halved = [&](const QString& name) {
+    return metrics.elidedText(name, Qt::ElideMiddle, room / 2 - 12);
+  };
+  const QString pair = firstThatFits(
+      {truth + " taken for " + answer, truth + " → " + answer, halved(truth) + " → " + halved(answer)}, room,
+      fontOf(13, true));
+  title_->setContent(open_.isMistake() ? pair : truth + " recognised");
+
+  const QString count =
+      formatCount(confusion_->count(open_)) + " of " + formatCount(confusion_->total(open_.truth));
+  const QString order = count + (open_.isMistake() ? ", worst first" : ", least sure first");
+  const QString where = confusion_->schema().isImage() ? ", beside the " : ", over the ";
+  caption_->setContent(
+      firstThatFits({order + where + "prototype that won", order + where + "winner", order, count},
+                    detail_->width(), fontOf(12)));
+
+  previous_->setVisible(stepping);
+  next_->setVisible(stepping);
   const std::vector<ClassPair>& mistakes = confusion_->mistakes();
   previous_->setEnabled(!mistakes.empty() && open_ != mistakes.front());
   next_->setEnabled(!mistakes.empty() && open_ != mistakes.back());
@@ -114,7 +129,7 @@ void ConfusionView::divide() {
   constexpr int kBetween = 2 * kGap;
   if (!confusion_) return grid_->setGeometry(rect());
   if (width() >= 1.1 * height()) {
-    const int left = std::min(grid_->widthFor(height()), width() * 58 / 100);
+    const int left = std::min(grid_->widthFor(height()), width() * 55 / 100);
     grid_->setGeometry(0, 0, left, height());
     detail_->setGeometry(rect().adjusted(left + kBetween, 0, 0, 0));
   } else {
@@ -122,6 +137,7 @@ void ConfusionView::divide() {
     grid_->setGeometry(0, 0, width(), top);
     detail_->setGeometry(rect().adjusted(0, top + kGap, 0, 0));
   }
+  nameCell();
 }
 
 void ConfusionView::showEvent(QShowEvent* /*event*/) {

@@ -31,6 +31,7 @@ class ConfusionView : public QWidget {
   void pick(ClassPair cell);
   void stepThroughMistakes(int by);
   void divide();
+  void nameCell();
 
   std::shared_ptr<const lvq::Snapshot> snapshot_;
   std::shared_ptr<const Confusion> confusion_;  ///< of `snapshot_`, once that has been shown

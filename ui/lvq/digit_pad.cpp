@@ -83,7 +83,8 @@ void DigitPad::divide() {
   const bool wide = width() >= height();
   const double side =
       std::floor(wide ? std::min(height() - 2.0, 0.48 * width()) : std::min(width() - 2.0, 0.46 * height()));
-  paper_ = {wide ? 1 : std::floor((width() - side) / 2), 1, side, side};
+  paper_ = {wide ? 1 : std::floor((width() - side) / 2), 1, side,
+            wide ? std::min(height() - 2.0, 1.5 * side) : side};
   const QRectF rest(wide ? QPointF(paper_.right() + 2 * kGap, 0) : QPointF(0, paper_.bottom() + kGap),
                     QPointF(width(), height()));
   const QSizeF unit = tileSize(model_->schema.image, 1);
@@ -150,7 +151,8 @@ void DigitPad::drawPaper(QPainter& painter) const {
   painter.save();
   painter.setClipRect(paper_);
   painter.translate(paper_.topLeft());
-  painter.scale(paper_.width(), paper_.height());
+  painter.scale(paper_.width(), paper_.width());
+  if (blank) painter.translate(0, (paper_.height() / paper_.width() - 1) / 2);
   if (!blank) paintSketch(painter, sketch_, theme().text, 0.06);
   if (blank && readsDigits()) paintSketch(painter, example(), theme().border, 0.06);
   painter.restore();
@@ -171,8 +173,10 @@ void DigitPad::drawAnswer(QPainter& painter) const {
   };
   paintText(painter, heading(seen_), roomy ? "The model sees" : "Seen", theme().muted);
   paintImage(painter, seen_, imageOf(model_->schema.image, sample_, framing_->range));
-  const QString exampleHeading = box.width() >= 140 ? "It takes the example for" : "Example";
-  paintText(painter, heading(box), sketch_.empty() ? exampleHeading : "It takes that for", theme().muted);
+  const QString verdict =
+      sketch_.empty() ? firstThatFits({"It takes the example for", "Example"}, box.width(), painter.font())
+                      : firstThatFits({"It takes that for", "Answer"}, box.width(), painter.font());
+  paintText(painter, heading(box), verdict, theme().muted);
 
   const auto rival = std::ranges::find_if(
       matches_, [&](const Match& match) { return model_->labels[match.prototype] != label; });
@@ -196,7 +200,8 @@ void DigitPad::drawMatches(QPainter& painter) const {
   if (shown_ == 0) return;
   paintText(
       painter, {gallery_.left(), gallery_.top() - kHeading, gallery_.width(), kHeading - 2},
-      gallery_.width() >= 240 ? "The nearest prototypes, with their distances" : "Nearest, with distances",
+      firstThatFits({"The nearest prototypes, with their distances", "Nearest, with distances", "Nearest"},
+                    gallery_.width(), painter.font()),
       theme().muted);
   for (int place = 0; place < shown_; ++place) {
     const auto [prototype, distance] = matches_[place];
@@ -207,7 +212,7 @@ void DigitPad::drawMatches(QPainter& painter) const {
     painter.setFont(fontOf(12, true));
     paintClassLabel(painter, line, model_->schema, model_->labels[prototype]);
     painter.setFont(smallFont());
-    paintText(painter, line.translated(0, 14), formatValue(distance), theme().muted);
+    paintText(painter, line.translated(0, 14), formatShort(distance), theme().muted);
   }
 }
 
@@ -224,7 +229,8 @@ QString DigitPad::describe(const QPointF& point) const {
 
 void DigitPad::extend(const QPointF& point) {
   const QPointF place = (point - paper_.topLeft()) / paper_.width();
-  sketch_.back().append({std::clamp(place.x(), 0.0, 1.0), std::clamp(place.y(), 0.0, 1.0)});
+  sketch_.back().append(
+      {std::clamp(place.x(), 0.0, 1.0), std::clamp(place.y(), 0.0, paper_.height() / paper_.width())});
   refresh();
 }
 

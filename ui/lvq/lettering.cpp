@@ -39,12 +39,25 @@ void paintText(QPainter& painter, const QRectF& box, const QString& content, con
                    QFontMetricsF(painter.font()).elidedText(content, Qt::ElideRight, box.width()));
 }
 
+void paintName(QPainter& painter, const QRectF& box, const QString& name, const QColor& colour,
+               Qt::Alignment alignment) {
+  const bool endMatters = name.size() > 18 || (!name.isEmpty() && name.back().isDigit());
+  paintText(painter, box,
+            endMatters ? QFontMetricsF(painter.font()).elidedText(name, Qt::ElideMiddle, box.width()) : name,
+            colour, alignment);
+}
+
+QString firstThatFits(std::initializer_list<QString> wordings, double width, const QFont& font) {
+  return *std::find_if(wordings.begin(), wordings.end() - 1,
+                       [&](const QString& wording) { return widthOf(wording, font) <= width; });
+}
+
 void paintSlanted(QPainter& painter, const QPointF& anchor, double length, const QString& content,
                   const QColor& colour) {
   painter.save();
   painter.translate(anchor);
   painter.rotate(-45);
-  paintText(painter, {-length, -7, length, 14}, content, colour, Qt::AlignRight);
+  paintName(painter, {-length, -7, length, 14}, content, colour, Qt::AlignRight);
   painter.restore();
 }
 

@@ -22,7 +22,14 @@ double widthOf(const QString& content, const QFont& font);
 void paintText(QPainter& painter, const QRectF& box, const QString& content, const QColor& colour,
                Qt::Alignment alignment = Qt::AlignLeft);
 
-/// A label under an axis that rises to its right end, at `anchor`.
+/// The same for a user's name. A long one keeps both ends, since names often differ only at one.
+void paintName(QPainter& painter, const QRectF& box, const QString& name, const QColor& colour,
+               Qt::Alignment alignment = Qt::AlignLeft);
+
+/// The first of the wordings that fits, or else the last.
+QString firstThatFits(std::initializer_list<QString> wordings, double width, const QFont& font);
+
+/// A name under an axis that rises to its right end, at `anchor`.
 void paintSlanted(QPainter& painter, const QPointF& anchor, double length, const QString& content,
                   const QColor& colour);
 inline constexpr double kSlantRise = 0.707;  ///< of its length

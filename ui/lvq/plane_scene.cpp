@@ -34,8 +34,22 @@ ValueRange spanOf(const std::vector<QPointF>& points, int axis) {
 ValueRange steadied(const ValueRange& now, const ValueRange& wanted) {
   const double length = wanted.high - wanted.low;
   const bool holds = wanted.low + length / 25 >= now.low && wanted.high - length / 25 <= now.high;
-  if (holds && length >= 0.7 * (now.high - now.low)) return now;
+  if (holds && length >= 0.75 * (now.high - now.low)) return now;
   return {wanted.low - length / 20, wanted.high + length / 20};
+}
+
+/// `now`, or if a prototype has left it, that with room to go on. Runaways are not followed far from the
+/// samples.
+ValueRange widened(ValueRange now, const ValueRange& samples, const std::vector<QPointF>& prototypes,
+                   int axis) {
+  const double step = (samples.high - samples.low) / 12;
+  for (const QPointF& prototype : prototypes) {
+    const double value = axis == 0 ? prototype.x() : prototype.y();
+    if (value < samples.low - 3 * step || value > samples.high + 3 * step) continue;
+    if (value < now.low + step / 4) now.low = value - step;
+    if (value > now.high - step / 4) now.high = value + step;
+  }
+  return now;
 }
 
 bool continues(const lvq::Snapshot& before, const lvq::Snapshot& after) {
@@ -85,21 +99,22 @@ void PlaneScene::follow(std::shared_ptr<const lvq::Snapshot> next) {
   if (plane.axes == Axes::Features) placeExactly(*snapshot, samples, now);
 
   const std::size_t moments = std::clamp<std::size_t>(4000 / (now.size() + 1), 2, 24);
-  if (!sameRun) prototypes.clear();
   if (!moved) prototypes.pop_front();
+  // Learned axes turn, so a trail on them would not be the prototype's own way.
+  if (!sameRun || snapshot->complete || plane.axes == Axes::Learned) prototypes.clear();
   prototypes.push_front(std::move(now));
   if (prototypes.size() > moments) prototypes.pop_back();
 
-  if (!sameRun || plane.axes == Axes::Learned) {
-    ValueRange x = spanOf(samples, 0);
-    ValueRange y =
-        hasLanes() ? ValueRange{-0.5, snapshot->dataset->schema.classes() - 0.5} : spanOf(samples, 1);
-    if (sameRun) {
-      x = steadied({bounds.left(), bounds.right()}, x);
-      y = steadied({bounds.top(), bounds.bottom()}, y);
-    }
-    bounds = {QPointF(x.low, y.low), QPointF(x.high, y.high)};
-  }
+  const auto fit = [&](int axis, const ValueRange& before) {
+    if (axis == 1 && hasLanes()) return ValueRange{-0.5, snapshot->dataset->schema.classes() - 0.5};
+    const ValueRange span = spanOf(samples, axis);
+    if (plane.axes != Axes::Learned) return widened(sameRun ? before : span, span, prototypes.front(), axis);
+    const ValueRange wanted = widened(span, span, prototypes.front(), axis);
+    return sameRun && !snapshot->complete ? steadied(before, wanted) : wanted;
+  };
+  const ValueRange x = fit(0, {bounds.left(), bounds.right()});
+  const ValueRange y = fit(1, {bounds.top(), bounds.bottom()});
+  bounds = {QPointF(x.low, y.low), QPointF(x.high, y.high)};
   if (!sameRun && snapshot->dataset->schema.isImage()) pixels = pixelRange(*snapshot->dataset);
   regions = plane.axes == Axes::Features ? decisionRegions(snapshot->model, bounds) : std::vector<Region>();
 }

@@ -35,7 +35,7 @@ std::vector<Tick> ticksOf(const PlaneScene& scene, int axis, double length) {
       axis == 0 ? ValueRange{bounds.left(), bounds.right()} : ValueRange{bounds.top(), bounds.bottom()};
   const double spare = std::log10(std::max(std::abs(span.low), std::abs(span.high)) / (span.high - span.low));
   const int digits = 5 + static_cast<int>(std::clamp(spare, 0.0, 11.0));
-  const std::vector<double> values = roundTicks(span.low, span.high, length / (axis == 0 ? 12 * digits : 36));
+  const std::vector<double> values = roundTicks(span.low, span.high, length / (axis == 0 ? 12 * digits : 30));
   ticks.reserve(values.size());
   for (const double value : values)
     ticks.push_back({value, QString::number(value, 'g', digits + 1).replace('-', QChar(u'−'))});
@@ -59,15 +59,6 @@ const PlaneScene& PlaneView::scene() {
   return scene_;
 }
 
-QPointF PlaneView::toScreen(const QPointF& point) const {
-  const auto share = [](double offset, double length) {
-    return offset > 0 ? std::min(offset / length, 1.0) : 0;
-  };
-  const QRectF& bounds = scene_.bounds;
-  return {plot_.left() + share(point.x() - bounds.left(), bounds.width()) * plot_.width(),
-          plot_.bottom() - share(point.y() - bounds.top(), bounds.height()) * plot_.height()};
-}
-
 void PlaneView::arrange() {
   scene_.follow(snapshot_);
   if (!scene_.snapshot) return;
@@ -80,15 +71,7 @@ void PlaneView::arrange() {
   const double left = kLine + std::min(labels, std::floor(0.2 * width())) + 4;
   plot_ = {left, top, std::max(width() - left - 4, 10.0), tall};
 
-  const auto radiusFor = [this](std::size_t count, double share, double least, double most) {
-    const double spacing = std::sqrt(plot_.width() * plot_.height() / static_cast<double>(count + 1));
-    return std::round(4 * std::clamp(share * spacing, least, most)) / 4;
-  };
-  const double radius = radiusFor(scene_.samples.size(), 0.16, 1.25, 4);
-  const double prototypeRadius = radiusFor(scene_.prototypes.front().size(), 0.11, 2.5, 3.5 + 1.5 * radius);
-  if (radius != radius_ || prototypeRadius != prototypeRadius_) sprites_.clear();
-  radius_ = radius;
-  prototypeRadius_ = prototypeRadius;
+  content_.fit(plot_);
 }
 
 void PlaneView::arrangeLegend() {
@@ -114,15 +97,7 @@ void PlaneView::draw(QPainter& painter) {
     return paintNote(painter, rect(), "Samples and prototypes appear here during training.");
   drawLegend(painter);
   drawAxes(painter);
-  drawRegions(painter);
-  for (const Mark mark : {Mark::Sample, Mark::Mistake}) {
-    for (int sample = 0; sample < std::ssize(scene_.samples); ++sample) {
-      if (scene_.isMistake(sample) == (mark == Mark::Mistake))
-        drawMark(painter, toScreen(scene_.samples[sample]), mark, scene_.labelOf(sample));
-    }
-  }
-  drawTrails(painter);
-  drawPrototypes(painter);
+  content_.draw(painter);
   drawReadout(painter);
 }
 
@@ -164,93 +139,6 @@ void PlaneView::drawAxes(QPainter& painter) const {
   painter.restore();
 }
 
-void PlaneView::drawRegions(QPainter& painter) const {
-  const std::vector<int>& labels = scene_.snapshot->model.labels;
-  QList<QLineF> borders;
-  QList<QLineF> seams;  // between prototypes of one class
-  painter.setRenderHint(QPainter::Antialiasing, false);
-  painter.setPen(Qt::NoPen);
-  for (int prototype = 0; prototype < std::ssize(scene_.regions); ++prototype) {
-    const Region& region = scene_.regions[prototype];
-    QPolygonF corners = region.corners;
-    for (QPointF& corner : corners) corner = toScreen(corner);
-    painter.setBrush(blend(theme().card, classColour(labels[prototype]), theme().dark ? 0.2 : 0.16));
-    painter.drawConvexPolygon(corners);
-    for (qsizetype corner = 0; corner < corners.size(); ++corner) {
-      const int neighbour = region.neighbours[corner];
-      if (neighbour < 0) continue;
-      const QLineF edge(corners[corner], corners[(corner + 1) % corners.size()]);
-      if (labels[neighbour] != labels[prototype]) borders.append(edge);
-      if (labels[neighbour] == labels[prototype] && neighbour > prototype) seams.append(edge);
-    }
-  }
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(withAlpha(theme().text, 0.1), 0));
-  painter.drawLines(seams);
-  painter.setPen(QPen(theme().muted, borders.size() < 600 ? 1.1 : 0));
-  painter.drawLines(borders);
-}
-
-void PlaneView::drawTrails(QPainter& painter) const {
-  const auto moments = static_cast<int>(scene_.prototypes.size());
-  const std::size_t count = scene_.prototypes.front().size();
-  for (int age = moments - 1; age > 0; --age) {
-    QList<QLineF> steps;
-    for (std::size_t prototype = 0; prototype < count; ++prototype) {
-      const QLineF step(toScreen(scene_.prototypes[age][prototype]),
-                        toScreen(scene_.prototypes[age - 1][prototype]));
-      if (step.length() > 0.2) steps.append(step);
-    }
-    painter.setPen(QPen(withAlpha(theme().text, 0.7 * (moments - age) / moments), count <= 100 ? 1.6 : 0,
-                        Qt::SolidLine, Qt::FlatCap));
-    painter.drawLines(steps);
-  }
-}
-
-void PlaneView::drawPrototypes(QPainter& painter) {
-  const lvq::Model& model = scene_.snapshot->model;
-  const double side = std::min(0.3 * std::sqrt(plot_.width() * plot_.height() / model.size()), 44.0);
-  for (int prototype = 0; prototype < std::ssize(scene_.prototypes.front()); ++prototype) {
-    const QPointF centre = toScreen(scene_.prototypes.front()[prototype]);
-    if (!model.schema.isImage() || side < 20) {
-      drawMark(painter, centre, Mark::Prototype, model.labels[prototype]);
-      continue;
-    }
-    QRect tile({}, tileSize(model.schema.image, side).toSize());
-    tile.moveCenter(centre.toPoint());
-    painter.fillRect(tile.adjusted(-2, -2, 2, 2), classColour(model.labels[prototype]));
-    paintImage(painter, tile, imageOf(model, prototype, scene_.pixels, side * devicePixelRatio()));
-  }
-}
-
-/// Thousands of marks are too slow to draw one by one, so each kind is drawn once and then copied.
-void PlaneView::drawMark(QPainter& painter, const QPointF& centre, Mark mark, int label) {
-  const double ratio = painter.device()->devicePixelRatio();
-  const double radius = mark == Mark::Prototype ? prototypeRadius_ : radius_;
-  const int half = static_cast<int>(std::ceil((1.5 * radius + 3) * ratio));
-  QImage& sprite = sprites_[3 * (label % kClassStyles) + static_cast<int>(mark)];
-  if (sprite.isNull() || sprite.devicePixelRatio() != ratio) {
-    sprite = QImage(2 * half, 2 * half, QImage::Format_ARGB32_Premultiplied);
-    sprite.setDevicePixelRatio(ratio);
-    sprite.fill(Qt::transparent);
-    QPainter stamp(&sprite);
-    stamp.setRenderHint(QPainter::Antialiasing);
-    const QPointF middle(half / ratio, half / ratio);
-    const auto outlined = [&](const QColor& colour, double thickness) {
-      stamp.setPen(thickness > 0 ? QPen(colour, thickness, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin)
-                                 : Qt::NoPen);
-      paintMarker(stamp, middle, radius, label);
-    };
-    if (mark == Mark::Prototype) outlined(theme().card, 0.7 * std::min(radius, 6.0));
-    stamp.setOpacity(mark == Mark::Sample ? 0.7 : 1);
-    outlined(theme().text, mark == Mark::Prototype ? std::min(0.25 * radius, 1.6) : 0);
-    stamp.setPen(QPen(withAlpha(theme().text, 0.75), 0.9));
-    stamp.setBrush(Qt::NoBrush);
-    if (mark == Mark::Mistake) stamp.drawEllipse(middle, 1.4 * radius + 1.2, 1.4 * radius + 1.2);
-  }
-  painter.drawImage(QPointF((centre * ratio).toPoint() - QPoint(half, half)) / ratio, sprite);
-}
-
 std::optional<PlaneView::Target> PlaneView::target() const {
   if (!pointer_ || !scene_.snapshot) return {};
   std::optional<Target> found;
@@ -258,8 +146,8 @@ std::optional<PlaneView::Target> PlaneView::target() const {
   for (const bool isPrototype : {false, true}) {
     const std::vector<QPointF>& points = isPrototype ? scene_.prototypes.front() : scene_.samples;
     for (int index = 0; index < std::ssize(points); ++index) {
-      const double distance =
-          QLineF(*pointer_, toScreen(points[index])).length() - (isPrototype ? prototypeRadius_ : 0);
+      const double distance = QLineF(*pointer_, toScreen(points[index])).length() -
+                              (isPrototype ? content_.prototypeRadius() : 0);
       if (distance >= nearest) continue;
       nearest = distance;
       found = {isPrototype, index};
@@ -340,7 +228,7 @@ void PlaneView::leaveEvent(QEvent* /*event*/) {
 }
 
 void PlaneView::changeEvent(QEvent* event) {
-  if (event->type() == QEvent::StyleChange) sprites_.clear();
+  if (event->type() == QEvent::StyleChange) content_.restyle();
   PaintedView::changeEvent(event);
 }
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <QHash>
-
 #include "ui/lvq/painted_view.h"
-#include "ui/lvq/plane_scene.h"
+#include "ui/lvq/plane_painter.h"
 
 namespace ks::ui {
 
@@ -17,8 +15,8 @@ class PlaneView : public PaintedView {
   void setSnapshot(std::shared_ptr<const lvq::Snapshot> snapshot);  ///< null clears it
 
   const PlaneScene& scene();
-  QPointF toScreen(const QPointF& point) const;  ///< what lies outside the bounds is held at their edge
-  QString readout() const;                       ///< about what is under the pointer
+  QPointF toScreen(const QPointF& point) const { return content_.toScreen(point); }
+  QString readout() const;  ///< about what is under the pointer
 
  protected:
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -26,8 +24,6 @@ class PlaneView : public PaintedView {
   void changeEvent(QEvent* event) override;
 
  private:
-  enum class Mark { Sample, Mistake, Prototype };
-
   struct Target {
     bool isPrototype = false;
     int index = 0;
@@ -40,23 +36,17 @@ class PlaneView : public PaintedView {
   void arrangeLegend();
   void drawLegend(QPainter& painter);
   void drawAxes(QPainter& painter) const;
-  void drawRegions(QPainter& painter) const;
-  void drawTrails(QPainter& painter) const;
-  void drawPrototypes(QPainter& painter);
-  void drawMark(QPainter& painter, const QPointF& centre, Mark mark, int label);
   void drawReadout(QPainter& painter) const;
   std::optional<Target> target() const;
 
   std::shared_ptr<const lvq::Snapshot> snapshot_;
   PlaneScene scene_;
+  PlanePainter content_{scene_};
   std::optional<QPointF> pointer_;
 
   QRectF plot_;
   std::vector<QRectF> legend_;  ///< the mistakes' entry, and those of the classes that fit
   QRectF legendRest_;           ///< counts the others
-  double radius_ = 0;           ///< of a sample
-  double prototypeRadius_ = 0;
-  QHash<int, QImage> sprites_;
 };
 
 }  // namespace ks::ui

@@ -122,10 +122,16 @@ void PrototypeGallery::arrangeProfiles() {
   const auto count = static_cast<int>(groups_.size());
   const double room = width() - kGutter - kScrollWidth + kGap;
   const double wanted = std::clamp(schema.features / 4.5, 1.0, 4.0);  // a panel's width over its height
-  const auto ideal = static_cast<int>(std::lround(std::sqrt(count * room / height() / wanted)));
-  across_ = std::clamp(ideal, 1, std::max(1, static_cast<int>(room / 110)));
+  double least = HUGE_VAL;
+  for (int across = 1; across <= std::clamp(static_cast<int>(room / 110), 1, count); ++across) {
+    const int rows = rowsFor(groups_.size(), across);
+    const double shape = room / across / std::max(1.0 * height() / rows, 58.0);
+    const double fault = std::abs(std::log(shape / wanted)) + 3.0 * (across * rows - count) / count;
+    if (fault >= least) continue;
+    least = fault;
+    across_ = across;
+  }
   const int down = rowsFor(groups_.size(), across_);
-  across_ = rowsFor(groups_.size(), down);
   const double panelWidth = std::floor(room / across_) - kGap;
 
   double longest = 0;
@@ -152,7 +158,7 @@ QRectF PrototypeGallery::tileOf(const Group& group, int member) const {
 void PrototypeGallery::draw(QPainter& painter) {
   if (groups_.empty()) return paintNote(painter, rect(), "The prototypes appear here when training starts.");
   if (!model_->schema.isImage()) {
-    for (int column = 0; column < across_; ++column) drawFeatureNames(painter, groups_[column].box);
+    for (const Group& lowest : std::span(groups_).last(across_)) drawFeatureNames(painter, lowest.box);
     painter.save();
     painter.translate(0, area_.bottom());
     painter.rotate(-90);
@@ -209,16 +215,15 @@ void PrototypeGallery::drawProfiles(QPainter& painter, const Group& group) const
 void PrototypeGallery::drawFeatureNames(QPainter& painter, const QRectF& panel) const {
   const lvq::Schema& schema = model_->schema;
   const double pitch = panel.width() / schema.features;
+  const double foot = groups_.back().box.bottom() > area_.bottom() ? area_.bottom() : panel.bottom();
   const int stride = nameLength_ == 0 ? 1 : static_cast<int>(std::ceil(16 / pitch));
   for (int feature = 0; feature < schema.features; feature += stride) {
     const double x = panel.left() + (feature + 0.5) * pitch;
     const QString name = oneLine(schema.featureName(feature));
     if (nameLength_ == 0) {
-      paintText(painter, {x - pitch / 2, area_.bottom() + 3, pitch, 14}, name, theme().muted,
-                Qt::AlignHCenter);
+      paintText(painter, {x - pitch / 2, foot + 3, pitch, 14}, name, theme().muted, Qt::AlignHCenter);
     } else {
-      paintSlanted(painter, {x, area_.bottom() + 7}, std::min(nameLength_, (x - 5) / kSlantRise), name,
-                   theme().muted);
+      paintSlanted(painter, {x, foot + 7}, std::min(nameLength_, (x - 5) / kSlantRise), name, theme().muted);
     }
   }
 }

@@ -55,9 +55,9 @@ std::vector<int> strongestFirst(const std::vector<double>& shares) {
   return order;
 }
 
-void paintHeading(QPainter& painter, const QRectF& over, const QString& heading) {
-  paintText(painter, {over.left(), over.top() - kHeading, over.width(), kHeading - 2}, heading,
-            theme().muted);
+void paintHeading(QPainter& painter, const QRectF& over, std::initializer_list<QString> wordings) {
+  paintText(painter, {over.left(), over.top() - kHeading, over.width(), kHeading - 2},
+            firstThatFits(wordings, over.width(), painter.font()), theme().muted);
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ void RelevanceView::arrangeImages() {
       const QSizeF tile = unit.scaled(cell, Qt::KeepAspectRatio);
       const int count = std::min(columns * rows, model_->rank());
       const double score = tile.width() * tile.height() * std::pow(count, 1.3);
-      if (cell.height() < 10 || (tile.width() < 72 && count > 2) || score <= covered) continue;
+      if (cell.height() < 10 || (tile.width() < 56 && count > 2) || score <= covered) continue;
       covered = score;
       shown = count;
       columns_ = columns;
@@ -123,7 +123,7 @@ QRectF RelevanceView::tileOf(int place) const {
 
 void RelevanceView::drawHeat(QPainter& painter) const {
   const double top = std::max(std::ranges::max(shares_), 1e-30);
-  paintHeading(painter, main_, "Each pixel's share of the distance");
+  paintHeading(painter, main_, {"Each pixel's share of the distance", "Each pixel's share"});
   paintImage(painter, main_,
              mapImage(model_->schema.image, [&](int pixel) { return heat(shares_[pixel] / top); }));
   QLinearGradient scale(main_.left(), 0, main_.right(), 0);
@@ -138,7 +138,9 @@ void RelevanceView::drawHeat(QPainter& painter) const {
 void RelevanceView::drawRows(QPainter& painter) const {
   const lvq::Schema& schema = model_->schema;
   const auto features = static_cast<std::size_t>(schema.features);
-  paintHeading(painter, side_, "The projection's strongest rows: blue adds, orange subtracts");
+  paintHeading(painter, side_,
+               {"The projection's strongest rows: blue adds, orange subtracts",
+                "The projection's strongest rows", "Strongest rows of Ω"});
   for (int place = 0; place < std::ssize(order_); ++place) {
     const int row = order_[place];
     const std::vector<double> weights =
@@ -146,10 +148,13 @@ void RelevanceView::drawRows(QPainter& painter) const {
     const auto [least, most] = std::ranges::minmax(weights);
     const double top = 0.8 * std::max({-least, most, 1e-30});
     const QRectF tile = tileOf(place);
+    const QString name = QString("Row %1").arg(row + 1);
     paintImage(painter, tile,
                mapImage(schema.image, [&](int pixel) { return signedColour(weights[pixel] / top); }));
-    paintText(painter, {tile.left(), tile.bottom() + 1, tile.width() + kGap - 1, 14},
-              QString("Row %1 · %2").arg(row + 1).arg(formatPercent(rowShares_[row])), theme().muted);
+    paintText(
+        painter, {tile.left(), tile.bottom() + 1, tile.width() + kGap - 1, 14},
+        firstThatFits({name + " · " + formatPercent(rowShares_[row]), name}, tile.width(), painter.font()),
+        theme().muted);
   }
 }
 
@@ -176,7 +181,9 @@ void RelevanceView::drawBars(QPainter& painter) const {
   const double length = (main_.width() - left - kFigure) / std::max(shares_[order_.front()], 1e-30);
   const double tall = pitch_.height();
   const double even = std::floor(left + length / static_cast<double>(order_.size()));
-  paintHeading(painter, main_, "Each scaled feature's share of the distance; dashed: an even share");
+  paintHeading(painter, main_,
+               {"Each scaled feature's share of the distance; dashed: an even share",
+                "Each scaled feature's share of the distance", "Share of the distance"});
   painter.save();
   painter.setClipRect(main_);
   painter.setPen(QPen(theme().faint, 1, Qt::DashLine));
@@ -189,7 +196,7 @@ void RelevanceView::drawBars(QPainter& painter) const {
     const double share = shares_[order_[place]];
     const double thickness = std::min(std::round(0.66 * tall), 34.0);
     const QRectF bar(left, std::floor(y + (tall - thickness) / 2), std::max(share * length, 1.0), thickness);
-    paintText(painter, {0, y, left - kGap, tall}, oneLine(model_->schema.featureName(order_[place])),
+    paintName(painter, {0, y, left - kGap, tall}, oneLine(model_->schema.featureName(order_[place])),
               theme().text, Qt::AlignRight);
     painter.fillRect(bar, bar.right() >= even ? theme().accent : blend(theme().accent, theme().card, 0.5));
     const QString figure = share < 1e-4 ? "<0.01%" : formatPercent(share);
@@ -209,7 +216,7 @@ double RelevanceView::mixture(int one, int other) const {
 
 void RelevanceView::drawMatrix(QPainter& painter) const {
   const double top = std::max(shares_[order_.front()], 1e-30);
-  paintHeading(painter, side_, "ΩᵀΩ: blue above zero, orange below");
+  paintHeading(painter, side_, {"ΩᵀΩ: blue above zero, orange below", "ΩᵀΩ"});
   for (int row = 0; row < std::ssize(order_); ++row) {
     const double y = side_.top() + row * pitch_.height();
     const QString number = QString::number(row + 1);

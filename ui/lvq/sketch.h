@@ -6,7 +6,7 @@
 
 namespace ks::ui {
 
-/// Strokes, on a pad whose side is 1.
+/// Strokes, on a pad whose width is 1.
 using Sketch = std::vector<QPolygonF>;
 
 /// How the images that a model learned from are framed, as far as its prototypes tell.
