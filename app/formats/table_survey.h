@@ -13,7 +13,7 @@ struct ColumnTraits {
   int switches = 0;     ///< True or False
   bool counts = false;  ///< it goes up by one from each of the first rows to the next
 
-  bool isText() const { return 2 * (numbers + switches) < filled; }
+  bool isText() const { return 4 * (numbers + switches) < 3 * filled; }  ///< as A to Z with 0 to 9 is
   bool isSwitch() const { return switches > 0 && switches == filled; }
   bool isWhole() const { return wholes > 0 && wholes == numbers && !isText(); }
   bool isFractional() const { return wholes < numbers && !isText(); }

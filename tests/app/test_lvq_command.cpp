@@ -122,7 +122,7 @@ class TestLvqCommand : public QObject {
   }
 
   void withoutACommandVectorsAreTrainedOn() {
-    QCOMPARE(kernelscope({trees_, "--json", "--seed", "5"}).json()["plan"]["seed"].toInt(), 5);
+    QCOMPARE(kernelscope({trees_, "--json", "--seed", "5"}).json().value("plan")["seed"].toInt(), 5);
     QCOMPARE(kernelscope({"--sample", "moons", "--json"}).json()["classes"].toInt(), 2);
     const QString gap = casePath("vectors/missing-nan.csv");
     KS_VERIFY_CONTAINS(kernelscope({gap, "--json"}).err, "--skip-missing");

@@ -105,7 +105,7 @@ class TestVectorTables : public QObject {
     add("line 1: '1.5x' in column 1 is not", "1.5x,2.5,a\n" + sound);
     add("line 4: 'inf' in column 2 is not a finite", sound + "1,inf,a\n");
     add("'1e200' in column 1 is past the limit", sound + "1e200,1,a\n");
-    add("does not have the decimal mark", "1,5;2,5;a\n3.5;4,5;b\n");
+    add("does not have the decimal mark", QByteArray("1,5;2,5;a\n").repeated(4) + "3.5;4,5;b\n");
     add("line 1: '1,234' could be 1234 or 1.234", "\"1,234\",2,a\n\"3,456\",4,b\n");
     add("column 'colour' holds text, such as 'red'", "u,colour,class\n1,red,a\n2,tan,b\n");
     add("--ignore 'v'", "u,v,class\n1,,a\n2,,b\n");
