@@ -91,6 +91,7 @@ LoadRequest LvqFiles::asVectors(LoadRequest source) {
 }
 
 LvqFiles::Remedies LvqFiles::remediesFor(const LoadRequest& source, const Findings& findings) {
+  if (!QFileInfo::exists(source.path)) return {};
   LoadRequest again = source;
   Remedies remedies;
   if (findings.missingValues) {

@@ -123,7 +123,7 @@ class TestLearn : public QObject, WindowDriver {
     QCOMPARE(label("Training time"), ui::formatDuration(1e3 * last->point.seconds));
     KS_VERIFY_CONTAINS(line("scoreRemark"), "held out, a stratified 20%");
     QVERIFY(pixelsNear(*page().curves().accuracyCard(), ui::theme().warm) > 100);
-    QVERIFY(find<ui::PlaneView>().width() > find<ui::PrototypeGallery>().width());
+    QVERIFY(find<ui::PlaneView>().isVisible() && find<ui::PlaneView>().width() > window->width() / 3);
 
     lvq::Snapshot slow = *last;
     slow.plan.subset = true;
@@ -193,6 +193,8 @@ class TestLearn : public QObject, WindowDriver {
     find("pace").setFocus();
     press(Qt::Key_5);
     QVERIFY(find<ui::RelevanceView>().isVisible());
+    auto& tabs = find<QTabBar>("lvqViews");
+    QVERIFY(eventually([&] { return tabs.rect().contains(tabs.tabRect(tabs.count() - 1).center()); }));
 
     pick("algorithm", "LVQ1");  // the rank is not one of its parameters
     click("runButton");
@@ -290,6 +292,7 @@ class TestLearn : public QObject, WindowDriver {
     QVERIFY(complains());
     QCOMPARE(state(), State::Running);
     QCOMPARE(finished, 1);
+    QVERIFY(find("Read as cities").isVisible() && find("Choose the label column…").isVisible());
     photograph("remedies");
     click("Read as cities");
     QVERIFY(eventually([&] { return canvas().isVisible() && canvas().tour() != nullptr; }));

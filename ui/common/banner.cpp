@@ -46,6 +46,7 @@ void Banner::offer(const std::vector<Remedy>& remedies) {
     button->setObjectName(remedy.title);
     connect(button, &QPushButton::clicked, this, remedy.act);
     row->insertWidget(row->count() - 1, button, 0, Qt::AlignTop);
+    button->show();
     buttons_.push_back(button);
   }
 }

@@ -20,7 +20,7 @@ constexpr double kTitleHeight = 52;
 constexpr double kHeaderHeight = 22;
 constexpr double kFooterHeight = 20;
 constexpr double kNameWidth = 104;
-constexpr double kCellWidth = 98;
+constexpr double kCellWidth = 110;
 constexpr double kLine = 17;
 
 bool ran(const lvq::Rung& rung) {
@@ -161,12 +161,23 @@ void paintRow(QPainter& painter, const Axis& axis, const QRectF& box, const Row&
           theme().muted);
     return;
   }
-  const double thickness = std::clamp(box.height() - kLine - 14, 6.0, 26.0);
-  const double top = box.center().y() - (kLine + 3 + thickness) / 2;
-  write(painter, {axis.left + 6, top, axis.width + 16, kLine}, Qt::AlignLeft, row.remark, remarkFont,
-        theme().muted);
+  // A long remark takes a second line if the row has room for it.
+  const double across = axis.width + 16;
+  const bool wraps =
+      box.height() >= 3.6 * kLine && QFontMetricsF(remarkFont).horizontalAdvance(row.remark) > across;
+  const double textHeight = wraps ? 2 * kLine - 2 : kLine;
+  const double thickness = std::clamp(box.height() - 2 * kLine - 14, 12.0, 26.0);
+  const QRectF words(axis.left + 6, box.center().y() - (textHeight + 3 + thickness) / 2, across, textHeight);
+  if (wraps) {
+    painter.setFont(remarkFont);
+    painter.setPen(theme().muted);
+    painter.drawText(words, Qt::TextWordWrap, row.remark);
+  } else {
+    write(painter, words, Qt::AlignLeft, row.remark, remarkFont, theme().muted);
+  }
   paintBar(painter,
-           {axis.left, top + kLine + 3, axis.at(std::log10(row.milliseconds)) - axis.left, thickness}, row);
+           {axis.left, words.bottom() + 3, axis.at(std::log10(row.milliseconds)) - axis.left, thickness},
+           row);
   for (int column = 0; const LadderView::Cell* cell : {&row.time, &row.calls, &row.speedUp})
     writeCell(painter, cellRect(box, column++), Qt::AlignRight, *cell, theme().text);
   writeCell(painter, cellRect(box, 3), Qt::AlignRight, row.winners,
@@ -176,7 +187,7 @@ void paintRow(QPainter& painter, const Axis& axis, const QRectF& box, const Row&
 }  // namespace
 
 LadderView::LadderView() {
-  setMinimumSize(600, 290);
+  setMinimumSize(660, 290);
 }
 
 void LadderView::setLadder(const lvq::Ladder* ladder) {

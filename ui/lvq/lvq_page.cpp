@@ -190,12 +190,8 @@ std::vector<Board::Tile> LvqPage::overviewTiles() const {
   }
   Card* accuracy = curves_.accuracyCard();
   Card* loss = curves_.lossCard();
-  if (schema() != nullptr && schema()->features <= 2) {
-    return {{planeCard_, {0, 0, 8, kCells}},
-            {galleryCard_, {8, 0, 4, 4}},
-            {accuracy, {8, 4, 4, 4}},
-            {loss, {8, 8, 4, 4}}};
-  }
+  if (schema() != nullptr && schema()->features <= 2)  // the plane then shows the prototypes as they are
+    return {{planeCard_, {0, 0, 8, kCells}}, {accuracy, {8, 0, 4, 6}}, {loss, {8, 6, 4, 6}}};
   return {{galleryCard_, {0, 0, 7, 8}},
           {planeCard_, {7, 0, 5, 8}},
           {accuracy, {0, 8, 7, 4}},
@@ -228,7 +224,10 @@ void LvqPage::arrange() {
   for (int index = 0; QAction * action : actions_.views->actions()) {
     const bool offered = offers(static_cast<LvqView>(index));
     action->setEnabled(offered);
-    if (tabs_->isTabVisible(index) != offered) tabs_->setTabVisible(index, offered);
+    if (tabs_->isTabVisible(index) != offered) {
+      tabs_->setTabVisible(index, offered);
+      tabs_->updateGeometry();  // it does not ask for the room by itself
+    }
     ++index;
   }
   tabs_->setCurrentIndex(static_cast<int>(view()));

@@ -21,7 +21,7 @@ QComboBox* pickerOf(const QString& name, std::span<const lvq::Choice> choices) {
 }
 
 QLayout* labelled(QComboBox* picker) {
-  constexpr int kLabelWidth = 56;
+  constexpr int kLabelWidth = 60;
   QLabel* label = makeLabel(picker->accessibleName(), "muted");
   label->setFixedWidth(kLabelWidth);
   auto* row = new QHBoxLayout;
