@@ -244,6 +244,10 @@ class TestLvqViews : public QObject {
       for (float& value : model.prototypes) value = std::lerp(range.low, range.high, 0.5 + 0.3 * value);
       QVERIFY(pixelRange(model) == range);
     }
+    lvq::Model centred = randomModel({400, {20, 20, 1}, {}, {"a", "b"}}, 4, 0);
+    centred.scaling = {std::vector(400, 0.0), std::vector(400, 0.5)};
+    KS_VERIFY_NEAR(pixelRange(centred).low, -4, 0.2);
+    KS_VERIFY_NEAR(pixelRange(centred).high, 4, 0.2);
   }
 
   void relevancesAreSortedAndNamed() {

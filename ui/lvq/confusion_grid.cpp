@@ -125,7 +125,8 @@ void ConfusionGrid::drawCell(QPainter& painter, ClassPair cell) const {
   painter.fillRect(box, blend(theme().field, cell.isMistake() ? theme().warm : theme().accent, strength));
   if (pitch_.height() < 11) return;
   for (const QString& figure : {QString::number(count), QString("%1k").arg(std::lround(count / 1000.0))}) {
-    if (figure == "0k" || widthOf(figure, painter.font()) > box.width() + 2) continue;
+    const double needed = widthOf(QString(figure.size(), '0'), painter.font());  // alike for equal lengths
+    if (figure == "0k" || needed > pitch_.width() + 1) continue;
     painter.setPen(strength > (theme().dark ? 0.55 : 0.75) ? theme().onAccent : theme().text);
     painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, figure);
     break;

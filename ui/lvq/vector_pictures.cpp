@@ -63,8 +63,8 @@ ValueRange pixelRange(const lvq::Model& model) {
   const ValueRange usual = usualValues(model);
   const auto fits = [&](const ValueRange& range, double stray) {
     const double span = range.high - range.low;
-    return usual.low >= range.low - stray * span && usual.high <= range.high + stray * span &&
-           usual.high - usual.low >= 0.25 * span;
+    return usual.low >= range.low - stray * std::min(span, usual.high - range.low) &&
+           usual.high <= range.high + stray * span && usual.high - usual.low >= 0.25 * span;
   };
   const lvq::Scaling& scaling = model.scaling;
   const auto uniform = [](const std::vector<double>& values) {
