@@ -31,19 +31,6 @@ __global__ void sumSquares(const double* squares, int size, double* total) {
   if (thread == 0) *total = sums[0];
 }
 
-struct PairBuffers {
-  PairBuffers(Context& context, std::size_t size)
-      : a(context, "One sample", size),
-        b(context, "One prototype", size),
-        squares(context, "Squares", size),
-        total(context, "One distance", 1) {}
-
-  DeviceBuffer<double> a;
-  DeviceBuffer<double> b;
-  DeviceBuffer<double> squares;
-  DeviceBuffer<double> total;
-};
-
 class Pairwise final : public Reference {
  public:
   Pairwise(Context& context, const Task& task)
@@ -56,26 +43,38 @@ class Pairwise final : public Reference {
     context_.checkStop();
     const auto size = static_cast<int>(a.size());
     const auto bytes = static_cast<double>(a.size_bytes());
-    double start = context_.nowMs();
+    DeviceBuffer<double> sample = allocate("One sample", a.size());
+    DeviceBuffer<double> prototype = allocate("One prototype", b.size());
+    DeviceBuffer<double> squares = allocate("Squares", a.size());
+    DeviceBuffer<double> sum = allocate("One distance", 1);
+    stream_.upload<double>("Upload one vector", a, sample.view());
+    stream_.upload<double>("Upload one vector", b, prototype.view());
+    stream_.launch({"Square differences", 3 * bytes, 2.0 * size}, {divideUp(size, kThreads), kThreads},
+                   squareDifferences, sample.data(), prototype.data(), size, squares.data());
+    stream_.launch({"Sum squares", bytes, 1.0 * size}, {1, kThreads}, sumSquares, squares.data(), size,
+                   sum.data());
     double total = 0;
-    {
-      const PairBuffers buffers(context_, a.size());
-      record("Allocate four buffers", start);
-      stream_.upload<double>("Upload one vector", a, buffers.a.view());
-      stream_.upload<double>("Upload one vector", b, buffers.b.view());
-      stream_.launch({"Square differences", 3 * bytes, 2.0 * size}, {divideUp(size, kThreads), kThreads},
-                     squareDifferences, buffers.a.data(), buffers.b.data(), size, buffers.squares.data());
-      stream_.launch({"Sum squares", bytes, 1.0 * size}, {1, kThreads}, sumSquares, buffers.squares.data(),
-                     size, buffers.total.data());
-      stream_.download("Download one number", buffers.total.view(), std::span(&total, 1));
-      stream_.finish();
-      start = context_.nowMs();
-    }
-    record("Free four buffers", start);
+    stream_.download("Download one number", sum.view(), std::span(&total, 1));
+    stream_.finish();
+    for (DeviceBuffer<double>* buffer : {&sample, &prototype, &squares, &sum}) release(*buffer);
     return total;
   }
 
   bool timesCalls() const override { return false; }
+
+  DeviceBuffer<double> allocate(std::string_view name, std::size_t size) {
+    const double start = context_.nowMs();
+    DeviceBuffer<double> buffer(context_, name, size);
+    record("Allocate one buffer", start);
+    return buffer;
+  }
+
+  /// The owner would free it anyway. This also times it.
+  void release(DeviceBuffer<double>& buffer) {
+    const double start = context_.nowMs();
+    { const DeviceBuffer<double> last = std::move(buffer); }
+    record("Free one buffer", start);
+  }
 
   void record(const Name& name, double start) {
     context_.record({{name}, Activity::CpuStage, {1, 1}, start, context_.nowMs() - start});
