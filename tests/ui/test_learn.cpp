@@ -245,21 +245,22 @@ class TestLearn : public QObject, WindowDriver {
     QVERIFY(finishSample("blobs"));
     press(Qt::Key_7);
     QVERIFY(idleAfter(2));
+    const Device cpu;
     const Device card{.backend = Backend::Cuda};
     const lvq::Ladder invented{
         60'000,
         784,
         50,
-        {{"reference", "Plain loops.", {}, "", 6000, 200, 2000, 10, 6000, 0},
-         {"fused", "Vectors and threads.", {}, "", 60'000, 40, 40, 1, 6000, 0},
+        {{"reference", "Plain loops.", cpu, "", 6000, 200, 2000, 10, 6000, 0},
+         {"fused", "Vectors and threads.", cpu, "", 60'000, 40, 40, 1, 6000, 0},
          {"pairwise", "A round trip for each pair.", card, "", 60, 200, 200'000, 3e7, 60, 0},
          {"batched", "A thread for each pair.", card, "", 60'000, 10, 10, 2, 6000, 3},
-         {"fused", "One pass.", card, "", 60'000, 0.125, 0.125, 1, 6000, 0}}};
+         {"fused", "One pass.", card, "", 60'000, 0.12, 0.12, 1, 6000, 0}}};
     page().ladder().setLadder(&invented);
     const auto& rows = page().ladder().rows();
     QCOMPARE(rows[2].time.figure + " " + rows[2].time.note, "200 s extrapolated");
     QCOMPARE(rows[4].time.note, "measured");
-    QCOMPARE(rows[4].speedUp.figure + " " + rows[4].speedUp.note, "1,600,000× extrapolated");
+    QCOMPARE(rows[4].speedUp.figure + " " + rows[4].speedUp.note, "1,670,000× extrapolated");
     QCOMPARE(rows[3].winners.figure, "3 differ");
     photographViews("ladder");
   }

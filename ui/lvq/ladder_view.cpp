@@ -27,8 +27,10 @@ bool ran(const lvq::Rung& rung) {
   return rung.unavailable.empty() && rung.fullMs > 0;
 }
 
+/// Timings bear no more than three digits.
 QString timesText(double factor) {
-  return (factor < 99.95 ? QString::number(factor, 'f', 1) : formatCount(factor)) + "×";
+  if (factor < 99.95) return QString::number(factor, 'f', 1) + "×";
+  return formatCount(QString::number(factor, 'g', 3).toDouble()) + "×";
 }
 
 Row rowOf(const lvq::Rung& rung, const lvq::Rung& slowest, int rows) {
