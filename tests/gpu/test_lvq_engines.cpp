@@ -67,10 +67,10 @@ QString firstWrongMatch(const Dataset& dataset, const Model& model) {
 }
 
 struct Run {
-  Run(const Method<EngineFactory>& rung, const Dataset& dataset, Algorithm algorithm, const Values& values,
+  Run(const Method<EngineFactory>& rung, const Dataset& dataset, const Recipe& recipe, const Values& values,
       std::size_t sharedBytes = 0)
       : context(deviceOf(rung, sharedBytes), ledger),
-        trainer(context, std::make_shared<Dataset>(dataset), rung, {algorithm}, values) {}
+        trainer(context, std::make_shared<Dataset>(dataset), rung, recipe, values) {}
 
   static Device deviceOf(const Method<EngineFactory>& rung, std::size_t sharedBytes) {
     Device device = Rig(rung.info.backend).context.device();
@@ -95,12 +95,12 @@ double apart(const std::vector<float>& a, const std::vector<float>& b) {
 }
 
 /// How far the engine ends from the reference, as a share of how far the reference has moved.
-double strayOf(const Dataset& dataset, Algorithm algorithm, const Values& values,
+double strayOf(const Dataset& dataset, const Recipe& recipe, const Values& values,
                std::size_t sharedBytes = 0) {
-  Run reference(methods().back(), dataset, algorithm, values);
+  Run reference(methods().back(), dataset, recipe, values);
   const Model start = reference.trainer.model();
   const Model& truth = reference.finish();
-  Run run(method(), dataset, algorithm, values, sharedBytes);
+  Run run(method(), dataset, recipe, values, sharedBytes);
   const Model& model = run.finish();
   const double stray = apart(model.prototypes, truth.prototypes) / apart(start.prototypes, truth.prototypes);
   return stray + (model.rank() > 0
@@ -188,22 +188,25 @@ class TestLvqEngines : public QObject {
   void learnsWhatTheReferenceLearns_data() { addAlgorithmRows(); }
   void learnsWhatTheReferenceLearns() {
     Values values{{"prototypes", 8}, {"epochs", 2}, {"window", 0.3}, {"rank", 4}};
-    KS_VERIFY_NEAR(strayOf(trainingSet(), algorithm(), values), 0, 1e-3);
+    KS_VERIFY_NEAR(strayOf(trainingSet(), {algorithm()}, values), 0, 1e-3);
     if (isPairwise()) return;
     values.insert_or_assign("prototypes", 35);
     values.insert_or_assign("rank", 34);
-    KS_VERIFY_NEAR(strayOf(asImages(clusters(150, 1030, 2)), algorithm(), values), 0, 1e-3);
+    // With so few rows, k-means leaves centres a rounding error away from a sample. That error is then their
+    // whole gradient, and Adam makes a full step of it.
+    KS_VERIFY_NEAR(strayOf(asImages(clusters(150, 1030, 2)), {algorithm(), Start::Samples}, values), 0, 1e-3);
   }
 
   void longRoundsAndSmallCardsLearnTheSame() {
     if (isPairwise()) QSKIP("it has no rounds");
     const Dataset dataset = clusters(25'001, 6, 3);
-    KS_VERIFY_NEAR(strayOf(dataset, Algorithm::Lvq1, {{"prototypes", 6}, {"epochs", 1}, {"holdout", 0}}), 0,
+    KS_VERIFY_NEAR(strayOf(dataset, {Algorithm::Lvq1}, {{"prototypes", 6}, {"epochs", 1}, {"holdout", 0}}), 0,
                    1e-3);
     const Values crowded{{"prototypes", 1500}, {"epochs", 1}};
-    KS_VERIFY_NEAR(strayOf(clusters(4000, 6, 3), Algorithm::Lvq3, crowded, 48UL * 1024), 0, 1e-3);
+    KS_VERIFY_NEAR(strayOf(clusters(4000, 6, 3), {Algorithm::Lvq3}, crowded, 48UL * 1024), 0, 1e-3);
     KS_VERIFY_NEAR(
-        strayOf(dataset, Algorithm::Glvq, {{"prototypes", 3}, {"epochs", 1}, {"batch", kMaxBatch}}), 0, 1e-3);
+        strayOf(dataset, {Algorithm::Glvq}, {{"prototypes", 3}, {"epochs", 1}, {"batch", kMaxBatch}}), 0,
+        1e-3);
   }
 
   void everyWidthOfVectorAgrees() {
@@ -215,7 +218,7 @@ class TestLvqEngines : public QObject {
       hwy::SetSupportedTargetsForTest(target);
       QCOMPARE(firstWrongMatch(dataset, randomModel(dataset, 14)), QString());
       for (const Algorithm each : {Algorithm::Gmlvq, Algorithm::Lvq1}) {
-        KS_VERIFY_NEAR(strayOf(dataset, each, {{"epochs", 1}, {"rank", 5}}), 0, 1e-3);
+        KS_VERIFY_NEAR(strayOf(dataset, {each}, {{"epochs", 1}, {"rank", 5}}), 0, 1e-3);
       }
     }
   }
@@ -224,8 +227,8 @@ class TestLvqEngines : public QObject {
   void aSeedRepeatsToTheBitAtAnyPace() {
     const Dataset dataset = trainingSet();
     const Values values{{"prototypes", 6}, {"epochs", 2}, {"seed", 7}};
-    Run fast(method(), dataset, algorithm(), values);
-    Run slow(method(), dataset, algorithm(), values);
+    Run fast(method(), dataset, {algorithm()}, values);
+    Run slow(method(), dataset, {algorithm()}, values);
     for (int step = 0; step < 5; ++step) {
       slow.trainer.step(1);
       slow.trainer.score();
@@ -233,12 +236,12 @@ class TestLvqEngines : public QObject {
     }
     QVERIFY(fast.finish() == slow.finish(40));
     QVERIFY(fast.finish() !=
-            Run(method(), dataset, algorithm(), {{"prototypes", 6}, {"epochs", 2}}).finish());
+            Run(method(), dataset, {algorithm()}, {{"prototypes", 6}, {"epochs", 2}}).finish());
   }
 
   void memoryIsFlatFromTheSecondEpochToTheHundredth_data() { addAlgorithmRows(); }
   void memoryIsFlatFromTheSecondEpochToTheHundredth() {
-    Run run(method(), clusters(isPairwise() ? 5 : 300, 9, 2), algorithm(), {{"epochs", 100}});
+    Run run(method(), clusters(isPairwise() ? 5 : 300, 9, 2), {algorithm()}, {{"epochs", 100}});
     for (; run.trainer.seen() < run.trainer.plan().trainRows; run.context.clearTimings()) run.trainer.step();
     const std::size_t bytes = run.ledger.liveBytes();
     const std::uint64_t entered = run.ledger.allocationsEver();
@@ -274,7 +277,7 @@ class TestLvqEngines : public QObject {
     // Every sample's nearest prototype is more often wrong than right, so all are pushed ever further.
     Dataset dataset = clusters(200, 2, 10);
     Random().shuffle(std::span(dataset.labels));
-    Run run(method(), dataset, Algorithm::Lvq1, {{"rate", 1}, {"epochs", 100}});
+    Run run(method(), dataset, {Algorithm::Lvq1}, {{"rate", 1}, {"epochs", 100}});
     KS_VERIFY_CONTAINS(errorOf([&] { run.finish(); }), "diverged");
     QVERIFY(std::ranges::all_of(run.trainer.snapshot().model.prototypes,
                                 [](float value) { return std::isfinite(value); }));
