@@ -72,7 +72,8 @@ ValueRange pixelRange(const lvq::Model& model) {
   };
   if (uniform(scaling.offsets) && uniform(scaling.factors)) {
     const ValueRange unit{scaling.undo(0, 0), scaling.undo(0, 1)};
-    if (fits(unit, unit == ValueRange{0, 1} ? 0.6 : 4)) return unit;
+    const bool ofBytes = unit.low == 0 && std::abs(unit.high - 256) < 2;
+    if (fits(unit, ofBytes ? 4 : 0.6)) return unit;
   }
   for (const ValueRange& customary :
        std::array<ValueRange, 5>{{{0, 1}, {-1, 1}, {0, 16}, {0, 255}, {0, 65'535}}}) {
