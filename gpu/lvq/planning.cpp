@@ -54,10 +54,12 @@ void split(const Dataset& dataset, std::optional<double> holdout, Layout& layout
   layout.plan.heldOut = !layout.testRows.empty();
 }
 
-/// In few dimensions a class has room for many prototypes, and often a winding border that needs them.
+/// Up to here a class has room for many prototypes, and often a winding border that needs them.
+constexpr int kFewFeatures = 3;
+
 int usualPrototypes(int features, int rows, int classes) {
   constexpr int kRowsForEach = 25;
-  const int most = features <= 3 ? 20 : 5;
+  const int most = features <= kFewFeatures ? 20 : 5;
   return classes * std::clamp(rows / classes / kRowsForEach, 1, std::min(most, kMaxPrototypes / classes));
 }
 
@@ -96,9 +98,11 @@ void choosePrototypes(const Dataset& dataset, const Values& values, Layout& layo
 
 // docs/classifiers.md says how the defaults were chosen.
 
-double usualRate(Algorithm algorithm) {
-  if (algorithm == Algorithm::Lvq1) return 0.01;
-  return isOnline(algorithm) ? 0.03 : 0.06;
+/// With few features, prototypes that start among the samples are close together, and long steps would only
+/// shake them. From the class means they have far to go.
+double usualRate(const Recipe& recipe, int features) {
+  if (isOnline(recipe.algorithm)) return recipe.algorithm == Algorithm::Lvq1 ? 0.01 : 0.03;
+  return features <= kFewFeatures && recipe.start != Start::Means ? 0.01 : 0.06;
 }
 
 /// A steep cost learns only from samples near a border, so it needs many samples for each prototype.
@@ -110,7 +114,7 @@ double usualSteepness(const Plan& plan) {
 
 void chooseSchedule(int features, const Values& values, Layout& layout) {
   Plan& plan = layout.plan;
-  plan.rate = kRate.in(values).value_or(usualRate(plan.recipe.algorithm));
+  plan.rate = kRate.in(values).value_or(usualRate(plan.recipe, features));
   plan.window = kWindow.in(values).value_or(plan.recipe.algorithm == Algorithm::Lvq21 ? 0.05 : 0.1);
   plan.steepness = kSteepness.in(values).value_or(usualSteepness(plan));
   plan.epsilon = kEpsilon.in(values).value_or(0);

@@ -133,6 +133,12 @@ class TestLvqTraining : public QObject {
       QVERIFY(Trained(makeMoons(), {.start = start}).accuracy() > 0.9);
   }
 
+  void theDefaultsDoNotShakeAGoodStart() {
+    const std::vector<CurvePoint> curve = Trained(makeSpirals(), {}).curve;
+    for (const CurvePoint& point : curve) QVERIFY(point.train.loss < 1.1 * curve.front().train.loss);
+    QVERIFY(curve.back().train.loss < 0.9 * curve.front().train.loss);
+  }
+
   void aColumnsUnitDoesNotMatter() {
     const Dataset dataset = clusters(600, 3, 3);
     Dataset other = dataset;
