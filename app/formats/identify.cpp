@@ -56,7 +56,8 @@ bool isPlainlyLabelled(const TableSurvey& table, const TableRoles& roles) {
   const Repetition labels = table.repetition(*roles.label);
   return !table.titles.empty() && labelRank(table.titles[*roles.label]) == 0 && labels.distinct > 1 &&
          labels.lone == 0 && labels.filled >= kFewestToAClass * labels.distinct &&
-         !(roles.rowName && table.columns[*roles.rowName].isText());
+         std::ranges::count_if(table.columns, &ColumnTraits::isText) ==
+             (table.columns[*roles.label].isText() ? 1 : 0);
 }
 
 bool isVectorTable(Reading reading, std::string_view text) {

@@ -32,6 +32,7 @@ class Casting {
           "numbers; name the column of the labels with --label");
     }
     if (!matched) {
+      if (labelSettled_ || (roles_.label && labelRank(title(*roles_.label)))) dropRemarks();
       roles_.features = free_;
     } else if (!free_.empty()) {
       reading_.warn(fmt::format(
@@ -173,6 +174,18 @@ class Casting {
               fmt::format("column {} was taken for the names or numbers of the rows, and is no feature.",
                           table_.name(column)));
       }
+    }
+  }
+
+  /// Only where the labels are known: otherwise such a column could hold them.
+  void dropRemarks() {
+    for (const std::size_t column : std::vector(free_)) {
+      const ColumnTraits& held = traits(column);
+      const bool empty = held.filled == 0 && table_.sample.size() > 1;
+      if (!isSpare() || !(empty || 2 * (held.numbers + held.switches) < held.filled)) continue;
+      take(column);
+      reading_.warn(fmt::format("column {} was left out, since it holds {} and a feature must be a number.",
+                                table_.name(column), empty ? "nothing" : "text"));
     }
   }
 

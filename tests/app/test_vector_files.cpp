@@ -258,6 +258,7 @@ class TestVectorFiles : public QObject {
     QVERIFY(isVectors("u,v,class", "N.5,1.N,kindC"));
     QVERIFY(!isVectors("x,y,label", "N.5,1.N,townN"));
     QVERIFY(!isVectors("name,x,y,class", "townN,N.5,1.N,C"));
+    QVERIFY(!isVectors("x,y,class,name", "N.5,1.N,C,townN"));
     QVERIFY(!isVectors("lat,lon,class", "N.5,1.N,C"));
     QVERIFY(!isVectors("x,y,demand", "N.5,1.N,C"));
     QVERIFY(!isVectors("site,u,v,people", "townN,N.5,1.N,1N00"));

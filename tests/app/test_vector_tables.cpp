@@ -77,6 +77,9 @@ class TestVectorTables : public QObject {
     add("identifier", "u,treeID,v,t\n1.5,9,-2,oak\n3,9,4.25,elm\n5.5,4,6,oak\n", "'treeID'");
     add("R's row names",
         "\"u\" \"v\" \"t\"\n\"1\" 1.5 -2 \"oak\"\n\"2\" 3 4.25 \"elm\"\n\"3\" 5.5 6 \"oak\"\n", "column 1");
+    add("remarks", "u,v,class,Remarks\n1.5,-2,oak,checked\n3,4.25,elm,\n5.5,6,oak,old\n",
+        "'Remarks' was left out");
+    add("unused column", "u,age,v,species\n1.5,,-2,oak\n3,,4.25,elm\n5.5,,6,oak\n", "'age' was left out");
     add("names", "name,u,v,t\nAda,1.5,-2,oak\nBo,3,4.25,elm\nCy,5.5,6,oak\n", "'name'");
   }
   void waysOfSavingOneTable() {
@@ -107,8 +110,8 @@ class TestVectorTables : public QObject {
     add("'1e200' in column 1 is past the limit", sound + "1e200,1,a\n");
     add("does not have the decimal mark", QByteArray("1,5;2,5;a\n").repeated(4) + "3.5;4,5;b\n");
     add("line 1: '1,234' could be 1234 or 1.234", "\"1,234\",2,a\n\"3,456\",4,b\n");
-    add("column 'colour' holds text, such as 'red'", "u,colour,class\n1,red,a\n2,tan,b\n");
-    add("--ignore 'v'", "u,v,class\n1,,a\n2,,b\n");
+    add("column 'colour' holds text, such as 'red'", "u,colour,t\n1,red,a\n2,tan,b\n");
+    add("--ignore 'v'", "u,v,t\n1,,a\n2,,b\n");
     add("name the column of the labels", "1.5,2.5\n3.5,4.5\n");
     add("could both hold the labels", "label,u,class\n1,2.5,a\n2,3.5,b\n");
     add("there are 4 titles", "u,v,w,t\n" + sound);
@@ -132,6 +135,7 @@ class TestVectorTables : public QObject {
   void columnsCanBeChosen() {
     const QByteArray content = "kind,u,size,note\n1,2.5,7,x\n2,3.5,8,x\n";
     QCOMPARE(read(content, {.labelColumn = "SIZE", .ignoredColumns = {"note"}}).rows(), "1 2.5=7|2 3.5=8");
+    QCOMPARE(read(content, {.labelColumn = "size"}).rows(), "1 2.5=7|2 3.5=8");
     QCOMPARE(read(content, {.labelColumn = "first", .ignoredColumns = {"4", "u"}}).rows(), "7=1|8=2");
     KS_VERIFY_CONTAINS(read(content, {.labelColumn = "5"}).error,
                        "no column '5'; the columns are 'kind', 'u'");
