@@ -4,7 +4,7 @@
 
 #include "app/formats/input.h"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib names it
 
 namespace ks::app {
 

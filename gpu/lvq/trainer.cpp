@@ -137,7 +137,7 @@ Snapshot Trainer::snapshot(bool withPlane) {
     if (!plane_) plane_.emplace(context_, *dataset_, space_, model_, layout_.trainRows);
     std::vector<Verdict> verdicts;
     for (const auto& [from, most] : {std::pair(train, 2'000), std::pair(test, 500)}) {
-      const auto part = from.first(std::min<std::size_t>(from.size(), std::min(most, sampledRows_)));
+      const auto part = from.first(std::min({static_cast<int>(from.size()), most, sampledRows_}));
       std::ranges::copy(part, std::back_inserter(verdicts));
     }
     snapshot.plane = plane_->make(model_, std::move(verdicts));

@@ -103,7 +103,7 @@ void ConfusionGrid::draw(QPainter& painter) {
   for (int label = 0; label < classes(); ++label) drawCell(painter, {label, label});
   const std::vector<ClassPair>& mistakes = confusion_->mistakes();
   if (!mistakes.empty()) fitFont(confusion_->count(mistakes.front()));
-  for (auto cell = mistakes.rbegin(); cell != mistakes.rend(); ++cell) drawCell(painter, *cell);
+  std::for_each(mistakes.rbegin(), mistakes.rend(), [&](ClassPair cell) { drawCell(painter, cell); });
 
   const double outside = pitch_.height() < 8 ? 3 : 0;
   painter.setBrush(Qt::NoBrush);

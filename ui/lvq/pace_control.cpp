@@ -87,7 +87,7 @@ QString PaceControl::describe() const {
 void PaceControl::showPace() {
   constexpr double kWorthSaying = 0.1;  // of the pace, while it drifts by itself
   const std::optional<double> pace = epochsPerSecond();
-  if (automatic_->isChecked()) {
+  if (pace && automatic_->isChecked()) {
     handle_->showShare(std::log(*pace / slowest()) / std::log(fastest() / slowest()));
     if (announced_ && std::abs(*pace / *announced_ - 1) < kWorthSaying) return;
   }

@@ -24,7 +24,7 @@ class Descent {
   };
 
   struct Moments {
-    Moments(Context& context, int rows, int features);
+    Moments(Context& context, int rows, int featureCount);
     void descend(float* values, int row, const AdamStep& step) const;
 
     int features;

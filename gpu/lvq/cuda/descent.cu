@@ -59,7 +59,7 @@ __device__ int listPulls(const Search& search, const Slopes<float>* pulls, int p
   int next = cuda::warpSum(laneIndex() < warpIndex() ? counts[laneIndex()] : 0);
   for (int query = first; query < first + stretch; query += kWarpSize) {
     const bool listed = pullsIt(query);
-    const unsigned lanes = __ballot_sync(cuda::kWholeWarp, listed);
+    const unsigned lanes = cuda::warpBallot(listed);
     if (listed) {
       list[next + __popc(lanes & ((1U << laneIndex()) - 1))] = {
           search.rowOf(query), search.own[query] == prototype ? pulls[query].own : pulls[query].other};

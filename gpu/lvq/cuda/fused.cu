@@ -91,7 +91,7 @@ __device__ int settle(const Search& search, int query, int holder, int firstProt
   double least = holder < 0 ? 0 : warpDistance<double>(search, query, holder);
   for (; rivals != 0; rivals &= rivals - 1) {
     const int rival = firstPrototype + __ffsll(static_cast<long long>(rivals)) - 1;
-    if (const double distance = warpDistance<double>(search, query, rival); holder < 0 || distance < least) {
+    if (const auto distance = warpDistance<double>(search, query, rival); holder < 0 || distance < least) {
       holder = rival;
       least = distance;
     }
@@ -112,16 +112,14 @@ struct Entrant {
 __device__ void challenge(const Search& search, int query, int firstPrototype, Entrant left, Entrant right,
                           Leader& leader) {
   const Leader old = leader;
-  if (!__any_sync(cuda::kWholeWarp, left.reaches(old.interval.high) || right.reaches(old.interval.high)))
-    return;
+  if (cuda::warpBallot(left.reaches(old.interval.high) || right.reaches(old.interval.high)) == 0) return;
 
   // Whichever interval reaches below the lowest top may hold the least score. Nearly always only one does.
   const float lowestTop =
       cuda::warpReduce(fminf(left.high(), right.high()), [](float a, float b) { return fminf(a, b); });
   const float limit = fminf(lowestTop, old.interval.high);
-  const std::uint64_t rivals = __ballot_sync(cuda::kWholeWarp, left.reaches(limit)) |
-                               std::uint64_t{__ballot_sync(cuda::kWholeWarp, right.reaches(limit))}
-                                   << kWarpSize;
+  const std::uint64_t rivals = cuda::warpBallot(left.reaches(limit)) |
+                               std::uint64_t{cuda::warpBallot(right.reaches(limit))} << kWarpSize;
   const int holder = old.interval.low > limit ? -1 : old.index;
   const int winner = holder < 0 && __popcll(rivals) == 1
                          ? firstPrototype + __ffsll(static_cast<long long>(rivals)) - 1
@@ -172,7 +170,8 @@ template <class Tiles>
 __global__ void __launch_bounds__(Tiles::kWarpCount* kWarpSize, Tiles::kBlocks)
     searchTiles(Search search, float summing) {
   __shared__ __align__(8) float products[Tiles::kRows][Tiles::kPitch];
-  __shared__ Contest contests[Tiles::kRows];
+  __shared__ cuda::Unset<Contest[Tiles::kRows]> room;
+  Contest* contests = room.value();
   const auto thread = static_cast<int>(threadIdx.x);
   const int firstQuery = static_cast<int>(blockIdx.x) * Tiles::kRows;
   const int query = firstQuery + thread;

@@ -109,7 +109,8 @@ __device__ Nearest nearestIn(const float* column, int pitch, int count, int exce
   unsigned index = kNone;
 #pragma unroll 2
   for (int prototype = laneIndex(); prototype < count; prototype += kWarpSize) {
-    const unsigned bits = __float_as_uint(fabsf(column[prototype * pitch]));
+    const int cell = prototype * pitch;
+    const unsigned bits = __float_as_uint(fabsf(column[cell]));
     if (bits < least && prototype != except) {
       least = bits;
       index = prototype;
@@ -175,7 +176,8 @@ __device__ void replayRound(const Slice& slice, const Round& round) {
 /// one.
 __global__ void __launch_bounds__(kThreads, 1) learnOnline(Slice slice) {
   extern __shared__ float4 memory[];
-  __shared__ Round round;
+  __shared__ cuda::Unset<Round> room;
+  Round& round = room.value();
   const int prototypes = slice.prototypes.count;
   const int fours = divideUp((prototypes + slice.round) * pitchOf(slice.round), 4);
   auto* table = reinterpret_cast<float*>(memory);

@@ -88,8 +88,8 @@ __device__ inline void roundRow(const Vectors& vectors, int row) {
   for (int k = 4 * laneIndex(); k < vectors.stride; k += kWarpStep) {
     const float4 values = vectors.four(row, k);
     auto* pairs = reinterpret_cast<__half2*>(vectors.roundedRow(row) + k);
-    pairs[0] = {rounded(values.x), rounded(values.y)};
-    pairs[1] = {rounded(values.z), rounded(values.w)};
+    pairs[0] = __halves2half2(rounded(values.x), rounded(values.y));
+    pairs[1] = __halves2half2(rounded(values.z), rounded(values.w));
   }
   square = cuda::warpSum(square);
   lost = cuda::warpSum(lost);

@@ -22,6 +22,19 @@ __device__ T warpSum(T value) {
   return warpReduce(value, [](T a, T b) { return a + b; });
 }
 
+/// A bit for each lane that says yes.
+__device__ inline unsigned warpBallot(bool yes) {
+  return __ballot_sync(kWholeWarp, yes ? 1 : 0);
+}
+
+/// Room for a value in shared memory, where no constructor can run.
+template <class T>
+struct Unset {
+  alignas(T) unsigned char bytes[sizeof(T)];
+
+  __device__ T& value() { return reinterpret_cast<T&>(bytes); }
+};
+
 /// The block's threads copy `count` elements together.
 template <class T>
 __device__ void blockCopy(const T* from, int count, T* to) {
