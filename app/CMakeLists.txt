@@ -24,6 +24,7 @@ add_library(ks_core STATIC
   formats/taps_writer.cpp
   formats/answers_file.cpp formats/class_order.cpp formats/identify.cpp formats/idx_file.cpp formats/idx_names.cpp
   formats/lvq_pak.cpp formats/model_file.cpp formats/packed_file.cpp formats/picture_folder.cpp formats/pixel_grid.cpp
+  formats/number_titles.cpp
   formats/table_cell.cpp formats/table_preamble.cpp formats/table_roles.cpp formats/table_survey.cpp
   formats/vector_file.cpp formats/vector_part.cpp
   formats/vector_table.cpp

@@ -81,6 +81,21 @@ void protectInputs(const Invocation& call) {
     throw UsageError("--out and --screenshot name the same file");
 }
 
+/// Another command's flag leaves its value behind, and the parser would complain of that.
+void refuseOthersFlags(const CLI::App& root) {
+  for (const std::string& argument : root.remaining(true)) {
+    const std::string flag(splitAt(argument, '=').first);
+    if (!flag.starts_with("--")) continue;
+    std::vector<std::string> owners;
+    for (const CLI::App* command : root.get_subcommands(nullptr)) {
+      if (!command->parsed() && command->get_option_no_throw(flag) != nullptr)
+        owners.push_back("kernelscope " + command->get_name());
+    }
+    if (!owners.empty())
+      throw UsageError(fmt::format("{} is a flag of {}", flag, fmt::join(owners, " and ")));
+  }
+}
+
 }  // namespace
 
 std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
@@ -135,6 +150,7 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     root.exit(answer);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
+    refuseOthersFlags(root);
     throw UsageError(error.what());
   }
 

@@ -14,6 +14,10 @@ QString textOf(std::string_view text) {
   return QString::fromUtf8(text.data(), std::ssize(text));
 }
 
+std::string counted(std::int64_t count, std::string_view one, std::string_view ending = "s") {
+  return fmt::format("{} {}{}", count, one, count == 1 ? "" : ending);
+}
+
 /// For a column of a table in the terminal.
 std::string shortName(const std::string& name, qsizetype longest) {
   const QString text = textOf(oneLine(name));
@@ -27,20 +31,19 @@ Report describeInput(const lvq::Dataset& dataset, const lvq::Model& model) {
   for (const std::string& name : schema.classNames) names.append(textOf(name));
   const QJsonObject image{{"rows", rows}, {"columns", columns}, {"channels", channels}};
   const int classes = dataset.mainClasses();
-  return {
-      {{"samples", dataset.mainRows()},
-       {"features", schema.features},
-       {"classes", classes},
-       {"class_names", names},
-       {"image", schema.isImage() ? QJsonValue(image) : QJsonValue()},
-       {"algorithm", textOf(lvq::describe(model.algorithm).name)},
-       {"prototypes", model.size()}},
-      fmt::format(
-          "{}: {} samples, {} features{}, {}\n", dataset.name, dataset.mainRows(), schema.features,
-          schema.isImage()
-              ? fmt::format(" ({} × {} {} pixels)", columns, rows, channels == 1 ? "grey" : "colour")
-              : "",
-          classes == 0 ? "no labels" : fmt::format("{} {}", classes, classes == 1 ? "class" : "classes"))};
+  return {{{"samples", dataset.mainRows()},
+           {"features", schema.features},
+           {"classes", classes},
+           {"class_names", names},
+           {"image", schema.isImage() ? QJsonValue(image) : QJsonValue()},
+           {"algorithm", textOf(lvq::describe(model.algorithm).name)},
+           {"prototypes", model.size()}},
+          fmt::format("{}: {}, {}{}, {}\n", dataset.name, counted(dataset.mainRows(), "sample"),
+                      counted(schema.features, "feature"),
+                      schema.isImage() ? fmt::format(" ({} × {} {} pixels)", columns, rows,
+                                                     channels == 1 ? "grey" : "colour")
+                                       : "",
+                      classes == 0 ? "no labels" : counted(classes, "class", "es"))};
 }
 
 /// A row for each true class, and a column for each answer. Rows without a label are in none.
@@ -103,12 +106,13 @@ void addScores(Report& report, const lvq::Snapshot& last) {
   report.json["test_accuracy"] = point.test ? QJsonValue(point.test->accuracy) : QJsonValue();
   report.json["test_file"] =
       point.test && !last.plan.heldOut ? QJsonValue(textOf(last.dataset->testName)) : QJsonValue();
-  report.text += fmt::format("Training accuracy {:.2f}% on {}{} samples\n", 100 * point.train.accuracy, some,
-                             point.train.looked);
+  report.text += fmt::format("Training accuracy {:.2f}% on {}{}\n", 100 * point.train.accuracy, some,
+                             counted(point.train.looked, "sample"));
   if (point.test) {
-    report.text += fmt::format(
-        "Test accuracy {:.2f}% on {}{} samples {}\n", 100 * point.test->accuracy, some, point.test->looked,
-        last.plan.heldOut ? "held out from each class" : fmt::format("from {}", last.dataset->testName));
+    report.text += fmt::format("Test accuracy {:.2f}% on {}{} {}\n", 100 * point.test->accuracy, some,
+                               counted(point.test->looked, "sample"),
+                               last.plan.heldOut ? "held out, the same share of each class"
+                                                 : fmt::format("from {}", last.dataset->testName));
   } else {
     report.text += "No samples were held out, so there is no test accuracy\n";
   }
@@ -186,8 +190,8 @@ Report classificationReport(const lvq::Classification& classification) {
   report.text += fmt::format("Classified by a model of {} prototypes\n", model.size());
   if (classification.accuracy) {
     report.text +=
-        fmt::format("Accuracy {:.2f}% on the {} samples that have a label\n", 100 * *classification.accuracy,
-                    dataset.rows() - std::ranges::count(dataset.labels, lvq::kNoLabel));
+        fmt::format("Accuracy {:.2f}% on the {} with a label\n", 100 * *classification.accuracy,
+                    counted(dataset.rows() - std::ranges::count(dataset.labels, lvq::kNoLabel), "sample"));
     addConfusion(report, dataset, model, classification.verdicts, "labelled samples");
     return report;
   }

@@ -64,9 +64,9 @@ bool isVectorTable(Reading reading, std::string_view text) {
   constexpr std::size_t kTooWideForCities = 16;
   const auto cities = attempt([&] { return findCityColumns(reading, text, {}); });
   if (reading.findings.table && reading.findings.table->choice.geographic) return false;
-  const auto table = attempt([&] { return surveyTable(reading, text); });
-  if (!table) return false;
   const VectorOptions defaults;
+  const auto table = attempt([&] { return surveyTable(reading, text, {defaults}); });
+  if (!table) return false;
   const auto roles = attempt([&] { return findRoles(reading, *table, {defaults}); });
   if (cities) return roles && isPlainlyLabelled(*table, *roles);
 

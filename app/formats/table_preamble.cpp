@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/formats/number_titles.h"
 #include "app/formats/table_cell.h"
 #include "app/formats/text.h"
 
@@ -110,7 +111,8 @@ void takeHeader(Reading& reading, const Rows& row, TableSurvey& table) {
 
 }  // namespace
 
-std::size_t readPreamble(Reading& reading, std::span<const Rows> rows, TableSurvey& table) {
+std::size_t readPreamble(Reading& reading, std::span<const Rows> rows, const PartOptions& options,
+                         TableSurvey& table) {
   const Pattern pattern(rows, table);
   std::size_t count = 0;
   const Rows* header = nullptr;
@@ -120,7 +122,10 @@ std::size_t readPreamble(Reading& reading, std::span<const Rows> rows, TableSurv
         !table.fits(row) || (2 * row.cells().size() <= table.width && isWordCell(row.cell(0)));
     const bool caption = sparse && 2 * std::ranges::count_if(row.cells(), isNumberCell) <
                                        std::max<std::ptrdiff_t>(pattern.numbers, 1);
-    if (!table.isComment(row) && !caption && !holdsTitles(row, pattern, header == nullptr)) break;
+    const bool first = header == nullptr;
+    if (!table.isComment(row) && !caption && !holdsTitles(row, pattern, first) &&
+        !(first && holdsNumbersForTitles(rows.subspan(count), options, table)))
+      break;
     if (suitsAsHeader(row, table) > (header != nullptr ? suitsAsHeader(*header, table) : 0)) header = &row;
   }
   for (const Rows& row : rows.first(count)) {

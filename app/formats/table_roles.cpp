@@ -69,6 +69,23 @@ class Casting {
     return upperCase(choice) == "LAST" ? Place(table_.width - 1) : std::nullopt;
   }
 
+  /// Positions were counted in the training table, and a test table may have a feature in that place.
+  Place findChosen(const std::string& choice) const {
+    const Place column = findColumn(choice);
+    if (!column || !options_.isTestFile() || title(*column).empty()) return column;
+    const auto namesIt = [&](const std::string& name) { return sameHeading(name, title(*column)); };
+    return std::ranges::any_of(options_.target->featureNames, namesIt) ? std::nullopt : column;
+  }
+
+  Place titledAsInTraining() const {
+    if (!options_.isTestFile() || options_.labelTitle == nullptr || options_.labelTitle->empty()) return {};
+    const std::vector<std::string>& features = options_.target->featureNames;
+    return firstFree([&](std::size_t column) {
+      return sameHeading(title(column), *options_.labelTitle) &&
+             std::ranges::find(features, title(column)) == features.end();
+    });
+  }
+
   [[noreturn]] void failOnColumn(const std::string& choice) const {
     constexpr std::size_t kMostListed = 20;
     std::vector<std::string> names(std::min(table_.width, kMostListed));
@@ -80,16 +97,19 @@ class Casting {
 
   void takeChoices() {
     const std::string& label = options_.user.labelColumn;
-    labelSettled_ = !label.empty();
-    if (labelSettled_ && upperCase(label) != "NONE") {
-      roles_.label = findColumn(label);
-      if (!roles_.label) failOnColumn(label);
-      take(*roles_.label);
-    } else if (labelSettled_ && options_.needsLabels()) {
+    if (upperCase(label) != "NONE") {
+      roles_.label = titledAsInTraining();
+      if (!roles_.label && !label.empty()) {
+        if (!findColumn(label) && !(options_.isTestFile() && table_.titles.empty())) failOnColumn(label);
+        roles_.label = findChosen(label);
+      }
+      if (roles_.label) take(*roles_.label);
+    } else if (options_.needsLabels()) {
       throw UsageError("training needs labels; --label none is for a file that --model classifies");
     }
+    labelSettled_ = roles_.label || upperCase(label) == "NONE";
     for (const std::string& choice : options_.user.ignoredColumns) {
-      const Place column = findColumn(choice);
+      const Place column = findChosen(choice);
       if (!column && options_.target == nullptr) failOnColumn(choice);
       if (column) take(*column);
     }

@@ -11,7 +11,6 @@
 #include "app/formats/table_cell.h"
 #include "app/formats/table_preamble.h"
 #include "app/formats/text.h"
-#include "app/formats/vector_part.h"
 
 namespace ks::app {
 namespace {
@@ -77,7 +76,7 @@ class Surveyor {
   Surveyor(Reading& reading, std::string_view text)
       : reading_(reading), text_(text), table_{Rows(text, ',')} {}
 
-  TableSurvey run() {
+  TableSurvey run(const PartOptions& options) {
     constexpr std::size_t kFirstRows = 400;
     char separator = guessSeparator(text_, 30);
     std::vector<Rows> first = firstRows(text_, separator, kFirstRows);
@@ -89,7 +88,7 @@ class Surveyor {
     if (table_.width == 0) reading_.fail("there are no samples: no row holds a number");
     checkSize(reading_, 0, table_.width == kMostColumns ? kMostColumns : 0, 1);
 
-    const std::size_t start = readPreamble(reading_, first, table_);
+    const std::size_t start = readPreamble(reading_, first, options, table_);
     table_.rows = Rows(text_, separator, kMostColumns);
     for (std::size_t passed = 0; passed < start; ++passed) table_.rows.next();
     for (const Rows& row : std::span(first).subspan(start)) look(row);
@@ -247,8 +246,8 @@ std::optional<int> labelRank(std::string_view title) {
   return plain.contains(kLikely) ? std::optional(1) : std::nullopt;
 }
 
-TableSurvey surveyTable(Reading& reading, std::string_view text) {
-  return Surveyor(reading, text).run();
+TableSurvey surveyTable(Reading& reading, std::string_view text, const PartOptions& options) {
+  return Surveyor(reading, text).run(options);
 }
 
 }  // namespace ks::app

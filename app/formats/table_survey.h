@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/formats/input.h"
 #include "app/formats/rows.h"
+#include "app/formats/vector_part.h"
 
 namespace ks::app {
 
@@ -61,6 +61,6 @@ struct TableSurvey {
 std::optional<int> labelRank(std::string_view title);
 
 /// Finds the separator, the titles and the decimal mark. Fails the reading if no row holds a number.
-TableSurvey surveyTable(Reading& reading, std::string_view text);
+TableSurvey surveyTable(Reading& reading, std::string_view text, const PartOptions& options);
 
 }  // namespace ks::app

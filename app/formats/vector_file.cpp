@@ -41,8 +41,8 @@ Sources sourcesOf(const Reading& reading) {
 }
 
 void refuseColumnOptions(const Reading& reading, const PartOptions& options) {
-  const bool isTestFile = options.target != nullptr && options.needsLabels();
-  if (isTestFile || (options.user.labelColumn.empty() && options.user.ignoredColumns.empty())) return;
+  if (options.isTestFile() || (options.user.labelColumn.empty() && options.user.ignoredColumns.empty()))
+    return;
   throw UsageError(reading.path.toStdString() +
                    ": --label and --ignore are for a table, and this is not one");
 }
@@ -97,17 +97,25 @@ void adopt(Reading& reading, lvq::Dataset& part, const PartOptions& options) {
                            unknown > 1 ? fmt::format(" and lacks {} more", unknown - 1) : ""));
 }
 
-/// A class of one sample, among large ones, is often a slip.
-void warnOfLoneSample(Reading& reading, const lvq::Dataset& part) {
+/// A class of one sample, among large ones, is often a slip. If most are such, the labels are elsewhere.
+void warnOfLoneSamples(Reading& reading, const lvq::Dataset& part) {
   constexpr int kFewestToAClass = 5;
-  std::vector<int> counts(part.schema.classNames.size());
+  constexpr int kMany = 8;
+  const int classes = part.schema.classes();
+  std::vector<int> counts(classes);
   for (const int label : part.labels) ++counts[label];
-  const auto lone = std::ranges::find_if(part.labels, [&counts](int label) { return counts[label] == 1; });
-  if (lone == part.labels.end() || part.rows() < kFewestToAClass * part.schema.classes()) return;
-  reading.warn(
-      fmt::format("{}the class {} has only one sample.",
-                  part.lines.empty() ? "" : fmt::format("line {}: ", part.lines[lone - part.labels.begin()]),
-                  quote(part.schema.classNames[*lone])));
+  const auto lone = std::ranges::count(counts, 1);
+  if (lone >= kMany && 2 * lone > classes) {
+    reading.warn(fmt::format("{} of the {} classes have only one sample, so these may not be the labels.",
+                             lone, classes));
+    return;
+  }
+  if (lone == 0 || part.rows() < kFewestToAClass * classes) return;
+  const auto first = std::ranges::find_if(part.labels, [&counts](int label) { return counts[label] == 1; });
+  reading.warn(fmt::format(
+      "{}the class {}{} only one sample.",
+      part.lines.empty() ? "" : fmt::format("line {}: ", part.lines[first - part.labels.begin()]),
+      quote(part.schema.classNames[*first]), lone > 1 ? fmt::format(" and {} more have", lone - 1) : " has"));
 }
 
 void checkClasses(Reading& reading, const lvq::Dataset& part) {
@@ -131,7 +139,7 @@ lvq::Dataset readPart(Reading& reading, const PartOptions& options) {
   } else {
     orderClasses(part, {});
     checkClasses(reading, part);
-    warnOfLoneSample(reading, part);
+    warnOfLoneSamples(reading, part);
   }
   return part;
 }
@@ -143,8 +151,9 @@ void appendList(std::vector<Value>& list, const std::vector<Value>& more) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
-void appendTest(Reading& reading, lvq::Dataset& dataset, const VectorOptions& options) {
-  const lvq::Dataset test = readPart(reading, {options, &dataset.schema});
+void appendTest(Reading& reading, lvq::Dataset& dataset, const VectorOptions& options,
+                std::string labelTitle = {}) {
+  const lvq::Dataset test = readPart(reading, {options, &dataset.schema, &labelTitle});
   const bool inBytes = dataset.numbers.empty() && test.numbers.empty();
   checkSize(reading, dataset.rows() + test.rows(), dataset.schema.features, inBytes ? 1 : sizeof(double));
   if (inBytes) {
@@ -198,12 +207,14 @@ lvq::Dataset readVectors(Reading& reading, const VectorOptions& options) {
   const bool chosen = !options.testPath.isEmpty();
   const QString testPath = chosen ? testSourceOf(reading, options.testPath) : sources.test;
   const double share = testPath.isEmpty() ? 1 : 0.85;
-  lvq::Dataset dataset =
-      readAs(reading, sources.main, 0, share, [&] { return readPart(reading, {options}); });
+  std::string labelTitle;
+  lvq::Dataset dataset = readAs(reading, sources.main, 0, share, [&] {
+    return readPart(reading, {options, nullptr, &labelTitle});
+  });
   if (QFileInfo(sources.main).isDir()) dataset.name = reading.fileName();
   if (testPath.isEmpty()) return dataset;
   try {
-    readAs(reading, testPath, share, 1, [&] { appendTest(reading, dataset, options); });
+    readAs(reading, testPath, share, 1, [&] { appendTest(reading, dataset, options, labelTitle); });
   } catch (const Error& error) {
     if (chosen || reading.findings.missingValues) throw;
     reading.warn(fmt::format("its test set is not used: {}.", error.what()));

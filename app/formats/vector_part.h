@@ -13,7 +13,9 @@ namespace ks::app {
 struct PartOptions {
   const VectorOptions& user;
   const lvq::Schema* target = nullptr;  ///< the features that the part must have; null for a main file
+  std::string* labelTitle = nullptr;    ///< a main table leaves it here, and its test table goes by it
 
+  bool isTestFile() const { return target != nullptr && needsLabels(); }
   bool needsLabels() const { return user.model == nullptr; }
   const char* targetName() const { return needsLabels() ? "the training data" : "the model"; }
 };

@@ -19,7 +19,7 @@ class TableReader {
       : reading_(reading),
         options_(options),
         textBytes_(text.size()),
-        table_(surveyTable(reading, text)),
+        table_(surveyTable(reading, text, options)),
         roles_(findRoles(reading, table_, options)),
         builder_(reading, options, std::ssize(roles_.features)),
         values_(roles_.features.size()) {}
@@ -36,6 +36,8 @@ class TableReader {
     }
     lvq::Dataset part = builder_.finish();
     if (table_.titles.empty()) return part;
+    if (options_.target == nullptr && options_.labelTitle != nullptr)
+      *options_.labelTitle = table_.titles[*roles_.label];
     part.schema.featureNames.reserve(roles_.features.size());
     for (const std::size_t column : roles_.features)
       part.schema.featureNames.push_back(table_.titles[column]);

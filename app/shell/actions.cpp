@@ -1,6 +1,7 @@
 #include "app/shell/actions.h"
 
 #include <QApplication>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 
@@ -32,6 +33,23 @@ void addSamples(QMenu* menu, Workbench workbench, std::span<const SampleInfo> sa
                      &QAction::triggered, menu, [open, request] { open(request); });
   }
 }
+
+/// Under X11 a text field claims Ctrl+E and Ctrl+D, for what End and Delete do. The menus keep them.
+class ShortcutKeeper : public QObject {
+ public:
+  explicit ShortcutKeeper(QWidget* window) : QObject(window) {
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*before*/, QWidget* focus) {
+      if (focus != nullptr && focus->window() == parent()) focus->installEventFilter(this);
+    });
+  }
+
+ protected:
+  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    if (event->type() != QEvent::ShortcutOverride) return false;
+    const QKeyCombination keys = static_cast<QKeyEvent*>(event)->keyCombination();
+    return keys == (Qt::CTRL | Qt::Key_E) || keys == (Qt::CTRL | Qt::Key_D);
+  }
+};
 
 void showAbout(QWidget* parent) {
   auto* box = new QMessageBox(QMessageBox::NoIcon, "About Kernelscope",
@@ -136,6 +154,7 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
       QList{lvq.openFolder, lvq.openModel, lvq.chooseTest, lvq.chooseLabel,
             lvq.saveModel,  lvq.classify,  lvq.timeLadder} +
       lvq.views->actions();
+  new ShortcutKeeper(&window);
   recolour();
 }
 

@@ -36,6 +36,10 @@ LvqFiles::LvqFiles(QWidget* window, Ledger& ledger, LvqController& classifiers, 
   connect(&opener, &Opener::loaded, this, [this](const Input& input) {
     if (workbenchOf(input) != Workbench::Lvq) return;
     modelPath_.clear();
+    // A held-out share would take the place of the test file that was just chosen.
+    const QString& testPath = opener_.source().vectors.testPath;
+    if (!testPath.isEmpty() && std::exchange(testChosen_, false))
+      classifiers_.page()->recipes().clearHeldOut();
     setSource(opener_.source());
   });
   connect(&opener, &Opener::modelOpened, this,
@@ -117,6 +121,7 @@ void LvqFiles::chooseTest() {
               folder ? Wanted::Folder : Wanted::Vectors, [this, source = source_](const QString& path) {
                 LoadRequest again = source;
                 again.vectors.testPath = path;
+                testChosen_ = true;
                 opener_.open(again);
               });
 }

@@ -48,8 +48,9 @@ class LvqFiles : public QObject {
   QWidget* window_;
   LvqController& classifiers_;
   Opener& opener_;
-  LoadRequest source_;  ///< of the data on screen; without a path for a sample
-  QString modelPath_;   ///< of a model on screen that came from a file
+  LoadRequest source_;       ///< of the data on screen; without a path for a sample
+  QString modelPath_;        ///< of a model on screen that came from a file
+  bool testChosen_ = false;  ///< and not yet loaded
 
   LoadRequest unseen_;  ///< the file that is being classified, with its model
   QString answersPath_;

@@ -87,7 +87,10 @@ void MainWindow::showStatus() {
   } else if (lvqFiles_.runner().active()) {
     status_->showBusy("Classifying", lvqFiles_.progress());
   } else if (state == State::Idle) {
-    const std::optional<Outcome>& outcome = shown().latest().outcome;
+    // An errand's seconds would be taken for the run's.
+    const std::optional<Outcome>& latest = shown().latest().outcome;
+    const std::optional<Outcome>& outcome =
+        latest && latest->kind == Outcome::Kind::Done && log.outcome ? log.outcome : latest;
     status_->showIdle(outcome ? describe(*outcome) : "");
   } else {
     status_->showBusy(

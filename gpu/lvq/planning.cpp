@@ -40,6 +40,10 @@ void split(const Dataset& dataset, std::optional<double> holdout, Layout& layout
     layout.testRows = shuffledRows(dataset, dataset.mainRows(), dataset.rows(), random);
     return;
   }
+  if (dataset.testRows > 0) {
+    layout.notes.push_back(fmt::format("The test samples ({}) are not used, since a held-out share is given.",
+                                       dataset.testName));
+  }
   std::vector<int> wanted = classSizes(dataset, layout.trainRows);
   for (int& count : wanted) {
     count = std::min(count - 1, static_cast<int>(std::lround(count * holdout.value_or(kUsualHoldout))));
@@ -85,8 +89,9 @@ void choosePrototypes(const Dataset& dataset, const Values& values, Layout& layo
   const auto rows = static_cast<int>(layout.trainRows.size());
   const int wanted = wholeOr(kPrototypes, values, usualPrototypes(dataset.schema.features, rows, classes));
   if (wanted < classes) {
-    throw UsageError(fmt::format("prototypes is the total over all classes, and {} has {} classes",
-                                 dataset.name, classes));
+    throw UsageError(
+        fmt::format("prototypes must be at least {}, not {}: it is the total over all classes, and {} has {}",
+                    classes, wanted, dataset.name, classes));
   }
   layout.labels = sharePrototypes(sizes, wanted);
   layout.plan.prototypes = static_cast<int>(layout.labels.size());

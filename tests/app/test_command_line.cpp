@@ -211,6 +211,9 @@ class TestCommandLine : public QObject {
     add("filter --from 1:00:00", 1, "no audio between");
     add("filter --calibrator tone.wav", 2, "FILE=DB");
     add("--size 10x10", 2, "width");
+    add("--sample blobs --algorithm lvq3", 2, "--algorithm is a flag of kernelscope lvq");
+    add("a.wav --gain=1=3", 2, "--gain is a flag of kernelscope filter");
+    add("filter --seed 3", 2, "kernelscope tour and kernelscope lvq");
   }
   void failures() {
     QFETCH(const QString, arguments);

@@ -87,6 +87,9 @@ class TestLvqCommand : public QObject {
     KS_VERIFY_CONTAINS(text, "Test accuracy 100.00% on 9 samples held out");
     KS_VERIFY_CONTAINS(text, json["device"].toString());
     KS_VERIFY_CONTAINS(runLvq(trees_, "", {"--test", trees_}).out, "on 36 samples from string-labels.csv");
+    KS_VERIFY_CONTAINS(
+        runLvq(trees_, "--holdout 0.3 --json", {"--test", trees_}).json()["warnings"][0].toString(),
+        "(string-labels.csv) are not used");
   }
 
   void aSeedRepeatsTheModelToTheByte() {
@@ -162,6 +165,7 @@ class TestLvqCommand : public QObject {
     };
     add("--algorithm som", 2, "glvq, gmlvq");
     add("--prototypes 1", 2, "from 2");
+    add("--prototypes 2", 2, "at least 3, not 2");
     add("--rank 2", 2, "gmlvq");
     add("--method warp", 2, "unknown method");
     add("--label 9", 2, "no column '9'");

@@ -228,6 +228,60 @@ class TestVectorTables : public QObject {
     QVERIFY(with("u,v,class\n5,,elm\n6,7,oak\n").missingValues);
   }
 
+  void columnsChosenByPositionAreThoseOfTheTrainingTable() {
+    const auto with = [this](const char* label, const QByteArray& test) {
+      return read("lot,u,v,tree\n8,1,2,oak\n9,3,4,elm\n", {.testPath = writeFile(folder_, "test.csv", test),
+                                                           .labelColumn = label,
+                                                           .ignoredColumns = {"1"}})
+          .rows();
+    };
+    for (const char* label : {"last", "4", "tree"}) {
+      for (const char* test : {"tree,lot,v,u\nelm,7,6,5\n", "u,tree,v,lot\n5,elm,6,7\n", "7,5,6,elm\n"})
+        QCOMPARE(with(label, test), "1 2=oak|3 4=elm|5 6=elm");
+    }
+    KS_VERIFY_CONTAINS(with("tree", "u,v,kind\n5,6,elm\n"), "test.csv: there is no column 'tree'");
+  }
+
+  void titlesMayBeNumbers() {
+    const QByteArray few = "1.5,2,3,oak\n4,5.5,6,elm\n";
+    const QByteArray many = few.repeated(5) + "900,900,900,elm\n";
+    const auto samples = [this](const QByteArray& content, const app::VectorOptions& options = {}) {
+      return read(content, options).set.rows();
+    };
+    QCOMPARE(samples("450,550,650,cultivar\n" + few, {.labelColumn = "Cultivar"}), 2);
+    QCOMPARE(samples("450,550,650,cultivar\n" + many), 11);
+    QCOMPARE(samples("1200,1450,1940,cultivar\n" + many, {.labelColumn = "last"}), 11);
+    KS_VERIFY_CONTAINS(read("450,550,650,cultivar\n" + many).warnings, "line 1 was taken for the titles");
+    QCOMPARE(samples("450,550,650,oak\n" + many), 12);
+    QCOMPARE(samples("4,3,5,ash\n" + many), 12);
+    QCOMPARE(samples("3,4,6,ash\n" + many), 12);
+    KS_VERIFY_CONTAINS(read(many, {.labelColumn = "oak"}).error, "no column 'oak'");
+
+    const QString test = writeFile(folder_, "test.csv", "650,450,550,label\n9,7,8,elm\n");
+    QCOMPARE(read("450,550,650,label\n" + few, {.testPath = test}).rows(),
+             "1.5 2 3=oak|4 5.5 6=elm|7 8 9=elm");
+  }
+
+  void aModelKnowsItsTitlesAmongNumbers() {
+    const auto rows = [this](const std::vector<std::string>& titles, const QByteArray& content) {
+      const auto model = std::make_shared<const lvq::Model>(lvq::Model{{3, {}, titles, {"elm", "oak"}}});
+      return read(content, {.model = model}).rows();
+    };
+    const std::vector<std::string> years{"2019", "2020", "2021"};
+    QCOMPARE(rows(years, "2021,2019,2020\n3,1,2\n"), "1 2 3=");
+    QCOMPARE(rows(years, "2021,2019,2020,tree\n3,1,2,oak\n"), "1 2 3=oak");
+    KS_VERIFY_CONTAINS(rows(years, "2020,2021,2022\n1,2,3\n"), "there is no column '2019'");
+    QCOMPARE(rows({"0", "1", "2"}, "1,0,2\n2,2,0\n"), "1 0 2=|2 2 0=");
+    QCOMPARE(rows({"0", "1", "2"}, "1,0,2,oak\n7,8,9,elm\n"), "1 0 2=oak|7 8 9=elm");
+  }
+
+  void loneClassesAreCounted() {
+    KS_VERIFY_CONTAINS(read(QByteArray("1,oak\n2,elm\n").repeated(10) + "3,oka\n4,lem\n").warnings,
+                       "line 21: the class 'oka' and 1 more have only one");
+    const QByteArray lengths = linesOf(30, [](int row) { return QString("%1.5,0.5").arg(std::max(row, 1)); });
+    KS_VERIFY_CONTAINS(read(lengths, {.labelColumn = "1"}).warnings, "28 of the 29 classes have only one");
+  }
+
   void forAModelLabelsAreOptional() {
     const auto model = std::make_shared<const lvq::Model>(lvq::Model{{2, {}, {"u", "v"}, {"1", "2"}}});
     const auto rows = [&](const QByteArray& content) { return read(content, {.model = model}).rows(); };
@@ -236,7 +290,7 @@ class TestVectorTables : public QObject {
     QCOMPARE(rows("v,note,u,age\n6,fine,5,40\n"), "5 6=");
     QCOMPARE(rows("u,v,truth\n5,6,2\n7,8,\n"), "5 6=2|7 8=");
     QCOMPARE(read("id,u,v\nk7,5,6\n", {.model = model}).set.rowNames, std::vector<std::string>{"k7"});
-    KS_VERIFY_CONTAINS(rows("5\n6\n"), "1 features, but the model has 2");
+    KS_VERIFY_CONTAINS(rows("5\n6\n"), "1 feature, but the model has 2");
   }
 };
 

@@ -215,8 +215,10 @@ class TestLearn : public QObject, WindowDriver {
     const auto model = page().model();
     const std::size_t points = page().curves().points().size();
     const std::size_t kernels = window->classifiers().log().timings.rows().size();
+    const QString done = label("activity");
     press(Qt::Key_7);
     QVERIFY(idleAfter(2));
+    QCOMPARE(label("activity"), done);
     const auto& rows = page().ladder().rows();
     QCOMPARE(rows.size(), 5UL);
     for (const ui::LadderView::Row& row : rows) {
@@ -310,6 +312,7 @@ class TestLearn : public QObject, WindowDriver {
 
   void theTestFileAndTheLabelColumnCanBeChosen() {
     QVERIFY(finishTable(writeFile(folder, "train.csv", table(90))));
+    type("holdout", "0.3");  // which the test file replaces
     press(Qt::Key_T, Qt::ControlModifier);
     QVERIFY(trains([&] { answerDialog(writeFile(folder, "more.csv", table(30))); }) && idleAfter(2));
     KS_VERIFY_CONTAINS(line("scoreRemark"), "tested on 30 from more");
@@ -320,6 +323,25 @@ class TestLearn : public QObject, WindowDriver {
     photograph("label", &find("labelDialog"));
     QVERIFY(trains([&] { QTest::keyClick(&find("label column"), Qt::Key_Return); }));
     QCOMPARE(training_.dataset->schema.classes(), 3);
+  }
+
+  void aFieldDoesNotSwallowTheKeysOfTheMenus() {
+    /// As a text field is under X11; offscreen it has no use for Ctrl+E.
+    struct Greedy : QLineEdit {
+      using QLineEdit::QLineEdit;
+      bool event(QEvent* event) override {
+        if (event->type() != QEvent::ShortcutOverride) return QLineEdit::event(event);
+        event->accept();
+        return true;
+      }
+    };
+    QVERIFY(finishSample("blobs"));
+    Greedy field(&page());
+    field.show();
+    field.setFocus();
+    QVERIFY(eventually([&] { return field.hasFocus(); }));
+    press(Qt::Key_E, Qt::ControlModifier);
+    QVERIFY(window->findChild<QFileDialog*>() != nullptr);
   }
 
   void aModelIsSavedOpenedAndUsed() {

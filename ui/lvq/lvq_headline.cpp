@@ -10,14 +10,14 @@ namespace {
 
 enum Figure { kTest, kTrain, kEpoch, kTime };
 
-QString describe(const lvq::Schema& schema) {
+QString describe(const lvq::Schema& schema, int classes) {
   const lvq::ImageShape& image = schema.image;
   const QString features = schema.isImage() ? QString("%1 × %2 %3pixels")
                                                   .arg(image.columns)
                                                   .arg(image.rows)
                                                   .arg(image.channels > 1 ? "colour " : "")
                                             : countOf(schema.features, "feature");
-  return features + " · " + countOf(schema.classes(), "class", "classes");
+  return features + " · " + countOf(classes, "class", "classes");
 }
 
 QString describe(const lvq::Model& model) {
@@ -25,7 +25,7 @@ QString describe(const lvq::Model& model) {
 }
 
 QString describe(const lvq::Dataset& dataset) {
-  return countOf(dataset.mainRows(), "sample") + " · " + describe(dataset.schema);
+  return countOf(dataset.mainRows(), "sample") + " · " + describe(dataset.schema, dataset.mainClasses());
 }
 
 bool isPartial(const lvq::Score& score) {
@@ -103,15 +103,15 @@ void LvqHeadline::setCaptions(const QStringList& captions) {
 }
 
 void LvqHeadline::showData(const lvq::Dataset& dataset) {
-  headline_->setInput(text(dataset.name), describe(dataset));
+  dataLine_ = describe(dataset);
+  headline_->setInput(text(dataset.name), dataLine_);
   setCaptions({"Test accuracy", "Train accuracy", "Epoch", "Training time"});
   remark_->setContent("");
 }
 
 void LvqHeadline::showRun(const lvq::Snapshot& snapshot, const std::optional<Device>& device) {
   const lvq::CurvePoint& point = snapshot.point;
-  headline_->setInput(text(snapshot.dataset->name),
-                      describe(*snapshot.dataset) + " · " + describe(snapshot.model));
+  headline_->setInput(text(snapshot.dataset->name), dataLine_ + " · " + describe(snapshot.model));
   headline_->setCaption(kTest, snapshot.plan.heldOut ? "Held-out accuracy" : "Test accuracy");
   headline_->setFigure(kTest, point.test ? figureOf(*point.test) : "–");
   headline_->setFigure(kTrain, figureOf(point.train));
@@ -130,7 +130,7 @@ void LvqHeadline::showRun(const lvq::Snapshot& snapshot, const std::optional<Dev
 
 void LvqHeadline::showModel(const QString& name, const lvq::Model& model,
                             const lvq::Classification* answers) {
-  headline_->setInput(name, describe(model) + " · " + describe(model.schema));
+  headline_->setInput(name, describe(model) + " · " + describe(model.schema, model.schema.classes()));
   if (answers == nullptr) {
     setCaptions({"", "", "", ""});
     remark_->setContent("A saved model, without its data. Classify a file to see how it does.");

@@ -21,6 +21,7 @@ class LvqHeadline : public QWidget {
 
   Headline* headline_;
   ElidedLabel* remark_ = new ElidedLabel("muted");
+  QString dataLine_;  ///< from showData
 };
 
 /// "1 row", "58,001 rows".

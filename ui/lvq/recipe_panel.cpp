@@ -117,6 +117,10 @@ void RecipePanel::showPlan(const lvq::Plan& plan, const lvq::Recipe& asked, cons
                         "Auto: " + text(lvq::scales()[static_cast<int>(plan.recipe.scale)].title).toLower());
 }
 
+void RecipePanel::clearHeldOut() {
+  form_->findChild<QLineEdit*>(text(lvq::kHoldout.name))->clear();
+}
+
 void RecipePanel::forgetPlan() {
   form_->showDefaults({});
   scale_->setItemText(0, text(lvq::scales().front().title));

@@ -22,6 +22,7 @@ class RecipePanel : public QWidget {
   /// Shows what a run has made of the choices that were left to it. `asked` and `given` are what it was told.
   void showPlan(const lvq::Plan& plan, const lvq::Recipe& asked, const Values& given);
   void forgetPlan();
+  void clearHeldOut();
 
  Q_SIGNALS:
   void chosen();  ///< by the user, in one of the pickers

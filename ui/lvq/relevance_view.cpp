@@ -219,7 +219,7 @@ void RelevanceView::drawMatrix(QPainter& painter) const {
   paintHeading(painter, side_, {"ΩᵀΩ: blue above zero, orange below", "ΩᵀΩ"});
   for (int row = 0; row < std::ssize(order_); ++row) {
     const double y = side_.top() + row * pitch_.height();
-    const QString number = QString::number(row + 1);
+    const QString number = QString::number(order_[row] + 1);
     paintText(painter, {side_.left() - 22, y, 18, pitch_.height()}, number, theme().muted, Qt::AlignRight);
     paintText(painter, {side_.left() + row * pitch_.width() - 2, side_.bottom() + 1, pitch_.width() + 3, 14},
               number, theme().muted, Qt::AlignHCenter);
