@@ -90,8 +90,8 @@ void choosePrototypes(const Dataset& dataset, const Values& values, Layout& layo
   const int wanted = wholeOr(kPrototypes, values, usualPrototypes(dataset.schema.features, rows, classes));
   if (wanted < classes) {
     throw UsageError(
-        fmt::format("prototypes must be at least {}, not {}: it is the total over all classes, and {} has {}",
-                    classes, wanted, dataset.name, classes));
+        fmt::format("prototypes must be at least {}, not {}: it is the total over the {} classes of {}",
+                    classes, wanted, classes, dataset.name));
   }
   layout.labels = sharePrototypes(sizes, wanted);
   layout.plan.prototypes = static_cast<int>(layout.labels.size());
