@@ -49,26 +49,15 @@ bool isLabelledPak(const Reading& reading, std::string_view text) {
   return 2 * labelled > count && (count != dimension || count > 4);
 }
 
-/// Cities have names of their own. Points that are sorted into a few groups by a column titled "label" or
-/// "class", and have nothing else to tell them apart, are samples.
-bool isPlainlyLabelled(const TableSurvey& table, const TableRoles& roles) {
-  constexpr int kFewestToAClass = 5;
-  const Repetition labels = table.repetition(*roles.label);
-  return !table.titles.empty() && labelRank(table.titles[*roles.label]) == 0 && labels.distinct > 1 &&
-         labels.lone == 0 && labels.filled >= kFewestToAClass * labels.distinct &&
-         std::ranges::count_if(table.columns, &ColumnTraits::isText) ==
-             (table.columns[*roles.label].isText() ? 1 : 0);
-}
-
+/// Whatever can be read as cities is, since scripts count on a tour for it.
 bool isVectorTable(Reading reading, std::string_view text) {
   constexpr std::size_t kTooWideForCities = 16;
-  const auto cities = attempt([&] { return findCityColumns(reading, text, {}); });
+  if (attempt([&] { return findCityColumns(reading, text, {}); })) return false;
   if (reading.findings.table && reading.findings.table->choice.geographic) return false;
   const VectorOptions defaults;
   const auto table = attempt([&] { return surveyTable(reading, text, {defaults}); });
   if (!table) return false;
   const auto roles = attempt([&] { return findRoles(reading, *table, {defaults}); });
-  if (cities) return roles && isPlainlyLabelled(*table, *roles);
 
   if (table->width > kTooWideForCities) return true;
   for (std::size_t column = 0; column < table->titles.size(); ++column) {

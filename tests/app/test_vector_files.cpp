@@ -254,8 +254,8 @@ class TestVectorFiles : public QObject {
       return app::identify({writeFile(folder, "table.csv", text.toUtf8())}) == app::Workbench::Lvq;
     };
     QVERIFY(isVectors("sepal,petal,width,species", "N.5,1.N,N.25,iris-C"));
-    QVERIFY(isVectors("x,y,label", "N.5,1.N,C"));
-    QVERIFY(isVectors("u,v,class", "N.5,1.N,kindC"));
+    QVERIFY(!isVectors("x,y,label", "N.5,1.N,C"));
+    QVERIFY(!isVectors("u,v,class", "N.5,1.N,kindC"));
     QVERIFY(!isVectors("x,y,label", "N.5,1.N,townN"));
     QVERIFY(!isVectors("name,x,y,class", "townN,N.5,1.N,C"));
     QVERIFY(!isVectors("x,y,class,name", "N.5,1.N,C,townN"));
