@@ -57,12 +57,12 @@ bool isVectorTable(Reading reading, std::string_view text) {
   const VectorOptions defaults;
   const auto table = attempt([&] { return surveyTable(reading, text, {defaults}); });
   if (!table) return false;
-  const auto roles = attempt([&] { return findRoles(reading, *table, {defaults}); });
 
   if (table->width > kTooWideForCities) return true;
   for (std::size_t column = 0; column < table->titles.size(); ++column) {
     if (labelRank(table->titles[column]) && table->repetition(column).repeats()) return true;
   }
+  const auto roles = attempt([&] { return findRoles(reading, *table, {defaults}); });
   return roles && roles->features.size() > 1 && table->repetition(*roles->label).repeats();
 }
 

@@ -95,19 +95,22 @@ class Casting {
                                  table_.width > kMostListed ? ", …" : ""));
   }
 
+  Place chosenLabel(const std::string& choice) const {
+    const Place trained = titledAsInTraining();
+    if (trained || choice.empty()) return trained;
+    const bool untitledTest = options_.isTestFile() && table_.titles.empty();
+    if (!untitledTest && !findColumn(choice)) failOnColumn(choice);
+    return findChosen(choice);
+  }
+
   void takeChoices() {
     const std::string& label = options_.user.labelColumn;
-    if (upperCase(label) != "NONE") {
-      roles_.label = titledAsInTraining();
-      if (!roles_.label && !label.empty()) {
-        if (!findColumn(label) && !(options_.isTestFile() && table_.titles.empty())) failOnColumn(label);
-        roles_.label = findChosen(label);
-      }
-      if (roles_.label) take(*roles_.label);
-    } else if (options_.needsLabels()) {
+    const bool none = upperCase(label) == "NONE";
+    if (none && options_.needsLabels())
       throw UsageError("training needs labels; --label none is for a file that --model classifies");
-    }
-    labelSettled_ = roles_.label || upperCase(label) == "NONE";
+    if (!none) roles_.label = chosenLabel(label);
+    if (roles_.label) take(*roles_.label);
+    labelSettled_ = none || roles_.label;
     for (const std::string& choice : options_.user.ignoredColumns) {
       const Place column = findChosen(choice);
       if (!column && options_.target == nullptr) failOnColumn(choice);
