@@ -1,0 +1,169 @@
+#include "ui/profile/kernel_card.h"
+
+#include <QAction>
+#include <algorithm>
+#include <tuple>
+
+#include "ui/common/controls.h"
+#include "ui/common/format.h"
+#include "ui/common/widgets.h"
+#include "ui/profile/kernel_card_sheet.h"
+#include "ui/profile/kernel_notes.h"
+#include "ui/profile/roofline_standing.h"
+#include "ui/profile/source_view.h"
+
+namespace ks::ui {
+namespace {
+
+QString captionOf(const lab::Kernel& kernel) {
+  const QString device = text(kernel.device.label());
+  return kernel.method.empty() ? device : "‘" + text(kernel.method) + "’ on " + device;
+}
+
+QVBoxLayout* column(QWidget* first, QWidget* second, int stretched, QWidget* body) {
+  auto* header = new QHBoxLayout;
+  header->setSpacing(kGap);
+  header->addWidget(first);
+  header->addWidget(second);
+  header->setStretch(stretched, 1);
+  header->addStrut(24);
+  auto* layout = new QVBoxLayout;
+  layout->setSpacing(5);
+  layout->addLayout(header);
+  layout->addWidget(body, 1);
+  return layout;
+}
+
+}  // namespace
+
+KernelCard::KernelCard()
+    : empty_(makeLabel("Nothing has run yet. Start a run, and its kernels and CPU stages can be read here.",
+                       "muted")),
+      body_(new QWidget),
+      picker_(makePicker("Kernel")),
+      caption_(new ElidedLabel("muted")),
+      sheet_(new KernelSheet),
+      place_(new ElidedLabel("muted")),
+      back_(
+          makeSmallButton(makeAction(this, "showMarkedSource", "Back to the marked lines", {}, "Marked lines",
+                                     "Scrolls back to the lines that do this kernel's work."))),
+      source_(new SourceView) {
+  setObjectName("kernelCard");
+  setAccessibleName("Kernel card");
+  empty_->setObjectName("kernelCardEmpty");
+  empty_->setAlignment(Qt::AlignCenter);
+  caption_->setObjectName("kernelCaption");
+  place_->setObjectName("kernelSourcePlace");
+  picker_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  picker_->setMaximumWidth(330);
+  picker_->setMaxVisibleItems(20);
+
+  auto* columns = new QHBoxLayout(body_);
+  columns->setContentsMargins({});
+  columns->setSpacing(4);
+  columns->addLayout(column(picker_, caption_, 1, sheet_), 56);
+  columns->addLayout(column(place_, back_, 0, source_), 44);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(empty_);
+  layout->addWidget(body_);
+  body_->hide();
+
+  connect(back_->defaultAction(), &QAction::triggered, source_, &SourceView::scrollToMarked);
+  connect(picker_, &QComboBox::activated, this, [this](int index) {
+    if (index < 0 || index >= std::ssize(kernels_)) return;
+    const lab::Kernel kernel = kernels_[index];
+    select(kernel);
+    Q_EMIT selected(kernel);
+  });
+}
+
+void KernelCard::setKernels(std::vector<lab::Kernel> kernels) {
+  kernels_ = std::move(kernels);
+  present();
+}
+
+void KernelCard::setCeilings(std::vector<lab::Ceilings> ceilings) {
+  ceilings_ = std::move(ceilings);
+  present();
+}
+
+void KernelCard::select(const lab::Kernel& kernel) {
+  chosen_ = kernel;
+  chosenName_ = kernel.row.name;
+  present();
+}
+
+bool KernelCard::select(std::string_view name) {
+  chosenName_ = std::string(name);
+  chosen_.reset();
+  present();
+  return std::ranges::any_of(kernels_,
+                             [this](const lab::Kernel& kernel) { return kernel.row.name == chosenName_; });
+}
+
+const lab::Kernel* KernelCard::current() const {
+  // The one on show keeps a small lead, or two kernels of about the same length would take turns.
+  constexpr double kLead = 1.1;
+  const auto best = std::ranges::max_element(kernels_, {}, [this](const lab::Kernel& kernel) {
+    const bool onCard = !kernel.row.onCpu();
+    return std::tuple(chosen_ && kernel.is(*chosen_), kernel.row.name == chosenName_,
+                      onCard && kernel.row.activity != Activity::Copy, onCard,
+                      kernel.row.totalMs * (shown_ && kernel.is(*shown_) ? kLead : 1));
+  });
+  return best == kernels_.end() ? nullptr : &*best;
+}
+
+void KernelCard::showEvent(QShowEvent* /*event*/) {
+  present();
+}
+
+void KernelCard::present() {
+  if (!isVisible()) return;
+  const lab::Kernel* kernel = current();
+  empty_->setVisible(kernel == nullptr);
+  body_->setVisible(kernel != nullptr);
+  fillPicker();
+  if (kernel == nullptr) return shown_.reset();
+
+  // Setting the same index again would undo the user's pointing in the open list.
+  if (const auto index = static_cast<int>(kernel - kernels_.data()); index != picker_->currentIndex())
+    picker_->setCurrentIndex(index);
+  caption_->setContent(captionOf(*kernel));
+  const KernelNote* note = noteFor(*kernel);
+  sheet_->setContent(
+      {figuresOf(*kernel, ceilingsOf(ceilings_, kernel->device), timeShareOf(*kernel, kernels_)),
+       accountOf(*kernel), note != nullptr ? text(note->text) : "There is no note on this name.",
+       countingRemark(*kernel)});
+  presentSource(*kernel);
+  shown_ = *kernel;
+}
+
+void KernelCard::fillPicker() {
+  QStringList titles;
+  for (const lab::Kernel& kernel : kernels_) {
+    const bool mixed = std::ranges::any_of(kernels_, [&kernel](const lab::Kernel& other) {
+      return other.device.backend != kernel.device.backend || other.device.index != kernel.device.index;
+    });
+    const QString device = kernel.row.onCpu() ? "CPU" : QString("CUDA %1").arg(kernel.device.index);
+    titles.append(titleOf(kernel, kernels_) + (mixed ? " · " + device : ""));
+  }
+  if (titles == titles_) return;
+  titles_ = titles;
+  while (picker_->count() > titles.size()) picker_->removeItem(picker_->count() - 1);
+  for (int index = 0; index < picker_->count(); ++index) picker_->setItemText(index, titles[index]);
+  picker_->addItems(titles.mid(picker_->count()));
+}
+
+void KernelCard::presentSource(const lab::Kernel& kernel) {
+  const KernelNote* note = noteFor(kernel);
+  const QString path = note != nullptr ? text(note->file) : QString();
+  source_->showSource(path, note != nullptr ? text(note->anchor) : QString());
+  const auto [first, last] = source_->marked();
+  back_->defaultAction()->setEnabled(last >= first);
+  if (last < first) return place_->setContent(path);
+  place_->setContent(path + (first == last ? QString(", line %1").arg(first + 1)
+                                           : QString(", lines %1–%2").arg(first + 1).arg(last + 1)));
+}
+
+}  // namespace ks::ui

@@ -1,0 +1,164 @@
+#include "ui/profile/source_view.h"
+
+#include <QFile>
+#include <QFontDatabase>
+#include <QPainter>
+#include <QScrollBar>
+#include <QTextBlock>
+#include <algorithm>
+
+#include "ui/common/lettering.h"
+#include "ui/common/theme.h"
+
+namespace ks::ui {
+namespace {
+
+/// Empty on a system without one.
+QString monospacedFamily() {
+  const QStringList installed = QFontDatabase::families();
+  for (const QString& family :
+       QStringList{"DejaVu Sans Mono", "Noto Sans Mono", "Liberation Mono", "Ubuntu Mono",
+                   QFontInfo(QFontDatabase::systemFont(QFontDatabase::FixedFont)).family()}) {
+    if (!installed.contains(family)) continue;
+    const QFontMetricsF metrics{QFont(family)};
+    if (qFuzzyCompare(metrics.horizontalAdvance('i'), metrics.horizontalAdvance('W'))) return family;
+  }
+  return {};
+}
+
+QFont codeFont(int pixels) {
+  static const QString kFamily = monospacedFamily();
+  QFont font = fontOf(pixels);
+  if (kFamily.isEmpty()) {
+    font.setWordSpacing(0.3 * pixels);  // the window's own font then, with spaces wide enough to indent
+    font.setStyleStrategy(static_cast<QFont::StyleStrategy>(font.styleStrategy() | QFont::PreferNoShaping));
+  } else {
+    font.setFamilies({kFamily});
+  }
+  return font;
+}
+
+QColor inkOf(SyntaxToken::Kind kind) {
+  const Theme& colours = theme();
+  const std::array inks{
+      colours.muted,  colours.green,  colours.warm, colours.warm,
+      colours.violet, colours.accent, colours.rose, blend(colours.text, colours.green, 0.6)};
+  return inks[static_cast<int>(kind)];
+}
+
+}  // namespace
+
+SourceView::SourceView() : gutter_(new QWidget(this)) {
+  setObjectName("kernelSource");
+  setAccessibleName("Source code");
+  setReadOnly(true);
+  setUndoRedoEnabled(false);
+  setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+  setLineWrapMode(NoWrap);
+  setCenterOnScroll(true);  // which lets a file's last function reach the top
+  setFrameShape(NoFrame);
+  setStyleSheet("QPlainTextEdit { background: transparent; } QPlainTextEdit::corner { border: none; }");
+  setMinimumSize(200, 60);
+  gutter_->installEventFilter(this);
+  connect(this, &QPlainTextEdit::updateRequest, gutter_, [this] { gutter_->update(); });
+  fitLettering();
+}
+
+QString SourceView::sourceOf(const QString& path) {
+  QFile file(":/sources/" + path);
+  return !path.isEmpty() && file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+}
+
+void SourceView::showSource(const QString& path, const QString& anchor) {
+  if (path == path_ && anchor == anchor_) return;
+  const QString source = sourceOf(path);
+  if (path != path_) {
+    setPlainText(source);
+    colour();
+  }
+  path_ = path;
+  anchor_ = anchor;
+  marked_ = linesAround(source, anchor);
+  scrollToMarked();
+  viewport()->update();
+}
+
+void SourceView::scrollToMarked() {
+  setTextCursor(QTextCursor(document()->findBlockByNumber(marked_.first)));
+  verticalScrollBar()->setValue(marked_.first);
+  horizontalScrollBar()->setValue(0);
+}
+
+void SourceView::colour() {
+  dark_ = theme().dark;
+  QTextCursor cursor(document());
+  cursor.beginEditBlock();
+  for (const SyntaxToken& token : tokensOf(toPlainText())) {
+    QTextCharFormat format;
+    format.setForeground(inkOf(token.kind));
+    cursor.setPosition(token.start);
+    cursor.setPosition(token.start + token.length, QTextCursor::KeepAnchor);
+    cursor.setCharFormat(format);
+  }
+  cursor.endEditBlock();
+}
+
+void SourceView::fitLettering() {
+  constexpr int kWidthForEachPixel = 58;  // which shows about 90 characters of a line
+  const int pixels = std::clamp(width() / kWidthForEachPixel, 11, 16);
+  if (std::exchange(pixels_, pixels) != pixels) {
+    setFont(codeFont(pixels));
+    setViewportMargins(static_cast<int>(widthOf("000", codeFont(pixels))) + 14, 0, 0, 0);
+  }
+  gutter_->setGeometry(0, 0, viewportMargins().left(), viewport()->height());
+}
+
+void SourceView::paintLines(QPainter& painter, int room, bool numbered) const {
+  painter.fillRect(0, 0, room, height(), theme().field);
+  if (document()->isEmpty()) return;
+  painter.setFont(font());
+  for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+    const QRectF box = blockBoundingGeometry(block).translated(contentOffset());
+    if (box.top() > height()) break;
+    const bool marked = marked_.holds(block.blockNumber());
+    if (marked)
+      painter.fillRect(QRectF(0, box.top(), room, box.height()), blend(theme().field, theme().accent, 0.07));
+    if (!numbered) continue;
+    if (marked) painter.fillRect(QRectF(0, box.top(), 3, box.height()), theme().accent);
+    paintText(painter, {0, box.top(), room - 6.0, box.height()}, QString::number(block.blockNumber() + 1),
+              marked ? theme().muted : theme().faint, Qt::AlignRight);
+  }
+}
+
+void SourceView::paintEvent(QPaintEvent* event) {
+  {
+    QPainter painter(viewport());
+    paintLines(painter, viewport()->width(), false);
+    if (document()->isEmpty()) {
+      return paintNote(
+          painter, viewport()->rect(),
+          path_.isEmpty() ? "No source is linked to this name." : "This build does not hold " + path_ + ".");
+    }
+  }
+  QPlainTextEdit::paintEvent(event);
+}
+
+void SourceView::resizeEvent(QResizeEvent* event) {
+  QPlainTextEdit::resizeEvent(event);
+  fitLettering();
+}
+
+void SourceView::changeEvent(QEvent* event) {
+  QPlainTextEdit::changeEvent(event);
+  if (event->type() == QEvent::StyleChange && dark_ != theme().dark) colour();
+}
+
+bool SourceView::eventFilter(QObject* watched, QEvent* event) {
+  if (watched != gutter_ || event->type() != QEvent::Paint)
+    return QPlainTextEdit::eventFilter(watched, event);
+  QPainter painter(gutter_);
+  paintLines(painter, gutter_->width(), true);
+  return true;
+}
+
+}  // namespace ks::ui

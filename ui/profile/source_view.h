@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QPlainTextEdit>
+
+#include "ui/profile/syntax.h"
+
+namespace ks::ui {
+
+/// One of the program's own source files, read-only, with line numbers, colours and one part marked.
+class SourceView : public QPlainTextEdit {
+ public:
+  SourceView();
+
+  /// `path` is from the repository's root. Asking again for what is shown leaves the scrolling alone.
+  void showSource(const QString& path, const QString& anchor);
+
+  LineSpan marked() const { return marked_; }
+  void scrollToMarked();
+
+  /// Empty if that file is not embedded.
+  static QString sourceOf(const QString& path);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void changeEvent(QEvent* event) override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  void colour();
+  void fitLettering();
+  void paintLines(QPainter& painter, int room, bool numbered) const;
+
+  QWidget* gutter_;
+  QString path_;
+  QString anchor_;
+  LineSpan marked_;
+  int pixels_ = 0;
+  bool dark_ = false;
+};
+
+}  // namespace ks::ui
