@@ -22,7 +22,10 @@ add_library(ks_gpu STATIC
   filter/imported_taps.cpp filter/low_pass.cpp filter/mask.cpp filter/response.cpp
   filter/cost_model.cpp filter/feeder.cpp filter/fused_plan.cpp filter/impulse_probe.cpp filter/tally.cpp filter/weighting.cpp
   filter/cpu/fft.cpp filter/cpu/fused.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp
-  filter/cpu/vector_fft.cpp
+  filter/cpu/direct.cpp filter/cpu/vector_fft.cpp
+  lab/calibration.cpp lab/course.cpp lab/cpu/loops.cpp lab/filter_course.cpp lab/lvq_courses.cpp lab/memory.cpp
+  lab/occupancy.cpp lab/race.cpp lab/referee.cpp lab/sweep.cpp lab/sweeper.cpp lab/tour_course.cpp
+  lab/trace.cpp lab/trace_digest.cpp lab/trace_lane.cpp lab/trace_statistics.cpp lab/trace_summary.cpp
   lvq/samples.cpp
   lvq/classifier.cpp lvq/directions.cpp lvq/exam.cpp lvq/ladder_timer.cpp lvq/methods.cpp lvq/plane_maker.cpp
   lvq/planning.cpp lvq/reference.cpp lvq/rules.cpp lvq/space.cpp lvq/start.cpp lvq/trainer.cpp
@@ -37,12 +40,13 @@ target_compile_options(ks_gpu PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno;-ffp-contract=off>")
 
 # These want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
-set_source_files_properties(filter/cpu/fused.cpp filter/cpu/vector_fft.cpp lvq/cpu/vectors.cpp
-  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
+set_source_files_properties(filter/cpu/direct.cpp filter/cpu/fused.cpp filter/cpu/vector_fft.cpp lab/cpu/loops.cpp
+  lvq/cpu/vectors.cpp  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
 
 if(KS_WITH_CUDA)
   target_sources(ks_gpu PRIVATE
     runtime/cuda/check.cpp runtime/cuda/fft_plan.cpp runtime/cuda/probe_cards.cu runtime/cuda/stream.cpp
+    runtime/cuda/launch_log.cpp lab/cuda/calibration.cu
     tour/cuda/colony.cu tour/cuda/textbook.cu tour/cuda/warp.cu
     filter/cuda/device_engine.cu filter/cuda/direct.cu filter/cuda/fft.cu filter/cuda/fused.cu filter/cuda/tiled.cu
     lvq/cuda/batched.cu lvq/cuda/descent.cu lvq/cuda/device_engine.cu lvq/cuda/device_vectors.cu lvq/cuda/fused.cu

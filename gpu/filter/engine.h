@@ -17,6 +17,7 @@ struct Sizing {
   int channels = 1;
   std::int64_t binFrames = 0;  ///< what `summarise` will be asked for, if that is known
   bool samples = true;         ///< whether `read` will ever be called
+  int fftSize = 0;  ///< for `fft`: a power of two above the longest band's taps; 0 leaves it to the engine
 
   /// The chunk to allocate for: a multiple of `granule`, near the wish, that splits the signal evenly.
   std::int64_t choose(std::int64_t preferred, std::int64_t granule) const;

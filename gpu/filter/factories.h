@@ -9,6 +9,9 @@ namespace ks::filter {
 EngineFactory makeCpuFft;
 EngineFactory makeCpuFused;
 EngineFactory makeCpuReference;
+EngineFactory makeCpuScalar;
+EngineFactory makeCpuThreaded;
+EngineFactory makeCpuVector;
 EngineFactory makeCudaDirect;
 EngineFactory makeCudaTiled;
 EngineFactory makeCudaFft;

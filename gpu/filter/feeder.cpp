@@ -78,7 +78,8 @@ void Feeder::await(std::int64_t chunk) {
                      Activity::CpuStage,
                      {1, 1},
                      std::max(0.0, context_.nowMs() - 1e3 * timed.since.seconds()),
-                     1e3 * timed.seconds});
+                     1e3 * timed.seconds,
+                     kDecoderLane});
   }
 }
 

@@ -13,7 +13,7 @@ namespace ks::filter {
 namespace {
 
 // clang-format off
-constexpr std::array<Method<EngineFactory>, 7> kMethods{{
+constexpr std::array<Method<EngineFactory>, 10> kMethods{{
     {{"fused", Backend::Cuda, "Partitioned overlap-save: product, inverse transform and levels in one kernel."},
      KS_IF_CUDA(makeCudaFused)},
     {{"fft", Backend::Cuda, "Overlap-save with cuFFT; the input is transformed once for all bands."},
@@ -26,6 +26,12 @@ constexpr std::array<Method<EngineFactory>, 7> kMethods{{
      makeCpuFused},
     {{"fft", Backend::Cpu, "Overlap-save with FFTW on all cores."},
      makeCpuFft},
+    {{"threaded", Backend::Cpu, "The direct sum in vector instructions, shared among all cores."},
+     makeCpuThreaded},
+    {{"vector", Backend::Cpu, "The direct sum on one core, for many neighbouring outputs in each instruction."},
+     makeCpuVector},
+    {{"scalar", Backend::Cpu, "The direct sum on one core, one product at a time."},
+     makeCpuScalar},
     {{"reference", Backend::Cpu, "The plain sum in double precision. Exact, and very slow."},
      makeCpuReference},
 }};

@@ -1,7 +1,10 @@
 #include "gpu/filter/overlap_save.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "gpu/filter/fftw.h"
 
@@ -11,6 +14,14 @@ Blocks Blocks::forFilter(int half, std::int64_t frames) {
   const std::uint64_t spoiled = 2ULL * half;
   const std::uint64_t wanted = std::min(4 * spoiled, spoiled + divideUp<std::uint64_t>(frames, 2));
   return {static_cast<int>(std::bit_ceil(std::max({wanted, spoiled + 1, kSmallest}))), half};
+}
+
+Blocks Blocks::forFilter(int half, std::int64_t frames, int size) {
+  if (size == 0) return forFilter(half, frames);
+  const std::uint64_t least = std::bit_ceil(std::max<std::uint64_t>(2ULL * half + 2, kSmallest));
+  if (std::cmp_less(size, least) || !std::has_single_bit(static_cast<unsigned>(size)))
+    throw Error(fmt::format("the FFT size must be a power of two, and for these taps at least {}", least));
+  return {size, half};
 }
 
 HostBuffer<float> spectralGains(Context& context, std::span<const Band> bands, int size) {

@@ -22,6 +22,10 @@ struct Blocks {
   /// At least three quarters of each block are good, unless the whole signal fits a smaller pair.
   static Blocks forFilter(int half, std::int64_t frames);
 
+  /// Blocks of `size` frames, unless that is 0. Throws Error if it is no power of two above the filter's
+  /// length.
+  static Blocks forFilter(int half, std::int64_t frames, int size);
+
   KS_PORTABLE int hop() const { return size - 2 * half; }
   KS_PORTABLE std::int64_t pairFrames() const { return std::int64_t{2} * hop(); }
 

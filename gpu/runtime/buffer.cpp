@@ -45,6 +45,7 @@ void release(Memory kind, void* address) noexcept {
 
 Allocation::Allocation(Context& context, std::string_view name, Memory kind, std::size_t bytes)
     : ledger_(&context.ledger()), kind_(kind), ticket_(ledger_->enter({std::string(name), kind, bytes})) {
+  context.countAllocation();
   try {
     address_ = acquire(context.device(), kind, std::max<std::size_t>(bytes, 1));
     if (address_ == nullptr) {

@@ -9,6 +9,15 @@ namespace ks {
 
 enum class Backend { Cpu, Cuda };
 
+/// What one multiprocessor can hold at once.
+struct ProcessorLimits {
+  int threads = 0;
+  int blocks = 0;
+  int registers = 0;
+  int sharedBytes = 0;
+  int reservedSharedBytes = 0;  ///< that CUDA takes from those for each block
+};
+
 struct Device {
   Backend backend = Backend::Cpu;
   int index = 0;  ///< CUDA's number for the card
@@ -16,6 +25,7 @@ struct Device {
   int processors = 1;           ///< CPU threads, or a card's multiprocessors
   std::size_t memoryBytes = 0;  ///< cards only
   std::size_t sharedBytes = 0;  ///< cards only: the most shared memory that one block can have
+  ProcessorLimits limits;       ///< cards only
 
   std::string id() const;     ///< "cpu" or "cuda:0", as `--device` takes it
   std::string label() const;  ///< "CPU (model, 8 threads)" or "CUDA 0 (model)"

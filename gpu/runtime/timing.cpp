@@ -33,6 +33,8 @@ void TimingTable::add(std::span<const Timing> timings) {
     if (row == rows_.end())
       row = rows_.insert(row, Row{.name = std::string(name), .activity = timing.activity});
     row->shape = timing.shape;
+    row->transfer = timing.transfer;
+    row->footprint = timing.footprint;
     ++row->calls;
     row->lastMs = timing.durationMs;
     row->totalMs += timing.durationMs;

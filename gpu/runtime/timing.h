@@ -46,12 +46,31 @@ struct Shape {
 
 enum class Activity { Kernel, LibraryCall, Copy, CpuStage };
 
+/// Which way a copy goes. None is for all else, and for filling device memory with zeros.
+enum class Transfer { None, ToCard, FromCard };
+
+/// What a kernel takes of a multiprocessor, besides its Shape. All zero for other activities.
+struct Footprint {
+  int registers = 0;          ///< of each thread
+  int localBytes = 0;         ///< of each thread: its stack, and registers that did not fit
+  int staticSharedBytes = 0;  ///< of each block, on top of Shape::sharedBytes
+  int residentBlocks = 0;     ///< how many of its blocks fit at once, as CUDA counts them
+};
+
+// The lanes of CPU work. A card's work has its stream's number, from 0.
+inline constexpr int kWorkerLane = 0;
+inline constexpr int kDecoderLane = 1;  ///< the thread that decodes audio ahead
+inline constexpr int kStepLane = 2;     ///< the worker's whole steps, which contain its stages and its waits
+
 struct Timing {
   Work work;
   Activity activity = Activity::CpuStage;
   Shape shape;
   double startMs = 0;  ///< on the run's clock
   double durationMs = 0;
+  int lane = kWorkerLane;
+  Transfer transfer = Transfer::None;
+  Footprint footprint;
 };
 
 /// A run's timings summed by name, in order of first appearance.
@@ -66,6 +85,8 @@ class TimingTable {
     double totalMs = 0;
     double bytes = 0;
     double operations = 0;
+    Transfer transfer = Transfer::None;
+    Footprint footprint;  ///< of the last call
 
     bool onCpu() const { return activity == Activity::CpuStage; }
     double meanMs() const { return totalMs / static_cast<double>(calls); }

@@ -38,7 +38,7 @@ class CpuFft final : public HostEngine {
         scratch_(context, "FFT scratch", 2 * largest_ * threadCount()) {
     std::size_t spectrumPoints = 0;
     for (int first = 0; first < bank.size(); first += tiers_.back().bands) {
-      addTier(first, sizing.frames);
+      addTier(first, sizing);
       const Blocks blocks = tiers_.back().blocks;
       spectrumPoints =
           std::max<std::size_t>(spectrumPoints, divideUp(chunkFrames(), blocks.pairFrames()) * blocks.size);
@@ -71,11 +71,14 @@ class CpuFft final : public HostEngine {
   }
 
   /// A band joins the tier unless blocks a quarter of the size would do for it.
-  void addTier(int first, std::int64_t frames) {
+  void addTier(int first, const Sizing& sizing) {
     const std::span<const Band> rest = std::span(bank().bands).subspan(first);
-    const Blocks blocks = Blocks::forFilter(rest.front().half(), frames);
+    const auto blocksOf = [&sizing](const Band& band) {
+      return Blocks::forFilter(band.half(), sizing.frames, sizing.fftSize);
+    };
+    const Blocks blocks = blocksOf(rest.front());
     const auto end = std::find_if(rest.begin(), rest.end(), [&](const Band& band) {
-      return band.half() > blocks.half || 4 * Blocks::forFilter(band.half(), frames).size <= blocks.size;
+      return band.half() > blocks.half || 4 * blocksOf(band).size <= blocks.size;
     });
     const std::span<const Band> members(rest.begin(), end);
     const auto from = scratch(0, 0, blocks.size);
@@ -129,7 +132,7 @@ class CpuFft final : public HostEngine {
 
 std::unique_ptr<Engine> makeCpuFft(Context& context, const Bank& bank, const Sizing& sizing) {
   return std::make_unique<CpuFft>(context, bank, sizing,
-                                  Blocks::forFilter(bank.longestHalf(), sizing.frames));
+                                  Blocks::forFilter(bank.longestHalf(), sizing.frames, sizing.fftSize));
 }
 
 }  // namespace ks::filter

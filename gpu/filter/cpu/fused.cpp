@@ -100,7 +100,7 @@ class CpuFused final : public HostEngine {
         const int needed = span.centre(tier, first + count - 1) + tier.reach + 1;
         const double spectra = needed - transformed;
         context().parallelStage(
-            {"forward FFT", spectra * kPoints * kPointBytes, spectra * kTransformOperations},
+            {"forward FFT", 2 * spectra * kPoints * kPointBytes, spectra * kTransformOperations},
             needed - transformed,
             [&](std::int64_t task, int thread) { transform(tier, span, transformed + task, thread); });
         transformed = needed;

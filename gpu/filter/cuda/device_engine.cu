@@ -7,8 +7,9 @@ namespace {
 constexpr int kSummaryThreads = 256;
 
 /// One warp reduces one bin of one band.
-__global__ void summariseBins(const float* outputs, std::int64_t bandStride, int bands, int channels,
-                              Binning binning, Bin* bins) {
+__global__ void summariseBins(cuda::Stamps stamps, const float* outputs, std::int64_t bandStride, int bands,
+                              int channels, Binning binning, Bin* bins) {
+  const cuda::Timed timed(stamps);
   const std::int64_t warp = cuda::globalThread() / kWarpSize;
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
   const std::int64_t band = warp / binning.count();

@@ -12,8 +12,9 @@ namespace {
 constexpr int kThreads = 256;
 
 /// The taps come last first.
-__global__ void convolveDirect(const float* __restrict__ input, const float* __restrict__ taps, int half,
-                               float* __restrict__ output) {
+__global__ void convolveDirect(cuda::Stamps stamps, const float* __restrict__ input,
+                               const float* __restrict__ taps, int half, float* __restrict__ output) {
+  const cuda::Timed timed(stamps);
   const std::int64_t frame = cuda::globalThread();
   const float* first = input + frame - half;
   float sum = 0;

@@ -29,7 +29,9 @@ __device__ void forEachPoint(Blocks blocks, const Visit& visit) {
 }
 
 /// Two overlapping blocks of input become the real and imaginary parts of one.
-__global__ void packPairs(const float* __restrict__ input, Blocks blocks, float2* __restrict__ packed) {
+__global__ void packPairs(cuda::Stamps stamps, const float* __restrict__ input, Blocks blocks,
+                          float2* __restrict__ packed) {
+  const cuda::Timed timed(stamps);
   forEachPoint(blocks, [&](std::int64_t index, std::int64_t pair, int point) {
     const float* sample = input + blocks.inputStart(pair) + point;
     packed[index] = {sample[0], sample[blocks.hop()]};
@@ -38,8 +40,10 @@ __global__ void packPairs(const float* __restrict__ input, Blocks blocks, float2
 
 /// Unless the gains are real, their imaginary parts lie `apart` further on.
 template <bool Real>
-__global__ void multiplySpectra(const float2* __restrict__ spectra, const float* __restrict__ gains,
-                                std::size_t apart, Blocks blocks, float2* __restrict__ products) {
+__global__ void multiplySpectra(cuda::Stamps stamps, const float2* __restrict__ spectra,
+                                const float* __restrict__ gains, std::size_t apart, Blocks blocks,
+                                float2* __restrict__ products) {
+  const cuda::Timed timed(stamps);
   forEachPoint(blocks, [&](std::int64_t index, std::int64_t /*pair*/, int bin) {
     const float2 value = spectra[index];
     float2 product{value.x * gains[bin], value.y * gains[bin]};
@@ -49,7 +53,9 @@ __global__ void multiplySpectra(const float2* __restrict__ spectra, const float*
 }
 
 /// Drops the ends that the circular convolution spoiled, and lays the two blocks end to end.
-__global__ void trimPairs(const float2* __restrict__ results, Blocks blocks, float* __restrict__ output) {
+__global__ void trimPairs(cuda::Stamps stamps, const float2* __restrict__ results, Blocks blocks,
+                          float* __restrict__ output) {
+  const cuda::Timed timed(stamps);
   forEachPoint(blocks, [&](std::int64_t index, std::int64_t pair, int frame) {
     if (frame >= blocks.hop()) return;
     const float2 value = results[index + blocks.half];
@@ -105,7 +111,8 @@ std::unique_ptr<Engine> makeCudaFft(Context& context, const Bank& bank, const Si
   constexpr std::int64_t kPreferredFrames = 4'000'000;
   constexpr std::int64_t kMostSamples = 1 << 26;
   // A multiple of 32 keeps the rows of every pass aligned for whole-warp accesses.
-  const Blocks blocks = Blocks::forFilter(roundUp(bank.longestHalf(), kWarpSize), sizing.frames);
+  const Blocks blocks =
+      Blocks::forFilter(roundUp(bank.longestHalf(), kWarpSize), sizing.frames, sizing.fftSize);
   static_assert(Blocks::kSmallest % kPointsPerBlock == 0);
   const std::int64_t preferred =
       std::min(kPreferredFrames, kMostSamples / std::max(bank.size(), 8 * sizing.channels));

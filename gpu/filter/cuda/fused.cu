@@ -86,7 +86,7 @@ class Fused final : public DeviceEngine {
     stream().launch(work, {tasks, kThreads, kSharedBytes},
                     twoChannels ? filterBlocks<true> : filterBlocks<false>, job);
     stream().finish();
-    launchMs_ = context().timings().back().durationMs;
+    launchMs_ = context().timed() ? context().timings().back().durationMs : 0;
   }
 
   std::span<const Bin> summarise(std::int64_t binFrames) override {

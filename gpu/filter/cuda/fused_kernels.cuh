@@ -7,6 +7,7 @@
 #include "gpu/filter/block_fft.h"
 #include "gpu/filter/cuda/warp_bin.cuh"
 #include "gpu/filter/fused_plan.h"
+#include "gpu/runtime/cuda/stamp.cuh"
 
 namespace ks::filter::fused {
 
@@ -70,7 +71,8 @@ __device__ __forceinline__ void transform(Point (&rows)[kRows], const Pair* twid
   block_fft::thirdPass(thread, third, shared, rows);
 }
 
-__global__ void __launch_bounds__(kThreads, 2) transformInput(const Job job) {
+__global__ void __launch_bounds__(kThreads, 2) transformInput(cuda::Stamps stamps, const Job job) {
+  const cuda::Timed timed(stamps);
   extern __shared__ Point shared[];
   const auto thread = static_cast<int>(threadIdx.x);
   const auto spectrum = static_cast<int>(blockIdx.x);
@@ -286,7 +288,8 @@ __device__ __forceinline__ void swapParts(Point (&rows)[kRows]) {
 }
 
 template <bool TwoChannels>
-__global__ void __launch_bounds__(kThreads, 2) filterBlocks(const Job job) {
+__global__ void __launch_bounds__(kThreads, 2) filterBlocks(cuda::Stamps stamps, const Job job) {
+  const cuda::Timed timed(stamps);
   extern __shared__ Point shared[];
   const auto started = static_cast<unsigned>(clock());
 

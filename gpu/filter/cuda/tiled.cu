@@ -20,8 +20,9 @@ constexpr std::size_t kSharedBytes = sizeof(float) * 2 * (kSpan + kTileTaps);
 /// y[i] is the sum over k of h[k] · x[i - k] + h[-k] · x[i + k]. `folded` holds the h[k], and then the h[-k].
 template <bool Symmetric>
 __global__ void __launch_bounds__(kThreads)
-    convolveTiled(const float* __restrict__ input, const float* __restrict__ folded, int tiles,
-                  float* __restrict__ output) {
+    convolveTiled(cuda::Stamps stamps, const float* __restrict__ input, const float* __restrict__ folded,
+                  int tiles, float* __restrict__ output) {
+  const cuda::Timed timed(stamps);
   extern __shared__ float shared[];
   float* past = shared;
   float* future = past + kSpan;
@@ -88,7 +89,8 @@ class Tiled final : public DeviceEngine {
     const auto frames = static_cast<double>(loadedFrames());
     for (int band = 0; band < bank().size(); ++band) {
       const double taps = bank().bands[band].half() + 1;
-      stream().launch({"convolve tiled", sizeof(float) * (2 * frames + 3 * taps), 3 * frames * taps, band},
+      stream().launch({"convolve tiled", sizeof(float) * (2 * frames + 3 * taps),
+                       (symmetric_[band] ? 3 : 4) * frames * taps, band},
                       {divideUp<std::int64_t>(loadedFrames(), kTileFrames), kThreads, kSharedBytes},
                       symmetric_[band] ? convolveTiled<true> : convolveTiled<false>, input(),
                       folded_[band].data(), static_cast<int>(folded_[band].size()) / kTileTaps / 2,

@@ -8,7 +8,8 @@ namespace ks::lvq {
 namespace {
 
 /// One thread for each pair. Neighbouring threads share a prototype, and their samples lie far apart.
-__global__ void measurePairs(Search search, int first, int count, double* distances) {
+__global__ void measurePairs(cuda::Stamps stamps, Search search, int first, int count, double* distances) {
+  const cuda::Timed timed(stamps);
   const std::int64_t pair = cuda::globalThread();
   const auto prototype = static_cast<int>(pair / count);
   if (prototype >= search.prototypes.count) return;
@@ -21,7 +22,9 @@ __global__ void measurePairs(Search search, int first, int count, double* distan
 }
 
 /// One thread for each sample.
-__global__ void pickNearest(Search search, int first, int count, const double* distances) {
+__global__ void pickNearest(cuda::Stamps stamps, Search search, int first, int count,
+                            const double* distances) {
+  const cuda::Timed timed(stamps);
   const auto sample = static_cast<int>(cuda::globalThread());
   if (sample >= count) return;
   Match match;

@@ -8,7 +8,9 @@ using Weights = DeviceDescent::Weights;
 /// One warp for each sample: how hard it pulls its two prototypes. That is the derivative of the batch's mean
 /// cost by each distance, times 2. With `bySamples` it also gives the cost's gradient by the projected
 /// sample.
-__global__ void weighSamples(Search search, float steepness, Slopes<float>* pulls, float* bySamples) {
+__global__ void weighSamples(cuda::Stamps stamps, Search search, float steepness, Slopes<float>* pulls,
+                             float* bySamples) {
+  const cuda::Timed timed(stamps);
   const int query = globalWarp();
   if (query >= search.count) return;
   const int own = search.own[query];
@@ -114,7 +116,9 @@ __device__ void descend(const Weights& weights, int row, const AdamStep& step) {
 }
 
 /// GLVQ, with one block for each prototype.
-__global__ void movePrototypes(Search search, const Slopes<float>* pulls, Weights prototypes, AdamStep step) {
+__global__ void movePrototypes(cuda::Stamps stamps, Search search, const Slopes<float>* pulls,
+                               Weights prototypes, AdamStep step) {
+  const cuda::Timed timed(stamps);
   const auto prototype = static_cast<int>(blockIdx.x);
   sumPulls(search, pulls, prototype, gradientOf(prototypes, prototype));
   descend(prototypes, prototype, step);
@@ -124,8 +128,9 @@ __global__ void movePrototypes(Search search, const Slopes<float>* pulls, Weight
 // Σ (∂/∂v) wᵀ + Σ (∂/∂y) xᵀ.
 
 /// One block for each prototype.
-__global__ void findPrototypeGradients(Search search, const Slopes<float>* pulls, float* byProjected,
-                                       Vectors projection, Weights prototypes) {
+__global__ void findPrototypeGradients(cuda::Stamps stamps, Search search, const Slopes<float>* pulls,
+                                       float* byProjected, Vectors projection, Weights prototypes) {
+  const cuda::Timed timed(stamps);
   const auto prototype = static_cast<int>(blockIdx.x);
   float* byThis = byProjected + static_cast<std::int64_t>(prototype) * search.prototypes.stride;
   sumPulls(search, pulls, prototype, byThis);
@@ -143,8 +148,9 @@ constexpr int kManyWarps = 16;
 /// One block for four axes and 32 features, a feature in each lane. Its warps share the prototypes and the
 /// samples.
 __global__ void __launch_bounds__(kManyWarps* kWarpSize)
-    findProjectionGradient(Search search, Vectors samples, Vectors prototypes, const float* byProjected,
-                           Weights projection) {
+    findProjectionGradient(cuda::Stamps stamps, Search search, Vectors samples, Vectors prototypes,
+                           const float* byProjected, Weights projection) {
+  const cuda::Timed timed(stamps);
   __shared__ float sums[kManyWarps][kAxesAtOnce][kWarpSize];
   const int blocksAcross = samples.stride / kWarpSize;
   const int firstAxis = static_cast<int>(blockIdx.x) / blocksAcross * kAxesAtOnce;
@@ -173,7 +179,8 @@ __global__ void __launch_bounds__(kManyWarps* kWarpSize)
 }
 
 /// One block for each prototype, and then one for each row of the projection.
-__global__ void moveRows(Weights prototypes, Weights projection, Steps steps) {
+__global__ void moveRows(cuda::Stamps stamps, Weights prototypes, Weights projection, Steps steps) {
+  const cuda::Timed timed(stamps);
   const auto row = static_cast<int>(blockIdx.x);
   if (row < prototypes.values.count) {
     descend(prototypes, row, steps.prototypes);
@@ -183,7 +190,8 @@ __global__ void moveRows(Weights prototypes, Weights projection, Steps steps) {
 }
 
 /// One thread for each value. It brings the rows' mean square length back to 1.
-__global__ void normalise(Vectors projection) {
+__global__ void normalise(cuda::Stamps stamps, Vectors projection) {
+  const cuda::Timed timed(stamps);
   const std::int64_t index = cuda::globalThread();
   float square = 0;
   for (int axis = laneIndex(); axis < projection.count; axis += kWarpSize)

@@ -5,7 +5,9 @@ namespace {
 
 /// One block for each row, and one warp at a time for each direction. Without queries it takes the rows in
 /// order.
-__global__ void projectRows(Vectors rows, const Query* queries, Vectors projection, Vectors projected) {
+__global__ void projectRows(cuda::Stamps stamps, Vectors rows, const Query* queries, Vectors projection,
+                            Vectors projected) {
+  const cuda::Timed timed(stamps);
   const auto index = static_cast<int>(blockIdx.x);
   const int row = queries != nullptr ? queries[index].row : index;
   for (int axis = warpIndex(); axis < projected.stride; axis += kWarps) {
@@ -26,7 +28,8 @@ __global__ void projectRows(Vectors rows, const Query* queries, Vectors projecti
 }
 
 /// One warp for each query: the distances to the two prototypes that the search found.
-__global__ void measureMatches(Search search, Match* matches) {
+__global__ void measureMatches(cuda::Stamps stamps, Search search, Match* matches) {
+  const cuda::Timed timed(stamps);
   const int query = globalWarp();
   if (query >= search.count) return;
   const auto to = [&](int prototype) {

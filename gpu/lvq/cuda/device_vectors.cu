@@ -5,8 +5,9 @@ namespace {
 
 /// One warp for each row: widens it to float, pads it and rounds it.
 template <class Value>
-__global__ void unpackRows(const Value* packed, int rows, int width, float factor, Vectors vectors,
-                           int firstRow) {
+__global__ void unpackRows(cuda::Stamps stamps, const Value* packed, int rows, int width, float factor,
+                           Vectors vectors, int firstRow) {
+  const cuda::Timed timed(stamps);
   const int row = globalWarp();
   if (row >= rows) return;
   const Value* from = packed + static_cast<std::int64_t>(row) * width;
@@ -17,7 +18,8 @@ __global__ void unpackRows(const Value* packed, int rows, int width, float facto
   roundRow(vectors, firstRow + row);
 }
 
-__global__ void roundRows(Vectors vectors) {
+__global__ void roundRows(cuda::Stamps stamps, Vectors vectors) {
+  const cuda::Timed timed(stamps);
   if (globalWarp() < vectors.count) roundRow(vectors, globalWarp());
 }
 

@@ -168,7 +168,8 @@ __device__ void runHeat(const Search& search, int firstQuery, int first, float s
 
 template <class Tiles>
 __global__ void __launch_bounds__(Tiles::kWarpCount* kWarpSize, Tiles::kBlocks)
-    searchTiles(Search search, float summing) {
+    searchTiles(cuda::Stamps stamps, Search search, float summing) {
+  const cuda::Timed timed(stamps);
   __shared__ __align__(8) float products[Tiles::kRows][Tiles::kPitch];
   __shared__ cuda::Unset<Contest[Tiles::kRows]> room;
   Contest* contests = room.value();

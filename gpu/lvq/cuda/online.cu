@@ -174,7 +174,8 @@ __device__ void replayRound(const Slice& slice, const Round& round) {
 
 /// The grid is a power of two. Every block makes the same walk for itself, which is quicker than waiting for
 /// one.
-__global__ void __launch_bounds__(kThreads, 1) learnOnline(Slice slice) {
+__global__ void __launch_bounds__(kThreads, 1) learnOnline(cuda::Stamps stamps, Slice slice) {
+  const cuda::Timed timed(stamps);
   extern __shared__ float4 memory[];
   __shared__ cuda::Unset<Round> room;
   Round& round = room.value();

@@ -13,13 +13,16 @@ namespace {
 constexpr int kThreads = 256;
 
 /// One thread for each feature.
-__global__ void squareDifferences(const double* a, const double* b, int size, double* squares) {
+__global__ void squareDifferences(cuda::Stamps stamps, const double* a, const double* b, int size,
+                                  double* squares) {
+  const cuda::Timed timed(stamps);
   const std::int64_t k = cuda::globalThread();
   if (k < size) squares[k] = (a[k] - b[k]) * (a[k] - b[k]);
 }
 
 /// One block, which halves the number of partial sums until one is left.
-__global__ void sumSquares(const double* squares, int size, double* total) {
+__global__ void sumSquares(cuda::Stamps stamps, const double* squares, int size, double* total) {
+  const cuda::Timed timed(stamps);
   __shared__ double sums[kThreads];
   const auto thread = static_cast<int>(threadIdx.x);
   sums[thread] = 0;

@@ -84,7 +84,7 @@ void FftPlan::run(Stream& stream, const Name& name, int part, Direction directio
   const double points = static_cast<double>(size_) * batch_;
   const Work work{name, 2 * sizeof(float2) * points, 5 * points * std::log2(size_), part};
   checkFft(cufft().setStream(handle_.value, stream.handle()), name.view());
-  stream.timed(work, Activity::LibraryCall, {batch_}, [&] {
+  stream.timed({work, Activity::LibraryCall, {batch_}}, [&] {
     const int sign = direction == Direction::Forward ? CUFFT_FORWARD : CUFFT_INVERSE;
     checkFft(cufft().execC2C(handle_.value, from, to, sign), name.view());
   });

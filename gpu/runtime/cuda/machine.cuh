@@ -36,7 +36,9 @@ using BlockTeam = Solo;
 /// Seven blocks on a multiprocessor are as many as the largest scratch allows, so registers must allow them
 /// too.
 template <class Kernel>
-__global__ void __launch_bounds__(kWarpsPerBlock* kWarpSize, 7) warpTeams(Kernel kernel, int tasks) {
+__global__ void __launch_bounds__(kWarpsPerBlock* kWarpSize, 7)
+    warpTeams(Stamps stamps, Kernel kernel, int tasks) {
+  const Timed timed(stamps);
   extern __shared__ __align__(16) unsigned char scratch[];
   const auto task = static_cast<int>(globalThread() / kWarpSize);
   if (task < tasks)
@@ -44,7 +46,8 @@ __global__ void __launch_bounds__(kWarpsPerBlock* kWarpSize, 7) warpTeams(Kernel
 }
 
 template <class Kernel>
-__global__ void __launch_bounds__(kBlockLanes) blockTeams(Kernel kernel) {
+__global__ void __launch_bounds__(kBlockLanes) blockTeams(Stamps stamps, Kernel kernel) {
+  const Timed timed(stamps);
   extern __shared__ __align__(16) unsigned char scratch[];
   kernel(BlockTeam{}, static_cast<int>(blockIdx.x), *reinterpret_cast<typename Kernel::Scratch*>(scratch));
 }

@@ -6,7 +6,9 @@
 namespace ks::cuda {
 namespace {
 
-__global__ void doNothing() {}
+__global__ void doNothing(Stamps stamps) {
+  const Timed timed(stamps);
+}
 
 std::string versionText(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
@@ -32,12 +34,16 @@ int countCards() {
 Device tryCard(int index) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index), "describing the device");
-  Device card{.backend = Backend::Cuda,
-              .index = index,
-              .name = properties.name,
-              .processors = properties.multiProcessorCount,
-              .memoryBytes = properties.totalGlobalMem,
-              .sharedBytes = properties.sharedMemPerBlockOptin};
+  Device card{
+      .backend = Backend::Cuda,
+      .index = index,
+      .name = properties.name,
+      .processors = properties.multiProcessorCount,
+      .memoryBytes = properties.totalGlobalMem,
+      .sharedBytes = properties.sharedMemPerBlockOptin,
+      .limits = {properties.maxThreadsPerMultiProcessor, properties.maxBlocksPerMultiProcessor,
+                 properties.regsPerMultiprocessor, static_cast<int>(properties.sharedMemPerMultiprocessor),
+                 static_cast<int>(properties.reservedSharedMemPerBlock)}};
   try {
     Ledger ledger;
     Context context(card, ledger);
@@ -51,6 +57,15 @@ Device tryCard(int index) {
 }
 
 }  // namespace
+
+std::optional<std::size_t> freeBytesOf(const Device& card) noexcept {
+  std::size_t unused = 0;
+  std::size_t total = 0;
+  if (cudaSetDevice(card.index) == cudaSuccess && cudaMemGetInfo(&unused, &total) == cudaSuccess)
+    return unused;
+  forgetLastError();
+  return std::nullopt;
+}
 
 void probeCards(DeviceList& devices) {
   int count = 0;

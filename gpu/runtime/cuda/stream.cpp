@@ -1,18 +1,22 @@
 #include "gpu/runtime/cuda/stream.h"
 
-#include <utility>
+#include <nvtx3/nvToolsExt.h>
+
+#include "gpu/runtime/cuda/launch_log.h"
 
 namespace ks::cuda {
 namespace {
 
-constexpr std::size_t kSlots = 64;
-constexpr std::size_t kSharedBytesWithoutOptIn = 48UL * 1024;
+constexpr std::size_t kMostPrepared = 64;
 
-double millisecondsBetween(cudaEvent_t from, cudaEvent_t to) {
-  float milliseconds = 0;
-  check(cudaEventElapsedTime(&milliseconds, from, to), "reading an event");
-  return milliseconds;
-}
+/// While it lives, Nsight gives its name to whatever this thread launches or copies.
+class NamedRange {
+ public:
+  explicit NamedRange(const Name& name) { nvtxRangePushA(name.view().data()); }  // a Name ends in a zero
+  NamedRange(const NamedRange&) = delete;
+  NamedRange& operator=(const NamedRange&) = delete;
+  ~NamedRange() { nvtxRangePop(); }
+};
 
 }  // namespace
 
@@ -21,65 +25,78 @@ void Stream::Destroy::operator()(cudaStream_t stream) const noexcept {
   checkQuietly(cudaStreamDestroy(stream), "destroying a stream");
 }
 
-void Stream::Destroy::operator()(cudaEvent_t event) const noexcept {
-  checkQuietly(cudaEventDestroy(event), "destroying an event");
-}
-
-Stream::Stream(Context& context) : context_(context) {
+Stream::Stream(Context& context) {
   check(cudaSetDevice(context.device().index), "selecting the device");
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
   stream_.reset(stream);
-  slots_.resize(kSlots);
-  for (Slot& slot : slots_) {
-    slot.start = makeEvent();
-    slot.stop = makeEvent();
+  prepared_.reserve(kMostPrepared);
+  if (context.timed()) log_ = std::make_unique<LaunchLog>(context, stream);
+}
+
+Stream::~Stream() = default;
+
+Footprint Stream::prepare(const void* kernel, const Shape& shape) {
+  for (const Prepared& known : prepared_) {
+    if (known.kernel == kernel && known.shape.threads == shape.threads &&
+        known.shape.sharedBytes == shape.sharedBytes)
+      return known.footprint;
   }
-}
-
-Stream::Event Stream::makeEvent() {
-  cudaEvent_t event = nullptr;
-  check(cudaEventCreate(&event), "creating an event");
-  return Event(event);
-}
-
-void Stream::prepare(const void* kernel, const Shape& shape) {
-  // CUDA loads a kernel on first use. Asking for its attributes does that here, outside the timed span.
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
-  if (attributes.sharedSizeBytes + shape.sharedBytes > kSharedBytesWithoutOptIn) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(shape.sharedBytes)),
+  // The allowance is the kernel's and not this stream's, so it is only ever raised.
+  if (const auto shared = static_cast<int>(shape.sharedBytes); shared > attributes.maxDynamicSharedSizeBytes)
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared),
           "reserving shared memory");
-  }
+  Footprint footprint{attributes.numRegs, static_cast<int>(attributes.localSizeBytes),
+                      static_cast<int>(attributes.sharedSizeBytes)};
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&footprint.residentBlocks, kernel, shape.threads,
+                                                      shape.sharedBytes),
+        "sizing a launch");
+  if (prepared_.size() == kMostPrepared) prepared_.clear();
+  prepared_.push_back({kernel, shape, footprint});
+  return footprint;
 }
 
-Stream::Slot& Stream::begin(const Timing& timing) {
-  if (used_ == slots_.size()) finish();
-  Slot& slot = slots_[used_];
-  slot.timing = timing;
-  slot.timing.startMs = context_.nowMs();
-  check(cudaEventRecord(slot.start.get(), handle()), "recording an event");
-  return slot;
+void Stream::launch(const Work& work, const Shape& shape, const void* kernel, void** arguments,
+                    bool together) {
+  const Footprint footprint = prepare(kernel, shape);
+  if (log_ && log_->full()) finish();
+  if (log_) *static_cast<Stamps*>(arguments[0]) = log_->nextStamps(shape, footprint);
+  const NamedRange range(work.name);
+  const dim3 grid(static_cast<unsigned>(shape.blocks));
+  check(together
+            ? cudaLaunchCooperativeKernel(kernel, grid, shape.threads, arguments, shape.sharedBytes, handle())
+            : cudaLaunchKernel(kernel, grid, shape.threads, arguments, shape.sharedBytes, handle()),
+        work.name.view());
+  if (log_)
+    log_->addKernel({.work = work, .activity = Activity::Kernel, .shape = shape, .footprint = footprint});
+}
+
+void Stream::timed(const Timing& timing, const void* enqueue, void (*call)(const void*)) {
+  if (log_ && log_->full()) finish();
+  const NamedRange range(timing.work.name);
+  if (log_) log_->beginOther(timing);
+  call(enqueue);
+  if (log_) log_->endOther();
 }
 
 void Stream::copy(const Name& name, void* to, std::size_t room, const void* from, std::size_t bytes,
-                  cudaMemcpyKind kind) {
+                  Transfer transfer) {
   if (bytes != room) throw std::length_error("the two ends of a copy differ in size");
   if (bytes == 0) return;
-  timed({name, static_cast<double>(bytes)}, Activity::Copy, {},
-        [&] { check(cudaMemcpyAsync(to, from, bytes, kind, handle()), name.view()); });
+  const cudaMemcpyKind kind = transfer == Transfer::ToCard ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
+  timed({.work = {name, static_cast<double>(bytes)}, .activity = Activity::Copy, .transfer = transfer}, [&] {
+    check(transfer == Transfer::None ? cudaMemsetAsync(to, 0, bytes, handle())
+                                     : cudaMemcpyAsync(to, from, bytes, kind, handle()),
+          name.view());
+  });
 }
 
 void Stream::finish() {
+  if (log_) log_->fetchStamps();
   check(cudaStreamSynchronize(handle()), "running a kernel");
-  // The stream was idle when the first slot began, which ties the device's clock to the run's.
-  const double origin = slots_.front().timing.startMs;
-  for (Slot& slot : std::span(slots_).first(std::exchange(used_, 0))) {
-    slot.timing.startMs = origin + millisecondsBetween(slots_.front().start.get(), slot.start.get());
-    slot.timing.durationMs = millisecondsBetween(slot.start.get(), slot.stop.get());
-    context_.record(slot.timing);
-  }
+  if (log_) log_->settle();
 }
 
 }  // namespace ks::cuda

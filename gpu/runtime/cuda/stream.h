@@ -8,71 +8,63 @@
 
 #include "gpu/runtime/buffer.h"
 #include "gpu/runtime/cuda/check.h"
+#include "gpu/runtime/cuda/stamp.cuh"
 
 namespace ks::cuda {
 
-/// A CUDA stream on which everything is checked, and timed between two events from a fixed pool.
+class LaunchLog;
+
+/// A CUDA stream on which everything is checked, named for profilers, and timed.
 ///
 /// Work is asynchronous until `finish`. An owner declares its Stream after its buffers: the stream then goes
 /// first, and waits for whatever an exception left in flight.
 class Stream {
  public:
   explicit Stream(Context& context);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
 
   cudaStream_t handle() const { return stream_.get(); }
 
 #ifdef __CUDACC__
   template <class... Parameters>
-  void launch(const Work& work, const Shape& shape, void (*kernel)(Parameters...),
+  void launch(const Work& work, const Shape& shape, void (*kernel)(Stamps, Parameters...),
               std::type_identity_t<Parameters>... arguments) {
-    prepare(reinterpret_cast<const void*>(kernel), shape);
-    timed(work, Activity::Kernel, shape, [&] {
-      kernel<<<static_cast<unsigned>(shape.blocks), shape.threads, shape.sharedBytes, handle()>>>(
-          arguments...);
-      check(cudaGetLastError(), work.name.view());
-    });
+    Stamps stamps;
+    void* addresses[] = {&stamps, static_cast<void*>(&arguments)...};
+    launch(work, shape, reinterpret_cast<const void*>(kernel), addresses, false);
   }
 
   /// For a kernel whose blocks wait for each other. They must all fit on the card at once.
   template <class Parameter>
-  void launchTogether(const Work& work, const Shape& shape, void (*kernel)(Parameter),
+  void launchTogether(const Work& work, const Shape& shape, void (*kernel)(Stamps, Parameter),
                       std::type_identity_t<Parameter> argument) {
-    const auto* function = reinterpret_cast<const void*>(kernel);
-    void* address = &argument;
-    prepare(function, shape);
-    timed(work, Activity::Kernel, shape, [&] {
-      check(cudaLaunchCooperativeKernel(function, static_cast<unsigned>(shape.blocks), shape.threads,
-                                        &address, shape.sharedBytes, handle()),
-            work.name.view());
-    });
+    Stamps stamps;
+    void* addresses[] = {&stamps, &argument};
+    launch(work, shape, reinterpret_cast<const void*>(kernel), addresses, true);
   }
 #endif
 
   template <class T>
   void upload(const Name& name, std::span<const std::type_identity_t<T>> from, DeviceSpan<T> to) {
-    copy(name, to.data, to.size * sizeof(T), from.data(), from.size_bytes(), cudaMemcpyHostToDevice);
+    copy(name, to.data, to.size * sizeof(T), from.data(), from.size_bytes(), Transfer::ToCard);
   }
 
   template <class T>
   void download(const Name& name, DeviceSpan<T> from, std::span<T> to) {
-    copy(name, to.data(), to.size_bytes(), from.data, from.size * sizeof(T), cudaMemcpyDeviceToHost);
+    copy(name, to.data(), to.size_bytes(), from.data, from.size * sizeof(T), Transfer::FromCard);
   }
 
   template <class T>
   void zero(const Name& name, DeviceSpan<T> span) {
-    const std::size_t bytes = span.size * sizeof(T);
-    if (bytes == 0) return;
-    timed({name, static_cast<double>(bytes)}, Activity::Copy, {},
-          [&] { check(cudaMemsetAsync(span.data, 0, bytes, handle()), name.view()); });
+    copy(name, span.data, span.size * sizeof(T), nullptr, span.size * sizeof(T), Transfer::None);
   }
 
-  /// Times whatever `enqueue()` puts on this stream.
+  /// Names and times whatever `enqueue()` puts on this stream.
   template <class Enqueue>
-  void timed(const Work& work, Activity activity, const Shape& shape, const Enqueue& enqueue) {
-    Slot& slot = begin({work, activity, shape});
-    enqueue();
-    check(cudaEventRecord(slot.stop.get(), handle()), "recording an event");
-    ++used_;
+  void timed(const Timing& timing, const Enqueue& enqueue) {
+    timed(timing, &enqueue, [](const void* erased) { (*static_cast<const Enqueue*>(erased))(); });
   }
 
   /// Waits for all work, and moves its timings to the context.
@@ -81,25 +73,24 @@ class Stream {
  private:
   struct Destroy {
     void operator()(cudaStream_t stream) const noexcept;
-    void operator()(cudaEvent_t event) const noexcept;
-  };
-  using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Destroy>;
-
-  struct Slot {
-    Event start;
-    Event stop;
-    Timing timing;
   };
 
-  static Event makeEvent();
-  static void prepare(const void* kernel, const Shape& shape);
-  Slot& begin(const Timing& timing);
+  struct Prepared {
+    const void* kernel;
+    Shape shape;
+    Footprint footprint;
+  };
+
+  Footprint prepare(const void* kernel, const Shape& shape);
+
+  /// The first of `arguments` points to the kernel's Stamps, which are filled in here.
+  void launch(const Work& work, const Shape& shape, const void* kernel, void** arguments, bool together);
+  void timed(const Timing& timing, const void* enqueue, void (*call)(const void*));
   void copy(const Name& name, void* to, std::size_t room, const void* from, std::size_t bytes,
-            cudaMemcpyKind kind);
+            Transfer transfer);
 
-  Context& context_;
-  std::vector<Slot> slots_;
-  std::size_t used_ = 0;
+  std::vector<Prepared> prepared_;
+  std::unique_ptr<LaunchLog> log_;  ///< null if the context is not timed
   std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroy> stream_;
 };
 

@@ -57,7 +57,8 @@ struct Chains {
   std::int64_t* swaps;
 };
 
-__global__ void seedGenerators(Chains chains, std::uint64_t seed) {
+__global__ void seedGenerators(cuda::Stamps stamps, Chains chains, std::uint64_t seed) {
+  const cuda::Timed timed(stamps);
   const std::int64_t chain = cuda::globalThread();
   curandState generator{};
   curand_init(seed, chain, 0, &generator);
@@ -65,13 +66,16 @@ __global__ void seedGenerators(Chains chains, std::uint64_t seed) {
 }
 
 /// One block copies the tour into one chain.
-__global__ void copyTourToChains(Chains chains, const int* tour, std::int64_t length) {
+__global__ void copyTourToChains(cuda::Stamps stamps, Chains chains, const int* tour, std::int64_t length) {
+  const cuda::Timed timed(stamps);
   cuda::blockCopy(tour, chains.size, chains.tours + static_cast<std::size_t>(blockIdx.x) * chains.size);
   if (threadIdx.x == 0) chains.reports[blockIdx.x] = {length, 0, 0};
 }
 
 template <class Distance>
-__global__ void __launch_bounds__(1024) annealThreads(Chains chains, Distance distance, Cooling cooling) {
+__global__ void __launch_bounds__(1024)
+    annealThreads(cuda::Stamps stamps, Chains chains, Distance distance, Cooling cooling) {
+  const cuda::Timed timed(stamps);
   const std::int64_t chain = cuda::globalThread();
   curandState generator = chains.generators[chain];
   ChainReport report = chains.reports[chain];

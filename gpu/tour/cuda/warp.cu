@@ -44,7 +44,8 @@ __device__ Move broadcast(const Move& move, int lane) {
 
 template <class Metric>
 __global__ void __launch_bounds__(WarpLayout::kMostWarps* kWarpSize)
-    annealWarps(Landscape<Metric, Index> land, Launch launch) {
+    annealWarps(cuda::Stamps stamps, Landscape<Metric, Index> land, Launch launch) {
+  const cuda::Timed timed(stamps);
   using Point = typename Metric::Point;
   extern __shared__ __align__(16) unsigned char shared[];
   const int size = land.size;

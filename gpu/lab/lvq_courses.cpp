@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+
+#include "gpu/lab/course.h"
+#include "gpu/lvq/factories.h"
+#include "gpu/lvq/methods.h"
+#include "gpu/lvq/start.h"
+#include "gpu/lvq/trainer.h"
+
+namespace ks::lab {
+namespace {
+
+using namespace lvq;
+using DatasetPointer = std::shared_ptr<const Dataset>;
+
+std::vector<int> someClasses(const Dataset& dataset, int rows) {
+  constexpr int kShown = 400;
+  std::vector<int> classes(std::min(rows, kShown));
+  for (std::size_t index = 0; index < classes.size(); ++index)
+    classes[index] = dataset.labels[index * rows / classes.size()];
+  return classes;
+}
+
+/// A lap takes the list of rows from main memory to their winners there.
+class SearchRacer final : public Racer {
+ public:
+  SearchRacer(Context& context, const Task& task, EngineFactory& make, std::span<const Query> queries,
+              std::span<const int> exact)
+      : queries_(queries),
+        exact_(exact),
+        winners_(context, "Winners", queries.size()),
+        engine_(make(context, task)) {}
+
+  void start(int /*lap*/) override { done_ = 0; }
+
+  double step() override {
+    const std::size_t count =
+        std::min<std::size_t>(rowsForCall(engine_->rowsPerSearch()), queries_.size() - done_);
+    engine_->search(queries_.subspan(done_, count), winners_.view(done_, count));
+    done_ += count;
+    return static_cast<double>(done_) / static_cast<double>(queries_.size());
+  }
+
+  std::optional<double> difference() override {
+    const std::size_t compared = std::min(done_, exact_.size());
+    double differing = 0;
+    for (std::size_t row = 0; row < compared; ++row) differing += winners_[row] != exact_[row] ? 1 : 0;
+    return differing / static_cast<double>(compared);
+  }
+
+ private:
+  std::span<const Query> queries_;
+  std::span<const int> exact_;
+  HostBuffer<int> winners_;
+  std::unique_ptr<Engine> engine_;
+  std::size_t done_ = 0;
+};
+
+/// The prototypes are samples picked at random: a search takes as long whether or not they were trained.
+class SearchCourse final : public Course {
+ public:
+  SearchCourse(Context& context, const Subject& subject)
+      : dataset_(std::get<DatasetPointer>(subject.input)),
+        layout_(layOut(*dataset_, {Algorithm::Glvq, Start::Samples, subject.recipe.scale}, subject.values)),
+        model_{dataset_->schema, Algorithm::Glvq,
+               fitScaling(context, *dataset_, layout_.trainRows, layout_.plan.recipe.scale)},
+        space_(context, *dataset_, model_.scaling, layout_.trainRows),
+        queries_(context, "Rows to search for",
+                 std::min(dataset_->mainRows(),
+                          static_cast<int>(kSamples.in(subject.values).value_or(kSamples.max)))) {
+    startModel(context, *dataset_, space_, layout_, model_);
+    for (int row = 0; row < std::ssize(queries_); ++row) queries_[row] = {row};
+
+    constexpr double kMostProducts = 1e8;
+    exact_.resize(std::min<std::size_t>(queries_.size(), rowsForCall(kMostProducts / searchWork(model_))));
+    makeReference(context, {space_, model_})->search(queries_.view(0, exact_.size()), exact_);
+  }
+
+  void describe(Race& race) const override {
+    race.contest = Contest::Search;
+    race.input = dataset_->name;
+    race.job = fmt::format("the nearest of {}, for {} of {}", counted(model_.size(), "prototype"),
+                           counted(static_cast<double>(queries_.size()), "sample"),
+                           counted(space_.features(), "feature"));
+    race.classes = someClasses(*dataset_, static_cast<int>(queries_.size()));
+  }
+
+  /// Between the scalar reference and the vectorised search on all cores comes that search on one.
+  std::vector<Entrant> entrants() const override {
+    std::vector<Entrant> entrants = fromTheFoot(infosOf(methods()));
+    const auto fused =
+        std::ranges::find_if(entrants, [](const Entrant& entrant) { return entrant.info.name == "fused"; });
+    Entrant alone = *fused;
+    alone.oneThread = true;
+    alone.info.summary =
+        "One core multiplies tiles of samples and prototypes in vector registers, and picks the nearest.";
+    if (threadCount() > 1) entrants.insert(fused, alone);
+    return entrants;
+  }
+
+  std::unique_ptr<Racer> enter(Context& context, const Entrant& entrant) override {
+    return std::make_unique<SearchRacer>(context, Task{space_, model_}, *methods()[entrant.row].make,
+                                         queries_.view(), exact_);
+  }
+
+ private:
+  DatasetPointer dataset_;
+  Layout layout_;
+  Model model_;
+  Space space_;
+  HostBuffer<Query> queries_;
+  std::vector<int> exact_;  ///< the reference's winners of the first rows
+};
+
+/// A lap is all the epochs and their scoring, from prototypes that have been placed.
+class TrainingRacer final : public Racer {
+ public:
+  TrainingRacer(Context& context, const Subject& subject, const Method<EngineFactory>& method)
+      : context_(context), subject_(subject), method_(method) {}
+
+  void start(int /*lap*/) override {
+    trainer_.emplace(context_, std::get<DatasetPointer>(subject_.input), method_, subject_.recipe,
+                     subject_.values);
+  }
+
+  double step() override {
+    point_ = trainer_->step().value_or(point_);
+    return trainer_->progress();
+  }
+
+  void sign(Lap& lap) override { lap.quality = point_.test.value_or(point_.train).accuracy; }
+
+ private:
+  Context& context_;
+  const Subject& subject_;
+  const Method<EngineFactory>& method_;
+  std::optional<Trainer> trainer_;
+  CurvePoint point_;
+};
+
+class TrainingCourse final : public Course {
+ public:
+  explicit TrainingCourse(Subject subject) : subject_(std::move(subject)) {}
+
+  void describe(Race& race) const override {
+    const Dataset& dataset = *std::get<DatasetPointer>(subject_.input);
+    race.contest = Contest::Training;
+    race.input = dataset.name;
+    race.job = fmt::format("{} on {}", lvq::describe(subject_.recipe.algorithm).title,
+                           counted(dataset.mainRows(), "sample"));
+    race.classes = someClasses(dataset, dataset.mainRows());
+  }
+
+  std::vector<Entrant> entrants() const override { return fromTheFoot(infosOf(methods())); }
+
+  std::unique_ptr<Racer> enter(Context& context, const Entrant& entrant) override {
+    return std::make_unique<TrainingRacer>(context, subject_, methods()[entrant.row]);
+  }
+
+ private:
+  Subject subject_;
+};
+
+}  // namespace
+
+std::unique_ptr<Course> makeSearchCourse(Context& context, const Subject& subject) {
+  return std::make_unique<SearchCourse>(context, subject);
+}
+
+std::unique_ptr<Course> makeTrainingCourse(const Subject& subject) {
+  return std::make_unique<TrainingCourse>(subject);
+}
+
+}  // namespace ks::lab

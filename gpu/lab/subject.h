@@ -1,0 +1,48 @@
+#pragma once
+
+#include <variant>
+
+#include "gpu/filter/bank_spec.h"
+#include "gpu/filter/signal.h"
+#include "gpu/lab/race.h"
+#include "gpu/lvq/dataset.h"
+#include "gpu/lvq/recipe.h"
+
+namespace ks::lab {
+
+/// What a race or a sweep is run on.
+struct Subject {
+  std::variant<std::shared_ptr<const tour::Problem>, std::shared_ptr<const filter::Signal>,
+               std::shared_ptr<const lvq::Dataset>>
+      input;
+  Values values;  ///< each rung takes those that it knows
+  filter::BankSpec bank;
+  lvq::Recipe recipe;
+
+  /// Tours, Filtering or Search: that of its race.
+  Contest contest() const { return static_cast<Contest>(input.index()); }
+};
+
+// Values that change the job itself. Sweeps set them.
+// clang-format off
+inline constexpr Parameter kCities{"cities", "Cities", "", Parameter::Type::Whole, 4, tour::kMaxCities, {},
+    "Solve this many of the cities, picked evenly."};
+inline constexpr Parameter kFrames{"frames", "Frames", "", Parameter::Type::Whole, 1, 1 << 25, {},
+    "Filter only the first frames."};
+inline constexpr Parameter kTaps{"taps", "Taps", "", Parameter::Type::Whole, 1, (1 << 20) + 1, {},
+    "Filter with one low-pass of this length, in place of the bank. An even length is made odd."};
+inline constexpr Parameter kFftSize{"fft-size", "FFT size", "", Parameter::Type::Whole, 1024, 1 << 23, {},
+    "The points of each transform in overlap-save."};
+inline constexpr Parameter kSamples{"samples", "Samples", "", Parameter::Type::Whole, 1, lvq::kMaxSamples, {},
+    "Search for only the first samples."};
+// clang-format on
+
+// Values for the race itself.
+// clang-format off
+inline constexpr Parameter kRepeats{"repeats", "Repeats", "", Parameter::Type::Whole, 1, 100, {},
+    "Timed runs of each rung, after its warm-up."};
+inline constexpr Parameter kPatience{"patience", "Patience", "s", Parameter::Type::Real, 0.001, 3600, {},
+    "A filter or a search that needs more seconds than this runs on only a part of the input."};
+// clang-format on
+
+}  // namespace ks::lab

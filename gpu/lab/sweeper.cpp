@@ -1,0 +1,76 @@
+#include "gpu/lab/sweeper.h"
+
+#include <fmt/format.h>
+
+#include "gpu/lvq/methods.h"
+
+namespace ks::lab {
+namespace {
+
+/// The least and the most that the input allows of a parameter that counts some part of it.
+std::pair<double, double> boundsOf(const Parameter& parameter, const Subject& subject) {
+  if (&parameter == &kCities) return {0, std::get<0>(subject.input)->size()};
+  if (&parameter == &kFrames) {
+    const filter::Signal& signal = *std::get<1>(subject.input);
+    return {0,
+            std::min(static_cast<double>(signal.frames()), std::floor(kFrames.max / signal.channelCount()))};
+  }
+  if (&parameter == &kSamples) return {0, std::get<2>(subject.input)->mainRows()};
+  if (&parameter != &lvq::kPrototypes) return {parameter.min, parameter.max};
+  const lvq::Dataset& dataset = *std::get<2>(subject.input);
+  return {dataset.mainClasses(), std::max(dataset.mainClasses(), dataset.mainRows() * 3 / 4)};
+}
+
+}  // namespace
+
+Sweeper::Sweeper(Context& context, const Knob& knob, std::vector<double> values, Subject subject, Rules rules)
+    : context_(context),
+      subject_(std::move(subject)),
+      rules_(std::move(rules)),
+      sweep_{&knob, std::move(values)} {
+  const Parameter& parameter = *knob.parameter;
+  const auto [least, most] = boundsOf(parameter, subject_);
+  for (const double value : sweep_.values) {
+    parameter.validate(value);
+    if (value < least || value > most)
+      throw UsageError(fmt::format("for this input {} must be from {} to {}, not {}", parameter.name,
+                                   std::max(least, parameter.min), most, value));
+    if (value <= 0) throw UsageError(fmt::format("a sweep needs {} above 0", parameter.name));
+  }
+  if (sweep_.values.empty()) {
+    for (const double value : knob.values) sweep_.values.push_back(std::clamp(value, least, most));
+  }
+  std::ranges::sort(sweep_.values);
+  sweep_.values.erase(std::unique(sweep_.values.begin(), sweep_.values.end()), sweep_.values.end());
+
+  if (knob.contest == Contest::Training)
+    lvq::validateSettings({.values = {{std::string(parameter.name), sweep_.values.front()}}},
+                          subject_.recipe);
+  subject_.values.insert(knob.others.begin(), knob.others.end());
+  if (rules_.methods.empty()) rules_.methods = knob.methods;
+}
+
+bool Sweeper::step() {
+  if (!referee_) {
+    subject_.values[std::string(sweep_.knob->parameter->name)] = sweep_.values[sweep_.races.size()];
+    referee_.emplace(context_, sweep_.knob->contest, subject_, rules_);
+  } else if (!referee_->step()) {
+    Race& race = sweep_.races.emplace_back(referee_->race());
+    referee_.reset();
+    race.problem.reset();
+    for (Rung& rung : race.rungs) rung.frames = {};
+  }
+  return !sweep_.complete();
+}
+
+double Sweeper::progress() const {
+  return (static_cast<double>(sweep_.races.size()) + (referee_ ? referee_->progress() : 0)) /
+         static_cast<double>(sweep_.values.size());
+}
+
+std::string Sweeper::stage() const {
+  return fmt::format("{} {}", sweep_.knob->parameter->name,
+                     sweep_.values[std::min(sweep_.races.size(), sweep_.values.size() - 1)]);
+}
+
+}  // namespace ks::lab

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gpu/lab/referee.h"
+#include "gpu/lab/sweep.h"
+
+namespace ks::lab {
+
+/// Runs a race for each value of a knob, some milliseconds at a time.
+class Sweeper {
+ public:
+  /// Without `values` it takes the knob's, as far as the input allows. Throws UsageError.
+  Sweeper(Context& context, const Knob& knob, std::vector<double> values, Subject subject, Rules rules);
+
+  /// Returns false after the last step.
+  bool step();
+  const Sweep& sweep() const { return sweep_; }
+  double progress() const;
+  std::string stage() const;  ///< such as "taps 65"
+
+ private:
+  Context& context_;
+  Subject subject_;
+  Rules rules_;
+  Sweep sweep_;
+  std::optional<Referee> referee_;
+};
+
+}  // namespace ks::lab

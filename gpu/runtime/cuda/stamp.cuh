@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "gpu/runtime/portable.h"
+
+namespace ks::cuda {
+
+/// Where one launch writes when it began and ended, by the card's own clock. Every kernel takes one as its
+/// first parameter.
+///
+/// Two CUDA events around a launch would cost 4 µs, and add 3 to 7 µs to its time.
+struct Stamps {
+  using Nanoseconds = unsigned long long;
+
+  /// Atomic operations on one cache line wait for each other, so the warps' ends are spread over this many
+  /// lines.
+  static constexpr int kEnds = 32;
+  static constexpr int kPerLine = 128 / sizeof(Nanoseconds);
+
+  Nanoseconds* start = nullptr;  ///< null if the launch is not timed; the ends follow, a line apart
+  unsigned firstLateBlock = 0;   ///< in a large grid, blocks before this one will not be the last to end
+};
+
+#ifdef __CUDACC__
+/// Stamps the start of the first block and, however a kernel is left, the end of each warp.
+class Timed {
+ public:
+  __device__ explicit Timed(const Stamps& stamps) : stamps_(stamps) {
+    if (stamps.start != nullptr && blockIdx.x == 0 && threadIdx.x == 0) *stamps.start = now();
+  }
+  Timed(const Timed&) = delete;
+  Timed& operator=(const Timed&) = delete;
+
+  __device__ ~Timed() {
+    if (stamps_.start == nullptr || threadIdx.x % kWarpSize != 0 || blockIdx.x < stamps_.firstLateBlock)
+      return;
+    const std::size_t end = (blockIdx.x + threadIdx.x / kWarpSize) % Stamps::kEnds;
+    atomicMax(stamps_.start + (1 + end) * Stamps::kPerLine, now());
+  }
+
+ private:
+  __device__ static Stamps::Nanoseconds now() {
+    Stamps::Nanoseconds time = 0;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time) : : "memory");
+    return time;
+  }
+
+  Stamps stamps_;
+};
+#endif
+
+}  // namespace ks::cuda
