@@ -20,7 +20,7 @@ struct Report {
 
 /// `rival` is the tour to compare with, or null.
 Report tourReport(const tour::Problem& problem, const RunLog& log, const KnownTour* rival);
-Report devicesReport(const DeviceList& devices);
+Report devicesReport(const DeviceList& devices, std::span<const lab::Ceilings> ceilings = {});
 
 /// Loads and runs the invocation's job, with progress and warnings on standard error. With `watched`, it also
 /// computes what only a window shows. Throws UsageError or Error.

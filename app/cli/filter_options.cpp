@@ -56,10 +56,11 @@ class Claims {
   std::map<QString, QString> bandOwners_;
 };
 
-void refuseCollisions(const FilterOptions& options, const QString& screenshotPath) {
+void refuseCollisions(const FilterOptions& options, const QString& screenshotPath, const QString& tracePath) {
   Claims claims;
   for (const QString& input : options.inputs()) claims.read(input);
   claims.write(screenshotPath, "the screenshot");
+  claims.write(tracePath, "the trace");
   claims.write(options.levelsPath, "the table of levels");
   claims.write(options.saveBankPath, "the saved bank");
   claims.write(options.tapsPath, "the saved taps");
@@ -113,7 +114,7 @@ QStringList FilterOptions::inputs() const {
   return all;
 }
 
-void FilterOptions::validate(const QString& screenshotPath) const {
+void FilterOptions::validate(const QString& screenshotPath, const QString& tracePath) const {
   const bool writes = !outPath.isEmpty() || !outFolder.isEmpty();
   refuseIf(files.size() > 1 && !outPath.isEmpty(), "--out names one file; for several, give --out-dir");
   refuseIf(files.size() > 1 && !screenshotPath.isEmpty(), "--screenshot shows one file, not several");
@@ -129,7 +130,7 @@ void FilterOptions::validate(const QString& screenshotPath) const {
     throw UsageError(fmt::format(
         "unknown bank '{}': use octave, third-octave, 1/N, classic, or a file's name", bank.toStdString()));
   }
-  refuseCollisions(*this, screenshotPath);
+  refuseCollisions(*this, screenshotPath, tracePath);
 }
 
 filter::BankSpec FilterOptions::readBank(std::vector<std::string>& warnings) const {

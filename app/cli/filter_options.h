@@ -46,7 +46,7 @@ struct FilterOptions {
 
   /// Throws UsageError for flags that contradict each other, and for outputs that would replace an input or
   /// each other.
-  void validate(const QString& screenshotPath) const;
+  void validate(const QString& screenshotPath, const QString& tracePath) const;
 
   /// The bank of that name, or from that file.
   filter::BankSpec readBank(std::vector<std::string>& warnings) const;

@@ -37,9 +37,16 @@ void addFilterFlags(CLI::App& command, FilterOptions& options);
 
 /// How labelled vectors are read. addLvqFlags includes them.
 void addVectorFlags(CLI::App& command, LoadRequest& source);
+void addTrainingFlags(CLI::App& command, Invocation& call);
 void addLvqFlags(CLI::App& command, Invocation& call);
 
 /// After parsing: refuses flags that contradict each other.
 void checkLvqFlags(const CLI::App& command, const Invocation& call);
+
+/// For `race WORKBENCH` or `sweep WORKBENCH`, on top of the flags of any run.
+void addRaceFlags(CLI::App& command, Invocation& call, Workbench workbench, bool sweep);
+
+/// After parsing: reads the methods and the values, and refuses what a race has no use for.
+void checkRaceFlags(const CLI::App& command, Invocation& call);
 
 }  // namespace ks::app

@@ -5,8 +5,10 @@
 #include <QFileInfo>
 
 #include "app/cli/flags.h"
+#include "app/cli/soak.h"
 #include "app/formats/file.h"
 #include "app/formats/tour_export.h"
+#include "app/formats/trace_file.h"
 #include "app/formats/vector_file.h"
 #include "app/formats/vector_samples.h"
 #include "gpu/filter/methods.h"
@@ -47,9 +49,15 @@ void addRunOptions(CLI::App& command, Invocation& call, const std::string& sampl
     call.source.sample = text;
   })->excludes(file);
   addDevice(command, call);
-  addOption(command, "--method", "M", fmt::format("auto, {}. [auto]", methods),
+  addOption(command, "--method", "M", methods,
             [&call](const std::string& text) { call.settings.method = text; });
   addJson(command, call);
+  addOption(command, "--trace", "FILE",
+            "Save every launch, copy and stage, as Chrome trace .json for Perfetto or as .csv.",
+            [&call](const std::string& text) {
+              call.tracePath = pathFrom(text);
+              checkTracePath(call.tracePath);
+            });
   addOption(command, "--screenshot", "FILE",
             "Save a picture of the window when the run ends. Needs no display.",
             [&call](const std::string& text) { call.screenshotPath = pathFrom(text); });
@@ -63,6 +71,11 @@ void addRunOptions(CLI::App& command, Invocation& call, const std::string& sampl
             "For audio: levels, design, waveforms, map or kernels. [levels] "
             "For vectors: prototypes, confusion, plane, relevances, pad, ladder or kernels.",
             [&call](const std::string& text) { call.view = text; });
+  addOption(command, "--lab", "V",
+            "Under that view: timings, timeline, kernel, roofline, race, sweep, memory or compare.",
+            [&call](const std::string& text) { call.labView = text; });
+  addOption(command, "--kernel", "NAME", "The kernel or stage to select in the lab. [the longest]",
+            [&call](const std::string& text) { call.kernel = text; });
   addOption(command, "--size", "WxH", "The window's size. [1440x900]", [&call](const std::string& text) {
     const auto [width, height] = splitAt(text, 'x');
     call.size = {static_cast<int>(kWidth.parse(width)), static_cast<int>(kHeight.parse(height))};
@@ -73,12 +86,16 @@ void protectInputs(const Invocation& call) {
   const LoadRequest& source = call.source;
   const QStringList inputs = vectorInputs(source.path) + vectorInputs(source.vectors.testPath) +
                              QStringList{source.comparePath, source.backdropPath, source.modelPath};
-  for (const QString& output : {call.outPath, call.screenshotPath}) {
-    for (const QString& input : inputs) refuseOverwrite(input, output);
+  const std::array<std::pair<const char*, QString>, 3> outputs{
+      {{"--out", call.outPath}, {"--screenshot", call.screenshotPath}, {"--trace", call.tracePath}}};
+  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    if (output->second.isEmpty()) continue;
+    for (const QString& input : inputs) refuseOverwrite(input, output->second);
+    for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
+      if (QFileInfo(earlier->second).absoluteFilePath() == QFileInfo(output->second).absoluteFilePath())
+        throw UsageError(fmt::format("{} and {} name the same file", earlier->first, output->first));
+    }
   }
-  if (!call.outPath.isEmpty() &&
-      QFileInfo(call.outPath).absoluteFilePath() == QFileInfo(call.screenshotPath).absoluteFilePath())
-    throw UsageError("--out and --screenshot name the same file");
 }
 
 /// Another command's flag leaves its value behind, and the parser would complain of that.
@@ -100,27 +117,25 @@ void refuseOthersFlags(const CLI::App& root) {
 
 std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   Invocation call;
-  const std::string tourSamples = sampleNames(tour::samples());
-  const std::string filterSamples = sampleNames(filter::samples());
-  const std::string tourMethods = methodNames(infosOf(tour::methods()));
-  const std::string filterMethods = methodNames(infosOf(filter::methods()));
-  const std::string lvqSamples = sampleNames(vectorSamples());
-  const std::string lvqMethods = methodNames(infosOf(lvq::methods()));
+  const std::array samples{sampleNames(tour::samples()), sampleNames(filter::samples()),
+                           sampleNames(vectorSamples())};
+  const std::array methods{methodNames(infosOf(tour::methods())), methodNames(infosOf(filter::methods())),
+                           methodNames(infosOf(lvq::methods()))};
+  const auto oneOf = [](const std::string& names) { return fmt::format("auto, {}. [auto]", names); };
   std::vector<MethodInfo> allMethods = infosOf(tour::methods());
   for (const auto& more : {infosOf(filter::methods()), infosOf(lvq::methods())})
     allMethods.insert(allMethods.end(), more.begin(), more.end());
 
   CLI::App root("Watch GPU algorithms work. Without a command, opens the window on FILE.", "kernelscope");
   root.require_subcommand(0, 1);
-  addRunOptions(root, call, fmt::format("{}, {}, {}", tourSamples, filterSamples, lvqSamples),
-                methodNames(allMethods));
+  addRunOptions(root, call, fmt::format("{}", fmt::join(samples, ", ")), oneOf(methodNames(allMethods)));
   addBankFlag(root, call.filter);
   addTourFlags(root, call);
   addVectorFlags(root, call.source);
 
   CLI::App& tour = *root.add_subcommand(
       "tour", "Find a short tour of the cities in a TSPLIB, CSV, GeoJSON or GPX file, or of a picture.");
-  addRunOptions(tour, call, tourSamples, tourMethods);
+  addRunOptions(tour, call, samples[0], oneOf(methods[0]));
   addOption(tour, "--out", "FILE", "Write the tour as .tour, .csv, .geojson, .gpx or .svg.",
             [&call](const std::string& text) {
               call.outPath = pathFrom(text);
@@ -130,19 +145,41 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
 
   CLI::App& filter = *root.add_subcommand(
       "filter", "Split recordings into bands, report their levels, and write them with gains.");
-  addRunOptions(filter, call, filterSamples, filterMethods, true);
+  addRunOptions(filter, call, samples[1], oneOf(methods[1]), true);
   addFilterFlags(filter, call.filter);
 
   CLI::App& lvq = *root.add_subcommand(
       "lvq",
       "Train a classifier on an IDX, CSV or LVQ_PAK file or a folder of pictures, or classify with one.");
-  addRunOptions(lvq, call, lvqSamples, lvqMethods);
+  addRunOptions(lvq, call, samples[2], oneOf(methods[2]));
   addLvqFlags(lvq, call);
 
   CLI::App& devices = *root.add_subcommand("devices", "List the devices that can be used.");
   addJson(devices, call);
+  devices.add_flag("--calibrate", call.calibrate,
+                   "Also measure their bandwidth and arithmetic: the roofline's ceilings.");
 
-  for (CLI::App* command : {&root, &tour, &filter, &lvq, &devices})
+  CLI::App& race =
+      *root.add_subcommand("race", "Run all of a workbench's methods on one input, and compare them.");
+  CLI::App& sweep =
+      *root.add_subcommand("sweep", "Vary one parameter, and measure time or quality against it.");
+  for (CLI::App* lab : {&race, &sweep}) {
+    lab->require_subcommand(0, 1);
+    for (int index = 0; const CLI::App* workbench : {&tour, &filter, &lvq}) {
+      CLI::App& command = *lab->add_subcommand(workbench->get_name(), "The methods " + methods[index] + ".");
+      addRunOptions(command, call, samples[index], "Only these methods, with commas between them.");
+      addRaceFlags(command, call, static_cast<Workbench>(index++), lab == &sweep);
+    }
+  }
+
+  CLI::App& soak = *root.add_subcommand(
+      "soak", "Load, run and tear down all workbenches again and again, and fail if anything grows.");
+  addDevice(soak, call);
+  addJson(soak, call);
+  call.cycles = static_cast<int>(kCycles.fallback.value_or(0));
+  addParameter(soak, kCycles, "Options", [&call](double cycles) { call.cycles = static_cast<int>(cycles); });
+
+  for (CLI::App* command : {&root, &tour, &filter, &lvq, &devices, &race, &sweep, &soak})
     command->set_version_flag("--version", "kernelscope " KS_VERSION);
   try {
     root.parse(argc, argv);
@@ -168,9 +205,17 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     checkLvqFlags(lvq, call);
   } else if (devices.parsed()) {
     call.command = Invocation::Command::Devices;
+  } else if (race.parsed() || sweep.parsed()) {
+    const CLI::App& lab = race.parsed() ? race : sweep;
+    if (lab.get_subcommands().empty())
+      throw UsageError(lab.get_name() + " needs a workbench: tour, filter or lvq");
+    call.command = Invocation::Command::Race;
+    checkRaceFlags(*lab.get_subcommands().front(), call);
+  } else if (soak.parsed()) {
+    call.command = Invocation::Command::Soak;
   }
   protectInputs(call);
-  call.filter.validate(call.screenshotPath);
+  call.filter.validate(call.screenshotPath, call.tracePath);
   return call;
 }
 

@@ -10,7 +10,7 @@ enum ExitStatus { kExitDone = 0, kExitFailed = 1, kExitUsage = 2 };
 
 /// A parsed command line.
 struct Invocation {
-  enum class Command { Window, Tour, Filter, Lvq, Devices };
+  enum class Command { Window, Tour, Filter, Lvq, Devices, Race, Soak };
 
   Command command = Command::Window;
   LoadRequest source;
@@ -21,6 +21,17 @@ struct Invocation {
   lvq::Recipe recipe;
   bool ladder = false;  ///< also time the rungs of the search for the nearest prototype
 
+  // For a race, or with a knob for a sweep.
+  std::vector<std::string> methods;
+  const lab::Knob* knob = nullptr;
+  std::vector<double> knobValues;
+
+  bool calibrate = false;
+  int cycles = 0;  ///< of a soak
+
+  QString tracePath;
+  std::string labView;  ///< empty for the timings, or in a race's or a sweep's picture for that
+  std::string kernel;   ///< to select in the lab
   QString screenshotPath;
   std::string theme = "auto";
   std::string view = "best";

@@ -43,13 +43,7 @@ void addVectorFlags(CLI::App& command, LoadRequest& source) {
   command.option_defaults()->group("Options");
 }
 
-void addLvqFlags(CLI::App& command, Invocation& call) {
-  addPath(command, "--out", "FILE",
-          fmt::format("Save the model as .{} or LVQ_PAK's .cod. With --model, write the answers as CSV.",
-                      kModelSuffix),
-          call.outPath);
-  command.add_flag("--ladder", call.ladder, "Afterwards, time each way of finding the nearest prototypes.");
-  addVectorFlags(command, call.source);
+void addTrainingFlags(CLI::App& command, Invocation& call) {
   addRecipeChoice(command, "algorithm", lvq::algorithms(), "The learning rule.", call.recipe.algorithm);
   addRecipeChoice(command, "start", lvq::starts(), "Where the prototypes start.", call.recipe.start);
   addRecipeChoice(command, "scale", lvq::scales(), "A scale for each column, or one for all as suits pixels.",
@@ -59,6 +53,16 @@ void addLvqFlags(CLI::App& command, Invocation& call) {
       call.settings.values[std::string(parameter->name)] = value;
     });
   }
+}
+
+void addLvqFlags(CLI::App& command, Invocation& call) {
+  addPath(command, "--out", "FILE",
+          fmt::format("Save the model as .{} or LVQ_PAK's .cod. With --model, write the answers as CSV.",
+                      kModelSuffix),
+          call.outPath);
+  command.add_flag("--ladder", call.ladder, "Afterwards, time each way of finding the nearest prototypes.");
+  addVectorFlags(command, call.source);
+  addTrainingFlags(command, call);
 }
 
 void checkLvqFlags(const CLI::App& command, const Invocation& call) {

@@ -10,7 +10,11 @@
 
 #include "app/cli/filter_command.h"
 #include "app/cli/lvq_command.h"
+#include "app/cli/race_command.h"
+#include "app/cli/soak.h"
 #include "app/formats/tour_export.h"
+#include "gpu/lab/occupancy.h"
+#include "gpu/runtime/probe.h"
 
 namespace ks::app {
 namespace {
@@ -27,26 +31,36 @@ void addOutcome(RunLog& log, Outcome outcome) {
 void addKernels(Report& report, const RunLog& log) {
   report.text += fmt::format("\n{:<28} {:<7} {:>8} {:>11} {:>11} {:>6}  {}\n", "Kernel or stage", "Device",
                              "Calls", "Mean ms", "Total ms", "Share", "Shape");
-  QJsonArray kernels;
   for (const TimingTable::Row& row : log.timings.rows()) {
-    const std::string device = (row.onCpu() ? log.venue->cpu : log.venue->device).id();
-    kernels.append(QJsonObject{{"name", QString::fromStdString(row.name)},
-                               {"device_id", QString::fromStdString(device)},
-                               {"calls", qint64{row.calls}},
-                               {"total_ms", row.totalMs},
-                               {"blocks", qint64{row.shape.blocks}},
-                               {"threads", row.shape.threads},
-                               {"shared_bytes", static_cast<qint64>(row.shape.sharedBytes)},
-                               {"bytes", row.bytes},
-                               {"operations", row.operations}});
-    report.text +=
-        fmt::format("{:<28} {:<7} {:>8} {:>11.3f} {:>11.3f} {:>5.1f}%  {}\n", row.name, device, row.calls,
-                    row.meanMs(), row.totalMs, 100 * log.timings.share(row), row.shapeText());
+    report.text += fmt::format("{:<28} {:<7} {:>8} {:>11.3f} {:>11.3f} {:>5.1f}%  {}\n", row.name,
+                               (row.onCpu() ? log.venue->cpu : log.venue->device).id(), row.calls,
+                               row.meanMs(), row.totalMs, 100 * log.timings.share(row), row.shapeText());
   }
-  report.json["kernels"] = kernels;
+  report.json["kernels"] = kernelsJson(log.timings, log.venue->device);
 }
 
 }  // namespace
+
+QJsonArray kernelsJson(const TimingTable& timings, const Device& device) {
+  QJsonArray kernels;
+  for (const TimingTable::Row& row : timings.rows()) {
+    QJsonObject kernel{{"name", QString::fromStdString(row.name)},
+                       {"device_id", QString::fromStdString((row.onCpu() ? Device() : device).id())},
+                       {"calls", qint64{row.calls}},
+                       {"total_ms", row.totalMs},
+                       {"blocks", qint64{row.shape.blocks}},
+                       {"threads", row.shape.threads},
+                       {"shared_bytes", static_cast<qint64>(row.shape.sharedBytes)},
+                       {"bytes", row.bytes},
+                       {"operations", row.operations}};
+    if (row.activity == Activity::Kernel) {
+      kernel["registers"] = row.footprint.registers;
+      kernel["occupancy"] = lab::occupancyOf(device, row.shape, row.footprint).share();
+    }
+    kernels.append(kernel);
+  }
+  return kernels;
+}
 
 void addCommon(Report& report, const RunLog& load, const RunLog& run) {
   QJsonArray warnings;
@@ -141,6 +155,13 @@ void Report::print(bool asJson) const {
 
 Report runInTerminal(Session& session, const Invocation& call, bool watched) {
   Terminal terminal(session);
+  if (call.command == Invocation::Command::Soak) return runSoak(terminal, session.ledger, call);
+  if (call.command == Invocation::Command::Race) return runRace(terminal, call);
+  if (call.command == Invocation::Command::Devices) {
+    const auto ceilings =
+        call.calibrate ? terminal.run(CalibrateRequest{}).snapshot<std::vector<lab::Ceilings>>() : nullptr;
+    return devicesReport(probeDevices(), ceilings ? *ceilings : std::vector<lab::Ceilings>());
+  }
   if (call.filter.files.size() > 1) return FilterCommand(terminal, call, watched).runAll();
   const RunLog load = terminal.load(call.source);
   const auto& input = std::get<Input>(load.picture);

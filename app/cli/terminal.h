@@ -36,6 +36,9 @@ class Terminal {
   std::vector<std::string> warnings_;
 };
 
+/// `device` ran all but the CPU stages.
+QJsonArray kernelsJson(const TimingTable& timings, const Device& device);
+
 /// Adds the device, the method, the times, the warnings and the kernels.
 void addCommon(Report& report, const RunLog& load, const RunLog& run);
 

@@ -25,6 +25,7 @@ class FilterJob final : public Job {
       if (analysis_->filtered()) postWarnings(analysis_->warnings());
       if (analysis_->filtered() && request_.plots) postPicture();
     } else if (wantsSpectrum()) {
+      countAsSetUp();
       spectrum_ = std::make_shared<const filter::PowerSpectrum>(
           filter::welchSpectrum(*context_, *request_.signal, overview().range()));
       changed_ = true;

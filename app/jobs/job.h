@@ -30,6 +30,9 @@ class Job {
   /// A job ignores what is not meant for its kind.
   virtual void obey(const Command& /*command*/) {}
 
+  /// Null until the job has begun on one.
+  const Device* device() const { return context_ ? &context_->device() : nullptr; }
+
   Stopwatch& clock() { return context_ ? context_->clock() : clock_; }
 
  protected:
@@ -46,12 +49,18 @@ class Job {
   Context& begin(const Placement& placement, std::string_view method, const DeviceChoice& choice,
                  const DeviceList& devices);
 
+  /// This step builds something for those that follow, as the one that calls `begin` does, and so may
+  /// allocate.
+  void countAsSetUp() { settingUp_ = true; }
+
   const JobTools& tools() const { return tools_; }
   void postProgress(const QString& stage, double share) const;
   void postWarnings(std::span<const std::string> warnings) const;
 
  private:
   void postTimings();
+  void postStep(const Name& name, double startMs, const lab::AllocationCounts& allocations);
+  void postMemoryIfDue();
   void postPictureIfDue();
 
   JobTools tools_;
@@ -60,6 +69,8 @@ class Job {
   Stopwatch age_;
   double pictureDue_ = 0;
   std::optional<double> pictureCost_;
+  double memoryDue_ = 0;
+  bool settingUp_ = false;
 };
 
 std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools);
@@ -70,5 +81,7 @@ std::unique_ptr<Job> makeJob(MixResponseRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(TrainRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(ClassifyRequest request, JobTools tools);
 std::unique_ptr<Job> makeJob(LadderRequest request, JobTools tools);
+std::unique_ptr<Job> makeJob(RaceRequest request, JobTools tools);
+std::unique_ptr<Job> makeJob(CalibrateRequest request, JobTools tools);
 
 }  // namespace ks::app

@@ -8,6 +8,10 @@
 #include "app/formats/route_choice.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/snapshot.h"
+#include "gpu/lab/ceilings.h"
+#include "gpu/lab/memory.h"
+#include "gpu/lab/subject.h"
+#include "gpu/lab/sweep.h"
 #include "gpu/lvq/snapshot.h"
 #include "gpu/runtime/method.h"
 #include "gpu/runtime/timing.h"
@@ -138,8 +142,23 @@ struct LadderRequest {
   DeviceChoice device;
 };
 
+/// Run a workbench's rungs on one input. The picture is a lab::Race, a rung longer each time; or with a knob,
+/// a lab::Sweep, a race longer each time.
+struct RaceRequest {
+  lab::Subject subject;              ///< its values may hold lab::kRepeats and lab::kPatience
+  DeviceChoice device;               ///< which card runs after the CPU, if any does
+  std::vector<std::string> methods;  ///< empty for all, or for the knob's
+  const lab::Knob* knob = nullptr;
+  std::vector<double> knobValues;  ///< empty for the knob's own
+};
+
+/// Measure the CPU, and then the chosen card, or on auto every card. The picture lists their lab::Ceilings.
+struct CalibrateRequest {
+  DeviceChoice device;
+};
+
 using Request = std::variant<LoadRequest, TourRequest, FilterRequest, ExportRequest, MixResponseRequest,
-                             TrainRequest, ClassifyRequest, LadderRequest>;
+                             TrainRequest, ClassifyRequest, LadderRequest, RaceRequest, CalibrateRequest>;
 
 /// Where a run is really happening.
 struct Venue {
@@ -154,10 +173,12 @@ struct Progress {
   double share = 0;
 };
 
-using Picture = std::variant<std::monostate, Input, std::shared_ptr<const tour::Snapshot>,
-                             std::shared_ptr<const filter::Snapshot>, std::shared_ptr<const MixResponse>,
-                             std::shared_ptr<const lvq::Snapshot>, std::shared_ptr<const lvq::Classification>,
-                             std::shared_ptr<const lvq::Ladder>>;
+using Picture =
+    std::variant<std::monostate, Input, std::shared_ptr<const tour::Snapshot>,
+                 std::shared_ptr<const filter::Snapshot>, std::shared_ptr<const MixResponse>,
+                 std::shared_ptr<const lvq::Snapshot>, std::shared_ptr<const lvq::Classification>,
+                 std::shared_ptr<const lvq::Ladder>, std::shared_ptr<const lab::Race>,
+                 std::shared_ptr<const lab::Sweep>, std::shared_ptr<const std::vector<lab::Ceilings>>>;
 
 /// All that has happened since the last update. Of the first three only the latest is kept; the lists are
 /// whole.
@@ -171,6 +192,9 @@ struct Update {
   std::vector<lvq::CurvePoint> learningCurve;
   std::vector<std::string> warnings;
   std::vector<WrittenAudio> written;  ///< by an export, once
+  std::vector<Timing> steps;          ///< the worker's own, in kStepLane
+  lab::AllocationCounts allocations;
+  std::vector<lab::MemoryReading> memory;  ///< some each second, and one after the run's memory is freed
 };
 
 struct Outcome {

@@ -13,6 +13,8 @@ void RunLog::add(const Update& update) {
   learningCurve.insert(learningCurve.end(), update.learningCurve.begin(), update.learningCurve.end());
   warnings.insert(warnings.end(), update.warnings.begin(), update.warnings.end());
   written.insert(written.end(), update.written.begin(), update.written.end());
+  allocations.add(update.allocations);
+  if (!update.memory.empty()) memory = update.memory.back();
 }
 
 }  // namespace ks::app

@@ -16,6 +16,8 @@ struct RunLog {
   std::vector<lvq::CurvePoint> learningCurve;
   std::vector<std::string> warnings;
   std::vector<WrittenAudio> written;
+  lab::AllocationCounts allocations;
+  std::optional<lab::MemoryReading> memory;  ///< the latest
   std::optional<Outcome> outcome;
 
   void add(const Update& update);

@@ -87,7 +87,13 @@ void Worker::end(Outcome outcome) {
   outcome.id = id_;
   outcome.seconds = job_->clock().seconds();
   if (mailbox_.use_count() > 1) job_->flush();  // the client lets go of a run that it replaces
+  const std::optional<Device> device =
+      job_->device() != nullptr ? std::optional(*job_->device()) : std::nullopt;
   job_.reset();
+  if (device) {
+    lab::MemoryReading reading = lab::readMemory(ledger_, *device);
+    mailbox_->post([&](Update& update) { update.memory.push_back(std::move(reading)); });
+  }
   mailbox_.reset();
   Q_EMIT ended(outcome);
 }

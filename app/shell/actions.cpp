@@ -67,7 +67,8 @@ void showAbout(QWidget* parent) {
 }  // namespace
 
 Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters,
-                 const ui::LvqActions& lvq, const std::function<void(const LoadRequest&)>& openSample) {
+                 const ui::LvqActions& lvq, const ui::LabActions& lab,
+                 const std::function<void(const LoadRequest&)>& openSample) {
   const ui::FilterActions& audio = filters.page()->controls();
   const BankDesigner& designer = filters.designer();
   QMenu* file = window.menuBar()->addMenu("&File");
@@ -91,6 +92,7 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   file->addSeparator();
   file->addActions(designer.fileActions());
   file->addSeparator();
+  file->addAction(lab.exportTrace);
   saveScreenshot = add(file, "saveScreenshot", "Save &Screenshot…", {"Ctrl+Shift+S"});
   file->addSeparator();
   QObject::connect(add(file, "quit", "&Quit", {"Ctrl+Q"}), &QAction::triggered, &window, &QWidget::close);
@@ -132,24 +134,23 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   darkTheme->setCheckable(true);
   darkTheme->setChecked(ui::theme().dark);
 
+  QMenu* labMenu = window.menuBar()->addMenu("&Lab");
+  labMenu->addActions(lab.views->actions());
+  labMenu->addSeparator();
+  labMenu->addActions({lab.race, lab.sweep, lab.pin, lab.unpin});
+  labMenu->addSeparator();
+  labMenu->addActions({lab.expand, lab.close});
+
   QMenu* help = window.menuBar()->addMenu("&Help");
   QObject::connect(add(help, "about", "&About Kernelscope"), &QAction::triggered, &window,
                    [&window] { showAbout(&window); });
 
   own_[static_cast<int>(Workbench::Tour)] =
-      QList{chooseColumns,  saveCities, exportTour, &map.undo(), &map.redo(),
-            removeBackdrop, zoomIn,     zoomOut,    fit} +
+      QList{chooseColumns, saveCities, exportTour, &map.undo(), &map.redo(), removeBackdrop} +
       map.tools().actions() + map.views().actions();
-  own_[static_cast<int>(Workbench::Filter)] += QList{audio.exportAudio,
-                                                     audio.exportLevels,
-                                                     audio.selectAll,
-                                                     audio.selectNone,
-                                                     audio.fitSelection,
-                                                     zoomIn,
-                                                     zoomOut,
-                                                     fit} +
-                                               audio.views->actions() + designer.fileActions() +
-                                               designer.editActions();
+  own_[static_cast<int>(Workbench::Filter)] +=
+      QList{audio.exportAudio, audio.exportLevels, audio.selectAll, audio.selectNone, audio.fitSelection} +
+      audio.views->actions() + designer.fileActions() + designer.editActions();
   own_[static_cast<int>(Workbench::Lvq)] =
       QList{lvq.openFolder, lvq.openModel, lvq.chooseTest, lvq.chooseLabel,
             lvq.saveModel,  lvq.classify,  lvq.timeLadder} +

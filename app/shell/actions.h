@@ -6,6 +6,7 @@
 
 #include "app/jobs/messages.h"
 #include "ui/lvq/lvq_actions.h"
+#include "ui/profile/lab_panel.h"
 #include "ui/tour/map_panel.h"
 
 namespace ks::app {
@@ -19,7 +20,7 @@ inline constexpr std::size_t kWorkbenches = std::variant_size_v<Input>;
 struct Actions {
   /// The workbenches bring actions of their own, which the menus list too.
   Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters, const ui::LvqActions& lvq,
-          const std::function<void(const LoadRequest&)>& openSample);
+          const ui::LabActions& lab, const std::function<void(const LoadRequest&)>& openSample);
 
   /// Hides the other workbenches' actions, which frees their keys.
   void showFor(Workbench workbench) const;

@@ -36,6 +36,9 @@ class Controller {
   /// The percentage of the height that the timings get under the current view.
   virtual int timingsShare() const = 0;
 
+  /// While the lab takes half the window, a page shows only its main pictures.
+  virtual void setCompact(bool compact) = 0;
+
   /// Whether a run on the CPU would be slowed by what the window paints.
   virtual bool wantsAllCores() const { return false; }
 

@@ -24,6 +24,7 @@ class FilterController final : public QObject, public Controller {
   bool setView(std::string_view name) override;
   void zoom(Zoom zoom) override;
   int timingsShare() const override { return page_->view() == ui::FilterView::Kernels ? 22 : 0; }
+  void setCompact(bool compact) override { page_->setCompact(compact); }
   bool busy() const override { return side_.busy() || designer_.busy(); }
   Request requestWith(const Input& input, const Settings& settings) const override;
   bool adopt(const Request& request) override;

@@ -7,9 +7,9 @@
 #include <array>
 
 #include "app/cli/commands.h"
+#include "app/cli/trace_recorder.h"
 #include "app/shell/main_window.h"
 #include "app/shell/screenshot.h"
-#include "gpu/runtime/probe.h"
 #include "ui/common/theme.h"
 
 namespace ks::app {
@@ -67,6 +67,12 @@ void checkView(const std::string& name) {
                                namesOf(ui::kViews), namesOf(ui::kFilterViews), namesOf(ui::kLvqViews)));
 }
 
+std::optional<ui::LabView> labViewOf(const Invocation& call) {
+  const auto view = findView<ui::LabView>(ui::kLabViews, call.labView);
+  if (!view && !call.labView.empty()) throw UsageError("--lab must be one of " + namesOf(ui::kLabViews));
+  return !view && !call.kernel.empty() ? ui::LabView::Kernel : view;
+}
+
 /// The views go on working for a moment after the run has ended.
 void waitForViews(MainWindow& window) {
   constexpr int kPollMs = 10;
@@ -83,7 +89,10 @@ int runCommand(char* program, const Invocation& call) {
   QtArguments arguments(program, "");
   const QCoreApplication application(arguments.count(), arguments.values());
   Session session;
-  runInTerminal(session, call, false).print(call.json);
+  TraceRecorder recorder(session.runner, call.tracePath);
+  const Report report = runInTerminal(session, call, false);
+  recorder.save();
+  report.print(call.json);
   return kExitDone;
 }
 
@@ -94,13 +103,22 @@ int runWithScreenshot(char* program, const Invocation& call) {
   applyTheme(call);
   Screenshot screenshot(call.screenshotPath);
   Session session;
+  TraceRecorder recorder(session.runner, call.tracePath);
   MainWindow window(session);
   window.classifiers().setWatchingCommand(true);
   window.setView(call.view);
   window.resize(call.size);
   window.show();
   const Report report = runInTerminal(session, call, true);
+  recorder.save();
   report.print(call.json);
+  // Only now, since the roofline's calibration would interrupt the run.
+  ui::LabPanel& lab = *window.lab().panel();
+  if (const auto view = labViewOf(call)) lab.setView(*view);
+  if (call.command == Invocation::Command::Race) lab.controls().expand->trigger();
+  if (!call.kernel.empty() && !window.lab().selectKernel(call.kernel))
+    tell(fmt::format("warning: no kernel or stage named '{}' has run, so the longest is selected",
+                     call.kernel));
   window.filters().setGains(call.filter.gains);
   if (const QJsonValue calibration = report.json["calibration_db"]; calibration.isDouble())
     window.filters().page()->setCalibration({calibration.toDouble()});
@@ -118,9 +136,11 @@ int runWindow(char* program, const Invocation& call) {
   QtArguments arguments(program, displayPlatforms());
   const QApplication application(arguments.count(), arguments.values());
   Session session;
+  TraceRecorder recorder(session.runner, call.tracePath);
   if (QApplication::platformName() == "offscreen") {
     tell("There is no display, so this runs in the terminal.");
     runInTerminal(session, call, false).print(false);
+    recorder.save();
     return kExitDone;
   }
   applyTheme(call);
@@ -132,15 +152,17 @@ int runWindow(char* program, const Invocation& call) {
   for (const std::string& warning : warnings) tell("warning: " + warning);
   window.open(call.source, call.settings);
   window.show();
-  return QApplication::exec();
+  if (const auto view = labViewOf(call)) window.lab().panel()->setView(*view);
+  if (!call.kernel.empty()) window.lab().selectKernel(call.kernel);
+  const int status = QApplication::exec();
+  recorder.save();
+  return status;
 }
 
 int dispatch(char* program, const Invocation& call) {
-  if (call.command == Invocation::Command::Devices) {
-    devicesReport(probeDevices()).print(call.json);
-    return kExitDone;
-  }
-  checkView(call.view);  // a wrong name is refused even if nothing is to be drawn
+  // A wrong name is refused even if nothing is to be drawn.
+  checkView(call.view);
+  labViewOf(call);
   if (!call.screenshotPath.isEmpty()) return runWithScreenshot(program, call);
   if (call.command == Invocation::Command::Window && !call.json) return runWindow(program, call);
   return runCommand(program, call);

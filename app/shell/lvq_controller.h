@@ -18,6 +18,7 @@ class LvqController final : public QObject, public Controller {
   void setShown(bool shown) override;
   bool setView(std::string_view name) override;
   int timingsShare() const override { return page_->view() == ui::LvqView::Kernels ? 36 : 0; }
+  void setCompact(bool compact) override { page_->setCompact(compact); }
   bool wantsAllCores() const override { return onErrand() || !page_->pace().epochsPerSecond(); }
   bool busy() const override { return job_ != Job::None || ladderSoon_.isActive(); }
   bool isEmpty() const override { return !hasInput() && !page_->model(); }

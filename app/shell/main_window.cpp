@@ -19,8 +19,9 @@ MainWindow::MainWindow(Session& session)
       tours_(session.runner, [this](const QString& why) { complain(why); }),
       filters_(session),
       classifiers_(session.runner),
+      lab_(session),
       actions_(*this, tours_.page()->map(), filters_, classifiers_.page()->controls(),
-               [this](const LoadRequest& sample) { open(sample); }),
+               lab_.panel()->controls(), [this](const LoadRequest& sample) { open(sample); }),
       tourFiles_(this, tours_, [this](const std::function<void()>& work) { return attempt(work); }),
       opener_(this, session.loader, tours_, tourFiles_),
       filterFiles_(this, session.ledger, filters_,
@@ -38,6 +39,7 @@ MainWindow::MainWindow(Session& session)
   connectViewControls();
   connectFilters();
   connectClassifiers();
+  connectLab();
   connectOpener();
   connectRunner();
   showChoices();
@@ -74,11 +76,13 @@ void MainWindow::arrange() {
 void MainWindow::connectRunControls() {
   Runner& runner = session_.runner;
   connect(actions_.run, &QAction::triggered, this, [this, &runner] {
-    shownIsRunning() && runner.state() == Runner::State::Paused ? runner.setPaused(false) : run(false);
+    (shownIsRunning() || lab_.racing() == shown_) && runner.state() == Runner::State::Paused
+        ? runner.setPaused(false)
+        : run(false);
   });
   connect(actions_.pause, &QAction::triggered, &runner, &Runner::setPaused);
   connect(actions_.step, &QAction::triggered, this,
-          [this, &runner] { shownIsRunning() ? runner.step() : run(true); });
+          [this, &runner] { shownIsRunning() || lab_.racing() == shown_ ? runner.step() : run(true); });
   const auto cancel = [this] { foremost().stop(); };
   connect(actions_.stop, &QAction::triggered, this, cancel);
   connect(status_, &ui::StatusStrip::cancelled, this, cancel);
@@ -120,9 +124,9 @@ void MainWindow::connectViewControls() {
   }
   connect(controlBar_, &ui::ControlBar::workbenchChosen, this,
           [this](int index) { chooseWorkbench(static_cast<Workbench>(index)); });
-  connect(actions_.zoomIn, &QAction::triggered, this, [this] { shown().zoom(Controller::Zoom::In); });
-  connect(actions_.zoomOut, &QAction::triggered, this, [this] { shown().zoom(Controller::Zoom::Out); });
-  connect(actions_.fit, &QAction::triggered, this, [this] { shown().zoom(Controller::Zoom::Fit); });
+  connect(actions_.zoomIn, &QAction::triggered, this, [this] { zoom(Controller::Zoom::In); });
+  connect(actions_.zoomOut, &QAction::triggered, this, [this] { zoom(Controller::Zoom::Out); });
+  connect(actions_.fit, &QAction::triggered, this, [this] { zoom(Controller::Zoom::Fit); });
   connect(actions_.removeBackdrop, &QAction::triggered, this, [this] {
     tours_.removeBackdrop();
     showStatus();
@@ -194,7 +198,7 @@ void MainWindow::connectRunner() {
   });
   connect(runner, &Runner::started, this, &MainWindow::runStarted);
   connect(runner, &Runner::updated, this, [this](const Update& update) {
-    if (!watching_) return;
+    if (!watching_) return runPace_.request();
     controller(running_).update(update);
     update.venue || !update.warnings.empty() ? runPace_.runNow() : runPace_.request();
   });
@@ -266,6 +270,10 @@ void MainWindow::runStarted(const Request& request) {
   const auto owner =
       std::ranges::find_if(controllers_, [&](Controller* each) { return each->adopt(request); });
   watching_ = owner != controllers_.end();
+  if (const std::optional<Workbench> racing = lab_.racing()) {
+    shown_ = *racing;
+    showChoices();
+  }
   if (!watching_) return;
   shown_ = running_ = static_cast<Workbench>(owner - controllers_.begin());
   device_ = shown().device();

@@ -6,12 +6,13 @@
 #include "app/jobs/runner.h"
 #include "app/shell/actions.h"
 #include "app/shell/filter_files.h"
+#include "app/shell/lab_controller.h"
 #include "app/shell/lvq_files.h"
 #include "app/shell/opener.h"
+#include "app/shell/trace_export.h"
 #include "ui/common/banner.h"
 #include "ui/common/control_bar.h"
 #include "ui/common/status_strip.h"
-#include "ui/profile/timings_panel.h"
 
 namespace ks::app {
 
@@ -32,12 +33,14 @@ class MainWindow : public QMainWindow {
   void setView(std::string_view name);
   FilterController& filters() { return filters_; }
   LvqController& classifiers() { return classifiers_; }
+  LabController& lab() { return lab_; }
 
   /// Whether a page is still working something out, after its run has ended.
-  bool busy() const { return std::ranges::any_of(controllers_, &Controller::busy); }
+  bool busy() const { return lab_.busy() || std::ranges::any_of(controllers_, &Controller::busy); }
 
  protected:
   void closeEvent(QCloseEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
@@ -48,12 +51,13 @@ class MainWindow : public QMainWindow {
   void connectViewControls();
   void connectFilters();
   void connectClassifiers();
+  void connectLab();
   void connectOpener();
   void connectRunner();
 
   Controller& controller(Workbench workbench) { return *controllers_[static_cast<int>(workbench)]; }
   Controller& shown() { return controller(shown_); }
-  bool shownIsRunning() const { return session_.runner.active() && running_ == shown_; }
+  bool shownIsRunning() const { return session_.runner.active() && watching_ && running_ == shown_; }
 
   /// The one that Stop stops: a file that is being read or classified comes before the run.
   Runner& foremost();
@@ -64,6 +68,7 @@ class MainWindow : public QMainWindow {
   void openAsShown(const LoadRequest& source);
   void run(bool paused);
   void rerun();
+  void zoom(Controller::Zoom zoom);
   void chooseWorkbench(Workbench workbench);
   void runLoaded(const Input& input, const std::optional<Settings>& settings);
   void runFinished(const Outcome& outcome);
@@ -73,13 +78,15 @@ class MainWindow : public QMainWindow {
   void showRun();
   void showStatus();
   void showActions();
-  void showTimingsRoom();
+  void showLabRoom();
 
   Session& session_;
   TourController tours_;
   FilterController filters_;
   LvqController classifiers_;
   std::array<Controller*, kWorkbenches> controllers_{&tours_, &filters_, &classifiers_};
+  LabController lab_;
+  TraceExport traceExport_;
   Actions actions_;
   TourFiles tourFiles_;
   Opener opener_;
@@ -89,8 +96,7 @@ class MainWindow : public QMainWindow {
   ui::Banner* errors_ = new ui::Banner(ui::Banner::Tone::Error);
   ui::Banner* notes_ = new ui::Banner(ui::Banner::Tone::Note);
   QStackedWidget* pages_ = new QStackedWidget;
-  ui::TimingsPanel* timings_ = new ui::TimingsPanel;
-  QSplitter* splitter_ = ui::makeSplitter(Qt::Vertical, {{pages_, 1}, {timings_, 1}});
+  QSplitter* splitter_ = ui::makeSplitter(Qt::Vertical, {{pages_, 1}, {lab_.panel(), 1}});
   ui::StatusStrip* status_ = new ui::StatusStrip;
 
   std::optional<DeviceList> devices_;
@@ -98,8 +104,8 @@ class MainWindow : public QMainWindow {
   Workbench shown_ = Workbench::Tour;
   Workbench running_ = Workbench::Tour;
   ui::Throttle runPace_;
-  int timingsShare_ = 0;
-  bool watching_ = false;  ///< the run is a workbench's, and not a command's export
+  int labShare_ = 0;
+  bool watching_ = false;  ///< the run is a workbench's, and not a race or a command's export
   bool leaving_ = false;   ///< the user has said what is to become of unsaved edits
 };
 

@@ -21,6 +21,7 @@ void MainWindow::showChoices() {
   controlBar_->setMethods(shown().offeredMethods(), shown().method().name);
   pages_->setCurrentWidget(shown().page());
   actions_.showFor(shown_);
+  lab_.setWorkbench(shown_);
   for (Controller* each : controllers_) {
     // A page that is out of sight has no say in how small the window can be.
     const QSizePolicy::Policy say = each == &shown() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
@@ -31,8 +32,7 @@ void MainWindow::showChoices() {
 }
 
 void MainWindow::showRun() {
-  const RunLog& log = shown().log();
-  log.venue ? timings_->setTimings(log.timings, log.venue->device, log.venue->cpu) : timings_->clear();
+  lab_.showTimings(shown().log());
   notes_->setMessage(shown().notes());
   showStatus();
 }
@@ -41,7 +41,8 @@ void MainWindow::showActions() {
   using State = Runner::State;
   const State state = session_.runner.state();
   actions_.run->setEnabled(shown().hasInput());
-  actions_.step->setEnabled(shown().hasInput());
+  for (QAction* action : {actions_.step, lab_.panel()->controls().race, lab_.panel()->controls().sweep})
+    action->setEnabled(shown().hasInput());
   actions_.pause->setEnabled(state == State::Running || state == State::Paused);
   actions_.pause->setChecked(state == State::Paused);
   actions_.stop->setEnabled(foremost().active());
@@ -51,22 +52,15 @@ void MainWindow::showActions() {
   actions_.removeBackdrop->setEnabled(tours_.hasBackdrop());
 }
 
-void MainWindow::showTimingsRoom() {
-  const int share = shown().timingsShare();
-  timings_->setVisible(share > 0);
-  if (share > 0 && std::exchange(timingsShare_, share) != share)
-    splitter_->setSizes({1000 * (100 - share), 1000 * share});
-}
-
 void MainWindow::showStatus() {
   using State = Runner::State;
   const State state = session_.runner.state();
   showActions();
-  showTimingsRoom();
+  showLabRoom();
 
   const std::optional<Venue>& venue = controller(running_).log().venue;
-  const bool thrifty = controller(running_).wantsAllCores() && state == State::Running && venue &&
-                       venue->device.backend == Backend::Cpu;
+  const bool onCpu = controller(running_).wantsAllCores() && venue && venue->device.backend == Backend::Cpu;
+  const bool thrifty = state == State::Running && (onCpu || lab_.racing());
   if (thrifty != ui::Throttle::thrifty()) tours_.page()->map().canvas().update();
   ui::Throttle::setThrifty(thrifty);
 
@@ -81,7 +75,7 @@ void MainWindow::showStatus() {
   status_->setDevice(device);
   status_->setMemory(session_.ledger.liveBytes());
 
-  const Progress& progress = controller(running_).latest().progress;
+  const Progress& progress = watching_ ? controller(running_).latest().progress : lab_.progress();
   if (session_.loader.active()) {
     status_->showBusy("Reading", opener_.progress());
   } else if (lvqFiles_.runner().active()) {

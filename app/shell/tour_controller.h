@@ -19,6 +19,7 @@ class TourController final : public Controller {
   bool setView(std::string_view name) override;
   void zoom(Zoom zoom) override;
   int timingsShare() const override { return 22; }
+  void setCompact(bool compact) override { page_->setCompact(compact); }
   bool wantsAllCores() const override { return true; }
   Request requestWith(const Input& input, const Settings& settings) const override;
   bool adopt(const Request& request) override;

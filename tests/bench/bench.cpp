@@ -30,6 +30,8 @@ constexpr const char* kUsage = R"(usage:
       Debian's package or from the folder KERNELSCOPE_FASHION.
   bench stop   DEVICE
       The time from Stop to the run's outcome.
+  bench timing DEVICE [tour|filter|search|GLVQ|LVQ1]... [--seeds N]
+      What timing costs each method: N pairs of laps, with it and without.
 
 An instance is uniform:N, or is in KERNELSCOPE_DATA/tsplib with its optimum in optima.csv there.
 The rows are small, medium, large, huge, annealing, million, geo, matrix and directed.)";
@@ -81,6 +83,8 @@ void runOnDevice(const QStringList& words, const Values& values, int seeds, cons
     benchLvq(devices, choice, namesFrom(words, 2), seeds, python.toStdString());
   } else if (words[0] == "stop") {
     benchStops(choice, device.backend);
+  } else if (words[0] == "timing") {
+    benchTiming(device, namesFrom(words, 2), seeds);
   } else {
     throw UsageError(kUsage);
   }

@@ -7,6 +7,7 @@
 #include "gpu/tour/parameters.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
+#include "ui/profile/timings_panel.h"
 
 using namespace ks;
 using namespace ks::app;

@@ -229,4 +229,14 @@ void FilterPage::setRun(const std::shared_ptr<const filter::Snapshot>& snapshot)
   headline_->setFigure(kDifference, largest ? formatSmall(*largest) : "–");
 }
 
+void FilterPage::setCompact(bool compact) {
+  transport_->setHidden(compact);
+  levels_->setCompact(compact);
+  for (int index = 0; index < stack_->count(); ++index) {
+    const bool hasSay = !compact || index == stack_->currentIndex();
+    stack_->widget(index)->setSizePolicy(QSizePolicy::Preferred,
+                                         hasSay ? QSizePolicy::Preferred : QSizePolicy::Ignored);
+  }
+}
+
 }  // namespace ks::ui

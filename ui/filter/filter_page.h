@@ -21,6 +21,9 @@ class FilterPage : public QWidget {
   FilterPage(QWidget* design, QList<QAction*> banks);
   ~FilterPage() override;
 
+  /// Shows only the main pictures, so as to need little height.
+  void setCompact(bool compact);
+
   const FilterActions& controls() const { return actions_; }
   Timeline& timeline() { return timeline_; }
   LevelsPanel& levels() const { return *levels_; }

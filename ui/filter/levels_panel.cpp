@@ -15,7 +15,8 @@ LevelsPanel::LevelsPanel(const FilterActions& actions)
   grid->setSpacing(0);
   grid->addWidget(bars_, 0, 0, 1, 2);
   grid->addWidget(faders_, 1, 0);
-  grid->addWidget(makeEditor(), 1, 1);
+  editor_ = makeEditor();
+  grid->addWidget(editor_, 1, 1);
   grid->setRowStretch(0, 8);
   grid->setRowStretch(1, 5);
   grid->setColumnStretch(0, 1);
@@ -129,6 +130,12 @@ void LevelsPanel::showCaptions() {
                                                      .arg(calibration_.format(levels.total.leqDb),
                                                           calibration_.format(levels.total.peakDb),
                                                           calibration_.unit(levels.weighting), levelsScope_));
+}
+
+void LevelsPanel::setCompact(bool compact) {
+  faders_->setHidden(compact);
+  editor_->setHidden(compact);
+  static_cast<QGridLayout*>(editor_->parentWidget()->layout())->setRowStretch(1, compact ? 0 : 5);
 }
 
 }  // namespace ks::ui

@@ -17,6 +17,9 @@ class LevelsPanel : public QWidget {
   /// `actions` must outlive the panel.
   explicit LevelsPanel(const FilterActions& actions);
 
+  /// Shows only the main pictures, so as to need little height.
+  void setCompact(bool compact);
+
   /// `scope` says what they are the levels of.
   void setLevels(const BandNames& names, const Levels& levels, const QString& scope);
   void setSpectra(filter::Curve before, filter::Curve after, const QString& scope);
@@ -43,6 +46,7 @@ class LevelsPanel : public QWidget {
   Calibration calibration_;
   QString levelsScope_;
   QString spectraScope_;
+  QWidget* editor_ = nullptr;
 };
 
 }  // namespace ks::ui

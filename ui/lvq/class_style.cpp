@@ -4,8 +4,8 @@
 #include <QtMath>
 #include <array>
 
+#include "ui/common/lettering.h"
 #include "ui/common/theme.h"
-#include "ui/lvq/lettering.h"
 
 namespace ks::ui {
 namespace {

@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "ui/common/format.h"
+#include "ui/common/lettering.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/lvq/class_style.h"
-#include "ui/lvq/lettering.h"
 
 namespace ks::ui {
 namespace {

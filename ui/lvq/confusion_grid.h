@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/common/painted_view.h"
 #include "ui/lvq/confusion.h"
-#include "ui/lvq/painted_view.h"
 
 namespace ks::ui {
 

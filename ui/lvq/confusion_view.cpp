@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "ui/common/format.h"
+#include "ui/common/lettering.h"
 #include "ui/common/widgets.h"
 #include "ui/lvq/cell_samples.h"
 #include "ui/lvq/class_style.h"
 #include "ui/lvq/confusion_grid.h"
-#include "ui/lvq/lettering.h"
 
 namespace ks::ui {
 namespace {

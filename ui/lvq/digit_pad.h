@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "ui/lvq/painted_view.h"
+#include "ui/common/painted_view.h"
 #include "ui/lvq/sketch.h"
 
 class QToolButton;

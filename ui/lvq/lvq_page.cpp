@@ -90,7 +90,8 @@ void LvqPage::makeSidebar() {
   cards->setContentsMargins(0, 0, 0, 0);
   cards->setSpacing(kGap);
   cards->addWidget(new Card("Training", recipes_), 1);
-  cards->addWidget(new Card("Pace", pace_));
+  paceCard_ = new Card("Pace", pace_);
+  cards->addWidget(paceCard_);
 }
 
 void LvqPage::setData(std::shared_ptr<const lvq::Dataset> dataset) {
@@ -190,6 +191,9 @@ std::vector<Board::Tile> LvqPage::overviewTiles() const {
   }
   Card* accuracy = curves_.accuracyCard();
   Card* loss = curves_.lossCard();
+  if (compact_)
+    return {
+        {galleryCard_, {0, 0, 4, kCells}}, {planeCard_, {4, 0, 4, kCells}}, {accuracy, {8, 0, 4, kCells}}};
   if (schema() != nullptr && schema()->features <= 2)  // the plane then shows the prototypes as they are
     return {{planeCard_, {0, 0, 8, kCells}}, {accuracy, {8, 0, 4, 6}}, {loss, {8, 6, 4, 6}}};
   return {{galleryCard_, {0, 0, 7, 8}},
@@ -236,6 +240,12 @@ void LvqPage::arrange() {
 
   board_->setTiles(tiles());
   if (std::exchange(shown_, view()) != view()) Q_EMIT viewChanged();
+}
+
+void LvqPage::setCompact(bool compact) {
+  if (std::exchange(compact_, compact) == compact) return;
+  paceCard_->setHidden(compact);
+  arrange();
 }
 
 }  // namespace ks::ui

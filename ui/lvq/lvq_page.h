@@ -30,6 +30,9 @@ class LvqPage : public QWidget {
 
   LvqPage();
 
+  /// Shows only the main pictures, so as to need little height.
+  void setCompact(bool compact);
+
   /// Clears all results.
   void setData(std::shared_ptr<const lvq::Dataset> dataset);
 
@@ -104,6 +107,8 @@ class LvqPage : public QWidget {
   bool fromFile_ = false;  ///< the model is, and there is no run
   bool outdated_ = false;  ///< the results are those of the run before
   Throttle figurePace_;
+  QWidget* paceCard_ = nullptr;
+  bool compact_ = false;
 };
 
 }  // namespace ks::ui

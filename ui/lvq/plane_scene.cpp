@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "ui/lvq/lettering.h"
+#include "ui/common/lettering.h"
 
 namespace ks::ui {
 namespace {

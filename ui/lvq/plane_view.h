@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/lvq/painted_view.h"
+#include "ui/common/painted_view.h"
 #include "ui/lvq/plane_painter.h"
 
 namespace ks::ui {

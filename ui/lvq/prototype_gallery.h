@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "ui/lvq/painted_view.h"
+#include "ui/common/painted_view.h"
 #include "ui/lvq/vector_pictures.h"
 
 namespace ks::ui {

@@ -6,9 +6,9 @@
 #include <numeric>
 
 #include "ui/common/format.h"
+#include "ui/common/lettering.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
-#include "ui/lvq/lettering.h"
 #include "ui/lvq/vector_pictures.h"
 
 namespace ks::ui {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "gpu/lvq/model.h"
-#include "ui/lvq/painted_view.h"
+#include "ui/common/painted_view.h"
 
 namespace ks::ui {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "ui/common/format.h"
-#include "ui/lvq/lettering.h"
+#include "ui/common/lettering.h"
 
 namespace ks::ui {
 namespace {

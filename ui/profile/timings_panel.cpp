@@ -13,8 +13,8 @@ namespace {
 
 // clang-format off
 const std::array<TableModel::Column, 9> kColumns{{
-    {"Kernel or stage", 186, Qt::AlignLeft, "Every kernel launch, copy and CPU stage of the run."},
-    {"Device", 66, Qt::AlignLeft, "Where it ran. A card's work is timed with CUDA events, and the CPU's by the wall clock."},
+    {"Kernel or stage", 186, Qt::AlignLeft, "Every kernel launch, copy and CPU stage of the run. Double-click one for its card."},
+    {"Device", 66, Qt::AlignLeft, "Where it ran. A card's work is timed by the card's own clock, and the CPU's by the wall clock."},
     {"Calls", 66, Qt::AlignRight, "How often it has run."},
     {"Last", 74, Qt::AlignRight, "The time of its latest call."},
     {"Mean", 74, Qt::AlignRight, "The mean time of a call."},
@@ -97,22 +97,23 @@ TimingsPanel::TimingsPanel() : model_(new TimingModel(this)) {
   makePlain(*table);
   model_->attach(*table);
 
-  card_ = new Card("Timings", table);
+  table->setAccessibleName("Timings");
+  const auto report = [this](auto signal) {
+    return [this, signal](const QModelIndex& index) {
+      const TimingTable::Row& row = model_->rows()[index.row()];
+      Q_EMIT(this->*signal)(text(row.name), row.onCpu());
+    };
+  };
+  connect(table, &QTableView::clicked, this, report(&TimingsPanel::selected));
+  connect(table, &QTableView::activated, this, report(&TimingsPanel::opened));
+
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
-  layout->addWidget(card_);
-  clear();
+  layout->addWidget(table);
 }
 
-void TimingsPanel::setTimings(const TimingTable& timings, const Device& device, const Device& cpu) {
+void TimingsPanel::setTimings(const TimingTable& timings, const Device& device) {
   model_->setTimings(timings, device.index);
-  card_->setCaption(
-      text("measured on " + device.label() + (device.backend == Backend::Cpu ? "" : " and " + cpu.label())));
-}
-
-void TimingsPanel::clear() {
-  model_->setTimings({}, 0);
-  card_->setCaption("each kernel appears here as it runs");
 }
 
 }  // namespace ks::ui

@@ -7,7 +7,6 @@
 
 namespace ks::ui {
 
-class Card;
 class TimingModel;
 
 /// A run's kernels, then its copies, then its CPU stages, each longest first: a table with a bar chart of the
@@ -20,13 +19,15 @@ class TimingsPanel : public QWidget {
 
   TimingsPanel();
 
-  /// `cpu` ran the CPU stages, and `device` the rest.
-  void setTimings(const TimingTable& timings, const Device& device, const Device& cpu);
-  void clear();
+  /// `device` ran all but the CPU stages.
+  void setTimings(const TimingTable& timings, const Device& device);
+
+ Q_SIGNALS:
+  void selected(const QString& name, bool onCpu);
+  void opened(const QString& name, bool onCpu);  ///< by a double click, or Enter
 
  private:
   TimingModel* model_;
-  Card* card_ = nullptr;
 };
 
 }  // namespace ks::ui

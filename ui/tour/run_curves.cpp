@@ -157,4 +157,8 @@ void RunCurves::redraw() {
   cards_[2]->setCaption(kept_.empty() ? "" : percent(last.acceptance));
 }
 
+void RunCurves::setCompact(bool compact) {
+  for (Card* card : {cards_[1], cards_[2]}) card->setHidden(compact);
+}
+
 }  // namespace ks::ui

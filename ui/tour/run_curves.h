@@ -23,6 +23,9 @@ class RunCurves : public QWidget {
  public:
   RunCurves();
 
+  /// Shows only the main pictures, so as to need little height.
+  void setCompact(bool compact);
+
   void clear();
   void append(std::span<const tour::CurvePoint> points);
   std::span<const tour::CurvePoint> points() const { return kept_; }

@@ -175,4 +175,9 @@ void TourPage::showTimeline() {
                           : (running_ ? "live" : "at the end"));
 }
 
+void TourPage::setCompact(bool compact) {
+  phaseCard_->setHidden(compact);
+  curves_->setCompact(compact);
+}
+
 }  // namespace ks::ui

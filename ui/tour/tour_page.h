@@ -15,6 +15,9 @@ class TourPage : public QWidget {
  public:
   TourPage();
 
+  /// Shows only the main pictures, so as to need little height.
+  void setCompact(bool compact);
+
   /// For an `edited` form of the problem shown, the view stays where it is.
   void setProblem(std::shared_ptr<const tour::Problem> problem, bool edited);
   void setUnsaved(bool unsaved);

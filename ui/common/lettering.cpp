@@ -1,4 +1,4 @@
-#include "ui/lvq/lettering.h"
+#include "ui/common/lettering.h"
 
 #include <QPainter>
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "ui/lvq/painted_view.h"
+#include "ui/common/painted_view.h"
 
 #include <QHelpEvent>
 #include <QPainter>

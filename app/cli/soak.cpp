@@ -1,0 +1,156 @@
+#include "app/cli/soak.h"
+
+#include <fmt/format.h>
+
+#include <QDir>
+#include <QJsonArray>
+
+#include "gpu/filter/methods.h"
+#include "gpu/lvq/methods.h"
+#include "gpu/tour/methods.h"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace ks::app {
+namespace {
+
+enum { kLedger, kHeap, kResident, kCard, kFiles, kThreads };
+
+/// Small jobs, which take the device's methods in turn.
+class Cycler {
+ public:
+  Cycler(Terminal& terminal, const DeviceChoice& choice) : terminal_(terminal), choice_(choice) {
+    device_ = terminal_.run(tourRequest("auto")).venue->device;
+  }
+
+  const Device& device() const { return device_; }
+
+  /// Returns the worker's reading after the last job was torn down.
+  lab::MemoryReading run(int cycle) {
+    constexpr std::int64_t kFrames = 2048;
+    terminal_.run(tourRequest(methodFor(cycle, tour::methods())));
+    terminal_.run(FilterRequest{.signal = load<filter::Signal>({.workbench = Workbench::Filter}),
+                                .settings = {choice_, methodFor(cycle, filter::methods())},
+                                .plots = true,
+                                .scope = {filter::Range{0, kFrames}}});
+    const TrainRequest training{
+        .dataset = load<lvq::Dataset>({.sample = "blobs", .workbench = Workbench::Lvq}),
+        .settings = {choice_, methodFor(cycle, lvq::methods()), {{"epochs", 1}}},
+        .watched = true};
+    return terminal_.run(training).memory.value();
+  }
+
+  /// Enough for every method to have run, and so for libraries to have loaded all that they keep.
+  static int warmUpCycles() {
+    return static_cast<int>(std::max(tour::methods().size(), filter::methods().size()));
+  }
+
+ private:
+  template <class Value>
+  std::shared_ptr<const Value> load(const LoadRequest& request) {
+    return std::get<std::shared_ptr<const Value>>(std::get<Input>(terminal_.load(request).picture));
+  }
+
+  TourRequest tourRequest(std::string method) {
+    return {.problem = load<tour::Problem>({.workbench = Workbench::Tour, .sampleCities = 200}),
+            .settings = {choice_, std::move(method), {{"steps", 4}}},
+            .watch = kFullWatch};
+  }
+
+  template <class Table>
+  std::string methodFor(int cycle, const Table& table) const {
+    std::vector<MethodInfo> methods = infosOf(table);
+    std::erase_if(methods, [this](const MethodInfo& method) { return method.backend != device_.backend; });
+    return std::string(methods[cycle % methods.size()].name);
+  }
+
+  Terminal& terminal_;
+  DeviceChoice choice_;
+  Device device_;
+};
+
+void read(std::span<Gauge> gauges, const Ledger& ledger, const lab::MemoryReading& afterRun) {
+  const auto note = [&](int gauge, auto value) {
+    gauges[gauge].readings.push_back(static_cast<double>(value));
+  };
+  note(kLedger, ledger.liveBytes());
+#ifdef __GLIBC__
+  malloc_trim(0);  // so that the resident size is what is in use, and not what the allocator keeps at hand
+  const struct mallinfo2 heap = mallinfo2();
+  note(kHeap, heap.uordblks + heap.hblkhd);
+#endif
+  if (const auto resident = lab::readMemory(ledger).residentBytes) note(kResident, *resident);
+  if (afterRun.cardFreeBytes) note(kCard, -static_cast<double>(*afterRun.cardFreeBytes));
+  for (const auto& [gauge, path] :
+       {std::pair(kFiles, "/proc/self/fd"), std::pair(kThreads, "/proc/self/task")}) {
+    if (QDir(path).exists())
+      note(gauge, QDir(path).entryList(QDir::AllEntries | QDir::System | QDir::NoDotAndDotDot).size());
+  }
+}
+
+}  // namespace
+
+double Gauge::growth() const {
+  const auto third = std::max<std::ptrdiff_t>(1, std::ssize(readings) / 3);
+  return *std::min_element(readings.end() - third, readings.end()) -
+         *std::max_element(readings.begin(), readings.begin() + third);
+}
+
+Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
+               const std::function<void()>& afterCycle) {
+  std::array gauges{Gauge{"ledger_bytes", "Engines' buffers, bytes", 0},
+                    Gauge{"heap_bytes", "Heap in use, bytes", 32 << 10},
+                    Gauge{"resident_bytes", "Resident size, bytes", 4 << 20},
+                    Gauge{"card_bytes", "Card's memory in use, bytes", 2 << 20},
+                    Gauge{"open_files", "Open files", 0},
+                    Gauge{"threads", "Threads", 0}};
+  // Written to now, so that the readings themselves are not what grows.
+  for (Gauge& gauge : gauges) {
+    gauge.readings.assign(call.cycles + 1, 1);
+    gauge.readings.clear();
+  }
+
+  const Stopwatch watch;
+  Cycler cycler(terminal, call.settings.device);
+  for (int cycle = 0; cycle < Cycler::warmUpCycles() + call.cycles; ++cycle) {
+    const lab::MemoryReading afterRun = cycler.run(cycle);
+    if (afterCycle) afterCycle();
+    if (cycle + 1 >= Cycler::warmUpCycles()) read(gauges, ledger, afterRun);
+  }
+  for (double& reading : gauges[kCard].readings) reading += static_cast<double>(cycler.device().memoryBytes);
+
+  Report report{
+      .text = fmt::format("{} cycles of all three workbenches on {}, after {} to warm up, in {:.1f} s\n\n",
+                          call.cycles, cycler.device().label(), Cycler::warmUpCycles(), watch.seconds())};
+  report.text += fmt::format("{:<30}{:>12}{:>12}{:>10}{:>10}\n", "", "First", "Last", "Growth", "Allowed");
+  QJsonObject figures;
+  std::vector<std::string> grown;
+  for (const Gauge& gauge : gauges) {
+    if (gauge.readings.empty()) continue;
+    const bool grew = gauge.grew() || (&gauge == &gauges[kLedger] && std::ranges::max(gauge.readings) > 0);
+    if (grew) grown.emplace_back(gauge.key);
+    figures[gauge.key] = QJsonObject{{"first", gauge.readings.front()},
+                                     {"last", gauge.readings.back()},
+                                     {"growth", gauge.growth()},
+                                     {"allowed", gauge.tolerance},
+                                     {"grew", grew}};
+    report.text +=
+        fmt::format("{:<30}{:>12.0f}{:>12.0f}{:>10.0f}{:>10.0f}{}\n", gauge.title, gauge.readings.front(),
+                    gauge.readings.back(), gauge.growth(), gauge.tolerance, grew ? "  grew" : "");
+  }
+  report.json = {{"cycles", call.cycles},
+                 {"device", cycler.device().label().c_str()},
+                 {"seconds", watch.seconds()},
+                 {"passed", grown.empty()},
+                 {"gauges", figures}};
+  if (grown.empty()) {
+    report.text += "\nNothing grew.\n";
+  } else {
+    report.failure = fmt::format("the soak failed: {} grew", fmt::join(grown, " and "));
+  }
+  return report;
+}
+
+}  // namespace ks::app

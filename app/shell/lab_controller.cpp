@@ -1,0 +1,307 @@
+#include "app/shell/lab_controller.h"
+
+#include "app/shell/lab_subjects.h"
+#include "gpu/tour/parameters.h"
+#include "ui/common/format.h"
+#include "ui/profile/compare_view.h"
+#include "ui/profile/kernel_card.h"
+#include "ui/profile/lab_wording.h"
+#include "ui/profile/memory_view.h"
+#include "ui/profile/race_view.h"
+#include "ui/profile/roofline_view.h"
+#include "ui/profile/sweep_view.h"
+#include "ui/profile/timeline_panel.h"
+#include "ui/profile/timings_panel.h"
+
+namespace ks::app {
+namespace {
+
+using namespace std::chrono_literals;
+using ui::LabView;
+
+QString measuredOn(const Venue& venue) {
+  return ui::measuredOn(
+      {.cpu = venue.cpu,
+       .card = venue.device.backend == Backend::Cuda ? std::optional(venue.device) : std::nullopt});
+}
+
+std::vector<lab::Kernel> kernelsOf(const lab::Race& race, const lab::Rung& rung) {
+  return lab::kernelsOf(rung.kernels, rung.device, race.cpu, rung.title());
+}
+
+std::vector<lab::Kernel> kernelsOf(const lab::Race& race) {
+  std::vector<lab::Kernel> kernels;
+  for (const lab::Rung& rung : race.rungs) {
+    for (const lab::Kernel& kernel : kernelsOf(race, rung)) {
+      // The set-up stages of a card's rung are those of the CPU's rung of that name.
+      if (std::ranges::none_of(kernels, [&](const lab::Kernel& known) { return known.is(kernel); }))
+        kernels.push_back(kernel);
+    }
+  }
+  return kernels;
+}
+
+template <class Value>
+std::shared_ptr<const Value> pictureIn(const Update& update) {
+  const auto* held = std::get_if<std::shared_ptr<const Value>>(&update.picture);
+  return held != nullptr ? *held : nullptr;
+}
+
+}  // namespace
+
+LabController::LabController(Session& session)
+    : session_(session), calibrator_(session), kernelPace_(150ms, 1000ms, [this] { showKernels(); }) {
+  connect(&session.runner, &Runner::started, this, &LabController::begin);
+  connect(&session.runner, &Runner::updated, this, &LabController::update);
+  connect(&session.runner, &Runner::finished, this, &LabController::finish);
+  connect(panel_, &ui::LabPanel::viewChanged, this, &LabController::showView);
+  connect(panel_->controls().pin, &QAction::triggered, this, &LabController::pin);
+  connect(panel_->controls().unpin, &QAction::triggered, this, [this] {
+    if (!shown().latest) shown().latest = shown().pinned;
+    shown().pinned.reset();
+    shown().pinWhenDone = false;
+    showComparison();
+  });
+  connect(panel_->roofline, &ui::RooflineView::calibrationRequested, this,
+          [this] { calibrator_.measureAgain(shown().kernels); });
+  connect(&calibrator_, &Calibrator::changed, this, [this] {
+    panel_->card->setCeilings(calibrator_.ceilings());
+    panel_->roofline->setCeilings(calibrator_.ceilings());
+    panel_->roofline->setWaiting(calibrator_.status());
+  });
+  connectSelection();
+
+  const auto readMemory = [this] { panel_->memory->add(lab::readMemory(session_.ledger)); };
+  memoryClock_.setInterval(500ms);
+  memoryClock_.callOnTimeout(readMemory);
+  readMemory();
+  setWorkbench(Workbench::Filter);
+  setWorkbench(Workbench::Tour);
+}
+
+// The panel belongs to the window, and lives a moment longer.
+LabController::~LabController() {
+  panel_->timeline->setTrace(nullptr);
+  panel_->compare->setRuns(nullptr, nullptr);
+}
+
+void LabController::connectSelection() {
+  const auto byName = [this](bool open) {
+    return [this, open](const QString& name, bool onCpu) {
+      const auto found = std::ranges::find_if(shown().kernels, [&](const lab::Kernel& kernel) {
+        return ui::text(kernel.row.name) == name && kernel.row.onCpu() == onCpu;
+      });
+      if (found != shown().kernels.end()) select(lab::Kernel(*found), open);
+    };
+  };
+  connect(panel_->timings, &ui::TimingsPanel::selected, this, byName(false));
+  connect(panel_->timings, &ui::TimingsPanel::opened, this, byName(true));
+  connect(panel_->timeline, &ui::TimelinePanel::selected, this, byName(false));
+  connect(panel_->timeline, &ui::TimelinePanel::opened, this, byName(true));
+  connect(panel_->card, &ui::KernelCard::selected, this,
+          [this](const lab::Kernel& kernel) { select(kernel, false); });
+  connect(panel_->roofline, &ui::RooflineView::selected, this,
+          [this](const lab::Kernel& kernel) { select(kernel, false); });
+  connect(panel_->roofline, &ui::RooflineView::opened, this,
+          [this](const lab::Kernel& kernel) { select(kernel, true); });
+  connect(panel_->race, &ui::RaceView::chosen, this, [this](int rung) { selectRung(rung, false); });
+  connect(panel_->race, &ui::RaceView::opened, this, [this](int rung) { selectRung(rung, true); });
+}
+
+void LabController::select(const lab::Kernel& chosen, bool open) {
+  const lab::Kernel kernel = chosen;  // which may be one of a view's own
+  showKernels();
+  panel_->card->select(kernel);
+  panel_->roofline->select(kernel);
+  panel_->timeline->select(kernel.row.name, kernel.row.onCpu());
+  if (open) panel_->setView(LabView::Kernel);
+}
+
+void LabController::selectRung(int index, bool open) {
+  const lab::Race& race = *shown().race;
+  const lab::Rung& rung = race.rungs[index];
+  const std::vector<lab::Kernel> kernels = kernelsOf(race, rung);
+  if (kernels.empty()) return;
+  shown().kernels = kernelsOf(race);  // though a run may have come since
+  select(std::ranges::max(kernels, {},
+                          [&rung](const lab::Kernel& kernel) {
+                            return std::tuple(kernel.device.backend == rung.device.backend,
+                                              kernel.row.activity != Activity::Copy, kernel.row.totalMs);
+                          }),
+         open);
+}
+
+bool LabController::selectKernel(std::string_view name) {
+  const auto found = std::ranges::find(
+      shown().kernels, name, [](const lab::Kernel& kernel) { return std::string_view(kernel.row.name); });
+  found == shown().kernels.end() ? static_cast<void>(panel_->card->select(name)) : select(*found, false);
+  return found != shown().kernels.end();
+}
+
+void LabController::setWorkbench(Workbench workbench) {
+  if (std::exchange(shown_, workbench) == workbench) return;
+  panel_->timeline->setTrace(&shown().trace);
+  panel_->race->setRace(static_cast<lab::Contest>(shown_), shown().race);
+  panel_->sweep->setSweep(static_cast<lab::Contest>(shown_), shown().sweep);
+  showView();
+  showComparison();
+}
+
+void LabController::showTimings(const RunLog& log) {
+  log.venue ? panel_->timings->setTimings(log.timings, log.venue->device)
+            : panel_->timings->setTimings({}, {});
+  timingsCaption_ = log.venue ? measuredOn(*log.venue) : "each kernel appears here as it runs";
+  showCaption();
+}
+
+RaceRequest LabController::raceOf(const Request& run, bool sweep) const {
+  RaceRequest request = raceFor(run);
+  if (sweep) {
+    request.knob = &panel_->sweep->knob();
+    request.knobValues = panel_->sweep->values();
+  } else if (const std::optional<double> seconds = panel_->race->seconds();
+             seconds && shown_ == Workbench::Tour) {
+    request.subject.values[std::string(tour::kSeconds.name)] = *seconds;
+  }
+  return request;
+}
+
+void LabController::begin(const Request& request) {
+  const auto* race = std::get_if<RaceRequest>(&request);
+  const std::optional<ui::RunRecord> record = recordFor(request);
+  running_ = workbenchOf(request);
+  race_ = race != nullptr;
+  recorded_ = record.has_value();
+  venue_.reset();
+  timings_ = {};
+  progress_ = {};
+  allocations_ = {};
+  panel_->memory->setAllocations({});
+  if (!running_) return;
+
+  Bench& bench = benches_[static_cast<int>(*running_)];
+  bench.trace.clear();
+  bench.kernels.clear();
+  if (record) bench.latest = record;
+  setWorkbench(race_ ? *running_ : shown_);
+  if (race_) panel_->setView(race->knob != nullptr ? LabView::Sweep : LabView::Race);
+  panel_->timeline->traceChanged();
+  showComparison();
+}
+
+void LabController::update(const Update& update) {
+  for (const lab::MemoryReading& reading : update.memory) panel_->memory->add(reading);
+  allocations_.add(update.allocations);
+  if (!race_) panel_->memory->setAllocations(allocations_);  // a race sets an engine up in many of its steps
+  if (update.progress) progress_ = *update.progress;
+  if (!running_) return;
+
+  Bench& bench = benches_[static_cast<int>(*running_)];
+  if (update.venue) {
+    venue_ = update.venue;
+    bench.trace.setDevices(venue_->device, venue_->cpu);
+  }
+  bench.trace.add(update.timings);
+  bench.trace.add(update.steps);
+  if (!race_ && venue_ && !update.timings.empty()) {
+    timings_.add(update.timings);
+    bench.kernels = lab::kernelsOf(timings_, venue_->device, venue_->cpu, venue_->method);
+  }
+  if (recorded_) {
+    updateRecord(update, *bench.latest);
+    bench.latest->kernels = bench.kernels;
+  }
+  const auto race = pictureIn<lab::Race>(update);
+  const auto sweep = pictureIn<lab::Sweep>(update);
+  if (race) bench.kernels = kernelsOf(*(bench.race = race));
+  if (sweep && !(bench.sweep = sweep)->races.empty()) bench.kernels = kernelsOf(sweep->races.back());
+  if (running_ != shown_) return;
+
+  if (race) panel_->race->setRace(race->contest, race);
+  if (sweep) panel_->sweep->setSweep(sweep->knob->contest, sweep);
+  panel_->timeline->traceChanged();
+  kernelPace_.request();
+  showComparison();
+}
+
+void LabController::updateRecord(const Update& update, ui::RunRecord& record) {
+  if (update.venue)
+    record.settings.prepend(ui::text(update.venue->method + " on " + update.venue->device.label()));
+  if (const auto snapshot = pictureIn<tour::Snapshot>(update)) record.add(*snapshot);
+  if (const auto snapshot = pictureIn<filter::Snapshot>(update)) record.add(*snapshot);
+  record.add(std::span(update.curve));
+  record.add(std::span(update.learningCurve));
+}
+
+void LabController::finish(const Outcome& outcome) {
+  if (!running_) return;
+  Bench& bench = benches_[static_cast<int>(*running_)];
+  if (std::exchange(recorded_, false)) {
+    if (outcome.seconds > 0) bench.latest->setSeconds(outcome.seconds);
+    if (std::exchange(bench.pinWhenDone, false)) bench.pinned = std::exchange(bench.latest, std::nullopt);
+  }
+  kernelPace_.runNow();
+  showComparison();
+  if (!race_) return;
+  if (outcome.kind == Outcome::Kind::Failed) Q_EMIT failed(ui::text(outcome.message));
+
+  // What was stopped is as complete as it will be.
+  if (bench.race && !bench.race->complete()) {
+    lab::Race part = *bench.race;
+    part.entrants = static_cast<int>(part.rungs.size());
+    bench.race = part.rungs.empty() ? nullptr : std::make_shared<const lab::Race>(std::move(part));
+    if (running_ == shown_) panel_->race->setRace(static_cast<lab::Contest>(shown_), bench.race);
+  }
+  if (bench.sweep && bench.sweep->races.empty()) {
+    bench.sweep.reset();
+    if (running_ == shown_) panel_->sweep->setSweep(static_cast<lab::Contest>(shown_), nullptr);
+  }
+  const bool watched =
+      QGuiApplication::platformName() != "offscreen" && running_ == shown_ && panel_->view() == LabView::Race;
+  if (watched && outcome.kind == Outcome::Kind::Done) panel_->race->play();
+}
+
+/// A run that is under way is pinned as it stands, and again when it ends.
+void LabController::pin() {
+  Bench& bench = shown();
+  bench.pinWhenDone = recorded_ && running_ == shown_;
+  bench.pinned = bench.pinWhenDone ? bench.latest : std::exchange(bench.latest, std::nullopt);
+  showComparison();
+  panel_->setView(LabView::Compare);
+}
+
+void LabController::showView() {
+  panel_->view() == LabView::Memory ? memoryClock_.start() : memoryClock_.stop();
+  kernelPace_.runNow();
+}
+
+void LabController::showKernels() {
+  panel_->card->setKernels(shown().kernels);
+  panel_->roofline->setKernels(shown().kernels);
+  panel_->controls().exportTrace->setEnabled(!shown().trace.empty());
+  if (panel_->view() == LabView::Kernel || panel_->view() == LabView::Roofline)
+    calibrator_.measureFor(shown().kernels);
+  showCaption();
+}
+
+void LabController::showCaption() {
+  const Bench& bench = shown();
+  const lab::Race* race = panel_->view() == LabView::Race ? bench.race.get() : nullptr;
+  if (panel_->view() == LabView::Sweep && bench.sweep && !bench.sweep->races.empty())
+    race = &bench.sweep->races.front();
+  QString caption = panel_->view() == LabView::Timings ? timingsCaption_ : "";
+  if (race != nullptr)
+    caption = ui::measuredOn(*race) + (race->card ? "" : "; no CUDA rungs, as " + ui::text(race->whyNoCard));
+  panel_->setCaption(caption);
+}
+
+void LabController::showComparison() {
+  const Bench& bench = shown();
+  panel_->controls().pin->setEnabled(bench.latest.has_value());
+  panel_->controls().unpin->setEnabled(bench.pinned.has_value());
+  const bool same = bench.pinWhenDone;
+  panel_->compare->setRuns(same ? &*bench.latest : (bench.pinned ? &*bench.pinned : nullptr),
+                           bench.latest && !same ? &*bench.latest : nullptr);
+}
+
+}  // namespace ks::app

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "app/jobs/run_log.h"
+#include "app/jobs/runner.h"
+#include "app/shell/calibrator.h"
+#include "gpu/lab/kernel.h"
+#include "gpu/lab/trace.h"
+#include "ui/profile/lab_panel.h"
+#include "ui/profile/run_record.h"
+
+namespace ks::app {
+
+/// Feeds the kernel lab from whatever runs in a session. Each workbench keeps its own trace, race, sweep and
+/// pinned run.
+class LabController : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit LabController(Session& session);
+  ~LabController() override;
+
+  ui::LabPanel* panel() const { return panel_; }
+  void setWorkbench(Workbench workbench);
+
+  /// The timings are those of the workbench's own run, whatever has run since.
+  void showTimings(const RunLog& log);
+
+  /// A race or a sweep of what `run` would run. Throws UsageError.
+  RaceRequest raceOf(const Request& run, bool sweep) const;
+
+  /// The workbench whose race or sweep is under way, and how far it is.
+  std::optional<Workbench> racing() const {
+    return race_ && session_.runner.active() ? running_ : std::nullopt;
+  }
+  const Progress& progress() const { return progress_; }
+
+  /// Whether the lab is still working something out.
+  bool busy() const { return calibrator_.busy(); }
+
+  /// Returns whether a kernel of that name has run; if not, it is selected once it does.
+  bool selectKernel(std::string_view name);
+  const lab::Trace& trace() const { return benches_[static_cast<int>(shown_)].trace; }
+
+ Q_SIGNALS:
+  void failed(const QString& why);
+
+ private:
+  struct Bench {
+    lab::Trace trace;
+    std::vector<lab::Kernel> kernels;  ///< of the latest run or race, as the trace is
+    std::shared_ptr<const lab::Race> race;
+    std::shared_ptr<const lab::Sweep> sweep;
+    std::optional<ui::RunRecord> latest;
+    std::optional<ui::RunRecord> pinned;
+    bool pinWhenDone = false;
+  };
+
+  Bench& shown() { return benches_[static_cast<int>(shown_)]; }
+  void connectSelection();
+  void begin(const Request& request);
+  void update(const Update& update);
+  static void updateRecord(const Update& update, ui::RunRecord& record);
+  void finish(const Outcome& outcome);
+  void pin();
+  void select(const lab::Kernel& kernel, bool open);
+  void selectRung(int rung, bool open);
+  void showView();
+  void showKernels();
+  void showCaption();
+  void showComparison();
+
+  Session& session_;
+  ui::LabPanel* panel_ = new ui::LabPanel;
+  Calibrator calibrator_;
+  std::array<Bench, std::variant_size_v<Input>> benches_;
+  Workbench shown_ = Workbench::Tour;
+  QString timingsCaption_;
+
+  // The run in hand.
+  std::optional<Workbench> running_;
+  bool race_ = false;
+  bool recorded_ = false;
+  std::optional<Venue> venue_;
+  TimingTable timings_;
+  Progress progress_;
+  lab::AllocationCounts allocations_;
+
+  QTimer memoryClock_;
+  ui::Throttle kernelPace_;
+};
+
+}  // namespace ks::app

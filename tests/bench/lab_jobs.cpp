@@ -1,0 +1,22 @@
+#include "tests/bench/lab_jobs.h"
+
+#include "app/formats/vector_samples.h"
+#include "gpu/filter/samples.h"
+#include "gpu/tour/samples.h"
+
+namespace ks::bench {
+
+std::vector<LabJob> labJobs() {
+  using enum lab::Contest;
+  app::Reading reading;
+  const auto cities = std::make_shared<const tour::Problem>(tour::makeSample("uniform", 2000));
+  const auto music = std::make_shared<const filter::Signal>(filter::makeSample("music"));
+  const auto digits = std::make_shared<const lvq::Dataset>(app::makeVectorSample("digits", reading));
+  return {{"tour", Tours, {cities, {{"seconds", 0.15}}}},
+          {"filter", Filtering, {music}},
+          {"search", Search, {digits, {{"prototypes", 500}}}},
+          {"GLVQ", Training, {digits, {{"epochs", 2}}, {}, {lvq::Algorithm::Glvq}}},
+          {"LVQ1", Training, {digits, {{"epochs", 2}}, {}, {lvq::Algorithm::Lvq1}}}};
+}
+
+}  // namespace ks::bench

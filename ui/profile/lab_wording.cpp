@@ -1,0 +1,51 @@
+#include "ui/profile/lab_wording.h"
+
+#include <QRegularExpression>
+
+#include "ui/common/format.h"
+#include "ui/common/theme.h"
+
+namespace ks::ui {
+namespace {
+
+QString withoutZeros(QString figure) {
+  static const QRegularExpression kZeros(R"((\.\d*[1-9])0+\b|\.0+\b)");
+  return figure.replace(kZeros, "\\1");
+}
+
+}  // namespace
+
+QString deviceWord(const Device& device) {
+  return device.backend == Backend::Cpu ? "CPU" : QString("CUDA %1").arg(device.index);
+}
+
+QString rungName(const lab::Rung& rung) {
+  return text(rung.title()) + " · " + deviceWord(rung.device);
+}
+
+QString measuredOn(const lab::Race& race) {
+  return text("measured on " + (race.card ? race.card->label() + " and " : "") + race.cpu.label());
+}
+
+QColor rungColour(int index, int count) {
+  return theme().band(index, count);
+}
+
+QString formatFactor(double factor) {
+  if (factor < 99.95) return QString::number(factor, 'f', 1) + "×";
+  return formatCount(QString::number(factor, 'g', 3).toDouble()) + "×";
+}
+
+QString formatTick(double milliseconds) {
+  return milliseconds == 0 ? "0" : withoutZeros(formatDuration(milliseconds));
+}
+
+QString formatBytes(double bytes) {
+  return bytes < 999.5 ? formatCount(bytes) + " B" : withoutZeros(formatShort(bytes)) + "B";
+}
+
+QString formatRound(double value) {
+  return (value < 0 ? "−" : "") + withoutZeros(formatShort(std::abs(value))).remove(' ');
+}
+
+}  // namespace ks::ui

@@ -1,0 +1,157 @@
+#include "ui/profile/sweep_view.h"
+
+#include "ui/common/controls.h"
+#include "ui/common/format.h"
+#include "ui/common/lettering.h"
+#include "ui/profile/lab_wording.h"
+#include "ui/profile/line_chart.h"
+
+namespace ks::ui {
+namespace {
+
+using lab::Measure;
+
+QString titleOf(Measure measure, lab::Contest contest) {
+  if (measure == Measure::Quality) return contest == lab::Contest::Tours ? "Tour length" : "Accuracy";
+  if (measure == Measure::Moves) return "Moves a second";
+  return measure == Measure::Time ? "Time" : "Kernels' time";
+}
+
+Chart::Axis axisOf(Measure measure, lab::Contest contest) {
+  const QString title = titleOf(measure, contest).toLower();
+  if (measure == Measure::Moves) return {title, formatRound, true};
+  if (measure != Measure::Quality) return {title, formatTick, true};
+  if (contest == lab::Contest::Tours) return {title, formatValue, true};
+  return {title, formatPercent};
+}
+
+QString valueText(double value) {
+  return value == std::floor(value) ? formatCount(value) : QString::number(value, 'g', 9);
+}
+
+Chart::Axis axisOf(const lab::Sweep& sweep) {
+  const Parameter& parameter = *sweep.knob->parameter;
+  Chart::Axis axis{
+      text(parameter.label) + (parameter.unit.empty() ? "" : " (" + text(parameter.unit) + ")"), {}, true};
+  for (const double value : sweep.values) axis.ticks.push_back(sweep.knob->position(value));
+  axis.label = [positions = axis.ticks, values = sweep.values](double position) {
+    const auto found = std::ranges::find(positions, position);
+    return found == positions.end() ? QString() : valueText(values[found - positions.begin()]);
+  };
+  return axis;
+}
+
+}  // namespace
+
+SweepView::SweepView(QAction* start)
+    : question_(makePicker("Question")),
+      measure_(makePicker("Measure")),
+      chart_(new LineChart("sweepChart")) {
+  question_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  question_->setToolTip(tooltip("Picking a question starts its sweep."));
+  measure_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  values_->setObjectName("sweepValues");
+  values_->setAccessibleName("Values to sweep");
+  values_->setFixedWidth(190);
+  job_->setObjectName("sweepJob");
+  job_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  connect(question_, &QComboBox::currentIndexChanged, this, &SweepView::showKnob);
+  connect(question_, &QComboBox::activated, start, &QAction::trigger);
+  connect(values_, &QLineEdit::returnPressed, start, &QAction::trigger);
+  connect(measure_, &QComboBox::activated, this, &SweepView::showChart);
+
+  auto* tools = new QHBoxLayout;
+  tools->addWidget(makeSmallButton(start));
+  tools->addWidget(question_);
+  tools->addWidget(values_);
+  tools->addWidget(measure_);
+  tools->addWidget(job_, 1);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->setSpacing(4);
+  layout->addLayout(tools);
+  layout->addWidget(chart_, 1);
+  setSweep(lab::Contest::Tours, nullptr);
+}
+
+void SweepView::setSweep(lab::Contest contest, std::shared_ptr<const lab::Sweep> sweep) {
+  const lab::Knob* before = sweep_ ? sweep_->knob : nullptr;
+  sweep_ = std::move(sweep);
+  if (const std::vector<const lab::Knob*> knobs = lab::knobsFor(contest); knobs != knobs_) {
+    question_->clear();
+    knobs_ = knobs;
+    for (const lab::Knob* each : knobs_)
+      question_->addItem(text(each->parameter->label) + ": " + text(each->question));
+  }
+  if (sweep_ && sweep_->knob != before) {
+    question_->setCurrentIndex(static_cast<int>(std::ranges::find(knobs_, sweep_->knob) - knobs_.begin()));
+    measure_->clear();
+    for (const Measure measure : lab::measuresOf(sweep_->knob->contest))
+      measure_->addItem(titleOf(measure, sweep_->knob->contest), static_cast<int>(measure));
+    measure_->setCurrentIndex(measure_->findData(static_cast<int>(sweep_->knob->measure)));
+  }
+  measure_->setVisible(sweep_ != nullptr);
+  showChart();
+}
+
+void SweepView::showKnob() {
+  if (question_->currentIndex() < 0) return;
+  values_->clear();
+  values_->setPlaceholderText("values: auto");
+  values_->setToolTip(
+      tooltip(text(knob().parameter->help) + "\nType your own values, with spaces or commas between them."));
+}
+
+std::vector<double> SweepView::values() const {
+  static const QRegularExpression kBetween("[\\s,;]+");
+  std::vector<double> values;
+  for (const QString& value : values_->text().split(kBetween, Qt::SkipEmptyParts))
+    values.push_back(knob().parameter->parse(value.toStdString()));
+  return values;
+}
+
+void SweepView::showChart() {
+  if (!sweep_ || sweep_->races.empty()) {
+    job_->setContent("");
+    return chart_->setChart({.whenEmpty = sweep_ ? "Measuring the first value…"
+                                                 : "A sweep runs the methods for each value of one "
+                                                   "parameter. Pick a question, or press Sweep."});
+  }
+  const auto measure = static_cast<Measure>(measure_->currentData().toInt());
+  const lab::Race& first = sweep_->races.front();
+  Chart chart{axisOf(*sweep_), axisOf(measure, sweep_->knob->contest)};
+  QStringList notes{text(first.input)};
+  for (int index = 0; index < first.entrants; ++index) {
+    Chart::Series series{rungName(first.rungs[index]),
+                         [index, count = first.entrants] { return rungColour(index, count); },
+                         {},
+                         Chart::Series::Style::Marked,
+                         first.card && first.rungs[index].device.backend == Backend::Cpu};
+    for (std::size_t point = 0; point < sweep_->races.size(); ++point) {
+      const lab::Rung& rung = sweep_->races[point].rungs[index];
+      if (const std::optional<lab::Spread> spread = measured(rung, measure))
+        series.points.push_back(
+            {chart.x.ticks[point], spread->median, spread->low, spread->high, rung.share < 1});
+      if (rung.share < 1) notes << "hollow points are extrapolated from a part";
+      if (rung.ran()) continue;
+      chart.whenEmpty = text(rung.method + " did not run: " + rung.unavailable);
+      notes << chart.whenEmpty;
+    }
+    chart.series.push_back(std::move(series));
+  }
+  for (const lab::Crossover& crossover : lab::crossoversOf(*sweep_, measure)) {
+    const lab::Rung& winner = first.rungs[crossover.winner];
+    chart.rules.push_back(
+        {Qt::Vertical, crossover.value,
+         QString("%1: %2 overtakes %3 at about %4 taps")
+             .arg(deviceWord(winner.device), text(winner.method), text(first.rungs[crossover.loser].method),
+                  formatCount(QString::number(crossover.value, 'g', 2).toDouble()))});
+  }
+  if (sweep_->knob->parameter->name == "threads" && !first.card)
+    notes << "on a CPU this only adds chains: it has no warps to fill";
+  notes.removeDuplicates();
+  job_->setContent(notes.join(" · "));
+  chart_->setChart(std::move(chart));
+}
+
+}  // namespace ks::ui

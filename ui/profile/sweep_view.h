@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QComboBox>
+#include <QLineEdit>
+
+#include "gpu/lab/sweep.h"
+#include "ui/common/widgets.h"
+
+namespace ks::ui {
+
+class LineChart;
+
+/// Time or quality against one parameter, with a curve for each rung.
+class SweepView : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// `start` is for its button, and is also triggered by picking a question.
+  explicit SweepView(QAction* start);
+
+  /// `sweep` is null before the workbench's first.
+  void setSweep(lab::Contest contest, std::shared_ptr<const lab::Sweep> sweep);
+
+  const lab::Knob& knob() const { return *knobs_[question_->currentIndex()]; }
+
+  /// Those typed; none for the knob's own. Throws UsageError.
+  std::vector<double> values() const;
+
+ private:
+  void showKnob();
+  void showChart();
+
+  std::vector<const lab::Knob*> knobs_;
+  std::shared_ptr<const lab::Sweep> sweep_;
+  QComboBox* question_;
+  QLineEdit* values_ = new QLineEdit;
+  QComboBox* measure_;
+  ElidedLabel* job_ = new ElidedLabel("muted");
+  LineChart* chart_;
+};
+
+}  // namespace ks::ui
