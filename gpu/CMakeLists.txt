@@ -46,7 +46,7 @@ set_source_files_properties(filter/cpu/direct.cpp filter/cpu/fused.cpp filter/cp
 if(KS_WITH_CUDA)
   target_sources(ks_gpu PRIVATE
     runtime/cuda/check.cpp runtime/cuda/fft_plan.cpp runtime/cuda/probe_cards.cu runtime/cuda/stream.cpp
-    runtime/cuda/launch_log.cpp lab/cuda/calibration.cu
+    runtime/cuda/copy_kernel.cu runtime/cuda/courier.cpp runtime/cuda/launch_log.cpp lab/cuda/calibration.cu
     tour/cuda/colony.cu tour/cuda/textbook.cu tour/cuda/warp.cu
     filter/cuda/device_engine.cu filter/cuda/direct.cu filter/cuda/fft.cu filter/cuda/fused.cu filter/cuda/tiled.cu
     lvq/cuda/batched.cu lvq/cuda/descent.cu lvq/cuda/device_engine.cu lvq/cuda/device_vectors.cu lvq/cuda/fused.cu

@@ -61,6 +61,7 @@ target_sources(test_tour_colony PRIVATE support/emulated_machine.cpp)
 target_compile_options(test_tour_colony PRIVATE -ffp-contract=off)  # the emulated kernels round as the card's do
 if(KS_WITH_CUDA)
   target_compile_definitions(test_tour_colony PRIVATE KS_WITH_CUDA)
+  ks_test(gpu/cuda/test_stream.cpp CUDA::cudart_static)
 endif()
 target_sources(test_tour_engines PRIVATE support/count_new.cpp)
 target_sources(test_lvq_engines PRIVATE support/count_new.cpp)

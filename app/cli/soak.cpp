@@ -18,6 +18,18 @@ namespace {
 
 enum { kLedger, kHeap, kResident, kCard, kFiles, kThreads };
 
+/// So that the slowest method too takes only a moment.
+std::shared_ptr<const lvq::Dataset> fewOf(const lvq::Dataset& all) {
+  constexpr int kRows = 40;
+  lvq::Dataset few{all.name, {}, all.schema};
+  for (int index = 0; index < kRows; ++index) {
+    const int row = index * (all.mainRows() - 1) / (kRows - 1);
+    few.labels.push_back(all.labels[row]);
+    std::ranges::copy(all.sample(row), std::back_inserter(few.numbers));
+  }
+  return std::make_shared<const lvq::Dataset>(std::move(few));
+}
+
 /// Small jobs, which take the device's methods in turn.
 class Cycler {
  public:
@@ -36,7 +48,7 @@ class Cycler {
                                 .plots = true,
                                 .scope = {filter::Range{0, kFrames}}});
     const TrainRequest training{
-        .dataset = load<lvq::Dataset>({.sample = "blobs", .workbench = Workbench::Lvq}),
+        .dataset = fewOf(*load<lvq::Dataset>({.sample = "blobs", .workbench = Workbench::Lvq})),
         .settings = {choice_, methodFor(cycle, lvq::methods()), {{"epochs", 1}}},
         .watched = true};
     return terminal_.run(training).memory.value();

@@ -32,7 +32,7 @@ constexpr std::array<Method<EngineFactory>, 10> kMethods{{
      makeCpuVector},
     {{"scalar", Backend::Cpu, "The direct sum on one core, one product at a time."},
      makeCpuScalar},
-    {{"reference", Backend::Cpu, "The plain sum in double precision. Exact, and very slow."},
+    {{"reference", Backend::Cpu, "The plain sum in double precision, on all cores. Exact, and very slow."},
      makeCpuReference},
 }};
 // clang-format on

@@ -172,7 +172,7 @@ class TestLabCommands : public QObject {
     const Result result = run("soak --cycles 12 --json");
     QVERIFY2(result.status == 0, result.out);
     QCOMPARE(result.json()["passed"], true);
-    QCOMPARE(result.json()["gauges"]["ledger_bytes"]["last"], 0);
+    QCOMPARE(result.json().value("gauges")["ledger_bytes"]["last"], 0);
   }
 
   void theSoakFailsForEachKindOfLeak() {
@@ -180,7 +180,7 @@ class TestLabCommands : public QObject {
     Context context(devices().cpu, session.ledger);
     std::deque<HostBuffer<char>> buffers;
     std::deque<QFile> files;
-    std::deque<QByteArray> heap;
+    std::deque<std::string> heap;
     const Report report = soakWith(session, [&] {
       buffers.emplace_back(context, "leak", 1);
       QVERIFY(files.emplace_back(KS_PROGRAM).open(QIODevice::ReadOnly));

@@ -30,7 +30,7 @@ constexpr const char* kUsage = R"(usage:
       Debian's package or from the folder KERNELSCOPE_FASHION.
   bench stop   DEVICE
       The time from Stop to the run's outcome.
-  bench timing DEVICE [tour|filter|search|GLVQ|LVQ1]... [--seeds N]
+  bench timing DEVICE [tour|short|long|search|GLVQ|LVQ1]... [--seeds N]
       What timing costs each method: N pairs of laps, with it and without.
 
 An instance is uniform:N, or is in KERNELSCOPE_DATA/tsplib with its optimum in optima.csv there.

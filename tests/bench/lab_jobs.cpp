@@ -11,9 +11,17 @@ std::vector<LabJob> labJobs() {
   app::Reading reading;
   const auto cities = std::make_shared<const tour::Problem>(tour::makeSample("uniform", 2000));
   const auto music = std::make_shared<const filter::Signal>(filter::makeSample("music"));
+  filter::Signal looped = *music;
+  for (std::vector<float>& channel : looped.channels) {
+    const std::size_t frames = channel.size();
+    channel.resize(30 * frames);
+    for (std::size_t frame = frames; frame < channel.size(); ++frame)
+      channel[frame] = channel[frame - frames];
+  }
   const auto digits = std::make_shared<const lvq::Dataset>(app::makeVectorSample("digits", reading));
   return {{"tour", Tours, {cities, {{"seconds", 0.15}}}},
-          {"filter", Filtering, {music}},
+          {"short", Filtering, {music}},
+          {"long", Filtering, {std::make_shared<const filter::Signal>(std::move(looped))}},
           {"search", Search, {digits, {{"prototypes", 500}}}},
           {"GLVQ", Training, {digits, {{"epochs", 2}}, {}, {lvq::Algorithm::Glvq}}},
           {"LVQ1", Training, {digits, {{"epochs", 2}}, {}, {lvq::Algorithm::Lvq1}}}};

@@ -17,16 +17,21 @@ class Arm {
     racer_ = course.enter(context_, entrant);
   }
 
-  /// The rate of one lap: moves a second for tours, and else shares of the job a second. A job that is short
-  /// is repeated, and one that is long is broken off.
-  double lap(bool tours) {
+  /// The rate of one lap, in steps a second; for tours, which size their steps by the clock, in moves. A
+  /// short job is repeated, and a long one broken off. If `steps` is 0, it becomes the number that fill a
+  /// lap.
+  double lap(bool tours, int& steps) {
     double seconds = 0;
-    double amount = 0;
-    while (seconds < kLapSeconds) {
+    double moves = 0;
+    int taken = 0;
+    const auto over = [&](double elapsed) {
+      return steps > 0 && !tours ? taken == steps : elapsed > kLapSeconds;
+    };
+    while (!over(seconds)) {
       racer_->start(1);
+      context_.clearTimings();
       context_.clock() = Stopwatch();
-      double done = 0;
-      while (done < 1 && (tours || seconds + context_.clock().seconds() < kLapSeconds)) {
+      for (double done = 0; done < 1 && (tours || !over(seconds + context_.clock().seconds())); ++taken) {
         done = racer_->step();
         mailbox_.assign(context_.timings().begin(), context_.timings().end());
         context_.clearTimings();
@@ -34,11 +39,12 @@ class Arm {
       }
       seconds += context_.clock().seconds();
       lab::Lap record{{lab::Mark()}};
-      if (tours) racer_->sign(record);
-      amount += tours ? record.moves : done;
+      racer_->sign(record);
+      moves += record.moves;
     }
+    steps = taken;
     seconds_ += seconds;
-    return amount / seconds;
+    return (tours ? moves : taken) / seconds;
   }
 
   double eventsPerSecond() const { return events_ / seconds_; }
@@ -57,11 +63,12 @@ void benchCost(const Device& device, const LabJob& job, lab::Course& course, con
                int pairs) {
   const bool tours = job.contest == lab::Contest::Tours;
   std::array arms{Arm(device, course, entrant, false), Arm(device, course, entrant, true)};
-  for (Arm& arm : arms) arm.lap(tours);
+  int steps = 0;
+  for (Arm& arm : arms) arm.lap(tours, steps = 0);
   std::vector<double> costs;
   for (int pair = 0; pair < pairs; ++pair) {
     std::array<double, 2> rates{};
-    for (const int arm : {pair % 2, 1 - pair % 2}) rates[arm] = arms[arm].lap(tours);
+    for (const int arm : {pair % 2, 1 - pair % 2}) rates[arm] = arms[arm].lap(tours, steps);
     costs.push_back(100 * (1 - rates[1] / rates[0]));
   }
   std::ranges::sort(costs);

@@ -30,10 +30,11 @@ class TestLabWindow : public QObject, WindowDriver {
 
   bool runBriefly(Workbench workbench) {
     const int before = finished;
-    if (workbench == Workbench::Tour) window->open({.sampleCities = 300}, {.values = {{"steps", 40}}});
+    if (workbench == Workbench::Tour)
+      window->open({.sampleCities = 300}, Settings{.values = {{"steps", 40}}});
     if (workbench == Workbench::Filter) window->open({.sample = "sweep", .workbench = workbench});
     if (workbench == Workbench::Lvq)
-      window->open({.sample = "blobs", .workbench = workbench}, {.values = {{"epochs", 2}}});
+      window->open({.sample = "blobs", .workbench = workbench}, Settings{.values = {{"epochs", 2}}});
     return idleAfter(before + 1) && eventually([&] { return !window->busy(); });
   }
 
@@ -180,7 +181,7 @@ class TestLabWindow : public QObject, WindowDriver {
 
   void theLedgerIsLiveAndStepsAllocateNothing() {
     turnTo(LabView::Memory);
-    window->open({.sampleCities = 300}, {.values = {{"seconds", 1000}}});
+    window->open({.sampleCities = 300}, Settings{.values = {{"seconds", 1000}}});
     QVERIFY(eventually([&] { return label("Allocations a step") == "0"; }));
     QVERIFY(eventually([&] {
       return find<QTableView>("buffers").model()->rowCount() == std::ssize(session->ledger.entries());
@@ -194,7 +195,7 @@ class TestLabWindow : public QObject, WindowDriver {
     QVERIFY(runBriefly(Workbench::Tour));
     press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
     QCOMPARE(lab().view(), LabView::Compare);
-    window->open({.sampleCities = 300}, {.method = "textbook", .values = {{"steps", 10}}});
+    window->open({.sampleCities = 300}, Settings{.method = "textbook", .values = {{"steps", 10}}});
     QVERIFY(idleAfter(2));
     QVERIFY(eventually(
         [&] { return line("latestRun").contains("textbook") && chart("compareChart").series.size() == 2; }));

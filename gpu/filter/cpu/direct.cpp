@@ -27,7 +27,7 @@ void convolveScalar(std::span<const float> taps, const float* input, float* outp
 KS_WIDE_VECTORS void convolveVector(std::span<const float> taps, const float* input, float* output) {
   std::array<float, kGroup> sums{};
   for (const float tap : taps) {
-#pragma GCC unroll 128
+#pragma omp simd
     for (std::int64_t frame = 0; frame < kGroup; ++frame) sums[frame] += tap * input[frame];
     ++input;
   }

@@ -66,7 +66,7 @@ class Pairwise final : public Reference {
   bool timesCalls() const override { return false; }
 
   DeviceBuffer<double> allocate(std::string_view name, std::size_t size) {
-    const double start = context_.nowMs();
+    const double start = nowMs();
     DeviceBuffer<double> buffer(context_, name, size);
     record("Allocate one buffer", start);
     return buffer;
@@ -74,14 +74,16 @@ class Pairwise final : public Reference {
 
   /// The owner would free it anyway. This also times it.
   void release(DeviceBuffer<double>& buffer) {
-    const double start = context_.nowMs();
+    const double start = nowMs();
     { const DeviceBuffer<double> last = std::move(buffer); }
     record("Free one buffer", start);
   }
 
   void record(const Name& name, double start) {
-    context_.record({{name}, Activity::CpuStage, {1, 1}, start, context_.nowMs() - start});
+    context_.record({{name}, Activity::CpuStage, {1, 1}, start, nowMs() - start});
   }
+
+  double nowMs() const { return context_.timed() ? context_.nowMs() : 0; }
 
   Context& context_;
   int prototypeCount_;

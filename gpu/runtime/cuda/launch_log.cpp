@@ -1,17 +1,14 @@
 #include "gpu/runtime/cuda/launch_log.h"
 
-#include <limits>
+#include <utility>
 
 #include "gpu/runtime/cuda/check.h"
 
 namespace ks::cuda {
 namespace {
 
-/// Stamps lie in pages: a line of starts and then the lines of ends, with a column for each launch.
-constexpr std::size_t kPage = std::size_t{1 + Stamps::kEnds} * Stamps::kPerLine;
-
-std::size_t placeOf(int kernel) {
-  return kernel / Stamps::kPerLine * kPage + kernel % Stamps::kPerLine;
+double msBetween(Stamps::Nanoseconds from, Stamps::Nanoseconds to) {
+  return 1e-6 * static_cast<double>(static_cast<std::int64_t>(to - from));
 }
 
 }  // namespace
@@ -24,23 +21,40 @@ LaunchLog::LaunchLog(Context& context, cudaStream_t stream)
     : context_(context),
       stream_(stream),
       lane_(context.takeStreamNumber()),
-      stamps_(context, "time stamps", kMostEntries / Stamps::kPerLine * kPage),
-      hostStamps_(context, "time stamps", stamps_.size()) {
-  entries_.reserve(kMostEntries);
-  events_.reserve(2 * kMostEntries);
+      stamps_(context, "time stamps", Stamps::placeOf(Errand::kColumns)),
+      times_(context, "time stamps", std::size_t{1 + Parcel::kMostBlocks} * Errand::kColumns) {
+  entries_.reserve(Errand::kColumns);
+  events_.reserve(std::size_t{2} * Errand::kColumns);
   // Time only goes on, so a later launch's ends overwrite an earlier one's, and this is needed only once.
-  check(cudaMemsetAsync(stamps_.data(), 0, hostStamps_.view().size_bytes(), stream), "clearing time stamps");
+  check(cudaMemsetAsync(stamps_.data(), 0, stamps_.size() * sizeof(Stamps::Nanoseconds), stream),
+        "clearing time stamps");
+}
+
+LaunchLog::Entry& LaunchLog::add(const Timing& timing, Clock clock) {
+  const bool onCardsClock = clock != Clock::Events && size() > 0 && entries_.back().clock != Clock::Events;
+  Entry& entry = entries_.emplace_back(Entry{timing, clock});
+  if (!onCardsClock) entry.timing.startMs = context_.nowMs();
+  return entry;
 }
 
 Stamps LaunchLog::nextStamps(const Shape& shape, const Footprint& footprint) const {
   const std::int64_t twoWaves = std::int64_t{2} * footprint.residentBlocks * context_.device().processors;
-  return {stamps_.data() + placeOf(kernels_),
+  return {stamps_.data() + Stamps::placeOf(size()),
           static_cast<unsigned>(std::max<std::int64_t>(0, shape.blocks - twoWaves))};
 }
 
-void LaunchLog::addKernel(const Timing& timing) {
-  entries_.push_back({timing, kernels_++});
-  entries_.back().timing.startMs = context_.nowMs();
+Errand LaunchLog::nextErrand() const {
+  return {times_.data(), stamps_.data(), reported_, size()};
+}
+
+void LaunchLog::addCopy(const Timing& timing, const Parcel& parcel) {
+  add(timing, parcel.bytes > 0 ? Clock::Stamps : Clock::Mark).ends = parcel.blocks();
+  reported_ = size();
+}
+
+void LaunchLog::mark() {
+  check(launchCopy(stream_, {}, nextErrand()), "fetching time stamps");
+  addCopy({}, {});
 }
 
 int LaunchLog::recordEvent() {
@@ -54,69 +68,77 @@ int LaunchLog::recordEvent() {
 }
 
 void LaunchLog::beginOther(const Timing& timing) {
-  // Work that is queued straight after other such work begins at that one's last event.
+  if (timing.activity == Activity::LibraryCall) {
+    if (entries_.empty() || !entries_.back().stamped()) mark();
+    add(timing, Clock::Neighbours);
+    return;
+  }
+  if (!entries_.empty() && entries_.back().clock == Clock::Neighbours) mark();
+
+  // A copy that is queued straight after another begins at that one's last event.
   constexpr double kStraightAfterMs = 0.002;
-  const double now = context_.nowMs();
-  const bool follows =
-      !entries_.empty() && entries_.back().lastEvent >= 0 && now - lastEventMs_ < kStraightAfterMs;
-  entries_.push_back({.timing = timing, .firstEvent = follows ? entries_.back().lastEvent : recordEvent()});
-  entries_.back().timing.startMs = now;
+  const bool follows = !entries_.empty() && entries_.back().lastEvent >= 0 &&
+                       context_.nowMs() - lastEventMs_ < kStraightAfterMs;
+  const int firstEvent = follows ? entries_.back().lastEvent : recordEvent();
+  if (reported_ == size()) ++reported_;
+  add(timing, Clock::Events).firstEvent = firstEvent;
 }
 
 void LaunchLog::endOther() {
+  if (entries_.back().clock != Clock::Events) return;
   entries_.back().lastEvent = recordEvent();
   lastEventMs_ = context_.nowMs();
 }
 
-void LaunchLog::fetchStamps() {
-  if (kernels_ == 0) return;
-  const std::size_t bytes = divideUp(kernels_, Stamps::kPerLine) * kPage * sizeof(Stamps::Nanoseconds);
-  check(cudaMemcpyAsync(hostStamps_.data(), stamps_.data(), bytes, cudaMemcpyDeviceToHost, stream_),
-        "running a kernel");
+void LaunchLog::close() {
+  if (reported_ < size()) mark();
 }
 
-/// From the start of the first kernel since the last wait.
-double LaunchLog::stampMs(int kernel, bool end) const {
-  const Stamps::Nanoseconds* column = &hostStamps_[placeOf(kernel)];
-  Stamps::Nanoseconds time = column[0];
-  for (std::size_t line = 1; end && line <= Stamps::kEnds; ++line)
-    time = std::max(time, column[line * Stamps::kPerLine]);
-  return 1e-6 * static_cast<double>(time - hostStamps_[0]);
+Stamps::Nanoseconds LaunchLog::startOf(int entry) const {
+  return entries_[entry].clock == Clock::Neighbours ? endOf(entry - 1) : times_[entry];
 }
 
-void LaunchLog::measure(Entry& entry) const {
-  entry.timing.lane = lane_;
-  if (entry.kernel >= 0) {
-    entry.timing.durationMs = stampMs(entry.kernel, true) - stampMs(entry.kernel, false);
-  } else if (entry.lastEvent >= 0) {
-    float milliseconds = 0;
+Stamps::Nanoseconds LaunchLog::endOf(int entry) const {
+  if (entries_[entry].clock == Clock::Neighbours) return times_[entry + 1];
+  Stamps::Nanoseconds time = times_[entry];
+  for (std::size_t row = 1; std::cmp_less_equal(row, entries_[entry].ends); ++row)
+    time = std::max(time, times_[row * Errand::kColumns + entry]);
+  return time;
+}
+
+double LaunchLog::durationOf(int index) const {
+  const Entry& entry = entries_[index];
+  if (entry.clock != Clock::Events) return msBetween(startOf(index), endOf(index));
+  float milliseconds = 0;
+  if (entry.lastEvent >= 0)
     check(
         cudaEventElapsedTime(&milliseconds, events_[entry.firstEvent].get(), events_[entry.lastEvent].get()),
         "reading an event");
-    entry.timing.durationMs = milliseconds;
-  }
+  return milliseconds;
 }
 
-// Durations, and the gaps between kernels, are the card's. What ties them to the run's clock is that work
+// Durations, and the gaps between stamps, are the card's. What ties them to the run's clock is that work
 // starts when it is queued or when the work before it ends, and that all of it had ended when the wait did.
 void LaunchLog::settle() {
+  if (entries_.empty()) return;
   double latest = context_.nowMs();
   double idleFrom = 0;
-  double offset = -std::numeric_limits<double>::infinity();
-  for (Entry& entry : entries_) {
-    measure(entry);
-    Timing& timing = entry.timing;
-    if (entry.kernel == 0) offset = timing.startMs;
-    timing.startMs =
-        std::max(idleFrom, entry.kernel < 0 ? timing.startMs : offset + stampMs(entry.kernel, false));
-    if (entry.kernel >= 0) offset = timing.startMs - stampMs(entry.kernel, false);
+  for (int index = 0; index < size(); ++index) {
+    Timing& timing = entries_[index].timing;
+    if (index > 0 && entries_[index].clock != Clock::Events && entries_[index - 1].clock != Clock::Events)
+      timing.startMs = idleFrom + msBetween(endOf(index - 1), startOf(index));
+    timing.startMs = std::max(idleFrom, timing.startMs);
+    timing.durationMs = durationOf(index);
+    timing.lane = lane_;
     idleFrom = timing.startMs + timing.durationMs;
   }
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry)
     latest = entry->timing.startMs = std::min(entry->timing.startMs, latest - entry->timing.durationMs);
-  for (const Entry& entry : entries_) context_.record(entry.timing);
+  for (const Entry& entry : entries_) {
+    if (entry.clock != Clock::Mark) context_.record(entry.timing);
+  }
   entries_.clear();
-  kernels_ = usedEvents_ = 0;
+  reported_ = usedEvents_ = 0;
 }
 
 }  // namespace ks::cuda

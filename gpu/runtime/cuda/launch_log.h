@@ -5,57 +5,70 @@
 #include <memory>
 
 #include "gpu/runtime/buffer.h"
-#include "gpu/runtime/cuda/stamp.cuh"
+#include "gpu/runtime/cuda/copy_kernel.h"
 
 namespace ks::cuda {
 
-/// Times a stream's work between two waits. Our kernels stamp their own start and end. Copies and libraries'
-/// kernels cannot, so they lie between CUDA events.
+/// Times a stream's work between two waits. Our kernels stamp their own start and end, and the next copy's
+/// kernel takes the stamps to the host. A library's call lasts from the stamp before it to the stamp after.
+/// Only the copy engine's work lies between CUDA events.
 class LaunchLog {
  public:
   LaunchLog(Context& context, cudaStream_t stream);
 
-  /// Whether the stream must be waited for before it takes more.
-  bool full() const { return entries_.size() == kMostEntries; }
+  /// Whether the stream must be waited for before it takes more. Some room is kept for marks.
+  bool full() const { return entries_.size() + 3 >= Errand::kColumns; }
 
   /// Call these two around a launch.
   Stamps nextStamps(const Shape& shape, const Footprint& footprint) const;
-  void addKernel(const Timing& timing);
+  void addKernel(const Timing& timing) { add(timing, Clock::Stamps); }
 
-  /// And these around any other work.
+  /// These around the launch of a copy's kernel.
+  Errand nextErrand() const;
+  void addCopy(const Timing& timing, const Parcel& parcel);
+
+  /// These around any other work.
   void beginOther(const Timing& timing);
   void endOther();
 
   /// And these around the wait. `settle` puts all on the run's clock, and records it in the context.
-  void fetchStamps();
+  void close();
   void settle();
 
  private:
-  static constexpr std::size_t kMostEntries = 256;
+  /// A mark is an empty copy, which is there only for its stamps and its errand.
+  enum class Clock { Stamps, Mark, Neighbours, Events };
 
   struct Destroy {
     void operator()(cudaEvent_t event) const noexcept;
   };
 
   struct Entry {
-    Timing timing;    ///< until it is settled, its start is when it was queued
-    int kernel = -1;  ///< the place of its stamps
+    Timing timing;  ///< until it is settled, its start is when it was queued, or 0 if that is not needed
+    Clock clock = Clock::Stamps;
+    int ends = 1;
     int firstEvent = -1;
     int lastEvent = -1;
+
+    bool stamped() const { return clock == Clock::Stamps || clock == Clock::Mark; }
   };
 
+  int size() const { return static_cast<int>(entries_.size()); }
+  Entry& add(const Timing& timing, Clock clock);
+  void mark();
   int recordEvent();
-  void measure(Entry& entry) const;
-  double stampMs(int kernel, bool end) const;
+  Stamps::Nanoseconds startOf(int entry) const;
+  Stamps::Nanoseconds endOf(int entry) const;
+  double durationOf(int entry) const;
 
   Context& context_;
   cudaStream_t stream_;
   int lane_;
   DeviceBuffer<Stamps::Nanoseconds> stamps_;
-  PinnedBuffer<Stamps::Nanoseconds> hostStamps_;
+  PinnedBuffer<Stamps::Nanoseconds> times_;
   std::vector<std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Destroy>> events_;
   std::vector<Entry> entries_;
-  int kernels_ = 0;
+  int reported_ = 0;  ///< the entries before it need no errand
   int usedEvents_ = 0;
   double lastEventMs_ = 0;
 };

@@ -38,7 +38,7 @@ using BlockTeam = Solo;
 template <class Kernel>
 __global__ void __launch_bounds__(kWarpsPerBlock* kWarpSize, 7)
     warpTeams(Stamps stamps, Kernel kernel, int tasks) {
-  const Timed timed(stamps);
+  const Timed timed(stamps.ofUnevenBlocks());
   extern __shared__ __align__(16) unsigned char scratch[];
   const auto task = static_cast<int>(globalThread() / kWarpSize);
   if (task < tasks)
@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(kWarpsPerBlock* kWarpSize, 7)
 
 template <class Kernel>
 __global__ void __launch_bounds__(kBlockLanes) blockTeams(Stamps stamps, Kernel kernel) {
-  const Timed timed(stamps);
+  const Timed timed(stamps.ofUnevenBlocks());
   extern __shared__ __align__(16) unsigned char scratch[];
   kernel(BlockTeam{}, static_cast<int>(blockIdx.x), *reinterpret_cast<typename Kernel::Scratch*>(scratch));
 }

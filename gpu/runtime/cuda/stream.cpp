@@ -18,6 +18,10 @@ class NamedRange {
   ~NamedRange() { nvtxRangePop(); }
 };
 
+Timing timingOfCopy(const Name& name, std::size_t bytes, Transfer transfer) {
+  return {.work = {name, static_cast<double>(bytes)}, .activity = Activity::Copy, .transfer = transfer};
+}
+
 }  // namespace
 
 void Stream::Destroy::operator()(cudaStream_t stream) const noexcept {
@@ -25,7 +29,7 @@ void Stream::Destroy::operator()(cudaStream_t stream) const noexcept {
   checkQuietly(cudaStreamDestroy(stream), "destroying a stream");
 }
 
-Stream::Stream(Context& context) {
+Stream::Stream(Context& context) : courier_(context) {
   check(cudaSetDevice(context.device().index), "selecting the device");
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
@@ -58,44 +62,79 @@ Footprint Stream::prepare(const void* kernel, const Shape& shape) {
   return footprint;
 }
 
+template <class Body>
+void Stream::guarded(const Body& body) {
+  try {
+    if (log_ && log_->full()) finish();
+    body();
+  } catch (...) {
+    courier_.forget();
+    throw;
+  }
+}
+
 void Stream::launch(const Work& work, const Shape& shape, const void* kernel, void** arguments,
                     bool together) {
-  const Footprint footprint = prepare(kernel, shape);
-  if (log_ && log_->full()) finish();
-  if (log_) *static_cast<Stamps*>(arguments[0]) = log_->nextStamps(shape, footprint);
-  const NamedRange range(work.name);
-  const dim3 grid(static_cast<unsigned>(shape.blocks));
-  check(together
-            ? cudaLaunchCooperativeKernel(kernel, grid, shape.threads, arguments, shape.sharedBytes, handle())
-            : cudaLaunchKernel(kernel, grid, shape.threads, arguments, shape.sharedBytes, handle()),
-        work.name.view());
-  if (log_)
-    log_->addKernel({.work = work, .activity = Activity::Kernel, .shape = shape, .footprint = footprint});
+  guarded([&] {
+    const Footprint footprint = prepare(kernel, shape);
+    if (log_) *static_cast<Stamps*>(arguments[0]) = log_->nextStamps(shape, footprint);
+    const NamedRange range(work.name);
+    const dim3 grid(static_cast<unsigned>(shape.blocks));
+    check(together ? cudaLaunchCooperativeKernel(kernel, grid, shape.threads, arguments, shape.sharedBytes,
+                                                 handle())
+                   : cudaLaunchKernel(kernel, grid, shape.threads, arguments, shape.sharedBytes, handle()),
+          work.name.view());
+    if (log_)
+      log_->addKernel({.work = work, .activity = Activity::Kernel, .shape = shape, .footprint = footprint});
+  });
 }
 
 void Stream::timed(const Timing& timing, const void* enqueue, void (*call)(const void*)) {
-  if (log_ && log_->full()) finish();
-  const NamedRange range(timing.work.name);
-  if (log_) log_->beginOther(timing);
-  call(enqueue);
-  if (log_) log_->endOther();
+  guarded([&] {
+    if (log_) log_->beginOther(timing);
+    const NamedRange range(timing.work.name);
+    call(enqueue);
+    if (log_) log_->endOther();
+  });
 }
 
 void Stream::copy(const Name& name, void* to, std::size_t room, const void* from, std::size_t bytes,
                   Transfer transfer) {
-  if (bytes != room) throw std::length_error("the two ends of a copy differ in size");
-  if (bytes == 0) return;
-  const cudaMemcpyKind kind = transfer == Transfer::ToCard ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
-  timed({.work = {name, static_cast<double>(bytes)}, .activity = Activity::Copy, .transfer = transfer}, [&] {
-    check(transfer == Transfer::None ? cudaMemsetAsync(to, 0, bytes, handle())
-                                     : cudaMemcpyAsync(to, from, bytes, kind, handle()),
-          name.view());
+  guarded([&] {
+    if (bytes != room) throw std::length_error("the two ends of a copy differ in size");
+    if (bytes == 0) return;
+    const Timing timing = timingOfCopy(name, bytes, transfer);
+    if (const std::optional<Parcel> parcel = courier_.pack({to, from, bytes}, transfer)) {
+      const NamedRange range(name);
+      check(launchCopy(handle(), *parcel, log_ ? log_->nextErrand() : Errand()), name.view());
+      if (log_) log_->addCopy(timing, *parcel);
+      return;
+    }
+    const cudaMemcpyKind kind =
+        transfer == Transfer::ToCard ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
+    timed(timing, [&] {
+      check(transfer == Transfer::None ? cudaMemsetAsync(to, 0, bytes, handle())
+                                       : cudaMemcpyAsync(to, from, bytes, kind, handle()),
+            name.view());
+    });
+  });
+}
+
+void Stream::copyToSymbol(const Name& name, const void* symbol, const void* from, std::size_t bytes) {
+  timed(timingOfCopy(name, bytes, Transfer::ToCard), [&] {
+    check(cudaMemcpyToSymbolAsync(symbol, from, bytes, 0, cudaMemcpyHostToDevice, handle()), name.view());
   });
 }
 
 void Stream::finish() {
-  if (log_) log_->fetchStamps();
-  check(cudaStreamSynchronize(handle()), "running a kernel");
+  try {
+    if (log_) log_->close();
+    check(cudaStreamSynchronize(handle()), "running a kernel");
+  } catch (...) {
+    courier_.forget();
+    throw;
+  }
+  courier_.deliver();
   if (log_) log_->settle();
 }
 

@@ -8,7 +8,7 @@
 
 #include "gpu/runtime/buffer.h"
 #include "gpu/runtime/cuda/check.h"
-#include "gpu/runtime/cuda/stamp.cuh"
+#include "gpu/runtime/cuda/courier.h"
 
 namespace ks::cuda {
 
@@ -51,6 +51,13 @@ class Stream {
     copy(name, to.data, to.size * sizeof(T), from.data(), from.size_bytes(), Transfer::ToCard);
   }
 
+  /// To the start of a `__constant__` array, which no kernel may write to.
+  template <class T, std::size_t Size>
+  void uploadConstants(const Name& name, std::span<const std::type_identity_t<T>> from, T (&to)[Size]) {
+    if (from.size() > Size) throw std::length_error("constants do not fit their array");
+    copyToSymbol(name, static_cast<const void*>(&to), from.data(), from.size_bytes());
+  }
+
   template <class T>
   void download(const Name& name, DeviceSpan<T> from, std::span<T> to) {
     copy(name, to.data(), to.size_bytes(), from.data, from.size * sizeof(T), Transfer::FromCard);
@@ -88,19 +95,15 @@ class Stream {
   void timed(const Timing& timing, const void* enqueue, void (*call)(const void*));
   void copy(const Name& name, void* to, std::size_t room, const void* from, std::size_t bytes,
             Transfer transfer);
+  void copyToSymbol(const Name& name, const void* symbol, const void* from, std::size_t bytes);
 
+  template <class Body>
+  void guarded(const Body& body);
+
+  Courier courier_;
   std::vector<Prepared> prepared_;
   std::unique_ptr<LaunchLog> log_;  ///< null if the context is not timed
   std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroy> stream_;
 };
-
-/// The first `count` elements of a `__constant__` or `__device__` array.
-template <class Array>
-DeviceSpan<std::remove_extent_t<Array>> viewOfSymbol(Array& symbol, std::size_t count) {
-  if (count > std::extent_v<Array>) throw std::out_of_range("a view reaches outside its array");
-  void* address = nullptr;
-  check(cudaGetSymbolAddress(&address, static_cast<const void*>(&symbol)), "locating a device array");
-  return {static_cast<std::remove_extent_t<Array>*>(address), count};
-}
 
 }  // namespace ks::cuda

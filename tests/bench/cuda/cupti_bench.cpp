@@ -26,9 +26,13 @@ constexpr std::size_t kBufferBytes = 8 << 20;
 /// Launches of one shape come in the same order in both logs.
 using Key = std::tuple<std::int64_t, int, std::size_t>;
 
+constexpr Key kLibrary{};
+
 struct Launch {
   Key key;
-  double microseconds;
+  bool copy;
+  std::uint64_t start;
+  std::uint64_t end;
 };
 
 std::mutex mutex;
@@ -52,9 +56,12 @@ void readBuffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* b
   for (CUpti_Activity* record = nullptr;
        cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS;) {
     const auto& kernel = *reinterpret_cast<const KernelRecord*>(record);
-    if (std::string_view(kernel.name).find("Stamps") == std::string_view::npos) continue;  // cuFFT's
-    launches[kernel.correlationId] = {{kernel.gridX, kernel.blockX, kernel.dynamicSharedMemory},
-                                      1e-3 * static_cast<double>(kernel.end - kernel.start)};
+    const std::string_view name = kernel.name;
+    launches[kernel.correlationId] = {name.find("Stamps") == std::string_view::npos
+                                          ? kLibrary
+                                          : Key{kernel.gridX, kernel.blockX, kernel.dynamicSharedMemory},
+                                      name.find("copyBytes") != std::string_view::npos, kernel.start,
+                                      kernel.end};
   }
   delete[] buffer;
 }
@@ -63,8 +70,14 @@ std::map<Key, std::deque<double>> takeLaunches() {
   check(cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
   const std::scoped_lock lock(mutex);
   std::map<Key, std::deque<double>> byShape;
-  for (const auto& [call, launch] : std::exchange(launches, {}))
-    byShape[launch.key].push_back(launch.microseconds);
+  bool inLibrary = false;  // one call of cuFFT may launch several kernels
+  for (const auto& [call, launch] : std::exchange(launches, {})) {
+    if (launch.copy) continue;
+    std::deque<double>& times = byShape[launch.key];
+    if (!inLibrary || launch.key != kLibrary) times.push_back(0);
+    times.back() += 1e-3 * static_cast<double>(launch.end - launch.start);
+    inLibrary = launch.key == kLibrary;
+  }
   return byShape;
 }
 
@@ -93,13 +106,16 @@ void compare(const std::string& title, std::span<const Timing> timings, std::spa
   auto theirs = takeLaunches();
   std::map<std::string_view, Pairs> kernels;
   for (const Timing& timing : timings) {
-    if (timing.activity != Activity::Kernel) continue;
-    std::deque<double>& queue = theirs[{timing.shape.blocks, timing.shape.threads, timing.shape.sharedBytes}];
+    const bool library = timing.activity == Activity::LibraryCall;
+    if (timing.activity != Activity::Kernel && !library) continue;
+    std::deque<double>& queue =
+        theirs[library ? kLibrary : Key{timing.shape.blocks, timing.shape.threads, timing.shape.sharedBytes}];
     if (queue.empty()) throw Error(fmt::format("CUPTI missed a launch of {}", timing.work.name.view()));
     const double cupti = queue.front();
     queue.pop_front();
     kernels[timing.work.name.view()].add(1e3 * timing.durationMs, cupti);
-    classes[std::clamp(static_cast<int>(std::log10(cupti)), 0, 3)].add(1e3 * timing.durationMs, cupti);
+    if (!library || cupti >= 100)
+      classes[std::clamp(static_cast<int>(std::log10(cupti)), 0, 3)].add(1e3 * timing.durationMs, cupti);
   }
   for (const auto& [name, pairs] : kernels) pairs.print(fmt::format("{}: {}", title, name));
 }
@@ -142,6 +158,7 @@ bool run() {
 int main() {
   try {
     if (ks::bench::run()) return 0;
+    std::fflush(stdout);
     std::fprintf(stderr, "cupti_bench: a launch of over 100 us is more than 5%% off\n");
   } catch (const std::exception& error) {
     std::fprintf(stderr, "cupti_bench: %s\n", error.what());
