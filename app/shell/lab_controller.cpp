@@ -134,8 +134,12 @@ void LabController::selectRung(int index, bool open) {
 bool LabController::selectKernel(std::string_view name) {
   const auto found = std::ranges::find(
       shown().kernels, name, [](const lab::Kernel& kernel) { return std::string_view(kernel.row.name); });
-  found == shown().kernels.end() ? static_cast<void>(panel_->card->select(name)) : select(*found, false);
-  return found != shown().kernels.end();
+  if (found == shown().kernels.end()) {
+    panel_->card->select(name);
+    return false;
+  }
+  select(*found, false);
+  return true;
 }
 
 void LabController::setWorkbench(Workbench workbench) {

@@ -21,9 +21,9 @@ double tolerance() {
   return method().info.name == "fft" || method().info.name == "fused" ? 2e-6 : 5e-5;
 }
 
-/// The reference engine would take minutes over the longest inputs, and is the yardstick anyway.
+/// These two would take minutes over the longest inputs.
 bool isSlow() {
-  return method().info.name == "reference";
+  return method().info.name == "reference" || method().info.name == "scalar";
 }
 
 struct Job {

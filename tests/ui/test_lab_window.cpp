@@ -151,7 +151,7 @@ class TestLabWindow : public QObject, WindowDriver {
     QVERIFY(runBriefly(Workbench::Tour));
     const auto* shown = canvas().tour();
     turnTo(LabView::Race);
-    pick("Time for each run", "10 s each");
+    pick("time for each run", "10 s each");
     lab().controls().race->trigger();
     QVERIFY(eventually([&] { return session->ledger.liveBytes() > 0; }));
     find<QAction>("stop").trigger();

@@ -77,6 +77,15 @@ QString formatSmall(double value) {
   return QString::number(value, 'e', 1).replace("e-0", "e-").replace("e+0", "e").replace('-', QChar(u'−'));
 }
 
+QString formatFactor(double factor) {
+  if (factor < 99.95) return QString::number(factor, 'f', 1) + "×";
+  return formatCount(QString::number(factor, 'g', 3).toDouble()) + "×";
+}
+
+QString briefName(const Device& device) {
+  return device.backend == Backend::Cpu ? "CPU" : QString("CUDA %1").arg(device.index);
+}
+
 QString tooltip(const QString& plain) {
   return "<p>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</p>";
 }

@@ -3,6 +3,8 @@
 #include <QString>
 #include <string_view>
 
+#include "gpu/runtime/device.h"
+
 // Numbers as the window writes them: the same in every locale, so that figures can be made again.
 
 namespace ks::ui {
@@ -18,6 +20,9 @@ QString formatHertz(double hertz);                  ///< "640", "1.28k"
 QString formatDecibels(double decibels);            ///< "−22.1"
 QString formatPercent(double share);                ///< "12.3%", "0.42%", "0.0031%"
 QString formatSmall(double value);                  ///< "3.1e−7"
+QString formatFactor(double factor);                ///< "3.2×", "1,240×"
+
+QString briefName(const Device& device);  ///< "CPU" or "CUDA 0"
 
 /// A tooltip that wraps, and in which `plain` is never taken for markup.
 QString tooltip(const QString& plain);

@@ -28,11 +28,6 @@ bool ran(const lvq::Rung& rung) {
 }
 
 /// Timings bear no more than three digits.
-QString timesText(double factor) {
-  if (factor < 99.95) return QString::number(factor, 'f', 1) + "×";
-  return formatCount(QString::number(factor, 'g', 3).toDouble()) + "×";
-}
-
 Row rowOf(const lvq::Rung& rung, const lvq::Rung& slowest, int rows) {
   const bool onCard = rung.device.backend == Backend::Cuda;
   if (!ran(rung)) {
@@ -47,7 +42,7 @@ Row rowOf(const lvq::Rung& rung, const lvq::Rung& slowest, int rows) {
           .time = {formatDuration(rung.fullMs), basis},
           .calls = {formatCount(rung.calls), extrapolated ? basis : ""},
           .speedUp = &rung == &slowest ? LadderView::Cell{"1×", "the slowest"}
-                                       : LadderView::Cell{timesText(slowest.fullMs / rung.fullMs),
+                                       : LadderView::Cell{formatFactor(slowest.fullMs / rung.fullMs),
                                                           guessedGain ? "extrapolated" : ""},
           .winners = {rung.differing == 0 ? "agree" : formatCount(rung.differing) + " differ",
                       (rung.differing == 0 ? "on " : "of ") + countOf(rung.compared, "row")},

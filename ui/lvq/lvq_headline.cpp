@@ -74,10 +74,6 @@ QString countOf(double count, const QString& one, const QString& several) {
   return formatCount(count) + " " + (count == 1 ? one : (several.isEmpty() ? one + "s" : several));
 }
 
-QString briefName(const Device& device) {
-  return device.backend == Backend::Cpu ? "CPU" : QString("CUDA %1").arg(device.index);
-}
-
 QString formatAccuracy(double share) {
   return share == 1 ? "100%" : QString::number(std::min(99.99, 100 * share), 'f', 2) + "%";
 }

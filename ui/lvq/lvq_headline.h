@@ -27,9 +27,6 @@ class LvqHeadline : public QWidget {
 /// "1 row", "58,001 rows".
 QString countOf(double count, const QString& one, const QString& several = {});
 
-/// "CPU" or "CUDA 0".
-QString briefName(const Device& device);
-
 /// "96.13%".
 QString formatAccuracy(double share);
 

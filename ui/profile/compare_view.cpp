@@ -49,7 +49,7 @@ class ComparisonModel : public TableModel {
     for (const int run : {0, 1}) {
       for (const lab::Kernel& kernel :
            runs[run] != nullptr ? runs[run]->kernels : std::vector<lab::Kernel>()) {
-        enter(run, {text(kernel.row.name) + " · " + deviceWord(kernel.device),
+        enter(run, {text(kernel.row.name) + " · " + briefName(kernel.device),
                     means ? kernel.row.meanMs() : kernel.row.totalMs, formatDuration});
       }
     }

@@ -15,12 +15,8 @@ QString withoutZeros(QString figure) {
 
 }  // namespace
 
-QString deviceWord(const Device& device) {
-  return device.backend == Backend::Cpu ? "CPU" : QString("CUDA %1").arg(device.index);
-}
-
 QString rungName(const lab::Rung& rung) {
-  return text(rung.title()) + " · " + deviceWord(rung.device);
+  return text(rung.title()) + " · " + briefName(rung.device);
 }
 
 QString measuredOn(const lab::Race& race) {
@@ -29,11 +25,6 @@ QString measuredOn(const lab::Race& race) {
 
 QColor rungColour(int index, int count) {
   return theme().band(index, count);
-}
-
-QString formatFactor(double factor) {
-  if (factor < 99.95) return QString::number(factor, 'f', 1) + "×";
-  return formatCount(QString::number(factor, 'g', 3).toDouble()) + "×";
 }
 
 QString formatTick(double milliseconds) {

@@ -9,14 +9,12 @@
 
 namespace ks::ui {
 
-QString deviceWord(const Device& device);  ///< "CPU" or "CUDA 0"
-QString rungName(const lab::Rung& rung);   ///< "fused · CPU"
+QString rungName(const lab::Rung& rung);  ///< "fused · CPU"
 QString measuredOn(const lab::Race& race);
 
 /// Warm at the foot of the ladder, and violet at its top.
 QColor rungColour(int index, int count);
 
-QString formatFactor(double factor);      ///< "3.2×", "1,240×"
 QString formatTick(double milliseconds);  ///< a duration without trailing zeros: "10 ms"
 QString formatBytes(double bytes);        ///< "512 B", "1.25 MB"
 QString formatRound(double value);        ///< formatShort without trailing zeros: "20k"

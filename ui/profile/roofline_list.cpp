@@ -80,8 +80,8 @@ void RooflineList::draw(QPainter& painter) {
   paintText(painter, columns.name, "Kernel", theme().muted);
   paintText(painter, columns.time, "Time", theme().muted, Qt::AlignRight);
   if (!columns.rate.isEmpty()) paintText(painter, columns.rate, "Achieved", theme().muted, Qt::AlignRight);
-  paintText(painter, columns.bar | columns.share, "Of its ceiling", theme().muted);
-  paintText(painter, columns.bound, "Bound by", theme().muted);
+  paintText(painter, columns.bar | columns.share, "Share reached", theme().muted);
+  paintText(painter, columns.bound, "Ceiling", theme().muted);
   painter.fillRect(QRectF(0, pitch_ - 1, header.width(), 1), theme().border);
 
   painter.setClipRect(QRectF(rect()).adjusted(0, pitch_, 0, 0));

@@ -144,7 +144,7 @@ void SweepView::showChart() {
     chart.rules.push_back(
         {Qt::Vertical, crossover.value,
          QString("%1: %2 overtakes %3 at about %4 taps")
-             .arg(deviceWord(winner.device), text(winner.method), text(first.rungs[crossover.loser].method),
+             .arg(briefName(winner.device), text(winner.method), text(first.rungs[crossover.loser].method),
                   formatCount(QString::number(crossover.value, 'g', 2).toDouble()))});
   }
   if (sweep_->knob->parameter->name == "threads" && !first.card)

@@ -53,7 +53,7 @@ class Stream {
 
   /// To the start of a `__constant__` array, which no kernel may write to.
   template <class T, std::size_t Size>
-  void uploadConstants(const Name& name, std::span<const std::type_identity_t<T>> from, T (&to)[Size]) {
+  void uploadToSymbol(const Name& name, std::span<const std::type_identity_t<T>> from, T (&to)[Size]) {
     if (from.size() > Size) throw std::length_error("constants do not fit their array");
     copyToSymbol(name, static_cast<const void*>(&to), from.data(), from.size_bytes());
   }

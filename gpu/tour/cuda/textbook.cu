@@ -129,7 +129,7 @@ class CudaTextbook final : public Textbook {
     for (int from = 0; from < chains_.size; ++from) {
       for (int to = 0; to < chains_.size; ++to) matrix.push_back(metric(from, to));
     }
-    stream_.uploadConstants("upload constant matrix", matrix, constantDistances);
+    stream_.uploadToSymbol("upload constant matrix", matrix, constantDistances);
     stream_.finish();
   }
 
