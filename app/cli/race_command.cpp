@@ -156,9 +156,12 @@ Report reportOf(const lab::Sweep& sweep) {
     crossovers.append(QJsonObject{{"device_id", qt(winner.device.id())},
                                   {"winner", qt(winner.method)},
                                   {"loser", qt(loser)},
-                                  {"value", crossover.value}});
-    report.text += fmt::format("On {}, {} overtakes {} at about {:.0f} taps.\n", winner.device.id(),
-                               winner.method, loser, crossover.value);
+                                  {"value", crossover.value},
+                                  {"from_the_start", crossover.fromTheStart}});
+    report.text +=
+        fmt::format(fmt::runtime(crossover.fromTheStart ? "On {}, {} is ahead of {} from {:.0f} taps on.\n"
+                                                        : "On {}, {} overtakes {} at about {:.0f} taps.\n"),
+                    winner.device.id(), winner.method, loser, crossover.value);
   }
   report.json = {
       {"parameter", qt(sweep.knob->parameter->name)}, {"points", points}, {"crossovers", crossovers}};

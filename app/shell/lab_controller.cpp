@@ -68,6 +68,7 @@ LabController::LabController(Session& session)
     panel_->card->setCeilings(calibrator_.ceilings());
     panel_->roofline->setCeilings(calibrator_.ceilings());
     panel_->roofline->setWaiting(calibrator_.status());
+    Q_EMIT calibrationChanged();
   });
   connectSelection();
 

@@ -43,6 +43,7 @@ class LabController : public QObject {
 
  Q_SIGNALS:
   void failed(const QString& why);
+  void calibrationChanged();
 
  private:
   struct Bench {

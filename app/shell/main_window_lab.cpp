@@ -16,6 +16,7 @@ void MainWindow::connectLab() {
   connect(&traceExport_, &TraceExport::failed, this, &MainWindow::complain);
   connect(&lab_, &LabController::failed, this, &MainWindow::complain);
   connect(lab_.panel(), &ui::LabPanel::viewChanged, this, &MainWindow::showLabRoom);
+  connect(&lab_, &LabController::calibrationChanged, this, &MainWindow::showStatus);
 }
 
 /// The timeline has the keys while it has the focus, or the window to itself.

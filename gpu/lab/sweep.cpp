@@ -110,7 +110,10 @@ std::vector<Crossover> crossoversOf(const Sweep& sweep, Measure measure) {
       const std::optional<Duel> after = duelOf(sweep.races[index], backend, measure);
       const std::optional<Duel> before = duelOf(sweep.races[index - 1], backend, measure);
       if (!after || !before || after->lead <= 0) break;
-      if (before->lead > 0) continue;
+      if (before->lead > 0) {
+        if (index == 1) crossovers.push_back({before->transform, before->direct, sweep.values[0], true});
+        continue;
+      }
       const double low = sweep.values[index - 1];
       const double share = before->lead / (before->lead - after->lead);
       crossovers.push_back(

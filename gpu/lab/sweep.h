@@ -44,7 +44,8 @@ struct Sweep {
 struct Crossover {
   int winner = 0;  ///< a place among the rungs
   int loser = 0;
-  double value = 0;  ///< interpolated between the two values around it, on logarithmic axes
+  double value = 0;           ///< interpolated between the two values around it, on logarithmic axes
+  bool fromTheStart = false;  ///< the winner leads at every value, and `value` is only the first of them
 };
 
 /// On each device, where a transform overtakes the fastest direct sum. None unless the sweep is of taps.

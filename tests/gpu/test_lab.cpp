@@ -306,6 +306,12 @@ class TestLab : public QObject {
     QCOMPARE(crossovers[0].winner, 2);
     QCOMPARE(crossovers[0].loser, 1);
     KS_VERIFY_NEAR(crossovers[0].value, 40, 1e-9);
+    QVERIFY(!crossovers[0].fromTheStart);
+
+    sweep.values.erase(sweep.values.begin());
+    sweep.races.erase(sweep.races.begin());
+    QVERIFY(crossoversOf(sweep).at(0).fromTheStart);
+    QCOMPARE(crossoversOf(sweep).at(0).value, 100.0);
   }
 
   void aReadingListsTheLedgerByKind() {

@@ -130,7 +130,7 @@ class TestKernelCards : public QObject {
     const QRegularExpression recorded(
         "(?:Work "
         "\\w+\\{|Rung\\{|\\b(?:launch|launchTogether|runWarps|runBlocks|stage|parallelStage|shareStage|"
-        "record|timed|upload|uploadToSymbol|download|zero|run|round|project|forEachTile)"
+        "record|timed|upload|uploadAside|uploadToSymbol|download|zero|run|round|project|forEachTile)"
         "(?:<\\w+>)?\\(\\s*(?:[\\w()]+,\\s*)*\\{*)\"([^\"]+)\"");
     QSet<QString> names;
     for (QDirIterator files(":/sources/gpu", QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {

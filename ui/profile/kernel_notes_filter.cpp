@@ -30,10 +30,10 @@ constexpr KernelNote kNotes[]{
     {"decode audio", Cpu, "gpu/filter/feeder.cpp", "void Feeder::decode(",
      "Reads and decodes the next chunk of the file on a thread of its own, while earlier chunks are "
      "filtered. The file is read in order, by one core, so a fast engine may end up waiting for it."},
-    {"pad with silence", Cuda, "gpu/filter/cuda/device_engine.cu", "void DeviceEngine::prefetch(",
+    {"pad with silence", Cuda, "gpu/filter/cuda/device_engine.cu", "void DeviceEngine::send(",
      "Fills the input window with zeros where it reaches beyond the audio, so that no filter kernel has to "
      "check its bounds."},
-    {"upload audio", Cuda, "gpu/filter/cuda/device_engine.cu", "void DeviceEngine::prefetch(",
+    {"upload audio", Cuda, "gpu/filter/cuda/device_engine.cu", "void DeviceEngine::send(",
      "Copies the next chunk to the card on a second stream, so that it can travel while the chunk before is "
      "filtered. Audio that is decoded as it goes comes from pinned memory. Other audio is first copied to a "
      "pinned buffer by the driver, which is slower."},

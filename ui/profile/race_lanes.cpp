@@ -109,7 +109,7 @@ void RaceLanes::drawLane(QPainter& painter, const QRectF& row, int index) const 
   constexpr double kFigureWidth = 58;
   const double done = valueAt(*race_, race_->rungs[index], ms_).value_or(0);
   const QColor colour = rungColour(index, race_->entrants);
-  const double half = std::min(18.0, 0.42 * row.height());
+  const double half = std::min(std::max(18.0, 0.3 * row.height()), 0.42 * row.height());
   const QRectF lane(QPointF(row.left() + 2, row.center().y() - half),
                     QPointF(row.right() - kFigureWidth, row.center().y() + half));
   const double front = lane.left() + done * lane.width();

@@ -12,7 +12,7 @@
 namespace ks::ui {
 namespace {
 
-constexpr double kCellWidth = 72;
+constexpr double kCellWidth = 78;
 constexpr double kNameWidth = 150;
 
 bool extrapolated(const lab::Rung& rung) {
@@ -34,7 +34,7 @@ QString footnoteOf(const lab::Race& race, double width) {
 
 RaceRows::RaceRows(const QWidget& widget, int count)
     : width(widget.width()),
-      pitch(std::min(54.0, (widget.height() - kHeader - kFooter) / std::max(count, 1))) {}
+      pitch(std::min(130.0, (widget.height() - kHeader - kFooter) / std::max(count, 1))) {}
 
 RaceTable::RaceTable() : PaintedView("raceTable") {
   setAccessibleName("Times of the race");
@@ -115,7 +115,7 @@ void RaceTable::drawFrame(QPainter& painter, const RaceRows& rows) const {
 void RaceTable::drawBar(QPainter& painter, const QRectF& row, int index) const {
   const lab::Rung& rung = race_->rungs[index];
   const QColor colour = rungColour(index, race_->entrants);
-  const double half = std::min(9.0, 0.32 * row.height());
+  const double half = std::min(std::max(9.0, 0.15 * row.height()), 0.32 * row.height());
   const double y = row.center().y();
   const auto upTo = [&](double ms) {
     return QRectF(QPointF(barsLeft_, y - half), QPointF(xOf(ms), y + half));
@@ -134,6 +134,16 @@ void RaceTable::drawBar(QPainter& painter, const QRectF& row, int index) const {
   painter.drawLine(QLineF(xOf(rung.ms.low), y, xOf(rung.ms.high), y));
   for (const double ms : {rung.ms.low, rung.ms.high})
     painter.drawLine(QLineF(xOf(ms), y - half / 2, xOf(ms), y + half / 2));
+}
+
+// After the bar if there is room, or else on its end.
+void RaceTable::drawShare(QPainter& painter, const QRectF& row, const lab::Rung& rung) const {
+  const QString words = "ran on " + formatPercent(rung.share);
+  QRectF box(xOf(rung.ms.high) + 4, row.center().y() - 7, widthOf(words, painter.font()) + 8, 14);
+  if (box.right() > barsRight_ + 10) box.moveRight(xOf(rung.ms.low) - 4);
+  if (box.left() < barsLeft_) return;
+  painter.fillRect(box, theme().card);
+  paintText(painter, box, words, theme().text, Qt::AlignHCenter);
 }
 
 void RaceTable::draw(QPainter& painter) {
@@ -155,6 +165,7 @@ void RaceTable::draw(QPainter& painter) {
       continue;
     }
     drawBar(painter, row, index);
+    if (extrapolated(rung)) drawShare(painter, row, rung);
     for (int column = 0; column < columns(); ++column) {
       painter.setFont(fontOf(12, column == kSpeedUp));
       paintText(painter, cellBox(row, column), cell(index, static_cast<Column>(column)), theme().text,

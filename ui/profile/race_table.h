@@ -49,6 +49,7 @@ class RaceTable : public PaintedView {
   int rungAt(const QPointF& point) const;
   void choose(int rung);
   void drawFrame(QPainter& painter, const RaceRows& rows) const;
+  void drawShare(QPainter& painter, const QRectF& row, const lab::Rung& rung) const;
   void drawBar(QPainter& painter, const QRectF& row, int index) const;
 
   std::shared_ptr<const lab::Race> race_;

@@ -143,9 +143,11 @@ void SweepView::showChart() {
     const lab::Rung& winner = first.rungs[crossover.winner];
     chart.rules.push_back(
         {Qt::Vertical, crossover.value,
-         QString("%1: %2 overtakes %3 at about %4 taps")
+         QString(crossover.fromTheStart ? "%1: %2 is ahead of %3 from %4 taps on"
+                                        : "%1: %2 overtakes %3 at about %4 taps")
              .arg(briefName(winner.device), text(winner.method), text(first.rungs[crossover.loser].method),
-                  formatCount(QString::number(crossover.value, 'g', 2).toDouble()))});
+                  formatCount(
+                      QString::number(crossover.value, 'g', crossover.fromTheStart ? 9 : 2).toDouble()))});
   }
   if (sweep_->knob->parameter->name == "threads" && !first.card)
     notes << "on a CPU this only adds chains: it has no warps to fill";

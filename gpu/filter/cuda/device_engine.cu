@@ -46,24 +46,32 @@ DeviceEngine::DeviceEngine(Context& context, const Bank& bank, const Layout& lay
       copies_(context),
       stream_(context) {}
 
-void DeviceEngine::prefetch(const Feed& feed) {
+void DeviceEngine::send(const Feed& feed, bool aside) {
   layout_.check(feed);
   const Range wanted{feed.chunk.first - feed.first - layout_.halo, rowFrames()};
   const Range present = wanted.overlap({0, std::ssize(feed.channel)});
   const std::int64_t before = present.first - wanted.first;
+  std::array<cuda::Parcel, 2> pieces;
   for (int channel = 0; channel < feed.channels(); ++channel) {
     const std::int64_t start = row(1 - front_, channel);
     copies_.zero("pad with silence", windows_.view(start, before));
-    copies_.upload("upload audio", feed[channel].subspan(present.first, present.count),
-                   windows_.view(start + before, present.count));
     copies_.zero("pad with silence",
                  windows_.view(start + before + present.count, wanted.end() - present.end()));
+    const std::span<const float> from = feed[channel].subspan(present.first, present.count);
+    const DeviceSpan<float> to = windows_.view(start + before, present.count);
+    pieces[channel] = {to.data, from.data(), from.size_bytes()};
+    if (!aside) copies_.upload("upload audio", from, to);
   }
+  if (aside) copies_.uploadAside("upload audio", std::span(pieces).first(feed.channels()));
+}
+
+void DeviceEngine::prefetch(const Feed& feed) {
+  send(feed, true);
   prefetched_ = feed;
 }
 
 void DeviceEngine::feed(const Feed& feed) {
-  if (!prefetched_ || !sameAudio(*prefetched_, feed)) prefetch(feed);
+  if (!prefetched_ || !sameAudio(*prefetched_, feed)) send(feed, false);
   prefetched_.reset();
   copies_.finish();
   front_ = 1 - front_;

@@ -49,6 +49,9 @@ class DeviceEngine : public Engine {
   }
 
  private:
+  /// Fills the back window. It is `aside` if kernels may run meanwhile.
+  void send(const Feed& feed, bool aside);
+
   std::int64_t rowFrames() const { return layout_.chunkFrames + std::int64_t{2} * layout_.halo; }
   std::int64_t row(int window, int channel) const {
     return (window * layout_.channels + channel) * rowFrames();

@@ -31,7 +31,7 @@ __device__ void forEachPoint(Blocks blocks, const Visit& visit) {
 /// Two overlapping blocks of input become the real and imaginary parts of one.
 __global__ void packPairs(cuda::Stamps stamps, const float* __restrict__ input, Blocks blocks,
                           float2* __restrict__ packed) {
-  const cuda::Timed timed(stamps);
+  const cuda::Timed timed(stamps.ofEvenWarps());
   forEachPoint(blocks, [&](std::int64_t index, std::int64_t pair, int point) {
     const float* sample = input + blocks.inputStart(pair) + point;
     packed[index] = {sample[0], sample[blocks.hop()]};
@@ -43,7 +43,7 @@ template <bool Real>
 __global__ void multiplySpectra(cuda::Stamps stamps, const float2* __restrict__ spectra,
                                 const float* __restrict__ gains, std::size_t apart, Blocks blocks,
                                 float2* __restrict__ products) {
-  const cuda::Timed timed(stamps);
+  const cuda::Timed timed(stamps.ofEvenWarps());
   forEachPoint(blocks, [&](std::int64_t index, std::int64_t /*pair*/, int bin) {
     const float2 value = spectra[index];
     float2 product{value.x * gains[bin], value.y * gains[bin]};
@@ -55,7 +55,7 @@ __global__ void multiplySpectra(cuda::Stamps stamps, const float2* __restrict__ 
 /// Drops the ends that the circular convolution spoiled, and lays the two blocks end to end.
 __global__ void trimPairs(cuda::Stamps stamps, const float2* __restrict__ results, Blocks blocks,
                           float* __restrict__ output) {
-  const cuda::Timed timed(stamps);
+  const cuda::Timed timed(stamps.ofEvenWarps());
   forEachPoint(blocks, [&](std::int64_t index, std::int64_t pair, int frame) {
     if (frame >= blocks.hop()) return;
     const float2 value = results[index + blocks.half];

@@ -54,8 +54,10 @@ __global__ void moveBytes(cuda::Stamps stamps, const uint4* from, uint4* to, int
   const std::int64_t threads = std::int64_t{kThreads} * gridDim.x;
   unsigned count = 0;
   for (int round = 0; round < rounds; ++round) {
-    // Each round starts elsewhere, or a compiler might keep what the last one read.
-    const std::int64_t own = (cuda::globalThread() + std::int64_t{round} * kThreads) % threads;
+    // Each round starts elsewhere, or a compiler might keep what the last one read. It stays in the block's
+    // own lines, since a card may serve two blocks with one read of the cache.
+    const std::int64_t own =
+        std::int64_t{blockIdx.x} * kThreads + (threadIdx.x + round * kWarpSize) % kThreads;
     for (int load = 0; load < loads; load += kLoadsInFlight) {
       uint4 values[kLoadsInFlight];
       for (int index = 0; index < kLoadsInFlight; ++index)

@@ -7,8 +7,9 @@
 namespace ks::cuda {
 namespace {
 
-/// A larger copy is worth the copy engine's start: made by a kernel, it would hold up those of other streams.
-constexpr std::size_t kMostPinnedBytes = 256 << 10;
+/// Beside a larger copy, the copy engine's start and its events are small.
+constexpr std::size_t kMostPinnedBytes = 4 << 20;
+constexpr std::size_t kMostZeros = 1 << 20;  // the kernel has too few blocks to fill device memory quickly
 constexpr std::size_t kTrayBytes = 1 << 20;
 constexpr std::size_t kMostDownloads = 32;
 constexpr std::size_t kAlignment = 128;
@@ -27,10 +28,9 @@ Courier::Courier(Context& context) : tray_(context, "tray for small copies", kTr
 }
 
 std::optional<Parcel> Courier::pack(const Parcel& wanted, Transfer transfer) {
-  if (wanted.bytes > kTrayBytes) return std::nullopt;
-  if (transfer == Transfer::None) return wanted;
-  if (isPinned(transfer == Transfer::ToCard ? wanted.from : wanted.to))
-    return wanted.bytes <= kMostPinnedBytes ? std::optional(wanted) : std::nullopt;
+  if (wanted.bytes > kMostPinnedBytes) return std::nullopt;
+  if (transfer == Transfer::None) return wanted.bytes <= kMostZeros ? std::optional(wanted) : std::nullopt;
+  if (isPinned(transfer == Transfer::ToCard ? wanted.from : wanted.to)) return wanted;
   if (used_ + wanted.bytes > kTrayBytes || downloads_.size() == kMostDownloads) return std::nullopt;
 
   char* place = tray_.data() + used_;

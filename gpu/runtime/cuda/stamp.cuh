@@ -28,6 +28,13 @@ struct Stamps {
 
   /// For a kernel in which one block may take as long as waves of others.
   KS_PORTABLE Stamps ofUnevenBlocks() const { return {start, 0}; }
+
+#ifdef __CUDACC__
+  /// For a short kernel whose warps all do the same: one of them speaks for its block, which is cheaper.
+  __device__ Stamps ofEvenWarps() const {
+    return {threadIdx.x < kWarpSize ? start : nullptr, firstLateBlock};
+  }
+#endif
 };
 
 #ifdef __CUDACC__

@@ -120,6 +120,16 @@ void Stream::copy(const Name& name, void* to, std::size_t room, const void* from
   });
 }
 
+void Stream::uploadAside(const Name& name, std::span<const Parcel> pieces) {
+  std::size_t bytes = 0;
+  for (const Parcel& piece : pieces) bytes += piece.bytes;
+  timed(timingOfCopy(name, bytes, Transfer::ToCard), [&] {
+    for (const Parcel& piece : pieces)
+      check(cudaMemcpyAsync(piece.to, piece.from, piece.bytes, cudaMemcpyHostToDevice, handle()),
+            name.view());
+  });
+}
+
 void Stream::copyToSymbol(const Name& name, const void* symbol, const void* from, std::size_t bytes) {
   timed(timingOfCopy(name, bytes, Transfer::ToCard), [&] {
     check(cudaMemcpyToSymbolAsync(symbol, from, bytes, 0, cudaMemcpyHostToDevice, handle()), name.view());

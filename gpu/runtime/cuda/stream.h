@@ -51,6 +51,10 @@ class Stream {
     copy(name, to.data, to.size * sizeof(T), from.data(), from.size_bytes(), Transfer::ToCard);
   }
 
+  /// By the copy engine, whatever their size, which leaves the multiprocessors to another stream. The pieces
+  /// are timed as one copy.
+  void uploadAside(const Name& name, std::span<const Parcel> pieces);
+
   /// To the start of a `__constant__` array, which no kernel may write to.
   template <class T, std::size_t Size>
   void uploadToSymbol(const Name& name, std::span<const std::type_identity_t<T>> from, T (&to)[Size]) {

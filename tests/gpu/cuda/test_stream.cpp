@@ -13,7 +13,7 @@ class TestStream : public QObject {
   void init() { KS_SKIP_WITHOUT(Backend::Cuda); }
 
   void copiesOfAnySizeAndAlignmentTouchOnlyTheirBytes() {
-    constexpr std::size_t kRoom = (1 << 20) + 64;
+    constexpr std::size_t kRoom = (4 << 20) + 64;
     Rig rig(Backend::Cuda);
     const PinnedBuffer<char> pinned(rig.context, "pinned", 2 * kRoom);
     std::vector<char> ordinary(2 * kRoom);
@@ -21,7 +21,7 @@ class TestStream : public QObject {
     cuda::Stream stream(rig.context);
     for (const std::span<char> host : {pinned.view(), std::span(ordinary)}) {
       for (std::size_t index = 0; index < kRoom; ++index) host[index] = static_cast<char>(1 + index % 113);
-      for (const std::size_t size : {1, 17, 8191, 100'003, 300'000, 1 << 20, (1 << 20) + 1}) {
+      for (const std::size_t size : {1, 17, 8191, 100'003, 1 << 20, (1 << 20) + 1, (4 << 20) + 1}) {
         for (const std::size_t offset : {1, 4, 16}) {
           const std::span<char> back = host.subspan(kRoom, offset + size + 2);
           std::ranges::fill(back, -1);
@@ -52,6 +52,20 @@ class TestStream : public QObject {
     QCOMPARE(rig.context.timings().size(), 2 * kCopies + kCopies / 7);
     for (const Timing& timing : rig.context.timings())
       QVERIFY(timing.durationMs >= 0 && timing.durationMs < rig.context.nowMs());
+  }
+
+  void piecesThatGoAsideAreOneCopy() {
+    Rig rig(Backend::Cuda);
+    const DeviceBuffer<char> card(rig.context, "card", 5);
+    cuda::Stream stream(rig.context);
+    stream.uploadAside("up",
+                       std::array<cuda::Parcel, 2>{{{card.data() + 2, "cde", 3}, {card.data(), "ab", 2}}});
+    std::string back(5, ' ');
+    stream.download("down", card.view(), std::span(back));
+    stream.finish();
+    QCOMPARE(back, "abcde");
+    QCOMPARE(rig.context.timings().size(), 2);
+    QCOMPARE(rig.context.timings().front().work.bytes, 5.0);
   }
 
   void anErrorCancelsTheDownloadsBeforeIt() {
