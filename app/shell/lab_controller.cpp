@@ -110,7 +110,8 @@ void LabController::connectSelection() {
 }
 
 void LabController::select(const lab::Kernel& chosen, bool open) {
-  const lab::Kernel kernel = chosen;  // which may be one of a view's own
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the next line may replace a view's own
+  const lab::Kernel kernel = chosen;
   showKernels();
   panel_->card->select(kernel);
   panel_->roofline->select(kernel);
@@ -219,7 +220,8 @@ void LabController::update(const Update& update) {
   const auto race = pictureIn<lab::Race>(update);
   const auto sweep = pictureIn<lab::Sweep>(update);
   if (race) bench.kernels = kernelsOf(*(bench.race = race));
-  if (sweep && !(bench.sweep = sweep)->races.empty()) bench.kernels = kernelsOf(sweep->races.back());
+  if (sweep) bench.sweep = sweep;
+  if (sweep && !sweep->races.empty()) bench.kernels = kernelsOf(sweep->races.back());
   if (running_ != shown_) return;
 
   if (race) panel_->race->setRace(race->contest, race);

@@ -63,8 +63,8 @@ class LabController : public QObject {
   static void updateRecord(const Update& update, ui::RunRecord& record);
   void finish(const Outcome& outcome);
   void pin();
-  void select(const lab::Kernel& kernel, bool open);
-  void selectRung(int rung, bool open);
+  void select(const lab::Kernel& chosen, bool open);
+  void selectRung(int index, bool open);
   void showView();
   void showKernels();
   void showCaption();

@@ -16,6 +16,6 @@ std::optional<ui::RunRecord> recordFor(const Request& request);
 
 /// A race on the input of a workbench's own run. A tour run's budget and schedule belong to its method, so
 /// only its seed is taken.
-RaceRequest raceFor(const Request& run);
+RaceRequest raceFor(const Request& request);
 
 }  // namespace ks::app

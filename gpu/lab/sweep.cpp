@@ -60,11 +60,11 @@ struct Duel {
 };
 
 std::optional<Duel> duelOf(const Race& race, Backend backend, Measure measure) {
-  const auto time = [&](int index) { return measured(race.rungs[index], measure)->median; };
+  const auto time = [&](int index) { return measured(race.rungs[index], measure).value().median; };
   Duel duel;
   for (int index = 0; index < std::ssize(race.rungs); ++index) {
     const Rung& rung = race.rungs[index];
-    if (!rung.ran() || rung.device.backend != backend) continue;
+    if (rung.device.backend != backend || !measured(rung, measure)) continue;
     int& best = transforms(rung) ? duel.transform : duel.direct;
     if (best < 0 || time(index) < time(best)) best = index;
   }

@@ -9,8 +9,8 @@
 #include <QMouseEvent>
 #include <ctime>
 #include <functional>
-#include <random>
 
+#include "gpu/runtime/random.h"
 #include "ui/common/theme.h"
 #include "ui/profile/timeline_panel.h"
 #include "ui/profile/timeline_view.h"
@@ -28,7 +28,7 @@ class Steps {
     std::vector<Timing> timings;
     const auto add = [&](const Name& name, Activity activity, int lane, double start, double ms,
                          Transfer transfer = Transfer::None) {
-      const double duration = ms * spread_(random_);
+      const double duration = ms * std::exp(0.12 * random_.normal());
       timings.push_back({{name, 4e6, 9e7}, activity, {132, 256}, start, duration, lane, transfer});
       return start + duration;
     };
@@ -57,8 +57,7 @@ class Steps {
   bool onCard_;
   double nowMs_ = 0;
   int steps_ = 0;
-  std::mt19937 random_;
-  std::lognormal_distribution<double> spread_{0, 0.12};
+  Random random_;
 };
 
 double cpuMs() {

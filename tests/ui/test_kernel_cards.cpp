@@ -318,6 +318,17 @@ class TestKernelCards : public QObject {
     }
   }
 
+  void aRateAboveItsCeilingIsExplained() {
+    const auto wordsAt = [](double bytesPerSecond) {
+      lab::Kernel copy = launch("download summaries", "fft", 1, bytesPerSecond, 0);
+      copy.row.activity = Activity::Copy;
+      copy.row.transfer = Transfer::FromCard;
+      return RooflineScene::of(kCard, {&copy, 1}, {&kCardCeilings, 1}).entries[0].description();
+    };
+    KS_VERIFY_CONTAINS(wordsAt(300e9), "before they arrive");
+    QVERIFY(!wordsAt(30e9).contains("seems faster"));
+  }
+
   void rooflinePlacesPointsAndKeepsTheirLabelsApart() {
     RooflineView view;
     reveal(view, {1240, 250});

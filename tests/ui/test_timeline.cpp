@@ -8,10 +8,10 @@
 #include <QTest>
 #include <map>
 #include <numeric>
-#include <random>
 
 #include "app/formats/trace_file.h"
 #include "gpu/runtime/error.h"
+#include "gpu/runtime/random.h"
 #include "ui/common/theme.h"
 #include "ui/profile/histogram_view.h"
 #include "ui/profile/range_table.h"
@@ -172,10 +172,9 @@ class TestTimeline : public QObject {
 
   void jsonNestsHoweverItIsRounded() {
     Trace trace = smallRun();
-    std::mt19937 random;
+    Random random;
     for (int index = 0; index < 3000; ++index)
-      trace.add(std::array{
-          launch("a", 3.6e6 + index * 0.0007, 0.0007 * static_cast<double>(1 + random() % 8) / 2)});
+      trace.add(std::array{launch("a", 3.6e6 + index * 0.0007, 0.0007 * (1 + random.below(8)) / 2)});
     const QJsonArray events = QJsonDocument::fromJson(exported(trace, "t.json"))["traceEvents"].toArray();
     for (const double rounding : {0.0, 0.5}) {
       std::map<int, std::vector<Nanos>> open;

@@ -17,7 +17,7 @@ class RaceLanes : public PaintedView {
   void setMoment(double ms);
 
   /// What is written beside that rung.
-  QString standing(int rung) const;
+  QString standing(int index) const;
 
  protected:
   void arrange() override;

@@ -27,7 +27,7 @@ class RaceTable : public PaintedView {
   RaceTable();
 
   void setRace(std::shared_ptr<const lab::Race> race);
-  QString cell(int rung, Column column) const;
+  QString cell(int index, Column column) const;
   QPoint pointOf(int rung) const;
 
  Q_SIGNALS:

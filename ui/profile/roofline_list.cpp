@@ -140,8 +140,8 @@ void RooflineList::drawRow(QPainter& painter, int index) const {
   bar.setWidth(std::clamp(bar.width() * standing.share, 1.5, bar.width()));
   painter.setBrush(colour);
   painter.drawRoundedRect(bar, 2, 2);
-  paintText(painter, columns.share, standing.share < 0.001 ? "<0.1%" : formatPercent(standing.share),
-            theme().text, Qt::AlignRight);
+  const QString share = standing.share > 1 ? ">100%" : formatPercent(standing.share);
+  paintText(painter, columns.share, standing.share < 0.001 ? "<0.1%" : share, theme().text, Qt::AlignRight);
   paintText(painter, columns.bound, nameOf(standing.bound), colour);
 }
 

@@ -35,6 +35,13 @@ QString RooflineScene::Entry::description() const {
                arithmetic ? formatRate(standing.arithmetic, "FLOP") : formatRate(standing.bandwidth, "B")));
   if (standing.bound == Standing::Bound::Cache)
     lines.append("It is faster than the memory, so its data must come from the cache.");
+  if (standing.share > 1) {
+    lines.append(
+        standing.bound == Standing::Bound::Bus
+            ? "It seems faster than the bus: a small copy ends when its bytes are sent, before they arrive."
+            : "It seems faster than the ceiling: short calls are timed short, and ceilings are measured "
+              "too.");
+  }
   constexpr double kFarBelow = 0.1;
   if (kernel.row.onCpu() && kernel.row.shape.threads < kernel.device.processors) {
     lines.append(QString("The ceiling is for %1 threads, and it used %2.")

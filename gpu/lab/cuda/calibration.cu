@@ -78,7 +78,7 @@ class Calibration {
         shape_{std::int64_t{context.device().processors} * 4, kThreads},
         threads_(shape_.blocks * kThreads),
         loads_(loadsFor(std::min<std::size_t>(1 << 29, context.device().memoryBytes / 16))),
-        data_(context, "calibration data", 2 * loads_ * threads_),
+        data_(context, "calibration data", 2 * threads_ * loads_),
         counts_(context, "calibration counts", threads_),
         hostCounts_(context, "calibration counts", threads_),
         staging_(context, "calibration data", std::min<std::size_t>(data_.size() / 2, 1 << 20)),

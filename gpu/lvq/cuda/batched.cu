@@ -8,7 +8,11 @@ namespace ks::lvq {
 namespace {
 
 /// One thread for each pair. Neighbouring threads share a prototype, and their samples lie far apart.
-__global__ void measurePairs(cuda::Stamps stamps, Search search, int first, int count, double* distances) {
+///
+/// Each thread comes back to its own cache line eight times, and a full multiprocessor has too many threads
+/// for those lines to stay. The bounds let the compiler spend registers on loading ahead instead.
+__global__ void __launch_bounds__(kThreads, 4)
+    measurePairs(cuda::Stamps stamps, Search search, int first, int count, double* distances) {
   const cuda::Timed timed(stamps);
   const std::int64_t pair = cuda::globalThread();
   const auto prototype = static_cast<int>(pair / count);

@@ -1,5 +1,7 @@
 #include "gpu/runtime/cuda/launch_log.h"
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "gpu/runtime/cuda/check.h"
@@ -132,8 +134,8 @@ void LaunchLog::settle() {
     timing.lane = lane_;
     idleFrom = timing.startMs + timing.durationMs;
   }
-  for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry)
-    latest = entry->timing.startMs = std::min(entry->timing.startMs, latest - entry->timing.durationMs);
+  for (Entry& entry : std::views::reverse(entries_))
+    latest = entry.timing.startMs = std::min(entry.timing.startMs, latest - entry.timing.durationMs);
   for (const Entry& entry : entries_) {
     if (entry.clock != Clock::Mark) context_.record(entry.timing);
   }

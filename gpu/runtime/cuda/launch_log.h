@@ -59,7 +59,7 @@ class LaunchLog {
   int recordEvent();
   Stamps::Nanoseconds startOf(int entry) const;
   Stamps::Nanoseconds endOf(int entry) const;
-  double durationOf(int entry) const;
+  double durationOf(int index) const;
 
   Context& context_;
   cudaStream_t stream_;
