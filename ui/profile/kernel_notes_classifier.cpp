@@ -80,7 +80,7 @@ constexpr KernelNote kNotes[]{
      "all fixed cost."},
 
     // batched
-    {"Measure pairs", Cuda, "gpu/lvq/cuda/batched.cu", "void measurePairs(",
+    {"Measure pairs", Cuda, "gpu/lvq/cuda/batched.cu", "measurePairs(cuda::Stamps",
      "Each thread sums one sample's squared distance to one prototype, in double precision. There is now "
      "work for the whole card, but every pair reads both of its vectors for itself. Neighbouring threads "
      "read samples that lie far apart, so a warp's load touches 32 cache lines. Every distance is then "
