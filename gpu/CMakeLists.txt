@@ -5,17 +5,18 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
-add_library(ks_gpu STATIC
-  runtime/buffer.cpp runtime/context.cpp runtime/device.cpp runtime/ledger.cpp runtime/method.cpp
-  runtime/parallel.cpp runtime/parameter.cpp runtime/probe.cpp runtime/sample.cpp runtime/timing.cpp
+# What is the same with and without CUDA, so that switching does not compile it again.
+add_library(ks_gpu_portable OBJECT
+  runtime/context.cpp runtime/device.cpp runtime/ledger.cpp runtime/method.cpp
+  runtime/parallel.cpp runtime/parameter.cpp runtime/sample.cpp runtime/timing.cpp
   tour/assignment.cpp tour/cells.cpp tour/colony_engine.cpp tour/hybrid.cpp tour/hybrid_plan.cpp tour/partitions.cpp tour/cpu/colony.cpp tour/chain_watch.cpp tour/matrix_table.cpp tour/sites.cpp
-  tour/engine.cpp tour/hilbert.cpp tour/methods.cpp tour/neighbours.cpp tour/population.cpp tour/problem.cpp
+  tour/engine.cpp tour/hilbert.cpp tour/neighbours.cpp tour/population.cpp tour/problem.cpp
   tour/samples.cpp tour/search_space.cpp tour/solver.cpp tour/textbook.cpp
   tour/lower_bound.cpp tour/lower_bound_graph.cpp tour/lower_bound_tree.cpp
   tour/scaling.cpp tour/stipple.cpp tour/stipple_sample.cpp
   tour/cpu/anneal.cpp tour/cpu/textbook.cpp
   filter/analysis.cpp filter/bank.cpp filter/bins.cpp filter/engine.cpp filter/excerpt_check.cpp filter/fftw.cpp
-  filter/methods.cpp filter/mixer.cpp filter/overlap_save.cpp filter/overview.cpp filter/reference.cpp
+  filter/mixer.cpp filter/overlap_save.cpp filter/overview.cpp filter/reference.cpp
   filter/convolver.cpp filter/playback.cpp
   filter/samples.cpp filter/signal.cpp filter/spectrum.cpp
   filter/bank_edit.cpp filter/bank_plan.cpp filter/bank_plotter.cpp filter/bank_spec.cpp filter/design.cpp
@@ -23,25 +24,35 @@ add_library(ks_gpu STATIC
   filter/cost_model.cpp filter/feeder.cpp filter/fused_plan.cpp filter/impulse_probe.cpp filter/tally.cpp filter/weighting.cpp
   filter/cpu/fft.cpp filter/cpu/fused.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp
   filter/cpu/direct.cpp filter/cpu/vector_fft.cpp
-  lab/calibration.cpp lab/course.cpp lab/cpu/loops.cpp lab/filter_course.cpp lab/lvq_courses.cpp lab/memory.cpp
+  lab/course.cpp lab/cpu/loops.cpp lab/filter_course.cpp lab/lvq_courses.cpp
   lab/occupancy.cpp lab/race.cpp lab/referee.cpp lab/sweep.cpp lab/sweeper.cpp lab/tour_course.cpp
   lab/trace.cpp lab/trace_digest.cpp lab/trace_lane.cpp lab/trace_statistics.cpp lab/trace_summary.cpp
   lvq/samples.cpp
-  lvq/classifier.cpp lvq/directions.cpp lvq/exam.cpp lvq/ladder_timer.cpp lvq/methods.cpp lvq/plane_maker.cpp
+  lvq/classifier.cpp lvq/directions.cpp lvq/exam.cpp lvq/ladder_timer.cpp lvq/plane_maker.cpp
   lvq/planning.cpp lvq/reference.cpp lvq/rules.cpp lvq/space.cpp lvq/start.cpp lvq/trainer.cpp
   lvq/cpu/descent.cpp lvq/cpu/fused.cpp lvq/cpu/online.cpp lvq/cpu/searcher.cpp lvq/cpu/vectors.cpp
   lvq/dataset.cpp lvq/model.cpp lvq/recipe.cpp)
-target_include_directories(ks_gpu PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(ks_gpu PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW
-  PkgConfig::HIGHWAY)
+target_precompile_headers(ks_gpu_portable PRIVATE
+  <algorithm> <cmath> <fmt/format.h> <functional> <memory> <numeric> <span> <stop_token> <vector>)
 
-# Without errno a square root is one instruction. Without contraction, lengths round alike on every processor.
-target_compile_options(ks_gpu PRIVATE
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno;-ffp-contract=off>")
+# Only these may ask whether there is CUDA. `.ci/check-layers` has the same list.
+add_library(ks_gpu STATIC $<TARGET_OBJECTS:ks_gpu_portable>
+  runtime/buffer.cpp runtime/probe.cpp tour/methods.cpp filter/methods.cpp lvq/methods.cpp
+  lab/calibration.cpp lab/memory.cpp)
+
+foreach(target ks_gpu_portable ks_gpu)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PUBLIC fmt::fmt
+    PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW PkgConfig::HIGHWAY)
+  # Without errno a square root is one instruction. Without contraction, lengths round alike on every processor.
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno;-ffp-contract=off>")
+endforeach()
 
 # These want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
 set_source_files_properties(filter/cpu/direct.cpp filter/cpu/fused.cpp filter/cpu/vector_fft.cpp lab/cpu/loops.cpp
-  lvq/cpu/vectors.cpp  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
+  lvq/cpu/vectors.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
 
 if(KS_WITH_CUDA)
   target_sources(ks_gpu PRIVATE
