@@ -36,11 +36,15 @@ Request Controller::request(const std::optional<Input>& input) const {
                      {device_, method().name == method_ ? method_ : "auto", values()});
 }
 
+void Controller::setInput(const Input& input) {
+  if (std::exchange(input_, input) != input) showInput();
+}
+
 void Controller::begin(const Input& input, const Settings& settings) {
   log_ = {};
   errand_.reset();
   setDevice(settings.device, devices_);
-  if (std::exchange(input_, input) != input) showInput();
+  setInput(input);
   clearRun();
   setMethod(settings.method);
   showValues(settings.values);

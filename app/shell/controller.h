@@ -57,6 +57,9 @@ class Controller {
   bool hasInput() const { return input_.has_value(); }
   virtual bool isEmpty() const { return !hasInput(); }
 
+  /// Shows an input that has had no run here.
+  void setInput(const Input& input);
+
   /// A run of `input`, or without one of the current input, as the controls are set. Throws UsageError.
   Request request(const std::optional<Input>& input = {}) const;
 

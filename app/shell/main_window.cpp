@@ -272,6 +272,7 @@ void MainWindow::runStarted(const Request& request) {
   watching_ = owner != controllers_.end();
   if (const std::optional<Workbench> racing = lab_.racing()) {
     shown_ = *racing;
+    if (!shown().hasInput()) adoptRace(std::get<RaceRequest>(request));
     showChoices();
   }
   if (!watching_) return;

@@ -52,6 +52,7 @@ class MainWindow : public QMainWindow {
   void connectFilters();
   void connectClassifiers();
   void connectLab();
+  void adoptRace(const RaceRequest& race);
   void connectOpener();
   void connectRunner();
 

@@ -19,6 +19,16 @@ void MainWindow::connectLab() {
   connect(&lab_, &LabController::calibrationChanged, this, &MainWindow::showStatus);
 }
 
+/// A race from the command line. Its input is shown when it ends, as that work would slow the rungs.
+void MainWindow::adoptRace(const RaceRequest& race) {
+  device_ = race.device;
+  const auto showInput = [this, input = race.subject.input] {
+    controller(workbenchOf(input)).setInput(input);
+    showStatus();
+  };
+  connect(&session_.runner, &Runner::finished, this, showInput, Qt::SingleShotConnection);
+}
+
 /// The timeline has the keys while it has the focus, or the window to itself.
 void MainWindow::zoom(Controller::Zoom zoom) {
   ui::TimelinePanel& timeline = *lab_.panel()->timeline;

@@ -4,6 +4,9 @@
 #include <QJsonDocument>
 #include <QMenu>
 
+#include "gpu/filter/samples.h"
+#include "gpu/lvq/samples.h"
+#include "gpu/tour/samples.h"
 #include "tests/ui/window_driver.h"
 #include "ui/profile/compare_view.h"
 #include "ui/profile/kernel_card.h"
@@ -158,6 +161,24 @@ class TestLabWindow : public QObject, WindowDriver {
     QVERIFY(idleAfter(2));
     QCOMPARE(session->ledger.liveBytes(), 0U);
     QCOMPARE(canvas().tour(), shown);
+  }
+
+  void aCommandsRaceLeavesItsInputReadyToRun() {
+    const Input inputs[] = {
+        std::make_shared<const tour::Problem>(tour::makeSample(tour::samples()[0].name, 50)),
+        std::make_shared<const filter::Signal>(filter::makeSample("sweep")),
+        std::make_shared<const lvq::Dataset>(lvq::makeBlobs())};
+    for (const Input& input : inputs) {
+      const int before = finished;
+      const bool tours = workbenchOf(input) == Workbench::Tour;
+      session->runner.start(RaceRequest{.subject = {input, tours ? Values{{"seconds", 0.05}} : Values()},
+                                        .device = {DeviceChoice::Kind::Cpu},
+                                        .methods = {tours ? "anneal" : "fused"}});
+      QVERIFY(idleAfter(before + 1) && eventually([&] { return !window->busy(); }));
+      QCOMPARE(finished, before + 1);
+      QVERIFY(label("errorText").isEmpty());
+      QVERIFY(find<QAction>("run").isEnabled() && lab().controls().race->isEnabled());
+    }
   }
 
   void aSweepPlotsTheValuesThatWereTyped() {
