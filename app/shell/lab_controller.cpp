@@ -191,6 +191,7 @@ void LabController::begin(const Request& request) {
   if (record) bench.latest = record;
   setWorkbench(race_ ? *running_ : shown_);
   if (race_) panel_->setView(race->knob != nullptr ? LabView::Sweep : LabView::Race);
+  if (race_ && race->knob != nullptr) panel_->sweep->setQuestion(*race->knob, race->knobValues);
   panel_->timeline->traceChanged();
   showComparison();
 }

@@ -200,6 +200,18 @@ class TestLabWindow : public QObject, WindowDriver {
     photograph("lab-sweep");
   }
 
+  void aCommandsSweepShowsItsValues() {
+    const int before = finished;
+    session->runner.start(
+        RaceRequest{.subject = {std::make_shared<const filter::Signal>(filter::makeSample("sweep"))},
+                    .device = {DeviceChoice::Kind::Cpu},
+                    .methods = {"fused"},
+                    .knob = lab::knobsFor(lab::Contest::Filtering).front(),
+                    .knobValues = {9, 33}});
+    QVERIFY(idleAfter(before + 1));
+    QCOMPARE(find<QLineEdit>("sweepValues").text(), "9, 33");
+  }
+
   void theLedgerIsLiveAndStepsAllocateNothing() {
     turnTo(LabView::Memory);
     window->open({.sampleCities = 300}, Settings{.values = {{"seconds", 1000}}});

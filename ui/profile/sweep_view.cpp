@@ -84,7 +84,7 @@ void SweepView::setSweep(lab::Contest contest, std::shared_ptr<const lab::Sweep>
       question_->addItem(text(each->parameter->label) + ": " + text(each->question));
   }
   if (sweep_ && sweep_->knob != before) {
-    question_->setCurrentIndex(static_cast<int>(std::ranges::find(knobs_, sweep_->knob) - knobs_.begin()));
+    pick(*sweep_->knob);
     measure_->clear();
     for (const Measure measure : lab::measuresOf(sweep_->knob->contest))
       measure_->addItem(titleOf(measure, sweep_->knob->contest), static_cast<int>(measure));
@@ -92,6 +92,18 @@ void SweepView::setSweep(lab::Contest contest, std::shared_ptr<const lab::Sweep>
   }
   measure_->setVisible(sweep_ != nullptr);
   showChart();
+}
+
+void SweepView::setQuestion(const lab::Knob& asked, const std::vector<double>& values) {
+  pick(asked);
+  QStringList texts;
+  for (const double value : values) texts << QString::number(value, 'f', QLocale::FloatingPointShortest);
+  values_->setText(texts.join(", "));
+  values_->setCursorPosition(0);
+}
+
+void SweepView::pick(const lab::Knob& asked) {
+  question_->setCurrentIndex(static_cast<int>(std::ranges::find(knobs_, &asked) - knobs_.begin()));
 }
 
 void SweepView::showKnob() {

@@ -23,10 +23,14 @@ class SweepView : public QWidget {
 
   const lab::Knob& knob() const { return *knobs_[question_->currentIndex()]; }
 
+  /// Fills the controls in without starting a sweep. `asked` belongs to the contest that is shown.
+  void setQuestion(const lab::Knob& asked, const std::vector<double>& values);
+
   /// Those typed; none for the knob's own. Throws UsageError.
   std::vector<double> values() const;
 
  private:
+  void pick(const lab::Knob& asked);
   void showKnob();
   void showChart();
 
