@@ -32,6 +32,10 @@ QString formatLength(double length, bool whole) {
   return fixed(length, std::clamp(5 - static_cast<int>(std::floor(std::log10(std::abs(length)))), 0, 9));
 }
 
+QString formatExact(double value) {
+  return QString::number(value, 'f', QLocale::FloatingPointShortest);
+}
+
 QString formatShort(double value) {
   constexpr std::array kPrefixes{"", " k", " M", " G", " T", " P"};
   std::size_t prefix = 0;

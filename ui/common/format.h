@@ -13,6 +13,7 @@ QString text(std::string_view utf8);
 
 QString formatCount(double count);                  ///< "58,001"
 QString formatLength(double length, bool whole);    ///< "378,032" or "2,782.60"
+QString formatExact(double value);                  ///< "58001" or "0.9995": for a field that is read back
 QString formatShort(double value);                  ///< three digits and a prefix: "1.25 G"
 QString formatDuration(double milliseconds);        ///< "12.3 µs", "4.56 ms", "7.89 s"
 QString formatClock(double seconds, int decimals);  ///< "0:03.25", "1:02:03"

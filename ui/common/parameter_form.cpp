@@ -2,7 +2,6 @@
 
 #include <QCheckBox>
 #include <QEvent>
-#include <QLocale>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QStyle>
@@ -150,8 +149,7 @@ void ParameterForm::setValues(const Values& values) {
     if (auto* box = qobject_cast<QCheckBox*>(field)) {
       box->setChecked(parameter->in(values) == 1);
     } else {
-      qobject_cast<QLineEdit*>(field)->setText(
-          found == values.end() ? "" : QString::number(found->second, 'f', QLocale::FloatingPointShortest));
+      qobject_cast<QLineEdit*>(field)->setText(found == values.end() ? "" : formatExact(found->second));
     }
   }
 }

@@ -97,7 +97,7 @@ void SweepView::setSweep(lab::Contest contest, std::shared_ptr<const lab::Sweep>
 void SweepView::setQuestion(const lab::Knob& asked, const std::vector<double>& values) {
   pick(asked);
   QStringList texts;
-  for (const double value : values) texts << QString::number(value, 'f', QLocale::FloatingPointShortest);
+  for (const double value : values) texts << formatExact(value);
   values_->setText(texts.join(", "));
   values_->setCursorPosition(0);
 }
