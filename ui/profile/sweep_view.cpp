@@ -11,6 +11,9 @@ namespace {
 
 using lab::Measure;
 
+constexpr int kValuesWidth = 190;  // at least: the field grows with its text while there is room
+constexpr int kValuesPadding = 24;
+
 QString titleOf(Measure measure, lab::Contest contest) {
   if (measure == Measure::Quality) return contest == lab::Contest::Tours ? "Tour length" : "Accuracy";
   if (measure == Measure::Moves) return "Moves a second";
@@ -52,18 +55,22 @@ SweepView::SweepView(QAction* start)
   measure_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   values_->setObjectName("sweepValues");
   values_->setAccessibleName("Values to sweep");
-  values_->setFixedWidth(190);
+  values_->setFixedWidth(kValuesWidth);
   job_->setObjectName("sweepJob");
   job_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   connect(question_, &QComboBox::currentIndexChanged, this, &SweepView::showKnob);
   connect(question_, &QComboBox::activated, start, &QAction::trigger);
+  connect(values_, &QLineEdit::textChanged, this, [this](const QString& typed) {
+    const int needed = values_->fontMetrics().horizontalAdvance(typed) + kValuesPadding;
+    values_->setMaximumWidth(std::max(kValuesWidth, needed));
+  });
   connect(values_, &QLineEdit::returnPressed, start, &QAction::trigger);
   connect(measure_, &QComboBox::activated, this, &SweepView::showChart);
 
   auto* tools = new QHBoxLayout;
   tools->addWidget(makeSmallButton(start));
   tools->addWidget(question_);
-  tools->addWidget(values_);
+  tools->addWidget(values_, 1);
   tools->addWidget(measure_);
   tools->addWidget(job_, 1);
   auto* layout = new QVBoxLayout(this);
