@@ -41,6 +41,9 @@ target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE
 target_compile_definitions(ks_core PUBLIC KS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(ks_core PRIVATE <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)
 
+add_subdirectory(workspace)
+add_subdirectory(lessons)
+
 # Playback. Only this library knows the audio system.
 add_library(ks_audio STATIC audio/audio_line.cpp audio/audio_output.cpp audio/player.cpp)
 target_link_libraries(ks_audio PUBLIC ks_gpu Qt6::Core PRIVATE Qt6::Multimedia PkgConfig::SOXR)
@@ -52,7 +55,7 @@ add_library(ks_shell STATIC
   shell/label_dialog.cpp shell/lvq_controller.cpp shell/lvq_files.cpp shell/main_window_status.cpp
   shell/calibrator.cpp shell/lab_controller.cpp shell/lab_subjects.cpp shell/main_window_lab.cpp shell/trace_export.cpp
   shell/filter_files.cpp shell/side_runs.cpp shell/tour_controller.cpp shell/tour_editor.cpp shell/tour_files.cpp)
-target_link_libraries(ks_shell PUBLIC ks_audio ks_core ks_ui)
+target_link_libraries(ks_shell PUBLIC ks_audio ks_core ks_lessons ks_ui ks_workspace)
 target_precompile_headers(ks_shell PRIVATE <QApplication> <QMainWindow> <QTableView> <stop_token>)
 
 add_executable(kernelscope main.cpp)

@@ -30,6 +30,9 @@ class Job {
   /// A job ignores what is not meant for its kind.
   virtual void obey(const Command& /*command*/) {}
 
+  /// Whether the last step has reached the place that an Until named. It says so once.
+  bool takeArrival() { return std::exchange(arrived_, false); }
+
   /// Null until the job has begun on one.
   const Device* device() const { return context_ ? &context_->device() : nullptr; }
 
@@ -53,6 +56,8 @@ class Job {
   /// allocate.
   void countAsSetUp() { settingUp_ = true; }
 
+  void arrive() { arrived_ = true; }
+
   const JobTools& tools() const { return tools_; }
   void postProgress(const QString& stage, double share) const;
   void postWarnings(std::span<const std::string> warnings) const;
@@ -71,6 +76,7 @@ class Job {
   std::optional<double> pictureCost_;
   double memoryDue_ = 0;
   bool settingUp_ = false;
+  bool arrived_ = false;
 };
 
 std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools);

@@ -71,8 +71,23 @@ struct Pace {
   std::optional<double> epochsPerSecond;  ///< none: as fast as the device goes
 };
 
+/// Pauses a run when it gets there. The place does not depend on how fast the run goes.
+struct Until {
+  enum class Kind { Step, Heat, Temperature, Epoch };  ///< the last is for training, the others for tours
+
+  Kind kind = Kind::Step;
+  double value = 0;
+
+  /// `point` is that of a tour run's step number `step`, from 1.
+  bool isMet(const tour::CurvePoint& point, std::int64_t step) const {
+    if (kind == Kind::Step) return static_cast<double>(step) >= value;
+    return kind != Kind::Epoch && (kind == Kind::Heat ? point.heat : point.temperature) <= value;
+  }
+  bool operator==(const Until&) const = default;
+};
+
 /// Steers a run that is under way.
-using Command = std::variant<tour::Watch, HoldHeat, Pace>;
+using Command = std::variant<tour::Watch, HoldHeat, Pace, Until>;
 
 struct FilterRequest {
   std::shared_ptr<const filter::Signal> signal;
@@ -195,6 +210,7 @@ struct Update {
   std::vector<Timing> steps;          ///< the worker's own, in kStepLane
   lab::AllocationCounts allocations;
   std::vector<lab::MemoryReading> memory;  ///< some each second, and one after the run's memory is freed
+  std::vector<TimingTable::Row> folded;    ///< from a Take only: timings of which it has kept just the sums
 };
 
 struct Outcome {

@@ -8,6 +8,7 @@ void RunLog::add(const Update& update) {
   if (update.venue) venue = update.venue;
   if (update.findings) findings = *update.findings;
   timings.add(update.timings);
+  for (const TimingTable::Row& sums : update.folded) timings.addRow(sums);
   if (!update.curve.empty()) lastPoint = update.curve.back();
   steps += std::ssize(update.curve);
   learningCurve.insert(learningCurve.end(), update.learningCurve.begin(), update.learningCurve.end());

@@ -22,6 +22,11 @@ Runner::Runner(Ledger& ledger) : worker_(new Worker(ledger)) {
     deliver();
     if (outcome.id == id_) finish(outcome);  // unless a slot has started another run meanwhile
   });
+  connect(worker_, &Worker::arrived, this, [this](RunId id) {
+    if (id == id_) deliver();
+    if (id == id_ && state_ == State::Running) setState(State::Paused);
+    if (id == id_ && state_ == State::Paused) Q_EMIT arrived(until_);
+  });
   thread_.setObjectName("worker");
   thread_.start();
 }
@@ -38,12 +43,36 @@ void Runner::send(const Call& call) {
       worker_, [worker = worker_, id = id_, call] { call(*worker, id); }, Qt::QueuedConnection);
 }
 
-RunId Runner::start(const Request& request, bool paused) {
+void Runner::cancelRun() {
   while (active()) {
     stop_.request_stop();
     finish({.id = id_, .kind = Outcome::Kind::Cancelled});
   }
+}
+
+RunId Runner::startReplay(const Request& request, bool paused) {
+  cancelRun();
+  send([](Worker& worker, RunId id) { worker.cancel(id); });
   const RunId id = ++id_;
+  replaying_ = true;
+  setState(paused ? State::Paused : State::Running);
+  Q_EMIT started(request);
+  return id;
+}
+
+void Runner::replay(const Update& update) {
+  if (replaying_ && active()) Q_EMIT updated(update);
+}
+
+void Runner::endReplay(Outcome outcome) {
+  outcome.id = id_;
+  if (replaying_ && active()) finish(outcome);
+}
+
+RunId Runner::start(const Request& request, bool paused) {
+  cancelRun();
+  const RunId id = ++id_;
+  replaying_ = false;
   stop_ = {};
   mailbox_ = std::make_shared<Mailbox>([worker = worker_, id] { Q_EMIT worker->mailed(id); });
   send([order = Worker::Order{id, request, mailbox_, stop_.get_token(), paused}](Worker& worker, RunId) {
@@ -64,14 +93,17 @@ void Runner::step() {
   if (state_ != State::Running && state_ != State::Paused) return;
   send([](Worker& worker, RunId id) { worker.stepOnce(id); });
   setState(State::Paused);
+  if (replaying_) Q_EMIT stepWanted();
 }
 
 void Runner::command(const Command& command) {
+  if (const auto* place = std::get_if<Until>(&command)) until_ = *place;
   if (active()) send([command](Worker& worker, RunId id) { worker.command(id, command); });
 }
 
 void Runner::stop() {
   if (!active()) return;
+  if (replaying_) return endReplay({.kind = Outcome::Kind::Cancelled});
   stop_.request_stop();  // reaches a job in the middle of a step; the queued call reaches a paused one
   send([](Worker& worker, RunId id) { worker.cancel(id); });
   setState(State::Stopping);

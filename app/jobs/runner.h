@@ -32,6 +32,14 @@ class Runner : public QObject {
   void stop();
   void probe();  ///< answered by `probed`
 
+  /// Replaces the current run with one that has happened before. The worker rests, and the caller supplies
+  /// the news.
+  RunId startReplay(const Request& request, bool paused);
+  void replay(const Update& update);
+  void endReplay(Outcome outcome);
+  bool replaying() const { return replaying_; }  ///< of the current run, or else of the last
+
+  RunId id() const { return id_; }
   State state() const { return state_; }
   bool active() const { return state_ != State::Idle; }
 
@@ -40,11 +48,14 @@ class Runner : public QObject {
   void updated(const ks::app::Update& update);
   void finished(const ks::app::Outcome& outcome);
   void stateChanged();
+  void arrived(const ks::app::Until& place);  ///< paused there, and all its updates have come
+  void stepWanted();                          ///< of a replay
   void probed(const ks::DeviceList& devices);
 
  private:
   template <class Call>
   void send(const Call& call);
+  void cancelRun();
   void setState(State state);
   void deliver();
   void finish(const Outcome& outcome);
@@ -56,6 +67,8 @@ class Runner : public QObject {
   State state_ = State::Idle;
   std::shared_ptr<Mailbox> mailbox_;
   std::stop_source stop_;
+  Until until_;
+  bool replaying_ = false;
 };
 
 /// The threads behind a window or a command. Files are read on a thread of their own, which has no engines,

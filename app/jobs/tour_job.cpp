@@ -13,6 +13,7 @@ class TourJob final : public Job {
 
   void obey(const Command& command) override {
     if (const auto* watch = std::get_if<tour::Watch>(&command)) request_.watch = *watch;
+    if (const auto* place = std::get_if<Until>(&command)) until_ = *place;
     if (const auto* hold = std::get_if<HoldHeat>(&command); hold != nullptr && solver_)
       solver_->holdHeat(hold->heat);
   }
@@ -25,6 +26,11 @@ class TourJob final : public Job {
     }
     const tour::CurvePoint point = solver_->step();
     tools().mailbox.post([&](Update& update) { update.curve.push_back(point); });
+    ++steps_;
+    if (until_ && until_->isMet(point, steps_)) {
+      until_.reset();
+      arrive();
+    }
     QString stage = describe(point.phase);
     stage[0] = stage[0].toUpper();
     postProgress(stage, solver_->progress());
@@ -75,6 +81,8 @@ class TourJob final : public Job {
   TourRequest request_;
   std::optional<OutputFile> out_;
   std::optional<tour::Solver> solver_;
+  std::optional<Until> until_;
+  std::int64_t steps_ = 0;
   std::int64_t postedLength_ = -1;
   Stopwatch sincePosted_;
 };

@@ -15,22 +15,37 @@ class TrainJob final : public Job {
 
   void obey(const Command& command) override {
     if (const auto* pace = std::get_if<Pace>(&command)) request_.pace = *pace;
+    if (const auto* place = std::get_if<Until>(&command);
+        place != nullptr && place->kind == Until::Kind::Epoch)
+      untilEpoch_ = place->value;
   }
 
  private:
   bool advance() override {
     if (!trainer_) {
       setUp();
+    } else if (rowsToGo() <= 0) {
+      untilEpoch_.reset();
+      arrive();
     } else if (const std::optional<double> pace = request_.pace.epochsPerSecond;
                pace && trainer_->learning()) {
       stepAtPace(*pace * trainer_->plan().trainRows);
     } else {
-      postPoint(trainer_->step());
+      postPoint(trainer_->step(rowsToGo()));
     }
     postWarnings(trainer_->takeNotes());
     postProgress(trainer_->learning() ? "Training" : "Scoring", trainer_->progress());
     if (trainer_->finished() && out_) save();
     return !trainer_->finished();
+  }
+
+  /// The most that a step may take, so that it does not pass the epoch at which the run is to pause.
+  int rowsToGo() const {
+    constexpr int kAll = std::numeric_limits<int>::max();
+    if (!untilEpoch_ || !trainer_->learning()) return kAll;
+    const double rows =
+        std::ceil(*untilEpoch_ * trainer_->plan().trainRows) - static_cast<double>(trainer_->seen());
+    return static_cast<int>(std::clamp<double>(rows, 0, kAll));
   }
 
   void save() {
@@ -74,7 +89,7 @@ class TrainJob final : public Job {
       rowsOwed_ = static_cast<int>(batches) * batch;
     }
     const std::int64_t before = trainer_->seen();
-    postPoint(trainer_->step(rowsOwed_));
+    postPoint(trainer_->step(std::min(rowsOwed_, rowsToGo())));
     rowsOwed_ -= static_cast<int>(trainer_->seen() - before);
     if (rowsOwed_ <= 0) postPicture();
   }
@@ -113,6 +128,7 @@ class TrainJob final : public Job {
   TrainRequest request_;
   std::optional<OutputFile> out_;
   std::optional<lvq::Trainer> trainer_;
+  std::optional<double> untilEpoch_;
   bool unposted_ = false;  ///< there is a scoring that no picture has shown
   bool rested_ = false;
   double stepStart_ = 0;  ///< when the last paced step was due, on the run's clock

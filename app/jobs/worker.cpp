@@ -50,7 +50,10 @@ void Worker::step() {
   try {
     job_->clock().resume();
     if (job_->step()) {
+      const bool there = job_->takeArrival();
+      paused_ = paused_ || there;
       schedule();
+      if (there) Q_EMIT arrived(id_);
     } else {
       end({.kind = Outcome::Kind::Done});
     }

@@ -35,6 +35,7 @@ class Worker : public QObject {
 
  Q_SIGNALS:
   void mailed(ks::app::RunId id);
+  void arrived(ks::app::RunId id);              ///< it has paused where an Until said
   void ended(const ks::app::Outcome& outcome);  ///< the job's memory has been freed by now
   void probed(const ks::DeviceList& devices);
 

@@ -210,8 +210,9 @@ void LabController::update(const Update& update) {
   }
   bench.trace.add(update.timings);
   bench.trace.add(update.steps);
-  if (!race_ && venue_ && !update.timings.empty()) {
+  if (!race_ && venue_ && !(update.timings.empty() && update.folded.empty())) {
     timings_.add(update.timings);
+    for (const TimingTable::Row& sums : update.folded) timings_.addRow(sums);
     bench.kernels = lab::kernelsOf(timings_, venue_->device, venue_->cpu, venue_->method);
   }
   if (recorded_) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "gpu/runtime/portable.h"
 
 namespace ks {
@@ -23,6 +25,16 @@ std::string TimingTable::Row::shapeText() const {
   if (shape.sharedBytes > 0)
     text += fmt::format(", {} KB shared", divideUp<std::size_t>(shape.sharedBytes, 1024));
   return text;
+}
+
+void TimingTable::addRow(const Row& sums) {
+  const auto row = std::ranges::find(rows_, sums.name, &Row::name);
+  if (row == rows_.end()) return rows_.push_back(sums);
+  const Row before = std::exchange(*row, sums);
+  row->calls += before.calls;
+  row->totalMs += before.totalMs;
+  row->bytes += before.bytes;
+  row->operations += before.operations;
 }
 
 void TimingTable::add(std::span<const Timing> timings) {

@@ -94,6 +94,7 @@ class TimingTable {
   };
 
   void add(std::span<const Timing> timings);
+  void addRow(const Row& sums);  ///< of calls that have been added up elsewhere
   const std::vector<Row>& rows() const { return rows_; }
   /// The part that `row` takes of all the time on its device, be that the CPU or the card.
   double share(const Row& row) const;

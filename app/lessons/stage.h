@@ -1,0 +1,83 @@
+#pragma once
+
+#include "app/workspace/replay.h"
+#include "app/workspace/workspace.h"
+#include "ui/common/figure.h"
+
+namespace ks::app {
+
+/// A part of the window that a figure can show, and a lesson can point at.
+struct Panel {
+  QString name;  ///< its heading in lower case, with hyphens: "prototypes". Also "window", "page" and "lab".
+  QString title;
+  QWidget* widget;
+};
+
+struct FigureOrder {
+  QString panel = "window";
+  ui::FigureFormat format = ui::FigureFormat::Png;
+  ui::FigureStyle style;
+  QString path;  ///< where the file is to lie, from which its workspace finds the user's files
+
+  /// What a PNG file carries. Repeatable leaves out the measurements of live runs that the panel does not
+  /// show, so that the same picture gives the same file; those runs are made again when it is opened.
+  enum class Cargo { Nothing, Workspace, Repeatable } cargo = Cargo::Workspace;
+};
+
+/// The window, as a lesson works it. It shows whatever is started in its session or replayed there.
+class Stage {
+ public:
+  Stage() = default;
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  virtual ~Stage() = default;
+
+  virtual Session& session() = 0;
+  virtual Journal& journal() = 0;
+  virtual Replay& replay() = 0;
+  virtual const DeviceList* devices() const = 0;  ///< null until the probe has answered
+
+  /// Turns to the workbench of a TourRequest, FilterRequest or TrainRequest, and shows its input and settings
+  /// without running it. With a new input, the workbench's results go.
+  virtual void prepare(const Request& request) = 0;
+
+  /// Cheap: it shares the inputs and the pictures. Throws nothing.
+  virtual Workspace capture() const = 0;
+
+  /// Ends the run in hand. A take that is to be run `again` is started.
+  virtual void restore(const Workspace& workspace) = 0;
+
+  /// How the workbench in sight is looked at. Keys that do not apply are missing.
+  ///
+  ///     view       a name of --view                    lab       a name of --lab, or "closed"
+  ///     expanded   whether the lab has the window      kernel    the one selected in the lab
+  ///     map        [factor, x, y]: x and y are shares of the cities' extent, from the top left
+  ///     span       [from, to]: the seconds of audio in view      selection  the same, or [] for none
+  ///     band       the chosen one, from 1              gains     [dB, ...], one for each band
+  ///     muted, solo  [band, ...]                       calibration  dB SPL at full scale
+  ///     timeline   [from, to]: the milliseconds of the lab's timeline in view, or [] for all
+  ///     controls   {id: the chosen item's text, or whether it is on}: the pickers and switches of the views
+  virtual QJsonObject view() const = 0;
+
+  /// Changes only the keys given. Throws UsageError for a name or a value that does not apply, and lists
+  /// those that do.
+  virtual void setView(const QJsonObject& changes) = 0;
+
+  /// Pins the workbench's latest run in the lab's comparison.
+  virtual void pin() = 0;
+
+  /// Those in sight. `find` also knows every control in sight by its id, and throws UsageError with a list.
+  virtual std::vector<Panel> panels() = 0;
+  virtual QWidget& find(const QString& name) = 0;
+
+  /// Calls `then` from the event loop, once the views have caught up with the run. Not if `owner` has gone.
+  virtual void whenSettled(QObject* owner, const std::function<void()>& then) = 0;
+
+  /// One line on the input, the parameters, the seed and the device. It holds no measured time.
+  virtual QString caption() const = 0;
+
+  /// The bytes of its file. Throws UsageError or Error.
+  virtual QByteArray figure(const FigureOrder& order) = 0;
+};
+
+}  // namespace ks::app
