@@ -19,8 +19,13 @@ class Journal : public QObject {
 
   /// As far as it has got, or has been replayed. Null if there is none.
   TakePointer take(Workbench workbench, Slot slot) const;
+  std::vector<Slot> slotsInOrder(Workbench workbench) const;  ///< those that are filled, oldest first
+
+  /// Whether that take is a replay, and if so the name of its recording: empty for a result that was saved.
+  std::optional<QString> sourceOf(Workbench workbench, Slot slot) const;
+
   void pin(Workbench workbench, bool pinned);
-  void forget(Workbench workbench);
+  void forget(Workbench workbench, bool runsOnly);  ///< the lab keeps races and pins when the input changes
 
   /// Of the inputs that are still in use. Those that the session's loader reads are noted by themselves.
   Origins origins() const;
@@ -28,11 +33,15 @@ class Journal : public QObject {
   void noteOrigins(const Origins& origins);
 
   /// The run that is about to start replays `take`.
-  void expect(TakePointer take) { expected_ = std::move(take); }
+  void expect(TakePointer take, const QString& source) { expected_ = {std::move(take), source}; }
   void notePosition(double seconds);
 
-  /// Records the run in hand from its start, and all that follow. Replays are left out. Throws Error.
-  void startRecording(const QString& path);
+  /// Of this machine, for its live takes.
+  void noteCeilings(std::vector<lab::Ceilings> ceilings) { ceilings_ = std::move(ceilings); }
+
+  /// Records what the workbench has kept, if one is given, and all the runs that follow. Replays are left
+  /// out. Throws Error.
+  void startRecording(const QString& path, std::optional<Workbench> kept = {});
   bool recording() const { return writer_ != nullptr; }
 
   /// The devices whose ceilings the recording should have.
@@ -46,14 +55,16 @@ class Journal : public QObject {
   struct Source;
 
   void begin(const Request& request);
-  void add(const Moment& moment);
+  void add(Moment moment);
   void end(const Outcome& outcome);
+  void beginRecorded(const Request& request);
   void record(const Moment& moment);
 
   Session& session_;
   std::map<std::pair<Workbench, Slot>, std::shared_ptr<Entry>> entries_;
   std::shared_ptr<Entry> current_;
-  TakePointer expected_;
+  std::pair<TakePointer, QString> expected_;
+  std::vector<lab::Ceilings> ceilings_;
   Stopwatch clock_;
   LoadRequest loading_;
   std::vector<Source> sources_;

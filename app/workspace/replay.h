@@ -41,7 +41,7 @@ class Replay : public QObject {
  private:
   std::size_t momentsUpTo(const std::optional<Until>& until) const;
   std::size_t momentsUpTo(double seconds) const;
-  void restart(bool paused);
+  void restart();
   void moveTo(std::size_t moments, double seconds);
   void tick();
 

@@ -41,6 +41,12 @@ std::optional<Input> inputOf(const Request& request);
 /// and so do those at which the run was told to pause. The other timings stay as sums.
 Take abridged(const Take& take, double seconds, int pictures, int timings);
 
+/// How many of the take's pictures fit in about so many bytes: at least one.
+int affordablePictures(const Take& take, std::size_t bytes, int most);
+
+/// Leaves `most` of the update's timings single, and sums the rest by name.
+void foldTimings(Update& update, std::size_t most);
+
 /// Where an input came from. An input that was edited or pasted has none.
 struct Origin {
   Input input;
