@@ -5,11 +5,15 @@ add_library(ks_ui STATIC
   common/banner.cpp common/control_bar.cpp common/format.cpp common/headline.cpp common/parameter_form.cpp
   common/plot.cpp common/status_strip.cpp common/table_model.cpp common/theme.cpp common/track.cpp
   common/controls.cpp common/lettering.cpp common/painted_view.cpp common/widgets.cpp
+  teach/figure_dialog.cpp teach/figure_preview.cpp teach/replay_bar.cpp teach/start_page.cpp teach/start_tile.cpp
+  teach/thumbnails.cpp
+  common/figure.cpp common/figure_pose.cpp common/figure_sheet.cpp common/figure_svg.cpp
   lvq/board.cpp lvq/ladder_view.cpp lvq/learning_curves.cpp lvq/lvq_actions.cpp lvq/lvq_headline.cpp lvq/lvq_page.cpp
   lvq/pace_control.cpp lvq/recipe_panel.cpp
   tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp tour/map_panel.cpp
   tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp tour/rival_line.cpp tour/run_curves.cpp
   tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp tour/tour_canvas.cpp tour/tour_page.cpp
+  tour/tracing.cpp
   lvq/cell_samples.cpp lvq/class_style.cpp lvq/confusion.cpp lvq/confusion_grid.cpp lvq/confusion_view.cpp
   lvq/digit_pad.cpp lvq/plane_scene.cpp lvq/plane_view.cpp
   lvq/prototype_gallery.cpp lvq/regions.cpp lvq/relevance_view.cpp lvq/sketch.cpp lvq/vector_pictures.cpp

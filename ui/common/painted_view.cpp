@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/widgets.h"
 
@@ -36,6 +37,9 @@ void PaintedView::refresh() {
 }
 
 void PaintedView::settle() {
+  // A figure has its own scale, and leaves nothing behind for the screen.
+  const bool figure = figureMode.has_value();
+  if (std::exchange(forFigure_, figure) != figure) stale_ = true;
   if (std::exchange(stale_, false)) arrange();
 }
 
@@ -69,6 +73,7 @@ bool PaintedView::event(QEvent* event) {
 }
 
 void PaintedView::paintEvent(QPaintEvent* /*event*/) {
+  stale_ = stale_ || figureMode;
   settle();
   QPainter painter(this);
   painter.setFont(smallFont());

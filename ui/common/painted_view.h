@@ -40,6 +40,7 @@ class PaintedView : public QWidget {
   QScrollBar* bar_;
   Throttle repaint_;
   bool stale_ = true;
+  bool forFigure_ = false;  ///< as it was last arranged
 };
 
 }  // namespace ks::ui

@@ -1,5 +1,6 @@
 #include "ui/common/plot.h"
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/theme.h"
 
 namespace ks::ui {
@@ -15,7 +16,8 @@ QVector<double> DecadeTicker::createTickVector(double step, const QCPRange& rang
 }
 
 Plot::Plot() : repaint_(Throttle::Interval(100), Throttle::Interval(500), [this] { update(); }) {
-  setPlottingHint(QCP::phFastPolylines);  // without it, pens wider than a pixel are thirty times slower
+  setPlottingHint(QCP::phFastPolylines);       // without it, pens wider than a pixel are thirty times slower
+  setPlottingHint(QCP::phCacheLabels, false);  // or the margins would depend on what was drawn before
   setFocusPolicy(Qt::NoFocus);
   setMinimumSize(120, 50);
   QFont small = QApplication::font();
@@ -50,6 +52,17 @@ void Plot::colourFrame() {
 }
 
 void Plot::paintEvent(QPaintEvent* event) {
+  if (figureMode) {
+    colourFrame();
+    colourGraphs();
+    QCPPainter painter(this);
+    painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNonCosmetic);
+    setAntialiasedElements(QCP::aeAll);
+    toPainter(&painter, width(), height());
+    setAntialiasedElements(QCP::aeNone);
+    stale_ = true;
+    return;
+  }
   if (std::exchange(stale_, false) || bufferDevicePixelRatio() != devicePixelRatio()) {
     setBufferDevicePixelRatio(devicePixelRatio());
     colourFrame();

@@ -5,28 +5,33 @@
 #include <QFontDatabase>
 #include <QPainter>
 #include <QPalette>
+#include <QRegularExpression>
 #include <QSvgRenderer>
 #include <algorithm>
 #include <array>
 
+#include "ui/common/figure_mode.h"
+
 namespace ks::ui {
 namespace {
 
+// The five strong colours are steps of lightness, and the bands grow darker all the way, so that both read in
+// grey and to colour-blind eyes.
 // clang-format off
 const Theme kLight{.dark = false,
     .window = 0xEDF0F5, .card = 0xFFFFFF, .field = 0xF6F8FB, .hover = 0xE4ECF8, .border = 0xD6DCE7, .grid = 0xEBEEF4,
     .text = 0x1A2230, .muted = 0x5A677C, .faint = 0xA3ADBD,
-    .accent = 0x1668D6, .onAccent = 0xFFFFFF, .warm = 0xD65F0E, .green = 0x0B8A62, .violet = 0x9A3FC8, .rose = 0xD92662,
+    .accent = 0x0B60CC, .onAccent = 0xFFFFFF, .warm = 0xE06911, .green = 0x018768, .violet = 0x561987, .rose = 0x9D0B3C,
     .noteFill = 0xFFF1CC, .errorFill = 0xFFDEDB};
 const Theme kDark{.dark = true,
     .window = 0x0E1118, .card = 0x171C26, .field = 0x1E2531, .hover = 0x263247, .border = 0x2C3546, .grid = 0x222937,
     .text = 0xE7EBF3, .muted = 0x97A3B8, .faint = 0x586479,
-    .accent = 0x58B4FF, .onAccent = 0x08131F, .warm = 0xFFAD54, .green = 0x47D6A0, .violet = 0xD79BFF, .rose = 0xFF7FA6,
+    .accent = 0x58B4FF, .onAccent = 0x08131F, .warm = 0xFFB95C, .green = 0x6BF5CB, .violet = 0x907AC7, .rose = 0xF37095,
     .noteFill = 0x3B3218, .errorFill = 0x4D2327};
 constexpr std::array<QRgb, 10> kLightBands{
-    0xC92F4B, 0xDB5A1E, 0xC98400, 0x8A9A0B, 0x2E9B4E, 0x0A9793, 0x1283C4, 0x3F62DB, 0x7A4DD1, 0xB03DAE};
+    0xF39523, 0xADA005, 0x5AA139, 0x009669, 0x038581, 0x07748C, 0x066496, 0x0350A7, 0x3B35A5, 0x5F1A75};
 constexpr std::array<QRgb, 10> kDarkBands{
-    0xFF6F87, 0xFF9159, 0xF7BC4A, 0xC5D656, 0x67D987, 0x3FD4CD, 0x52BCFA, 0x87A1FF, 0xB492FF, 0xEB87E6};
+    0xFFDF97, 0xD5DF58, 0x93DD76, 0x4DD59F, 0x03C7C1, 0x06B6DA, 0x0EA4F0, 0x5A8EF4, 0x8874E7, 0xAD55C8};
 // clang-format on
 
 const Theme* current = &kLight;
@@ -69,6 +74,13 @@ QString styleSheetOf(const Theme& colours) {
   return sheet;
 }
 
+/// An SVG drawing, all in one colour.
+QString inked(QString drawing, const QColor& ink) {
+  static const QRegularExpression kColour(R"(#[0-9a-fA-F]{3,6}\b)");
+  if (!drawing.section('>', 0, 0).contains(" fill=")) drawing.replace("<svg ", R"(<svg fill="#000" )");
+  return drawing.replace(kColour, ink.name());
+}
+
 }  // namespace
 
 QColor Theme::band(int index) const {
@@ -105,18 +117,20 @@ QColor blend(const QColor& from, const QColor& to, double share) {
 
 QIcon glyph(const char* name, const QColor& colour) {
   constexpr int kPixels = 64;
-  QSvgRenderer drawing(QString(":/icons/%1.svg").arg(name));
+  QFile file(QString(":/icons/%1.svg").arg(name));
+  const QByteArray source = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
   QIcon icon;
   for (const auto& [mode, ink] :
        {std::pair(QIcon::Normal, colour), std::pair(QIcon::Disabled, theme().faint)}) {
-    QPixmap pixmap(kPixels, kPixels);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    drawing.render(&painter);
+    QImage image(kPixels, kPixels, QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    QPainter painter(&image);
+    QSvgRenderer(source).render(&painter);
     painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
-    painter.fillRect(pixmap.rect(), ink);
+    painter.fillRect(image.rect(), ink);
     painter.end();
-    icon.addPixmap(pixmap, mode);
+    image.setText(kDrawingKey, inked(QString::fromUtf8(source), ink));
+    icon.addPixmap(QPixmap::fromImage(image), mode);
   }
   return icon;
 }

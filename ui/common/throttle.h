@@ -3,6 +3,7 @@
 #include <QTimer>
 #include <chrono>
 #include <functional>
+#include <vector>
 
 namespace ks::ui {
 
@@ -20,6 +21,16 @@ class Throttle {
     rest_.callOnTimeout([this] {
       if (wanted_) request();
     });
+    all.push_back(this);
+  }
+
+  ~Throttle() { std::erase(all, this); }
+
+  /// Runs every action that is waiting for its turn.
+  static void flushAll() {
+    // NOLINTNEXTLINE(modernize-loop-convert): an action may make or end a throttle
+    for (std::size_t index = 0; index < all.size(); ++index)
+      if (all[index]->wanted_) all[index]->runNow();
   }
 
   static bool thrifty() { return thriftyNow; }
@@ -40,6 +51,7 @@ class Throttle {
 
  private:
   static inline bool thriftyNow = false;
+  static inline std::vector<Throttle*> all;
 
   std::function<void()> action_;
   Interval usual_;

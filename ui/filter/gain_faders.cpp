@@ -4,6 +4,7 @@
 #include <QPainter>
 
 #include "ui/common/format.h"
+#include "ui/common/ink.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 
@@ -113,7 +114,7 @@ void GainFaders::paintSwitch(QPainter& painter, const QRectF& box, const char* l
   painter.setPen(Qt::NoPen);
   painter.setBrush(on ? colour : blend(theme().field, theme().border, 0.45));
   painter.drawRoundedRect(box, radius, radius);
-  painter.setPen(on ? theme().onAccent : theme().muted);
+  painter.setPen(on ? inkOn(colour) : theme().muted);
   if (box.width() >= 12) painter.drawText(box, Qt::AlignCenter, letter);
 }
 
@@ -134,7 +135,7 @@ void GainFaders::paintFader(QPainter& painter, int slot) const {
   painter.setPen(Qt::NoPen);
   painter.setBrush(colour);
   painter.drawRoundedRect(handle, radius, radius);
-  painter.setPen(theme().onAccent);
+  painter.setPen(inkOn(colour));
   if (figure) painter.drawText(handle, Qt::AlignCenter, signedDecibels(setting.decibels));
   paintSwitch(painter, muteBox(slot), "M", setting.mute, theme().rose);
   paintSwitch(painter, soloBox(slot), "S", setting.solo, theme().warm);

@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <array>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 
@@ -60,7 +61,7 @@ std::vector<float> HeatMap::levelsOf(int band, double first, double width, int c
 
 void HeatMap::paintContent(QPainter& painter) {
   const int bands = traces().bands();
-  const auto columns = static_cast<int>(plot().width() * devicePixelRatio());
+  const auto columns = static_cast<int>(plot().width() * pixelRatio(*this));
   if (bands == 0) return;
   std::vector<std::vector<float>> rows(bands);
   float highest = -120;
@@ -100,8 +101,9 @@ void HeatMap::paintScale(QPainter& painter, double topDb) const {
   constexpr int kWidth = 280;
   constexpr int kStepDb = 10;
   const QRect bar(plot().right() + 1 - kWidth, 1, kWidth, 5);
-  for (int x = 0; x < kWidth; ++x)
-    painter.fillRect(bar.left() + x, bar.top(), 1, bar.height(), colourAt(x / (kWidth - 1.0)));
+  QLinearGradient ramp(bar.topLeft(), bar.topRight());
+  for (double stop = 0; const QRgb colour : kStops) ramp.setColorAt(stop++ / (kStops.size() - 1), colour);
+  painter.fillRect(bar, ramp);
   painter.setPen(theme().muted);
   for (int below = 0; below <= kSpanDb; below += kStepDb) {
     const int x = bar.right() - below * kWidth / kSpanDb;

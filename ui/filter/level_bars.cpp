@@ -4,6 +4,7 @@
 #include <QPainter>
 
 #include "ui/common/format.h"
+#include "ui/common/ink.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 
@@ -83,7 +84,7 @@ void LevelBars::paintBar(QPainter& painter, const QRectF& box, const Level& leve
   if (box.width() < 30) return;
   const bool inside = box.bottom() - leq >= 17;
   const double top = inside ? leq + 2 : (leq - peak >= 17 ? leq : peak) - 15;
-  painter.setPen(inside ? theme().onAccent : theme().text);
+  painter.setPen(inside ? inkOn(colour) : theme().text);
   painter.drawText(QRectF(box.center().x() - 30, top, 60, 14), Qt::AlignCenter, figure);
 }
 

@@ -3,6 +3,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
@@ -62,19 +63,36 @@ void TimeView::redraw() {
 
 void TimeView::paintEvent(QPaintEvent* /*event*/) {
   if (timeline_.frames() == 0 || plot().isEmpty()) return;
-  if (const QSize pixels = size() * devicePixelRatio(); content_.size() != pixels) {
-    content_ = QPixmap(pixels);
-    content_.setDevicePixelRatio(devicePixelRatio());
-    content_.fill(theme().card);
-    QPainter painter(&content_);
-    painter.setFont(smallFont());
-    paintRuler(painter);
-    if (traces_.whole) paintContent(painter);
-    if (pointer_) point(pointer_);  // what lies under it has changed
-  }
   QPainter painter(this);
-  painter.drawPixmap(0, 0, content_);
+  if (drawingVectors()) {
+    paintBehindMarks(painter);
+  } else if (figureMode) {
+    painter.drawPixmap(0, 0, picture());
+  } else {
+    if (content_.size() != size() * devicePixelRatio()) {
+      content_ = picture();
+      if (pointer_) point(pointer_);  // what lies under it has changed
+    }
+    painter.drawPixmap(0, 0, content_);
+  }
   paintMarks(painter);
+}
+
+QPixmap TimeView::picture() {
+  QPixmap pixmap(size() * pixelRatio(*this));
+  pixmap.setDevicePixelRatio(pixelRatio(*this));
+  pixmap.fill(theme().card);
+  QPainter painter(&pixmap);
+  paintBehindMarks(painter);
+  return pixmap;
+}
+
+void TimeView::paintBehindMarks(QPainter& painter) {
+  painter.save();
+  painter.setFont(smallFont());
+  paintRuler(painter);
+  if (traces_.whole) paintContent(painter);
+  painter.restore();
 }
 
 void TimeView::paintRuler(QPainter& painter) const {

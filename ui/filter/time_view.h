@@ -52,6 +52,8 @@ class TimeView : public QWidget {
  private:
   enum class Drag { None, Click, Select, Pan };
 
+  QPixmap picture();
+  void paintBehindMarks(QPainter& painter);
   void paintRuler(QPainter& painter) const;
   void paintMarks(QPainter& painter) const;
 

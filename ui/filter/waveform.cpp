@@ -1,5 +1,8 @@
 #include "ui/filter/waveform.h"
 
+#include <QPainterPath>
+
+#include "ui/common/figure_mode.h"
 #include "ui/common/theme.h"
 
 namespace ks::ui {
@@ -57,31 +60,67 @@ double Trace::power(double from, double to) const {
 
 namespace {
 
+/// Columns of one colour. For vectors, those that touch are one outline.
+class Columns {
+ public:
+  Columns(QPainter& painter, const QColor& colour) : painter_(painter), colour_(colour) {}
+
+  void add(const QRectF& column) {
+    if (!drawingVectors()) return painter_.fillRect(column, colour_);
+    if (!tops_.isEmpty() && column.left() > tops_.back().x() + column.width() / 2) flush();
+    tops_ << column.topLeft() << column.topRight();
+    bottoms_ << column.bottomLeft() << column.bottomRight();
+  }
+
+  void finish() {
+    flush();
+    painter_.save();
+    painter_.setRenderHint(QPainter::Antialiasing);
+    painter_.fillPath(outlines_, colour_);
+    painter_.restore();
+  }
+
+ private:
+  void flush() {
+    std::ranges::reverse(bottoms_);
+    outlines_.addPolygon(std::exchange(tops_, {}) + std::exchange(bottoms_, {}));
+  }
+
+  QPainter& painter_;
+  QColor colour_;
+  QPolygonF tops_;
+  QPolygonF bottoms_;
+  QPainterPath outlines_;
+};
+
 void paintEnvelope(QPainter& painter, const Waveform& wave, const QRectF& area, float scale,
                    const QColor& colour) {
-  const double pixel = 1 / painter.device()->devicePixelRatio();
+  const double pixel = 1 / pixelRatio(*painter.device());
   const auto columns = static_cast<int>(area.width() / pixel);
   const double step = wave.span / columns;
   const double gain = area.height() / 2 / scale;
-  const QColor outer = blend(theme().card, colour, 0.62);
+  Columns outer(painter, blend(theme().card, colour, 0.62));
+  Columns inner(painter, colour);
   for (int column = 0; column < columns; ++column) {
     const double from = wave.first + column * step;
     const Trace& trace = wave.traceFor(from, from + step);
     const filter::Extent extent =
         trace.extent(from - 1, from + step);  // the frame before joins the columns up
     if (extent.empty()) continue;
-    const auto fill = [&](double low, double high, const QColor& ink) {
+    const auto fill = [&](double low, double high, Columns& ink) {
       const double height = std::max(pixel, (high - low) * gain);
       const double centre = area.center().y() - (high + low) / 2 * gain;
-      painter.fillRect(QRectF(area.left() + column * pixel, centre - height / 2, pixel, height), ink);
+      ink.add({area.left() + column * pixel, centre - height / 2, pixel, height});
     };
     // Within less than a cycle the RMS says nothing, and the envelope is just a line.
     const bool swings = extent.low < 0 && extent.high > 0 && step > 16;
-    fill(extent.low, extent.high, swings ? outer : colour);
+    fill(extent.low, extent.high, swings ? outer : inner);
     if (!swings) continue;
     const double rms = std::sqrt(trace.power(from, from + step));
-    fill(std::max<double>(extent.low, -rms), std::min<double>(extent.high, rms), colour);
+    fill(std::max<double>(extent.low, -rms), std::min<double>(extent.high, rms), inner);
   }
+  outer.finish();
+  inner.finish();
 }
 
 void paintSamples(QPainter& painter, const Waveform& wave, const Trace& trace, const QRectF& area,

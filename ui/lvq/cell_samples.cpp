@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <cmath>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 #include "ui/common/theme.h"
@@ -93,7 +94,7 @@ void CellSamples::draw(QPainter& painter) {
 void CellSamples::drawImages(QPainter& painter, const QRectF& box, const lvq::Verdict& verdict) const {
   const lvq::Snapshot& snapshot = confusion_->snapshot();
   const double half = std::floor(box.width() / 2);
-  const double side = std::max(half, box.height()) * devicePixelRatio();
+  const double side = std::max(half, box.height()) * pixelRatio(*this);
   const auto drawOne = [&](double left, const QImage& image, int label) {
     paintImage(painter, {left, box.top(), half - 1, box.height()}, image);
     painter.fillRect(QRectF(left, box.bottom(), half - 1, 3), classColour(label));

@@ -10,12 +10,12 @@
 namespace ks::ui {
 namespace {
 
-// The first six follow Okabe and Ito's palette.
+// The first six have the hues of Okabe and Ito's palette, each at a lightness of its own.
 // clang-format off
 constexpr std::array<QRgb, 10> kLight{
-    0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0x3B2A8C, 0xA9B32B, 0x882255, 0x6B7482};
+    0x026492, 0xFE9824, 0x049972, 0x831E4B, 0x7ED0FC, 0xC64813, 0x2C277F, 0xC9DB65, 0xD08ABF, 0x667081};
 constexpr std::array<QRgb, 10> kDark{
-    0x3D95F0, 0xFFB02E, 0x21C493, 0xF08FC4, 0x9ADCFF, 0xF0692B, 0x9B7BFF, 0xF3EC6B, 0xC9476F, 0xC3CAD6};
+    0x028CDE, 0xF8BE1B, 0x02BD7D, 0xC04770, 0xA0E7FF, 0xF36E37, 0x415DD7, 0xFBF279, 0xFF98CF, 0x818D9A};
 // clang-format on
 
 /// A regular figure, with every other corner drawn in by `dent`.

@@ -5,6 +5,7 @@
 #include <QPainterPath>
 #include <cmath>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 #include "ui/common/theme.h"
@@ -192,7 +193,7 @@ void DigitPad::drawAnswer(QPainter& painter) const {
   const QRectF room = box.adjusted(0, 0, 0, runnerUp ? -16 : 0);
   const double fitting = std::min(0.82 * room.height(), 95 * room.width() / widthOf(name, fontOf(100, true)));
   painter.setFont(fontOf(static_cast<int>(std::max(fitting, 13.0)), true));
-  paintText(painter, room, name, classColour(label));
+  paintText(painter, room, name, blend(classColour(label), theme().text, 0.25));
   painter.setFont(smallFont());
 }
 
@@ -207,8 +208,7 @@ void DigitPad::drawMatches(QPainter& painter) const {
     const auto [prototype, distance] = matches_[place];
     const QRectF tile = tileOf(place);
     const QRectF line(tile.left(), tile.bottom() + 2, pitch_.width() - 3, 15);
-    paintImage(painter, tile,
-               imageOf(*model_, prototype, framing_->range, tile.width() * devicePixelRatio()));
+    paintImage(painter, tile, imageOf(*model_, prototype, framing_->range, tile.width() * pixelRatio(*this)));
     painter.setFont(fontOf(12, true));
     paintClassLabel(painter, line, model_->schema, model_->labels[prototype]);
     painter.setFont(smallFont());

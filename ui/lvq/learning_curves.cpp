@@ -81,7 +81,7 @@ class ScorePlot : public Plot {
   }
 
   void colourGraphs() override {
-    graph(0)->setPen(QPen(theme().accent, 1.8));
+    graph(0)->setPen(QPen(theme().accent, 1.8, graph(1)->dataCount() > 0 ? Qt::DashLine : Qt::SolidLine));
     graph(1)->setPen(QPen(theme().warm, 1.8));
     legend->setBrush(withAlpha(theme().card, 0.8));
     legend->setTextColor(theme().muted);

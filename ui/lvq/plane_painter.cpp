@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <cmath>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/theme.h"
 #include "ui/lvq/class_style.h"
 
@@ -106,35 +107,44 @@ void PlanePainter::drawPrototypes(QPainter& painter) {
     tile.moveCenter(centre.toPoint());
     tile.moveRight(std::min(tile.right(), static_cast<int>(plot_.right())));
     painter.fillRect(tile.adjusted(-2, -2, 2, 2), classColour(model.labels[prototype]));
-    paintImage(painter, tile,
-               imageOf(model, prototype, scene_.pixels, side * painter.device()->devicePixelRatio()));
+    paintImage(painter, tile, imageOf(model, prototype, scene_.pixels, side * pixelRatio(*painter.device())));
   }
+}
+
+void PlanePainter::traceMark(QPainter& painter, const QPointF& centre, Mark mark, int label) const {
+  const double radius = mark == Mark::Prototype ? prototypeRadius_ : radius_;
+  const double opacity = painter.opacity();
+  const auto outlined = [&](const QColor& colour, double thickness) {
+    painter.setPen(thickness > 0 ? QPen(colour, thickness, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin)
+                                 : Qt::NoPen);
+    paintMarker(painter, centre, radius, label);
+  };
+  if (mark == Mark::Prototype) outlined(theme().card, 0.7 * std::min(radius, 6.0));
+  if (mark == Mark::Sample) painter.setOpacity(0.7 * opacity);
+  outlined(theme().text, mark == Mark::Prototype ? std::min(0.25 * radius, 1.6) : 0);
+  painter.setOpacity(opacity);
+  if (mark != Mark::Mistake) return;
+  painter.setPen(QPen(withAlpha(theme().text, 0.75), 0.9));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawEllipse(centre, 1.4 * radius + 1.2, 1.4 * radius + 1.2);
 }
 
 /// Thousands of marks are too slow to draw one by one, so each kind is drawn once and then copied.
 void PlanePainter::drawMark(QPainter& painter, const QPointF& centre, Mark mark, int label) {
-  const double ratio = painter.device()->devicePixelRatio();
+  if (drawingVectors()) return traceMark(painter, centre, mark, label);
+  const double ratio = pixelRatio(*painter.device());
   const double radius = mark == Mark::Prototype ? prototypeRadius_ : radius_;
   const int half = static_cast<int>(std::ceil((1.5 * radius + 3) * ratio));
   QImage& sprite = sprites_[3 * (label % kClassStyles) + static_cast<int>(mark)];
   if (sprite.isNull() || sprite.devicePixelRatio() != ratio) {
     sprite = QImage(2 * half, 2 * half, QImage::Format_ARGB32_Premultiplied);
-    sprite.setDevicePixelRatio(ratio);
     sprite.fill(Qt::transparent);
     QPainter stamp(&sprite);
     stamp.setRenderHint(QPainter::Antialiasing);
-    const QPointF middle(half / ratio, half / ratio);
-    const auto outlined = [&](const QColor& colour, double thickness) {
-      stamp.setPen(thickness > 0 ? QPen(colour, thickness, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin)
-                                 : Qt::NoPen);
-      paintMarker(stamp, middle, radius, label);
-    };
-    if (mark == Mark::Prototype) outlined(theme().card, 0.7 * std::min(radius, 6.0));
-    stamp.setOpacity(mark == Mark::Sample ? 0.7 : 1);
-    outlined(theme().text, mark == Mark::Prototype ? std::min(0.25 * radius, 1.6) : 0);
-    stamp.setPen(QPen(withAlpha(theme().text, 0.75), 0.9));
-    stamp.setBrush(Qt::NoBrush);
-    if (mark == Mark::Mistake) stamp.drawEllipse(middle, 1.4 * radius + 1.2, 1.4 * radius + 1.2);
+    stamp.scale(ratio, ratio);
+    traceMark(stamp, {half / ratio, half / ratio}, mark, label);
+    stamp.end();
+    sprite.setDevicePixelRatio(ratio);
   }
   painter.drawImage(QPointF((centre * ratio).toPoint() - QPoint(half, half)) / ratio, sprite);
 }

@@ -24,6 +24,7 @@ class PlanePainter {
   void drawRegions(QPainter& painter) const;
   void drawTrails(QPainter& painter) const;
   void drawPrototypes(QPainter& painter);
+  void traceMark(QPainter& painter, const QPointF& centre, Mark mark, int label) const;
   void drawMark(QPainter& painter, const QPointF& centre, Mark mark, int label);
 
   const PlaneScene& scene_;

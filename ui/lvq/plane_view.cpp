@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <cmath>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 #include "ui/common/theme.h"
@@ -50,6 +51,7 @@ PlaneView::PlaneView() : PaintedView("plane") {
 
 void PlaneView::setSnapshot(std::shared_ptr<const lvq::Snapshot> snapshot) {
   snapshot_ = std::move(snapshot);
+  if (onScreen_) scene_ = *std::exchange(onScreen_, std::nullopt);
   if (!snapshot_ || (!isVisible() && snapshot_ != scene_.snapshot)) scene_ = {};
   refresh();
 }
@@ -60,6 +62,9 @@ const PlaneScene& PlaneView::scene() {
 }
 
 void PlaneView::arrange() {
+  // Trails and bounds come of the snapshots that there was time to show, so a figure starts afresh.
+  if (figureMode && !onScreen_) onScreen_ = std::exchange(scene_, {});
+  if (!figureMode && onScreen_) scene_ = *std::exchange(onScreen_, std::nullopt);
   scene_.follow(snapshot_);
   if (!scene_.snapshot) return;
   arrangeLegend();

@@ -41,6 +41,7 @@ class PlaneView : public PaintedView {
 
   std::shared_ptr<const lvq::Snapshot> snapshot_;
   PlaneScene scene_;
+  std::optional<PlaneScene> onScreen_;  ///< set aside while `scene_` is a figure's
   PlanePainter content_{scene_};
   std::optional<QPointF> pointer_;
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 #include "ui/common/theme.h"
@@ -178,7 +179,7 @@ void PrototypeGallery::draw(QPainter& painter) {
 }
 
 void PrototypeGallery::drawImages(QPainter& painter, const Group& group) const {
-  const double side = std::max(pitch_.width(), pitch_.height()) * devicePixelRatio();
+  const double side = std::max(pitch_.width(), pitch_.height()) * pixelRatio(*this);
   for (int member = 0; member < std::ssize(group.members); ++member) {
     const QRectF tile = tileOf(group, member);
     if (tile.bottom() >= scrolled() && tile.top() <= scrolled() + height())

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 
@@ -113,7 +114,7 @@ QSizeF tileSize(const lvq::ImageShape& shape, double side) {
 }
 
 void paintImage(QPainter& painter, const QRectF& box, const QImage& image) {
-  const double zoom = box.width() * painter.device()->devicePixelRatio() / image.width();
+  const double zoom = box.width() * pixelRatio(*painter.device()) / image.width();
   const bool antialiased = painter.testRenderHint(QPainter::Antialiasing);
   painter.setRenderHint(QPainter::Antialiasing, false);
   painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom < 3);

@@ -37,6 +37,21 @@ QPen penOf(const Chart::Series& series) {
   return {series.colour(), 1.8, series.dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin};
 }
 
+/// Each series has a shape of its own, since many colours cannot all differ in grey.
+QCPScatterStyle markOf(const Chart& chart, const Chart::Series& series, bool hollow = false) {
+  constexpr std::array kShapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
+                               QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
+                               QCPScatterStyle::ssTriangleInverted};
+  const auto shape = kShapes[(&series - chart.series.data()) % std::ssize(kShapes)];
+  return {shape, QPen(series.colour(), 1.5), hollow ? theme().card : series.colour(),
+          shape == QCPScatterStyle::ssSquare ? 5.0 : 6.0};
+}
+
+/// Two lines differ enough in their colours.
+bool hasMarks(const Chart& chart, const Chart::Series& series) {
+  return series.style == Chart::Series::Style::Marked || chart.series.size() > 2;
+}
+
 }  // namespace
 
 LineChart::LineChart(const QString& name) {
@@ -88,7 +103,15 @@ void LineChart::addSeries(const Chart::Series& series) {
   line->setPen(penOf(series));
   line->setLineStyle(series.style == Style::Steps ? QCPGraph::lsStepLeft : QCPGraph::lsLine);
   for (const Chart::Point& point : series.points) line->addData(point.x, point.y);
-  if (series.style != Style::Marked) return;
+  if (!hasMarks(chart_, series) || series.points.empty()) return;
+  if (series.style != Style::Marked) {
+    QCPGraph* ends = addGraph();
+    ends->setLineStyle(QCPGraph::lsNone);
+    ends->setScatterStyle(markOf(chart_, series));
+    for (const Chart::Point& point : {series.points.front(), series.points.back()})
+      ends->addData(point.x, point.y);
+    return;
+  }
 
   auto* whiskers = new QCPErrorBars(xAxis, yAxis);
   whiskers->setDataPlottable(line);
@@ -100,8 +123,7 @@ void LineChart::addSeries(const Chart::Series& series) {
   for (const bool hollow : {false, true}) {
     QCPGraph* marks = addGraph();
     marks->setLineStyle(QCPGraph::lsNone);
-    marks->setScatterStyle(
-        {QCPScatterStyle::ssCircle, QPen(series.colour(), 1.5), hollow ? theme().card : series.colour(), 6});
+    marks->setScatterStyle(markOf(chart_, series, hollow));
     for (const Chart::Point& point : series.points) {
       if (point.hollow == hollow) marks->addData(point.x, point.y);
     }
@@ -155,6 +177,7 @@ void LineChart::colourGraphs() {
   scale(*yAxis, chart_.y, ys.value_or(QCPRange(0, 1)));
   axisRect()->setMinimumMargins({0, 7, 18 + qRound(legendWidth()), 0});
   plotLayout()->setOuterRect(rect());
+  updateLayout();  // labels are placed by their pixels
   for (int place = 0; const Chart::Rule& rule : chart_.rules) addRule(rule, place++);
 }
 
@@ -166,13 +189,18 @@ double LineChart::legendWidth() const {
   return std::min(widest, 0.4 * width());
 }
 
-void LineChart::paintLegend(QPainter& painter) const {
+void LineChart::paintLegend(QCPPainter& painter) const {
   const double pitch = std::min(18.0, (height() - 4.0) / static_cast<double>(chart_.series.size()));
   QRectF row(width() - legendWidth(), 4, legendWidth(), pitch);
   for (const Chart::Series& series : chart_.series) {
     if (series.name.isEmpty()) continue;
     painter.setPen(penOf(series));
     painter.drawLine(QLineF(row.left(), row.center().y(), row.left() + kKeyWidth - 6, row.center().y()));
+    if (hasMarks(chart_, series)) {
+      const QCPScatterStyle mark = markOf(chart_, series);
+      mark.applyTo(&painter, {});
+      mark.drawShape(&painter, row.left() + kKeyWidth / 2 - 3, row.center().y());
+    }
     paintText(painter, row.adjusted(kKeyWidth, 0, 0, 0), series.name, theme().text);
     row.translate(0, pitch);
   }
@@ -180,7 +208,7 @@ void LineChart::paintLegend(QPainter& painter) const {
 
 void LineChart::paintEvent(QPaintEvent* event) {
   Plot::paintEvent(event);
-  QPainter painter(this);
+  QCPPainter painter(this);
   painter.setFont(smallFont());
   painter.setRenderHint(QPainter::Antialiasing);
   empty() ? paintNote(painter, rect(), chart_.whenEmpty) : paintLegend(painter);

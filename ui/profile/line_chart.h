@@ -67,7 +67,7 @@ class LineChart : public Plot {
   void addSeries(const Chart::Series& series);
   void addRule(const Chart::Rule& rule, int place);
   double legendWidth() const;
-  void paintLegend(QPainter& painter) const;
+  void paintLegend(QCPPainter& painter) const;
   bool empty() const;
 
   Chart chart_;

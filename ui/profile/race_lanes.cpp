@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <cmath>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 #include "ui/common/theme.h"
@@ -14,6 +15,7 @@ namespace ks::ui {
 namespace {
 
 constexpr double kLine = 15;
+constexpr std::size_t kMostSmoothEdges = 3'000;
 
 }  // namespace
 
@@ -62,25 +64,25 @@ QString RaceLanes::standing(int index) const {
   return *value >= 1 ? "done" : formatPercent(*value);
 }
 
-QPixmap RaceLanes::pictureOf(const std::vector<int>& order, const QSizeF& size, const QColor& colour) const {
-  constexpr std::size_t kMostSmoothEdges = 3'000;
-  QPixmap picture((size * devicePixelRatio()).toSize());
-  picture.fill(Qt::transparent);
+QPolygonF RaceLanes::pathOf(const std::vector<int>& order, const QRectF& box, double margin) const {
   const QRectF bounds = cities_.boundingRect();
-  const double scale = std::min((picture.width() - 4) / std::max(bounds.width(), 1e-300),
-                                (picture.height() - 4) / std::max(bounds.height(), 1e-300));
-  const auto at = [&](int city) {
-    return (cities_[city] - bounds.center()) * scale + QRectF(picture.rect()).center();
-  };
-  QList<QLineF> edges;
-  for (std::size_t index = race_->problem->route.open ? 1 : 0; index < order.size(); ++index)
-    edges.append({at(order[(index == 0 ? order.size() : index) - 1]), at(order[index])});
+  const double scale = std::min((box.width() - 2 * margin) / std::max(bounds.width(), 1e-300),
+                                (box.height() - 2 * margin) / std::max(bounds.height(), 1e-300));
+  QPolygonF path;
+  for (const int city : order) path << (cities_[city] - bounds.center()) * scale + box.center();
+  if (!race_->problem->route.open && !path.isEmpty()) path << QPointF(path.front());
+  return path;
+}
+
+QPixmap RaceLanes::pictureOf(const std::vector<int>& order, const QSizeF& size, const QColor& colour) const {
+  QPixmap picture((size * pixelRatio(*this)).toSize());
+  picture.fill(Qt::transparent);
   QPainter painter(&picture);
   painter.setRenderHint(QPainter::Antialiasing, order.size() <= kMostSmoothEdges);
   painter.setPen(QPen(colour, 0));
-  painter.drawLines(edges);
+  painter.drawPolyline(pathOf(order, picture.rect(), 2));
   painter.end();
-  picture.setDevicePixelRatio(devicePixelRatio());
+  picture.setDevicePixelRatio(pixelRatio(*this));
   return picture;
 }
 
@@ -100,6 +102,13 @@ void RaceLanes::drawMap(QPainter& painter, int index) {
   const auto next = std::ranges::upper_bound(rung.frames, ms_, {}, &lab::Frame::ms);
   if (next == rung.frames.begin()) return;
   const std::vector<int>* order = std::prev(next)->order.get();
+  if (drawingVectors() || (figureMode && order->size() <= kMostSmoothEdges)) {
+    const double width =
+        std::min(1.0, std::sqrt(area.width() * area.height() / static_cast<double>(order->size())) / 5);
+    painter.setPen(
+        QPen(rungColour(index, race_->entrants), width, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+    return painter.drawPolyline(pathOf(*order, area, 2));
+  }
   if (std::exchange(map.order, order) != order)
     map.picture = pictureOf(*order, area.size(), rungColour(index, race_->entrants));
   painter.drawPixmap(area.topLeft(), map.picture);

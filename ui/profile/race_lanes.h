@@ -33,6 +33,7 @@ class RaceLanes : public PaintedView {
 
   void drawLane(QPainter& painter, const QRectF& row, int index) const;
   void drawMap(QPainter& painter, int index);
+  QPolygonF pathOf(const std::vector<int>& order, const QRectF& box, double margin) const;
   QPixmap pictureOf(const std::vector<int>& order, const QSizeF& size, const QColor& colour) const;
 
   std::shared_ptr<const lab::Race> race_;

@@ -45,29 +45,31 @@ void RangeUsage::draw(QPainter& painter) {
   struct Part {
     QString name;
     double share;
-    QBrush brush;
+    QColor colour;  ///< none for idle time
   };
   std::vector<Part> parts{{who_ + " busy", usage_->busy, theme().green}};
   if (onCard_) parts.push_back({"only copying", usage_->transfer, transferColour(Transfer::ToCard)});
-  parts.push_back({"idle", usage_->idle, idleBrush()});
+  parts.push_back({"idle", usage_->idle, {}});
   double needed = widthOf(gaps_, painter.font()) + 14;
   for (const Part& part : parts) needed += widthOf(part.name + " 00.0%", painter.font()) + 24;
-  const auto paintBox = [&painter](const QRectF& box, const QBrush& brush) {
-    painter.setPen(brush.style() == Qt::SolidPattern ? brush.color() : theme().faint);
-    painter.setBrush(brush);
-    if (box.width() > 0) painter.drawRect(box);
+  const auto paintBox = [&painter](const QRectF& box, const QColor& colour) {
+    if (box.width() <= 0) return;
+    if (!colour.isValid()) paintIdle(painter, box);
+    painter.setPen(colour.isValid() ? colour : theme().faint);
+    painter.setBrush(colour.isValid() ? QBrush(colour) : QBrush());
+    painter.drawRect(box);
   };
   painter.setRenderHint(QPainter::Antialiasing, false);
   const double top = std::round(room.center().y()) - 5;
   if (const double width = std::min(std::floor((room.width() - needed) / 40) * 40, 320.0); width >= 40) {
     for (double left = room.left(); const Part& part : parts) {
-      paintBox({left, top, width * part.share, 9}, part.brush);
+      paintBox({left, top, width * part.share, 9}, part.colour);
       left += width * part.share;
     }
     room.setLeft(room.left() + width + 14);
   }
   for (const Part& part : parts) {
-    paintBox({room.left(), top, 9, 9}, part.brush);
+    paintBox({room.left(), top, 9, 9}, part.colour);
     room.setLeft(room.left() + 14);
     write(part.name + " " + (part.share > 0 ? formatPercent(part.share) : "0%"), theme().text);
   }

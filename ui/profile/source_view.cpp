@@ -40,8 +40,9 @@ QFont codeFont(int pixels) {
 
 QColor inkOf(SyntaxToken::Kind kind) {
   const Theme& colours = theme();
+  const QColor warm = blend(colours.warm, colours.text, 0.25);  // alone, it is too light for small type
   const std::array inks{
-      colours.muted,  colours.green,  colours.warm, colours.warm,
+      colours.muted,  colours.green,  warm,         warm,
       colours.violet, colours.accent, colours.rose, blend(colours.text, colours.green, 0.6)};
   return inks[static_cast<int>(kind)];
 }

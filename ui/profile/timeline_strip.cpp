@@ -1,7 +1,11 @@
 #include "ui/profile/timeline_strip.h"
 
 #include <QPainter>
+#include <QPainterPath>
+#include <map>
 
+#include "ui/common/figure_mode.h"
+#include "ui/common/ink.h"
 #include "ui/common/lettering.h"
 #include "ui/common/theme.h"
 #include "ui/profile/timeline_style.h"
@@ -126,12 +130,12 @@ void LaneStrip::paintBar(QPainter& painter, const Bar& bar, const Ink& ink) cons
   if (room.height() < 10) return;
   const QString length = formatSpan(lab::toMs(bar.event.duration()));
   if (room.height() >= 34 && room.width() >= kNarrowestLabel) {
-    paintText(painter, room.translated(0, -7), ink.name, theme().onAccent);
-    paintText(painter, room.translated(0, 7), length, withAlpha(theme().onAccent, 0.85));
+    paintText(painter, room.translated(0, -7), ink.name, inkOn(ink.colour));
+    paintText(painter, room.translated(0, 7), length, withAlpha(inkOn(ink.colour), 0.85));
   } else {
     paintText(painter, room,
               firstThatFits({ink.name + " · " + length, ink.name}, room.width(), painter.font()),
-              theme().onAccent);
+              inkOn(ink.colour));
   }
 }
 
@@ -148,9 +152,34 @@ void LaneStrip::paintGap(QPainter& painter, const Period& gap) const {
   paintText(painter, plate, label, theme().muted, Qt::AlignHCenter);
 }
 
-void LaneStrip::paint(QPainter& painter, const std::vector<Ink>& inks, const QBrush& idle) const {
-  painter.fillRect(box_, idle);
-  if (!columns_.isNull()) painter.drawImage(box_.topLeft(), columns_);
+/// Each colour's pixels as one shape, in which equal columns are merged.
+void LaneStrip::traceColumns(QPainter& painter) const {
+  const auto same = [this](int one, int other) {
+    for (int y = 0; y < columns_.height(); ++y)
+      if (columns_.pixel(one, y) != columns_.pixel(other, y)) return false;
+    return true;
+  };
+  std::map<QRgb, QPainterPath> shapes;
+  for (int left = 0, right = 0; left < columns_.width(); left = right) {
+    while (right < columns_.width() && same(left, right)) ++right;
+    for (int top = 0, bottom = 0; top < columns_.height(); top = bottom) {
+      const QRgb colour = columns_.pixel(left, top);
+      while (bottom < columns_.height() && columns_.pixel(left, bottom) == colour) ++bottom;
+      if (qAlpha(colour) > 0) shapes[colour].addRect(left, top, right - left, bottom - top);
+    }
+  }
+  painter.save();
+  painter.translate(box_.topLeft());
+  painter.scale(1.0 * box_.width() / columns_.width(), 1.0 * box_.height() / columns_.height());
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (const auto& [colour, shape] : shapes) painter.fillPath(shape, QColor(colour));
+  painter.restore();
+}
+
+void LaneStrip::paint(QPainter& painter, const std::vector<Ink>& inks) const {
+  paintIdle(painter, box_);
+  if (!columns_.isNull())
+    drawingVectors() ? traceColumns(painter) : painter.drawImage(box_.topLeft(), columns_);
   for (const Bar& bar : bars_) paintBar(painter, bar, inks[bar.event.kernel]);
   for (const Period& gap : gaps_) paintGap(painter, gap);
 }

@@ -24,7 +24,7 @@ class LaneStrip {
   LaneStrip(const lab::Lane& lane, const lab::Period& unfolded, const lab::Period& view, const QRect& box,
             double ratio, const std::vector<Ink>& inks);
 
-  void paint(QPainter& painter, const std::vector<Ink>& inks, const QBrush& idle) const;
+  void paint(QPainter& painter, const std::vector<Ink>& inks) const;
 
   const lab::LaneId& id() const { return id_; }
   const QRect& box() const { return box_; }
@@ -40,6 +40,7 @@ class LaneStrip {
   void stackColumns(const std::vector<float>& busy, int columns, double ratio, const std::vector<Ink>& inks);
   void paintBar(QPainter& painter, const Bar& bar, const Ink& ink) const;
   void paintGap(QPainter& painter, const lab::Period& gap) const;
+  void traceColumns(QPainter& painter) const;
   QRectF boxOf(const lab::Period& period) const;
 
   lab::LaneId id_;

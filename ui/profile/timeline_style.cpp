@@ -1,7 +1,9 @@
 #include "ui/profile/timeline_style.h"
 
 #include <QImage>
+#include <QPainter>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 
@@ -22,22 +24,34 @@ QColor colourOf(const lab::TracedKernel& kernel) {
     if (kernel.name == "step") return blend(theme().muted, theme().card, 0.15);
     return blend(theme().muted, kernel.name == "set-up" ? theme().text : theme().accent, 0.5);
   }
-  // Neighbours differ in hue, and red and orange are left to the transfers.
-  constexpr std::array kBands{6, 4, 8, 3, 5, 9, 7, 2};
+  // Neighbours differ in hue and in lightness, and red and orange are left to the transfers.
+  constexpr std::array kBands{7, 2, 9, 4, 1, 6, 3, 8};
   constexpr int kCount = kBands.size();
   const QColor hue = theme().band(kBands[kernel.rank % kCount]);
   const int round = kernel.rank / kCount % 3;
   return round == 0 ? hue : blend(hue, round == 1 ? theme().text : theme().muted, round == 1 ? 0.4 : 0.55);
 }
 
-QBrush idleBrush() {
-  constexpr int kSide = 48;
-  QImage tile(kSide, kSide, QImage::Format_RGB32);
-  tile.fill(theme().field);
-  const QRgb line = blend(theme().field, theme().faint, 0.4).rgb();
-  for (int y = 0; y < kSide; ++y)
-    for (int x = 5 - y % 6; x < kSide; x += 6) tile.setPixel(x, y, line);
-  return tile;
+void paintIdle(QPainter& painter, const QRectF& box) {
+  constexpr int kPitch = 6;
+  const QColor line = blend(theme().field, theme().faint, 0.4);
+  if (!figureMode) {
+    constexpr int kSide = 8 * kPitch;
+    QImage tile(kSide, kSide, QImage::Format_RGB32);
+    tile.fill(theme().field);
+    for (int y = 0; y < kSide; ++y)
+      for (int x = kPitch - 1 - y % kPitch; x < kSide; x += kPitch) tile.setPixel(x, y, line.rgb());
+    return painter.fillRect(box, QBrush(tile));
+  }
+  QList<QLineF> lines;
+  for (int reach = kPitch; reach < box.width() + box.height(); reach += kPitch)
+    lines.append({box.left() + reach, box.top(), box.left() + reach - box.height(), box.bottom()});
+  painter.fillRect(box, theme().field);
+  painter.save();
+  painter.setClipRect(box, Qt::IntersectClip);
+  painter.setPen(QPen(line, 0.7));
+  painter.drawLines(lines);
+  painter.restore();
 }
 
 QString formatSpan(double ms) {

@@ -20,7 +20,7 @@ struct KernelChoice {
 
 QColor colourOf(const lab::TracedKernel& kernel);
 QColor transferColour(Transfer transfer);
-QBrush idleBrush();
+void paintIdle(QPainter& painter, const QRectF& box);  ///< hatched
 
 /// As formatDuration, from nanoseconds to hours.
 QString formatSpan(double ms);

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 #include "ui/common/theme.h"
@@ -115,7 +116,7 @@ void TimelineView::arrange() {
   const int space = std::clamp(pitch / 7, 1, 6);
   for (int top = area.top(); const lab::Lane& lane : trace_->lanes()) {
     strips_.emplace_back(lane, unfolded(), view(),
-                         QRect(area.left(), top + space, area.width(), pitch - space), devicePixelRatioF(),
+                         QRect(area.left(), top + space, area.width(), pitch - space), pixelRatio(*this),
                          inks_);
     top += pitch;
   }
@@ -125,10 +126,9 @@ void TimelineView::draw(QPainter& painter) {
   if (blank() || strips_.empty()) return;
   painter.setRenderHint(QPainter::Antialiasing, false);
   drawAxis(painter);
-  const QBrush idle = idleBrush();
   for (const LaneStrip& strip : strips_) {
     drawHeading(painter, strip);
-    strip.paint(painter, inks_, idle);
+    strip.paint(painter, inks_);
   }
   drawFolded(painter);
   drawSelection(painter);

@@ -80,9 +80,25 @@ bool MapPainter::prepare(const Viewport& view, double pixelRatio, bool withNames
   withNames_ = withNames;
   dark_ = theme().dark;
   placeCities();
-  drawUnder();
+  under_ = hasUnder() ? blank(ground()) : QImage();
+  if (hasUnder()) drawUnder(under_);
   drawOver();
   return true;
+}
+
+bool MapPainter::trace(QPainter& painter, const Viewport& view, bool withNames) {
+  stale_ = true;
+  view_ = view;
+  ratio_ = 1;
+  withNames_ = withNames;
+  placeCities();
+  tracer_ = visible_ <= kMostTraced ? &painter : nullptr;
+  return tracer_ != nullptr;
+}
+
+Raster MapPainter::rasterOf(QImage& frame) const {
+  if (tracer_ != nullptr) return {*tracer_, view_.size};
+  return Raster(frame);
 }
 
 QColor MapPainter::ground() const {
@@ -136,6 +152,10 @@ void MapPainter::fitToView(QImage& frame) const {
 }
 
 void MapPainter::begin(QImage& frame) const {
+  if (tracer_ != nullptr) {
+    tracer_->fillRect(QRect({}, view_.size), ground());
+    return drawUnder(frame);
+  }
   fitToView(frame);
   if (under_.isNull()) return frame.fill(ground());
   std::memcpy(frame.bits(), under_.constBits(), frame.sizeInBytes());
@@ -183,7 +203,7 @@ std::size_t MapPainter::strideFor(std::span<const int> order, const Pen& pen) co
 
 void MapPainter::drawPath(QImage& frame, std::span<const int> order, bool closed, const Pen& pen) const {
   if (order.size() < 2) return;
-  Raster raster(frame);
+  Raster raster = rasterOf(frame);
   const std::size_t stride = strideFor(order, pen);
   const bool arrows = !map_->problem().isSymmetric();
   for (std::size_t leg = 0; leg + 1 < order.size(); leg += stride)
@@ -192,7 +212,7 @@ void MapPainter::drawPath(QImage& frame, std::span<const int> order, bool closed
 }
 
 void MapPainter::beginWithPath(QImage& frame, std::span<const int> order, bool closed, const Pen& pen) const {
-  if (!pen.rough || !under_.isNull() || strideFor(order, pen) > 1) {
+  if (!pen.rough || tracer_ != nullptr || !under_.isNull() || strideFor(order, pen) > 1) {
     begin(frame);
     return drawPath(frame, order, closed, pen);
   }
@@ -202,7 +222,7 @@ void MapPainter::beginWithPath(QImage& frame, std::span<const int> order, bool c
 }
 
 void MapPainter::drawEdges(QImage& frame, std::span<const tour::SharedEdge> edges, const Pen& pen) const {
-  Raster raster(frame);
+  Raster raster = rasterOf(frame);
   const std::size_t stride = strideFor(
       edges.size(), [edges](std::size_t index) { return std::pair(edges[index].from, edges[index].to); },
       pen);
@@ -213,13 +233,13 @@ void MapPainter::drawEdges(QImage& frame, std::span<const tour::SharedEdge> edge
   }
 }
 
-void MapPainter::drawUnder() {
-  under_ = {};
-  const tour::Problem& problem = map_->problem();
-  if (map_->projection() == nullptr && reference_.empty()) return;
-  under_ = blank(ground());
-  Raster raster(under_);
+bool MapPainter::hasUnder() const {
+  return map_->projection() != nullptr || !reference_.empty();
+}
+
+void MapPainter::drawUnder(QImage& frame) const {
   if (map_->projection() != nullptr) {
+    Raster raster = rasterOf(frame);
     for (const QLineF& line : Graticule(*map_->projection(), view_).lines) {
       raster.line(spotOf(view_.toMap(line.p1())), spotOf(view_.toMap(line.p2())),
                   {theme().border.rgb(), ratio_, 0.8F});
@@ -227,25 +247,34 @@ void MapPainter::drawUnder() {
     drawLines(raster, outlineLines_, {theme().muted.rgb(), ratio_, 0.6F});
   }
   const bool roomy = pitch_ > 2 * kLeastPitchForDots;
-  drawPath(under_, reference_, !problem.route.open,
+  drawPath(frame, reference_, !map_->problem().route.open,
            pen(theme().green, false, roomy ? 3 : 1, roomy ? 0.5F : 1));
 }
 
 void MapPainter::drawOver() {
   const tour::Problem& problem = map_->problem();
-  const bool dots = hasDots();
   labelBoxes_.clear();
   over_ = {};
-  if (!dots && problem.fixedEdges.empty() && !problem.route.start && !problem.route.end &&
+  if (!hasDots() && problem.fixedEdges.empty() && !problem.route.start && !problem.route.end &&
       map_->projection() == nullptr)
     return;
-  over_ = blank(Qt::transparent);
-  Raster raster(over_);
+  if (tracer_ == nullptr) over_ = blank(Qt::transparent);
+  const float radius = std::clamp(pitch_ / 12, 0.8F, 3.4F);
+  const std::vector<int> dotted = drawMarks(radius);
+  if (!withNames_) return;
+  if (tracer_ != nullptr) return drawLabels(*tracer_, dotted, radius);
+  QPainter painter(&over_);
+  drawLabels(painter, dotted, radius);
+}
+
+std::vector<int> MapPainter::drawMarks(float radius) {
+  const tour::Problem& problem = map_->problem();
+  const bool dots = hasDots();
+  Raster raster = rasterOf(over_);
   Pen fixed = pen(theme().violet, false, 2);
   fixed = {fixed.colour, std::max(fixed.width, 3 * ratio_)};
   for (const auto [from, to] : problem.fixedEdges) drawLeg(raster, from, to, fixed, false);
 
-  const float radius = std::clamp(pitch_ / 12, 0.8F, 3.4F);
   std::vector<int> dotted;
   for (int city = 0; dots && city < problem.size(); ++city) {
     if (!raster.holds(spots_[city])) continue;
@@ -258,13 +287,12 @@ void MapPainter::drawOver() {
     raster.disc(spots_[*city], 6.5F * ratio_, colour.rgb(), 1);
     raster.disc(spots_[*city], 2.5F * ratio_, ground().rgb(), 1);
   }
-  if (withNames_) drawLabels(dotted, radius);
+  return dotted;
 }
 
-void MapPainter::drawLabels(std::span<const int> dotted, float radius) {
+void MapPainter::drawLabels(QPainter& painter, std::span<const int> dotted, float radius) {
   const tour::Problem& problem = map_->problem();
   const auto pixelOf = [this](int city) { return QPointF(spots_[city].x, spots_[city].y) / ratio_; };
-  QPainter painter(&over_);
   MapLabels labels(painter, view_.size, ground());
   const bool named = pitch_ >= (problem.names.empty() ? kLeastPitchForNumbers : kLeastPitchForNames);
   if (problem.route.start) labels.placeBeside(pixelOf(*problem.route.start), 7, "Start", theme().green);
@@ -287,7 +315,7 @@ void MapPainter::drawLabels(std::span<const int> dotted, float radius) {
 
 void MapPainter::drawSpecks(QImage& frame) const {
   if (hasDots()) return;
-  Raster raster(frame);
+  Raster raster = rasterOf(frame);
   const QRgb colour = map_->problem().drawing ? kInk : theme().text.rgb();
   for (const Spot at : spots_) raster.speck(at, colour, std::clamp(0.3F * pitch_ * pitch_, 0.05F, 0.85F));
 }

@@ -19,6 +19,11 @@ class MapPainter {
   /// Call first, and again after any of the above or a change of theme. Returns whether anything has changed.
   bool prepare(const Viewport& view, double pixelRatio, bool withNames);
 
+  /// In place of `prepare`, for a copy that serves one figure: from now on all is drawn with `painter`, as
+  /// vectors, and frames are not touched. Returns false, and does not, if too many cities are in view.
+  bool trace(QPainter& painter, const Viewport& view, bool withNames);
+  static constexpr std::size_t kMostTraced = 120'000;
+
   /// Makes `frame` a picture of what lies under the tours.
   void begin(QImage& frame) const;
 
@@ -39,6 +44,7 @@ class MapPainter {
 
   /// What lies over the tours: cities, names and marks. Null if there is nothing.
   const QImage& over() const { return over_; }
+  void drawOver();  ///< call it only when tracing, after each frame
 
   const std::vector<QRectF>& labelBoxes() const { return labelBoxes_; }
 
@@ -52,9 +58,11 @@ class MapPainter {
   std::size_t strideFor(std::span<const int> order, const Pen& pen) const;
   void placeCities();
   void projectOutline();
-  void drawUnder();
-  void drawOver();
-  void drawLabels(std::span<const int> dotted, float radius);
+  Raster rasterOf(QImage& frame) const;
+  bool hasUnder() const;
+  void drawUnder(QImage& frame) const;
+  std::vector<int> drawMarks(float radius);  ///< returns the cities that have a dot
+  void drawLabels(QPainter& painter, std::span<const int> dotted, float radius);
   void drawLeg(Raster& raster, int from, int to, const Pen& pen, bool arrow) const;
   void drawLines(Raster& raster, std::span<const QLineF> lines, const Pen& pen) const;
   Spot spotOf(QPointF point) const {
@@ -72,6 +80,7 @@ class MapPainter {
   std::vector<QLineF> outlineLines_;  ///< on the map
   std::vector<int> reference_;
 
+  QPainter* tracer_ = nullptr;
   bool stale_ = true;
   Viewport view_;
   float ratio_ = 1;

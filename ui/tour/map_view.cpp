@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <QWheelEvent>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/theme.h"
 
 namespace ks::ui {
@@ -11,6 +12,8 @@ namespace {
 
 constexpr double kMargin = 10;
 constexpr double kZoomStep = 1.5;
+constexpr double kLeastZoom = 0.25;
+constexpr double kMostZoom = 1e6;
 constexpr int kTileGap = 6;
 constexpr int kTileCaption = 17;
 
@@ -105,7 +108,7 @@ Viewport MapView::viewport() const {
 void MapView::zoomBy(double factor, QPointF anchor) {
   anchor -= tileOriginAt(anchor);
   const QPointF held = viewport().toMap(anchor);
-  zoom_ = std::clamp(zoom_ * factor, 0.25, 1e6);
+  zoom_ = std::clamp(zoom_ * factor, kLeastZoom, kMostZoom);
   panBy(anchor - viewport().toScreen(held));
 }
 
@@ -125,40 +128,60 @@ void MapView::fit() {
 }
 
 void MapView::panBy(QPointF pixels) {
-  if (!map_) return;
+  if (map_) moveTo(centre_ - pixels / viewport().scale);
+}
+
+void MapView::moveTo(QPointF centre) {
   // The cities cannot be lost far off the screen.
   const QRectF home = map_->bounds().united(fitted_);
   const double reach = std::max(home.width(), home.height());
-  const QPointF moved = centre_ - pixels / viewport().scale - home.center();
+  const QPointF moved = centre - home.center();
   centre_ =
       home.center() + QPointF(std::clamp(moved.x(), -reach, reach), std::clamp(moved.y(), -reach, reach));
   update();
 }
 
-void MapView::drawTile(QImage& frame, int tile, bool hurried) const {
+MapView::Framing MapView::framing() const {
+  if (!map_) return {};
+  const QRectF home = map_->bounds();
+  const QPointF offset = centre_ - home.center();
+  // An edit moves the bounds, and leaves the view where it was.
+  const double grown = std::max(home.width() / fitted_.width(), home.height() / fitted_.height());
+  return {zoom_ * grown, {0.5 + offset.x() / home.width(), 0.5 + offset.y() / home.height()}};
+}
+
+void MapView::setFraming(Framing framing) {
+  fit();
+  const QPointF offset = framing.centre - QPointF(0.5, 0.5);
+  if (!map_ || !std::isfinite(framing.zoom + offset.x() + offset.y())) return;
+  zoom_ = std::clamp(framing.zoom, kLeastZoom, kMostZoom);
+  moveTo(centre_ + QPointF(offset.x() * fitted_.width(), offset.y() * fitted_.height()));
+}
+
+void MapView::drawTile(const MapPainter& artist, QImage& frame, int tile, bool hurried) const {
   const bool closed = !map_->problem().route.open;
   const float strength = sketchAlone_ ? 0.18F : 1;
-  const Pen plain = painter_.pen(painter_.tourColour(), hurried, 1, strength);
+  const Pen plain = artist.pen(artist.tourColour(), hurried, 1, strength);
   if (!scene_.snapshot) {
-    painter_.begin(frame);
-    painter_.drawSpecks(frame);
+    artist.begin(frame);
+    artist.drawSpecks(frame);
   } else if (scene_.view == View::Hot || scene_.view == View::Chains) {
     const bool hot = scene_.view == View::Hot && !map_->problem().drawing;
-    painter_.beginWithPath(frame, scene_.snapshot->chains[tile], closed,
-                           hot ? painter_.pen(theme().warm, hurried, 1, strength) : plain);
+    artist.beginWithPath(frame, scene_.snapshot->chains[tile], closed,
+                         hot ? artist.pen(theme().warm, hurried, 1, strength) : plain);
   } else if (scene_.view == View::Consensus) {
-    painter_.begin(frame);
-    painter_.drawEdges(frame, scene_.snapshot->consensus, plain);
+    artist.begin(frame);
+    artist.drawEdges(frame, scene_.snapshot->consensus, plain);
   } else if (scene_.view == View::Changes) {
-    painter_.beginWithPath(frame, scene_.snapshot->order, closed,
-                           painter_.pen(painter_.tourColour(), hurried, 1, 0.5F * strength));
-    painter_.drawEdges(frame, scene_.removed, painter_.pen(theme().faint, hurried, 0.6F, strength));
-    painter_.drawEdges(frame, scene_.added, painter_.pen(theme().warm, hurried, 1.5F, strength));
+    artist.beginWithPath(frame, scene_.snapshot->order, closed,
+                         artist.pen(artist.tourColour(), hurried, 1, 0.5F * strength));
+    artist.drawEdges(frame, scene_.removed, artist.pen(theme().faint, hurried, 0.6F, strength));
+    artist.drawEdges(frame, scene_.added, artist.pen(theme().warm, hurried, 1.5F, strength));
   } else {
-    painter_.beginWithPath(frame, scene_.snapshot->order, closed, plain);
+    artist.beginWithPath(frame, scene_.snapshot->order, closed, plain);
   }
-  painter_.drawPath(frame, sketch_, closed && sketch_.size() == map_->points().size(),
-                    painter_.pen(theme().rose, hurried, sketchAlone_ ? 1.2F : 0.7F));
+  artist.drawPath(frame, sketch_, closed && sketch_.size() == map_->points().size(),
+                  artist.pen(theme().rose, hurried, sketchAlone_ ? 1.2F : 0.7F));
 }
 
 void MapView::paintTileCaption(QPainter& painter, int tile) const {
@@ -176,10 +199,31 @@ void MapView::paintTileCaption(QPainter& painter, int tile) const {
           (tile < std::ssize(lengths) ? " · " + lengthText(lengths[tile], map_->problem()) : ""));
 }
 
+/// What is kept for the screen is neither used nor disturbed.
+void MapView::paintFigure(QPainter& painter) const {
+  MapPainter artist = painter_;
+  const bool traced = drawingVectors() && artist.trace(painter, viewport(), tiles() == 1);
+  if (!traced) artist.prepare(viewport(), pixelRatio(*this), tiles() == 1);
+  QImage frame;
+  for (int tile = 0; tile < tiles(); ++tile) {
+    painter.save();
+    painter.setClipRect(tileRect(tile));
+    painter.translate(tileRect(tile).topLeft());
+    painter.setRenderHint(QPainter::Antialiasing);
+    drawTile(artist, frame, tile, false);
+    if (traced) artist.drawOver();
+    for (const QImage& layer : {frame, artist.over()})
+      if (!traced && !layer.isNull()) painter.drawImage(0, 0, layer);
+    painter.restore();
+    if (tiles() > 1) paintTileCaption(painter, tile);
+  }
+}
+
 void MapView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   if (!map_ || tiles() > 1) painter.fillRect(rect(), theme().card);
   if (!map_) return;
+  if (figureMode) return paintFigure(painter);
   const bool moved = painter_.prepare(viewport(), devicePixelRatio(), tiles() == 1);
   if (std::exchange(stale_, false) || moved || std::ssize(frames_) != tiles() ||
       hurried_ != Throttle::thrifty()) {
@@ -187,7 +231,7 @@ void MapView::paintEvent(QPaintEvent* /*event*/) {
     cost.start();
     hurried_ = Throttle::thrifty();
     frames_.resize(tiles());
-    for (int tile = 0; tile < tiles(); ++tile) drawTile(frames_[tile], tile, hurried_);
+    for (int tile = 0; tile < tiles(); ++tile) drawTile(painter_, frames_[tile], tile, hurried_);
     ++framesDrawn_;
     // A run on the CPU gets new frames for a tenth of a core. A frame that was merely interrupted counts
     // little.

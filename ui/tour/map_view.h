@@ -40,6 +40,14 @@ class MapView : public QWidget {
   void fit();
   void panBy(QPointF pixels);
 
+  /// What is in view, whatever the widget's size.
+  struct Framing {
+    double zoom = 1;           ///< 1 shows all the cities
+    QPointF centre{0.5, 0.5};  ///< as shares of the cities' bounds, from the top left
+  };
+  Framing framing() const;
+  void setFraming(Framing framing);
+
   QPointF positionOf(int city) const {
     return viewport().toScreen(map_->points()[city]);
   }  ///< in the first tile
@@ -57,7 +65,9 @@ class MapView : public QWidget {
  private:
   QSize grid() const;
   void redraw();
-  void drawTile(QImage& frame, int tile, bool hurried) const;
+  void moveTo(QPointF centre);
+  void drawTile(const MapPainter& artist, QImage& frame, int tile, bool hurried) const;
+  void paintFigure(QPainter& painter) const;
   void paintTileCaption(QPainter& painter, int tile) const;
 
   std::shared_ptr<const CityMap> map_;

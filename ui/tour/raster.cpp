@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "ui/tour/tracing.h"
+
 namespace ks::ui {
 namespace {
 
@@ -33,6 +35,21 @@ Raster::Raster(QImage& image)
       right_(static_cast<float>(width_) - kInset),
       bottom_(static_cast<float>(height_) - kInset) {}
 
+Raster::Raster(QPainter& painter, const QSize& size)
+    : tracing_(std::make_unique<Tracing>(painter)),
+      width_(size.width()),
+      height_(size.height()),
+      right_(static_cast<float>(width_) - kInset),
+      bottom_(static_cast<float>(height_) - kInset) {}
+
+Raster::~Raster() = default;
+
+void Raster::speck(Spot at, QRgb colour, float opacity) {
+  if (!holds(at)) return;
+  tracing_ ? tracing_->speck(at, colour, opacity)
+           : blend(pixelAt(at), colour, static_cast<unsigned>(256 * opacity));
+}
+
 void Raster::clippedLine(Spot from, Spot to, const Pen& pen) {
   if (misses(from, to)) return;
   const auto inside = clipLine({from.x, from.y, to.x, to.y},
@@ -40,6 +57,7 @@ void Raster::clippedLine(Spot from, Spot to, const Pen& pen) {
   if (!inside) return;
   from = {static_cast<float>(inside->x1()), static_cast<float>(inside->y1())};
   to = {static_cast<float>(inside->x2()), static_cast<float>(inside->y2())};
+  if (tracing_) return tracing_->line(from, to, pen);
   if (holds(from) && holds(to)) pen.rough ? roughLine(from, to, pen) : smoothLine(from, to, pen);
 }
 
@@ -90,6 +108,7 @@ void Raster::smoothLine(Spot from, Spot to, const Pen& pen) {
 
 void Raster::disc(Spot centre, float radius, QRgb colour, float opacity) {
   if (!holds(centre)) return;
+  if (tracing_) return tracing_->disc(centre, radius, colour, opacity);
   const float reach = radius + 0.5F;
   const int lastRow = std::min(height_ - 1, static_cast<int>(centre.y + reach));
   const int lastColumn = std::min(width_ - 1, static_cast<int>(centre.x + reach));

@@ -4,9 +4,12 @@
 #include <QLineF>
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <optional>
 
 namespace ks::ui {
+
+class Tracing;
 
 /// A position in an image's own pixels.
 struct Spot {
@@ -30,16 +33,18 @@ class Raster {
  public:
   explicit Raster(QImage& image);
 
+  /// Hands everything within `size` to `painter` instead, as vectors, by the time that it ends.
+  Raster(QPainter& painter, const QSize& size);
+  ~Raster();
+
   void line(Spot from, Spot to, const Pen& pen) {
-    if (!holds(from) || !holds(to)) return clippedLine(from, to, pen);
+    if (!holds(from) || !holds(to) || tracing_) return clippedLine(from, to, pen);
     pen.rough ? roughLine(from, to, pen) : smoothLine(from, to, pen);
   }
 
   void disc(Spot centre, float radius, QRgb colour, float opacity);
 
-  void speck(Spot at, QRgb colour, float opacity) {
-    if (holds(at)) blend(pixelAt(at), colour, static_cast<unsigned>(256 * opacity));
-  }
+  void speck(Spot at, QRgb colour, float opacity);
 
   bool holds(Spot at) const { return at.x >= 0 && at.y >= 0 && at.x < right_ && at.y < bottom_; }
 
@@ -64,7 +69,8 @@ class Raster {
   void roughLine(Spot from, Spot to, const Pen& pen);
   void smoothLine(Spot from, Spot to, const Pen& pen);
 
-  QRgb* pixels_;
+  std::unique_ptr<Tracing> tracing_;
+  QRgb* pixels_ = nullptr;
   int width_;
   int height_;
   float right_;  ///< a little inside the edge, like `bottom_`, so that rounding cannot step over it

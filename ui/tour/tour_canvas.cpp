@@ -2,6 +2,7 @@
 
 #include <QMouseEvent>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/theme.h"
 #include "ui/tour/map_labels.h"
 
@@ -154,7 +155,7 @@ void TourCanvas::paintMove(QPainter& painter, int city) const {
 void TourCanvas::paintEvent(QPaintEvent* event) {
   MapView::paintEvent(event);
   const bool drawing = tool_ == Tool::Draw && !sketch().empty() && sketch().size() < map()->points().size();
-  if (!hovered_ && !selected_ && !drawing) return;
+  if (figureMode || (!hovered_ && !selected_ && !drawing)) return;
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
   if (tiles() == 1) origin_ = {};

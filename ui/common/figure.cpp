@@ -1,0 +1,193 @@
+#include "ui/common/figure.h"
+
+#include <QBuffer>
+#include <QHashFunctions>
+#include <QPdfWriter>
+#include <QScopedValueRollback>
+#include <algorithm>
+#include <cmath>
+
+#include "ui/common/figure_mode.h"
+#include "ui/common/figure_pose.h"
+#include "ui/common/figure_sheet.h"
+#include "ui/common/lettering.h"
+#include "ui/common/theme.h"
+
+namespace ks::ui {
+namespace {
+
+constexpr int kCaptionFlags = Qt::AlignLeft | Qt::AlignTop | Qt::TextWordWrap;
+constexpr QMargins kCaptionMargins{12, 6, 12, 7};
+constexpr int kCaptionPixels = 11;
+
+/// A widget that is laid out for a figure, for as long as this lives.
+class Figure {
+ public:
+  Figure(QWidget& widget, const FigureStyle& style, bool vector)
+      : widget_(widget), pose_(widget), caption_(style.caption.trimmed()), mode_(figureMode) {
+    constexpr int kMostAttempts = 12;
+    scale_ = style.scale > 0 ? std::clamp(style.scale, 0.05, 64.0) : 1;
+    size_ = style.size;
+    if (size_.isEmpty()) {
+      const QSizeF own = widget.size() + QSize(0, captionHeight(widget.width()));
+      size_ = {static_cast<int>(std::ceil(own.width() * scale_)),
+               static_cast<int>(std::ceil(own.height() * scale_))};
+    }
+    size_ = size_.boundedTo({kMostFigurePixels, kMostFigurePixels}).expandedTo({1, 1});
+    scale_ = std::max(scale_, 1.0 * std::max(size_.width(), size_.height()) / kMostFigurePixels);
+    for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+      figureMode = {scale_, vector};
+      if (layOut()) break;
+    }
+  }
+
+  QSize size() const { return size_; }
+  double scale() const { return scale_; }
+
+  /// A view is made to lie on a card, and cards to lie on the window.
+  QColor ground() const {
+    const bool cards = widget_.objectName() == "card" || widget_.findChild<QWidget*>("card") != nullptr;
+    return cards ? theme().window : theme().card;
+  }
+
+  void paint(Sheet& sheet) {
+    SheetDevice device(sheet, page_, widget_);
+    QPainter painter(&device);
+    const QSize spare = room_ - widget_.size();
+    widget_.render(&painter, {spare.width() / 2, spare.height() / 2}, {}, QWidget::DrawChildren);
+    painter.setFont(fontOf(kCaptionPixels));
+    painter.setPen(theme().text);
+    const QRect box(0, room_.height(), page_.width(), page_.height() - room_.height());
+    painter.drawText(box.marginsRemoved(kCaptionMargins), captionFlags(page_.width()), caption_);
+  }
+
+ private:
+  QSize captionSize(int width, int flags) const {
+    const QRect room(0, 0, std::max(1, width - kCaptionMargins.left() - kCaptionMargins.right()), 1);
+    return QFontMetrics(fontOf(kCaptionPixels))
+        .boundingRect(room, flags, caption_)
+        .size()
+        .grownBy(kCaptionMargins);
+  }
+
+  /// A long file name has no spaces to break at.
+  int captionFlags(int width) const {
+    return captionSize(width, kCaptionFlags).width() <= width ? kCaptionFlags : Qt::TextWrapAnywhere;
+  }
+
+  int captionHeight(int width) const {
+    return caption_.isEmpty() ? 0 : captionSize(width, captionFlags(width)).height();
+  }
+
+  QSize pageAt(double scale) const {
+    constexpr double kRounding = 1e-6;
+    return {static_cast<int>(size_.width() / scale + kRounding),
+            static_cast<int>(size_.height() / scale + kRounding)};
+  }
+
+  QSize roomAt(double scale) const { return pageAt(scale) - QSize(0, captionHeight(pageAt(scale).width())); }
+
+  /// Returns whether the widget fits. If not, the scale has been lowered for the next attempt.
+  bool layOut() {
+    page_ = pageAt(scale_);
+    room_ = roomAt(scale_);
+    pose_.resize(room_.expandedTo({1, 1}));
+    const QSize least = pose_.leastSize().expandedTo(widget_.size());
+    const auto fitsAt = [&](double scale) { return roomAt(scale).expandedTo(least) == roomAt(scale); };
+    if (fitsAt(scale_)) return true;
+    const QSize needed = pose_.leastSize().expandedTo({1, 1});
+    double low = 0;
+    for (int halving = 0; halving < 24; ++halving) {
+      const double middle = (low + scale_) / 2;
+      (roomAt(middle).expandedTo(needed) == roomAt(middle) ? low : scale_) = middle;
+    }
+    if (low > 0) scale_ = low;
+    return false;
+  }
+
+  QWidget& widget_;
+  Pose pose_;
+  QString caption_;
+  QScopedValueRollback<std::optional<FigureMode>> mode_;  ///< ends before the pose does
+  QSize size_;
+  double scale_ = 1;
+  QSize page_;  ///< in the widget's pixels, like `room_`
+  QSize room_;
+};
+
+/// Cuts an entry out of the document's information, and mends the table of where its objects are.
+void cutEntry(QByteArray& pdf, const QByteArray& name) {
+  constexpr int kDigits = 10;
+  const qsizetype from = pdf.indexOf(name + " (D:");
+  if (from < 0) return;
+  const qsizetype length = pdf.indexOf(')', from) + 1 - from;
+  pdf.remove(from, length);
+  const qsizetype table = pdf.lastIndexOf("\nxref\n") + 1;
+  for (qsizetype end = pdf.indexOf(" 00000 n", table); end >= 0; end = pdf.indexOf(" 00000 n", end + 1)) {
+    const qsizetype offset = pdf.mid(end - kDigits, kDigits).toLongLong();
+    if (offset > from)
+      pdf.replace(end - kDigits, kDigits, QByteArray::number(offset - length).rightJustified(kDigits, '0'));
+  }
+  pdf.truncate(pdf.lastIndexOf("startxref"));
+  pdf += "startxref\n" + QByteArray::number(table) + "\n%%EOF\n";
+}
+
+QByteArray writePdf(Figure& figure) {
+  constexpr int kMostPoints = 14'400;  // that readers accept
+  const double points = std::max(figure.size().width(), figure.size().height()) > kMostPoints ? 0.5 : 1;
+  QBuffer file;
+  file.open(QIODevice::WriteOnly);
+  // The fonts are written in the order of a hash table.
+  const bool random = QHashSeed::globalSeed() != 0;
+  QHashSeed::setDeterministicGlobalSeed();
+  {
+    QPdfWriter writer(&file);
+    writer.setCreator("Kernelscope");
+    writer.setResolution(72);
+    writer.setPageLayout(
+        {QPageSize(figure.size() * points, "Figure", QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+    QPainter painter(&writer);
+    painter.fillRect(QRect({}, figure.size() * points), figure.ground());
+    PainterSheet sheet(painter, figure.scale() * points);
+    figure.paint(sheet);
+  }
+  if (random) QHashSeed::resetRandomGlobalSeed();
+  QByteArray pdf = file.data();
+  for (const char* name : {"/CreationDate", "/ModDate"}) cutEntry(pdf, name);
+  return pdf;
+}
+
+}  // namespace
+
+QImage drawFigure(QWidget& widget, const FigureStyle& style) {
+  Figure figure(widget, style, false);
+  QImage image(figure.size(), QImage::Format_RGB32);
+  if (image.isNull()) return image;
+  image.fill(figure.ground());
+  QPainter painter(&image);
+  PainterSheet sheet(painter, figure.scale());
+  figure.paint(sheet);
+  painter.end();
+  // So that a document takes it for as large as it would be on a screen, whichever screen drew it.
+  const int dotsPerMetre = qRound(figure.scale() * 96 / 0.0254);
+  image.setDotsPerMeterX(dotsPerMetre);
+  image.setDotsPerMeterY(dotsPerMetre);
+  return image;
+}
+
+QByteArray writeFigure(QWidget& widget, const FigureStyle& style, FigureFormat format, const QString& key,
+                       const QByteArray& text) {
+  if (format == FigureFormat::Png) {
+    QImage image = drawFigure(widget, style);
+    if (!key.isEmpty()) image.setText(key, QString::fromUtf8(text));
+    QBuffer file;
+    return image.save(&file, "png") ? file.data() : QByteArray();
+  }
+  Figure figure(widget, style, true);
+  if (format == FigureFormat::Pdf) return writePdf(figure);
+  SvgSheet sheet(figure.size(), figure.scale(), figure.ground());
+  figure.paint(sheet);
+  return sheet.finish();
+}
+
+}  // namespace ks::ui
