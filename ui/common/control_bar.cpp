@@ -1,6 +1,8 @@
 #include "ui/common/control_bar.h"
 
 #include <QAbstractItemView>
+#include <QKeyEvent>
+#include <QStyle>
 #include <QStyledItemDelegate>
 #include <QToolButton>
 
@@ -18,6 +20,15 @@ QToolButton* makeButton(QAction* action) {
   button->setPopupMode(QToolButton::InstantPopup);
   button->setIconSize({18, 14});  // the spare width parts the glyph from the text
   return button;
+}
+
+void addIconButton(QHBoxLayout& layout, QAction* action) {
+  if (action == nullptr) return;
+  QToolButton* button = makeButton(action);
+  button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+  button->setProperty("bare", true);
+  button->setIconSize({16, 16});
+  layout.addWidget(button);
 }
 
 void addPicker(QHBoxLayout& layout, QComboBox* picker, const QString& label, int width) {
@@ -53,6 +64,7 @@ ControlBar::ControlBar(const QStringList& workbenches, const Controls& controls)
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(10, 4, 10, kGap);
   layout->setSpacing(6);
+  addIconButton(*layout, controls.home);
   layout->addWidget(tabs_);
   layout->addSpacing(6);
   layout->addWidget(makeButton(controls.open));
@@ -66,7 +78,13 @@ ControlBar::ControlBar(const QStringList& workbenches, const Controls& controls)
   layout->addWidget(run);
   for (QAction* action : {controls.pause, controls.step, controls.stop})
     layout->addWidget(makeButton(action));
+  addIconButton(*layout, controls.record);
+  addIconButton(*layout, controls.figure);
 
+  tabs_->installEventFilter(this);
+  connect(tabs_, &QTabBar::tabBarClicked, this, [this](int index) {
+    if (isIdle() && index == tabs_->currentIndex()) Q_EMIT workbenchChosen(index);
+  });
   connect(tabs_, &QTabBar::currentChanged, this, &ControlBar::workbenchChosen);
   connect(device_, &QComboBox::activated, this, [this] {
     Q_EMIT deviceChosen(DeviceChoice::parse(device_->currentData().toString().toStdString()));
@@ -78,6 +96,24 @@ ControlBar::ControlBar(const QStringList& workbenches, const Controls& controls)
 void ControlBar::setWorkbench(int index) {
   const QSignalBlocker quiet(tabs_);
   tabs_->setCurrentIndex(index);
+  // A tab bar always has a current tab, so the style sheet hides the mark.
+  if (isIdle() == (index < 0)) return;
+  tabs_->setProperty("idle", index < 0);
+  tabs_->style()->unpolish(tabs_);
+  tabs_->style()->polish(tabs_);
+  tabs_->update();
+}
+
+bool ControlBar::isIdle() const {
+  return tabs_->property("idle").toBool();
+}
+
+bool ControlBar::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() != QEvent::KeyPress || !isIdle()) return false;
+  const int key = static_cast<QKeyEvent*>(event)->key();
+  if (key != Qt::Key_Space && key != Qt::Key_Return && key != Qt::Key_Enter) return false;
+  Q_EMIT workbenchChosen(tabs_->currentIndex());
+  return true;
 }
 
 void ControlBar::setDevices(const DeviceList* devices, const DeviceChoice& chosen) {

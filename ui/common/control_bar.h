@@ -22,10 +22,14 @@ class ControlBar : public QFrame {
     QAction* pause;
     QAction* step;
     QAction* stop;
+    QAction* record = nullptr;  ///< these three show only their icons
+    QAction* figure = nullptr;
+    QAction* home = nullptr;
   };
 
   ControlBar(const QStringList& workbenches, const Controls& controls);
 
+  /// With -1 none is shown as chosen, and a click on any of them is reported.
   void setWorkbench(int index);
 
   /// `devices` is null until the probe has answered.
@@ -37,7 +41,12 @@ class ControlBar : public QFrame {
   void deviceChosen(const ks::DeviceChoice& choice);
   void methodChosen(const QString& name);
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
+  bool isIdle() const;
+
   QTabBar* tabs_ = new QTabBar;
   QComboBox* device_ = new QComboBox;
   QComboBox* method_ = new QComboBox;
