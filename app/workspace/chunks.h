@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QCborMap>
+#include <QFile>
+
+#include "app/formats/input.h"
+#include "app/workspace/codec/zip.h"
+
+// A recording's bytes: a mark and a version, then chunks. Each has its length, a CRC-32, and a CBOR map as
+// the next piece of one zlib stream.
+
+namespace ks::app {
+
+inline constexpr QByteArrayView kRecordingMark = "\x89KSREC\r\n";
+
+class ChunkWriter {
+ public:
+  static QByteArray header();
+
+  /// Throws Error for a chunk that is past the limit.
+  QByteArray frame(const QCborMap& chunk);
+
+ private:
+  Deflater deflater_;
+};
+
+class ChunkReader {
+ public:
+  /// Fails the reading unless the file is a recording of a known version.
+  explicit ChunkReader(const Reading& reading);
+
+  /// Nothing at the file's end, or where it is cut short or damaged.
+  std::optional<QCborMap> next();
+
+  /// The position of the chunk that failed its check, if one has.
+  std::optional<qint64> damage() const { return damage_; }
+
+ private:
+  const Reading& reading_;
+  std::unique_ptr<QFile> file_;
+  Inflater inflater_;
+  std::optional<qint64> damage_;
+  double unpacked_ = 0;
+};
+
+}  // namespace ks::app

@@ -1,0 +1,80 @@
+#include "app/workspace/codec/file_digest.h"
+
+#include <QCryptographicHash>
+#include <QDateTime>
+#include <QDirIterator>
+#include <map>
+#include <mutex>
+
+#include "app/formats/picture_folder.h"
+#include "app/formats/vector_file.h"
+
+namespace ks::app {
+namespace {
+
+QByteArray sumOf(const QString& path, const std::stop_token& stop) {
+  QFile file(path);
+  if (!file.open(QIODevice::ReadOnly)) return {};
+  QCryptographicHash hash(QCryptographicHash::Sha256);
+  for (qint64 left = file.size(); left > 0;) {
+    throwIfStopped(stop);
+    const QByteArray piece = file.read(std::min<qint64>(left, 1 << 20));
+    if (piece.isEmpty()) return {};
+    hash.addData(piece);
+    left -= piece.size();
+  }
+  return hash.result().toHex();
+}
+
+/// Unsaved work is written again and again, and a long recording takes seconds to sum.
+QByteArray rememberedSumOf(const QString& path, const std::stop_token& stop) {
+  constexpr qint64 kSlowBytes = 4 << 20;
+  static std::mutex mutex;
+  static std::map<std::tuple<QString, qint64, QDateTime>, QByteArray> known;
+  const QFileInfo info(path);
+  if (!info.isFile()) return {};
+  if (info.size() < kSlowBytes) return sumOf(path, stop);
+  const std::tuple key(path, info.size(), std::max(info.lastModified(), info.metadataChangeTime()));
+  std::unique_lock lock(mutex);
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  lock.unlock();
+  QByteArray sum = sumOf(path, stop);
+  lock.lock();
+  if (!sum.isEmpty()) known[key] = sum;
+  return sum;
+}
+
+/// The folders that its pictures lie in are their classes, so the names count too.
+QByteArray sumOfFolder(const QString& path, const std::stop_token& stop) {
+  QStringList pictures;
+  for (QDirIterator files(path, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+    throwIfStopped(stop);
+    if (const QString file = files.next(); isPictureFile(file)) pictures << file;
+  }
+  pictures.sort();
+  QCryptographicHash hash(QCryptographicHash::Sha256);
+  for (const QString& picture : pictures)
+    hash.addData(sumOf(picture, stop) + QDir(path).relativeFilePath(picture).toUtf8() + '\n');
+  return hash.result().toHex();
+}
+
+}  // namespace
+
+std::string digestOf(const LoadRequest& source, const std::stop_token& stop) {
+  QStringList paths;
+  for (const QString& path : {source.path, source.vectors.testPath, source.modelPath}) {
+    if (!path.isEmpty())
+      paths << (source.workbench == Workbench::Lvq ? vectorInputs(path) : QStringList(path));
+  }
+  paths.removeDuplicates();
+  QByteArray sums;
+  for (const QString& path : paths) {
+    const QByteArray sum = QFileInfo(path).isDir() ? sumOfFolder(path, stop) : rememberedSumOf(path, stop);
+    if (sum.isEmpty()) return {};
+    sums += sum;
+  }
+  if (paths.size() > 1) sums = QCryptographicHash::hash(sums, QCryptographicHash::Sha256).toHex();
+  return "sha256:" + sums.toStdString();
+}
+
+}  // namespace ks::app

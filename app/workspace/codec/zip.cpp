@@ -1,0 +1,72 @@
+#include "app/workspace/codec/zip.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <array>
+
+namespace ks::app {
+namespace {
+
+using Room = std::array<char, 1 << 15>;
+
+void feed(z_stream& stream, QByteArrayView bytes) {
+  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+}
+
+int pump(z_stream& stream, int (*step)(z_streamp, int), int flush, QByteArray& out) {
+  Room room;
+  stream.next_out = reinterpret_cast<Bytef*>(room.data());
+  stream.avail_out = room.size();
+  const int status = step(&stream, flush);
+  out.append(room.data(), static_cast<qsizetype>(room.size() - stream.avail_out));
+  return status;
+}
+
+}  // namespace
+
+// Z_FILTERED passes over short matches, which in measured numbers cost more than they save.
+Deflater::Deflater() : stream_(std::make_unique<z_stream>()) {
+  if (deflateInit2(stream_.get(), 5, Z_DEFLATED, MAX_WBITS, 8, Z_FILTERED) != Z_OK) throw std::bad_alloc();
+}
+
+Deflater::~Deflater() {
+  deflateEnd(stream_.get());
+}
+
+QByteArray Deflater::add(QByteArrayView bytes, After after) {
+  const int flush = std::array{Z_BLOCK, Z_SYNC_FLUSH, Z_FINISH}[static_cast<int>(after)];
+  feed(*stream_, bytes);
+  QByteArray out;
+  do {
+    pump(*stream_, deflate, flush, out);
+  } while (stream_->avail_out == 0);
+  return out;
+}
+
+Inflater::Inflater() : stream_(std::make_unique<z_stream>()) {
+  if (inflateInit(stream_.get()) != Z_OK) throw std::bad_alloc();
+}
+
+Inflater::~Inflater() {
+  inflateEnd(stream_.get());
+}
+
+std::optional<QByteArray> Inflater::add(QByteArrayView bytes, qsizetype most) {
+  feed(*stream_, bytes);
+  QByteArray out;
+  do {
+    const int status = pump(*stream_, inflate, Z_SYNC_FLUSH, out);
+    ended_ = status == Z_STREAM_END;
+    if ((status != Z_OK && status != Z_BUF_ERROR && !ended_) || out.size() > most) return std::nullopt;
+  } while (stream_->avail_out == 0 && !ended_);
+  return out;
+}
+
+quint32 crcOf(QByteArrayView bytes, quint32 before) {
+  if (bytes.isEmpty()) return before;
+  return crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+}  // namespace ks::app

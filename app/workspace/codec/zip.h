@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QByteArray>
+#include <memory>
+#include <optional>
+
+struct z_stream_s;
+
+// zlib streams, a piece at a time.
+
+namespace ks::app {
+
+class Deflater {
+ public:
+  enum class After {
+    NewCodes,  ///< the next piece is unlike this one
+    Flush,     ///< all that has been added can be read back
+    End,
+  };
+
+  Deflater();
+  Deflater(const Deflater&) = delete;
+  Deflater& operator=(const Deflater&) = delete;
+  ~Deflater();
+
+  QByteArray add(QByteArrayView bytes, After after);
+
+ private:
+  std::unique_ptr<z_stream_s> stream_;
+};
+
+class Inflater {
+ public:
+  Inflater();
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  ~Inflater();
+
+  /// Nothing if the bytes are damaged, or unpack to more than `most`.
+  std::optional<QByteArray> add(QByteArrayView bytes, qsizetype most);
+  bool ended() const { return ended_; }
+
+ private:
+  std::unique_ptr<z_stream_s> stream_;
+  bool ended_ = false;
+};
+
+quint32 crcOf(QByteArrayView bytes, quint32 before = 0);
+
+}  // namespace ks::app
