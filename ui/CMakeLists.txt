@@ -5,6 +5,8 @@ add_library(ks_ui STATIC
   common/banner.cpp common/control_bar.cpp common/format.cpp common/headline.cpp common/parameter_form.cpp
   common/plot.cpp common/status_strip.cpp common/table_model.cpp common/theme.cpp common/track.cpp
   common/controls.cpp common/lettering.cpp common/painted_view.cpp common/widgets.cpp
+  common/controls_menu.cpp common/keyboard_guide.cpp
+  teach/lesson_panel.cpp teach/lesson_text.cpp teach/presenter.cpp teach/spotlight.cpp
   teach/figure_dialog.cpp teach/figure_preview.cpp teach/replay_bar.cpp teach/start_page.cpp teach/start_tile.cpp
   teach/thumbnails.cpp
   common/figure.cpp common/figure_pose.cpp common/figure_sheet.cpp common/figure_svg.cpp

@@ -64,7 +64,7 @@ struct InTheWindow : WindowDriver {
     QVERIFY(eventually([&] { return measured() && plot.picture()->measured[5]->band.highHz > 1900; }));
     window->resize(window->minimumSizeHint());
     photograph("design-smallest");
-    QVERIFY(eventually([&] { return find("showMask").y() > find("plot.sum").y(); }));
+    QVERIFY(eventually([&] { return find("showMask").y() > find("plotSum").y(); }));
   }
 };
 
@@ -268,24 +268,24 @@ class TestDesign : public QObject {
     };
     KS_VERIFY_CONTAINS(point(1000), " Hz, 0.00 dB");
     QVERIFY(eventually([&] { return line("designReadout") == plot().readout(); }));
-    click("plot.groupDelay");
+    click("plotGroupDelay");
     KS_VERIFY_CONTAINS(point(1000), "8.021 ms");  // 385 samples
     photograph("delay");
-    click("plot.phase");
+    click("plotPhase");
     const QString phase = point(1000).replace(u'−', '-').remove(u'°');
     KS_VERIFY_NEAR(phase.section(' ', 2).toDouble(), -360 * phase.section(' ', 0, 0).toDouble() * 385 / 48000,
                    0.3);
     photograph("phase");
     click("showCausal");
     KS_VERIFY_CONTAINS(point(1000), "0.0°");
-    click("plot.impulse");
+    click("plotImpulse");
     QCOMPARE(point(0), "0.000 ms (0 samples), 0.0335585");
     photograph("impulse");
-    click("plot.step");
+    click("plotStep");
     KS_VERIFY_CONTAINS(point(0), "0.0167");  // half the middle tap, since the band passes no constant
     photograph("step");
 
-    click("plot.sum");
+    click("plotSum");
     QVERIFY(shows([](const auto& picture) { return picture.sum != nullptr; }));
     photograph("power-sum");
     pick("designForm", "Equaliser");

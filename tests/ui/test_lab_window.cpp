@@ -135,7 +135,7 @@ class TestLabWindow : public QObject, WindowDriver {
     KS_VERIFY_CONTAINS(table.cell(0, ui::RaceTable::kSpeedUp), "×");
     photograph("lab-race");
 
-    QWidget& clock = find("race clock");
+    QWidget& clock = find("raceClock");
     const auto& lanes = dynamic_cast<ui::RaceLanes&>(find("raceLanes"));
     QTest::keyClick(&clock, Qt::Key_Home);
     const double first = lab().race->momentMs();
@@ -154,7 +154,7 @@ class TestLabWindow : public QObject, WindowDriver {
     QVERIFY(runBriefly(Workbench::Tour));
     const auto* shown = canvas().tour();
     turnTo(LabView::Race);
-    pick("time for each run", "10 s each");
+    pick("timeForEachRun", "10 s each");
     lab().controls().race->trigger();
     QVERIFY(eventually([&] { return session->ledger.liveBytes() > 0; }));
     find<QAction>("stop").trigger();

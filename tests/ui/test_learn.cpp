@@ -319,9 +319,9 @@ class TestLearn : public QObject, WindowDriver {
 
     QVERIFY(finishTable(writeFile(folder, "digits.csv", table(90, "7", "8"))));
     press(Qt::Key_L, Qt::ControlModifier);
-    pick("label column", "batch");
+    pick("labelColumn", "batch");
     photograph("label", &find("labelDialog"));
-    QVERIFY(trains([&] { QTest::keyClick(&find("label column"), Qt::Key_Return); }));
+    QVERIFY(trains([&] { QTest::keyClick(&find("labelColumn"), Qt::Key_Return); }));
     QCOMPARE(training_.dataset->schema.classes(), 3);
   }
 

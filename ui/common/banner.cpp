@@ -3,6 +3,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include "ui/common/format.h"
 #include "ui/common/widgets.h"
 
 namespace ks::ui {
@@ -18,7 +19,8 @@ Banner::Banner(Tone tone) : label_(makeLabel("", "")) {
   auto* close = new QToolButton;
   close->setProperty("role", "flat");
   close->setIcon(QIcon(":/icons/close.svg"));
-  close->setAccessibleName("Close");
+  close->setAccessibleName(tone == Tone::Error ? "Close the error" : "Close the note");
+  close->setToolTip(tooltip("Put this message away"));
   connect(close, &QToolButton::clicked, this, &QWidget::hide);
 
   auto* layout = new QHBoxLayout(this);
@@ -44,6 +46,7 @@ void Banner::offer(const std::vector<Remedy>& remedies) {
   for (const Remedy& remedy : remedies) {
     auto* button = new QPushButton(remedy.title);
     button->setObjectName(remedy.title);
+    button->setToolTip(tooltip("Try again in this way"));
     connect(button, &QPushButton::clicked, this, remedy.act);
     row->insertWidget(row->count() - 1, button, 0, Qt::AlignTop);
     button->show();

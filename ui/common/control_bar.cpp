@@ -46,9 +46,9 @@ void addChoice(QComboBox& picker, const QString& title, const QString& value, co
   picker.setItemData(picker.count() - 1, tooltip(help), Qt::ToolTipRole);
 }
 
-void showChoice(QComboBox& picker, const QString& value) {
+void showChoice(QComboBox& picker, const QString& value, const QString& purpose) {
   picker.setCurrentIndex(std::max(0, picker.findData(value)));
-  picker.setToolTip(picker.currentData(Qt::ToolTipRole).toString());
+  picker.setToolTip(tooltip(purpose) + picker.currentData(Qt::ToolTipRole).toString());
   picker.view()->setMinimumWidth(picker.view()->sizeHintForColumn(0) + 2 * kGap);
 }
 
@@ -59,7 +59,14 @@ ControlBar::ControlBar(const QStringList& workbenches, const Controls& controls)
   tabs_->setObjectName("workbenches");
   tabs_->setDrawBase(false);
   tabs_->setUsesScrollButtons(false);
-  for (const QString& name : workbenches) tabs_->addTab(name);
+  tabs_->setAccessibleName("Workbenches");
+  const QStringList helps{"Find a short tour through cities, by annealing many tours at once",
+                          "Split a sound into bands with FIR filters, and measure and mix them",
+                          "Train a classifier that answers with the nearest of its prototypes"};
+  for (const QString& name : workbenches) {
+    const int index = tabs_->addTab(name);
+    tabs_->setTabToolTip(index, tooltip(helps.value(index, name)));
+  }
 
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(10, 4, 10, kGap);
@@ -68,6 +75,7 @@ ControlBar::ControlBar(const QStringList& workbenches, const Controls& controls)
   layout->addWidget(tabs_);
   layout->addSpacing(6);
   layout->addWidget(makeButton(controls.open));
+  controls.samples->menuAction()->setToolTip(tooltip("Load a built-in input, and run it"));
   layout->addWidget(makeButton(controls.samples->menuAction()));
   layout->addStretch();
   addPicker(*layout, device_, "Device", 132);
@@ -129,7 +137,7 @@ void ControlBar::setDevices(const DeviceList* devices, const DeviceChoice& chose
     if (chosen.kind == DeviceChoice::Kind::Cuda && (first || chosen.index == card.index))
       value = text(card.id());
   }
-  showChoice(*device_, value);
+  showChoice(*device_, value, "Where the work is done. A run under way starts again there.");
 }
 
 void ControlBar::setMethods(std::span<const MethodInfo> methods, std::string_view chosen) {
@@ -137,7 +145,7 @@ void ControlBar::setMethods(std::span<const MethodInfo> methods, std::string_vie
   for (const MethodInfo& method : methods)
     addChoice(*method_, method.name == "auto" ? "Auto" : text(method.name), text(method.name),
               text(method.summary));
-  showChoice(*method_, text(chosen));
+  showChoice(*method_, text(chosen), "Which program does the work. A run under way starts again with it.");
 }
 
 }  // namespace ks::ui

@@ -63,7 +63,7 @@ Pose::Pose(QWidget& widget) : widget_(widget) {
   keepScrolling();
   undo_.emplace_back([this, box = widget.geometry(), sized = widget.testAttribute(Qt::WA_Resized)] {
     settle();
-    resize(box.size());
+    layOutAt(box.size());
     if (widget_.pos() != box.topLeft() && !widget_.isWindow()) widget_.move(box.topLeft());
     widget_.setAttribute(Qt::WA_Resized, sized);
     widget_.update();
@@ -159,7 +159,7 @@ void Pose::dropChrome() {
   };
   const bool panel = qobject_cast<QMainWindow*>(&widget_) == nullptr;
   for (QWidget* part : partsOf(widget_)) {
-    if (panel && part != &widget_ && part->property("chrome").toBool()) {
+    if (part != &widget_ && (panel ? part->property("chrome").toBool() : part->objectName() == "focusMark")) {
       setHidden(part, true);
       undo_.emplace_back([setHidden, part = QPointer(part)] { setHidden(part, false); });
     } else if (auto* area = qobject_cast<QAbstractScrollArea*>(part)) {
@@ -192,6 +192,12 @@ void Pose::settle() {
 }
 
 void Pose::resize(const QSize& size) {
+  layOutAt(size);
+  dropChrome();  // a view may show more of it at this size
+  layOutAt(size);
+}
+
+void Pose::layOutAt(const QSize& size) {
   // Its limits may change with its size.
   for (int attempt = 0; attempt == 0 || (attempt == 1 && widget_.size() != size); ++attempt) {
     resizeUnseen(widget_, size);

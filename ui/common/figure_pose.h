@@ -29,6 +29,7 @@ class Pose : public QObject {
   void dropHover();
   void dropChrome();
   void settle();
+  void layOutAt(const QSize& size);
 
   QWidget& widget_;
   std::vector<std::function<void()>> undo_;  ///< run from last to first

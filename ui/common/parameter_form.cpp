@@ -1,6 +1,7 @@
 #include "ui/common/parameter_form.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QEvent>
 #include <QScrollArea>
 #include <QScrollBar>
@@ -62,8 +63,11 @@ class FormScroller : public QScrollArea {
  private:
   void trim() {
     const int room = contentsRect().height() - form_->y();
-    const int rest =
-        room > 0 && room < form_->sizeHint().height() ? (room + 2) % ParameterForm::kRowPitch : 0;
+    int rest = room > 0 && room < form_->sizeHint().height() ? (room + 2) % ParameterForm::kRowPitch : 0;
+    for (const QComboBox* picker : findChildren<QComboBox*>()) {
+      const int shown = contentsRect().height() - picker->y();
+      if (shown > 0 && shown < picker->height()) rest = shown;
+    }
     if (rest != viewportMargins().bottom()) setViewportMargins(0, 0, 0, rest);
   }
 

@@ -16,6 +16,8 @@ StatusStrip::StatusStrip() {
   cancel_->setObjectName("cancelButton");
   cancel_->setFixedHeight(kHeight);  // or the map would shift whenever a run starts or ends
   cancel_->setText("Cancel");
+  cancel_->setToolTip(tooltip("Stop reading the file, or else end the run and keep what it has found"));
+  progress_->setAccessibleName("Progress");
   cancel_->setProperty("role", "flat");
   connect(cancel_, &QToolButton::clicked, this, &StatusStrip::cancelled);
 

@@ -3,6 +3,8 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "ui/common/controls.h"
+
 namespace ks::ui {
 namespace {
 
@@ -12,7 +14,8 @@ constexpr int kEdge = kHandle + 2;
 }  // namespace
 
 Track::Track(const QString& name, QColor Theme::*fill) : fill_(fill) {
-  setObjectName(name.toLower());
+  setObjectName(idOf(name));
+  markChrome({this});
   setAccessibleName(name);
   setOrientation(Qt::Horizontal);
   setRange(0, kSteps);

@@ -5,6 +5,7 @@
 #include <QDoubleSpinBox>
 #include <QHeaderView>
 
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 
 namespace ks::ui {
@@ -29,6 +30,7 @@ QToolButton* makeSmallButton(QAction* action) {
   button->setProperty("compact", true);
   button->setToolButtonStyle(Qt::ToolButtonTextOnly);
   button->setIconSize({14, 14});
+  markChrome({button});
   return button;
 }
 
@@ -66,6 +68,7 @@ void ElidedLabel::elide() {
 
 Card::Card(const QString& heading, QWidget* body) : caption_(new ElidedLabel("muted")) {
   setObjectName("card");
+  setAccessibleName(heading);
   body->setAccessibleName(heading);
   caption_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   header_->setSpacing(kGap);

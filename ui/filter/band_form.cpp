@@ -68,6 +68,12 @@ BandForm::BandForm(const QList<QAction*>& tools)
           "bandLength", "Length",
           "An odd number of taps. Left empty, it follows from the edges, the window and the rate.")) {
   for (const filter::WindowInfo& window : filter::windows()) window_->addItem(window.title);
+  band_->setToolTip(tooltip("The band that is plotted, and that these fields edit."));
+  shape_->setToolTip(
+      tooltip("Whether the band has two edges, or lets through all that is below or above one."));
+  window_->setToolTip(
+      tooltip("How the taps fade towards both ends. A smoother fade leaks less from far frequencies, but "
+              "needs more taps for as steep an edge."));
   band_->setMaxVisibleItems(14);
   band_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   connect(band_, &QComboBox::activated, this, &BandForm::bandChosen);

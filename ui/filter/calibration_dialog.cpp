@@ -23,9 +23,10 @@ void askForCalibration(QWidget* parent, const Calibration& present, const QStrin
   grid->setContentsMargins(16, 14, 16, 14);
   grid->setSpacing(kGap);
 
-  const auto addChoice = [grid](const char* id, const QString& title) {
+  const auto addChoice = [grid](const char* id, const QString& title, const QString& help) {
     auto* choice = new QRadioButton(title);
     choice->setObjectName(id);
+    choice->setToolTip(tooltip(help));
     grid->addWidget(choice, grid->rowCount(), 0);
     return choice;
   };
@@ -33,6 +34,7 @@ void askForCalibration(QWidget* parent, const Calibration& present, const QStrin
     auto* field = new QDoubleSpinBox;
     field->setObjectName(id);
     field->setAccessibleName(choice->text());
+    field->setToolTip(choice->toolTip());
     styleDecibelField(*field, -100, 400, " dB SPL");
     field->setDecimals(2);
     field->setKeyboardTracking(true);
@@ -41,10 +43,13 @@ void askForCalibration(QWidget* parent, const Calibration& present, const QStrin
     grid->addWidget(field, grid->rowCount() - 1, 1);
     return field;
   };
-  QRadioButton* none = addChoice("uncalibrated", "No calibration: levels in dBFS");
-  QRadioButton* byScale = addChoice("byFullScale", "An RMS of 0 dBFS is");
+  QRadioButton* none = addChoice("uncalibrated", "No calibration: levels in dBFS",
+                                 "Levels count from the loudest that the file can hold.");
+  QRadioButton* byScale = addChoice("byFullScale", "An RMS of 0 dBFS is",
+                                    "If you know your recorder's sensitivity. This is added to every level.");
   QDoubleSpinBox* fullScale = addField("fullScale", byScale, present.fullScaleDb.value_or(kUsualFullScaleDb));
-  QRadioButton* byLevel = addChoice("byKnownLevel", "The level of " + scope + " is");
+  QRadioButton* byLevel = addChoice("byKnownLevel", "The level of " + scope + " is",
+                                    "If you recorded a calibrator. Every level moves so that it reads this.");
   QDoubleSpinBox* known = addField("knownLevel", byLevel, kCalibratorDb);
   (present.fullScaleDb ? byScale : none)->setChecked(true);
 

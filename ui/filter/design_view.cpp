@@ -1,6 +1,7 @@
 #include "ui/filter/design_view.h"
 
 #include "gpu/filter/band_title.h"
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 
@@ -12,16 +13,23 @@ using Zoom = ResponseOptions::Zoom;
 
 constexpr int kHeaderWidth = 880;  // with less room it takes two rows
 
-// In the order of Kind.
-constexpr std::array<std::pair<const char*, const char*>, 6> kKinds{{{"magnitude", "Magnitude"},
-                                                                     {"phase", "Phase"},
-                                                                     {"groupDelay", "Group delay"},
-                                                                     {"impulse", "Impulse"},
-                                                                     {"step", "Step"},
-                                                                     {"sum", "Sum"}}};
+struct KindInfo {
+  const char* id;
+  const char* title;
+  const char* help;
+};
 
-QAction* makeAction(QObject* owner, const char* id, const QString& title, const QList<QKeySequence>& keys,
-                    const QString& help) {
+// In the order of Kind.
+constexpr std::array<KindInfo, 6> kKinds{
+    {{"plotMagnitude", "Magnitude", "How much of each frequency every band lets through."},
+     {"plotPhase", "Phase", "How far the filters turn each frequency."},
+     {"plotGroupDelay", "Group delay", "How long the filters hold each frequency back."},
+     {"plotImpulse", "Impulse", "The chosen band's answer to one click, which is its taps."},
+     {"plotStep", "Step", "The chosen band's answer to a sudden, lasting rise."},
+     {"plotSum", "Sum", "All the bands together, which shows gaps and overlaps."}}};
+
+QAction* makeCommand(QObject* owner, const char* id, const QString& title, const QList<QKeySequence>& keys,
+                     const QString& help) {
   auto* action = new QAction(title, owner);
   action->setObjectName(id);
   action->setShortcuts(keys);
@@ -31,32 +39,38 @@ QAction* makeAction(QObject* owner, const char* id, const QString& title, const 
   return action;
 }
 
-QToolButton* makeToggle(const QString& id, const QString& title) {
+QToolButton* makeToggle(const QString& id, const QString& title, const QString& help) {
   auto* button = new QToolButton;
   button->setObjectName(id);
   button->setText(title);
   button->setCheckable(true);
   button->setProperty("role", "toggle");
   button->setFixedHeight(24);
+  markViewControl(button, help);
   return button;
 }
 
 }  // namespace
 
 DesignView::DesignView()
-    : commands_{makeAction(this, "undoBank", "&Undo Change of Bank", {QKeySequence::Undo}, "Undo"),
-                makeAction(this, "redoBank", "&Redo Change of Bank", {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}}, "Redo"),
-                makeAction(this, "addBand", "Add a &Band", {Qt::Key_Insert},
-                           "Add a band: fill a gap, or else split the chosen band"),
-                makeAction(this, "removeBand", "Remo&ve the Band", {}, "Remove the chosen band"),
-                makeAction(this, "moreBank", "Banks and Taps", {},
-                           "Start afresh, open, save, import or export")},
+    : commands_{makeCommand(this, "undoBank", "&Undo Change of Bank", {QKeySequence::Undo},
+                            "Take back the last change to the bank"),
+                makeCommand(this, "redoBank", "&Redo Change of Bank", {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}},
+                            "Make that change to the bank again"),
+                makeCommand(this, "addBand", "Add a &Band", {Qt::Key_Insert},
+                            "Add a band: fill a gap, or else split the chosen band"),
+                makeCommand(this, "removeBand", "Remo&ve the Band", {}, "Remove the chosen band"),
+                makeCommand(this, "moreBank", "Banks and Taps", {},
+                            "Start afresh, open, save, import or export")},
       form_(new BandForm(
           {commands_.addBand, commands_.removeBand, commands_.undo, commands_.redo, commands_.more})),
       forms_(makePicker("designForm", "Form", {"Analyser", "Equaliser"})),
       zooms_(makePicker("designZoom", "Zoom", {"All bands", "This band", "Pass band"})) {
   setObjectName("card");
   setAccessibleName("Design");
+  describeView(plot_,
+               "Left and Right choose a band, and Delete removes it. Ctrl and the arrows move a pointer, and "
+               "Shift+Enter takes hold of an edge or a cursor.");
   commands_.more->setMenu(new QMenu(this));
   zoomOfKind_[static_cast<int>(Kind::Phase)] = Zoom::Band;
   readout_->setObjectName("designReadout");
@@ -88,6 +102,7 @@ DesignView::DesignView()
 
 QWidget* DesignView::makeHeader() {
   auto* header = new QWidget;
+  markChrome({header, form_});
   header->setLayout(header_);
   header->setMinimumWidth(kHeaderWidth / 2 + 20);
   header_->setContentsMargins(0, 0, 0, 0);
@@ -95,14 +110,15 @@ QWidget* DesignView::makeHeader() {
   auto* row = new QHBoxLayout;
   header_->addLayout(row, 1);
   auto* kinds = new QButtonGroup(this);
-  for (int index = 0; const auto& [id, title] : kKinds) {
-    QToolButton* button = makeToggle(QString("plot.") + id, title);
+  for (int index = 0; const auto& [id, title, help] : kKinds) {
+    QToolButton* button = makeToggle(id, title, help);
     button->setProperty("role", "tab");
     button->setChecked(index == 0);
     kinds->addButton(button, index++);
     row->addWidget(button);
   }
-  connect(kinds, &QButtonGroup::idClicked, this, [this](int kind) {
+  connect(kinds, &QButtonGroup::idToggled, this, [this](int kind, bool on) {
+    if (!on) return;
     options_.kind = static_cast<Kind>(kind);
     applyOptions();
   });
@@ -126,11 +142,12 @@ QWidget* DesignView::makeHeader() {
   addSwitch(*row, "showCursors", "Cursors", "Two cursors to drag, with their readings and the difference.",
             &ResponseOptions::cursors);
 
-  zooms_->setToolTip(
-      tooltip("Scroll to zoom, or with Shift for the vertical axis. Drag to pan, and double-click to fit."));
-  forms_->setToolTip(
-      tooltip("Levels come from the analyser, whose bands cross at −3 dB. Gains and export use the "
-              "equaliser, whose bands cross at −6 dB and sum to the input."));
+  markViewControl(zooms_,
+                  "The frequencies in view. Scroll to zoom, or with Shift for the vertical axis. Drag to "
+                  "pan, and double-click to fit.");
+  markViewControl(forms_,
+                  "Levels come from the analyser, whose bands cross at −3 dB. Gains and export use the "
+                  "equaliser, whose bands cross at −6 dB and sum to the input.");
   for (QComboBox* picker : {zooms_, forms_}) {
     picker->setFixedWidth(102);
     row->addSpacing(3);
@@ -147,8 +164,7 @@ QWidget* DesignView::makeHeader() {
 
 void DesignView::addSwitch(QLayout& row, const char* id, const QString& title, const QString& help,
                            bool ResponseOptions::*option) {
-  QToolButton* button = makeToggle(id, title);
-  button->setToolTip(tooltip(help));
+  QToolButton* button = makeToggle(id, title, help);
   button->setChecked(options_.*option);
   connect(button, &QToolButton::toggled, this, [this, option](bool on) {
     options_.*option = on;
@@ -215,6 +231,7 @@ void DesignView::showFooter() {
       }
     }
     for (const std::string& note : picture->notes) notes << text(note);
+    note_->setProperty("chrome", notes.isEmpty());
     if (notes.isEmpty() && editable_ && options_.inDecibels())
       notes << "Click a band · drag an edge, with Shift to part it · right-click to add · scroll to zoom";
   }

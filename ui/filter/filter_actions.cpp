@@ -7,7 +7,8 @@ namespace ks::ui {
 FilterActions::FilterActions(QObject* owner)
     : views(new QActionGroup(owner)),
       weightings(new QActionGroup(owner)),
-      play(makeAction(owner, "play", "&Play", Qt::Key_Space, {}, "Play or pause")),
+      play(makeAction(owner, "play", "&Play", Qt::Key_Space, {},
+                      "Hear the mix of the bands with their gains, or pause it")),
       rewind(makeAction(owner, "rewind", "S&top Playback", {"Shift+Space"}, {},
                         "Stop, and go back to the start")),
       loop(makeAction(owner, "loop", "&Loop", Qt::Key_L, {},
@@ -28,8 +29,16 @@ FilterActions::FilterActions(QObject* owner)
       selectAll(makeAction(owner, "selectAll", "Select &All", QKeySequence::SelectAll)),
       selectNone(makeAction(owner, "selectNone", "Select &Nothing", Qt::Key_Escape)),
       fitSelection(makeAction(owner, "fitSelection", "Zoom to the &Selection", Qt::Key_Z)) {
-  for (int key = Qt::Key_1; const FilterViewInfo& view : kFilterViews)
-    views->addAction(makeAction(owner, QString("view.") + view.name, view.title, key++));
+  constexpr std::array<const char*, kFilterViews.size()> kHelps{
+      "Each band's level and gain, and the spectrum before and after",
+      "The filters' responses, and their edges, windows and lengths", "What comes out of each band",
+      "Each band's level at each moment, as colour",
+      "Each band's taps, time and error, above the kernels' timings"};
+  for (int index = 0; index < std::ssize(kFilterViews); ++index) {
+    const FilterViewInfo& view = kFilterViews[index];
+    views->addAction(
+        makeAction(owner, QString("view.") + view.name, view.title, Qt::Key_1 + index, {}, kHelps[index]));
+  }
   for (const char* title : {"Z (flat)", "A", "C"})
     weightings->addAction(makeAction(owner, QString("weighting.") + title[0], title));
   for (QAction* action : views->actions() + weightings->actions() + QList{loop, original, mute, solo})

@@ -2,6 +2,7 @@
 
 #include <QStyledItemDelegate>
 
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 
 namespace ks::ui {
@@ -49,6 +50,12 @@ FilterPage::FilterPage(QWidget* design, QList<QAction*> banks)
   addTimeView("Band waveforms", waves_, "each scaled to its peak in view; click a label to enlarge its band");
   addTimeView("Band levels over time", map_, "point at a moment for its level");
   stack_->addWidget(kernels_);
+  table_->setAccessibleName("Bands");
+  describeView(table_, "Up and Down choose a band.");
+  for (TimeView* view : std::initializer_list<TimeView*>{waves_, map_, &transport_->wave()})
+    describeView(view,
+                 "Left and Right pan, + and − zoom, and 0 fits. Ctrl and the arrows move a pointer; Enter "
+                 "seeks there, and Shift+Enter begins or ends a selection.");
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
@@ -80,11 +87,13 @@ FilterPage::~FilterPage() {
 
 QLayout* FilterPage::makeToolRow() {
   tabs_->setObjectName("filterViews");
+  tabs_->setAccessibleName("Views");
   tabs_->setProperty("role", "views");
   tabs_->setDrawBase(false);
   tabs_->setUsesScrollButtons(false);
   for (QAction* action : actions_.views->actions()) {
     const auto view = static_cast<FilterView>(tabs_->addTab(action->text()));
+    tabs_->setTabToolTip(static_cast<int>(view), action->toolTip());
     connect(action, &QAction::triggered, this, [this, view] { setView(view); });
   }
   connect(tabs_, &QTabBar::currentChanged, this,
@@ -103,6 +112,11 @@ QLayout* FilterPage::makeToolRow() {
 
   for (const QAction* action : banks_) bank_->addItem(action->iconText());
   bank_->addItems({"Custom…", "From a file…"});
+  bank_->setToolTip(
+      tooltip("The bands that the sound is split into. Narrower and lower bands need longer filters."));
+  weighting_->setToolTip(
+      tooltip("Counts low and very high frequencies for less in the levels, as the ear does: A for quiet "
+              "sounds and C for loud ones. What is played and exported does not change."));
   bank_->setMaxVisibleItems(bank_->count());
   connect(bank_, &QComboBox::activated, this, &FilterPage::chooseBank);
 
@@ -132,6 +146,7 @@ void FilterPage::addTimeView(const QString& heading, TimeView* view, const QStri
   auto* card = new Card(heading, view);
   card->nameCaption(view->objectName() + "Caption");
   card->setCaption(hint);
+  markChrome({card->findChild<QWidget*>(view->objectName() + "Caption")});
   connect(view, &TimeView::pointed, card,
           [card, hint](const QString& readout) { card->setCaption(readout.isEmpty() ? hint : readout); });
   stack_->addWidget(card);

@@ -1,5 +1,6 @@
 #include "ui/filter/levels_panel.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/filter/spectrum_plot.h"
 
@@ -22,6 +23,12 @@ LevelsPanel::LevelsPanel(const FilterActions& actions)
   grid->setColumnStretch(0, 1);
   levelsCard_ = new Card("Band levels and gains", body);
   spectraCard_ = new Card("Spectrum", spectra_);
+  const QString use =
+      "Each band's gain in the mix. Drag a fader, or choose one with Left and Right and move it with Up and "
+      "Down. 0 sets it back.";
+  describeView(faders_, use);
+  faders_->setToolTip(tooltip(use));
+  bars_->setAccessibleName("Band levels");
   levelsCard_->nameCaption("levelsCaption");
   spectraCard_->nameCaption("spectrumCaption");
 
@@ -63,6 +70,7 @@ QWidget* LevelsPanel::makeEditor() {
   styleDecibelField(*decibels_, -120, 60, " dB");
 
   auto* editor = new QWidget;
+  markChrome({slotName_, decibels_});
   editor->setFixedWidth(BandColumns::kTotalsWidth);
   auto* grid = new QGridLayout(editor);
   grid->setContentsMargins(kGap + 2, 0, 0, 2);

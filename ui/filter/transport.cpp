@@ -2,6 +2,7 @@
 
 #include <QEvent>
 
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 
@@ -10,6 +11,8 @@ namespace ks::ui {
 Transport::Transport(const FilterActions& actions, Timeline& timeline)
     : actions_(actions), timeline_(timeline), wave_(new InputWave(timeline)) {
   setObjectName("card");
+  setAccessibleName("Input");
+  markChrome({clock_, whyNot_});
   clock_->setObjectName("playClock");
   whyNot_->setObjectName("whyNoPlayback");
   caption_->setObjectName("timelineCaption");
@@ -76,6 +79,7 @@ void Transport::showClock() {
 }
 
 void Transport::showCaption() {
+  caption_->setProperty("chrome", !timeline_.selection());
   caption_->setContent(timeline_.selection() ? "selected: " + timeline_.describeSelection()
                                              : "click to seek, drag to select, scroll to zoom");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 #include "ui/common/widgets.h"
@@ -16,9 +17,10 @@ QToolButton* makeStepButton(const char* id, const QString& sign, const QString& 
   auto* button = new QToolButton;
   button->setObjectName(id);
   button->setText(sign);
-  button->setToolTip(help);
+  button->setToolTip("Open " + help.toLower());
   button->setAccessibleName(help);
   button->setProperty("compact", true);
+  markChrome({button});
   button->setFixedSize(24, 22);
   return button;
 }
@@ -43,6 +45,9 @@ ConfusionView::ConfusionView()
   setObjectName("confusion");
   setMinimumSize(260, 150);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+  describeView(grid_, "The arrows open a cell.");
+  describeView(samples_,
+               "Page Up and Page Down scroll. Ctrl and the arrows move a pointer, which reads out a sample.");
   title_->setObjectName("openCell");
   auto* header = new QHBoxLayout;
   header->addWidget(title_, 1);

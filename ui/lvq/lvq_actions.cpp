@@ -17,8 +17,22 @@ LvqActions::LvqActions(QObject* owner)
       timeLadder(
           makeAction(owner, "timeLadder", "Time the &Ladder", Qt::Key_F9, "Time the ladder",
                      "Time each way of finding the nearest prototypes. Training ends, and its model stays")) {
-  for (int key = Qt::Key_1; const LvqViewInfo& view : kLvqViews)
-    views->addAction(makeAction(owner, QString("lvq.") + view.name, view.title, key++))->setCheckable(true);
+  constexpr std::array<const char*, kLvqViews.size()> kHelps{
+      "The prototypes, the plane and the learning curves together",
+      "What each prototype has learnt",
+      "Which classes are taken for which, and the samples behind each mistake",
+      "The samples and the prototypes in two dimensions",
+      "How much each feature counts in the learnt distance",
+      "Draw something for the model to classify",
+      "Each way of finding the nearest prototypes, timed",
+      "The learning curves, above the kernels' timings"};
+  for (int index = 0; index < std::ssize(kLvqViews); ++index) {
+    const LvqViewInfo& view = kLvqViews[index];
+    views
+        ->addAction(
+            makeAction(owner, QString("lvq.") + view.name, view.title, Qt::Key_1 + index, {}, kHelps[index]))
+        ->setCheckable(true);
+  }
 }
 
 }  // namespace ks::ui

@@ -51,6 +51,14 @@ LvqPage::LvqPage()
                      curves_.accuracyCard(), curves_.lossCard()})
     board_->adopt(card);
   ladderCard_->layout()->itemAt(0)->layout()->addWidget(makeSmallButton(actions_.timeLadder));
+  for (QWidget* view : std::initializer_list<QWidget*>{gallery_, plane_, relevances_, ladder_})
+    describeView(view,
+                 "Ctrl and the arrows move a pointer, which reads out what is under it. Page Up and Page "
+                 "Down scroll.");
+  describeView(
+      pad_,
+      "Ctrl and the arrows move the pen, and Shift+Enter puts it down or lifts it. Delete wipes the pad.");
+  markChrome({pad_->findChild<QToolButton*>()});
   makeSidebar();
 
   auto* body = new QHBoxLayout;

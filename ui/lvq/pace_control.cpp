@@ -26,6 +26,7 @@ PaceControl::PaceControl() {
               "waiting is not counted as training time. The right end is full speed."));
   automatic_->setObjectName("automaticPace");
   automatic_->setText("Auto");
+  automatic_->setAccessibleName("Automatic pace");
   automatic_->setProperty("role", "toggle");
   automatic_->setCheckable(true);
   automatic_->setChecked(true);

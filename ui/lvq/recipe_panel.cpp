@@ -98,8 +98,11 @@ void RecipePanel::showRecipe() {
   shown_ = recipe();
   summary_->setText(text(lvq::describe(shown_.algorithm).summary));
   form_->showOnly(lvq::parametersOf(shown_.algorithm));
-  for (QComboBox* picker : {start_, scale_})
-    picker->setToolTip(picker->currentData(Qt::ToolTipRole).toString());
+  for (const auto& [picker, purpose] :
+       {std::pair(algorithm_, "The rule that moves the prototypes."),
+        std::pair(start_, "Where the prototypes are before training."),
+        std::pair(scale_, "How the features are made comparable before distances are taken.")})
+    picker->setToolTip(tooltip(purpose) + picker->currentData(Qt::ToolTipRole).toString());
   forgetPlan();
 }
 

@@ -88,11 +88,17 @@ CompareView::CompareView(QAction* pin, QAction* unpin)
   latestName_->setObjectName("latestRun");
   curve_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   timeKind_->addItems({"Total times", "Mean of a call"});
+  markViewControl(curve_, "Which curve of the two runs is plotted.");
+  markViewControl(timeKind_,
+                  "Compare each kernel's time in the whole run, or in one call, which is fair to runs of "
+                  "different lengths.");
+  markChrome({curve_, timeKind_});
   for (const QComboBox* picker : {curve_, timeKind_})
     connect(picker, &QComboBox::activated, this, [this] { showAll(); });
   auto* table = new QTableView;
   table->setObjectName("comparison");
   table->setAccessibleName("The two runs");
+  describeView(table, "Each kernel's time in the pinned run and in the latest.");
   makePlain(*table);
   table->verticalHeader()->setDefaultSectionSize(19);
   table->setFixedWidth(510);

@@ -45,7 +45,7 @@ KernelCard::KernelCard()
       sheet_(new KernelSheet),
       place_(new ElidedLabel("muted")),
       back_(
-          makeSmallButton(makeAction(this, "showMarkedSource", "Back to the marked lines", {}, "Marked lines",
+          makeSmallButton(makeAction(this, "showMarkedSource", "Back to the Marked Lines", {}, "Marked lines",
                                      "Scrolls back to the lines that do this kernel's work."))),
       source_(new SourceView) {
   setObjectName("kernelCard");
@@ -55,6 +55,10 @@ KernelCard::KernelCard()
   caption_->setObjectName("kernelCaption");
   place_->setObjectName("kernelSourcePlace");
   picker_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  picker_->setToolTip(tooltip("The kernel, copy or CPU stage whose figures and source are shown."));
+  describeView(sheet_,
+               "Page Up and Page Down scroll. Ctrl and the arrows move a pointer, which explains a figure.");
+  describeView(source_, "The source that was compiled, with this kernel's lines marked.");
   picker_->setMaximumWidth(330);
   picker_->setMaxVisibleItems(20);
 

@@ -30,7 +30,7 @@ LabActions::LabActions(QObject* owner)
   expand->setCheckable(true);
   for (int key = Qt::Key_1; const LabViewInfo& view : kLabViews) {
     QAction* action = makeAction(views, QString("lab.") + view.name, view.title,
-                                 QKeyCombination(Qt::ALT, static_cast<Qt::Key>(key++)));
+                                 QKeyCombination(Qt::ALT, static_cast<Qt::Key>(key++)), {}, view.help);
     action->setCheckable(true);
     views->addAction(action);
   }
@@ -52,7 +52,6 @@ LabPanel::LabPanel()
   for (QWidget* view :
        std::initializer_list<QWidget*>{timings, timeline, card, roofline, race, sweep, memory, compare}) {
     const int index = stack_->addWidget(view);
-    tabs_->setTabToolTip(index, tooltip(kLabViews[index].help));
     connect(actions_.views->actions()[index], &QAction::triggered, this,
             [this, index] { setView(static_cast<LabView>(index)); });
   }
@@ -63,6 +62,9 @@ LabPanel::LabPanel()
     turnTo(LabView::Timings, false);
   });
 
+  tabs_->setAccessibleName("Lab views");
+  markChrome({tabs_});
+  describeView(memory->findChild<QTableView*>(), "The buffers that the engines hold, and their sizes.");
   caption_->setObjectName("labCaption");
   caption_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   auto* header = new QHBoxLayout;

@@ -34,6 +34,9 @@ RaceView::RaceView(QAction* start)
     seconds_->addItem(QString("%1 s each").arg(seconds), seconds);
   seconds_->setToolTip(tooltip("The time that every run of the race is given."));
   chartKind_->addItems({"Length against time", "Times and speed-ups"});
+  markViewControl(chartKind_, "How the methods' tours shrank over time, or a table of their speeds.");
+  markChrome({seconds_, chartKind_, clock_});
+  describeView(table_, "Up and Down choose a method, and Enter opens its kernel's card.");
   connect(chartKind_, &QComboBox::currentIndexChanged, this, &RaceView::arrange);
   connect(table_, &RaceTable::chosen, this, &RaceView::chosen);
   connect(table_, &RaceTable::opened, this, &RaceView::opened);
@@ -74,9 +77,11 @@ QLayout* RaceView::makeClock() {
   play_->setObjectName("playRace");
   play_->setProperty("compact", true);
   pace_->addItems({"Logarithmic", "Linear"});
-  pace_->setToolTip(
-      tooltip("On a logarithmic clock every rung has its moment. A linear one shows how long the slow ones "
-              "keep you waiting."));
+  markViewControl(
+      pace_,
+      "On a logarithmic clock every rung has its moment. A linear one shows how long the slow ones "
+      "keep you waiting.");
+  track_->setToolTip(tooltip("Go to a moment of the race, to see how far each method had come."));
   moment_->setObjectName("raceMoment");
   moment_->setFixedWidth(54);
   playing_.setStartValue(0.0);
@@ -194,7 +199,8 @@ void RaceView::showPlaying() {
   const bool playing = playing_.state() == QAbstractAnimation::Running;
   play_->setIcon(glyph(playing ? "pause" : "run", theme().accent));
   play_->setAccessibleName(playing ? "Pause the playback" : "Play the race back");
-  play_->setToolTip(play_->accessibleName());
+  play_->setToolTip(tooltip(playing ? "Hold the race's clock at this moment"
+                                    : "Show the measured runs side by side, on one clock"));
 }
 
 void RaceView::resizeEvent(QResizeEvent* /*event*/) {

@@ -31,7 +31,11 @@ RooflineView::RooflineView()
       list_(new RooflineList) {
   setObjectName("roofline");
   setAccessibleName("Roofline");
-  picker_->setObjectName("rooflineDevice");
+  markViewControl(picker_, "The device whose ceilings and kernels are plotted.");
+  describeView(list_, "Up and Down choose a kernel, and Enter opens its card.");
+  describeView(
+      chart_,
+      "Up and Down choose a kernel. Ctrl and the arrows move a pointer, which reads out what is under it.");
   picker_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   picker_->hide();
   caption_->setObjectName("rooflineCaption");
@@ -58,6 +62,7 @@ RooflineView::RooflineView()
   list_->installEventFilter(this);
   connect(again, &QAction::triggered, this, &RooflineView::calibrationRequested);
   connect(picker_, &QComboBox::activated, this, [this](int index) {
+    if (index < 0 || index >= std::ssize(devices_)) return;
     chosenDevice_ = devices_[index].id();
     present();
   });

@@ -51,8 +51,10 @@ SweepView::SweepView(QAction* start)
       measure_(makePicker("Measure")),
       chart_(new LineChart("sweepChart")) {
   question_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  question_->setToolTip(tooltip("Picking a question starts its sweep."));
+  question_->setToolTip(tooltip("The parameter to vary. Picking a question starts its sweep."));
   measure_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  markViewControl(measure_, "What is plotted against the parameter. Nothing is run again.");
+  markChrome({question_, values_, measure_});
   values_->setObjectName("sweepValues");
   values_->setAccessibleName("Values to sweep");
   values_->setFixedWidth(kValuesWidth);

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 #include "ui/common/widgets.h"
@@ -37,6 +38,9 @@ TimelinePanel::TimelinePanel()
   hint_->setObjectName("timelineHint");
   hint_->setContent(
       "scroll or + − to zoom, drag the axis or ← → to pan, drag or Shift+← → to select, 0 to fit");
+  markChrome({hint_});
+  describeView(lanes_, hint_->content());
+  describeView(table_, "Up and Down choose a kernel, and Enter opens its card.");
   caption_->setObjectName("timelineCaption");
   caption_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   for (QWidget* part : std::initializer_list<QWidget*>{lanes_, usage_, table_, histogram_, hint_, caption_})

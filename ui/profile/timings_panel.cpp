@@ -3,6 +3,7 @@
 #include <QHeaderView>
 #include <array>
 
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/table_model.h"
 #include "ui/common/widgets.h"
@@ -98,6 +99,7 @@ TimingsPanel::TimingsPanel() : model_(new TimingModel(this)) {
   model_->attach(*table);
 
   table->setAccessibleName("Timings");
+  describeView(table, "Up and Down choose a kernel, and Enter opens its card.");
   const auto report = [this](auto signal) {
     return [this, signal](const QModelIndex& index) {
       const TimingTable::Row& row = model_->rows()[index.row()];

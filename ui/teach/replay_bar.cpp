@@ -37,7 +37,6 @@ ReplayBar::ReplayBar()
   play_->setFixedSize(32, 24);
   track_->setObjectName("replayPosition");
   track_->setToolTip(tooltip("Go to any moment of the recorded run. Every panel shows what it showed then."));
-  speeds_->setObjectName("replaySpeed");
   speeds_->setToolTip(
       tooltip("How fast the recording plays. The timings shown stay those that were measured."));
   for (const double speed : {0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0})

@@ -2,6 +2,7 @@
 
 #include <QStyledItemDelegate>
 
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/tour/spread_plot.h"
 
@@ -27,16 +28,20 @@ constexpr std::array<ToolInfo, 5> kTools{{
 }};
 // clang-format on
 
-void explain(QAction& action, const QString& help = {}) {
+void explain(QAction& action, const QString& help) {
   action.setToolTip(tooltip(QString("%1 (%2)").arg(action.text().remove('&'),
                                                    action.shortcut().toString(QKeySequence::NativeText)) +
-                            (help.isEmpty() ? "" : ": " + help)));
+                            ": " + help));
 }
 
 }  // namespace
 
 MapPanel::MapPanel() : spread_(new SpreadPlot), captionPace_(100ms, 250ms, [this] { showCaption(); }) {
   setObjectName("card");
+  setAccessibleName("Map");
+  describeView(canvas_,
+               "The arrows pan, + and − zoom, and 0 fits. Ctrl and the arrows move a pointer, and Enter uses "
+               "the tool there.");
   stack_->addWidget(canvas_);
   stack_->addWidget(spread_);
   auto* middle = new QHBoxLayout;
@@ -50,7 +55,9 @@ MapPanel::MapPanel() : spread_(new SpreadPlot), captionPace_(100ms, 250ms, [this
   timeline_->setToolTip(
       tooltip("Drag back through the run. At the right end, the map follows the run again."));
   auto* footer = new QHBoxLayout;
-  footer->addWidget(makeLabel("History", "muted"));
+  QLabel* history = makeLabel("History", "muted");
+  markChrome({history, time_, viewPicker_, routePicker_});
+  footer->addWidget(history);
   footer->addWidget(timeline_, 1);
   footer->addWidget(time_);
 
@@ -76,7 +83,12 @@ QLayout* MapPanel::makeHeader() {
     connect(action, &QAction::triggered, this, [this, index] { setView(static_cast<View>(index)); });
     viewPicker_->addItem(kViews[index].title);
   }
+  viewPicker_->setToolTip(
+      tooltip("What the map shows of the run: its best tour, tours that are still hot, or how the chains "
+              "agree. It changes no result."));
   routePicker_->addItems({"Closed tour", "Open path"});
+  routePicker_->setToolTip(tooltip(
+      "Whether the leg back to the first city counts. A change starts a new run from the best tour."));
   connect(viewPicker_, &QComboBox::activated, this,
           [this](int index) { views_->actions()[index]->trigger(); });
   connect(routePicker_, &QComboBox::activated, this, [this](int index) {
@@ -114,7 +126,8 @@ QLayout* MapPanel::makeToolStrip() {
   undo_->setShortcut(QKeySequence::Undo);
   redo_->setObjectName("redo");
   redo_->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
-  for (QAction* action : {undo_, redo_}) explain(*action);
+  explain(*undo_, "take back the last change to the cities or the route");
+  explain(*redo_, "make that change again");
 
   auto* strip = new QVBoxLayout;
   strip->setSpacing(1);
@@ -126,6 +139,7 @@ QLayout* MapPanel::makeToolStrip() {
     button->setProperty("role", "tool");
     button->setIconSize({16, 16});
     button->setFixedSize(26, 26);
+    markChrome({button});
     if (action == undo_) strip->addStretch();
     strip->addWidget(button);
   }
@@ -185,6 +199,7 @@ void MapPanel::setTool(Tool tool) {
 void MapPanel::showCaption() {
   const QString& said = canvas_->scene().caption;
   const bool hint = said.isEmpty() || canvas_->tool() != Tool::Look;
+  caption_->setProperty("chrome", hint);
   caption_->setContent(hint ? kTools[static_cast<int>(canvas_->tool())].hint : said);
 }
 

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/tour/scene.h"
 
@@ -32,6 +33,10 @@ RivalLine::RivalLine(const QString& id, QColor Theme::*colour) : colour_(colour)
   auto* close = new QToolButton;
   close->setObjectName(id + "Clear");
   close->setText("Clear");
+  close->setToolTip("Take this tour off the map");
+  adopt_->setAccessibleName("Improve the " + id);
+  close->setAccessibleName("Clear the " + id);
+  markChrome({adopt_, close});
   connect(adopt_, &QToolButton::clicked, this, &RivalLine::adopted);
   connect(close, &QToolButton::clicked, this, &RivalLine::dismissed);
 
