@@ -1,0 +1,72 @@
+#include <QRegularExpression>
+
+#include "app/formats/file.h"
+#include "app/lessons/draft.h"
+#include "app/lessons/script.h"
+
+namespace ks::app {
+namespace {
+
+QByteArray contentOf(const QString& path) {
+  QFile file(path);
+  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+void write(OutputFile& file, const QByteArray& bytes) {
+  file.write({bytes.constData(), static_cast<std::size_t>(bytes.size())});
+}
+
+/// "cities" or "bank" for a file that was made for the lesson, and goes wherever that is saved; else empty.
+QString companionKind(const QFileInfo& file, const Lesson& lesson, const QString& spareFolder) {
+  static const QRegularExpression kSaved(R"(-(cities|bank)-\d+$)");
+  if (!spareFolder.isEmpty() && file.filePath().startsWith(QDir::cleanPath(spareFolder) + '/'))
+    return file.baseName();
+  const bool beside = file.exists() && file.absolutePath() == QFileInfo(lesson.path).absolutePath();
+  return beside ? kSaved.match(file.completeBaseName()).captured(1) : QString();
+}
+
+/// Under a name that replaces nothing else.
+QString copyBeside(const QString& spare, const QString& kind, const QFileInfo& script) {
+  const QByteArray bytes = openForReading({spare})->readAll();
+  const QFileInfo own(spare);
+  for (int number = 1;; ++number) {
+    const QString path = script.absoluteDir().filePath(
+        QString("%1-%2-%3.%4").arg(script.completeBaseName(), kind, QString::number(number), own.suffix()));
+    if (const QFileInfo place(path); place.exists() || place.isSymLink()) {
+      if (place.size() == bytes.size() && contentOf(path) == bytes) return path;
+      continue;
+    }
+    OutputFile file(path);
+    write(file, bytes);
+    file.commit();
+    return path;
+  }
+}
+
+}  // namespace
+
+Lesson saveLesson(const Lesson& lesson, const QString& path, const QString& spareFolder) {
+  for (const FileMention& mention : lesson.files) refuseOverwrite(mention.path, path);
+  OutputFile file(path);
+  const QFileInfo script(path);
+  QStringList lines = lesson.script.split('\n');
+  std::vector<QString> words;
+  for (const FileMention& mention : lesson.files) {
+    const QString kind = companionKind(QFileInfo(mention.path), lesson, spareFolder);
+    const QString relative = script.absoluteDir().relativeFilePath(
+        kind.isEmpty() ? mention.path : copyBeside(mention.path, kind, script));
+    words.push_back(
+        asWord(relative.contains('.') ? relative : "./" + relative));  // or it would pass for a name
+  }
+  // From the end, so that the columns before stay true.
+  for (auto index = std::ssize(words) - 1; index >= 0; --index) {
+    const FileMention& mention = lesson.files[index];
+    lines[mention.line - 1].replace(mention.column, mention.length, words[index]);
+  }
+  Lesson saved = parseLesson(lines.join('\n'), path);
+  write(file, saved.script.toUtf8());
+  file.commit();
+  return saved;
+}
+
+}  // namespace ks::app

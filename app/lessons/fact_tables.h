@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cmath>
+
+#include "app/lessons/facts.h"
+#include "app/lessons/words.h"
+
+// What the files with the facts share.
+
+namespace ks::app::facts {
+
+using Unit = Fact::Unit;
+
+template <class... From>
+struct Field {
+  const char* name;
+  Fact (*read)(const From&...);
+};
+
+template <class... From>
+using Fields = std::vector<Field<From...>>;
+
+inline Fact count(auto value) {
+  return {Unit::Count, static_cast<double>(value)};
+}
+
+inline Fact text(std::string_view words) {
+  return {.before = ui::text(words)};
+}
+
+inline Fact milliseconds(double value) {
+  return {Unit::Milliseconds, value};
+}
+
+inline Fact lengthOf(const Results& results, double length) {
+  return {std::get<0>(*results.input)->hasWholeLengths() ? Unit::Count : Unit::Length, length};
+}
+
+template <class... From>
+auto pickField(Words& words, const QString& kind, const Fields<From...>& fields) {
+  return fields[words.pick(kind, namesIn(fields))].read;
+}
+
+template <class Snapshot>
+const Snapshot& snapshotOf(const Results& results) {
+  const auto snapshot = results.run.snapshot<Snapshot>();
+  if (!snapshot) refuse("the run has no result yet");
+  return *snapshot;
+}
+
+/// The facts of one word, of the workbench's input or of its run.
+const Fields<Results>& ofInput(Workbench workbench);
+const Fields<Results>& ofRun(Workbench workbench);
+
+// Each reads the words after its first.
+FactReader band(Words& words, const FactScope& scope);
+FactReader race(Words& words, const FactScope& scope);
+FactReader sweep(Words& words, const FactScope& scope);
+FactReader crossover(Words& words, const FactScope& scope);
+FactReader ladder(Words& words, const FactScope& scope);
+
+}  // namespace ks::app::facts

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+
+#include "app/jobs/run_log.h"
+#include "app/lessons/lesson.h"
+
+namespace ks::app {
+
+/// What a lesson keeps of one run.
+struct LessonLog : RunLog {
+  lab::MemoryReading peak;
+  std::map<std::string, double, std::less<>> firstCallMs;  ///< of each kernel whose single timings are known
+  bool recorded = false;
+
+  void add(const Update& update);
+};
+
+/// What a lesson has done to the input that is loaded, as far as its script tells.
+struct FactScope {
+  std::optional<Workbench> workbench;
+  bool ran = false;
+  bool raced = false;
+  bool laddered = false;
+  const lab::Knob* swept = nullptr;
+  std::map<QString, Fact> kept;
+};
+
+/// And what came of it.
+struct Results {
+  FactScope scope;
+  Setup setup;
+  std::optional<Input> input;
+  LessonLog run;
+  std::shared_ptr<const lab::Race> race;
+  std::shared_ptr<const lab::Sweep> sweep;
+  std::shared_ptr<const lvq::Ladder> ladder;
+
+  /// Takes the log of a run, a race, a sweep or a ladder.
+  void note(const LessonLog& log);
+
+  Formula::Lookup lookup() const;
+};
+
+/// Throws UsageError if the results lack the fact.
+using FactReader = std::function<Fact(const Results&)>;
+
+/// Throws UsageError for words that name no fact, or none that there can be in this scope.
+FactReader findFact(const QStringList& words, const FactScope& scope);
+
+/// Whether any workbench has a fact that begins with this word.
+bool isFactName(const QString& word);
+
+/// A kernel's name as a lesson writes it.
+QString hyphenated(const QString& name);
+
+}  // namespace ks::app

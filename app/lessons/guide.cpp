@@ -1,0 +1,127 @@
+#include "app/lessons/guide.h"
+
+#include "app/lessons/draft.h"
+#include "ui/common/format.h"
+
+namespace ks::app {
+namespace {
+
+std::optional<Input> inputShown(const Workspace& workspace) {
+  const std::optional<Request>& request = workspace.bench(workspace.shown).request;
+  return request ? inputOf(*request) : std::nullopt;
+}
+
+}  // namespace
+
+Guide::Guide(Stage& stage, const DeviceChoice& device, std::optional<Lesson> lesson)
+    : stage_(stage), performer_(stage) {
+  connect(&stage.session().runner, &Runner::updated, this, [this] { ++updates_; });
+  connect(&performer_, &Performer::progressed, this, &Guide::changed);
+  connect(&performer_, &Performer::done, this, [this] { keep(performer_.state(), performer_.content()); });
+  connect(&performer_, &Performer::interrupted, this, [this] { setState(State::Interrupted); });
+  connect(&performer_, &Performer::failed, this, [this](const QString& why) {
+    setState(State::Failed);
+    Q_EMIT complained(why);
+  });
+  connect(&performer_, &Performer::warned, this,
+          [this](const std::string& warning) { Q_EMIT complained(ui::text(warning)); });
+  performer_.setDevice(device);
+  if (!lesson) return;
+  lesson_ = std::make_shared<const Lesson>(*std::move(lesson));
+  goTo(0);
+}
+
+Guide::~Guide() {
+  performer_.leave();
+}
+
+void Guide::next() {
+  if (state_ == State::Busy) return performer_.hurry();
+  if (state_ != State::Resting) return goTo(step_);
+  if (step_ + 1 < steps()) goTo(step_ + 1);
+}
+
+void Guide::back() {
+  if (step_ > 0) goTo(step_ - 1);
+}
+
+void Guide::first() {
+  if (step_ > 0) goTo(0);
+}
+
+void Guide::resume() {
+  if (state_ != State::Busy) goTo(step_);
+}
+
+void Guide::goTo(int step) {
+  const bool visited = step < std::ssize(scenes_);
+  performer_.leave();
+  if (visited || step > 0) bringBack(visited ? step : step - 1);
+  step_ = step;
+  if (!visited) performer_.perform(lesson_, step, step > 0 ? scenes_[step - 1].state : LessonState());
+  setState(visited ? State::Resting : State::Busy);
+}
+
+/// If the user has only looked around, the step's run is still there, and a paused one can go on.
+void Guide::bringBack(int step) {
+  const Scene& scene = scenes_[step];
+  if (state_ == State::Resting && step == step_ && bookmark() == rested_ &&
+      inputShown(stage_.capture()) == inputShown(scene.workspace)) {
+    const QJsonObject view = stage_.view();
+    QJsonObject changes;
+    for (const QString& key : scene.view.keys()) {
+      if (view[key] != scene.view[key]) changes[key] = scene.view[key];
+    }
+    try {
+      return stage_.setView(changes);
+    } catch (const UsageError&) {
+      // Ignored on purpose: restoring everything is more lenient.
+    }
+  }
+  stage_.restore(scene.workspace);
+}
+
+void Guide::keep(LessonState state, StepContent content) {
+  Workspace workspace = stage_.capture();
+  workspace.layout.remove("theme");
+  step_ = static_cast<int>(scenes_.size());
+  scenes_.push_back({std::move(workspace), stage_.view(), std::move(state), std::move(content)});
+  setState(State::Resting);
+}
+
+void Guide::setState(State state) {
+  state_ = state;
+  rested_ = bookmark();
+  Q_EMIT changed();
+}
+
+Guide::Bookmark Guide::bookmark() const {
+  const Runner& runner = stage_.session().runner;
+  return {runner.id(), runner.state(), stage_.replay().seconds(), updates_};
+}
+
+void Guide::addStep() {
+  const bool follows = !lesson_ || (state_ == State::Resting && step_ + 1 == steps());
+  Draft draft = withViewAsStep(lesson_.get(), stage_, spare_.path());
+  lesson_ = std::make_shared<const Lesson>(std::move(draft.lesson));
+  unsaved_ = true;
+  if (follows) return keep({draft.results}, {draft.markdown});
+  Q_EMIT changed();
+}
+
+void Guide::markUnsaved() {
+  unsaved_ = true;
+  Q_EMIT changed();
+}
+
+void Guide::saveCopy(const QString& path) const {
+  saveLesson(*lesson_, path, spare_.path());
+}
+
+void Guide::save(const QString& path) {
+  lesson_ = std::make_shared<const Lesson>(saveLesson(*lesson_, path, spare_.path()));
+  unsaved_ = false;
+  Q_EMIT changed();
+}
+
+}  // namespace ks::app

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <QTemporaryDir>
+
+#include "app/lessons/performer.h"
+
+namespace ks::app {
+
+/// Goes back and forth through a lesson, while the user is free to do other things between its steps.
+class Guide : public QObject {
+  Q_OBJECT
+
+ public:
+  enum class State { Busy, Resting, Interrupted, Failed };
+
+  /// Without a lesson, `addStep` must come first.
+  Guide(Stage& stage, const DeviceChoice& device, std::optional<Lesson> lesson);
+  ~Guide() override;
+
+  void setDevice(const DeviceChoice& device) { performer_.setDevice(device); }
+
+  void next();
+  void back();
+  void first();
+
+  /// Shows the step as it ended, or starts it again if it never did.
+  void resume();
+
+  /// These throw Error. The guide goes to the new step if it follows the one in hand.
+  void addStep();
+  void save(const QString& path);
+  void saveCopy(const QString& path) const;
+
+  void markUnsaved();
+
+  const Lesson& lesson() const { return *lesson_; }
+  int step() const { return step_; }
+  int steps() const { return static_cast<int>(lesson_->steps.size()); }
+  State state() const { return state_; }
+  const StepContent& content() const {
+    return state_ == State::Resting ? scenes_[step_].content : performer_.content();
+  }
+  bool unsaved() const { return unsaved_; }
+
+ Q_SIGNALS:
+  void changed();
+  void complained(const QString& why);
+
+ private:
+  /// A step as it ended.
+  struct Scene {
+    Workspace workspace;
+    QJsonObject view;
+    LessonState state;
+    StepContent content;
+  };
+
+  /// What moves whenever anybody works the runner.
+  using Bookmark = std::tuple<RunId, Runner::State, double, int>;
+
+  void goTo(int step);
+  void bringBack(int step);
+  void keep(LessonState state, StepContent content);
+  void setState(State state);
+  Bookmark bookmark() const;
+
+  Stage& stage_;
+  Performer performer_;
+  std::shared_ptr<const Lesson> lesson_;
+  std::vector<Scene> scenes_;  ///< of the steps from the first on
+  QTemporaryDir spare_;        ///< for the inputs that have no file yet
+  int step_ = 0;
+  int updates_ = 0;
+  State state_ = State::Resting;
+  Bookmark rested_;
+  bool unsaved_ = false;
+};
+
+}  // namespace ks::app

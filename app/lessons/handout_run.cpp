@@ -1,0 +1,178 @@
+#include "app/lessons/handout_run.h"
+
+#include <QDir>
+#include <QEventLoop>
+#include <QTemporaryDir>
+#include <filesystem>
+
+#include "app/formats/file.h"
+#include "app/lessons/handout.h"
+#include "app/lessons/performer.h"
+#include "ui/teach/lesson_text.h"
+
+namespace ks::app {
+namespace {
+
+using Kind = Handout::Part::Kind;
+
+const QStringList kHandoutNames{"handout.html", "handout.pdf"};
+
+QString fileNameOf(const cue::Figure& figure, ui::FigureFormat format) {
+  return figure.name + '.' + ui::kFigureSuffixes[static_cast<int>(format)];
+}
+
+/// Files that are to go into a folder together. Renaming replaces a link, where writing would follow it.
+class OutputFolder {
+ public:
+  explicit OutputFolder(const QString& path) : folder_(path) {
+    if (path.isEmpty() || !QDir().mkpath(path)) Reading{path}.fail("cannot make this folder");
+    stagingFolder();
+  }
+
+  QString pathOf(const QString& name) const { return folder_.filePath(name); }
+  void add(const QString& name, const QByteArray& bytes) { files_.emplace_back(name, bytes); }
+
+  void check(const QString& name, const Lesson& lesson) const {
+    const QFileInfo place(pathOf(name));
+    if (place.isSymLink()) return;
+    if (place.isDir()) Reading{place.filePath()}.fail("cannot write: this is a folder");
+    refuseOverwrite(lesson.path, place.filePath());
+    for (const FileMention& file : lesson.files) refuseOverwrite(file.path, place.filePath());
+  }
+
+  QStringList commit() const {
+    const QTemporaryDir staging = stagingFolder();
+    for (const auto& [name, bytes] : files_) {
+      OutputFile file(staging.filePath(name));
+      file.write({bytes.constData(), static_cast<std::size_t>(bytes.size())});
+      file.commit();
+    }
+    QStringList paths;
+    for (const auto& [name, bytes] : files_) {
+      paths << pathOf(name);
+      std::error_code error;
+      std::filesystem::rename(QFile::encodeName(staging.filePath(name)).constData(),
+                              QFile::encodeName(paths.back()).constData(), error);
+      if (error) Reading{paths.back()}.fail("cannot write: " + error.message());
+    }
+    return paths;
+  }
+
+ private:
+  QTemporaryDir stagingFolder() const {
+    QTemporaryDir staging(folder_.absoluteFilePath(".kernelscope-XXXXXX"));
+    if (!staging.isValid())
+      Reading{folder_.path()}.fail("cannot write: " + staging.errorString().toStdString());
+    return staging;
+  }
+
+  QDir folder_;
+  std::vector<std::pair<QString, QByteArray>> files_;
+};
+
+class HandoutRun {
+ public:
+  HandoutRun(Stage& stage, const Lesson& lesson, const QString& outDir)
+      : stage_(stage),
+        lesson_(std::make_shared<const Lesson>(lesson)),
+        out_(outDir),
+        handout_{lesson.title, lesson.summary} {
+    for (const QString& name : kHandoutNames) out_.check(name, lesson);
+    for (const LessonStep& step : lesson.steps)
+      std::ranges::for_each(step.cues, [this](const Cue& each) { checkFigure(each); });
+  }
+
+  LessonReport run(const DeviceChoice& device) {
+    LessonReport report;
+    QEventLoop loop;
+    QString failure;
+    const auto fail = [&](const QString& why) {
+      failure = why;
+      loop.quit();
+    };
+    QObject::connect(&performer_, &Performer::done, &loop, &QEventLoop::quit);
+    QObject::connect(&performer_, &Performer::failed, &loop, fail);
+    QObject::connect(&performer_, &Performer::interrupted, &loop,
+                     [&] { fail(lesson_->path + ": a run was stopped"); });
+    QObject::connect(&performer_, &Performer::warned, &loop, [&report](const std::string& warning) {
+      if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(warning);
+    });
+    performer_.setDevice(device);
+    for (int step = 0; step < std::ssize(lesson_->steps); ++step) {
+      const QString heading = lesson_->steps[step].heading.toHtmlEscaped();
+      handout_.parts.push_back({Kind::Heading, QString("<h2><span class=\"number\">%1</span>&ensp;%2</h2>")
+                                                   .arg(QString::number(step + 1), heading)});
+      taken_ = 0;
+      performer_.perform(lesson_, step, performer_.state());
+      loop.exec();
+      if (performer_.busy()) throw Cancelled();  // the program is ending
+      if (!failure.isEmpty()) throw Error(failure.toStdString());
+      takeText();
+    }
+    out_.add(kHandoutNames[0], handoutHtml(handout_));
+    out_.add(kHandoutNames[1], handoutPdf(handout_));
+    report.files = out_.commit();
+    for (const auto& [name, fact] : performer_.state().results.scope.kept) {
+      const bool number = fact.unit != Fact::Unit::Text && std::isfinite(fact.value);
+      report.facts[name] = QJsonObject{{"text", fact.text().replace(QChar::Nbsp, ' ')},
+                                       {"value", number ? QJsonValue(fact.value) : QJsonValue()},
+                                       {"extrapolated", fact.extrapolated}};
+    }
+    return report;
+  }
+
+ private:
+  void checkFigure(const Cue& cue) const {
+    const auto* figure = std::get_if<cue::Figure>(&cue.what);
+    if (figure == nullptr) return;
+    try {
+      for (const ui::FigureFormat format : figure->formats) out_.check(fileNameOf(*figure, format), *lesson_);
+    } catch (const Error& error) {
+      lesson_->fail(cue.line, error.what());
+    }
+  }
+
+  /// What has been said since the last figure.
+  void takeText() {
+    const QString& markdown = performer_.content().markdown;
+    for (const QString& html : ui::htmlOfMarkdown(markdown.mid(taken_)))
+      handout_.parts.push_back({Kind::Text, html});
+    taken_ = markdown.size();
+  }
+
+  void takeFigure(const cue::Figure& figure, const QString& caption) {
+    takeText();
+    const QString origin = stage_.caption();
+    FigureOrder order{.panel = figure.panel, .style = figure.style, .cargo = FigureOrder::Cargo::Repeatable};
+    if (figure.captioned) order.style.caption = origin;
+    QString html = QString("<b>Figure %1.</b> %2").arg(QString::number(++figures_), caption.toHtmlEscaped());
+    if (!figure.captioned) html += " <span class=\"origin\">" + origin.toHtmlEscaped() + "</span>";
+    for (const ui::FigureFormat format : figure.formats) {
+      const QString name = fileNameOf(figure, format);
+      order.format = format;
+      order.path = QFileInfo(out_.pathOf(name)).absoluteFilePath();
+      const QByteArray bytes = stage_.figure(order);
+      if (bytes.isEmpty()) throw Error("the figure is too large to draw");
+      out_.add(name, bytes);
+      if (format == ui::FigureFormat::Png)
+        handout_.parts.push_back({Kind::Figure, html, name, caption.isEmpty() ? origin : caption, bytes});
+    }
+  }
+
+  Stage& stage_;
+  std::shared_ptr<const Lesson> lesson_;
+  OutputFolder out_;
+  Handout handout_;
+  Performer performer_{stage_, std::bind_front(&HandoutRun::takeFigure, this)};
+  qsizetype taken_ = 0;  ///< of the step's text
+  int figures_ = 0;
+};
+
+}  // namespace
+
+LessonReport runLesson(Stage& stage, const Lesson& lesson, const QString& outDir,
+                       const DeviceChoice& device) {
+  return HandoutRun(stage, lesson, outDir).run(device);
+}
+
+}  // namespace ks::app

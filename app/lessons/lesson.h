@@ -1,0 +1,123 @@
+#pragma once
+
+#include <QJsonObject>
+
+#include "app/jobs/messages.h"
+#include "app/lessons/formula.h"
+#include "ui/common/figure.h"
+
+// A lesson as plain values. docs/lessons.md describes the script that they come from.
+
+namespace ks::app {
+
+enum class LessonDevice { Auto, Cpu, Gpu, Recorded };
+
+/// What `load` and `set` have asked for so far.
+struct Setup {
+  LoadRequest source;  ///< it always has a workbench
+  LessonDevice device = LessonDevice::Auto;
+  std::string method = "auto";
+  Values values;
+  filter::BankSpec bank;
+  QString bankPath;  ///< in place of `bank`
+  filter::Weighting weighting = filter::Weighting::Z;
+  lvq::Recipe recipe;
+  Pace pace;
+
+  Workbench workbench() const { return source.workbench.value_or(Workbench::Tour); }
+};
+
+namespace cue {
+
+struct Load {
+  Setup setup;
+};
+
+struct Set {
+  Setup setup;
+};
+
+struct Run {
+  std::optional<Until> until;
+};
+
+struct Race {
+  Values values;
+  std::vector<std::string> methods;
+  const lab::Knob* knob = nullptr;
+  std::vector<double> knobValues;
+};
+
+struct Ladder {};
+struct Pin {};
+
+struct View {
+  QJsonObject changes;  ///< as Stage::setView takes them
+  QString after;        ///< the kernel from whose first call the timeline's range counts; may be empty
+};
+
+struct Gain {
+  int band = 0;  ///< from 1; 0 for all
+  double decibels = 0;
+};
+
+struct Point {
+  QString target;
+  Phrase label;
+};
+
+struct Say {
+  Phrase markdown;
+};
+
+struct Figure {
+  QString name;
+  QString panel;  ///< empty for the page, or the lab if that has the window
+  ui::FigureStyle style;
+  std::vector<ui::FigureFormat> formats{ui::FigureFormat::Png};
+  bool captioned = false;
+  Phrase caption;
+};
+
+struct Keep {
+  QString name;
+  Formula formula;
+};
+
+}  // namespace cue
+
+/// One command of a step.
+struct Cue {
+  int line = 0;
+  std::variant<cue::Load, cue::Set, cue::Run, cue::Race, cue::Ladder, cue::Pin, cue::View, cue::Gain,
+               cue::Point, cue::Say, cue::Figure, cue::Keep>
+      what;
+};
+
+struct LessonStep {
+  QString heading;
+  std::vector<Cue> cues;
+};
+
+/// A word of the script that names a file.
+struct FileMention {
+  int line = 0;
+  qsizetype column = 0;  ///< from 0
+  qsizetype length = 0;  ///< with its quotes
+  QString path;          ///< absolute
+};
+
+struct Lesson {
+  QString path;
+  QString script;  ///< its whole text
+  QString title;
+  QString summary;
+  QStringList recordingPaths;
+  std::vector<LessonStep> steps;
+  std::vector<FileMention> files;
+
+  /// Throws Error, which names the script and the line.
+  [[noreturn]] void fail(int line, const std::string& cause) const;
+};
+
+}  // namespace ks::app

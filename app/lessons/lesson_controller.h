@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QAction>
+
+#include "app/lessons/stage.h"
+
+namespace ks::app {
+
+/// The lesson in the window: the guided tour, presenter mode, and the steps that the user adds.
+class LessonController : public QObject {
+  Q_OBJECT
+
+ public:
+  /// It uses `stage` only once a lesson is opened or a step is added, and must not outlive it.
+  LessonController(Stage& stage, QWidget* window);
+  ~LessonController() override;
+
+  /// A strip for the window to take, hidden until a lesson is open.
+  QWidget* panel() const;
+
+  /// For the menu, with separators: nextStep, previousStep, firstStep, returnToLesson, present, addStep,
+  /// saveLesson and closeLesson.
+  QList<QAction*> actions() const;
+
+  /// Starts at its first step. If it cannot be read, the one that is open stays.
+  void open(const QString& nameOrPath);
+  void close();
+
+  /// The user's own choice, and not that of a run that a lesson has started.
+  void setDevice(const DeviceChoice& device);
+
+  bool isOpen() const;
+  int step() const;   ///< from 0
+  bool busy() const;  ///< the step is still being carried out
+  bool unsaved() const;
+
+  /// Writes the script, and beside it any input that has no file. Reports trouble through `failed`.
+  void save(const QString& path);
+
+  // For bringing unsaved steps back after a crash.
+  int revision() const;                ///< grows with each step that is added
+  void saveCopy(const QString& path);  ///< the lesson stays unsaved, and trouble is not reported
+  void markUnsaved();
+
+ Q_SIGNALS:
+  void failed(const QString& why);
+  void changed();
+  void saveWanted();
+
+ private:
+  class Tour;
+  std::unique_ptr<Tour> tour_;
+};
+
+}  // namespace ks::app

@@ -1,0 +1,243 @@
+#include "app/lessons/script.h"
+
+#include <QRegularExpression>
+
+#include "app/lessons/facts.h"
+
+namespace ks::app {
+namespace {
+
+const QStringList kHeaders{"title", "summary", "recording"};
+const QStringList kCommands{"step",      "load",   "set",   "add",    "run",    "race", "sweep", "ladder",
+                            "pin",       "show",   "zoom",  "select", "band",   "gain", "mute",  "solo",
+                            "calibrate", "choose", "point", "say",    "figure", "keep"};
+
+class Parser {
+ public:
+  Parser(const QString& script, const QString& path)
+      : lesson_{path, script}, folder_(QFileInfo(path).absolutePath()) {}
+
+  Lesson parse() && {
+    for (const QString& line : lesson_.script.split('\n')) {
+      ++line_;
+      try {
+        if (line.size() > kLongestLessonLine)
+          refuse(QString("a line may have %1 characters").arg(ui::formatCount(kLongestLessonLine)));
+        read(line);
+      } catch (const UsageError& error) {
+        lesson_.fail(line_, error.what());
+      }
+    }
+    if (lesson_.steps.empty())
+      lesson_.fail(lastLine_, "the lesson has no step; begin one with 'step HEADING'");
+    checkBank();
+    return std::move(lesson_);
+  }
+
+ private:
+  void read(const QString& line) {
+    const QString trimmed = line.trimmed();
+    if (trimmed.isEmpty() || trimmed.startsWith('#')) return;
+    lastLine_ = line_;
+    if (!std::exchange(begun_, true)) return readVersion(trimmed);
+    if (trimmed.startsWith('>')) return say(trimmed.mid(trimmed.startsWith("> ") ? 2 : 1));
+
+    static const QRegularExpression kSpace("[\\s\\x{A0}]");
+    const QStringList names = kHeaders + kCommands;
+    const QString first = trimmed.section(kSpace, 0, 0);
+    const QString& command = names[pickName("command", first, names)];
+    const QString rest = trimmed.mid(first.size()).trimmed();
+    if (kHeaders.contains(command) && !lesson_.steps.empty())
+      refuse(cite(command) + " belongs before the first step");
+    if (command == "say") return say(rest);
+    fence_.clear();
+    if (command == "title" || command == "summary" || command == "step") return readHeading(command, rest);
+    if (command == "keep") return keep(rest.section('#', 0, 0));
+
+    Words words(line);
+    words.take("a command");
+    command == "recording" ? readRecording(words) : readCommand(command, words);
+    words.end();
+    for (FileMention file : words.files()) {
+      file.line = line_;
+      lesson_.files.push_back(std::move(file));
+    }
+  }
+
+  static void readVersion(const QString& line) {
+    const QString plain = line.section('#', 0, 0).simplified().toLower();
+    const QString wanted = QString("%1 %2").arg(kLessonMark).arg(kLessonVersion);
+    if (plain == wanted) return;
+    if (const int version = plain.section(' ', 2).toInt();
+        plain.startsWith(kLessonMark) && version > kLessonVersion)
+      refuse(QString("this lesson is of version %1, and needs a newer Kernelscope").arg(version));
+    refuse(QString("a lesson must begin with '%1'").arg(wanted));
+  }
+
+  void readHeading(const QString& command, const QString& text) {
+    if (text.isEmpty()) refuse(cite(command) + " needs its text");
+    if (command == "summary") {
+      lesson_.summary = (lesson_.summary + ' ' + text).simplified();
+    } else if (command == "title") {
+      if (!lesson_.title.isEmpty()) refuse("the lesson has a title already");
+      lesson_.title = text.simplified();
+    } else {
+      if (lesson_.title.isEmpty()) refuse("the lesson needs a 'title' before its first step");
+      if (std::ssize(lesson_.steps) == kMostLessonSteps)
+        refuse(QString("a lesson may have %1 steps").arg(kMostLessonSteps));
+      checkBank();
+      lesson_.steps.push_back({text.simplified()});
+    }
+  }
+
+  void readRecording(Words& words) {
+    if (words.quoted() || words.peek().contains('.') || words.peek().contains('/')) {
+      lesson_.recordingPaths << words.file(folder_);
+    } else {
+      lesson_.recordingPaths << builtInRecordingPath(
+          kBuiltInRecordings[words.pick("recording", kBuiltInRecordings)]);
+    }
+  }
+
+  void readCommand(const QString& command, Words& words) {
+    if (lesson_.steps.empty()) refuse(cite(command) + " must be in a step; begin one with 'step HEADING'");
+    if (command == "load") {
+      script::load(words, folder_, setup_);
+      scope_ = {.workbench = setup_.workbench(), .kept = scope_.kept};
+      return add(cue::Load{setup_});
+    }
+    if (command == "set" || command == "add") return set(command, words);
+    checkBank();
+    if (!scope_.workbench) refuse(cite(command) + " needs a 'load' before it");
+    if (command == "point") return point(words);
+    if (command == "figure") return figure(script::figure(words));
+    if (command == "show") return add(script::show(words, *scope_.workbench));
+    if (command == "zoom") return add(script::zoom(words, *scope_.workbench));
+    if (command == "select") return add(script::select(words, *scope_.workbench));
+    if (command == "choose") return add(script::choose(words));
+    if (QStringList{"run", "race", "sweep", "ladder", "pin"}.contains(command))
+      return readRun(command, words);
+    if (scope_.workbench != Workbench::Filter) refuse(cite(command) + " is for the filter bank");
+    command == "gain" ? add(script::gain(words)) : add(script::audioView(command, words));
+  }
+
+  void set(const QString& command, Words& words) {
+    const bool device = command == "set" && words.peek().toLower() == "device";
+    if (!scope_.workbench && !device) refuse(cite(command) + " needs a 'load' before it");
+    const QString bankPath = setup_.bankPath;
+    command == "set" ? script::set(words, folder_, setup_) : script::addBand(words, setup_);
+    if (!scope_.workbench) return;
+    if (hasEmptyBank() && emptyBankLine_ == 0) emptyBankLine_ = line_;
+
+    // The window is shown a row of settings at once. A file keeps its own line, to be blamed by.
+    std::vector<Cue>& cues = lesson_.steps.back().cues;
+    if (!cues.empty() && bankPath == setup_.bankPath) {
+      if (auto* load = std::get_if<cue::Load>(&cues.back().what)) return void(load->setup = setup_);
+      if (auto* earlier = std::get_if<cue::Set>(&cues.back().what)) return void(earlier->setup = setup_);
+    }
+    add(cue::Set{setup_});
+  }
+
+  bool hasEmptyBank() const {
+    return setup_.bank.kind == filter::BankSpec::Kind::Custom && setup_.bank.bands.empty();
+  }
+
+  void checkBank() {
+    if (hasEmptyBank())
+      lesson_.fail(emptyBankLine_, "'set bank custom' must be followed by 'add band LOW HIGH'");
+    emptyBankLine_ = 0;
+  }
+
+  void readRun(const QString& command, Words& words) {
+    if (command == "run") {
+      scope_.ran = true;
+      return add(script::run(words, setup_));
+    }
+    if (command == "race" || command == "sweep") {
+      const cue::Race race = script::race(words, setup_, command == "sweep");
+      race.knob != nullptr ? void(scope_.swept = race.knob) : void(scope_.raced = true);
+      return add(race);
+    }
+    if (command == "ladder" && scope_.workbench != Workbench::Lvq)
+      refuse("only LVQ has a ladder; use 'race' here");
+    if (!scope_.ran) refuse(cite(command) + " needs a 'run' since the last 'load'");
+    scope_.laddered = scope_.laddered || command == "ladder";
+    command == "ladder" ? add(cue::Ladder{}) : add(cue::Pin{});
+  }
+
+  void say(const QString& text) {
+    if (lesson_.steps.empty()) refuse("text must be in a step; begin one with 'step HEADING'");
+    checkBank();
+    const QString mark = text.trimmed().left(3);
+    const bool fenced = !fence_.isEmpty();
+    if (fenced ? mark == fence_ : mark == "```" || mark == "~~~") fence_ = fenced ? "" : mark;
+    if (fenced || !fence_.isEmpty()) return add(cue::Say{{Phrase::Kind::Markdown, {text}}});
+    add(cue::Say{checked(Phrase::parse(text, Phrase::Kind::Markdown))});
+  }
+
+  void point(Words& words) {
+    cue::Point point{words.take("a panel's name")};
+    if (!words.done()) point.label = checked(Phrase::parse(words.take("a label"), Phrase::Kind::Plain));
+    add(point);
+  }
+
+  void figure(const cue::Figure& figure) {
+    if (std::ssize(figures_) == kMostLessonFigures)
+      refuse(QString("a lesson may have %1 figures").arg(kMostLessonFigures));
+    if (const auto [earlier, isNew] = figures_.emplace(figure.name.toLower(), line_); !isNew)
+      refuse(QString("line %1 has a figure named %2 already").arg(earlier->second).arg(cite(figure.name)));
+    checked(figure.caption);
+    add(figure);
+  }
+
+  void keep(const QString& text) {
+    static const QRegularExpression kForm(R"(^([a-z][a-z0-9_-]*)\s*=\s*\{?([^{}]+)\}?$)");
+    const QRegularExpressionMatch match = kForm.match(text.simplified().toLower());
+    if (!match.hasMatch()) refuse("write 'keep NAME = FACT', with a name of letters, digits and hyphens");
+    if (lesson_.steps.empty()) refuse("'keep' must be in a step; begin one with 'step HEADING'");
+    checkBank();
+    const cue::Keep keep{match.captured(1), Formula::parse(match.captured(2))};
+    if (Formula::reserves(keep.name) || isFactName(keep.name))
+      refuse(cite(keep.name) + " has a meaning already; keep the fact under another name");
+    scope_.kept[keep.name] = keep.formula.evaluate(standIn());
+    add(keep);
+  }
+
+  /// Checks a fact's words, and answers with any number.
+  Formula::Lookup standIn() const {
+    return [this](const QStringList& words) {
+      findFact(words, scope_);
+      return Fact{Fact::Unit::Number, 1};
+    };
+  }
+
+  Phrase checked(const Phrase& phrase) const {
+    phrase.fill(standIn());
+    return phrase;
+  }
+
+  void add(decltype(Cue::what) what) { lesson_.steps.back().cues.push_back({line_, std::move(what)}); }
+
+  Lesson lesson_;
+  QDir folder_;
+  Setup setup_;
+  FactScope scope_;
+  std::map<QString, int> figures_;
+  QString fence_;  ///< the mark that will end the block of code in hand
+  int line_ = 0;
+  int lastLine_ = 1;  ///< that was not empty
+  int emptyBankLine_ = 0;
+  bool begun_ = false;
+};
+
+}  // namespace
+
+void Lesson::fail(int line, const std::string& cause) const {
+  Reading{path.startsWith(":/") ? QFileInfo(path).fileName() : path}.fail(line, cause);
+}
+
+Lesson parseLesson(const QString& script, const QString& path) {
+  return Parser(script, path).parse();
+}
+
+}  // namespace ks::app

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <thread>
+
+#include "app/jobs/run_log.h"
+#include "app/lessons/stage.h"
+
+namespace ks::app {
+
+/// Reads what a lesson names, on other threads, and keeps it. Each call answers null until `ready` has been
+/// sent, and is then to be made again. It throws Error if the reading failed.
+class Supplies : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Supplies(Stage& stage);
+
+  const RunLog* loaded(const LoadRequest& source);
+  const Recording* recording(const QString& path);
+  const DeviceList* devices();
+
+  /// Puts a recording's copy of a sample in place of ours. The window takes another copy for another input.
+  void exchange(const Input& ours, const Input& theirs);
+
+ Q_SIGNALS:
+  void ready();
+  void warned(const std::string& warning);
+
+ private:
+  struct Reel {
+    std::optional<Recording> recording;
+    std::vector<std::string> warnings;
+    std::string error;
+  };
+
+  Stage& stage_;
+  Runner loader_;
+  std::map<QString, RunLog> loads_;
+  QString loading_;
+  std::map<QString, Reel> reels_;
+  std::jthread reader_;
+};
+
+}  // namespace ks::app

@@ -1,0 +1,140 @@
+#include "ui/teach/lesson_panel.h"
+
+#include <QEvent>
+#include <QMessageBox>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QTextBrowser>
+
+#include "ui/common/controls.h"
+#include "ui/common/format.h"
+#include "ui/common/widgets.h"
+#include "ui/teach/lesson_text.h"
+
+namespace ks::ui {
+
+// clang-format off
+LessonActions::LessonActions(QObject* owner)
+    : next(makeAction(owner, "nextStep", "&Next Step", {"Alt+Right"}, "Next", "Go on to the next step, or hurry the one that is running")),
+      back(makeAction(owner, "previousStep", "&Previous Step", {"Alt+Left"}, "Back", "Show the step before, as it ended")),
+      first(makeAction(owner, "firstStep", "&First Step", {}, "First", "Show the first step, as it ended")),
+      resume(makeAction(owner, "returnToLesson", "&Return to the Lesson", {"Alt+Home"}, "Return", "Bring this step back, after you have explored")),
+      present(makeAction(owner, "present", "Pr&esent", Qt::Key_F11, "Present", "Full screen, with large type; it works with a clicker")),
+      add(makeAction(owner, "addStep", "&Add This View as a Step", {"Ctrl+Shift+A"}, "Add step", "Make the input, the settings, the run and the view a new last step")),
+      save(makeAction(owner, "saveLesson", "&Save Lesson…", {}, "Save", "Write the lesson's script")),
+      close(makeAction(owner, "closeLesson", "&Close Lesson", {}, "Close", "Leave the lesson; what is on screen stays")) {
+  // clang-format on
+  const auto separator = [owner] {
+    auto* action = new QAction(owner);
+    action->setSeparator(true);
+    return action;
+  };
+  menu = {next, back, first, resume, present, separator(), add, save, separator(), close};
+}
+
+LessonPanel::LessonPanel(const LessonActions& actions, QWidget* parent)
+    : QFrame(parent),
+      save_(actions.save),
+      title_(new ElidedLabel("muted")),
+      heading_(makeLabel("", "heading")),
+      place_(new ElidedLabel("muted")),
+      progress_(new QProgressBar),
+      text_(new QTextBrowser),
+      saveButton_(makeSmallButton(actions.save)) {
+  setObjectName("card");
+  setAccessibleName("Lesson");
+  setFixedHeight(132);
+  title_->setObjectName("lessonTitle");
+  heading_->setObjectName("lessonHeading");
+  heading_->setStyleSheet("font-size: 15px;");
+  heading_->setWordWrap(true);
+  heading_->setAlignment(Qt::AlignTop);
+  heading_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  place_->setObjectName("lessonPlace");
+  progress_->setTextVisible(false);
+  progress_->setFixedHeight(6);
+  progress_->setAccessibleName("Progress through the lesson");
+  text_->setObjectName("lessonText");
+  text_->setAccessibleName("The step's text");
+  text_->setFrameShape(QFrame::NoFrame);
+  text_->setStyleSheet("QTextBrowser { background: transparent; border: none; }");
+  text_->setOpenExternalLinks(true);
+
+  auto* where = new QWidget;
+  where->setFixedWidth(236);
+  auto* column = new QVBoxLayout(where);
+  column->setContentsMargins(0, 0, 0, 2);
+  column->setSpacing(3);
+  column->addWidget(title_);
+  column->addWidget(heading_, 1);
+  column->addWidget(place_);
+  column->addWidget(progress_);
+
+  auto* buttons = new QGridLayout;
+  buttons->setSpacing(4);
+  int place = 0;
+  for (QAction* action :
+       {actions.back, actions.next, actions.resume, actions.present, actions.add, actions.close}) {
+    QToolButton* button = makeSmallButton(action);
+    button->setFixedSize(76, place < 2 ? 30 : 24);
+    button->setAccessibleName(action->text().remove('&'));
+    if (action == actions.next) button->setProperty("role", "primary");
+    buttons->addWidget(button, place / 2, place % 2);
+    ++place;
+  }
+  saveButton_->setFixedSize(156, 24);
+  buttons->addWidget(saveButton_, 3, 0, 1, 2);
+  buttons->setRowStretch(4, 1);
+
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(12, 7, kGap, 5);
+  layout->setSpacing(2 * kGap);
+  layout->addWidget(where);
+  layout->addWidget(text_, 1);
+  layout->addLayout(buttons);
+  hide();
+}
+
+void LessonPanel::setPage(const LessonPage& page) {
+  const LessonPage before = std::exchange(page_, page);
+  title_->setContent(page.title);
+  heading_->setText(page.heading);
+  heading_->setToolTip(tooltip(page.heading));
+  const QString place = QString("%1 of %2").arg(page.step + 1).arg(page.steps);
+  place_->setContent(page.status.isEmpty() ? "Step " + place : place + " · " + page.status);
+  progress_->setRange(0, page.steps);
+  progress_->setValue(page.step + 1);
+  if (page.markdown != before.markdown) showText();
+  if (page.step != before.step) text_->verticalScrollBar()->setValue(0);
+}
+
+void LessonPanel::showText() {
+  const int scrolled = text_->verticalScrollBar()->value();
+  setLessonHtml(*text_->document(), htmlOfMarkdown(page_.markdown).join(""), 14, themedText());
+  text_->verticalScrollBar()->setValue(scrolled);
+}
+
+void LessonPanel::setUnsaved(bool unsaved) {
+  saveButton_->setVisible(unsaved);
+}
+
+void LessonPanel::askToDiscard(const std::function<void()>& discard) {
+  auto* box =
+      new QMessageBox(QMessageBox::NoIcon, "Unsaved Lesson", "The steps that you added have not been saved.",
+                      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window());
+  box->button(QMessageBox::Discard)->setText("Discard");
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  connect(box, &QDialog::finished, this, [this, discard](int answer) {
+    if (answer == QMessageBox::Save) save_->trigger();
+    if (answer == QMessageBox::Discard) discard();
+  });
+  box->open();
+}
+
+void LessonPanel::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::StyleChange && !page_.markdown.isEmpty()) showText();
+  QFrame::changeEvent(event);
+}
+
+}  // namespace ks::ui

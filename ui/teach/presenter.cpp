@@ -1,0 +1,181 @@
+#include "ui/teach/presenter.h"
+
+#include <QAction>
+#include <QElapsedTimer>
+#include <QKeyEvent>
+#include <QPainter>
+
+#include "ui/common/figure.h"
+#include "ui/common/theme.h"
+#include "ui/teach/lesson_text.h"
+
+namespace ks::ui {
+namespace {
+
+// In pixels of a screen of 1920 by 1080.
+constexpr double kMargin = 48;
+constexpr double kHead = 116;
+constexpr double kFoot = 58;
+constexpr double kGutter = 28;
+constexpr double kLargestText = 40;
+constexpr double kPictureScale = 2;
+
+}  // namespace
+
+Presenter::Presenter(const LessonActions& actions, QWidget* window)
+    : QWidget(window, Qt::Window), actions_(actions) {
+  setObjectName("presenter");
+  setWindowTitle("Presenting");
+  setFocusPolicy(Qt::StrongFocus);
+  setScreen(window->screen());
+  frame_.setSingleShot(true);
+  frame_.callOnTimeout(this, &Presenter::drawPictures);
+}
+
+void Presenter::setPage(const LessonPage& page, std::vector<Subject> subjects, bool moving) {
+  page_ = page;
+  subjects_ = std::move(subjects);
+  moving_ = moving;
+  setAccessibleName(page.heading);
+  arrange();
+}
+
+double Presenter::unit() const {
+  return std::max(0.1, std::min(width() / 1920.0, height() / 1080.0));
+}
+
+void Presenter::arrange() {
+  const QRectF body = QRectF(rect()).marginsRemoved(QMarginsF(kMargin, kHead, kMargin, kFoot) * unit());
+  const double gutter = kGutter * unit();
+  textBox_ = pictureBox_ = body;
+  if (subjects_.empty()) {
+    fitText(body.size());
+  } else if (subjects_.size() > 1 || subjects_.front().wide) {
+    fitText({body.width(), 0.33 * body.height()});
+    textBox_.setTop(body.bottom() -
+                    std::clamp(text_.size().height(), 0.2 * body.height(), 0.6 * body.height()));
+    pictureBox_.setBottom(textBox_.top() - gutter);
+  } else {
+    textBox_.setLeft(body.right() - 0.35 * body.width());
+    pictureBox_.setRight(textBox_.left() - 1.5 * gutter);
+    fitText(textBox_.size());
+  }
+  setAccessibleDescription(text_.toPlainText());
+  frame_.start(0);
+}
+
+void Presenter::fitText(const QSizeF& room) {
+  constexpr int kSmallest = 10;
+  QString html = htmlOfMarkdown(page_.markdown).join("");
+  for (const QString& label : page_.labels) html += "<p class=\"mark\">" + label.toHtmlEscaped() + "</p>";
+  for (int pixels = std::max(kSmallest, qRound(kLargestText * unit())); pixels >= kSmallest;
+       pixels -= 1 + pixels / 24) {
+    setLessonHtml(text_, html, pixels, themedText());
+    text_.setTextWidth(room.width());
+    if (text_.size().height() <= room.height()) return;
+  }
+}
+
+void Presenter::drawPictures() {
+  QElapsedTimer cost;
+  cost.start();
+  pictures_.clear();
+  QRectF box = pictureBox_;
+  if (subjects_.size() > 1) box.setWidth((subjects_.front().wide ? 0.66 : 0.56) * box.width());
+  for (const Subject& subject : subjects_) {
+    const QRect place = box.toRect();
+    if (subject.widget && !place.isEmpty() && !blank_) {
+      const double ratio = devicePixelRatio();
+      pictures_.emplace_back(
+          place, drawFigure(*subject.widget, {place.size() * ratio, kPictureScale * unit() * ratio}));
+    }
+    box = pictureBox_.adjusted(box.width() + kGutter * unit(), 0, 0, 0);
+  }
+  update();
+  // A run on the CPU pays for whatever is drawn.
+  if (moving_) frame_.start(static_cast<int>(std::max<qint64>(40, 2 * cost.elapsed())));
+}
+
+void Presenter::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.fillRect(rect(), blank_ ? QColor(Qt::black) : theme().window);
+  if (blank_) return;
+  for (const auto& [place, image] : pictures_) painter.drawImage(place, image);
+
+  const auto write = [&](QRectF line, double pixels, QFont::Weight weight, const QColor& colour,
+                         Qt::Alignment side, const QString& words) {
+    QFont font = lessonFont(qRound(pixels * unit()));
+    font.setWeight(weight);
+    line.adjust(kMargin * unit(), 0, -kMargin * unit(), 0);
+    painter.setFont(font);
+    painter.setPen(colour);
+    painter.drawText(line, side | Qt::AlignVCenter,
+                     QFontMetricsF(font).elidedText(words, Qt::ElideRight, line.width()));
+  };
+  write({0, 8 * unit(), 1.0 * width(), (kHead - 12) * unit()}, 54, QFont::DemiBold, theme().text,
+        Qt::AlignLeft, page_.heading);
+  const QRectF foot(0, height() - kFoot * unit(), 1.0 * width(), (kFoot - 6) * unit());
+  write(foot.adjusted(0, 0, -140 * unit(), 0), 24, QFont::Normal, theme().muted, Qt::AlignLeft,
+        page_.status.isEmpty() ? page_.title : page_.status);
+  write(foot, 24, QFont::Normal, theme().muted, Qt::AlignRight,
+        QString("%1 / %2").arg(page_.step + 1).arg(page_.steps));
+  painter.fillRect(
+      QRectF(0, foot.bottom(), width() * (page_.step + 1.0) / std::max(1, page_.steps), 6 * unit()),
+      theme().accent);
+
+  painter.translate(textBox_.topLeft());
+  drawLessonText(painter, text_, {{0, 0}, textBox_.size()}, theme().text.rgb());
+}
+
+void Presenter::resizeEvent(QResizeEvent* /*event*/) {
+  arrange();
+}
+
+/// A blank screen only comes back, so that no step passes unseen.
+void Presenter::go(QAction* action) {
+  if (std::exchange(blank_, false)) return frame_.start(0);
+  if (action->isEnabled()) action->trigger();
+}
+
+void Presenter::keyPressEvent(QKeyEvent* event) {
+  switch (event->key()) {
+    case Qt::Key_PageDown:
+    case Qt::Key_Right:
+    case Qt::Key_Down:
+    case Qt::Key_Space:
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+      return go(actions_.next);
+    case Qt::Key_PageUp:
+    case Qt::Key_Left:
+    case Qt::Key_Up:
+    case Qt::Key_Backspace:
+      return go(actions_.back);
+    case Qt::Key_Home:
+      return go(actions_.first);
+    case Qt::Key_B:
+    case Qt::Key_Period:
+      blank_ = !blank_;
+      return frame_.start(0);
+    case Qt::Key_F5:
+      blank_ = false;
+      return frame_.start(0);
+    case Qt::Key_Escape:
+    case Qt::Key_F11:
+      return void(close());
+    default:
+      QWidget::keyPressEvent(event);
+  }
+}
+
+void Presenter::mousePressEvent(QMouseEvent* event) {
+  go(event->button() == Qt::LeftButton ? actions_.next : actions_.back);
+}
+
+void Presenter::closeEvent(QCloseEvent* /*event*/) {
+  frame_.stop();
+  parentWidget()->activateWindow();
+  Q_EMIT left();
+}
+
+}  // namespace ks::ui

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QPointer>
+#include <QTextDocument>
+#include <QTimer>
+
+#include "ui/teach/lesson_panel.h"
+
+namespace ks::ui {
+
+/// A lesson on a whole screen: the step's text in large type, and some of the window's panels drawn large.
+class Presenter : public QWidget {
+  Q_OBJECT
+
+ public:
+  struct Subject {
+    QPointer<QWidget> widget;
+    bool wide = false;  ///< it needs the screen's whole width
+  };
+
+  Presenter(const LessonActions& actions, QWidget* window);
+
+  /// While `moving`, the pictures are drawn again and again.
+  void setPage(const LessonPage& page, std::vector<Subject> subjects, bool moving);
+
+  int textPixels() const { return text_.defaultFont().pixelSize(); }
+
+ Q_SIGNALS:
+  void left();
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  double unit() const;
+  void arrange();
+  void fitText(const QSizeF& room);
+  void drawPictures();
+  void go(QAction* action);
+
+  LessonActions actions_;
+  LessonPage page_;
+  std::vector<Subject> subjects_;
+  std::vector<std::pair<QRect, QImage>> pictures_;
+  QTextDocument text_;
+  QRectF textBox_;
+  QRectF pictureBox_;
+  QTimer frame_;
+  bool moving_ = false;
+  bool blank_ = false;
+};
+
+}  // namespace ks::ui
