@@ -31,7 +31,7 @@ add_library(ks_core STATIC
   jobs/filter_job.cpp jobs/job.cpp jobs/load_job.cpp jobs/run_log.cpp jobs/runner.cpp jobs/tour_job.cpp
   jobs/classify_job.cpp jobs/ladder_job.cpp jobs/train_job.cpp
   formats/trace_file.cpp jobs/calibrate_job.cpp jobs/race_job.cpp
-  cli/race_command.cpp cli/race_flags.cpp cli/soak.cpp cli/trace_recorder.cpp
+  cli/output_flags.cpp cli/race_command.cpp cli/race_flags.cpp cli/soak.cpp cli/trace_recorder.cpp
   jobs/mix_response_job.cpp jobs/worker.cpp
   cli/filter_command.cpp cli/filter_flags.cpp cli/filter_options.cpp cli/flags.cpp cli/ladder_report.cpp
   cli/lvq_command.cpp cli/lvq_flags.cpp cli/lvq_report.cpp cli/tour_flags.cpp
@@ -54,6 +54,9 @@ add_library(ks_shell STATIC
   shell/filter_controller.cpp shell/launch.cpp shell/main_window.cpp shell/opener.cpp shell/screenshot.cpp
   shell/label_dialog.cpp shell/lvq_controller.cpp shell/lvq_files.cpp shell/main_window_status.cpp
   shell/calibrator.cpp shell/lab_controller.cpp shell/lab_subjects.cpp shell/main_window_lab.cpp shell/trace_export.cpp
+  shell/animation.cpp shell/background.cpp shell/captions.cpp shell/documents.cpp shell/figure_files.cpp
+  shell/headless.cpp shell/keeper.cpp shell/main_window_documents.cpp shell/panels.cpp shell/recordings.cpp
+  shell/start_controller.cpp shell/view_state.cpp shell/window_stage.cpp
   shell/filter_files.cpp shell/side_runs.cpp shell/tour_controller.cpp shell/tour_editor.cpp shell/tour_files.cpp)
 target_link_libraries(ks_shell PUBLIC ks_audio ks_core ks_lessons ks_ui ks_workspace)
 target_precompile_headers(ks_shell PRIVATE <QApplication> <QMainWindow> <QTableView> <stop_token>)

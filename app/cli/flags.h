@@ -30,6 +30,11 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name, const QString
 void addParameter(CLI::App& command, const Parameter& parameter, const std::string& group,
                   std::function<void(double)> take);
 
+/// What is kept of a run: screenshots, figures, animations, workspaces. It includes addWindowFlags.
+void addOutputFlags(CLI::App& command, Invocation& call);
+void addWindowFlags(CLI::App& command, Invocation& call);  ///< the theme, the size, and --record
+void checkOutputFlags(const Invocation& call);
+
 void addTourFlags(CLI::App& command, Invocation& call);
 
 void addBankFlag(CLI::App& command, FilterOptions& options);

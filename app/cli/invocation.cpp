@@ -19,10 +19,8 @@
 namespace ks::app {
 namespace {
 
-using Type = Parameter::Type;
-
-constexpr Parameter kWidth{"the width in --size WxH", "", "", Type::Whole, 1200, 8192};
-constexpr Parameter kHeight{"the height in --size WxH", "", "", Type::Whole, 640, 8192};
+constexpr Parameter kTake{"--take", "", "", Parameter::Type::Whole, 1, 1e6};
+constexpr Parameter kPace{"--pace", "", "", Parameter::Type::Real, 0.001, 1e6};
 
 void addJson(CLI::App& command, Invocation& call) {
   command.add_flag_callback(
@@ -32,6 +30,15 @@ void addJson(CLI::App& command, Invocation& call) {
 void addDevice(CLI::App& command, Invocation& call) {
   addOption(command, "--device", "D", "auto, cpu, cuda or cuda:N. Only auto falls back to the CPU. [auto]",
             [&call](const std::string& text) { call.settings.device = DeviceChoice::parse(text); });
+}
+
+void addTrace(CLI::App& command, Invocation& call) {
+  addOption(command, "--trace", "FILE",
+            "Save every launch, copy and stage, as Chrome trace .json for Perfetto or as .csv.",
+            [&call](const std::string& text) {
+              call.tracePath = pathFrom(text);
+              checkTracePath(call.tracePath);
+            });
 }
 
 void addRunOptions(CLI::App& command, Invocation& call, const std::string& samples,
@@ -52,42 +59,22 @@ void addRunOptions(CLI::App& command, Invocation& call, const std::string& sampl
   addOption(command, "--method", "M", methods,
             [&call](const std::string& text) { call.settings.method = text; });
   addJson(command, call);
-  addOption(command, "--trace", "FILE",
-            "Save every launch, copy and stage, as Chrome trace .json for Perfetto or as .csv.",
-            [&call](const std::string& text) {
-              call.tracePath = pathFrom(text);
-              checkTracePath(call.tracePath);
-            });
-  addOption(command, "--screenshot", "FILE",
-            "Save a picture of the window when the run ends. Needs no display.",
-            [&call](const std::string& text) { call.screenshotPath = pathFrom(text); });
-  addOption(command, "--theme", "T", "auto, light or dark. [auto]", [&call](const std::string& text) {
-    if (text != "auto" && text != "light" && text != "dark")
-      throw UsageError("--theme must be auto, light or dark");
-    call.theme = text;
-  });
-  addOption(command, "--view", "V",
-            "For tours: best, hot, chains, consensus, changes or spread. [best] "
-            "For audio: levels, design, waveforms, map or kernels. [levels] "
-            "For vectors: prototypes, confusion, plane, relevances, pad, ladder or kernels.",
-            [&call](const std::string& text) { call.view = text; });
-  addOption(command, "--lab", "V",
-            "Under that view: timings, timeline, kernel, roofline, race, sweep, memory or compare.",
-            [&call](const std::string& text) { call.labView = text; });
-  addOption(command, "--kernel", "NAME", "The kernel or stage to select in the lab. [the longest]",
-            [&call](const std::string& text) { call.kernel = text; });
-  addOption(command, "--size", "WxH", "The window's size. [1440x900]", [&call](const std::string& text) {
-    const auto [width, height] = splitAt(text, 'x');
-    call.size = {static_cast<int>(kWidth.parse(width)), static_cast<int>(kHeight.parse(height))};
-  });
+  addTrace(command, call);
+  addOutputFlags(command, call);
 }
 
 void protectInputs(const Invocation& call) {
   const LoadRequest& source = call.source;
-  const QStringList inputs = vectorInputs(source.path) + vectorInputs(source.vectors.testPath) +
-                             QStringList{source.comparePath, source.backdropPath, source.modelPath};
-  const std::array<std::pair<const char*, QString>, 3> outputs{
-      {{"--out", call.outPath}, {"--screenshot", call.screenshotPath}, {"--trace", call.tracePath}}};
+  const QStringList inputs =
+      vectorInputs(source.path) + vectorInputs(source.vectors.testPath) + call.filter.files +
+      QStringList{source.comparePath, source.backdropPath, source.modelPath, call.lesson};
+  const std::array<std::pair<const char*, QString>, 7> outputs{{{"--out", call.outPath},
+                                                                {"--screenshot", call.screenshotPath},
+                                                                {"--trace", call.tracePath},
+                                                                {"--record", call.recordPath},
+                                                                {"--workspace", call.workspacePath},
+                                                                {"--figure", call.figurePath},
+                                                                {"--animation", call.animationPath}}};
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     if (output->second.isEmpty()) continue;
     for (const QString& input : inputs) refuseOverwrite(input, output->second);
@@ -96,6 +83,29 @@ void protectInputs(const Invocation& call) {
         throw UsageError(fmt::format("{} and {} name the same file", earlier->first, output->first));
     }
   }
+}
+
+void noteFlags(const CLI::App& command, Invocation& call) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->count() > 0 && option->nonpositional()) call.flags.insert(option->get_name());
+  }
+  for (const CLI::App* inner : command.get_subcommands()) noteFlags(*inner, call);
+}
+
+CLI::App& addLessonCommand(CLI::App& root, Invocation& call) {
+  CLI::App& lesson = *root.add_subcommand(
+      "lesson", "Write a lesson's figures and handout, or without --out open it in the window.");
+  CLI::Option* name = addPath(lesson, "LESSON", "", "A built-in lesson's name, or a file.", call.lesson);
+  addPath(lesson, "--out", "DIR", "The folder for the figures and the handout. Needs no display.",
+          call.outPath);
+  lesson.add_flag("--list", call.listLessons, "List the built-in lessons, one on each line.")->excludes(name);
+  addDevice(lesson, call);
+  addJson(lesson, call);
+  addTrace(lesson, call);
+  addWindowFlags(lesson, call);
+  addPath(lesson, "--screenshot", "FILE", "Save a picture of the window after the last step.",
+          call.screenshotPath);
+  return lesson;
 }
 
 /// Another command's flag leaves its value behind, and the parser would complain of that.
@@ -132,6 +142,8 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   addBankFlag(root, call.filter);
   addTourFlags(root, call);
   addVectorFlags(root, call.source);
+  addOption(root, "--take", "N", "Which of a recording's runs to show, from 1. [its first ordinary run]",
+            [&call](const std::string& text) { call.take = static_cast<int>(kTake.parse(text)); });
 
   CLI::App& tour = *root.add_subcommand(
       "tour", "Find a short tour of the cities in a TSPLIB, CSV, GeoJSON or GPX file, or of a picture.");
@@ -153,6 +165,9 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
       "Train a classifier on an IDX, CSV or LVQ_PAK file or a folder of pictures, or classify with one.");
   addRunOptions(lvq, call, samples[2], oneOf(methods[2]));
   addLvqFlags(lvq, call);
+  addOption(lvq, "--pace", "X",
+            "Train at most this many epochs a second, so that a recording or an animation has more pictures.",
+            [&call](const std::string& text) { call.pace.epochsPerSecond = kPace.parse(text); });
 
   CLI::App& devices = *root.add_subcommand("devices", "List the devices that can be used.");
   addJson(devices, call);
@@ -179,7 +194,9 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   call.cycles = static_cast<int>(kCycles.fallback.value_or(0));
   addParameter(soak, kCycles, "Options", [&call](double cycles) { call.cycles = static_cast<int>(cycles); });
 
-  for (CLI::App* command : {&root, &tour, &filter, &lvq, &devices, &race, &sweep, &soak})
+  CLI::App& lesson = addLessonCommand(root, call);
+
+  for (CLI::App* command : {&root, &tour, &filter, &lvq, &devices, &race, &sweep, &soak, &lesson})
     command->set_version_flag("--version", "kernelscope " KS_VERSION);
   try {
     root.parse(argc, argv);
@@ -213,7 +230,13 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     checkRaceFlags(*lab.get_subcommands().front(), call);
   } else if (soak.parsed()) {
     call.command = Invocation::Command::Soak;
+  } else if (lesson.parsed()) {
+    call.command = Invocation::Command::Lesson;
+    if (call.lesson.isEmpty() && !call.listLessons)
+      throw UsageError("lesson needs a name or a file; --list gives the names");
   }
+  noteFlags(root, call);
+  checkOutputFlags(call);
   protectInputs(call);
   call.filter.validate(call.screenshotPath, call.tracePath);
   return call;

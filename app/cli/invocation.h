@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QSize>
+#include <set>
 
 #include "app/cli/filter_options.h"
 
@@ -8,9 +9,20 @@ namespace ks::app {
 
 enum ExitStatus { kExitDone = 0, kExitFailed = 1, kExitUsage = 2 };
 
+/// How a figure or an animation is to look.
+struct FigureOptions {
+  QString panel = "window";
+  std::string preset = "web";
+  std::optional<QSize> size;
+  std::optional<double> scale;
+  std::optional<QString> caption;  ///< empty for the usual one
+  bool bare = false;               ///< a PNG file is not to carry the workspace
+  std::optional<double> seconds;   ///< of an animation
+};
+
 /// A parsed command line.
 struct Invocation {
-  enum class Command { Window, Tour, Filter, Lvq, Devices, Race, Soak };
+  enum class Command { Window, Tour, Filter, Lvq, Devices, Race, Soak, Lesson };
 
   Command command = Command::Window;
   LoadRequest source;
@@ -36,6 +48,24 @@ struct Invocation {
   std::string theme = "auto";
   std::string view = "best";
   QSize size{1440, 900};
+
+  QString recordPath;
+  QString workspacePath;
+  QString figurePath;
+  QString animationPath;
+  FigureOptions figure;
+  Pace pace;
+  int take = 0;  ///< of a recording, from 1; 0 for its first run
+
+  QString lesson;  ///< its folder is `outPath`
+  bool listLessons = false;
+
+  std::set<std::string> flags;  ///< those that were given, with their dashes
+
+  /// Whether any output is made by a window.
+  bool needsWindow() const {
+    return !(screenshotPath + workspacePath + figurePath + animationPath).isEmpty();
+  }
 };
 
 /// Returns nothing if it has answered --help or --version. Throws UsageError.

@@ -16,7 +16,7 @@ Report runLvq(Terminal& terminal, const Invocation& call, const RunLog& load, bo
     run = terminal.run(ClassifyRequest{dataset, model, call.settings, call.outPath});
     report = classificationReport(*run.snapshot<lvq::Classification>());
   } else {
-    run = terminal.run(TrainRequest{dataset, call.settings, call.recipe, call.outPath, watched});
+    run = terminal.run(TrainRequest{dataset, call.settings, call.recipe, call.outPath, watched, call.pace});
     const auto last = run.snapshot<lvq::Snapshot>();
     report = trainingReport(*last, run.learningCurve);
     model = {last, &last->model};

@@ -170,8 +170,9 @@ Report runInTerminal(Session& session, const Invocation& call, bool watched) {
 
   const auto& problem = std::get<std::shared_ptr<const tour::Problem>>(input);
   if (!call.outPath.isEmpty()) tourFormatOf(call.outPath, *problem);  // refused before the work, not after
-  const RunLog run = terminal.run(TourRequest{problem, call.settings, call.outPath,
-                                              watched ? std::optional(tour::Watch()) : std::nullopt});
+  std::optional<tour::Watch> watch;
+  if (watched) watch = call.recordPath.isEmpty() && call.animationPath.isEmpty() ? tour::Watch() : kFullWatch;
+  const RunLog run = terminal.run(TourRequest{problem, call.settings, call.outPath, watch});
   Report report = tourReport(*problem, run, load.findings.tour.get());
   addCommon(report, load, run);
   return report;

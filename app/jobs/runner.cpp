@@ -43,16 +43,16 @@ void Runner::send(const Call& call) {
       worker_, [worker = worker_, id = id_, call] { call(*worker, id); }, Qt::QueuedConnection);
 }
 
-void Runner::cancelRun() {
+void Runner::abandon() {
   while (active()) {
     stop_.request_stop();
+    send([](Worker& worker, RunId id) { worker.cancel(id); });
     finish({.id = id_, .kind = Outcome::Kind::Cancelled});
   }
 }
 
 RunId Runner::startReplay(const Request& request, bool paused) {
-  cancelRun();
-  send([](Worker& worker, RunId id) { worker.cancel(id); });
+  abandon();
   const RunId id = ++id_;
   replaying_ = true;
   setState(paused ? State::Paused : State::Running);
@@ -70,7 +70,7 @@ void Runner::endReplay(Outcome outcome) {
 }
 
 RunId Runner::start(const Request& request, bool paused) {
-  cancelRun();
+  abandon();
   const RunId id = ++id_;
   replaying_ = false;
   stop_ = {};

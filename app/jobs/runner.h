@@ -30,7 +30,8 @@ class Runner : public QObject {
   void step();                           ///< pauses after one more step
   void command(const Command& command);  ///< for the current run, and never for a later one
   void stop();
-  void probe();  ///< answered by `probed`
+  void abandon();  ///< as `stop`, but the run has finished by the time this returns
+  void probe();    ///< answered by `probed`
 
   /// Replaces the current run with one that has happened before. The worker rests, and the caller supplies
   /// the news.
@@ -55,7 +56,6 @@ class Runner : public QObject {
  private:
   template <class Call>
   void send(const Call& call);
-  void cancelRun();
   void setState(State state);
   void deliver();
   void finish(const Outcome& outcome);

@@ -6,8 +6,11 @@
 #include <QMessageBox>
 
 #include "app/formats/vector_samples.h"
+#include "app/lessons/library.h"
 #include "app/shell/filter_controller.h"
+#include "app/shell/start_controller.h"
 #include "gpu/filter/samples.h"
+#include "ui/common/controls_menu.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 
@@ -67,13 +70,17 @@ void showAbout(QWidget* parent) {
 }  // namespace
 
 Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters,
-                 const ui::LvqActions& lvq, const ui::LabActions& lab,
+                 const ui::LvqActions& lvq, const ui::LabActions& lab, const QList<QAction*>& lesson,
                  const std::function<void(const LoadRequest&)>& openSample) {
   const ui::FilterActions& audio = filters.page()->controls();
   const BankDesigner& designer = filters.designer();
   QMenu* file = window.menuBar()->addMenu("&File");
-  open = add(file, "open", "&Open…", QKeySequence::Open,
-             "Open cities, a picture, a tour, an outline, a recording, labelled vectors or a model");
+  open =
+      add(file, "open", "&Open…", QKeySequence::Open,
+          "Open cities, a picture, audio, labelled vectors, a model, a workspace, a recording or a lesson");
+  recent = file->addMenu("Open &Recent");
+  recent->setObjectName("recent");
+  recent->setToolTipsVisible(true);
   file->addActions({lvq.openFolder, lvq.openModel});
   samples = file->addMenu("S&amples");
   samples->menuAction()->setObjectName("samples");
@@ -83,8 +90,15 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   addSamples(samples, Workbench::Filter, filter::samples(), openSample);
   samples->addSeparator();
   addSamples(samples, Workbench::Lvq, vectorSamples(), openSample);
+  recordings = file->addMenu("&GPU Recordings");
+  for (const BuiltInRecording& each : builtInRecordings())
+    add(recordings, QString("recording.") + each.name, each.title)->setData(each.path());
   file->addActions({lvq.chooseTest, lvq.chooseLabel});
   chooseColumns = add(file, "chooseColumns", "Choose Co&lumns…");
+  file->addSeparator();
+  saveWorkspace = add(file, "saveWorkspace", "Save &Workspace", {"Ctrl+Alt+S"},
+                      "Save the inputs, parameters, results and layout");
+  saveWorkspaceAs = add(file, "saveWorkspaceAs", "Save Workspace As…");
   file->addSeparator();
   saveCities = add(file, "saveCities", "Save &Cities…", {"Ctrl+S"});
   exportTour = add(file, "exportTour", "&Export Tour…", {"Ctrl+E"});
@@ -92,6 +106,9 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   file->addSeparator();
   file->addActions(designer.fileActions());
   file->addSeparator();
+  exportFigure = add(file, "exportFigure", "Export F&igure…", {"Ctrl+P"},
+                     "Save the window or one panel as PNG, SVG or PDF");
+  exportAnimation = add(file, "exportAnimation", "Export A&nimation…");
   file->addAction(lab.exportTrace);
   saveScreenshot = add(file, "saveScreenshot", "Save &Screenshot…", {"Ctrl+Shift+S"});
   file->addSeparator();
@@ -101,6 +118,7 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   edit->addActions({&map.undo(), &map.redo()});
   edit->addActions(designer.editActions());
   edit->addSeparator();
+  copyFigure = add(edit, "copyFigure", "&Copy Figure", {"Ctrl+Shift+C"});
   paste = add(edit, "paste", "&Paste Cities", QKeySequence::Paste);
   edit->addSeparator();
   edit->addActions(map.tools().actions());
@@ -114,11 +132,16 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   step = add(runMenu, "step", "S&tep", Qt::Key_F7, "Do one step and pause");
   stop = add(runMenu, "stop", "&Stop", Qt::Key_F8, "End the run and keep what it has found");
   runMenu->addSeparator();
+  record = add(runMenu, "record", "Re&cord…", Qt::Key_F4,
+               "Keep the results on screen, and the runs that follow, in a file that plays on any machine");
+  record->setCheckable(true);
   runMenu->addAction(lvq.timeLadder);
 
   addAudioMenu(window, filters);
 
   QMenu* view = window.menuBar()->addMenu("&View");
+  home = add(view, "home", "Start &Page", {"Ctrl+H"}, "The lessons, samples and recent files");
+  home->setCheckable(true);
   workbenches = {add(view, "tours", "&Tours", {"Ctrl+1"}),
                  add(view, "filterBank", "&Filter bank", {"Ctrl+2"}), add(view, "lvq", "&LVQ", {"Ctrl+3"})};
   view->addSeparator();
@@ -134,12 +157,16 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   darkTheme->setCheckable(true);
   darkTheme->setChecked(ui::theme().dark);
 
+  window.menuBar()->addMenu(new ui::ControlsMenu(&window));
+
   QMenu* labMenu = window.menuBar()->addMenu("&Lab");
   labMenu->addActions(lab.views->actions());
   labMenu->addSeparator();
   labMenu->addActions({lab.race, lab.sweep, lab.pin, lab.unpin});
   labMenu->addSeparator();
   labMenu->addActions({lab.expand, lab.close});
+
+  addLessonMenu(window, lesson);
 
   QMenu* help = window.menuBar()->addMenu("&Help");
   QObject::connect(add(help, "about", "&About Kernelscope"), &QAction::triggered, &window,
@@ -172,6 +199,16 @@ void Actions::addAudioMenu(QMainWindow& window, FilterController& filters) {
   own_[static_cast<int>(Workbench::Filter)] = menu->actions() << menu->menuAction();
 }
 
+void Actions::addLessonMenu(QMainWindow& window, const QList<QAction*>& lesson) {
+  QMenu* menu = window.menuBar()->addMenu("Le&sson");
+  lessons = menu->addMenu("&Built-in Lessons");
+  for (const LessonInfo& each : builtInLessons())
+    add(lessons, "lesson." + each.name, each.title)->setData(each.name);
+  openLesson = add(menu, "openLesson", "&Open a Lesson…");
+  menu->addSeparator();
+  menu->addActions(lesson);
+}
+
 void Actions::showFor(Workbench workbench) const {
   const QList<QAction*>& wanted = own_[static_cast<int>(workbench)];
   for (const QList<QAction*>& actions : own_)
@@ -186,6 +223,9 @@ void Actions::recolour() const {
   pause->setIcon(ui::glyph("pause", ink));
   step->setIcon(ui::glyph("step", ink));
   stop->setIcon(ui::glyph("stop", ink));
+  record->setIcon(ui::glyph("record", record->isChecked() ? ui::theme().rose : ink));
+  exportFigure->setIcon(ui::glyph("figure", ink));
+  home->setIcon(ui::glyph("home", ink));
 }
 
 }  // namespace ks::app

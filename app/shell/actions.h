@@ -20,7 +20,8 @@ inline constexpr std::size_t kWorkbenches = std::variant_size_v<Input>;
 struct Actions {
   /// The workbenches bring actions of their own, which the menus list too.
   Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters, const ui::LvqActions& lvq,
-          const ui::LabActions& lab, const std::function<void(const LoadRequest&)>& openSample);
+          const ui::LabActions& lab, const QList<QAction*>& lesson,
+          const std::function<void(const LoadRequest&)>& openSample);
 
   /// Hides the other workbenches' actions, which frees their keys.
   void showFor(Workbench workbench) const;
@@ -29,7 +30,18 @@ struct Actions {
   void recolour() const;
 
   QAction* open;
+  QMenu* recent;
   QMenu* samples;
+  QMenu* recordings;  ///< each action's data is a path
+  QMenu* lessons;     ///< each action's data is a name
+  QAction* openLesson;
+  QAction* saveWorkspace;
+  QAction* saveWorkspaceAs;
+  QAction* exportFigure;
+  QAction* exportAnimation;
+  QAction* copyFigure;
+  QAction* record;
+  QAction* home;
   QAction* chooseColumns;
   QAction* saveCities;
   QAction* exportTour;
@@ -48,6 +60,7 @@ struct Actions {
 
  private:
   void addAudioMenu(QMainWindow& window, FilterController& filters);
+  void addLessonMenu(QMainWindow& window, const QList<QAction*>& lesson);
 
   std::array<QList<QAction*>, kWorkbenches> own_;  ///< of some workbenches only
 };

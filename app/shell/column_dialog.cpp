@@ -37,6 +37,11 @@ class ColumnDialog : public QDialog {
     name_ = addPicker(*pickers, ui::makeLabel("Names", "muted"), "name", QStringList("None") + titles_,
                       1 + positionOf(guess.name.value_or(ColumnChoice::kNoColumn)));
 
+    kind_->setToolTip("Longitudes and latitudes are measured along the globe, in kilometres.");
+    x_->setToolTip("The column that runs across the map.");
+    y_->setToolTip("The column that runs up the map.");
+    name_->setToolTip("Labels the cities on the map and in exported tours.");
+
     QLabel* doubt = ui::makeLabel(preview.doubt.empty() ? "" : sentence(ui::text(preview.doubt)), "");
     doubt->setWordWrap(true);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);

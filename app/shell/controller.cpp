@@ -50,6 +50,30 @@ void Controller::begin(const Input& input, const Settings& settings) {
   showValues(settings.values);
 }
 
+bool Controller::setUp(const Input& input, const Settings& settings) {
+  const bool fresh = !shows(input);
+  if (fresh) forget();
+  setInput(input);
+  setMethod(settings.method);
+  showValues(settings.values);
+  return fresh;
+}
+
+void Controller::forget() {
+  dropInput();
+  inputWarnings.clear();
+  note.clear();
+}
+
+void Controller::capture(BenchState& state) const {
+  if (!hasInput()) return;
+  try {
+    state.request = request();
+  } catch (const UsageError&) {  // a mistyped parameter must not cost the user all the rest
+    state.request = requestWith(input(), {device_, std::string(method().name)});
+  }
+}
+
 void Controller::beginErrand(const DeviceChoice& device) {
   errand_.emplace();
   setDevice(device, devices_);

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "app/jobs/run_log.h"
+#include "app/workspace/workspace.h"
 
 namespace ks::app {
 
@@ -60,6 +61,18 @@ class Controller {
   /// Shows an input that has had no run here.
   void setInput(const Input& input);
 
+  bool shows(const Input& input) const { return input_ == input; }
+
+  /// Shows the input and the settings of one of this workbench's requests, without a run. The device stays.
+  virtual void prepare(const Request& request) = 0;
+
+  /// The next input is shown afresh, even if it is the same.
+  void forget();
+
+  /// All of the workbench's state but its takes and its view. `restore` comes after `prepare`.
+  virtual void capture(BenchState& state) const;
+  virtual void restore(const BenchState& /*state*/) {}
+
   /// A run of `input`, or without one of the current input, as the controls are set. Throws UsageError.
   Request request(const std::optional<Input>& input = {}) const;
 
@@ -94,6 +107,9 @@ class Controller {
   /// `adopt` calls one of these. An errand is a lesser run, which leaves the input and its results alone.
   void begin(const Input& input, const Settings& settings);
   void beginErrand(const DeviceChoice& device);
+
+  /// `prepare` calls this. Returns whether the input is new.
+  bool setUp(const Input& input, const Settings& settings);
 
   void dropInput();  ///< and all that is known of its run
 

@@ -1,6 +1,8 @@
 #include "app/shell/file_dialogs.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
 
 #include "app/formats/model_file.h"
 
@@ -21,10 +23,12 @@ QString filtersFor(Wanted wanted) {
   const QString models = QString("*.%1 *.cod").arg(kModelSuffix);
   if (wanted == Wanted::Vectors) return QString("Vectors (%1);;All files (*)").arg(vectors);
   if (wanted == Wanted::Model) return QString("Models (%1);;All files (*)").arg(models);
+  if (wanted == Wanted::Lesson) return "Lessons (*.lesson);;All files (*)";
   return QString(
-             "All that Kernelscope reads (%1 %2 %3 %4 %5);;Cities, tours and outlines (%1);;Pictures (%2);;"
+             "All that Kernelscope reads (%1 %2 %3 %4 %5 %6);;Workspaces, recordings and lessons (%6);;"
+             "Cities, tours and outlines (%1);;Pictures (%2);;"
              "Audio (%3);;Labelled vectors (%4);;Models (%5);;All files (*)")
-      .arg(cities, pictures, audio, vectors, models);
+      .arg(cities, pictures, audio, vectors, models, "*.kswork *.ksrec *.lesson");
 }
 
 }  // namespace
@@ -52,6 +56,21 @@ void askForOutput(QWidget* parent, const QString& title, const std::vector<FileK
                        dialog->setDefaultSuffix(kinds[index].suffix);
                    });
   present(dialog, chosen);
+}
+
+void askToSave(QWidget* parent, const QString& title, const QString& question,
+               const std::function<void()>& save, const std::function<void()>& discard) {
+  auto* box = new QMessageBox(QMessageBox::NoIcon, title, question,
+                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, parent);
+  box->setTextFormat(Qt::PlainText);
+  box->button(QMessageBox::Discard)->setText("Discard");
+  box->setDefaultButton(QMessageBox::Save);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  QObject::connect(box, &QMessageBox::finished, parent, [save, discard](int answer) {
+    if (answer == QMessageBox::Save) save();
+    if (answer == QMessageBox::Discard) discard();
+  });
+  box->open();
 }
 
 }  // namespace ks::app

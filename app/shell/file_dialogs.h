@@ -8,7 +8,7 @@
 
 namespace ks::app {
 
-enum class Wanted { Anything, Vectors, Model, Folder };
+enum class Wanted { Anything, Vectors, Model, Folder, Lesson };
 
 void askForInput(QWidget* parent, const QString& title, Wanted wanted,
                  const std::function<void(const QString&)>& chosen);
@@ -21,5 +21,9 @@ struct FileKind {
 /// A name that has no suffix gets that of the kind chosen, which at first is the first.
 void askForOutput(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
                   const QString& stem, const std::function<void(const QString&)>& chosen);
+
+/// Save, discard or cancel.
+void askToSave(QWidget* parent, const QString& title, const QString& question,
+               const std::function<void()>& save, const std::function<void()>& discard);
 
 }  // namespace ks::app

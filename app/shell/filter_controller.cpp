@@ -167,11 +167,31 @@ bool FilterController::adopt(const Request& request) {
   const auto* run = std::get_if<FilterRequest>(&request);
   if (run == nullptr) return false;
   running_ = *run;
-  if (designer_.bank() != run->bank) designer_.showBank(run->bank);
-  page_->setBank(ui::text(run->bank.name()));
+  showBank(run->bank);
   page_->setWeighting(run->weighting);
   begin(run->signal, run->settings);
   return true;
+}
+
+void FilterController::showBank(const filter::BankSpec& bank) {
+  designer_.showBank(bank);
+  page_->setBank(ui::text(bank.name()));
+}
+
+void FilterController::prepare(const Request& request) {
+  const auto& run = std::get<FilterRequest>(request);
+  showBank(run.bank);
+  page_->setWeighting(run.weighting);
+  setUp(run.signal, run.settings);
+}
+
+void FilterController::capture(BenchState& state) const {
+  Controller::capture(state);
+  if (!hasInput()) state.bank = designer_.bank();
+}
+
+void FilterController::restore(const BenchState& state) {
+  if (state.bank && !hasInput()) showBank(*state.bank);
 }
 
 void FilterController::showInput() {

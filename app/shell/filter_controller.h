@@ -28,6 +28,9 @@ class FilterController final : public QObject, public Controller {
   bool busy() const override { return side_.busy() || designer_.busy(); }
   Request requestWith(const Input& input, const Settings& settings) const override;
   bool adopt(const Request& request) override;
+  void prepare(const Request& request) override;
+  void capture(BenchState& state) const override;
+  void restore(const BenchState& state) override;
 
   void setGains(const filter::Gains& gains);  ///< for the bank on screen
 
@@ -54,6 +57,7 @@ class FilterController final : public QObject, public Controller {
   void connectDesigner();
   void connectPlayer();
   void refilter();
+  void showBank(const filter::BankSpec& bank);
   void calibrate();
   bool outdated() const { return shown_.bank != running_.bank || shown_.weighting != running_.weighting; }
   ui::GainFaders& faders() const { return page_->levels().faders(); }

@@ -80,6 +80,12 @@ class ExportDialog : public QDialog {
     ui::styleDecibelField(*gain_, -200, 60, " dB");
     gain_->setDecimals(2);
     gain_->setAlignment(Qt::AlignLeft);
+    what_->setToolTip("One file with the bands summed at their gains, or a file for each band.");
+    part_->setToolTip("The filters see the audio around a selection too, so its ends are exact.");
+    container_->setToolTip("FLAC is smaller and loses nothing, but holds only whole-number samples.");
+    depth_->setToolTip("Whole-number samples clip at full scale; floating-point ones do not.");
+    dither_->setToolTip("Adds faint noise, so that rounding leaves no distortion.");
+    gain_->setToolTip("On top of the bands' gains. Lower it if the file clips.");
     auto* form = new QFormLayout(form_);
     form->setContentsMargins(0, 0, 0, 0);
     form->setSpacing(ui::kGap);

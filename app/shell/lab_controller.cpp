@@ -41,6 +41,13 @@ std::vector<lab::Kernel> kernelsOf(const lab::Race& race) {
   return kernels;
 }
 
+bool ranOn(const Take& take, const std::optional<DeviceList>& devices) {
+  const std::optional<Venue> venue = take.venue();
+  return venue && devices && venue->cpu.label() == devices->cpu.label() &&
+         (venue->device.backend == Backend::Cpu ||
+          std::ranges::count(devices->cards, venue->device.label(), &Device::label) > 0);
+}
+
 template <class Value>
 std::shared_ptr<const Value> pictureIn(const Update& update) {
   const auto* held = std::get_if<std::shared_ptr<const Value>>(&update.picture);
@@ -49,30 +56,38 @@ std::shared_ptr<const Value> pictureIn(const Update& update) {
 
 }  // namespace
 
-LabController::LabController(Session& session)
-    : session_(session), calibrator_(session), kernelPace_(150ms, 1000ms, [this] { showKernels(); }) {
+LabController::LabController(Session& session, Journal& journal, const Replay& replay)
+    : session_(session),
+      journal_(journal),
+      replay_(replay),
+      calibrator_(session),
+      kernelPace_(150ms, 1000ms, [this] { showKernels(); }) {
   connect(&session.runner, &Runner::started, this, &LabController::begin);
   connect(&session.runner, &Runner::updated, this, &LabController::update);
   connect(&session.runner, &Runner::finished, this, &LabController::finish);
+  connect(&session.runner, &Runner::probed, this, [this](const DeviceList& devices) { devices_ = devices; });
   connect(panel_, &ui::LabPanel::viewChanged, this, &LabController::showView);
   connect(panel_->controls().pin, &QAction::triggered, this, &LabController::pin);
   connect(panel_->controls().unpin, &QAction::triggered, this, [this] {
     if (!shown().latest) shown().latest = shown().pinned;
     shown().pinned.reset();
     shown().pinWhenDone = false;
+    journal_.pin(shown_, false);
     showComparison();
   });
-  connect(panel_->roofline, &ui::RooflineView::calibrationRequested, this,
-          [this] { calibrator_.measureAgain(shown().kernels); });
+  connect(panel_->roofline, &ui::RooflineView::calibrationRequested, this, [this] {
+    if (!shown().ceilings) calibrator_.measureAgain(shown().kernels);
+  });
   connect(&calibrator_, &Calibrator::changed, this, [this] {
-    panel_->card->setCeilings(calibrator_.ceilings());
-    panel_->roofline->setCeilings(calibrator_.ceilings());
-    panel_->roofline->setWaiting(calibrator_.status());
+    journal_.noteCeilings(calibrator_.ceilings());
+    showCeilings();
     Q_EMIT calibrationChanged();
   });
   connectSelection();
 
-  const auto readMemory = [this] { panel_->memory->add(lab::readMemory(session_.ledger)); };
+  const auto readMemory = [this] {
+    if (!memoryIsReplayed_) panel_->memory->add(lab::readMemory(session_.ledger));
+  };
   memoryClock_.setInterval(500ms);
   memoryClock_.callOnTimeout(readMemory);
   readMemory();
@@ -144,11 +159,43 @@ bool LabController::selectKernel(std::string_view name) {
   return true;
 }
 
+QStringList LabController::kernelNames() const {
+  QStringList names;
+  for (const lab::Kernel& kernel : benches_[static_cast<int>(shown_)].kernels)
+    names << ui::text(kernel.row.name);
+  names.removeDuplicates();
+  return names;
+}
+
+void LabController::forgetRun(Workbench workbench) {
+  Bench& bench = benches_[static_cast<int>(workbench)];
+  bench.trace.clear();
+  bench.kernels.clear();
+  bench.latest.reset();
+  bench.pinWhenDone = bench.folded = false;
+  if (workbench != shown_) return;
+  panel_->timeline->traceChanged();
+  showKernels();
+  showComparison();
+}
+
+void LabController::forget(Workbench workbench) {
+  Bench& bench = benches_[static_cast<int>(workbench)];
+  bench.race.reset();
+  bench.sweep.reset();
+  bench.pinned.reset();
+  forgetRun(workbench);
+  if (workbench != shown_) return;
+  panel_->race->setRace(static_cast<lab::Contest>(shown_), nullptr);
+  panel_->sweep->setSweep(static_cast<lab::Contest>(shown_), nullptr);
+}
+
 void LabController::setWorkbench(Workbench workbench) {
   if (std::exchange(shown_, workbench) == workbench) return;
   panel_->timeline->setTrace(&shown().trace);
   panel_->race->setRace(static_cast<lab::Contest>(shown_), shown().race);
   panel_->sweep->setSweep(static_cast<lab::Contest>(shown_), shown().sweep);
+  showCeilings();
   showView();
   showComparison();
 }
@@ -183,11 +230,22 @@ void LabController::begin(const Request& request) {
   progress_ = {};
   allocations_ = {};
   panel_->memory->setAllocations({});
+  // Readings from another time or machine do not belong on one chart with this program's.
+  const bool replayed = session_.runner.replaying();
+  if (std::exchange(memoryIsReplayed_, replayed) || replayed) panel_->memory->clear();
   if (!running_) return;
 
   Bench& bench = benches_[static_cast<int>(*running_)];
   bench.trace.clear();
   bench.kernels.clear();
+  bench.folded = false;
+  bench.ceilings.reset();
+  if (replayed) {
+    const Take& take = *replay_.take();
+    const bool local = replay_.source().isEmpty() && ranOn(take, devices_);
+    if (!local || !take.ceilings.empty()) bench.ceilings = take.ceilings;
+  }
+  showCeilings();
   if (record) bench.latest = record;
   setWorkbench(race_ ? *running_ : shown_);
   if (race_) panel_->setView(race->knob != nullptr ? LabView::Sweep : LabView::Race);
@@ -210,6 +268,7 @@ void LabController::update(const Update& update) {
   }
   bench.trace.add(update.timings);
   bench.trace.add(update.steps);
+  bench.folded = bench.folded || !update.folded.empty();
   if (!race_ && venue_ && !(update.timings.empty() && update.folded.empty())) {
     timings_.add(update.timings);
     for (const TimingTable::Row& sums : update.folded) timings_.addRow(sums);
@@ -267,12 +326,13 @@ void LabController::finish(const Outcome& outcome) {
   }
   const bool watched =
       QGuiApplication::platformName() != "offscreen" && running_ == shown_ && panel_->view() == LabView::Race;
-  if (watched && outcome.kind == Outcome::Kind::Done) panel_->race->play();
+  if (watched && !session_.runner.replaying() && outcome.kind == Outcome::Kind::Done) panel_->race->play();
 }
 
-/// A run that is under way is pinned as it stands, and again when it ends.
 void LabController::pin() {
   Bench& bench = shown();
+  if (!bench.latest) return;
+  journal_.pin(shown_, true);
   bench.pinWhenDone = recorded_ && running_ == shown_;
   bench.pinned = bench.pinWhenDone ? bench.latest : std::exchange(bench.latest, std::nullopt);
   showComparison();
@@ -288,9 +348,17 @@ void LabController::showKernels() {
   panel_->card->setKernels(shown().kernels);
   panel_->roofline->setKernels(shown().kernels);
   panel_->controls().exportTrace->setEnabled(!shown().trace.empty());
-  if (panel_->view() == LabView::Kernel || panel_->view() == LabView::Roofline)
+  if (!shown().ceilings && (panel_->view() == LabView::Kernel || panel_->view() == LabView::Roofline))
     calibrator_.measureFor(shown().kernels);
   showCaption();
+}
+
+void LabController::showCeilings() {
+  const std::optional<std::vector<lab::Ceilings>>& replayed = shown().ceilings;
+  panel_->card->setCeilings(replayed.value_or(calibrator_.ceilings()));
+  panel_->roofline->setCeilings(replayed.value_or(calibrator_.ceilings()));
+  const QString none = "These results were kept without their device's ceilings.";
+  panel_->roofline->setWaiting(!replayed ? calibrator_.status() : (replayed->empty() ? none : ""));
 }
 
 void LabController::showCaption() {
@@ -299,6 +367,8 @@ void LabController::showCaption() {
   if (panel_->view() == LabView::Sweep && bench.sweep && !bench.sweep->races.empty())
     race = &bench.sweep->races.front();
   QString caption = panel_->view() == LabView::Timings ? timingsCaption_ : "";
+  if (panel_->view() == LabView::Timeline && bench.folded)
+    caption = "only the first events were kept; Timings counts them all";
   if (race != nullptr)
     caption = ui::measuredOn(*race) + (race->card ? "" : "; no CUDA rungs, as " + ui::text(race->whyNoCard));
   panel_->setCaption(caption);

@@ -3,6 +3,7 @@
 #include "app/jobs/run_log.h"
 #include "app/jobs/runner.h"
 #include "app/shell/calibrator.h"
+#include "app/workspace/replay.h"
 #include "gpu/lab/kernel.h"
 #include "gpu/lab/trace.h"
 #include "ui/profile/lab_panel.h"
@@ -16,7 +17,7 @@ class LabController : public QObject {
   Q_OBJECT
 
  public:
-  explicit LabController(Session& session);
+  LabController(Session& session, Journal& journal, const Replay& replay);
   ~LabController() override;
 
   ui::LabPanel* panel() const { return panel_; }
@@ -39,6 +40,15 @@ class LabController : public QObject {
 
   /// Returns whether a kernel of that name has run; if not, it is selected once it does.
   bool selectKernel(std::string_view name);
+  QStringList kernelNames() const;
+
+  /// A run that is under way is pinned as it stands, and again when it ends.
+  void pin();
+
+  /// Drops all that is known of the workbench, or only of its latest run.
+  void forget(Workbench workbench);
+  void forgetRun(Workbench workbench);
+
   const lab::Trace& trace() const { return benches_[static_cast<int>(shown_)].trace; }
 
  Q_SIGNALS:
@@ -54,6 +64,10 @@ class LabController : public QObject {
     std::optional<ui::RunRecord> latest;
     std::optional<ui::RunRecord> pinned;
     bool pinWhenDone = false;
+    bool folded = false;  ///< the trace lacks timings that a take had only as sums
+
+    /// Those of a replay whose devices cannot be measured here, or which has brought its own.
+    std::optional<std::vector<lab::Ceilings>> ceilings;
   };
 
   Bench& shown() { return benches_[static_cast<int>(shown_)]; }
@@ -62,15 +76,19 @@ class LabController : public QObject {
   void update(const Update& update);
   static void updateRecord(const Update& update, ui::RunRecord& record);
   void finish(const Outcome& outcome);
-  void pin();
   void select(const lab::Kernel& chosen, bool open);
   void selectRung(int index, bool open);
   void showView();
   void showKernels();
+  void showCeilings();
   void showCaption();
   void showComparison();
 
   Session& session_;
+  Journal& journal_;
+  const Replay& replay_;
+  std::optional<DeviceList> devices_;
+  bool memoryIsReplayed_ = false;
   ui::LabPanel* panel_ = new ui::LabPanel;
   Calibrator calibrator_;
   std::array<Bench, std::variant_size_v<Input>> benches_;

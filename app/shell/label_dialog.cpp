@@ -18,6 +18,7 @@ void askForLabelColumn(QWidget* parent, const QString& fileName, const QStringLi
   dialog->setFixedWidth(420);
 
   QComboBox* column = ui::makePicker("Label column");
+  column->setToolTip("The classifier learns to tell this column from the others.");
   column->setEditable(true);
   column->setInsertPolicy(QComboBox::NoInsert);
   column->setCompleter(nullptr);  // it would turn a typed "1" into a title that starts so

@@ -1,15 +1,13 @@
 #include "app/shell/launch.h"
 
-#include <fmt/format.h>
-
 #include <QApplication>
 #include <QScreen>
 #include <array>
 
 #include "app/cli/commands.h"
 #include "app/cli/trace_recorder.h"
-#include "app/shell/main_window.h"
-#include "app/shell/screenshot.h"
+#include "app/shell/headless.h"
+#include "app/shell/keeper.h"
 #include "ui/common/theme.h"
 
 namespace ks::app {
@@ -52,106 +50,59 @@ void applyTheme(const Invocation& call) {
   ui::setDarkTheme(call.theme == "auto" ? darkDesktop : call.theme == "dark");
 }
 
-template <class Table>
-std::string namesOf(const Table& views) {
-  std::string names;
-  for (const auto& view : views) names.append(names.empty() ? "" : ", ").append(view.name);
-  return names;
-}
-
-void checkView(const std::string& name) {
-  if (findView<int>(ui::kViews, name) || findView<int>(ui::kFilterViews, name) ||
-      findView<int>(ui::kLvqViews, name))
-    return;
-  throw UsageError(fmt::format("--view must be one of {} for tours, {} for the filter bank, or {} for LVQ",
-                               namesOf(ui::kViews), namesOf(ui::kFilterViews), namesOf(ui::kLvqViews)));
-}
-
-std::optional<ui::LabView> labViewOf(const Invocation& call) {
-  const auto view = findView<ui::LabView>(ui::kLabViews, call.labView);
-  if (!view && !call.labView.empty()) throw UsageError("--lab must be one of " + namesOf(ui::kLabViews));
-  return !view && !call.kernel.empty() ? ui::LabView::Kernel : view;
-}
-
-/// The views go on working for a moment after the run has ended.
-void waitForViews(MainWindow& window) {
-  constexpr int kPollMs = 10;
-  QEventLoop loop;
-  QTimer poll;
-  poll.callOnTimeout([&] {
-    if (!window.busy()) loop.quit();
-  });
-  poll.start(kPollMs);
-  loop.exec();
-}
-
 int runCommand(char* program, const Invocation& call) {
   QtArguments arguments(program, "");
   const QCoreApplication application(arguments.count(), arguments.values());
-  Session session;
-  TraceRecorder recorder(session.runner, call.tracePath);
-  const Report report = runInTerminal(session, call, false);
-  recorder.save();
-  report.print(call.json);
+  runWithoutWindow(call);
   return kExitDone;
 }
 
-/// The command runs as it would anyway, while a window that is never on a screen watches the session.
-int runWithScreenshot(char* program, const Invocation& call) {
+int runOffscreen(char* program, const Invocation& call) {
   QtArguments arguments(program, "offscreen");
   const QApplication application(arguments.count(), arguments.values());
   applyTheme(call);
-  Screenshot screenshot(call.screenshotPath);
-  Session session;
-  TraceRecorder recorder(session.runner, call.tracePath);
-  MainWindow window(session);
-  window.classifiers().setWatchingCommand(true);
-  window.setView(call.view);
-  window.resize(call.size);
-  window.show();
-  const Report report = runInTerminal(session, call, true);
-  recorder.save();
-  report.print(call.json);
-  // Only now, since the roofline's calibration would interrupt the run.
-  ui::LabPanel& lab = *window.lab().panel();
-  if (const auto view = labViewOf(call)) lab.setView(*view);
-  if (call.command == Invocation::Command::Race) lab.controls().expand->trigger();
-  if (!call.kernel.empty() && !window.lab().selectKernel(call.kernel))
-    tell(fmt::format("warning: no kernel or stage named '{}' has run, so the longest is selected",
-                     call.kernel));
-  window.filters().setGains(call.filter.gains);
-  if (const QJsonValue calibration = report.json["calibration_db"]; calibration.isDouble())
-    window.filters().page()->setCalibration({calibration.toDouble()});
-  window.classifiers().setWatchingCommand(false);
-  const ui::LvqPage& page = *window.classifiers().page();
-  if (const auto view = findView<ui::LvqView>(ui::kLvqViews, call.view);
-      view && page.model() && !page.offers(*view))
-    tell(fmt::format("warning: this model has no {} view, so the picture shows the overview", call.view));
-  waitForViews(window);
-  screenshot.save(window);
+  runWithHiddenWindow(call);
   return kExitDone;
+}
+
+/// Whether the command line asks for nothing that needs an input.
+bool isBare(const Invocation& call) {
+  const std::set<std::string> harmless{"--theme", "--size", "--device", "--record", "--trace"};
+  return call.source.path.isEmpty() && call.lesson.isEmpty() && std::ranges::includes(harmless, call.flags);
+}
+
+void openInput(MainWindow& window, const Invocation& call) {
+  window.setDevice(call.settings.device);
+  if (!call.lesson.isEmpty()) return window.openLesson(call.lesson);
+  if (isBare(call)) return window.showStartPage(true);
+  if (!opensDocument(call)) return window.open(call.source, call.settings);
+  window.recordings().setFirstTake(call.take);
+  window.openFile(call.source.path);
 }
 
 int runWindow(char* program, const Invocation& call) {
   QtArguments arguments(program, displayPlatforms());
   const QApplication application(arguments.count(), arguments.values());
-  Session session;
-  TraceRecorder recorder(session.runner, call.tracePath);
   if (QApplication::platformName() == "offscreen") {
+    if (!call.lesson.isEmpty()) throw UsageError("there is no display, so a lesson needs --out DIR");
     tell("There is no display, so this runs in the terminal.");
-    runInTerminal(session, call, false).print(false);
-    recorder.save();
+    runWithoutWindow(call);
     return kExitDone;
   }
   applyTheme(call);
+  Session session;
+  TraceRecorder recorder(session.runner, call.tracePath);
   MainWindow window(session);
-  window.setView(call.view);
   window.resize(call.size.boundedTo(window.screen()->availableSize()));
+  Keeper keeper(window, Keeper::usualFolder(), call.theme == "auto", !call.flags.contains("--size"));
+  window.setView(call.view);
   std::vector<std::string> warnings;
   window.filters().designer().showBank(call.filter.readBank(warnings));
   for (const std::string& warning : warnings) tell("warning: " + warning);
-  window.open(call.source, call.settings);
+  if (!call.recordPath.isEmpty()) window.recordings().start(call.recordPath);
+  openInput(window, call);
   window.show();
+  keeper.recover(isBare(call));
   if (const auto view = labViewOf(call)) window.lab().panel()->setView(*view);
   if (!call.kernel.empty()) window.lab().selectKernel(call.kernel);
   const int status = QApplication::exec();
@@ -160,11 +111,13 @@ int runWindow(char* program, const Invocation& call) {
 }
 
 int dispatch(char* program, const Invocation& call) {
-  // A wrong name is refused even if nothing is to be drawn.
-  checkView(call.view);
-  labViewOf(call);
-  if (!call.screenshotPath.isEmpty()) return runWithScreenshot(program, call);
-  if (call.command == Invocation::Command::Window && !call.json) return runWindow(program, call);
+  checkNames(call);
+  if (call.listLessons) return runCommand(program, call);
+  const bool lesson = call.command == Invocation::Command::Lesson;
+  if (lesson && call.outPath.isEmpty() && (call.json || call.needsWindow()))
+    throw UsageError("a lesson needs --out DIR");
+  if (call.needsWindow() || (lesson && !call.outPath.isEmpty())) return runOffscreen(program, call);
+  if (lesson || (call.command == Invocation::Command::Window && !call.json)) return runWindow(program, call);
   return runCommand(program, call);
 }
 

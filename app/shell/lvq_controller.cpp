@@ -49,6 +49,33 @@ void LvqController::setWatchingCommand(bool watching) {
   showState();
 }
 
+void LvqController::setGuided(bool guided) {
+  if (std::exchange(guided_, guided) != guided) showState();
+}
+
+bool LvqController::busy() const {
+  const bool working = job_ != Job::None && runner_.state() != Runner::State::Paused && !runner_.replaying();
+  return working || ladderSoon_.isActive();
+}
+
+void LvqController::prepare(const Request& request) {
+  const auto& run = std::get<TrainRequest>(request);
+  page_->recipes().setRecipe(run.recipe);
+  setUp(run.dataset, run.settings);
+  showState();
+}
+
+void LvqController::capture(BenchState& state) const {
+  Controller::capture(state);
+  if (hasInput()) return;
+  state.model = page_->model();
+  state.modelName = modelName_.toStdString();
+}
+
+void LvqController::restore(const BenchState& state) {
+  if (state.model && !state.request) showModel(QString::fromStdString(state.modelName), state.model);
+}
+
 Request LvqController::requestWith(const Input& input, const Settings& settings) const {
   return TrainRequest{.dataset = std::get<DatasetPointer>(input),
                       .settings = settings,
@@ -136,7 +163,7 @@ void LvqController::timeLadder() {
 }
 
 bool LvqController::wantsLadder() const {
-  return shown_ && !watchingCommand_ && page_->view() == ui::LvqView::Ladder && !ladderAsked_ &&
+  return shown_ && !watchingCommand_ && !guided_ && page_->view() == ui::LvqView::Ladder && !ladderAsked_ &&
          !runner_.active() && page_->model() && page_->dataset();
 }
 

@@ -20,13 +20,17 @@ class LvqController final : public QObject, public Controller {
   int timingsShare() const override { return page_->view() == ui::LvqView::Kernels ? 36 : 0; }
   void setCompact(bool compact) override { page_->setCompact(compact); }
   bool wantsAllCores() const override { return onErrand() || !page_->pace().epochsPerSecond(); }
-  bool busy() const override { return job_ != Job::None || ladderSoon_.isActive(); }
+  bool busy() const override;
   bool isEmpty() const override { return !hasInput() && !page_->model(); }
   Request requestWith(const Input& input, const Settings& settings) const override;
   bool adopt(const Request& request) override;
+  void prepare(const Request& request) override;
+  void capture(BenchState& state) const override;
+  void restore(const BenchState& state) override;
 
-  /// While a command has the worker, nothing is started from here.
+  /// While a command has the worker, nothing is started from here. Nor while a lesson or a recording has.
   void setWatchingCommand(bool watching);
+  void setGuided(bool guided);
 
   /// Takes the place of the data and its run, which ends.
   void showModel(const QString& name, const ui::LvqPage::ModelPointer& model);
@@ -61,6 +65,7 @@ class LvqController final : public QObject, public Controller {
   bool ladderAsked_ = false;  ///< for the model on screen
   bool shown_ = false;
   bool watchingCommand_ = false;
+  bool guided_ = false;
 };
 
 }  // namespace ks::app

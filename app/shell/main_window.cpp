@@ -8,6 +8,7 @@
 #include "app/shell/file_dialogs.h"
 #include "app/shell/screenshot.h"
 #include "ui/common/format.h"
+#include "ui/common/keyboard_guide.h"
 #include "ui/common/theme.h"
 
 namespace ks::app {
@@ -19,17 +20,20 @@ MainWindow::MainWindow(Session& session)
       tours_(session.runner, [this](const QString& why) { complain(why); }),
       filters_(session),
       classifiers_(session.runner),
-      lab_(session),
+      lab_(session, journal_, replay_),
+      documents_(this, stage_, [this](const std::function<void()>& then) { tourFiles_.protectEdits(then); }),
       actions_(*this, tours_.page()->map(), filters_, classifiers_.page()->controls(),
-               lab_.panel()->controls(), [this](const LoadRequest& sample) { open(sample); }),
+               lab_.panel()->controls(), lessons_.actions(),
+               [this](const LoadRequest& sample) { open(sample); }),
       tourFiles_(this, tours_, [this](const std::function<void()>& work) { return attempt(work); }),
       opener_(this, session.loader, tours_, tourFiles_),
       filterFiles_(this, session.ledger, filters_,
                    [this](const std::function<void()>& work) { return attempt(work); }),
       lvqFiles_(this, session.ledger, classifiers_, opener_),
-      controlBar_(new ui::ControlBar(
-          {"Tours", "Filter bank", "LVQ"},
-          {actions_.open, actions_.samples, actions_.run, actions_.pause, actions_.step, actions_.stop})),
+      controlBar_(
+          new ui::ControlBar({"Tours", "Filter bank", "LVQ"},
+                             {actions_.open, actions_.samples, actions_.run, actions_.pause, actions_.step,
+                              actions_.stop, actions_.record, actions_.exportFigure, actions_.home})),
       runPace_(100ms, 330ms, [this] { showRun(); }) {
   setWindowTitle("Kernelscope");
   setAcceptDrops(true);
@@ -42,6 +46,10 @@ MainWindow::MainWindow(Session& session)
   connectLab();
   connectOpener();
   connectRunner();
+  connectDocuments();
+  connectRecordings();
+  connectLessons();
+  new ui::KeyboardGuide(this);
   showChoices();
   session_.runner.probe();
 }
@@ -59,7 +67,11 @@ void MainWindow::arrange() {
   body->setSpacing(ui::kGap);
   body->addWidget(errors_);
   body->addWidget(notes_);
+  body->addWidget(recordings_.bar());
   body->addWidget(splitter_, 1);
+  body->addWidget(start_.page(), 1);
+  body->addWidget(lessons_.panel());
+  start_.page()->hide();
 
   setCentralWidget(new QWidget);
   auto* layout = new QVBoxLayout(centralWidget());
@@ -76,20 +88,21 @@ void MainWindow::arrange() {
 void MainWindow::connectRunControls() {
   Runner& runner = session_.runner;
   connect(actions_.run, &QAction::triggered, this, [this, &runner] {
-    (shownIsRunning() || lab_.racing() == shown_) && runner.state() == Runner::State::Paused
-        ? runner.setPaused(false)
-        : run(false);
+    if (showsRecording() && (running_ == shown_ || !watching_)) return replay_.play();
+    const bool resumes = (shownIsRunning() || lab_.racing() == shown_) && !runner.replaying();
+    resumes&& runner.state() == Runner::State::Paused ? runner.setPaused(false) : run(false);
   });
   connect(actions_.pause, &QAction::triggered, &runner, &Runner::setPaused);
   connect(actions_.step, &QAction::triggered, this,
           [this, &runner] { shownIsRunning() || lab_.racing() == shown_ ? runner.step() : run(true); });
-  const auto cancel = [this] { foremost().stop(); };
+  const auto cancel = [this] { documents_.reading() ? documents_.cancel() : foremost().stop(); };
   connect(actions_.stop, &QAction::triggered, this, cancel);
   connect(status_, &ui::StatusStrip::cancelled, this, cancel);
   for (const ui::ParameterForm* form : pages_->findChildren<ui::ParameterForm*>())
     connect(form, &ui::ParameterForm::submitted, this, [this] { run(false); });
 
   connect(controlBar_, &ui::ControlBar::deviceChosen, this, [this](const DeviceChoice& choice) {
+    lessons_.setDevice(choice);
     if (std::exchange(device_, choice) != choice) rerun();
   });
   connect(controlBar_, &ui::ControlBar::methodChosen, this, [this](const QString& name) {
@@ -101,12 +114,12 @@ void MainWindow::connectRunControls() {
 
 void MainWindow::connectFileActions() {
   connect(actions_.open, &QAction::triggered, this, [this] {
-    askForInput(this, "Open", Wanted::Anything, [this](const QString& path) { openAsShown({path}); });
+    askForInput(this, "Open", Wanted::Anything, [this](const QString& path) { openFile(path); });
   });
   connect(actions_.paste, &QAction::triggered, this, [this] {
     const std::optional<LoadRequest> source = Opener::sourceIn(QApplication::clipboard()->mimeData());
-    source ? open(*source)
-           : errors_->setMessage("There is nothing to paste. Copy some rows of a table first.");
+    if (!source) return errors_->setMessage("There is nothing to paste. Copy some rows of a table first.");
+    source->path.isEmpty() ? open(*source) : openFile(source->path);
   });
   connect(actions_.chooseColumns, &QAction::triggered, &opener_, &Opener::chooseColumns);
   connect(actions_.saveCities, &QAction::triggered, this, [this] { tourFiles_.saveCities(); });
@@ -171,6 +184,7 @@ void MainWindow::connectOpener() {
             controller(workbenchOf(input)).inputWarnings = warnings;
             controller(workbenchOf(input)).note.clear();
             if (workbenchOf(input) == Workbench::Filter) filterFiles_.setInputPath(opener_.source().path);
+            documents_.noteRecent(opener_.source().path);
             if (ours) runLoaded(input, settings);
           });
   connect(&opener_, &Opener::bankOpened, this,
@@ -185,8 +199,7 @@ void MainWindow::connectOpener() {
   connect(&opener_, &Opener::modelOpened, this, [this] { chooseWorkbench(Workbench::Lvq); });
   connect(&opener_, &Opener::overlaid, this, [this](const std::vector<std::string>& warnings) {
     tours_.inputWarnings.insert(tours_.inputWarnings.end(), warnings.begin(), warnings.end());
-    shown_ = Workbench::Tour;
-    showChoices();
+    showWorkbench(Workbench::Tour);
   });
 }
 
@@ -232,15 +245,17 @@ void MainWindow::complain(const QString& why) {
 }
 
 void MainWindow::open(const LoadRequest& source, const std::optional<Settings>& settings) {
+  documents_.cancel();
   opener_.open(source, settings);
 }
 
 /// A table may hold cities or samples, so the workbench that is shown has the first claim on it.
 void MainWindow::openAsShown(const LoadRequest& source) {
-  open(shown_ == Workbench::Lvq ? LvqFiles::asVectors(source) : source);
+  open(shown_ == Workbench::Lvq && start_.page()->isHidden() ? LvqFiles::asVectors(source) : source);
 }
 
 void MainWindow::runLoaded(const Input& input, const std::optional<Settings>& settings) {
+  replay_.close();
   const Controller& target = controller(workbenchOf(input));
   // A mistyped parameter must not keep a file from opening.
   std::optional<Request> request;
@@ -251,18 +266,24 @@ void MainWindow::runLoaded(const Input& input, const std::optional<Settings>& se
 }
 
 void MainWindow::run(bool paused) {
+  replay_.close();
   if (shown().hasInput()) attempt([&] { session_.runner.start(shown().request(), paused); });
 }
 
 /// A new device, method or recipe takes effect at once if a run is under way, and otherwise at the next Run.
 void MainWindow::rerun() {
   showChoices();
-  if (shownIsRunning() && !shown().onErrand()) run(session_.runner.state() == Runner::State::Paused);
+  if (shownIsRunning() && !shown().onErrand() && !session_.runner.replaying())
+    run(session_.runner.state() == Runner::State::Paused);
+}
+
+void MainWindow::showWorkbench(Workbench workbench) {
+  shown_ = workbench;
+  showStartPage(false);
 }
 
 void MainWindow::chooseWorkbench(Workbench workbench) {
-  shown_ = workbench;
-  showChoices();
+  showWorkbench(workbench);
   if (shown().isEmpty() && !session_.loader.active()) open({.workbench = workbench});
 }
 
@@ -271,14 +292,13 @@ void MainWindow::runStarted(const Request& request) {
       std::ranges::find_if(controllers_, [&](Controller* each) { return each->adopt(request); });
   watching_ = owner != controllers_.end();
   if (const std::optional<Workbench> racing = lab_.racing()) {
-    shown_ = *racing;
-    if (!shown().hasInput()) adoptRace(std::get<RaceRequest>(request));
-    showChoices();
+    if (!controller(*racing).hasInput()) adoptRace(std::get<RaceRequest>(request));
+    showWorkbench(*racing);
   }
   if (!watching_) return;
-  shown_ = running_ = static_cast<Workbench>(owner - controllers_.begin());
-  device_ = shown().device();
-  showChoices();
+  running_ = static_cast<Workbench>(owner - controllers_.begin());
+  if (!session_.runner.replaying()) device_ = controller(running_).device();
+  showWorkbench(running_);
 }
 
 void MainWindow::runFinished(const Outcome& outcome) {
@@ -294,11 +314,22 @@ void MainWindow::runFinished(const Outcome& outcome) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (leaving_ || !tours_.editor().unsaved()) return;
+  if (journal_.recording()) {
+    event->ignore();
+    connect(&recordings_, &Recordings::saved, this, &QWidget::close,
+            Qt::ConnectionType(Qt::QueuedConnection | Qt::SingleShotConnection));
+    return recordings_.stop();
+  }
+  if (leaving_ || (!tours_.editor().unsaved() && !lessons_.unsaved())) {
+    Q_EMIT closing();
+    return;
+  }
   event->ignore();
   tourFiles_.protectEdits([this] {
-    leaving_ = true;
-    close();
+    protectLesson([this] {
+      leaving_ = true;
+      close();
+    });
   });
 }
 
@@ -307,7 +338,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  if (const auto source = Opener::sourceIn(event->mimeData())) openAsShown(*source);
+  if (const auto source = Opener::sourceIn(event->mimeData()))
+    source->path.isEmpty() ? open(*source) : openFile(source->path);
   event->setDropAction(Qt::CopyAction);  // a move would have the sender delete the file
   event->accept();
 }

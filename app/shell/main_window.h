@@ -4,12 +4,16 @@
 #include <QStackedWidget>
 
 #include "app/jobs/runner.h"
+#include "app/lessons/lesson_controller.h"
 #include "app/shell/actions.h"
+#include "app/shell/documents.h"
+#include "app/shell/figure_files.h"
 #include "app/shell/filter_files.h"
 #include "app/shell/lab_controller.h"
 #include "app/shell/lvq_files.h"
 #include "app/shell/opener.h"
-#include "app/shell/trace_export.h"
+#include "app/shell/recordings.h"
+#include "app/shell/start_controller.h"
 #include "ui/common/banner.h"
 #include "ui/common/control_bar.h"
 #include "ui/common/status_strip.h"
@@ -29,14 +33,43 @@ class MainWindow : public QMainWindow {
   /// fails, what is on screen stays, and goes on running.
   void open(const LoadRequest& source, const std::optional<Settings>& settings = {});
 
+  /// Any file: also a workspace, a recording or a lesson.
+  void openFile(const QString& path);
+  void openLesson(const QString& nameOrPath);
+  void showStartPage(bool shown);
+  void setDevice(const DeviceChoice& choice);
+
   /// By its name for --view, in each workbench that has one.
   void setView(std::string_view name);
   FilterController& filters() { return filters_; }
   LvqController& classifiers() { return classifiers_; }
   LabController& lab() { return lab_; }
+  WindowStage& stage() { return stage_; }
+  Documents& documents() { return documents_; }
+  Recordings& recordings() { return recordings_; }
+  LessonController& lessons() { return lessons_; }
+
+  /// What persists between starts.
+  QJsonObject settings() const;
+  void setSettings(const QJsonObject& settings);
+
+  /// What the user has made and not saved.
+  struct Edits {
+    ProblemPointer cities;
+    std::optional<filter::BankSpec> bank;
+
+    bool operator==(const Edits&) const = default;
+  };
+  Edits edits();
+
+  /// Shows a message with ways to go on.
+  void offer(const QString& message, const std::vector<ui::Banner::Remedy>& remedies);
 
   /// Whether a page is still working something out, after its run has ended.
   bool busy() const { return lab_.busy() || std::ranges::any_of(controllers_, &Controller::busy); }
+
+ Q_SIGNALS:
+  void closing();
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -45,6 +78,8 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
+  friend class WindowStage;
+
   void arrange();
   void connectRunControls();
   void connectFileActions();
@@ -55,6 +90,10 @@ class MainWindow : public QMainWindow {
   void adoptRace(const RaceRequest& race);
   void connectOpener();
   void connectRunner();
+  void connectDocuments();
+  void connectRecordings();
+  void connectLessons();
+  void showRecent();
 
   Controller& controller(Workbench workbench) { return *controllers_[static_cast<int>(workbench)]; }
   Controller& shown() { return controller(shown_); }
@@ -71,6 +110,12 @@ class MainWindow : public QMainWindow {
   void rerun();
   void zoom(Controller::Zoom zoom);
   void chooseWorkbench(Workbench workbench);
+  void showWorkbench(Workbench workbench);  ///< even if it is empty
+  bool showsRecording() const { return replay_.take() && !replay_.source().isEmpty(); }
+  void abandonRun();
+  void announce(const QString& news);
+  void protectLesson(const std::function<void()>& then);
+  void saveLesson(const std::function<void()>& then);
   void runLoaded(const Input& input, const std::optional<Settings>& settings);
   void runFinished(const Outcome& outcome);
   void runStarted(const Request& request);
@@ -82,12 +127,20 @@ class MainWindow : public QMainWindow {
   void showLabRoom();
 
   Session& session_;
+  Journal journal_{session_};
+  Replay replay_{session_.runner, journal_};
   TourController tours_;
   FilterController filters_;
   LvqController classifiers_;
   std::array<Controller*, kWorkbenches> controllers_{&tours_, &filters_, &classifiers_};
   LabController lab_;
-  TraceExport traceExport_;
+  WindowStage stage_{*this};
+  LessonController lessons_{stage_, this};
+  Recordings recordings_{stage_};
+  FigureFiles figures_{this, stage_};
+  Documents documents_;
+  StartController start_;
+  Background background_;
   Actions actions_;
   TourFiles tourFiles_;
   Opener opener_;
@@ -101,7 +154,11 @@ class MainWindow : public QMainWindow {
   ui::StatusStrip* status_ = new ui::StatusStrip;
 
   std::optional<DeviceList> devices_;
+  DeviceList recordedDevices_;
   DeviceChoice device_;
+  std::optional<filter::BankSpec> savedBank_;  ///< in a workspace
+  QString news_;                               ///< in the status line, for a moment
+  QTimer newsClock_;
   Workbench shown_ = Workbench::Tour;
   Workbench running_ = Workbench::Tour;
   ui::Throttle runPace_;

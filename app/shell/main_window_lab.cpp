@@ -1,6 +1,7 @@
 // How the main window shares its room with the kernel lab, and starts the lab's runs.
 
 #include "app/shell/main_window.h"
+#include "app/shell/trace_export.h"
 #include "ui/profile/timeline_panel.h"
 
 namespace ks::app {
@@ -9,11 +10,13 @@ void MainWindow::connectLab() {
   const ui::LabActions& controls = lab_.panel()->controls();
   for (const bool sweep : {false, true}) {
     connect(sweep ? controls.sweep : controls.race, &QAction::triggered, this, [this, sweep] {
+      replay_.close();
       if (shown().hasInput()) attempt([&] { session_.runner.start(lab_.raceOf(shown().request(), sweep)); });
     });
   }
-  connect(controls.exportTrace, &QAction::triggered, this, [this] { traceExport_.ask(this, lab_.trace()); });
-  connect(&traceExport_, &TraceExport::failed, this, &MainWindow::complain);
+  connect(controls.exportTrace, &QAction::triggered, this,
+          [this] { exportTrace(this, lab_.trace(), background_); });
+  connect(&background_, &Background::failed, this, &MainWindow::complain);
   connect(&lab_, &LabController::failed, this, &MainWindow::complain);
   connect(lab_.panel(), &ui::LabPanel::viewChanged, this, &MainWindow::showLabRoom);
   connect(&lab_, &LabController::calibrationChanged, this, &MainWindow::showStatus);
@@ -21,7 +24,7 @@ void MainWindow::connectLab() {
 
 /// A race from the command line. Its input is shown when it ends, as that work would slow the rungs.
 void MainWindow::adoptRace(const RaceRequest& race) {
-  device_ = race.device;
+  if (!session_.runner.replaying()) device_ = race.device;
   const auto showInput = [this, input = race.subject.input] {
     controller(workbenchOf(input)).setInput(input);
     showStatus();
@@ -50,7 +53,7 @@ void MainWindow::showLabRoom() {
   // Where there is no room for both, the lab has the window until it is closed.
   constexpr int kLeastLabHeight = 250;
   const int room = splitter_->height() - shown().page()->minimumSizeHint().height();
-  const bool crowded = share != own && isVisible() &&
+  const bool crowded = share != own && splitter_->isVisible() &&
                        room < (large ? kLeastLabHeight : panel.minimumSizeHint().height()) + ui::kGap;
   pages_->setHidden(panel.controls().expand->isChecked() || crowded);
   panel.setVisible(share > 0);

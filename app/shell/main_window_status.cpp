@@ -16,7 +16,14 @@ QString describe(const Outcome& outcome) {
 void MainWindow::showChoices() {
   const DeviceList* devices = devices_ ? &*devices_ : nullptr;
   for (Controller* each : controllers_) each->setDevice(device_, devices);
-  controlBar_->setWorkbench(static_cast<int>(shown_));
+  if (const std::optional<Venue> venue = showsRecording() ? replay_.take()->venue() : std::nullopt) {
+    // So that the picker and the fields are those of the method that was recorded.
+    recordedDevices_ = {venue->cpu};
+    if (venue->device.backend == Backend::Cuda) recordedDevices_.cards = {venue->device};
+    controller(workbenchOf(inputOf(replay_.take()->request).value())).setDevice({}, &recordedDevices_);
+  }
+  classifiers_.setGuided(showsRecording() || lessons_.isOpen());
+  controlBar_->setWorkbench(start_.page()->isHidden() ? static_cast<int>(shown_) : -1);
   controlBar_->setDevices(devices, device_);
   controlBar_->setMethods(shown().offeredMethods(), shown().method().name);
   pages_->setCurrentWidget(shown().page());
@@ -26,14 +33,14 @@ void MainWindow::showChoices() {
     // A page that is out of sight has no say in how small the window can be.
     const QSizePolicy::Policy say = each == &shown() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
     each->page()->setSizePolicy(say, say);
-    each->setShown(each == &shown());
+    each->setShown(each == &shown() && start_.page()->isHidden());
   }
   showRun();
 }
 
 void MainWindow::showRun() {
   lab_.showTimings(shown().log());
-  notes_->setMessage(shown().notes());
+  notes_->setMessage(start_.page()->isHidden() ? shown().notes() : "");
   showStatus();
 }
 
@@ -45,7 +52,10 @@ void MainWindow::showActions() {
     action->setEnabled(shown().hasInput());
   actions_.pause->setEnabled(state == State::Running || state == State::Paused);
   actions_.pause->setChecked(state == State::Paused);
-  actions_.stop->setEnabled(foremost().active());
+  actions_.stop->setEnabled(foremost().active() || documents_.reading());
+  const bool working = start_.page()->isHidden();
+  for (QAction* action : {actions_.exportFigure, actions_.copyFigure}) action->setEnabled(working);
+  actions_.exportAnimation->setEnabled(working && shown().log().venue);
   actions_.exportTour->setEnabled(tours_.log().snapshot<tour::Snapshot>() != nullptr);
   actions_.saveCities->setEnabled(tours_.hasInput() && !tours_.editor().problem()->matrix);
   actions_.chooseColumns->setEnabled(opener_.hasTable());
@@ -60,7 +70,7 @@ void MainWindow::showStatus() {
 
   const std::optional<Venue>& venue = controller(running_).log().venue;
   const bool onCpu = controller(running_).wantsAllCores() && venue && venue->device.backend == Backend::Cpu;
-  const bool thrifty = state == State::Running && (onCpu || lab_.racing());
+  const bool thrifty = state == State::Running && (onCpu || lab_.racing()) && !session_.runner.replaying();
   if (thrifty != ui::Throttle::thrifty()) tours_.page()->map().canvas().update();
   ui::Throttle::setThrifty(thrifty);
 
@@ -72,11 +82,22 @@ void MainWindow::showStatus() {
     const QString method = log.venue ? ui::text("Method " + log.venue->method + ". ") : "";
     device = method + ui::text(devices_->fallbackLine());
   }
-  status_->setDevice(device);
+  const std::optional<QString> source = journal_.sourceOf(shown_, Journal::Slot::Run);
+  if (source && log.venue) {
+    device = (source->isEmpty() ? "An earlier run" : "Recorded") +
+             ui::text(": method " + log.venue->method + " on " + log.venue->device.label() + ".");
+  } else if (showsRecording()) {
+    device = "Recorded on " + ui::text(replay_.take()->venue().value_or(Venue()).device.label()) + ".";
+  }
+  status_->setDevice(journal_.recording() ? "Recording. " + device : device);
   status_->setMemory(session_.ledger.liveBytes());
 
   const Progress& progress = watching_ ? controller(running_).latest().progress : lab_.progress();
-  if (session_.loader.active()) {
+  if (documents_.reading() || recordings_.stopping()) {
+    status_->showBusy(documents_.reading() ? "Reading" : "Finishing the recording", 0);
+  } else if (!news_.isEmpty() && state != State::Running) {
+    status_->showIdle(news_);
+  } else if (session_.loader.active()) {
     status_->showBusy("Reading", opener_.progress());
   } else if (lvqFiles_.runner().active()) {
     status_->showBusy("Classifying", lvqFiles_.progress());

@@ -40,8 +40,31 @@ bool TourController::adopt(const Request& request) {
   return tour != nullptr;
 }
 
+void TourController::prepare(const Request& request) {
+  const auto& run = std::get<TourRequest>(request);
+  if (!setUp(run.problem, run.settings)) return;
+  page_->beginRun(nullptr);
+  page_->endRun();
+}
+
+void TourController::capture(BenchState& state) const {
+  Controller::capture(state);
+  state.reference = editor_.reference();
+  state.outline = outline_;
+}
+
+void TourController::restore(const BenchState& state) {
+  if (!state.request) return;
+  removeBackdrop();
+  addOverlays({state.reference, state.outline}, editor_.problem());
+}
+
+void TourController::setRecording(bool recording) {
+  if (std::exchange(recording_, recording) != recording && running()) runner_.command(watch());
+}
+
 tour::Watch TourController::watch() const {
-  return ui::kViews[static_cast<int>(page_->map().view())].watch;
+  return recording_ ? kFullWatch : ui::kViews[static_cast<int>(page_->map().view())].watch;
 }
 
 Request TourController::requestWith(const Input& input, const Settings& settings) const {
@@ -84,24 +107,20 @@ void TourController::holdHeat(double heat) {
   hotForNow_ = true;
 }
 
-void TourController::markSaved() {
-  editor_.markSaved();
-  page_->setUnsaved(false);
+void TourController::markSaved(bool saved) {
+  editor_.markSaved(saved);
+  page_->setUnsaved(!saved);
 }
 
 void TourController::addOverlays(const Findings& findings, const ProblemPointer& of) {
-  if (findings.outline) {
-    page_->map().canvas().setOutline(findings.outline);
-    hasBackdrop_ = true;
-  }
+  if (findings.outline) page_->map().canvas().setOutline(outline_ = findings.outline);
   if (!findings.tour) return;
   if (editor_.problem() && editor_.problem()->cities == of->cities) editor_.setReference(findings.tour, of);
   awaited_ = {findings.tour, of};
 }
 
 void TourController::removeBackdrop() {
-  page_->map().canvas().setOutline(nullptr);
-  hasBackdrop_ = false;
+  page_->map().canvas().setOutline(outline_ = nullptr);
 }
 
 void TourController::showInput() {

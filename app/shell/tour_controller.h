@@ -23,13 +23,19 @@ class TourController final : public Controller {
   bool wantsAllCores() const override { return true; }
   Request requestWith(const Input& input, const Settings& settings) const override;
   bool adopt(const Request& request) override;
+  void prepare(const Request& request) override;
+  void capture(BenchState& state) const override;
+  void restore(const BenchState& state) override;
+
+  /// A recording needs the pictures of every view, and not only of the one in sight.
+  void setRecording(bool recording);
 
   const TourEditor& editor() const { return editor_; }
-  void markSaved();
+  void markSaved(bool saved = true);
 
   /// Shows a load's tour and backdrop: now, or if it is `of` a problem yet to be run, with that.
   void addOverlays(const Findings& findings, const ProblemPointer& of);
-  bool hasBackdrop() const { return hasBackdrop_; }
+  bool hasBackdrop() const { return outline_ != nullptr; }
   void removeBackdrop();
 
  private:
@@ -56,7 +62,8 @@ class TourController final : public Controller {
   bool goingOn_ = false;
   bool running_ = false;
   bool hotForNow_ = false;  ///< the view goes back to the best tour when the run ends
-  bool hasBackdrop_ = false;
+  bool recording_ = false;
+  std::shared_ptr<const Outline> outline_;
 };
 
 }  // namespace ks::app

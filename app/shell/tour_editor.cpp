@@ -47,9 +47,9 @@ void TourEditor::open(ProblemPointer problem) {
   referenceOf_.reset();
 }
 
-void TourEditor::markSaved() {
-  saved_ = problem_;
-  unsaved_ = false;
+void TourEditor::markSaved(bool saved) {
+  saved_ = saved ? problem_ : std::make_shared<const tour::Problem>();
+  unsaved_ = !saved;
 }
 
 void TourEditor::request(const Edit& edit) {
@@ -133,8 +133,12 @@ void TourEditor::setReference(std::shared_ptr<const KnownTour> tour, ProblemPoin
   showRivals();
 }
 
+std::shared_ptr<const KnownTour> TourEditor::reference() const {
+  return reference_ && referenceOf_->cities == problem_->cities ? reference_ : nullptr;
+}
+
 void TourEditor::showRivals() {
-  const bool fits = reference_ && referenceOf_->cities == problem_->cities;
+  const bool fits = reference() != nullptr;
   map_.canvas().setReference(fits ? reference_->order : std::vector<int>());
   if (fits) {
     map_.reference().setTour(ui::text(reference_->name), *problem_, reference_->order);

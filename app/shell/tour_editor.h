@@ -28,12 +28,13 @@ class TourEditor : public QObject {
 
   /// `of` is the problem that the tour was read for.
   void setReference(std::shared_ptr<const KnownTour> tour, ProblemPointer of);
+  std::shared_ptr<const KnownTour> reference() const;  ///< null if the cities have changed since
 
   /// Puts the rival tours on the map. Call after the map has been given the problem.
   void showRivals();
 
   bool unsaved() const { return unsaved_; }
-  void markSaved();
+  void markSaved(bool saved = true);
 
  Q_SIGNALS:
   /// The solver is to go on from `order()` on `problem()`. Unless `whole`, that order may break the problem's

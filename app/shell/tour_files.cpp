@@ -1,8 +1,5 @@
 #include "app/shell/tour_files.h"
 
-#include <QMessageBox>
-#include <QPushButton>
-
 #include "app/formats/city_writer.h"
 #include "app/formats/tour_export.h"
 #include "app/shell/file_dialogs.h"
@@ -35,19 +32,10 @@ void TourFiles::saveCities(const std::function<void()>& then) {
 
 void TourFiles::protectEdits(const std::function<void()>& then) {
   if (!tours_.editor().unsaved()) return then();
-  auto* box = new QMessageBox(QMessageBox::NoIcon, "Unsaved Edits",
-                              QString("You have edited the cities of “%1”. Save them first?")
-                                  .arg(ui::text(tours_.editor().problem()->name)),
-                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
-  box->setTextFormat(Qt::PlainText);
-  box->button(QMessageBox::Discard)->setText("Discard");
-  box->setDefaultButton(QMessageBox::Save);
-  box->setAttribute(Qt::WA_DeleteOnClose);
-  QObject::connect(box, &QMessageBox::finished, window_, [this, then](int answer) {
-    if (answer == QMessageBox::Save) saveCities(then);
-    if (answer == QMessageBox::Discard) then();
-  });
-  box->open();
+  const QString question = QString("You have edited the cities of “%1”. Save them first?")
+                               .arg(ui::text(tours_.editor().problem()->name));
+  askToSave(
+      window_, "Unsaved Edits", question, [this, then] { saveCities(then); }, then);
 }
 
 }  // namespace ks::app

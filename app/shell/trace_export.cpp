@@ -6,22 +6,15 @@
 
 namespace ks::app {
 
-void TraceExport::ask(QWidget* window, const lab::Trace& trace) {
-  const auto write = [this, copy = std::make_shared<const lab::Trace>(trace)](const QString& path) {
-    const auto work = [this, copy, path] {
-      try {
-        checkTracePath(path);
-        OutputFile file(path);
-        writeTrace(*copy, path, file);
-        file.commit();
-      } catch (const std::exception& error) {
-        Q_EMIT failed(error.what());
-      }
-    };
-    std::erase_if(writers_, [](const std::future<void>& writer) {
-      return writer.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+void exportTrace(QWidget* window, const lab::Trace& trace, Background& background) {
+  const auto write = [&background, copy = std::make_shared<const lab::Trace>(trace)](const QString& path) {
+    background.run([copy, path](const std::stop_token&) {
+      checkTracePath(path);
+      OutputFile file(path);
+      writeTrace(*copy, path, file);
+      file.commit();
+      return Background::Sequel();
     });
-    writers_.push_back(std::async(std::launch::async, work));
   };
   askForOutput(window, "Export Trace", {{"Chrome trace, for Perfetto", ".json"}, {"Table", ".csv"}}, "trace",
                write);

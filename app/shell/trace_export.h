@@ -1,26 +1,13 @@
 #pragma once
 
 #include <QWidget>
-#include <future>
 
+#include "app/shell/background.h"
 #include "gpu/lab/trace.h"
 
 namespace ks::app {
 
-/// Asks where a trace is to go, and writes it on a thread of its own: a million events take a few seconds.
-class TraceExport : public QObject {
-  Q_OBJECT
-
- public:
-  /// Takes the trace as it is now.
-  void ask(QWidget* window, const lab::Trace& trace);
-
- Q_SIGNALS:
-  void failed(const QString& why);
-
- private:
-  std::vector<std::future<void>>
-      writers_;  ///< waited for at the end, so that closing the window loses no file
-};
+/// Asks where the trace, as it is now, is to go. A million events take a few seconds to write.
+void exportTrace(QWidget* window, const lab::Trace& trace, Background& background);
 
 }  // namespace ks::app

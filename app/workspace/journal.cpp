@@ -155,6 +155,12 @@ void Journal::pin(Workbench workbench, bool pinned) {
   }
 }
 
+bool Journal::runIsPinned(Workbench workbench) const {
+  const auto run = entries_.find({workbench, Slot::Run});
+  const auto pinned = entries_.find({workbench, Slot::Pinned});
+  return run != entries_.end() && pinned != entries_.end() && run->second == pinned->second;
+}
+
 void Journal::forget(Workbench workbench, bool runsOnly) {
   std::erase_if(entries_, [=](const auto& entry) {
     const auto [owner, slot] = entry.first;

@@ -25,6 +25,7 @@ class Journal : public QObject {
   std::optional<QString> sourceOf(Workbench workbench, Slot slot) const;
 
   void pin(Workbench workbench, bool pinned);
+  bool runIsPinned(Workbench workbench) const;
   void forget(Workbench workbench, bool runsOnly);  ///< the lab keeps races and pins when the input changes
 
   /// Of the inputs that are still in use. Those that the session's loader reads are noted by themselves.

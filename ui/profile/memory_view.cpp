@@ -99,6 +99,13 @@ void MemoryView::add(const lab::MemoryReading& reading) {
   if (isVisible()) pace_.request();
 }
 
+void MemoryView::clear() {
+  history_.clear();
+  buffers_.clear();
+  cardFree_.reset();
+  freed_ = false;
+}
+
 void MemoryView::setAllocations(const lab::AllocationCounts& counts) {
   counts_ = counts;
   if (isVisible()) pace_.request();

@@ -21,6 +21,7 @@ class MemoryView : public QWidget {
   MemoryView();
 
   void add(const lab::MemoryReading& reading);
+  void clear();
 
   /// Of the latest run.
   void setAllocations(const lab::AllocationCounts& counts);

@@ -1,0 +1,98 @@
+// The flags for what is kept of a run, and for the window that draws it.
+
+#include "app/cli/flags.h"
+
+namespace ks::app {
+namespace {
+
+using Type = Parameter::Type;
+
+constexpr Parameter kWidth{"the width in --size WxH", "", "", Type::Whole, 1200, 8192};
+constexpr Parameter kHeight{"the height in --size WxH", "", "", Type::Whole, 640, 8192};
+constexpr Parameter kSide{"each side in --figure-size WxH", "", "", Type::Whole, 200, 16'384};
+constexpr Parameter kTypeScale{"--type-scale", "", "", Type::Real, 0.5, 16};
+constexpr Parameter kDuration{"--duration", "", "", Type::Real, 0.1, 120};
+
+void addFigureFlags(CLI::App& command, Invocation& call) {
+  FigureOptions& figure = call.figure;
+  const std::array options{
+      addPath(command, "--figure", "FILE",
+              "Save a figure as .png, .svg or .pdf when the run ends. Needs no display.", call.figurePath),
+      addPath(command, "--animation", "PATH",
+              "Save the run as .mp4 or .gif, which need ffmpeg, or as frames in a folder.",
+              call.animationPath),
+      addOption(command, "--panel", "NAME",
+                "What they show: window, page, lab, or a panel by its heading, such as map. [window]",
+                [&figure](const std::string& text) {
+                  figure.panel = QString::fromStdString(text).toLower().replace(' ', '-');
+                }),
+      addOption(command, "--preset", "P", "slide, paper or web. [web]",
+                [&figure](const std::string& text) { figure.preset = text; }),
+      addOption(command, "--figure-size", "WxH", "In pixels, in place of the preset's.",
+                [&figure](const std::string& text) {
+                  const auto [width, height] = splitAt(text, 'x');
+                  figure.size = {static_cast<int>(kSide.parse(width)), static_cast<int>(kSide.parse(height))};
+                }),
+      addOption(command, "--type-scale", "X",
+                "How much larger than on screen type and lines are, in place of the preset's.",
+                [&figure](const std::string& text) { figure.scale = kTypeScale.parse(text); }),
+      command.add_flag_callback(
+          "--caption", [&figure] { figure.caption = figure.caption.value_or(""); },
+          "Write the input, the parameters, the seed and the device under the picture."),
+      addOption(command, "--caption-text", "TEXT", "Write this there instead.",
+                [&figure](const std::string& text) { figure.caption = QString::fromStdString(text); }),
+      command.add_flag_callback(
+          "--bare", [&figure] { figure.bare = true; },
+          "Leave the workspace, and so your data, out of a PNG figure."),
+      addOption(command, "--duration", "S", "The animation's length in seconds. [6]",
+                [&figure](const std::string& text) { figure.seconds = kDuration.parse(text); })};
+  for (CLI::Option* option : options) option->group("Figures");
+}
+
+}  // namespace
+
+void addWindowFlags(CLI::App& command, Invocation& call) {
+  addPath(command, "--record", "FILE", "Keep the runs in a .ksrec file, which plays on any machine.",
+          call.recordPath);
+  addOption(command, "--theme", "T", "auto, light or dark. [auto]", [&call](const std::string& text) {
+    if (text != "auto" && text != "light" && text != "dark")
+      throw UsageError("--theme must be auto, light or dark");
+    call.theme = text;
+  });
+  addOption(command, "--size", "WxH", "The window's size. [1440x900]", [&call](const std::string& text) {
+    const auto [width, height] = splitAt(text, 'x');
+    call.size = {static_cast<int>(kWidth.parse(width)), static_cast<int>(kHeight.parse(height))};
+  });
+}
+
+void addOutputFlags(CLI::App& command, Invocation& call) {
+  addPath(command, "--workspace", "FILE", "Save the input, the parameters and the results as a .kswork file.",
+          call.workspacePath);
+  addOption(command, "--screenshot", "FILE",
+            "Save a picture of the window when the run ends. Needs no display.",
+            [&call](const std::string& text) { call.screenshotPath = pathFrom(text); });
+  addOption(command, "--view", "V",
+            "For tours: best, hot, chains, consensus, changes or spread. [best] "
+            "For audio: levels, design, waveforms, map or kernels. [levels] "
+            "For vectors: prototypes, confusion, plane, relevances, pad, ladder or kernels.",
+            [&call](const std::string& text) { call.view = text; });
+  addOption(command, "--lab", "V",
+            "Under that view: timings, timeline, kernel, roofline, race, sweep, memory or compare.",
+            [&call](const std::string& text) { call.labView = text; });
+  addOption(command, "--kernel", "NAME", "The kernel or stage to select in the lab. [the longest]",
+            [&call](const std::string& text) { call.kernel = text; });
+  addWindowFlags(command, call);
+  addFigureFlags(command, call);
+}
+
+void checkOutputFlags(const Invocation& call) {
+  const bool draws = !call.figurePath.isEmpty() || !call.animationPath.isEmpty();
+  for (const char* flag :
+       {"--panel", "--preset", "--figure-size", "--type-scale", "--caption", "--caption-text", "--bare"}) {
+    if (call.flags.contains(flag) && !draws)
+      throw UsageError(flag + std::string(" needs --figure or --animation"));
+  }
+  if (call.figure.seconds && call.animationPath.isEmpty()) throw UsageError("--duration needs --animation");
+}
+
+}  // namespace ks::app

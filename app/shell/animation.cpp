@@ -1,0 +1,154 @@
+#include "app/shell/animation.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+namespace ks::app {
+namespace {
+
+QString suffixOf(const QString& path) {
+  return QFileInfo(path).suffix().toLower();
+}
+
+QString frameName(int frame) {
+  return QString("frame-%1.png").arg(frame + 1, 4, 10, QChar('0'));
+}
+
+}  // namespace
+
+bool Animation::hasFfmpeg() {
+  return !QStandardPaths::findExecutable("ffmpeg").isEmpty();
+}
+
+Animation::Animation(WindowStage& stage, Order order) : stage_(stage), order_(std::move(order)) {
+  const std::string name = order_.path.toStdString();
+  if (suffixOf(order_.path) == "mp4" || suffixOf(order_.path) == "gif") {
+    if (!hasFfmpeg())
+      throw Error(name +
+                  ": MP4 and GIF need ffmpeg, which is not installed; name a folder to get the frames");
+    film_.emplace(order_.path);
+    scratch_.emplace();
+  } else {
+    // Frames that are left over from a longer animation would become part of this one.
+    if (!QDir(order_.path).entryList({"frame-*.png"}).isEmpty())
+      throw Error(name + ": this folder already holds frames; name a new one");
+    if (!QDir().mkpath(order_.path)) throw Error(name + ": cannot make a folder of this name");
+    scratch_.emplace(order_.path + "/.frames");
+  }
+  if (!scratch_->isValid())
+    throw Error(name + ": no room for the frames: " + scratch_->errorString().toStdString());
+
+  connect(&ffmpeg_, &QProcess::finished, this, [this](int status, QProcess::ExitStatus exit) {
+    if (status == 0 && exit == QProcess::NormalExit) return deliver();
+    end(order_.path +
+        ": ffmpeg failed: " + QString::fromUtf8(ffmpeg_.readAllStandardError()).simplified().left(300));
+  });
+  connect(&ffmpeg_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
+    if (error == QProcess::FailedToStart)
+      end(order_.path + ": ffmpeg did not start: " + ffmpeg_.errorString());
+  });
+}
+
+Animation::~Animation() {
+  ffmpeg_.disconnect(this);
+  ffmpeg_.kill();
+  ffmpeg_.waitForFinished();
+}
+
+void Animation::start(const ui::FigureStyle& style) {
+  style_ = style;
+  stage_.find(order_.panel);
+  Workspace now = stage_.capture();
+  take_ = now.bench(now.shown).run;
+  const auto pictured = [](const Moment& moment) {
+    return !std::holds_alternative<std::monostate>(moment.update.picture);
+  };
+  if (!take_ || std::ranges::none_of(take_->moments, pictured)) throw Error("there is no run to animate yet");
+  firstSeconds_ = std::ranges::find_if(take_->moments, pictured)->seconds;
+  const QString source = stage_.journal().sourceOf(now.shown, Journal::Slot::Run).value_or("");
+  before_ = std::move(now);
+  stage_.replay().open(take_, source);
+  showFrame();
+}
+
+QString Animation::framePath(int frame) const {
+  return scratch_->filePath(frameName(frame));
+}
+
+void Animation::showFrame() {
+  const double share = static_cast<double>(frame_) / (frames() - 1);
+  stage_.replay().seek(std::lerp(firstSeconds_, take_->seconds(), share));
+  stage_.whenSettled(this, [this] {
+    if (over_) return;
+    try {
+      saveFrame();
+    } catch (const Error& error) {
+      return end(error.what());
+    }
+    Q_EMIT progressed(static_cast<double>(++frame_) / (frames() + 1));
+    if (over_) return;
+    frame_ < frames() ? showFrame() : encode();
+  });
+}
+
+void Animation::saveFrame() {
+  if (stage_.replay().take() != take_) throw Error("the animation was ended by another run");
+  const std::size_t moments =
+      std::ranges::upper_bound(take_->moments, stage_.replay().seconds(), {}, &Moment::seconds) -
+      take_->moments.begin();
+  if (std::exchange(drawnMoments_, moments) == moments &&
+      QFile::copy(framePath(frame_ - 1), framePath(frame_)))
+    return;
+  const QByteArray bytes =
+      stage_.figure({order_.panel, ui::FigureFormat::Png, style_, {}, FigureOrder::Cargo::Nothing});
+  OutputFile file(framePath(frame_));
+  file.write(std::string_view(bytes.constData(), bytes.size()));
+  file.commit();
+}
+
+void Animation::encode() {
+  if (!film_) return deliver();
+  const bool gif = suffixOf(order_.path) == "gif";
+  QStringList arguments{
+      "-nostdin", "-loglevel",     "error", "-framerate", QString::number(order_.framesPerSecond),
+      "-i",       "frame-%04d.png"};
+  // A GIF gets a palette of its own. Slide programs want 4:2:0 video, which needs even sides.
+  arguments << (gif ? QStringList{"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none"}
+                    : QStringList{"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p",
+                                  "-movflags", "+faststart"});
+  ffmpeg_.setWorkingDirectory(scratch_->path());
+  ffmpeg_.start(QStandardPaths::findExecutable("ffmpeg"), arguments << "film." + suffixOf(order_.path));
+}
+
+void Animation::deliver() {
+  if (over_) return;
+  try {
+    if (film_) {
+      QFile made(scratch_->filePath("film." + suffixOf(order_.path)));
+      if (!made.open(QIODevice::ReadOnly)) film_->fail("ffmpeg wrote nothing");
+      const QByteArray bytes = made.readAll();
+      film_->write(std::string_view(bytes.constData(), bytes.size()));
+      film_->commit();
+    }
+    for (int frame = 0; !film_ && frame < frames(); ++frame) {
+      if (!QFile::rename(framePath(frame), QDir(order_.path).filePath(frameName(frame))))
+        throw Error(order_.path.toStdString() + ": cannot write " + frameName(frame).toStdString());
+    }
+  } catch (const Error& error) {
+    return end(error.what());
+  }
+  end("");
+}
+
+void Animation::cancel() {
+  end("");
+  ffmpeg_.kill();
+}
+
+void Animation::end(const QString& failure) {
+  if (std::exchange(over_, true)) return;
+  if (before_ && stage_.replay().take() == take_) stage_.restore(*before_);
+  Q_EMIT ended(failure);
+}
+
+}  // namespace ks::app

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/workspace/take.h"
+
+// A run in a few words.
+
+namespace ks::app {
+
+/// Its input, parameters, seed and device. `venue` is none for a run that has not begun.
+QString captionOf(const Request& request, const std::optional<Venue>& venue);
+
+/// What tells a take from the others of its recording.
+QString titleOf(const Take& take);
+
+}  // namespace ks::app

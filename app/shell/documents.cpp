@@ -1,0 +1,106 @@
+#include "app/shell/documents.h"
+
+#include <QFileInfo>
+
+#include "app/formats/file.h"
+#include "app/shell/file_dialogs.h"
+
+namespace ks::app {
+
+Documents::Documents(QWidget* window, WindowStage& stage, Guard guard)
+    : window_(window), stage_(stage), guard_(std::move(guard)) {
+  for (const Background* each : {&reader_, &writer_}) {
+    connect(each, &Background::failed, this, &Documents::failed);
+    connect(each, &Background::changed, this, &Documents::changed);
+  }
+}
+
+bool Documents::takes(const QString& path) {
+  // By the suffix too, so that a damaged one is reported as what it is.
+  const QFileInfo file(path);
+  const QString suffix = file.suffix().toLower();
+  return file.isFile() && (suffix == kWorkspaceSuffix || suffix == kRecordingSuffix ||
+                           isRecordingFile(path) || isWorkspaceFile(path));
+}
+
+bool Documents::isRecording(const QString& path) {
+  return isRecordingFile(path) ||
+         (QFileInfo(path).suffix().toLower() == kRecordingSuffix && !isWorkspaceFile(path));
+}
+
+QByteArray Documents::bytesOf(const Workspace& workspace, const QString& path, Samples samples) {
+  constexpr std::size_t kPictureBytes = 2 << 20;
+  constexpr int kTimings = 20'000;
+  return writeWorkspace(slimmed(workspace, kPictureBytes, kTimings), path, samples);
+}
+
+void Documents::open(const QString& path, bool nameless) {
+  reader_.cancel();
+  reader_.run([this, path, nameless](const std::stop_token& stop) -> Background::Sequel {
+    Reading reading{path, stop};
+    std::function<void(const std::vector<std::string>&)> show;
+    if (isRecording(path)) {
+      show = [this, recording = readRecording(reading)](const auto& warnings) {
+        Q_EMIT recordingRead(recording, warnings);
+      };
+    } else {
+      show = [this, path, nameless, workspace = readWorkspace(reading)](const auto& warnings) {
+        stage_.restore(workspace);
+        // One that has opened only in part must not replace its file unasked.
+        setPath(!nameless && warnings.empty() && path.endsWith(kWorkspaceSuffix) ? path : "");
+        Q_EMIT restored(warnings, nameless);
+      };
+    }
+    return [this, path, nameless, show, warnings = reading.warnings] {
+      guard_([this, path, nameless, show, warnings] {
+        if (!nameless) noteRecent(path);
+        show(warnings);
+      });
+    };
+  });
+}
+
+void Documents::setPath(const QString& path) {
+  path_ = path;
+  window_->setWindowTitle(path.isEmpty() ? "Kernelscope" : QFileInfo(path).fileName() + " – Kernelscope");
+}
+
+void Documents::save(bool askForName) {
+  if (!askForName && !path_.isEmpty()) return saveTo(path_);
+  askForOutput(window_, "Save Workspace", {{"Workspace", QString(".") + kWorkspaceSuffix}},
+               path_.isEmpty() ? "workspace" : QFileInfo(path_).completeBaseName(),
+               [this](const QString& path) { saveTo(path); });
+}
+
+void Documents::saveTo(const QString& path) {
+  writeCopy(path, Samples::Whole, [this, path, workspace = stage_.capture()] {
+    setPath(path);
+    noteRecent(path);
+    Q_EMIT saved(path, workspace);
+  });
+}
+
+void Documents::writeCopy(const QString& path, Samples samples, const std::function<void()>& then) {
+  writer_.run([path, samples, then, workspace = stage_.capture()](const std::stop_token&) {
+    for (const Origin& origin : workspace.origins) refuseOverwrite(origin.source.path, path);
+    OutputFile file(path);
+    const QByteArray bytes = bytesOf(workspace, path, samples);
+    file.write(std::string_view(bytes.constData(), bytes.size()));
+    file.commit();
+    return then;
+  });
+}
+
+void Documents::setRecent(const QStringList& paths) {
+  recent_ = paths.mid(0, kMostRecent);
+  Q_EMIT recentChanged();
+}
+
+void Documents::noteRecent(const QString& path) {
+  if (path.isEmpty() || path.startsWith(':')) return;
+  QStringList paths = QStringList{QFileInfo(path).absoluteFilePath()} + recent_;
+  paths.removeDuplicates();
+  setRecent(paths);
+}
+
+}  // namespace ks::app

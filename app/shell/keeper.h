@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QLockFile>
+#include <QTimer>
+
+#include "app/shell/main_window.h"
+
+namespace ks::app {
+
+/// Keeps what outlives a window in a folder: its settings, and while it has unsaved edits a workspace from
+/// which they come back after a crash.
+class Keeper : public QObject {
+ public:
+  /// The user's own.
+  static QString usualFolder();
+
+  /// Applies the settings; those of the theme and the size only if asked. `window` must outlive it.
+  Keeper(MainWindow& window, QString folder, bool setTheme, bool setSize);
+  ~Keeper() override;
+
+  /// If a window that is no longer running has left edits behind, opens them, or else offers to.
+  void recover(bool atOnce);
+
+ private:
+  QString settingsPath() const { return folder_ + "/settings.json"; }
+  void saveSettings();
+  void guardEdits();
+
+  MainWindow& window_;
+  QString folder_;
+  QJsonObject stored_;
+  QString rescuePath_;
+  QLockFile lock_;
+  QTimer clock_;
+  MainWindow::Edits kept_;
+  QString recovered_;  ///< goes once its edits are in this window's own file, or are no longer unsaved
+};
+
+}  // namespace ks::app

@@ -1,0 +1,105 @@
+#include "app/shell/start_controller.h"
+
+#include "app/formats/vector_samples.h"
+#include "app/lessons/library.h"
+#include "app/workspace/recording.h"
+#include "gpu/filter/samples.h"
+#include "gpu/runtime/probe.h"
+#include "gpu/tour/methods.h"
+#include "gpu/tour/solver.h"
+#include "ui/common/format.h"
+#include "ui/teach/thumbnails.h"
+
+namespace ks::app {
+namespace {
+
+constexpr std::array<BuiltInRecording, 3> kRecordings{{
+    {"tours", "Tours on a GPU", "Annealing with a thread and with a warp for each chain, and their race."},
+    {"filter", "Filtering on a GPU", "Direct sums and transforms on the same music, and their race."},
+    {"lvq", "Learning on a GPU", "Prototypes of digits taking shape, and the race of the searches."},
+}};
+
+QImage pictureOfCities(const std::string& name, const std::stop_token& stop) {
+  constexpr int kCities = 400;
+  constexpr int kStippleCities = 4000;
+  const tour::Problem problem = tour::makeSample(
+      name, name == "world" ? std::nullopt : std::optional(name == "stipple" ? kStippleCities : kCities),
+      stop);
+  const Settings settings{{DeviceChoice::Kind::Cpu}, "anneal", {{"steps", 8}, {"bound", 0}, {"chains", 1}}};
+  const Placement placement = tour::placeRun(problem, settings, {probeCpu()});
+  Ledger ledger;
+  Context context(placement.device, ledger, stop);
+  tour::Solver solver(context, problem, *tour::methods()[placement.row].make, settings.values, {});
+  while (!solver.finished()) solver.step();
+  return ui::thumbnailOf(problem, solver.snapshot().order);
+}
+
+QImage pictureOf(const LoadRequest& sample, const std::stop_token& stop) {
+  Reading reading{{}, stop};
+  try {
+    if (sample.workbench == Workbench::Tour) return pictureOfCities(sample.sample, stop);
+    if (sample.workbench == Workbench::Filter) return ui::thumbnailOf(filter::makeSample(sample.sample));
+    return ui::thumbnailOf(makeVectorSample(sample.sample, reading));
+  } catch (const Error&) {
+    return {};  // opening the sample says what it lacks
+  }
+}
+
+}  // namespace
+
+QString BuiltInRecording::path() const {
+  return QString(":/recordings/%1.%2").arg(name, kRecordingSuffix);
+}
+
+std::span<const BuiltInRecording> builtInRecordings() {
+  return kRecordings;
+}
+
+StartController::StartController() {
+  using Tile = ui::StartPage::Tile;
+  std::vector<Tile> lessons;
+  for (const LessonInfo& lesson : builtInLessons())
+    lessons.push_back({"lesson." + lesson.name, lesson.title, lesson.summary});
+  std::vector<Tile> samples;
+  const auto addSamples = [&](Workbench workbench, std::span<const SampleInfo> infos, const char* group) {
+    for (const SampleInfo& info : infos) {
+      samples.push_back({"sample." + ui::text(info.name), ui::text(info.title), {}, group});
+      samples_.push_back({.sample = std::string(info.name), .workbench = workbench});
+    }
+  };
+  addSamples(Workbench::Tour, tour::samples(), "Tours");
+  addSamples(Workbench::Filter, filter::samples(), "Filter bank");
+  addSamples(Workbench::Lvq, vectorSamples(), "LVQ");
+  std::vector<Tile> recordings;
+  recordings.reserve(kRecordings.size());
+  for (const BuiltInRecording& each : kRecordings)
+    recordings.push_back({QString("recording.") + each.name, each.title, each.summary});
+  page_->setTiles(lessons, samples, recordings);
+
+  connect(page_, &ui::StartPage::recentChosen, this, &StartController::fileChosen);
+  connect(page_, &ui::StartPage::chosen, this, [this](const QString& id) {
+    const QString name = id.section('.', 1);
+    if (id.startsWith("lesson.")) Q_EMIT lessonChosen(name);
+    if (id.startsWith("sample."))
+      Q_EMIT sampleChosen(*std::ranges::find(samples_, name.toStdString(), &LoadRequest::sample));
+    if (id.startsWith("recording."))
+      Q_EMIT fileChosen(std::ranges::find(kRecordings, name, &BuiltInRecording::name)->path());
+  });
+}
+
+void StartController::drawPictures() {
+  if (!painter_.busy()) drawNext();
+}
+
+/// One at a time, and only while the page is in sight, so as not to slow a run.
+void StartController::drawNext() {
+  if (drawn_ == samples_.size()) return;
+  painter_.run([this, sample = samples_[drawn_++]](const std::stop_token& stop) -> Background::Sequel {
+    return [this, sample, picture = pictureOf(sample, stop)] {
+      page_->setPicture("sample." + ui::text(sample.sample), picture);
+      if (page_->isVisible()) drawNext();
+    };
+  });
+}
+
+}  // namespace ks::app

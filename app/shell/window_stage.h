@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/lessons/stage.h"
+#include "app/shell/view_state.h"
+
+namespace ks::app {
+
+class MainWindow;
+
+/// Takes the main window's state as a value and puts it back, and makes figures of it.
+class WindowStage final : public Stage {
+ public:
+  explicit WindowStage(MainWindow& window);
+
+  Session& session() override;
+  Journal& journal() override;
+  Replay& replay() override;
+  const DeviceList* devices() const override;
+  void prepare(const Request& request) override;
+  Workspace capture() const override;
+  void restore(const Workspace& workspace) override;
+  QJsonObject view() const override;
+  void setView(const QJsonObject& changes) override;
+  void pin() override;
+  std::vector<Panel> panels() override;
+  QWidget& find(const QString& name) override;
+  void whenSettled(QObject* owner, const std::function<void()>& then) override;
+  QString caption() const override;
+  QByteArray figure(const FigureOrder& order) override;
+
+  QImage draw(const QString& panel, const ui::FigureStyle& style);
+  Workbench workbench() const;
+
+  /// The window's theme and splitters, which also persist between starts.
+  QJsonObject layout() const;
+  void setLayout(const QJsonObject& layout);
+
+  /// Shows a take as it ended. `source` is as for Replay::open.
+  void showResult(const TakePointer& take, const QString& source);
+
+  /// Empties the lab, and the next input is shown afresh.
+  void forget(Workbench workbench);
+
+ private:
+  BenchState captureBench(Workbench workbench) const;
+  void restoreBench(Workbench workbench, const BenchState& state);
+  Workspace cargoFor(const FigureOrder& order) const;
+
+  MainWindow& window_;
+  ViewState views_;
+};
+
+/// The workspace with as much of its runs' history as is worth a file: about so many bytes of pictures, and
+/// so many single timings, for each.
+Workspace slimmed(Workspace workspace, std::size_t pictureBytes, int timings);
+
+}  // namespace ks::app
