@@ -10,6 +10,16 @@ namespace ks::app {
 namespace {
 
 constexpr int kSettingsVersion = 1;
+constexpr const char* kLessonFolder =
+    ".steps";  ///< after the workspace's name; a lesson may have files beside it
+constexpr const char* kLessonName = "/unsaved.lesson";
+
+/// Whether the window that kept its edits at `rescuePath` is no longer running.
+bool isAbandoned(const QString& rescuePath) {
+  QLockFile owner(rescuePath + ".lock");
+  owner.setStaleLockTime(0);  // only a process that has gone gives it up
+  return owner.tryLock();
+}
 
 QJsonObject readJson(const QString& path) {
   constexpr qint64 kMostBytes = 1 << 20;
@@ -34,6 +44,7 @@ Keeper::Keeper(MainWindow& window, QString folder, bool setTheme, bool setSize)
   using namespace std::chrono_literals;
   QDir().mkpath(folder_);
   lock_.tryLock();
+  lessonFolders_ << rescuePath_ + kLessonFolder;
   QJsonObject settings = stored_;
   if (!setTheme) settings.remove("theme");
   window.setSettings(settings);
@@ -42,12 +53,14 @@ Keeper::Keeper(MainWindow& window, QString folder, bool setTheme, bool setSize)
   connect(&window.documents(), &Documents::recentChanged, this, &Keeper::saveSettings);
   connect(&window, &MainWindow::closing, this, &Keeper::saveSettings);
   clock_.callOnTimeout(this, &Keeper::guardEdits);
+  clock_.callOnTimeout(this, &Keeper::guardLesson);
   clock_.start(1s);
 }
 
 Keeper::~Keeper() {
   window_.documents().finishWriting();
   QFile::remove(rescuePath_);
+  for (const QString& folder : lessonFolders_) QDir(folder).removeRecursively();
 }
 
 /// Settings that cannot be written are no reason to trouble the user. Keys of a later release are kept.
@@ -72,12 +85,45 @@ void Keeper::guardEdits() {
   window_.documents().writeCopy(rescuePath_, Samples::ByName);
 }
 
+void Keeper::guardLesson() {
+  LessonController& lessons = window_.lessons();
+  const int revision = lessons.unsaved() ? 1 + lessons.revision() : 0;
+  if (std::exchange(keptRevision_, revision) == revision) return;
+  const QString& folder = lessonFolders_.front();
+  if (revision == 0) {
+    QFile::remove(folder + kLessonName);
+  } else if (QDir().mkpath(folder)) {
+    lessons.saveCopy(folder + kLessonName);
+  }
+}
+
+/// A lesson takes the window over, so it is never opened unasked.
+bool Keeper::offerLesson() {
+  for (const QFileInfo& entry :
+       QDir(folder_).entryInfoList({QString("unsaved-*") + kLessonFolder}, QDir::Dirs, QDir::Time)) {
+    const QString folder = entry.filePath();
+    if (!QFile::exists(folder + kLessonName) || !isAbandoned(folder.chopped(qstrlen(kLessonFolder))))
+      continue;
+    const auto open = [this, folder] {
+      window_.openLesson(folder + kLessonName, [this, folder] {
+        window_.lessons().markUnsaved();
+        lessonFolders_ << folder;
+      });
+    };
+    window_.offer(
+        "Kernelscope did not close properly last time, and a lesson had unsaved steps.",
+        {{"Bring them back", open}, {"Discard them", [folder] { QDir(folder).removeRecursively(); }}});
+    return true;
+  }
+  return false;
+}
+
 void Keeper::recover(bool atOnce) {
+  // There is room for one offer. The other comes at the next start.
+  if (offerLesson() && !atOnce) return;
   for (const QFileInfo& file :
        QDir(folder_).entryInfoList({QString("unsaved-*.") + kWorkspaceSuffix}, QDir::Files, QDir::Time)) {
-    QLockFile owner(file.filePath() + ".lock");
-    owner.setStaleLockTime(0);  // only a process that has gone gives it up
-    if (!owner.tryLock()) continue;
+    if (!isAbandoned(file.filePath())) continue;
     const auto open = [this, path = file.filePath()] {
       recovered_ = path;
       window_.documents().open(path, true);

@@ -7,8 +7,8 @@
 
 namespace ks::app {
 
-/// Keeps what outlives a window in a folder: its settings, and while it has unsaved edits a workspace from
-/// which they come back after a crash.
+/// Keeps what outlives a window in a folder: its settings, and while it has unsaved edits a workspace or a
+/// lesson from which they come back after a crash.
 class Keeper : public QObject {
  public:
   /// The user's own.
@@ -25,6 +25,8 @@ class Keeper : public QObject {
   QString settingsPath() const { return folder_ + "/settings.json"; }
   void saveSettings();
   void guardEdits();
+  void guardLesson();
+  bool offerLesson();
 
   MainWindow& window_;
   QString folder_;
@@ -33,6 +35,8 @@ class Keeper : public QObject {
   QLockFile lock_;
   QTimer clock_;
   MainWindow::Edits kept_;
+  int keptRevision_ = 0;
+  QStringList lessonFolders_;  ///< its own, and then those that it has recovered
   QString recovered_;  ///< goes once its edits are in this window's own file, or are no longer unsaved
 };
 

@@ -35,7 +35,9 @@ class MainWindow : public QMainWindow {
 
   /// Any file: also a workspace, a recording or a lesson.
   void openFile(const QString& path);
-  void openLesson(const QString& nameOrPath);
+
+  /// With `opened`, which is called if it does open, the file is not listed as recent.
+  void openLesson(const QString& nameOrPath, const std::function<void()>& opened = {});
   void showStartPage(bool shown);
   void setDevice(const DeviceChoice& choice);
 

@@ -57,7 +57,7 @@ void MainWindow::connectDocuments() {
   connect(start_.page(), &ui::StartPage::openWanted, actions_.open, &QAction::trigger);
   connect(&start_, &StartController::sampleChosen, this, [this](const LoadRequest& sample) { open(sample); });
   connect(&start_, &StartController::fileChosen, this, &MainWindow::openFile);
-  connect(&start_, &StartController::lessonChosen, this, &MainWindow::openLesson);
+  connect(&start_, &StartController::lessonChosen, this, [this](const QString& name) { openLesson(name); });
 
   newsClock_.setSingleShot(true);
   newsClock_.callOnTimeout(this, [this] { announce(""); });
@@ -120,13 +120,14 @@ void MainWindow::openFile(const QString& path) {
   documents_.open(path);
 }
 
-void MainWindow::openLesson(const QString& nameOrPath) {
-  tourFiles_.protectEdits([this, nameOrPath] {
-    protectLesson([this, nameOrPath] {
+void MainWindow::openLesson(const QString& nameOrPath, const std::function<void()>& opened) {
+  tourFiles_.protectEdits([this, nameOrPath, opened] {
+    protectLesson([this, nameOrPath, opened] {
       errors_->setMessage("");
       lessons_.open(nameOrPath);
       if (!lessons_.isOpen()) return;
-      if (QFileInfo(nameOrPath).isFile()) documents_.noteRecent(nameOrPath);
+      if (opened) opened();
+      if (!opened && QFileInfo(nameOrPath).isFile()) documents_.noteRecent(nameOrPath);
       showStartPage(false);
     });
   });
