@@ -90,6 +90,7 @@ DesignView::DesignView()
   layout->addWidget(form_, 0, 1, 2, 1);
   layout->addLayout(footer, 2, 0, 1, 2);
   layout->setRowStretch(1, 1);
+  layout->setColumnStretch(0, 1);
   readout_->setIndent(4);
 
   connect(plot_, &DesignPlot::readoutChanged, this, &DesignView::showFooter);

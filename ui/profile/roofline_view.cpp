@@ -22,6 +22,8 @@ QString captionOf(const lab::Ceilings& ceilings) {
   return caption;
 }
 
+constexpr const char* kListUse = "Up and Down choose a kernel, and Enter opens its card.";
+
 }  // namespace
 
 RooflineView::RooflineView()
@@ -32,7 +34,7 @@ RooflineView::RooflineView()
   setObjectName("roofline");
   setAccessibleName("Roofline");
   markViewControl(picker_, "The device whose ceilings and kernels are plotted.");
-  describeView(list_, "Up and Down choose a kernel, and Enter opens its card.");
+  describeView(list_, kListUse);
   describeView(
       chart_,
       "Up and Down choose a kernel. Ctrl and the arrows move a pointer, which reads out what is under it.");
@@ -131,6 +133,7 @@ void RooflineView::present() {
                                        : (device != nullptr ? text(device->label()) + " · " : "") + waiting);
   chart_->setScene(scene_);
   list_->setScene(scene_);
+  if (list_->accessibleDescription().isEmpty()) describeView(list_, kListUse);
   list_->setVisible(!scene_.entries.empty());
 }
 

@@ -106,6 +106,7 @@ FigureDialog::FigureDialog(QWidget* parent, Purpose purpose,
   grid->addWidget(side, 0, 1);
   grid->addWidget(summary_, 1, 0);
   grid->addLayout(makeButtons(), 1, 1);
+  grid->setColumnStretch(0, 1);
   resize(1060, 500);
   applyPreset();
 }
@@ -180,6 +181,7 @@ void FigureDialog::addCaption(QFormLayout& form) {
   captioned_ = named(new QCheckBox("C&aption"), "figureCaptioned", "Caption",
                      "Write the input, parameters, seed and device under the picture");
   captioned_->setChecked(start_.captioned);
+  captioned_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
   caption_ = named(new QPlainTextEdit(start_.style.caption), "figureCaption", "Caption text",
                    "The words under the picture, as plain text");
   caption_->setTabChangesFocus(true);

@@ -48,7 +48,7 @@ QWidget* neighbour(const QList<QAbstractButton*>& buttons, const QWidget& from, 
 
 StartPage::StartPage() : scroll_(new QScrollArea), open_(new QPushButton("Open your own file…")) {
   setObjectName("startPage");
-  setFocusProxy(open_);
+  installEventFilter(this);  // to pass the focus on; with a focus proxy, Tab could never leave the page
   for (QBoxLayout* layout :
        std::initializer_list<QBoxLayout*>{new QHBoxLayout(recent_), new QVBoxLayout(shelves_)})
     layout->setContentsMargins({});
@@ -124,6 +124,7 @@ void StartPage::addShelf(const QString& heading, const QString& remark, std::vec
   grid->setHorizontalSpacing(10);
   grid->setVerticalSpacing(kGap);
   auto* header = new QHBoxLayout;
+  header->setSpacing(10);
   header->addWidget(makeLabel(heading, "section"), 0, Qt::AlignBottom);
   header->addWidget(makeLabel(remark, "muted"), 1, Qt::AlignBottom);
   grid->addLayout(header, 0, 0, 1, kColumns);
@@ -180,7 +181,9 @@ void StartPage::linkTabOrder() {
 }
 
 bool StartPage::eventFilter(QObject* watched, QEvent* event) {
-  if (event->type() != QEvent::KeyPress && event->type() != QEvent::FocusIn) return false;
+  if (watched == this && event->type() == QEvent::FocusIn) open_->setFocus();
+  if (watched == this || (event->type() != QEvent::KeyPress && event->type() != QEvent::FocusIn))
+    return false;
   auto* button = static_cast<QAbstractButton*>(watched);
   if (event->type() == QEvent::FocusIn) {
     const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();

@@ -53,7 +53,7 @@ void paintCities(QPainter& painter, const tour::Problem& problem, std::span<cons
   }
   if (!order.empty() && (problem.drawing || problem.size() > 600)) return;
 
-  const double radius = std::clamp((order.empty() ? 50 : 30) / crowding, 0.35, 3.0);
+  const double radius = std::clamp((order.empty() ? 50 : 22) / crowding, 0.35, 3.0);
   painter.setPen(Qt::NoPen);
   painter.setBrush(ink(order.empty() ? 0 : 1));
   for (int city = 0; city < problem.size(); city += 1 + problem.size() / kMostDots)
