@@ -157,7 +157,7 @@ const std::array<Fields<Results>, 3> kOfRun{{
 }};
 
 const Fields<OneBand> kOfBand{
-    {"label", [](const OneBand& b) { return text(filter::withHertz(filter::bandLabel(b.band))); }},
+    {"label", [](const OneBand& b) { return Fact{.before = ui::text(filter::withHertz(filter::bandLabel(b.band))).replace(' ', QChar::Nbsp)}; }},
     {"low", [](const OneBand& b) { return Fact{Unit::Hertz, b.band.lowHz}; }},
     {"centre", [](const OneBand& b) { return Fact{Unit::Hertz, b.band.centreHz}; }},
     {"high", [](const OneBand& b) { return Fact{Unit::Hertz, b.highHz()}; }},

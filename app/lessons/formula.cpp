@@ -197,9 +197,9 @@ QString Phrase::fill(const Formula::Lookup& lookup) const {
 
 QString escapeMarkdown(const QString& plain) {
   QString escaped;
-  for (const QChar mark : plain.simplified()) {
+  for (const QChar mark : plain.trimmed()) {
     if (mark.unicode() < 128 && (mark.isPunct() || mark.isSymbol())) escaped += '\\';
-    escaped += mark;
+    escaped += mark.unicode() < ' ' ? QChar(' ') : mark;
   }
   return escaped;
 }

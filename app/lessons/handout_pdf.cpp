@@ -18,9 +18,10 @@ using Kind = Handout::Part::Kind;
 constexpr QRectF kBody(82, 76, 630, 960);
 constexpr double kTallestFigure = 440;
 constexpr double kCaptionGap = 7;
+constexpr double kFewLines = 60;
 constexpr ui::TextColours kInk{0xFF1A2230, 0xFF5A677C, 0xFF1668D6, 0xFFD6DCE7, 0xFFF6F8FB};
 
-/// What is never parted by the end of a page, unless it is taller than one.
+/// What is never parted by the end of a page, unless it is text of over half a page.
 struct Block {
   std::unique_ptr<QTextDocument> text = std::make_unique<QTextDocument>();
   QByteArray png;
@@ -30,12 +31,23 @@ struct Block {
 
   double textTop() const { return png.isEmpty() ? 0 : picture.height() + kCaptionGap; }
   double height() const { return textTop() + text->size().height(); }
+
+  /// The room that it needs on the page where it starts.
+  double need() const { return png.isEmpty() && height() > kBody.height() / 2 ? kFewLines : height(); }
 };
+
+/// Shaping would swap the signs beside digits for glyphs that cannot be searched for or copied.
+QFont fontOf(int pixels) {
+  QFont font = ui::lessonFont(pixels);
+  font.setStyleStrategy(QFont::PreferNoShaping);
+  return font;
+}
 
 Block blockOf(const QString& html, int pixels, double gap, bool keepsNext = false) {
   Block block{.gap = gap, .keepsNext = keepsNext};
   block.text->setUseDesignMetrics(true);
   ui::setLessonHtml(*block.text, html, pixels, kInk);
+  block.text->setDefaultFont(fontOf(pixels));
   block.text->setTextWidth(kBody.width());
   return block;
 }
@@ -59,7 +71,7 @@ class Pages {
     drawFoot();
   }
 
-  /// `needed` is its height, with that of the blocks that it keeps.
+  /// `needed` is its need, with those of the blocks that it keeps.
   void place(Block& block, double needed) {
     constexpr double kLeastShrink = 0.78;
     const double gap = afterFigure_ ? std::max(block.gap, 14.0) : block.gap;
@@ -73,7 +85,7 @@ class Pages {
     y_ += block.textTop();
     drawText(*block.text);
     afterFigure_ = !block.png.isEmpty();
-    kept_ = block.keepsNext && y_ < kBody.height() - 60;
+    kept_ = block.keepsNext && y_ < kBody.height() - kFewLines;
   }
 
  private:
@@ -85,7 +97,7 @@ class Pages {
   }
 
   void drawFoot() {
-    const QFont font = ui::lessonFont(10);
+    const QFont font = fontOf(10);
     painter_.setFont(font);
     painter_.setPen(QColor(kInk.muted));
     const QRectF line(kBody.left(), kBody.bottom() + 22, kBody.width(), 16);
@@ -167,9 +179,9 @@ QByteArray handoutPdf(const Handout& handout) {
     writer.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {}});
     Pages pages(writer, handout.title);
     for (std::size_t index = 0; index < blocks.size(); ++index) {
-      double needed = blocks[index].height();
+      double needed = blocks[index].need();
       for (std::size_t next = index + 1; next < blocks.size() && blocks[next - 1].keepsNext; ++next)
-        needed += blocks[next].gap + blocks[next].height();
+        needed += blocks[next].gap + blocks[next].need();
       pages.place(blocks[index], needed);
     }
   }

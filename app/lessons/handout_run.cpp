@@ -100,8 +100,9 @@ class HandoutRun {
     performer_.setDevice(device);
     for (int step = 0; step < std::ssize(lesson_->steps); ++step) {
       const QString heading = lesson_->steps[step].heading.toHtmlEscaped();
-      handout_.parts.push_back({Kind::Heading, QString("<h2><span class=\"number\">%1</span>&ensp;%2</h2>")
-                                                   .arg(QString::number(step + 1), heading)});
+      handout_.parts.push_back(
+          {Kind::Heading, QString("<h2><span class=\"number\">%1</span>&nbsp;&nbsp;%2</h2>")
+                              .arg(QString::number(step + 1), heading)});
       taken_ = 0;
       performer_.perform(lesson_, step, performer_.state());
       loop.exec();

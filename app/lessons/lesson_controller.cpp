@@ -143,7 +143,13 @@ class LessonController::Tour {
     if (names.isEmpty()) names << defaultPanel(stage_);
     std::vector<ui::Presenter::Subject> all;
     for (const QString& name : names) {
-      if (QWidget* widget = inSight(name)) all.push_back({widget, name == "page" || name == "lab"});
+      QWidget* widget = inSight(name);
+      if (widget == nullptr) continue;
+      all.push_back({widget, name == "page" || name == "lab"});
+      for (const StepContent::Mark& mark : guide->content().marks) {
+        QWidget* target = inSight(mark.target);
+        if (target != widget && widget->isAncestorOf(target)) all.back().marked.emplace_back(target);
+      }
     }
     return all;
   }
@@ -193,7 +199,7 @@ class LessonController::Tour {
 };
 
 LessonController::LessonController(Stage& stage, QWidget* window)
-    : tour_(std::make_unique<Tour>(*this, stage, window)) {}
+    : QObject(window), tour_(std::make_unique<Tour>(*this, stage, window)) {}
 
 LessonController::~LessonController() = default;
 

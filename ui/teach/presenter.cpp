@@ -20,6 +20,23 @@ constexpr double kGutter = 28;
 constexpr double kLargestText = 40;
 constexpr double kPictureScale = 2;
 
+/// A child of what it rings, so that it follows that into the layout of a figure.
+class Ring : public QWidget {
+ public:
+  explicit Ring(QWidget* target) : QWidget(target) {
+    resize(kMostFigurePixels, kMostFigurePixels);
+    show();
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(theme().accent, 3));
+    painter.drawRoundedRect(QRectF(parentWidget()->rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6);
+  }
+};
+
 }  // namespace
 
 Presenter::Presenter(const LessonActions& actions, QWidget* window)
@@ -85,6 +102,10 @@ void Presenter::drawPictures() {
   for (const Subject& subject : subjects_) {
     const QRect place = box.toRect();
     if (subject.widget && !place.isEmpty() && !blank_) {
+      std::vector<std::unique_ptr<Ring>> rings;
+      for (const QPointer<QWidget>& target : subject.marked) {
+        if (target) rings.push_back(std::make_unique<Ring>(target));
+      }
       const double ratio = devicePixelRatio();
       pictures_.emplace_back(
           place, drawFigure(*subject.widget, {place.size() * ratio, kPictureScale * unit() * ratio}));
@@ -128,6 +149,7 @@ void Presenter::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void Presenter::resizeEvent(QResizeEvent* /*event*/) {
+  pictures_.clear();
   arrange();
 }
 

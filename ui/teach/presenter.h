@@ -15,7 +15,8 @@ class Presenter : public QWidget {
  public:
   struct Subject {
     QPointer<QWidget> widget;
-    bool wide = false;  ///< it needs the screen's whole width
+    bool wide = false;                      ///< it needs the screen's whole width
+    std::vector<QPointer<QWidget>> marked;  ///< parts of it that are to be ringed
   };
 
   Presenter(const LessonActions& actions, QWidget* window);

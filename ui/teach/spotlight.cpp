@@ -82,7 +82,7 @@ void Spotlight::paintEvent(QPaintEvent* /*event*/) {
   for (const QRect& place : lit) {
     if (!place.isEmpty()) cutOut(ringOf(place));
   }
-  painter.fillPath(shade, withAlpha(QColor(0x0E1118), theme().dark ? 0.45 : 0.22));
+  painter.fillPath(shade, withAlpha(QColor(0x0E1118), theme().dark ? 0.35 : 0.12));
   for (std::size_t index = 0; index < lit.size(); ++index) {
     if (lit[index].isEmpty()) continue;
     painter.setPen(QPen(theme().accent, 3));
