@@ -4,6 +4,7 @@
 
 #include "app/lessons/guide.h"
 #include "app/lessons/library.h"
+#include "ui/common/format.h"
 #include "ui/teach/lesson_panel.h"
 #include "ui/teach/presenter.h"
 #include "ui/teach/spotlight.h"
@@ -114,6 +115,14 @@ class LessonController::Tour {
     return guide->state() == Guide::State::Busy ? "Running…" : "";
   }
 
+  /// The window has a bar that says so, but the presenter hides the window.
+  QString recordingMark() const {
+    const Replay& replay = stage_.replay();
+    const std::optional<Venue> venue =
+        replay.take() && !replay.source().isEmpty() ? replay.take()->venue() : std::nullopt;
+    return venue ? " · a recording from " + ui::text(venue->device.name) : QString();
+  }
+
   QWidget* inSight(const QString& name) {
     try {
       return &stage_.find(name);
@@ -124,13 +133,18 @@ class LessonController::Tour {
 
   /// The panel of the step's last figure and one that it points at, as far as they are in sight yet.
   std::vector<ui::Presenter::Subject> subjects() {
+    const std::vector<Cue>& cues = guide->lesson().steps[guide->step()].cues;
+    const auto says = [](const Cue& each) { return std::holds_alternative<cue::Say>(each.what); };
+    if (std::ranges::all_of(cues, says) && guide->content().markdown.contains("```"))
+      return {};  // the code is the picture
+
     const std::vector<Panel> panels = stage_.panels();
     const auto known = [&panels](const QString& name) {
       return std::ranges::count(panels, name, &Panel::name) > 0;
     };
     QString figured;
     QString pointed;
-    for (const Cue& cue : guide->lesson().steps[guide->step()].cues) {
+    for (const Cue& cue : cues) {
       if (const auto* figure = std::get_if<cue::Figure>(&cue.what))
         figured = figure->panel.isEmpty() ? defaultPanel(stage_) : figure->panel;
       if (const auto* point = std::get_if<cue::Point>(&cue.what); point != nullptr && known(point->target))
@@ -172,6 +186,7 @@ class LessonController::Tour {
         if (!mark.label.isEmpty()) page.labels << mark.label;
       }
       panel->setPage(page);
+      (page.status.isEmpty() ? page.title : page.status) += recordingMark();
       if (presenter_) presenter_->setPage(page, subjects(), guide->state() == Guide::State::Busy);
     }
     if (!spotlight_ && !marks.empty()) spotlight_ = new ui::Spotlight(window_, panel);

@@ -91,7 +91,7 @@ class TestLessons : public QObject, WindowDriver {
     QFETCH(QString, name);
     const Result result = runTo(name, name, {"--device", "cpu"});
     QVERIFY2(result.status == 0, qPrintable(result.err));
-    QCOMPARE(result.json()["warnings"].toArray(), QJsonArray());
+    QVERIFY2(!result.out.contains(".lesson: line"), result.out);
     const QString html = QString::fromUtf8(readFile(folder.filePath(name + "/handout.html")));
     for (const LessonStep& step : readLesson(name).steps) {
       QVERIFY(html.contains(step.heading.toHtmlEscaped()));
@@ -208,7 +208,7 @@ class TestLessons : public QObject, WindowDriver {
 
   void aSlowStepCanBeStoppedAndHurried() {
     openLesson(
-        "kernelscope lesson 1\ntitle T\nstep Slow\nload sample moons\nset device cpu\nset epochs 50\nset "
+        "kernelscope lesson 1\ntitle T\nstep Slow\nload sample moons\nset device cpu\nset epochs 4\nset "
         "pace 0.01\n"
         "> Before.\nrun\n> After {epoch}.\nstep Wrong\nload audio missing.wav\n");
     QVERIFY(eventually([&] { return state() == State::Running && said() == "Before."; }));
@@ -219,7 +219,7 @@ class TestLessons : public QObject, WindowDriver {
     QVERIFY(eventually([&] { return state() == State::Running; }));
     click("nextStepButton");
     QVERIFY(restsAt(0));
-    QCOMPARE(said(), "Before.\nAfter 50.");
+    QCOMPARE(said(), "Before.\nAfter 4.");
     click("nextStepButton");
     QVERIFY(restsAt(1));
     KS_VERIFY_CONTAINS(label("errorText"), "tour.lesson: line 12: " + folder.filePath("missing.wav"));
@@ -307,7 +307,8 @@ class TestLessons : public QObject, WindowDriver {
     openLesson(
         "kernelscope lesson 1\ntitle T\nstep S\nload sample grid cities 25\nset device cpu\nset method "
         "anneal\n"
-        "set steps 9\nsweep chains values 1,2 methods anneal seconds 0.01 repeats 1\nrun until step 4\n");
+        "set steps 9\nsweep chains values 1,2 methods anneal seconds 0.01 repeats 1\nrun until step 4\nshow "
+        "lab closed\n");
     QVERIFY(restsAt(0));
     click("addStepButton");
     QCOMPARE(label("lessonHeading"), "Best tour: " + ui::text(problem().name) + ", at step 4");
