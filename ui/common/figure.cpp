@@ -3,7 +3,9 @@
 #include <QBuffer>
 #include <QHashFunctions>
 #include <QPdfWriter>
+#include <QPlainTextEdit>
 #include <QScopedValueRollback>
+#include <QTableView>
 #include <algorithm>
 #include <cmath>
 
@@ -28,7 +30,8 @@ class Figure {
     constexpr int kMostAttempts = 12;
     scale_ = style.scale > 0 ? std::clamp(style.scale, 0.05, 64.0) : 1;
     size_ = style.size;
-    if (size_.isEmpty()) {
+    ownSize_ = size_.isEmpty();
+    if (ownSize_) {
       const QSizeF own = widget.size() + QSize(0, captionHeight(widget.width()));
       size_ = {static_cast<int>(std::ceil(own.width() * scale_)),
                static_cast<int>(std::ceil(own.height() * scale_))};
@@ -87,15 +90,25 @@ class Figure {
 
   QSize roomAt(double scale) const { return pageAt(scale) - QSize(0, captionHeight(pageAt(scale).width())); }
 
+  /// A whole workbench, a table or a listing can be squeezed further than it can be read.
+  QSize leastSize() const {
+    constexpr int kLeastBusyWidth = 1024;
+    const auto shown = [](const auto& parts) { return std::ranges::count_if(parts, &QWidget::isVisible); };
+    const bool busy =
+        shown(widget_.findChildren<QWidget*>("card")) >= 3 ||
+        shown(widget_.findChildren<QTableView*>()) + shown(widget_.findChildren<QPlainTextEdit*>()) > 0;
+    return pose_.leastSize().expandedTo({busy && !ownSize_ ? kLeastBusyWidth : 1, 1});
+  }
+
   /// Returns whether the widget fits. If not, the scale has been lowered for the next attempt.
   bool layOut() {
     page_ = pageAt(scale_);
     room_ = roomAt(scale_);
     pose_.resize(room_.expandedTo({1, 1}));
-    const QSize least = pose_.leastSize().expandedTo(widget_.size());
+    const QSize least = leastSize().expandedTo(widget_.size());
     const auto fitsAt = [&](double scale) { return roomAt(scale).expandedTo(least) == roomAt(scale); };
     if (fitsAt(scale_)) return true;
-    const QSize needed = pose_.leastSize().expandedTo({1, 1});
+    const QSize needed = leastSize();
     double low = 0;
     for (int halving = 0; halving < 24; ++halving) {
       const double middle = (low + scale_) / 2;
@@ -110,6 +123,7 @@ class Figure {
   QString caption_;
   QScopedValueRollback<std::optional<FigureMode>> mode_;  ///< ends before the pose does
   QSize size_;
+  bool ownSize_ = false;
   double scale_ = 1;
   QSize page_;  ///< in the widget's pixels, like `room_`
   QSize room_;

@@ -1,6 +1,8 @@
 #include "ui/common/figure_sheet.h"
 
+#include <QGlyphRun>
 #include <QSvgRenderer>
+#include <QTextLayout>
 #include <algorithm>
 #include <cmath>
 
@@ -129,6 +131,24 @@ bool hasCurves(const QPainterPath& path) {
   return false;
 }
 
+/// Inter has other forms of signs such as - and × for use beside digits, and a PDF file would not say which
+/// characters those are. This is the text with the usual forms in their places, if it has any such.
+std::optional<QGlyphRun> inUsualForms(const QTextItem& text) {
+  const QString content = text.text();
+  const auto joins = [](QChar letter) { return letter.script() > QChar::Script_Cyrillic; };
+  if (std::ranges::any_of(content, joins)) return std::nullopt;
+  QTextLayout layout(content, text.font());
+  layout.beginLayout();
+  layout.createLine();
+  layout.endLayout();
+  QList<QGlyphRun> runs = layout.glyphRuns();
+  if (runs.size() != 1) return std::nullopt;
+  const QList<quint32> usual = runs[0].rawFont().glyphIndexesForString(content);
+  if (usual.size() != runs[0].glyphIndexes().size() || usual == runs[0].glyphIndexes()) return std::nullopt;
+  runs[0].setGlyphIndexes(usual);
+  return runs[0];
+}
+
 }  // namespace
 
 PainterSheet::PainterSheet(QPainter& painter, double scale)
@@ -180,6 +200,8 @@ void PainterSheet::strokeInPieces(const QPainterPath& path) {
 
 void PainterSheet::addText(const QPointF& baseline, const QTextItem& text, const Ink& ink) {
   use(ink);
+  if (const std::optional<QGlyphRun> run = pixels_ ? std::nullopt : inUsualForms(text))
+    return painter_.drawGlyphRun(baseline - run->positions().constFirst(), *run);
   painter_.drawTextItem(baseline, text);
 }
 

@@ -96,7 +96,7 @@ void SvgSheet::closeGroups() {
 void SvgSheet::setClip(const Clip& clip) {
   const auto open = [this](const QByteArray& shape) {
     const QByteArray id = "clip" + QByteArray::number(++ids_);
-    out_ += "<clipPath" + attribute("id", id) + '>' + shape + "/></clipPath>\n<g" +
+    out_ += "<defs><clipPath" + attribute("id", id) + '>' + shape + "/></clipPath></defs>\n<g" +
             attribute("clip-path", "url(#" + id + ')') + ">\n";
     ++groups_;
   };

@@ -26,7 +26,7 @@ const Theme kLight{.dark = false,
 const Theme kDark{.dark = true,
     .window = 0x0E1118, .card = 0x171C26, .field = 0x1E2531, .hover = 0x263247, .border = 0x2C3546, .grid = 0x222937,
     .text = 0xE7EBF3, .muted = 0x97A3B8, .faint = 0x586479,
-    .accent = 0x58B4FF, .onAccent = 0x08131F, .warm = 0xFFB95C, .green = 0x6BF5CB, .violet = 0x907AC7, .rose = 0xF37095,
+    .accent = 0x58B4FF, .onAccent = 0x08131F, .warm = 0xFFB95C, .green = 0x6BF5CB, .violet = 0x907AC7, .rose = 0xF16E93,
     .noteFill = 0x3B3218, .errorFill = 0x4D2327};
 constexpr std::array<QRgb, 10> kLightBands{
     0xF39523, 0xADA005, 0x5AA139, 0x009669, 0x038581, 0x07748C, 0x066496, 0x0350A7, 0x3B35A5, 0x5F1A75};

@@ -17,7 +17,10 @@ SpectrumPlot::SpectrumPlot(std::function<void(const QString&)> point)
   xAxis->setScaleType(QCPAxis::stLogarithmic);
   xAxis->setLabel("Frequency (Hz)");
   xAxis->setRange(10, 24000);
-  labelTicks<DecadeTicker>(xAxis, formatHertz);
+  labelTicks<DecadeTicker>(xAxis, [this](double hertz) {
+    const bool crowded = width() < 330 && xAxis->range().upper > 100 * xAxis->range().lower;
+    return crowded && std::abs(std::remainder(std::log10(hertz), 1)) > 0.01 ? QString() : formatHertz(hertz);
+  });
   labelTicks<QCPAxisTickerFixed>(yAxis, formatCount)->setTickStep(10);
   for (const char* name : {"", "Input", "After the gains"}) addGraph()->setName(name);
   graph(kFloor)->removeFromLegend();

@@ -29,7 +29,8 @@ QColor colourOf(const lab::TracedKernel& kernel) {
   constexpr int kCount = kBands.size();
   const QColor hue = theme().band(kBands[kernel.rank % kCount]);
   const int round = kernel.rank / kCount % 3;
-  return round == 0 ? hue : blend(hue, round == 1 ? theme().text : theme().muted, round == 1 ? 0.4 : 0.55);
+  return round == 0 ? hue
+                    : blend(hue, round == 1 ? QColor(Qt::white) : theme().muted, round == 1 ? 0.25 : 0.45);
 }
 
 void paintIdle(QPainter& painter, const QRectF& box) {
@@ -44,12 +45,15 @@ void paintIdle(QPainter& painter, const QRectF& box) {
     return painter.fillRect(box, QBrush(tile));
   }
   QList<QLineF> lines;
-  for (int reach = kPitch; reach < box.width() + box.height(); reach += kPitch)
-    lines.append({box.left() + reach, box.top(), box.left() + reach - box.height(), box.bottom()});
+  for (int reach = kPitch; reach < box.width() + box.height(); reach += kPitch) {
+    const double across = std::min<double>(reach, box.width());
+    const double down = std::min<double>(reach, box.height());
+    lines.append(QLineF(across, reach - across, reach - down, down).translated(box.topLeft()));
+  }
   painter.fillRect(box, theme().field);
   painter.save();
-  painter.setClipRect(box, Qt::IntersectClip);
-  painter.setPen(QPen(line, 0.7));
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(line, 0.7, Qt::SolidLine, Qt::FlatCap));
   painter.drawLines(lines);
   painter.restore();
 }

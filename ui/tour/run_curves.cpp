@@ -22,7 +22,7 @@ class CurvePlot : public Plot {
     labelTicks<QCPAxisTicker>(xAxis, [this](double seconds) {
       return xAxis->range().upper < 0.5 ? QString::number(1e3 * seconds) + " ms"
                                         : QString::number(seconds) + " s";
-    })->setTickCount(4);
+    });
     labelTicks<DecadeTicker>(yAxis, label)->setTickCount(3);
     axisRect()->setMinimumMargins({48, 7, 14, 0});  // the three time axes line up
   }
@@ -52,6 +52,7 @@ class CurvePlot : public Plot {
 
  private:
   void colourGraphs() override {
+    xAxis->ticker()->setTickCount(std::clamp((width() - 60) / 64, 1, 4));
     mark_->setPen(QPen(theme().text, 1, Qt::DashLine));
     graph(0)->setPen(QPen(theme().faint, 1.2));
     graph(1)->setPen(QPen(theme().*colour_, 1.8));
