@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "app/workspace/codec/inputs.h"
 #include "app/workspace/codec/values.h"
 
@@ -153,7 +155,8 @@ void storeResults(Fields& f, BandResult& input, std::vector<BandResult>& bands, 
 void storeSpectrum(Fields& f, PowerSpectrum& spectrum) {
   f("bin_hz", spectrum.binHz, {1e-6, kHertz.most});
   f("power", spectrum.power, kNotNegative, f.from(Detail::Last, {.bits = 4}));
-  f.check(spectrum.power.size() >= 2, "power", "it must have at least two bins");
+  f.check(std::has_single_bit(spectrum.power.size() - 1), "power",
+          "it must have a power of two of bins, and one more");
 }
 
 }  // namespace

@@ -43,10 +43,6 @@ void storeLaunches(Fields& f, std::vector<Row>& rows) {
       "static_bytes", rows, [](Row & row) -> auto& { return row.footprint.staticSharedBytes; }, kOnChip);
   f.column(
       "resident", rows, [](Row & row) -> auto& { return row.footprint.residentBlocks; }, kRegisters);
-  for (const Row& row : rows) {
-    f.check(row.shape.threads > 0 || (row.activity != Activity::Kernel && row.footprint.registers == 0),
-            "threads", "a kernel has no threads");
-  }
 }
 
 void storeNames(Fields& f, std::vector<Timing>& timings) {

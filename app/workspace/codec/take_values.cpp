@@ -52,7 +52,7 @@ void storePicture(Fields& f, Picture& picture, const Request& request) {
 
 void storeUntil(Fields& f, Until& until) {
   f.choice("kind", until.kind, kPlaces);
-  f("value", until.value, kNotNegative);
+  f("value", until.value);
 }
 
 void storeVenue(Fields& f, Venue& venue) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/formats/tsplib_matrix.h"
 #include "app/workspace/codec/inputs.h"
 #include "app/workspace/codec/values.h"
 #include "gpu/tour/parameters.h"
@@ -23,7 +24,7 @@ void storeMatrix(Fields& f, Problem& problem) {
   for (int from = 0; !f.reading() && from < size; ++from) {
     for (int to = 0; to < size; ++to) weights.push_back((*problem.matrix)(from, to));
   }
-  f("matrix", weights, {-1e15, 1e15});
+  f("matrix", weights, {0, kMaxWeight});
   f.checkSize("matrix", weights.size(), std::int64_t{size} * size);
   if (f.reading()) problem.matrix = std::make_shared<const Matrix>(size, std::move(weights));
 }
@@ -177,6 +178,7 @@ void storeFields(Fields& f, Snapshot& snapshot, const TourRequest& request) {
   f("order", snapshot.order);
   checkOrder(f, "order", snapshot.order, cities);
   f("length", snapshot.length, kLength);
+  f.check(snapshot.length == 0 || snapshot.length > 1e-200, "length", "no tour is so short");
   f("lower_bound", snapshot.lowerBound, kLength);
   f.choice("phase", snapshot.phase, kPhases);
   f.list("phases", snapshot.phases, [&f](Fields&, PhaseTotal& total) {
