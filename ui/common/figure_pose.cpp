@@ -113,7 +113,7 @@ void Pose::keepScrolling() {
 /// The widget is not told, or a field would take half-typed text for an answer.
 void Pose::dropFocus() {
   const QPointer<QWidget> focus = QApplication::focusWidget();
-  if (!focus || !widget_.isAncestorOf(focus)) return;
+  if (focus.isNull() || !widget_.isAncestorOf(focus)) return;
   focus->installEventFilter(this);
   const QSignalBlocker quiet(qApp);
   focus->clearFocus();
@@ -187,7 +187,7 @@ void Pose::settle() {
     Throttle::flushAll();
     const std::vector<QWidget*> parts = partsOf(widget_);
     for (const QPointer<QWidget>& part : std::vector<QPointer<QWidget>>(parts.begin(), parts.end()))
-      if (part) QCoreApplication::sendPostedEvents(part, QEvent::LayoutRequest);
+      if (!part.isNull()) QCoreApplication::sendPostedEvents(part, QEvent::LayoutRequest);
   }
 }
 
