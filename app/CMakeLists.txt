@@ -56,7 +56,7 @@ add_library(ks_shell STATIC
   shell/calibrator.cpp shell/lab_controller.cpp shell/lab_subjects.cpp shell/main_window_lab.cpp shell/trace_export.cpp
   shell/animation.cpp shell/background.cpp shell/captions.cpp shell/documents.cpp shell/figure_files.cpp
   shell/headless.cpp shell/keeper.cpp shell/main_window_documents.cpp shell/panels.cpp shell/recordings.cpp
-  shell/start_controller.cpp shell/view_state.cpp shell/window_stage.cpp
+  shell/repeatable.cpp shell/start_controller.cpp shell/view_state.cpp shell/window_stage.cpp
   shell/filter_files.cpp shell/side_runs.cpp shell/tour_controller.cpp shell/tour_editor.cpp shell/tour_files.cpp)
 target_link_libraries(ks_shell PUBLIC ks_audio ks_core ks_lessons ks_ui ks_workspace)
 target_precompile_headers(ks_shell PRIVATE <QApplication> <QMainWindow> <QTableView> <stop_token>)

@@ -65,9 +65,10 @@ void addRunOptions(CLI::App& command, Invocation& call, const std::string& sampl
 
 void protectInputs(const Invocation& call) {
   const LoadRequest& source = call.source;
-  const QStringList inputs =
-      vectorInputs(source.path) + vectorInputs(source.vectors.testPath) + call.filter.files +
-      QStringList{source.comparePath, source.backdropPath, source.modelPath, call.lesson};
+  const QStringList inputs = vectorInputs(source.path) + vectorInputs(source.vectors.testPath) +
+                             call.filter.files +
+                             QStringList{source.comparePath, source.backdropPath, source.modelPath,
+                                         QFileInfo(call.lesson).isFile() ? call.lesson : QString()};
   const std::array<std::pair<const char*, QString>, 7> outputs{{{"--out", call.outPath},
                                                                 {"--screenshot", call.screenshotPath},
                                                                 {"--trace", call.tracePath},

@@ -9,9 +9,9 @@ using Type = Parameter::Type;
 
 constexpr Parameter kWidth{"the width in --size WxH", "", "", Type::Whole, 1200, 8192};
 constexpr Parameter kHeight{"the height in --size WxH", "", "", Type::Whole, 640, 8192};
-constexpr Parameter kSide{"each side in --figure-size WxH", "", "", Type::Whole, 200, 16'384};
-constexpr Parameter kTypeScale{"--type-scale", "", "", Type::Real, 0.5, 16};
-constexpr Parameter kDuration{"--duration", "", "", Type::Real, 0.1, 120};
+constexpr Parameter kSide{"each side in --figure-size WxH", "", "", Type::Whole, 64, 16'384};
+constexpr Parameter kTypeScale{"--type-scale", "", "", Type::Real, 0.25, 16};
+constexpr Parameter kDuration{"--duration", "", "", Type::Real, 0.1, 600};
 
 void addFigureFlags(CLI::App& command, Invocation& call) {
   FigureOptions& figure = call.figure;

@@ -67,8 +67,8 @@ class TrainJob final : public Job {
     const auto& method = lvq::methods()[placement.row];
     Context& context = begin(placement, method.info.name, settings.device, devices);
     trainer_.emplace(context, request_.dataset, method, request_.recipe, settings.values);
-    postPicture();
     postPoint(trainer_->score());
+    postPicture();
     stepStart_ = clock().seconds();
   }
 
@@ -102,13 +102,23 @@ class TrainJob final : public Job {
 
   bool postPicture() override {
     if (!trainer_ || !request_.watched) return false;
-    postPoint(trainer_->score());
+    // At full speed, when a picture is due is a matter of chance, and the curve is not to depend on that.
+    const std::optional<lvq::CurvePoint> point = trainer_->score();
+    if (request_.pace.epochsPerSecond) {
+      postPoint(point);
+    } else if (point) {
+      withheld_ = {trainer_->seen(), *point};
+      unposted_ = true;
+    }
     return post();
   }
 
   void postRestingPicture() override {
     rested_ = true;  // so that a single step need not wait for its turn
     if (!trainer_) return;
+    if (const auto withheld = std::exchange(withheld_, std::nullopt);
+        withheld && withheld->first == trainer_->seen() && !trainer_->finished())
+      postPoint(withheld->second);
     try {
       postPoint(trainer_->score());
     } catch (const std::exception&) {
@@ -129,6 +139,7 @@ class TrainJob final : public Job {
   std::optional<OutputFile> out_;
   std::optional<lvq::Trainer> trainer_;
   std::optional<double> untilEpoch_;
+  std::optional<std::pair<std::int64_t, lvq::CurvePoint>> withheld_;  ///< from the curve, after so many rows
   bool unposted_ = false;  ///< there is a scoring that no picture has shown
   bool rested_ = false;
   double stepStart_ = 0;  ///< when the last paced step was due, on the run's clock

@@ -42,8 +42,13 @@ QStringList settingsOf(const Request& request, bool withSeed) {
     return words;
   };
   if (const auto* run = std::get_if<TourRequest>(&request)) return seeded({}, run->settings.values);
-  if (const auto* run = std::get_if<TrainRequest>(&request))
-    return seeded({text(lvq::describe(run->recipe.algorithm).title)}, run->settings.values);
+  if (const auto* run = std::get_if<TrainRequest>(&request)) {
+    const auto [algorithm, start, scale] = run->recipe;
+    QStringList words{text(lvq::describe(algorithm).title)};
+    if (start != lvq::Recipe().start) words << "start " + text(lvq::starts()[static_cast<int>(start)].name);
+    if (scale != lvq::Recipe().scale) words << "scale " + text(lvq::scales()[static_cast<int>(scale)].name);
+    return seeded(words, run->settings.values);
+  }
   if (const auto* run = std::get_if<FilterRequest>(&request)) {
     QStringList words{text(run->bank.name()) + " bank"};
     if (run->weighting != filter::Weighting::Z)

@@ -46,6 +46,8 @@ void Documents::open(const QString& path, bool nameless) {
     } else {
       show = [this, path, nameless, workspace = readWorkspace(reading)](const auto& warnings) {
         stage_.restore(workspace);
+        // A run that was saved while under way cannot go on.
+        if (Runner& runner = stage_.session().runner; runner.replaying()) runner.stop();
         // One that has opened only in part must not replace its file unasked.
         setPath(!nameless && warnings.empty() && path.endsWith(kWorkspaceSuffix) ? path : "");
         Q_EMIT restored(warnings, nameless);

@@ -52,10 +52,10 @@ QJsonObject FigureFiles::choices() const {
 void FigureFiles::setChoices(const QJsonObject& choices) {
   if (choices.isEmpty()) return;
   const auto side = [&choices](const char* key) {
-    return std::clamp(choices[key].toInt(), 200, ui::kMostFigurePixels);
+    return std::clamp(choices[key].toInt(), 64, ui::kMostFigurePixels);
   };
   last_.preset = choices["preset"].toString();
-  last_.style = {{side("width"), side("height")}, std::clamp(choices["scale"].toDouble(1), 0.5, 16.0)};
+  last_.style = {{side("width"), side("height")}, std::clamp(choices["scale"].toDouble(1), 0.25, 16.0)};
   last_.format = formatNamed(choices["format"].toString()).value_or(last_.format);
   last_.captioned = choices["caption"].toBool(true);
   last_.withWorkspace = choices["workspace"].toBool(true);

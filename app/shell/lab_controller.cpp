@@ -76,7 +76,9 @@ LabController::LabController(Session& session, Journal& journal, const Replay& r
     showComparison();
   });
   connect(panel_->roofline, &ui::RooflineView::calibrationRequested, this, [this] {
-    if (!shown().ceilings) calibrator_.measureAgain(shown().kernels);
+    if (!shown().ceilings) return calibrator_.measureAgain(shown().kernels);
+    Q_EMIT failed(
+        "These ceilings belong to results from another time. Start a run here to measure this machine.");
   });
   connect(&calibrator_, &Calibrator::changed, this, [this] {
     journal_.noteCeilings(calibrator_.ceilings());

@@ -93,7 +93,10 @@ int runWindow(char* program, const Invocation& call) {
   Session session;
   TraceRecorder recorder(session.runner, call.tracePath);
   MainWindow window(session);
-  window.resize(call.size.boundedTo(window.screen()->availableSize()));
+  // A window of the screen's own size would have no room for its title bar.
+  const QSize room = window.screen()->availableSize();
+  window.resize(call.size.boundedTo(room));
+  if (call.size.height() >= room.height()) window.setWindowState(Qt::WindowMaximized);
   Keeper keeper(window, Keeper::usualFolder(), call.theme == "auto", !call.flags.contains("--size"));
   window.setView(call.view);
   std::vector<std::string> warnings;

@@ -46,7 +46,10 @@ void MainWindow::showLabRoom() {
   constexpr int kOpenTimingsShare = 36;
   ui::LabPanel& panel = *lab_.panel();
   const bool large = panel.view() != ui::LabView::Timings;
-  const int own = shown().timingsShare();
+  // In a low window, a lesson's text takes the place of the timings under the map.
+  constexpr int kRoomyHeight = 850;
+  const bool displaced = shown_ == Workbench::Tour && lessons_.isOpen() && height() < kRoomyHeight;
+  const int own = displaced ? 0 : shown().timingsShare();
   const int share = large ? kLabShare : (own == 0 && panel.isOpen() ? kOpenTimingsShare : own);
   for (Controller* each : controllers_) each->setCompact(share != own);
 

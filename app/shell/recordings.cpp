@@ -63,14 +63,18 @@ void Recordings::choose(int index) {
   const Recording recording = *recording_;
   const QString name = ui::text(recording.name);
   const TakePointer& take = recording.takes.at(index);
-  // A ladder is shown beside the model that it searched.
-  for (int earlier = index - 1; isLadder(take) && earlier >= 0; --earlier) {
+  // A ladder or a race is shown beside the run that came before it.
+  for (int earlier = index - 1; !isRun(take) && earlier >= 0; --earlier) {
     if (!isRun(recording.takes[earlier])) continue;
     stage_.showResult(recording.takes[earlier], name);
     break;
   }
   // A race is played back by its own panel, from its results.
-  if (!isRun(take)) return stage_.showResult(take, name);
+  if (!isRun(take)) {
+    stage_.showResult(take, name);
+    if (isRace(take) && std::ranges::none_of(recording.takes, isRun)) stage_.setView({{"expanded", true}});
+    return;
+  }
   stage_.replay().open(take, name);
   stage_.replay().play();
 }

@@ -5,7 +5,7 @@
 #include "app/shell/captions.h"
 #include "app/shell/main_window.h"
 #include "app/shell/panels.h"
-#include "gpu/tour/parameters.h"
+#include "app/shell/repeatable.h"
 #include "ui/common/theme.h"
 
 namespace ks::app {
@@ -29,36 +29,23 @@ const SlotInfo& infoOf(Slot slot) {
   return kSlots[static_cast<int>(slot)];
 }
 
-/// Null for a request that has none.
-Settings* settingsIn(Request& request) {
+/// Every request of which a take is made has one.
+DeviceChoice& deviceIn(Request& request) {
   return std::visit(
-      [](auto& each) -> Settings* {
-        if constexpr (requires { each.settings; }) return &each.settings;
-        return nullptr;
+      [](auto& each) -> DeviceChoice& {
+        if constexpr (requires { each.settings; }) return each.settings.device;
+        if constexpr (requires { each.device; }) return each.device;
+        throw Error("this kind of job cannot be run again");
       },
       request);
 }
 
 /// The request's own, unless that is a card which this machine may lack.
 DeviceChoice usableDevice(Request request, const DeviceList* devices) {
-  const Settings* settings = settingsIn(request);
-  const DeviceChoice choice = settings != nullptr ? settings->device : DeviceChoice();
+  const DeviceChoice choice = deviceIn(request);
   const auto asked = [&choice](const Device& card) { return choice.index < 0 || choice.index == card.index; };
   const bool there = devices != nullptr && std::ranges::any_of(devices->cards, asked);
   return choice.kind != DeviceChoice::Kind::Cuda || there ? choice : DeviceChoice();
-}
-
-/// A take that says how to make this one again, if that would end with the same picture; else null.
-TakePointer recipeOf(const Take& take) {
-  const bool done = take.outcome && take.outcome->kind == Outcome::Kind::Done;
-  const auto mark =
-      std::ranges::find_if(take.moments.rbegin(), take.moments.rend(), [](const Moment& moment) {
-        return moment.reached || !moment.update.curve.empty() || !moment.update.learningCurve.empty();
-      });
-  const std::optional<Until> place = done || mark == take.moments.rend() ? std::nullopt : mark->reached;
-  const auto* tour = std::get_if<TourRequest>(&take.request);
-  if ((!done && !place) || (tour != nullptr && !tour::kSteps.in(tour->settings.values))) return nullptr;
-  return std::make_shared<const Take>(Take{.request = take.request, .again = place});
 }
 
 }  // namespace
@@ -196,19 +183,20 @@ void WindowStage::restore(const Workspace& workspace) {
   window_.showWorkbench(workspace.shown);
   setLayout(workspace.layout);
 
-  if (!state.run || !state.run->moments.empty()) return;
+  const TakePointer& recipe = state.sweep && state.sweep->moments.empty() ? state.sweep : state.run;
+  if (!recipe || !recipe->moments.empty()) return;
   Runner& runner = session().runner;
-  Request again = state.run->request;
-  if (Settings* settings = settingsIn(again)) settings->device = usableDevice(again, devices());
+  Request again = recipe->request;
+  deviceIn(again) = usableDevice(again, devices());
   runner.start(again, true);
-  if (state.run->again) runner.command(*state.run->again);
+  if (recipe->again) runner.command(*recipe->again);
   runner.setPaused(false);
-  // The gains and the chosen band need the run's bands.
+  // The gains need the run's bands, and a sweep's pickers its results.
   const auto showAgain = [this, id = runner.id(), shown = workspace.shown,
                           view = state.view](const Outcome& outcome) {
     if (outcome.id == id && outcome.kind == Outcome::Kind::Done) views_.apply(shown, view, true);
   };
-  if (workspace.shown == Workbench::Filter)
+  if (workspace.shown == Workbench::Filter || recipe == state.sweep)
     QObject::connect(&runner, &Runner::finished, &window_, showAgain, Qt::SingleShotConnection);
 }
 
@@ -295,23 +283,7 @@ Workspace WindowStage::cargoFor(const FigureOrder& order) const {
   BenchState& state = cargo.bench(whole.shown) = whole.bench(whole.shown);
   const QString labView = state.view["lab"].toString();
   if (order.cargo == FigureOrder::Cargo::Repeatable) {
-    const bool showsLab = order.panel == "window" || order.panel == "lab";
-    const QJsonArray ages = state.view["order"].toArray();
-    const QString latest = ages.isEmpty() ? "" : ages.last().toString();
-    const bool ofLatest = labView == "timeline" || labView == "kernel" || labView == "roofline";
-    for (const Slot slot : {Slot::Race, Slot::Sweep}) {
-      const SlotInfo& info = infoOf(slot);
-      if (!showsLab || (labView != info.name && !(ofLatest && latest == info.name)))
-        (state.*info.take).reset();
-    }
-    if (!showsLab || labView != "compare") state.pinned.reset();
-    if (state.view["view"] != "ladder") state.ladder.reset();
-    const bool raced = order.panel == "lab" && (state.race || state.sweep);
-    const bool timed = (showsLab && !raced) || order.panel == "page" || state.ladder;
-    if (state.run && !state.view["recordings"].toObject().contains("run") && !timed)
-      state.run = raced ? nullptr : (recipeOf(*state.run) ? recipeOf(*state.run) : state.run);
-    if (!showsLab) state.view.remove("kernel");
-    state.view.remove("splitters");
+    makeRepeatable(state, order.panel);
     cargo.layout.remove("lab_share");
   }
   return slimmed(std::move(cargo), kPictureBytes, labView == "timeline" ? 20'000 : 500);

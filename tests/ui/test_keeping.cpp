@@ -1,0 +1,274 @@
+// Workspaces, figures, recordings and settings, in the whole window.
+
+#include <QClipboard>
+#include <QJsonArray>
+#include <QMenu>
+#include <QPushButton>
+
+#include "app/shell/keeper.h"
+#include "tests/ui/window_driver.h"
+#include "ui/profile/race_view.h"
+
+using namespace ks;
+using namespace ks::app;
+using namespace ks::test;
+
+class TestKeeping : public QObject, WindowDriver {
+  Q_OBJECT
+
+  static Values repeatable(double steps) {
+    return {{"steps", steps}, {"bound", 0}, {"chains", 2}, {"seed", 7}};
+  }
+  WindowStage& stage() { return window->stage(); }
+  void trigger(const char* id) { find<QAction>(id).trigger(); }
+  bool rested() {
+    return eventually(
+        [&] { return !window->documents().busy() && state() != State::Running && !window->busy(); });
+  }
+  bool solve(double steps = 30) { return openTour(repeatable(steps), 120, "anneal") && rested(); }
+  void reopenWindow() {
+    closeWindow();
+    openWindow();
+  }
+  bool reopenWith(const QString& path) {
+    reopenWindow();
+    drop(path);
+    return rested();
+  }
+  bool saveWorkspace(const QString& path) {
+    trigger("saveWorkspaceAs");
+    answerDialog(path);
+    return rested() && QFile::exists(path);
+  }
+  QImage mapPicture() { return stage().draw("map", {{800, 450}, 1}); }
+
+ private Q_SLOTS:
+  void init() { openWindow(); }
+  void cleanup() { closeWindow(); }
+
+  void aRunPausesAtTheSamePlaceEachTime() {
+    QVERIFY(solve(60));
+    const std::vector<int> whole = canvas().tour()->order;
+    std::vector<std::vector<int>> halves;
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      session->runner.start(TourRequest(lastRequest), true);
+      session->runner.command(Until{Until::Kind::Step, 11});
+      session->runner.setPaused(false);
+      QVERIFY(eventually([&] { return state() == State::Paused; }));
+      QCOMPARE(std::ssize(find<ui::RunCurves>().points()), 11);
+      halves.push_back(canvas().tour()->chains.at(0));
+    }
+    QCOMPARE(halves[0], halves[1]);
+    session->runner.setPaused(false);
+    QVERIFY(rested());
+    QCOMPARE(canvas().tour()->order, whole);
+  }
+
+  void anAbridgedTakeKeepsItsSumsAndItsLandmarks() {
+    Take take{TourRequest()};
+    for (int index = 0; index < 1000; ++index) {
+      take.moments.push_back(
+          {0.01 * index,
+           {.picture = std::make_shared<const tour::Snapshot>(tour::Snapshot{.length = 1.0 * index}),
+            .timings = std::vector(3, Timing{.work = {"work"}, .durationMs = 2})}});
+    }
+    take.moments[333].reached = Until();
+    const Take brief = abridged(take, take.seconds(), 5, 100);
+    RunLog log;
+    std::vector<double> lengths;
+    std::size_t singles = 0;
+    for (const Moment& moment : brief.moments) {
+      log.add(moment.update);
+      singles += moment.update.timings.size();
+      if (moment.update.picture.index() != 0) lengths.push_back(log.snapshot<tour::Snapshot>()->length);
+    }
+    QCOMPARE(lengths, (std::vector<double>{0, 250, 333, 500, 750, 999}));
+    QCOMPARE(singles, 100U);
+    QCOMPARE(log.timings.rows().at(0).calls, 3000);
+    QCOMPARE(log.timings.rows().at(0).totalMs, 6000);
+  }
+
+  void aWorkspaceBringsBackEveryWorkbench() {
+    window->open({.sample = "blobs"}, Settings{.values = {{"epochs", 2}}});
+    QVERIFY(idleAfter(1) && rested());
+    const lvq::Model model = *window->classifiers().page()->model();
+    window->open({writeWav(folder, "hiss.wav", noise(8000, 1, 16'000))});
+    QVERIFY(idleAfter(2) && rested());
+    stage().setView({{"view", "waveforms"},
+                     {"gains", QJsonArray{0, -6}},
+                     {"muted", QJsonArray{3}},
+                     {"span", QJsonArray{0.5, 1}}});
+    const QJsonObject heard = stage().view();
+    QVERIFY(solve());
+    stage().pin();
+    QVERIFY(solve(10));
+    stage().setView({{"view", "hot"}, {"map", QJsonArray{2, 0.25, 0.5}}, {"lab", "compare"}});
+    const QImage picture = mapPicture();
+    const QString time = label("Run time");
+    const QString path = folder.filePath("all.kswork");
+    QVERIFY(saveWorkspace(path));
+
+    QVERIFY(reopenWith(path));
+    QCOMPARE(label("errorText") + label("noteText"), "");
+    QCOMPARE(mapPicture(), picture);
+    QCOMPARE(label("Run time"), time);
+    QCOMPARE(find<QLineEdit>("steps").text(), "10");
+    QCOMPARE(stage().view()["lab"], "compare");
+    QVERIFY(find<QAction>("unpin").isEnabled());
+    QVERIFY(!find("replayBar").isVisible());
+    photograph("workspace");
+    trigger("filterBank");
+    for (const char* key : {"view", "gains", "muted", "span"}) QCOMPARE(stage().view()[key], heard[key]);
+    QVERIFY(*window->classifiers().page()->model() == model);
+
+    // And it can be worked on.
+    trigger("tours");
+    const int before = finished;
+    trigger("run");
+    QVERIFY(idleAfter(before + 1) && !session->runner.replaying());
+    QCOMPARE(lastRequest.settings.values, repeatable(10));
+  }
+
+  void aFigureIsSavedInThreeStepsAndCarriesItsWorkspace() {
+    QVERIFY(openText("towns.csv", "name,x,y\n<b>A</b>,0,0\nB,4,0\nC,4,3\nD,0,3\nE,2,5\n", {{"steps", 5}}) &&
+            rested());
+    const QImage picture = mapPicture();
+    const QString path = folder.filePath("towns.png");
+    press(Qt::Key_P, Qt::ControlModifier);
+    QVERIFY(eventually([&] { return window->findChild<ui::FigureDialog*>() != nullptr; }));
+    const ui::FigureDialog::Choice choice = find<ui::FigureDialog>().choice();
+    QCOMPARE(choice.panel, "map");
+    for (const char* part : {"towns", "5 cities", "steps 5", "seed 1"})
+      KS_VERIFY_CONTAINS(choice.style.caption, part);
+    KS_VERIFY_CONTAINS(choice.style.caption,
+                       QString::fromStdString(stage().capture().benches[0].run->venue()->device.label()));
+    find<ui::FigureDialog>().accept();
+    answerDialog(path);
+    QCOMPARE(QImage(path).size(), QSize(1920, 1080));
+
+    trigger("copyFigure");
+    QCOMPARE(QApplication::clipboard()->image().size(), QSize(1920, 1080));
+
+    QVERIFY(reopenWith(path));
+    QCOMPARE(problem().names.at(0), "<b>A</b>");
+    QCOMPARE(mapPicture(), picture);
+  }
+
+  void aRecordingPlaysPausesAndScrubs() {
+    QVERIFY(solve(150));
+    const std::vector<int> best = canvas().tour()->order;
+    const QString path = folder.filePath("class.ksrec");
+    trigger("record");
+    answerDialog(path);
+    QVERIFY(find<QAction>("record").isChecked());
+    const int before = finished;
+    session->runner.start(RaceRequest{{lastRequest.problem, {{"seconds", 0.02}, {"repeats", 1}}}});
+    QVERIFY(idleAfter(before + 1));
+    trigger("record");
+    QVERIFY(eventually([&] { return !find<QAction>("record").isChecked(); }));
+
+    QVERIFY(reopenWith(path));
+    QVERIFY(find("replayBar").isVisible() && session->runner.replaying());
+    KS_VERIFY_CONTAINS(line("replaySource"), "class.ksrec");
+    QCOMPARE(find<QComboBox>("take").count(), 2);
+    QCOMPARE(canvas().tour()->order, best);
+    QCOMPARE(std::ssize(find<ui::RunCurves>().points()), 150);
+    QVERIFY(stage().capture().benches[0].race != nullptr);
+
+    Replay& replay = stage().replay();
+    replay.seek(replay.take()->seconds() / 2);
+    QCOMPARE(state(), State::Paused);
+    const auto halfway = std::ssize(find<ui::RunCurves>().points());
+    QVERIFY(halfway < 150);
+    photograph("recording");
+    trigger("step");
+    QVERIFY(std::ssize(find<ui::RunCurves>().points()) >= halfway &&
+            replay.seconds() > replay.take()->seconds() / 2);
+    click("replayPlay");
+    QVERIFY(eventually([&] { return state() == State::Idle; }));
+    QCOMPARE(canvas().tour()->order, best);
+
+    // Its roofline is that of the device that it was made on, and nothing is measured here.
+    stage().setView({{"lab", "roofline"}});
+    QVERIFY(!window->lab().busy() && !replay.take()->ceilings.empty());
+
+    click("replayClose");
+    QVERIFY(!find("replayBar").isVisible());
+    trigger("run");
+    QVERIFY(!session->runner.replaying());
+  }
+
+  void theBuiltInRecordingsAreOfACard() {
+    for (const BuiltInRecording& each : builtInRecordings()) {
+      window->openFile(each.path());
+      QVERIFY(eventually([&] { return !window->documents().busy(); }));
+      QCOMPARE(label("errorText") + label("noteText"), "");
+      stage().replay().seek(std::nullopt);
+      KS_VERIFY_CONTAINS(line("replaySource"), "CUDA");
+      const Workspace shown = stage().capture();
+      QVERIFY(shown.bench(shown.shown).run && shown.bench(shown.shown).race);
+      for (const ui::LabViewInfo& view : ui::kLabViews) {
+        stage().setView({{"lab", view.name}});
+        QVERIFY(rested() && session->runner.replaying());
+        photograph(QString("recording-%1-%2").arg(each.name, view.name));
+      }
+    }
+    qint64 bytes = 0;
+    for (const BuiltInRecording& each : builtInRecordings()) bytes += QFileInfo(each.path()).size();
+    QVERIFY(bytes < 3'000'000);
+  }
+
+  void editsSurviveACrashAndSettingsARestart() {
+    const QString home = folder.filePath("home");
+    const QString crashed = folder.filePath("crashed");
+    const auto rescued = [](const QString& place) { return QDir(place).entryList({"*.kswork"}); };
+    {
+      const Keeper keeper(*window, home, true, false);
+      QVERIFY(openText("mine.csv", "x,y\n0,0\n4,0\n4,3\n0,3\n", {{"steps", 5}}) && rested());
+      trigger("darkTheme");
+      Q_EMIT canvas().cityAdded({2, 9});
+      QVERIFY(eventually([&] { return !rescued(home).isEmpty(); }) && rested());
+      // What a crash leaves behind: the file, and nobody to hold its lock.
+      QVERIFY(QDir().mkpath(crashed) &&
+              QFile::copy(home + "/" + rescued(home)[0], crashed + "/" + rescued(home)[0]));
+      Q_EMIT window->closing();
+    }
+    QVERIFY(rescued(home).isEmpty());
+
+    reopenWindow();
+    {
+      const Keeper keeper(*window, home, true, false);
+      QVERIFY(find<QAction>("darkTheme").isChecked());
+      QCOMPARE(find<QMenu>("recent").actions().at(0)->text(), "mine.csv");
+    }
+    Keeper keeper(*window, crashed, true, false);
+    keeper.recover(true);
+    QVERIFY(eventually([&] { return canvas().map() != nullptr; }) && rested());
+    QCOMPARE(problem().size(), 5);
+    KS_VERIFY_CONTAINS(label("noteText"), "not saved");
+    QVERIFY(window->edits().cities != nullptr);
+    QCOMPARE(rescued(crashed).size(), 1);
+  }
+
+  void aBadDocumentLeavesTheWindowAsItWas() {
+    QVERIFY(solve());
+    const std::vector<int> best = canvas().tour()->order;
+    for (const char* name : {"bad.kswork", "bad.ksrec", "bad.lesson"}) {
+      drop(writeFile(folder, name, "{ nothing of the kind"));
+      QVERIFY(rested());
+      KS_VERIFY_CONTAINS(label("errorText"), name);
+      QCOMPARE(canvas().tour()->order, best);
+    }
+  }
+
+  void theStartPageOpensASample() {
+    window->showStartPage(true);
+    QVERIFY(find("startPage").isVisible() && !find("pages").isVisible());
+    click("tile.sample.circle");
+    QVERIFY(eventually([&] { return canvas().tour() != nullptr; }));
+    QVERIFY(!find("startPage").isVisible() && find("pages").isVisible());
+  }
+};
+
+QTEST_MAIN(TestKeeping)
+#include "test_keeping.moc"
