@@ -26,7 +26,7 @@ std::optional<PngText> findPngText(QIODevice& file, QByteArrayView key) {
   for (qint64 next = kSignature.size(); next < file.size() && file.seek(next);) {
     const QByteArray head = file.read(2 * kWord);
     if (head.size() < 2 * kWord) break;
-    const PngText chunk{head.sliced(kWord), file.pos(), qFromBigEndian<quint32>(head.constData())};
+    PngText chunk{head.sliced(kWord), file.pos(), qFromBigEndian<quint32>(head.constData())};
     if (chunk.type == "IEND") break;
     if ((chunk.type == "tEXt" || chunk.type == "zTXt" || chunk.type == "iTXt") &&
         file.read(wanted.size()) == wanted)

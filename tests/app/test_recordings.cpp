@@ -42,14 +42,16 @@ class TestRecordings : public QObject {
   }
 
   QTemporaryDir folder_;
-  EveryRun runs_;
+  std::optional<EveryRun> runs_;
   QString warnings_;
 
  private Q_SLOTS:
+  void initTestCase() { runs_.emplace(); }
+
   void everyKindOfRunComesBack() {
-    const std::vector takes{runs_.tour,     runs_.race,    runs_.filtering, runs_.sweep,
-                            runs_.training, runs_.answers, runs_.ladder};
-    const QString path = write("all.ksrec", takes, runs_.origins());
+    const std::vector takes{runs_->tour,     runs_->race,    runs_->filtering, runs_->sweep,
+                            runs_->training, runs_->answers, runs_->ladder};
+    const QString path = write("all.ksrec", takes, runs_->origins());
     QVERIFY(isRecordingFile(path));
     const Recording back = read(path);
     QCOMPARE(warnings_, "");
@@ -75,40 +77,40 @@ class TestRecordings : public QObject {
     }
 
     const auto& tour = lastOf<tour::Snapshot>(back.takes[0]);
-    QCOMPARE(tour.order, lastOf<tour::Snapshot>(runs_.tour).order);
-    QCOMPARE(tour.chains, lastOf<tour::Snapshot>(runs_.tour).chains);
-    QCOMPARE(tour.chainLengths, lastOf<tour::Snapshot>(runs_.tour).chainLengths);
+    QCOMPARE(tour.order, lastOf<tour::Snapshot>(runs_->tour).order);
+    QCOMPARE(tour.chains, lastOf<tour::Snapshot>(runs_->tour).chains);
+    QCOMPARE(tour.chainLengths, lastOf<tour::Snapshot>(runs_->tour).chainLengths);
     const auto problem = std::get<TourRequest>(back.takes[0]->request).problem;
     QVERIFY(problem->length(tour.order) == tour.length);
 
     const auto& race = lastOf<lab::Race>(back.takes[1]);
     QCOMPARE(race.problem, problem);
-    QCOMPARE(race.rungs.at(1).speedUp, lastOf<lab::Race>(runs_.race).rungs[1].speedUp);
-    QCOMPARE(*race.rungs[0].frames.at(0).order, *lastOf<lab::Race>(runs_.race).rungs[0].frames[0].order);
+    QCOMPARE(race.rungs.at(1).speedUp, lastOf<lab::Race>(runs_->race).rungs[1].speedUp);
+    QCOMPARE(*race.rungs[0].frames.at(0).order, *lastOf<lab::Race>(runs_->race).rungs[0].frames[0].order);
 
     const auto& bands = lastOf<filter::Snapshot>(back.takes[2]);
-    const auto& heard = lastOf<filter::Snapshot>(runs_.filtering);
+    const auto& heard = lastOf<filter::Snapshot>(runs_->filtering);
     QCOMPARE(std::get<FilterRequest>(back.takes[2]->request).signal->channels,
-             std::get<1>(runs_.sound.input)->channels);
+             std::get<1>(runs_->sound.input)->channels);
     QCOMPARE(bands.weighted->bands.at(1).levelDb, heard.weighted->bands[1].levelDb);
     QCOMPARE(bands.overview->bank.bands[0].taps, heard.overview->bank.bands[0].taps);
     QCOMPARE(bands.overview->binFrames, 2 * heard.overview->binFrames);
     const float power = (heard.input.power[2] + heard.input.power[3]) / 2;
     KS_VERIFY_NEAR(bands.input.power[1], power, power / 32);
 
-    QCOMPARE(lastOf<lab::Sweep>(back.takes[3]).knob, lastOf<lab::Sweep>(runs_.sweep).knob);
+    QCOMPARE(lastOf<lab::Sweep>(back.takes[3]).knob, lastOf<lab::Sweep>(runs_->sweep).knob);
     QCOMPARE(lastOf<lab::Sweep>(back.takes[3]).races.size(), 2);
-    QVERIFY(lastOf<lvq::Snapshot>(back.takes[4]).model == *runs_.model);
+    QVERIFY(lastOf<lvq::Snapshot>(back.takes[4]).model == *runs_->model);
     QCOMPARE(lastOf<lvq::Snapshot>(back.takes[4]).dataset,
              lastOf<lvq::Classification>(back.takes[5]).dataset);
     QCOMPARE(lastOf<lvq::Ladder>(back.takes[6]).rungs.at(0).fullMs,
-             lastOf<lvq::Ladder>(runs_.ladder).rungs[0].fullMs);
+             lastOf<lvq::Ladder>(runs_->ladder).rungs[0].fullMs);
   }
 
   void hoursStayCompactAndKeepWhatCounts() {
     constexpr int kMoments = 20'000;
-    Take take{runs_.tour->request, {runs_.tour->moments.front()}};
-    tour::Snapshot picture = lastOf<tour::Snapshot>(runs_.tour);
+    Take take{runs_->tour->request, {runs_->tour->moments.front()}};
+    tour::Snapshot picture = lastOf<tour::Snapshot>(runs_->tour);
     for (int index = 1; index <= kMoments; ++index) {
       Moment& moment = take.moments.emplace_back(Moment{index * 0.5});
       picture.length = index;
@@ -140,7 +142,7 @@ class TestRecordings : public QObject {
   }
 
   void aFileCutOrDamagedOpensUpToThere() {
-    const QByteArray bytes = readFile(write("whole.ksrec", {runs_.tour, runs_.race}));
+    const QByteArray bytes = readFile(write("whole.ksrec", {runs_->tour, runs_->race}));
     for (const bool cut : {true, false}) {
       std::size_t takes = 0;
       for (qsizetype place = 0; place < bytes.size(); place += place < 40 ? 1 : 53) {
@@ -158,7 +160,7 @@ class TestRecordings : public QObject {
   }
 
   void aNewerVersionAndOtherFilesAreRefused() {
-    QByteArray bytes = readFile(write("new.ksrec", {runs_.tour}));
+    QByteArray bytes = readFile(write("new.ksrec", {runs_->tour}));
     bytes[8] = 2;
     KS_VERIFY_CONTAINS(errorOf([&] { read(writeFile(folder_, "new.ksrec", bytes)); }), "format version 2");
     const QString table = casePath("cities/plain.csv");
@@ -169,7 +171,7 @@ class TestRecordings : public QObject {
   void aRunUnderWayCanBeRead() {
     const QString path = folder_.filePath("live.ksrec");
     RecordingWriter writer(path);
-    Take take = *runs_.tour;
+    Take take = *runs_->tour;
     take.outcome.reset();
     record(writer, take);
     const auto caughtUp = [&] {
@@ -185,13 +187,13 @@ class TestRecordings : public QObject {
     const QTemporaryDir folder;
     const QString path = writeFile(folder, "old.ksrec", "old");
     KS_VERIFY_CONTAINS(errorOf([&] { RecordingWriter(path).finish(); }), "no run was recorded");
-    RecordingWriter(folder.filePath("unused.ksrec")).begin(runs_.tour->request, nullptr);
+    RecordingWriter(folder.filePath("unused.ksrec")).begin(runs_->tour->request, nullptr);
     QCOMPARE(QDir(folder.path()).entryList(QDir::Files), {"old.ksrec"});
     KS_VERIFY_CONTAINS(errorOf([&] { RecordingWriter(folder.filePath("no/such.ksrec")).finish(); }),
                        "cannot write");
 
     RecordingWriter writer(path);
-    record(writer, *runs_.tour);
+    record(writer, *runs_->tour);
     QCOMPARE(readFile(path), "old");
     writer.finish();
     QCOMPARE(read(path).takes.size(), 1);
@@ -199,7 +201,7 @@ class TestRecordings : public QObject {
   }
 
   void streamedAudioGoesByItsPathOrIsSilent() {
-    const QString wav = writeWav(folder_, "long.wav", *std::get<1>(runs_.sound.input));
+    const QString wav = writeWav(folder_, "long.wav", *std::get<1>(runs_->sound.input));
     qputenv("KERNELSCOPE_STREAM_ABOVE", "100");
     const Origin sound = loaded({.path = wav});
     qunsetenv("KERNELSCOPE_STREAM_ABOVE");
@@ -217,17 +219,17 @@ class TestRecordings : public QObject {
   }
 
   void aSampleThatIsNotHereIsBlank() {
-    Origin vectors = runs_.vectors;
+    Origin vectors = runs_->vectors;
     vectors.source.sample = "moons";
-    const auto dataset = std::get<TrainRequest>(throughFile(*runs_.training, {vectors})->request).dataset;
+    const auto dataset = std::get<TrainRequest>(throughFile(*runs_->training, {vectors})->request).dataset;
     KS_VERIFY_CONTAINS(warnings_, "Blank samples stand in");
     QCOMPARE(dataset->labels, std::get<2>(vectors.input)->labels);
     QCOMPARE(dataset->value(dataset->rows() - 1, dataset->schema.features - 1), 0);
   }
 
   void aPictureThatDoesNotFitIsRefused() {
-    Take take = *runs_.training;
-    lvq::Snapshot picture = lastOf<lvq::Snapshot>(runs_.training);
+    Take take = *runs_->training;
+    lvq::Snapshot picture = lastOf<lvq::Snapshot>(runs_->training);
     picture.verdicts[0].winner = picture.model.size();
     take.moments.back().update.picture = std::make_shared<const lvq::Snapshot>(picture);
     KS_VERIFY_CONTAINS(errorOf([&] { throughFile(take); }), "moment.picture.verdicts.winner: ");

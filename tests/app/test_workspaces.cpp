@@ -44,28 +44,28 @@ class TestWorkspaces : public QObject {
   Q_OBJECT
 
   Workspace everything() const {
-    Workspace workspace{.shown = Workbench::Lvq, .layout = {{"theme", "dark"}}, .origins = runs_.origins()};
-    const TakePointer tour = brief(runs_.tour);
+    Workspace workspace{.shown = Workbench::Lvq, .layout = {{"theme", "dark"}}, .origins = runs_->origins()};
+    const TakePointer tour = brief(runs_->tour);
     TourRequest request = std::get<TourRequest>(tour->request);
     request.outPath = "never.tour";
     workspace.benches = {
         BenchState{.request = request,
                    .run = tour,
                    .pinned = tour,
-                   .race = brief(runs_.race),
+                   .race = brief(runs_->race),
                    .reference = std::make_shared<const KnownTour>(
                        KnownTour{"best", lastOf<tour::Snapshot>(tour).order, 7}),
                    .outline = std::make_shared<const Outline>(Outline{{{1, 2}, {3, 4.5}}, {{5, 6}}}),
                    .view = {{"zoom", 1.5}}},
-        BenchState{.request = runs_.filtering->request,
-                   .run = brief(runs_.filtering),
-                   .sweep = brief(runs_.sweep),
-                   .bank = std::get<FilterRequest>(runs_.filtering->request).bank},
-        BenchState{.request = runs_.training->request,
-                   .run = brief(runs_.training),
-                   .pinned = brief(runs_.answers),
-                   .ladder = brief(runs_.ladder),
-                   .model = runs_.model,
+        BenchState{.request = runs_->filtering->request,
+                   .run = brief(runs_->filtering),
+                   .sweep = brief(runs_->sweep),
+                   .bank = std::get<FilterRequest>(runs_->filtering->request).bank},
+        BenchState{.request = runs_->training->request,
+                   .run = brief(runs_->training),
+                   .pinned = brief(runs_->answers),
+                   .ladder = brief(runs_->ladder),
+                   .model = runs_->model,
                    .modelName = "früit"}};
     return workspace;
   }
@@ -87,11 +87,16 @@ class TestWorkspaces : public QObject {
   }
 
   QTemporaryDir folder_;
-  EveryRun runs_;
-  QByteArray json_ = bytesOf(everything());
+  std::optional<EveryRun> runs_;
+  QByteArray json_;
   QString warnings_;
 
  private Q_SLOTS:
+  void initTestCase() {
+    runs_.emplace();
+    json_ = bytesOf(everything());
+  }
+
   void everythingComesBackExactly() {
     const Workspace back = read(save(everything(), "all.kswork"));
     QCOMPARE(warnings_, "");
@@ -102,28 +107,29 @@ class TestWorkspaces : public QObject {
 
     const BenchState& tours = back.bench(Workbench::Tour);
     const auto& request = std::get<TourRequest>(tours.request.value());
-    QVERIFY(request.problem->cities == std::get<0>(runs_.cities.input)->cities);
-    QCOMPARE(request.settings.values, std::get<TourRequest>(runs_.tour->request).settings.values);
+    QVERIFY(request.problem->cities == std::get<0>(runs_->cities.input)->cities);
+    QCOMPARE(request.settings.values, std::get<TourRequest>(runs_->tour->request).settings.values);
     QCOMPARE(std::get<TourRequest>(tours.run->request).problem, request.problem);
     QCOMPARE(lastOf<lab::Race>(tours.race).problem, request.problem);
     QCOMPARE(originOf(back.origins, request.problem)->source.sampleCities, 40);
     QCOMPARE(tours.pinned, tours.run);
-    QCOMPARE(tours.reference->order, lastOf<tour::Snapshot>(runs_.tour).order);
+    QCOMPARE(tours.reference->order, lastOf<tour::Snapshot>(runs_->tour).order);
     QCOMPARE(tours.outline->at(0).at(1).y, 4.5);
     QCOMPARE(tours.view["zoom"], 1.5);
 
     const BenchState& filters = back.bench(Workbench::Filter);
     QCOMPARE(filters.bank->bands.at(1).highHz, INFINITY);
     QCOMPARE(lastOf<filter::Snapshot>(filters.run).bands[0].power,
-             lastOf<filter::Snapshot>(runs_.filtering).bands[0].power);
+             lastOf<filter::Snapshot>(runs_->filtering).bands[0].power);
     QCOMPARE(lastOf<filter::Snapshot>(filters.run).measured->bands[1].taps,
-             lastOf<filter::Snapshot>(runs_.filtering).measured->bands[1].taps);
+             lastOf<filter::Snapshot>(runs_->filtering).measured->bands[1].taps);
 
     const BenchState& learning = back.bench(Workbench::Lvq);
-    QVERIFY(*learning.model == *runs_.model);
+    QVERIFY(*learning.model == *runs_->model);
     QCOMPARE(learning.modelName, "früit");
     QCOMPARE(std::get<LadderRequest>(learning.ladder->request).model, learning.model);
-    QCOMPARE(lastOf<lvq::Snapshot>(learning.run).dataset->numbers, std::get<2>(runs_.vectors.input)->numbers);
+    QCOMPARE(lastOf<lvq::Snapshot>(learning.run).dataset->numbers,
+             std::get<2>(runs_->vectors.input)->numbers);
   }
 
   void everyKindOfProblemIsKeptWhole() {
@@ -205,7 +211,7 @@ class TestWorkspaces : public QObject {
     QVERIFY(picture.save(folder_.filePath("plain.png")));
     picture.setText(kWorkspaceKey, QString::fromUtf8(json_));
     QVERIFY(picture.save(folder_.filePath("figure.png")));
-    const QByteArray marks = "\"$format\": \"kernelscope-workspace\"";
+    const QByteArray marks = QByteArray("\"$format\": ") + '"' + kWorkspaceKey + '"';
     QByteArray reordered =
         QByteArray(json_).replace(marks, "\"unknown\": [1]").trimmed().chopped(1) + ',' + marks + '}';
     const QByteArray wide =

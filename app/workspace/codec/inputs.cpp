@@ -218,7 +218,7 @@ std::optional<Input> InputStore::fetch(const LoadRequest& source, const Input& s
                                                  : "Blank samples stand in for it.";
   const std::string name = source.path.isEmpty() ? nameOf(shape) : source.path.toStdString();
   try {
-    const Input input = load(source, reading_->stop);
+    Input input = load(source, reading_->stop);
     if (sameShape(input, shape) && (!hasFiles(source) || digestOf(source, reading_->stop) == digest))
       return input;
     reading_->warn(fmt::format("{} has changed since. {}", name,

@@ -6,6 +6,9 @@
 #include <array>
 
 namespace ks::app {
+
+struct ZipStream : z_stream {};
+
 namespace {
 
 using Room = std::array<char, 1 << 15>;
@@ -27,7 +30,7 @@ int pump(z_stream& stream, int (*step)(z_streamp, int), int flush, QByteArray& o
 }  // namespace
 
 // Z_FILTERED passes over short matches, which in measured numbers cost more than they save.
-Deflater::Deflater() : stream_(std::make_unique<z_stream>()) {
+Deflater::Deflater() : stream_(std::make_unique<ZipStream>()) {
   if (deflateInit2(stream_.get(), 5, Z_DEFLATED, MAX_WBITS, 8, Z_FILTERED) != Z_OK) throw std::bad_alloc();
 }
 
@@ -45,7 +48,7 @@ QByteArray Deflater::add(QByteArrayView bytes, After after) {
   return out;
 }
 
-Inflater::Inflater() : stream_(std::make_unique<z_stream>()) {
+Inflater::Inflater() : stream_(std::make_unique<ZipStream>()) {
   if (inflateInit(stream_.get()) != Z_OK) throw std::bad_alloc();
 }
 

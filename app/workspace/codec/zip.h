@@ -4,11 +4,11 @@
 #include <memory>
 #include <optional>
 
-struct z_stream_s;
-
 // zlib streams, a piece at a time.
 
 namespace ks::app {
+
+struct ZipStream;
 
 class Deflater {
  public:
@@ -26,7 +26,7 @@ class Deflater {
   QByteArray add(QByteArrayView bytes, After after);
 
  private:
-  std::unique_ptr<z_stream_s> stream_;
+  std::unique_ptr<ZipStream> stream_;
 };
 
 class Inflater {
@@ -41,7 +41,7 @@ class Inflater {
   bool ended() const { return ended_; }
 
  private:
-  std::unique_ptr<z_stream_s> stream_;
+  std::unique_ptr<ZipStream> stream_;
   bool ended_ = false;
 };
 
