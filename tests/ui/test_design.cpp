@@ -64,7 +64,8 @@ struct InTheWindow : WindowDriver {
     QVERIFY(eventually([&] { return measured() && plot.picture()->measured[5]->band.highHz > 1900; }));
     window->resize(window->minimumSizeHint());
     photograph("design-smallest");
-    QVERIFY(eventually([&] { return find("showMask").y() > find("plotSum").y(); }));
+    QVERIFY(eventually([&] { return !find("showMask").geometry().intersects(find("plotSum").geometry()); }));
+    QVERIFY(find("plotSum").width() >= find("plotSum").sizeHint().width());
   }
 };
 
@@ -391,6 +392,12 @@ class TestDesign : public QObject {
     const QPointer<QWidget> view = designer_->view();
     designer_.reset();
     QVERIFY(view.isNull());
+  }
+
+  void theHeaderTakesTwoRowsWhereItIsNarrow() {
+    QCOMPARE(find("showMask").y(), find("plotSum").y());
+    designer_->view()->resize(1000, 500);
+    QVERIFY(eventually([&] { return find("showMask").y() > find("plotSum").y(); }));
   }
 };
 

@@ -56,8 +56,6 @@ KernelCard::KernelCard()
   place_->setObjectName("kernelSourcePlace");
   picker_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   picker_->setToolTip(tooltip("The kernel, copy or CPU stage whose figures and source are shown."));
-  describeView(sheet_,
-               "Page Up and Page Down scroll. Ctrl and the arrows move a pointer, which explains a figure.");
   describeView(source_, "The source that was compiled, with this kernel's lines marked.");
   picker_->setMaximumWidth(330);
   picker_->setMaxVisibleItems(20);
