@@ -6,6 +6,7 @@
 #include "app/workspace/replay.h"
 #include "gpu/lab/kernel.h"
 #include "gpu/lab/trace.h"
+#include "ui/common/throttle.h"
 #include "ui/profile/lab_panel.h"
 #include "ui/profile/run_record.h"
 

@@ -5,6 +5,7 @@
 #include "ui/common/table_model.h"
 #include "ui/common/theme.h"
 #include "ui/profile/lab_wording.h"
+#include "ui/profile/line_chart.h"
 #include "ui/profile/run_record.h"
 
 namespace ks::ui {

@@ -6,7 +6,7 @@
 #include "gpu/lab/kernel.h"
 #include "gpu/lvq/snapshot.h"
 #include "gpu/tour/snapshot.h"
-#include "ui/profile/line_chart.h"
+#include "ui/profile/chart.h"
 
 namespace ks::ui {
 
