@@ -87,7 +87,7 @@ class StepWriter {
 
   void note(const Take& take) {
     LessonLog log;
-    for (const Moment& moment : take.moments) log.add(moment.update);
+    for (const Moment& moment : take.moments) log.follow(moment.update);
     log.outcome = take.outcome;
     results_.note(log);
   }

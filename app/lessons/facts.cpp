@@ -162,8 +162,8 @@ FactReader findAfter(const QString& first, Words& rest, const FactScope& scope) 
 
 }  // namespace
 
-void LessonLog::add(const Update& update) {
-  RunLog::add(update);
+void LessonLog::follow(const Update& update) {
+  add(update);
   for (const Timing& timing : update.timings) {
     if (!firstCallMs.contains(timing.work.name.view()))
       firstCallMs.emplace(timing.work.name.view(), timing.startMs);

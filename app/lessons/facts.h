@@ -13,7 +13,8 @@ struct LessonLog : RunLog {
   std::map<std::string, double, std::less<>> firstCallMs;  ///< of each kernel whose single timings are known
   bool recorded = false;
 
-  void add(const Update& update);
+  /// As `add`, and keeps the above too.
+  void follow(const Update& update);
 };
 
 /// What a lesson has done to the input that is loaded, as far as its script tells.

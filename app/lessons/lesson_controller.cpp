@@ -78,7 +78,7 @@ class LessonController::Tour {
 
  private:
   void complain(const QString& why) {
-    if (presenter_) {
+    if (!presenter_.isNull()) {
       note_ = why;  // the window's banner is out of sight
       show();
     }
@@ -97,7 +97,7 @@ class LessonController::Tour {
   }
 
   void present() {
-    if (presenter_) return void(presenter_->close());
+    if (!presenter_.isNull()) return void(presenter_->close());
     if (!guide) return;
     presenter_ = new ui::Presenter(actions, window_);
     connect(presenter_, &ui::Presenter::left, &owner_,
@@ -170,7 +170,7 @@ class LessonController::Tour {
 
   void show() {
     showActions();
-    if (!guide && presenter_) presenter_->close();
+    if (!guide && !presenter_.isNull()) presenter_->close();
     panel->setVisible(guide != nullptr);
     std::vector<ui::Spotlight::Mark> marks;
     if (guide) {
@@ -187,10 +187,10 @@ class LessonController::Tour {
       }
       panel->setPage(page);
       (page.status.isEmpty() ? page.title : page.status) += recordingMark();
-      if (presenter_) presenter_->setPage(page, subjects(), guide->state() == Guide::State::Busy);
+      if (!presenter_.isNull()) presenter_->setPage(page, subjects(), guide->state() == Guide::State::Busy);
     }
-    if (!spotlight_ && !marks.empty()) spotlight_ = new ui::Spotlight(window_, panel);
-    if (spotlight_) spotlight_->setMarks(std::move(marks));
+    if (spotlight_.isNull() && !marks.empty()) spotlight_ = new ui::Spotlight(window_, panel);
+    if (!spotlight_.isNull()) spotlight_->setMarks(std::move(marks));
     Q_EMIT owner_.changed();
   }
 

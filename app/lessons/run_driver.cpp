@@ -15,7 +15,7 @@ RunDriver::RunDriver(Stage& stage) : stage_(stage), runner_(stage.session().runn
     if (runner_.id() != id_) return;
     touched_ = touched_ || (state_ != State::Going && !steering_ &&
                             (!update.curve.empty() || !update.learningCurve.empty()));
-    log_.add(update);
+    log_.follow(update);
   });
   connect(&runner_, &Runner::finished, this, &RunDriver::finished);
   const auto arrive = [this] {

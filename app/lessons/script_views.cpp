@@ -107,7 +107,7 @@ cue::Gain script::gain(Words& words) {
 }
 
 cue::Figure script::figure(Words& words) {
-  static const QRegularExpression kName("^[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,59}$");
+  static const QRegularExpression kName(R"(^[\p{L}\p{N}][\p{L}\p{N}_-]{0,59}$)");
   cue::Figure figure{words.take("the figure's name")};
   if (!kName.match(figure.name).hasMatch())
     refuse("a figure's name has up to 60 letters, digits, '-' and '_', and no folder or suffix; " +

@@ -39,7 +39,10 @@ Words::Words(const QString& line) {
       const QChar closing = line[at] == '"' ? QChar('"') : kClosing;
       for (++at;; ++at) {
         if (at == line.size()) refuse("a quote is not closed");
-        if (line[at] == closing && (++at == line.size() || line[at] != closing)) break;
+        if (line[at] == closing) {
+          ++at;  // a doubled quote stands for one
+          if (at == line.size() || line[at] != closing) break;
+        }
         word.text += line[at];
       }
     } else {

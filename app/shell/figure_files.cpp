@@ -79,7 +79,7 @@ QImage FigureFiles::draw(const Choice& choice) {
 }
 
 void FigureFiles::ask(Purpose purpose) {
-  if (animation_) return;
+  if (!animation_.isNull()) return;
   std::vector<std::pair<QString, QString>> panels;
   for (const Panel& panel : stage_.panels()) panels.emplace_back(panel.name, panel.title);
   const auto preview = [this](const Choice& choice) {

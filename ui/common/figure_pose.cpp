@@ -103,7 +103,7 @@ void Pose::keepScrolling() {
   for (QScrollBar* bar : widget_.findChildren<QScrollBar*>()) {
     bar->installEventFilter(this);
     undo_.emplace_back([bar = QPointer(bar), most = bar->maximum(), value = bar->value()] {
-      if (!bar) return;
+      if (bar.isNull()) return;
       if (bar->maximum() < value) bar->setMaximum(most);
       bar->setValue(value);
     });
@@ -119,7 +119,7 @@ void Pose::dropFocus() {
   focus->clearFocus();
   undo_.emplace_back([focus] {
     const QSignalBlocker stillQuiet(qApp);
-    if (focus) focus->setFocus();
+    if (!focus.isNull()) focus->setFocus();
   });
   auto* field = qobject_cast<QLineEdit*>(focus);
   if (field == nullptr) field = focus->findChild<QLineEdit*>(QString(), Qt::FindDirectChildrenOnly);
@@ -129,8 +129,8 @@ void Pose::dropFocus() {
   field->setReadOnly(true);  // which has no cursor
   field->deselect();
   undo_.emplace_back([field = QPointer(field), cursor, anchor] {
-    if (field) field->setReadOnly(false);
-    if (field && anchor >= 0) field->setSelection(anchor, cursor - anchor);
+    if (!field.isNull()) field->setReadOnly(false);
+    if (!field.isNull() && anchor >= 0) field->setSelection(anchor, cursor - anchor);
   });
 }
 
@@ -140,7 +140,7 @@ void Pose::dropHover() {
     if (!part->underMouse() && !part->hasMouseTracking()) continue;
     if (part->underMouse())
       undo_.emplace_back([part = QPointer(part)] {
-        if (part) part->setAttribute(Qt::WA_UnderMouse);
+        if (!part.isNull()) part->setAttribute(Qt::WA_UnderMouse);
       });
     QEvent left(QEvent::Leave);
     QCoreApplication::sendEvent(part, &left);
@@ -165,8 +165,8 @@ void Pose::dropChrome() {
     } else if (auto* area = qobject_cast<QAbstractScrollArea*>(part)) {
       undo_.emplace_back([area = QPointer(area), across = area->horizontalScrollBarPolicy(),
                           down = area->verticalScrollBarPolicy()] {
-        if (area) area->setHorizontalScrollBarPolicy(across);
-        if (area) area->setVerticalScrollBarPolicy(down);
+        if (!area.isNull()) area->setHorizontalScrollBarPolicy(across);
+        if (!area.isNull()) area->setVerticalScrollBarPolicy(down);
       });
       area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
       area->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
