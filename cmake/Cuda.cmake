@@ -32,7 +32,14 @@ if(CMAKE_MATCH_1 LESS 12)
 endif()
 
 # Code for one minor version runs on the later ones, and newer cards compile the PTX of the last.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+if(KERNELSCOPE_ALL_CARDS)
+  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE cards COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" cards "${cards}")
+  # The first of each generation, and 7.5 for its tensor cores. Before 6.0 a whole grid cannot synchronise.
+  list(FILTER cards INCLUDE REGEX "^([6-9]0|75|[0-9][0-9]0)$")
+  list(SORT cards COMPARE NATURAL)
+  list(JOIN cards "-real;" CMAKE_CUDA_ARCHITECTURES)
+elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(architectures 75-real 80-real 90)
   if(CMAKE_MATCH_1 EQUAL 12)
     list(PREPEND architectures 60-real 70-real)

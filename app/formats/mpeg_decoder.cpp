@@ -68,7 +68,7 @@ class Mpeg {
   }
 
  private:
-  static ssize_t read(void* user, void* bytes, std::size_t count) {
+  static mpg123_ssize_t read(void* user, void* bytes, std::size_t count) {
     Mpeg& self = *static_cast<Mpeg*>(user);
     const qint64 got =
         self.runs_.read(self.file_, self.at_, static_cast<char*>(bytes), static_cast<qint64>(count));

@@ -1,0 +1,92 @@
+"""Learns the program's commands and flags from its --help."""
+
+import re
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+HELP_COLUMN = 30
+# A sentence that is only a list, such as "auto, light or dark."
+LIST = re.compile(r"(?:^|: )((?:[a-z][\w:/-]*(?:, | or ))+[a-z][\w:/-]*)\.(?: |$)")
+
+
+@dataclass(frozen=True)
+class Flag:
+    name: str  # with its dashes; an argument has none
+    value: str  # what stands for its value, or nothing for a switch
+    help: str
+
+    def takes_path(self) -> bool:
+        return not {"FILE", "PATH", "DIR", "FOLDER"}.isdisjoint(
+            re.split(r"\W", self.value)
+        )
+
+    def choices(self) -> list[str]:
+        if "|" in self.value:
+            words = self.value.split("|")
+        else:
+            words = re.split(", | or ", ", ".join(LIST.findall(self.help)))
+        # FILE and cuda:N stand for something else.
+        real = (word for word in words if not re.search(r"^$|FILE|[:/]N$", word))
+        return list(dict.fromkeys(real)) if self.value else []
+
+    def summary(self) -> str:
+        return re.split(r"\.(?: |$)", self.help)[0]
+
+
+@dataclass
+class Command:
+    words: tuple[str, ...]  # such as ("kernelscope", "race", "tour")
+    help: str
+    arguments: list[Flag] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
+    commands: list["Command"] = field(default_factory=list)
+    # The known values of its argument.
+    choices: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.words)
+
+    def walk(self) -> Iterator["Command"]:
+        yield self
+        for command in self.commands:
+            yield from command.walk()
+
+
+def ask(program: str, *arguments: str) -> str:
+    return subprocess.check_output([program, *arguments], encoding="utf-8")
+
+
+def entries(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each entry's heading, left column and help."""
+    margin = " " * HELP_COLUMN
+    for heading, body in re.findall(r"^(\S.*):\n((?: .*\n)+)", text, re.MULTILINE):
+        for first, more in re.findall(rf"(.+)\n((?:{margin}.*\n)*)", body):
+            # A long left column has the line to itself.
+            alone = more and not first[:HELP_COLUMN].endswith("  ")
+            split = len(first) if alone else HELP_COLUMN
+            yield (
+                heading.lower(),
+                first[:split],
+                " ".join((first + more)[split:].split()),
+            )
+
+
+def read_command(program: str, words: tuple[str, ...]) -> Command:
+    text = ask(program, *words[1:], "--help")
+    command = Command(words, text.strip().splitlines()[0])
+    for heading, left, help_text in entries(text):
+        name, *rest = re.sub(r"^\s*-\w,|(Excludes|Needs):.*", "", left).split()
+        if heading == "subcommands":
+            command.commands.append(read_command(program, (*words, name)))
+        elif heading == "positionals":
+            command.arguments.append(Flag(name, " ".join(rest), help_text))
+        else:
+            command.flags.append(Flag(name, " ".join(rest), help_text))
+    if not any(flag.name == "--help" for flag in command.flags):
+        raise SystemExit(f"The layout of `{command.name} --help` was not understood.")
+    if words[-1] == "lesson":
+        lessons = ask(program, "lesson", "--list").splitlines()
+        command.choices = [line.split()[0] for line in lessons]
+    return command
