@@ -2,29 +2,21 @@ find_package(Qt6 REQUIRED COMPONENTS PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 
 add_library(ks_ui STATIC
-  common/banner.cpp common/control_bar.cpp common/format.cpp common/headline.cpp common/parameter_form.cpp
+  common/banner.cpp common/control_bar.cpp common/controls.cpp common/controls_menu.cpp common/figure.cpp
+  common/figure_pose.cpp common/figure_sheet.cpp common/figure_svg.cpp common/format.cpp common/headline.cpp
+  common/keyboard_guide.cpp common/lettering.cpp common/painted_view.cpp common/parameter_form.cpp
   common/plot.cpp common/status_strip.cpp common/table_model.cpp common/theme.cpp common/track.cpp
-  common/controls.cpp common/lettering.cpp common/painted_view.cpp common/widgets.cpp
-  common/controls_menu.cpp common/keyboard_guide.cpp
-  teach/lesson_panel.cpp teach/lesson_text.cpp teach/presenter.cpp teach/spotlight.cpp
-  teach/figure_dialog.cpp teach/figure_preview.cpp teach/replay_bar.cpp teach/start_page.cpp teach/start_tile.cpp
-  teach/thumbnails.cpp
-  common/figure.cpp common/figure_pose.cpp common/figure_sheet.cpp common/figure_svg.cpp
-  lvq/board.cpp lvq/ladder_view.cpp lvq/learning_curves.cpp lvq/lvq_actions.cpp lvq/lvq_headline.cpp lvq/lvq_page.cpp
-  lvq/pace_control.cpp lvq/recipe_panel.cpp
-  tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp tour/map_panel.cpp
-  tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp tour/rival_line.cpp tour/run_curves.cpp
-  tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp tour/tour_canvas.cpp tour/tour_page.cpp
-  tour/tracing.cpp
-  lvq/cell_samples.cpp lvq/class_style.cpp lvq/confusion.cpp lvq/confusion_grid.cpp lvq/confusion_view.cpp
-  lvq/digit_pad.cpp lvq/plane_scene.cpp lvq/plane_view.cpp
-  lvq/prototype_gallery.cpp lvq/regions.cpp lvq/relevance_view.cpp lvq/sketch.cpp lvq/vector_pictures.cpp
-  lvq/plane_painter.cpp
-  filter/band_form.cpp filter/bank_plot.cpp filter/design_plot.cpp filter/design_view.cpp filter/response_traces.cpp
-  filter/band_table.cpp filter/calibration_dialog.cpp filter/filter_actions.cpp filter/filter_page.cpp
+  common/widgets.cpp
+  filter/band_form.cpp filter/band_table.cpp filter/bank_plot.cpp filter/calibration_dialog.cpp
+  filter/design_plot.cpp filter/design_view.cpp filter/filter_actions.cpp filter/filter_page.cpp
   filter/gain_faders.cpp filter/heat_map.cpp filter/level_bars.cpp filter/levels.cpp filter/levels_panel.cpp
-  filter/spectrum_plot.cpp filter/time_view.cpp filter/timeline.cpp filter/transport.cpp filter/wave_views.cpp
-  filter/waveform.cpp
+  filter/response_traces.cpp filter/spectrum_plot.cpp filter/time_view.cpp filter/timeline.cpp
+  filter/transport.cpp filter/wave_views.cpp filter/waveform.cpp
+  lvq/board.cpp lvq/cell_samples.cpp lvq/class_style.cpp lvq/confusion.cpp lvq/confusion_grid.cpp
+  lvq/confusion_view.cpp lvq/digit_pad.cpp lvq/ladder_view.cpp lvq/learning_curves.cpp lvq/lvq_actions.cpp
+  lvq/lvq_headline.cpp lvq/lvq_page.cpp lvq/pace_control.cpp lvq/plane_painter.cpp lvq/plane_scene.cpp
+  lvq/plane_view.cpp lvq/prototype_gallery.cpp lvq/recipe_panel.cpp lvq/regions.cpp lvq/relevance_view.cpp
+  lvq/sketch.cpp lvq/vector_pictures.cpp
   profile/compare_view.cpp profile/histogram_view.cpp profile/kernel_card.cpp profile/kernel_card_figures.cpp
   profile/kernel_card_sheet.cpp profile/kernel_notes.cpp profile/kernel_notes_classifier.cpp
   profile/kernel_notes_filter.cpp profile/kernel_notes_tour.cpp profile/lab_panel.cpp profile/lab_wording.cpp
@@ -33,8 +25,15 @@ add_library(ks_ui STATIC
   profile/roofline_axes.cpp profile/roofline_chart.cpp profile/roofline_labels.cpp profile/roofline_list.cpp
   profile/roofline_scene.cpp profile/roofline_standing.cpp profile/roofline_view.cpp profile/run_record.cpp
   profile/source_view.cpp profile/sweep_view.cpp profile/syntax.cpp profile/time_bars.cpp
-  profile/timeline_gestures.cpp profile/timeline_panel.cpp profile/timeline_strip.cpp profile/timeline_style.cpp
-  profile/timeline_view.cpp profile/timings_panel.cpp)
+  profile/timeline_gestures.cpp profile/timeline_panel.cpp profile/timeline_strip.cpp
+  profile/timeline_style.cpp profile/timeline_view.cpp profile/timings_panel.cpp
+  teach/figure_dialog.cpp teach/figure_preview.cpp teach/lesson_panel.cpp teach/lesson_text.cpp
+  teach/presenter.cpp teach/replay_bar.cpp teach/spotlight.cpp teach/start_page.cpp teach/start_tile.cpp
+  teach/thumbnails.cpp
+  tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp
+  tour/map_panel.cpp tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp
+  tour/rival_line.cpp tour/run_curves.cpp tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp
+  tour/tour_canvas.cpp tour/tour_page.cpp tour/tracing.cpp)
 target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport
   PRIVATE Qt6::Svg ks_fonts)
 target_precompile_headers(ks_ui PRIVATE <qcustomplot.h>)

@@ -2,7 +2,7 @@
 
 #include <QJsonArray>
 
-#include "app/cli/commands.h"
+#include "app/cli/report.h"
 
 namespace ks::app {
 namespace {

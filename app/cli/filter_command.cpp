@@ -6,6 +6,7 @@
 #include <QJsonArray>
 
 #include "app/formats/bank_file.h"
+#include "gpu/filter/bank_plan.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/response.h"
 #include "gpu/runtime/parallel.h"
@@ -19,6 +20,21 @@ std::shared_ptr<const filter::Signal> signalOf(const RunLog& load) {
 
 LoadRequest audioAt(const QString& path) {
   return {.path = path, .workbench = Workbench::Filter};
+}
+
+struct Layout {
+  std::int64_t bands = 0;  ///< without the remainders
+  bool below = false;
+  bool above = false;
+};
+
+/// From the plan where there is one, since the finest banks take a while to design.
+Layout layoutOf(const filter::BankSpec& spec, int sampleRate) {
+  using Kind = filter::BankSpec::Kind;
+  if (spec.kind == Kind::Taps) return {spec.taps->size()};
+  if (spec.kind == Kind::Classic) return {filter::designAnalyser(spec, sampleRate).size()};
+  const filter::BankPlan plan = filter::planBank(spec, sampleRate, filter::Form::Equaliser);
+  return {std::ssize(plan.bands) - (plan.below ? 1 : 0) - (plan.above ? 1 : 0), plan.below, plan.above};
 }
 
 }  // namespace
@@ -55,13 +71,13 @@ double FilterCommand::calibrate() {
 
 void FilterCommand::refuseUnknownBands(int sampleRate) const {
   if (options_.gains == filter::Gains()) return;
-  const filter::Equaliser equaliser = filter::designEqualiser(bank_, sampleRate);
+  const Layout layout = layoutOf(bank_, sampleRate);
   const filter::Gains& gains = options_.gains;
-  if (std::ssize(gains.bands) > equaliser.bandCount()) {
+  if (std::ssize(gains.bands) > layout.bands) {
     throw UsageError(fmt::format("there is no band {}: at {} Hz the bands are 1 to {}", gains.bands.size(),
-                                 sampleRate, equaliser.bandCount()));
+                                 sampleRate, layout.bands));
   }
-  if ((gains.below.solo && !equaliser.below) || (gains.above.solo && !equaliser.above))
+  if ((gains.below.solo && !layout.below) || (gains.above.solo && !layout.above))
     throw UsageError(fmt::format("at {} Hz this bank has no such remainder to solo", sampleRate));
 }
 
@@ -112,15 +128,22 @@ Report FilterCommand::measure(const QString& path, RunLog load, bool withKernels
                                       .inputPaths = options_.inputs(),
                                       .chunkFrames = options_.chunkFrames});
   }
-  run = terminal_.run(FilterRequest{.signal = signal,
-                                    .settings = call_.settings,
-                                    .bank = bank_,
-                                    .plots = watched_,
-                                    .check = watched_ || options_.check,
-                                    .scope = {.range = range},
-                                    .weighting = options_.weighting,
-                                    .chunkFrames = options_.chunkFrames},
-                      std::move(run));
+  const bool exported = !run.written.empty();
+  try {
+    run = terminal_.run(FilterRequest{.signal = signal,
+                                      .settings = call_.settings,
+                                      .bank = bank_,
+                                      .plots = watched_,
+                                      .check = watched_ || options_.check,
+                                      .scope = {.range = range},
+                                      .weighting = options_.weighting,
+                                      .chunkFrames = options_.chunkFrames},
+                        std::move(run));
+  } catch (const Cancelled&) {
+    if (exported)
+      tell("the audio had already been written in full, as " + options_.outPathFor(path).toStdString());
+    throw;
+  }
   const auto snapshot = run.snapshot<filter::Snapshot>();
   levels_.add(path.isEmpty() ? signal->name : path.toStdString(), *snapshot);
 
@@ -155,6 +178,9 @@ Report FilterCommand::runAll() {
     try {
       one = measure(path, terminal_.load(audioAt(path)), false);
       one.text += '\n';
+    } catch (const Cancelled&) {
+      if (files.isEmpty()) throw;
+      break;
     } catch (const Error& error) {
       QString message = error.what();
       if (!message.startsWith(path + ": ") && !message.startsWith(name + ": "))
@@ -168,7 +194,7 @@ Report FilterCommand::runAll() {
   }
 
   Report report{{{"files", files}, {"failed", failed}},
-                fmt::format("{} of {} files measured\n", files.size() - failed, files.size())};
+                fmt::format("{} of {} files measured\n", files.size() - failed, options_.files.size())};
   if (failed < files.size()) saveLevels();
   if (failed > 0) report.failure = fmt::format("{} of {} files failed", failed, files.size());
   terminal_.addTotals(report);

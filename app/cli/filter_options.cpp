@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <QDir>
-#include <filesystem>
-#include <map>
 
 #include "app/formats/bank_file.h"
 #include "app/formats/text.h"
@@ -12,64 +10,6 @@
 
 namespace ks::app {
 namespace {
-
-/// One name for all the ways to spell a file's, whether or not it exists.
-QString resolved(const QString& path) {
-  std::error_code error;
-  const auto absolute = std::filesystem::absolute(QFile::encodeName(path).toStdString(), error);
-  const auto canonical = std::filesystem::weakly_canonical(absolute, error);
-  return QFile::decodeName((error ? absolute : canonical).c_str());
-}
-
-/// Who reads or writes which file.
-class Claims {
- public:
-  void read(const QString& path) { owners_[resolved(path)] = "the input file " + path; }
-
-  void write(const QString& path, const QString& owner) {
-    if (path.isEmpty()) return;
-    const auto [claim, isNew] = owners_.emplace(resolved(path), owner);
-    if (!isNew) refuse(owner, path, claim->second);
-  }
-
-  /// Which bands there are depends on the sample rate, so any name of their kind is claimed. Call it last.
-  void writeBands(const QString& path, const QString& owner) {
-    const QFileInfo info(path);
-    const QString whole = resolved(info.path()) + '/' + info.fileName();
-    const auto [claim, isNew] = bandOwners_.emplace(whole, owner);
-    if (!isNew) refuse(owner, bandPath(path, 1, "..."), claim->second);
-    const QString stem = whole.left(whole.lastIndexOf('.'));
-    for (auto other = owners_.lower_bound(stem); other != owners_.end() && other->first.startsWith(stem);
-         ++other) {
-      if (isBandPath(whole, other->first)) refuse(owner, other->first, other->second);
-    }
-  }
-
- private:
-  [[noreturn]] static void refuse(const QString& owner, const QString& path, const QString& other) {
-    throw UsageError(QString("%1: %2 would replace %3; choose another name or folder")
-                         .arg(path, owner, other)
-                         .toStdString());
-  }
-
-  std::map<QString, QString> owners_;
-  std::map<QString, QString> bandOwners_;
-};
-
-void refuseCollisions(const FilterOptions& options, const QString& screenshotPath, const QString& tracePath) {
-  Claims claims;
-  for (const QString& input : options.inputs()) claims.read(input);
-  claims.write(screenshotPath, "the screenshot");
-  claims.write(tracePath, "the trace");
-  claims.write(options.levelsPath, "the table of levels");
-  claims.write(options.saveBankPath, "the saved bank");
-  claims.write(options.tapsPath, "the saved taps");
-  for (const QString& input : options.files.isEmpty() ? QStringList{""} : options.files) {
-    const QString path = options.outPathFor(input);
-    const QString owner = input.isEmpty() ? "the output" : "the output of " + input;
-    options.eachBand ? claims.writeBands(path, owner) : claims.write(path, owner);
-  }
-}
 
 void refuseIf(bool wrong, const char* message) {
   if (wrong) throw UsageError(message);
@@ -114,7 +54,7 @@ QStringList FilterOptions::inputs() const {
   return all;
 }
 
-void FilterOptions::validate(const QString& screenshotPath, const QString& tracePath) const {
+void FilterOptions::validate(const QString& screenshotPath) const {
   const bool writes = !outPath.isEmpty() || !outFolder.isEmpty();
   refuseIf(files.size() > 1 && !outPath.isEmpty(), "--out names one file; for several, give --out-dir");
   refuseIf(files.size() > 1 && !screenshotPath.isEmpty(), "--screenshot shows one file, not several");
@@ -130,7 +70,6 @@ void FilterOptions::validate(const QString& screenshotPath, const QString& trace
     throw UsageError(fmt::format(
         "unknown bank '{}': use octave, third-octave, 1/N, classic, or a file's name", bank.toStdString()));
   }
-  refuseCollisions(*this, screenshotPath, tracePath);
 }
 
 filter::BankSpec FilterOptions::readBank(std::vector<std::string>& warnings) const {

@@ -44,9 +44,8 @@ struct FilterOptions {
   /// Every file that is read.
   QStringList inputs() const;
 
-  /// Throws UsageError for flags that contradict each other, and for outputs that would replace an input or
-  /// each other.
-  void validate(const QString& screenshotPath, const QString& tracePath) const;
+  /// Throws UsageError for flags that contradict each other.
+  void validate(const QString& screenshotPath) const;
 
   /// The bank of that name, or from that file.
   filter::BankSpec readBank(std::vector<std::string>& warnings) const;

@@ -110,9 +110,8 @@ Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdi
                  {"calibration_db", calibrationDb ? *calibrationDb : QJsonValue()}}};
   scale.addTo(report.json, snapshot->input, heard);
   std::string& text = report.text;
-  text = fmt::format("{}: {:.2f} s, {} Hz, {} channel{}, {:.2f} dBFS\n", signal.name, signal.seconds(),
-                     signal.sampleRate, signal.channelCount(), signal.channelCount() == 1 ? "" : "s",
-                     snapshot->input.levelDb);
+  text = fmt::format("{}: {:.2f} s, {} Hz, {}, {:.2f} dBFS\n", signal.name, signal.seconds(),
+                     signal.sampleRate, countOf(signal.channelCount(), "channel"), snapshot->input.levelDb);
   text +=
       fmt::format("Bank {0}, {1}: {2} {3:.2f} {6}, {4} {5:.2f} {6}\n\n", overview.bank.name,
                   timesOf(overview.range(), signal.sampleRate), scale.name("eq"), scale.shown(heard.levelDb),

@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <QFileInfo>
-
+#include "app/cli/collisions.h"
 #include "app/cli/flags.h"
 #include "app/cli/soak.h"
-#include "app/formats/file.h"
 #include "app/formats/tour_export.h"
 #include "app/formats/trace_file.h"
-#include "app/formats/vector_file.h"
 #include "app/formats/vector_samples.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/samples.h"
@@ -61,29 +58,6 @@ void addRunOptions(CLI::App& command, Invocation& call, const std::string& sampl
   addJson(command, call);
   addTrace(command, call);
   addOutputFlags(command, call);
-}
-
-void protectInputs(const Invocation& call) {
-  const LoadRequest& source = call.source;
-  const QStringList inputs = vectorInputs(source.path) + vectorInputs(source.vectors.testPath) +
-                             call.filter.files +
-                             QStringList{source.comparePath, source.backdropPath, source.modelPath,
-                                         QFileInfo(call.lesson).isFile() ? call.lesson : QString()};
-  const std::array<std::pair<const char*, QString>, 7> outputs{{{"--out", call.outPath},
-                                                                {"--screenshot", call.screenshotPath},
-                                                                {"--trace", call.tracePath},
-                                                                {"--record", call.recordPath},
-                                                                {"--workspace", call.workspacePath},
-                                                                {"--figure", call.figurePath},
-                                                                {"--animation", call.animationPath}}};
-  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
-    if (output->second.isEmpty()) continue;
-    for (const QString& input : inputs) refuseOverwrite(input, output->second);
-    for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
-      if (QFileInfo(earlier->second).absoluteFilePath() == QFileInfo(output->second).absoluteFilePath())
-        throw UsageError(fmt::format("{} and {} name the same file", earlier->first, output->first));
-    }
-  }
 }
 
 void noteFlags(const CLI::App& command, Invocation& call) {
@@ -238,8 +212,8 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   }
   noteFlags(root, call);
   checkOutputFlags(call);
-  protectInputs(call);
-  call.filter.validate(call.screenshotPath, call.tracePath);
+  call.filter.validate(call.screenshotPath);
+  refuseCollisions(call);
   return call;
 }
 

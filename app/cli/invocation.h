@@ -7,7 +7,8 @@
 
 namespace ks::app {
 
-enum ExitStatus { kExitDone = 0, kExitFailed = 1, kExitUsage = 2 };
+/// An interrupt's signal is added to the last, as shells do.
+enum ExitStatus { kExitDone = 0, kExitFailed = 1, kExitUsage = 2, kExitBySignal = 128 };
 
 /// How a figure or an animation is to look.
 struct FigureOptions {

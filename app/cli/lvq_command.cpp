@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "app/formats/file.h"
+#include "app/formats/model_file.h"
 #include "gpu/lvq/methods.h"
 
 namespace ks::app {
@@ -12,25 +14,42 @@ Report runLvq(Terminal& terminal, const Invocation& call, const RunLog& load, bo
   std::shared_ptr<const lvq::Model> model = load.findings.model;
   RunLog run;
   Report report;
+  bool written = !call.outPath.isEmpty();
   if (model) {
     run = terminal.run(ClassifyRequest{dataset, model, call.settings, call.outPath});
     report = classificationReport(*run.snapshot<lvq::Classification>());
   } else {
-    run = terminal.run(TrainRequest{dataset, call.settings, call.recipe, call.outPath, watched, call.pace});
+    run = terminal.runAsFarAsItGoes(
+        TrainRequest{dataset, call.settings, call.recipe, call.outPath, watched, call.pace});
+    const Outcome& outcome = run.outcome.value();
+    // The last model of such a run is already spoilt, and must not replace a good one.
+    if (outcome.message.starts_with("training diverged")) throw Error(outcome.message);
     const auto last = run.snapshot<lvq::Snapshot>();
     report = trainingReport(*last, run.learningCurve);
     model = {last, &last->model};
+    written = rescue(report, outcome, "the model", call.outPath, [&] {
+      saveFile(call.outPath, writeModel(*model, call.outPath, run.warnings));
+      for (const std::string& warning : run.warnings) terminal.warn(warning);
+    });
   }
-  report.json["out"] = call.outPath.isEmpty() ? QJsonValue() : call.outPath;
-  if (!call.outPath.isEmpty()) {
+  report.json["out"] = written ? call.outPath : QJsonValue();
+  if (written) {
     report.text += fmt::format("\nThe {} in {}\n", load.findings.model ? "answers are" : "model is",
                                call.outPath.toStdString());
   }
 
   // The ladder's kernels and seconds are not the run's.
   RunLog ladder;
-  if (call.ladder || (watched && call.view == "ladder"))
-    ladder = terminal.run(LadderRequest{dataset, model, call.settings.device});
+  if (report.failure.empty() && (call.ladder || (watched && call.view == "ladder"))) {
+    try {
+      ladder = terminal.runAsFarAsItGoes(LadderRequest{dataset, model, call.settings.device});
+      report.failure = ladder.outcome.value().message;
+    } catch (const Cancelled&) {
+      // Ignored on purpose: the run's result stands without a ladder.
+    } catch (const Error& error) {
+      report.failure = error.what();
+    }
+  }
   run.warnings.insert(run.warnings.end(), ladder.warnings.begin(), ladder.warnings.end());
   addCommon(report, load, run);
   if (const auto rungs = ladder.snapshot<lvq::Ladder>()) addLadder(report, *rungs);

@@ -10,14 +10,6 @@
 namespace ks::app {
 namespace {
 
-QString textOf(std::string_view text) {
-  return QString::fromUtf8(text.data(), std::ssize(text));
-}
-
-std::string counted(std::int64_t count, std::string_view one, std::string_view ending = "s") {
-  return fmt::format("{} {}{}", count, one, count == 1 ? "" : ending);
-}
-
 /// For a column of a table in the terminal.
 std::string shortName(const std::string& name, qsizetype longest) {
   const QString text = textOf(oneLine(name));
@@ -38,12 +30,12 @@ Report describeInput(const lvq::Dataset& dataset, const lvq::Model& model) {
            {"image", schema.isImage() ? QJsonValue(image) : QJsonValue()},
            {"algorithm", textOf(lvq::describe(model.algorithm).name)},
            {"prototypes", model.size()}},
-          fmt::format("{}: {}, {}{}, {}\n", dataset.name, counted(dataset.mainRows(), "sample"),
-                      counted(schema.features, "feature"),
+          fmt::format("{}: {}, {}{}, {}\n", dataset.name, countOf(dataset.mainRows(), "sample"),
+                      countOf(schema.features, "feature"),
                       schema.isImage() ? fmt::format(" ({} × {} {} pixels)", columns, rows,
                                                      channels == 1 ? "grey" : "colour")
                                        : "",
-                      classes == 0 ? "no labels" : counted(classes, "class", "es"))};
+                      classes == 0 ? "no labels" : countOf(classes, "class", "classes"))};
 }
 
 /// A row for each true class, and a column for each answer. Rows without a label are in none.
@@ -107,10 +99,10 @@ void addScores(Report& report, const lvq::Snapshot& last) {
   report.json["test_file"] =
       point.test && !last.plan.heldOut ? QJsonValue(textOf(last.dataset->testName)) : QJsonValue();
   report.text += fmt::format("Training accuracy {:.2f}% on {}{}\n", 100 * point.train.accuracy, some,
-                             counted(point.train.looked, "sample"));
+                             countOf(point.train.looked, "sample"));
   if (point.test) {
     report.text += fmt::format("Test accuracy {:.2f}% on {}{} {}\n", 100 * point.test->accuracy, some,
-                               counted(point.test->looked, "sample"),
+                               countOf(point.test->looked, "sample"),
                                last.plan.heldOut ? "held out, the same share of each class"
                                                  : fmt::format("from {}", last.dataset->testName));
   } else {
@@ -120,9 +112,11 @@ void addScores(Report& report, const lvq::Snapshot& last) {
   report.json["train_seconds"] = point.seconds;
   report.json["extrapolated_epoch_seconds"] =
       last.extrapolatedEpochSeconds ? QJsonValue(*last.extrapolatedEpochSeconds) : QJsonValue();
-  if (last.plan.epochs > 0) {
+  if (!last.complete)
+    report.text += fmt::format("The model is that of epoch {:.4g} of {}\n", point.epoch, last.plan.epochs);
+  if (point.epoch > 0) {
     report.text += fmt::format("Training alone took {:.3f} s, {:.3f} ms an epoch\n", point.seconds,
-                               1000 * point.seconds / last.plan.epochs);
+                               1000 * point.seconds / point.epoch);
   }
   if (last.extrapolatedEpochSeconds) {
     report.text += fmt::format("An epoch over all samples would take {:.3f} s (extrapolated, not measured)\n",
@@ -191,7 +185,7 @@ Report classificationReport(const lvq::Classification& classification) {
   if (classification.accuracy) {
     report.text +=
         fmt::format("Accuracy {:.2f}% on the {} with a label\n", 100 * *classification.accuracy,
-                    counted(dataset.rows() - std::ranges::count(dataset.labels, lvq::kNoLabel), "sample"));
+                    countOf(dataset.rows() - std::ranges::count(dataset.labels, lvq::kNoLabel), "sample"));
     addConfusion(report, dataset, model, classification.verdicts, "labelled samples");
     return report;
   }

@@ -9,10 +9,6 @@ namespace {
 
 using lab::Contest;
 
-QString qt(std::string_view text) {
-  return QString::fromUtf8(text.data(), std::ssize(text));
-}
-
 QJsonValue jsonOf(const std::optional<double>& number) {
   return number && std::isfinite(*number) ? QJsonValue(*number) : QJsonValue();
 }
@@ -23,11 +19,11 @@ QJsonValue jsonOf(const std::optional<lab::Spread>& spread) {
 }
 
 QJsonObject jsonOf(const lab::Race& race, const lab::Rung& rung) {
-  QJsonObject json{{"method", qt(rung.method)},
+  QJsonObject json{{"method", textOf(rung.method)},
                    {"one_thread", rung.oneThread},
-                   {"device", qt(rung.device.label())},
-                   {"device_id", qt(rung.device.id())},
-                   {"unavailable", rung.ran() ? QJsonValue() : qt(rung.unavailable)}};
+                   {"device", textOf(rung.device.label())},
+                   {"device_id", textOf(rung.device.id())},
+                   {"unavailable", rung.ran() ? QJsonValue() : textOf(rung.unavailable)}};
   if (!rung.ran()) return json;
   json["repeats"] = static_cast<int>(rung.laps.size());
   json["share"] = rung.share;
@@ -58,7 +54,7 @@ QJsonObject jsonOf(const lab::Race& race, const lab::Rung& rung) {
 QJsonObject jsonOf(const lab::Race& race) {
   QJsonArray rungs;
   for (const lab::Rung& rung : race.rungs) rungs.append(jsonOf(race, rung));
-  QJsonObject json{{"job", qt(race.job)}, {"rungs", rungs}};
+  QJsonObject json{{"job", textOf(race.job)}, {"rungs", rungs}};
   if (race.targetLength) json["target_length"] = *race.targetLength;
   return json;
 }
@@ -94,7 +90,7 @@ std::string devicesOf(const lab::Race& race) {
 constexpr const char* kOnAPart =
     "~ is too slow for the whole job: it ran on a part, and its time is extrapolated.\n";
 
-std::string textOf(const lab::Race& race) {
+std::string tableOf(const lab::Race& race) {
   constexpr std::array kDifferences{"Length (above the best)", "Largest error", "Winners that differ"};
   std::string text = fmt::format("{}: {}\n{}\n{:<16}{:<7}{:>10} {:>19} {:>11} {:>9}  {}\n", race.input,
                                  race.job, devicesOf(race), "Method", "Device", "Median ms", "Spread",
@@ -103,8 +99,9 @@ std::string textOf(const lab::Race& race) {
   text += "\nThe median includes transfers, launches and waits; the kernels' time leaves them out.\n";
   if (race.targetLength) {
     text += fmt::format(
-        "Times are to the first tour within {:g}% of the race's best, {:.6g}; > did not get there.\n",
-        100 * lab::kTourTolerance, *race.targetLength);
+        "Times are to the first tour of at most {:.6g}, which is {:g}% above the race's best; > did not get "
+        "there.\n",
+        *race.targetLength, 100 * lab::kTourTolerance);
   }
   const bool parts = std::ranges::any_of(race.rungs, [](const lab::Rung& rung) { return rung.share < 1; });
   return parts ? text + kOnAPart : text;
@@ -117,7 +114,8 @@ std::string tableOf(const lab::Sweep& sweep, lab::Measure measure) {
   const std::array factors{1.0, 1.0, 1e-6, tours ? 1.0 : 100.0};
   const auto kind = static_cast<int>(measure);
   std::string text = fmt::format("\n{}\n{:<23}", titles[kind], sweep.knob->parameter->name);
-  for (const double value : sweep.values) text += fmt::format(" {:>9}", value);
+  for (const double value : std::span(sweep.values).first(sweep.races.size()))
+    text += fmt::format(" {:>9}", value);
   for (std::size_t index = 0; index < sweep.races.front().rungs.size(); ++index) {
     const lab::Rung& first = sweep.races.front().rungs[index];
     text += fmt::format("\n{:<16}{:<7}", first.title(), first.device.id());
@@ -153,9 +151,9 @@ Report reportOf(const lab::Sweep& sweep) {
   for (const lab::Crossover& crossover : lab::crossoversOf(sweep)) {
     const lab::Rung& winner = first.rungs[crossover.winner];
     const std::string& loser = first.rungs[crossover.loser].method;
-    crossovers.append(QJsonObject{{"device_id", qt(winner.device.id())},
-                                  {"winner", qt(winner.method)},
-                                  {"loser", qt(loser)},
+    crossovers.append(QJsonObject{{"device_id", textOf(winner.device.id())},
+                                  {"winner", textOf(winner.method)},
+                                  {"loser", textOf(loser)},
                                   {"value", crossover.value},
                                   {"from_the_start", crossover.fromTheStart}});
     report.text +=
@@ -164,7 +162,7 @@ Report reportOf(const lab::Sweep& sweep) {
                     winner.device.id(), winner.method, loser, crossover.value);
   }
   report.json = {
-      {"parameter", qt(sweep.knob->parameter->name)}, {"points", points}, {"crossovers", crossovers}};
+      {"parameter", textOf(sweep.knob->parameter->name)}, {"points", points}, {"crossovers", crossovers}};
   return report;
 }
 
@@ -178,20 +176,25 @@ Report runRace(Terminal& terminal, const Invocation& call) {
   load.warnings.insert(load.warnings.end(), warnings.begin(), warnings.end());
 
   const lab::Subject subject{std::get<Input>(load.picture), call.settings.values, bank, call.recipe};
-  RunLog run =
-      terminal.run(RaceRequest{subject, call.settings.device, call.methods, call.knob, call.knobValues});
+  RunLog run = terminal.runAsFarAsItGoes(
+      RaceRequest{subject, call.settings.device, call.methods, call.knob, call.knobValues});
   const auto sweep = run.snapshot<lab::Sweep>();
   const std::span<const lab::Race> races =
       sweep ? sweep->races : std::span(run.snapshot<lab::Race>().get(), 1);
-  const lab::Race& race = races.front();
+  const Outcome& outcome = run.outcome.value();
   if (std::ranges::none_of(
-          races, [](const lab::Race& each) { return std::ranges::any_of(each.rungs, &lab::Rung::ran); }))
-    throw Error(race.rungs.front().unavailable);
+          races, [](const lab::Race& each) { return std::ranges::any_of(each.rungs, &lab::Rung::ran); })) {
+    if (outcome.kind == Outcome::Kind::Cancelled) throw Cancelled();
+    throw Error(outcome.kind == Outcome::Kind::Failed ? outcome.message
+                                                      : races.front().rungs.front().unavailable);
+  }
+  const lab::Race& race = races.front();
 
-  Report report = sweep ? reportOf(*sweep) : Report{jsonOf(race), textOf(race)};
-  report.json["input"] = qt(race.input);
-  report.json["device"] = qt(run.venue->device.label());
-  report.json["why_no_cuda"] = race.card ? QJsonValue() : qt(race.whyNoCard);
+  Report report = sweep ? reportOf(*sweep) : Report{jsonOf(race), tableOf(race)};
+  report.failure = outcome.message;
+  report.json["input"] = textOf(race.input);
+  report.json["device"] = textOf(run.venue->device.label());
+  report.json["why_no_cuda"] = race.card ? QJsonValue() : textOf(race.whyNoCard);
   run.venue.reset();  // its kernels are listed by rung
   addCommon(report, load, run);
   return report;

@@ -34,24 +34,29 @@ std::shared_ptr<const lvq::Dataset> fewOf(const lvq::Dataset& all) {
 class Cycler {
  public:
   Cycler(Terminal& terminal, const DeviceChoice& choice) : terminal_(terminal), choice_(choice) {
-    device_ = terminal_.run(tourRequest("auto")).venue->device;
+    device_ = terminal_.run(tourRequest("auto", 1)).venue->device;
   }
 
   const Device& device() const { return device_; }
 
   /// Returns the worker's reading after the last job was torn down.
   lab::MemoryReading run(int cycle) {
+    constexpr int kStopEvery = 7;  // a prime, so that every method has its turn
+    const bool stopped = (cycle + 1) % kStopEvery == 0;
+    const auto run = [&](const Request& request) {
+      return stopped ? terminal_.runAndStop(request) : terminal_.run(request);
+    };
     constexpr std::int64_t kFrames = 2048;
-    terminal_.run(tourRequest(methodFor(cycle, tour::methods())));
-    terminal_.run(FilterRequest{.signal = load<filter::Signal>({.workbench = Workbench::Filter}),
-                                .settings = {choice_, methodFor(cycle, filter::methods())},
-                                .plots = true,
-                                .scope = {filter::Range{0, kFrames}}});
+    run(tourRequest(methodFor(cycle, tour::methods()), stopped ? 1e6 : 4));
+    run(FilterRequest{.signal = load<filter::Signal>({.workbench = Workbench::Filter}),
+                      .settings = {choice_, methodFor(cycle, filter::methods())},
+                      .plots = true,
+                      .scope = stopped ? filter::Scope() : filter::Scope{filter::Range{0, kFrames}}});
     const TrainRequest training{
         .dataset = fewOf(*load<lvq::Dataset>({.sample = "blobs", .workbench = Workbench::Lvq})),
-        .settings = {choice_, methodFor(cycle, lvq::methods()), {{"epochs", 1}}},
+        .settings = {choice_, methodFor(cycle, lvq::methods()), {{"epochs", stopped ? 1e5 : 1}}},
         .watched = true};
-    return terminal_.run(training).memory.value();
+    return run(training).memory.value();
   }
 
   /// Enough for every method to have run, and so for libraries to have loaded all that they keep.
@@ -65,9 +70,9 @@ class Cycler {
     return std::get<std::shared_ptr<const Value>>(std::get<Input>(terminal_.load(request).picture));
   }
 
-  TourRequest tourRequest(std::string method) {
+  TourRequest tourRequest(std::string method, double steps) {
     return {.problem = load<tour::Problem>({.workbench = Workbench::Tour, .sampleCities = 200}),
-            .settings = {choice_, std::move(method), {{"steps", 4}}},
+            .settings = {choice_, std::move(method), {{"steps", steps}}},
             .watch = kFullWatch};
   }
 

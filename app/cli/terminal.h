@@ -2,7 +2,9 @@
 
 #include <set>
 
-#include "app/cli/commands.h"
+#include "app/cli/invocation.h"
+#include "app/cli/report.h"
+#include "app/jobs/runner.h"
 
 namespace ks::app {
 
@@ -11,9 +13,16 @@ class Terminal {
  public:
   explicit Terminal(Session& session) : session_(session) {}
 
-  /// These run a job to its end, and throw if it fails. `run` goes on from `earlier`, adding to its times.
+  /// These run a job to its end, and throw Error if it fails, or Cancelled on an interrupt. `run` goes on
+  /// from `earlier`, adding to its times.
   RunLog load(const LoadRequest& request);
   RunLog run(const Request& request, RunLog earlier = {});
+
+  /// As `run`, but a job that has made a picture before it ends early is returned too; see its outcome.
+  RunLog runAsFarAsItGoes(const Request& request);
+
+  /// As `run`, but presses Stop once the job is at work.
+  RunLog runAndStop(const Request& request);
 
   /// Begins on one of several files, which progress and warnings then name.
   void turnTo(const std::string& fileName);
@@ -36,10 +45,9 @@ class Terminal {
   std::vector<std::string> warnings_;
 };
 
-/// `device` ran all but the CPU stages.
-QJsonArray kernelsJson(const TimingTable& timings, const Device& device);
-
-/// Adds the device, the method, the times, the warnings and the kernels.
-void addCommon(Report& report, const RunLog& load, const RunLog& run);
+/// A job writes its own file only when it is done. After any other outcome, this has `save` write `what` it
+/// had found, and tells the report of a failure. Returns whether the result is now at `path`.
+bool rescue(Report& report, const Outcome& outcome, std::string_view what, const QString& path,
+            const std::function<void()>& save);
 
 }  // namespace ks::app

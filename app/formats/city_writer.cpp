@@ -63,9 +63,7 @@ void writeCities(const QString& path, const tour::Problem& problem) {
     std::iota(asListed.begin(), asListed.end(), 0);
     return exportTour(path, problem, asListed);
   }
-  OutputFile file(path);
-  file.write(tsplibProblem(problem));
-  file.commit();
+  saveFile(path, tsplibProblem(problem));
 }
 
 }  // namespace ks::app

@@ -4,6 +4,7 @@
 
 #include <QFileInfo>
 #include <array>
+#include <filesystem>
 
 #include "app/formats/picture_folder.h"
 
@@ -68,28 +69,50 @@ std::optional<std::string> foreignFormat(const QByteArray& start) {
 }
 
 OutputFile::OutputFile(const QString& path) : file_(path) {
+  const QFileInfo info(path);
+  if (info.exists() && !info.isFile() && !info.isDir()) fail("this is a pipe or a device, not a file");
   if (!file_.open(QIODevice::WriteOnly)) fail(file_.errorString());
 }
 
-void OutputFile::write(std::string_view bytes) {
-  if (file_.write(bytes.data(), static_cast<qint64>(bytes.size())) != std::ssize(bytes))
-    fail(file_.errorString());
+void OutputFile::write(QByteArrayView bytes) {
+  if (file_.write(bytes.data(), bytes.size()) != bytes.size()) fail(file_.errorString());
 }
 
+// QSaveFile overlooks a failure of its last flush, and would replace a good file with a part of the new one.
 void OutputFile::commit() {
-  if (!file_.commit()) fail(file_.errorString());
+  if (!file_.flush() || !file_.commit()) fail(file_.errorString());
 }
 
 void OutputFile::fail(const QString& cause) const {
   throw Error(QString("%1: cannot write: %2").arg(file_.fileName(), cause).toStdString());
 }
 
+void saveFile(const QString& path, QByteArrayView bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+QString resolvedPath(const QString& path) {
+  namespace fs = std::filesystem;
+  constexpr int kMostLinks = 40;
+  std::error_code error;
+  fs::path place = fs::absolute(QFileInfo(path).filesystemFilePath(), error);
+  // A link to a file that is not there yet is written through, and weakly_canonical does not follow it.
+  for (int links = 0; links < kMostLinks && fs::is_symlink(place, error); ++links)
+    place = place.parent_path() / fs::read_symlink(place, error);
+  const fs::path canonical = fs::weakly_canonical(place, error);
+  return QFileInfo(error ? place : canonical).filePath();
+}
+
 void refuseOverwrite(const QString& input, const QString& output) {
-  const QString target = QFileInfo(output).canonicalFilePath();
-  const QString source = QFileInfo(input).canonicalFilePath();
-  if (target.isEmpty() || source.isEmpty()) return;
-  if (target == source)
-    throw UsageError(output.toStdString() + ": this is the input file; choose another name for the output");
+  if (!QFileInfo::exists(input) || !QFileInfo::exists(output)) return;
+  const QString target = resolvedPath(output);
+  const QString source = resolvedPath(input);
+  if (target == source) {
+    throw UsageError(output.toStdString() +
+                     ": this is the input file, which the output would replace; choose another name");
+  }
   if (target.startsWith(source + '/') && isPictureFile(target))
     throw UsageError(output.toStdString() + ": this picture is in the input folder; choose another name");
 }

@@ -24,13 +24,19 @@ class OutputFile {
   explicit OutputFile(const QString& path);
 
   QFileDevice& device() { return file_; }
-  void write(std::string_view bytes);
+  void write(QByteArrayView bytes);
   void commit();
   [[noreturn]] void fail(const QString& cause) const;
 
  private:
   QSaveFile file_;
 };
+
+/// Writes a whole OutputFile.
+void saveFile(const QString& path, QByteArrayView bytes);
+
+/// One name for all the ways to spell a file's, whether or not it exists. Links are followed.
+QString resolvedPath(const QString& path);
 
 /// Throws UsageError if writing `output` would replace `input`.
 void refuseOverwrite(const QString& input, const QString& output);

@@ -5,8 +5,10 @@
 
 #include "app/formats/bank_file.h"
 #include "app/formats/file.h"
+#include "app/formats/rows.h"
 #include "app/formats/sound_io.h"
 #include "app/formats/taps_file.h"
+#include "app/formats/text.h"
 #include "gpu/filter/band_title.h"
 
 namespace ks::app {
@@ -49,8 +51,11 @@ double tapAt(const filter::Band& band, int n) {
   return std::abs(n) > band.half() ? 0 : band.taps[band.half() + n];
 }
 
+/// A label may come from a workspace, and must not end a comment of C.
 std::string titleOf(const filter::Band& band) {
-  return filter::withHertz(filter::bandLabel(band));
+  std::string title = oneLine(filter::withHertz(filter::bandLabel(band)));
+  std::ranges::replace(title, '*', ' ');
+  return title;
 }
 
 /// Collects text, and writes it out in large pieces.
@@ -65,7 +70,7 @@ class TextOutput {
   }
 
   void flush() {
-    file_.write({buffer_.data(), buffer_.size()});
+    file_.write(std::string_view(buffer_.data(), buffer_.size()));
     buffer_.clear();
   }
 
@@ -80,7 +85,8 @@ void writeTable(OutputFile& file, const filter::Bank& bank) {
   out.print("# {}: a filter in each column\n# sample rate: {} Hz\n# delay: {} samples\n", kTapsMark,
             bank.sampleRate, -rows.first);
   const auto after = [&](int band) { return band + 1 < bank.size() ? ',' : '\n'; };
-  for (int band = 0; band < bank.size(); ++band) out.print("{}{}", titleOf(bank.bands[band]), after(band));
+  for (int band = 0; band < bank.size(); ++band)
+    out.print("{}{}", csvCell(titleOf(bank.bands[band])), after(band));
   for (int n = rows.first; n <= rows.last; ++n) {
     for (int band = 0; band < bank.size(); ++band) out.print("{}{}", tapAt(bank.bands[band], n), after(band));
   }

@@ -266,10 +266,7 @@ const TourFormat& tourFormatOf(const QString& path, const Problem& problem) {
 }
 
 void exportTour(const QString& path, const Problem& problem, Order order) {
-  const TourFormat& format = tourFormatOf(path, problem);
-  OutputFile file(path);
-  file.write(format.write(problem, order));
-  file.commit();
+  saveFile(path, tourFormatOf(path, problem).write(problem, order));
 }
 
 }  // namespace ks::app

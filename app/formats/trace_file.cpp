@@ -28,7 +28,7 @@ class Writer {
 
   void flush() {
     throwIfStopped(stop_);
-    file_.write({text_.data(), text_.size()});
+    file_.write(std::string_view(text_.data(), text_.size()));
     text_.clear();
   }
 

@@ -21,7 +21,7 @@ class ClassifyJob final : public Job {
     auto result = std::make_shared<const lvq::Classification>(classifier_->result());
     if (out_) {
       const QByteArray bytes = writeAnswers(*result);
-      out_->write(std::string_view(bytes.constData(), bytes.size()));
+      out_->write(bytes);
       out_->commit();
     }
     tools().mailbox.post([&](Update& update) { update.picture = std::move(result); });

@@ -51,7 +51,7 @@ class TrainJob final : public Job {
   void save() {
     std::vector<std::string> warnings;
     const QByteArray bytes = writeModel(trainer_->snapshot(false).model, request_.outPath, warnings);
-    out_->write(std::string_view(bytes.constData(), bytes.size()));
+    out_->write(bytes);
     out_->commit();
     postWarnings(warnings);
   }

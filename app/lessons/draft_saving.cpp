@@ -12,10 +12,6 @@ QByteArray contentOf(const QString& path) {
   return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-void write(OutputFile& file, const QByteArray& bytes) {
-  file.write({bytes.constData(), static_cast<std::size_t>(bytes.size())});
-}
-
 /// "cities" or "bank" for a file that was made for the lesson, and goes wherever that is saved; else empty.
 QString companionKind(const QFileInfo& file, const Lesson& lesson, const QString& spareFolder) {
   static const QRegularExpression kSaved(R"(-(cities|bank)-\d+$)");
@@ -36,9 +32,7 @@ QString copyBeside(const QString& spare, const QString& kind, const QFileInfo& s
       if (place.size() == bytes.size() && contentOf(path) == bytes) return path;
       continue;
     }
-    OutputFile file(path);
-    write(file, bytes);
-    file.commit();
+    saveFile(path, bytes);
     return path;
   }
 }
@@ -64,7 +58,7 @@ Lesson saveLesson(const Lesson& lesson, const QString& path, const QString& spar
     lines[mention.line - 1].replace(mention.column, mention.length, words[index]);
   }
   Lesson saved = parseLesson(lines.join('\n'), path);
-  write(file, saved.script.toUtf8());
+  file.write(saved.script.toUtf8());
   file.commit();
   return saved;
 }

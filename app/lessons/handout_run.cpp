@@ -5,7 +5,9 @@
 #include <QTemporaryDir>
 #include <filesystem>
 
+#include "app/cli/interrupt.h"
 #include "app/formats/file.h"
+#include "app/formats/vector_file.h"
 #include "app/lessons/handout.h"
 #include "app/lessons/performer.h"
 #include "ui/teach/lesson_text.h"
@@ -36,16 +38,17 @@ class OutputFolder {
     const QFileInfo place(pathOf(name));
     if (place.isSymLink()) return;
     if (place.isDir()) Reading{place.filePath()}.fail("cannot write: this is a folder");
-    refuseOverwrite(lesson.path, place.filePath());
-    for (const FileMention& file : lesson.files) refuseOverwrite(file.path, place.filePath());
+    for (const QString& input : inputsOf(lesson)) refuseOverwrite(input, place.filePath());
   }
 
   QStringList commit() const {
     const QTemporaryDir staging = stagingFolder();
     for (const auto& [name, bytes] : files_) {
-      OutputFile file(staging.filePath(name));
-      file.write({bytes.constData(), static_cast<std::size_t>(bytes.size())});
-      file.commit();
+      try {
+        saveFile(staging.filePath(name), bytes);
+      } catch (const Error& error) {
+        throw Error(QString(error.what()).replace(staging.filePath(name), pathOf(name)).toStdString());
+      }
     }
     QStringList paths;
     for (const auto& [name, bytes] : files_) {
@@ -97,6 +100,7 @@ class HandoutRun {
     QObject::connect(&performer_, &Performer::warned, &loop, [&report](const std::string& warning) {
       if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(warning);
     });
+    onInterrupt(&loop, [&loop] { loop.quit(); });
     performer_.setDevice(device);
     for (int step = 0; step < std::ssize(lesson_->steps); ++step) {
       const QString heading = lesson_->steps[step].heading.toHtmlEscaped();
@@ -106,7 +110,7 @@ class HandoutRun {
       taken_ = 0;
       performer_.perform(lesson_, step, performer_.state());
       loop.exec();
-      if (performer_.busy()) throw Cancelled();  // the program is ending
+      if (interrupted() || performer_.busy()) throw Cancelled();
       if (!failure.isEmpty()) throw Error(failure.toStdString());
       takeText();
     }
@@ -170,6 +174,25 @@ class HandoutRun {
 };
 
 }  // namespace
+
+QStringList inputsOf(const Lesson& lesson) {
+  QStringList paths{lesson.path};
+  for (const FileMention& file : lesson.files) paths << vectorInputs(file.path);
+  return paths;
+}
+
+QStringList outputsOf(const Lesson& lesson, const QString& outDir) {
+  QStringList paths = kHandoutNames;
+  for (const LessonStep& step : lesson.steps) {
+    for (const Cue& cue : step.cues) {
+      const auto* figure = std::get_if<cue::Figure>(&cue.what);
+      if (figure == nullptr) continue;
+      for (const ui::FigureFormat format : figure->formats) paths << fileNameOf(*figure, format);
+    }
+  }
+  for (QString& path : paths) path = QDir(outDir).filePath(path);
+  return paths;
+}
 
 LessonReport runLesson(Stage& stage, const Lesson& lesson, const QString& outDir,
                        const DeviceChoice& device) {

@@ -3,6 +3,7 @@
 #include <QPointer>
 
 #include "app/lessons/guide.h"
+#include "app/lessons/handout_run.h"
 #include "app/lessons/library.h"
 #include "ui/common/format.h"
 #include "ui/teach/lesson_panel.h"
@@ -253,6 +254,10 @@ bool LessonController::busy() const {
 
 bool LessonController::unsaved() const {
   return isOpen() && tour_->guide->unsaved();
+}
+
+QStringList LessonController::files() const {
+  return isOpen() ? inputsOf(tour_->guide->lesson()) : QStringList();
 }
 
 void LessonController::save(const QString& path) {

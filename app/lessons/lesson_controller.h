@@ -33,6 +33,7 @@ class LessonController : public QObject {
   int step() const;   ///< from 0
   bool busy() const;  ///< the step is still being carried out
   bool unsaved() const;
+  QStringList files() const;  ///< its own, and then those that it names
 
   /// Writes the script, and beside it any input that has no file. Reports trouble through `failed`.
   void save(const QString& path);

@@ -39,9 +39,10 @@ Animation::Animation(WindowStage& stage, Order order) : stage_(stage), order_(st
     throw Error(name + ": no room for the frames: " + scratch_->errorString().toStdString());
 
   connect(&ffmpeg_, &QProcess::finished, this, [this](int status, QProcess::ExitStatus exit) {
-    if (status == 0 && exit == QProcess::NormalExit) return deliver();
-    end(order_.path +
-        ": ffmpeg failed: " + QString::fromUtf8(ffmpeg_.readAllStandardError()).simplified().left(300));
+    // On a full disk, ffmpeg may report that it could not finish the film, and still end with status 0.
+    const QString errors = QString::fromUtf8(ffmpeg_.readAllStandardError()).simplified();
+    if (status == 0 && exit == QProcess::NormalExit && !errors.contains("Error ")) return deliver();
+    end(order_.path + ": ffmpeg failed: " + errors.left(300));
   });
   connect(&ffmpeg_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
     if (error == QProcess::FailedToStart)
@@ -99,19 +100,16 @@ void Animation::saveFrame() {
   if (std::exchange(drawnMoments_, moments) == moments &&
       QFile::copy(framePath(frame_ - 1), framePath(frame_)))
     return;
-  const QByteArray bytes =
-      stage_.figure({order_.panel, ui::FigureFormat::Png, style_, {}, FigureOrder::Cargo::Nothing});
-  OutputFile file(framePath(frame_));
-  file.write(std::string_view(bytes.constData(), bytes.size()));
-  file.commit();
+  saveFile(framePath(frame_),
+           stage_.figure({order_.panel, ui::FigureFormat::Png, style_, {}, FigureOrder::Cargo::Nothing}));
 }
 
 void Animation::encode() {
   if (!film_) return deliver();
   const bool gif = suffixOf(order_.path) == "gif";
-  QStringList arguments{
-      "-nostdin", "-loglevel",     "error", "-framerate", QString::number(order_.framesPerSecond),
-      "-i",       "frame-%04d.png"};
+  QStringList arguments{"-nostdin", "-xerror",       "-loglevel",
+                        "error",    "-framerate",    QString::number(order_.framesPerSecond),
+                        "-i",       "frame-%04d.png"};
   // A GIF gets a palette of its own. Slide programs want 4:2:0 video, which needs even sides.
   arguments << (gif ? QStringList{"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none"}
                     : QStringList{"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p",
@@ -126,8 +124,7 @@ void Animation::deliver() {
     if (film_) {
       QFile made(scratch_->filePath("film." + suffixOf(order_.path)));
       if (!made.open(QIODevice::ReadOnly)) film_->fail("ffmpeg wrote nothing");
-      const QByteArray bytes = made.readAll();
-      film_->write(std::string_view(bytes.constData(), bytes.size()));
+      film_->write(made.readAll());
       film_->commit();
     }
     for (int frame = 0; !film_ && frame < frames(); ++frame) {
@@ -137,6 +134,7 @@ void Animation::deliver() {
   } catch (const Error& error) {
     return end(error.what());
   }
+  written_ = true;
   end("");
 }
 

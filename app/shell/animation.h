@@ -29,6 +29,7 @@ class Animation : public QObject {
   /// Throws Error if there is no run, or no such panel.
   void start(const ui::FigureStyle& style);
   void cancel();
+  bool written() const { return written_; }
 
  Q_SIGNALS:
   void progressed(double share);
@@ -55,6 +56,7 @@ class Animation : public QObject {
   int frame_ = 0;
   std::size_t drawnMoments_ = 0;
   bool over_ = false;
+  bool written_ = false;
 };
 
 }  // namespace ks::app

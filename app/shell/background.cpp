@@ -22,6 +22,8 @@ void Background::run(std::function<Sequel(const std::stop_token&)> work) {
         Sequel sequel;
         try {
           sequel = std::exchange(work, {})(stop);
+        } catch (const std::bad_alloc&) {
+          sequel = [this] { Q_EMIT failed("There is not enough memory for this file."); };
         } catch (const std::exception& error) {
           sequel = [this, why = QString(error.what())] { Q_EMIT failed(why); };
         }

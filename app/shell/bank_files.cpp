@@ -1,10 +1,8 @@
 #include "app/shell/bank_files.h"
 
-#include <QFileDialog>
 #include <QFileInfo>
 
 #include "app/formats/bank_file.h"
-#include "app/shell/file_dialogs.h"
 #include "gpu/filter/design.h"
 #include "ui/common/format.h"
 
@@ -20,24 +18,13 @@ QString stemOf(const filter::BankSpec& spec) {
 
 BankFiles::BankFiles(QWidget* view, std::function<filter::BankPlotter::Request()> shown)
     : view_(view), shown_(std::move(shown)) {
-  thread_.setMaxThreadCount(1);
-  const QString taps = "*.csv *.tsv *.txt *.fcf *.wav *.flac *.h *.hpp *.c";
-  add("openBank", "Open &Bank…", {"Ctrl+B"}, [this, taps] {
-    askToRead("Open Bank", QString("Banks and taps (*.json %1);;All files (*)").arg(taps));
-  });
+  connect(&background_, &Background::failed, this, &BankFiles::failed);
+  add("openBank", "Open &Bank…", {"Ctrl+B"}, [this] { askToRead("Open Bank", Wanted::Bank); });
   add("saveBank", "Save Ban&k…", {"Ctrl+Shift+B"}, [this] { askToSave(); });
-  add("importTaps", "&Import Taps…", {}, [this, taps] {
-    askToRead("Import Taps",
-              QString("Tables, impulse responses and C headers (%1);;All files (*)").arg(taps));
-  });
+  add("importTaps", "&Import Taps…", {}, [this] { askToRead("Import Taps", Wanted::Taps); });
   add("exportTaps", "Export &Taps of All Bands…", {}, [this] { askToExport(Part::Bank); });
   add("exportBandTaps", "Export Taps of the Chosen Ban&d…", {}, [this] { askToExport(Part::Band); });
   add("exportMixTaps", "Export Taps of the Mi&x…", {}, [this] { askToExport(Part::Mix); });
-}
-
-BankFiles::~BankFiles() {
-  stop_.request_stop();
-  thread_.waitForDone();
 }
 
 void BankFiles::add(const char* id, const QString& title, const QKeySequence& keys,
@@ -49,55 +36,37 @@ void BankFiles::add(const char* id, const QString& title, const QKeySequence& ke
   actions_ << action;
 }
 
-void BankFiles::inBackground(std::function<std::function<void()>()> work) {
-  thread_.start([this, work = std::move(work)] {
-    std::function<void()> then;
-    try {
-      then = work();
-    } catch (const std::bad_alloc&) {
-      then = [this] { Q_EMIT failed("There is not enough memory for these taps."); };
-    } catch (const std::exception& error) {
-      then = [this, why = ui::text(error.what())] { Q_EMIT failed(why); };
-    }
-    QMetaObject::invokeMethod(this, then, Qt::QueuedConnection);
-  });
-}
-
-void BankFiles::askToRead(const QString& title, const QString& kinds) {
-  auto* dialog = new QFileDialog(view_->window(), title, {}, kinds);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-    inBackground([this, path]() -> std::function<void()> {
-      Reading reading{path, stop_.get_token()};
+void BankFiles::askToRead(const QString& title, Wanted wanted) {
+  askForInput(view_->window(), title, wanted, [this](const QString& path) {
+    background_.run([this, path](const std::stop_token& stop) -> Background::Sequel {
+      Reading reading{path, stop};
       const filter::BankSpec spec = readBank(reading);
       QStringList warnings;
       for (const std::string& warning : reading.warnings) warnings << ui::text(warning);
-      return [this, spec, warnings] {
+      return [this, path, spec, warnings] {
+        FilesInUse::of(view_).hold(FilesInUse::Use::Bank, {path});
         Q_EMIT opened(spec);
         if (!warnings.isEmpty()) Q_EMIT noted(warnings.join('\n'));
       };
     });
   });
-  dialog->open();
 }
 
 void BankFiles::askToSave() {
   const filter::BankSpec spec = shown_().spec;
-  askForOutput(view_->window(), "Save Bank", {{"Kernelscope bank", ".json"}}, stemOf(spec),
-               [this, spec](const QString& path) {
-                 inBackground([this, spec, path]() -> std::function<void()> {
-                   writeBank(path, spec);
-                   return [this, path] {
-                     Q_EMIT noted(QString("Saved the bank as %1.").arg(QFileInfo(path).fileName()));
-                   };
-                 });
-               });
+  const auto save = [this, spec](const QString& path) {
+    background_.run([this, spec, path](const std::stop_token&) -> Background::Sequel {
+      writeBank(path, spec);
+      return [this, path] { Q_EMIT noted(QString("Saved the bank as %1.").arg(QFileInfo(path).fileName())); };
+    });
+  };
+  askForOutput(view_->window(), "Save Bank", {{"Kernelscope bank", ".json"}}, stemOf(spec), save,
+               FilesInUse::Use::Bank);
 }
 
 void BankFiles::askToExport(Part part) {
   const filter::BankPlotter::Request shown = shown_();
-  const auto write = [this, shown, part](const QString& path) -> std::function<void()> {
+  const auto write = [this, shown, part](const QString& path) -> Background::Sequel {
     const bool analyser = part != Part::Mix && shown.form == filter::Form::Analyser;
     filter::Equaliser design = analyser
                                    ? filter::Equaliser{filter::designAnalyser(shown.spec, shown.sampleRate)}
@@ -123,8 +92,9 @@ void BankFiles::askToExport(Part part) {
       part == Part::Bank ? "taps" : (part == Part::Mix ? "mix" : QString("band-%1").arg(shown.chosen + 1));
   askForOutput(view_->window(), "Export Taps",
                {{"Table", ".csv"}, {"Impulse response", ".wav"}, {"C header", ".h"}},
-               stemOf(shown.spec) + "-" + ending,
-               [this, write](const QString& path) { inBackground([write, path] { return write(path); }); });
+               stemOf(shown.spec) + "-" + ending, [this, write](const QString& path) {
+                 background_.run([write, path](const std::stop_token&) { return write(path); });
+               });
 }
 
 }  // namespace ks::app

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/shell/window_words.h"
+
 namespace ks::app {
 
 void Controller::setDevice(const DeviceChoice& choice, const DeviceList* devices) {
@@ -99,7 +101,7 @@ void Controller::finish(const Outcome& outcome) {
 QString Controller::notes() const {
   QStringList lines;
   for (const std::vector<std::string>* warnings : {&inputWarnings, &log_.warnings, &latest().warnings}) {
-    for (const std::string& warning : *warnings) lines.append(QString::fromStdString(warning));
+    for (const std::string& warning : *warnings) lines.append(inWindowWords(warning));
   }
   if (!note.isEmpty()) lines.append(note);
   lines.removeDuplicates();

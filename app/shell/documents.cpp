@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "app/cli/collisions.h"
 #include "app/formats/file.h"
 #include "app/shell/file_dialogs.h"
 
@@ -40,11 +41,13 @@ void Documents::open(const QString& path, bool nameless) {
     Reading reading{path, stop};
     std::function<void(const std::vector<std::string>&)> show;
     if (isRecording(path)) {
-      show = [this, recording = readRecording(reading)](const auto& warnings) {
+      show = [this, path, recording = readRecording(reading)](const auto& warnings) {
+        hold(path, recording.origins);
         Q_EMIT recordingRead(recording, warnings);
       };
     } else {
       show = [this, path, nameless, workspace = readWorkspace(reading)](const auto& warnings) {
+        hold(path, workspace.origins);
         stage_.restore(workspace);
         // A run that was saved while under way cannot go on.
         if (Runner& runner = stage_.session().runner; runner.replaying()) runner.stop();
@@ -62,6 +65,12 @@ void Documents::open(const QString& path, bool nameless) {
   });
 }
 
+void Documents::hold(const QString& path, const Origins& origins) {
+  FilesInUse& inUse = FilesInUse::of(window_);
+  inUse.hold(path.endsWith(kWorkspaceSuffix) ? FilesInUse::Use::Workspace : FilesInUse::Use::Replay, {path});
+  for (const Origin& origin : origins) inUse.holdInput(origin.input, origin.source);
+}
+
 void Documents::setPath(const QString& path) {
   path_ = path;
   window_->setWindowTitle(path.isEmpty() ? "Kernelscope" : QFileInfo(path).fileName() + " – Kernelscope");
@@ -69,9 +78,10 @@ void Documents::setPath(const QString& path) {
 
 void Documents::save(bool askForName) {
   if (!askForName && !path_.isEmpty()) return saveTo(path_);
-  askForOutput(window_, "Save Workspace", {{"Workspace", QString(".") + kWorkspaceSuffix}},
-               path_.isEmpty() ? "workspace" : QFileInfo(path_).completeBaseName(),
-               [this](const QString& path) { saveTo(path); });
+  askForOutput(
+      window_, "Save Workspace", {{"Workspace", QString(".") + kWorkspaceSuffix}},
+      path_.isEmpty() ? "workspace" : QFileInfo(path_).completeBaseName(),
+      [this](const QString& path) { saveTo(path); }, FilesInUse::Use::Workspace);
 }
 
 void Documents::saveTo(const QString& path) {
@@ -84,11 +94,10 @@ void Documents::saveTo(const QString& path) {
 
 void Documents::writeCopy(const QString& path, Samples samples, const std::function<void()>& then) {
   writer_.run([path, samples, then, workspace = stage_.capture()](const std::stop_token&) {
-    for (const Origin& origin : workspace.origins) refuseOverwrite(origin.source.path, path);
-    OutputFile file(path);
-    const QByteArray bytes = bytesOf(workspace, path, samples);
-    file.write(std::string_view(bytes.constData(), bytes.size()));
-    file.commit();
+    for (const Origin& origin : workspace.origins) {
+      for (const QString& input : inputsOf(origin.source)) refuseOverwrite(input, path);
+    }
+    saveFile(path, bytesOf(workspace, path, samples));
     return then;
   });
 }

@@ -52,6 +52,7 @@ class Documents : public QObject {
   void saved(const QString& path, const ks::app::Workspace& workspace);
 
  private:
+  void hold(const QString& path, const Origins& origins);
   void setPath(const QString& path);
 
   QWidget* window_;

@@ -122,14 +122,10 @@ void FigureFiles::copy(const Choice& choice) {
 }
 
 void FigureFiles::save(const QString& path) {
-  for (const Origin& origin : stage_.journal().origins()) refuseOverwrite(origin.source.path, path);
   const ui::FigureFormat format = figureFormatOf(path);
-  OutputFile file(path);
-  const QByteArray bytes =
-      stage_.figure({last_.panel, format, last_.style, path,
-                     last_.withWorkspace ? FigureOrder::Cargo::Workspace : FigureOrder::Cargo::Nothing});
-  file.write(std::string_view(bytes.constData(), bytes.size()));
-  file.commit();
+  saveFile(path, stage_.figure(
+                     {last_.panel, format, last_.style, path,
+                      last_.withWorkspace ? FigureOrder::Cargo::Workspace : FigureOrder::Cargo::Nothing}));
   Q_EMIT told("Saved " + QFileInfo(path).fileName());
 }
 
@@ -151,7 +147,7 @@ void FigureFiles::animate(const QString& path) {
       [bar = progress->findChild<QProgressBar*>()](double share) { bar->setValue(qRound(kSteps * share)); });
   connect(animation_, &Animation::ended, this, [this, progress, path](const QString& failure) {
     if (!failure.isEmpty()) Q_EMIT failed(failure);
-    if (failure.isEmpty() && progress->isVisible()) Q_EMIT told("Saved " + QFileInfo(path).fileName());
+    if (animation_->written()) Q_EMIT told("Saved " + QFileInfo(path).fileName());
     progress->deleteLater();
     animation_->deleteLater();
   });

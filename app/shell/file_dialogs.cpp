@@ -21,6 +21,10 @@ QString filtersFor(Wanted wanted) {
   const QString audio = "*.wav *.flac *.ogg *.opus *.mp3 *.aif *.aiff *.rf64 *.w64 *.caf";
   const QString vectors = "*.csv *.tsv *.txt *.data *.dat *.cod *.gz *.idx* *ubyte";
   const QString models = QString("*.%1 *.cod").arg(kModelSuffix);
+  const QString taps = "*.csv *.tsv *.txt *.fcf *.wav *.flac *.h *.hpp *.c";
+  if (wanted == Wanted::Bank) return QString("Banks and taps (*.json %1);;All files (*)").arg(taps);
+  if (wanted == Wanted::Taps)
+    return QString("Tables, impulse responses and C headers (%1);;All files (*)").arg(taps);
   if (wanted == Wanted::Vectors) return QString("Vectors (%1);;All files (*)").arg(vectors);
   if (wanted == Wanted::Model) return QString("Models (%1);;All files (*)").arg(models);
   if (wanted == Wanted::Lesson) return "Lessons (*.lesson);;All files (*)";
@@ -43,7 +47,8 @@ void askForInput(QWidget* parent, const QString& title, Wanted wanted,
 }
 
 void askForOutput(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
-                  const QString& stem, const std::function<void(const QString&)>& chosen) {
+                  const QString& stem, const std::function<void(const QString&)>& chosen,
+                  std::optional<FilesInUse::Use> own) {
   QStringList filters;
   for (const FileKind& kind : kinds) filters << QString("%1 (*%2)").arg(kind.title, kind.suffix);
   auto* dialog = new QFileDialog(parent, title, {}, filters.join(";;"));
@@ -55,7 +60,9 @@ void askForOutput(QWidget* parent, const QString& title, const std::vector<FileK
                      if (const auto index = filters.indexOf(filter); index >= 0)
                        dialog->setDefaultSuffix(kinds[index].suffix);
                    });
-  present(dialog, chosen);
+  present(dialog, [parent, own, chosen](const QString& path) {
+    if (FilesInUse::of(parent).allows(path, own)) chosen(path);
+  });
 }
 
 void askToSave(QWidget* parent, const QString& title, const QString& question,

@@ -4,11 +4,13 @@
 #include <functional>
 #include <vector>
 
+#include "app/shell/files_in_use.h"
+
 // These return at once, so that a run goes on being drawn; `chosen` is called if the user picks a file.
 
 namespace ks::app {
 
-enum class Wanted { Anything, Vectors, Model, Folder, Lesson };
+enum class Wanted { Anything, Vectors, Model, Folder, Lesson, Bank, Taps };
 
 void askForInput(QWidget* parent, const QString& title, Wanted wanted,
                  const std::function<void(const QString&)>& chosen);
@@ -18,9 +20,11 @@ struct FileKind {
   QString suffix;  ///< with its dot
 };
 
-/// A name that has no suffix gets that of the kind chosen, which at first is the first.
+/// A name that has no suffix gets that of the kind chosen, which at first is the first. A file that the
+/// window has in use is refused, unless that use is `own`.
 void askForOutput(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
-                  const QString& stem, const std::function<void(const QString&)>& chosen);
+                  const QString& stem, const std::function<void(const QString&)>& chosen,
+                  std::optional<FilesInUse::Use> own = {});
 
 /// Save, discard or cancel.
 void askToSave(QWidget* parent, const QString& title, const QString& question,

@@ -15,7 +15,7 @@ class FilterFiles {
   FilterFiles(QWidget* window, Ledger& ledger, const FilterController& filters, Attempt attempt)
       : window_(window), ledger_(ledger), filters_(filters), attempt_(std::move(attempt)) {}
 
-  /// The recording's file, which is never replaced. Empty for a sample.
+  /// The recording's file, after which the outputs are named. Empty for a sample.
   void setInputPath(const QString& path) { inputPath_ = path; }
 
   void exportAudio();

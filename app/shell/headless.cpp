@@ -6,13 +6,20 @@
 #include <QFileInfo>
 #include <QJsonArray>
 
-#include "app/cli/terminal.h"
+#include "app/cli/collisions.h"
+#include "app/cli/filter_command.h"
+#include "app/cli/interrupt.h"
+#include "app/cli/lvq_command.h"
+#include "app/cli/race_command.h"
+#include "app/cli/soak.h"
+#include "app/cli/tour_command.h"
 #include "app/cli/trace_recorder.h"
 #include "app/lessons/handout_run.h"
 #include "app/lessons/library.h"
 #include "app/shell/captions.h"
 #include "app/shell/main_window.h"
 #include "app/shell/screenshot.h"
+#include "gpu/runtime/probe.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -27,10 +34,61 @@ QJsonArray tellWarnings(const std::vector<std::string>& warnings) {
   return list;
 }
 
+Report runInTerminal(Session& session, const Invocation& call, bool watched) {
+  Terminal terminal(session);
+  if (call.command == Invocation::Command::Soak) return runSoak(terminal, session.ledger, call);
+  if (call.command == Invocation::Command::Race) return runRace(terminal, call);
+  if (call.command == Invocation::Command::Devices) {
+    const auto ceilings =
+        call.calibrate ? terminal.run(CalibrateRequest{}).snapshot<std::vector<lab::Ceilings>>() : nullptr;
+    return devicesReport(probeDevices(), ceilings ? *ceilings : std::vector<lab::Ceilings>());
+  }
+  if (call.filter.files.size() > 1) return FilterCommand(terminal, call, watched).runAll();
+  const RunLog load = terminal.load(call.source);
+  const Workbench workbench = workbenchOf(std::get<Input>(load.picture));
+  if (workbench == Workbench::Filter) return FilterCommand(terminal, call, watched).runOne(load);
+  return (workbench == Workbench::Lvq ? runLvq : runTour)(terminal, call, load, watched);
+}
+
+/// One output that fails must cost neither the others nor the report.
+void attempt(Report& report, const std::function<void()>& save) {
+  try {
+    save();
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    report.addFailure(error.what());
+  }
+}
+
+void print(Report& report, const Invocation& call) {
+  report.json["interrupted"] = interrupted();
+  if (!report.failure.empty()) report.json["failure"] = textOf(report.failure);
+  if (interrupted()) report.text += "\nInterrupted: this is the result so far.\n";
+  attempt(report, [&] { report.print(call.json); });
+}
+
+void throwIfFailed(const Report& report) {
+  if (!report.failure.empty()) throw Error(report.failure);
+}
+
 void finishRecording(Session& session, Journal& journal) {
   if (!journal.recording()) return;
-  const RunLog log = Terminal(session).run(CalibrateRequest{journal.recordedDevice()});
-  journal.finishRecording(*log.snapshot<std::vector<lab::Ceilings>>());
+  std::vector<lab::Ceilings> ceilings;
+  try {
+    ceilings = *Terminal(session)
+                    .run(CalibrateRequest{journal.recordedDevice()})
+                    .snapshot<std::vector<lab::Ceilings>>();
+  } catch (const std::exception& error) {
+    tell(fmt::format("warning: the recording has no ceilings for its roofline: {}", error.what()));
+  }
+  journal.finishRecording(ceilings);
+}
+
+void protectOrigins(const Invocation& call, const Origins& origins) {
+  QStringList inputs;
+  for (const Origin& origin : origins) inputs << inputsOf(origin.source);
+  refuseCollisions(call, inputs);
 }
 
 Report listLessons() {
@@ -73,6 +131,7 @@ Report openDocument(const Invocation& call, MainWindow* window) {
   Reading reading{path};
   if (Documents::isRecording(path)) {
     const Recording recording = readRecording(reading);
+    protectOrigins(call, recording.origins);
     if (call.take > std::ssize(recording.takes))
       throw UsageError(fmt::format("{} has no take {}; its last is {}", recording.name, call.take,
                                    recording.takes.size()));
@@ -84,6 +143,7 @@ Report openDocument(const Invocation& call, MainWindow* window) {
     return listTakes(recording.takes, reading.warnings);
   }
   const Workspace workspace = readWorkspace(reading);
+  protectOrigins(call, workspace.origins);
   if (window != nullptr) window->stage().restore(workspace);
   std::vector<TakePointer> takes;
   for (const BenchState& state : workspace.benches) {
@@ -97,7 +157,10 @@ Report openDocument(const Invocation& call, MainWindow* window) {
 /// Also for a run that a workspace has started again.
 void settle(WindowStage& stage) {
   QEventLoop loop;
-  const Runner& runner = stage.session().runner;
+  Runner& runner = stage.session().runner;
+  onInterrupt(&loop, [&runner] {
+    if (runner.state() == Runner::State::Running) runner.stop();
+  });
   QObject::connect(&runner, &Runner::stateChanged, &loop, &QEventLoop::quit);
   while (runner.state() == Runner::State::Running) loop.exec();
   QObject::disconnect(&runner, nullptr, &loop, nullptr);
@@ -137,27 +200,24 @@ class Outputs {
                                           call.figure.seconds.value_or(Animation::Order().seconds)});
   }
 
-  void save() {
-    WindowStage& stage = window_.stage();
-    for (const Origin& origin : stage.journal().origins()) {
-      for (const QString& path : {call_.figurePath, call_.workspacePath, call_.screenshotPath})
-        refuseOverwrite(origin.source.path, path);
-    }
-    if (screenshot_) screenshot_->save(window_);
-    if (workspace_)
-      write(*workspace_, Documents::bytesOf(stage.capture(), call_.workspacePath, Samples::Whole));
-    if (figure_) {
-      write(*figure_,
-            stage.figure({call_.figure.panel, figureFormatOf(call_.figurePath), style(), call_.figurePath,
-                          call_.figure.bare ? FigureOrder::Cargo::Nothing : FigureOrder::Cargo::Repeatable}));
-    }
-    if (animation_) animate();
+  void save(Report& report) {
+    if (screenshot_) attempt(report, [this] { screenshot_->save(window_); });
+    if (workspace_) attempt(report, [this] { saveWorkspace(); });
+    if (figure_) attempt(report, [this] { saveFigure(); });
+    if (animation_) attempt(report, [this] { animate(); });
   }
 
  private:
-  static void write(OutputFile& file, const QByteArray& bytes) {
-    file.write(std::string_view(bytes.constData(), bytes.size()));
-    file.commit();
+  void saveWorkspace() {
+    workspace_->write(Documents::bytesOf(window_.stage().capture(), call_.workspacePath, Samples::Whole));
+    workspace_->commit();
+  }
+
+  void saveFigure() {
+    figure_->write(window_.stage().figure(
+        {call_.figure.panel, figureFormatOf(call_.figurePath), style(), call_.figurePath,
+         call_.figure.bare ? FigureOrder::Cargo::Nothing : FigureOrder::Cargo::Repeatable}));
+    figure_->commit();
   }
 
   ui::FigureStyle style() const {
@@ -180,8 +240,13 @@ class Outputs {
       failure = why;
       loop.quit();
     });
+    // An interrupt that has ended the run leaves its animation to be drawn.
+    const bool earlier = interrupted();
+    if (!earlier) onInterrupt(&loop, [this] { animation_->cancel(); });
     animation_->start(style());
     loop.exec();
+    if (interrupted() && !earlier && !animation_->written())
+      return tell("interrupted, so the animation was not written");
     if (!failure.isEmpty()) throw Error(failure.toStdString());
   }
 
@@ -194,8 +259,9 @@ class Outputs {
 };
 
 Report teach(MainWindow& window, const Invocation& call) {
-  const LessonReport made =
-      runLesson(window.stage(), readLesson(call.lesson), call.outPath, call.settings.device);
+  const Lesson lesson = readLesson(call.lesson);
+  refuseCollisions(call, inputsOf(lesson), outputsOf(lesson, call.outPath));
+  const LessonReport made = runLesson(window.stage(), lesson, call.outPath, call.settings.device);
   return {{{"files", QJsonArray::fromStringList(made.files)},
            {"facts", made.facts},
            {"warnings", tellWarnings(made.warnings)}},
@@ -235,19 +301,22 @@ bool opensDocument(const Invocation& call) {
 }
 
 void runWithoutWindow(const Invocation& call) {
+  catchInterrupts();
   if (call.listLessons) return listLessons().print(call.json);
   if (opensDocument(call)) return openDocument(call, nullptr).print(call.json);
   Session session;
   TraceRecorder recorder(session.runner, call.tracePath);
   std::optional<Journal> journal;
   if (!call.recordPath.isEmpty()) journal.emplace(session).startRecording(call.recordPath);
-  const Report report = runInTerminal(session, call, journal.has_value());
-  recorder.save();
-  if (journal) finishRecording(session, *journal);
-  report.print(call.json);
+  Report report = runInTerminal(session, call, journal.has_value());
+  attempt(report, [&] { recorder.save(); });
+  if (journal) attempt(report, [&] { finishRecording(session, *journal); });
+  print(report, call);
+  throwIfFailed(report);
 }
 
 void runWithHiddenWindow(const Invocation& call) {
+  catchInterrupts();
   Session session;
   TraceRecorder recorder(session.runner, call.tracePath);
   MainWindow window(session);
@@ -260,12 +329,11 @@ void runWithHiddenWindow(const Invocation& call) {
   window.resize(call.size);
   window.show();
 
-  const Report report = lesson
-                            ? teach(window, call)
-                            : (document ? openDocument(call, &window) : runInTerminal(session, call, true));
-  recorder.save();
+  Report report = lesson ? teach(window, call)
+                         : (document ? openDocument(call, &window) : runInTerminal(session, call, true));
+  attempt(report, [&] { recorder.save(); });
   // A command's result is printed even if its picture then fails.
-  if (!lesson) report.print(call.json);
+  if (!lesson) print(report, call);
   if (document) {
     settle(window.stage());
     if (call.flags.contains("--view")) window.setView(call.view);
@@ -273,9 +341,10 @@ void runWithHiddenWindow(const Invocation& call) {
   }
   if (!lesson) showAsAsked(window, call, report);
   settle(window.stage());
-  outputs.save();
-  finishRecording(session, window.stage().journal());
-  if (lesson) report.print(call.json);
+  outputs.save(report);
+  attempt(report, [&] { finishRecording(session, window.stage().journal()); });
+  if (lesson) print(report, call);
+  throwIfFailed(report);
 }
 
 }  // namespace ks::app

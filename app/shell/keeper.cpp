@@ -2,9 +2,10 @@
 
 #include <QDir>
 #include <QJsonDocument>
-#include <QSaveFile>
 #include <QStandardPaths>
 #include <QUuid>
+
+#include "app/formats/file.h"
 
 namespace ks::app {
 namespace {
@@ -63,15 +64,18 @@ Keeper::~Keeper() {
   for (const QString& folder : lessonFolders_) QDir(folder).removeRecursively();
 }
 
-/// Settings that cannot be written are no reason to trouble the user. Keys of a later release are kept.
+/// Keys of a later release are kept.
 void Keeper::saveSettings() {
   const QJsonObject settings = window_.settings();
   for (auto entry = settings.begin(); entry != settings.end(); ++entry) stored_[entry.key()] = entry.value();
   stored_["version"] = std::max(kSettingsVersion, stored_["version"].toInt());
   if (window_.isVisible() && !window_.isFullScreen())
     stored_["geometry"] = QString::fromLatin1(window_.saveGeometry().toBase64());
-  QSaveFile file(settingsPath());
-  if (file.open(QIODevice::WriteOnly) && file.write(QJsonDocument(stored_).toJson()) >= 0) file.commit();
+  try {
+    saveFile(settingsPath(), QJsonDocument(stored_).toJson());
+  } catch (const Error&) {
+    // Ignored on purpose: settings that cannot be written are no reason to trouble the user.
+  }
 }
 
 void Keeper::guardEdits() {

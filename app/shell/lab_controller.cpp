@@ -25,33 +25,11 @@ QString measuredOn(const Venue& venue) {
        .card = venue.device.backend == Backend::Cuda ? std::optional(venue.device) : std::nullopt});
 }
 
-std::vector<lab::Kernel> kernelsOf(const lab::Race& race, const lab::Rung& rung) {
-  return lab::kernelsOf(rung.kernels, rung.device, race.cpu, rung.title());
-}
-
-std::vector<lab::Kernel> kernelsOf(const lab::Race& race) {
-  std::vector<lab::Kernel> kernels;
-  for (const lab::Rung& rung : race.rungs) {
-    for (const lab::Kernel& kernel : kernelsOf(race, rung)) {
-      // The set-up stages of a card's rung are those of the CPU's rung of that name.
-      if (std::ranges::none_of(kernels, [&](const lab::Kernel& known) { return known.is(kernel); }))
-        kernels.push_back(kernel);
-    }
-  }
-  return kernels;
-}
-
 bool ranOn(const Take& take, const std::optional<DeviceList>& devices) {
   const std::optional<Venue> venue = take.venue();
   return venue && devices && venue->cpu.label() == devices->cpu.label() &&
          (venue->device.backend == Backend::Cpu ||
           std::ranges::count(devices->cards, venue->device.label(), &Device::label) > 0);
-}
-
-template <class Value>
-std::shared_ptr<const Value> pictureIn(const Update& update) {
-  const auto* held = std::get_if<std::shared_ptr<const Value>>(&update.picture);
-  return held != nullptr ? *held : nullptr;
 }
 
 }  // namespace
@@ -69,9 +47,7 @@ LabController::LabController(Session& session, Journal& journal, const Replay& r
   connect(panel_, &ui::LabPanel::viewChanged, this, &LabController::showView);
   connect(panel_->controls().pin, &QAction::triggered, this, &LabController::pin);
   connect(panel_->controls().unpin, &QAction::triggered, this, [this] {
-    if (!shown().latest) shown().latest = shown().pinned;
-    shown().pinned.reset();
-    shown().pinWhenDone = false;
+    shown().unpin();
     journal_.pin(shown_, false);
     showComparison();
   });
@@ -170,11 +146,7 @@ QStringList LabController::kernelNames() const {
 }
 
 void LabController::forgetRun(Workbench workbench) {
-  Bench& bench = benches_[static_cast<int>(workbench)];
-  bench.trace.clear();
-  bench.kernels.clear();
-  bench.latest.reset();
-  bench.pinWhenDone = bench.folded = false;
+  benches_[static_cast<int>(workbench)].forgetRun();
   if (workbench != shown_) return;
   panel_->timeline->traceChanged();
   showKernels();
@@ -182,7 +154,7 @@ void LabController::forgetRun(Workbench workbench) {
 }
 
 void LabController::forget(Workbench workbench) {
-  Bench& bench = benches_[static_cast<int>(workbench)];
+  LabBench& bench = benches_[static_cast<int>(workbench)];
   bench.race.reset();
   bench.sweep.reset();
   bench.pinned.reset();
@@ -223,12 +195,8 @@ RaceRequest LabController::raceOf(const Request& run, bool sweep) const {
 
 void LabController::begin(const Request& request) {
   const auto* race = std::get_if<RaceRequest>(&request);
-  const std::optional<ui::RunRecord> record = recordFor(request);
   running_ = workbenchOf(request);
   race_ = race != nullptr;
-  recorded_ = record.has_value();
-  venue_.reset();
-  timings_ = {};
   progress_ = {};
   allocations_ = {};
   panel_->memory->setAllocations({});
@@ -237,18 +205,14 @@ void LabController::begin(const Request& request) {
   if (std::exchange(memoryIsReplayed_, replayed) || replayed) panel_->memory->clear();
   if (!running_) return;
 
-  Bench& bench = benches_[static_cast<int>(*running_)];
-  bench.trace.clear();
-  bench.kernels.clear();
-  bench.folded = false;
-  bench.ceilings.reset();
+  LabBench& bench = benches_[static_cast<int>(*running_)];
+  bench.begin(request);
   if (replayed) {
     const Take& take = *replay_.take();
     const bool local = replay_.source().isEmpty() && ranOn(take, devices_);
     if (!local || !take.ceilings.empty()) bench.ceilings = take.ceilings;
   }
   showCeilings();
-  if (record) bench.latest = record;
   setWorkbench(race_ ? *running_ : shown_);
   if (race_) panel_->setView(race->knob != nullptr ? LabView::Sweep : LabView::Race);
   if (race_ && race->knob != nullptr) panel_->sweep->setQuestion(*race->knob, race->knobValues);
@@ -263,82 +227,50 @@ void LabController::update(const Update& update) {
   if (update.progress) progress_ = *update.progress;
   if (!running_) return;
 
-  Bench& bench = benches_[static_cast<int>(*running_)];
-  if (update.venue) {
-    venue_ = update.venue;
-    bench.trace.setDevices(venue_->device, venue_->cpu);
-  }
-  bench.trace.add(update.timings);
-  bench.trace.add(update.steps);
-  bench.folded = bench.folded || !update.folded.empty();
-  if (!race_ && venue_ && !(update.timings.empty() && update.folded.empty())) {
-    timings_.add(update.timings);
-    for (const TimingTable::Row& sums : update.folded) timings_.addRow(sums);
-    bench.kernels = lab::kernelsOf(timings_, venue_->device, venue_->cpu, venue_->method);
-  }
-  if (recorded_) {
-    updateRecord(update, *bench.latest);
-    bench.latest->kernels = bench.kernels;
-  }
-  const auto race = pictureIn<lab::Race>(update);
-  const auto sweep = pictureIn<lab::Sweep>(update);
-  if (race) bench.kernels = kernelsOf(*(bench.race = race));
-  if (sweep) bench.sweep = sweep;
-  if (sweep && !sweep->races.empty()) bench.kernels = kernelsOf(sweep->races.back());
+  const auto race = shown().race;
+  const auto sweep = shown().sweep;
+  benches_[static_cast<int>(*running_)].add(update);
   if (running_ != shown_) return;
 
-  if (race) panel_->race->setRace(race->contest, race);
-  if (sweep) panel_->sweep->setSweep(sweep->knob->contest, sweep);
+  showContests(race.get(), sweep.get());
   panel_->timeline->traceChanged();
   kernelPace_.request();
   showComparison();
 }
 
-void LabController::updateRecord(const Update& update, ui::RunRecord& record) {
-  if (update.venue)
-    record.settings.prepend(ui::text(update.venue->method + " on " + update.venue->device.label()));
-  if (const auto snapshot = pictureIn<tour::Snapshot>(update)) record.add(*snapshot);
-  if (const auto snapshot = pictureIn<filter::Snapshot>(update)) record.add(*snapshot);
-  record.add(std::span(update.curve));
-  record.add(std::span(update.learningCurve));
-}
-
 void LabController::finish(const Outcome& outcome) {
   if (!running_) return;
-  Bench& bench = benches_[static_cast<int>(*running_)];
-  if (std::exchange(recorded_, false)) {
-    if (outcome.seconds > 0) bench.latest->setSeconds(outcome.seconds);
-    if (std::exchange(bench.pinWhenDone, false)) bench.pinned = std::exchange(bench.latest, std::nullopt);
-  }
+  const auto race = shown().race;
+  const auto sweep = shown().sweep;
+  benches_[static_cast<int>(*running_)].finish(outcome);
   kernelPace_.runNow();
   showComparison();
   if (!race_) return;
   if (outcome.kind == Outcome::Kind::Failed) Q_EMIT failed(ui::text(outcome.message));
 
-  // What was stopped is as complete as it will be.
-  if (bench.race && !bench.race->complete()) {
-    lab::Race part = *bench.race;
-    part.entrants = static_cast<int>(part.rungs.size());
-    bench.race = part.rungs.empty() ? nullptr : std::make_shared<const lab::Race>(std::move(part));
-    if (running_ == shown_) panel_->race->setRace(static_cast<lab::Contest>(shown_), bench.race);
-  }
-  if (bench.sweep && bench.sweep->races.empty()) {
-    bench.sweep.reset();
-    if (running_ == shown_) panel_->sweep->setSweep(static_cast<lab::Contest>(shown_), nullptr);
-  }
+  showContests(race.get(), sweep.get());
   const bool watched =
       QGuiApplication::platformName() != "offscreen" && running_ == shown_ && panel_->view() == LabView::Race;
   if (watched && !session_.runner.replaying() && outcome.kind == Outcome::Kind::Done) panel_->race->play();
 }
 
 void LabController::pin() {
-  Bench& bench = shown();
+  LabBench& bench = shown();
   if (!bench.latest) return;
   journal_.pin(shown_, true);
-  bench.pinWhenDone = recorded_ && running_ == shown_;
-  bench.pinned = bench.pinWhenDone ? bench.latest : std::exchange(bench.latest, std::nullopt);
+  bench.pin();
   showComparison();
   panel_->setView(LabView::Compare);
+}
+
+/// Shows the race and the sweep, if they are no longer those given.
+void LabController::showContests(const lab::Race* raceBefore, const lab::Sweep* sweepBefore) {
+  const auto contest = static_cast<lab::Contest>(shown_);
+  const LabBench& bench = shown();
+  if (bench.race.get() != raceBefore)
+    panel_->race->setRace(bench.race ? bench.race->contest : contest, bench.race);
+  if (bench.sweep.get() != sweepBefore)
+    panel_->sweep->setSweep(bench.sweep ? bench.sweep->knob->contest : contest, bench.sweep);
 }
 
 void LabController::showView() {
@@ -364,7 +296,7 @@ void LabController::showCeilings() {
 }
 
 void LabController::showCaption() {
-  const Bench& bench = shown();
+  const LabBench& bench = shown();
   const lab::Race* race = panel_->view() == LabView::Race ? bench.race.get() : nullptr;
   if (panel_->view() == LabView::Sweep && bench.sweep && !bench.sweep->races.empty())
     race = &bench.sweep->races.front();
@@ -377,7 +309,7 @@ void LabController::showCaption() {
 }
 
 void LabController::showComparison() {
-  const Bench& bench = shown();
+  const LabBench& bench = shown();
   panel_->controls().pin->setEnabled(bench.latest.has_value());
   panel_->controls().unpin->setEnabled(bench.pinned.has_value());
   const bool same = bench.pinWhenDone;

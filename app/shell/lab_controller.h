@@ -3,12 +3,10 @@
 #include "app/jobs/run_log.h"
 #include "app/jobs/runner.h"
 #include "app/shell/calibrator.h"
+#include "app/shell/lab_bench.h"
 #include "app/workspace/replay.h"
-#include "gpu/lab/kernel.h"
-#include "gpu/lab/trace.h"
 #include "ui/common/throttle.h"
 #include "ui/profile/lab_panel.h"
-#include "ui/profile/run_record.h"
 
 namespace ks::app {
 
@@ -57,28 +55,14 @@ class LabController : public QObject {
   void calibrationChanged();
 
  private:
-  struct Bench {
-    lab::Trace trace;
-    std::vector<lab::Kernel> kernels;  ///< of the latest run or race, as the trace is
-    std::shared_ptr<const lab::Race> race;
-    std::shared_ptr<const lab::Sweep> sweep;
-    std::optional<ui::RunRecord> latest;
-    std::optional<ui::RunRecord> pinned;
-    bool pinWhenDone = false;
-    bool folded = false;  ///< the trace lacks timings that a take had only as sums
-
-    /// Those of a replay whose devices cannot be measured here, or which has brought its own.
-    std::optional<std::vector<lab::Ceilings>> ceilings;
-  };
-
-  Bench& shown() { return benches_[static_cast<int>(shown_)]; }
+  LabBench& shown() { return benches_[static_cast<int>(shown_)]; }
   void connectSelection();
   void begin(const Request& request);
   void update(const Update& update);
-  static void updateRecord(const Update& update, ui::RunRecord& record);
   void finish(const Outcome& outcome);
   void select(const lab::Kernel& chosen, bool open);
   void selectRung(int index, bool open);
+  void showContests(const lab::Race* raceBefore, const lab::Sweep* sweepBefore);
   void showView();
   void showKernels();
   void showCeilings();
@@ -92,16 +76,13 @@ class LabController : public QObject {
   bool memoryIsReplayed_ = false;
   ui::LabPanel* panel_ = new ui::LabPanel;
   Calibrator calibrator_;
-  std::array<Bench, std::variant_size_v<Input>> benches_;
+  std::array<LabBench, std::variant_size_v<Input>> benches_;
   Workbench shown_ = Workbench::Tour;
   QString timingsCaption_;
 
   // The run in hand.
   std::optional<Workbench> running_;
   bool race_ = false;
-  bool recorded_ = false;
-  std::optional<Venue> venue_;
-  TimingTable timings_;
   Progress progress_;
   lab::AllocationCounts allocations_;
 

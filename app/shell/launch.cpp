@@ -3,9 +3,13 @@
 #include <QApplication>
 #include <QScreen>
 #include <array>
+#include <csignal>
+#include <iostream>
 
-#include "app/cli/commands.h"
+#include "app/cli/interrupt.h"
+#include "app/cli/report.h"
 #include "app/cli/trace_recorder.h"
+#include "app/shell/files_in_use.h"
 #include "app/shell/headless.h"
 #include "app/shell/keeper.h"
 #include "ui/common/theme.h"
@@ -102,6 +106,7 @@ int runWindow(char* program, const Invocation& call) {
   std::vector<std::string> warnings;
   window.filters().designer().showBank(call.filter.readBank(warnings));
   for (const std::string& warning : warnings) tell("warning: " + warning);
+  FilesInUse::of(&window).hold(FilesInUse::Use::Bank, {call.filter.bank});
   if (!call.recordPath.isEmpty()) window.recordings().start(call.recordPath);
   openInput(window, call);
   window.show();
@@ -124,6 +129,18 @@ int dispatch(char* program, const Invocation& call) {
   return runCommand(program, call);
 }
 
+int carryOut(char* program, const Invocation& call) {
+  try {
+    const int status = dispatch(program, call);
+    return interrupted() ? kExitBySignal + interruptSignal() : status;
+  } catch (const Cancelled&) {
+    if (!interrupted()) throw;
+    tell("interrupted before there was a result");
+    Report{{{"interrupted", true}}}.print(call.json);
+    return kExitBySignal + interruptSignal();
+  }
+}
+
 /// Qt's remarks on the locale, the runtime folder and the sound server are noise on a server, and harm
 /// nothing here.
 void quietenQt() {
@@ -142,9 +159,13 @@ int launch(int argc, char** argv) {
   quietenQt();
   QCoreApplication::setApplicationName("Kernelscope");
   QCoreApplication::setApplicationVersion(KS_VERSION);
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is then reported as a full disk is
+#endif
   try {
     const std::optional<Invocation> call = parseCommandLine(argc, argv);
-    return call ? dispatch(argv[0], *call) : kExitDone;
+    if (!call && !std::cout.flush()) throw Error("cannot write to standard output");
+    return call ? carryOut(argv[0], *call) : kExitDone;
   } catch (const UsageError& error) {
     tell(std::string(error.what()) + " (see --help)");
     return kExitUsage;

@@ -2,10 +2,12 @@
 
 #include <QFileInfo>
 
+#include "app/cli/collisions.h"
 #include "app/formats/file.h"
 #include "app/formats/model_file.h"
 #include "app/shell/file_dialogs.h"
 #include "app/shell/label_dialog.h"
+#include "app/shell/window_words.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -24,7 +26,7 @@ bool isTable(const QString& path) {
 
 QString linesOf(const std::vector<std::string>& warnings) {
   QString lines;
-  for (const std::string& warning : warnings) lines += "\n" + ui::text(warning);
+  for (const std::string& warning : warnings) lines += "\n" + inWindowWords(warning);
   return lines;
 }
 
@@ -35,7 +37,6 @@ LvqFiles::LvqFiles(QWidget* window, Ledger& ledger, LvqController& classifiers, 
   connectActions();
   connect(&opener, &Opener::loaded, this, [this](const Input& input) {
     if (workbenchOf(input) != Workbench::Lvq) return;
-    modelPath_.clear();
     // A held-out share would take the place of the test file that was just chosen.
     const QString& testPath = opener_.source().vectors.testPath;
     if (!testPath.isEmpty() && std::exchange(testChosen_, false))
@@ -45,11 +46,11 @@ LvqFiles::LvqFiles(QWidget* window, Ledger& ledger, LvqController& classifiers, 
   connect(&opener, &Opener::modelOpened, this,
           [this](const ui::LvqPage::ModelPointer& model, const std::vector<std::string>& warnings) {
             const LoadRequest& source = opener_.source();
-            modelPath_ = source.modelPath.isEmpty() ? source.path : source.modelPath;
+            const QString path = source.modelPath.isEmpty() ? source.path : source.modelPath;
             setSource({});
             classifiers_.inputWarnings = warnings;
             classifiers_.note.clear();
-            classifiers_.showModel(nameOf(modelPath_), model);
+            classifiers_.showModel(nameOf(path), model);
           });
   connect(&runner_, &Runner::updated, this, [this](const Update& update) {
     log_.add(update);
@@ -140,7 +141,7 @@ bool LvqFiles::attempt(const std::function<void()>& work) {
     Q_EMIT reported("", {});
     return true;
   } catch (const Error& error) {
-    Q_EMIT reported(error.what(), {});
+    Q_EMIT reported(inWindowWords(error.what()), {});
     return false;
   }
 }
@@ -152,12 +153,8 @@ void LvqFiles::saveModel() {
     attempt([&] {
       const ui::LvqPage::ModelPointer model = classifiers_.page()->model();
       if (!model) throw Error("there is no model to save yet");
-      for (const QString& input : {source_.path, source_.vectors.testPath}) refuseOverwrite(input, path);
       std::vector<std::string> warnings;
-      const QByteArray bytes = writeModel(*model, path, warnings);
-      OutputFile file(path);
-      file.write({bytes.constData(), static_cast<std::size_t>(bytes.size())});
-      file.commit();
+      saveFile(path, writeModel(*model, path, warnings));
       classifiers_.note = "Saved the model as " + nameOf(path) + "." + linesOf(warnings);
       Q_EMIT changed();
     });
@@ -178,8 +175,7 @@ void LvqFiles::askToClassify() {
 void LvqFiles::classify(const LoadRequest& source, const QString& outPath) {
   const bool sound = attempt([&] {
     if (!source.vectors.model) throw Error("there is no model to classify with yet");
-    for (const QString& input : {source.path, source_.path, source_.vectors.testPath, modelPath_})
-      refuseOverwrite(input, outPath);
+    for (const QString& input : inputsOf(source)) refuseOverwrite(input, outPath);
   });
   if (!sound) return;
   runner_.start(source);
@@ -207,7 +203,7 @@ void LvqFiles::finish(const Outcome& outcome) {
   again.vectors.skipMissing = true;
   if (log.findings.missingValues)
     remedies.push_back({kSkip, [this, again, outPath = answersPath_] { classify(again, outPath); }});
-  Q_EMIT reported(ui::text(outcome.message), remedies);
+  Q_EMIT reported(inWindowWords(outcome.message), remedies);
 }
 
 void LvqFiles::report(const RunLog& log) {

@@ -49,7 +49,6 @@ class LvqFiles : public QObject {
   LvqController& classifiers_;
   Opener& opener_;
   LoadRequest source_;       ///< of the data on screen; without a path for a sample
-  QString modelPath_;        ///< of a model on screen that came from a file
   bool testChosen_ = false;  ///< and not yet loaded
 
   LoadRequest unseen_;  ///< the file that is being classified, with its model

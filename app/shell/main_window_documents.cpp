@@ -29,6 +29,7 @@ void MainWindow::connectDocuments() {
   connect(&figures_, &FigureFiles::failed, this, &MainWindow::complain);
   connect(&figures_, &FigureFiles::told, this, &MainWindow::announce);
 
+  connect(&FilesInUse::of(this), &FilesInUse::refused, this, &MainWindow::complain);
   connect(&documents_, &Documents::failed, this, &MainWindow::complain);
   connect(&documents_, &Documents::changed, this, &MainWindow::showStatus);
   connect(&documents_, &Documents::recentChanged, this, &MainWindow::showRecent);
@@ -83,6 +84,7 @@ void MainWindow::connectRecordings() {
     actions_.record->setChecked(journal_.recording());
     actions_.record->setText(journal_.recording() ? "Finish the Re&cording" : "Re&cord…");
     actions_.recolour();
+    FilesInUse::of(this).hold(FilesInUse::Use::Recording, {journal_.recording() ? recordings_.path() : ""});
     tours_.setRecording(journal_.recording());
     showChoices();
   });
@@ -106,6 +108,9 @@ void MainWindow::connectLessons() {
   connect(&lessons_, &LessonController::failed, this, &MainWindow::complain);
   connect(&lessons_, &LessonController::saveWanted, this, [this] { saveLesson({}); });
   connect(&lessons_, &LessonController::changed, this, [this] {
+    const QStringList files = lessons_.files();
+    FilesInUse::of(this).hold(FilesInUse::Use::Lesson, files.mid(0, 1));
+    FilesInUse::of(this).hold(FilesInUse::Use::LessonInputs, files.mid(1));
     classifiers_.setGuided(showsRecording() || lessons_.isOpen());
     QTimer::singleShot(0, this, &MainWindow::showLabRoom);
   });
@@ -134,14 +139,16 @@ void MainWindow::openLesson(const QString& nameOrPath, const std::function<void(
 }
 
 void MainWindow::saveLesson(const std::function<void()>& then) {
-  askForOutput(this, "Save Lesson", {{"Lesson", QString(".") + kLessonSuffix}}, "lesson",
-               [this, then](const QString& path) {
-                 lessons_.save(path);
-                 if (lessons_.unsaved()) return;
-                 documents_.noteRecent(path);
-                 announce("Saved " + QFileInfo(path).fileName());
-                 if (then) then();
-               });
+  askForOutput(
+      this, "Save Lesson", {{"Lesson", QString(".") + kLessonSuffix}}, "lesson",
+      [this, then](const QString& path) {
+        lessons_.save(path);
+        if (lessons_.unsaved()) return;
+        documents_.noteRecent(path);
+        announce("Saved " + QFileInfo(path).fileName());
+        if (then) then();
+      },
+      FilesInUse::Use::Lesson);
 }
 
 void MainWindow::protectLesson(const std::function<void()>& then) {
@@ -170,8 +177,7 @@ void MainWindow::showRecent() {
     action->deleteLater();
   }
   for (const QString& path : documents_.recent()) {
-    QAction* action =
-        actions_.recent->addAction(QFileInfo(path).fileName().replace('&', "&&").replace('\t', ' '));
+    QAction* action = actions_.recent->addAction(ui::menuText(QFileInfo(path).fileName()));
     action->setToolTip(ui::tooltip(path));
     connect(action, &QAction::triggered, this, [this, path] { openFile(path); });
   }

@@ -3,8 +3,10 @@
 #include <QMimeData>
 #include <QUrl>
 
+#include "app/cli/collisions.h"
 #include "app/shell/column_dialog.h"
-#include "ui/common/format.h"
+#include "app/shell/files_in_use.h"
+#include "app/shell/window_words.h"
 
 namespace ks::app {
 
@@ -60,28 +62,35 @@ void Opener::finish(const Outcome& outcome) {
 
   if (outcome.kind == Outcome::Kind::Failed) {
     const bool doubt = ours && opening.preview && !opening.preview->doubt.empty();
-    if (!doubt) Q_EMIT failed(ui::text(outcome.message), load.findings);
+    if (!doubt) Q_EMIT failed(inWindowWords(outcome.message), load.findings);
     if (doubt || (opening.preview && opening.source.columns))
       ask(opening);  // the user may have picked wrongly
   }
   if (outcome.kind != Outcome::Kind::Done) return;
 
+  using Use = FilesInUse::Use;
+  FilesInUse& inUse = FilesInUse::of(window_);
   const auto* input = std::get_if<Input>(&load.picture);
   if (load.findings.bank) {
+    inUse.hold(Use::Bank, {source_.path});
     Q_EMIT bankOpened(*load.findings.bank, load.warnings);
   } else if (load.findings.model) {
+    inUse.hold(Use::Vectors, inputsOf(source_));
     Q_EMIT modelOpened(load.findings.model, load.warnings);
   } else if (input == nullptr) {
     std::vector<std::string> warnings = load.warnings;
     if (load.findings.outline && !(shown && shown->isGeographic()))
       warnings.emplace_back(
           "The outline will be drawn behind the next cities that have latitudes and longitudes.");
+    inUse.hold(load.findings.outline ? Use::Backdrop : Use::Rival, {source_.path});
     tours_.addOverlays(load.findings, shown);
     Q_EMIT overlaid(warnings);
   } else if (workbenchOf(*input) != Workbench::Tour) {
+    inUse.holdInput(*input, source_);
     Q_EMIT loaded(*input, load.warnings, ours, opening.settings);
   } else {
-    files_.protectEdits([this, ours, opening, load, cities = *input] {
+    files_.protectEdits([this, ours, opening, load, cities = *input, source = source_] {
+      FilesInUse::of(window_).holdInput(cities, source);
       table_.reset();
       if (ours && opening.preview) table_ = {.source = opening.source, .preview = opening.preview};
       tours_.addOverlays(load.findings, std::get<ProblemPointer>(cities));

@@ -50,10 +50,9 @@ void Recordings::open(Recording recording) {
   opening_ = false;
   const int asked = std::exchange(firstTake_, 0);
   if (asked > std::ssize(takes))
-    Q_EMIT failed(QString("%1 has no take %2; its last is %3")
-                      .arg(ui::text(recording_->name))
-                      .arg(asked)
-                      .arg(takes.size()));
+    Q_EMIT failed(
+        QString("%1 has no take %2; its last is %3")
+            .arg(ui::text(recording_->name), QString::number(asked), QString::number(takes.size())));
   if (asked > 0 && asked <= std::ssize(takes)) return choose(asked - 1);
   choose(first == takes.end() ? 0 : static_cast<int>(first - takes.begin()));
 }

@@ -25,6 +25,7 @@ class Recordings : public QObject {
 
   /// Throws Error.
   void start(const QString& path);
+  const QString& path() const { return path_; }
 
   /// Measures the devices' ceilings for the roofline, and then closes the file.
   void stop();

@@ -1,9 +1,9 @@
 # Runs and workspaces as values and as files: Qt Core, and no window.
-add_library(ks_workspace STATIC journal.cpp replay.cpp take.cpp)
-target_sources(ks_workspace PRIVATE
-  chunks.cpp png_text.cpp recording.cpp recording_writer.cpp thinner.cpp workspace.cpp
-  codec/fields.cpp codec/fields_numbers.cpp codec/file_digest.cpp codec/inputs.cpp codec/packing.cpp codec/zip.cpp
-  codec/filter_values.cpp codec/lab_values.cpp codec/lvq_pictures.cpp codec/lvq_values.cpp
-  codec/runtime_values.cpp codec/take_values.cpp codec/tour_values.cpp)
+add_library(ks_workspace STATIC
+  chunks.cpp journal.cpp png_text.cpp recording.cpp recording_writer.cpp replay.cpp take.cpp thinner.cpp
+  workspace.cpp
+  codec/fields.cpp codec/fields_numbers.cpp codec/file_digest.cpp codec/filter_values.cpp codec/inputs.cpp
+  codec/lab_values.cpp codec/lvq_pictures.cpp codec/lvq_values.cpp codec/packing.cpp codec/runtime_values.cpp
+  codec/take_values.cpp codec/tour_values.cpp codec/zip.cpp)
 target_link_libraries(ks_workspace PUBLIC ks_core PRIVATE ZLIB::ZLIB)
 target_precompile_headers(ks_workspace PRIVATE <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)

@@ -21,7 +21,7 @@ class RecordingFile {
     if (info.exists() && !info.isFile()) fail("it is not an ordinary file");
     if (info.exists() && !info.isWritable()) fail("Permission denied");
     if (info.exists()) replaced_ = info.canonicalFilePath();
-    file_.setFileName(info.exists() ? replaced_ + ".part" : path);
+    file_.setFileName(info.exists() ? partName() : path);
     if (!file_.open(QIODevice::WriteOnly)) fail(file_.errorString());
   }
   RecordingFile(const RecordingFile&) = delete;
@@ -86,6 +86,14 @@ class RecordingFile {
   }
 
  private:
+  /// An earlier part may be all that is left of a run that was killed.
+  QString partName() const {
+    QString name = replaced_ + ".part";
+    for (int number = 2; QFileInfo::exists(name) || QFileInfo(name).isSymLink(); ++number)
+      name = replaced_ + ".part" + QString::number(number);
+    return name;
+  }
+
   qint64 write(Body body) {
     const QByteArray bytes =
         (file_.pos() == 0 ? ChunkWriter::header() : QByteArray()) + chunks_.frame(f_.write(body));

@@ -199,7 +199,7 @@ class TestLvqCommand : public QObject {
                                      {"--out", labels},
                                      {"--test", other, "--out", other},
                                      {"--model", other, "--out", other}}) {
-      KS_VERIFY_CONTAINS(runLvq(images, "", flags).err, "this is the input file");
+      KS_VERIFY_CONTAINS(runLvq(images, "", flags).err, "would replace the input file");
     }
     QCOMPARE(readFile(labels), readFile(casePath("vectors/plain-labels-idx1-ubyte")));
   }

@@ -23,7 +23,7 @@ template <class T>
 void writeRows(const QString& path, const std::vector<std::vector<T>>& rows) {
   app::OutputFile file(path);
   for (const std::vector<T>& row : rows) {
-    file.write({reinterpret_cast<const char*>(row.data()), row.size() * sizeof(T)});
+    file.write(std::string_view(reinterpret_cast<const char*>(row.data()), row.size() * sizeof(T)));
   }
   file.commit();
 }

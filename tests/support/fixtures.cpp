@@ -55,7 +55,7 @@ QString publicPath(const QString& relative) {
 
 QString writeFile(const QTemporaryDir& folder, const QString& name, const QByteArray& content) {
   app::OutputFile file(folder.filePath(name));
-  file.write({content.constData(), static_cast<std::size_t>(content.size())});
+  file.write(content);
   file.commit();
   return folder.filePath(name);
 }

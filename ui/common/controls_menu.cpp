@@ -3,14 +3,11 @@
 #include <QComboBox>
 #include <QToolButton>
 
+#include "ui/common/format.h"
 #include "ui/common/keyboard_guide.h"
 
 namespace ks::ui {
 namespace {
-
-QString literal(QString words) {
-  return words.replace('&', "&&");
-}
 
 bool needsEntry(const QWidget& widget) {
   if (const auto* picker = qobject_cast<const QComboBox*>(&widget)) return picker->count() > 0;
@@ -52,7 +49,7 @@ void ControlsMenu::fill() {
 
 void ControlsMenu::addButton(QToolButton* button) {
   QString title = button->defaultAction() != nullptr ? button->defaultAction()->text() : button->text();
-  if (!button->accessibleName().isEmpty()) title = literal(button->accessibleName());
+  if (!button->accessibleName().isEmpty()) title = menuText(button->accessibleName());
   QAction* entry = addAction(title, button, &QToolButton::click);
   entry->setToolTip(button->toolTip());
   entry->setEnabled(button->isEnabled());
@@ -61,11 +58,11 @@ void ControlsMenu::addButton(QToolButton* button) {
 }
 
 void ControlsMenu::addPicker(QComboBox* picker) {
-  QMenu* choices = addMenu(literal(picker->accessibleName()));
+  QMenu* choices = addMenu(menuText(picker->accessibleName()));
   choices->setEnabled(picker->isEnabled());
   for (int index = 0; index < picker->count(); ++index) {
     // A run may change the list while the menu is open.
-    QAction* entry = choices->addAction(literal(picker->itemText(index)), picker, [picker, index] {
+    QAction* entry = choices->addAction(menuText(picker->itemText(index)), picker, [picker, index] {
       if (index >= picker->count()) return;
       picker->setCurrentIndex(index);
       Q_EMIT picker->activated(index);

@@ -86,12 +86,20 @@ QString formatFactor(double factor) {
   return formatCount(QString::number(factor, 'g', 3).toDouble()) + "×";
 }
 
+QString countOf(double count, const QString& one, const QString& several) {
+  return formatCount(count) + " " + (count == 1 ? one : (several.isEmpty() ? one + "s" : several));
+}
+
 QString briefName(const Device& device) {
   return device.backend == Backend::Cpu ? "CPU" : QString("CUDA %1").arg(device.index);
 }
 
 QString tooltip(const QString& plain) {
   return "<p>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</p>";
+}
+
+QString menuText(QString plain) {
+  return plain.replace('&', "&&").replace('\t', ' ').replace('\n', ' ');
 }
 
 }  // namespace ks::ui

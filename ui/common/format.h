@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QString>
+#include <concepts>
 #include <string_view>
 
 #include "gpu/runtime/device.h"
@@ -23,9 +24,19 @@ QString formatPercent(double share);                ///< "12.3%", "0.42%", "0.00
 QString formatSmall(double value);                  ///< "3.1e−7"
 QString formatFactor(double factor);                ///< "3.2×", "1,240×"
 
+/// "1 row", "2,392 cities". Without `several`, the plural ends in s.
+QString countOf(double count, const QString& one, const QString& several = {});
+template <std::integral Whole>
+QString countOf(Whole count, const QString& one, const QString& several = {}) {
+  return countOf(static_cast<double>(count), one, several);
+}
+
 QString briefName(const Device& device);  ///< "CPU" or "CUDA 0"
 
 /// A tooltip that wraps, and in which `plain` is never taken for markup.
 QString tooltip(const QString& plain);
+
+/// The text of a menu entry or a button, in which nothing of `plain` is taken for a mnemonic or a shortcut.
+QString menuText(QString plain);
 
 }  // namespace ks::ui

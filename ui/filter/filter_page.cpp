@@ -209,7 +209,7 @@ void FilterPage::setSignal(const filter::Signal& signal) {
 void FilterPage::setTraces(const Traces& traces, const QString& bankName) {
   waves_->setTraces(traces);
   map_->setTraces(traces);
-  const QString bands = QString::number(traces.bands()) + (traces.bands() == 1 ? " band" : " bands");
+  const QString bands = countOf(traces.bands(), "band");
   headline_->setInput(title_, description_ + (traces.whole ? " · " + bankName + " bank, " + bands : ""));
 }
 

@@ -70,10 +70,6 @@ QString describeEpoch(const lvq::Snapshot& snapshot) {
 
 }  // namespace
 
-QString countOf(double count, const QString& one, const QString& several) {
-  return formatCount(count) + " " + (count == 1 ? one : (several.isEmpty() ? one + "s" : several));
-}
-
 QString formatAccuracy(double share) {
   return share == 1 ? "100%" : QString::number(std::min(99.99, 100 * share), 'f', 2) + "%";
 }

@@ -24,9 +24,6 @@ class LvqHeadline : public QWidget {
   QString dataLine_;  ///< from showData
 };
 
-/// "1 row", "58,001 rows".
-QString countOf(double count, const QString& one, const QString& several = {});
-
 /// "96.13%".
 QString formatAccuracy(double share);
 

@@ -79,7 +79,7 @@ void HistogramView::draw(QPainter& painter) {
   paintText(painter, heading, name_, theme().text);
   heading.setLeft(heading.left() + widthOf(name_, painter.font()) + 8);
   painter.setFont(fontOf(11));
-  const QString count = formatCount(calls) + (calls == 1 ? " call" : " calls");
+  const QString count = countOf(calls, "call");
   paintText(painter, heading,
             firstThatFits({count + " by duration; the line is the median", count + " by duration", count, ""},
                           heading.width(), painter.font()),
@@ -109,8 +109,7 @@ QString HistogramView::describe(const QPointF& point) const {
   const int bar = std::min(static_cast<int>((point.x() - plot().left()) / plot().width() * bars), bars - 1);
   return QString("%1 to %2: %3")
       .arg(formatSpan(histogram_.edgesMs[bar]), formatSpan(histogram_.edgesMs[bar + 1]),
-           formatCount(static_cast<double>(histogram_.calls[bar])) +
-               (histogram_.calls[bar] == 1 ? " call" : " calls"));
+           countOf(histogram_.calls[bar], "call"));
 }
 
 }  // namespace ks::ui

@@ -72,7 +72,7 @@ std::vector<KernelFigure> figuresOf(const lab::Kernel& kernel, const lab::Ceilin
   const TimingTable::Row& row = kernel.row;
   const Standing standing = standingOf(kernel, ceilings);
   const Counting counting = countingOf(kernel);
-  const QString calls = formatCount(static_cast<double>(row.calls)) + (row.calls == 1 ? " call" : " calls");
+  const QString calls = countOf(row.calls, "call");
 
   std::vector<KernelFigure> figures;
   addShape(row, figures);

@@ -118,8 +118,7 @@ void MemoryView::showEvent(QShowEvent* /*event*/) {
 void MemoryView::showAll() {
   if (history_.empty()) return;
   const Totals& now = history_.back();
-  const QString count =
-      formatCount(static_cast<double>(buffers_.size())) + (buffers_.size() == 1 ? " buffer" : " buffers");
+  const QString count = countOf(buffers_.size(), "buffer");
   if (buffers_.empty()) {
     headline_->setInput("No buffers yet", "An engine allocates them when a run starts.");
   } else if (freed_) {

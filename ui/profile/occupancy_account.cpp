@@ -11,10 +11,6 @@ namespace {
 
 using Limit = lab::Occupancy::Limit;
 
-QString counted(std::int64_t count, const QString& noun) {
-  return formatCount(static_cast<double>(count)) + " " + noun + (count == 1 ? "" : "s");
-}
-
 QString wholePercent(double share) {
   return QString::number(std::lround(100 * share)) + "%";
 }
@@ -26,7 +22,7 @@ std::size_t sharedBytesOf(const TimingTable::Row& row) {
 QString limitSentence(const lab::Kernel& kernel, const lab::Occupancy& occupancy) {
   const TimingTable::Row& row = kernel.row;
   const ProcessorLimits& limits = kernel.device.limits;
-  const QString blocks = counted(occupancy.blocks, "block");
+  const QString blocks = countOf(occupancy.blocks, "block");
   if (occupancy.warps == occupancy.mostWarps)
     return QString("Nothing holds it back: a multiprocessor is full with %1.").arg(blocks);
   switch (occupancy.limit) {
@@ -37,7 +33,7 @@ QString limitSentence(const lab::Kernel& kernel, const lab::Occupancy& occupancy
           .arg(formatCount(limits.threads), blocks, formatCount(row.shape.threads));
     case Limit::Blocks:
       return QString("Small blocks limit it: a multiprocessor takes at most %1, and each has only %2.")
-          .arg(blocks, counted(row.shape.threads, "thread"));
+          .arg(blocks, countOf(row.shape.threads, "thread"));
     case Limit::Registers:
       return QString("Registers limit it: at %1 a thread, a multiprocessor's %2 are enough for %3.")
           .arg(formatCount(row.footprint.registers), formatCount(limits.registers), blocks);
@@ -56,15 +52,15 @@ QString wasteSentences(const lab::Kernel& kernel, const lab::Occupancy& occupanc
   QString sentences;
   if (shape.threads < kLanes) {
     sentences += QString(" A block of %1 leaves %2 of its warp's 32 lanes idle.")
-                     .arg(counted(shape.threads, "thread"), formatCount(kLanes - shape.threads));
+                     .arg(countOf(shape.threads, "thread"), formatCount(kLanes - shape.threads));
   } else if (occupancy.busyLanes < 1) {
     sentences +=
-        QString(" Each block's last warp has %1.").arg(counted(kLanes - shape.threads % kLanes, "idle lane"));
+        QString(" Each block's last warp has %1.").arg(countOf(kLanes - shape.threads % kLanes, "idle lane"));
   }
   if (shape.blocks < processors) {
     sentences +=
         QString(" A grid of %1 leaves %2 of the %3 multiprocessors idle.")
-            .arg(counted(shape.blocks, "block"), formatCount(static_cast<double>(processors - shape.blocks)),
+            .arg(countOf(shape.blocks, "block"), formatCount(static_cast<double>(processors - shape.blocks)),
                  formatCount(processors));
   } else if (occupancy.waves < 0.995) {
     sentences += QString(" The grid is too small to reach that: it has %1 of the blocks that would fit.")
@@ -116,16 +112,16 @@ OccupancyAccount accountOfStage(const lab::Kernel& kernel) {
     explanation = "There is only one thread to run on.";
   } else if (used < available && tasks <= used) {
     explanation = QString("The last call had only %1, which left %2 with nothing to do.")
-                      .arg(counted(tasks, "task"), counted(available - used, "thread"));
+                      .arg(countOf(tasks, "task"), countOf(available - used, "thread"));
   } else if (used < available) {
     explanation = QString("The last call had %1, but was kept to %2.")
-                      .arg(counted(tasks, "task"), counted(used, "thread"));
+                      .arg(countOf(tasks, "task"), countOf(used, "thread"));
   } else if (tasks == used) {
     explanation = "Each thread has one task, so a call lasts as long as its slowest.";
   } else {
     explanation = "There are more tasks than threads, so a thread that finishes early takes another.";
   }
-  return {.heading = QString("Uses %1 of %2").arg(formatCount(used), counted(available, "CPU thread")),
+  return {.heading = QString("Uses %1 of %2").arg(formatCount(used), countOf(available, "CPU thread")),
           .legend = "In the last call",
           .bars = {bar("Tasks", tasks, false), bar("Threads used", used, true),
                    bar("Threads available", available, false)},

@@ -155,8 +155,7 @@ void StartPage::setRecent(const QStringList& paths) {
   row->addWidget(makeLabel("Recent", "section"));
   for (int count = 0; const QString& path : paths.mid(0, kMostRecent)) {
     const QString name = QDir(path).dirName().simplified();
-    auto* button =
-        new QPushButton(fontMetrics().elidedText(name, Qt::ElideMiddle, kLongestName).replace('&', "&&"));
+    auto* button = new QPushButton(menuText(fontMetrics().elidedText(name, Qt::ElideMiddle, kLongestName)));
     button->setObjectName(QString("recent%1").arg(++count));
     button->setProperty("role", "chip");
     button->setAccessibleName(name);

@@ -7,23 +7,19 @@
 namespace ks::ui {
 namespace {
 
-QString counted(std::size_t count, const char* noun) {
-  return QString("%1 %2%3").arg(formatCount(static_cast<double>(count)), noun, count == 1 ? "" : "s");
-}
-
 QString describeConsensus(const tour::Snapshot& snapshot) {
   if (snapshot.consensusChains <= 1) return "there is only one chain, so nothing to disagree on";
   const auto common = std::count_if(snapshot.consensus.begin(), snapshot.consensus.end(),
                                     [](const tour::SharedEdge& edge) { return edge.share > 0.9999F; });
   return QString("all %1 counted agree on %2 of %3")
-      .arg(counted(snapshot.consensusChains, "chain"), formatCount(static_cast<double>(common)),
-           counted(snapshot.consensus.size(), "edge"));
+      .arg(countOf(snapshot.consensusChains, "chain"), formatCount(static_cast<double>(common)),
+           countOf(snapshot.consensus.size(), "edge"));
 }
 
 QString describeSpread(const tour::Snapshot& snapshot, const tour::Problem& problem) {
   const auto [shortest, longest] =
       std::minmax_element(snapshot.chainLengths.begin(), snapshot.chainLengths.end());
-  return counted(snapshot.chainLengths.size(), "chain") +
+  return countOf(snapshot.chainLengths.size(), "chain") +
          (*shortest == *longest ? " at " : ", from " + lengthText(*shortest, problem) + " to ") +
          lengthText(*longest, problem);
 }
@@ -46,14 +42,14 @@ Scene makeScene(View view, const tour::Problem& problem, const Moment& moment, c
     scene.added = edgesNotIn(now.order, then, !problem.route.open, !problem.isSymmetric());
     scene.removed = edgesNotIn(then, now.order, !problem.route.open, !problem.isSymmetric());
     scene.caption = QString("%1 in orange since %2; the old in grey")
-                        .arg(counted(scene.added.size(), "new edge"), formatDuration(1e3 * earlier.seconds));
+                        .arg(countOf(scene.added.size(), "new edge"), formatDuration(1e3 * earlier.seconds));
   } else if (view == View::Hot && !now.chains.empty() && !now.chainLengths.empty()) {
     scene.caption = "one chain as it is, of length " + lengthText(now.chainLengths.front(), problem);
   } else if (view == View::Chains &&
              now.chains.size() >= std::clamp<std::size_t>(now.chainLengths.size(), 1, 2)) {
     scene.caption = QString("%1 of %2")
                         .arg(std::min<std::size_t>(kChainsShown, now.chains.size()))
-                        .arg(counted(now.chainLengths.size(), "chain"));
+                        .arg(countOf(now.chainLengths.size(), "chain"));
   } else if (view == View::Consensus && !now.consensus.empty()) {
     scene.caption = describeConsensus(now);
   } else if (view == View::Spread && !now.chainLengths.empty()) {

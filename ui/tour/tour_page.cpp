@@ -71,12 +71,10 @@ void TourPage::setProblem(std::shared_ptr<const tour::Problem> problem, bool edi
 }
 
 void TourPage::setUnsaved(bool unsaved) {
-  QStringList parts{formatCount(problem_->size()) + (problem_->size() == 1 ? " city" : " cities"),
-                    describe(problem_->rule)};
+  QStringList parts{countOf(problem_->size(), "city", "cities"), describe(problem_->rule)};
   if (!problem_->isSymmetric()) parts << "one-way legs";
   if (const std::size_t fixed = problem_->fixedEdges.size(); fixed > 0)
-    parts << formatCount(static_cast<double>(fixed)) + (fixed == 1 ? " fixed edge" : " fixed edges") +
-                 " in violet";
+    parts << countOf(fixed, "fixed edge") + " in violet";
   if (unsaved) parts << "edited, not saved";
   headline_->setInput(text(problem_->name), parts.join(" · "));
 }

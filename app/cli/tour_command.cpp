@@ -1,8 +1,10 @@
+#include "app/cli/tour_command.h"
+
 #include <fmt/format.h>
 
 #include <QJsonArray>
 
-#include "app/cli/commands.h"
+#include "app/formats/tour_export.h"
 
 namespace ks::app {
 namespace {
@@ -83,26 +85,40 @@ void addPhases(Report& report, const tour::Problem& problem, const tour::Snapsho
   report.json["phases"] = phases;
 }
 
-}  // namespace
-
+/// `rival` is the tour to compare with, or null.
 Report tourReport(const tour::Problem& problem, const RunLog& log, const KnownTour* rival) {
   const auto best = log.snapshot<tour::Snapshot>();
   QJsonArray order;
   for (const int city : best->order) order.append(city + 1);
-  const double proposals = log.lastPoint.value().proposals;
-  Report report{{{"cities", problem.size()},
-                 {"length", lengthValue(problem, best->length)},
-                 {"tour", order},
-                 {"steps", qint64{log.steps}},
-                 {"proposals", proposals}},
-                fmt::format("{}: {} {}\nLength {} ({})\n", problem.name, problem.size(),
-                            problem.size() == 1 ? "city" : "cities", lengthText(problem, best->length),
-                            describe(problem.rule))};
+  const double proposals = log.lastPoint ? log.lastPoint->proposals : 0;
+  Report report{
+      {{"cities", problem.size()},
+       {"length", lengthValue(problem, best->length)},
+       {"tour", order},
+       {"steps", qint64{log.steps}},
+       {"proposals", proposals}},
+      fmt::format("{}: {}\nLength {} ({})\n", problem.name, countOf(problem.size(), "city", "cities"),
+                  lengthText(problem, best->length), describe(problem.rule))};
   addBound(report, problem, *best);
   if (rival != nullptr) addComparison(report, problem, best->length, *rival);
   addRoute(report, problem, best->order);
-  report.text += fmt::format("{:.3g} moves proposed in {} steps\n", proposals, log.steps);
+  report.text += fmt::format("{:.3g} moves proposed in {}\n", proposals, countOf(log.steps, "step"));
   addPhases(report, problem, *best);
+  return report;
+}
+
+}  // namespace
+
+Report runTour(Terminal& terminal, const Invocation& call, const RunLog& load, bool watched) {
+  const auto& problem = std::get<std::shared_ptr<const tour::Problem>>(std::get<Input>(load.picture));
+  if (!call.outPath.isEmpty()) tourFormatOf(call.outPath, *problem);  // refused before the work, not after
+  std::optional<tour::Watch> watch;
+  if (watched) watch = call.recordPath.isEmpty() && call.animationPath.isEmpty() ? tour::Watch() : kFullWatch;
+  const RunLog run = terminal.runAsFarAsItGoes(TourRequest{problem, call.settings, call.outPath, watch});
+  Report report = tourReport(*problem, run, load.findings.tour.get());
+  rescue(report, run.outcome.value(), "the best tour", call.outPath,
+         [&] { exportTour(call.outPath, *problem, run.snapshot<tour::Snapshot>()->order); });
+  addCommon(report, load, run);
   return report;
 }
 

@@ -1,0 +1,38 @@
+#include "app/shell/files_in_use.h"
+
+#include "app/cli/collisions.h"
+#include "app/formats/file.h"
+
+namespace ks::app {
+
+FilesInUse& FilesInUse::of(QWidget* widget) {
+  while (widget->parentWidget() != nullptr) widget = widget->parentWidget();
+  auto* files = widget->findChild<FilesInUse*>(QString(), Qt::FindDirectChildrenOnly);
+  return files != nullptr ? *files : *new FilesInUse(widget);
+}
+
+void FilesInUse::holdInput(const Input& input, const LoadRequest& source) {
+  const Workbench workbench = workbenchOf(input);
+  if (workbench == Workbench::Tour) hold(Use::Rival, {});
+  hold(static_cast<Use>(workbench), inputsOf(source));
+}
+
+QStringList FilesInUse::paths() const {
+  QStringList all;
+  for (const auto& [use, each] : held_) all << each;
+  return all;
+}
+
+bool FilesInUse::allows(const QString& path, std::optional<Use> own) {
+  try {
+    for (const auto& [use, each] : held_) {
+      for (const QString& held : use == own ? QStringList() : each) refuseOverwrite(held, path);
+    }
+    return true;
+  } catch (const UsageError&) {
+    Q_EMIT refused(path + ": this file is in use here, and saving would replace it; choose another name");
+    return false;
+  }
+}
+
+}  // namespace ks::app

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QWidget>
+#include <map>
+
+#include "app/jobs/messages.h"
+
+namespace ks::app {
+
+/// The files that a window has open, so that nothing which it saves or exports replaces one.
+class FilesInUse : public QObject {
+  Q_OBJECT
+
+ public:
+  /// The first three are the workbenches' inputs, in their order.
+  enum class Use {
+    Cities,
+    Audio,
+    Vectors,
+    Rival,
+    Backdrop,
+    Bank,
+    Workspace,
+    Replay,
+    Lesson,
+    LessonInputs,
+    Recording
+  };
+
+  /// Of the main window that `widget` or its dialog belongs to.
+  static FilesInUse& of(QWidget* widget);
+
+  /// These take the place of the files that were held for that use.
+  void hold(Use use, const QStringList& paths) { held_[use] = paths; }
+  void holdInput(const Input& input, const LoadRequest& source);
+
+  QStringList paths() const;
+
+  /// Sends `refused` if writing `path` would replace a file. A document may be saved over its `own` file.
+  bool allows(const QString& path, std::optional<Use> own);
+
+ Q_SIGNALS:
+  void refused(const QString& why);
+
+ private:
+  using QObject::QObject;
+
+  std::map<Use, QStringList> held_;
+};
+
+}  // namespace ks::app
