@@ -6,6 +6,7 @@
 #include "app/formats/file.h"
 #include "app/formats/geojson.h"
 #include "app/formats/gpx.h"
+#include "app/formats/packed_file.h"
 #include "app/formats/picture.h"
 #include "app/formats/text.h"
 #include "app/formats/tour_file.h"
@@ -37,6 +38,15 @@ Kind kindOf(const Reading& reading, std::string_view text) {
   const bool tourName = reading.path.endsWith(".tour", Qt::CaseInsensitive) ||
                         reading.path.endsWith(".sol", Qt::CaseInsensitive);
   return tourName ? Kind::Tour : Kind::Table;
+}
+
+std::string readCityText(Reading& reading) {
+  const QByteArray bytes = unpackedStart(reading, kSniffBytes);
+  if (bytes.size() == kSniffBytes && looksLikeText(bytes)) {
+    const std::string start = decodeText(bytes.toStdString());
+    if (kindOf(reading, start) == Kind::Tsplib) checkTsplibHeader(reading, start);
+  }
+  return readText(reading);
 }
 
 void refuseIf(bool wrong, const Reading& reading, const char* why) {
@@ -73,7 +83,7 @@ std::optional<tour::Problem> readCityFile(Reading& reading, const CityOptions& o
            "--cities sizes a sample or a picture, and this is neither");
 
   const std::string whole =
-      options.pastedText ? decodeText(options.pastedText->toStdString()) : readText(reading);
+      options.pastedText ? decodeText(options.pastedText->toStdString()) : readCityText(reading);
   const std::string_view text = unfenced(whole);
   if (trim(text).empty()) reading.fail(options.pastedText ? "there is nothing in it" : "the file is empty");
   const Kind kind = kindOf(reading, text);

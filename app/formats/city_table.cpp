@@ -105,6 +105,7 @@ bool areOwnPositions(const std::vector<std::string>& names) {
 
 tour::Problem readCityTable(Reading& reading, std::string_view text,
                             const std::optional<ColumnChoice>& choice) {
+  checkLineLengths(reading, text);
   const CityColumns columns = findCityColumns(reading, text, choice);
   tour::Problem problem{reading.fileName(),
                         columns.geographic ? tour::Rule::GreatCircle : tour::Rule::Euclidean};

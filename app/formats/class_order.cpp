@@ -21,9 +21,10 @@ std::pair<std::size_t, std::string> takePiece(std::string_view& text) {
 
 /// A codebook's labels have lost their spaces, and a folder for the digit 7 may be called "07".
 std::size_t findClass(const std::vector<std::string>& known, const std::string& name, bool loosely) {
+  const std::string wanted = loosely ? codebookLabel(name) : name;
+  const std::optional<int> count = loosely ? parseCount(name) : std::nullopt;
   const auto alike = [&](const std::string& other) {
-    if (!loosely) return other == name;
-    return other == codebookLabel(name) || (parseCount(name) && parseCount(name) == parseCount(other));
+    return other == wanted || (count && count == parseCount(other));
   };
   return std::ranges::find_if(known, alike) - known.begin();
 }

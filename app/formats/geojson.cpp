@@ -70,11 +70,13 @@ class Collector {
     } else if (type == "Feature") {
       add(object["geometry"].toObject(), nameOf(object));
     } else if (type == "GeometryCollection") {
-      for (const auto part : listIn(object["geometries"])) add(part.toObject(), name);
+      const std::string each = shared(name);
+      for (const auto part : listIn(object["geometries"])) add(part.toObject(), each);
     } else if (type == "Point") {
       addPoint(object["coordinates"], name);
     } else if (type == "MultiPoint") {
-      for (const auto point : listIn(object["coordinates"])) addPoint(point, name);
+      const std::string each = shared(name);
+      for (const auto point : listIn(object["coordinates"])) addPoint(point, each);
     } else if (type == "LineString") {
       addLines(object["coordinates"], 0);
     } else if (type == "MultiLineString" || type == "Polygon") {
@@ -87,6 +89,16 @@ class Collector {
           feature_ > 0 ? fmt::format("entry {}", feature_) : "it",
           type.isEmpty() ? "no \"type\"" : fmt::format("the type {}", quote(type.toStdString()))));
     }
+  }
+
+  /// Each of a feature's points gets a copy of its name, so memory would grow as the product of the two.
+  std::string shared(const std::string& name) {
+    constexpr qsizetype kLongest = 256;
+    const QString whole = QString::fromStdString(name);
+    if (whole.size() <= kLongest) return name;
+    if (!std::exchange(shortened_, true))
+      reading_.warn(fmt::format("names that several points share were cut to {} characters.", kLongest));
+    return whole.left(whole[kLongest].isLowSurrogate() ? kLongest - 1 : kLongest).toStdString();
   }
 
   QJsonArray listIn(const QJsonValue& value) const {
@@ -137,6 +149,7 @@ class Collector {
   GeoJson found_{{reading_.fileName(), tour::Rule::GreatCircle}};
   int feature_ = 0;
   int unplaced_ = 0;
+  bool shortened_ = false;
 };
 
 }  // namespace

@@ -13,6 +13,8 @@ namespace {
 /// From the most wanted to the least.
 constexpr std::array kPointElements{u"wpt", u"rtept", u"trkpt"};
 
+constexpr int kMaxDepth = 1024;  // as Qt has for JSON
+
 class Parser {
  public:
   Parser(Reading& reading, std::string_view text)
@@ -27,12 +29,12 @@ class Parser {
       if (xml_.name() == u"svg") reading_.fail("this is an SVG drawing; save it as PNG to make cities of it");
       reading_.fail("this is a web page, or XML other than GPX, and not a file of cities");
     }
-    while (!xml_.atEnd()) {
-      if (xml_.readNext() != QXmlStreamReader::StartElement) continue;
+    for (depth_ = 1; !xml_.atEnd();) {
+      if (next() != QXmlStreamReader::StartElement) continue;
       const std::size_t kind =
           std::find(kPointElements.begin(), kPointElements.end(), xml_.name()) - kPointElements.begin();
       if (kind < kPointElements.size()) readPoint(kind);
-      if (xml_.name() == u"extensions") xml_.skipCurrentElement();
+      if (xml_.isStartElement() && xml_.name() == u"extensions") leaveElement();
     }
     if (xml_.hasError())
       reading_.fail(line(), "the GPX is not valid XML: " + xml_.errorString().toStdString());
@@ -49,6 +51,28 @@ class Parser {
  private:
   std::int64_t line() const { return linesAbove_ + xml_.lineNumber(); }
 
+  QXmlStreamReader::TokenType next() {
+    const QXmlStreamReader::TokenType token = xml_.readNext();
+    if (token == QXmlStreamReader::EndElement) --depth_;
+    if (token == QXmlStreamReader::StartElement && ++depth_ > kMaxDepth)
+      reading_.fail(line(), fmt::format("elements are nested deeper than the limit of {}", kMaxDepth));
+    return token;
+  }
+
+  /// Qt's own way to gather the text calls itself for each level.
+  void leaveElement(QString* text = nullptr) {
+    for (const int inside = depth_; depth_ >= inside && !xml_.atEnd();) {
+      next();
+      if (text != nullptr && (xml_.isCharacters() || xml_.isEntityReference())) *text += xml_.text();
+    }
+  }
+
+  std::string readName() {
+    QString name;
+    leaveElement(&name);
+    return oneLine(name.toStdString());
+  }
+
   double attribute(const char* name) const {
     const std::string text = xml_.attributes().value(QLatin1String(name)).toString().toStdString();
     const std::optional<double> number = parseNumber(trim(text));
@@ -64,11 +88,12 @@ class Parser {
     const std::int64_t start = line();
     const tour::City city{attribute("lon"), attribute("lat")};
     std::string name;
-    while (xml_.readNextStartElement()) {
+    for (const int inside = depth_; depth_ >= inside && !xml_.atEnd();) {
+      if (next() != QXmlStreamReader::StartElement) continue;
       if (xml_.qualifiedName() == u"name" || (xml_.name() == u"name" && name.empty())) {
-        name = oneLine(xml_.readElementText(QXmlStreamReader::IncludeChildElements).toStdString());
+        name = readName();
       } else {
-        xml_.skipCurrentElement();
+        leaveElement();
       }
     }
     addCity(reading_, start, problem_, city, std::move(name));
@@ -88,6 +113,7 @@ class Parser {
   tour::Problem problem_;
   std::size_t kind_ = kPointElements.size();  ///< of the points in `problem_`
   std::int64_t points_ = 0;
+  int depth_ = 0;
 };
 
 }  // namespace

@@ -45,7 +45,8 @@ class IdxArray {
     if (itemValues_ == 0) reading.fail("the header gives a size of 0");
 
     const std::int64_t itemBytes = itemValues_ * bytesOf(type_);
-    const std::int64_t room = file_.mostBytes() - kMagicBytes * (1 + std::ssize(sizes_));
+    const std::int64_t header = kMagicBytes * (1 + std::ssize(sizes_));
+    const std::int64_t room = file_.sizeUpTo(header + items() * itemBytes) - header;
     if (items() * itemBytes > room) failShort(room / itemBytes);
   }
 

@@ -169,7 +169,7 @@ class ModelReader {
   std::vector<Number> numbers(qint64 count, double largest) {
     if (count == 0) return {};
     const qint64 bytes = count * qint64{sizeof(Number)};
-    require(bytes <= file_.mostBytes(), "the file is cut short");
+    require(file_.sizeUpTo(bytes) == bytes, "the file is cut short");
     std::vector<Number> values(count);
     take(values.data(), bytes);
     qFromLittleEndian<Number>(values.data(), count, values.data());

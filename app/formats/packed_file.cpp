@@ -2,9 +2,25 @@
 
 #include <zlib.h>
 
+#include <QtEndian>
+
 #include "app/formats/file.h"
 
 namespace ks::app {
+namespace {
+
+constexpr qint64 kBlockBytes = 1 << 20;
+
+/// What the end of a whole gzip file says of its unpacked size, which wraps round at 4 GB.
+quint32 statedSize(const Reading& reading) {
+  const std::unique_ptr<QFile> file = openForReading(reading);
+  quint32 size = 0;
+  if (file->seek(std::max<qint64>(0, file->size() - qint64{sizeof size})))
+    file->read(reinterpret_cast<char*>(&size), sizeof size);
+  return qFromLittleEndian(size);
+}
+
+}  // namespace
 
 PackedFile::PackedFile(const Reading& reading)
     : reading_(reading),
@@ -14,7 +30,6 @@ PackedFile::PackedFile(const Reading& reading)
 }
 
 qint64 PackedFile::read(void* bytes, qint64 count) {
-  constexpr qint64 kBlockBytes = 1 << 20;
   qint64 done = 0;
   for (int got = 1; done < count && got > 0; done += std::max(got, 0)) {
     throwIfStopped(reading_.stop);
@@ -30,14 +45,26 @@ qint64 PackedFile::read(void* bytes, qint64 count) {
 }
 
 QByteArray PackedFile::read(qint64 count) {
-  QByteArray bytes(std::min(count, mostBytes()), Qt::Uninitialized);
+  QByteArray bytes(sizeUpTo(count), Qt::Uninitialized);
   bytes.resize(read(bytes.data(), bytes.size()));
   return bytes;
 }
 
-qint64 PackedFile::mostBytes() const {
+bool PackedFile::isPacked() const {
+  return gzdirect(file_.get()) == 0;
+}
+
+qint64 PackedFile::sizeUpTo(qint64 enough) const {
   constexpr qint64 kBestRatio = 1032;  // of deflate
-  return gzdirect(file_.get()) != 0 ? storedBytes_ : storedBytes_ * kBestRatio;
+  const qint64 most = std::min(enough, isPacked() ? storedBytes_ * kBestRatio : storedBytes_);
+  if (!isPacked() || most <= kTrustedBytes || statedSize(reading_) == static_cast<quint32>(enough))
+    return most;
+  PackedFile again(reading_);
+  std::vector<char> block(kBlockBytes);
+  qint64 size = 0;
+  for (qint64 got = 1; got > 0 && size < most; size += got)
+    got = again.read(block.data(), std::min(kBlockBytes, most - size));
+  return size;
 }
 
 QByteArray unpackedStart(const Reading& reading, qint64 count) {

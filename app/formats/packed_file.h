@@ -8,6 +8,9 @@ struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib names it
 
 namespace ks::app {
 
+/// So much is unpacked into memory without first finding out whether it is of any use.
+inline constexpr qint64 kTrustedBytes = 32 << 20;
+
 /// Reads a file from its start, and unpacks it if it is gzip. Faults fail the reading, and a stop is obeyed.
 class PackedFile {
  public:
@@ -19,10 +22,13 @@ class PackedFile {
 
   qint64 storedBytes() const { return storedBytes_; }
 
-  /// The most that the file can hold: its size, or what gzip could at best have packed into that.
-  qint64 mostBytes() const;
+  /// The unpacked size, or `enough` if it may be that or more. Ask before making room for so much: a gzip
+  /// file that promises a lot is unpacked once to no place, to see.
+  qint64 sizeUpTo(qint64 enough) const;
 
  private:
+  bool isPacked() const;
+
   const Reading& reading_;
   qint64 storedBytes_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;

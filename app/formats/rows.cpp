@@ -60,9 +60,25 @@ std::string_view Rows::readCell() {
   return trim(cell);
 }
 
+void checkLineLengths(const Reading& reading, std::string_view text) {
+  for (std::size_t start = 0; text.size() - start > kMaxLineBytes;) {
+    const std::size_t end = text.substr(start, kMaxLineBytes + 1).rfind('\n');
+    if (end == std::string_view::npos) {
+      reading.fail(1 + std::count(text.begin(), text.begin() + start, '\n'),
+                   fmt::format("the limit for a line of a table is {} MB", kMaxLineBytes >> 20));
+    }
+    start += end + 1;
+  }
+}
+
 std::string cellText(std::string_view cell) {
   std::string text = oneLine(cell);
-  for (std::size_t at = 0; (at = text.find("\"\"", at)) != std::string::npos; ++at) text.erase(at, 1);
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"' && text[at + 1] == '"') ++at;
+    text[kept++] = text[at];
+  }
+  text.resize(kept);
   return text;
 }
 

@@ -7,6 +7,11 @@
 
 namespace ks::app {
 
+struct Reading;
+
+/// Of a table of cities or samples. The most features, each with all its digits, take a tenth of this.
+inline constexpr std::size_t kMaxLineBytes = 16 << 20;
+
 /// Splits delimited text into rows of trimmed cells. A cell in double quotes may hold separators and line
 /// ends.
 class Rows {
@@ -47,6 +52,9 @@ class Rows {
   std::int64_t line_ = 0;
   std::int64_t nextLine_ = 1;
 };
+
+/// Fails the reading at the first line of a table that is past kMaxLineBytes.
+void checkLineLengths(const Reading& reading, std::string_view text);
 
 /// A cell as a name: on one line, and with each doubled quote made one.
 std::string cellText(std::string_view cell);

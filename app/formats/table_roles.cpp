@@ -4,7 +4,7 @@
 
 #include <QRegularExpression>
 #include <algorithm>
-#include <numeric>
+#include <set>
 
 #include "app/formats/headings.h"
 #include "app/formats/text.h"
@@ -17,8 +17,8 @@ using Place = std::optional<std::size_t>;
 class Casting {
  public:
   Casting(Reading& reading, const TableSurvey& table, const PartOptions& options)
-      : reading_(reading), table_(table), options_(options), free_(table.width) {
-    std::iota(free_.begin(), free_.end(), 0);
+      : reading_(reading), table_(table), options_(options) {
+    for (std::size_t column = 0; column < table.width; ++column) free_.insert(free_.end(), column);
   }
 
   TableRoles run() {
@@ -33,10 +33,10 @@ class Casting {
     }
     if (!matched) {
       if (labelSettled_ || (roles_.label && labelRank(title(*roles_.label)))) dropRemarks();
-      roles_.features = free_;
+      roles_.features = freeColumns();
     } else if (!free_.empty()) {
       reading_.warn(fmt::format(
-          "column {}{} was left out, since {} has no such feature.", table_.name(free_.front()),
+          "column {}{} was left out, since {} has no such feature.", table_.name(firstColumn()),
           free_.size() > 1 ? fmt::format(", with {} more,", free_.size() - 1) : "", options_.targetName()));
     }
     requireFeatures(reading_, options_, std::ssize(roles_.features));
@@ -49,7 +49,10 @@ class Casting {
     return column < table_.titles.size() ? std::string_view(table_.titles[column]) : "";
   }
   const ColumnTraits& traits(std::size_t column) const { return table_.columns[column]; }
-  void take(std::size_t column) { std::erase(free_, column); }
+  void take(std::size_t column) { free_.erase(column); }
+  std::size_t firstColumn() const { return *free_.begin(); }
+  std::size_t lastColumn() const { return *free_.rbegin(); }
+  std::vector<std::size_t> freeColumns() const { return {free_.begin(), free_.end()}; }
 
   template <class Test>
   Place firstFree(const Test& test) const {
@@ -166,8 +169,8 @@ class Casting {
     if (labelRank(title(column))) return false;
     if (plain.contains(kSurely)) return true;
     if (plain.contains(kPerhaps))
-      return held.counts || (column == free_.front() && table_.repetition(column).allDiffer());
-    if (column != free_.front()) return false;
+      return held.counts || (column == firstColumn() && table_.repetition(column).allDiffer());
+    if (column != firstColumn()) return false;
     if (held.counts) return true;
     const bool untitled = !table_.titles.empty() && plain.isEmpty();
     return (untitled && !table_.repetition(column).repeats()) || (held.isText() && namesRows(column));
@@ -176,14 +179,14 @@ class Casting {
   /// Text that is different in every row is no label, unless the table is too small to tell.
   bool namesRows(std::size_t column) const {
     const Repetition repetition = table_.repetition(column);
-    return repetition.allDiffer() && (repetition.filled >= 8 || traits(free_.back()).isText()) &&
+    return repetition.allDiffer() && (repetition.filled >= 8 || traits(lastColumn()).isText()) &&
            free_.size() > 1;
   }
 
   void dropIdentifiers(bool quietly) {
     static const QRegularExpression kUnnamed("^(unnamed \\d+)?$");
     bool saidEmpty = quietly;
-    for (const std::size_t column : std::vector(free_)) {
+    for (const std::size_t column : freeColumns()) {
       if (traits(column).filled == 0 && plainHeading(title(column)).contains(kUnnamed) && isSpare()) {
         take(column);
         if (column > 0 && !std::exchange(saidEmpty, true))
@@ -202,7 +205,7 @@ class Casting {
 
   /// Only where the labels are known: otherwise such a column could hold them.
   void dropRemarks() {
-    for (const std::size_t column : std::vector(free_)) {
+    for (const std::size_t column : freeColumns()) {
       const ColumnTraits& held = traits(column);
       const bool empty = held.filled == 0 && table_.sample.size() > 1;
       if (!isSpare() || !(empty || 2 * (held.numbers + held.switches) < held.filled)) continue;
@@ -228,7 +231,7 @@ class Casting {
   }
 
   Place labelByTitle(int rank) const {
-    std::vector<std::size_t> titled = free_;
+    std::vector<std::size_t> titled = freeColumns();
     std::erase_if(titled, [&](std::size_t column) {
       return labelRank(title(column)) != rank || (rank > 0 && traits(column).isFractional());
     });
@@ -243,13 +246,12 @@ class Casting {
 
   /// The one column at an end, or left over, in which most values are classes of the target.
   Place labelByClasses() const {
-    const std::vector<std::string>& classes = options_.target->classNames;
+    const std::set classes(options_.target->classNames.begin(), options_.target->classNames.end());
     std::vector<std::size_t> fitting =
-        roles_.features.empty() ? std::vector{free_.front(), free_.back()} : free_;
+        roles_.features.empty() ? std::vector{firstColumn(), lastColumn()} : freeColumns();
     std::erase_if(fitting, [&](std::size_t column) {
-      const auto known = std::ranges::count_if(table_.sample, [&](const auto& row) {
-        return std::ranges::find(classes, className(cellText(row[column]))) != classes.end();
-      });
+      const auto known = std::ranges::count_if(
+          table_.sample, [&](const auto& row) { return classes.contains(className(cellText(row[column]))); });
       return 2 * known <= traits(column).filled;
     });
     return fitting.size() == 1 ? Place(fitting.front()) : std::nullopt;
@@ -269,8 +271,8 @@ class Casting {
   }
 
   Place guessLabel() {
-    const std::size_t first = free_.front();
-    const std::size_t last = free_.back();
+    const std::size_t first = firstColumn();
+    const std::size_t last = lastColumn();
     const Place titled = labelByTitle(1);
     if (titled && traits(*titled).isText()) return titled;
     for (const std::size_t end : {last, first}) {
@@ -326,7 +328,7 @@ class Casting {
   Reading& reading_;
   const TableSurvey& table_;
   const PartOptions& options_;
-  std::vector<std::size_t> free_;  ///< the columns that have no role yet
+  std::set<std::size_t> free_;  ///< the columns that have no role yet
   TableRoles roles_;
   bool labelSettled_ = false;
 };

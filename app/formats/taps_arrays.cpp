@@ -34,20 +34,21 @@ std::string takeComments(std::string& text) {
   return comments;
 }
 
-/// Where the first list opens: at "= {", or at a bracket with several numbers in it.
-std::size_t firstList(std::string_view text) {
+/// What the first list opens with: "= {", or a bracket with several numbers in it.
+std::optional<char> firstOpening(std::string_view text) {
+  text = trim(text);  // once, and not for each bracket
   for (std::size_t at = 0; (at = text.find('{', at)) != kNowhere; ++at) {
     const std::string_view before = trim(text.substr(0, at));
-    if (before.empty() || before.ends_with('=') || before.ends_with(']') || before.ends_with('>')) return at;
+    if (before.empty() || before.ends_with('=') || before.ends_with(']') || before.ends_with('>')) return '{';
   }
   static const QRegularExpression kNumbers(R"(^\[[\s\[]*[-+]?\.?\d[-+\d.eE]*[\s,;]+[-+.\d])");
   for (std::size_t at = 0; (at = text.find('[', at)) != kNowhere; ++at) {
     const std::string_view before = trim(text.substr(0, at));
     const bool value = before.empty() || std::string_view("=(:").find(before.back()) != kNowhere;
     if (value && kNumbers.match(QString::fromUtf8(QByteArrayView(text.substr(at, 200)))).hasMatch())
-      return at;
+      return '[';
   }
-  return kNowhere;
+  return std::nullopt;
 }
 
 class ArrayReader {
@@ -152,9 +153,9 @@ class ArrayReader {
 
 std::optional<TapsText> readTapsArrays(Reading& reading, std::string text) {
   TapsText result{.remarks = takeComments(text)};
-  const std::size_t first = firstList(text);
-  if (first == kNowhere) return std::nullopt;
-  ArrayReader(reading, text, text[first]).read(result);
+  const std::optional<char> opening = firstOpening(text);
+  if (!opening) return std::nullopt;
+  ArrayReader(reading, text, *opening).read(result);
   if (result.filters.empty()) reading.fail("there is no array of numbers in it");
   return result;
 }

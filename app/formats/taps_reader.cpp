@@ -153,7 +153,7 @@ filter::BankSpec readTextTaps(Reading& reading, const std::string& text) {
 }
 
 filter::BankSpec readSoundTaps(Reading& reading) {
-  const filter::Signal sound = readAudio(reading);
+  const filter::Signal sound = readAudio(reading, {0, 0});  // nothing is decoded before its length is known
   if (sound.frames() > filter::kMaxTaps ||
       static_cast<double>(sound.frames()) * sound.channelCount() > filter::kMaxBankTaps) {
     reading.fail(

@@ -113,9 +113,10 @@ class TableReader {
     for (std::int64_t count = 0; rows_.next(); ++count) {
       if (count % 1024 == 0)
         reading_.progress(1 - static_cast<double>(rows_.bytesLeft()) / static_cast<double>(text_.size()));
-      cells = rows_.cells();
-      for (const std::size_t column : words) {
-        if (column < cells.size() && !parseNumber(cells[column])) cells.erase(cells.begin() + column);
+      cells.clear();
+      for (std::size_t column = 0; const std::string_view cell : rows_.cells()) {
+        if (!std::ranges::binary_search(words, column++, std::greater()) || parseNumber(cell))
+          cells.push_back(cell);
       }
       if (!std::ranges::all_of(cells, &std::string_view::empty)) readRow(cells);
     }

@@ -26,12 +26,17 @@ void requireText(const Reading& reading, const QByteArray& start) {
 std::string readBytes(const Reading& reading) {
   PackedFile file(reading);
   std::string bytes;
-  std::vector<char> block(kBlockBytes);
-  for (qint64 count = 0; (count = file.read(block.data(), kBlockBytes)) > 0;) {
+  std::vector<char> block(file.sizeUpTo(kBlockBytes));
+  qint64 room = 0;
+  for (qint64 count = 0; (count = file.read(block.data(), std::ssize(block))) > 0;) {
     if (bytes.empty()) requireText(reading, QByteArray(block.data(), std::min(count, kSniffBytes)));
-    if (std::max<qint64>(file.storedBytes(), std::ssize(bytes) + count) > kMaxTextBytes)
-      reading.fail(fmt::format("the limit for a text file is {} MB, when unpacked", kMaxTextBytes >> 20));
-    if (bytes.empty()) bytes.reserve(file.storedBytes());
+    if (std::ssize(bytes) + count > room) {
+      room = bytes.empty() ? std::max(file.storedBytes(), kTrustedBytes)
+                           : std::max<qint64>(std::ssize(bytes) + count, file.sizeUpTo(kMaxTextBytes + 1));
+      if (room > kMaxTextBytes)
+        reading.fail(fmt::format("the limit for a text file is {} MB, when unpacked", kMaxTextBytes >> 20));
+      bytes.reserve(bytes.empty() ? file.storedBytes() : room);
+    }
     bytes.append(block.data(), count);
   }
   return bytes;

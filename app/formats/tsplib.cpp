@@ -56,6 +56,14 @@ class Parser {
     return problem;
   }
 
+  void checkHeader(std::string_view start) {
+    for (line_ = 1; start.find('\n') != std::string_view::npos && section_ == Section::None && !ended_;
+         ++line_) {
+      const std::string_view line = takeLine(start);
+      if (!line.empty() && std::isalpha(static_cast<unsigned char>(line.front())) != 0) readKeyword(line);
+    }
+  }
+
  private:
   enum class Section { None, Coordinates, Display, Weights, FixedEdges, Skipped };
 
@@ -312,6 +320,10 @@ bool isTsplib(std::string_view text) {
 
 bool isTsplibTour(std::string_view text) {
   return firstKeyword(text, {"NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "TOUR_SECTION"}) == "TOUR_SECTION";
+}
+
+void checkTsplibHeader(Reading& reading, std::string_view start) {
+  Parser(reading).checkHeader(start);
 }
 
 tour::Problem readTsplib(Reading& reading, std::string_view text) {

@@ -133,6 +133,7 @@ class TableReader {
 }  // namespace
 
 lvq::Dataset readVectorTable(Reading& reading, std::string_view text, const PartOptions& options) {
+  checkLineLengths(reading, text);
   return TableReader(reading, text, options).read();
 }
 

@@ -77,7 +77,7 @@ class Parser {
   void readHeading(const QString& command, const QString& text) {
     if (text.isEmpty()) refuse(cite(command) + " needs its text");
     if (command == "summary") {
-      lesson_.summary = (lesson_.summary + ' ' + text).simplified();
+      lesson_.summary += (lesson_.summary.isEmpty() ? "" : " ") + text.simplified();
     } else if (command == "title") {
       if (!lesson_.title.isEmpty()) refuse("the lesson has a title already");
       lesson_.title = text.simplified();
@@ -103,7 +103,7 @@ class Parser {
     if (lesson_.steps.empty()) refuse(cite(command) + " must be in a step; begin one with 'step HEADING'");
     if (command == "load") {
       script::load(words, folder_, setup_);
-      scope_ = {.workbench = setup_.workbench(), .kept = scope_.kept};
+      scope_ = {.workbench = setup_.workbench(), .kept = std::move(scope_.kept)};
       return add(cue::Load{setup_});
     }
     if (command == "set" || command == "add") return set(command, words);

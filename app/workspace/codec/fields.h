@@ -193,13 +193,13 @@ class Fields {
 
   /// A long list, as a column for each field. `body` names them, with `column` and `namedColumn`.
   template <class Row>
-  void table(Key key, std::vector<Row>& rows, Body body) {
+  void table(Key key, std::vector<Row>& rows, Body body, std::optional<int> most = {}) {
     if (!present(key, !rows.empty())) return;
     group(key, [&] {
       std::size_t count = rows.size();
       (*this)("rows", count);
       if (reading()) {
-        charge("rows", static_cast<double>(count) * sizeof(Row));
+        admitRows(count, sizeof(Row), most);
         rows.resize(count);
       }
       if (count > 0) body();
@@ -270,6 +270,8 @@ class Fields {
   qint64 intern(Key pool, const QCborMap& entry);
   qint64 indexAt(Key key, Key pool);
   std::size_t lengthOf(Key key, std::size_t bytesEach);
+  void admitRows(std::size_t count, std::size_t bytesEach, std::optional<int> most);
+  double entriesIn(const QCborValue& column);
   void items(Key key, std::size_t count, Body body);
   int position(Key key, int value, Names names);
   int positionOf(Key key, const std::string& name, Names names) const;

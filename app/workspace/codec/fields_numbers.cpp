@@ -54,6 +54,35 @@ double Fields::number(Key key, double value, const Rule& rule) {
   return value;
 }
 
+/// As many as a list has, or as packed numbers promise and their bytes could hold. 0 for anything else.
+double Fields::entriesIn(const QCborValue& column) {
+  constexpr double kBestRatio = 1032;  // of deflate
+  if (!column.isMap()) return static_cast<double>(column.toArray().size());
+  const QCborValue array = column[QLatin1String("array")];
+  const QCborValue packed = array.isUndefined() ? column : pools_["arrays"].entries.at(array.toInteger(-1));
+  const QCborValue zipped = packed[QLatin1String("zlib")];
+  const qsizetype bytes = zipped.toString().size() + zipped.toByteArray().size();
+  return std::min(
+      packed[QLatin1String("count")].toDouble(),
+      kBestRatio * static_cast<double>(bytes + packed[QLatin1String("raw")].toByteArray().size()));
+}
+
+// A column of like values is one number, so a few bytes can promise any number of rows.
+void Fields::admitRows(std::size_t count, std::size_t bytesEach, std::optional<int> most) {
+  constexpr double kSmall = 1 << 20;
+  constexpr double kMostAlike = 128 << 20;  // the most cities, all in one place
+  if (most && std::cmp_greater(count, *most))
+    fail("rows", fmt::format("that is more than the limit of {}", *most));
+  const auto rows = static_cast<double>(count);
+  const double bytes = rows * static_cast<double>(bytesEach);
+  charge("rows", bytes);
+  if (bytes <= kSmall) return;
+  double longest = 0;
+  for (const auto& [name, column] : std::as_const(map_)) longest = std::max(longest, entriesIn(column));
+  if (longest < rows && (longest > 0 || bytes > kMostAlike))
+    fail("rows", fmt::format("no column has {} entries", count));
+}
+
 void Fields::storePlanes(Packed& packed, qint64 count) {
   if (!reading()) {
     if (form_ == Form::Binary && packed.planes.size() <= kLongestUnzipped) return put("raw", packed.planes);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <numeric>
 
 #include "app/workspace/codec/inputs.h"
 #include "app/workspace/codec/values.h"
@@ -51,6 +52,7 @@ void storeBank(Fields& f, Bank& bank, bool withTaps) {
   f("name", bank.name);
   f("sample_rate", bank.sampleRate, {0, kMaxSampleRate});
   f("notes", bank.notes);
+  std::vector<std::size_t> lengths;
   f.list("bands", bank.bands, [&](Fields&, Band& band) {
     f("low_hz", band.lowHz, kHertz);
     f("centre_hz", band.centreHz, kHertz);
@@ -59,16 +61,17 @@ void storeBank(Fields& f, Bank& bank, bool withTaps) {
     std::size_t length = band.taps.size();
     f("length", length, {1, kMaxTaps});
     f.check(length % 2 == 1, "length", "it must be odd");
-    if (withTaps) {
-      f("taps", band.taps, {-1e30, 1e30});
-      f.checkSize("taps", band.taps.size(), static_cast<std::int64_t>(length));
-    } else if (f.reading()) {
-      f.charge("length", static_cast<double>(length * sizeof(double)));
-      band.taps.resize(length);
-    }
+    lengths.push_back(length);
+    if (!withTaps) return;
+    f("taps", band.taps, {-1e30, 1e30});
+    f.checkSize("taps", band.taps.size(), static_cast<std::int64_t>(length));
   });
-  f.check(bank.size() >= 1 && bank.size() <= kMaxBands && bank.totalTaps() <= kMaxBankTaps, "bands",
+  const double total = std::accumulate(lengths.begin(), lengths.end(), 0.0);
+  f.check(bank.size() >= 1 && bank.size() <= kMaxBands && total <= kMaxBankTaps, "bands",
           fmt::format("there must be from 1 to {}, with up to {} taps", kMaxBands, kMaxBankTaps));
+  if (withTaps || !f.reading()) return;
+  f.charge("bands", total * sizeof(double));
+  for (int band = 0; band < bank.size(); ++band) bank.bands[band].taps.resize(lengths[band]);
 }
 
 void storeBankWithTaps(Fields& f, Bank& bank) {

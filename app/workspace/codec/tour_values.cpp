@@ -19,7 +19,6 @@ constexpr Limits kLength{-1e30, 1e30};
 
 void storeMatrix(Fields& f, Problem& problem) {
   const int size = problem.size();
-  f.check(size <= kMaxMatrixCities, "matrix", fmt::format("the limit is {} cities", kMaxMatrixCities));
   std::vector<double> weights;
   for (int from = 0; !f.reading() && from < size; ++from) {
     for (int to = 0; to < size; ++to) weights.push_back((*problem.matrix)(from, to));
@@ -94,12 +93,13 @@ void storeProblem(Fields& f, Problem& problem) {
   f.choice("rule", problem.rule, kRules);
   f("drawing", problem.drawing);
   const bool onEarth = problem.rule == Rule::GreatCircle;
-  f.table("cities", problem.cities, [&] {
-    f.check(problem.size() <= kMaxCities, "rows", fmt::format("the limit is {} cities", kMaxCities));
+  const auto storeCities = [&] {
     f.column("x", problem.cities, &City::x, onEarth ? Limits{-360, 360} : kCoordinate);
     f.column("y", problem.cities, &City::y, onEarth ? Limits{-90, 90} : kCoordinate);
     f.column("z", problem.cities, &City::z, kCoordinate);
-  });
+  };
+  f.table("cities", problem.cities, storeCities,
+          problem.rule == Rule::Explicit ? kMaxMatrixCities : kMaxCities);
   f("names", problem.names);
   if (!problem.names.empty()) f.checkSize("names", problem.names.size(), problem.size());
   if (problem.rule == Rule::Explicit) storeMatrix(f, problem);

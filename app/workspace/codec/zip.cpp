@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include "app/formats/packed_file.h"
+
 namespace ks::app {
 
 struct ZipStream : z_stream {};
@@ -25,6 +27,21 @@ int pump(z_stream& stream, int (*step)(z_streamp, int), int flush, QByteArray& o
   const int status = step(&stream, flush);
   out.append(room.data(), static_cast<qsizetype>(room.size() - stream.avail_out));
   return status;
+}
+
+/// Unpacks the rest of the input to no place, on a copy of the stream.
+bool restFits(z_stream& stream, qsizetype most) {
+  z_stream copy{};
+  if (inflateCopy(&copy, &stream) != Z_OK) throw std::bad_alloc();
+  QByteArray piece;
+  int status = Z_OK;
+  do {
+    piece.resize(0);
+    status = pump(copy, inflate, Z_SYNC_FLUSH, piece);
+    most -= piece.size();
+  } while (status == Z_OK && copy.avail_out == 0 && most >= 0);
+  inflateEnd(&copy);
+  return most >= 0 && (status == Z_OK || status == Z_BUF_ERROR || status == Z_STREAM_END);
 }
 
 }  // namespace
@@ -59,7 +76,10 @@ Inflater::~Inflater() {
 std::optional<QByteArray> Inflater::add(QByteArrayView bytes, qsizetype most) {
   feed(*stream_, bytes);
   QByteArray out;
+  bool counted = false;
   do {
+    if (out.size() > kTrustedBytes && !std::exchange(counted, true) && !restFits(*stream_, most - out.size()))
+      return std::nullopt;
     const int status = pump(*stream_, inflate, Z_SYNC_FLUSH, out);
     ended_ = status == Z_STREAM_END;
     if ((status != Z_OK && status != Z_BUF_ERROR && !ended_) || out.size() > most) return std::nullopt;
