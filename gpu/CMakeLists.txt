@@ -7,7 +7,7 @@ pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 # What is the same with and without CUDA, so that switching does not compile it again.
 add_library(ks_gpu_portable OBJECT
-  runtime/context.cpp runtime/device.cpp runtime/ledger.cpp runtime/method.cpp
+  runtime/context.cpp runtime/device.cpp runtime/faults.cpp runtime/ledger.cpp runtime/method.cpp
   runtime/parallel.cpp runtime/parameter.cpp runtime/sample.cpp runtime/timing.cpp
   tour/assignment.cpp tour/cells.cpp tour/colony_engine.cpp tour/hybrid.cpp tour/hybrid_plan.cpp tour/partitions.cpp tour/cpu/colony.cpp tour/chain_watch.cpp tour/matrix_table.cpp tour/sites.cpp
   tour/engine.cpp tour/hilbert.cpp tour/neighbours.cpp tour/population.cpp tour/problem.cpp
@@ -41,12 +41,15 @@ add_library(ks_gpu STATIC $<TARGET_OBJECTS:ks_gpu_portable>
   lab/calibration.cpp lab/memory.cpp)
 
 foreach(target ks_gpu_portable ks_gpu)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(${target} PUBLIC fmt::fmt
-    PRIVATE OpenMP::OpenMP_CXX nanoflann::nanoflann PkgConfig::FFTW PkgConfig::HIGHWAY)
+    PRIVATE "$<BUILD_INTERFACE:OpenMP::OpenMP_CXX;nanoflann::nanoflann;PkgConfig::FFTW;PkgConfig::HIGHWAY>")
   # Without errno a square root is one instruction. Without contraction, lengths round alike on every processor.
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno;-ffp-contract=off>")
+  if(KERNELSCOPE_SANITIZE)
+    target_compile_options(${target} PRIVATE -O1)  # or the engines' tests would take hours
+  endif()
 endforeach()
 
 # These want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
@@ -63,7 +66,7 @@ if(KS_WITH_CUDA)
     lvq/cuda/batched.cu lvq/cuda/descent.cu lvq/cuda/device_engine.cu lvq/cuda/device_vectors.cu lvq/cuda/fused.cu
     lvq/cuda/online.cu lvq/cuda/pairwise.cu)
   target_compile_definitions(ks_gpu PRIVATE KS_WITH_CUDA KS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
-  target_link_libraries(ks_gpu PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_link_libraries(ks_gpu PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static> ${CMAKE_DL_LIBS})
   # CMake 3.25 does not know CUDA_STANDARD 20.
   set_target_properties(ks_gpu PROPERTIES CUDA_STANDARD_REQUIRED OFF)
   target_compile_options(ks_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-lineinfo>")

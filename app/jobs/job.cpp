@@ -38,7 +38,11 @@ void Job::postPictureIfDue() {
 
 void Job::flush() {
   postTimings();
-  postRestingPicture();
+  try {
+    postRestingPicture();
+  } catch (const std::exception&) {
+    // Ignored on purpose: the picture before stands, and if the run goes on, its next step meets the fault.
+  }
 }
 
 Context& Job::begin(const Placement& placement, std::string_view method, const DeviceChoice& choice,

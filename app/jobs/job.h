@@ -24,7 +24,7 @@ class Job {
   /// Returns false after the last step. Throws Cancelled or Error.
   bool step();
 
-  /// Posts whatever has been held back, since no step follows for now.
+  /// Posts whatever has been held back, since no step follows for now. It does not throw.
   void flush();
 
   /// A job ignores what is not meant for its kind.

@@ -221,6 +221,7 @@ struct Outcome {
   std::string message;      ///< why it failed
   bool wrongUsage = false;  ///< the settings were at fault
   double seconds = 0;       ///< wall time, without pauses and without starting CUDA
+  bool cardFailed = false;  ///< the card was at fault, so the CPU is worth a try
 };
 
 }  // namespace ks::app

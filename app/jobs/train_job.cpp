@@ -110,7 +110,7 @@ class TrainJob final : public Job {
       withheld_ = {trainer_->seen(), *point};
       unposted_ = true;
     }
-    return post();
+    return post(true);
   }
 
   void postRestingPicture() override {
@@ -125,13 +125,18 @@ class TrainJob final : public Job {
       // Ignored on purpose: the last scoring is on the host, and outlives a stop, a divergence or a lost
       // device.
     }
-    post();
+    try {
+      post(request_.watched);
+    } catch (const std::exception&) {
+      post(false);  // the model matters more than its plane
+    }
   }
 
-  bool post() {
-    if (!std::exchange(unposted_, false)) return false;
-    auto snapshot = std::make_shared<const lvq::Snapshot>(trainer_->snapshot(request_.watched));
+  bool post(bool withPlane) {
+    if (!unposted_) return false;
+    auto snapshot = std::make_shared<const lvq::Snapshot>(trainer_->snapshot(withPlane));
     tools().mailbox.post([&](Update& update) { update.picture = std::move(snapshot); });
+    unposted_ = false;
     return true;
   }
 

@@ -63,7 +63,12 @@ void Worker::step() {
     devices_ = {probeCpu(), {}, "the CUDA device was lost; restart Kernelscope to use it again"};
     Q_EMIT probed(*devices_);
     end({.kind = Outcome::Kind::Failed,
-         .message = error.what() + std::string(". Run again on the CPU, or restart to use CUDA.")});
+         .message = error.what() + std::string(". Go on with the CPU, or restart to use CUDA."),
+         .cardFailed = true});
+  } catch (const DeviceError& error) {
+    end({.kind = Outcome::Kind::Failed,
+         .message = error.what() + std::string(". The CPU can do the same job."),
+         .cardFailed = true});
   } catch (const UsageError& error) {
     end({.kind = Outcome::Kind::Failed, .message = error.what(), .wrongUsage = true});
   } catch (const std::bad_alloc&) {

@@ -41,18 +41,25 @@ void release(Memory kind, void* address) noexcept {
 #endif
 }
 
+[[noreturn]] void refuse(std::string_view name, Memory kind, std::size_t bytes) {
+  const std::string message =
+      fmt::format("out of {} memory: '{}' needs {} MB", kind == Memory::Device ? "device" : "main", name,
+                  (bytes + 999'999) / 1'000'000);
+  if (kind == Memory::Host) throw Error(message);
+  throw DeviceError(message);
+}
+
 }  // namespace
 
 Allocation::Allocation(Context& context, std::string_view name, Memory kind, std::size_t bytes)
     : ledger_(&context.ledger()), kind_(kind), ticket_(ledger_->enter({std::string(name), kind, bytes})) {
   context.countAllocation();
   try {
-    address_ = acquire(context.device(), kind, std::max<std::size_t>(bytes, 1));
-    if (address_ == nullptr) {
-      throw Error(fmt::format("out of {} memory: '{}' needs {:.0f} MB",
-                              kind == Memory::Device ? "device" : "main", name,
-                              static_cast<double>(bytes) / 1e6));
-    }
+    // The description is the limit, so that a large card can stand in for a small one.
+    const bool fits = kind != Memory::Device || ledger_->liveBytes(kind) <= context.device().memoryBytes;
+    if (fits && !Fault::strikes(Operation::Allocation, name))
+      address_ = acquire(context.device(), kind, std::max<std::size_t>(bytes, 1));
+    if (address_ == nullptr) refuse(name, kind, bytes);
   } catch (...) {
     ledger_->strike(ticket_);
     throw;

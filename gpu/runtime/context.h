@@ -7,6 +7,7 @@
 
 #include "gpu/runtime/device.h"
 #include "gpu/runtime/error.h"
+#include "gpu/runtime/faults.h"
 #include "gpu/runtime/ledger.h"
 #include "gpu/runtime/parallel.h"
 #include "gpu/runtime/stopwatch.h"
@@ -62,6 +63,7 @@ class Context {
   /// Runs and times `body(task, thread)` on all cores. A request to stop is honoured between tasks.
   template <class Body>
   void parallelStage(const Work& work, std::int64_t tasks, const Body& body) {
+    Fault::check(Operation::Launch, work.name.view());
     const double start = timed_ ? nowMs() : 0;
     const std::int64_t share = oneThread_ ? tasks : 1;
     parallelFor(oneThread_ ? 1 : tasks, [&](std::int64_t first, int thread) {

@@ -17,10 +17,16 @@ class UsageError : public Error {
   using Error::Error;
 };
 
-/// A CUDA failure after which this process cannot use CUDA again.
-class DeviceLost : public Error {
+/// The card is out of memory or has failed, so the same job may well run on the CPU.
+class DeviceError : public Error {
  public:
   using Error::Error;
+};
+
+/// A CUDA failure after which this process cannot use CUDA again.
+class DeviceLost : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
 };
 
 /// Unwinds long work that was asked to stop.

@@ -28,6 +28,13 @@ std::size_t Ledger::liveBytes() const {
   return bytes;
 }
 
+std::size_t Ledger::liveBytes(Memory kind) const {
+  const std::scoped_lock lock(mutex_);
+  std::size_t bytes = 0;
+  for (const auto& [ticket, entry] : live_) bytes += entry.kind == kind ? entry.bytes : 0;
+  return bytes;
+}
+
 std::uint64_t Ledger::allocationsEver() const {
   const std::scoped_lock lock(mutex_);
   return allocations_;

@@ -26,6 +26,7 @@ class Ledger {
 
   std::vector<Entry> entries() const;  ///< those alive, oldest first
   std::size_t liveBytes() const;
+  std::size_t liveBytes(Memory kind) const;
   std::uint64_t allocationsEver() const;
 
  private:

@@ -1,6 +1,11 @@
 #include "gpu/runtime/probe.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
 #include <fstream>
+#include <sstream>
 
 #include "gpu/runtime/parallel.h"
 #ifdef KS_WITH_CUDA
@@ -28,6 +33,24 @@ std::string processorName() {
 
 }  // namespace
 
+std::optional<Device> limited(Device card, const std::string& limits) {
+  std::istringstream text(limits);
+  int processors = 0;
+  int memoryMib = 0;
+  int sharedKib = 0;
+  char first = 0;
+  char second = 0;
+  text >> processors >> first >> memoryMib >> second >> sharedKib;
+  if (text.fail() || !text.eof() || first != ',' || second != ',' ||
+      std::min({processors, memoryMib, sharedKib}) < 1)
+    return std::nullopt;
+  card.processors = std::min(card.processors, processors);
+  card.memoryBytes = std::min(card.memoryBytes, static_cast<std::size_t>(memoryMib) << 20);
+  card.sharedBytes = std::min(card.sharedBytes, static_cast<std::size_t>(sharedKib) << 10);
+  card.name += fmt::format(", limited to {}", limits);
+  return card;
+}
+
 Device probeCpu() {
   Device cpu;
   cpu.name = processorName();
@@ -43,6 +66,11 @@ DeviceList probeDevices() {
 #else
   devices.whyNoCard = "this build was made without the CUDA toolkit";
 #endif
+  if (const char* limits = std::getenv("KERNELSCOPE_CARD_LIMITS"); limits != nullptr && *limits != 0) {
+    if (!limited({}, limits))
+      return {devices.cpu, {}, "KERNELSCOPE_CARD_LIMITS is not three whole numbers such as 14,4096,64"};
+    for (Device& card : devices.cards) card = limited(card, limits).value();
+  }
   return devices;
 }
 

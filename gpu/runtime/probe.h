@@ -1,12 +1,19 @@
 #pragma once
 
+#include <optional>
+
 #include "gpu/runtime/device.h"
 
 namespace ks {
 
 Device probeCpu();
 
+/// Describes a card as a smaller one. Engines then size their work for that, and the runtime refuses memory
+/// beyond it. `limits` is "MULTIPROCESSORS,MEMORY_MIB,SHARED_KIB"; any other text gives nothing.
+std::optional<Device> limited(Device card, const std::string& limits);
+
 /// Starts CUDA and runs a tiny kernel on each card. This can take a second, so keep it off the GUI thread.
+/// The environment variable KERNELSCOPE_CARD_LIMITS, if it is set, is applied to each card with `limited`.
 DeviceList probeDevices();
 
 }  // namespace ks

@@ -35,6 +35,14 @@ bool sameAudio(const Feed& a, const Feed& b) {
 
 }  // namespace
 
+Sizing withBriefLaunches(Sizing sizing, std::int64_t preferred, const Device& card,
+                         double framesForProcessor) {
+  const double most = std::max(1.0, framesForProcessor * card.processors);
+  if (static_cast<double>(sizing.chunkFrames > 0 ? sizing.chunkFrames : preferred) > most)
+    sizing.chunkFrames = static_cast<std::int64_t>(most);
+  return sizing;
+}
+
 DeviceEngine::DeviceEngine(Context& context, const Bank& bank, const Layout& layout)
     : context_(context),
       bank_(bank),

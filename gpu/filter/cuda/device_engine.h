@@ -71,4 +71,9 @@ class DeviceEngine : public Engine {
   cuda::Stream stream_;
 };
 
+/// Shortens the chunks, whether chosen or `preferred`, to so many frames for each multiprocessor. A desktop
+/// resets a card that one launch keeps from the display for two seconds.
+Sizing withBriefLaunches(Sizing sizing, std::int64_t preferred, const Device& card,
+                         double framesForProcessor);
+
 }  // namespace ks::filter

@@ -49,7 +49,11 @@ class Direct final : public DeviceEngine {
 
 std::unique_ptr<Engine> makeCudaDirect(Context& context, const Bank& bank, const Sizing& sizing) {
   constexpr std::int64_t kFramesPerProcessor = 1024;
-  const std::int64_t frames = sizing.choose(kFramesPerProcessor * context.device().processors, kThreads);
+  constexpr double kMostProducts = 1e9;  // in one launch, for each multiprocessor
+  const std::int64_t preferred = kFramesPerProcessor * context.device().processors;
+  const std::int64_t frames =
+      withBriefLaunches(sizing, preferred, context.device(), kMostProducts / (2 * bank.longestHalf() + 1))
+          .choose(preferred, kThreads);
   return std::make_unique<Direct>(context, bank, Layout(sizing, frames, bank.longestHalf()));
 }
 

@@ -39,6 +39,8 @@ std::size_t mostSpectra(const Plan& plan, std::int64_t chunkFrames) {
   return count;
 }
 
+constexpr std::int64_t kPreferredFrames = 1 << 20;
+
 class Fused final : public DeviceEngine {
  public:
   Fused(Context& context, const Bank& bank, const Sizing& sizing, const Plan& plan)
@@ -102,8 +104,6 @@ class Fused final : public DeviceEngine {
   std::span<const double> bandMs() const override { return bandMs_; }
 
  private:
-  static constexpr std::int64_t kPreferredFrames = 1 << 20;
-
   Binning binning() const { return {fed().chunk.first, fed().chunk.count, binFrames_}; }
 
   Job describeChunk() const {
@@ -154,7 +154,11 @@ class Fused final : public DeviceEngine {
 std::unique_ptr<Engine> makeCudaFused(Context& context, const Bank& bank, const Sizing& sizing) {
   if (context.device().sharedBytes < kSharedBytes)
     throw Error("method 'fused' needs 64 KB of shared memory for a block, which this card does not have");
-  return std::make_unique<Fused>(context, bank, sizing, Plan(context, bank));
+  constexpr double kMostProducts = 2e11;  // that one launch stands for, for each multiprocessor
+  return std::make_unique<Fused>(
+      context, bank,
+      withBriefLaunches(sizing, kPreferredFrames, context.device(), kMostProducts / bank.totalTaps()),
+      Plan(context, bank));
 }
 
 }  // namespace ks::filter

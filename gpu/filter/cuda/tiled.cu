@@ -110,7 +110,10 @@ std::unique_ptr<Engine> makeCudaTiled(Context& context, const Bank& bank, const 
   constexpr std::int64_t kTilesPerProcessor = 6;
   const std::int64_t preferred = kTilesPerProcessor * kTileFrames * context.device().processors;
   const int halo = roundUp(bank.longestHalf() + 1, kTileTaps);
-  return std::make_unique<Tiled>(context, bank, Layout(sizing, sizing.choose(preferred, kTileFrames), halo));
+  constexpr double kMostPairs = 2e9;  // of taps, in one launch, for each multiprocessor
+  const std::int64_t frames = withBriefLaunches(sizing, preferred, context.device(), kMostPairs / halo)
+                                  .choose(preferred, kTileFrames);
+  return std::make_unique<Tiled>(context, bank, Layout(sizing, frames, halo));
 }
 
 }  // namespace ks::filter

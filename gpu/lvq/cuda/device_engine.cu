@@ -1,4 +1,5 @@
 #include "gpu/lvq/cuda/device_engine.cuh"
+#include "gpu/lvq/exam.h"
 
 namespace ks::lvq {
 namespace {
@@ -99,7 +100,16 @@ Search DeviceEngine::searchFor(int first, int count) {
     search.inOrder = true;
     search.prototypes = projectedPrototypes_;
   }
-  findNearest(stream_, search);
+  // In pieces, so that the largest batch does not keep a desktop's card from its display for long.
+  const int most = search.inOrder ? count : rowsForCall(std::max(8 * rowsPerSearch(), rowsFor(1.6e8)));
+  for (int done = 0; done < count; done += most) {
+    Search piece = search;
+    piece.count = std::min(most, count - done);
+    piece.queries += done;
+    piece.own += done;
+    piece.other += done;
+    findNearest(stream_, piece);
+  }
   return search;
 }
 

@@ -36,7 +36,7 @@ void check(cudaError_t status, std::string_view doing) {
   forgetLastError();
   const std::string message = fmt::format("CUDA failed ({}): {}", doing, cudaGetErrorString(status));
   if (isSticky(status)) throw DeviceLost(message);
-  throw Error(message);
+  throw DeviceError(message);
 }
 
 void checkQuietly(cudaError_t status, const char* doing) noexcept {

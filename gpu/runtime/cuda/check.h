@@ -6,7 +6,7 @@
 
 namespace ks::cuda {
 
-/// Throws DeviceLost if `status` has ruined the CUDA context, and Error for any other failure.
+/// Throws DeviceLost if `status` has ruined the CUDA context, and DeviceError for any other failure.
 void check(cudaError_t status, std::string_view doing);
 
 /// For destructors: reports a failure on standard error, unless it follows from a lost device.

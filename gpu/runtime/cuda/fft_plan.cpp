@@ -51,8 +51,8 @@ const Cufft& cufft() {
 void checkFft(cufftResult status, std::string_view doing) {
   if (status == CUFFT_SUCCESS) return;
   check(cudaDeviceSynchronize(), doing);  // cuFFT's codes do not tell whether the device is lost
-  if (status == CUFFT_ALLOC_FAILED) throw Error(fmt::format("out of device memory ({})", doing));
-  throw Error(fmt::format("cuFFT failed ({}): code {}", doing, static_cast<int>(status)));
+  if (status == CUFFT_ALLOC_FAILED) throw DeviceError(fmt::format("out of device memory ({})", doing));
+  throw DeviceError(fmt::format("cuFFT failed ({}): code {}", doing, static_cast<int>(status)));
 }
 
 }  // namespace

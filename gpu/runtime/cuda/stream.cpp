@@ -1,5 +1,6 @@
 #include "gpu/runtime/cuda/stream.h"
 
+#include <fmt/format.h>
 #include <nvtx3/nvToolsExt.h>
 
 #include "gpu/runtime/cuda/launch_log.h"
@@ -29,7 +30,7 @@ void Stream::Destroy::operator()(cudaStream_t stream) const noexcept {
   checkQuietly(cudaStreamDestroy(stream), "destroying a stream");
 }
 
-Stream::Stream(Context& context) : courier_(context) {
+Stream::Stream(Context& context) : sharedLimit_(context.device().sharedBytes), courier_(context) {
   check(cudaSetDevice(context.device().index), "selecting the device");
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
@@ -48,6 +49,10 @@ Footprint Stream::prepare(const void* kernel, const Shape& shape) {
   }
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+  if (const std::size_t shared = shape.sharedBytes + attributes.sharedSizeBytes; shared > sharedLimit_) {
+    throw DeviceError(fmt::format(
+        "a kernel needs {} bytes of shared memory for a block, and this card has {}", shared, sharedLimit_));
+  }
   // The allowance is the kernel's and not this stream's, so it is only ever raised.
   if (const auto shared = static_cast<int>(shape.sharedBytes); shared > attributes.maxDynamicSharedSizeBytes)
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared),
@@ -76,6 +81,7 @@ void Stream::guarded(const Body& body) {
 void Stream::launch(const Work& work, const Shape& shape, const void* kernel, void** arguments,
                     bool together) {
   guarded([&] {
+    Fault::check(Operation::Launch, work.name.view());
     const Footprint footprint = prepare(kernel, shape);
     if (log_) *static_cast<Stamps*>(arguments[0]) = log_->nextStamps(shape, footprint);
     const NamedRange range(work.name);
@@ -91,6 +97,8 @@ void Stream::launch(const Work& work, const Shape& shape, const void* kernel, vo
 
 void Stream::timed(const Timing& timing, const void* enqueue, void (*call)(const void*)) {
   guarded([&] {
+    Fault::check(timing.activity == Activity::Copy ? Operation::Copy : Operation::Launch,
+                 timing.work.name.view());
     if (log_) log_->beginOther(timing);
     const NamedRange range(timing.work.name);
     call(enqueue);
@@ -105,6 +113,7 @@ void Stream::copy(const Name& name, void* to, std::size_t room, const void* from
     if (bytes == 0) return;
     const Timing timing = timingOfCopy(name, bytes, transfer);
     if (const std::optional<Parcel> parcel = courier_.pack({to, from, bytes}, transfer)) {
+      Fault::check(Operation::Copy, name.view());
       const NamedRange range(name);
       check(launchCopy(handle(), *parcel, log_ ? log_->nextErrand() : Errand()), name.view());
       if (log_) log_->addCopy(timing, *parcel);

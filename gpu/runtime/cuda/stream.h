@@ -104,6 +104,7 @@ class Stream {
   template <class Body>
   void guarded(const Body& body);
 
+  std::size_t sharedLimit_;
   Courier courier_;
   std::vector<Prepared> prepared_;
   std::unique_ptr<LaunchLog> log_;  ///< null if the context is not timed
