@@ -40,6 +40,7 @@ ks_test(app/test_audio_streams.cpp)
 ks_test(gpu/test_playback.cpp)
 ks_test(app/test_player.cpp ks_audio)
 ks_test(app/test_worker.cpp)
+ks_test(app/test_faults.cpp)
 ks_test(app/test_command_line.cpp)
 ks_test(app/test_filter_command.cpp)
 ks_test(app/test_vector_files.cpp Qt6::Gui ZLIB::ZLIB)
@@ -49,6 +50,7 @@ ks_test(app/test_lvq_command.cpp)
 ks_test(app/test_lab_commands.cpp Qt6::Gui)
 ks_test(app/test_recordings.cpp ks_workspace)
 ks_test(app/test_workspaces.cpp ks_workspace Qt6::Gui)
+ks_test(app/test_properties.cpp ks_workspace)
 ks_test(app/test_keeping_commands.cpp Qt6::Gui)
 add_library(ks_window_driver STATIC ui/window_driver.cpp)
 target_link_libraries(ks_window_driver PUBLIC ks_test_support ks_shell)
@@ -68,9 +70,12 @@ ks_test(ui/test_keeping.cpp ks_window_driver)
 ks_test(ui/test_first_run.cpp ks_window_driver)
 ks_test(app/test_lesson_scripts.cpp ks_lessons)
 ks_test(ui/test_lessons.cpp ks_window_driver)
+ks_test(ui/test_endurance.cpp ks_window_driver)
+add_subdirectory(fuzz)
 
 target_sources(test_tour_colony PRIVATE support/emulated_machine.cpp)
-target_compile_options(test_tour_colony PRIVATE -ffp-contract=off)  # the emulated kernels round as the card's do
+# The emulated kernels round as the card's do.
+target_compile_options(test_tour_colony PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>")
 if(KS_WITH_CUDA)
   target_compile_definitions(test_tour_colony PRIVATE KS_WITH_CUDA)
   ks_test(gpu/cuda/test_stream.cpp CUDA::cudart_static)
@@ -82,6 +87,11 @@ foreach(name test_command_line test_keeping_commands test_filter_command test_lv
   target_compile_definitions(${name} PRIVATE KS_PROGRAM="$<TARGET_FILE:kernelscope>")
   add_dependencies(${name} kernelscope)
 endforeach()
+if(UNIX)  # it sends signals
+  ks_test(app/test_mishaps.cpp ks_workspace)
+  target_compile_definitions(test_mishaps PRIVATE KS_PROGRAM="$<TARGET_FILE:kernelscope>")
+  add_dependencies(test_mishaps kernelscope)
+endif()
 set_tests_properties(test_player PROPERTIES RUN_SERIAL ON)  # it plays in real time
 
 add_executable(bench

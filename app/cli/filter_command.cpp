@@ -156,15 +156,19 @@ Report FilterCommand::measure(const QString& path, RunLog load, bool withKernels
   return report;
 }
 
-void FilterCommand::saveLevels() {
+void FilterCommand::saveLevels(Report& report) {
   if (!levelsFile_) return;
-  levelsFile_->write(levels_.text());
-  levelsFile_->commit();
+  try {
+    levelsFile_->write(levels_.text());
+    levelsFile_->commit();
+  } catch (const Error& error) {
+    report.addFailure(error.what());
+  }
 }
 
 Report FilterCommand::runOne(const RunLog& load) {
   Report report = measure(call_.source.path, load, true);
-  saveLevels();
+  saveLevels(report);
   return report;
 }
 
@@ -195,8 +199,8 @@ Report FilterCommand::runAll() {
 
   Report report{{{"files", files}, {"failed", failed}},
                 fmt::format("{} of {} files measured\n", files.size() - failed, options_.files.size())};
-  if (failed < files.size()) saveLevels();
   if (failed > 0) report.failure = fmt::format("{} of {} files failed", failed, files.size());
+  if (failed < files.size()) saveLevels(report);
   terminal_.addTotals(report);
   return report;
 }

@@ -33,7 +33,7 @@ class FilterCommand {
   void refuseUnknownBands(int sampleRate) const;
   void saveTaps(int sampleRate);
   const Verdicts& verdictsOn(const filter::Bank& bank);
-  void saveLevels();
+  void saveLevels(Report& report);
 
   Terminal& terminal_;
   const Invocation& call_;

@@ -84,7 +84,10 @@ void OutputFile::commit() {
 }
 
 void OutputFile::fail(const QString& cause) const {
-  throw Error(QString("%1: cannot write: %2").arg(file_.fileName(), cause).toStdString());
+  const bool cutShort = cause == QFile().errorString();  // Qt knows no cause if a part was written
+  throw Error(QString("%1: cannot write: %2")
+                  .arg(file_.fileName(), cutShort ? "there is no room for all of it" : cause)
+                  .toStdString());
 }
 
 void saveFile(const QString& path, QByteArrayView bytes) {

@@ -40,8 +40,15 @@ sf_count_t read(void* buffer, sf_count_t count, void* user) {
   return got;
 }
 
+// A write that fills the disk is only short, which an encoder's last frames would hide. The next one fails.
 sf_count_t write(const void* buffer, sf_count_t count, void* user) {
-  return std::max<qint64>(0, self(user).device.write(static_cast<const char*>(buffer), count));
+  sf_count_t done = 0;
+  while (done < count) {
+    const qint64 more = self(user).device.write(static_cast<const char*>(buffer) + done, count - done);
+    if (more <= 0) break;
+    done += more;
+  }
+  return done;
 }
 
 }  // namespace

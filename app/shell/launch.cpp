@@ -114,6 +114,7 @@ int runWindow(char* program, const Invocation& call) {
   if (const auto view = labViewOf(call)) window.lab().panel()->setView(*view);
   if (!call.kernel.empty()) window.lab().selectKernel(call.kernel);
   const int status = QApplication::exec();
+  for (const QString& input : FilesInUse::of(&window).paths()) refuseOverwrite(input, call.tracePath);
   recorder.save();
   return status;
 }

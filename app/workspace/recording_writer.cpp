@@ -27,7 +27,7 @@ class RecordingFile {
   RecordingFile(const RecordingFile&) = delete;
   RecordingFile& operator=(const RecordingFile&) = delete;
   ~RecordingFile() {
-    if (runs_ == 0) file_.remove();
+    if (runs_ == 0) discard();
   }
 
   void begin(const Request& request, const Origins& origins) {
@@ -69,7 +69,7 @@ class RecordingFile {
   void finish() {
     end(std::nullopt);
     if (runs_ == 0) {
-      file_.remove();
+      discard();
       throw Error(path_.toStdString() + ": no run was recorded, so the file was not written");
     }
     write([this] { f_.put("finished", true); });
@@ -86,6 +86,13 @@ class RecordingFile {
   }
 
  private:
+  /// By its name, since a QFile that could not be written refuses to remove itself.
+  void discard() {
+    if (!file_.isOpen()) return;
+    file_.close();
+    QFile::remove(file_.fileName());
+  }
+
   /// An earlier part may be all that is left of a run that was killed.
   QString partName() const {
     QString name = replaced_ + ".part";
@@ -97,7 +104,7 @@ class RecordingFile {
   qint64 write(Body body) {
     const QByteArray bytes =
         (file_.pos() == 0 ? ChunkWriter::header() : QByteArray()) + chunks_.frame(f_.write(body));
-    if (file_.write(bytes) != bytes.size() || !file_.flush()) fail(file_.errorString());
+    if (file_.write(bytes) != bytes.size() || !file_.flush()) fail(qt_error_string());
     return bytes.size();
   }
 

@@ -39,6 +39,23 @@ class TestBankFiles : public QObject {
     QCOMPARE(taps.bands[1].taps, (Taps{0, 0.5, -0.375}));
   }
 
+  void soDoItsExportedTaps() {
+    for (const QString suffix : {"csv", "h", "wav"}) {
+      const Bank taps = designAnalyser(read(casePath("banks/version1_export." + suffix)), 44100);
+      QCOMPARE(taps.bands.at(0).taps, (Taps{0.25, 0.5, 0.25}));
+      QCOMPARE(taps.bands.at(1).taps, (Taps{0, 0.5, -0.375}));
+    }
+  }
+
+  void aLabelIsNeitherAFormulaNorCode() {
+    const Bank bank{"", 8000, {{100, 200, 400, {0.25, 0.5, 0.25}, "=A1 */ int x;\n"}}};
+    writeTaps(folder_.filePath("label.csv"), bank);
+    KS_VERIFY_CONTAINS(readFile(folder_.filePath("label.csv")), "\n\"'=A1");
+    writeTaps(folder_.filePath("label.h"), bank);
+    const QByteArray header = readFile(folder_.filePath("label.h"));
+    QCOMPARE(header.count("*/"), header.count("/*"));
+  }
+
   void banksAreWrittenAsTheyWereRead() {
     const QString path = folder_.filePath("bank.json");
     for (const char* kind : {"custom", "fractional", "taps"}) {

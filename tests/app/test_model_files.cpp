@@ -73,6 +73,9 @@ class TestModelFiles : public QObject {
   void filesOfVersion1StillOpen() {
     QVERIFY(modelAt(casePath("models/trees-v1.ksmodel")) == treesModel());
     QVERIFY(modelAt(casePath("models/bars-v1.ksmodel")) == barsModel());
+    const lvq::Model codebook = modelAt(casePath("models/means-v1.cod"));
+    QCOMPARE(codebook.prototypes, (std::vector<float>{11, 13, 1, 2}));
+    QCOMPARE(codebook.schema.classNames.at(codebook.labels.at(0)), "high");
   }
 
   void noCutOrChangedByteGoesUnnoticed() {

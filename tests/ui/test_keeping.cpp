@@ -1,10 +1,19 @@
 // Workspaces, figures, recordings and settings, in the whole window.
 
+#include <QApplication>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QJsonArray>
+#include <QJsonDocument>
 #include <QMenu>
 #include <QPushButton>
+#include <QTabBar>
+#include <QTextDocumentFragment>
+#include <QToolTip>
+#include <QXmlStreamReader>
+#include <filesystem>
 
+#include "app/lessons/library.h"
 #include "app/shell/keeper.h"
 #include "tests/ui/window_driver.h"
 #include "ui/profile/race_view.h"
@@ -12,6 +21,52 @@
 using namespace ks;
 using namespace ks::app;
 using namespace ks::test;
+
+namespace {
+
+/// A tag, a mnemonic and a placeholder.
+const QString kHostile = "<u>Zq&b%1";
+
+QString asDrawn(const QString& text, Qt::TextFormat format = Qt::AutoText) {
+  const bool rich = format == Qt::AutoText ? Qt::mightBeRichText(text) : format != Qt::PlainText;
+  return rich ? QTextDocumentFragment::fromHtml(text).toPlainText() : text;
+}
+
+QString withoutMnemonics(QString text) {
+  return text.replace(QRegularExpression("&(.)"), "\\1");
+}
+
+/// What a user would read on every label, button, tab and menu entry, and in every tooltip.
+QStringList wordsOf(QWidget& top) {
+  QStringList words;
+  for (const QAction* action : top.findChildren<QAction*>()) words << withoutMnemonics(action->text());
+  for (QWidget* widget : top.findChildren<QWidget*>()) {
+    words << asDrawn(widget->toolTip());
+    if (const auto* label = qobject_cast<QLabel*>(widget)) {
+      const QString drawn = asDrawn(label->text(), label->textFormat());
+      words << (label->buddy() != nullptr ? withoutMnemonics(drawn) : drawn);
+    } else if (const auto* button = qobject_cast<QAbstractButton*>(widget)) {
+      words << withoutMnemonics(button->text());
+    } else if (const auto* tabs = qobject_cast<QTabBar*>(widget)) {
+      for (int tab = 0; tab < tabs->count(); ++tab) words << withoutMnemonics(tabs->tabText(tab));
+    } else if (const auto* menu = qobject_cast<QMenu*>(widget); menu != nullptr && menu->toolTipsVisible()) {
+      for (const QAction* action : menu->actions()) {
+        if (action->toolTip() != action->iconText()) words << asDrawn(action->toolTip());
+      }
+    } else if (widget->isVisible() && widget->height() > 60 && widget->layout() == nullptr) {
+      // A painted view makes its tooltips when they are asked for.
+      for (int spot = 0; spot < 9; ++spot) {
+        const QPoint at(widget->width() * (1 + spot % 3) / 4, widget->height() * (1 + spot / 3) / 4);
+        QHelpEvent help(QEvent::ToolTip, at, widget->mapToGlobal(at));
+        if (widget->toolTip().isEmpty()) QApplication::sendEvent(widget, &help);
+        words << asDrawn(QToolTip::text());
+      }
+    }
+  }
+  return words;
+}
+
+}  // namespace
 
 class TestKeeping : public QObject, WindowDriver {
   Q_OBJECT
@@ -248,6 +303,150 @@ class TestKeeping : public QObject, WindowDriver {
     KS_VERIFY_CONTAINS(label("noteText"), "not saved");
     QVERIFY(window->edits().cities != nullptr);
     QCOMPARE(rescued(crashed).size(), 1);
+  }
+
+  void whatVersion1KeptComesBack() {
+    const QString home = folder.filePath("version1");
+    std::filesystem::copy(casePath("settings/v1").toStdString(), home.toStdString(),
+                          std::filesystem::copy_options::recursive);
+    Keeper keeper(*window, home, true, true);
+    const QJsonObject stored = QJsonDocument::fromJson(readFile(home + "/settings.json")).object();
+    QCOMPARE(stored["recent"].toArray().size(), 2);
+    for (const char* key : {"theme", "recent", "figure"}) QCOMPARE(window->settings()[key], stored[key]);
+    keeper.recover(true);
+    QVERIFY(eventually([&] { return canvas().map() != nullptr; }) && rested());
+    QCOMPARE(problem().size(), 5);
+    QCOMPARE(problem().cities.back().y, 9);
+    const Lesson steps = readLesson(home + "/unsaved-1.kswork.steps/unsaved.lesson");
+    QCOMPARE(readCities(steps.files.at(0).path)->cities, problem().cities);
+  }
+
+  void aFigureOfVersion1OpensAsItsWorkspace() {
+    drop(casePath("runs/figure-v1.png"));
+    QVERIFY(eventually([&] { return canvas().tour() != nullptr; }) && rested());
+    QCOMPARE(label("errorText") + label("noteText"), "");
+    QVERIFY(isPermutation(canvas().tour()->order, 12));
+    KS_VERIFY_CONTAINS(stage().caption(), "steps 5, seed 3");
+  }
+
+  void nothingThatIsSavedReplacesAFileInUse() {
+    const QByteArray cities = "x,y,remark\n0,0,a\n4,0,b\n4,3,c\n0,3,d\n";
+    QVERIFY(openText("cities.csv", cities, {{"steps", 5}}) && rested());
+    drop(writeFile(folder, "rival.tour", "TYPE : TOUR\nTOUR_SECTION\n1\n3\n2\n4\n-1\n"));
+    QVERIFY(eventually([&] { return !session->loader.active(); }));
+    for (const char* link : {"link.png", "link.ksrec", "link.kswork"})
+      QVERIFY(QFile::link(folder.filePath("cities.csv"), folder.filePath(link)));
+    for (const auto& [action, name] : {std::pair("exportTour", "cities.csv"),
+                                       {"exportTour", "rival.tour"},
+                                       {"saveCities", "cities.csv"},
+                                       {"exportTrace", "cities.csv"},
+                                       {"saveScreenshot", "link.png"},
+                                       {"record", "link.ksrec"},
+                                       {"saveWorkspaceAs", "link.kswork"}}) {
+      const QByteArray before = readFile(folder.filePath(name));
+      trigger(action);
+      find<QFileDialog>().setOption(QFileDialog::DontConfirmOverwrite);
+      answerDialog(folder.filePath(name));
+      QVERIFY(rested());
+      KS_VERIFY_CONTAINS(label("errorText"), name + QString(": this file is in use"));
+      QCOMPARE(readFile(folder.filePath(name)), before);
+    }
+
+    // A document may be saved over itself.
+    const QString own = folder.filePath("own.kswork");
+    QVERIFY(saveWorkspace(own) && reopenWith(own));
+    trigger("saveWorkspaceAs");
+    find<QFileDialog>().setOption(QFileDialog::DontConfirmOverwrite);
+    answerDialog(own);
+    QVERIFY(rested());
+    QCOMPARE(label("errorText"), "");
+  }
+
+  void adviceNamesTheWindowsControls() {
+    window->open({.path = writeFile(folder, "gaps.csv", "a,b,class\n1,2,x\n3,,y\n5,6,x\n7,8,y\n"),
+                  .workbench = Workbench::Lvq});
+    QVERIFY(eventually([&] { return !label("errorText").isEmpty(); }));
+    KS_VERIFY_CONTAINS(label("errorText"), find<QPushButton>("Skip those rows").text());
+    QVERIFY(!label("errorText").contains("--"));
+  }
+
+  void namesStayText_data() {
+    QTest::addColumn<QString>("kind");
+    for (const char* kind : {"cities", "audio", "vectors", "recording"}) QTest::newRow(kind) << kind;
+  }
+
+  void namesStayText() {
+    QFETCH(const QString, kind);
+    const QByteArray name = kHostile.toUtf8();
+    std::vector<const char*> views;
+    const auto takeViews = [&views](const auto& table) {
+      for (const auto& view : table) views.push_back(view.name);
+    };
+    if (kind == "cities") {
+      QVERIFY(openText(kHostile + ".csv",
+                       "name,x,y\n" + name + ",0,0\n" + name + "2,4,0\n" + name + "3,4,3\n", {{"steps", 5}}));
+      drop(writeFile(folder, kHostile + ".tour", "TYPE : TOUR\nTOUR_SECTION\n1\n3\n2\n-1\n"));
+      views = {"best"};
+    } else if (kind == "audio") {
+      const filter::Bank taps{"", 8000, {{100, 200, 400, {0.25, 0.5, 0.25}, name.toStdString()}}};
+      window->filters().designer().showBank({.kind = filter::BankSpec::Kind::Taps,
+                                             .title = name.toStdString(),
+                                             .taps = std::make_shared<const filter::Bank>(taps)});
+      drop(writeWav(folder, kHostile + ".wav", noise(8000, 1, 4000)));
+      takeViews(ui::kFilterViews);
+    } else if (kind == "vectors") {
+      QByteArray table = name + "a," + name + "b,class\n";
+      for (int row = 0; row < 30; ++row)
+        table += QString("%1.5,%2.5,").arg(row % 2 * 9 + row % 7).arg(row % 5).toUtf8() + name +
+                 (row % 2 == 0 ? "x\n" : "y\n");
+      window->open({.path = writeFile(folder, kHostile + ".csv", table), .workbench = Workbench::Lvq},
+                   Settings{.values = {{"epochs", 1}}});
+      takeViews(ui::kLvqViews);
+    } else {
+      Reading reading{casePath("runs/all-v1.ksrec")};
+      Take take = *readRecording(reading).takes.at(0);
+      for (Moment& moment : take.moments) {
+        if (auto& venue = moment.update.venue)
+          venue->method = venue->device.name = venue->cpu.name = name.toStdString();
+      }
+      window->recordings().open({name.toStdString(), {}, {std::make_shared<const Take>(take)}});
+      stage().replay().seek(std::nullopt);
+    }
+    QVERIFY(eventually([&] { return finished > 0 && !session->loader.active(); }) && rested());
+    QCOMPARE(label("errorText"), "");
+
+    QStringList shown;
+    for (const char* view : views) {
+      window->setView(view);
+      QVERIFY(rested());
+      shown << wordsOf(*window);
+      photograph("names-" + kind + "-" + view);
+    }
+    window->lab().pin();
+    for (const char* tab :
+         {"timings", "timeline", "memory", "compare", kind == "recording" ? "kernel" : "race"}) {
+      stage().setView({{"lab", tab}});
+      shown << wordsOf(*window->lab().panel());
+    }
+    drop(writeFile(folder, kHostile + ".kswork", "{"));
+    QVERIFY(rested());
+    Q_EMIT find<QMenu>("controlsMenu").aboutToShow();
+    shown << wordsOf(*window);
+    shown = shown.filter("Zq");
+    shown.removeDuplicates();
+    QVERIFY(shown.size() > 3);
+    // A name may be shortened, but nothing inside it may be lost or filled in.
+    static const QRegularExpression kAltered("(?<!<u>|…|…>|…u>)Zq|Zq(?!&b%1|&?b?%?…)");
+    QVERIFY(asDrawn(kHostile).contains(kAltered) && withoutMnemonics(kHostile).contains(kAltered));
+    for (const QString& words : shown) QVERIFY2(!words.contains(kAltered), qPrintable(words));
+
+    QXmlStreamReader svg(
+        stage().figure({"window", ui::FigureFormat::Svg, {{1280, 720}, 1, stage().caption()}}));
+    QString lettering;
+    while (!svg.atEnd())
+      lettering += svg.readNext() == QXmlStreamReader::Characters ? svg.text() : QStringView();
+    QVERIFY2(!svg.hasError(), qPrintable(svg.errorString()));
+    KS_VERIFY_CONTAINS(lettering, kHostile);
   }
 
   void aBadDocumentLeavesTheWindowAsItWas() {

@@ -105,6 +105,27 @@ class TestLessons : public QObject, WindowDriver {
     QVERIFY(readFile(folder.filePath(name + "/handout.pdf")).contains("/Subtype /Image"));
   }
 
+  void aLessonOfVersion1StillRuns() {
+    const Result result = runTo(casePath("lessons/all-v1.lesson"), "version1");
+    QVERIFY2(result.status == 0, qPrintable(result.err));
+    QCOMPARE(filesIn("version1"),
+             (QStringList{"handout.html", "handout.pdf", "tour.pdf", "tour.png", "tour.svg"}));
+    for (const auto& [fact, value] : {std::pair("split", 2), {"short", 11}, {"placed", 4}})
+      QCOMPARE(result.json().value("facts")[fact]["value"].toInt(), value);
+  }
+
+  void aNameInALessonsTextIsNotMarkup() {
+    const QString name = "*a* [b](http:c) <u>d&amp; `e` www.f.org";
+    writeFile(folder, name + ".csv", "x,y\n0,0\n4,0\n4,3\n");
+    const QByteArray script = "kernelscope lesson 1\ntitle T\nstep S\nload cities \"" + name.toUtf8() +
+                              ".csv\"\n> Of {input}.\nfigure f size 200x200 \"Of {input}.\"\n";
+    const Result result = runTo(writeFile(folder, "names.lesson", script), "names");
+    QVERIFY2(result.status == 0, qPrintable(result.err));
+    const QString html =
+        QString::fromUtf8(readFile(folder.filePath("names/handout.html"))).section("<body>", 1);
+    QCOMPARE(html.count("Of " + name.toHtmlEscaped()), 3);  // the text, the caption and its alt
+  }
+
   void aLiveLessonGivesTheSameBytesTwice() {
     const QString lesson = writeFile(folder, "live.lesson", coolingOn("cpu"));
     const Result result = runTo(lesson, "live");
