@@ -121,6 +121,7 @@ class MainWindow : public QMainWindow {
   void runLoaded(const Input& input, const std::optional<Settings>& settings);
   void runFinished(const Outcome& outcome);
   void runStarted(const Request& request);
+  void goOnWithCpu(std::optional<Request> contest, Workbench workbench);
 
   void showChoices();
   void showRun();
@@ -158,6 +159,7 @@ class MainWindow : public QMainWindow {
   std::optional<DeviceList> devices_;
   DeviceList recordedDevices_;
   DeviceChoice device_;
+  std::optional<Request> contest_;             ///< the race or ladder that is under way
   std::optional<filter::BankSpec> savedBank_;  ///< in a workspace
   QString news_;                               ///< in the status line, for a moment
   QTimer newsClock_;
@@ -165,8 +167,9 @@ class MainWindow : public QMainWindow {
   Workbench running_ = Workbench::Tour;
   ui::Throttle runPace_;
   int labShare_ = 0;
-  bool watching_ = false;  ///< the run is a workbench's, and not a race or a command's export
-  bool leaving_ = false;   ///< the user has said what is to become of unsaved edits
+  bool watching_ = false;    ///< the run is a workbench's, and not a race or a command's export
+  bool cpuOffered_ = false;  ///< in the banner, until the next run
+  bool leaving_ = false;     ///< the user has said what is to become of unsaved edits
 };
 
 }  // namespace ks::app
