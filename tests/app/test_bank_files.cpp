@@ -40,7 +40,7 @@ class TestBankFiles : public QObject {
   }
 
   void soDoItsExportedTaps() {
-    for (const QString suffix : {"csv", "h", "wav"}) {
+    for (const QString suffix : {"csv", "h.txt", "wav"}) {
       const Bank taps = designAnalyser(read(casePath("banks/version1_export." + suffix)), 44100);
       QCOMPARE(taps.bands.at(0).taps, (Taps{0.25, 0.5, 0.25}));
       QCOMPARE(taps.bands.at(1).taps, (Taps{0, 0.5, -0.375}));
