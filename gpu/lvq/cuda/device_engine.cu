@@ -101,7 +101,7 @@ Search DeviceEngine::searchFor(int first, int count) {
     search.prototypes = projectedPrototypes_;
   }
   // In pieces, so that the largest batch does not keep a desktop's card from its display for long.
-  const int most = search.inOrder ? count : rowsForCall(std::max(8 * rowsPerSearch(), rowsFor(1.6e8)));
+  const int most = search.inOrder ? count : rowsForCall(std::max(2 * rowsPerSearch(), rowsFor(1.6e8)));
   for (int done = 0; done < count; done += most) {
     Search piece = search;
     piece.count = std::min(most, count - done);
