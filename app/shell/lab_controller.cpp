@@ -1,5 +1,7 @@
 #include "app/shell/lab_controller.h"
 
+#include <QGuiApplication>
+
 #include "app/shell/lab_subjects.h"
 #include "gpu/tour/parameters.h"
 #include "ui/common/format.h"
