@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Kernelscope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(KERNELSCOPE_CUDA "Build the CUDA engines if a toolkit is found" ON)
+option(KERNELSCOPE_ALL_CARDS "Compile for every card that the toolkit supports, as the packages do" OFF)
+option(KERNELSCOPE_PROGRAM "Build the program; without it only the engines are built, and Qt is not needed" ON)
 option(KERNELSCOPE_TESTS "Build the tests and the benchmark" ON)
 option(KERNELSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -16,16 +18,33 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${warnings}>")
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8;/bigobj>")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELSCOPE_WERROR})
 
+include(cmake/Sanitizers.cmake)
 include(cmake/Cuda.cmake)
 add_subdirectory(gpu)
+
+if(NOT CMAKE_INSTALL_DOCDIR)
+  set(CMAKE_INSTALL_DOCDIR share/doc/kernelscope)  # named as the program is, without the capital
+endif()
+include(GNUInstallDirs)
+include(cmake/InstallEngines.cmake)
+
+# The example is a project of its own. It is named here so that clang-tidy and editors know its flags.
+add_executable(circle EXCLUDE_FROM_ALL examples/circle/circle.cpp)
+target_link_libraries(circle PRIVATE Kernelscope::engines)
+
+if(NOT KERNELSCOPE_PROGRAM)
+  return()
+endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Multimedia Widgets Svg)
 set(CMAKE_AUTOMOC ON)
 add_subdirectory(resources)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(cmake/InstallProgram.cmake)
 
 if(KERNELSCOPE_TESTS)
   enable_testing()

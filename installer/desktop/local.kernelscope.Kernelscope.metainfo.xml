@@ -22,7 +22,6 @@
     <mediatype>application/x-kernelscope-workspace</mediatype>
     <mediatype>application/x-kernelscope-recording</mediatype>
     <mediatype>application/x-kernelscope-lesson</mediatype>
-    <mediatype>application/x-kernelscope-model</mediatype>
     <mediatype>application/x-tsplib</mediatype>
   </provides>
   <content_rating type="oars-1.1"/>

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 HELP_COLUMN = 30
-# A sentence that is only a list, such as "auto, light or dark."
-LIST = re.compile(r"(?:^|: )((?:[a-z][\w:/-]*(?:, | or ))+[a-z][\w:/-]*)\.(?: |$)")
+WORD = re.compile(r"[a-z][a-z0-9-]*")
 
 
 @dataclass(frozen=True)
@@ -22,13 +21,17 @@ class Flag:
         )
 
     def choices(self) -> list[str]:
-        if "|" in self.value:
-            words = self.value.split("|")
-        else:
-            words = re.split(", | or ", ", ".join(LIST.findall(self.help)))
-        # FILE and cuda:N stand for something else.
-        real = (word for word in words if not re.search(r"^$|FILE|[:/]N$", word))
-        return list(dict.fromkeys(real)) if self.value else []
+        """Those in its value, as a|b, or listed in its help, as "a, b or c"."""
+        if "|" in self.value and not self.takes_path():
+            return self.value.split("|")
+        words = []
+        for sentence in re.split(r"[.:](?: |$)", self.help):
+            # What follows ", or" describes some other kind of value.
+            items = re.split(", | or ", sentence.partition(", or ")[0])
+            listed = list(filter(WORD.fullmatch, items))
+            if self.value and len(listed) > 1:
+                words += listed
+        return list(dict.fromkeys(words))
 
     def summary(self) -> str:
         return re.split(r"\.(?: |$)", self.help)[0]

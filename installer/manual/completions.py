@@ -63,7 +63,7 @@ def zsh_flag(flag: Flag) -> str:
     if not flag.value:
         return f"{flag.name}[{summary}]"
     repeats = "*" * flag.value.endswith("...")
-    action = zsh_action(flag.choices(), flag.takes_path())
+    action = zsh_action(flag.choices(), flag.takes_path()).replace(":", r"\:")
     value = flag.value.replace(":", r"\:")
     return f"{repeats}{flag.name}=[{summary}]:{value}:{action}"
 
