@@ -14,14 +14,40 @@ namespace {
 constexpr std::array kPointElements{u"wpt", u"rtept", u"trkpt"};
 
 constexpr int kMaxDepth = 1024;  // as Qt has for JSON
+constexpr int kMaxAttributes = 1024;
+constexpr int kMaxEntityLength = 256;
 
-class Parser {
+/// Qt compares each attribute of an element with all the others, before the element can be looked at.
+void checkAttributeCounts(const Reading& reading, std::string_view text) {
+  bool inTag = false;
+  char quote = 0;
+  int count = 0;
+  for (std::size_t at = 0; at + 1 < text.size(); ++at) {
+    const char mark = text[at];
+    if (mark == '<') {
+      std::tie(inTag, quote, count) = std::tuple(text[at + 1] != '!' && text[at + 1] != '?', '\0', 0);
+    } else if (quote != 0) {
+      if (mark == quote) quote = 0;
+    } else if (mark == '>') {
+      inTag = false;
+    } else if (inTag && (mark == '"' || mark == '\'')) {
+      quote = mark;
+      if (++count <= kMaxAttributes) continue;
+      reading.fail(1 + std::count(text.begin(), text.begin() + at, '\n'),
+                   fmt::format("an element has more attributes than the limit of {}", kMaxAttributes));
+    }
+  }
+}
+
+class GpxParser {
  public:
-  Parser(Reading& reading, std::string_view text)
+  GpxParser(Reading& reading, std::string_view text)
       : reading_(reading),
         linesAbove_(std::count(text.data(), trim(text).data(), '\n')),
         size_(static_cast<double>(text.size())),
-        xml_(QString::fromUtf8(trim(text).data(), std::ssize(trim(text)))) {}
+        xml_(QString::fromUtf8(trim(text).data(), std::ssize(trim(text)))) {
+    xml_.setEntityExpansionLimit(kMaxEntityLength);
+  }
 
   tour::Problem parse() {
     if (!xml_.readNextStartElement() || xml_.name() != u"gpx") {
@@ -119,7 +145,8 @@ class Parser {
 }  // namespace
 
 tour::Problem readGpx(Reading& reading, std::string_view text) {
-  return Parser(reading, text).parse();
+  checkAttributeCounts(reading, text);
+  return GpxParser(reading, text).parse();
 }
 
 }  // namespace ks::app

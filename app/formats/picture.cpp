@@ -31,6 +31,10 @@ QImage decode(const Reading& reading) {
     reading.fail(fmt::format("the picture has {} by {} pixels, and the limit is {} million", size.width(),
                              size.height(), kMaxPicturePixels / 1'000'000));
   }
+  if (isTooShortFor(file->size(), qint64{size.width()} * size.height())) {
+    reading.fail(fmt::format("the picture is cut short: {} bytes cannot hold {} by {} pixels", file->size(),
+                             size.width(), size.height()));
+  }
   if (std::max(size.width(), size.height()) > kLongestSide)
     reader.setScaledSize(size.scaled(kLongestSide, kLongestSide, Qt::KeepAspectRatio).expandedTo({1, 1}));
   const QImage image = reader.read();
@@ -65,6 +69,12 @@ const char* pictureFormat(const QByteArray& start) {
   if (start.startsWith("II*") || start.startsWith(QByteArrayView("MM\0*", 4))) return "tiff";
   if (start.startsWith("BM")) return "bmp";
   return nullptr;
+}
+
+bool isTooShortFor(qint64 bytes, qint64 pixels) {
+  constexpr qint64 kSmall = 1 << 24;
+  constexpr qint64 kMostToAByte = 10'000;  // a blank PNG of one bit has 8,256
+  return pixels > std::max(kSmall, bytes * kMostToAByte);
 }
 
 tour::Problem readPicture(Reading& reading, int cities) {

@@ -16,7 +16,7 @@ namespace {
 
 using Pixels = std::vector<std::uint8_t>;
 
-struct Entry {
+struct PictureEntry {
   std::string name;  ///< the path inside the folder
   QString path;
   std::string label;
@@ -40,9 +40,9 @@ bool isNamedAsPicture(const QFileInfo& file) {
   return kSuffixes.contains(file.suffix(), Qt::CaseInsensitive);
 }
 
-Entry entryFor(const QString& path, const QString& name, const QByteArray& format) {
-  Entry entry{name.toStdString(), path,
-              name.contains('/') ? oneLine(name.section('/', 0, 0).toStdString()) : ""};
+PictureEntry entryFor(const QString& path, const QString& name, const QByteArray& format) {
+  PictureEntry entry{name.toStdString(), path,
+                     name.contains('/') ? oneLine(name.section('/', 0, 0).toStdString()) : ""};
   if (format.isEmpty()) return entry;
   QImageReader reader(path, format);
   reader.setAutoTransform(true);
@@ -54,12 +54,12 @@ Entry entryFor(const QString& path, const QString& name, const QByteArray& forma
 }
 
 /// In natural order. Hidden files, and those that file managers leave behind, are passed over in silence.
-std::vector<Entry> listPictures(Reading& reading, bool needsLabels) {
+std::vector<PictureEntry> listPictures(Reading& reading, bool needsLabels) {
   if (!QFileInfo(reading.path).isDir())
     return {entryFor(reading.path, QFileInfo(reading.path).fileName(), formatOf(reading.path))};
   static const QStringList kClutter{"Thumbs.db", "desktop.ini"};
   const QDir root(reading.path);
-  std::vector<Entry> entries;
+  std::vector<PictureEntry> entries;
   QStringList strays;
   for (QDirIterator files(root.absolutePath(), QDir::Files,
                           QDirIterator::Subdirectories | QDirIterator::FollowSymlinks);
@@ -85,15 +85,16 @@ std::vector<Entry> listPictures(Reading& reading, bool needsLabels) {
                              needsLabels ? " in a class's folder" : "", strays.size(),
                              quote(std::ranges::min(strays).toStdString())));
   }
-  std::ranges::sort(entries, comesBefore, &Entry::name);
+  std::ranges::sort(entries, comesBefore, &PictureEntry::name);
   return entries;
 }
 
 /// The target's shape; or the commonest size, scaled down if it is large. Warns of what does not have it.
-lvq::ImageShape chooseShape(Reading& reading, const PartOptions& options, const std::vector<Entry>& entries) {
+lvq::ImageShape chooseShape(Reading& reading, const PartOptions& options,
+                            const std::vector<PictureEntry>& entries) {
   std::map<std::pair<int, int>, std::int64_t> counts;
   std::int64_t readable = 0;
-  for (const Entry& entry : entries) {
+  for (const PictureEntry& entry : entries) {
     if (entry.size.isEmpty()) continue;
     ++counts[{entry.size.width(), entry.size.height()}];
     ++readable;
@@ -105,7 +106,8 @@ lvq::ImageShape chooseShape(Reading& reading, const PartOptions& options, const 
   QSize size(width, height);
   if (std::max(width, height) > kLongestSampleSide)
     size = size.scaled(kLongestSampleSide, kLongestSampleSide, Qt::KeepAspectRatio).expandedTo({1, 1});
-  lvq::ImageShape shape{size.height(), size.width(), std::ranges::all_of(entries, &Entry::grey) ? 1 : 3};
+  lvq::ImageShape shape{size.height(), size.width(),
+                        std::ranges::all_of(entries, &PictureEntry::grey) ? 1 : 3};
   if (options.target != nullptr) shape = options.target->image;
   if (shape.rows == 0)
     reading.fail(fmt::format("these are pictures, but {} is of a table", options.targetName()));
@@ -135,8 +137,10 @@ QImage onPaper(const QImage& picture) {
 }
 
 /// Empty if the picture cannot be decoded.
-Pixels decode(const Entry& entry, const lvq::ImageShape& shape) {
-  if (entry.size.isEmpty() || qint64{entry.size.width()} * entry.size.height() > kMaxPicturePixels) return {};
+Pixels pixelsOf(const PictureEntry& entry, const lvq::ImageShape& shape) {
+  const qint64 count = qint64{entry.size.width()} * entry.size.height();
+  if (entry.size.isEmpty() || count > kMaxPicturePixels || isTooShortFor(QFileInfo(entry.path).size(), count))
+    return {};
   const QByteArray format = formatOf(entry.path);
   QImageReader reader(entry.path, format);
   reader.setAutoTransform(true);
@@ -197,7 +201,7 @@ bool isPictureFile(const QString& path) {
 
 lvq::Dataset readPictureFolder(Reading& reading, const PartOptions& options) {
   QImageReader::setAllocationLimit(kPictureMegabytes);
-  const std::vector<Entry> entries = listPictures(reading, options.needsLabels());
+  const std::vector<PictureEntry> entries = listPictures(reading, options.needsLabels());
   const lvq::ImageShape shape = chooseShape(reading, options, entries);
   PartBuilder builder(reading, options, std::int64_t{shape.rows} * shape.columns * shape.channels);
   builder.expect(std::ssize(entries), 1);
@@ -208,10 +212,10 @@ lvq::Dataset readPictureFolder(Reading& reading, const PartOptions& options) {
     std::vector<Pixels> decoded(std::min(batch, entries.size() - first));
     parallelFor(std::ssize(decoded), [&](std::int64_t index, int) {
       throwIfStopped(reading.stop);
-      decoded[index] = decode(entries[first + index], shape);
+      decoded[index] = pixelsOf(entries[first + index], shape);
     });
     for (std::size_t index = 0; index < decoded.size(); ++index) {
-      const Entry& entry = entries[first + index];
+      const PictureEntry& entry = entries[first + index];
       if (decoded[index].empty()) {
         builder.skip(oneLine(entry.name),
                      "the picture is damaged, too large, or in a format that Qt cannot decode here");

@@ -108,7 +108,7 @@ class ArrayReader {
       if (status != std::errc() || word.find_first_not_of("uUlL", end - word.data()) != kNowhere)
         return std::nullopt;
       if (!negative && bits_ > 0 && value >> (bits_ - 1) == 1) value -= std::int64_t{1} << bits_;
-      return static_cast<double>(negative ? -value : value);
+      return (negative ? -1.0 : 1.0) * static_cast<double>(value);
     }
     return parseNumber(word.substr(0, word.find_last_not_of("fFlLuU") + 1));
   }

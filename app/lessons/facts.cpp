@@ -145,8 +145,10 @@ FactReader findAfter(const QString& first, Words& rest, const FactScope& scope) 
     return [fact = kept->second](const Results&) { return fact; };
   if (!scope.workbench) refuse(QString("there is no fact %1 before 'load'").arg(cite(first)));
   QStringList names = namesFor(*scope.workbench);
-  for (const auto& [name, fact] : scope.kept) names.append(name);
-  pickName("fact", first, names);
+  if (!names.contains(first)) {
+    for (const auto& [name, fact] : scope.kept) names.append(name);
+    pickName("fact", first, names);
+  }
 
   const auto named = [&first](const auto& row) { return first == row.name; };
   const Fields<Results>& inputs = ofInput(*scope.workbench);

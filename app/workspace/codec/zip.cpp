@@ -33,12 +33,13 @@ int pump(z_stream& stream, int (*step)(z_streamp, int), int flush, QByteArray& o
 bool restFits(z_stream& stream, qsizetype most) {
   z_stream copy{};
   if (inflateCopy(&copy, &stream) != Z_OK) throw std::bad_alloc();
-  QByteArray piece;
+  std::vector<Bytef> nowhere(1 << 20);
   int status = Z_OK;
   do {
-    piece.resize(0);
-    status = pump(copy, inflate, Z_SYNC_FLUSH, piece);
-    most -= piece.size();
+    copy.next_out = nowhere.data();
+    copy.avail_out = nowhere.size();
+    status = inflate(&copy, Z_SYNC_FLUSH);
+    most -= std::ssize(nowhere) - copy.avail_out;
   } while (status == Z_OK && copy.avail_out == 0 && most >= 0);
   inflateEnd(&copy);
   return most >= 0 && (status == Z_OK || status == Z_BUF_ERROR || status == Z_STREAM_END);
