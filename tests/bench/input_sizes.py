@@ -1,0 +1,158 @@
+"""Runs the program on each kind of input at a usual size and at ten times that.
+
+    python3 tests/bench/input_sizes.py build/kernelscope [WORD]
+
+Prints the CPU time and the peak memory of each run. WORD picks the rows that have it.
+"""
+
+import os
+import random
+import struct
+import subprocess
+import sys
+import tempfile
+import wave
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+Maker = Callable[[int], list[str]]  # writes an input, and returns the arguments
+
+TOUR = "--device cpu --method anneal --chains 2 --steps 1 --bound 0".split()
+LVQ = "--device cpu --epochs 1".split()
+
+
+def write(name: str, *parts: Iterable[str]) -> str:
+    with open(name, "w", encoding="utf-8") as file:
+        for part in parts:
+            file.writelines(part)
+    return name
+
+
+def places(count: int) -> Iterator[tuple[int, str, str]]:
+    for number in range(1, count + 1):
+        yield number, f"{random.uniform(-80, 80):.5f}", f"{random.uniform(0, 80):.5f}"
+
+
+def tsplib(count: int) -> list[str]:
+    lines = (f"{n} {x}e3 {y}e3\n" for n, x, y in places(count))
+    head = "EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
+    return ["tour", write("a.tsp", head, lines), *TOUR]
+
+
+def matrix(cells: int) -> list[str]:
+    side = round(cells**0.5)
+    head = f"TYPE: ATSP\nDIMENSION: {side}\nEDGE_WEIGHT_SECTION\n"
+    weights = (f"{random.randrange(9999)}\n" for _ in range(side * side))
+    return ["tour", write("a.atsp", head, weights), *TOUR]
+
+
+def city_table(count: int) -> list[str]:
+    lines = (f"Town {n},{x},{y}\n" for n, x, y in places(count))
+    return ["tour", write("a.csv", "name,lat,lon\n", lines), *TOUR]
+
+
+def geojson(count: int) -> list[str]:
+    features = (
+        f'{"," if n > 1 else "["}{{"type":"Feature","properties":{{"name":"Town {n}"}},'
+        f'"geometry":{{"type":"Point","coordinates":[{x},{y}]}}}}'
+        for n, x, y in places(count)
+    )
+    return ["tour", write("a.geojson", features, "]"), *TOUR]
+
+
+def gpx(count: int) -> list[str]:
+    points = (
+        f'<wpt lat="{x}" lon="{y}"><name>Town {n}</name></wpt>\n'
+        for n, x, y in places(count)
+    )
+    return ["tour", write("a.gpx", "<gpx>", points, "</gpx>"), *TOUR]
+
+
+def audio(seconds: int) -> list[str]:
+    with wave.open("a.wav", "wb") as file:
+        file.setparams((2, 2, 48000, 0, "NONE", ""))
+        for _ in range(seconds):
+            file.writeframes(random.randbytes(4 * 48000))
+    return ["filter", "a.wav", "--device", "cpu"]
+
+
+def taps(count: int) -> list[str]:
+    lines = (f"{random.gauss(0, 1e-3)}\n" for _ in range(count))
+    return [*audio(10), "--bank", write("taps.txt", lines)]
+
+
+def idx(count: int) -> list[str]:
+    with open("a-images-idx3-ubyte", "wb") as file:
+        file.write(struct.pack(">4I", 0x803, count, 28, 28))
+        file.writelines(random.randbytes(784) for _ in range(count))
+    labels = bytes(row % 10 for row in range(count))
+    Path("a-labels-idx1-ubyte").write_bytes(struct.pack(">2I", 0x801, count) + labels)
+    return ["lvq", "a-images-idx3-ubyte", *LVQ, "--prototypes", "10"]
+
+
+def samples(rows: int, features: int, classes: int) -> list[str]:
+    titles = (f"f{column}," for column in range(features))
+    lines = (
+        "".join(f"{random.random():.4f}," for _ in range(features))
+        + f"c{row % classes}\n"
+        for row in range(rows)
+    )
+    path = write("a.csv", titles, "label\n", lines)
+    return ["lvq", path, *LVQ, "--prototypes", str(classes)]
+
+
+def stored(run: list[str], flag: str, path: str) -> list[str]:
+    measure([*run, flag, path])
+    return [path, "--screenshot", "a.png"]
+
+
+def workspace(cities: int) -> list[str]:
+    run = ["tour", "--sample", "uniform", "--cities", str(cities), *TOUR]
+    return stored(run, "--workspace", "a.kswork")
+
+
+def recording(epochs: int) -> list[str]:
+    run = f"lvq --sample fruit --device cpu --epochs {epochs}".split()
+    return stored(run, "--record", "a.ksrec")
+
+
+ROWS: list[tuple[str, int, Maker]] = [
+    ("TSPLIB, cities", 20_000, tsplib),
+    ("Matrix, weights", 250_000, matrix),
+    ("CSV, cities", 20_000, city_table),
+    ("GeoJSON, cities", 20_000, geojson),
+    ("GPX, cities", 20_000, gpx),
+    ("WAV, seconds of stereo", 180, audio),
+    ("Taps, on 10 s", 50_000, taps),
+    ("IDX, images", 60_000, idx),
+    ("Table, rows of 20 features", 20_000, lambda rows: samples(rows, 20, 5)),
+    ("Table, features in 100 rows", 5_000, lambda width: samples(100, width, 5)),
+    ("Table, classes in 20,000 rows", 100, lambda count: samples(20_000, 20, count)),
+    ("Workspace, cities", 20_000, workspace),
+    ("Recording, epochs", 1_000, recording),
+]
+
+
+def measure(arguments: list[str]) -> str:
+    command = [sys.argv[1], *arguments]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {' '.join(command)}")
+    return f"{usage.ru_utime + usage.ru_stime:.2f} s, {usage.ru_maxrss >> 10} MB"
+
+
+def main() -> None:
+    sys.argv[1] = os.path.abspath(sys.argv[1])
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name, size, make in ROWS:
+            if "".join(sys.argv[2:]) not in name:
+                continue
+            random.seed(1)
+            costs = [measure(make(times * size)) for times in (1, 10)]
+            print(f"| {name} | {size:,} | {' | '.join(costs)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
