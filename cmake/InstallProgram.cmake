@@ -16,7 +16,7 @@ if(NOT APPLE)
 endif()
 
 # The manual page and the completions are made from the program's own help, so they cannot differ from it.
-find_program(KERNELSCOPE_PYTHON python3)
+find_program(KERNELSCOPE_PYTHON python3 HINTS /usr/bin)  # the system's also works under sudo
 if(NOT KERNELSCOPE_PYTHON OR CMAKE_CROSSCOMPILING)
   message(STATUS "Kernelscope: the manual page and the completions need Python and a native build, and are left out")
   return()
