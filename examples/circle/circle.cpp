@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <iostream>
 #include <numbers>
-#include <random>
 #include <ranges>
 
 #include "gpu/runtime/probe.h"
@@ -16,15 +15,15 @@
 namespace {
 
 constexpr int kCities = 200;
+constexpr int kStride = 73;  // shares no factor with kCities, so each corner gets one city
 constexpr double kRadius = 1000;
 
 ks::tour::Problem shuffledCircle() {
   ks::tour::Problem problem;
   for (int city = 0; city < kCities; ++city) {
-    const double angle = 2 * std::numbers::pi * city / kCities;
+    const double angle = 2 * std::numbers::pi * (city * kStride % kCities) / kCities;
     problem.cities.push_back({kRadius * std::cos(angle), kRadius * std::sin(angle)});
   }
-  std::ranges::shuffle(problem.cities, std::mt19937(1));
   return problem;
 }
 
