@@ -41,6 +41,7 @@ endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Multimedia Widgets Svg)
 set(CMAKE_AUTOMOC ON)
+include(cmake/Unity.cmake)
 add_subdirectory(resources)
 add_subdirectory(ui)
 add_subdirectory(app)

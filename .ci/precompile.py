@@ -3,7 +3,10 @@
     precompile.py BUILD_FOLDER OUT_FOLDER [FILE...]
 
 Clang cannot read the build's precompiled headers, and they would hide a missing
-include. So a file is given only large library headers that it includes anyway.
+include. So a file is given only large headers that it includes anyway.
+
+Where all the sources of one of the build's units are named, the database has the
+unit in their place. The files to check are printed, the largest first.
 """
 
 import json
@@ -25,6 +28,7 @@ LARGE = (
     "QWidget",
     "QTest",
     "qcustomplot.h",
+    "app/shell/main_window.h",
 )
 # Precompiling for fewer files costs more than it saves.
 FEWEST_FILES = 3
@@ -56,14 +60,36 @@ def precompile(header: Path, flags: Words, names: Words) -> Words:
     return ("-include-pch", result)
 
 
+def sources_in(file: Path) -> list[Path]:
+    if file.parent.name != "Unity":
+        return [file.resolve()]
+    included = re.findall(r'#include "(.*)"', file.read_text())
+    return [Path(source).resolve() for source in included]
+
+
+def write_unit(out: Path, sources: list[Path]) -> str:
+    """The analyzer looks into included sources only under a name like this."""
+    unit = out / f"UnifiedSource-{sources[0].parent.name}-{sources[0].name}"
+    lines = (
+        f'#include "{path}"  // NOLINT(*-suspicious-include)\n' for path in sources
+    )
+    unit.write_text("".join(lines))
+    return str(unit)
+
+
 def main(build: Path, out: Path, files: list[str]) -> None:
-    wanted = {Path(file).resolve() for file in files if file.endswith(".cpp")}
-    flags = {
-        entry["file"]: flags_of(entry["command"])
-        for entry in json.loads((build / "compile_commands.json").read_text())
-        if Path(entry["file"]).resolve() in wanted
-    }
-    if unbuilt := wanted - {Path(file).resolve() for file in flags}:
+    unbuilt = {Path(file).resolve() for file in files if file.endswith(".cpp")}
+    flags: dict[str, Words] = {}
+    sizes: dict[str, int] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        sources = sources_in(Path(entry["file"]))
+        wanted = [source for source in sources if source in unbuilt]
+        unbuilt -= set(wanted)
+        whole = len(wanted) > 1 and wanted == sources
+        for file in [write_unit(out, wanted)] if whole else map(str, wanted):
+            flags[file] = flags_of(entry["command"])
+            sizes[file] = len(wanted) if whole else 1
+    if unbuilt:
         sys.exit(f"{min(unbuilt)} is not part of the build in {build}.")
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
@@ -74,12 +100,12 @@ def main(build: Path, out: Path, files: list[str]) -> None:
             shared = tuple(word for word in flags[source] if "_autogen/" not in word)
             groups[shared, names].append(source)
         jobs = [
-            (sources, pool.submit(precompile, out / f"{index}.h", shared, names))
-            for index, ((shared, names), sources) in enumerate(groups.items())
-            if names and len(sources) >= FEWEST_FILES
+            (group, pool.submit(precompile, out / f"{index}.h", shared, names))
+            for index, ((shared, names), group) in enumerate(groups.items())
+            if names and len(group) >= FEWEST_FILES
         ]
-        for sources, job in jobs:
-            for source in sources:
+        for group, job in jobs:
+            for source in group:
                 flags[source] += job.result()
 
     database = [
@@ -87,6 +113,8 @@ def main(build: Path, out: Path, files: list[str]) -> None:
         for file, words in flags.items()
     ]
     (out / "compile_commands.json").write_text(json.dumps(database))
+    for file in sorted(flags, key=lambda name: -sizes[name]):
+        print(file)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ add_library(ks_core STATIC
 target_link_libraries(ks_core PUBLIC ks_gpu Qt6::Core PkgConfig::SNDFILE
   PRIVATE ks_glyphs CLI11::CLI11 PkgConfig::MPG123 Qt6::Gui ZLIB::ZLIB)
 target_compile_definitions(ks_core PUBLIC KS_VERSION="${PROJECT_VERSION}")
-target_precompile_headers(ks_core PRIVATE <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)
+ks_share_headers(ks_core <QFile> <QJsonObject> <QThread> <fmt/format.h> <stop_token>)
 
 add_subdirectory(workspace)
 add_subdirectory(lessons)
@@ -58,7 +58,7 @@ add_library(ks_shell STATIC
   shell/tour_editor.cpp shell/tour_files.cpp shell/trace_export.cpp shell/view_state.cpp
   shell/window_stage.cpp shell/window_words.cpp)
 target_link_libraries(ks_shell PUBLIC ks_audio ks_core ks_lessons ks_ui ks_workspace)
-target_precompile_headers(ks_shell PRIVATE <QApplication> <QMainWindow> <QTableView> <stop_token>)
+ks_share_headers(ks_shell <QApplication> <QMainWindow> <QTableView> <stop_token>)
 
 add_executable(kernelscope main.cpp)
 target_link_libraries(kernelscope PRIVATE ks_shell)

@@ -5,13 +5,20 @@ add_library(ks_test_support STATIC support/fixtures.cpp)
 target_link_libraries(ks_test_support PUBLIC ks_core Qt6::Test)
 target_compile_definitions(ks_test_support PRIVATE KS_CASES="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
+# For code that only drives the libraries, and would take longer to optimise than to run.
+set(unoptimised "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
+
 function(ks_test source)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE ks_test_support ${ARGN})
-  # These only drive the libraries, and would take longer to optimise than to run.
   if(source MATCHES "^(app|ui)/")
-    target_compile_options(${name} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
+    target_compile_options(${name} PRIVATE ${unoptimised})
+  endif()
+  if(ks_window_driver IN_LIST ARGN)
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)  # the header is compiled for a library
+    target_compile_options(${name} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
+    target_precompile_headers(${name} REUSE_FROM ks_window_driver)
   endif()
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
@@ -54,6 +61,8 @@ ks_test(app/test_properties.cpp ks_workspace)
 ks_test(app/test_keeping_commands.cpp Qt6::Gui)
 add_library(ks_window_driver STATIC ui/window_driver.cpp)
 target_link_libraries(ks_window_driver PUBLIC ks_test_support ks_shell)
+target_compile_options(ks_window_driver PRIVATE ${unoptimised})
+target_precompile_headers(ks_window_driver PRIVATE ui/window_driver.h)
 ks_test(ui/test_window.cpp ks_window_driver)
 ks_test(ui/test_play.cpp ks_window_driver)
 ks_test(ui/test_design.cpp ks_window_driver)
@@ -94,11 +103,15 @@ if(UNIX)  # it sends signals
 endif()
 set_tests_properties(test_player PROPERTIES RUN_SERIAL ON)  # it plays in real time
 
+if(KERNELSCOPE_SANITIZE)  # timings would mean nothing
+  return()
+endif()
 add_executable(bench
   bench/bench.cpp bench/filter_bench.cpp bench/instances.cpp bench/peer_bench.cpp bench/plot.cpp bench/results.cpp
   bench/lvq_bench.cpp bench/python_peers.cpp bench/open_bench.cpp bench/stop_bench.cpp bench/tour_bench.cpp
   bench/lab_jobs.cpp bench/timing_bench.cpp)
 target_link_libraries(bench PRIVATE ks_core)
+ks_share_headers(bench <QJsonObject> <QThread>)
 qt_add_resources(bench peers PREFIX / BASE bench FILES bench/filter_peers.py bench/lvq_peers.py)
 add_executable(window_bench bench/window_bench.cpp)
 target_link_libraries(window_bench PRIVATE ks_shell)

@@ -36,7 +36,7 @@ add_library(ks_ui STATIC
   tour/tour_canvas.cpp tour/tour_page.cpp tour/tracing.cpp)
 target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport
   PRIVATE Qt6::Svg ks_fonts)
-target_precompile_headers(ks_ui PRIVATE <qcustomplot.h>)
+ks_share_headers(ks_ui <qcustomplot.h>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -131,16 +131,21 @@ Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
 
   const Stopwatch watch;
   Cycler cycler(terminal, call.settings.device);
-  for (int cycle = 0; cycle < Cycler::warmUpCycles() + call.cycles; ++cycle) {
-    const lab::MemoryReading afterRun = cycler.run(cycle);
-    if (afterCycle) afterCycle();
-    if (cycle + 1 >= Cycler::warmUpCycles()) read(gauges, ledger, afterRun);
+  int cycles = -Cycler::warmUpCycles();
+  try {
+    while (cycles < call.cycles) {
+      const lab::MemoryReading afterRun = cycler.run(cycles + Cycler::warmUpCycles());
+      if (afterCycle) afterCycle();
+      if (++cycles >= 0) read(gauges, ledger, afterRun);
+    }
+  } catch (const Cancelled&) {
+    if (cycles < 1) throw;
   }
   for (double& reading : gauges[kCard].readings) reading += static_cast<double>(cycler.device().memoryBytes);
 
   Report report{
       .text = fmt::format("{} cycles of all three workbenches on {}, after {} to warm up, in {:.1f} s\n\n",
-                          call.cycles, cycler.device().label(), Cycler::warmUpCycles(), watch.seconds())};
+                          cycles, cycler.device().label(), Cycler::warmUpCycles(), watch.seconds())};
   report.text += fmt::format("{:<30}{:>12}{:>12}{:>10}{:>10}\n", "", "First", "Last", "Growth", "Allowed");
   QJsonObject figures;
   std::vector<std::string> grown;
@@ -157,7 +162,7 @@ Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
         fmt::format("{:<30}{:>12.0f}{:>12.0f}{:>10.0f}{:>10.0f}{}\n", gauge.title, gauge.readings.front(),
                     gauge.readings.back(), gauge.growth(), gauge.tolerance, grew ? "  grew" : "");
   }
-  report.json = {{"cycles", call.cycles},
+  report.json = {{"cycles", cycles},
                  {"device", cycler.device().label().c_str()},
                  {"seconds", watch.seconds()},
                  {"passed", grown.empty()},

@@ -18,7 +18,7 @@ namespace {
 using filter::BankSpec;
 
 constexpr std::string_view kFormat = "kernelscope-bank";
-constexpr int kVersion = 1;
+constexpr int kBankVersion = 1;
 constexpr std::array kKinds{"fractional", "classic", "custom", "taps"};  // in the order of BankSpec::Kind
 
 /// One JSON object, whose faults are reported with its place in the file.
@@ -112,10 +112,10 @@ BankSpec readSavedBank(Reading& reading, const std::string& text) {
   if (root.take("format").toString().toStdString() != kFormat)
     reading.fail(fmt::format(R"(this JSON is not a bank, which has "format": "{}")", kFormat));
   Fields fields(reading, root, "");
-  if (const int version = fields.count("version", 1, 1 << 30); version > kVersion) {
+  if (const int version = fields.count("version", 1, 1 << 30); version > kBankVersion) {
     reading.fail(
         fmt::format("this bank has format version {}, and this Kernelscope reads up to {}; update it",
-                    version, kVersion));
+                    version, kBankVersion));
   }
 
   BankSpec spec{.kind = static_cast<BankSpec::Kind>(fields.choice("kind", kKinds, true))};
@@ -184,7 +184,7 @@ void writeBank(const QString& path, const BankSpec& spec) {
   constexpr int kBytesToTheTap = 26;
   OutputFile file(path);
   file.write(fmt::format("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"kind\": \"{}\"", kFormat,
-                         kVersion, kKinds[static_cast<int>(spec.kind)]));
+                         kBankVersion, kKinds[static_cast<int>(spec.kind)]));
   if (spec.kind == BankSpec::Kind::Fractional)
     file.write(fmt::format(",\n  \"fraction\": {}", spec.fraction));
   std::vector<std::string> bands;

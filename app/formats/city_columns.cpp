@@ -16,7 +16,7 @@ namespace {
 using Cells = std::vector<std::string_view>;
 
 constexpr std::array kSeparators{'\t', ';', '|', ',', ' '};
-constexpr int kRowsToTry = 100;
+constexpr int kCityRowsToTry = 100;
 
 /// The columns as far as the table itself tells.
 struct Guess {
@@ -71,7 +71,7 @@ template <class Read>
 std::optional<Guess> findHeader(std::string_view text, const Read& read) {
   for (const char separator : kSeparators) {
     Rows rows(text, separator);
-    for (int tried = 0; tried < kRowsToTry && rows.next(); ++tried) {
+    for (int tried = 0; tried < kCityRowsToTry && rows.next(); ++tried) {
       Rows below = rows;
       const bool mayBeTitle = separator == ' ' && below.next() && numberColumns(below).size() < 2;
       if (std::optional<Guess> guess = mayBeTitle ? std::nullopt : read(rows)) return guess;
@@ -98,13 +98,13 @@ std::optional<Guess> findByHeadings(std::string_view text) {
 }
 
 /// The separator that gives the most rows of numbers, best of all rows of nothing else.
-char guessSeparator(std::string_view text) {
+char guessCitySeparator(std::string_view text) {
   char best = ',';
   int bestScore = 0;
   for (const char separator : kSeparators) {
     Rows rows(text, separator);
     int score = 0;
-    for (int tried = 0; tried < kRowsToTry && rows.next(); ++tried) {
+    for (int tried = 0; tried < kCityRowsToTry && rows.next(); ++tried) {
       const std::size_t numbers = numberColumns(rows).size();
       if (numbers >= 2) score += numbers == rows.cells().size() ? 2 : 1;
     }
@@ -116,7 +116,7 @@ char guessSeparator(std::string_view text) {
 /// Whether `column` counts up by one from the current row on.
 bool countsRows(Rows rows, std::size_t column) {
   std::optional<double> previous = parseNumber(rows.cell(column));
-  for (int tried = 0; previous && tried < kRowsToTry && rows.next(); ++tried) {
+  for (int tried = 0; previous && tried < kCityRowsToTry && rows.next(); ++tried) {
     if (parseNumber(rows.cell(column)) != *previous + 1) return false;
     ++*previous;
   }
@@ -161,10 +161,10 @@ void readAbove(const Reading& reading, std::string_view text, std::int64_t first
 
 /// `chosen` is empty, or the positions of x and y.
 Guess findByNumbers(const Reading& reading, std::string_view text, const std::vector<std::size_t>& chosen) {
-  Rows before(text, guessSeparator(text));
+  Rows before(text, guessCitySeparator(text));
   Rows rows = before;
   std::vector<std::size_t> numbers;
-  for (int tried = 0; tried < kRowsToTry && rows.next(); ++tried, before = rows) {
+  for (int tried = 0; tried < kCityRowsToTry && rows.next(); ++tried, before = rows) {
     numbers = rows.isRemark() ? std::vector<std::size_t>() : numberColumns(rows);
     if (!chosen.empty() && numbers.size() >= 2 && !isNumber(rows.cell(chosen[0])) &&
         !isNumber(rows.cell(chosen[1])))

@@ -6,7 +6,7 @@
 namespace ks::app {
 namespace {
 
-QString textOf(std::string_view heading) {
+QString headingText(std::string_view heading) {
   return QString::fromUtf8(heading.data(), std::ssize(heading));
 }
 
@@ -15,7 +15,7 @@ QStringList wordsOf(std::string_view heading) {
   constexpr std::size_t kLongest = 60;
   if (heading.size() > kLongest) return {};
   static const QRegularExpression kBreaks(R"(\(.*\)|\[.*\]|[\s_.:/#%°"'-]|(?<=[a-z])(?=[A-Z]))");
-  QStringList words = textOf(heading).split(kBreaks, Qt::SkipEmptyParts);
+  QStringList words = headingText(heading).split(kBreaks, Qt::SkipEmptyParts);
   for (QString& word : words) word = word.toLower();
   return words;
 }
@@ -68,11 +68,11 @@ QString plainHeading(std::string_view heading) {
 bool announcesTotals(std::string_view cell) {
   static const QRegularExpression kTotal("^((grand |sub)?totals?|sum|summe|gesamt|average|mean):?$",
                                          QRegularExpression::CaseInsensitiveOption);
-  return kTotal.match(textOf(cell)).hasMatch();
+  return kTotal.match(headingText(cell)).hasMatch();
 }
 
 bool sameHeading(std::string_view one, std::string_view other) {
-  return textOf(one).compare(textOf(other), Qt::CaseInsensitive) == 0;
+  return headingText(one).compare(headingText(other), Qt::CaseInsensitive) == 0;
 }
 
 }  // namespace ks::app

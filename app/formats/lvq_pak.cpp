@@ -40,7 +40,7 @@ struct Header {
   std::string topology;
 };
 
-Header headerOf(std::string_view line) {
+Header pakHeaderOf(std::string_view line) {
   const int dimension = parseCount(takeWord(line)).value_or(0);
   const std::string topology = upperCase(takeWord(line));
   const bool map = topology == "HEXA" || topology == "RECT";  // whose size and neighbourhood follow
@@ -139,7 +139,7 @@ lvq::Scaling scalingFor(const lvq::Dataset& rows) {
 bool isLvqPak(std::string_view text) {
   constexpr int kRowsToTry = 3;
   Lines lines(text);
-  const Header header = headerOf(lines.next());
+  const Header header = pakHeaderOf(lines.next());
   if (header.dimension == 0) return false;
   if (!header.topology.empty()) return true;
   for (int tried = 0; tried < kRowsToTry; ++tried) {
@@ -151,13 +151,13 @@ bool isLvqPak(std::string_view text) {
 }
 
 bool isCodebook(std::string_view text) {
-  const Header header = headerOf(Lines(text).next());
+  const Header header = pakHeaderOf(Lines(text).next());
   return header.dimension > 0 && header.topology == "LVQ";
 }
 
 lvq::Dataset readLvqPak(Reading& reading, std::string_view text, const PartOptions& options) {
   Lines lines(text);
-  RowReader reader(reading, options, headerOf(lines.next()).dimension);
+  RowReader reader(reading, options, pakHeaderOf(lines.next()).dimension);
   int count = 0;
   for (std::string_view row; !(row = lines.next()).empty(); ++count) {
     if (count % 256 == 0)

@@ -23,7 +23,7 @@
 namespace ks::app {
 namespace {
 
-constexpr int kVersion = 1;
+constexpr int kModelVersion = 1;
 constexpr qint64 kMostDescriptionBytes = 64 << 20;
 constexpr double kLargestScaled = 1e13;  // its square fits a float many times over
 
@@ -114,11 +114,11 @@ class ModelReader {
     require(!first.endsWith('\r'), "its line ends were converted, as if it were text");
     const int version = first.mid(kModelMark.size()).toInt();
     require(version >= 1, "it has no version");
-    if (version > kVersion) {
+    if (version > kModelVersion) {
       reading_.fail(
           fmt::format("this model has format version {}, and this Kernelscope reads up to version {}; "
                       "open it with a newer release",
-                      version, kVersion));
+                      version, kModelVersion));
     }
   }
 
@@ -197,7 +197,7 @@ void checkModelPath(const QString& path, lvq::Algorithm algorithm) {
 QByteArray writeModel(const lvq::Model& model, const QString& path, std::vector<std::string>& warnings) {
   checkModelPath(path, model.algorithm);
   if (isCodebookPath(path)) return QByteArray::fromStdString(writeCodebook(model, warnings));
-  QByteArray bytes = QByteArray::fromStdString(fmt::format("{}{}\n", kModelMark.data(), kVersion));
+  QByteArray bytes = QByteArray::fromStdString(fmt::format("{}{}\n", kModelMark.data(), kModelVersion));
   bytes.append(describe(model)).append('\n');
   append(bytes, model.scaling.offsets);
   append(bytes, model.scaling.factors);

@@ -144,7 +144,7 @@ class MpegDecoder final : public Decoder {
 };
 
 /// What all frames of a recording share: version, layer, sample rate, and whether they state a bit rate.
-unsigned long kindOf(unsigned long header) {
+unsigned long streamBitsOf(unsigned long header) {
   return (header & 0xFFFE'0C00) | ((header & 0xF000) == 0 ? 1 : 0);
 }
 
@@ -157,8 +157,8 @@ Layout walkFrames(const Reading& reading, const Mpeg& mpeg, QFile& file, qint64 
     unsigned long header = 0;
     std::size_t bodyBytes = 0;
     mpg123_framedata(mpeg.get(), &header, nullptr, &bodyBytes);
-    if (layout.frames == 0) kind = kindOf(header);
-    if (kindOf(header) != kind) {
+    if (layout.frames == 0) kind = streamBitsOf(header);
+    if (streamBitsOf(header) != kind) {
       ++layout.strangers;
       continue;
     }

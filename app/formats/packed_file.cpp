@@ -9,7 +9,7 @@
 namespace ks::app {
 namespace {
 
-constexpr qint64 kBlockBytes = 1 << 20;
+constexpr qint64 kInflatedBlockBytes = 1 << 20;
 
 /// What the end of a whole gzip file says of its unpacked size, which wraps round at 4 GB.
 quint32 statedSize(const Reading& reading) {
@@ -33,7 +33,7 @@ qint64 PackedFile::read(void* bytes, qint64 count) {
   qint64 done = 0;
   for (int got = 1; done < count && got > 0; done += std::max(got, 0)) {
     throwIfStopped(reading_.stop);
-    got = gzread(file_.get(), static_cast<char*>(bytes) + done, std::min(count - done, kBlockBytes));
+    got = gzread(file_.get(), static_cast<char*>(bytes) + done, std::min(count - done, kInflatedBlockBytes));
   }
   if (done == count) return done;
   int status = Z_OK;
@@ -60,10 +60,10 @@ qint64 PackedFile::sizeUpTo(qint64 enough) const {
   if (!isPacked() || most <= kTrustedBytes || statedSize(reading_) == static_cast<quint32>(enough))
     return most;
   PackedFile again(reading_);
-  std::vector<char> block(kBlockBytes);
+  std::vector<char> block(kInflatedBlockBytes);
   qint64 size = 0;
   for (qint64 got = 1; got > 0 && size < most; size += got)
-    got = again.read(block.data(), std::min(kBlockBytes, most - size));
+    got = again.read(block.data(), std::min(kInflatedBlockBytes, most - size));
   return size;
 }
 

@@ -20,7 +20,7 @@ bool isAnyOf(int value, std::initializer_list<int> values) {
   return std::ranges::find(values, value) != values.end();
 }
 
-Encoding::Kind kindOf(const SF_INFO& info) {
+Encoding::Kind encodingKindOf(const SF_INFO& info) {
   if (typeOf(info) == SF_FORMAT_FLAC) return Encoding::Kind::Flac;
   const bool plain = isAnyOf(
       subtypeOf(info), {SF_FORMAT_PCM_S8, SF_FORMAT_PCM_U8, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24,
@@ -116,7 +116,7 @@ std::optional<Encoding> examineSound(const Reading& reading, QFile& file, const 
   if (!open()) return std::nullopt;
 
   // No size in a header takes libsndfile past 4 GB, so it is given the bare samples.
-  if (container.endlessFrom >= 0 && kindOf(info) == Encoding::Kind::Plain) {
+  if (container.endlessFrom >= 0 && encodingKindOf(info) == Encoding::Kind::Plain) {
     const int endian = container.bigEndian ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE;
     view = {.start = container.endlessFrom,
             .end = container.samplesEnd,
@@ -126,7 +126,7 @@ std::optional<Encoding> examineSound(const Reading& reading, QFile& file, const 
     if (!open()) return std::nullopt;
   }
 
-  Encoding encoding{kindOf(info), info.samplerate, info.channels};
+  Encoding encoding{encodingKindOf(info), info.samplerate, info.channels};
   encoding.floating = isAnyOf(subtypeOf(info), {SF_FORMAT_FLOAT, SF_FORMAT_DOUBLE, SF_FORMAT_VORBIS,
                                                 SF_FORMAT_OPUS, SF_FORMAT_MPEG_LAYER_III});
   if (info.frames > 0 && info.frames < SF_COUNT_MAX) encoding.statedFrames = info.frames;

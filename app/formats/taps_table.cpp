@@ -11,7 +11,7 @@
 namespace ks::app {
 namespace {
 
-using Cells = std::span<const std::string_view>;
+using CellSpan = std::span<const std::string_view>;
 using Numbers = std::vector<double>;  // NaN stands for an empty cell
 
 QString shortText(std::string_view text) {
@@ -102,9 +102,9 @@ bool isSymmetric(const Numbers& values) {
                     [](double one, double other) { return std::abs(one - other) <= 1e-9; });
 }
 
-class TableReader {
+class TapsTableReader {
  public:
-  TableReader(Reading& reading, std::string_view text)
+  TapsTableReader(Reading& reading, std::string_view text)
       : reading_(reading), text_(text), rows_(text, findSeparator(text), filter::kMaxTaps + 2) {}
 
   TapsText read() {
@@ -128,7 +128,7 @@ class TableReader {
   }
 
  private:
-  void readRow(Cells cells) {
+  void readRow(CellSpan cells) {
     if (!parseNumber(cells.front()) || (ends_.empty() && rows_.separator() == ' ')) {
       std::string line;
       for (const std::string_view cell : cells.first(std::min<std::size_t>(cells.size(), 32)))
@@ -157,11 +157,11 @@ class TableReader {
   }
 
   /// A heading such as "31.5 Hz", split at its space.
-  bool hasUnit(Cells cells) const {
+  bool hasUnit(CellSpan cells) const {
     return rows_.separator() == ' ' && cells.size() > 1 && !looksNumeric(cells[1]);
   }
 
-  void keepHeading(Cells cells, const std::string& line) {
+  void keepHeading(CellSpan cells, const std::string& line) {
     oddHeading_.reset();
     if (hidesNumber(line))
       oddHeading_ =
@@ -176,7 +176,7 @@ class TableReader {
   }
 
   /// pandas heads its columns 0, 1, 2, after an empty cell if there is an index.
-  static bool countsColumns(Cells cells) {
+  static bool countsColumns(CellSpan cells) {
     if (cells.size() < 2) return false;
     if (cells.front().empty()) cells = cells.subspan(1);
     for (int column = 0; const std::string_view cell : cells) {
@@ -327,7 +327,7 @@ class TableReader {
 }  // namespace
 
 TapsText readTapsTable(Reading& reading, std::string_view text) {
-  return TableReader(reading, text).read();
+  return TapsTableReader(reading, text).read();
 }
 
 }  // namespace ks::app

@@ -158,4 +158,14 @@ std::string quote(std::string_view text) {
   return fmt::format("'{}'", shown.toStdString());
 }
 
+std::string jsonString(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    const auto code = static_cast<unsigned char>(letter);
+    quoted += code < ' ' ? fmt::format("\\u{:04x}", code) : std::string(1, letter);
+  }
+  return quoted + '"';
+}
+
 }  // namespace ks::app

@@ -46,4 +46,7 @@ std::optional<int> parseCount(std::string_view text);
 /// For messages: in quotes, shortened, and without control characters.
 std::string quote(std::string_view text);
 
+/// UTF-8 text as a JSON string, with its quotes.
+std::string jsonString(std::string_view text);
+
 }  // namespace ks::app

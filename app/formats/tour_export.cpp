@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -65,12 +63,6 @@ std::vector<MapPoint> allDegrees(const Problem& problem) {
   std::vector<MapPoint> places(problem.size());
   for (int city = 0; city < problem.size(); ++city) places[city] = degreesOf(problem, city);
   return places;
-}
-
-std::string jsonString(const std::string& text) {
-  const QByteArray list =
-      QJsonDocument(QJsonArray{QString::fromStdString(text)}).toJson(QJsonDocument::Compact);
-  return list.sliced(1, list.size() - 2).toStdString();
 }
 
 std::string xmlText(const std::string& text) {

@@ -24,14 +24,14 @@ std::vector<int> cityNumbers(const tour::Problem& problem) {
   return sorted == positions ? numbers : positions;
 }
 
-struct Entry {
+struct TourEntry {
   int number;
   std::int64_t line;
 };
 
 /// The first tour, if there are several.
-std::vector<Entry> readEntries(const Reading& reading, std::string_view text) {
-  std::vector<Entry> entries;
+std::vector<TourEntry> readEntries(const Reading& reading, std::string_view text) {
+  std::vector<TourEntry> entries;
   bool inSection = !isTsplib(text);
   for (std::int64_t line = 1; !text.empty(); ++line) {
     if (line % 4096 == 0) throwIfStopped(reading.stop);
@@ -78,7 +78,7 @@ void warnOfBrokenConditions(Reading& reading, const tour::Problem& problem, std:
 }  // namespace
 
 KnownTour readTourFile(Reading& reading, std::string_view text, const tour::Problem& problem) {
-  std::vector<Entry> entries = readEntries(reading, text);
+  std::vector<TourEntry> entries = readEntries(reading, text);
   const int size = problem.size();
   if (entries.empty()) reading.fail("there is no tour: TOUR_SECTION is missing or empty");
   if (std::ssize(entries) == size + 1) {
@@ -93,7 +93,7 @@ KnownTour readTourFile(Reading& reading, std::string_view text, const tour::Prob
 
   std::vector<int> cityAt(size);
   for (int city = 0; const int number : cityNumbers(problem)) cityAt[number - 1] = city++;
-  const int first = std::ranges::min(entries, {}, &Entry::number).number == 0 ? 0 : 1;
+  const int first = std::ranges::min(entries, {}, &TourEntry::number).number == 0 ? 0 : 1;
   KnownTour known{reading.fileName()};
   for (const auto [number, line] : entries) {
     if (number - first >= size)

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/formats/rows.h"
+#include "app/formats/text.h"
 #include "gpu/runtime/error.h"
 
 namespace ks::app {
@@ -40,16 +41,6 @@ class Writer {
 
 double finite(double value) {
   return std::isfinite(value) ? value : 0;
-}
-
-std::string jsonString(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    const auto code = static_cast<unsigned char>(letter);
-    quoted += code < ' ' ? fmt::format("\\u{:04x}", code) : std::string(1, letter);
-  }
-  return quoted + '"';
 }
 
 /// Viewers drop an event that overlaps another of its thread without lying inside it. This gives each event

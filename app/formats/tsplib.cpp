@@ -33,9 +33,9 @@ constexpr std::array<WeightType, 10> kWeightTypes{{{"EUC_2D", Rule::RoundedEucli
                                                    {"GEO", Rule::Geo, 2},
                                                    {"EXPLICIT", Rule::Explicit, 0}}};
 
-class Parser {
+class TsplibParser {
  public:
-  explicit Parser(Reading& reading) : reading_(reading) {}
+  explicit TsplibParser(Reading& reading) : reading_(reading) {}
 
   tour::Problem parse(std::string_view text) {
     const auto size = static_cast<double>(text.size());
@@ -323,11 +323,11 @@ bool isTsplibTour(std::string_view text) {
 }
 
 void checkTsplibHeader(Reading& reading, std::string_view start) {
-  Parser(reading).checkHeader(start);
+  TsplibParser(reading).checkHeader(start);
 }
 
 tour::Problem readTsplib(Reading& reading, std::string_view text) {
-  return Parser(reading).parse(text);
+  return TsplibParser(reading).parse(text);
 }
 
 }  // namespace ks::app

@@ -19,19 +19,19 @@ struct Format {
 };
 
 /// The matrix is symmetric, so one triangle by columns is the other by rows.
-constexpr std::array<Format, 9> kFormats{{{"FULL_MATRIX", true, true, true},
-                                          {"UPPER_ROW", false, false, true},
-                                          {"LOWER_ROW", true, false, false},
-                                          {"UPPER_DIAG_ROW", false, true, true},
-                                          {"LOWER_DIAG_ROW", true, true, false},
-                                          {"UPPER_COL", true, false, false},
-                                          {"LOWER_COL", false, false, true},
-                                          {"UPPER_DIAG_COL", true, true, false},
-                                          {"LOWER_DIAG_COL", false, true, true}}};
+constexpr std::array<Format, 9> kMatrixFormats{{{"FULL_MATRIX", true, true, true},
+                                                {"UPPER_ROW", false, false, true},
+                                                {"LOWER_ROW", true, false, false},
+                                                {"UPPER_DIAG_ROW", false, true, true},
+                                                {"LOWER_DIAG_ROW", true, true, false},
+                                                {"UPPER_COL", true, false, false},
+                                                {"LOWER_COL", false, false, true},
+                                                {"UPPER_DIAG_COL", true, true, false},
+                                                {"LOWER_DIAG_COL", false, true, true}}};
 
 const Format& findFormat(const Reading& reading, std::string_view name) {
   std::string known;
-  for (const Format& format : kFormats) {
+  for (const Format& format : kMatrixFormats) {
     if (format.name == name) return format;
     known.append(known.empty() ? "" : ", ").append(format.name);
   }
@@ -57,7 +57,7 @@ tour::Matrix unpackMatrix(const Reading& reading, std::string_view format, int s
                           std::vector<double> numbers) {
   const std::size_t side = size;
   const Format& shape =
-      format.empty() && numbers.size() == side * side ? kFormats[0] : findFormat(reading, format);
+      format.empty() && numbers.size() == side * side ? kMatrixFormats[0] : findFormat(reading, format);
   const bool full = shape.below && shape.above;
   const std::size_t needed = full ? side * side : side * (side - 1) / 2 + (shape.diagonal ? side : 0);
   if (numbers.size() != needed) {

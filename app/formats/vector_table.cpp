@@ -13,9 +13,9 @@
 namespace ks::app {
 namespace {
 
-class TableReader {
+class VectorTableReader {
  public:
-  TableReader(Reading& reading, std::string_view text, const PartOptions& options)
+  VectorTableReader(Reading& reading, std::string_view text, const PartOptions& options)
       : reading_(reading),
         options_(options),
         textBytes_(text.size()),
@@ -134,7 +134,7 @@ class TableReader {
 
 lvq::Dataset readVectorTable(Reading& reading, std::string_view text, const PartOptions& options) {
   checkLineLengths(reading, text);
-  return TableReader(reading, text, options).read();
+  return VectorTableReader(reading, text, options).read();
 }
 
 }  // namespace ks::app

@@ -4,6 +4,13 @@
 
 namespace ks::app {
 
+/// The picture of that type that came with an update, or null.
+template <class Value>
+std::shared_ptr<const Value> pictureIn(const Update& update) {
+  const auto* held = std::get_if<std::shared_ptr<const Value>>(&update.picture);
+  return held != nullptr ? *held : nullptr;
+}
+
 /// A run's updates, added up.
 struct RunLog {
   Picture picture;

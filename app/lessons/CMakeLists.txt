@@ -5,7 +5,7 @@ add_library(ks_lessons STATIC
   performer_runs.cpp requests.cpp run_driver.cpp script.cpp script_lines.cpp script_setup.cpp
   script_views.cpp supplies.cpp words.cpp)
 target_link_libraries(ks_lessons PUBLIC ks_ui ks_workspace)
-target_precompile_headers(ks_lessons PRIVATE <QDir> <QJsonArray> <QJsonObject> <QThread> <QTimer> <QWidget> <stop_token>)
+ks_share_headers(ks_lessons <QDir> <QJsonArray> <QJsonObject> <QThread> <QTimer> <QWidget> <stop_token>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB lessons CONFIGURE_DEPENDS ${resources}/lessons/*.lesson)

@@ -12,10 +12,10 @@ namespace {
 using Slot = Journal::Slot;
 
 // For each workbench.
-const QStringList kOfInput{
+const QStringList kSayingsOfInput{
     "{input} has {cities} cities.", "{input} lasts {duration}, at {sample-rate}.",
     "{input} has {samples} samples in {classes} classes, each with {features} features."};
-const QStringList kOfRun{
+const QStringList kSayingsOfRun{
     "After {steps} steps of {method} on {device}, the best tour of the {cities} cities is **{length}** long.",
     "The bank has {bands} bands with **{taps} taps** in all. On {device}, {method} filters {duration} of "
     "audio in {filter-time}.",
@@ -40,10 +40,10 @@ class StepWriter {
   QStringList write(const QString& figureName) {
     const QString lab = view_["lab"].toString();
     const int bench = static_cast<int>(workspace_.shown);
-    sentence_ = kOfInput[bench];
+    sentence_ = kSayingsOfInput[bench];
     if (lab == "compare" && bench_.pinned && addRun(*bench_.pinned, Slot::Pinned)) lines_ << "pin";
     if (bench_.run && addRun(*bench_.run, Slot::Run)) {
-      sentence_ = kOfRun[bench];
+      sentence_ = kSayingsOfRun[bench];
     } else {
       lines_ << loadLine(*results_.input) << "set device auto" << lines::settings(*bench_.request, spare_);
     }

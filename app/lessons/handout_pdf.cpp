@@ -12,7 +12,7 @@
 namespace ks::app {
 namespace {
 
-using Kind = Handout::Part::Kind;
+using PartKind = Handout::Part::Kind;
 
 // Lengths are in 96ths of an inch.
 constexpr QRectF kBody(82, 76, 630, 960);
@@ -53,8 +53,8 @@ Block blockOf(const QString& html, int pixels, double gap, bool keepsNext = fals
 }
 
 Block blockOf(const Handout::Part& part) {
-  if (part.kind == Kind::Heading) return blockOf(part.html, 14, 24, true);
-  if (part.kind == Kind::Text)
+  if (part.kind == PartKind::Heading) return blockOf(part.html, 14, 24, true);
+  if (part.kind == PartKind::Text)
     return blockOf(part.html, 14, 8, part.html.startsWith("<h3") || part.html.endsWith(":</p>"));
   Block block = blockOf("<p>" + part.html + "</p>", 11, 14);
   block.png = part.png;

@@ -15,7 +15,7 @@
 namespace ks::app {
 namespace {
 
-using Kind = Handout::Part::Kind;
+using PartKind = Handout::Part::Kind;
 
 const QStringList kHandoutNames{"handout.html", "handout.pdf"};
 
@@ -105,8 +105,8 @@ class HandoutRun {
     for (int step = 0; step < std::ssize(lesson_->steps); ++step) {
       const QString heading = lesson_->steps[step].heading.toHtmlEscaped();
       handout_.parts.push_back(
-          {Kind::Heading, QString("<h2><span class=\"number\">%1</span>&nbsp;&nbsp;%2</h2>")
-                              .arg(QString::number(step + 1), heading)});
+          {PartKind::Heading, QString("<h2><span class=\"number\">%1</span>&nbsp;&nbsp;%2</h2>")
+                                  .arg(QString::number(step + 1), heading)});
       taken_ = 0;
       performer_.perform(lesson_, step, performer_.state());
       loop.exec();
@@ -141,7 +141,7 @@ class HandoutRun {
   void takeText() {
     const QString& markdown = performer_.content().markdown;
     for (const QString& html : ui::htmlOfMarkdown(markdown.mid(taken_)))
-      handout_.parts.push_back({Kind::Text, html});
+      handout_.parts.push_back({PartKind::Text, html});
     taken_ = markdown.size();
   }
 
@@ -160,7 +160,7 @@ class HandoutRun {
       if (bytes.isEmpty()) throw Error("the figure is too large to draw");
       out_.add(name, bytes);
       if (format == ui::FigureFormat::Png)
-        handout_.parts.push_back({Kind::Figure, html, name, caption.isEmpty() ? origin : caption, bytes});
+        handout_.parts.push_back({PartKind::Figure, html, name, caption.isEmpty() ? origin : caption, bytes});
     }
   }
 

@@ -49,9 +49,9 @@ bool Performer::carryOut(const cue::Race& race) {
 }
 
 bool Performer::carryOut(const cue::Ladder& /*ladder*/) {
-  const auto trained = state_.results.run.snapshot<lvq::Snapshot>();
-  if (!trained) refuse("the training has left no model");
-  const std::shared_ptr<const lvq::Model> model(trained, &trained->model);
+  const auto learned = state_.results.run.snapshot<lvq::Snapshot>();
+  if (!learned) refuse("the training has left no model");
+  const std::shared_ptr<const lvq::Model> model(learned, &learned->model);
   return drive(
       [&](const DeviceChoice& device) {
         return LadderRequest{std::get<2>(*state_.results.input), model, device};

@@ -39,7 +39,7 @@ QString routeOf(const tour::Problem& problem) {
          (route.end ? QString(" end %1").arg(*route.end + 1) : "");
 }
 
-QStringList bank(const filter::BankSpec& spec, const QString& spareFolder) {
+QStringList bankLines(const filter::BankSpec& spec, const QString& spareFolder) {
   using Kind = filter::BankSpec::Kind;
   if (spec.kind == Kind::Taps) {
     const QString path = sparePath(spareFolder, "bank.json");
@@ -71,7 +71,7 @@ QString rangeOf(const QJsonArray& ends) {
   return rounded(ends[0], 9) + " to " + rounded(ends[1], 9);
 }
 
-QStringList audio(const QJsonObject& view, const filter::Signal& signal, bool ran) {
+QStringList audioLines(const QJsonObject& view, const filter::Signal& signal, bool ran) {
   const QJsonArray span = view["span"].toArray();
   const bool whole = span.isEmpty() || span[1].toDouble() - span[0].toDouble() > 0.9999 * signal.seconds();
   const QJsonArray selection = view["selection"].toArray();
@@ -131,7 +131,7 @@ QString load(const Input& input, const Origins& origins, const QString& spareFol
 QStringList settings(const Request& request, const QString& spareFolder) {
   if (const auto* tour = std::get_if<TourRequest>(&request)) return common(tour->settings);
   if (const auto* filtering = std::get_if<FilterRequest>(&request)) {
-    QStringList all = common(filtering->settings) + bank(filtering->bank, spareFolder);
+    QStringList all = common(filtering->settings) + bankLines(filtering->bank, spareFolder);
     if (filtering->weighting != filter::Weighting::Z)
       all << QString("set weighting ") + "ZAC"[static_cast<int>(filtering->weighting)];
     return all;
@@ -195,7 +195,7 @@ QStringList view(const QJsonObject& view, const Input& input, bool ran) {
         QString("%1 at %2 %3").arg(rounded(map[0], 5), rounded(map[1], 6), rounded(map[2], 6));
     all << "zoom " + (place == "1 at 0.5 0.5" ? "fit" : place);
   }
-  if (const auto* signal = std::get_if<1>(&input)) all += audio(view, **signal, ran);
+  if (const auto* signal = std::get_if<1>(&input)) all += audioLines(view, **signal, ran);
   return all;
 }
 

@@ -10,7 +10,7 @@ namespace ks::app {
 namespace {
 
 using Type = Parameter::Type;
-using Kind = filter::BankSpec::Kind;
+using BankKind = filter::BankSpec::Kind;
 
 constexpr Parameter kSampleCities{"cities", "", "", Type::Whole, 1, tour::kMaxCities};
 constexpr Parameter kPace{"pace", "", "", Type::Real, 0.01, 1000};
@@ -89,7 +89,7 @@ void setBank(Words& words, const QDir& folder, Setup& setup) {
   if (words.accept("file")) {
     setup.bankPath = words.file(folder);
   } else if (words.accept("custom")) {
-    setup.bank.kind = Kind::Custom;
+    setup.bank.kind = BankKind::Custom;
   } else if (!words.accept("auto")) {
     const QString name = words.take("a bank").toLower();
     const std::optional<filter::BankSpec> named = filter::bankNamed(name.toStdString());
@@ -195,7 +195,7 @@ void script::set(Words& words, const QDir& folder, Setup& setup) {
 
 void script::addBand(Words& words, Setup& setup) {
   words.expect("band");
-  if (setup.bank.kind != Kind::Custom) refuse("'add band' needs 'set bank custom' before it");
+  if (setup.bank.kind != BankKind::Custom) refuse("'add band' needs 'set bank custom' before it");
   std::vector<filter::BandSpec>& bands = setup.bank.bands;
   if (std::ssize(bands) == filter::kMaxCustomBands)
     refuse(QString("a bank may have %1 bands").arg(filter::kMaxCustomBands));

@@ -1,16 +1,11 @@
 #include "app/shell/lab_bench.h"
 
+#include "app/jobs/run_log.h"
 #include "app/shell/lab_subjects.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
 namespace {
-
-template <class Value>
-std::shared_ptr<const Value> pictureIn(const Update& update) {
-  const auto* held = std::get_if<std::shared_ptr<const Value>>(&update.picture);
-  return held != nullptr ? *held : nullptr;
-}
 
 void updateRecord(const Update& update, ui::RunRecord& record) {
   if (update.venue)

@@ -130,7 +130,7 @@ int dispatch(char* program, const Invocation& call) {
   return runCommand(program, call);
 }
 
-int carryOut(char* program, const Invocation& call) {
+int carryOutCall(char* program, const Invocation& call) {
   try {
     const int status = dispatch(program, call);
     return interrupted() ? kExitBySignal + interruptSignal() : status;
@@ -166,7 +166,7 @@ int launch(int argc, char** argv) {
   try {
     const std::optional<Invocation> call = parseCommandLine(argc, argv);
     if (!call && !std::cout.flush()) throw Error("cannot write to standard output");
-    return call ? carryOut(argv[0], *call) : kExitDone;
+    return call ? carryOutCall(argv[0], *call) : kExitDone;
   } catch (const UsageError& error) {
     tell(std::string(error.what()) + " (see --help)");
     return kExitUsage;

@@ -8,12 +8,6 @@ namespace {
 using DatasetPointer = std::shared_ptr<const lvq::Dataset>;
 
 /// The update's picture if it is of that kind, else null.
-template <class Kind>
-std::shared_ptr<const Kind> pictureIn(const Update& update) {
-  const auto* held = std::get_if<std::shared_ptr<const Kind>>(&update.picture);
-  return held != nullptr ? *held : nullptr;
-}
-
 }  // namespace
 
 LvqController::LvqController(Runner& runner) : Controller(infosOf(lvq::methods())), runner_(runner) {

@@ -20,11 +20,12 @@ bool isEditedBank(const filter::BankSpec& bank) {
 }  // namespace
 
 void MainWindow::connectDocuments() {
-  using Purpose = ui::FigureDialog::Purpose;
   connect(actions_.saveWorkspace, &QAction::triggered, this, [this] { documents_.save(false); });
   connect(actions_.saveWorkspaceAs, &QAction::triggered, this, [this] { documents_.save(true); });
-  connect(actions_.exportFigure, &QAction::triggered, this, [this] { figures_.ask(Purpose::Figure); });
-  connect(actions_.exportAnimation, &QAction::triggered, this, [this] { figures_.ask(Purpose::Animation); });
+  connect(actions_.exportFigure, &QAction::triggered, this,
+          [this] { figures_.ask(ui::FigureDialog::Purpose::Figure); });
+  connect(actions_.exportAnimation, &QAction::triggered, this,
+          [this] { figures_.ask(ui::FigureDialog::Purpose::Animation); });
   connect(actions_.copyFigure, &QAction::triggered, this, [this] { figures_.copy(); });
   connect(&figures_, &FigureFiles::failed, this, &MainWindow::complain);
   connect(&figures_, &FigureFiles::told, this, &MainWindow::announce);

@@ -6,7 +6,7 @@
 namespace ks::app {
 namespace {
 
-QString describe(const Outcome& outcome) {
+QString statusOf(const Outcome& outcome) {
   if (outcome.kind == Outcome::Kind::Done) return "Done in " + ui::formatDuration(1e3 * outcome.seconds);
   return outcome.kind == Outcome::Kind::Cancelled ? "Stopped" : "Failed";
 }
@@ -106,7 +106,7 @@ void MainWindow::showStatus() {
     const std::optional<Outcome>& latest = shown().latest().outcome;
     const std::optional<Outcome>& outcome =
         latest && latest->kind == Outcome::Kind::Done && log.outcome ? log.outcome : latest;
-    status_->showIdle(outcome ? describe(*outcome) : "");
+    status_->showIdle(outcome ? statusOf(*outcome) : "");
   } else {
     status_->showBusy(
         state == State::Running ? progress.stage : (state == State::Paused ? "Paused" : "Stopping"),

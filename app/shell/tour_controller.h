@@ -30,6 +30,9 @@ class TourController final : public Controller {
   /// A recording needs the pictures of every view, and not only of the one in sight.
   void setRecording(bool recording);
 
+  /// Starts a run from the best tour so far, if there is one. `whole`: that tour visits every city.
+  void goOn(bool whole, std::optional<double> heat);
+
   const TourEditor& editor() const { return editor_; }
   void markSaved(bool saved = true);
 
@@ -49,7 +52,6 @@ class TourController final : public Controller {
 
   tour::Watch watch() const;
   bool running() const { return running_ && runner_.state() != Runner::State::Stopping; }
-  void goOn(bool whole, std::optional<double> heat);
   void holdHeat(double heat);
 
   Runner& runner_;

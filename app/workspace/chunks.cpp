@@ -10,7 +10,7 @@
 namespace ks::app {
 namespace {
 
-constexpr quint32 kVersion = 1;
+constexpr quint32 kRecordingVersion = 1;
 constexpr qsizetype kWord = sizeof(quint32);
 constexpr qsizetype kMostChunkBytes = 512 << 20;
 
@@ -27,7 +27,7 @@ quint32 wordAt(const QByteArray& bytes, qsizetype position) {
 }  // namespace
 
 QByteArray ChunkWriter::header() {
-  return kRecordingMark.toByteArray() + word(kVersion);
+  return kRecordingMark.toByteArray() + word(kRecordingVersion);
 }
 
 QByteArray ChunkWriter::frame(const QCborMap& chunk) {
@@ -46,11 +46,11 @@ ChunkReader::ChunkReader(const Reading& reading) : reading_(reading), file_(open
     reading.fail("the recording is cut short before its first run");
   const quint32 version = wordAt(start, kRecordingMark.size());
   if (version == 0) reading.fail("the recording is damaged: it has no version");
-  if (version > kVersion) {
+  if (version > kRecordingVersion) {
     reading.fail(fmt::format(
         "this recording has format version {}, and this Kernelscope reads up to version {}; open it "
         "with a newer release",
-        version, kVersion));
+        version, kRecordingVersion));
   }
 }
 

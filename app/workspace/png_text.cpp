@@ -8,7 +8,7 @@ namespace ks::app {
 namespace {
 
 constexpr QByteArrayView kSignature = "\x89PNG\r\n\x1A\n";
-constexpr qint64 kWord = 4;
+constexpr qint64 kPngWord = 4;
 
 /// Removes the text up to the next zero byte, and that byte.
 void skipField(QByteArray& data) {
@@ -24,25 +24,25 @@ bool isPng(QIODevice& file) {
 std::optional<PngText> findPngText(QIODevice& file, QByteArrayView key) {
   const QByteArray wanted = key.toByteArray() + '\0';
   for (qint64 next = kSignature.size(); next < file.size() && file.seek(next);) {
-    const QByteArray head = file.read(2 * kWord);
-    if (head.size() < 2 * kWord) break;
-    PngText chunk{head.sliced(kWord), file.pos(), qFromBigEndian<quint32>(head.constData())};
+    const QByteArray head = file.read(2 * kPngWord);
+    if (head.size() < 2 * kPngWord) break;
+    PngText chunk{head.sliced(kPngWord), file.pos(), qFromBigEndian<quint32>(head.constData())};
     if (chunk.type == "IEND") break;
     if ((chunk.type == "tEXt" || chunk.type == "zTXt" || chunk.type == "iTXt") &&
         file.read(wanted.size()) == wanted)
       return chunk;
-    next = chunk.position + chunk.length + kWord;
+    next = chunk.position + chunk.length + kPngWord;
   }
   return std::nullopt;
 }
 
 std::optional<QByteArray> readPngText(QIODevice& file, const PngText& chunk, qsizetype most) {
-  if (chunk.length > most || chunk.position + chunk.length + kWord > file.size() ||
+  if (chunk.length > most || chunk.position + chunk.length + kPngWord > file.size() ||
       !file.seek(chunk.position))
     return std::nullopt;
   QByteArray data = file.read(chunk.length);
-  const QByteArray sum = file.read(kWord);
-  if (sum.size() < kWord || qFromBigEndian<quint32>(sum.constData()) != crcOf(data, crcOf(chunk.type)))
+  const QByteArray sum = file.read(kPngWord);
+  if (sum.size() < kPngWord || qFromBigEndian<quint32>(sum.constData()) != crcOf(data, crcOf(chunk.type)))
     return std::nullopt;
 
   skipField(data);

@@ -15,7 +15,7 @@
 namespace ks::app {
 namespace {
 
-constexpr int kVersion = 1;
+constexpr int kWorkspaceVersion = 1;
 constexpr const char* kFormatKey = "$format";  // these two come first, since keys are sorted
 constexpr const char* kVersionKey = "$version";
 
@@ -27,13 +27,13 @@ void storeJson(Fields& f, Fields::Key key, QJsonObject& object) {
 }
 
 /// Which of a bench's places a request belongs in.
-std::string_view slotOf(const Request& request) {
+std::string_view slotNameOf(const Request& request) {
   if (const auto* race = std::get_if<RaceRequest>(&request)) return race->knob != nullptr ? "sweep" : "race";
   return std::holds_alternative<LadderRequest>(request) ? "ladder" : "run";
 }
 
 void checkPlace(const Fields& f, const Request& request, Workbench workbench, std::string_view slot) {
-  f.check(workbenchOf(inputOf(request).value()) == workbench && slotOf(request) == slot, "request",
+  f.check(workbenchOf(inputOf(request).value()) == workbench && slotNameOf(request) == slot, "request",
           fmt::format("it is not that of a {} in this workbench", slot));
 }
 
@@ -91,13 +91,13 @@ void storeWorkspace(Fields& f, Workspace& workspace) {
   std::string format = f.reading() ? "" : kWorkspaceKey;
   f(kFormatKey, format);
   if (format != kWorkspaceKey) f.source().fail("this is not a Kernelscope workspace");
-  int version = f.reading() ? 0 : kVersion;
+  int version = f.reading() ? 0 : kWorkspaceVersion;
   f(kVersionKey, version, kPositive);
-  if (version > kVersion) {
+  if (version > kWorkspaceVersion) {
     f.source().fail(fmt::format(
         "this workspace has format version {}, and this Kernelscope reads up to version {}; open it "
         "with a newer release",
-        version, kVersion));
+        version, kWorkspaceVersion));
   }
   f.choice("shown", workspace.shown, kWorkbenchNames);
   storeJson(f, "layout", workspace.layout);

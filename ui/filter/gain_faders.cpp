@@ -11,7 +11,7 @@
 namespace ks::ui {
 namespace {
 
-constexpr double kStepDb = 0.5;
+constexpr double kFaderStepDb = 0.5;
 constexpr int kSwitchPitch = 17;
 constexpr int kTrackMargin = 8;
 
@@ -84,7 +84,7 @@ double GainFaders::yOf(double decibels) const {
 
 double GainFaders::decibelsAt(double y) const {
   const double decibels = kReachDb * (yOf(0) - y) / (yOf(0) - yOf(kReachDb));
-  return std::clamp(kStepDb * std::round(decibels / kStepDb), -kReachDb, kReachDb);
+  return std::clamp(kFaderStepDb * std::round(decibels / kFaderStepDb), -kReachDb, kReachDb);
 }
 
 QRectF GainFaders::switchBox(int slot, int rowFromBottom) const {
@@ -196,7 +196,7 @@ void GainFaders::wheelEvent(QWheelEvent* event) {
   const auto [notches, rest] = std::div(wheelRest_ + event->angleDelta().y(), kNotch);
   wheelRest_ = rest;
   choose(columns().slotAt(event->position().x()));
-  nudge(chosen_, kStepDb * notches);
+  nudge(chosen_, kFaderStepDb * notches);
 }
 
 void GainFaders::keyPressEvent(QKeyEvent* event) {
@@ -207,9 +207,9 @@ void GainFaders::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Right:
       return choose(chosen_ + 1);
     case Qt::Key_Up:
-      return nudge(chosen_, kStepDb);
+      return nudge(chosen_, kFaderStepDb);
     case Qt::Key_Down:
-      return nudge(chosen_, -kStepDb);
+      return nudge(chosen_, -kFaderStepDb);
     case Qt::Key_PageUp:
       return nudge(chosen_, kPageDb);
     case Qt::Key_PageDown:

@@ -13,8 +13,8 @@
 namespace ks::ui {
 namespace {
 
-constexpr double kBetween = 10;
-constexpr double kCaption = 24;
+constexpr double kBetweenSamples = 10;
+constexpr double kSampleCaption = 24;
 
 }  // namespace
 
@@ -48,16 +48,16 @@ void CellSamples::arrange() {
   }
 
   // The largest pictures that all fit, or else small ones that scroll.
-  const double room = width() - kScrollWidth + kBetween;
+  const double room = width() - kScrollWidth + kBetweenSamples;
   const int most = std::max(1, static_cast<int>(room / (schema.isImage() ? 100 : 130)));
   double tall = 0;
   for (columns_ = std::clamp(static_cast<int>(std::ceil(room / 440)), 1, most);; ++columns_) {
     const double wide = std::floor(room / columns_);
     const double rows = std::ceil(static_cast<double>(verdicts_.size()) / columns_);
-    double pictures = (wide - kBetween) / 2 * tile.height() / tile.width();
+    double pictures = (wide - kBetweenSamples) / 2 * tile.height() / tile.width();
     if (!schema.isImage())
-      pictures = std::clamp(height() / rows - kCaption, std::min(pictures, 64.0), 1.4 * pictures);
-    pitch_ = {wide, std::floor(pictures) + kCaption};
+      pictures = std::clamp(height() / rows - kSampleCaption, std::min(pictures, 64.0), 1.4 * pictures);
+    pitch_ = {wide, std::floor(pictures) + kSampleCaption};
     tall = rows * pitch_.height() - 4;
     if (tall <= height() || columns_ == most) break;
   }
@@ -67,7 +67,7 @@ void CellSamples::arrange() {
 QRectF CellSamples::boxOf(int index) const {
   const int row = index / columns_;
   return {QPointF(index % columns_ * pitch_.width(), row * pitch_.height() - scrolled()),
-          pitch_ - QSizeF(kBetween, kCaption)};
+          pitch_ - QSizeF(kBetweenSamples, kSampleCaption)};
 }
 
 void CellSamples::draw(QPainter& painter) {

@@ -15,8 +15,8 @@
 namespace ks::ui {
 namespace {
 
-constexpr double kHeading = 19;
-constexpr double kCaption = 36;  ///< under a match: its class and its distance
+constexpr double kPadHeading = 19;
+constexpr double kPadCaption = 36;  ///< under a match: its class and its distance
 
 /// A 3, which stands in until the user draws. The model really reads it.
 Sketch example() {
@@ -89,15 +89,15 @@ void DigitPad::divide() {
   const QRectF rest(wide ? QPointF(paper_.right() + 2 * kGap, 0) : QPointF(0, paper_.bottom() + kGap),
                     QPointF(width(), height()));
   const QSizeF unit = tileSize(model_->schema.image, 1);
-  seen_ = {rest.topLeft() + QPointF(0, kHeading),
+  seen_ = {rest.topLeft() + QPointF(0, kPadHeading),
            unit * std::floor(std::min(0.27 * rest.height(), 0.4 * rest.width()))};
-  gallery_ = {QPointF(rest.left(), std::ceil(seen_.bottom()) + kGap + kHeading), rest.bottomRight()};
+  gallery_ = {QPointF(rest.left(), std::ceil(seen_.bottom()) + kGap + kPadHeading), rest.bottomRight()};
 
   shown_ = 0;
   double covered = 0;
   for (int columns = 2; columns <= 6; ++columns) {
     for (int rows = 1; rows <= 3; ++rows) {
-      const QSizeF cell((gallery_.width() + kGap) / columns - kGap, gallery_.height() / rows - kCaption);
+      const QSizeF cell((gallery_.width() + kGap) / columns - kGap, gallery_.height() / rows - kPadCaption);
       const QSizeF tile = unit.scaled(cell, Qt::KeepAspectRatio);
       const int count = std::min({columns * rows, model_->size(), 12});
       const double score = tile.width() * tile.height() * std::pow(count, 1.2);
@@ -105,7 +105,7 @@ void DigitPad::divide() {
       covered = score;
       shown_ = count;
       columns_ = columns;
-      pitch_ = {std::floor(std::max(tile.width(), 36.0)) + kGap, std::floor(tile.height()) + kCaption};
+      pitch_ = {std::floor(std::max(tile.width(), 36.0)) + kGap, std::floor(tile.height()) + kPadCaption};
     }
   }
   clear_->adjustSize();
@@ -126,7 +126,7 @@ void DigitPad::read() {
 QRectF DigitPad::tileOf(int place) const {
   const int row = place / columns_;
   return {gallery_.topLeft() + QPointF(place % columns_ * pitch_.width(), row * pitch_.height()),
-          tileSize(model_->schema.image, 1).scaled(pitch_ - QSizeF(kGap, kCaption), Qt::KeepAspectRatio)};
+          tileSize(model_->schema.image, 1).scaled(pitch_ - QSizeF(kGap, kPadCaption), Qt::KeepAspectRatio)};
 }
 
 void DigitPad::draw(QPainter& painter) {
@@ -170,7 +170,7 @@ void DigitPad::drawAnswer(QPainter& painter) const {
   const QRectF box(QPointF(seen_.right() + (roomy ? 2 : 1) * kGap, seen_.top()),
                    QPointF(width(), seen_.bottom()));
   const auto heading = [](const QRectF& over) {
-    return QRectF(over.left(), over.top() - kHeading, over.width(), kHeading - 2);
+    return QRectF(over.left(), over.top() - kPadHeading, over.width(), kPadHeading - 2);
   };
   paintText(painter, heading(seen_), roomy ? "The model sees" : "Seen", theme().muted);
   paintImage(painter, seen_, imageOf(model_->schema.image, sample_, framing_->range));
@@ -200,7 +200,7 @@ void DigitPad::drawAnswer(QPainter& painter) const {
 void DigitPad::drawMatches(QPainter& painter) const {
   if (shown_ == 0) return;
   paintText(
-      painter, {gallery_.left(), gallery_.top() - kHeading, gallery_.width(), kHeading - 2},
+      painter, {gallery_.left(), gallery_.top() - kPadHeading, gallery_.width(), kPadHeading - 2},
       firstThatFits({"The nearest prototypes, with their distances", "Nearest, with distances", "Nearest"},
                     gallery_.width(), painter.font()),
       theme().muted);
@@ -218,7 +218,7 @@ void DigitPad::drawMatches(QPainter& painter) const {
 
 QString DigitPad::describe(const QPointF& point) const {
   for (int place = 0; !matches_.empty() && place < shown_; ++place) {
-    if (!tileOf(place).adjusted(0, 0, 0, kCaption).contains(point)) continue;
+    if (!tileOf(place).adjusted(0, 0, 0, kPadCaption).contains(point)) continue;
     const auto [prototype, distance] = matches_[place];
     return QString("Prototype %1, of class %2\nDistance %3, between scaled values")
         .arg(formatCount(prototype + 1), className(model_->schema, model_->labels[prototype]),

@@ -21,7 +21,7 @@ constexpr double kHeaderHeight = 22;
 constexpr double kFooterHeight = 20;
 constexpr double kNameWidth = 104;
 constexpr double kCellWidth = 110;
-constexpr double kLine = 17;
+constexpr double kRungLine = 17;
 
 bool ran(const lvq::Rung& rung) {
   return rung.unavailable.empty() && rung.fullMs > 0;
@@ -107,9 +107,9 @@ void write(QPainter& painter, const QRectF& box, Qt::Alignment side, const QStri
 
 void writeCell(QPainter& painter, const QRectF& box, Qt::Alignment side, const LadderView::Cell& cell,
                const QColor& ink) {
-  const QRectF upper(box.left(), box.center().y() - kLine, box.width(), kLine + 2);
+  const QRectF upper(box.left(), box.center().y() - kRungLine, box.width(), kRungLine + 2);
   write(painter, upper, side, cell.figure, fontOf(15, QFont::DemiBold), ink);
-  write(painter, upper.translated(0, kLine), side, cell.note, smallFont(), theme().muted);
+  write(painter, upper.translated(0, kRungLine), side, cell.note, smallFont(), theme().muted);
 }
 
 QRectF cellRect(const QRectF& row, int column) {
@@ -161,9 +161,9 @@ void paintRow(QPainter& painter, const Axis& axis, const QRectF& box, const Row&
   // A long remark takes a second line if the row has room for it.
   const double across = axis.width + 16;
   const bool wraps =
-      box.height() >= 3.6 * kLine && QFontMetricsF(remarkFont).horizontalAdvance(row.remark) > across;
-  const double textHeight = wraps ? 2 * kLine - 2 : kLine;
-  const double thickness = std::clamp(box.height() - 2 * kLine - 14, 12.0, 26.0);
+      box.height() >= 3.6 * kRungLine && QFontMetricsF(remarkFont).horizontalAdvance(row.remark) > across;
+  const double textHeight = wraps ? 2 * kRungLine - 2 : kRungLine;
+  const double thickness = std::clamp(box.height() - 2 * kRungLine - 14, 12.0, 26.0);
   const QRectF words(axis.left + 6, box.center().y() - (textHeight + 3 + thickness) / 2, across, textHeight);
   if (wraps) {
     painter.setFont(remarkFont);
@@ -225,7 +225,7 @@ void LadderView::paintEvent(QPaintEvent* /*event*/) {
   if (rows_.empty()) return write(painter, rect(), Qt::AlignHCenter, status_, font(), theme().muted);
   const double across = width();
   write(painter, {0, 2, across, 24}, Qt::AlignLeft, moral_, fontOf(16, QFont::DemiBold), theme().text);
-  write(painter, {0, 26, across, kLine}, Qt::AlignLeft, task_, fontOf(12, QFont::Normal), theme().muted);
+  write(painter, {0, 26, across, kRungLine}, Qt::AlignLeft, task_, fontOf(12, QFont::Normal), theme().muted);
 
   const auto count = static_cast<int>(rows_.size());
   const Axis axis(rows_, kNameWidth, across - 4 * kCellWidth - 10);
@@ -237,8 +237,8 @@ void LadderView::paintEvent(QPaintEvent* /*event*/) {
       "reference's.";
   if (std::ranges::any_of(rows_, &Row::extrapolated))
     footer.prepend("Hatched: timed on some rows, and extrapolated to all. ");
-  write(painter, {0, height() - kLine, across, kLine}, Qt::AlignLeft, status_.isEmpty() ? footer : status_,
-        smallFont(), theme().muted);
+  write(painter, {0, height() - kRungLine, across, kRungLine}, Qt::AlignLeft,
+        status_.isEmpty() ? footer : status_, smallFont(), theme().muted);
 }
 
 bool LadderView::event(QEvent* event) {

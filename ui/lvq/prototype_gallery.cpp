@@ -14,7 +14,7 @@
 namespace ks::ui {
 namespace {
 
-constexpr double kHeading = 19;
+constexpr double kGalleryHeading = 19;
 constexpr double kGutter = 40;  ///< for the profiles' scale
 
 int rowsFor(std::size_t count, int columns) {
@@ -37,7 +37,7 @@ Packing pack(const QSizeF& room, const QSizeF& unit, int groups, int members, do
     const double width = (room.width() + kGap) / across - kGap;
     if (across > 1 && width < headingWidth) break;
     const int down = rowsFor(groups, across);
-    const double height = (room.height() + 2) / down - 2 - kHeading;
+    const double height = (room.height() + 2) / down - 2 - kGalleryHeading;
     for (int columns = 1; columns <= members && columns * unit.width() * kLeastSide <= width; ++columns) {
       const int rows = rowsFor(members, columns);
       const double side = std::min({width / columns / unit.width(), height / rows / unit.height(), 320.0});
@@ -101,7 +101,7 @@ void PrototypeGallery::arrangeImages() {
   // What room is left goes partly between the groups, and otherwise around them.
   const int down = rowsFor(groups_.size(), across_);
   const QSizeF block(std::max(tileColumns_ * pitch_.width(), headingWidth),
-                     rowsFor(most, tileColumns_) * pitch_.height() + kHeading);
+                     rowsFor(most, tileColumns_) * pitch_.height() + kGalleryHeading);
   const bool scrolls = down * block.height() > height();
   const QSizeF spare(width() - (scrolls ? kScrollWidth : 0) - across_ * block.width(),
                      scrolls ? 0 : height() - down * block.height());
@@ -112,8 +112,8 @@ void PrototypeGallery::arrangeImages() {
   for (int index = 0; index < std::ssize(groups_); ++index) {
     const int row = index / across_;
     groups_[index].box = {std::floor(left + index % across_ * (block.width() + gap.width())),
-                          std::floor(top + row * (block.height() + gap.height())) + kHeading, block.width(),
-                          block.height() - kHeading};
+                          std::floor(top + row * (block.height() + gap.height())) + kGalleryHeading,
+                          block.width(), block.height() - kGalleryHeading};
   }
 }
 
@@ -144,8 +144,8 @@ void PrototypeGallery::arrangeProfiles() {
   const double pitch = std::max(std::floor(area_.height() / down), 58.0);
   for (int index = 0; index < count; ++index) {
     const int row = index / across_;
-    groups_[index].box = {kGutter + index % across_ * (panelWidth + kGap), row * pitch + kHeading, panelWidth,
-                          pitch - kHeading};
+    groups_[index].box = {kGutter + index % across_ * (panelWidth + kGap), row * pitch + kGalleryHeading,
+                          panelWidth, pitch - kGalleryHeading};
   }
 }
 
@@ -170,9 +170,11 @@ void PrototypeGallery::draw(QPainter& painter) {
   painter.translate(0, -scrolled());
   const QFont heading = fontOf(12, true);
   for (const Group& group : groups_) {
-    if (group.box.bottom() < scrolled() || group.box.top() - kHeading > scrolled() + height()) continue;
+    if (group.box.bottom() < scrolled() || group.box.top() - kGalleryHeading > scrolled() + height())
+      continue;
     painter.setFont(heading);
-    paintClassLabel(painter, {group.box.left(), group.box.top() - kHeading, group.box.width(), kHeading},
+    paintClassLabel(painter,
+                    {group.box.left(), group.box.top() - kGalleryHeading, group.box.width(), kGalleryHeading},
                     model_->schema, group.label);
     model_->schema.isImage() ? drawImages(painter, group) : drawProfiles(painter, group);
   }
@@ -243,7 +245,7 @@ QString PrototypeGallery::titleOf(int prototype) const {
 QString PrototypeGallery::describe(const QPointF& point) const {
   const QPointF place = point + QPointF(0, scrolled());
   const auto group = std::ranges::find_if(
-      groups_, [&](const Group& one) { return one.box.adjusted(0, -kHeading, 0, 0).contains(place); });
+      groups_, [&](const Group& one) { return one.box.adjusted(0, -kGalleryHeading, 0, 0).contains(place); });
   if (group == groups_.end() || !area_.contains(point)) return {};
   const lvq::Schema& schema = model_->schema;
   if (place.y() < group->box.top()) return "Class " + className(schema, group->label);

@@ -12,7 +12,7 @@ namespace ks::ui {
 namespace {
 
 // clang-format off
-const std::array<TableModel::Column, 4> kColumns{{
+const std::array<TableModel::Column, 4> kCompareColumns{{
     {"Figure, kernel or stage", 0, Qt::AlignLeft, "The runs' figures, and then every kernel, copy and CPU stage of either."},
     {"Pinned", 84, Qt::AlignRight, "In the run that was pinned."},
     {"Latest", 84, Qt::AlignRight, "In the latest run."},
@@ -32,7 +32,7 @@ QString changeText(double from, double to) {
 
 class ComparisonModel : public TableModel {
  public:
-  explicit ComparisonModel(QObject* parent) : TableModel(kColumns, parent) {}
+  explicit ComparisonModel(QObject* parent) : TableModel(kCompareColumns, parent) {}
 
   void setRuns(const std::array<const RunRecord*, 2>& runs, bool means) {
     std::vector<Row> rows;

@@ -15,7 +15,7 @@
 namespace ks::ui {
 namespace {
 
-QString captionOf(const lab::Kernel& kernel) {
+QString cardCaptionOf(const lab::Kernel& kernel) {
   const QString device = text(kernel.device.label());
   return kernel.method.empty() ? device : "‘" + text(kernel.method) + "’ on " + device;
 }
@@ -131,7 +131,7 @@ void KernelCard::present() {
   // Setting the same index again would undo the user's pointing in the open list.
   if (const auto index = static_cast<int>(kernel - kernels_.data()); index != picker_->currentIndex())
     picker_->setCurrentIndex(index);
-  caption_->setContent(captionOf(*kernel));
+  caption_->setContent(cardCaptionOf(*kernel));
   const KernelNote* note = noteFor(*kernel);
   sheet_->setContent(
       {figuresOf(*kernel, ceilingsOf(ceilings_, kernel->device), timeShareOf(*kernel, kernels_)),

@@ -8,7 +8,7 @@ using enum KernelNote::Side;
 constexpr Counting kDouble{.ceiling = Counting::Ceiling::Double};
 constexpr Counting kTensor{.ceiling = Counting::Ceiling::Tensor};
 
-constexpr KernelNote kNotes[]{
+constexpr KernelNote kClassifierNotes[]{
     // Set-up
     {"Scale samples", Cpu, "gpu/lvq/space.cpp", R"("Scale samples")",
      "Scales every feature of every sample and stores it in single precision, once, on one thread.", kDouble},
@@ -179,7 +179,7 @@ constexpr KernelNote kNotes[]{
 }  // namespace
 
 std::span<const KernelNote> classifierNotes() {
-  return kNotes;
+  return kClassifierNotes;
 }
 
 }  // namespace ks::ui

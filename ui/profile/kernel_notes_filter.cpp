@@ -5,9 +5,9 @@ namespace {
 
 using enum KernelNote::Side;
 
-constexpr Counting kDouble{.ceiling = Counting::Ceiling::Double};
+constexpr Counting kInDouble{.ceiling = Counting::Ceiling::Double};
 
-constexpr KernelNote kNotes[]{
+constexpr KernelNote kFilterNotes[]{
     // Set-up
     {"weight the bands", Cpu, "gpu/filter/weighting.cpp", "Band weigh(",
      "Makes a second copy of each band with the A or C weighting in its taps, so that weighted levels need "
@@ -15,11 +15,11 @@ constexpr KernelNote kNotes[]{
     {"transform taps", Cpu, "gpu/filter/overlap_save.cpp", "spectralGains(",
      "Transforms each band's taps once, in double precision, to get the gains by which every block's "
      "spectrum is multiplied.",
-     kDouble},
+     kInDouble},
     {"cut and transform taps", Cpu, "gpu/filter/fused_plan.cpp", "void addBand(",
      "Cuts long bands into pieces that fit a transform of 8,192 points, and transforms each once. Of a piece "
      "with no high frequencies, only a sixteenth of the spectrum is kept.",
-     kDouble},
+     kInDouble},
     {"cuFFT planning", Cpu, "gpu/runtime/cuda/fft_plan.cpp", "FftPlan::FftPlan(",
      "cuFFT chooses and prepares its kernels for this size of transform. It happens once, on the CPU, and "
      "for a short signal it can take longer than all the filtering."},
@@ -63,16 +63,16 @@ constexpr KernelNote kNotes[]{
     {"input spectrum", Cpu, "gpu/filter/spectrum.cpp", "> welchPower(",
      "Averages the power spectra of windowed segments of the input (Welch's method), in double precision on "
      "one thread.",
-     kDouble},
+     kInDouble},
     {"frequency responses", Cpu, "gpu/filter/spectrum.cpp", "> bandResponses(",
-     "Transforms each band's taps in double precision, to plot its gain at every frequency.", kDouble},
+     "Transforms each band's taps in double precision, to plot its gain at every frequency.", kInDouble},
 
     // The direct sum
     {"reference (double)", Cpu, "gpu/filter/reference.cpp", "void convolve(",
      "The definition of the filter: each output is the sum of every tap times a sample, in double precision. "
      "It works on 32 neighbouring outputs at once, in vector instructions and on all cores. It uses the "
      "processor well and is still slow, because the work grows with the number of taps.",
-     kDouble},
+     kInDouble},
     {"convolve scalar", Cpu, "gpu/filter/cpu/direct.cpp", "void convolveScalar(",
      "Sums every tap times a sample, for one output at a time, on one core. Each addition needs the result "
      "of the one before, so the core waits some cycles for every tap. The vector units and the other cores "
@@ -168,7 +168,7 @@ constexpr KernelNote kNotes[]{
 }  // namespace
 
 std::span<const KernelNote> filterNotes() {
-  return kNotes;
+  return kFilterNotes;
 }
 
 }  // namespace ks::ui

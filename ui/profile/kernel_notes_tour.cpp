@@ -22,7 +22,7 @@ constexpr Counting kTrials{.unit = Counting::Unit::Moves,
                            .basis = "one distance in the plane, which is the least that a move needs"};
 constexpr Counting kSlices{.unit = Counting::Unit::Slices, .each = 0};
 
-constexpr KernelNote kNotes[]{
+constexpr KernelNote kTourNotes[]{
     // Set-up
     {"number along Hilbert curve", Cpu, "gpu/tour/sites.cpp", "void Sites::groupCities(",
      "Sorts the cities along a Hilbert curve and numbers them in that order. Cities that are near on the map "
@@ -208,7 +208,7 @@ constexpr KernelNote kNotes[]{
 }  // namespace
 
 std::span<const KernelNote> tourNotes() {
-  return kNotes;
+  return kTourNotes;
 }
 
 }  // namespace ks::ui

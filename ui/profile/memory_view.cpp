@@ -15,7 +15,7 @@ enum Figure { kHeld, kResident, kCardFree, kInSetUp, kPerStep };
 constexpr std::array kKinds{"main", "pinned", "card"};
 
 // clang-format off
-const std::array<TableModel::Column, 3> kColumns{{
+const std::array<TableModel::Column, 3> kMemoryColumns{{
     {"Buffer", 0, Qt::AlignLeft, "Every block of memory that an engine owns, largest first."},
     {"Kind", 64, Qt::AlignLeft, "Main memory, main memory that is pinned so that a card can copy it by itself, or the card's own."},
     {"Size", 76, Qt::AlignRight, "As it was asked for."},
@@ -30,7 +30,7 @@ QString bytesText(const std::optional<std::size_t>& bytes) {
 
 class BufferModel : public TableModel {
  public:
-  explicit BufferModel(QObject* parent) : TableModel(kColumns, parent) {}
+  explicit BufferModel(QObject* parent) : TableModel(kMemoryColumns, parent) {}
 
   void setBuffers(std::vector<Ledger::Entry> buffers) {
     std::ranges::stable_sort(buffers, std::greater(), &Ledger::Entry::bytes);

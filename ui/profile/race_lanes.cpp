@@ -14,7 +14,7 @@
 namespace ks::ui {
 namespace {
 
-constexpr double kLine = 15;
+constexpr double kLaneLine = 15;
 constexpr std::size_t kMostSmoothEdges = 3'000;
 
 }  // namespace
@@ -44,7 +44,7 @@ void RaceLanes::arrange() {
   }
   const int count = race_->entrants;
   const auto side = [&](int across) {
-    return std::min(1.0 * width() / across, height() / std::ceil(1.0 * count / across) - 2 * kLine);
+    return std::min(1.0 * width() / across, height() / std::ceil(1.0 * count / across) - 2 * kLaneLine);
   };
   int across = 1;
   for (int other = 2; other <= count; ++other) across = side(other) > side(across) ? other : across;
@@ -89,12 +89,12 @@ QPixmap RaceLanes::pictureOf(const std::vector<int>& order, const QSizeF& size, 
 void RaceLanes::drawMap(QPainter& painter, int index) {
   const lab::Rung& rung = race_->rungs[index];
   Map& map = maps_[index];
-  const QRectF name(map.box.topLeft(), QSizeF(map.box.width(), kLine));
-  const QRectF area = map.box.adjusted(0, 2 * kLine, 0, 0);
+  const QRectF name(map.box.topLeft(), QSizeF(map.box.width(), kLaneLine));
+  const QRectF area = map.box.adjusted(0, 2 * kLaneLine, 0, 0);
   painter.setFont(fontOf(11, true));
   paintText(painter, name, rungName(rung), theme().text, Qt::AlignHCenter);
   painter.setFont(fontOf(11));
-  paintText(painter, name.translated(0, kLine), standing(index), theme().muted, Qt::AlignHCenter);
+  paintText(painter, name.translated(0, kLaneLine), standing(index), theme().muted, Qt::AlignHCenter);
   painter.fillRect(area, theme().field);
   if (rung.ran() && rung.frames.empty())
     paintText(painter, area, "too many to draw", theme().muted, Qt::AlignHCenter);

@@ -13,7 +13,7 @@
 namespace ks::ui {
 namespace {
 
-QString captionOf(const lab::Ceilings& ceilings) {
+QString rooflineCaptionOf(const lab::Ceilings& ceilings) {
   QString caption = "Ceilings measured on " + text(ceilings.device.label());
   if (ceilings.toCard > 0 && ceilings.fromCard > 0) {
     caption += QString(" · bus %1 in, %2 out")
@@ -129,7 +129,7 @@ void RooflineView::present() {
   scene_ = device != nullptr ? RooflineScene::of(*device, kernels_, ceilings_) : RooflineScene();
   if (chosen_) scene_.selected = scene_.indexOf(*chosen_);
   const QString waiting = waiting_.isEmpty() ? "The ceilings have not been measured yet." : waiting_;
-  caption_->setContent(scene_.ceilings ? captionOf(*scene_.ceilings)
+  caption_->setContent(scene_.ceilings ? rooflineCaptionOf(*scene_.ceilings)
                                        : (device != nullptr ? text(device->label()) + " · " : "") + waiting);
   chart_->setScene(scene_);
   list_->setScene(scene_);

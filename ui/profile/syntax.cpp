@@ -34,7 +34,7 @@ std::optional<Kind> kindOfWord(const QString& word, bool called) {
 }
 
 /// Where the block or statement that begins at `from` ends.
-qsizetype endOf(const QString& source, qsizetype from) {
+qsizetype endOfToken(const QString& source, qsizetype from) {
   QString code = source;
   for (const SyntaxToken& token : tokensOf(source)) {
     if (token.kind == Kind::Comment || token.kind == Kind::Text)
@@ -84,7 +84,7 @@ LineSpan linesAround(const QString& source, const QString& anchor) {
   const auto lineOf = [&source](qsizetype index) {
     return static_cast<int>(QStringView(source).left(index).count('\n'));
   };
-  LineSpan span{lineOf(at), lineOf(endOf(source, source.lastIndexOf('\n', at) + 1))};
+  LineSpan span{lineOf(at), lineOf(endOfToken(source, source.lastIndexOf('\n', at) + 1))};
   const QStringList lines = source.split('\n');
   const auto leadsIn = [](const QString& line) {
     return line.startsWith("//") || line.startsWith("template") ||

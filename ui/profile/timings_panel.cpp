@@ -13,7 +13,7 @@ namespace ks::ui {
 namespace {
 
 // clang-format off
-const std::array<TableModel::Column, 9> kColumns{{
+const std::array<TableModel::Column, 9> kTimingColumns{{
     {"Kernel or stage", 186, Qt::AlignLeft, "Every kernel launch, copy and CPU stage of the run. Double-click one for its card."},
     {"Device", 66, Qt::AlignLeft, "Where it ran. A card's work is timed by the card's own clock, and the CPU's by the wall clock."},
     {"Calls", 66, Qt::AlignRight, "How often it has run."},
@@ -46,7 +46,7 @@ class WholeRowTable : public QTableView {
 
 class TimingModel : public TableModel {
  public:
-  explicit TimingModel(QObject* parent) : TableModel(kColumns, parent) {}
+  explicit TimingModel(QObject* parent) : TableModel(kTimingColumns, parent) {}
 
   void setTimings(const TimingTable& timings, int card) {
     change(static_cast<int>(timings.rows().size()), [&] {

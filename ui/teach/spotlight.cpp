@@ -11,7 +11,7 @@
 namespace ks::ui {
 namespace {
 
-constexpr int kRim = 2;
+constexpr int kSpotRim = 2;
 constexpr int kRadius = 9;
 
 }  // namespace
@@ -69,7 +69,9 @@ bool Spotlight::eventFilter(QObject* watched, QEvent* event) {
 void Spotlight::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
-  const auto ringOf = [](const QRect& place) { return QRectF(place).adjusted(-kRim, -kRim, kRim, kRim); };
+  const auto ringOf = [](const QRect& place) {
+    return QRectF(place).adjusted(-kSpotRim, -kSpotRim, kSpotRim, kSpotRim);
+  };
   const std::vector<QRect> lit = places();
   QPainterPath shade;
   shade.addRect(rect());
@@ -100,10 +102,10 @@ void Spotlight::drawLabel(QPainter& painter, const QRect& place, const QString& 
   font.setPixelSize(14);
   font.setWeight(QFont::DemiBold);
   QRect box = QFontMetrics(font).boundingRect({0, 0, 420, 1}, Qt::TextWordWrap, label).marginsAdded(kPadding);
-  const bool above = place.top() - kTip - kRim >= box.height();
+  const bool above = place.top() - kTip - kSpotRim >= box.height();
   box.moveCenter(place.center());
-  above ? box.moveBottom(place.top() - kTip - kRim)
-        : box.moveTop(std::min(place.bottom() + kTip + kRim, height() - box.height()));
+  above ? box.moveBottom(place.top() - kTip - kSpotRim)
+        : box.moveTop(std::min(place.bottom() + kTip + kSpotRim, height() - box.height()));
   box.moveLeft(std::max(4, std::min(box.left(), width() - box.width() - 4)));
 
   const double middle = place.center().x();

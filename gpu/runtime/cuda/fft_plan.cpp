@@ -1,14 +1,43 @@
 #include "gpu/runtime/cuda/fft_plan.h"
 
 #include <cufft.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <cmath>
 #include <cstdio>
 
+#ifdef _WIN32
+#define NOMINMAX
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
+
 namespace ks::cuda {
 namespace {
+
+#ifdef _WIN32
+constexpr std::string_view kLibraryName = "cufft64_{}.dll";
+
+HMODULE openLibrary(const std::string& file) {
+  return LoadLibraryA(file.c_str());
+}
+
+FARPROC findSymbol(HMODULE library, const char* name) {
+  return GetProcAddress(library, name);
+}
+#else
+constexpr std::string_view kLibraryName = "libcufft.so.{}";
+
+void* openLibrary(const std::string& file) {
+  void* library = dlopen(file.c_str(), RTLD_NOW);
+  return library != nullptr ? library : dlopen((KS_CUDA_LIBRARY_DIR "/" + file).c_str(), RTLD_NOW);
+}
+
+void* findSymbol(void* library, const char* name) {
+  return dlsym(library, name);
+}
+#endif
 
 /// cuFFT's entry points. The library stays loaded for the life of the process.
 struct Cufft {
@@ -22,15 +51,14 @@ struct Cufft {
   std::string failure;
 
   Cufft() {
-    const std::string file = fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR);
-    void* library = dlopen(file.c_str(), RTLD_NOW);
-    if (library == nullptr) library = dlopen((KS_CUDA_LIBRARY_DIR "/" + file).c_str(), RTLD_NOW);
+    const std::string file = fmt::format(kLibraryName, CUFFT_VER_MAJOR);
+    auto* library = openLibrary(file);
     if (library == nullptr) {
       failure = fmt::format("cuFFT ({}) is not installed", file);
       return;
     }
     const auto bind = [&]<class Function>(Function& function, const char* name) {
-      function = reinterpret_cast<Function>(dlsym(library, name));
+      function = reinterpret_cast<Function>(findSymbol(library, name));
       if (function == nullptr) failure = fmt::format("{} lacks {}", file, name);
     };
     bind(create, "cufftCreate");
