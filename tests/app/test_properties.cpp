@@ -306,7 +306,8 @@ class TestProperties : public QObject {
     for (int seed = 0; seed < 9; ++seed) {
       Random random(seed);
       filter::BankSpec custom{.kind = filter::BankSpec::Kind::Custom, .title = "bank"};
-      for (double low = 0; low < 20'000; low += 1 + 9000 * random.uniform()) {
+      for (int band = 0; band <= seed; ++band) {
+        const double low = band == 0 ? 0 : 2000 * (band + random.uniform());
         custom.bands.push_back({low, random.below(5) == 0 ? INFINITY : low + 1 + 5000 * random.uniform(),
                                 static_cast<filter::Window>(random.below(6)), 21 + 139 * random.uniform(),
                                 random.below(2) * (3 + 2 * random.below(9999))});

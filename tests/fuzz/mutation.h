@@ -66,7 +66,7 @@ inline QCborValue mapped(const QCborValue& node, const std::function<QCborValue(
   if (node.isArray()) {
     QCborArray result;
     const QCborArray array = node.toArray();
-    for (const QCborValue& item : array) {
+    for (const auto& item : array) {
       if (const QCborValue changed = mapped(item, change); !changed.isUndefined()) result.append(changed);
     }
     return change(result);
@@ -91,8 +91,7 @@ inline QCborValue mutatedNode(const QCborValue& node, const QCborValue& other, R
   if (node.isBool()) return !node.toBool();
   if (node.isByteArray()) return mutatedBytes(node.toByteArray(), random);
   if (node.isString() && other.isString()) return other;
-  if (node.isInteger() && way < 5)
-    return static_cast<qint64>(node.toInteger() / (way - 2) % 1'000'000 + 7 - 2 * way);
+  if (node.isInteger() && way < 5) return node.toInteger() % 1'000'000 + (way == 3 ? 1 : -1);
   if (QCborArray array = node.toArray(); !array.isEmpty() && way < 7) {
     array.insert(random.below(static_cast<int>(array.size())), anyOf(std::as_const(array), random));
     return array;

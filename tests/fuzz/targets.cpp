@@ -188,7 +188,7 @@ void recording(Sandbox& box, const QByteArray& input) {
   if (namesOtherFolders(chunks)) throw Error("not tried");
   ChunkWriter writer;
   QByteArray bytes = ChunkWriter::header();
-  for (const QCborValue& chunk : chunks) bytes += writer.frame(chunk.toMap());
+  for (const auto& chunk : chunks) bytes += writer.frame(chunk.toMap());
   Reading reading{box.put("recording", bytes)};
   const Recording read = readRecording(reading);
   KS_REQUIRE(!read.takes.empty());
@@ -506,8 +506,7 @@ std::vector<Target> makeTargets() {
       {"command-line", commandLine,
        given(
            {"tour a.csv --columns x=1,y=2 --seconds 1 --start A --out b.svg --device cpu --json",
-            "filter a.wav --bank 1/3 --gain 2=-6 --mute above --solo 1 --from 0:01 --to 2 --out b.flac "
-            "--depth 16",
+            "filter a.wav --bank 1/3 --gain 2=-6 --mute above --solo 1 --from 0:01 --to 2 --out b.flac",
             "lvq a.csv --algorithm gmlvq --prototypes 9 --label 1 --ignore id --figure c.png --size 640x480",
             "sweep filter --vary taps --values 5,65 --method fft,vector", "lesson fft --out d"})},
       {"settings", settings,

@@ -69,7 +69,7 @@ class TestParsers : public QObject {
       }
     }
     // Seeds that are refused would leave most of a parser unreached.
-    QVERIFY2(2 * soundSeeds > seeds.size(),
+    QVERIFY2(soundSeeds > seeds.size() / 2,
              qPrintable(QString("%1 of %2").arg(soundSeeds).arg(seeds.size())));
   }
 
