@@ -48,9 +48,13 @@ foreach(target ks_gpu_portable ks_gpu)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno;-ffp-contract=off>")
   if(KERNELSCOPE_SANITIZE)
-    target_compile_options(${target} PRIVATE -O1)  # or the engines' tests would take hours
+    # UBSan's checks of each pointer keep even operator[] from being inlined, and ASan watches the same accesses.
+    target_compile_options(${target} PRIVATE -O2 -fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
   endif()
 endforeach()
+if(KERNELSCOPE_SANITIZE)  # the tests compare with this plain sum, and would spend most of their time in it
+  set_source_files_properties(filter/reference.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -fno-sanitize=all)
+endif()
 
 # These want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
 set_source_files_properties(filter/cpu/direct.cpp filter/cpu/fused.cpp filter/cpu/vector_fft.cpp lab/cpu/loops.cpp

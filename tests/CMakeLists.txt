@@ -71,7 +71,7 @@ ks_test(ui/test_pad.cpp ks_ui)
 ks_test(ui/test_kernel_cards.cpp ks_ui)
 ks_test(ui/test_timeline.cpp ks_ui)
 ks_test(ui/test_figures.cpp ks_ui Qt6::Svg)
-ks_test(ui/test_map.cpp ks_window_driver)
+ks_test(ui/test_map.cpp ks_shell)
 ks_test(ui/test_listen.cpp ks_window_driver)
 ks_test(ui/test_learn.cpp ks_window_driver)
 ks_test(ui/test_lab_window.cpp ks_window_driver)
@@ -103,8 +103,9 @@ if(UNIX)  # it sends signals
 endif()
 set_tests_properties(test_player PROPERTIES RUN_SERIAL ON)  # it plays in real time
 
-if(KERNELSCOPE_SANITIZE)  # timings would mean nothing
-  return()
+if(KERNELSCOPE_SANITIZE)
+  target_compile_definitions(test_lab_commands PRIVATE KS_SANITIZED)
+  return()  # the benchmarks' timings would mean nothing
 endif()
 add_executable(bench
   bench/bench.cpp bench/filter_bench.cpp bench/instances.cpp bench/peer_bench.cpp bench/plot.cpp bench/results.cpp

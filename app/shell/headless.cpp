@@ -260,7 +260,11 @@ class Outputs {
 
 Report teach(MainWindow& window, const Invocation& call) {
   const Lesson lesson = readLesson(call.lesson);
-  refuseCollisions(call, inputsOf(lesson), outputsOf(lesson, call.outPath));
+  QStringList inputs = inputsOf(lesson);
+  inputs.removeIf([&](const QString& path) {  // --record is how a lesson's own recording is made
+    return lesson.recordingPaths.contains(path) && QFileInfo(path) == QFileInfo(call.recordPath);
+  });
+  refuseCollisions(call, inputs, outputsOf(lesson, call.outPath));
   const LessonReport made = runLesson(window.stage(), lesson, call.outPath, call.settings.device);
   return {{{"files", QJsonArray::fromStringList(made.files)},
            {"facts", made.facts},

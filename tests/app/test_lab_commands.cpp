@@ -13,6 +13,12 @@ using namespace ks::test;
 
 namespace {
 
+#ifdef KS_SANITIZED
+constexpr bool kSanitized = true;
+#else
+constexpr bool kSanitized = false;
+#endif
+
 Result run(const QString& line, const QStringList& more = {}) {
   return kernelscope(line.split(' ') + more);
 }
@@ -169,6 +175,7 @@ class TestLabCommands : public QObject {
   }
 
   void theSoakPasses() {
+    if (kSanitized) QSKIP("AddressSanitizer holds freed memory back, and looks for leaks itself");
     const Result result = run("soak --cycles 12 --json");
     QVERIFY2(result.status == 0, result.out);
     QCOMPARE(result.json()["passed"], true);
@@ -176,6 +183,7 @@ class TestLabCommands : public QObject {
   }
 
   void theSoakFailsForEachKindOfLeak() {
+    if (kSanitized) QSKIP("AddressSanitizer holds freed memory back, and looks for leaks itself");
     Session session;
     Context context(devices().cpu, session.ledger);
     std::deque<HostBuffer<char>> buffers;

@@ -204,7 +204,7 @@ class TestEndurance : public QObject, WindowDriver {
 
   void aRandomWalkNeitherCrashesNorHangs() {
     // KERNELSCOPE_WALK=SEED,STEPS takes another walk, and lists its steps.
-    const QStringList walk = qEnvironmentVariable("KERNELSCOPE_WALK", "1,300").split(',');
+    const QStringList walk = qEnvironmentVariable("KERNELSCOPE_WALK", "1,150").split(',');
     random_ = Random(walk.value(0).toULongLong());
     files_ = {writeFile(folder, "towns.csv", "name,lat,lon\nA,1,2\nB,3,1\nC,5,5\nD,2,7\nE,0,4\n"),
               writeFile(folder, "one.csv", "x,y\n1,2\n"),

@@ -162,7 +162,8 @@ class CpuFused final : public HostEngine {
     // Blocks that share a bin are merged in order, so that the threads cannot change a sum.
     double seconds = 0;
     for (const Partial& partial : partials) seconds += partial.seconds;
-    const double scale = seconds > 0 ? context().timings().back().durationMs / seconds : 0;
+    const double scale =
+        seconds > 0 && context().timed() ? context().timings().back().durationMs / seconds : 0;
     for (int task = 0; const Partial& partial : partials) {
       const int band = bands[task++ / count].band;
       bandMs_[band] += scale * partial.seconds;
