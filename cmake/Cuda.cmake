@@ -48,7 +48,11 @@ elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 
 enable_language(CUDA)
+# CMake 3.25.1 marks a library as deprecated that newer toolkits lack, and fails, unless the project is older.
+set(minimum ${CMAKE_MINIMUM_REQUIRED_VERSION})
+set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
 find_package(CUDAToolkit REQUIRED)
+set(CMAKE_MINIMUM_REQUIRED_VERSION ${minimum})
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)  # so that the program starts where CUDA is not installed
 set(KS_WITH_CUDA ON)
 message(STATUS "Kernelscope: building with CUDA ${CMAKE_CUDA_COMPILER_VERSION}")

@@ -3,7 +3,8 @@ find_package(ZLIB REQUIRED)
 
 add_library(ks_test_support STATIC support/fixtures.cpp)
 target_link_libraries(ks_test_support PUBLIC ks_core Qt6::Test)
-target_compile_definitions(ks_test_support PRIVATE KS_CASES="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_compile_definitions(ks_test_support PRIVATE KS_CASES="${CMAKE_CURRENT_SOURCE_DIR}/data"
+  PUBLIC $<$<BOOL:${KERNELSCOPE_SANITIZE}>:KS_SANITIZED>)
 
 # For code that only drives the libraries, and would take longer to optimise than to run.
 set(unoptimised "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
@@ -103,9 +104,8 @@ if(UNIX)  # it sends signals
 endif()
 set_tests_properties(test_player PROPERTIES RUN_SERIAL ON)  # it plays in real time
 
-if(KERNELSCOPE_SANITIZE)
-  target_compile_definitions(test_lab_commands PRIVATE KS_SANITIZED)
-  return()  # the benchmarks' timings would mean nothing
+if(KERNELSCOPE_SANITIZE)  # the benchmarks' timings would mean nothing
+  return()
 endif()
 add_executable(bench
   bench/bench.cpp bench/filter_bench.cpp bench/instances.cpp bench/peer_bench.cpp bench/plot.cpp bench/results.cpp

@@ -13,12 +13,6 @@ using namespace ks::test;
 
 namespace {
 
-#ifdef KS_SANITIZED
-constexpr bool kSanitized = true;
-#else
-constexpr bool kSanitized = false;
-#endif
-
 Result run(const QString& line, const QStringList& more = {}) {
   return kernelscope(line.split(' ') + more);
 }

@@ -21,8 +21,9 @@ double tolerance() {
   return method().info.name == "fft" || method().info.name == "fused" ? 2e-6 : 5e-5;
 }
 
-/// These two would take minutes over the longest inputs.
+/// These would take minutes over the longest inputs. Under the sanitizers, so would any direct sum.
 bool isSlow() {
+  if (kSanitized) return method().info.name != "fused" && method().info.name != "fft";
   return method().info.name == "reference" || method().info.name == "scalar";
 }
 

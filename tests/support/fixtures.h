@@ -11,6 +11,12 @@
 
 namespace ks::test {
 
+#ifdef KS_SANITIZED
+inline constexpr bool kSanitized = true;
+#else
+inline constexpr bool kSanitized = false;
+#endif
+
 /// Probed once for the whole test program.
 const DeviceList& devices();
 
