@@ -37,7 +37,8 @@ Words = tuple[str, ...]
 
 
 def flags_of(command: str) -> Words:
-    """Leaves out the compiler, the two files and the build's precompiled header."""
+    """Leaves out the compiler, the two files, and what only GCC can use."""
+    command = command.replace(" -Wno-subobject-linkage", "")
     command = re.sub(r" -Winvalid-pch -include \S*cmake_pch\.hxx", "", command)
     words = shlex.split(command)
     return tuple(words[1 : words.index("-o")])

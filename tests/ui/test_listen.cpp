@@ -481,15 +481,16 @@ class TestListen : public QObject, WindowDriver {
   }
 
   void aCancelledExportLeavesNoFile() {
-    QVERIFY(openTones());
+    // Long enough that the export cannot end before the click, even on a busy machine.
+    QVERIFY(openSound(writeWav(folder, "minute.wav", noise(kRate, 1, std::int64_t{60} * kRate))));
     click("exportAudioButton");
+    pick("exportWhat", "Each band to a file of its own");
     click("startExport");
     // This comes after the dialog's own slot, which starts the export, and before any news of that.
     connect(&find<QFileDialog>(), &QFileDialog::fileSelected, this, [this] {
       QVERIFY(find<QProgressBar>("exportProgress").isVisible());
       find<QPushButton>("closeExport").click();
     });
-    pick("exportWhat", "Each band to a file of its own");
     answerDialog(folder.filePath("never"));
     QVERIFY(exported());
     KS_VERIFY_CONTAINS(label("exportReport"), "Cancelled");
