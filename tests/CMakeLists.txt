@@ -9,6 +9,9 @@ target_compile_definitions(ks_test_support PRIVATE KS_CASES="${CMAKE_CURRENT_SOU
 # For code that only drives the libraries, and would take longer to optimise than to run.
 set(unoptimised "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
 
+set(KERNELSCOPE_SUITES "." CACHE STRING "Build and run only the suites whose source matches this expression")
+add_custom_target(moc_of_other_suites ALL)  # clang-tidy still reads them
+
 function(ks_test source)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -23,6 +26,11 @@ function(ks_test source)
   endif()
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
+  if(NOT source MATCHES "${KERNELSCOPE_SUITES}")
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+    add_dependencies(moc_of_other_suites ${name}_autogen)
+  endif()
 endfunction()
 
 ks_test(gpu/test_runtime.cpp)

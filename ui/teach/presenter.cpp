@@ -39,8 +39,8 @@ class Ring : public QWidget {
 
 }  // namespace
 
-Presenter::Presenter(const LessonActions& actions, QWidget* window)
-    : QWidget(window, Qt::Window), actions_(actions) {
+Presenter::Presenter(LessonActions actions, QWidget* window)
+    : QWidget(window, Qt::Window), actions_(std::move(actions)) {
   setObjectName("presenter");
   setWindowTitle("Presenting");
   setFocusPolicy(Qt::StrongFocus);
@@ -101,10 +101,10 @@ void Presenter::drawPictures() {
   if (subjects_.size() > 1) box.setWidth((subjects_.front().wide ? 0.66 : 0.56) * box.width());
   for (const Subject& subject : subjects_) {
     const QRect place = box.toRect();
-    if (subject.widget && !place.isEmpty() && !blank_) {
+    if (!subject.widget.isNull() && !place.isEmpty() && !blank_) {
       std::vector<std::unique_ptr<Ring>> rings;
       for (const QPointer<QWidget>& target : subject.marked) {
-        if (target) rings.push_back(std::make_unique<Ring>(target));
+        if (!target.isNull()) rings.push_back(std::make_unique<Ring>(target));
       }
       const double ratio = devicePixelRatio();
       pictures_.emplace_back(

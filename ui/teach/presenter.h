@@ -19,7 +19,7 @@ class Presenter : public QWidget {
     std::vector<QPointer<QWidget>> marked;  ///< parts of it that are to be ringed
   };
 
-  Presenter(const LessonActions& actions, QWidget* window);
+  Presenter(LessonActions actions, QWidget* window);
 
   /// While `moving`, the pictures are drawn again and again.
   void setPage(const LessonPage& page, std::vector<Subject> subjects, bool moving);
