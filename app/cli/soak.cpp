@@ -129,6 +129,12 @@ Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
     gauge.readings.clear();
   }
 
+#ifdef __GLIBC__
+  // Left alone, glibc raises this after a large block is freed, and other threads' heaps then keep megabytes
+  // at hand.
+  mallopt(M_TRIM_THRESHOLD, 128 << 10);
+#endif
+
   const Stopwatch watch;
   Cycler cycler(terminal, call.settings.device);
   int cycles = -Cycler::warmUpCycles();
