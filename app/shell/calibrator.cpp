@@ -1,5 +1,7 @@
 #include "app/shell/calibrator.h"
 
+#include "app/jobs/run_log.h"
+
 namespace ks::app {
 
 Calibrator::Calibrator(Session& session) : session_(session) {
@@ -25,8 +27,7 @@ void Calibrator::measureAgain(std::span<const lab::Kernel> kernels) {
     own_.emplace(session_.ledger);
     connect(&*own_, &Runner::finished, this, &Calibrator::finish);
     connect(&*own_, &Runner::updated, this, [this](const Update& update) {
-      if (const auto* all = std::get_if<std::shared_ptr<const std::vector<lab::Ceilings>>>(&update.picture))
-        measured_ = **all;
+      if (const auto all = pictureIn<std::vector<lab::Ceilings>>(update)) measured_ = *all;
     });
   }
   DeviceChoice choice{DeviceChoice::Kind::Cpu};

@@ -79,7 +79,6 @@ void MainWindow::rerun() {
 void MainWindow::runStarted(const Request& request) {
   if (cpuOffered_) errors_->setMessage("");
   cpuOffered_ = false;
-  contest_.reset();
   if (std::holds_alternative<RaceRequest>(request) || std::holds_alternative<LadderRequest>(request))
     contest_ = request;
   const auto owner =
@@ -115,7 +114,6 @@ void MainWindow::runFinished(const Outcome& outcome) {
 
 /// A tour goes on from the best one so far. All other work starts again.
 void MainWindow::goOnWithCpu(std::optional<Request> contest, Workbench workbench) {
-  errors_->setMessage("");
   device_ = {DeviceChoice::Kind::Cpu};
   lessons_.setDevice(device_);
   showWorkbench(workbench);

@@ -128,8 +128,7 @@ void Recordings::stop() {
     calibrator_.emplace(session.ledger);
     connect(&*calibrator_, &Runner::finished, this, &Recordings::finish);
     connect(&*calibrator_, &Runner::updated, this, [this](const Update& update) {
-      if (const auto* all = std::get_if<std::shared_ptr<const std::vector<lab::Ceilings>>>(&update.picture))
-        ceilings_ = **all;
+      if (const auto all = pictureIn<std::vector<lab::Ceilings>>(update)) ceilings_ = *all;
     });
   }
   // Ceilings are true only of an idle device.

@@ -143,9 +143,9 @@ void TourController::clearRun() {
 }
 
 void TourController::showUpdate(const Update& update) {
-  const auto* picture = std::get_if<std::shared_ptr<const tour::Snapshot>>(&update.picture);
-  if (picture != nullptr) editor_.setOrder({*picture, &(*picture)->order});
-  page_->advanceRun(update.curve, picture != nullptr ? *picture : nullptr);
+  const auto picture = pictureIn<tour::Snapshot>(update);
+  if (picture) editor_.setOrder({picture, &picture->order});
+  page_->advanceRun(update.curve, picture);
 }
 
 void TourController::showEnd() {
