@@ -9,6 +9,7 @@
 #include <set>
 
 #include "gpu/lab/occupancy.h"
+#include "gpu/runtime/plural.h"
 
 namespace ks::app {
 namespace {
@@ -85,8 +86,7 @@ QString textOf(std::string_view utf8) {
 }
 
 std::string countOf(std::int64_t count, std::string_view one, std::string_view several) {
-  if (count == 1) return fmt::format("1 {}", one);
-  return several.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, several);
+  return fmt::format("{} {}", count, nounFor(count, one, several));
 }
 
 void tell(std::string_view message) {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "gpu/runtime/error.h"
+#include "gpu/runtime/plural.h"
 
 namespace ks::app {
 
@@ -27,10 +28,9 @@ std::string AudioFormat::text() const {
 std::string WrittenAudio::clippingText() const {
   if (clipping.samples == 0) return {};
   return fmt::format(
-      "{}: {} sample{} {}, the first at {:.3f} s in channel {}. The peak is {:+.2f} dBFS; {:.2f} dB of "
-      "output "
+      "{}: {} {} {}, the first at {:.3f} s in channel {}. The peak is {:+.2f} dBFS; {:.2f} dB of output "
       "gain would avoid it.",
-      QFileInfo(path).fileName().toStdString(), clipping.samples, clipping.samples == 1 ? "" : "s",
+      QFileInfo(path).fileName().toStdString(), clipping.samples, nounFor(clipping.samples, "sample"),
       format.isFloat() ? "past full scale kept as float" : "clipped",
       static_cast<double>(clipping.firstFrame) / sampleRate, clipping.firstChannel + 1,
       20 * std::log10(clipping.peak), clipping.safeGainDb);

@@ -55,8 +55,7 @@ bool PackedFile::isPacked() const {
 }
 
 qint64 PackedFile::sizeUpTo(qint64 enough) const {
-  constexpr qint64 kBestRatio = 1032;  // of deflate
-  const qint64 most = std::min(enough, isPacked() ? storedBytes_ * kBestRatio : storedBytes_);
+  const qint64 most = std::min(enough, isPacked() ? storedBytes_ * kBestDeflateRatio : storedBytes_);
   if (!isPacked() || most <= kTrustedBytes || statedSize(reading_) == static_cast<quint32>(enough))
     return most;
   PackedFile again(reading_);

@@ -11,6 +11,9 @@ namespace ks::app {
 /// So much is unpacked into memory without first finding out whether it is of any use.
 inline constexpr qint64 kTrustedBytes = 32 << 20;
 
+/// Nothing that deflate has packed unpacks to more than so many times its size.
+inline constexpr qint64 kBestDeflateRatio = 1032;
+
 /// Reads a file from its start, and unpacks it if it is gzip. Faults fail the reading, and a stop is obeyed.
 class PackedFile {
  public:

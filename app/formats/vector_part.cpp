@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "app/formats/text.h"
+#include "gpu/runtime/plural.h"
 
 namespace ks::app {
 
@@ -42,8 +43,8 @@ void checkSize(const Reading& reading, double rows, double features, int valueBy
 
 void requireFeatures(const Reading& reading, const PartOptions& options, std::int64_t features) {
   if (options.target != nullptr && options.target->features != features) {
-    reading.fail(fmt::format("its samples have {} feature{}, but {} has {}", features,
-                             features == 1 ? "" : "s", options.targetName(), options.target->features));
+    reading.fail(fmt::format("its samples have {} {}, but {} has {}", features, nounFor(features, "feature"),
+                             options.targetName(), options.target->features));
   }
 }
 

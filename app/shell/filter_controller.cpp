@@ -220,9 +220,8 @@ void FilterController::clearRun() {
 void FilterController::showUpdate(const Update& update) {
   const std::optional<Venue>& venue = log().venue;
   const QString place = venue ? ui::text(venue->method + " on " + venue->device.label()) : QString();
-  const auto* picture = std::get_if<SnapshotPointer>(&update.picture);
-  if (picture == nullptr) return;
-  const SnapshotPointer& snapshot = *picture;
+  const auto snapshot = pictureIn<filter::Snapshot>(update);
+  if (!snapshot) return;
   page_->setDevice(place);
   page_->setRun(snapshot);
   if (snapshot->measured) designer_.setMeasured(running_.bank, snapshot->measured, place);

@@ -1,5 +1,6 @@
 #include "app/shell/side_runs.h"
 
+#include "app/jobs/run_log.h"
 #include "gpu/filter/bins.h"
 #include "ui/common/format.h"
 
@@ -11,9 +12,8 @@ constexpr int kDetailBins = filter::kMaxBins;
 
 /// The update's snapshot, unless it is unfinished or its run has been stopped for being out of date.
 SideRuns::SnapshotPointer resultIn(const Update& update, const Runner& runner) {
-  const auto* snapshot = std::get_if<SideRuns::SnapshotPointer>(&update.picture);
-  return snapshot != nullptr && (*snapshot)->filtered && runner.state() == Runner::State::Running ? *snapshot
-                                                                                                  : nullptr;
+  const auto snapshot = pictureIn<filter::Snapshot>(update);
+  return snapshot && snapshot->filtered && runner.state() == Runner::State::Running ? snapshot : nullptr;
 }
 
 }  // namespace
@@ -44,9 +44,9 @@ SideRuns::SideRuns(Ledger& ledger, const ui::Timeline& timeline, std::function<d
     }
   });
   connect(&responseRunner_, &Runner::updated, this, [this](const Update& update) {
-    const auto* response = std::get_if<std::shared_ptr<const MixResponse>>(&update.picture);
-    if (response == nullptr || responseRunner_.state() != Runner::State::Running) return;
-    response_ = *response;
+    const auto response = pictureIn<MixResponse>(update);
+    if (!response || responseRunner_.state() != Runner::State::Running) return;
+    response_ = response;
     Q_EMIT powerGainsChanged();
   });
   connect(&responseRunner_, &Runner::finished, this, &SideRuns::startResponse);

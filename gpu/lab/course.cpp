@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "gpu/runtime/plural.h"
+
 namespace ks::lab {
 
 std::vector<Entrant> fromTheFoot(std::span<const MethodInfo> methods) {
@@ -14,8 +16,7 @@ std::vector<Entrant> fromTheFoot(std::span<const MethodInfo> methods) {
 std::string counted(double count, std::string_view noun, std::string_view plural) {
   std::string digits = fmt::format("{:.0f}", count);
   for (auto comma = std::ssize(digits) - 3; comma > 0; comma -= 3) digits.insert(digits.begin() + comma, ',');
-  if (count == 1) return fmt::format("1 {}", noun);
-  return plural.empty() ? fmt::format("{} {}s", digits, noun) : fmt::format("{} {}", digits, plural);
+  return fmt::format("{} {}", digits, nounFor(count, noun, plural));
 }
 
 std::unique_ptr<Course> makeCourse(Context& context, Contest contest, const Subject& subject) {

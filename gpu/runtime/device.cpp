@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "gpu/runtime/error.h"
+#include "gpu/runtime/plural.h"
 
 namespace ks {
 
@@ -15,7 +16,7 @@ std::string Device::id() const {
 
 std::string Device::label() const {
   if (backend == Backend::Cuda) return fmt::format("CUDA {} ({})", index, name);
-  return fmt::format("CPU ({}, {} thread{})", name, processors, processors == 1 ? "" : "s");
+  return fmt::format("CPU ({}, {} {})", name, processors, nounFor(processors, "thread"));
 }
 
 DeviceChoice DeviceChoice::parse(std::string_view text) {

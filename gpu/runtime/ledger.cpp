@@ -1,16 +1,20 @@
 #include "gpu/runtime/ledger.h"
 
+#include <numeric>
+
 namespace ks {
 
 std::uint64_t Ledger::enter(Entry entry) {
   const std::scoped_lock lock(mutex_);
-  live_.emplace(++allocations_, std::move(entry));
+  const Entry& entered = live_.emplace(++allocations_, std::move(entry)).first->second;
+  bytes_[static_cast<int>(entered.kind)] += entered.bytes;
   return allocations_;
 }
 
 void Ledger::strike(std::uint64_t ticket) {
   const std::scoped_lock lock(mutex_);
-  live_.erase(ticket);
+  if (const auto struck = live_.extract(ticket))
+    bytes_[static_cast<int>(struck.mapped().kind)] -= struck.mapped().bytes;
 }
 
 std::vector<Ledger::Entry> Ledger::entries() const {
@@ -23,16 +27,12 @@ std::vector<Ledger::Entry> Ledger::entries() const {
 
 std::size_t Ledger::liveBytes() const {
   const std::scoped_lock lock(mutex_);
-  std::size_t bytes = 0;
-  for (const auto& [ticket, entry] : live_) bytes += entry.bytes;
-  return bytes;
+  return std::reduce(bytes_.begin(), bytes_.end());
 }
 
 std::size_t Ledger::liveBytes(Memory kind) const {
   const std::scoped_lock lock(mutex_);
-  std::size_t bytes = 0;
-  for (const auto& [ticket, entry] : live_) bytes += entry.kind == kind ? entry.bytes : 0;
-  return bytes;
+  return bytes_[static_cast<int>(kind)];
 }
 
 std::uint64_t Ledger::allocationsEver() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -32,6 +33,7 @@ class Ledger {
  private:
   mutable std::mutex mutex_;
   std::map<std::uint64_t, Entry> live_;
+  std::array<std::size_t, 3> bytes_{};  ///< by Memory
   std::uint64_t allocations_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "gpu/runtime/plural.h"
 #include "gpu/runtime/portable.h"
 
 namespace ks {
@@ -16,8 +17,8 @@ std::string TimingTable::Row::shapeText() const {
       return fmt::format("batch of {}", shape.blocks);
     case Activity::CpuStage:
       if (shape.blocks == 1) return "1 CPU thread";
-      return fmt::format("{} tasks, {} CPU thread{}", shape.blocks, shape.threads,
-                         shape.threads == 1 ? "" : "s");
+      return fmt::format("{} tasks, {} CPU {}", shape.blocks, shape.threads,
+                         nounFor(shape.threads, "thread"));
     case Activity::Kernel:
       break;
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/formats/input.h"
+#include "app/formats/packed_file.h"
 #include "app/workspace/codec/fields.h"
 #include "app/workspace/codec/zip.h"
 
@@ -56,7 +57,6 @@ double Fields::number(Key key, double value, const Rule& rule) {
 
 /// As many as a list has, or as packed numbers promise and their bytes could hold. 0 for anything else.
 double Fields::entriesIn(const QCborValue& column) {
-  constexpr double kBestRatio = 1032;  // of deflate
   if (!column.isMap()) return static_cast<double>(column.toArray().size());
   const QCborValue array = column[QLatin1String("array")];
   const QCborValue packed = array.isUndefined() ? column : pools_["arrays"].entries.at(array.toInteger(-1));
@@ -64,7 +64,7 @@ double Fields::entriesIn(const QCborValue& column) {
   const qsizetype bytes = zipped.toString().size() + zipped.toByteArray().size();
   return std::min(
       packed[QLatin1String("count")].toDouble(),
-      kBestRatio * static_cast<double>(bytes + packed[QLatin1String("raw")].toByteArray().size()));
+      kBestDeflateRatio * static_cast<double>(bytes + packed[QLatin1String("raw")].toByteArray().size()));
 }
 
 // A column of like values is one number, so a few bytes can promise any number of rows.
