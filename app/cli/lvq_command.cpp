@@ -21,13 +21,10 @@ Report runLvq(Terminal& terminal, const Invocation& call, const RunLog& load, bo
   } else {
     run = terminal.runAsFarAsItGoes(
         TrainRequest{dataset, call.settings, call.recipe, call.outPath, watched, call.pace});
-    const Outcome& outcome = run.outcome.value();
-    // The last model of such a run is already spoilt, and must not replace a good one.
-    if (outcome.message.starts_with("training diverged")) throw Error(outcome.message);
     const auto last = run.snapshot<lvq::Snapshot>();
     report = trainingReport(*last, run.learningCurve);
     model = {last, &last->model};
-    written = rescue(report, outcome, "the model", call.outPath, [&] {
+    written = rescue(report, run.outcome.value(), "the model", call.outPath, [&] {
       saveFile(call.outPath, writeModel(*model, call.outPath, run.warnings));
       for (const std::string& warning : run.warnings) terminal.warn(warning);
     });

@@ -44,7 +44,8 @@ RunLog Terminal::run(const Request& request, RunLog earlier) {
 RunLog Terminal::runAsFarAsItGoes(const Request& request) {
   RunLog log = await(session_.runner, request, {}, runs_);
   const Outcome& outcome = log.outcome.value();
-  if (outcome.wrongUsage || std::holds_alternative<std::monostate>(log.picture)) throwUnlessDone(outcome);
+  if (outcome.wrongUsage || outcome.diverged || std::holds_alternative<std::monostate>(log.picture))
+    throwUnlessDone(outcome);
   return log;
 }
 

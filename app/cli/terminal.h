@@ -18,7 +18,7 @@ class Terminal {
   RunLog load(const LoadRequest& request);
   RunLog run(const Request& request, RunLog earlier = {});
 
-  /// As `run`, but a job that has made a picture before it ends early is returned too; see its outcome.
+  /// As `run`, but a job that has made a sound picture before it ends early is returned too; see its outcome.
   RunLog runAsFarAsItGoes(const Request& request);
 
   /// As `run`, but presses Stop once the job is at work.

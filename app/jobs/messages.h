@@ -222,6 +222,7 @@ struct Outcome {
   bool wrongUsage = false;  ///< the settings were at fault
   double seconds = 0;       ///< wall time, without pauses and without starting CUDA
   bool cardFailed = false;  ///< the card was at fault, so the CPU is worth a try
+  bool diverged = false;    ///< the last picture is already spoilt, and must not replace a good file
 };
 
 }  // namespace ks::app

@@ -71,6 +71,8 @@ void Worker::step() {
          .cardFailed = true});
   } catch (const UsageError& error) {
     end({.kind = Outcome::Kind::Failed, .message = error.what(), .wrongUsage = true});
+  } catch (const Diverged& error) {
+    end({.kind = Outcome::Kind::Failed, .message = error.what(), .diverged = true});
   } catch (const std::bad_alloc&) {
     end({.kind = Outcome::Kind::Failed, .message = "out of main memory"});
   } catch (const std::exception& error) {

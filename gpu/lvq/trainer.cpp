@@ -98,7 +98,7 @@ CurvePoint Trainer::mark() {
   engine_->read(next_);
   const auto isNear = [far = 1'000 * space_.reach()](float value) { return std::abs(value) < far; };
   if (!std::ranges::all_of(next_.prototypes, isNear) || !std::ranges::all_of(next_.projection, isNear)) {
-    throw Error(
+    throw Diverged(
         fmt::format("training diverged in epoch {}: a prototype was pushed far away from all samples. Try a "
                     "learning rate below {:g}",
                     std::ceil(epoch), plan().rate));

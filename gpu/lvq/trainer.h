@@ -19,8 +19,8 @@ class Trainer {
           const Recipe& recipe, const Values& values);
 
   /// Does some milliseconds of work: training on about `mostRows` at most, but on a batch at least, or
-  /// scoring. Returns a point at the start, after 1, 2, 4 … batches, and after each epoch. Throws Error if
-  /// the run diverges.
+  /// scoring. Returns a point at the start, after 1, 2, 4 … batches, and after each epoch. Throws Diverged
+  /// if the prototypes stray far from the samples.
   std::optional<CurvePoint> step(int mostRows = std::numeric_limits<int>::max());
 
   /// Scores the prototypes as they are now. Returns nothing if that was done already.

@@ -17,6 +17,12 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// A run has gone astray, so that its last result is worth nothing either.
+class Diverged : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The card is out of memory or has failed, so the same job may well run on the CPU.
 class DeviceError : public Error {
  public:
