@@ -47,11 +47,12 @@ target_link_libraries(ks_audio PUBLIC ks_gpu Qt6::Core PRIVATE Qt6::Multimedia P
 
 add_library(ks_shell STATIC
   shell/actions.cpp shell/animation.cpp shell/background.cpp shell/bank_designer.cpp shell/bank_files.cpp
-  shell/bank_painter.cpp shell/calibrator.cpp shell/captions.cpp shell/city_edits.cpp shell/column_dialog.cpp
-  shell/controller.cpp shell/documents.cpp shell/export_dialog.cpp shell/figure_files.cpp
-  shell/file_dialogs.cpp shell/files_in_use.cpp shell/filter_controller.cpp shell/filter_files.cpp
-  shell/headless.cpp shell/keeper.cpp shell/lab_bench.cpp shell/lab_controller.cpp shell/lab_subjects.cpp
-  shell/label_dialog.cpp shell/launch.cpp shell/lvq_controller.cpp shell/lvq_files.cpp shell/main_window.cpp
+  shell/bank_painter.cpp shell/calibrator.cpp shell/call_names.cpp shell/captions.cpp shell/city_edits.cpp
+  shell/column_dialog.cpp shell/command_outputs.cpp shell/controller.cpp shell/document_commands.cpp
+  shell/documents.cpp shell/export_dialog.cpp shell/figure_files.cpp shell/file_dialogs.cpp
+  shell/files_in_use.cpp shell/filter_controller.cpp shell/filter_files.cpp shell/headless.cpp
+  shell/keeper.cpp shell/lab_bench.cpp shell/lab_controller.cpp shell/lab_subjects.cpp shell/label_dialog.cpp
+  shell/launch.cpp shell/lvq_controller.cpp shell/lvq_files.cpp shell/main_window.cpp
   shell/main_window_documents.cpp shell/main_window_lab.cpp shell/main_window_runs.cpp
   shell/main_window_status.cpp shell/opener.cpp shell/panels.cpp shell/recordings.cpp shell/repeatable.cpp
   shell/screenshot.cpp shell/side_runs.cpp shell/start_controller.cpp shell/tour_controller.cpp

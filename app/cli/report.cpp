@@ -94,6 +94,16 @@ void tell(std::string_view message) {
     std::fputs(fmt::format("kernelscope: {}\n", line.toStdString()).c_str(), stderr);
 }
 
+void Report::attempt(const std::function<void()>& save) {
+  try {
+    save();
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    addFailure(error.what());
+  }
+}
+
 void Report::print(bool asJson) const {
   const std::string output =
       asJson ? QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString() + "\n" : printable(text);

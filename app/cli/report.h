@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QJsonObject>
+#include <functional>
 
 #include "app/jobs/run_log.h"
 
@@ -15,6 +16,9 @@ struct Report {
   std::string failure;  ///< if only a part of the work succeeded
 
   void addFailure(const std::string& more) { failure += failure.empty() ? more : "\n" + more; }
+
+  /// Notes the Error that `save` throws: one output that fails must cost neither the others nor the report.
+  void attempt(const std::function<void()>& save);
 
   /// Throws Error if standard output does not take it.
   void print(bool asJson) const;

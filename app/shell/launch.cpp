@@ -9,6 +9,8 @@
 #include "app/cli/interrupt.h"
 #include "app/cli/report.h"
 #include "app/cli/trace_recorder.h"
+#include "app/shell/call_names.h"
+#include "app/shell/document_commands.h"
 #include "app/shell/files_in_use.h"
 #include "app/shell/headless.h"
 #include "app/shell/keeper.h"

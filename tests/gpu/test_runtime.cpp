@@ -39,6 +39,8 @@ void checkLedger(Backend backend) {
     Buffer<float, Kind> first(rig.context, "first", 100);
     Buffer<float, Kind> second(rig.context, "second", 50);
     QCOMPARE(rig.ledger.liveBytes(), 600UL);
+    QCOMPARE(rig.ledger.liveBytes(Kind), 600UL);
+    QCOMPARE(rig.ledger.liveBytes(Kind == Memory::Host ? Memory::Device : Memory::Host), 0UL);
     std::swap(first, second);
     const Buffer<float, Kind> moved = std::move(first);
     QCOMPARE(moved.size(), 50UL);

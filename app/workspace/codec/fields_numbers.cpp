@@ -62,9 +62,9 @@ double Fields::entriesIn(const QCborValue& column) {
   const QCborValue packed = array.isUndefined() ? column : pools_["arrays"].entries.at(array.toInteger(-1));
   const QCborValue zipped = packed[QLatin1String("zlib")];
   const qsizetype bytes = zipped.toString().size() + zipped.toByteArray().size();
-  return std::min(
-      packed[QLatin1String("count")].toDouble(),
-      kBestDeflateRatio * static_cast<double>(bytes + packed[QLatin1String("raw")].toByteArray().size()));
+  return std::min(packed[QLatin1String("count")].toDouble(),
+                  double{kBestDeflateRatio} *
+                      static_cast<double>(bytes + packed[QLatin1String("raw")].toByteArray().size()));
 }
 
 // A column of like values is one number, so a few bytes can promise any number of rows.
