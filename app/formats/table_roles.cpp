@@ -186,6 +186,7 @@ class Casting {
   void dropIdentifiers(bool quietly) {
     static const QRegularExpression kUnnamed("^(unnamed \\d+)?$");
     bool saidEmpty = quietly;
+    std::vector<std::string> warnings;
     for (const std::size_t column : freeColumns()) {
       if (traits(column).filled == 0 && plainHeading(title(column)).contains(kUnnamed) && isSpare()) {
         take(column);
@@ -196,23 +197,37 @@ class Casting {
         take(column);
         if (!roles_.rowName) roles_.rowName = column;
         if (!quietly)
-          reading_.warn(
+          warnings.push_back(
               fmt::format("column {} was taken for the names or numbers of the rows, and is no feature.",
                           table_.name(column)));
       }
     }
+    warnOfColumns(warnings);
   }
 
   /// Only where the labels are known: otherwise such a column could hold them.
   void dropRemarks() {
+    std::vector<std::string> warnings;
     for (const std::size_t column : freeColumns()) {
       const ColumnTraits& held = traits(column);
       const bool empty = held.filled == 0 && table_.sample.size() > 1;
       if (!isSpare() || !(empty || 2 * (held.numbers + held.switches) < held.filled)) continue;
       take(column);
-      reading_.warn(fmt::format("column {} was left out, since it holds {} and a feature must be a number.",
-                                table_.name(column), empty ? "nothing" : "text"));
+      warnings.push_back(
+          fmt::format("column {} was left out, since it holds {} and a feature must be a number.",
+                      table_.name(column), empty ? "nothing" : "text"));
     }
+    warnOfColumns(warnings);
+  }
+
+  /// A wide table may have hundreds of columns to warn of, which would bury every other warning.
+  void warnOfColumns(const std::vector<std::string>& warnings) {
+    constexpr std::size_t kMostNamed = 4;
+    const std::size_t named = warnings.size() > kMostNamed + 1 ? kMostNamed : warnings.size();
+    for (std::size_t index = 0; index < named; ++index) reading_.warn(warnings[index]);
+    if (named < warnings.size())
+      reading_.warn(
+          fmt::format("{} more columns were left out for the same reason.", warnings.size() - named));
   }
 
   /// Whether there are more columns than the features that are still to be found.

@@ -79,6 +79,9 @@ class TestVectorTables : public QObject {
         "\"u\" \"v\" \"t\"\n\"1\" 1.5 -2 \"oak\"\n\"2\" 3 4.25 \"elm\"\n\"3\" 5.5 6 \"oak\"\n", "column 1");
     add("remarks", "u,v,class,Remarks\n1.5,-2,oak,checked\n3,4.25,elm,\n5.5,6,oak,old\n",
         "'Remarks' was left out");
+    add("many remarks",
+        "u,v,class,a,b,c,d,e,f\n1.5,-2,oak,x,x,x,x,x,x\n3,4.25,elm,y,y,y,y,y,y\n5.5,6,oak,z,z,z,z,z,z\n",
+        "2 more columns were left out");
     add("unused column", "u,age,v,species\n1.5,,-2,oak\n3,,4.25,elm\n5.5,,6,oak\n", "'age' was left out");
     add("names", "name,u,v,t\nAda,1.5,-2,oak\nBo,3,4.25,elm\nCy,5.5,6,oak\n", "'name'");
   }
