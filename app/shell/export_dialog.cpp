@@ -7,6 +7,7 @@
 #include <QStyledItemDelegate>
 
 #include "app/shell/file_dialogs.h"
+#include "app/shell/window_words.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -23,6 +24,10 @@ ExportDialog::ExportDialog(QWidget* window, Ledger& ledger) : QDialog(window), r
   connect(lower_, &QPushButton::clicked, this, [this] {
     gain_->setValue(gain_->value() + safeGainDb());
     request_.outputGainDb = gain_->value();
+    start();
+  });
+  connect(onCpu_, &QPushButton::clicked, this, [this] {
+    mix_.settings = request_.settings = {.device = {DeviceChoice::Kind::Cpu}, .values = mix_.settings.values};
     start();
   });
   connect(&runner_, &Runner::updated, this, [this](const Update& update) {
@@ -96,9 +101,12 @@ void ExportDialog::arrange() {
   start_->setObjectName("startExport");
   close_->setObjectName("closeExport");
   lower_->setObjectName("exportLower");
+  onCpu_->setObjectName("exportOnCpu");
+  onCpu_->setText(kGoOnWithCpu);
   start_->setDefault(true);
   auto* buttons = new QHBoxLayout;
   buttons->addWidget(lower_);
+  buttons->addWidget(onCpu_);
   buttons->addStretch();
   buttons->addWidget(close_);
   buttons->addWidget(start_);
@@ -134,6 +142,7 @@ void ExportDialog::showState(const QString& report) {
   report_->setHidden(report.isEmpty());
   lower_->setText(QString("Again, %1 dB lower").arg(-safeGainDb(), 0, 'f', 2));
   lower_->setVisible(safeGainDb() < 0);
+  onCpu_->hide();
 }
 
 double ExportDialog::safeGainDb() const {
@@ -192,8 +201,10 @@ void ExportDialog::start() {
 
 void ExportDialog::report(const Outcome& outcome) {
   constexpr int kMostWarnings = 4;
-  if (outcome.kind == Outcome::Kind::Failed)
-    return showState("Nothing was written: " + ui::text(outcome.message));
+  if (outcome.kind == Outcome::Kind::Failed) {
+    showState("Nothing was written: " + ui::text(outcome.message));
+    return onCpu_->setVisible(outcome.cardFailed);
+  }
   if (log_.written.empty()) return showState("Cancelled. No file was written or changed.");
 
   const WrittenAudio& first = log_.written.front();

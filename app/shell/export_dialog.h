@@ -49,6 +49,7 @@ class ExportDialog : public QDialog {
   QProgressBar* progress_ = new QProgressBar;
   QLabel* report_ = ui::makeLabel("", "");
   QPushButton* lower_ = new QPushButton;
+  QPushButton* onCpu_ = new QPushButton;
   QPushButton* close_ = new QPushButton;
   QPushButton* start_ = new QPushButton("Export…");
 

@@ -3,11 +3,13 @@
 #include <QWidget>
 #include <functional>
 
+#include "app/formats/input.h"
+
 namespace ks::app {
 
-/// Asks which column of a table holds the labels, and offers `titles`. Returns at once; `chosen` gets what
-/// VectorOptions::labelColumn takes.
-void askForLabelColumn(QWidget* parent, const QString& fileName, const QStringList& titles,
-                       const std::function<void(const std::string&)>& chosen);
+/// Asks which column of a table holds the labels, offering `titles`, and which are to be left out. Returns at
+/// once; `chosen` gets `options` with the answers in them.
+void askForRoles(QWidget* parent, const QString& fileName, const QStringList& titles,
+                 const VectorOptions& options, const std::function<void(const VectorOptions&)>& chosen);
 
 }  // namespace ks::app

@@ -97,18 +97,18 @@ LoadRequest LvqFiles::asVectors(LoadRequest source) {
 
 LvqFiles::Remedies LvqFiles::remediesFor(const LoadRequest& source, const Findings& findings) {
   if (!QFileInfo::exists(source.path)) return {};
+  const bool rolesChosen = !source.vectors.labelColumn.empty() || !source.vectors.ignoredColumns.empty();
   LoadRequest again = source;
   Remedies remedies;
   if (findings.missingValues) {
     again.vectors.skipMissing = true;
     remedies.push_back({kSkip, [this, again] { opener_.open(again); }});
-  } else if (!source.vectors.labelColumn.empty() ||
+  } else if (rolesChosen ||
              (isTable(source.path) && source.workbench != Workbench::Tour && !findings.table)) {
     again.workbench = Workbench::Lvq;
-    remedies.push_back({"Choose the label column…", [this, again] { chooseLabel(again, {}); }});
+    remedies.push_back({"Choose the label and features…", [this, again] { chooseLabel(again, {}); }});
   }
-  const bool plain =
-      source.vectors.testPath.isEmpty() && source.vectors.labelColumn.empty() && !source.vectors.skipMissing;
+  const bool plain = source.vectors.testPath.isEmpty() && !rolesChosen && !source.vectors.skipMissing;
   if (source.workbench == Workbench::Lvq && isTable(source.path) && plain && !findings.missingValues) {
     const LoadRequest cities{.path = source.path, .workbench = Workbench::Tour};
     remedies.push_back({"Read as cities", [this, cities] { opener_.open(cities); }});
@@ -128,11 +128,12 @@ void LvqFiles::chooseTest() {
 }
 
 void LvqFiles::chooseLabel(const LoadRequest& source, const QStringList& titles) {
-  askForLabelColumn(window_, nameOf(source.path), titles, [this, source](const std::string& column) {
-    LoadRequest again = source;
-    again.vectors.labelColumn = column;
-    opener_.open(again);
-  });
+  askForRoles(window_, nameOf(source.path), titles, source.vectors,
+              [this, source](const VectorOptions& options) {
+                LoadRequest again = source;
+                again.vectors = options;
+                opener_.open(again);
+              });
 }
 
 bool LvqFiles::attempt(const std::function<void()>& work) {
@@ -167,12 +168,12 @@ void LvqFiles::askToClassify() {
                  QFileInfo(path).baseName() + "-answers", [this, path](const QString& outPath) {
                    LoadRequest source{.path = path, .workbench = Workbench::Lvq};
                    source.vectors.model = classifiers_.page()->model();
-                   classify(source, outPath);
+                   classify(source, outPath, classifiers_.device());
                  });
   });
 }
 
-void LvqFiles::classify(const LoadRequest& source, const QString& outPath) {
+void LvqFiles::classify(const LoadRequest& source, const QString& outPath, const DeviceChoice& device) {
   const bool sound = attempt([&] {
     if (!source.vectors.model) throw Error("there is no model to classify with yet");
     for (const QString& input : inputsOf(source)) refuseOverwrite(input, outPath);
@@ -181,6 +182,7 @@ void LvqFiles::classify(const LoadRequest& source, const QString& outPath) {
   runner_.start(source);
   unseen_ = source;
   answersPath_ = outPath;
+  answersDevice_ = device;
   log_ = {};
 }
 
@@ -189,7 +191,7 @@ void LvqFiles::finish(const Outcome& outcome) {
   if (outcome.kind == Outcome::Kind::Done && input != nullptr) {
     const ClassifyRequest request{std::get<std::shared_ptr<const lvq::Dataset>>(*input),
                                   unseen_.vectors.model,
-                                  {classifiers_.device()},
+                                  {answersDevice_},
                                   answersPath_};
     log_.picture = {};
     runner_.start(request);
@@ -200,9 +202,15 @@ void LvqFiles::finish(const Outcome& outcome) {
   if (outcome.kind == Outcome::Kind::Done) report(log);
   if (outcome.kind != Outcome::Kind::Failed) return;
   Remedies remedies;
-  again.vectors.skipMissing = true;
-  if (log.findings.missingValues)
-    remedies.push_back({kSkip, [this, again, outPath = answersPath_] { classify(again, outPath); }});
+  const auto offer = [&](const char* title, const DeviceChoice& device) {
+    remedies.push_back(
+        {title, [this, again, device, outPath = answersPath_] { classify(again, outPath, device); }});
+  };
+  if (log.findings.missingValues) {
+    again.vectors.skipMissing = true;
+    offer(kSkip, answersDevice_);
+  }
+  if (outcome.cardFailed) offer(kGoOnWithCpu, {DeviceChoice::Kind::Cpu});
   Q_EMIT reported(inWindowWords(outcome.message), remedies);
 }
 

@@ -38,7 +38,7 @@ class LvqFiles : public QObject {
   void chooseLabel(const LoadRequest& source, const QStringList& titles);
   void saveModel();
   void askToClassify();
-  void classify(const LoadRequest& source, const QString& outPath);
+  void classify(const LoadRequest& source, const QString& outPath, const DeviceChoice& device);
   void finish(const Outcome& outcome);
   void report(const RunLog& log);
 
@@ -53,6 +53,7 @@ class LvqFiles : public QObject {
 
   LoadRequest unseen_;  ///< the file that is being classified, with its model
   QString answersPath_;
+  DeviceChoice answersDevice_;
   RunLog log_;
   Runner runner_;
 };

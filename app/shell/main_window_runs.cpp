@@ -1,6 +1,7 @@
 // How the main window starts, steers and ends runs.
 
 #include "app/shell/main_window.h"
+#include "app/shell/window_words.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -102,7 +103,7 @@ void MainWindow::runFinished(const Outcome& outcome) {
   if (outcome.cardFailed && !session_.runner.replaying() && (watching_ || contest)) {
     const Workbench workbench =
         watching_ ? running_ : workbenchOf(std::get<RaceRequest>(*contest).subject.input);
-    errors_->offer({{"Go on with the CPU", [this, contest, workbench] { goOnWithCpu(contest, workbench); }}});
+    errors_->offer({{kGoOnWithCpu, [this, contest, workbench] { goOnWithCpu(contest, workbench); }}});
     cpuOffered_ = true;
   }
   // If the card that was asked for is missing or lost, the next Run uses whatever there is.

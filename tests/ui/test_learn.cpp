@@ -4,6 +4,7 @@
 #include <QPushButton>
 
 #include "app/formats/model_file.h"
+#include "gpu/runtime/faults.h"
 #include "gpu/runtime/random.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
@@ -295,7 +296,7 @@ class TestLearn : public QObject, WindowDriver {
     QVERIFY(complains());
     QCOMPARE(state(), State::Running);
     QCOMPARE(finished, 1);
-    QVERIFY(find("Read as cities").isVisible() && find("Choose the label column…").isVisible());
+    QVERIFY(find("Read as cities").isVisible() && find("Choose the label and features…").isVisible());
     photograph("remedies");
     click("Read as cities");
     QVERIFY(eventually([&] { return canvas().isVisible() && canvas().tour() != nullptr; }));
@@ -323,6 +324,68 @@ class TestLearn : public QObject, WindowDriver {
     photograph("label", &find("labelDialog"));
     QVERIFY(trains([&] { QTest::keyClick(&find("labelColumn"), Qt::Key_Return); }));
     QCOMPARE(training_.dataset->schema.classes(), 3);
+  }
+
+  void columnsCanBeLeftOutAndTakenBack() {
+    const QByteArray csv = table(90).replace("a,b,", R"(a,"b, in ""cm""",)");
+    QVERIFY(finishTable(writeFile(folder, "wide.csv", csv)));
+    press(Qt::Key_L, Qt::ControlModifier);
+    const QString list = R"(3, "b, in ""cm""")";
+    find<QLineEdit>("leftOutColumns").setText(list + ",");
+    QVERIFY(trains([&] { click("readAgain"); }));
+    QCOMPARE(training_.dataset->schema.featureNames, std::vector<std::string>{"a"});
+
+    QVERIFY(eventually([&] { return window->findChild<QDialog*>("labelDialog") == nullptr; }));
+    reactivate();
+    press(Qt::Key_L, Qt::ControlModifier);
+    QCOMPARE(find<QLineEdit>("leftOutColumns").text(), list);
+    photograph("left_out", &find("labelDialog"));
+    find<QLineEdit>("leftOutColumns").clear();
+    QVERIFY(trains([&] { click("readAgain"); }));
+    QCOMPARE(training_.dataset->schema.featureNames.size(), 3UL);
+  }
+
+  void adviceOnColumnsNamesTheMenuAndNoFlag_data() {
+    QTest::addColumn<QByteArray>("csv");
+    QTest::addColumn<QString>("chosenLabel");
+    QTest::addColumn<QString>("advice");
+    const QString menu = "File > Choose the Label and Features";
+    QTest::newRow("text") << QByteArray("u,my note,v,t\n1.5,x,2.5,a\n2.5,y,1.5,b\n") << ""
+                          << "leave it out or make it the label with " + menu;
+    QTest::newRow("empty") << QByteArray("u,v,t\n1.5,,a\n2.5,,b\n") << ""
+                           << "leave it out with " + menu;
+    QTest::newRow("two labels") << QByteArray("u,class,label\n1.5,a,c\n2.5,b,d\n") << ""
+                                << menu + ", and perhaps leave the other out";
+    QTest::newRow("no label") << QByteArray("u,v\n1.5,2.5\n2.5,3.5\n") << ""
+                              << "labels with " + menu;
+    QTest::newRow("none") << table(10) << "none"
+                          << "name their column with " + menu;
+  }
+  void adviceOnColumnsNamesTheMenuAndNoFlag() {
+    QFETCH(QByteArray, csv);
+    QFETCH(QString, chosenLabel);
+    QFETCH(QString, advice);
+    LoadRequest source{.path = writeFile(folder, "table.csv", csv), .workbench = Workbench::Lvq};
+    source.vectors.labelColumn = chosenLabel.toStdString();
+    window->open(source);
+    QVERIFY(complains());
+    QVERIFY2(label("errorText").endsWith(advice), qPrintable(label("errorText")));
+    QVERIFY(find("Choose the label and features…").isVisible());
+  }
+
+  void aFileIsClassifiedOnTheCpuAfterTheDeviceFails() {
+    QVERIFY(finishTable(writeFile(folder, "known.csv", table(60))));
+    QVERIFY(eventually([&] { return !window->busy(); }));
+    const QString answers = folder.filePath("rescued.csv");
+    {
+      const Fault fault(Operation::Launch, 1, Fault::Kind::DeviceLost);
+      classify(writeFile(folder, "unknown.csv", table(20)), answers);
+      QVERIFY(complains() && fault.struck());
+    }
+    QVERIFY(!QFile::exists(answers));
+    click("Go on with the CPU");
+    QVERIFY(notes("answers for 20 rows"));
+    QCOMPARE(readFile(answers).count('\n'), 21);
   }
 
   void aFieldDoesNotSwallowTheKeysOfTheMenus() {

@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include <QRadioButton>
 
+#include "gpu/runtime/faults.h"
 #include "gpu/runtime/random.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
@@ -478,6 +479,26 @@ class TestListen : public QObject, WindowDriver {
     answerDialog(folder.filePath("part"));
     answerQuestion("Cancel");
     QCOMPARE(readFile(folder.filePath(parts.front())), "mine");
+  }
+
+  void anExportGoesOnWithTheCpuAfterTheDeviceFails() {
+    QVERIFY(openTones());
+    QVERIFY(eventually([&] { return !window->busy(); }));
+    click("exportAudioButton");
+    {
+      const Fault fault(Operation::Launch, 1, Fault::Kind::DeviceLost);
+      QVERIFY(exportTo("rescued") && fault.struck());
+    }
+    KS_VERIFY_CONTAINS(label("exportReport"), "Nothing was written");
+    QVERIFY(!QFile::exists(folder.filePath("rescued.wav")));
+    photograph("export_failed", &find("exportDialog"));
+
+    const QWidget& offer = find("exportOnCpu");
+    QVERIFY(offer.isVisible());
+    click("exportOnCpu");
+    QVERIFY(exported());
+    KS_VERIFY_CONTAINS(label("exportReport"), "Wrote rescued.wav");
+    QVERIFY(!offer.isVisible());
   }
 
   void aCancelledExportLeavesNoFile() {
