@@ -39,7 +39,6 @@ void askForRoles(QWidget* parent, const QString& fileName, const QStringList& ti
   dialog->setObjectName("labelDialog");
   dialog->setWindowTitle("Choose the Label and Features");
   dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFixedWidth(420);
 
   QComboBox* column = ui::makePicker("Label column");
   column->setToolTip("The classifier learns to tell this column from the others.");
@@ -62,7 +61,11 @@ void askForRoles(QWidget* parent, const QString& fileName, const QStringList& ti
   leftOut->setPlaceholderText("None");
   QLabel* second = ui::makeLabel("Which columns are to be left out?", "heading");
   QLabel* secondHint = ui::makeLabel("Type titles or numbers, with commas between them.", "muted");
-  for (QLabel* label : {question, hint, second, secondHint}) label->setWordWrap(true);
+  for (QLabel* label : {question, hint, second, secondHint}) {
+    label->setWordWrap(true);
+    label->setFixedWidth(388);
+  }
+  for (QWidget* field : std::initializer_list<QWidget*>{column, leftOut}) field->setFixedHeight(28);
 
   auto* cancel = new QPushButton("Cancel");
   auto* read = new QPushButton("Read Again");
@@ -75,6 +78,7 @@ void askForRoles(QWidget* parent, const QString& fileName, const QStringList& ti
   auto* layout = new QVBoxLayout(dialog);
   layout->setContentsMargins(16, 14, 16, 14);
   layout->setSpacing(ui::kGap);
+  layout->setSizeConstraint(QLayout::SetFixedSize);
   for (QWidget* part : std::initializer_list<QWidget*>{question, hint, column}) layout->addWidget(part);
   layout->addSpacing(8);
   for (QWidget* part : std::initializer_list<QWidget*>{second, secondHint, leftOut}) layout->addWidget(part);
