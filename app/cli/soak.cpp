@@ -11,6 +11,8 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/auxv.h>
+#include <unistd.h>
 #endif
 
 namespace ks::app {
@@ -113,6 +115,18 @@ double Gauge::growth() const {
   const auto third = std::max<std::ptrdiff_t>(1, std::ssize(readings) / 3);
   return *std::min_element(readings.end() - third, readings.end()) -
          *std::max_element(readings.begin(), readings.begin() + third);
+}
+
+void restartWithoutThreadCaches([[maybe_unused]] char** arguments) {
+#ifdef __GLIBC__
+  const QByteArray tunables = qgetenv("GLIBC_TUNABLES");
+  // A privileged program is not given its tunables, and would start again for ever.
+  if (tunables.contains("glibc.malloc.tcache_count=") || getauxval(AT_SECURE) != 0) return;
+  // Run through the dynamic loader by name, the program is not what /proc/self/exe names.
+  if (getauxval(AT_BASE) == 0) return;
+  qputenv("GLIBC_TUNABLES", tunables + (tunables.isEmpty() ? "" : ":") + "glibc.malloc.tcache_count=0");
+  execv(QFile::encodeName(QFile::symLinkTarget("/proc/self/exe")).constData(), arguments);
+#endif
 }
 
 Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,

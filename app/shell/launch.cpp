@@ -8,6 +8,7 @@
 
 #include "app/cli/interrupt.h"
 #include "app/cli/report.h"
+#include "app/cli/soak.h"
 #include "app/cli/trace_recorder.h"
 #include "app/shell/call_names.h"
 #include "app/shell/document_commands.h"
@@ -168,6 +169,7 @@ int launch(int argc, char** argv) {
   try {
     const std::optional<Invocation> call = parseCommandLine(argc, argv);
     if (!call && !std::cout.flush()) throw Error("cannot write to standard output");
+    if (call && call->command == Invocation::Command::Soak) restartWithoutThreadCaches(argv);
     return call ? carryOutCall(argv[0], *call) : kExitDone;
   } catch (const UsageError& error) {
     tell(std::string(error.what()) + " (see --help)");

@@ -174,6 +174,8 @@ class TestLabCommands : public QObject {
     QVERIFY2(result.status == 0, result.out);
     QCOMPARE(result.json()["passed"], true);
     QCOMPARE(result.json().value("gauges")["ledger_bytes"]["last"], 0);
+    // If glibc's thread caches were counted, they alone would add 5 to 10 kB.
+    QVERIFY2(result.json().value("gauges")["heap_bytes"]["growth"].toDouble() < 4096, result.out);
   }
 
   void theSoakFailsForEachKindOfLeak() {
