@@ -10,6 +10,11 @@ install_build_packages() {
     qt6-multimedia-dev libmpg123-dev libsoxr-dev libhwy-dev libfreetype-dev
 }
 
+# What the sanitize preset needs besides. The leak suppressions match only with llvm-22's symbolizer.
+install_sanitizer_packages() {
+  install_missing clang-22 libclang-rt-22-dev libomp-22-dev llvm-22 lld-22 ninja-build
+}
+
 # One compiler for each core, as far as there is a gigabyte for each.
 compile_jobs() {
   awk -v cores="$(nproc)" '/^MemAvailable/ { n = int($2 / 1e6); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo
