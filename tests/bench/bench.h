@@ -1,26 +1,17 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "gpu/filter/signal.h"
+#include "gpu/lab/race.h"
 #include "gpu/runtime/method.h"
 
 namespace ks::bench {
 
 inline constexpr int kSeeds = 5;
 
-struct Spread {
-  double least, median, most;
-
-  explicit Spread(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
-    least = values.front();
-    median = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-    most = values.back();
-  }
-};
+using lab::Spread;
 
 using Names = std::vector<std::string>;
 

@@ -84,7 +84,7 @@ Result runMethod(const Device& device, const Method<filter::EngineFactory>& meth
     times.push_back(1e3 * watch.seconds());
   }
   Result result{fmt::format("{}{}", method.info.name, withLevels ? ", with levels" : ""),
-                Spread({times.begin() + 1, times.end()})};  // the first is the warm-up
+                Spread::of({times.begin() + 1, times.end()})};  // the first is the warm-up
   TimingTable table;
   table.add(context.timings());
   for (const auto& row : table.rows())
@@ -144,7 +144,7 @@ bool benchSignal(const DeviceList& devices, const Device& device, const filter::
     const bool agrees = error <= allowed && apart <= allowed;
     const Spread time = result.milliseconds;
     fmt::print("{:<34} {:10.3f} ms ({:.3f} to {:.3f})  {:.2f}x  {:.1e}  {:.1e}{}\n{}", result.title,
-               time.median, time.least, time.most, time.median / first->milliseconds.median, error, apart,
+               time.median, time.low, time.high, time.median / first->milliseconds.median, error, apart,
                agrees ? "" : "  DISAGREES", result.details);
     agreed = agreed && agrees;
   };

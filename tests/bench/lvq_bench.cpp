@@ -32,7 +32,7 @@ double residentMegabytes() {
 }
 
 std::string textOf(const Spread& ms) {
-  return fmt::format("{:.4g} ms ({:.4g} to {:.4g})", ms.median, ms.least, ms.most);
+  return fmt::format("{:.4g} ms ({:.4g} to {:.4g})", ms.median, ms.low, ms.high);
 }
 
 class LvqBench {
@@ -53,9 +53,9 @@ class LvqBench {
       times.push_back(1e3 * watch.seconds());
       percents.push_back(100 * last.point.test.value_or(Score()).accuracy);
     }
-    const Spread percent(percents);
+    const Spread percent = Spread::of(percents);
     fmt::print("  {:<7} {:>3}: {:.2f}% ({:.2f} to {:.2f}); the whole run {}\n", describe(algorithm).title,
-               prototypes, percent.median, percent.least, percent.most, textOf(Spread(times)));
+               prototypes, percent.median, percent.low, percent.high, textOf(Spread::of(times)));
   }
 
   Spread epochs(Algorithm algorithm, int prototypes, int count) {
@@ -63,7 +63,7 @@ class LvqBench {
     std::vector<double> times(kRuns);
     for (double& time : times)
       time = 1e3 * train(algorithm, {{"prototypes", prototypes}, {"epochs", count}}).point.seconds;
-    const Spread spread(times);
+    const Spread spread = Spread::of(times);
     fmt::print("  {:<7} {:>3}, {:>2} epochs: {}\n", describe(algorithm).title, prototypes, count,
                textOf(spread));
     return spread;

@@ -60,9 +60,9 @@ void benchOpening(const DeviceChoice& choice, const filter::Signal& signal) {
         await(session.runner, app::FilterRequest{input, {choice}, filter::bankNamed(bank).value()});
         if (run > 0) times.push_back(1e3 * watch.seconds());
       }
-      const Spread time(times);
-      fmt::print("{:<11} {:<13} {:7.0f} ms ({:.0f} to {:.0f})\n", name, bank, time.median, time.least,
-                 time.most);
+      const Spread time = Spread::of(times);
+      fmt::print("{:<11} {:<13} {:7.0f} ms ({:.0f} to {:.0f})\n", name, bank, time.median, time.low,
+                 time.high);
     }
   }
 }

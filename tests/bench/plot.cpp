@@ -84,7 +84,7 @@ std::string curveOf(const Series& runs, const char* colour) {
                                       [time](Progress at) { return at.seconds <= time; });
       gaps.push_back(point == run.curve.rend() ? INFINITY : point->gap);
     }
-    const double gap = Spread(gaps).median;
+    const double gap = Spread::of(gaps).median;
     if (std::isinf(gap) || (!path.empty() && std::abs(yOf(gap) - lastY) < 0.5)) continue;
     lastY = yOf(gap);
     path += path.empty() ? fmt::format("M{:.1f} {:.1f}", xOf(time), lastY)

@@ -37,7 +37,7 @@ std::vector<PeerRun> runPythonPeers(const std::string& python, const QString& sc
     const QByteArray bytes = contentOf(folder.filePath(fields[0]));
     std::vector<float> output(bytes.size() / sizeof(float));
     std::memcpy(output.data(), bytes.constData(), output.size() * sizeof(float));
-    runs.push_back({fields[1].toStdString(), Spread(times), std::move(output)});
+    runs.push_back({fields[1].toStdString(), Spread::of(times), std::move(output)});
   }
   return runs;
 }

@@ -19,7 +19,7 @@ template <class Measure>
 Spread spreadOf(std::span<const Run> runs, const Measure& measure) {
   std::vector<double> values(runs.size());
   std::transform(runs.begin(), runs.end(), values.begin(), measure);
-  return Spread(values);
+  return Spread::of(values);
 }
 
 Spread gaps(std::span<const Run> runs) {
@@ -27,7 +27,7 @@ Spread gaps(std::span<const Run> runs) {
 }
 
 double longest(std::span<const Run> runs) {
-  return spreadOf(runs, [](const Run& run) { return run.curve.back().seconds; }).most;
+  return spreadOf(runs, [](const Run& run) { return run.curve.back().seconds; }).high;
 }
 
 QJsonObject toJson(const Run& run) {
@@ -73,7 +73,7 @@ std::string gapText(double gap) {
 std::string cellOf(const Series& runs) {
   const Spread gap = gaps(runs);
   std::string cell = gapText(gap.median);
-  if (gap.most != gap.median) cell += fmt::format(" ({})", gapText(gap.most));
+  if (gap.high != gap.median) cell += fmt::format(" ({})", gapText(gap.high));
   cell += fmt::format(" in {} s", runs[0].limit);
   if (longest(runs) > 1.05 * runs[0].limit) cell += fmt::format(", overrun to {:.3g} s", longest(runs));
   if (runs.size() != kSeeds) cell += fmt::format(", {} seed{}", runs.size(), runs.size() == 1 ? "" : "s");
@@ -97,7 +97,7 @@ std::string summary(std::span<const Run> runs) {
   for (const Run& run : runs) each += fmt::format(" {:.4f}", run.curve.back().gap);
   return fmt::format("gap {:.4f}% ({})  longest {:.3f} s  first tour {:.3f} s", medianGap(runs),
                      each.substr(1), longest(runs),
-                     spreadOf(runs, [](const Run& run) { return run.curve.front().seconds; }).most);
+                     spreadOf(runs, [](const Run& run) { return run.curve.front().seconds; }).high);
 }
 
 void appendRuns(const std::string& path, std::span<const Run> runs) {

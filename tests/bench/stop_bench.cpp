@@ -33,8 +33,8 @@ void benchStop(app::Runner& runner, const std::string& title, const app::Request
     times.push_back(1e3 * watch.seconds());
   }
   if (times.empty()) throw Error(title + ": every run ended before it could be stopped");
-  const Spread time(times);
-  fmt::print("{:<32} median {:.1f} ms, longest {:.1f} ms, {} stops\n", title, time.median, time.most,
+  const Spread time = Spread::of(times);
+  fmt::print("{:<32} median {:.1f} ms, longest {:.1f} ms, {} stops\n", title, time.median, time.high,
              times.size());
 }
 

@@ -73,7 +73,8 @@ void benchCost(const Device& device, const LabJob& job, lab::Course& course, con
   }
   std::ranges::sort(costs);
   fmt::print("{:<7} {:<10} {:>12.0f} {:>7.2f}%  {:.2f} to {:.2f}\n", job.title, entrant.info.name,
-             arms[1].eventsPerSecond(), Spread(costs).median, costs[pairs / 4], costs[pairs - 1 - pairs / 4]);
+             arms[1].eventsPerSecond(), Spread::of(costs).median, costs[pairs / 4],
+             costs[pairs - 1 - pairs / 4]);
   std::fflush(stdout);
 }
 

@@ -87,7 +87,7 @@ void runSeries(const DeviceList& devices, const Settings& settings, const std::s
     fmt::print(" {} {:.3f} s", describe(phase), total.seconds / seeds);
     fmt::print("{};", phase == tour::Phase::SetUp ? "" : fmt::format(" gains {:.3f}%", total.gain / seeds));
   }
-  if (!totals.bounds.empty()) fmt::print(" bound {:.3f}%;", Spread(totals.bounds).median);
+  if (!totals.bounds.empty()) fmt::print(" bound {:.3f}%;", Spread::of(totals.bounds).median);
   fmt::print(" {:.3g} proposals/s\n", totals.proposalRate / seeds);
   std::fflush(stdout);
 }

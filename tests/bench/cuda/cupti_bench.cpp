@@ -93,10 +93,10 @@ struct Pairs {
   }
 
   void print(const std::string& title) const {
-    const Spread percent(percents);
+    const Spread percent = Spread::of(percents);
     fmt::print("{:<50} {:>7} {:>10.1f} {:>8.2f} {:>7.2f}%  {:.2f} to {:.2f}\n", title, theirs.size(),
-               Spread(theirs).median, Spread(differences).median, percent.median, percent.least,
-               percent.most);
+               Spread::of(theirs).median, Spread::of(differences).median, percent.median, percent.low,
+               percent.high);
   }
 };
 
