@@ -118,6 +118,9 @@ void AudioLine::feed() {
     throw Error("the audio output has stopped working");
   for (qint64 room = sink_.bytesFree(); room > 0;) {
     if (pending_.isEmpty()) send();
+    // Qt 6.4 keeps PulseAudio's lock after writing to a stream that has failed, and then deadlocks. Such a
+    // stream has no room, so asking again at the last moment makes that rarer.
+    room = std::min<qint64>(room, sink_.bytesFree());
     const qint64 accepted = pending_.size() <= room ? input_->write(pending_) : 0;
     if (accepted <= 0) break;
     pending_.remove(0, accepted);
