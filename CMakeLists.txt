@@ -39,7 +39,7 @@ if(NOT KERNELSCOPE_PROGRAM)
   return()
 endif()
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Multimedia Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg OPTIONAL_COMPONENTS Multimedia)
 set(CMAKE_AUTOMOC ON)
 include(cmake/Unity.cmake)
 add_subdirectory(resources)

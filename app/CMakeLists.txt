@@ -43,7 +43,15 @@ add_subdirectory(lessons)
 
 # Playback. Only this library knows the audio system.
 add_library(ks_audio STATIC audio/audio_line.cpp audio/audio_output.cpp audio/player.cpp)
-target_link_libraries(ks_audio PUBLIC ks_gpu Qt6::Core PRIVATE Qt6::Multimedia PkgConfig::SOXR)
+target_link_libraries(ks_audio PUBLIC ks_gpu Qt6::Core PRIVATE PkgConfig::SOXR)
+if(LINUX)
+  pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)
+  target_sources(ks_audio PRIVATE audio/pulse_speaker.cpp)
+  target_link_libraries(ks_audio PRIVATE PkgConfig::PULSE)
+else()
+  target_sources(ks_audio PRIVATE audio/qt_speaker.cpp)
+  target_link_libraries(ks_audio PRIVATE Qt6::Multimedia)
+endif()
 
 add_library(ks_shell STATIC
   shell/actions.cpp shell/animation.cpp shell/background.cpp shell/bank_designer.cpp shell/bank_files.cpp

@@ -2,21 +2,21 @@
 
 #include <soxr.h>
 
-#include <QAudioSink>
 #include <QElapsedTimer>
 #include <deque>
 #include <future>
 #include <thread>
 
+#include "app/audio/speaker.h"
 #include "gpu/filter/playback.h"
 
 namespace ks::app {
 
-/// One signal on its way to one device: a Playback with its worker, a resampler if needed, and the sink.
+/// One signal on its way to one device: a Playback with its worker, a resampler if needed, and a Speaker.
 class AudioLine {
  public:
-  /// Throws Error if the device will not play.
-  AudioLine(const QAudioDevice& device, std::shared_ptr<const filter::Signal> signal);
+  /// `output` is the device's own format. Throws Error if it will not play.
+  AudioLine(const Speaker::Format& output, std::shared_ptr<const filter::Signal> signal);
 
   const std::shared_ptr<const filter::Signal>& signal() const { return signal_; }
   void steer(const filter::Cue& cue) { playback_.steer(cue); }
@@ -41,15 +41,13 @@ class AudioLine {
   void send();
 
   std::shared_ptr<const filter::Signal> signal_;
-  QAudioFormat format_;
+  std::unique_ptr<Speaker> speaker_;
+  Speaker::Format format_;
   filter::Playback playback_;
   std::unique_ptr<soxr, void (*)(soxr_t)> resampler_;
-  QAudioSink sink_;
-  QIODevice* input_ = nullptr;
 
   std::vector<float> block_;
   std::vector<float> unconverted_;  ///< at the signal's rate
-  QByteArray pending_;              ///< what the device has not accepted yet
   filter::Playback::Place place_;
   std::deque<Mark> marks_{1};
   std::int64_t sent_ = 0;

@@ -10,32 +10,29 @@ namespace {
 constexpr int kTickMs = 4;
 constexpr int kTicksBetweenNews = 6;
 constexpr double kIdleSeconds = 3;
-
-QAudioDevice outputDevice() {
-  const QAudioDevice usual = QMediaDevices::defaultAudioOutput();
-  return usual.isNull() ? QMediaDevices::audioOutputs().value(0) : usual;
-}
-
-QString whyNo(const QAudioDevice& device) {
-  return device.isNull() ? "No audio output was found." : "";
-}
+constexpr int kRetryMs = 2000;
 
 }  // namespace
 
-AudioOutput::AudioOutput() : timer_(new QTimer(this)) {
+AudioOutput::AudioOutput() : timer_(new QTimer(this)), retry_(new QTimer(this)) {
   timer_->setTimerType(Qt::PreciseTimer);
   timer_->setInterval(kTickMs);
   connect(timer_, &QTimer::timeout, this, &AudioOutput::tick);
+  retry_->setSingleShot(true);
+  connect(retry_, &QTimer::timeout, this, [this] { look(false); });
 }
 
 AudioOutput::~AudioOutput() = default;
 
 void AudioOutput::probe() {
-  if (devices_ == nullptr) {
-    devices_ = new QMediaDevices(this);
-    connect(devices_, &QMediaDevices::audioOutputsChanged, this, &AudioOutput::probe, Qt::QueuedConnection);
-  }
-  Q_EMIT probed(whyNo(outputDevice()));
+  look(true);
+}
+
+std::optional<Speaker::Format> AudioOutput::look(bool mayStartServer) {
+  const std::optional<Speaker::Format> output = Speaker::find(mayStartServer);
+  if (!output) retry_->start(kRetryMs);
+  Q_EMIT probed(output ? "" : "No audio output was found.");
+  return output;
 }
 
 void AudioOutput::steer(std::shared_ptr<const filter::Signal> signal, const filter::Cue& cue) {
@@ -60,10 +57,9 @@ void AudioOutput::quit() {
 }
 
 void AudioOutput::open() {
-  probe();
-  const QAudioDevice device = outputDevice();
-  if (device.isNull()) throw Error("there is no audio output");
-  line_ = std::make_unique<AudioLine>(device, signal_);
+  const std::optional<Speaker::Format> output = look(true);
+  if (!output) throw Error("there is no audio output");
+  line_ = std::make_unique<AudioLine>(*output, signal_);
   steerLine();
 }
 
@@ -87,8 +83,8 @@ void AudioOutput::tick() {
   } catch (const std::exception& error) {
     line_.reset();
     cue_.playing = false;
-    probe();
     Q_EMIT failed(QString("Cannot play: %1").arg(error.what()));
+    retry_->start(0);
   }
   if (line_ || cue_.playing) return;
   timer_->stop();

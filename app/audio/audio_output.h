@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QMediaDevices>
 #include <QTimer>
 
+#include "app/audio/speaker.h"
 #include "gpu/filter/cue.h"
 
 namespace ks::app {
@@ -17,6 +17,7 @@ class AudioOutput : public QObject {
   AudioOutput();
   ~AudioOutput() override;
 
+  /// Looks for an output, and while there is none, looks again every few seconds.
   void probe();
 
   /// Opens the device when there is something to play, and lets go of it after a while of silence.
@@ -32,13 +33,14 @@ class AudioOutput : public QObject {
   void failed(const QString& message);
 
  private:
+  std::optional<Speaker::Format> look(bool mayStartServer);
   void open();
   void steerLine();
   void tell();
   void tick();
 
   QTimer* timer_;
-  QMediaDevices* devices_ = nullptr;
+  QTimer* retry_;
   std::shared_ptr<const filter::Signal> signal_;
   filter::Cue cue_;
   std::unique_ptr<AudioLine> line_;

@@ -29,8 +29,7 @@ void Player::probe() {
   output->moveToThread(&parts_->thread);
   connect(&parts_->thread, &QThread::finished, output, &QObject::deleteLater);
   connect(output, &AudioOutput::probed, this, [this](const QString& why) {
-    parts_->whyUnavailable = why;
-    Q_EMIT changed();
+    if (std::exchange(parts_->whyUnavailable, why) != why) Q_EMIT changed();
   });
   connect(output, &AudioOutput::heard, this, [this](int seeks, qint64 frame) {
     if (seeks != parts_->cue.seeks || !parts_->signal) return;

@@ -20,7 +20,7 @@ class Player : public QObject {
   explicit Player(QObject* parent = nullptr);
   ~Player() override;
 
-  /// Looks for an output, and keeps watching for changes. `changed` brings the answer.
+  /// Looks for an output, and keeps looking while there is none.
   void probe();
 
   /// Why nothing can be played, for the user. Empty if there is an output, and until `probe` has answered.

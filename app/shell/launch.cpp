@@ -145,12 +145,12 @@ int carryOutCall(char* program, const Invocation& call) {
   }
 }
 
-/// Qt's remarks on the locale, the runtime folder and the sound server are noise on a server, and harm
+/// Qt's remarks on the locale and the runtime folder are noise on a server, and harm
 /// nothing here.
 void quietenQt() {
   qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
-    for (const char* noise : {"XDG_RUNTIME_DIR", "Detected locale", "Detected system locale",
-                              "propagateSizeHints", "PulseAudioService"}) {
+    for (const char* noise :
+         {"XDG_RUNTIME_DIR", "Detected locale", "Detected system locale", "propagateSizeHints"}) {
       if (type == QtWarningMsg && message.contains(noise)) return;
     }
     tell(message.toStdString());

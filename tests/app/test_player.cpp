@@ -106,55 +106,65 @@ class TestPlayer : public QObject {
 
   QTemporaryDir folder_;
   QProcess server_;
-  bool serverless_ = qEnvironmentVariableIsSet("KERNELSCOPE_TEST_NO_SERVER");
 
- private Q_SLOTS:
-  void initTestCase() {
-    const QString socket = folder_.filePath("socket");
-    for (const char* name :
-         {"HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "PULSE_RUNTIME_PATH", "PULSE_STATE_PATH"})
-      qputenv(name, QFile::encodeName(folder_.path()));
-    qputenv("PULSE_SERVER", "unix:" + QFile::encodeName(socket));
-    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
-    qputenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:");
-    for (const char* name : {"DISPLAY", "PULSE_SINK", "PULSE_LATENCY_MSEC"}) qunsetenv(name);
-    if (serverless_) return;
-    if (QStandardPaths::findExecutable("pulseaudio").isEmpty() ||
-        QStandardPaths::findExecutable("parec").isEmpty())
-      QSKIP("pulseaudio and parec are not installed");
-    endWithThisProcess(server_);
+  QString socket() const { return folder_.filePath("socket"); }
+
+  void killServer() {
+    server_.kill();
+    server_.waitForFinished();
+    QFile::remove(socket());
+  }
+
+  void startServer() {
     // Without rewinds, what the monitor has given is final, and the sink never runs far ahead.
     server_.start("pulseaudio", {"-n", "--daemonize=no", "--exit-idle-time=120", "--use-pid-file=no",
                                  "--realtime=no", "--high-priority=no", "-L",
                                  "module-null-sink sink_name=test rate=48000 format=float32le norewinds=1",
-                                 "-L", "module-native-protocol-unix auth-anonymous=1 socket=" + socket});
-    QVERIFY2(soon([&] { return QFileInfo::exists(socket); }), server_.readAllStandardError());
+                                 "-L", "module-native-protocol-unix auth-anonymous=1 socket=" + socket()});
+    QVERIFY2(soon([&] { return QFileInfo::exists(socket()); }), server_.readAllStandardError());
   }
 
-  void cleanupTestCase() {
-    server_.kill();
-    server_.waitForFinished();
+  /// Plays on from where it is, once there is an output.
+  static bool goesOn(Player& player) {
+    if (!soon([&] { return player.whyUnavailable().isEmpty(); })) return false;
+    const std::int64_t from = player.position();
+    player.play();
+    return soon([&] { return player.position() > from; });
   }
 
-  // Qt looks for the server once in a process, so this runs in another.
-  void withoutAServerThereIsAReason() {
-    if (!serverless_) {
-      QProcess child;
-      child.setEnvironment(QProcess::systemEnvironment() << "KERNELSCOPE_TEST_NO_SERVER=1");
-      child.start(QCoreApplication::applicationFilePath(), {QTest::currentTestFunction()});
-      QVERIFY(child.waitForFinished(4 * kPatienceMs));
-      QVERIFY2(child.exitStatus() == QProcess::NormalExit && child.exitCode() == 0,
-               child.readAllStandardOutput());
-      return;
-    }
+ private Q_SLOTS:
+  void initTestCase() {
+    for (const char* name :
+         {"HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "PULSE_RUNTIME_PATH", "PULSE_STATE_PATH"})
+      qputenv(name, QFile::encodeName(folder_.path()));
+    qputenv("PULSE_SERVER", "unix:" + QFile::encodeName(socket()));
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+    qputenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:");
+    for (const char* name : {"DISPLAY", "PULSE_SINK", "PULSE_LATENCY_MSEC"}) qunsetenv(name);
+    if (QStandardPaths::findExecutable("pulseaudio").isEmpty() ||
+        QStandardPaths::findExecutable("parec").isEmpty())
+      QSKIP("pulseaudio and parec are not installed");
+    endWithThisProcess(server_);
+  }
+
+  void init() {
+    if (server_.state() == QProcess::NotRunning) startServer();
+  }
+
+  void cleanupTestCase() { killServer(); }
+
+  void withoutAServerThereIsAReasonUntilOneStarts() {
+    killServer();
     Player player;
-    player.setSignal(tone(kRate, 1, 1));
+    player.setSignal(tone(kRate, 1, 10));
     player.probe();
     QVERIFY(soon([&] { return player.whyUnavailable().contains("No audio output"); }));
     player.play();
     QVERIFY(!player.playing());
     player.seek(100);
     QCOMPARE(player.position(), 100);
+    startServer();
+    QVERIFY(goesOn(player));
   }
 
   void aStreamedFileArrivesSampleForSampleAndThePlayheadFollows() {
@@ -301,16 +311,30 @@ class TestPlayer : public QObject {
     QVERIFY(!player.playing());
   }
 
-  // This must come last.
-  void aServerThatGoesPausesWithAMessage() {
+  void aServerThatGoesPausesWithAMessageAndMayComeBack() {
     Player player;
     const QSignalSpy failures(&player, &Player::failed);
     player.setSignal(tone(8000, 1, 60));
-    player.play();
-    QVERIFY(soon([&] { return player.position() > 0; }));
-    server_.kill();
-    QVERIFY(soon([&] { return !failures.isEmpty(); }));
-    KS_VERIFY_CONTAINS(failures[0][0].toString(), "audio output");
+    QVERIFY(goesOn(player));
+    killServer();
+    QVERIFY(soon([&] { return !player.whyUnavailable().isEmpty(); }));
+    QCOMPARE(failures.size(), 1);
+    KS_VERIFY_CONTAINS(failures[0][0].toString(), "the audio output has stopped working");
+    QVERIFY(!player.playing());
+    startServer();
+    QVERIFY(goesOn(player));
+  }
+
+  void aServerThatHangsPausesWithAMessageAndLetsThePlayerEnd() {
+    const auto replace = qScopeGuard([this] { killServer(); });
+    Player player;
+    const QSignalSpy failures(&player, &Player::failed);
+    player.setSignal(tone(8000, 1, 60));
+    QVERIFY(goesOn(player));
+    QCOMPARE(kill(static_cast<pid_t>(server_.processId()), SIGSTOP), 0);
+    QVERIFY(soon([&] { return !player.whyUnavailable().isEmpty(); }));
+    QCOMPARE(failures.size(), 1);
+    KS_VERIFY_CONTAINS(failures[0][0].toString(), "the audio output has stopped taking sound");
     QVERIFY(!player.playing());
   }
 };
