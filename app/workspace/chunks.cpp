@@ -72,7 +72,9 @@ std::optional<QCborMap> ChunkReader::next() {
     const QCborValue chunk = QCborValue::fromCbor(plain, &error);
     if (chunk.isMap() && error.error == QCborError::NoError) return chunk.toMap();
   }
-  damage_ = position;
+  fault_ = inflater_.overflowed() ? fmt::format("has a part at byte {} that is past the limit of {} MiB",
+                                                position, kMostChunkBytes >> 20)
+                                  : fmt::format("is damaged at byte {}", position);
   return std::nullopt;
 }
 

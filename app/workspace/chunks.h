@@ -29,17 +29,17 @@ class ChunkReader {
   /// Fails the reading unless the file is a recording of a known version.
   explicit ChunkReader(const Reading& reading);
 
-  /// Nothing at the file's end, or where it is cut short or damaged.
+  /// Nothing at the file's end, or where it is cut short, damaged or past the limit for a chunk.
   std::optional<QCborMap> next();
 
-  /// The position of the chunk that failed its check, if one has.
-  std::optional<qint64> damage() const { return damage_; }
+  /// What is wrong with the chunk that was refused, and where, in words that follow "the recording".
+  const std::optional<std::string>& fault() const { return fault_; }
 
  private:
   const Reading& reading_;
   std::unique_ptr<QFile> file_;
   Inflater inflater_;
-  std::optional<qint64> damage_;
+  std::optional<std::string> fault_;
   double unpacked_ = 0;
 };
 

@@ -23,8 +23,7 @@ class RecordingReader {
       f_.read(*chunk, fmt::format("chunks[{}]", index), [this] { readChunk(); });
     }
     std::erase_if(takes_, [](const Take& take) { return !take.venue(); });
-    const std::string fault =
-        chunks.damage() ? fmt::format("is damaged at byte {}", *chunks.damage()) : "is cut short";
+    const std::string fault = chunks.fault().value_or("is cut short");
     if (takes_.empty())
       reading_.fail(finished_ ? "the recording holds no run"
                               : "the recording " + fault + ", before its first run");

@@ -211,7 +211,7 @@ void chunks(Sandbox& box, const QByteArray& input) {
   Reading reading{box.put("chunks", bytes)};
   ChunkReader reader(reading);
   while (reader.next()) KS_REQUIRE(--count >= 0);
-  if (reader.damage()) reading.fail("it is damaged at byte " + std::to_string(*reader.damage()));
+  if (reader.fault()) reading.fail("it " + *reader.fault());
 }
 
 void pngText(Sandbox& /*box*/, const QByteArray& input) {

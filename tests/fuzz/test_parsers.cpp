@@ -123,7 +123,9 @@ class TestParsers : public QObject {
         workspaceOfCities("{}", R"({"curve": {"rows": 1e7, "best": {"count": 1e7, "zlib": "AAAA"}}})"),
         "no column has 10000000 entries");
     row("no column", "workspace", workspaceOfCities("{}", R"({"curve": {"rows": 1e7}})"), "no column has");
-    row("unpacked chunk", "recording-chunks", recordingOfMegabytes(513), "damaged at byte 12");
+    row("unpacked chunk", "recording-chunks", recordingOfMegabytes(513),
+        "at byte 12 that is past the limit of 512 MiB");
+    row("chunk of no map", "recording-chunks", recordingOfMegabytes(1), "damaged at byte 12");
     row("line of a lesson", "lesson", "kernelscope lesson 1\n#" + QByteArray(4000, 'a'),
         "line 2: a line may have");
   }

@@ -15,6 +15,10 @@ namespace {
 
 using Room = std::array<char, 1 << 15>;
 
+bool isSound(int status) {
+  return status == Z_OK || status == Z_BUF_ERROR || status == Z_STREAM_END;
+}
+
 void feed(z_stream& stream, QByteArrayView bytes) {
   stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
   stream.avail_in = static_cast<uInt>(bytes.size());
@@ -29,20 +33,22 @@ int pump(z_stream& stream, int (*step)(z_streamp, int), int flush, QByteArray& o
   return status;
 }
 
-/// Unpacks the rest of the input to no place, on a copy of the stream.
-bool restFits(z_stream& stream, qsizetype most) {
+/// Unpacks the rest of the input to no place, on a copy of the stream, and stops counting once past `most`.
+/// Nothing if it is damaged.
+std::optional<qsizetype> sizeOfRest(z_stream& stream, qsizetype most) {
   z_stream copy{};
   if (inflateCopy(&copy, &stream) != Z_OK) throw std::bad_alloc();
   std::vector<Bytef> nowhere(1 << 20);
   int status = Z_OK;
+  qsizetype size = 0;
   do {
     copy.next_out = nowhere.data();
     copy.avail_out = nowhere.size();
     status = inflate(&copy, Z_SYNC_FLUSH);
-    most -= std::ssize(nowhere) - copy.avail_out;
-  } while (status == Z_OK && copy.avail_out == 0 && most >= 0);
+    size += std::ssize(nowhere) - copy.avail_out;
+  } while (status == Z_OK && copy.avail_out == 0 && size <= most);
   inflateEnd(&copy);
-  return most >= 0 && (status == Z_OK || status == Z_BUF_ERROR || status == Z_STREAM_END);
+  return isSound(status) ? std::optional(size) : std::nullopt;
 }
 
 }  // namespace
@@ -79,11 +85,15 @@ std::optional<QByteArray> Inflater::add(QByteArrayView bytes, qsizetype most) {
   QByteArray out;
   bool counted = false;
   do {
-    if (out.size() > kTrustedBytes && !std::exchange(counted, true) && !restFits(*stream_, most - out.size()))
-      return std::nullopt;
+    if (out.size() > kTrustedBytes && !std::exchange(counted, true)) {
+      const std::optional<qsizetype> rest = sizeOfRest(*stream_, most - out.size());
+      overflowed_ = rest && out.size() + *rest > most;
+      if (!rest || overflowed_) return std::nullopt;
+    }
     const int status = pump(*stream_, inflate, Z_SYNC_FLUSH, out);
     ended_ = status == Z_STREAM_END;
-    if ((status != Z_OK && status != Z_BUF_ERROR && !ended_) || out.size() > most) return std::nullopt;
+    overflowed_ = out.size() > most;
+    if (!isSound(status) || overflowed_) return std::nullopt;
   } while (stream_->avail_out == 0 && !ended_);
   return out;
 }

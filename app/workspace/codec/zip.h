@@ -40,9 +40,13 @@ class Inflater {
   std::optional<QByteArray> add(QByteArrayView bytes, qsizetype most);
   bool ended() const { return ended_; }
 
+  /// Whether it was for their size that the last bytes were refused.
+  bool overflowed() const { return overflowed_; }
+
  private:
   std::unique_ptr<ZipStream> stream_;
   bool ended_ = false;
+  bool overflowed_ = false;
 };
 
 quint32 crcOf(QByteArrayView bytes, quint32 before = 0);
