@@ -27,7 +27,7 @@ add_library(ks_gpu_portable OBJECT
   tour/assignment.cpp tour/cells.cpp tour/chain_watch.cpp tour/colony_engine.cpp tour/cpu/anneal.cpp
   tour/cpu/colony.cpp tour/cpu/textbook.cpp tour/engine.cpp tour/hilbert.cpp tour/hybrid.cpp
   tour/hybrid_plan.cpp tour/lower_bound.cpp tour/lower_bound_graph.cpp tour/lower_bound_tree.cpp
-  tour/matrix_table.cpp tour/neighbours.cpp tour/partitions.cpp tour/population.cpp tour/problem.cpp
+  tour/magnifier.cpp tour/matrix_table.cpp tour/neighbours.cpp tour/partitions.cpp tour/population.cpp tour/problem.cpp
   tour/samples.cpp tour/scaling.cpp tour/search_space.cpp tour/sites.cpp tour/solver.cpp tour/stipple.cpp
   tour/stipple_sample.cpp tour/textbook.cpp)
 target_precompile_headers(ks_gpu_portable PRIVATE

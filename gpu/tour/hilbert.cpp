@@ -62,6 +62,23 @@ std::vector<int> hilbertOrder(const Context& context, std::span<const MapPoint> 
 
   std::vector<int> order(points.size());
   std::transform(keyed.begin(), keyed.end(), order.begin(), [](const auto& entry) { return entry.second; });
+  // Beside a far outlier, many points share a cell of the grid. They get a curve of their own.
+  for (auto first = keyed.begin(); first != keyed.end();) {
+    const auto last =
+        std::find_if(first, keyed.end(), [first](const auto& entry) { return entry.first != first->first; });
+    const auto differs = [&](const auto& entry) {
+      return points[entry.second].x != points[first->second].x ||
+             points[entry.second].y != points[first->second].y;
+    };
+    if (last - first > 2 && last - first < std::ssize(keyed) && std::any_of(first, last, differs)) {
+      std::vector<MapPoint> crowd(last - first);
+      std::transform(first, last, crowd.begin(),
+                     [points](const auto& entry) { return points[entry.second]; });
+      std::ranges::transform(hilbertOrder(context, crowd, angle), order.begin() + (first - keyed.begin()),
+                             [first](int index) { return first[index].second; });
+    }
+    first = last;
+  }
   return order;
 }
 

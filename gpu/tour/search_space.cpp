@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "gpu/tour/magnifier.h"
+
 namespace ks::tour {
 namespace {
 
@@ -52,7 +54,7 @@ SearchSpace::SearchSpace(Context& context, const Problem& problem, std::span<con
 
   std::vector<City> sites;
   context.stage({"measure sites", bytes}, [&] {
-    sites = embedSites(problem);
+    sites = embedSites(context, problem);
     if (problem.matrix) {
       table_.emplace(context, problem);
       scale_ = table_->scale();
@@ -80,7 +82,7 @@ SearchSpace::SearchSpace(Context& context, const Problem& problem, std::span<con
 
 // Whole-number rules keep their unit where it fits, so that the search rounds as the rule does. Exact rules
 // are magnified until rounding no longer matters.
-std::vector<City> SearchSpace::embedSites(const Problem& problem) {
+std::vector<City> SearchSpace::embedSites(const Context& context, const Problem& problem) {
   std::vector<City> sites(size());
   for (int site = 0; site < size(); ++site) {
     const int city = std::max(sites_->city(site), 0);  // where the gap lies makes no difference
@@ -102,6 +104,7 @@ std::vector<City> SearchSpace::embedSites(const Problem& problem) {
   for (City& site : sites) {
     site = {(site.x - centre.x) * scale_, (site.y - centre.y) * scale_, (site.z - centre.z) * scale_};
   }
+  magnification_ = magnifyClusters(context, sites, problem.hasWholeLengths() ? 1 / scale_ : INFINITY);
   return sites;
 }
 
@@ -158,17 +161,26 @@ void SearchSpace::connectGap(std::span<float> spacing) {
   }
 }
 
-// Averaging over the neighbours keeps the temperature from jumping between the two ends of an edge.
+// Averaging over the neighbours keeps the temperature from jumping between the two ends of an edge. A far
+// outlier counts in no average but its own, or it would melt the sites that face it, and set the mean.
 void SearchSpace::smoothSpacing(std::span<const float> raw) {
+  constexpr float kRemote = 256;  // times the median
+  std::vector<float> sorted(raw.begin(), raw.end());
+  std::ranges::nth_element(sorted, sorted.begin() + size() / 2);
+  const float remote = kRemote * std::max(1.0F, sorted[size() / 2]);
+
   double total = 0;
+  int counted = 0;
   for (int site = 0; site < size(); ++site) {
     float sum = raw[site];
     for (const int other : neighbours().subspan(std::size_t{kNeighbours} * site, kNeighbours))
-      sum += raw[other];
+      sum += raw[other] > remote ? raw[site] : raw[other];
     (*spacing_)[site] = std::max(1.0F, sum / (kNeighbours + 1));
+    if (raw[site] > remote) continue;
     total += (*spacing_)[site];
+    ++counted;
   }
-  meanSpacing_ = total / size();
+  meanSpacing_ = total / counted;
 }
 
 std::int64_t SearchSpace::length(std::span<const int> siteOrder) const {
@@ -182,6 +194,10 @@ std::int64_t SearchSpace::length(std::span<const int> siteOrder) const {
     return sum;
   };
   return std::visit(measure, metric_);
+}
+
+void SearchSpace::anchor(const Problem& problem, std::span<const int> siteOrder) {
+  offset_ = problem.length(cityOrder(siteOrder)) - static_cast<double>(length(siteOrder)) / scale();
 }
 
 std::size_t SearchSpace::pointBytes(const Problem& problem) {

@@ -32,14 +32,19 @@ class SearchSpace {
   double meanSpacing() const { return meanSpacing_; }
   std::span<const int> startTour() const { return startTour_; }  ///< `startOrder` as sites
 
-  /// Search units in one unit of the problem's lengths.
-  double scale() const { return scale_; }
+  /// Search units in one unit of the problem's lengths, where most of the sites are.
+  double scale() const { return scale_ * magnification_.value_or(1); }
+
+  /// Whether the scale differs from place to place; see magnifier.h. `problemLength` then holds only for
+  /// tours that are much like the one that `anchor` was last given.
+  bool magnified() const { return magnification_.has_value(); }
+  void anchor(const Problem& problem, std::span<const int> siteOrder);
 
   /// The length of a tour of the sites, in search units.
   std::int64_t length(std::span<const int> siteOrder) const;
 
   /// What a whole tour's length in search units comes to in the problem's.
-  double problemLength(double searchLength) const { return searchLength / scale_ + offset_; }
+  double problemLength(double searchLength) const { return searchLength / scale() + offset_; }
 
   std::vector<int> cityOrder(std::span<const int> siteOrder) const { return sites_->cityOrder(siteOrder); }
 
@@ -47,7 +52,7 @@ class SearchSpace {
   static std::size_t pointBytes(const Problem& problem);
 
  private:
-  std::vector<City> embedSites(const Problem& problem);
+  std::vector<City> embedSites(const Context& context, const Problem& problem);
   void buildMetric(Context& context, const Problem& problem, std::span<const City> sites);
   void countTies();
   void connectGap(std::span<float> spacing);
@@ -62,6 +67,7 @@ class SearchSpace {
   std::vector<int> startTour_;
   Metric metric_;
   double scale_ = 1;
+  std::optional<double> magnification_;
   double offset_ = 0;
   double meanSpacing_ = 0;
 };

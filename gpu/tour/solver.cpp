@@ -37,6 +37,7 @@ Solver::Solver(Context& context, const Problem& problem, EngineFactory& make, co
       effort_(seconds_ ? kFirstEffort : 1) {
   phases_.reserve(static_cast<std::size_t>(Phase::Recombine) + 1);
   account(Phase::SetUp, startSeconds_, 0);
+  if (space_.magnified()) space_.anchor(problem, engine_->best());
   if (kBound.in(values) == 1 && problem.size() <= kMostBoundCities) {
     boundSearch_ = std::jthread([this](const std::stop_token& stop) {
       try {
@@ -102,13 +103,18 @@ void Solver::account(Phase phase, double seconds, double gain) {
 CurvePoint Solver::step() {
   const Slice slice = nextSlice();
   const std::int64_t before = engine_->bestLength();
+  const double lengthBefore = space_.problemLength(static_cast<double>(before));
   const Stopwatch watch;
   chainsAreWhole_ = false;
   const StepReport report = engine_->step(slice);
   chainsAreWhole_ = true;
   if (seconds_) adaptEffort(watch.seconds(), report.phase != phase_);
-  account(report.phase, watch.seconds(),
-          static_cast<double>(before - engine_->bestLength()) / space_.scale());
+  double gain = static_cast<double>(before - engine_->bestLength()) / space_.scale();
+  if (space_.magnified() && gain != 0) {
+    space_.anchor(problem_, engine_->best());
+    gain = lengthBefore - space_.problemLength(static_cast<double>(engine_->bestLength()));
+  }
+  account(report.phase, watch.seconds(), gain);
   ++steps_;
   proposals_ += report.proposals;
 

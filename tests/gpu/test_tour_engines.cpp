@@ -264,6 +264,28 @@ class TestTourEngines : public QObject {
     }
   }
 
+  void aFarOutlierLeavesTheRestAsShort() {
+    constexpr int kCities = 200;
+    Problem square{"", Rule::Euclidean};
+    Random random(1);
+    for (int city = 0; city < kCities; ++city) square.cities.push_back({random.uniform(), random.uniform()});
+    const auto squareLength = [&](City corner, double side, const std::vector<City>& outliers) {
+      Problem problem = square;
+      for (City& city : problem.cities) city = {corner.x + side * city.x, corner.y + side * city.y};
+      problem.cities.insert(problem.cities.end(), outliers.begin(), outliers.end());
+      const Snapshot best = solve(problem, {{"steps", 40}, {"blocks", 2}});
+      std::vector<int> order = best.order;
+      std::erase_if(order, [](int city) { return city >= kCities; });
+      return best.length == problem.length(best.order) ? square.length(order) : NAN;
+    };
+    // The detour leaves the square at two places of its choice, which may be up to its side apart.
+    const double most = (isTextbook() ? 1.15 : 1.02) * squareLength({}, 1, {}) + 1;
+    for (const double length :
+         {squareLength({}, 1, {{1e9, 1e9}}), squareLength({}, 1, {{1e4, 0}, {-1e9, 1e9}}),
+          squareLength({5e5, 5.4e6}, 20, {{0, 0}})})
+      QVERIFY2(length < most, qPrintable(QString("%1 is not below %2").arg(length).arg(most)));
+  }
+
   /// The shortest tour of a full grid of even size keeps to the grid's edges.
   void annealsAGridToItsOptimum() {
     const int cities = isTextbook() ? 48 : 130;

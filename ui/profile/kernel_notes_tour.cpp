@@ -37,7 +37,7 @@ constexpr KernelNote kTourNotes[]{
      "Lists eight near cities for each city, from the k-d tree or, for a matrix, from its whole row. Moves "
      "join a city only to these, which spares the search nearly all hopeless ones. The cities do not depend "
      "on each other, so all cores share them."},
-    {"make start tours", Cpu, "gpu/tour/hilbert.cpp", "hilbertOrder(",
+    {"make start tours", Cpu, "gpu/tour/hilbert.cpp", "std::vector<int> hilbertOrder(",
      "Orders the cities along Hilbert curves at different angles, one for each task. A sort is all it takes "
      "to get a tour that is far shorter than a random one."},
     {"upload problem", Cuda, "gpu/tour/metric_copy.h", "void upload(",
