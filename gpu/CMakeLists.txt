@@ -8,27 +8,27 @@ pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 # What is the same with and without CUDA, so that switching does not compile it again.
 add_library(ks_gpu_portable OBJECT
   filter/analysis.cpp filter/bank.cpp filter/bank_edit.cpp filter/bank_plan.cpp filter/bank_plotter.cpp
-  filter/bank_spec.cpp filter/bins.cpp filter/convolver.cpp filter/cost_model.cpp filter/cpu/direct.cpp
-  filter/cpu/fft.cpp filter/cpu/fused.cpp filter/cpu/host_engine.cpp filter/cpu/reference.cpp
-  filter/cpu/vector_fft.cpp filter/design.cpp filter/engine.cpp filter/excerpt_check.cpp filter/feeder.cpp
-  filter/fftw.cpp filter/fused_plan.cpp filter/imported_taps.cpp filter/impulse_probe.cpp filter/low_pass.cpp
-  filter/mask.cpp filter/mixer.cpp filter/overlap_save.cpp filter/overview.cpp filter/playback.cpp
-  filter/reference.cpp filter/response.cpp filter/samples.cpp filter/signal.cpp filter/spectrum.cpp
-  filter/tally.cpp filter/weighting.cpp
-  lab/course.cpp lab/cpu/loops.cpp lab/filter_course.cpp lab/lvq_courses.cpp lab/occupancy.cpp lab/race.cpp
-  lab/referee.cpp lab/sweep.cpp lab/sweeper.cpp lab/tour_course.cpp lab/trace.cpp lab/trace_digest.cpp
-  lab/trace_lane.cpp lab/trace_statistics.cpp lab/trace_summary.cpp
-  lvq/classifier.cpp lvq/cpu/descent.cpp lvq/cpu/fused.cpp lvq/cpu/online.cpp lvq/cpu/searcher.cpp
-  lvq/cpu/vectors.cpp lvq/dataset.cpp lvq/directions.cpp lvq/exam.cpp lvq/ladder_timer.cpp lvq/model.cpp
-  lvq/plane_maker.cpp lvq/planning.cpp lvq/recipe.cpp lvq/reference.cpp lvq/rules.cpp lvq/samples.cpp
-  lvq/space.cpp lvq/start.cpp lvq/trainer.cpp
-  runtime/context.cpp runtime/device.cpp runtime/faults.cpp runtime/ledger.cpp runtime/method.cpp
-  runtime/parallel.cpp runtime/parameter.cpp runtime/sample.cpp runtime/timing.cpp
-  tour/assignment.cpp tour/cells.cpp tour/chain_watch.cpp tour/colony_engine.cpp tour/cpu/anneal.cpp
-  tour/cpu/colony.cpp tour/cpu/textbook.cpp tour/engine.cpp tour/hilbert.cpp tour/hybrid.cpp
-  tour/hybrid_plan.cpp tour/lower_bound.cpp tour/lower_bound_graph.cpp tour/lower_bound_tree.cpp
-  tour/magnifier.cpp tour/matrix_table.cpp tour/neighbours.cpp tour/partitions.cpp tour/population.cpp tour/problem.cpp
-  tour/samples.cpp tour/scaling.cpp tour/search_space.cpp tour/sites.cpp tour/solver.cpp tour/stipple.cpp
+  filter/bank_spec.cpp filter/bins.cpp filter/calibrator_tone.cpp filter/channel_tally.cpp
+  filter/convolver.cpp filter/cost_model.cpp filter/cpu/direct.cpp filter/cpu/fft.cpp filter/cpu/fused.cpp
+  filter/cpu/host_engine.cpp filter/cpu/reference.cpp filter/cpu/vector_fft.cpp filter/dc_offset.cpp
+  filter/design.cpp filter/engine.cpp filter/excerpt_check.cpp filter/feeder.cpp filter/fftw.cpp
+  filter/fused_plan.cpp filter/imported_taps.cpp filter/impulse_probe.cpp filter/level_warnings.cpp
+  filter/low_pass.cpp filter/mask.cpp filter/mixer.cpp filter/overlap_save.cpp filter/overview.cpp
+  filter/playback.cpp filter/reference.cpp filter/response.cpp filter/samples.cpp filter/signal.cpp
+  filter/signal_views.cpp filter/spectrum.cpp filter/tally.cpp filter/weighting.cpp lab/course.cpp
+  lab/cpu/loops.cpp lab/filter_course.cpp lab/lvq_courses.cpp lab/occupancy.cpp lab/race.cpp lab/referee.cpp
+  lab/sweep.cpp lab/sweeper.cpp lab/tour_course.cpp lab/trace.cpp lab/trace_digest.cpp lab/trace_lane.cpp
+  lab/trace_statistics.cpp lab/trace_summary.cpp lvq/classifier.cpp lvq/cpu/descent.cpp lvq/cpu/fused.cpp
+  lvq/cpu/online.cpp lvq/cpu/searcher.cpp lvq/cpu/vectors.cpp lvq/dataset.cpp lvq/directions.cpp lvq/exam.cpp
+  lvq/ladder_timer.cpp lvq/model.cpp lvq/plane_maker.cpp lvq/planning.cpp lvq/recipe.cpp lvq/reference.cpp
+  lvq/rules.cpp lvq/samples.cpp lvq/space.cpp lvq/start.cpp lvq/trainer.cpp runtime/context.cpp
+  runtime/device.cpp runtime/faults.cpp runtime/ledger.cpp runtime/method.cpp runtime/parallel.cpp
+  runtime/parameter.cpp runtime/sample.cpp runtime/timing.cpp tour/assignment.cpp tour/cells.cpp
+  tour/chain_watch.cpp tour/colony_engine.cpp tour/cpu/anneal.cpp tour/cpu/colony.cpp tour/cpu/textbook.cpp
+  tour/engine.cpp tour/hilbert.cpp tour/hybrid.cpp tour/hybrid_plan.cpp tour/lower_bound.cpp
+  tour/lower_bound_graph.cpp tour/lower_bound_tree.cpp tour/magnifier.cpp tour/matrix_table.cpp
+  tour/neighbours.cpp tour/partitions.cpp tour/population.cpp tour/problem.cpp tour/samples.cpp
+  tour/scaling.cpp tour/search_space.cpp tour/sites.cpp tour/solver.cpp tour/stipple.cpp
   tour/stipple_sample.cpp tour/textbook.cpp)
 target_precompile_headers(ks_gpu_portable PRIVATE
   <algorithm> <cmath> <fmt/format.h> <functional> <memory> <numeric> <span> <stop_token> <vector>)

@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/apt.sh"
 install_build_packages() {
   install_missing g++ make cmake pkgconf python3 qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
     libfftw3-dev libsndfile1-dev libnanoflann-dev libcli11-dev libfmt-dev zlib1g-dev tzdata fonts-inter \
-    libpulse-dev libmpg123-dev libsoxr-dev libhwy-dev libfreetype-dev
+    libpulse-dev libmpg123-dev libogg-dev libsoxr-dev libhwy-dev libfreetype-dev
 }
 
 # The playback tests start a sound server of their own and record from it, and also play through Qt, as other systems

@@ -2,17 +2,22 @@
 
 #include <fmt/format.h>
 
+#include "gpu/filter/speakers.h"
+
 namespace ks::app {
 namespace {
 
 constexpr int kBlocksASecond = 400;
 
-/// The signal's own rate, if it is a usual one. Surround is mixed down unless the device has just as many
-/// channels.
+/// The signal's own rate, if it is a usual one. Surround goes to its own loudspeakers if the device has
+/// enough, and is otherwise mixed down.
 Speaker::Format wantedFormat(const Speaker::Format& output, const filter::Signal& signal) {
-  const bool usualRate = signal.sampleRate >= 8000 && signal.sampleRate <= 192'000;
-  const bool surround = signal.channelCount() > 2 && signal.channelCount() == output.channels;
-  return {usualRate ? signal.sampleRate : output.rate, surround ? output.channels : 2};
+  const int rate =
+      signal.sampleRate >= 8000 && signal.sampleRate <= 192'000 ? signal.sampleRate : output.rate;
+  const int channels = signal.channelCount();
+  const std::uint32_t layout = signal.layout != 0 ? signal.layout : filter::usualLayout(channels);
+  const bool fits = layout != 0 ? channels <= output.channels : channels == output.channels;
+  return channels > 2 && fits ? Speaker::Format{rate, channels, layout} : Speaker::Format{rate, 2};
 }
 
 /// A better resampler reads further ahead, which at low rates would be long enough to delay changes.

@@ -20,6 +20,7 @@ class AudioLine {
 
   const std::shared_ptr<const filter::Signal>& signal() const { return signal_; }
   void steer(const filter::Cue& cue) { playback_.steer(cue); }
+  bool ready() { return playback_.ready(); }
 
   /// Tops the device's buffer up; call it every few milliseconds. Throws Error if the device has failed, or
   /// if the worker has and the sound has faded out.

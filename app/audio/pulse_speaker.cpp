@@ -7,9 +7,11 @@
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
+#include <bit>
 #include <functional>
 
 #include "app/audio/speaker.h"
+#include "gpu/filter/speakers.h"
 #include "gpu/runtime/error.h"
 
 namespace ks::app {
@@ -65,7 +67,8 @@ class PulseSpeaker final : public Speaker {
  public:
   explicit PulseSpeaker(const Format& format)
       : spec_{PA_SAMPLE_FLOAT32NE, static_cast<std::uint32_t>(format.rate),
-              static_cast<std::uint8_t>(format.channels)} {
+              static_cast<std::uint8_t>(format.channels)},
+        layout_(format.layout) {
     if (connection_.ready()) connect();
     if (state() == PA_STREAM_READY) return;
     const int code = pa_context_errno(connection_.context());
@@ -73,7 +76,7 @@ class PulseSpeaker final : public Speaker {
                             pa_strerror(code == PA_OK ? PA_ERR_TIMEOUT : code)));
   }
 
-  Format format() const override { return {static_cast<int>(spec_.rate), spec_.channels}; }
+  Format format() const override { return {static_cast<int>(spec_.rate), spec_.channels, layout_}; }
 
   bool poll() override {
     connection_.pump();
@@ -100,6 +103,10 @@ class PulseSpeaker final : public Speaker {
   void connect() {
     pa_channel_map order;
     pa_channel_map_init_extend(&order, spec_.channels, PA_CHANNEL_MAP_WAVEEX);
+    pa_channel_map byBit;  // WAV's order is that of the bits
+    pa_channel_map_init_extend(&byBit, filter::kSpeakerBits, PA_CHANNEL_MAP_WAVEEX);
+    for (int channel = 0; layout_ != 0 && channel < spec_.channels; ++channel)
+      order.map[channel] = byBit.map[std::countr_zero(filter::speakerOf(layout_, channel))];
     stream_.reset(pa_stream_new(connection_.context(), "Playback", &spec_, &order));
     if (!stream_) return;
     constexpr std::uint32_t kAny = UINT32_MAX;
@@ -113,6 +120,7 @@ class PulseSpeaker final : public Speaker {
   }
 
   pa_sample_spec spec_;
+  std::uint32_t layout_;
   Connection connection_{PA_CONTEXT_NOAUTOSPAWN};
   Owned<pa_stream> stream_{nullptr, pa_stream_unref};  ///< it ends with the connection
 };

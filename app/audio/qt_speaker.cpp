@@ -22,6 +22,9 @@ QAudioFormat nearestFormat(const QAudioDevice& device, const Speaker::Format& wa
         QAudioFormat format;
         format.setSampleRate(rate);
         format.setChannelCount(channels);
+        // Qt's positions are WAV's bits, one place up.
+        if (channels == wanted.channels && wanted.layout != 0)
+          format.setChannelConfig(static_cast<QAudioFormat::ChannelConfig>(wanted.layout << 1));
         format.setSampleFormat(type);
         if (device.isFormatSupported(format)) return format;
       }

@@ -14,6 +14,7 @@ class Speaker {
   struct Format {
     int rate = 0;
     int channels = 0;
+    std::uint32_t layout = 0;  ///< as in gpu/filter/speakers.h; 0 for the usual one
   };
 
   /// A change cannot be heard before what is in the buffer, so that is kept short.

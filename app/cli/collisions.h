@@ -7,8 +7,9 @@ namespace ks::app {
 /// The files that a load reads.
 QStringList inputsOf(const LoadRequest& source);
 
-/// Throws UsageError if an output of the command would replace one of its inputs or another of its outputs. A
-/// document or a lesson names more files once it has been read: `moreInputs`, and `lessonOutputs`.
+/// Throws UsageError if an output of the command would replace one of its inputs, another of its outputs, or
+/// without --force a file of another kind. A document or a lesson names more files once it has been read:
+/// `moreInputs`, and `lessonOutputs`.
 void refuseCollisions(const Invocation& call, const QStringList& moreInputs = {},
                       const QStringList& lessonOutputs = {});
 

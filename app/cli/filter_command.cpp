@@ -6,7 +6,9 @@
 #include <QJsonArray>
 
 #include "app/formats/bank_file.h"
+#include "app/formats/paths.h"
 #include "gpu/filter/bank_plan.h"
+#include "gpu/filter/calibrator_tone.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/response.h"
 #include "gpu/runtime/parallel.h"
@@ -44,35 +46,48 @@ FilterCommand::FilterCommand(Terminal& terminal, const Invocation& call, bool wa
       call_(call),
       options_(call.filter),
       watched_(watched),
-      bank_(options_.readBank(warnings_)) {
+      bank_(options_.readBank(warnings_)),
+      calibrationDb_(options_.calibrationDb) {
   for (const std::string& warning : warnings_) terminal_.warn(warning);
-  calibrationDb_ = options_.calibratorPath.isEmpty() ? options_.calibrationDb : calibrate();
+  if (!options_.calibratorPath.isEmpty()) calibrate();
   levels_ = LevelsTable(calibrationDb_);
-  if (!options_.outFolder.isEmpty() && !QDir().mkpath(options_.outFolder))
+  if (!options_.outFolder.isEmpty() && !makeFolder(options_.outFolder))
     throw Error(options_.outFolder.toStdString() + ": cannot make this folder");
   if (!options_.levelsPath.isEmpty()) levelsFile_.emplace(options_.levelsPath);
   if (!options_.saveBankPath.isEmpty()) writeBank(options_.saveBankPath, bank_);
+  gains_ = options_.gainsFor(bank_);
 }
 
-// The level is that of the strongest octave, so that rumble in the recording does not count.
-double FilterCommand::calibrate() {
-  constexpr double kLeastShareDb = -1;
+void FilterCommand::calibrate() {
   const RunLog load = terminal_.load(audioAt(options_.calibratorPath));
   warnings_.insert(warnings_.end(), load.warnings.begin(), load.warnings.end());
-  const auto levels =
-      terminal_.run(FilterRequest{signalOf(load), call_.settings}).snapshot<filter::Snapshot>();
-  const double toneDb = std::ranges::max_element(levels->bands, {}, &filter::BandResult::levelDb)->levelDb;
-  if (toneDb <= filter::kSilenceDb || toneDb < levels->input.levelDb + kLeastShareDb) {
-    throw Error(options_.calibratorPath.toStdString() +
-                ": this is not a calibrator's tone, which would lie within one octave band");
+  const std::shared_ptr<const filter::Signal> signal = signalOf(load);
+  filter::CalibratorTone tone;
+  try {
+    terminal_.work([&](Context& context) {
+      tone = filter::findCalibratorTone(context, *signal, signal->held(), options_.channel);
+    });
+  } catch (const Error& error) {
+    Reading{options_.calibratorPath}.fail(error.what());
   }
-  return options_.calibratorDb - toneDb;
+  calibrationDb_ = options_.calibratorDb - tone.levelDb;
+  const double from = static_cast<double>(tone.range.first) / signal->sampleRate;
+  const double to = static_cast<double>(tone.range.end()) / signal->sampleRate;
+  calibrator_ = {
+      {{"channel", tone.channel + 1},
+       {"from_s", from},
+       {"to_s", to},
+       {"tone_hz", tone.hertz},
+       {"tone_dbfs", tone.levelDb}},
+      fmt::format("Calibrated by the {:.0f} Hz tone in channel {} of {}, {:.2f} s to {:.2f} s: {:.2f} dBFS "
+                  "is {:g} dB SPL\n",
+                  tone.hertz, tone.channel + 1, signal->name, from, to, tone.levelDb, options_.calibratorDb)};
 }
 
 void FilterCommand::refuseUnknownBands(int sampleRate) const {
-  if (options_.gains == filter::Gains()) return;
+  if (gains_ == filter::Gains()) return;
   const Layout layout = layoutOf(bank_, sampleRate);
-  const filter::Gains& gains = options_.gains;
+  const filter::Gains& gains = gains_;
   if (std::ssize(gains.bands) > layout.bands) {
     throw UsageError(fmt::format("there is no band {}: at {} Hz the bands are 1 to {}", gains.bands.size(),
                                  sampleRate, layout.bands));
@@ -84,13 +99,13 @@ void FilterCommand::refuseUnknownBands(int sampleRate) const {
 void FilterCommand::saveTaps(int sampleRate) {
   if (options_.tapsPath.isEmpty() || savedTaps_) return;
   sampleRate = options_.tapsRate.value_or(sampleRate);
-  if (options_.tapsForm == FilterOptions::TapsForm::Analyser) {
-    writeTaps(options_.tapsPath, filter::designAnalyser(bank_, sampleRate));
+  const TapsForm form = options_.tapsForm.value_or(usualTapsForm(bank_));
+  if (form == TapsForm::Analyser) {
+    writeTaps(options_.tapsPath, filter::designAnalyser(bank_, sampleRate), form);
   } else {
     filter::Equaliser equaliser = filter::designEqualiser(bank_, sampleRate);
-    if (options_.tapsForm == FilterOptions::TapsForm::Mix)
-      equaliser.bank.bands = {filter::mixFilter(equaliser, options_.gains)};
-    writeTaps(options_.tapsPath, equaliser.bank);
+    if (form == TapsForm::Mix) equaliser.bank.bands = {filter::mixFilter(equaliser, gains_)};
+    writeTaps(options_.tapsPath, equaliser.bank, form);
   }
   savedTaps_ = true;
 }
@@ -111,6 +126,10 @@ const Verdicts& FilterCommand::verdictsOn(const filter::Bank& bank) {
 Report FilterCommand::measure(const QString& path, RunLog load, bool withKernels) {
   const std::shared_ptr<const filter::Signal> signal = signalOf(load);
   const std::optional<filter::Range> range = options_.rangeOf(*signal);
+  if (options_.channel >= signal->channelCount()) {
+    throw UsageError(fmt::format("{}: there is no channel {}; it has {}", signal->name, *options_.channel + 1,
+                                 countOf(signal->channelCount(), "channel")));
+  }
   refuseUnknownBands(signal->sampleRate);
   saveTaps(signal->sampleRate);
 
@@ -119,14 +138,15 @@ Report FilterCommand::measure(const QString& path, RunLog load, bool withKernels
     run = terminal_.run(ExportRequest{.signal = signal,
                                       .settings = call_.settings,
                                       .bank = bank_,
-                                      .gains = options_.gains,
+                                      .gains = gains_,
                                       .range = range,
                                       .path = out,
                                       .format = AudioFormat::of(out, options_.depth, options_.dither),
                                       .eachBand = options_.eachBand,
                                       .outputGainDb = options_.outputGainDb,
                                       .inputPaths = options_.inputs(),
-                                      .chunkFrames = options_.chunkFrames});
+                                      .chunkFrames = options_.chunkFrames,
+                                      .ofSample = path.isEmpty()});
   }
   const bool exported = !run.written.empty();
   try {
@@ -145,9 +165,12 @@ Report FilterCommand::measure(const QString& path, RunLog load, bool withKernels
     throw;
   }
   const auto snapshot = run.snapshot<filter::Snapshot>();
-  levels_.add(path.isEmpty() ? signal->name : path.toStdString(), *snapshot);
+  levels_.add(path.isEmpty() ? signal->name : path.toStdString(), *snapshot, options_.channel);
 
-  Report report = filterReport(*signal, run, verdictsOn(snapshot->overview->bank), calibrationDb_);
+  Report report =
+      filterReport(*signal, run, verdictsOn(snapshot->overview->bank), calibrationDb_, options_.channel);
+  report.json["calibrator"] = calibrator_.json.isEmpty() ? QJsonValue() : calibrator_.json;
+  report.text += calibrator_.text;
   report.json["file"] = path.isEmpty() ? QJsonValue() : path;
   const std::string levelsOnly = report.text;
   load.warnings.insert(load.warnings.begin(), warnings_.begin(), warnings_.end());
@@ -175,6 +198,7 @@ Report FilterCommand::runOne(const RunLog& load) {
 Report FilterCommand::runAll() {
   QJsonArray files;
   int failed = 0;
+  Report printing;  // a report that cannot be printed must not cost the other files
   for (const QString& path : options_.files) {
     const QString name = QFileInfo(path).fileName();
     terminal_.turnTo(name.toStdString());
@@ -194,12 +218,13 @@ Report FilterCommand::runAll() {
       ++failed;
     }
     files.append(one.json);
-    if (!call_.json) one.print(false);
+    if (!call_.json) printing.attempt([&] { one.print(false); });
   }
 
   Report report{{{"files", files}, {"failed", failed}},
                 fmt::format("{} of {} files measured\n", files.size() - failed, options_.files.size())};
   if (failed > 0) report.failure = fmt::format("{} of {} files failed", failed, files.size());
+  if (!printing.failure.empty()) report.addFailure(printing.failure);
   if (failed < files.size()) saveLevels(report);
   terminal_.addTotals(report);
   return report;

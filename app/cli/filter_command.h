@@ -11,9 +11,10 @@ namespace ks::app {
 
 using Verdicts = std::vector<std::optional<filter::Verdict>>;
 
-/// `run` holds the levels, and any files that were written. There is a verdict for each band.
+/// `run` holds the levels, and any files that were written. There is a verdict for each band. `channel` is
+/// the one that was asked for.
 Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdicts& verdicts,
-                    std::optional<double> calibrationDb);
+                    std::optional<double> calibrationDb, std::optional<int> channel);
 
 /// `kernelscope filter`. Failures throw UsageError or Error.
 class FilterCommand {
@@ -29,7 +30,8 @@ class FilterCommand {
 
  private:
   Report measure(const QString& path, RunLog load, bool withKernels);
-  double calibrate();
+  void calibrate();
+
   void refuseUnknownBands(int sampleRate) const;
   void saveTaps(int sampleRate);
   const Verdicts& verdictsOn(const filter::Bank& bank);
@@ -41,6 +43,8 @@ class FilterCommand {
   bool watched_;
   std::vector<std::string> warnings_;  ///< on the bank and the calibrator
   filter::BankSpec bank_;
+  filter::Gains gains_;
+  Report calibrator_;  ///< on its tone
   std::optional<double> calibrationDb_;
   LevelsTable levels_;
   std::optional<OutputFile> levelsFile_;

@@ -11,6 +11,7 @@ constexpr Parameter kGain{"DB in --gain BAND=DB", "", "", Type::Real, -300, 100}
 constexpr Parameter kOutputGain{"--out-gain", "", "", Type::Real, -300, 100};
 constexpr Parameter kCalibration{"--calibration", "", "", Type::Real, -100, 300};
 constexpr Parameter kCalibrator{"DB in --calibrator FILE=DB", "", "", Type::Real, 0, 200};
+constexpr Parameter kChannel{"--channel", "", "", Type::Whole, 1, filter::kMaxChannels};
 constexpr Parameter kChunk{"--chunk", "", "", Type::Whole, 1, 1 << 24};
 constexpr Parameter kTapsRate{"--taps-rate", "", "", Type::Whole, 1, filter::kMaxSampleRate};
 
@@ -27,16 +28,20 @@ void addLevelOptions(CLI::App& command, FilterOptions& options) {
             [&options](const std::string& text) { options.toSeconds = parseTime("--to", text); });
   addChoice(command, "--weighting", {"Z", "A", "C"}, "The frequency weighting of Leq and peak. [Z]",
             [&options](int index) { options.weighting = static_cast<filter::Weighting>(index); });
+  addOption(
+      command, "--channel", "N",
+      "The channel whose levels are reported, from 1. [with dB SPL the loudest, else all]",
+      [&options](const std::string& text) { options.channel = static_cast<int>(kChannel.parse(text)) - 1; });
   CLI::Option* calibration = addOption(
       command, "--calibration", "DB", "Also give dB SPL, with 0 dBFS at this level.",
       [&options](const std::string& text) { options.calibrationDb = parseSigned(kCalibration, text); });
-  addOption(command, "--calibrator", "FILE=DB", "Or calibrate by a recorded tone of this level in dB SPL.",
-            [&options](const std::string& text) {
-              const std::size_t mark = text.rfind('=');
-              options.calibratorDb =
-                  kCalibrator.parse(mark == std::string::npos ? "" : text.substr(mark + 1));
-              options.calibratorPath = pathFrom(text.substr(0, mark));
-            })
+  addOption(
+      command, "--calibrator", "FILE=DB", "Or calibrate by the steady tone in FILE, of this level in dB SPL.",
+      [&options](const std::string& text) {
+        const std::size_t mark = text.rfind('=');
+        options.calibratorDb = kCalibrator.parse(mark == std::string::npos ? "" : text.substr(mark + 1));
+        options.calibratorPath = pathFrom(text.substr(0, mark));
+      })
       ->excludes(calibration);
   addPath(command, "--levels", "FILE", "Write the levels of all files as one CSV table.", options.levelsPath);
   command.add_flag("--check", options.check,
@@ -58,11 +63,15 @@ void addExportOptions(CLI::App& command, FilterOptions& options) {
       [&options](std::string_view text) {
         const auto [band, decibels] = splitAt(text, '=');
         options.gainOf(band).decibels = parseSigned(kGain, decibels);
+        options.namedBands.emplace(band);
       });
   addRepeated(command, "--mute", "BAND", "Leave a band out.",
               [&options](std::string_view band) { options.gainOf(band).mute = true; });
   addRepeated(command, "--solo", "BAND", "Leave out all bands that are not solo.",
-              [&options](std::string_view band) { options.gainOf(band).solo = true; });
+              [&options](std::string_view band) {
+                options.gainOf(band).solo = true;
+                options.namedBands.emplace(band);
+              });
   addOption(command, "--out-gain", "DB", "A gain for all that is written. [0]",
             [&options](const std::string& text) { options.outputGainDb = parseSigned(kOutputGain, text); });
   command.add_flag("--each-band", options.eachBand, "Write a file for each band, in place of the mix.");
@@ -81,8 +90,9 @@ void addSavingOptions(CLI::App& command, FilterOptions& options) {
   CLI::Option* taps =
       addPath(command, "--save-taps", "FILE", "Write the taps as .csv, .wav or .h.", options.tapsPath);
   addChoice(command, "--taps-form", {"analyser", "equaliser", "mix"},
-            "Which taps; mix is the one filter that applies the gains. [analyser]",
-            [&options](int index) { options.tapsForm = static_cast<FilterOptions::TapsForm>(index); })
+            "Which taps; mix is the one filter that applies the gains. [analyser for the octave banks, else "
+            "equaliser]",
+            [&options](int index) { options.tapsForm = static_cast<TapsForm>(index); })
       ->needs(taps);
   addOption(
       command, "--taps-rate", "HZ", "Their sample rate. [the first input's]",

@@ -5,6 +5,7 @@
 #include <QDir>
 
 #include "app/formats/bank_file.h"
+#include "app/formats/paths.h"
 #include "app/formats/text.h"
 #include "gpu/filter/design.h"
 
@@ -41,6 +42,17 @@ filter::Gain& FilterOptions::gainOf(std::string_view band) {
   return gains.bands[number - 1];
 }
 
+filter::Gains FilterOptions::gainsFor(filter::BankSpec& spec) const {
+  const bool below = namedBands.contains("below");
+  const bool above = namedBands.contains("above");
+  if (spec.kind != filter::BankSpec::Kind::Custom || spec.remainders || !(below || above)) return gains;
+  spec.remainders = true;
+  filter::Gains passing = gains;
+  passing.below.mute = gains.below.mute || !below;
+  passing.above.mute = gains.above.mute || !above;
+  return passing;
+}
+
 QString FilterOptions::outPathFor(const QString& input) const {
   if (outFolder.isEmpty()) return outPath;
   const QString stem = input.isEmpty() ? "sample" : QFileInfo(input).completeBaseName();
@@ -66,7 +78,7 @@ void FilterOptions::validate(const QString& screenshotPath) const {
   refuseIf(!outPath.isEmpty() && !suffix.isEmpty() && !outPath.endsWith('.' + suffix, Qt::CaseInsensitive),
            "--format contradicts the suffix of --out");
   if (writes) AudioFormat::of(outPathFor(""), depth);
-  if (!filter::bankNamed(bank.toStdString()) && !QFileInfo::exists(bank) && !bank.contains('.')) {
+  if (!filter::bankNamed(bank.toStdString()) && !pathExists(bank) && !bank.contains('.')) {
     throw UsageError(fmt::format(
         "unknown bank '{}': use octave, third-octave, 1/N, classic, or a file's name", bank.toStdString()));
   }

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <set>
+
+#include "app/formats/bank_file.h"
 #include "app/jobs/messages.h"
 
 namespace ks::app {
 
 /// The flags of `filter`.
 struct FilterOptions {
-  enum class TapsForm { Analyser, Equaliser, Mix };
-
   QStringList files;  ///< none for a sample
   QString bank = "octave";
   bool check = false;
@@ -16,12 +17,14 @@ struct FilterOptions {
   std::optional<double> toSeconds;
 
   filter::Weighting weighting = filter::Weighting::Z;
+  std::optional<int> channel;  ///< from 0
   std::optional<double> calibrationDb;
   QString calibratorPath;
   double calibratorDb = 0;
   QString levelsPath;
 
   filter::Gains gains;
+  std::set<std::string> namedBands;  ///< in --gain or --solo
   QString outPath;
   QString outFolder;
   QString suffix;  ///< "wav" or "flac", if it was asked for
@@ -32,11 +35,14 @@ struct FilterOptions {
 
   QString saveBankPath;
   QString tapsPath;
-  TapsForm tapsForm = TapsForm::Analyser;
+  std::optional<TapsForm> tapsForm;
   std::optional<int> tapsRate;
 
   /// The gain of a band by its number from 1, or of the remainder "below" or "above". Throws UsageError.
   filter::Gain& gainOf(std::string_view band);
+
+  /// The gains. A custom bank that has no remainders is given those that have a gain or are solo.
+  filter::Gains gainsFor(filter::BankSpec& spec) const;
 
   /// Where the audio of an input goes; empty if none is written.
   QString outPathFor(const QString& input) const;

@@ -10,29 +10,32 @@ namespace {
 /// How the levels are shown.
 struct Scale {
   const char* weighting;
-  bool weighted;
+  bool showsLeq;  ///< beside the bands' RMS, from which it differs
   std::optional<double> calibrationDb;
 
-  /// `heard` is the same as `plain`, but behind the weighting.
-  void addTo(QJsonObject& json, const filter::BandResult& plain, const filter::BandResult& heard) const {
-    json["rms_dbfs"] = plain.levelDb;
-    json["leq_dbfs"] = heard.levelDb;
+  void addTo(QJsonObject& json, const filter::Level& heard) const {
+    json["leq_dbfs"] = heard.leqDb;
     json["peak_dbfs"] = heard.peakDb;
     if (!calibrationDb) return;
-    json["leq_db_spl"] = heard.levelDb + *calibrationDb;
+    json["leq_db_spl"] = heard.leqDb + *calibrationDb;
     json["peak_db_spl"] = heard.peakDb + *calibrationDb;
   }
 
-  bool showsLeq() const { return weighted || calibrationDb; }
+  std::string describe(const filter::Level& level) const {
+    if (level.peakDb <= filter::kSilenceDb) return "silent";
+    return fmt::format("{0} {1:.2f} {4}, {2} {3:.2f} {4}", name("eq"), shown(level.leqDb), name("peak"),
+                       shown(level.peakDb), calibrationDb ? "dB SPL" : "dBFS");
+  }
+
   double shown(double decibels) const { return decibels + calibrationDb.value_or(0); }
   std::string name(const char* kind) const { return fmt::format("L{}{}", weighting, kind); }
 };
 
-Report describeBand(const filter::Snapshot& snapshot, int index, const Scale& scale,
-                    const std::optional<filter::Verdict>& verdict) {
+Report describeBand(const filter::Snapshot& snapshot, int index, const filter::Level& heard,
+                    const Scale& scale, const std::optional<filter::Verdict>& verdict) {
   const filter::Band& band = snapshot.overview->bank.bands[index];
   const filter::BandResult& result = snapshot.bands[index];
-  const filter::BandResult& heard = snapshot.weighted ? snapshot.weighted->bands[index] : result;
+
   const bool inAClass = verdict && verdict->performanceClass > 0;
   Report row{{{"label", QString::fromStdString(filter::bandLabel(band))},
               {"low_hz", band.lowHz},
@@ -41,13 +44,14 @@ Report describeBand(const filter::Snapshot& snapshot, int index, const Scale& sc
               {"taps", 2 * band.half() + 1},
               {"class", inAClass ? verdict->performanceClass : QJsonValue()},
               {"class_1_margin_db", verdict ? verdict->marginDb : QJsonValue()},
+              {"rms_dbfs", result.levelDb},
               {"device_ms", result.deviceMs}}};
-  scale.addTo(row.json, result, heard);
+  scale.addTo(row.json, heard);
   row.text = fmt::format("{:>4} {:>6} {:>8.5g} {:>8.5g} {:>7} {:>5} {:>6} {:>8.2f}", index + 1,
                          filter::bandLabel(band), band.lowHz, band.highHz, band.taps.size(),
                          inAClass ? std::to_string(verdict->performanceClass) : "-",
                          verdict ? fmt::format("{:.2f}", verdict->marginDb) : "-", result.levelDb);
-  if (scale.showsLeq()) row.text += fmt::format(" {:>8.2f}", scale.shown(heard.levelDb));
+  if (scale.showsLeq) row.text += fmt::format(" {:>8.2f}", scale.shown(heard.leqDb));
   row.text += fmt::format(" {:>8.2f} {:>10.3f}", scale.shown(heard.peakDb), result.deviceMs);
   if (const auto& comparison = result.comparison) {
     row.json["reference_ms"] = comparison->referenceMs;
@@ -57,6 +61,28 @@ Report describeBand(const filter::Snapshot& snapshot, int index, const Scale& sc
                             comparison->summedDifference, comparison->largestDifference);
   }
   return row;
+}
+
+void addChannels(Report& report, const filter::Snapshot& snapshot, const Scale& scale) {
+  QJsonArray channels;
+  for (const filter::ChannelLevels& levels : snapshot.channels) {
+    QJsonArray bands;
+    for (const filter::Level& level : levels.bands) {
+      QJsonObject band;
+      scale.addTo(band, level);
+      bands.append(band);
+    }
+    QJsonObject channel{{"channel", channels.size() + 1},
+                        {"rms_dbfs", levels.rmsDb},
+                        {"dc_offset", levels.offset},
+                        {"full_scale_samples", qint64{levels.atFullScale}},
+                        {"bands", bands}};
+    scale.addTo(channel, levels.total);
+    channels.append(channel);
+    if (snapshot.channels.size() > 1)
+      report.text += fmt::format("Channel {}: {}\n", channels.size(), scale.describe(levels.total));
+  }
+  report.json["channel_levels"] = channels;
 }
 
 void addWritten(Report& report, std::span<const WrittenAudio> files) {
@@ -92,13 +118,14 @@ std::string timesOf(filter::Range range, double rate) {
 }  // namespace
 
 Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdicts& verdicts,
-                    std::optional<double> calibrationDb) {
+                    std::optional<double> calibrationDb, std::optional<int> channel) {
   const auto snapshot = run.snapshot<filter::Snapshot>();
   const filter::Overview& overview = *snapshot->overview;
   const auto& weighted = snapshot->weighted;
+  const std::optional<int> headline = headlineChannel(*snapshot, channel, calibrationDb.has_value());
+  const filter::ChannelLevels heard = snapshot->levels(headline);
   const Scale scale{weightingName(weighted ? weighted->weighting : filter::Weighting::Z),
-                    weighted.has_value(), calibrationDb};
-  const filter::BandResult& heard = weighted ? weighted->input : snapshot->input;
+                    weighted || calibrationDb || channel, calibrationDb};
   const bool checked = snapshot->bands.front().comparison.has_value();
 
   Report report{{{"sample_rate", signal.sampleRate},
@@ -107,25 +134,28 @@ Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdi
                  {"range", toJson(overview.range())},
                  {"bank", QString::fromStdString(overview.bank.name)},
                  {"weighting", scale.weighting},
+                 {"channel", headline ? *headline + 1 : QJsonValue()},
+                 {"rms_dbfs", snapshot->rmsDb()},
                  {"calibration_db", calibrationDb ? *calibrationDb : QJsonValue()}}};
-  scale.addTo(report.json, snapshot->input, heard);
+  scale.addTo(report.json, heard.total);
   std::string& text = report.text;
-  text = fmt::format("{}: {:.2f} s, {} Hz, {}, {:.2f} dBFS\n", signal.name, signal.seconds(),
-                     signal.sampleRate, countOf(signal.channelCount(), "channel"), snapshot->input.levelDb);
-  text +=
-      fmt::format("Bank {0}, {1}: {2} {3:.2f} {6}, {4} {5:.2f} {6}\n\n", overview.bank.name,
-                  timesOf(overview.range(), signal.sampleRate), scale.name("eq"), scale.shown(heard.levelDb),
-                  scale.name("peak"), scale.shown(heard.peakDb), calibrationDb ? "dB SPL" : "dBFS");
+  const std::string whose = headline ? fmt::format(" in channel {}", *headline + 1) : " over all channels";
+  text = fmt::format("{}: {}{}\n{:.2f} s, {} Hz, {}; bank {}, {}\n", signal.name, scale.describe(heard.total),
+                     signal.channelCount() > 1 ? whose : "", signal.seconds(), signal.sampleRate,
+                     countOf(signal.channelCount(), "channel"), overview.bank.name,
+                     timesOf(overview.range(), signal.sampleRate));
+  addChannels(report, *snapshot, scale);
+  text += '\n';
   text += fmt::format("{:>4} {:>6} {:>8} {:>8} {:>7} {:>5} {:>6} {:>8}", "Band", "Label", "From Hz", "To Hz",
-                      "Taps", "Class", "Margin", "dBFS");
-  if (scale.showsLeq()) text += fmt::format(" {:>8}", scale.name("eq"));
+                      "Taps", "Class", "Margin", headline && signal.channelCount() > 1 ? "All dBFS" : "dBFS");
+  if (scale.showsLeq) text += fmt::format(" {:>8}", scale.name("eq"));
   text += fmt::format(" {:>8} {:>10}", scale.name("peak"), "Device ms");
   text +=
       checked ? fmt::format(" {:>13} {:>12} {:>12}\n", "Reference ms", "Summed diff", "Largest diff") : "\n";
 
   QJsonArray bands;
   for (int index = 0; index < overview.bank.size(); ++index) {
-    const Report row = describeBand(*snapshot, index, scale, verdicts[index]);
+    const Report row = describeBand(*snapshot, index, heard.bands[index], scale, verdicts[index]);
     bands.append(row.json);
     text += row.text + "\n";
   }

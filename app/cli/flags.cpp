@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <QFile>
+#include "app/formats/paths.h"
 
 namespace ks::app {
 
@@ -13,7 +13,7 @@ std::pair<std::string_view, std::string_view> splitAt(std::string_view text, cha
 
 QString pathFrom(const std::string& text) {
   if (text.empty()) throw UsageError("a file name is empty");
-  return QFile::decodeName(text.c_str());
+  return pathFromBytes(text);
 }
 
 CLI::Option* addOption(CLI::App& command, const std::string& name, const char* type, const std::string& help,

@@ -32,7 +32,8 @@ void addParameter(CLI::App& command, const Parameter& parameter, const std::stri
 
 /// What is kept of a run: screenshots, figures, animations, workspaces. It includes addWindowFlags.
 void addOutputFlags(CLI::App& command, Invocation& call);
-void addWindowFlags(CLI::App& command, Invocation& call);  ///< the theme, the size, and --record
+void addWindowFlags(CLI::App& command, Invocation& call);  ///< the theme, the size, --record and --force
+CLI::Option* addDataFlag(CLI::App& command, Invocation& call);
 void checkOutputFlags(const Invocation& call);
 
 void addTourFlags(CLI::App& command, Invocation& call);
@@ -45,8 +46,8 @@ void addVectorFlags(CLI::App& command, LoadRequest& source);
 void addTrainingFlags(CLI::App& command, Invocation& call);
 void addLvqFlags(CLI::App& command, Invocation& call);
 
-/// After parsing: refuses flags that contradict each other.
-void checkLvqFlags(const CLI::App& command, const Invocation& call);
+/// After parsing: refuses flags that contradict each other, and fits the recipe to --out.
+void checkLvqFlags(const CLI::App& command, Invocation& call);
 
 /// For `race WORKBENCH` or `sweep WORKBENCH`, on top of the flags of any run.
 void addRaceFlags(CLI::App& command, Invocation& call, Workbench workbench, bool sweep);

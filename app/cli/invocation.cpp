@@ -78,6 +78,7 @@ CLI::App& addLessonCommand(CLI::App& root, Invocation& call) {
   addJson(lesson, call);
   addTrace(lesson, call);
   addWindowFlags(lesson, call);
+  addDataFlag(lesson, call);
   addPath(lesson, "--screenshot", "FILE", "Save a picture of the window after the last step.",
           call.screenshotPath);
   return lesson;

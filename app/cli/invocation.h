@@ -17,7 +17,8 @@ struct FigureOptions {
   std::optional<QSize> size;
   std::optional<double> scale;
   std::optional<QString> caption;  ///< empty for the usual one
-  bool bare = false;               ///< a PNG file is not to carry the workspace
+  bool bare = false;               ///< a PNG file is to carry nothing
+  bool withData = false;           ///< it is to carry the input and the results too
   std::optional<double> seconds;   ///< of an animation
 };
 
@@ -29,7 +30,8 @@ struct Invocation {
   LoadRequest source;
   Settings settings;
   bool json = false;
-  QString outPath;  ///< of a tour, a model, or a model's answers
+  bool force = false;  ///< outputs may replace files of any kind, though still no input
+  QString outPath;     ///< of a tour, a model, or a model's answers
   FilterOptions filter;
   lvq::Recipe recipe;
   bool ladder = false;  ///< also time the rungs of the search for the nearest prototype

@@ -65,7 +65,7 @@ void addLvqFlags(CLI::App& command, Invocation& call) {
   addTrainingFlags(command, call);
 }
 
-void checkLvqFlags(const CLI::App& command, const Invocation& call) {
+void checkLvqFlags(const CLI::App& command, Invocation& call) {
   const auto hasSuffix = [&call](const QString& suffix) {
     return call.outPath.endsWith('.' + suffix, Qt::CaseInsensitive);
   };
@@ -74,7 +74,7 @@ void checkLvqFlags(const CLI::App& command, const Invocation& call) {
       throw UsageError(fmt::format(
           "--out saves the model, as .{} or .cod; for answers as CSV, run again with --model", kModelSuffix));
     }
-    checkModelPath(call.outPath, call.recipe.algorithm);
+    call.recipe = recipeForFile(call.outPath, call.recipe);
   } else {
     for (const CLI::Option* option : command.get_options()) {
       if (option->count() > 0 && option->get_group() == kTraining)

@@ -43,7 +43,8 @@ void addFigureFlags(CLI::App& command, Invocation& call) {
                 [&figure](const std::string& text) { figure.caption = QString::fromStdString(text); }),
       command.add_flag_callback(
           "--bare", [&figure] { figure.bare = true; },
-          "Leave the workspace, and so your data, out of a PNG figure."),
+          "Leave even the settings and the view out of a PNG figure."),
+      addDataFlag(command, call),
       addOption(command, "--duration", "S", "The animation's length in seconds. [6]",
                 [&figure](const std::string& text) { figure.seconds = kDuration.parse(text); })};
   for (CLI::Option* option : options) option->group("Figures");
@@ -51,7 +52,14 @@ void addFigureFlags(CLI::App& command, Invocation& call) {
 
 }  // namespace
 
+CLI::Option* addDataFlag(CLI::App& command, Invocation& call) {
+  return command.add_flag("--with-data", call.figure.withData,
+                          "Put the input and the results into a PNG figure, for anyone who has it to open.");
+}
+
 void addWindowFlags(CLI::App& command, Invocation& call) {
+  command.add_flag("--force", call.force,
+                   "Let an output replace a file that is not an earlier one of its kind.");
   addPath(command, "--record", "FILE", "Keep the runs in a .ksrec file, which plays on any machine.",
           call.recordPath);
   addOption(command, "--theme", "T", "auto, light or dark. [auto]", [&call](const std::string& text) {
@@ -92,6 +100,9 @@ void checkOutputFlags(const Invocation& call) {
     if (call.flags.contains(flag) && !draws)
       throw UsageError(flag + std::string(" needs --figure or --animation"));
   }
+  if (call.figure.withData && call.figure.bare) throw UsageError("--with-data contradicts --bare");
+  if (call.figure.withData && call.lesson.isEmpty() && !call.figurePath.endsWith(".png", Qt::CaseInsensitive))
+    throw UsageError("--with-data needs --figure with a .png file");
   if (call.figure.seconds && call.animationPath.isEmpty()) throw UsageError("--duration needs --animation");
 }
 

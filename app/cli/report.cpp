@@ -107,7 +107,8 @@ void Report::attempt(const std::function<void()>& save) {
 void Report::print(bool asJson) const {
   const std::string output =
       asJson ? QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString() + "\n" : printable(text);
-  if (std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+  // A reader that has had enough, as `head` has, is no failure.
+  if ((std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && errno != EPIPE)
     throw Error("cannot write to standard output: " + std::generic_category().message(errno));
 }
 

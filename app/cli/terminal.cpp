@@ -4,6 +4,7 @@
 
 #include <QEventLoop>
 #include <cstdio>
+#include <future>
 
 #include "app/cli/interrupt.h"
 
@@ -57,6 +58,16 @@ RunLog Terminal::runAndStop(const Request& request) {
   RunLog log = await(session_.runner, request, {}, runs_);
   if (log.outcome.value().kind == Outcome::Kind::Failed) throwUnlessDone(*log.outcome);
   return log;
+}
+
+void Terminal::work(const std::function<void(Context&)>& task) {
+  std::stop_source stop;
+  Context context({}, session_.ledger, stop.get_token());
+  std::future<void> done = std::async(std::launch::async, task, std::ref(context));
+  while (done.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    if (interrupted()) stop.request_stop();
+  }
+  done.get();
 }
 
 void Terminal::turnTo(const std::string& fileName) {

@@ -5,6 +5,7 @@
 #include "app/cli/invocation.h"
 #include "app/cli/report.h"
 #include "app/jobs/runner.h"
+#include "gpu/runtime/context.h"
 
 namespace ks::app {
 
@@ -23,6 +24,9 @@ class Terminal {
 
   /// As `run`, but presses Stop once the job is at work.
   RunLog runAndStop(const Request& request);
+
+  /// Does a little work on the CPU that is no run, and is not timed or recorded. Throws as `run` does.
+  void work(const std::function<void(Context&)>& task);
 
   /// Begins on one of several files, which progress and warnings then name.
   void turnTo(const std::string& fileName);

@@ -114,7 +114,9 @@ void checkWave64(QIODevice& file, ContainerCheck& check) {
 void checkOgg(QIODevice& file, ContainerCheck& check) {
   constexpr qint64 kLongestPage = 65307;
   constexpr qsizetype kHeader = 27;
-  constexpr qsizetype kSerial = 14;
+  // Opus has loudspeakers only in the first two families of its channel mapping.
+  const QByteArray head = bytesAt(file, check.start + kHeader + 1, 19);
+  if (head.startsWith("OpusHead") && static_cast<quint8>(head.back()) > 1) check.layout = 0;
   const qint64 count = std::min(kLongestPage, file.size());
   const QByteArray tail = bytesAt(file, file.size() - count, count);
   const qsizetype page = tail.lastIndexOf(QByteArrayView("OggS\0", 5));
@@ -124,7 +126,23 @@ void checkOgg(QIODevice& file, ContainerCheck& check) {
   qsizetype end = page + kHeader + segments;
   for (const char length : tail.mid(page + kHeader, segments)) end += static_cast<quint8>(length);
   check.truncated = (tail[page + 5] & 4) == 0 || end > tail.size();
-  check.chained = tail.mid(page + kSerial, 4) != bytesAt(file, check.start + kSerial, 4);
+}
+
+void checkFlac(QIODevice& file, ContainerCheck& check) {
+  constexpr quint32 kComments = 4;
+  qint64 block = check.start + 4;
+  for (int count = 0; count < kMostChunks && block < file.size(); ++count) {
+    const auto header = numberAt<quint32>(file, block, true);
+    const qint64 size = header & 0xFF'FFFF;
+    const QByteArray tags =
+        (header >> 24 & 0x7F) == kComments ? bytesAt(file, block + 4, size).toUpper() : "";
+    if (const qsizetype at = tags.indexOf(kFlacLayoutTag); at >= 4) {
+      const qsizetype length = qFromLittleEndian<quint32>(tags.constData() + at - 4);
+      check.layout = tags.mid(at, length).mid(kFlacLayoutTag.size()).toUInt(nullptr, 16);
+    }
+    if (header >> 31 != 0) return;
+    block += 4 + size;
+  }
 }
 
 }  // namespace
@@ -158,6 +176,7 @@ ContainerCheck checkContainer(QIODevice& file) {
     check.truncated = size != kUnknownSize && promises(numberAt<quint32>(file, check.start + 4, true) + size);
   }
   if (magic == "OggS") checkOgg(file, check);
+  if (magic == "fLaC") checkFlac(file, check);
   return check;
 }
 

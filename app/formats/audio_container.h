@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QIODevice>
+#include <optional>
 #include <vector>
 
 namespace ks::app {
@@ -24,8 +25,13 @@ struct ContainerCheck {
 
   bool unfinished = false;  ///< the header gives no length, or too short a one
   bool truncated = false;
-  bool chained = false;  ///< an Ogg file that holds several recordings, one after another
+  /// The loudspeakers, as in gpu/filter/speakers.h, if a FLAC or Opus header says more than how many there
+  /// are.
+  std::optional<std::uint32_t> layout;
 };
+
+/// The tag in which a FLAC file gives its layout, up to the number.
+inline constexpr QByteArrayView kFlacLayoutTag = "WAVEFORMATEXTENSIBLE_CHANNEL_MASK=";
 
 ContainerCheck checkContainer(QIODevice& file);
 

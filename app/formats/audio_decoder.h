@@ -40,25 +40,41 @@ struct Encoding {
     Stateful  ///< each sample depends on what was decoded before it
   };
 
+  /// Takes the file, opened anew. Null if that fails.
+  using Decode = std::function<std::unique_ptr<Decoder>(std::shared_ptr<QIODevice>)>;
+
+  /// Audio that is lost. Silence stands in for it.
+  struct Hole {
+    filter::Range frames;
+    bool known = true;  ///< if not, its length is a guess, and later times are off
+  };
+
   Kind kind = Kind::Plain;
   int sampleRate = 0;
   int channels = 0;
   bool floating = false;                     ///< samples may be past full scale, or not numbers at all
   std::optional<std::int64_t> statedFrames;  ///< damaged files lie
-  bool damaged = false;
-
-  /// Takes the file, opened anew. Null if that fails.
-  std::function<std::unique_ptr<Decoder>(std::unique_ptr<QFile>)> decode;
+  bool damaged = false;                      ///< otherwise than by the holes
+  bool unfinished = false;                   ///< as in ContainerCheck
+  std::vector<Hole> holes;
+  std::uint32_t layout = 0;  ///< these two as in Signal
+  float ceiling = filter::Signal().ceiling;
+  Decode decode;
 };
+
+/// Fails the reading, since what follows `seconds` is not in the format that came before.
+[[noreturn]] void refuseMixedParts(const Reading& reading, double seconds, const Encoding& before,
+                                   const Encoding& after);
 
 /// All that libsndfile reads. Nothing if it does not know the format; fails the reading if it does and cannot
 /// decode the file.
-std::optional<Encoding> examineSound(const Reading& reading, QFile& file, const ContainerCheck& container);
+std::optional<Encoding> examineSound(const Reading& reading, QIODevice& file,
+                                     const ContainerCheck& container);
 
 /// MP3, MP2 and MP1, which goes through every frame's header. libsndfile is no use for these: it cuts a file
 /// without an index off at a guess of its length, and prints its complaints. Nothing if this is no MPEG
 /// audio.
-std::optional<Encoding> examineMpeg(const Reading& reading, QFile& file, qint64 start);
+std::optional<Encoding> examineMpeg(const Reading& reading, QIODevice& file, qint64 start);
 
 /// Sorts interleaved frames into rows, times `scale`. One and two channels have loops that vectorise.
 template <class Sample>

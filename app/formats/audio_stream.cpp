@@ -5,6 +5,7 @@
 #include <bit>
 #include <future>
 
+#include "app/formats/paths.h"
 #include "gpu/runtime/parallel.h"
 
 namespace ks::app {
@@ -43,16 +44,13 @@ void mend(std::span<float> samples, std::int64_t countFrom, AudioFaults& faults)
 }  // namespace
 
 AudioFile::AudioFile(const QString& path, Encoding encoding)
-    : path_(path),
-      absolute_(std::filesystem::absolute(QFile::encodeName(path).toStdString())),
-      stamp_(stamp()),
-      encoding_(std::move(encoding)) {}
+    : path_(path), absolute_(absolutePath(path)), stamp_(stamp()), encoding_(std::move(encoding)) {}
 
 std::optional<AudioFile::Stamp> AudioFile::stamp() const {
   std::error_code noSize;
   std::error_code noTime;
-  const Stamp now{std::filesystem::file_size(absolute_, noSize),
-                  std::filesystem::last_write_time(absolute_, noTime)};
+  const Stamp now{std::filesystem::file_size(nativePath(absolute_), noSize),
+                  std::filesystem::last_write_time(nativePath(absolute_), noTime)};
   return noSize || noTime ? std::nullopt : std::optional(now);
 }
 
@@ -63,12 +61,12 @@ void AudioFile::checkUnchanged() const {
 }
 
 std::unique_ptr<Decoder> AudioFile::decode() const {
-  auto file = std::make_unique<QFile>(QFile::decodeName(absolute_.c_str()));
-  const bool opened = file->open(QIODevice::ReadOnly);
-  const std::string cause = opened ? "it can no longer be decoded" : file->errorString().toStdString();
-  if (auto decoder = opened ? encoding_.decode(std::move(file)) : nullptr) return decoder;
+  auto file = std::make_unique<QFile>();
+  const QString why = openFile(*file, absolute_);
+  if (auto decoder = why.isEmpty() ? encoding_.decode(std::move(file)) : nullptr) return decoder;
   checkUnchanged();
-  Reading{path_}.fail("the file cannot be read again: " + cause);
+  Reading{path_}.fail("the file cannot be read again: " +
+                      (why.isEmpty() ? "it can no longer be decoded" : why.toStdString()));
 }
 
 void AudioFaults::add(const AudioFaults& other) {
@@ -224,14 +222,16 @@ std::vector<std::string> AudioStream::warnings() const {
   if (faults_.missing > 0) {
     reading.warn(fmt::format("the file is damaged; {:.2f} s could not be decoded, and count as silence.",
                              static_cast<double>(faults_.missing) / file_->encoding().sampleRate));
-  } else if (faults_.damaged && !file_->encoding().damaged) {
+  } else if (faults_.damaged && !file_->encoding().damaged && file_->encoding().holes.empty()) {
     reading.warn("the file is damaged; what could not be decoded counts as silence.");
   }
   if (faults_.nonFinite > 0)
     reading.warn(fmt::format("{} non-finite or overflowing samples were replaced by 0.", faults_.nonFinite));
   if (faults_.peak > 1) {
-    reading.warn(fmt::format("the peak is {:.2f} dB above full scale; nothing was clipped.",
-                             20 * std::log10(faults_.peak)));
+    const bool lossy = file_->encoding().kind == Encoding::Kind::Stateful;
+    reading.warn(fmt::format(
+        "the peak is {:.2f} dB above full scale{}.", 20 * std::log10(faults_.peak),
+        lossy ? ", so the sound may have been clipped before it was encoded" : "; nothing was clipped"));
   }
   return reading.warnings;
 }

@@ -24,7 +24,7 @@ class AudioFile {
   std::optional<Stamp> stamp() const;
 
   QString path_;
-  std::filesystem::path absolute_;
+  QString absolute_;
   std::optional<Stamp> stamp_;
   Encoding encoding_;
 };

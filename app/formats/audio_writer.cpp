@@ -1,6 +1,9 @@
 #include "app/formats/audio_writer.h"
 
 #include <array>
+#include <bit>
+
+#include "app/formats/output_kind.h"
 
 namespace ks::app {
 namespace {
@@ -11,7 +14,8 @@ int formatCode(const AudioFormat& format, const AudioWriter::Shape& shape) {
       format.isFloat() ? SF_FORMAT_FLOAT : (format.bits() == 16 ? SF_FORMAT_PCM_16 : SF_FORMAT_PCM_24);
   if (format.container == AudioFormat::Container::Flac) return SF_FORMAT_FLAC | encoding;
   const std::int64_t bytes = shape.frames * shape.channels * (format.bits() / 8);
-  return (bytes > kMostWavBytes ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | encoding;
+  if (bytes > kMostWavBytes) return SF_FORMAT_RF64 | encoding;
+  return (shape.layout != 0 ? SF_FORMAT_WAVEX : SF_FORMAT_WAV) | encoding;
 }
 
 /// What of a recording FLAC cannot hold; empty if it can.
@@ -28,6 +32,7 @@ AudioWriter::AudioWriter(const QString& path, AudioFormat format, Shape shape, i
     : file_(path),
       io_{file_.device()},
       written_{path, format, shape.sampleRate},
+      mark_(shape.ofSample ? kSampleAudioMark : kAudioMark),
       channels_(shape.channels),
       steps_(format.bits() == 24 ? 0x1p23 : 0x1p15),
       dither_(ditherSeed) {
@@ -37,6 +42,25 @@ AudioWriter::AudioWriter(const QString& path, AudioFormat format, Shape shape, i
   sound_ = io_.open(SFM_WRITE, info);
   if (!sound_) file_.fail(QString::fromStdString(io_.whyNotOpen));
   sf_command(sound_.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);  // it holds the time of day
+  if (shape.layout != 0) writeLayout(shape.layout);
+  if (format.container == AudioFormat::Container::Flac)
+    sf_set_string(sound_.get(), SF_STR_COMMENT, mark_.c_str());
+}
+
+void AudioWriter::writeLayout(std::uint32_t layout) {
+  if (written_.format.container == AudioFormat::Container::Flac) {
+    // libsndfile writes only the tags that it knows, so this one goes in as a title of the same length.
+    const QByteArray key = "title=";
+    const QByteArray tag = kFlacLayoutTag.toByteArray() + "0x" + QByteArray::number(layout, 16).toUpper();
+    sf_set_string(sound_.get(), SF_STR_TITLE, tag.mid(key.size()).constData());
+    io_.exchange = {key + tag.mid(key.size()), tag};
+    return;
+  }
+  std::vector<int> names(channels_);
+  for (int channel = 0; channel < channels_; ++channel)
+    names[channel] = kSoundSpeakers.at(std::countr_zero(filter::speakerOf(layout, channel)));
+  sf_command(sound_.get(), SFC_SET_CHANNEL_MAP_INFO, names.data(),
+             static_cast<int>(sizeof(int) * names.size()));
 }
 
 void AudioWriter::write(std::span<const float> interleaved) {
@@ -92,6 +116,9 @@ void AudioWriter::checkWritten(sf_count_t written, std::size_t wanted) {
 }
 
 void AudioWriter::finish() {
+  // After the samples, so that a WAV's header stays as short as simple readers expect.
+  if (sound_ && written_.format.container == AudioFormat::Container::Wav)
+    sf_set_string(sound_.get(), SF_STR_COMMENT, mark_.c_str());
   sound_.reset();
   if (!file_.device().flush() || file_.device().error() != QFileDevice::NoError)
     file_.fail(file_.device().errorString());

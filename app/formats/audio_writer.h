@@ -15,7 +15,9 @@ class AudioWriter {
   struct Shape {
     int sampleRate = 0;
     int channels = 0;
-    std::int64_t frames = 0;  ///< how many are to come, which decides between WAV and RF64
+    std::int64_t frames = 0;   ///< how many are to come, which decides between WAV and RF64
+    std::uint32_t layout = 0;  ///< as in Signal
+    bool ofSample = false;     ///< it is made from a built-in sample
   };
 
   /// Files that may be summed later need different seeds, or their dither would add up in step.
@@ -29,6 +31,7 @@ class AudioWriter {
   WrittenAudio commit();
 
  private:
+  void writeLayout(std::uint32_t layout);
   void noteClipping(std::span<const float> interleaved);
   void writeIntegers(std::span<const float> interleaved);
   void checkWritten(sf_count_t written, std::size_t wanted);
@@ -37,6 +40,7 @@ class AudioWriter {
   SoundIo io_;
   SoundIo::Handle sound_;
   WrittenAudio written_;
+  std::string mark_;
   int channels_;
   double steps_;  ///< from 0 to full scale
   Random dither_;

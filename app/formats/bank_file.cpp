@@ -8,8 +8,10 @@
 #include <QJsonObject>
 
 #include "app/formats/file.h"
+#include "app/formats/output_kind.h"
 #include "app/formats/taps_file.h"
 #include "app/formats/text.h"
+#include "gpu/filter/bank_plan.h"
 #include "gpu/filter/imported_taps.h"
 
 namespace ks::app {
@@ -44,6 +46,13 @@ class Fields {
     if (value != std::trunc(value) || value < least || value > most)
       fail(fmt::format("\"{}\" must be a whole number from {} to {}, not {}", key, least, most, value));
     return static_cast<int>(value);
+  }
+
+  bool flag(const char* key, bool otherwise) {
+    const QJsonValue value = object_.take(key);
+    if (!value.isBool() && !value.isUndefined() && !value.isNull())
+      fail(fmt::format("\"{}\" must be true or false", key));
+    return value.toBool(otherwise);
   }
 
   /// The index of its value among `names`; the first if it is missing and need not be there.
@@ -135,6 +144,8 @@ BankSpec readSavedBank(Reading& reading, const std::string& text) {
     std::ranges::stable_sort(spec.bands, {},
                              [](const auto& band) { return std::pair(band.lowHz, band.highHz); });
   }
+  if (custom)
+    spec.remainders = fields.flag("remainders", std::ranges::any_of(spec.bands, filter::isFromBuiltInBank));
   if (!taps.empty())
     spec = filter::bankOfTaps(spec.title, fields.count("sample_rate", 0, filter::kMaxSampleRate, 0),
                               std::move(taps));
@@ -188,8 +199,11 @@ void writeBank(const QString& path, const BankSpec& spec) {
   if (spec.kind == BankSpec::Kind::Fractional)
     file.write(fmt::format(",\n  \"fraction\": {}", spec.fraction));
   std::vector<std::string> bands;
-  if (spec.kind == BankSpec::Kind::Custom)
+  if (spec.kind == BankSpec::Kind::Custom) {
+    if (spec.remainders || std::ranges::any_of(spec.bands, filter::isFromBuiltInBank))
+      file.write(fmt::format(",\n  \"remainders\": {}", spec.remainders));
     std::ranges::transform(spec.bands, std::back_inserter(bands), describeBand);
+  }
   if (spec.kind == BankSpec::Kind::Taps) {
     if (spec.taps->totalTaps() * kBytesToTheTap > kMaxTextBytes)
       file.fail("there are too many taps for a bank file; export them as WAV");

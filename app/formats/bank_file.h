@@ -16,7 +16,14 @@ filter::BankSpec readBank(Reading& reading);
 
 void writeBank(const QString& path, const filter::BankSpec& spec);
 
-/// The suffix picks the format: .csv, .wav or .h.
-void writeTaps(const QString& path, const filter::Bank& bank);
+/// Which taps of a bank: those of one of its forms, or the one filter that applies the gains.
+enum class TapsForm { Analyser, Equaliser, Mix };
+
+/// The analyser for the banks of the standard, which are for measuring. Any other is for splitting sound, so
+/// its bands must sum flat.
+TapsForm usualTapsForm(const filter::BankSpec& spec);
+
+/// The suffix picks the format: .csv, .wav or .h. The file names the form.
+void writeTaps(const QString& path, const filter::Bank& bank, TapsForm form);
 
 }  // namespace ks::app

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
+#include <utility>
 
 #include "app/formats/file.h"
-#include "app/formats/tour_export.h"
+#include "app/formats/rows.h"
 
 namespace ks::app {
 namespace {
@@ -42,6 +43,16 @@ std::string tsplibProblem(const tour::Problem& problem) {
   return text + "EOF\n";
 }
 
+std::string tableOfCities(const tour::Problem& problem) {
+  std::string text = problem.isGeographic() ? "name,lat,lon\n" : "name,x,y\n";
+  for (int city = 0; city < problem.size(); ++city) {
+    auto [first, second, third] = problem.cities[city];
+    if (problem.isGeographic()) first = std::exchange(second, std::remainder(first, 360));
+    text += fmt::format("{},{},{}\n", csvCell(problem.label(city)), first, second);
+  }
+  return markedForSpreadsheets(std::move(text));
+}
+
 bool isExact(Rule rule) {
   return rule == Rule::Euclidean || rule == Rule::GreatCircle;
 }
@@ -58,12 +69,7 @@ void writeCities(const QString& path, const tour::Problem& problem) {
     throw UsageError(fmt::format("{}: these cities keep their distances only in a file that ends in {}",
                                  path.toStdString(), citySuffix(problem)));
   }
-  if (isExact(problem.rule)) {
-    std::vector<int> asListed(problem.cities.size());
-    std::iota(asListed.begin(), asListed.end(), 0);
-    return exportTour(path, problem, asListed);
-  }
-  saveFile(path, tsplibProblem(problem));
+  saveFile(path, isExact(problem.rule) ? tableOfCities(problem) : tsplibProblem(problem));
 }
 
 }  // namespace ks::app

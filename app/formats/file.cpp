@@ -2,21 +2,24 @@
 
 #include <fmt/format.h>
 
-#include <QFileInfo>
+#include <QUuid>
 #include <array>
-#include <filesystem>
 
 #include "app/formats/picture_folder.h"
+
+#ifdef Q_OS_LINUX
+#include <fcntl.h>
+#include <unistd.h>
+#endif
 
 namespace ks::app {
 
 std::unique_ptr<QFile> openForReading(const Reading& reading) {
-  const QFileInfo info(reading.path);
-  if (!info.exists()) reading.fail("there is no such file");
-  if (info.isDir()) reading.fail("this is a folder, not a file");
-  if (!info.isFile()) reading.fail("this is a pipe or a device; save its content to a file first");
-  auto file = std::make_unique<QFile>(reading.path);
-  if (!file->open(QIODevice::ReadOnly)) reading.fail(file->errorString().toStdString());
+  if (!pathExists(reading.path)) reading.fail("there is no such file");
+  if (isFolder(reading.path)) reading.fail("this is a folder, not a file");
+  if (!isFile(reading.path)) reading.fail("this is a pipe or a device; save its content to a file first");
+  auto file = std::make_unique<QFile>();
+  if (const QString why = openFile(*file, reading.path); !why.isEmpty()) reading.fail(why.toStdString());
   if (file->size() == 0) reading.fail("the file is empty");
   return file;
 }
@@ -68,9 +71,20 @@ std::optional<std::string> foreignFormat(const QByteArray& start) {
   return std::nullopt;
 }
 
-OutputFile::OutputFile(const QString& path) : file_(path) {
-  const QFileInfo info(path);
-  if (info.exists() && !info.isFile() && !info.isDir()) fail("this is a pipe or a device, not a file");
+OutputFile::OutputFile(const QString& path) : path_(path), file_(path) {
+  if (pathExists(path) && !isFile(path) && !isFolder(path)) fail("this is a pipe or a device, not a file");
+#ifdef Q_OS_LINUX
+  if (const QString target = resolvedPath(path); !path.isValidUtf16() || !target.isValidUtf16()) {
+    target_ = target;
+    if (isFolder(target)) fail("this is a folder");
+    if (isFile(target) && access(nativePath(target).c_str(), W_OK) != 0) fail(qt_error_string());
+    const int folder = open(nativePath(target).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0 || !folder_.open(folder, QIODevice::ReadOnly, QFileDevice::AutoCloseHandle))
+      fail(qt_error_string());
+    file_.setFileName(
+        QString("/proc/self/fd/%1/.%2").arg(folder).arg(QUuid::createUuid().toString(QUuid::Id128)));
+  }
+#endif
   if (!file_.open(QIODevice::WriteOnly)) fail(file_.errorString());
 }
 
@@ -81,12 +95,17 @@ void OutputFile::write(QByteArrayView bytes) {
 // QSaveFile overlooks a failure of its last flush, and would replace a good file with a part of the new one.
 void OutputFile::commit() {
   if (!file_.flush() || !file_.commit()) fail(file_.errorString());
+  if (target_.isEmpty()) return;
+  const QString why = replaceFile(target_, file_.fileName());
+  if (why.isEmpty()) return;
+  removeFile(file_.fileName());
+  fail(why);
 }
 
 void OutputFile::fail(const QString& cause) const {
   const bool cutShort = cause == QFile().errorString();  // Qt knows no cause if a part was written
   throw Error(QString("%1: cannot write: %2")
-                  .arg(file_.fileName(), cutShort ? "there is no room for all of it" : cause)
+                  .arg(path_, cutShort ? "there is no room for all of it" : cause)
                   .toStdString());
 }
 
@@ -96,20 +115,8 @@ void saveFile(const QString& path, QByteArrayView bytes) {
   file.commit();
 }
 
-QString resolvedPath(const QString& path) {
-  namespace fs = std::filesystem;
-  constexpr int kMostLinks = 40;
-  std::error_code error;
-  fs::path place = fs::absolute(QFileInfo(path).filesystemFilePath(), error);
-  // A link to a file that is not there yet is written through, and weakly_canonical does not follow it.
-  for (int links = 0; links < kMostLinks && fs::is_symlink(place, error); ++links)
-    place = place.parent_path() / fs::read_symlink(place, error);
-  const fs::path canonical = fs::weakly_canonical(place, error);
-  return QFileInfo(error ? place : canonical).filePath();
-}
-
 void refuseOverwrite(const QString& input, const QString& output) {
-  if (!QFileInfo::exists(input) || !QFileInfo::exists(output)) return;
+  if (!pathExists(input) || !pathExists(output)) return;
   const QString target = resolvedPath(output);
   const QString source = resolvedPath(input);
   if (target == source) {

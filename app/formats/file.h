@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "app/formats/input.h"
+#include "app/formats/paths.h"
 
 namespace ks::app {
 
@@ -29,14 +30,15 @@ class OutputFile {
   [[noreturn]] void fail(const QString& cause) const;
 
  private:
+  QString path_;
+  // Qt cannot name a file that is not UTF-8, so it writes a stand-in through the open folder.
+  QFile folder_;
+  QString target_;
   QSaveFile file_;
 };
 
 /// Writes a whole OutputFile.
 void saveFile(const QString& path, QByteArrayView bytes);
-
-/// One name for all the ways to spell a file's, whether or not it exists. Links are followed.
-QString resolvedPath(const QString& path);
 
 /// Throws UsageError if writing `output` would replace `input`.
 void refuseOverwrite(const QString& input, const QString& output);

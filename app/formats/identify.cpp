@@ -8,6 +8,7 @@
 #include "app/formats/lvq_pak.h"
 #include "app/formats/model_file.h"
 #include "app/formats/packed_file.h"
+#include "app/formats/paths.h"
 #include "app/formats/picture.h"
 #include "app/formats/table_roles.h"
 #include "app/formats/text.h"
@@ -81,7 +82,7 @@ bool holdsVectors(const Reading& reading) {
 }  // namespace
 
 Workbench identify(const Reading& reading) {
-  if (QFileInfo(reading.path).isDir()) return Workbench::Lvq;
+  if (isFolder(reading.path)) return Workbench::Lvq;
   const QByteArray start = openForReading(reading)->peek(kSniffBytes);
   if (holdsVectors(reading)) return Workbench::Lvq;
   if (isGzip(start) || pictureFormat(start) != nullptr) return Workbench::Tour;

@@ -3,6 +3,8 @@
 #include <QDir>
 #include <QRegularExpression>
 
+#include "app/formats/paths.h"
+
 namespace ks::app {
 namespace {
 
@@ -23,7 +25,7 @@ QString sibling(const QString& path, const QString& word, const QString& replace
   const QString wanted = withLast(keyOf(info.fileName()), word, replacement);
   if (wanted.isEmpty()) return {};
   QString found;
-  for (const QString& name : info.dir().entryList(QDir::Files, QDir::Name)) {
+  for (const QString& name : filesIn(info.path())) {
     const bool packedAlike = name.endsWith(".gz") == path.endsWith(".gz");
     if (keyOf(name) == wanted && (found.isEmpty() || packedAlike)) found = info.dir().filePath(name);
   }
@@ -47,7 +49,7 @@ QString idxTestFor(const QString& trainingImagesPath) {
 
 QString idxImagesIn(const QString& folder) {
   const QDir dir(folder);
-  const QStringList names = dir.entryList({"*train*images*idx*"}, QDir::Files, QDir::Name);
+  const QStringList names = filesIn(folder).filter(QRegularExpression("(?i)train.*images.*idx"));
   const auto sameSet = [&names](const QString& name) { return keyOf(name) == keyOf(names.front()); };
   return !names.isEmpty() && std::ranges::all_of(names, sameSet) ? dir.filePath(names.front()) : QString();
 }

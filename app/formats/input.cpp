@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <QDir>
 #include <QFileInfo>
 
 #include "app/formats/audio_reader.h"
 #include "app/formats/city_file.h"
+#include "app/formats/paths.h"
 #include "app/formats/vector_file.h"
 
 namespace ks::app {
@@ -29,8 +29,7 @@ void Reading::progress(double share) const {
 }
 
 std::string Reading::fileName() const {
-  const QFileInfo info(path);
-  return (info.isDir() ? QDir(info.canonicalFilePath()).dirName() : info.fileName()).toStdString();
+  return QFileInfo(isFolder(path) ? resolvedPath(path) : path).fileName().toStdString();
 }
 
 Input readInput(Reading& reading, Workbench workbench) {

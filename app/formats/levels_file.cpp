@@ -6,9 +6,17 @@
 
 namespace ks::app {
 
+std::optional<int> headlineChannel(const filter::Snapshot& snapshot, std::optional<int> chosen,
+                                   bool calibrated) {
+  if (chosen || snapshot.channels.empty()) return chosen;
+  return calibrated || snapshot.channels.size() == 1 ? std::optional(snapshot.loudestChannel())
+                                                     : std::nullopt;
+}
+
 LevelsTable::LevelsTable(std::optional<double> calibrationDb) : calibrationDb_(calibrationDb) {}
 
-void LevelsTable::add(const std::string& fileName, const filter::Snapshot& snapshot) {
+void LevelsTable::add(const std::string& fileName, const filter::Snapshot& snapshot,
+                      std::optional<int> chosen) {
   const filter::Overview& overview = *snapshot.overview;
   const double rate = overview.bank.sampleRate;
   const auto& weighted = snapshot.weighted;
@@ -16,26 +24,33 @@ void LevelsTable::add(const std::string& fileName, const filter::Snapshot& snaps
       fmt::format("{},{:.6f},{:.6f},{}", csvCell(fileName), static_cast<double>(overview.first) / rate,
                   static_cast<double>(overview.range().end()) / rate,
                   weightingName(weighted ? weighted->weighting : filter::Weighting::Z));
-  const auto addRow = [&](const std::string& band, const filter::BandResult& result) {
-    rows_ += fmt::format("{},{},{:.3f},{:.3f}", shared, band, result.levelDb, result.peakDb);
-    if (calibrationDb_)
-      rows_ +=
-          fmt::format(",{:.3f},{:.3f}", result.levelDb + *calibrationDb_, result.peakDb + *calibrationDb_);
-    rows_ += '\n';
+  const auto addRows = [&](std::optional<int> channel) {
+    const auto addRow = [&](const std::string& band, const filter::Level& level) {
+      rows_ += fmt::format("{},{},{:.3f},{:.3f}", shared, band, level.leqDb, level.peakDb);
+      if (calibrationDb_)
+        rows_ += fmt::format(",{:.3f},{:.3f}", level.leqDb + *calibrationDb_, level.peakDb + *calibrationDb_);
+      rows_ += channel ? fmt::format(",{}\n", *channel + 1) : ",all\n";
+    };
+    const filter::ChannelLevels levels = snapshot.levels(channel);
+    addRow("all,,,,", levels.total);
+    for (int index = 0; index < overview.bank.size(); ++index) {
+      const filter::Band& band = overview.bank.bands[index];
+      addRow(fmt::format("{},{},{:.6g},{:.6g},{:.6g}", index + 1, csvCell(filter::bandLabel(band)),
+                         band.lowHz, band.centreHz, band.highHz),
+             levels.bands[index]);
+    }
   };
-  addRow("all,,,,", weighted ? weighted->input : snapshot.input);
-  for (int index = 0; index < overview.bank.size(); ++index) {
-    const filter::Band& band = overview.bank.bands[index];
-    addRow(fmt::format("{},{},{:.6g},{:.6g},{:.6g}", index + 1, csvCell(filter::bandLabel(band)), band.lowHz,
-                       band.centreHz, band.highHz),
-           (weighted ? weighted->bands : snapshot.bands)[index]);
+  const std::optional<int> headline = headlineChannel(snapshot, chosen, calibrationDb_.has_value());
+  addRows(headline);
+  for (int channel = 0; channel < std::ssize(snapshot.channels) && !chosen; ++channel) {
+    if (channel != headline) addRows(channel);
   }
 }
 
 std::string LevelsTable::text() const {
-  return markedForSpreadsheets(
-      fmt::format("file,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs{}\n{}",
-                  calibrationDb_ ? ",leq_db_spl,peak_db_spl" : "", rows_));
+  return markedForSpreadsheets(fmt::format(
+      "file,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs{},channel\n{}",
+      calibrationDb_ ? ",leq_db_spl,peak_db_spl" : "", rows_));
 }
 
 const char* weightingName(filter::Weighting weighting) {

@@ -195,9 +195,9 @@ std::string writeCodebook(const lvq::Model& model, std::vector<std::string>& war
         fmt::format("A label in a .cod file is one word, so {} became {}.", quote(*name), quote(*label)));
   }
   if (std::ranges::adjacent_find(model.scaling.factors, std::not_equal_to()) != model.scaling.factors.end()) {
-    warnings.emplace_back(
-        "A .cod file cannot hold the scale of each column, so it may classify differently from this model. "
-        "Train with --scale common, or save a .ksmodel file.");
+    throw Error(
+        "a .cod file cannot hold this model, in which each column has a scale of its own; save a .ksmodel "
+        "file, or train with --scale common");
   }
   std::string text = fmt::format("{} lvq\n", model.schema.features);
   for (int index = 0; index < model.size(); ++index)

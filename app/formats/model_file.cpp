@@ -17,6 +17,7 @@
 #include "app/formats/file.h"
 #include "app/formats/lvq_pak.h"
 #include "app/formats/packed_file.h"
+#include "app/formats/paths.h"
 #include "app/formats/text.h"
 #include "app/formats/vector_file.h"
 
@@ -185,17 +186,20 @@ class ModelReader {
 
 }  // namespace
 
-void checkModelPath(const QString& path, lvq::Algorithm algorithm) {
-  if (isCodebookPath(path) && algorithm == lvq::Algorithm::Gmlvq) {
-    throw UsageError(
-        fmt::format("{}: a .cod file cannot hold GMLVQ's projection, and would classify "
-                    "differently; save a .{} file",
-                    path.toStdString(), kModelSuffix));
+lvq::Recipe recipeForFile(const QString& path, lvq::Recipe recipe) {
+  if (!isCodebookPath(path)) return recipe;
+  if (recipe.algorithm == lvq::Algorithm::Gmlvq || recipe.scale == lvq::Scale::Columns) {
+    throw UsageError(fmt::format(
+        "{}: a .cod file cannot hold {}, and would classify differently; save a .{} file", path.toStdString(),
+        recipe.algorithm == lvq::Algorithm::Gmlvq ? "GMLVQ's projection" : "a scale for each column",
+        kModelSuffix));
   }
+  recipe.scale = lvq::Scale::Common;
+  return recipe;
 }
 
 QByteArray writeModel(const lvq::Model& model, const QString& path, std::vector<std::string>& warnings) {
-  checkModelPath(path, model.algorithm);
+  recipeForFile(path, {model.algorithm});
   if (isCodebookPath(path)) return QByteArray::fromStdString(writeCodebook(model, warnings));
   QByteArray bytes = QByteArray::fromStdString(fmt::format("{}{}\n", kModelMark.data(), kModelVersion));
   bytes.append(describe(model)).append('\n');
@@ -208,7 +212,7 @@ QByteArray writeModel(const lvq::Model& model, const QString& path, std::vector<
 }
 
 bool isModelFile(const Reading& reading) {
-  if (QFileInfo(reading.path).isDir()) return false;
+  if (isFolder(reading.path)) return false;
   const QByteArray start = unpackedStart(reading, kSniffBytes);
   return start.startsWith(kModelMark) ||
          (looksLikeText(start) && isCodebook(decodeText(start.toStdString())));

@@ -12,12 +12,13 @@ inline constexpr const char* kModelSuffix = "ksmodel";
 inline constexpr QByteArrayView kModelMark = "kernelscope-model ";  ///< what such a file starts with
 
 /// The bytes of an LVQ_PAK codebook if `path` ends in .cod, and otherwise of our own format, which keeps the
-/// model exactly. A codebook has no scaling or projection: `warnings` says what that costs, or Error is
-/// thrown.
+/// model exactly. Throws Error for a model that would classify differently as a codebook, which has neither a
+/// scale for each column nor a projection.
 QByteArray writeModel(const lvq::Model& model, const QString& path, std::vector<std::string>& warnings);
 
-/// Throws UsageError if `writeModel` could not write such a model to `path`.
-void checkModelPath(const QString& path, lvq::Algorithm algorithm);
+/// `recipe` as it must be for a model that is to be written to `path`: a codebook's has one scale for all
+/// columns. Throws UsageError if it asks for what that file cannot hold.
+lvq::Recipe recipeForFile(const QString& path, lvq::Recipe recipe);
 
 /// Whether the file starts as our format or as a codebook does. A codebook can also be read as vectors.
 bool isModelFile(const Reading& reading);

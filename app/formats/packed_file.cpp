@@ -25,7 +25,7 @@ quint32 statedSize(const Reading& reading) {
 PackedFile::PackedFile(const Reading& reading)
     : reading_(reading),
       storedBytes_(openForReading(reading)->size()),
-      file_(gzopen(QFile::encodeName(reading.path).constData(), "rb"), gzclose) {
+      file_(gzopen(bytesOfPath(reading.path).constData(), "rb"), gzclose) {
   if (!file_) reading.fail("the file cannot be opened");
 }
 

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <QDirIterator>
+#include <QDir>
 #include <QImageReader>
 #include <algorithm>
 
 #include "app/formats/class_order.h"
+#include "app/formats/paths.h"
 #include "app/formats/picture.h"
 #include "app/formats/text.h"
 #include "gpu/runtime/parallel.h"
@@ -26,12 +27,12 @@ struct PictureEntry {
 
 /// Empty if it is none. Netpbm is a usual format for sets of faces.
 QByteArray formatOf(const QString& path) {
-  QFile file(path);
-  const QByteArray start = file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray();
+  QFile file;
+  const QByteArray start = openFile(file, path).isEmpty() ? file.peek(64) : QByteArray();
   if (const char* format = pictureFormat(start)) return format;
   const bool netpbm =
       start.size() > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' && start[2] <= ' ';
-  return netpbm ? QImageReader::imageFormat(path) : QByteArray();
+  return netpbm ? QImageReader::imageFormat(&file) : QByteArray();
 }
 
 bool isNamedAsPicture(const QFileInfo& file) {
@@ -43,8 +44,9 @@ bool isNamedAsPicture(const QFileInfo& file) {
 PictureEntry entryFor(const QString& path, const QString& name, const QByteArray& format) {
   PictureEntry entry{name.toStdString(), path,
                      name.contains('/') ? oneLine(name.section('/', 0, 0).toStdString()) : ""};
-  if (format.isEmpty()) return entry;
-  QImageReader reader(path, format);
+  QFile file;
+  if (format.isEmpty() || !openFile(file, path).isEmpty()) return entry;
+  QImageReader reader(&file, format);
   reader.setAutoTransform(true);
   const bool turned = reader.transformation().testFlag(QImageIOHandler::TransformationRotate90);
   entry.size = turned ? reader.size().transposed() : reader.size();
@@ -55,18 +57,15 @@ PictureEntry entryFor(const QString& path, const QString& name, const QByteArray
 
 /// In natural order. Hidden files, and those that file managers leave behind, are passed over in silence.
 std::vector<PictureEntry> listPictures(Reading& reading, bool needsLabels) {
-  if (!QFileInfo(reading.path).isDir())
+  if (!isFolder(reading.path))
     return {entryFor(reading.path, QFileInfo(reading.path).fileName(), formatOf(reading.path))};
   static const QStringList kClutter{"Thumbs.db", "desktop.ini"};
   const QDir root(reading.path);
   std::vector<PictureEntry> entries;
   QStringList strays;
-  for (QDirIterator files(root.absolutePath(), QDir::Files,
-                          QDirIterator::Subdirectories | QDirIterator::FollowSymlinks);
-       files.hasNext();) {
+  for (const QString& name : filesBelow(reading.path, true, reading.stop)) {
     reading.progress(0);
-    const QFileInfo file = files.nextFileInfo();
-    const QString name = root.relativeFilePath(file.filePath());
+    const QFileInfo file(root.filePath(name));
     if (name.contains("__MACOSX/") || kClutter.contains(file.fileName(), Qt::CaseInsensitive)) continue;
     const QByteArray format = formatOf(file.filePath());
     if ((format.isEmpty() && !isNamedAsPicture(file)) || (needsLabels && !name.contains('/'))) {
@@ -139,10 +138,12 @@ QImage onPaper(const QImage& picture) {
 /// Empty if the picture cannot be decoded.
 Pixels pixelsOf(const PictureEntry& entry, const lvq::ImageShape& shape) {
   const qint64 count = qint64{entry.size.width()} * entry.size.height();
-  if (entry.size.isEmpty() || count > kMaxPicturePixels || isTooShortFor(QFileInfo(entry.path).size(), count))
+  QFile file;
+  if (entry.size.isEmpty() || count > kMaxPicturePixels || !openFile(file, entry.path).isEmpty() ||
+      isTooShortFor(file.size(), count))
     return {};
   const QByteArray format = formatOf(entry.path);
-  QImageReader reader(entry.path, format);
+  QImageReader reader(&file, format);
   reader.setAutoTransform(true);
   const int enough = 4 * std::max(shape.rows, shape.columns);  // JPEG decodes much faster at a smaller size
   if (format == "jpeg" && std::min(entry.size.width(), entry.size.height()) > enough)
@@ -178,10 +179,12 @@ void dropUnusedColour(lvq::Dataset& part) {
 }
 
 /// The first of the subfolders with these names.
-QString subfolder(const QDir& folder, const QStringList& names) {
-  for (const QString& name : names) {
-    const QStringList found = folder.entryList({name}, QDir::Dirs);
-    if (!found.isEmpty()) return folder.filePath(found.front());
+QString subfolder(const QString& folder, const QStringList& patterns) {
+  const QStringList names = foldersIn(folder);
+  for (const QString& pattern : patterns) {
+    const auto found =
+        std::ranges::find_if(names, [&](const QString& name) { return QDir::match(pattern, name.toUtf8()); });
+    if (found != names.end()) return QDir(folder).filePath(*found);
   }
   return {};
 }
@@ -191,7 +194,7 @@ QString subfolder(const QDir& folder, const QStringList& names) {
 SplitFolders findSplit(const QString& folder) {
   // A class may be called "train" too, but then has no folders of its own.
   const QString training = subfolder(folder, {"train", "training", "*_train"});
-  if (training.isEmpty() || QDir(training).isEmpty(QDir::Dirs | QDir::NoDotAndDotDot)) return {};
+  if (training.isEmpty() || foldersIn(training).isEmpty()) return {};
   return {training, subfolder(folder, {"test", "testing", "*_test", "val", "valid", "validation"})};
 }
 

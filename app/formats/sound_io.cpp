@@ -42,9 +42,12 @@ sf_count_t read(void* buffer, sf_count_t count, void* user) {
 
 // A write that fills the disk is only short, which an encoder's last frames would hide. The next one fails.
 sf_count_t write(const void* buffer, sf_count_t count, void* user) {
+  QByteArray bytes = QByteArray::fromRawData(static_cast<const char*>(buffer), count);
+  auto& [from, to] = self(user).exchange;
+  if (!from.isEmpty() && bytes.contains(from)) bytes.replace(std::exchange(from, {}), to);
   sf_count_t done = 0;
   while (done < count) {
-    const qint64 more = self(user).device.write(static_cast<const char*>(buffer) + done, count - done);
+    const qint64 more = self(user).device.write(bytes.constData() + done, count - done);
     if (more <= 0) break;
     done += more;
   }

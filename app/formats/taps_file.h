@@ -5,9 +5,6 @@
 
 namespace ks::app {
 
-/// Begins the comment at the top of the tables and headers that `writeTaps` makes.
-inline constexpr std::string_view kTapsMark = "Kernelscope taps";
-
 /// From a table or from arrays.
 filter::BankSpec readTextTaps(Reading& reading, const std::string& text);
 

@@ -5,9 +5,9 @@
 
 #include "app/formats/bank_file.h"
 #include "app/formats/file.h"
+#include "app/formats/output_kind.h"
 #include "app/formats/rows.h"
 #include "app/formats/sound_io.h"
-#include "app/formats/taps_file.h"
 #include "app/formats/text.h"
 #include "gpu/filter/band_title.h"
 
@@ -79,10 +79,10 @@ class TextOutput {
   fmt::memory_buffer buffer_;
 };
 
-void writeTable(OutputFile& file, const filter::Bank& bank) {
+void writeTable(OutputFile& file, const filter::Bank& bank, const std::string& title) {
   const Reach rows = rowsOf(file, bank);
   TextOutput out(file);
-  out.print("# {}: a filter in each column\n# sample rate: {} Hz\n# delay: {} samples\n", kTapsMark,
+  out.print("# {}: a filter in each column\n# sample rate: {} Hz\n# delay: {} samples\n", title,
             bank.sampleRate, -rows.first);
   const auto after = [&](int band) { return band + 1 < bank.size() ? ',' : '\n'; };
   for (int band = 0; band < bank.size(); ++band)
@@ -93,7 +93,7 @@ void writeTable(OutputFile& file, const filter::Bank& bank) {
   out.flush();
 }
 
-void writeHeader(OutputFile& file, const filter::Bank& bank, const QString& stem) {
+void writeHeader(OutputFile& file, const filter::Bank& bank, const std::string& title, const QString& stem) {
   static const QRegularExpression kOthers("[^a-z0-9]+");
   static const QRegularExpression kEnds("^[_0-9]+|_$");
   const QString cleaned = stem.toLower().replace(kOthers, "_").remove(kEnds);
@@ -105,7 +105,7 @@ void writeHeader(OutputFile& file, const filter::Bank& bank, const QString& stem
   out.print(
       "/* {0} */\n#ifndef {1}_TAPS_H\n#define {1}_TAPS_H\n\n#define {1}_SAMPLE_RATE {2}\n#define {1}_BANDS "
       "{3}\n",
-      kTapsMark, macro, bank.sampleRate, bank.size());
+      title, macro, bank.sampleRate, bank.size());
   for (int number = 1; const filter::Band& band : bank.bands) {
     const Reach reach = reachOf(band);
     out.print("\n/* {}, with a delay of {} samples */\n#define {}_LENGTH_{} {}\n", titleOf(band),
@@ -120,7 +120,7 @@ void writeHeader(OutputFile& file, const filter::Bank& bank, const QString& stem
   out.flush();
 }
 
-void writeSound(OutputFile& file, const filter::Bank& bank) {
+void writeSound(OutputFile& file, const filter::Bank& bank, const std::string& title) {
   constexpr int kBlockFrames = 4096;
   const Reach rows = rowsOf(file, bank);
   SoundIo io{file.device()};
@@ -137,19 +137,26 @@ void writeSound(OutputFile& file, const filter::Bank& bank) {
     if (sf_write_float(sound.get(), block.data(), std::ssize(block)) != std::ssize(block))
       file.fail(file.device().errorString());
   }
+  sf_set_string(sound.get(), SF_STR_COMMENT, title.c_str());
 }
 
 }  // namespace
 
-void writeTaps(const QString& path, const filter::Bank& bank) {
+TapsForm usualTapsForm(const filter::BankSpec& spec) {
+  return spec.kind == filter::BankSpec::Kind::Fractional ? TapsForm::Analyser : TapsForm::Equaliser;
+}
+
+void writeTaps(const QString& path, const filter::Bank& bank, TapsForm form) {
+  constexpr std::array kForms{"analyser", "equaliser", "mix"};
+  const std::string title = fmt::format("{}, {} form", kTapsMark, kForms.at(static_cast<int>(form)));
   const QFileInfo info(path);
   const QString suffix = info.suffix().toLower();
   if (!QStringList{"csv", "wav", "h"}.contains(suffix))
     throw UsageError(path.toStdString() + ": taps are written as .csv, .wav or .h");
   OutputFile file(path);
-  if (suffix == "csv") writeTable(file, bank);
-  if (suffix == "wav") writeSound(file, bank);
-  if (suffix == "h") writeHeader(file, bank, info.completeBaseName());
+  if (suffix == "csv") writeTable(file, bank, title);
+  if (suffix == "wav") writeSound(file, bank, title);
+  if (suffix == "h") writeHeader(file, bank, title, info.completeBaseName());
   file.commit();
 }
 

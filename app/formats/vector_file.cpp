@@ -11,6 +11,7 @@
 #include "app/formats/lvq_pak.h"
 #include "app/formats/model_file.h"
 #include "app/formats/packed_file.h"
+#include "app/formats/paths.h"
 #include "app/formats/picture_folder.h"
 #include "app/formats/pixel_grid.h"
 #include "app/formats/text.h"
@@ -27,7 +28,7 @@ struct Sources {
 
 Sources sourcesOf(const Reading& reading) {
   QString path = reading.path;
-  if (QFileInfo(path).isDir()) {
+  if (isFolder(path)) {
     const SplitFolders split = findSplit(path);
     if (!split.training.isEmpty()) return {split.training, split.test};
     path = idxImagesIn(path);
@@ -48,7 +49,7 @@ void refuseColumnOptions(const Reading& reading, const PartOptions& options) {
 }
 
 lvq::Dataset readByContent(Reading& reading, const PartOptions& options) {
-  const bool folder = QFileInfo(reading.path).isDir();
+  const bool folder = isFolder(reading.path);
   const QByteArray start = folder ? QByteArray() : unpackedStart(reading, kSniffBytes);
   if (start.startsWith(kModelMark)) {
     reading.fail(
@@ -178,7 +179,7 @@ void appendTest(Reading& reading, lvq::Dataset& dataset, const VectorOptions& op
 /// Of a folder with both parts, it is the test part that is wanted.
 QString testSourceOf(Reading& reading, const QString& path) {
   const Sources sources = readAs(reading, path, 0, 0, [&reading] { return sourcesOf(reading); });
-  return QFileInfo(path).isDir() && !sources.test.isEmpty() ? sources.test : sources.main;
+  return isFolder(path) && !sources.test.isEmpty() ? sources.test : sources.main;
 }
 
 void dropTestRows(lvq::Dataset& dataset) {
@@ -211,7 +212,7 @@ lvq::Dataset readVectors(Reading& reading, const VectorOptions& options) {
   lvq::Dataset dataset = readAs(reading, sources.main, 0, share, [&] {
     return readPart(reading, {options, nullptr, &labelTitle});
   });
-  if (QFileInfo(sources.main).isDir()) dataset.name = reading.fileName();
+  if (isFolder(sources.main)) dataset.name = reading.fileName();
   if (testPath.isEmpty()) return dataset;
   try {
     readAs(reading, testPath, share, 1, [&] { appendTest(reading, dataset, options, labelTitle); });
@@ -238,7 +239,7 @@ void adaptSample(lvq::Dataset& sample, Reading& reading, const VectorOptions& op
 }
 
 QStringList vectorInputs(const QString& path) {
-  const QString images = QFileInfo(path).isDir() ? idxImagesIn(path) : idxImagesFor(path);
+  const QString images = isFolder(path) ? idxImagesIn(path) : idxImagesFor(path);
   QStringList inputs{path};
   for (const QString& main : {path, images}) {
     if (idxLabelsFor(main).isEmpty()) continue;

@@ -71,7 +71,8 @@ class ExportJob final : public Job {
     }
     for (const QString& path : outputs.paths) {
       writers_.emplace_back(path, request_.format,
-                            AudioWriter::Shape{signal.sampleRate, signal.channelCount(), overview->frames},
+                            AudioWriter::Shape{signal.sampleRate, signal.channelCount(), overview->frames,
+                                               signal.layout, request_.ofSample},
                             static_cast<int>(writers_.size()));
     }
 

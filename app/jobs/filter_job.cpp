@@ -1,9 +1,12 @@
 #include "app/jobs/job.h"
 #include "gpu/filter/analysis.h"
+#include "gpu/filter/dc_offset.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/impulse_probe.h"
+#include "gpu/filter/level_warnings.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
+#include "gpu/filter/signal_views.h"
 #include "gpu/filter/spectrum.h"
 
 namespace ks::app {
@@ -22,12 +25,11 @@ class FilterJob final : public Job {
       analysis_->step();
       changed_ = true;
       postProgress("Filtering", analysis_->filtered() ? 1 : analysis_->progress());
-      if (analysis_->filtered()) postWarnings(analysis_->warnings());
+      if (analysis_->filtered()) warn();
       if (analysis_->filtered() && request_.plots) postPicture();
     } else if (wantsSpectrum()) {
       countAsSetUp();
-      spectrum_ = std::make_shared<const filter::PowerSpectrum>(
-          filter::welchSpectrum(*context_, *request_.signal, overview().range()));
+      spectrum_ = std::make_shared<const filter::PowerSpectrum>(spectrum());
       changed_ = true;
     } else if (wantsMeasuring()) {
       measure();
@@ -43,6 +45,20 @@ class FilterJob final : public Job {
   bool wantsMeasuring() const { return request_.measure && !measured_; }
   const filter::Overview& overview() const { return *analysis_->snapshot().overview; }
 
+  filter::PowerSpectrum spectrum() const {
+    const filter::Signal& all = analysis_->signal();
+    if (!request_.spectrumChannel) return filter::welchSpectrum(*context_, all, overview().range());
+    return filter::welchSpectrum(
+        *context_, filter::channelOf({request_.signal, &all}, *request_.spectrumChannel), overview().range());
+  }
+
+  void warn() const {
+    std::vector<std::string> warnings = analysis_->warnings();
+    for (const std::string& clause : filter::levelWarnings(analysis_->snapshot()))
+      warnings.push_back(request_.signal->name + ": " + clause);
+    postWarnings(warnings);
+  }
+
   void setUp() {
     const filter::Signal& signal = *request_.signal;
     const DeviceList devices = tools().devices(request_.settings.device);
@@ -56,10 +72,12 @@ class FilterJob final : public Job {
     context_ = &begin(placement, method.info.name, request_.settings.device, devices);
     context_->clock() = sinceProbe;
     postWarnings(plan->bank.notes);
-    analysis_.emplace(
-        *context_, signal, std::move(plan), *make_,
-        filter::Analysis::Options{
-            .check = request_.check, .chunkFrames = request_.chunkFrames, .weighting = request_.weighting});
+    std::vector<float> offsets = filter::findOffsets(signal, plan->range(), tools().stop);
+    analysis_.emplace(*context_, signal, std::move(plan), *make_,
+                      filter::Analysis::Options{.check = request_.check,
+                                                .chunkFrames = request_.chunkFrames,
+                                                .weighting = request_.weighting,
+                                                .offsets = std::move(offsets)});
     changed_ = true;
   }
 

@@ -6,6 +6,7 @@
 #include "app/formats/city_file.h"
 #include "app/formats/geojson.h"
 #include "app/formats/model_file.h"
+#include "app/formats/paths.h"
 #include "app/formats/text.h"
 #include "app/formats/tour_file.h"
 #include "app/formats/vector_file.h"
@@ -66,7 +67,7 @@ class LoadJob final : public Job {
 
   /// Returns whether the file is a bank or a model, and may be one.
   bool loadOverlay() {
-    if (!request_.takesOverlays || request_.path.isEmpty() || QFileInfo(request_.path).isDir()) return false;
+    if (!request_.takesOverlays || request_.path.isEmpty() || isFolder(request_.path)) return false;
     if (isBankFile(reading_)) {
       reading_.findings.bank = std::make_shared<const filter::BankSpec>(readBank(reading_));
     } else if (!hasVectorOptions() && isModelFile(reading_)) {

@@ -98,7 +98,8 @@ struct FilterRequest {
   bool measure = false;  ///< also make Snapshot::measured
   filter::Scope scope;
   filter::Weighting weighting = filter::Weighting::Z;
-  std::int64_t chunkFrames = 0;  ///< 0 leaves it to the engine
+  std::int64_t chunkFrames = 0;        ///< 0 leaves it to the engine
+  std::optional<int> spectrumChannel;  ///< from 0; none for all
 };
 
 /// Write the sum of the equaliser's bands with their gains, or each band to a file of its own. No file is
@@ -115,6 +116,7 @@ struct ExportRequest {
   double outputGainDb = 0;       ///< on top of `gains`; see Clipping::safeGainDb
   QStringList inputPaths;        ///< the signal's file, and any other that must not be replaced
   std::int64_t chunkFrames = 0;  ///< 0 leaves it to the engine
+  bool ofSample = false;         ///< the signal is a built-in one
 };
 
 /// Work out what the gains do to a spectrum. The picture is a MixResponse.

@@ -59,7 +59,7 @@ class TrainJob final : public Job {
   void setUp() {
     const Settings& settings = request_.settings;
     lvq::validateSettings(settings, request_.recipe);
-    checkModelPath(request_.outPath, request_.recipe.algorithm);
+    request_.recipe = recipeForFile(request_.outPath, request_.recipe);
     if (!request_.outPath.isEmpty())
       out_.emplace(request_.outPath);  // so that a bad path fails before the work
     const DeviceList devices = tools().devices(settings.device);

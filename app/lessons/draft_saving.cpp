@@ -8,8 +8,8 @@ namespace ks::app {
 namespace {
 
 QByteArray contentOf(const QString& path) {
-  QFile file(path);
-  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+  QFile file;
+  return isFile(path) && openFile(file, path).isEmpty() ? file.readAll() : QByteArray();
 }
 
 /// "cities" or "bank" for a file that was made for the lesson, and goes wherever that is saved; else empty.
@@ -17,7 +17,7 @@ QString companionKind(const QFileInfo& file, const Lesson& lesson, const QString
   static const QRegularExpression kSaved(R"(-(cities|bank)-\d+$)");
   if (!spareFolder.isEmpty() && file.filePath().startsWith(QDir::cleanPath(spareFolder) + '/'))
     return file.baseName();
-  const bool beside = file.exists() && file.absolutePath() == QFileInfo(lesson.path).absolutePath();
+  const bool beside = isFile(file.filePath()) && file.path() == QFileInfo(absolutePath(lesson.path)).path();
   return beside ? kSaved.match(file.completeBaseName()).captured(1) : QString();
 }
 
@@ -26,10 +26,10 @@ QString copyBeside(const QString& spare, const QString& kind, const QFileInfo& s
   const QByteArray bytes = openForReading({spare})->readAll();
   const QFileInfo own(spare);
   for (int number = 1;; ++number) {
-    const QString path = script.absoluteDir().filePath(
+    const QString path = script.dir().filePath(
         QString("%1-%2-%3.%4").arg(script.completeBaseName(), kind, QString::number(number), own.suffix()));
-    if (const QFileInfo place(path); place.exists() || place.isSymLink()) {
-      if (place.size() == bytes.size() && contentOf(path) == bytes) return path;
+    if (pathExists(path) || isLink(path)) {
+      if (contentOf(path) == bytes) return path;
       continue;
     }
     saveFile(path, bytes);
@@ -47,10 +47,13 @@ Lesson saveLesson(const Lesson& lesson, const QString& path, const QString& spar
   std::vector<QString> words;
   for (const FileMention& mention : lesson.files) {
     const QString kind = companionKind(QFileInfo(mention.path), lesson, spareFolder);
-    const QString relative = script.absoluteDir().relativeFilePath(
-        kind.isEmpty() ? mention.path : copyBeside(mention.path, kind, script));
-    words.push_back(
-        asWord(relative.contains('.') ? relative : "./" + relative));  // or it would pass for a name
+    const QString relative =
+        portablePath(script.path(), kind.isEmpty() ? mention.path : copyBeside(mention.path, kind, script));
+    if (!relative.isValidUtf16())
+      file.fail("a lesson is UTF-8 text, and cannot name " + QFileInfo(relative).fileName() +
+                "; rename that");
+    const bool bare = !relative.contains('.') && !relative.contains('/');  // it would pass for a name
+    words.push_back(asWord(bare ? "./" + relative : relative));
   }
   // From the end, so that the columns before stay true.
   for (auto index = std::ssize(words) - 1; index >= 0; --index) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <QTemporaryDir>
-
+#include "app/formats/scratch_folder.h"
 #include "app/lessons/performer.h"
 
 namespace ks::app {
@@ -68,7 +67,7 @@ class Guide : public QObject {
   Performer performer_;
   std::shared_ptr<const Lesson> lesson_;
   std::vector<Scene> scenes_;  ///< of the steps from the first on
-  QTemporaryDir spare_;        ///< for the inputs that have no file yet
+  ScratchFolder spare_;        ///< for the inputs that have no file yet
   int step_ = 0;
   int updates_ = 0;
   State state_ = State::Resting;

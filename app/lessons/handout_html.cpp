@@ -39,7 +39,8 @@ QByteArray handoutHtml(const Handout& handout) {
   const QString title = handout.title.toHtmlEscaped();
   QString html =
       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>" +
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<meta name=\"generator\" content=\"Kernelscope\">\n<title>" +
       title + "</title>\n<style>" + kStyle + fontFace("Regular", 400) + fontFace("SemiBold", 600) +
       "</style>\n</head>\n<body>\n<header>\n<h1>" + title + "</h1>\n";
   if (!handout.summary.isEmpty())

@@ -2,11 +2,12 @@
 
 #include <QDir>
 #include <QEventLoop>
-#include <QTemporaryDir>
-#include <filesystem>
+#include <QScopeGuard>
+#include <QUuid>
 
 #include "app/cli/interrupt.h"
 #include "app/formats/file.h"
+#include "app/formats/paths.h"
 #include "app/formats/vector_file.h"
 #include "app/lessons/handout.h"
 #include "app/lessons/performer.h"
@@ -27,56 +28,53 @@ QString fileNameOf(const cue::Figure& figure, ui::FigureFormat format) {
 class OutputFolder {
  public:
   explicit OutputFolder(const QString& path) : folder_(path) {
-    if (path.isEmpty() || !QDir().mkpath(path)) Reading{path}.fail("cannot make this folder");
-    stagingFolder();
+    if (path.isEmpty() || !makeFolder(path)) Reading{path}.fail("cannot make this folder");
+    const OutputFile mayBeWritten(stagedPathOf(kHandoutNames[0]));
   }
 
   QString pathOf(const QString& name) const { return folder_.filePath(name); }
   void add(const QString& name, const QByteArray& bytes) { files_.emplace_back(name, bytes); }
 
   void check(const QString& name, const Lesson& lesson) const {
-    const QFileInfo place(pathOf(name));
-    if (place.isSymLink()) return;
-    if (place.isDir()) Reading{place.filePath()}.fail("cannot write: this is a folder");
-    for (const QString& input : inputsOf(lesson)) refuseOverwrite(input, place.filePath());
+    const QString path = pathOf(name);
+    if (isLink(path)) return;
+    if (isFolder(path)) Reading{path}.fail("cannot write: this is a folder");
+    for (const QString& input : inputsOf(lesson)) refuseOverwrite(input, path);
   }
 
   QStringList commit() const {
-    const QTemporaryDir staging = stagingFolder();
+    const auto tidy = qScopeGuard([this] {
+      for (const auto& [name, bytes] : files_) removeFile(stagedPathOf(name));
+    });
     for (const auto& [name, bytes] : files_) {
       try {
-        saveFile(staging.filePath(name), bytes);
+        saveFile(stagedPathOf(name), bytes);
       } catch (const Error& error) {
-        throw Error(QString(error.what()).replace(staging.filePath(name), pathOf(name)).toStdString());
+        throw Error(QString(error.what()).replace(stagedPathOf(name), pathOf(name)).toStdString());
       }
     }
     QStringList paths;
     for (const auto& [name, bytes] : files_) {
       paths << pathOf(name);
-      std::error_code error;
-      std::filesystem::rename(QFile::encodeName(staging.filePath(name)).constData(),
-                              QFile::encodeName(paths.back()).constData(), error);
-      if (error) Reading{paths.back()}.fail("cannot write: " + error.message());
+      const QString why = replaceFile(paths.back(), stagedPathOf(name));
+      if (!why.isEmpty()) Reading{paths.back()}.fail("cannot write: " + why.toStdString());
     }
     return paths;
   }
 
  private:
-  QTemporaryDir stagingFolder() const {
-    QTemporaryDir staging(folder_.absoluteFilePath(".kernelscope-XXXXXX"));
-    if (!staging.isValid())
-      Reading{folder_.path()}.fail("cannot write: " + staging.errorString().toStdString());
-    return staging;
-  }
+  QString stagedPathOf(const QString& name) const { return pathOf(stagingPrefix_ + name); }
 
+  QString stagingPrefix_ = '.' + QUuid::createUuid().toString(QUuid::Id128).left(8) + '-';
   QDir folder_;
   std::vector<std::pair<QString, QByteArray>> files_;
 };
 
 class HandoutRun {
  public:
-  HandoutRun(Stage& stage, const Lesson& lesson, const QString& outDir)
+  HandoutRun(Stage& stage, const Lesson& lesson, const QString& outDir, FigureOrder::Cargo cargo)
       : stage_(stage),
+        cargo_(cargo),
         lesson_(std::make_shared<const Lesson>(lesson)),
         out_(outDir),
         handout_{lesson.title, lesson.summary} {
@@ -148,14 +146,14 @@ class HandoutRun {
   void takeFigure(const cue::Figure& figure, const QString& caption) {
     takeText();
     const QString origin = stage_.caption();
-    FigureOrder order{.panel = figure.panel, .style = figure.style, .cargo = FigureOrder::Cargo::Repeatable};
+    FigureOrder order{.panel = figure.panel, .style = figure.style, .cargo = cargo_};
     if (figure.captioned) order.style.caption = origin;
     QString html = QString("<b>Figure %1.</b> %2").arg(QString::number(++figures_), caption.toHtmlEscaped());
     if (!figure.captioned) html += " <span class=\"origin\">" + origin.toHtmlEscaped() + "</span>";
     for (const ui::FigureFormat format : figure.formats) {
       const QString name = fileNameOf(figure, format);
       order.format = format;
-      order.path = QFileInfo(out_.pathOf(name)).absoluteFilePath();
+
       const QByteArray bytes = stage_.figure(order);
       if (bytes.isEmpty()) throw Error("the figure is too large to draw");
       out_.add(name, bytes);
@@ -165,6 +163,7 @@ class HandoutRun {
   }
 
   Stage& stage_;
+  FigureOrder::Cargo cargo_;
   std::shared_ptr<const Lesson> lesson_;
   OutputFolder out_;
   Handout handout_;
@@ -194,9 +193,9 @@ QStringList outputsOf(const Lesson& lesson, const QString& outDir) {
   return paths;
 }
 
-LessonReport runLesson(Stage& stage, const Lesson& lesson, const QString& outDir,
-                       const DeviceChoice& device) {
-  return HandoutRun(stage, lesson, outDir).run(device);
+LessonReport runLesson(Stage& stage, const Lesson& lesson, const QString& outDir, const DeviceChoice& device,
+                       FigureOrder::Cargo cargo) {
+  return HandoutRun(stage, lesson, outDir, cargo).run(device);
 }
 
 }  // namespace ks::app

@@ -23,15 +23,18 @@ class LessonController::Tour {
         window_(window) {
     const auto steer = [this](QAction* action, void (Guide::*move)()) {
       connect(action, &QAction::triggered, &owner_, [this, move] {
-        note_.clear();
-        if (guide) attempt([&] { std::invoke(move, *guide); });
+        guard([this, move] {
+          note_.clear();
+          if (guide) attempt([&] { std::invoke(move, *guide); });
+        });
       });
     };
     steer(actions.next, &Guide::next);
     steer(actions.back, &Guide::back);
     steer(actions.first, &Guide::first);
     steer(actions.resume, &Guide::resume);
-    connect(actions.present, &QAction::triggered, &owner_, [this] { present(); });
+    connect(actions.present, &QAction::triggered, &owner_,
+            [this] { presenter_.isNull() ? guard([this] { present(); }) : present(); });
     connect(actions.add, &QAction::triggered, &owner_, [this] { addStep(); });
     connect(actions.save, &QAction::triggered, &owner_, &LessonController::saveWanted);
     connect(actions.close, &QAction::triggered, &owner_, [this] {
@@ -76,6 +79,7 @@ class LessonController::Tour {
   std::unique_ptr<Guide> guide;
   DeviceChoice device;
   int revision = 0;
+  std::function<void(const std::function<void()>&)> guard = [](const auto& then) { then(); };
 
  private:
   void complain(const QString& why) {
@@ -233,6 +237,10 @@ void LessonController::open(const QString& nameOrPath) {
 
 void LessonController::close() {
   tour_->setGuide(nullptr);
+}
+
+void LessonController::setGuard(std::function<void(const std::function<void()>&)> guard) {
+  tour_->guard = std::move(guard);
 }
 
 void LessonController::setDevice(const DeviceChoice& device) {

@@ -26,6 +26,10 @@ class LessonController : public QObject {
   void open(const QString& nameOrPath);
   void close();
 
+  /// `guard` calls its argument once no edits would be lost. It is asked before a step replaces what is
+  /// shown.
+  void setGuard(std::function<void(const std::function<void()>&)> guard);
+
   /// The user's own choice, and not that of a run that a lesson has started.
   void setDevice(const DeviceChoice& device);
 

@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 
 #include "app/formats/file.h"
+#include "app/formats/paths.h"
 #include "app/formats/text.h"
 #include "app/lessons/script.h"
 
@@ -37,8 +38,8 @@ std::vector<LessonInfo> builtInLessons() {
 bool isLessonFile(const QString& path) {
   static const QRegularExpression kStart(R"(\A(?:\s|#.*\n)*+kernelscope\s+lesson\b)",
                                          QRegularExpression::CaseInsensitiveOption);
-  QFile file(path);
-  if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) return false;
+  QFile file;
+  if (!isFile(path) || !openFile(file, path).isEmpty()) return false;
   const QByteArray start = file.read(kSniffBytes);
   // One whose first line is amiss should hear so from the right reader.
   return looksLikeText(start) &&
@@ -47,7 +48,7 @@ bool isLessonFile(const QString& path) {
 
 Lesson readLesson(const QString& nameOrPath) {
   const QStringList names = builtInNames();
-  const bool bare = !nameOrPath.contains('.') && !nameOrPath.contains('/') && !QFileInfo(nameOrPath).isFile();
+  const bool bare = !nameOrPath.contains('.') && !nameOrPath.contains('/') && !isFile(nameOrPath);
   const Reading reading{bare || names.contains(nameOrPath)
                             ? resourceOf(names[pickName("lesson", nameOrPath, names)])
                             : nameOrPath};

@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 
+#include "app/formats/paths.h"
 #include "app/lessons/facts.h"
 
 namespace ks::app {
@@ -15,7 +16,7 @@ const QStringList kCommands{"step",      "load",   "set",   "add",    "run",    
 class Parser {
  public:
   Parser(const QString& script, const QString& path)
-      : lesson_{path, script}, folder_(QFileInfo(path).absolutePath()) {}
+      : lesson_{path, script}, folder_(QFileInfo(absolutePath(path)).path()) {}
 
   Lesson parse() && {
     for (const QString& line : lesson_.script.split('\n')) {

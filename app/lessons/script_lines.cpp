@@ -56,7 +56,7 @@ QStringList bankLines(const filter::BankSpec& spec, const QString& spareFolder) 
       line += " attenuation " + exact(band.attenuationDb);
     all << (band.taps > 0 ? line + " taps " + exact(band.taps) : line);
   }
-  return all;
+  return all << (spec.remainders ? "set remainders on" : "set remainders off");
 }
 
 QStringList common(const Settings& settings) {

@@ -1,5 +1,6 @@
 #include "app/formats/vector_samples.h"
 #include "app/lessons/script.h"
+#include "gpu/filter/bank_plan.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/samples.h"
 #include "gpu/lvq/methods.h"
@@ -99,6 +100,11 @@ void setBank(Words& words, const QDir& folder, Setup& setup) {
   }
 }
 
+void setRemainders(Words& words, Setup& setup) {
+  if (setup.bank.kind != BankKind::Custom) refuse("'set remainders' needs 'set bank custom' before it");
+  setup.bank.remainders = words.pick("choice", {"off", "on"}) == 1;
+}
+
 template <class Enumeration>
 void setChoice(Words& words, const QString& kind, const QStringList& names, Enumeration& chosen) {
   chosen = static_cast<Enumeration>(words.accept("auto") ? 0 : words.pick(kind, names));
@@ -170,6 +176,7 @@ void script::set(Words& words, const QDir& folder, Setup& setup) {
                                           << "method";
   if (setup.workbench() == Workbench::Filter)
     names << "bank"
+          << "remainders"
           << "weighting";
   if (setup.workbench() == Workbench::Lvq)
     names << "algorithm"
@@ -182,6 +189,7 @@ void script::set(Words& words, const QDir& folder, Setup& setup) {
   if (name == "device") return setChoice(words, name, {"auto", "cpu", "gpu", "recorded"}, setup.device);
   if (name == "method") return setMethod(words, setup);
   if (name == "bank") return setBank(words, folder, setup);
+  if (name == "remainders") return setRemainders(words, setup);
   if (name == "weighting") return setChoice(words, name, {"Z", "A", "C"}, setup.weighting);
   if (name == "start") return setChoice(words, name, namesIn(lvq::starts()), setup.recipe.start);
   if (name == "scale") return setChoice(words, name, namesIn(lvq::scales()), setup.recipe.scale);
@@ -209,6 +217,7 @@ void script::addBand(Words& words, Setup& setup) {
     if (option == 2) band.attenuationDb = words.number(kAttenuation);
   }
   if (const std::string fault = band.fault(); !fault.empty()) throw UsageError(fault);
+  setup.bank.remainders = setup.bank.remainders || filter::isFromBuiltInBank(band);
   bands.insert(std::ranges::upper_bound(bands, band.lowHz, {}, &filter::BandSpec::lowHz), band);
 }
 

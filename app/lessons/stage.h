@@ -17,11 +17,10 @@ struct FigureOrder {
   QString panel = "window";
   ui::FigureFormat format = ui::FigureFormat::Png;
   ui::FigureStyle style;
-  QString path;  ///< where the file is to lie, from which its workspace finds the user's files
-
-  /// What a PNG file carries. Repeatable leaves out the measurements of live runs that the panel does not
-  /// show, so that the same picture gives the same file; those runs are made again when it is opened.
-  enum class Cargo { Nothing, Workspace, Repeatable } cargo = Cargo::Workspace;
+  /// What a PNG file carries; see figure_cargo.h. The last two have the input and the results. RepeatableData
+  /// leaves out the measurements of live runs that the panel does not show, so that the same picture gives
+  /// the same file; those runs are made again when it is opened.
+  enum class Cargo { Nothing, Settings, Data, RepeatableData } cargo = Cargo::Settings;
 };
 
 /// The window, as a lesson works it. It shows whatever is started in its session or replayed there.

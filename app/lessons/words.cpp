@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "app/formats/paths.h"
 #include "app/formats/text.h"
 
 namespace ks::app {
@@ -92,9 +93,9 @@ int Words::pick(const QString& kind, const QStringList& names) {
 
 QString Words::file(const QDir& folder) {
   QString name = take("a file's name");
-  if (!folder.exists(name)) name.replace('\\', '/');  // the script may come from Windows
+  if (!pathExists(folder.filePath(name))) name.replace('\\', '/');  // the script may come from Windows
   const Word& word = words_[next_ - 1];
-  files_.push_back({0, word.column, word.length, QDir::cleanPath(folder.absoluteFilePath(name))});
+  files_.push_back({0, word.column, word.length, pathFromPortable(folder.path(), name)});
   return files_.back().path;
 }
 

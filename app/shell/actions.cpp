@@ -193,7 +193,10 @@ void Actions::addAudioMenu(QMainWindow& window, FilterController& filters) {
   menu->addSeparator();
   menu->addActions({audio.mute, audio.solo, audio.resetGains});
   menu->addSeparator();
-  menu->addMenu("&Bank")->addActions(filters.designer().bankActions());
+  QMenu* banks = menu->addMenu("&Bank");
+  banks->addActions(filters.designer().bankActions());
+  banks->addSeparator();
+  banks->addAction(filters.designer().remaindersAction());
   menu->addMenu("&Weighting")->addActions(audio.weightings->actions());
   menu->addAction(audio.calibrate);
   own_[static_cast<int>(Workbench::Filter)] = menu->actions() << menu->menuAction();

@@ -1,17 +1,16 @@
 #include "app/shell/animation.h"
 
-#include <QDir>
 #include <QStandardPaths>
+
+#include "app/formats/frame_files.h"
+#include "app/formats/output_kind.h"
+#include "app/formats/paths.h"
 
 namespace ks::app {
 namespace {
 
 QString suffixOf(const QString& path) {
   return QFileInfo(path).suffix().toLower();
-}
-
-QString frameName(int frame) {
-  return QString("frame-%1.png").arg(frame + 1, 4, 10, QChar('0'));
 }
 
 }  // namespace
@@ -27,16 +26,11 @@ Animation::Animation(WindowStage& stage, Order order) : stage_(stage), order_(st
       throw Error(name +
                   ": MP4 and GIF need ffmpeg, which is not installed; name a folder to get the frames");
     film_.emplace(order_.path);
-    scratch_.emplace();
-  } else {
-    // Frames that are left over from a longer animation would become part of this one.
-    if (!QDir(order_.path).entryList({"frame-*.png"}).isEmpty())
-      throw Error(name + ": this folder already holds frames; name a new one");
-    if (!QDir().mkpath(order_.path)) throw Error(name + ": cannot make a folder of this name");
-    scratch_.emplace(order_.path + "/.frames");
+  } else if (!makeFolder(order_.path)) {
+    throw Error(name + ": cannot make a folder of this name");
   }
-  if (!scratch_->isValid())
-    throw Error(name + ": no room for the frames: " + scratch_->errorString().toStdString());
+  if (scratch_.path().isEmpty())
+    throw Error(name + ": no room for the frames: " + scratch_.whyMissing().toStdString());
 
   connect(&ffmpeg_, &QProcess::finished, this, [this](int status, QProcess::ExitStatus exit) {
     // On a full disk, ffmpeg may report that it could not finish the film, and still end with status 0.
@@ -72,8 +66,8 @@ void Animation::start(const ui::FigureStyle& style) {
   showFrame();
 }
 
-QString Animation::framePath(int frame) const {
-  return scratch_->filePath(frameName(frame));
+QString Animation::scratchFrame(int frame) const {
+  return framePath(scratch_.path(), frame + 1);
 }
 
 void Animation::showFrame() {
@@ -98,23 +92,28 @@ void Animation::saveFrame() {
       std::ranges::upper_bound(take_->moments, stage_.replay().seconds(), {}, &Moment::seconds) -
       take_->moments.begin();
   if (std::exchange(drawnMoments_, moments) == moments &&
-      QFile::copy(framePath(frame_ - 1), framePath(frame_)))
+      QFile::copy(scratchFrame(frame_ - 1), scratchFrame(frame_)))
     return;
-  saveFile(framePath(frame_),
-           stage_.figure({order_.panel, ui::FigureFormat::Png, style_, {}, FigureOrder::Cargo::Nothing}));
+  saveFile(scratchFrame(frame_),
+           stage_.figure({order_.panel, ui::FigureFormat::Png, style_, FigureOrder::Cargo::Nothing}));
 }
 
 void Animation::encode() {
   if (!film_) return deliver();
   const bool gif = suffixOf(order_.path) == "gif";
-  QStringList arguments{"-nostdin", "-xerror",       "-loglevel",
-                        "error",    "-framerate",    QString::number(order_.framesPerSecond),
-                        "-i",       "frame-%04d.png"};
-  // A GIF gets a palette of its own. Slide programs want 4:2:0 video, which needs even sides.
+  QStringList arguments{"-nostdin", "-xerror",    "-loglevel",
+                        "error",    "-framerate", QString::number(order_.framesPerSecond),
+                        "-i",       kFramePattern};
+  // A GIF gets a palette of its own. Slide programs want 4:2:0 video, which needs even sides. Unless told,
+  // ffmpeg converts by BT.601 and does not say so, while players take a large picture to be BT.709.
   arguments << (gif ? QStringList{"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none"}
-                    : QStringList{"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p",
-                                  "-movflags", "+faststart"});
-  ffmpeg_.setWorkingDirectory(scratch_->path());
+                    : QStringList{
+                          "-vf",
+                          "crop=trunc(iw/2)*2:trunc(ih/2)*2,"
+                          "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p,"
+                          "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv",
+                          "-movflags", "+faststart"});
+  ffmpeg_.setWorkingDirectory(scratch_.path());
   ffmpeg_.start(QStandardPaths::findExecutable("ffmpeg"), arguments << "film." + suffixOf(order_.path));
 }
 
@@ -122,14 +121,17 @@ void Animation::deliver() {
   if (over_) return;
   try {
     if (film_) {
-      QFile made(scratch_->filePath("film." + suffixOf(order_.path)));
+      QFile made(scratch_.path() + "/film." + suffixOf(order_.path));
       if (!made.open(QIODevice::ReadOnly)) film_->fail("ffmpeg wrote nothing");
-      film_->write(made.readAll());
+      film_->write(markedAsOurs(made.readAll()));
       film_->commit();
-    }
-    for (int frame = 0; !film_ && frame < frames(); ++frame) {
-      if (!QFile::rename(framePath(frame), QDir(order_.path).filePath(frameName(frame))))
-        throw Error(order_.path.toStdString() + ": cannot write " + frameName(frame).toStdString());
+    } else {
+      QStringList leftOver = framesIn(order_.path);  // from a longer animation, they would join this one
+      for (int frame = 0; frame < frames(); ++frame) {
+        saveFile(framePath(order_.path, frame + 1), openForReading({scratchFrame(frame)})->readAll());
+        leftOver.removeOne(framePath(order_.path, frame + 1));
+      }
+      std::ranges::for_each(leftOver, removeFile);
     }
   } catch (const Error& error) {
     return end(error.what());

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <QProcess>
-#include <QTemporaryDir>
 
 #include "app/formats/file.h"
+#include "app/formats/scratch_folder.h"
 #include "app/shell/window_stage.h"
 
 namespace ks::app {
@@ -14,7 +14,7 @@ class Animation : public QObject {
 
  public:
   struct Order {
-    QString path;  ///< an .mp4 or a .gif file, or else a folder for numbered PNG files
+    QString path;  ///< an .mp4 or a .gif file, or else a folder, whose frames are replaced
     QString panel;
     double seconds = 6;
     int framesPerSecond = 25;
@@ -37,7 +37,7 @@ class Animation : public QObject {
 
  private:
   int frames() const { return std::max(2, qRound(order_.seconds * order_.framesPerSecond)); }
-  QString framePath(int frame) const;
+  QString scratchFrame(int frame) const;
   void showFrame();
   void saveFrame();
   void encode();
@@ -48,7 +48,7 @@ class Animation : public QObject {
   Order order_;
   ui::FigureStyle style_;
   std::optional<OutputFile> film_;
-  std::optional<QTemporaryDir> scratch_;
+  ScratchFolder scratch_;
   QProcess ffmpeg_;
   std::optional<Workspace> before_;
   TakePointer take_;

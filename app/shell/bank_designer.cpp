@@ -14,10 +14,6 @@ using filter::BankSpec;
 constexpr int kRestMs = 200;
 constexpr std::size_t kMostSteps = 200;
 
-QString sentence(QString clause) {
-  return clause.isEmpty() ? clause : clause.replace(0, 1, clause[0].toUpper()) + ".";
-}
-
 BankSpec builtIn(const QAction& action) {
   const int fraction = action.data().toInt();
   return fraction == 0 ? BankSpec{.kind = BankSpec::Kind::Classic} : BankSpec{.fraction = fraction};
@@ -32,7 +28,7 @@ BankDesigner::BankDesigner() : view_(new ui::DesignView), files_(view_, [this] {
   makeActions();
   connectView();
   connect(&painter_, &BankPainter::painted, view_,
-          [this](const auto& picture, const QString& why) { view_->setPicture(picture, sentence(why)); });
+          [this](const auto& picture, const QString& why) { view_->setPicture(picture, ui::sentence(why)); });
   connect(&files_, &BankFiles::opened, this, &BankDesigner::chooseBank);
   connect(&files_, &BankFiles::failed, this, &BankDesigner::failed);
   connect(&files_, &BankFiles::noted, this, &BankDesigner::noted);
@@ -66,8 +62,20 @@ void BankDesigner::makeActions() {
                                     std::pair("New High-Pass", filter::BandSpec{1000, INFINITY}),
                                     std::pair("New Band-Pass", filter::BandSpec{300, 3400})}) {
     const BankSpec spec{.kind = BankSpec::Kind::Custom, .bands = {band}};
-    more->addAction(title, this, [this, spec] { chooseBank(spec); });
+    more->addAction(title, this, [this, spec] {
+      view_->showForm(filter::Form::Equaliser);  // the one that is heard
+      chooseBank(spec);
+    });
   }
+  remainders_ = more->addAction("Pass What Lies Outside the Bands", this, [this](bool wanted) {
+    State state{filter::customise(state_.spec, sampleRate_), state_.chosen};
+    state.spec.remainders = wanted;
+    remember(state_);
+    show(state);
+    settle();
+  });
+  remainders_->setObjectName("passRemainders");
+  remainders_->setCheckable(true);
   more->addSeparator();
   more->addActions(files_.actions());
 }
@@ -169,11 +177,14 @@ std::optional<BankDesigner::State> BankDesigner::edited(const State& from,
     const std::vector<filter::BandSpec> before = bank.bands;
     change(bank);
     if (bank.bands == before) return from;
-    State state{{.kind = BankSpec::Kind::Custom, .bands = std::move(bank.bands)}, bank.chosen};
+    State state{{.kind = BankSpec::Kind::Custom,
+                 .bands = std::move(bank.bands),
+                 .remainders = from.spec.kind != BankSpec::Kind::Custom || from.spec.remainders},
+                bank.chosen};
     filter::planBank(state.spec, sampleRate_, filter::Form::Equaliser);  // checks the limits
     return state;
   } catch (const Error& error) {
-    view_->setRefusal(sentence(ui::text(error.what())));
+    view_->setRefusal(ui::sentence(ui::text(error.what())));
     return std::nullopt;
   }
 }
@@ -241,6 +252,8 @@ void BankDesigner::settle() {
 void BankDesigner::updateView() {
   for (QAction* action : banks_->actions()) action->setChecked(builtIn(*action) == state_.spec);
   const ui::DesignView::Actions& commands = view_->commands();
+  remainders_->setChecked(state_.spec.hasRemainders());
+  remainders_->setEnabled(!bands_.empty());
   commands.undo->setEnabled(!past_.empty());
   commands.redo->setEnabled(!future_.empty());
   commands.addBand->setEnabled(view_->isVisible() && !bands_.empty());

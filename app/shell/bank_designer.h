@@ -51,6 +51,7 @@ class BankDesigner : public QObject {
 
   // For the menus. Each action's object name is its id.
   QList<QAction*> bankActions() const { return banks_->actions(); }  ///< the built-in banks, checkable
+  QAction* remaindersAction() const { return remainders_; }
   QList<QAction*> fileActions() const {
     return files_.actions();
   }                                     ///< open and save a bank, import and export taps
@@ -89,6 +90,7 @@ class BankDesigner : public QObject {
 
   QPointer<ui::DesignView> view_;
   QActionGroup* banks_ = new QActionGroup(this);
+  QAction* remainders_ = nullptr;
 
   State state_;                          ///< on screen
   filter::BankSpec settled_;             ///< as the workbench knows it

@@ -25,6 +25,7 @@ BankFiles::BankFiles(QWidget* view, std::function<filter::BankPlotter::Request()
   add("exportTaps", "Export &Taps of All Bands…", {}, [this] { askToExport(Part::Bank); });
   add("exportBandTaps", "Export Taps of the Chosen Ban&d…", {}, [this] { askToExport(Part::Band); });
   add("exportMixTaps", "Export Taps of the Mi&x…", {}, [this] { askToExport(Part::Mix); });
+  add("exportAnalyserTaps", "Export Taps of the Anal&yser…", {}, [this] { askToExport(Part::Analyser); });
 }
 
 void BankFiles::add(const char* id, const QString& title, const QKeySequence& keys,
@@ -60,25 +61,28 @@ void BankFiles::askToSave() {
       return [this, path] { Q_EMIT noted(QString("Saved the bank as %1.").arg(QFileInfo(path).fileName())); };
     });
   };
-  askForOutput(view_->window(), "Save Bank", {{"Kernelscope bank", ".json"}}, stemOf(spec), save,
-               FilesInUse::Use::Bank);
+  askForOutput(view_->window(), "Save Bank", Output::Bank, {{"Kernelscope bank", ".json"}}, stemOf(spec),
+               save, FilesInUse::Use::Bank);
 }
 
 void BankFiles::askToExport(Part part) {
   const filter::BankPlotter::Request shown = shown_();
   const auto write = [this, shown, part](const QString& path) -> Background::Sequel {
-    const bool analyser = part != Part::Mix && shown.form == filter::Form::Analyser;
+    const bool analyser =
+        part == Part::Analyser || (part != Part::Mix && shown.form == filter::Form::Analyser &&
+                                   usualTapsForm(shown.spec) == TapsForm::Analyser);
     filter::Equaliser design = analyser
                                    ? filter::Equaliser{filter::designAnalyser(shown.spec, shown.sampleRate)}
                                    : filter::designEqualiser(shown.spec, shown.sampleRate);
     if (part == Part::Band && shown.chosen >= design.bandCount())
       throw Error("The chosen band is above the Nyquist frequency, and has no taps.");
-    if (part != Part::Bank) {
+    if (part == Part::Band || part == Part::Mix) {
       const filter::Band one = part == Part::Mix ? filter::mixFilter(design, shown.gains)
                                                  : design.bank.bands[design.firstBand() + shown.chosen];
       design.bank.bands = {one};
     }
-    writeTaps(path, design.bank);
+    writeTaps(path, design.bank,
+              part == Part::Mix ? TapsForm::Mix : (analyser ? TapsForm::Analyser : TapsForm::Equaliser));
     const bool twoForms = shown.spec.kind == filter::BankSpec::Kind::Fractional ||
                           shown.spec.kind == filter::BankSpec::Kind::Custom;
     const QString what = part == Part::Mix ? "the mix, with its gains,"
@@ -88,9 +92,9 @@ void BankFiles::askToExport(Part part) {
                                   ui::formatCount(shown.sampleRate), QFileInfo(path).fileName());
     return [this, done] { Q_EMIT noted(done); };
   };
-  const QString ending =
-      part == Part::Bank ? "taps" : (part == Part::Mix ? "mix" : QString("band-%1").arg(shown.chosen + 1));
-  askForOutput(view_->window(), "Export Taps",
+  const QString ending = QStringList{"taps", QString("band-%1").arg(shown.chosen + 1), "mix",
+                                     "analyser"}[static_cast<int>(part)];
+  askForOutput(view_->window(), "Export Taps", Output::Taps,
                {{"Table", ".csv"}, {"Impulse response", ".wav"}, {"C header", ".h"}},
                stemOf(shown.spec) + "-" + ending, [this, write](const QString& path) {
                  background_.run([write, path](const std::stop_token&) { return write(path); });

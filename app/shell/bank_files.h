@@ -24,7 +24,7 @@ class BankFiles : public QObject {
   void noted(const QString& message);
 
  private:
-  enum class Part { Bank, Band, Mix };
+  enum class Part { Bank, Band, Mix, Analyser };
 
   void add(const char* id, const QString& title, const QKeySequence& keys,
            const std::function<void()>& command);

@@ -8,6 +8,11 @@
 
 namespace ks::app {
 
+FigureOrder::Cargo cargoOf(const FigureOptions& options) {
+  if (options.withData) return FigureOrder::Cargo::RepeatableData;
+  return options.bare ? FigureOrder::Cargo::Nothing : FigureOrder::Cargo::Settings;
+}
+
 CommandOutputs::CommandOutputs(MainWindow& window, const Invocation& call) : window_(window), call_(call) {
   if (!call.screenshotPath.isEmpty()) screenshot_.emplace(call.screenshotPath);
   if (!call.figurePath.isEmpty()) figure_.emplace(call.figurePath);
@@ -32,8 +37,7 @@ void CommandOutputs::saveWorkspace() {
 
 void CommandOutputs::saveFigure() {
   figure_->write(window_.stage().figure(
-      {call_.figure.panel, figureFormatOf(call_.figurePath), style(), call_.figurePath,
-       call_.figure.bare ? FigureOrder::Cargo::Nothing : FigureOrder::Cargo::Repeatable}));
+      {call_.figure.panel, figureFormatOf(call_.figurePath), style(), cargoOf(call_.figure)}));
   figure_->commit();
 }
 

@@ -10,6 +10,8 @@ namespace ks::app {
 
 class MainWindow;
 
+FigureOrder::Cargo cargoOf(const FigureOptions& options);
+
 /// The files that a command's window makes. They are opened early, so that a bad path is known before a long
 /// run.
 class CommandOutputs {

@@ -66,6 +66,9 @@ class Controller {
   /// Shows the input and the settings of one of this workbench's requests, without a run. The device stays.
   virtual void prepare(const Request& request) = 0;
 
+  /// Likewise only the settings. The request's input may be null.
+  virtual void showSettings(const Request& request) = 0;
+
   /// The next input is shown afresh, even if it is the same.
   void forget();
 

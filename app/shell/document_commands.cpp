@@ -6,9 +6,11 @@
 #include <QJsonArray>
 
 #include "app/cli/collisions.h"
+#include "app/formats/paths.h"
 #include "app/lessons/handout_run.h"
 #include "app/lessons/library.h"
 #include "app/shell/captions.h"
+#include "app/shell/command_outputs.h"
 #include "app/shell/main_window.h"
 #include "ui/common/format.h"
 
@@ -104,10 +106,11 @@ Report teach(MainWindow& window, const Invocation& call) {
   const Lesson lesson = readLesson(call.lesson);
   QStringList inputs = inputsOf(lesson);
   inputs.removeIf([&](const QString& path) {  // --record is how a lesson's own recording is made
-    return lesson.recordingPaths.contains(path) && QFileInfo(path) == QFileInfo(call.recordPath);
+    return lesson.recordingPaths.contains(path) && resolvedPath(path) == resolvedPath(call.recordPath);
   });
   refuseCollisions(call, inputs, outputsOf(lesson, call.outPath));
-  const LessonReport made = runLesson(window.stage(), lesson, call.outPath, call.settings.device);
+  const LessonReport made =
+      runLesson(window.stage(), lesson, call.outPath, call.settings.device, cargoOf(call.figure));
   return {{{"files", QJsonArray::fromStringList(made.files)},
            {"facts", made.facts},
            {"warnings", tellWarnings(made.warnings)}},

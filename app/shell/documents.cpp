@@ -4,6 +4,7 @@
 
 #include "app/cli/collisions.h"
 #include "app/formats/file.h"
+#include "app/formats/paths.h"
 #include "app/shell/file_dialogs.h"
 
 namespace ks::app {
@@ -18,10 +19,9 @@ Documents::Documents(QWidget* window, WindowStage& stage, Guard guard)
 
 bool Documents::takes(const QString& path) {
   // By the suffix too, so that a damaged one is reported as what it is.
-  const QFileInfo file(path);
-  const QString suffix = file.suffix().toLower();
-  return file.isFile() && (suffix == kWorkspaceSuffix || suffix == kRecordingSuffix ||
-                           isRecordingFile(path) || isWorkspaceFile(path));
+  const QString suffix = QFileInfo(path).suffix().toLower();
+  return isFile(path) && (suffix == kWorkspaceSuffix || suffix == kRecordingSuffix || isRecordingFile(path) ||
+                          isWorkspaceFile(path));
 }
 
 bool Documents::isRecording(const QString& path) {
@@ -79,7 +79,7 @@ void Documents::setPath(const QString& path) {
 void Documents::save(bool askForName) {
   if (!askForName && !path_.isEmpty()) return saveTo(path_);
   askForOutput(
-      window_, "Save Workspace", {{"Workspace", QString(".") + kWorkspaceSuffix}},
+      window_, "Save Workspace", Output::Workspace, {{"Workspace", QString(".") + kWorkspaceSuffix}},
       path_.isEmpty() ? "workspace" : QFileInfo(path_).completeBaseName(),
       [this](const QString& path) { saveTo(path); }, FilesInUse::Use::Workspace);
 }
@@ -109,7 +109,7 @@ void Documents::setRecent(const QStringList& paths) {
 
 void Documents::noteRecent(const QString& path) {
   if (path.isEmpty() || path.startsWith(':')) return;
-  QStringList paths = QStringList{QFileInfo(path).absoluteFilePath()} + recent_;
+  QStringList paths = QStringList{absolutePath(path)} + recent_;
   paths.removeDuplicates();
   setRecent(paths);
 }

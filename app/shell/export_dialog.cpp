@@ -1,11 +1,10 @@
 #include "app/shell/export_dialog.h"
 
-#include <QDir>
 #include <QFormLayout>
 #include <QHideEvent>
-#include <QMessageBox>
 #include <QStyledItemDelegate>
 
+#include "app/formats/paths.h"
 #include "app/shell/file_dialogs.h"
 #include "app/shell/window_words.h"
 #include "ui/common/format.h"
@@ -154,7 +153,7 @@ double ExportDialog::safeGainDb() const {
 void ExportDialog::askWhere() {
   const bool eachBand = what_->currentIndex() == 1;
   askForOutput(this, eachBand ? "Export Bands: Each Adds Its Number to This Name" : "Export the Mix",
-               {{container_->currentText() + " audio", flac() ? ".flac" : ".wav"}},
+               Output::Audio, {{container_->currentText() + " audio", flac() ? ".flac" : ".wav"}},
                stem_ + (eachBand ? "-band" : "-mix"), [this, eachBand](const QString& path) {
                  request_ = mix_;
                  request_.path = path;
@@ -174,22 +173,14 @@ void ExportDialog::askWhere() {
 
 /// The file dialog has asked about the name itself, but knows nothing of those that are made from it.
 void ExportDialog::protectBandFiles() {
-  QStringList taken = QFileInfo(request_.path).dir().entryList(QDir::Files);
-  taken.removeIf([this](const QString& name) {
-    return !isBandPath(request_.path, QFileInfo(request_.path).dir().filePath(name));
-  });
+  const QFileInfo place(request_.path);
+  QStringList taken = filesIn(place.path());
+  taken.removeIf([&place](const QString& name) { return !isBandPath(place.fileName(), name); });
   if (taken.isEmpty()) return start();
-  auto* box = new QMessageBox(
-      QMessageBox::NoIcon, "Replace Files",
+  askToReplace(
+      this,
       QString("There are band files of this name already, such as “%1”. Replace them?").arg(taken.front()),
-      QMessageBox::Yes | QMessageBox::Cancel, this);
-  box->setTextFormat(Qt::PlainText);
-  box->button(QMessageBox::Yes)->setText("Replace");
-  box->setAttribute(Qt::WA_DeleteOnClose);
-  connect(box, &QMessageBox::finished, this, [this](int answer) {
-    if (answer == QMessageBox::Yes) start();
-  });
-  box->open();
+      [this] { start(); });
 }
 
 void ExportDialog::start() {

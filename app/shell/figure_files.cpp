@@ -33,7 +33,7 @@ FigureFiles::FigureFiles(QWidget* window, WindowStage& stage) : window_(window),
            .format = ui::FigureFormat::Png,
            .preset = preset.name,
            .captioned = true,
-           .withWorkspace = true,
+           .withSettings = true,
            .animationFormat = Animation::hasFfmpeg() ? "mp4" : "frames",
            .seconds = Animation::Order().seconds,
            .framesPerSecond = Animation::Order().framesPerSecond};
@@ -46,7 +46,7 @@ QJsonObject FigureFiles::choices() const {
           {"scale", last_.style.scale},
           {"format", ui::kFigureSuffixes[static_cast<int>(last_.format)]},
           {"caption", last_.captioned},
-          {"workspace", last_.withWorkspace}};
+          {"workspace", last_.withSettings}};
 }
 
 void FigureFiles::setChoices(const QJsonObject& choices) {
@@ -58,12 +58,13 @@ void FigureFiles::setChoices(const QJsonObject& choices) {
   last_.style = {{side("width"), side("height")}, std::clamp(choices["scale"].toDouble(1), 0.25, 16.0)};
   last_.format = formatNamed(choices["format"].toString()).value_or(last_.format);
   last_.captioned = choices["caption"].toBool(true);
-  last_.withWorkspace = choices["workspace"].toBool(true);
+  last_.withSettings = choices["workspace"].toBool(true);
 }
 
 /// The last panel if it is still in sight, else the largest.
 Choice FigureFiles::suggestion() {
   Choice choice = last_;
+  choice.withData = false;  // it is asked for each time
   choice.style.caption = stage_.caption();
   const std::vector<Panel> panels = stage_.panels();
   if (std::ranges::count(panels, choice.panel, &Panel::name) > 0) return choice;
@@ -95,14 +96,14 @@ void FigureFiles::ask(Purpose purpose) {
     last_ = dialog->choice();
     if (purpose == Purpose::Figure) {
       const QString suffix = ui::kFigureSuffixes[static_cast<int>(last_.format)];
-      askForOutput(window_, "Save Figure", {{suffix.toUpper() + " figure", "." + suffix}}, last_.panel,
-                   [this](const QString& path) { attempt([&] { save(path); }); });
+      askForOutput(window_, "Save Figure", Output::Figure, {{suffix.toUpper() + " figure", "." + suffix}},
+                   last_.panel, [this](const QString& path) { attempt([&] { save(path); }); });
       return;
     }
     const QString& format = last_.animationFormat;
     const FileKind kind =
         format == "frames" ? FileKind{"New folder of frames", ""} : FileKind{format.toUpper(), "." + format};
-    askForOutput(window_, "Save Animation", {kind}, last_.panel,
+    askForOutput(window_, "Save Animation", Output::Film, {kind}, last_.panel,
                  [this](const QString& path) { attempt([&] { animate(path); }); });
   });
   dialog->open();
@@ -123,9 +124,9 @@ void FigureFiles::copy(const Choice& choice) {
 
 void FigureFiles::save(const QString& path) {
   const ui::FigureFormat format = figureFormatOf(path);
-  saveFile(path, stage_.figure(
-                     {last_.panel, format, last_.style, path,
-                      last_.withWorkspace ? FigureOrder::Cargo::Workspace : FigureOrder::Cargo::Nothing}));
+  using Cargo = FigureOrder::Cargo;
+  const Cargo cargo = !last_.withSettings ? Cargo::Nothing : (last_.withData ? Cargo::Data : Cargo::Settings);
+  saveFile(path, stage_.figure({last_.panel, format, last_.style, cargo}));
   Q_EMIT told("Saved " + QFileInfo(path).fileName());
 }
 

@@ -4,7 +4,9 @@
 #include <QMessageBox>
 #include <QPushButton>
 
+#include "app/formats/frame_files.h"
 #include "app/formats/model_file.h"
+#include "app/formats/paths.h"
 
 namespace ks::app {
 namespace {
@@ -46,7 +48,7 @@ void askForInput(QWidget* parent, const QString& title, Wanted wanted,
   present(dialog, chosen);
 }
 
-void askForOutput(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
+void askForOutput(QWidget* parent, const QString& title, Output output, const std::vector<FileKind>& kinds,
                   const QString& stem, const std::function<void(const QString&)>& chosen,
                   std::optional<FilesInUse::Use> own) {
   QStringList filters;
@@ -60,9 +62,32 @@ void askForOutput(QWidget* parent, const QString& title, const std::vector<FileK
                      if (const auto index = filters.indexOf(filter); index >= 0)
                        dialog->setDefaultSuffix(kinds[index].suffix);
                    });
-  present(dialog, [parent, own, chosen](const QString& path) {
-    if (FilesInUse::of(parent).allows(path, own)) chosen(path);
+  present(dialog, [parent, output, own, chosen](const QString& path) {
+    if (!FilesInUse::of(parent).allows(path, own)) return;
+    for (const QString& file :
+         output == Output::Film && isFolder(path) ? framesIn(path) : QStringList{path}) {
+      const QString why = whyNotReplaced(file, file == path ? output : Output::Figure);
+      if (why.isEmpty()) continue;
+      return askToReplace(
+          parent,
+          QString("“%1” would be lost, since %2. Replace it anyway?").arg(QFileInfo(file).fileName(), why),
+          [chosen, path] { chosen(path); });
+    }
+    chosen(path);
   });
+}
+
+void askToReplace(QWidget* parent, const QString& question, const std::function<void()>& replace) {
+  auto* box = new QMessageBox(QMessageBox::NoIcon, "Replace", question,
+                              QMessageBox::Yes | QMessageBox::Cancel, parent);
+  box->setTextFormat(Qt::PlainText);
+  box->button(QMessageBox::Yes)->setText("Replace");
+  box->setDefaultButton(QMessageBox::Cancel);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  QObject::connect(box, &QMessageBox::finished, parent, [replace](int answer) {
+    if (answer == QMessageBox::Yes) replace();
+  });
+  box->open();
 }
 
 void askToSave(QWidget* parent, const QString& title, const QString& question,

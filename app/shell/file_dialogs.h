@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "app/formats/output_kind.h"
 #include "app/shell/files_in_use.h"
 
 // These return at once, so that a run goes on being drawn; `chosen` is called if the user picks a file.
@@ -21,10 +22,14 @@ struct FileKind {
 };
 
 /// A name that has no suffix gets that of the kind chosen, which at first is the first. A file that the
-/// window has in use is refused, unless that use is `own`.
-void askForOutput(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
+/// window has in use is refused, unless that use is `own`. One that is no such `output` is replaced only
+/// after a second question.
+void askForOutput(QWidget* parent, const QString& title, Output output, const std::vector<FileKind>& kinds,
                   const QString& stem, const std::function<void(const QString&)>& chosen,
                   std::optional<FilesInUse::Use> own = {});
+
+/// Replace or cancel.
+void askToReplace(QWidget* parent, const QString& question, const std::function<void()>& replace);
 
 /// Save, discard or cancel.
 void askToSave(QWidget* parent, const QString& title, const QString& question,

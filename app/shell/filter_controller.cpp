@@ -1,6 +1,8 @@
 #include "app/shell/filter_controller.h"
 
+#include "app/formats/levels_file.h"
 #include "gpu/filter/bank_plan.h"
+#include "gpu/filter/calibrator_tone.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/spectrum.h"
 #include "gpu/runtime/error.h"
@@ -35,19 +37,30 @@ std::vector<filter::Gain> carryOver(const filter::Gains& gains, std::span<const 
                                     std::span<const filter::Band> to) {
   std::vector<filter::Gain> carried;
   for (const filter::Band& band : to) {
-    const auto holder = std::ranges::find_if(from, [&band](const filter::Band& old) {
-      return old.lowHz <= band.centreHz && band.centreHz < old.highHz;
-    });
+    const double hertz = band.centreHz < band.highHz ? band.centreHz : std::sqrt(band.lowHz * band.highHz);
+    const auto holder = std::ranges::find_if(
+        from, [hertz](const filter::Band& old) { return old.lowHz <= hertz && hertz < old.highHz; });
     filter::Gain& gain = carried.emplace_back();
     if (holder != from.end()) {
       gain = gains.band(static_cast<int>(holder - from.begin()));
-    } else if (!from.empty() && band.centreHz < from.front().lowHz) {
+    } else if (!from.empty() && hertz < from.front().lowHz) {
       gain = gains.below;
-    } else if (!from.empty() && band.centreHz >= from.back().highHz) {
+    } else if (!from.empty() && hertz >= from.back().highHz) {
       gain = gains.above;
     }
   }
   return carried;
+}
+
+/// A stored result may lack the last band that `spec` is designed with. Its sound is that of the bands it
+/// has.
+filter::BankSpec withBandsOf(const filter::BankSpec& spec, const filter::Bank& bank) {
+  if (spec.kind != Kind::Fractional) return spec;
+  filter::BankSpec custom = filter::customise(spec, bank.sampleRate);
+  if (std::ssize(custom.bands) == bank.size()) return spec;
+  custom.bands.resize(std::min(custom.bands.size(), bank.bands.size()));
+  custom.title = spec.name();
+  return custom;
 }
 
 bool untouched(const filter::Gains& gains) {
@@ -59,6 +72,7 @@ bool untouched(const filter::Gains& gains) {
 FilterController::FilterController(Session& session)
     : Controller(infosOf(filter::methods()), kAutomatic),
       runner_(session.runner),
+      ledger_(session.ledger),
       page_(new ui::FilterPage(designer_.view(), designer_.bankActions())),
       side_(session.ledger, page_->timeline(), [this] {
         return std::max(1.0, page_->transport().wave().plot().width() * page_->devicePixelRatio());
@@ -69,6 +83,15 @@ FilterController::FilterController(Session& session)
   connect(page_, &ui::FilterPage::viewChanged, this, &FilterController::changed);
   connect(page_->controls().calibrate, &QAction::triggered, this, &FilterController::calibrate);
   connect(&faders(), &ui::GainFaders::gainsChanged, this, &FilterController::applyGains);
+  connect(page_, &ui::FilterPage::meterChanged, this, [this] { followChannel(false); });
+  connect(&side_, &SideRuns::wholeChanged, this, [this] {
+    if (result_->channels.empty() && !channel_) {
+      auto completed = std::make_shared<filter::Snapshot>(*result_);
+      completed->channels = side_.whole()->channels;
+      result_ = std::move(completed);
+    }
+    followChannel(false);
+  });
   connect(&side_, &SideRuns::detailChanged, this, &FilterController::showTraces);
   connect(&side_, &SideRuns::selectionChanged, this, &FilterController::showLevels);
   connect(&side_, &SideRuns::selectionChanged, this, &FilterController::showSpectra);
@@ -185,6 +208,14 @@ void FilterController::prepare(const Request& request) {
   setUp(run.signal, run.settings);
 }
 
+void FilterController::showSettings(const Request& request) {
+  const auto& run = std::get<FilterRequest>(request);
+  showBank(run.bank);
+  page_->setWeighting(run.weighting);
+  setMethod(run.settings.method);
+  refilter();
+}
+
 void FilterController::capture(BenchState& state) const {
   Controller::capture(state);
   if (!hasInput()) state.bank = designer_.bank();
@@ -197,6 +228,9 @@ void FilterController::restore(const BenchState& state) {
 void FilterController::showInput() {
   const auto& signal = std::get<SignalPointer>(input());
   shown_ = {};
+  designed_ = {};
+  channel_.reset();
+  measuringAgain_ = false;
   result_.reset();
   inputResult_.reset();
   spectrum_.reset();
@@ -251,7 +285,8 @@ void FilterController::showResult(const SnapshotPointer& snapshot) {
   if (fresh) {
     const bool edited = running_.bank.kind == Kind::Custom && shown_.bank.kind != Kind::Taps;
     shown_ = running_;
-    side_.follow(shown_, snapshot->overview->binFrames);
+    designed_ = withBandsOf(shown_.bank, snapshot->overview->bank);
+    followChannel(true);
     showBands(snapshot->overview->bank, edited);
     if (shown_.scope.range) {  // a command has asked for a part
       page_->timeline().select(*shown_.scope.range);
@@ -259,8 +294,40 @@ void FilterController::showResult(const SnapshotPointer& snapshot) {
                              static_cast<double>(shown_.scope.range->count));
     }
   }
+  followChannel(false);
+}
+
+/// Whether the loudest channel is to be shown, or a chosen one, but the result does not have its levels.
+bool FilterController::awaitsChannel() const {
+  return result_ && result_->channels.empty() && result_->overview->channels > 1 &&
+         (page_->channel() || page_->calibration().fullScaleDb);
+}
+
+// The run has each channel's levels, but its pictures are of all together. Those of one come from a side run,
+// as do the levels of a result that was stored without them.
+void FilterController::followChannel(bool afresh) {
+  std::optional<int> channel;
+  if (result_ && result_->channels.size() > 1)
+    channel = headlineChannel(*result_, page_->channel(), page_->calibration().fullScaleDb.has_value());
+  const bool again = result_ && result_->filtered && (channel || awaitsChannel());
+  const bool changed = channel != channel_ || again != measuringAgain_;
+  channel_ = channel;
+  measuringAgain_ = again;
+  if (result_ && (afresh || changed)) {
+    FilterRequest run = shown_;
+    run.bank = designed_;
+    plotted_.reset();
+    side_.follow(run, result_->overview->binFrames, channel, again);
+  }
+  if (afresh) return;
   showTraces();
   showLevels();
+  showSpectra();
+}
+
+FilterController::SnapshotPointer FilterController::pictured() const {
+  if (channel_) return side_.whole();
+  return awaitsChannel() ? nullptr : result_;
 }
 
 void FilterController::showBands(const filter::Bank& bank, bool edited) {
@@ -273,7 +340,7 @@ void FilterController::showBands(const filter::Bank& bank, bool edited) {
   if (!sameBands) gains.bands = carryOver(gains, edges_, bank.bands);
   edges_.clear();
   for (const filter::Band& band : bank.bands) edges_.push_back({band.lowHz, band.centreHz, band.highHz});
-  names_ = namesOf(shown_.bank, bank);
+  names_ = namesOf(designed_, bank);
   setGains(gains);
 
   // The design view has its own idea of which band is chosen after an edit.
@@ -292,32 +359,36 @@ void FilterController::setGains(const filter::Gains& gains) {
 
 void FilterController::applyGains() {
   if (!result_) return;
-  player_.setMix(shown_.bank, faders().gains());
+  player_.setMix(designed_, faders().gains());
   designer_.setGains(faders().gains());
   if (spectrum_ && !untouched(faders().gains())) side_.setGains(faders().gains(), spectrum_->power.size());
   showSpectra();
 }
 
 void FilterController::showTraces() {
-  page_->setTraces({result_, side_.detail(), names_}, ui::text(shown_.bank.name()));
-  page_->setInput({inputResult_, side_.detail()});
+  page_->setTraces({pictured(), side_.detail(), names_}, ui::text(shown_.bank.name()));
+  page_->setInput({channel_ && side_.whole() ? side_.whole() : inputResult_, side_.detail()});
 }
 
 std::shared_ptr<const filter::Snapshot> FilterController::exactLevels() const {
   if (page_->timeline().selectsPart()) return side_.selection();
-  return result_ && result_->filtered ? result_ : nullptr;
+  return result_ && result_->filtered && !awaitsChannel() ? result_ : nullptr;
 }
 
 void FilterController::showLevels() {
   const ui::Timeline& timeline = page_->timeline();
   ui::LevelsPanel& panel = page_->levels();
-  if (const SnapshotPointer exact = exactLevels()) {
-    panel.setLevels(names_, ui::levelsOf(*exact), timeline.describeSelection());
-  } else if (result_ && timeline.selection()) {
-    panel.setLevels(names_, ui::estimateLevels(*result_, *timeline.selection()),
-                    "estimate for " + timeline.describeSelection());
-  } else if (result_) {
-    panel.setLevels(names_, ui::levelsOf(*result_), "the part filtered so far");
+  const ui::Levels whole =
+      result_ && !awaitsChannel() ? ui::levelsOf(*result_, channel_) : ui::Levels{page_->weighting()};
+  page_->setInputLevels(whole);
+  if (const SnapshotPointer exact = exactLevels(); exact && !awaitsChannel()) {
+    panel.setLevels(names_, ui::levelsOf(*exact, channel_), timeline.describeSelection());
+  } else if (pictured() && timeline.selection()) {
+    ui::Levels estimate = ui::estimateLevels(*pictured(), *timeline.selection());
+    estimate.channel = channel_;
+    panel.setLevels(names_, estimate, "estimate for " + timeline.describeSelection());
+  } else if (!whole.bands.empty() && !timeline.selection()) {
+    panel.setLevels(names_, whole, "the part filtered so far");
   } else {
     panel.setLevels(names_, {}, "");
   }
@@ -333,28 +404,49 @@ void FilterController::showSpectra() {
     plotted_ = side_.selection()->spectrum;
     plottedScope_ = timeline.describeSelection();
   } else if (!plotted_ || !timeline.selectsPart()) {
-    plotted_ = spectrum_;
+    plotted_ = !pictured() ? nullptr : (channel_ ? pictured()->spectrum : spectrum_);
     plottedScope_ = "the whole recording";
   }
   if (!plotted_) return page_->levels().setSpectra({}, {}, hasInput() ? "comes after the levels" : "");
   const bool altered = !untouched(faders().gains()) && !side_.powerGains().empty();
   page_->levels().setSpectra(
       filter::smoothSpectrum(*plotted_),
-      altered ? filter::smoothSpectrum(*plotted_, side_.powerGains()) : filter::Curve(), plottedScope_);
+      altered ? filter::smoothSpectrum(*plotted_, side_.powerGains()) : filter::Curve(),
+      (channel_ ? QString("channel %1, ").arg(*channel_ + 1) : "") + plottedScope_);
 }
 
 void FilterController::calibrate() {
-  ui::askForCalibration(
-      page_->window(), page_->calibration(),
-      page_->timeline().selection() ? "the selection" : "the whole recording",
-      [this] { return page_->levels().levels().flat.leqDb; },
-      [this](const ui::Calibration& calibration) { page_->setCalibration(calibration); });
+  const std::optional<filter::Range> selection = page_->timeline().selection();
+  auto* dialog = new ui::CalibrationDialog(page_->window(), page_->calibration(),
+                                           selection ? "the selection" : "this recording");
+  connect(dialog, &QDialog::finished, &toneSearch_, &Background::cancel);
+  connect(dialog, &QDialog::accepted, this, [this, dialog] { page_->setCalibration(dialog->calibration()); });
+  dialog->open();
+  if (!hasInput()) return dialog->setTone({}, "There is no audio yet.");
+  toneSearch_.run([dialog, selection, &ledger = ledger_, signal = std::get<SignalPointer>(input()),
+                   channel = page_->channel()](const std::stop_token& stop) -> Background::Sequel {
+    Context context({}, ledger, stop);
+    try {
+      const filter::CalibratorTone tone =
+          filter::findCalibratorTone(context, *signal, selection.value_or(signal->held()), channel);
+      const auto clock = [&signal](std::int64_t frame) {
+        return ui::formatClock(static_cast<double>(frame) / signal->sampleRate, 1);
+      };
+      const QString remark =
+          QString("Channel %1 has a steady tone of %2 Hz at %3 dBFS, from %4 to %5.")
+              .arg(QString::number(tone.channel + 1), ui::formatCount(tone.hertz),
+                   ui::formatDecibels(tone.levelDb), clock(tone.range.first), clock(tone.range.end()));
+      return [dialog, tone, remark] { dialog->setTone(tone.levelDb, remark); };
+    } catch (const Error& error) {
+      return [dialog, why = ui::sentence(error.what())] { dialog->setTone({}, why); };
+    }
+  });
 }
 
 ExportRequest FilterController::mix() const {
   return {.signal = shown_.signal,
           .settings = running_.settings,
-          .bank = shown_.bank,
+          .bank = designed_,
           .gains = faders().gains(),
           .range = page_->timeline().selection()};
 }

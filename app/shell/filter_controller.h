@@ -3,6 +3,7 @@
 #include <QElapsedTimer>
 
 #include "app/audio/player.h"
+#include "app/shell/background.h"
 #include "app/shell/bank_designer.h"
 #include "app/shell/controller.h"
 #include "app/shell/side_runs.h"
@@ -29,6 +30,7 @@ class FilterController final : public QObject, public Controller {
   Request requestWith(const Input& input, const Settings& settings) const override;
   bool adopt(const Request& request) override;
   void prepare(const Request& request) override;
+  void showSettings(const Request& request) override;
   void capture(BenchState& state) const override;
   void restore(const BenchState& state) override;
 
@@ -59,11 +61,14 @@ class FilterController final : public QObject, public Controller {
   void refilter();
   void showBank(const filter::BankSpec& bank);
   void calibrate();
-  bool outdated() const { return shown_.bank != running_.bank || shown_.weighting != running_.weighting; }
+  bool outdated() const { return designed_ != running_.bank || shown_.weighting != running_.weighting; }
   ui::GainFaders& faders() const { return page_->levels().faders(); }
 
   void showResult(const SnapshotPointer& snapshot);
   void showBands(const filter::Bank& bank, bool edited);
+  bool awaitsChannel() const;
+  void followChannel(bool afresh);
+  SnapshotPointer pictured() const;
   void showTraces();
   void showLevels();
   void showSpectra();
@@ -72,14 +77,19 @@ class FilterController final : public QObject, public Controller {
   void setLoop();
 
   Runner& runner_;
+  Ledger& ledger_;
   BankDesigner designer_;
   Player player_;
   ui::FilterPage* page_;  ///< the window takes it over
   SideRuns side_;
+  Background toneSearch_;
 
   FilterRequest running_;
   QElapsedTimer runAge_;
-  FilterRequest shown_;  ///< what `result_` came from
+  FilterRequest shown_;         ///< what `result_` came from
+  filter::BankSpec designed_;   ///< its bank, with just the bands that `result_` has
+  std::optional<int> channel_;  ///< the one that is shown, of several; none for all
+  bool measuringAgain_ = false;
   SnapshotPointer result_;
   SnapshotPointer inputResult_;  ///< has the input's waveform, perhaps from an earlier bank
   std::shared_ptr<const filter::PowerSpectrum> spectrum_;  ///< of the whole recording

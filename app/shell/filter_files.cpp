@@ -26,8 +26,8 @@ void FilterFiles::exportLevels() {
   LevelsTable table(filters_.page()->calibration().fullScaleDb);
   table.add(
       inputPath_.isEmpty() ? filters_.mix().signal->name : QFileInfo(inputPath_).fileName().toStdString(),
-      *levels);
-  askForOutput(window_, "Export Levels", {{"Levels", ".csv"}}, stem("-levels"),
+      *levels, filters_.page()->channel());
+  askForOutput(window_, "Export Levels", Output::Levels, {{"Levels", ".csv"}}, stem("-levels"),
                [this, csv = table.text()](const QString& path) { attempt_([&] { saveFile(path, csv); }); });
 }
 

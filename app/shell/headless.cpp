@@ -48,7 +48,7 @@ void throwIfFailed(const Report& report) {
   if (!report.failure.empty()) throw Error(report.failure);
 }
 
-void finishRecording(Session& session, Journal& journal) {
+void finishRecording(Session& session, Journal& journal, const QString& path) {
   if (!journal.recording()) return;
   std::vector<lab::Ceilings> ceilings;
   try {
@@ -58,7 +58,7 @@ void finishRecording(Session& session, Journal& journal) {
   } catch (const std::exception& error) {
     tell(fmt::format("warning: the recording has no ceilings for its roofline: {}", error.what()));
   }
-  journal.finishRecording(ceilings);
+  tell(contentsRemark(path, journal.finishRecording(ceilings)));
 }
 
 /// Also for a run that a workspace has started again.
@@ -83,7 +83,13 @@ void showAsAsked(MainWindow& window, const Invocation& call, const Report& repor
   if (!call.kernel.empty() && !window.lab().selectKernel(call.kernel))
     tell(fmt::format("warning: no kernel or stage named '{}' has run, so the longest is selected",
                      call.kernel));
-  if (!opensDocument(call)) window.filters().setGains(call.filter.gains);
+  if (call.command == Invocation::Command::Filter) {
+    std::vector<std::string> toldAlready;
+    filter::BankSpec bank =
+        call.filter.namedBands.empty() ? filter::BankSpec() : call.filter.readBank(toldAlready);
+    window.filters().setGains(call.filter.gainsFor(bank));
+    window.filters().page()->setChannel(call.filter.channel);
+  }
   if (const QJsonValue calibration = report.json["calibration_db"]; calibration.isDouble())
     window.filters().page()->setCalibration({calibration.toDouble()});
   window.classifiers().setWatchingCommand(false);
@@ -105,7 +111,7 @@ void runWithoutWindow(const Invocation& call) {
   if (!call.recordPath.isEmpty()) journal.emplace(session).startRecording(call.recordPath);
   Report report = runInTerminal(session, call, journal.has_value());
   report.attempt([&] { recorder.save(); });
-  if (journal) report.attempt([&] { finishRecording(session, *journal); });
+  if (journal) report.attempt([&] { finishRecording(session, *journal, call.recordPath); });
   print(report, call);
   throwIfFailed(report);
 }
@@ -137,7 +143,7 @@ void runWithHiddenWindow(const Invocation& call) {
   if (!lesson) showAsAsked(window, call, report);
   settle(window.stage());
   outputs.save(report);
-  report.attempt([&] { finishRecording(session, window.stage().journal()); });
+  report.attempt([&] { finishRecording(session, window.stage().journal(), call.recordPath); });
   if (lesson) print(report, call);
   throwIfFailed(report);
 }

@@ -6,6 +6,7 @@
 #include <QUuid>
 
 #include "app/formats/file.h"
+#include "app/formats/scratch_folder.h"
 
 namespace ks::app {
 namespace {
@@ -15,12 +16,7 @@ constexpr const char* kLessonFolder =
     ".steps";  ///< after the workspace's name; a lesson may have files beside it
 constexpr const char* kLessonName = "/unsaved.lesson";
 
-/// Whether the window that kept its edits at `rescuePath` is no longer running.
-bool isAbandoned(const QString& rescuePath) {
-  QLockFile owner(rescuePath + ".lock");
-  owner.setStaleLockTime(0);  // only a process that has gone gives it up
-  return owner.tryLock();
-}
+constexpr const char* kLockSuffix = ".lock";
 
 QJsonObject readJson(const QString& path) {
   constexpr qint64 kMostBytes = 1 << 20;
@@ -41,9 +37,10 @@ Keeper::Keeper(MainWindow& window, QString folder, bool setTheme, bool setSize)
       stored_(readJson(settingsPath())),
       rescuePath_(QString("%1/unsaved-%2.%3")
                       .arg(folder_, QUuid::createUuid().toString(QUuid::Id128), kWorkspaceSuffix)),
-      lock_(rescuePath_ + ".lock") {
+      lock_(rescuePath_ + kLockSuffix) {
   using namespace std::chrono_literals;
   QDir().mkpath(folder_);
+  clearLeftovers();
   lock_.tryLock();
   lessonFolders_ << rescuePath_ + kLessonFolder;
   QJsonObject settings = stored_;
@@ -62,6 +59,16 @@ Keeper::~Keeper() {
   window_.documents().finishWriting();
   QFile::remove(rescuePath_);
   for (const QString& folder : lessonFolders_) QDir(folder).removeRecursively();
+}
+
+/// Of windows that were killed. Their unsaved edits stay.
+void Keeper::clearLeftovers() const {
+  ScratchFolder::clearAbandoned();
+  for (const QFileInfo& lock :
+       QDir(folder_).entryInfoList({QString("unsaved-*") + kLockSuffix}, QDir::Files)) {
+    QDir steps(lock.filePath().chopped(qstrlen(kLockSuffix)) + kLessonFolder);
+    if (isAbandoned(lock.filePath()) && !QFile::exists(steps.path() + kLessonName)) steps.removeRecursively();
+  }
 }
 
 /// Keys of a later release are kept.
@@ -106,7 +113,8 @@ bool Keeper::offerLesson() {
   for (const QFileInfo& entry :
        QDir(folder_).entryInfoList({QString("unsaved-*") + kLessonFolder}, QDir::Dirs, QDir::Time)) {
     const QString folder = entry.filePath();
-    if (!QFile::exists(folder + kLessonName) || !isAbandoned(folder.chopped(qstrlen(kLessonFolder))))
+    if (!QFile::exists(folder + kLessonName) ||
+        !isAbandoned(folder.chopped(qstrlen(kLessonFolder)) + kLockSuffix))
       continue;
     const auto open = [this, folder] {
       window_.openLesson(folder + kLessonName, [this, folder] {
@@ -127,7 +135,7 @@ void Keeper::recover(bool atOnce) {
   if (offerLesson() && !atOnce) return;
   for (const QFileInfo& file :
        QDir(folder_).entryInfoList({QString("unsaved-*.") + kWorkspaceSuffix}, QDir::Files, QDir::Time)) {
-    if (!isAbandoned(file.filePath())) continue;
+    if (!isAbandoned(file.filePath() + kLockSuffix)) continue;
     const auto open = [this, path = file.filePath()] {
       recovered_ = path;
       window_.documents().open(path, true);

@@ -23,6 +23,7 @@ class Keeper : public QObject {
 
  private:
   QString settingsPath() const { return folder_ + "/settings.json"; }
+  void clearLeftovers() const;
   void saveSettings();
   void guardEdits();
   void guardLesson();

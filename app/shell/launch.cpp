@@ -10,6 +10,7 @@
 #include "app/cli/report.h"
 #include "app/cli/soak.h"
 #include "app/cli/trace_recorder.h"
+#include "app/formats/scratch_folder.h"
 #include "app/shell/call_names.h"
 #include "app/shell/document_commands.h"
 #include "app/shell/files_in_use.h"
@@ -68,13 +69,14 @@ int runOffscreen(char* program, const Invocation& call) {
   QtArguments arguments(program, "offscreen");
   const QApplication application(arguments.count(), arguments.values());
   applyTheme(call);
+  ScratchFolder::clearAbandoned();
   runWithHiddenWindow(call);
   return kExitDone;
 }
 
 /// Whether the command line asks for nothing that needs an input.
 bool isBare(const Invocation& call) {
-  const std::set<std::string> harmless{"--theme", "--size", "--device", "--record", "--trace"};
+  const std::set<std::string> harmless{"--theme", "--size", "--device", "--record", "--trace", "--force"};
   return call.source.path.isEmpty() && call.lesson.isEmpty() && std::ranges::includes(harmless, call.flags);
 }
 
@@ -166,9 +168,12 @@ int launch(int argc, char** argv) {
 #ifdef SIGXFSZ
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is then reported as a full disk is
 #endif
+#ifdef SIGPIPE
+  std::signal(SIGPIPE, SIG_IGN);  // the files are still to be written when nobody reads the report any more
+#endif
   try {
     const std::optional<Invocation> call = parseCommandLine(argc, argv);
-    if (!call && !std::cout.flush()) throw Error("cannot write to standard output");
+    if (!call && !std::cout.flush() && errno != EPIPE) throw Error("cannot write to standard output");
     if (call && call->command == Invocation::Command::Soak) restartWithoutThreadCaches(argv);
     return call ? carryOutCall(argv[0], *call) : kExitDone;
   } catch (const UsageError& error) {

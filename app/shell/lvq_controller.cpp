@@ -59,6 +59,13 @@ void LvqController::prepare(const Request& request) {
   showState();
 }
 
+void LvqController::showSettings(const Request& request) {
+  const auto& run = std::get<TrainRequest>(request);
+  page_->recipes().setRecipe(run.recipe);
+  setMethod(run.settings.method);
+  showValues(run.settings.values);
+}
+
 void LvqController::capture(BenchState& state) const {
   Controller::capture(state);
   if (hasInput()) return;

@@ -5,6 +5,7 @@
 #include "app/cli/collisions.h"
 #include "app/formats/file.h"
 #include "app/formats/model_file.h"
+#include "app/formats/paths.h"
 #include "app/shell/file_dialogs.h"
 #include "app/shell/label_dialog.h"
 #include "app/shell/window_words.h"
@@ -87,7 +88,7 @@ void LvqFiles::setSource(const LoadRequest& source) {
   source_.workbench = Workbench::Lvq;
   const ui::LvqActions& actions = classifiers_.page()->controls();
   actions.chooseTest->setEnabled(!source.path.isEmpty());
-  actions.chooseLabel->setEnabled(QFileInfo(source.path).isFile());
+  actions.chooseLabel->setEnabled(isFile(source.path));
 }
 
 LoadRequest LvqFiles::asVectors(LoadRequest source) {
@@ -96,7 +97,7 @@ LoadRequest LvqFiles::asVectors(LoadRequest source) {
 }
 
 LvqFiles::Remedies LvqFiles::remediesFor(const LoadRequest& source, const Findings& findings) {
-  if (!QFileInfo::exists(source.path)) return {};
+  if (!pathExists(source.path)) return {};
   const bool rolesChosen = !source.vectors.labelColumn.empty() || !source.vectors.ignoredColumns.empty();
   LoadRequest again = source;
   Remedies remedies;
@@ -117,7 +118,7 @@ LvqFiles::Remedies LvqFiles::remediesFor(const LoadRequest& source, const Findin
 }
 
 void LvqFiles::chooseTest() {
-  const bool folder = QFileInfo(source_.path).isDir();
+  const bool folder = isFolder(source_.path);
   askForInput(window_, folder ? "Choose a Test Folder" : "Choose a Test File",
               folder ? Wanted::Folder : Wanted::Vectors, [this, source = source_](const QString& path) {
                 LoadRequest again = source;
@@ -150,7 +151,7 @@ bool LvqFiles::attempt(const std::function<void()>& work) {
 void LvqFiles::saveModel() {
   const std::vector<FileKind> kinds{{"Kernelscope model", QString(".") + kModelSuffix},
                                     {"LVQ_PAK codebook", ".cod"}};
-  askForOutput(window_, "Save Model", kinds, "model", [this](const QString& path) {
+  askForOutput(window_, "Save Model", Output::Model, kinds, "model", [this](const QString& path) {
     attempt([&] {
       const ui::LvqPage::ModelPointer model = classifiers_.page()->model();
       if (!model) throw Error("there is no model to save yet");
@@ -164,7 +165,7 @@ void LvqFiles::saveModel() {
 
 void LvqFiles::askToClassify() {
   askForInput(window_, "Classify a File", Wanted::Vectors, [this](const QString& path) {
-    askForOutput(window_, "Save the Answers", {{"CSV table", ".csv"}},
+    askForOutput(window_, "Save the Answers", Output::Answers, {{"CSV table", ".csv"}},
                  QFileInfo(path).baseName() + "-answers", [this, path](const QString& outPath) {
                    LoadRequest source{.path = path, .workbench = Workbench::Lvq};
                    source.vectors.model = classifiers_.page()->model();

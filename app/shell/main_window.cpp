@@ -98,7 +98,8 @@ void MainWindow::connectFileActions() {
   connect(actions_.saveCities, &QAction::triggered, this, [this] { tourFiles_.saveCities(); });
   connect(actions_.exportTour, &QAction::triggered, this, [this] { tourFiles_.exportTour(); });
   connect(actions_.saveScreenshot, &QAction::triggered, this, [this] {
-    askForOutput(this, "Save Screenshot", {{"PNG picture", ".png"}, {"JPEG picture", ".jpg"}}, "kernelscope",
+    askForOutput(this, "Save Screenshot", Output::Figure, {{"PNG picture", ".png"}, {"JPEG picture", ".jpg"}},
+                 "kernelscope",
                  [this](const QString& path) { attempt([&] { Screenshot(path).save(*this); }); });
   });
 }

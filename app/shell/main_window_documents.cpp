@@ -3,6 +3,7 @@
 #include <QFileInfo>
 #include <QJsonArray>
 
+#include "app/formats/paths.h"
 #include "app/lessons/library.h"
 #include "app/shell/file_dialogs.h"
 #include "app/shell/main_window.h"
@@ -78,8 +79,8 @@ void MainWindow::connectRecordings() {
   connect(actions_.record, &QAction::triggered, this, [this] {
     actions_.record->setChecked(journal_.recording());
     if (journal_.recording()) return recordings_.stop();
-    askForOutput(this, "Record To", {{"Recording", QString(".") + kRecordingSuffix}}, "recording",
-                 [this](const QString& path) { attempt([&] { recordings_.start(path); }); });
+    askForOutput(this, "Record To", Output::Recording, {{"Recording", QString(".") + kRecordingSuffix}},
+                 "recording", [this](const QString& path) { attempt([&] { recordings_.start(path); }); });
   });
   connect(&recordings_, &Recordings::changed, this, [this] {
     actions_.record->setChecked(journal_.recording());
@@ -90,7 +91,9 @@ void MainWindow::connectRecordings() {
     showChoices();
   });
   connect(&recordings_, &Recordings::failed, this, &MainWindow::complain);
-  connect(&recordings_, &Recordings::saved, this, [this](const QString& path) {
+  connect(&recordings_, &Recordings::saved, this, [this](const QString& path, const QString& remark) {
+    if (!remark.isEmpty()) shown().note = remark;
+    showRun();
     documents_.noteRecent(path);
     announce("Saved " + QFileInfo(path).fileName());
   });
@@ -106,6 +109,7 @@ void MainWindow::connectLessons() {
   connect(actions_.openLesson, &QAction::triggered, this, [this] {
     askForInput(this, "Open a Lesson", Wanted::Lesson, [this](const QString& path) { openLesson(path); });
   });
+  lessons_.setGuard([this](const std::function<void()>& then) { tourFiles_.protectEdits(then); });
   connect(&lessons_, &LessonController::failed, this, &MainWindow::complain);
   connect(&lessons_, &LessonController::saveWanted, this, [this] { saveLesson({}); });
   connect(&lessons_, &LessonController::changed, this, [this] {
@@ -133,7 +137,7 @@ void MainWindow::openLesson(const QString& nameOrPath, const std::function<void(
       lessons_.open(nameOrPath);
       if (!lessons_.isOpen()) return;
       if (opened) opened();
-      if (!opened && QFileInfo(nameOrPath).isFile()) documents_.noteRecent(nameOrPath);
+      if (!opened && isFile(nameOrPath)) documents_.noteRecent(nameOrPath);
       showStartPage(false);
     });
   });
@@ -141,7 +145,7 @@ void MainWindow::openLesson(const QString& nameOrPath, const std::function<void(
 
 void MainWindow::saveLesson(const std::function<void()>& then) {
   askForOutput(
-      this, "Save Lesson", {{"Lesson", QString(".") + kLessonSuffix}}, "lesson",
+      this, "Save Lesson", Output::Lesson, {{"Lesson", QString(".") + kLessonSuffix}}, "lesson",
       [this, then](const QString& path) {
         lessons_.save(path);
         if (lessons_.unsaved()) return;

@@ -4,6 +4,7 @@
 #include <QUrl>
 
 #include "app/cli/collisions.h"
+#include "app/formats/paths.h"
 #include "app/shell/column_dialog.h"
 #include "app/shell/files_in_use.h"
 #include "app/shell/window_words.h"
@@ -35,7 +36,11 @@ void Opener::open(LoadRequest source, const std::optional<Settings>& settings) {
 std::optional<LoadRequest> Opener::sourceIn(const QMimeData* data) {
   if (data == nullptr) return std::nullopt;
   const QList<QUrl> urls = data->urls();
-  if (!urls.isEmpty() && urls.front().isLocalFile()) return LoadRequest{urls.front().toLocalFile()};
+  if (!urls.isEmpty() && urls.front().isLocalFile()) {
+    const QString bytes =
+        pathFromBytes(QByteArray::fromPercentEncoding(urls.front().path(QUrl::FullyEncoded).toLatin1()));
+    return LoadRequest{bytes.isValidUtf16() ? urls.front().toLocalFile() : bytes};
+  }
   if (urls.isEmpty() && data->hasText()) return LoadRequest{.pastedText = data->text()};
   return std::nullopt;
 }

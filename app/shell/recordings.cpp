@@ -140,8 +140,8 @@ void Recordings::stop() {
 
 void Recordings::finish() {
   try {
-    stage_.journal().finishRecording(std::exchange(ceilings_, {}));
-    Q_EMIT saved(path_);
+    const std::vector<std::string> inputs = stage_.journal().finishRecording(std::exchange(ceilings_, {}));
+    Q_EMIT saved(path_, ui::text(contentsRemark(path_, inputs)));
   } catch (const Error& error) {
     Q_EMIT failed(error.what());
   }

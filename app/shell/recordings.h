@@ -34,7 +34,7 @@ class Recordings : public QObject {
  Q_SIGNALS:
   void changed();
   void failed(const QString& why);
-  void saved(const QString& path);
+  void saved(const QString& path, const QString& remark);  ///< on what it contains; may be empty
 
  private:
   void choose(int index);

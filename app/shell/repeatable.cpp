@@ -27,15 +27,21 @@ bool repeats(const Request& request) {
 /// A take that says how to make this one again, if that would end with the same picture; else the same take.
 TakePointer recipeOf(const TakePointer& take) {
   const bool done = take->outcome && take->outcome->kind == Outcome::Kind::Done;
-  const auto mark = std::find_if(take->moments.rbegin(), take->moments.rend(), [](const Moment& moment) {
-    return moment.reached || !moment.update.curve.empty() || !moment.update.learningCurve.empty();
-  });
-  const std::optional<Until> place = done || mark == take->moments.rend() ? std::nullopt : mark->reached;
+  const std::optional<Until> place = restingPlaceOf(*take);
   if ((!done && !place) || !repeats(take->request)) return take;
   return std::make_shared<const Take>(Take{.request = take->request, .again = place});
 }
 
 }  // namespace
+
+std::optional<Until> restingPlaceOf(const Take& take) {
+  if (take.moments.empty()) return take.again;
+  if (take.outcome && take.outcome->kind == Outcome::Kind::Done) return std::nullopt;
+  const auto mark = std::find_if(take.moments.rbegin(), take.moments.rend(), [](const Moment& moment) {
+    return moment.reached || !moment.update.curve.empty() || !moment.update.learningCurve.empty();
+  });
+  return mark == take.moments.rend() ? std::nullopt : mark->reached;
+}
 
 void makeRepeatable(BenchState& state, const QString& panel) {
   const QJsonObject view = state.view;

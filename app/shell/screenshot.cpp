@@ -1,8 +1,11 @@
 #include "app/shell/screenshot.h"
 
+#include <QBuffer>
 #include <QCoreApplication>
 #include <QFileInfo>
 #include <QImageWriter>
+
+#include "app/formats/output_kind.h"
 
 namespace ks::app {
 namespace {
@@ -26,8 +29,10 @@ void Screenshot::save(QWidget& widget) {
   for (int pass = 0; pass < kLayoutDepth; ++pass)
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
 
-  QImageWriter writer(&file_.device(), format_);
+  QBuffer picture;
+  QImageWriter writer(&picture, format_);
   if (!writer.write(widget.grab().toImage())) file_.fail(writer.errorString());
+  file_.write(markedAsOurs(picture.data()));
   file_.commit();
 }
 

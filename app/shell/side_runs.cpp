@@ -2,6 +2,7 @@
 
 #include "app/jobs/run_log.h"
 #include "gpu/filter/bins.h"
+#include "gpu/filter/signal_views.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -21,6 +22,7 @@ SideRuns::SnapshotPointer resultIn(const Update& update, const Runner& runner) {
 SideRuns::SideRuns(Ledger& ledger, const ui::Timeline& timeline, std::function<double()> columns)
     : timeline_(timeline),
       columns_(std::move(columns)),
+      wholeRunner_(ledger),
       detailRunner_(ledger),
       selectionRunner_(ledger),
       responseRunner_(ledger) {
@@ -31,6 +33,12 @@ SideRuns::SideRuns(Ledger& ledger, const ui::Timeline& timeline, std::function<d
   connect(&timeline, &ui::Timeline::viewChanged, &stillness_, qOverload<>(&QTimer::start));
   connect(&timeline, &ui::Timeline::selectionChanged, this, &SideRuns::measureSelection);
 
+  connect(&wholeRunner_, &Runner::updated, this, [this](const Update& update) {
+    if (const SnapshotPointer result = resultIn(update, wholeRunner_)) {
+      whole_ = result;
+      Q_EMIT wholeChanged();
+    }
+  });
   connect(&detailRunner_, &Runner::updated, this, [this](const Update& update) {
     if (const SnapshotPointer result = resultIn(update, detailRunner_)) {
       detail_ = result;
@@ -50,7 +58,7 @@ SideRuns::SideRuns(Ledger& ledger, const ui::Timeline& timeline, std::function<d
     Q_EMIT powerGainsChanged();
   });
   connect(&responseRunner_, &Runner::finished, this, &SideRuns::startResponse);
-  for (Runner* runner : {&detailRunner_, &selectionRunner_, &responseRunner_}) {
+  for (Runner* runner : {&wholeRunner_, &detailRunner_, &selectionRunner_, &responseRunner_}) {
     connect(runner, &Runner::finished, this, [this](const Outcome& outcome) {
       if (outcome.kind == Outcome::Kind::Failed) Q_EMIT failed(ui::text(outcome.message));
       Q_EMIT rested();
@@ -58,7 +66,8 @@ SideRuns::SideRuns(Ledger& ledger, const ui::Timeline& timeline, std::function<d
   }
 }
 
-void SideRuns::follow(const FilterRequest& run, std::int64_t binFrames) {
+void SideRuns::follow(const FilterRequest& run, std::int64_t binFrames, std::optional<int> channel,
+                      bool again) {
   if (run.signal != source_.signal || run.bank != source_.bank) {
     responseRunner_.stop();
     response_.reset();
@@ -67,7 +76,20 @@ void SideRuns::follow(const FilterRequest& run, std::int64_t binFrames) {
   source_ = {.signal = run.signal,
              .settings = {{DeviceChoice::Kind::Cpu}},
              .bank = run.bank,
-             .weighting = run.weighting};
+             .weighting = run.weighting,
+             .spectrumChannel = channel};
+  pictured_ =
+      channel ? std::make_shared<const filter::Signal>(filter::channelOf(run.signal, *channel)) : run.signal;
+  wholeRunner_.stop();
+  whole_.reset();
+  if (again) {
+    wholeRunner_.start(FilterRequest{.signal = pictured_,
+                                     .settings = source_.settings,
+                                     .bank = run.bank,
+                                     .plots = true,
+                                     .scope = run.scope,
+                                     .weighting = run.weighting});
+  }
   binFrames_ = binFrames;
   detailRunner_.stop();
   detail_.reset();
@@ -88,6 +110,7 @@ void SideRuns::refine() {
   refining_ =
       filter::Range{visible.first - margin, visible.count + 2 * margin}.overlap({0, timeline_.frames()});
   FilterRequest request = source_;
+  request.signal = pictured_;
   request.scope = {refining_, kDetailBins};
   detailRunner_.start(request);
 }
@@ -124,8 +147,8 @@ std::span<const double> SideRuns::powerGains() const {
 }
 
 bool SideRuns::busy() const {
-  return stillness_.isActive() || detailRunner_.active() || selectionRunner_.active() ||
-         responseRunner_.active();
+  return stillness_.isActive() || wholeRunner_.active() || detailRunner_.active() ||
+         selectionRunner_.active() || responseRunner_.active();
 }
 
 }  // namespace ks::app

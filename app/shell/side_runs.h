@@ -5,9 +5,9 @@
 
 namespace ks::app {
 
-/// The small runs that complete what the filter workbench shows: finer bins for the part in view, exact
-/// levels for the selection, and the response of the mix. Each has a thread of its own and stays on the CPU,
-/// so that none disturbs the run on screen or waits for another.
+/// The small runs that complete what the filter workbench shows: the pictures of one channel, finer bins for
+/// the part in view, exact levels for the selection, and the response of the mix. Each has a thread of its
+/// own and stays on the CPU, so that none disturbs the run on screen or waits for another.
 class SideRuns : public QObject {
   Q_OBJECT
 
@@ -18,13 +18,16 @@ class SideRuns : public QObject {
   SideRuns(Ledger& ledger, const ui::Timeline& timeline, std::function<double()> columns);
 
   /// Drops all results, and follows the timeline with the signal, bank and weighting of `run`, whose bins
-  /// hold `binFrames`. Without a signal nothing runs.
-  void follow(const FilterRequest& run, std::int64_t binFrames);
+  /// hold `binFrames`. Without a signal nothing runs. The pictures are of `channel`, if there is one, and
+  /// `again` asks for `whole`.
+  void follow(const FilterRequest& run, std::int64_t binFrames, std::optional<int> channel = {},
+              bool again = false);
 
   /// Asks for `powerGains` for a spectrum of that many bins. Call it as often as a fader moves.
   void setGains(const filter::Gains& gains, std::size_t bins);
 
   // These are null, or empty, until they are known.
+  const SnapshotPointer& whole() const { return whole_; }  ///< `run` once more, of the channel
   const SnapshotPointer& detail() const { return detail_; }
   const SnapshotPointer& selection() const { return selection_; }
   std::span<const double> powerGains() const;
@@ -32,6 +35,7 @@ class SideRuns : public QObject {
   bool busy() const;
 
  Q_SIGNALS:
+  void wholeChanged();
   void detailChanged();
   void selectionChanged();  ///< the timeline's, or what is known of it
   void powerGainsChanged();
@@ -46,15 +50,18 @@ class SideRuns : public QObject {
   const ui::Timeline& timeline_;
   std::function<double()> columns_;
   FilterRequest source_;
+  std::shared_ptr<const filter::Signal> pictured_;  ///< its signal, or one channel of that
   std::int64_t binFrames_ = 1;
   QTimer stillness_;
 
   std::optional<filter::Range> refining_;  ///< of the detail that is shown, or on its way
+  SnapshotPointer whole_;
   SnapshotPointer detail_;
   SnapshotPointer selection_;
   std::shared_ptr<const MixResponse> response_;
   std::optional<MixResponseRequest> nextResponse_;
 
+  Runner wholeRunner_;
   Runner detailRunner_;
   Runner selectionRunner_;
   Runner responseRunner_;

@@ -47,6 +47,12 @@ void TourController::prepare(const Request& request) {
   page_->endRun();
 }
 
+void TourController::showSettings(const Request& request) {
+  const Settings& settings = std::get<TourRequest>(request).settings;
+  setMethod(settings.method);
+  showValues(settings.values);
+}
+
 void TourController::capture(BenchState& state) const {
   Controller::capture(state);
   state.reference = editor_.reference();

@@ -24,6 +24,7 @@ class TourController final : public Controller {
   Request requestWith(const Input& input, const Settings& settings) const override;
   bool adopt(const Request& request) override;
   void prepare(const Request& request) override;
+  void showSettings(const Request& request) override;
   void capture(BenchState& state) const override;
   void restore(const BenchState& state) override;
 

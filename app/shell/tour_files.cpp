@@ -12,7 +12,7 @@ void TourFiles::exportTour() {
   for (const TourFormat& format : tourFormats()) {
     if (format.suits(*tours_.editor().problem())) kinds.push_back({format.title, format.suffix});
   }
-  askForOutput(window_, "Export Tour", kinds, "best", [this](const QString& path) {
+  askForOutput(window_, "Export Tour", Output::Tour, kinds, "best", [this](const QString& path) {
     attempt_([&] {
       const auto best = tours_.log().snapshot<tour::Snapshot>();
       if (!best) throw Error("there is no tour to export yet");
@@ -23,11 +23,12 @@ void TourFiles::exportTour() {
 
 void TourFiles::saveCities(const std::function<void()>& then) {
   const QString suffix = citySuffix(*tours_.editor().problem());
-  askForOutput(window_, "Save Cities", {{"Cities", suffix}}, "cities", [this, then](const QString& path) {
-    if (!attempt_([&] { writeCities(path, *tours_.editor().problem()); })) return;
-    tours_.markSaved();
-    if (then) then();
-  });
+  askForOutput(window_, "Save Cities", Output::Cities, {{"Cities", suffix}}, "cities",
+               [this, then](const QString& path) {
+                 if (!attempt_([&] { writeCities(path, *tours_.editor().problem()); })) return;
+                 tours_.markSaved();
+                 if (then) then();
+               });
 }
 
 void TourFiles::protectEdits(const std::function<void()>& then) {

@@ -16,8 +16,8 @@ void exportTrace(QWidget* window, const lab::Trace& trace, Background& backgroun
       return Background::Sequel();
     });
   };
-  askForOutput(window, "Export Trace", {{"Chrome trace, for Perfetto", ".json"}, {"Table", ".csv"}}, "trace",
-               write);
+  askForOutput(window, "Export Trace", Output::Trace,
+               {{"Chrome trace, for Perfetto", ".json"}, {"Table", ".csv"}}, "trace", write);
 }
 
 }  // namespace ks::app

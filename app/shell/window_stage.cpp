@@ -2,7 +2,9 @@
 
 #include <QJsonArray>
 
+#include "app/formats/output_kind.h"
 #include "app/shell/captions.h"
+#include "app/shell/figure_cargo.h"
 #include "app/shell/main_window.h"
 #include "app/shell/panels.h"
 #include "app/shell/repeatable.h"
@@ -144,6 +146,7 @@ void WindowStage::restoreBench(Workbench workbench, const BenchState& state) {
   Controller& controller = window_.controller(workbench);
   const bool filled = state.request || state.model || state.race || state.sweep;
   if (filled) forget(workbench);
+  if (state.settings) controller.showSettings(*state.settings);
   if (state.request) controller.prepare(*state.request);
 
   // Oldest first, since the lab's timeline is that of the last. The run replaces the pinned one on the page.
@@ -183,7 +186,10 @@ void WindowStage::restore(const Workspace& workspace) {
   window_.showWorkbench(workspace.shown);
   setLayout(workspace.layout);
 
-  const TakePointer& recipe = state.sweep && state.sweep->moments.empty() ? state.sweep : state.run;
+  TakePointer recipe = state.run;
+  for (const TakePointer& contest : {state.race, state.sweep}) {
+    if (contest && contest->moments.empty()) recipe = contest;
+  }
   if (!recipe || !recipe->moments.empty()) return;
   Runner& runner = session().runner;
   Request again = recipe->request;
@@ -196,7 +202,7 @@ void WindowStage::restore(const Workspace& workspace) {
                           view = state.view](const Outcome& outcome) {
     if (outcome.id == id && outcome.kind == Outcome::Kind::Done) views_.apply(shown, view, true);
   };
-  if (workspace.shown == Workbench::Filter || recipe == state.sweep)
+  if (workspace.shown == Workbench::Filter || recipe != state.run)
     QObject::connect(&runner, &Runner::finished, &window_, showAgain, Qt::SingleShotConnection);
 }
 
@@ -282,19 +288,24 @@ Workspace WindowStage::cargoFor(const FigureOrder& order) const {
   Workspace cargo{.shown = whole.shown, .layout = whole.layout, .origins = whole.origins};
   BenchState& state = cargo.bench(whole.shown) = whole.bench(whole.shown);
   const QString labView = state.view["lab"].toString();
-  if (order.cargo == FigureOrder::Cargo::Repeatable) {
+  if (order.cargo != FigureOrder::Cargo::Data) {
     makeRepeatable(state, order.panel);
     cargo.layout.remove("lab_share");
   }
-  return slimmed(std::move(cargo), kPictureBytes, labView == "timeline" ? 20'000 : 500);
+  if (order.cargo == FigureOrder::Cargo::Settings) return withoutData(std::move(cargo));
+  return slimmed(withData(std::move(cargo)), kPictureBytes, labView == "timeline" ? 20'000 : 500);
 }
 
 QByteArray WindowStage::figure(const FigureOrder& order) {
   QWidget& subject = find(order.panel);
   const bool carries = order.format == ui::FigureFormat::Png && order.cargo != FigureOrder::Cargo::Nothing;
   const QByteArray cargo =
-      carries ? writeWorkspace(cargoFor(order), order.path, Samples::ByName) : QByteArray();
-  return ui::writeFigure(subject, order.style, order.format, carries ? kWorkspaceKey : "", cargo);
+      carries ? writeWorkspace(
+                    cargoFor(order), "the figure",
+                    order.cargo == FigureOrder::Cargo::Settings ? Samples::CitiesByNameToo : Samples::ByName)
+              : QByteArray();
+  return markedAsOurs(
+      ui::writeFigure(subject, order.style, order.format, carries ? kWorkspaceKey : "", cargo));
 }
 
 QImage WindowStage::draw(const QString& panel, const ui::FigureStyle& style) {

@@ -2,6 +2,8 @@
 
 #include <QFileInfo>
 
+#include "app/formats/paths.h"
+
 namespace ks::app {
 namespace {
 
@@ -39,7 +41,7 @@ struct Journal::Source {
                std::weak_ptr<const lvq::Dataset>>
       input;
   LoadRequest request;
-  QDateTime modified;
+  std::filesystem::file_time_type modified;
 };
 
 Journal::Journal(Session& session) : session_(session) {
@@ -183,13 +185,13 @@ Origins Journal::origins() const {
 void Journal::noteOrigin(const Input& input, LoadRequest source) {
   if (source.pastedText) return;
   for (QString* path : {&source.path, &source.vectors.testPath, &source.modelPath}) {
-    if (!path->isEmpty()) *path = QFileInfo(*path).absoluteFilePath();
+    if (!path->isEmpty()) *path = absolutePath(*path);
   }
   source.workbench = workbenchOf(input);
   source.takesOverlays = false;
   source.comparePath.clear();
   source.backdropPath.clear();
-  noteOrigins({{input, source, source.path.isEmpty() ? QDateTime() : QFileInfo(source.path).lastModified()}});
+  noteOrigins({{input, source, modifiedAt(source.path)}});
 }
 
 void Journal::noteOrigins(const Origins& origins) {
@@ -236,11 +238,11 @@ void Journal::record(const Moment& moment) {
   writer_->add(moment);
 }
 
-void Journal::finishRecording(const std::vector<lab::Ceilings>& ceilings) {
+std::vector<std::string> Journal::finishRecording(const std::vector<lab::Ceilings>& ceilings) {
   if (current_) current_->recorded = false;
   const std::unique_ptr<RecordingWriter> writer = std::move(writer_);
   if (!ceilings.empty()) writer->addCeilings(ceilings);
-  writer->finish();
+  return writer->finish();
 }
 
 }  // namespace ks::app

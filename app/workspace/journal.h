@@ -48,8 +48,8 @@ class Journal : public QObject {
   /// The devices whose ceilings the recording should have.
   DeviceChoice recordedDevice() const { return recordedDevice_; }
 
-  /// Throws Error.
-  void finishRecording(const std::vector<lab::Ceilings>& ceilings);
+  /// As RecordingWriter::finish.
+  std::vector<std::string> finishRecording(const std::vector<lab::Ceilings>& ceilings);
 
  private:
   struct Entry;

@@ -1,9 +1,11 @@
 #include "app/workspace/recording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QFileInfo>
 
+#include "app/formats/paths.h"
 #include "app/workspace/chunks.h"
 #include "app/workspace/codec/inputs.h"
 #include "app/workspace/codec/values.h"
@@ -78,9 +80,14 @@ class RecordingReader {
 }  // namespace
 
 bool isRecordingFile(const QString& path) {
-  QFile file(path);
-  return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) &&
-         file.read(kRecordingMark.size()) == kRecordingMark;
+  QFile file;
+  return isFile(path) && openFile(file, path).isEmpty() && file.read(kRecordingMark.size()) == kRecordingMark;
+}
+
+std::string contentsRemark(const QString& path, std::span<const std::string> inputs) {
+  if (inputs.empty()) return {};
+  return fmt::format("{} contains the input ({}), so whoever gets the recording has your data.",
+                     QFileInfo(path).fileName().toStdString(), fmt::join(inputs, ", "));
 }
 
 Recording readRecording(Reading& reading) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QDate>
+
 #include "app/workspace/take.h"
 
 namespace ks::app {
@@ -36,12 +38,16 @@ class RecordingWriter {
   void end(const Outcome& outcome);
   void addCeilings(const std::vector<lab::Ceilings>& ceilings);
 
-  /// Waits for the thread. Throws Error if anything could not be written, or if no run was recorded.
-  void finish();
+  /// Waits for the thread. Throws Error if anything could not be written, or if no run was recorded. Returns
+  /// the names of the user's own inputs that the file contains.
+  std::vector<std::string> finish();
 
  private:
   class Thread;
   std::unique_ptr<Thread> thread_;
 };
+
+/// What to tell the user of a recording that contains those inputs; empty if there are none.
+std::string contentsRemark(const QString& path, std::span<const std::string> inputs);
 
 }  // namespace ks::app

@@ -1,28 +1,68 @@
+#include <QDate>
 #include <QFileInfo>
 #include <condition_variable>
 #include <deque>
-#include <filesystem>
 #include <thread>
 
+#include "app/formats/file.h"
+#include "app/formats/paths.h"
 #include "app/workspace/chunks.h"
 #include "app/workspace/codec/inputs.h"
 #include "app/workspace/codec/values.h"
 #include "app/workspace/recording.h"
 #include "app/workspace/thinner.h"
+#include "gpu/filter/design.h"
+#include "gpu/filter/signal_views.h"
+#include "gpu/filter/weighting.h"
 
 namespace ks::app {
 namespace {
+
+/// The frames that a run reads, if that is not all of them.
+std::optional<filter::Range> neededBy(const Request& request) {
+  if (const auto* race = std::get_if<RaceRequest>(&request)) {
+    const std::optional<double> frames = lab::kFrames.in(race->subject.values);
+    return frames ? std::optional(filter::Range{0, std::llround(*frames)}) : std::nullopt;
+  }
+  const auto* run = std::get_if<FilterRequest>(&request);
+  if (run == nullptr || !run->scope.range) return std::nullopt;
+  const int rate = run->signal->sampleRate;
+  const std::int64_t reach = filter::designAnalyser(run->bank, rate).longestHalf() +
+                             (run->weighting == filter::Weighting::Z ? 0 : filter::weightingReach(rate));
+  return filter::Range{run->scope.range->first - reach, run->scope.range->count + 2 * reach};
+}
+
+/// With no more of the user's audio than the run needs. If even that is too much to embed, it stays as it is.
+Request withLeastAudio(Request request, const Origins& origins) {
+  using Pointer = std::shared_ptr<const filter::Signal>;
+  const Origin* origin = originOf(origins, inputOf(request).value());
+  const std::optional<filter::Range> needed = neededBy(request);
+  if (!needed || (origin != nullptr && origin->isBuiltIn())) return request;
+  auto* run = std::get_if<FilterRequest>(&request);
+  Pointer* signal =
+      run != nullptr ? &run->signal : std::get_if<Pointer>(&std::get<RaceRequest>(request).subject.input);
+  if (signal == nullptr) return request;
+  const filter::Signal& whole = **signal;
+  const filter::Range part = needed->overlap(whole.held());
+  if (part != whole.held() &&
+      static_cast<double>(part.count * whole.channelCount()) * sizeof(float) <= kMostEmbeddedBytes) {
+    *signal = std::make_shared<const filter::Signal>(
+        filter::inSilence(filter::SignalReader(whole).cut(part), part.first, whole.frames()));
+  }
+  return request;
+}
 
 /// Writes the file, on whichever thread calls it.
 class RecordingFile {
  public:
   explicit RecordingFile(const QString& path) : path_(path) {
-    const QFileInfo info(path);
-    if (info.exists() && !info.isFile()) fail("it is not an ordinary file");
-    if (info.exists() && !info.isWritable()) fail("Permission denied");
-    if (info.exists()) replaced_ = info.canonicalFilePath();
-    file_.setFileName(info.exists() ? partName() : path);
-    if (!file_.open(QIODevice::WriteOnly)) fail(file_.errorString());
+    if (pathExists(path)) {
+      if (!isFile(path)) fail("it is not an ordinary file");
+      const OutputFile mayBeWritten(path);
+      replaced_ = resolvedPath(path);
+    }
+    written_ = replaced_.isEmpty() ? path : partName();
+    if (const QString why = openFile(file_, written_, QIODevice::WriteOnly); !why.isEmpty()) fail(why);
   }
   RecordingFile(const RecordingFile&) = delete;
   RecordingFile& operator=(const RecordingFile&) = delete;
@@ -75,28 +115,26 @@ class RecordingFile {
     write([this] { f_.put("finished", true); });
     file_.close();
     if (replaced_.isEmpty()) return;
-    file_.setPermissions(QFileInfo(replaced_).permissions());
-    std::error_code error;
-    std::filesystem::rename(file_.filesystemFileName(), QFileInfo(replaced_).filesystemFilePath(), error);
-    if (error) fail(QString::fromStdString(error.message()));
+    if (const QString why = replaceFile(replaced_, written_); !why.isEmpty()) fail(why);
   }
+
+  const std::vector<std::string>& embedded() const { return inputs_.embedded; }
 
   [[noreturn]] void fail(const QString& cause) const {
     throw Error(QString("%1: cannot write: %2").arg(path_, cause).toStdString());
   }
 
  private:
-  /// By its name, since a QFile that could not be written refuses to remove itself.
   void discard() {
     if (!file_.isOpen()) return;
     file_.close();
-    QFile::remove(file_.fileName());
+    removeFile(written_);
   }
 
   /// An earlier part may be all that is left of a run that was killed.
   QString partName() const {
     QString name = replaced_ + ".part";
-    for (int number = 2; QFileInfo::exists(name) || QFileInfo(name).isSymLink(); ++number)
+    for (int number = 2; pathExists(name) || isLink(name); ++number)
       name = replaced_ + ".part" + QString::number(number);
     return name;
   }
@@ -117,6 +155,7 @@ class RecordingFile {
     std::optional<Moment> first;
     if (!std::exchange(placed_, true)) {
       f_.detail = Detail::Last;
+      request_ = withLeastAudio(std::move(request_), inputs_.origins);
       write([this] {
         f_.put("date", QDate::currentDate().toString(Qt::ISODate));
         f_.part("request", request_, storeRequest);
@@ -132,6 +171,7 @@ class RecordingFile {
 
   QString path_;
   QString replaced_;  ///< the file that was already there
+  QString written_;
   QFile file_;
   ChunkWriter chunks_;
   InputStore inputs_{InputStore::Policy::Recording, path_};
@@ -166,10 +206,11 @@ class RecordingWriter::Thread {
     wake_.notify_one();
   }
 
-  void finish() {
+  std::vector<std::string> finish() {
     post([](RecordingFile& file) { file.finish(); });
     join();
     if (!failure_.empty()) throw Error(failure_);
+    return file_.embedded();
   }
 
  private:
@@ -229,8 +270,8 @@ void RecordingWriter::addCeilings(const std::vector<lab::Ceilings>& ceilings) {
   thread_->post([ceilings](RecordingFile& file) { file.addCeilings(ceilings); });
 }
 
-void RecordingWriter::finish() {
-  thread_->finish();
+std::vector<std::string> RecordingWriter::finish() {
+  return thread_->finish();
 }
 
 }  // namespace ks::app

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QDateTime>
+#include <filesystem>
 
 #include "app/jobs/messages.h"
 
@@ -52,7 +52,11 @@ struct Origin {
   Input input;
   LoadRequest
       source;  ///< a built-in sample, or a file by its absolute path, with the options that it was read with
-  QDateTime modified;  ///< the file's, when it was read
+  std::filesystem::file_time_type modified;  ///< the file's, when it was read
+
+  bool hasFiles() const { return !(source.path + source.vectors.testPath + source.modelPath).isEmpty(); }
+  /// Whether nothing of it is the user's.
+  bool isBuiltIn() const { return !hasFiles() && !source.pastedText && !source.vectors.model; }
 };
 
 using Origins = std::vector<Origin>;

@@ -5,8 +5,10 @@
 #include <QFileInfo>
 #include <QJsonDocument>
 #include <QRegularExpression>
+#include <QScopeGuard>
 
 #include "app/formats/file.h"
+#include "app/formats/paths.h"
 #include "app/formats/text.h"
 #include "app/workspace/codec/inputs.h"
 #include "app/workspace/codec/values.h"
@@ -63,7 +65,22 @@ void storeReference(Fields& f, BenchState& bench) {
   });
 }
 
+void storeLoneSettings(Fields& f, std::optional<Request>& settings, Workbench workbench) {
+  if (!f.present("settings", settings.has_value())) return;
+  f.inputs().skipping = true;
+  const auto resume = qScopeGuard([&f] { f.inputs().skipping = false; });
+  if (f.reading())
+    settings =
+        std::array<Request, 3>{TourRequest(), FilterRequest(), TrainRequest()}[static_cast<int>(workbench)];
+  f.group("settings", [&] {
+    if (auto* tour = std::get_if<TourRequest>(&*settings)) storeFields(f, *tour);
+    if (auto* filtering = std::get_if<FilterRequest>(&*settings)) storeFields(f, *filtering);
+    if (auto* training = std::get_if<TrainRequest>(&*settings)) storeFields(f, *training);
+  });
+}
+
 void storeBench(Fields& f, BenchState& bench, Workbench workbench) {
+  storeLoneSettings(f, bench.settings, workbench);
   try {
     f.maybe("request", bench.request, storeRequest);
     if (bench.request) checkPlace(f, *bench.request, workbench, "run");
@@ -122,7 +139,9 @@ QByteArray jsonIn(const Reading& reading) {
 
 QByteArray writeWorkspace(const Workspace& workspace, const QString& path, Samples samples) {
   using Policy = InputStore::Policy;
-  InputStore inputs(samples == Samples::Whole ? Policy::Workspace : Policy::WorkspaceNamingSamples, path);
+  constexpr std::array kPolicies{Policy::Workspace, Policy::WorkspaceNamingSamples,
+                                 Policy::WorkspaceNamingAllSamples};
+  InputStore inputs(kPolicies.at(static_cast<int>(samples)), path);
   inputs.origins = workspace.origins;
   Fields f(Fields::Form::Json, inputs);
   QByteArray json =
@@ -134,8 +153,8 @@ QByteArray writeWorkspace(const Workspace& workspace, const QString& path, Sampl
 }
 
 bool isWorkspaceFile(const QString& path) {
-  QFile file(path);
-  if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) return false;
+  QFile file;
+  if (!isFile(path) || !openFile(file, path).isEmpty()) return false;
   if (isPng(file)) return findPngText(file, kWorkspaceKey).has_value();
   // By its name too, so that a broken one is reported as what it is.
   if (QFileInfo(path).suffix().compare(kWorkspaceSuffix, Qt::CaseInsensitive) == 0) return true;
@@ -161,6 +180,10 @@ Workspace readWorkspace(Reading& reading) {
   Workspace workspace;
   f.read(QCborMap::fromJsonObject(document.object()), "", [&] { storeWorkspace(f, workspace); });
   workspace.origins = std::move(inputs.origins);
+  if (workspace.bench(workspace.shown).settings)
+    reading.warn(
+        "this figure does not carry its input, only the settings and the view. They apply to the file that "
+        "you open.");
   return workspace;
 }
 

@@ -13,7 +13,8 @@ inline constexpr const char* kWorkspaceKey =
 
 /// All that one workbench shows. Any part may be missing.
 struct BenchState {
-  std::optional<Request> request;  ///< its input, and what Run would do with it
+  std::optional<Request> request;   ///< its input, and what Run would do with it
+  std::optional<Request> settings;  ///< in place of `request`, with a null input: that of a figure
   TakePointer run;
   TakePointer pinned;  ///< in the lab's comparison
   TakePointer ladder;
@@ -39,8 +40,9 @@ struct Workspace {
   const BenchState& bench(Workbench workbench) const { return benches[static_cast<int>(workbench)]; }
 };
 
-/// Built-in audio and vectors are megabytes long.
-enum class Samples { Whole, ByName };
+/// Built-in audio and vectors are megabytes long. Generated cities are named only where no result depends on
+/// them.
+enum class Samples { Whole, ByName, CitiesByNameToo };
 
 /// The JSON of a workspace that is to lie at `path`, from which its files are found. The same workspace gives
 /// the same bytes. Any thread may call it. Throws Error.

@@ -1,5 +1,6 @@
 #include "gpu/filter/analysis.h"
 
+#include "gpu/filter/signal_views.h"
 #include "gpu/filter/weighting.h"
 
 namespace ks::filter {
@@ -26,7 +27,14 @@ std::int64_t chunkFor(const Overview& overview, const Analysis::Options& options
 
 Analysis::Analysis(Context& context, const Signal& signal, std::shared_ptr<const Overview> plan,
                    EngineFactory& make, Options options)
-    : context_(context), snapshot_{std::move(plan)}, inputBins_(overview().bins()) {
+    : context_(context), signal_(signal), snapshot_{std::move(plan)}, inputBins_(overview().bins()) {
+  if (!options.offsets.empty())
+    centred_ = std::make_unique<const Signal>(withoutOffsets(signal, options.offsets));
+  for (int channel = 0; channel < signal.channelCount() && !options.mix; ++channel) {
+    channelTallies_.emplace_back(overview().bank.size(), centred_ ? options.offsets.at(channel) : 0,
+                                 signal.ceiling);
+    snapshot_.channels.push_back({.bands = std::vector<Level>(overview().bank.size())});
+  }
   snapshot_.bands.resize(overview().bank.size());
   if (options.weighting != Weighting::Z) {
     weightedBank_ = withWeighting(context, overview().bank, options.weighting);
@@ -39,12 +47,13 @@ Analysis::Analysis(Context& context, const Signal& signal, std::shared_ptr<const
   engine_ = make(context, bank(),
                  {overview().frames, chunkFor(overview(), options), overview().channels, overview().binFrames,
                   options.check || options.mix});
+  // An engine merges the bins of two channels that it takes at once, so for levels each goes alone.
   feeder_ = std::make_unique<Feeder>(
-      context, signal,
+      context, this->signal(),
       Feeder::Shape{engine_->chunkFrames(), std::max(engine_->halo(), bank().longestHalf()),
-                    engine_->channelsAtOnce(), overview().first});
+                    options.mix ? engine_->channelsAtOnce() : 1, overview().first});
   feeder_->start({0, overview().frames});
-  if (options.check) check_.emplace(context, signal, overview());
+  if (options.check) check_.emplace(context, this->signal(), overview());
   if (options.mix) {
     const std::int64_t frames = std::min(engine_->chunkFrames(), overview().frames);
     mixer_.emplace(context, std::move(*options.mix), signal.channelCount(), frames);
@@ -116,8 +125,17 @@ void Analysis::gather(const Feed& feed, std::size_t firstTiming) {
     snapshot_.sharedMs -= milliseconds;
     account(band++) += milliseconds;
   }
-  inputTally_.add(overview(), feed.chunk, feed.channels(),
-                  summariseInput(context_, feed, overview().binFrames, inputBins_), snapshot_.input);
+  const std::span<const Bin> inputBins = summariseInput(context_, feed, overview().binFrames, inputBins_);
+  ChannelTally* own = channelTallies_.empty() ? nullptr : &channelTallies_[feeder_->channel()];
+  inputTally_.add(overview(), feed.chunk, feed.channels(), inputBins, snapshot_.input,
+                  own != nullptr ? own->offset() : 0);
+  if (own == nullptr) return;
+
+  own->addInput(feed.channel.subspan(feed.chunk.first - feed.first, feed.chunk.count), inputBins);
+  const int firstHeard = weightedBank_ ? overview().bank.size() : 0;
+  for (int band = firstHeard; band < bank().size(); ++band)
+    own->addFiltered(band - firstHeard, bins.subspan(band * count, count), feed.chunk.count);
+  own->report(snapshot_.channels[feeder_->channel()]);
 }
 
 // Which excerpt is loudest is known only at the end, so the engine filters it once more.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/filter/channel_tally.h"
 #include "gpu/filter/excerpt_check.h"
 #include "gpu/filter/feeder.h"
 #include "gpu/filter/mixer.h"
@@ -16,6 +17,7 @@ class Analysis {
     std::optional<Mix> mix;
     std::int64_t chunkFrames = 0;  ///< as in Sizing
     Weighting weighting = Weighting::Z;
+    std::vector<float> offsets;  ///< of findOffsets, to take from each channel before all else
   };
 
   /// `context` and `signal` must outlive the analysis.
@@ -30,6 +32,9 @@ class Analysis {
   double progress() const;
   const Snapshot& snapshot() const { return snapshot_; }
 
+  /// As it is filtered: without the offsets.
+  const Signal& signal() const { return centred_ ? *centred_ : signal_; }
+
   /// On damage that a streamed signal has shown. Ask once `filtered`.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
@@ -42,6 +47,8 @@ class Analysis {
   void captureExcerpt();
 
   Context& context_;
+  const Signal& signal_;
+  std::unique_ptr<const Signal> centred_;
   Snapshot snapshot_;
   std::unique_ptr<const Bank> weightedBank_;  ///< the bands, the same behind the weighting, and that alone
   std::unique_ptr<Feeder> feeder_;            ///< outlives the engine, which may be copying from it
@@ -50,6 +57,7 @@ class Analysis {
   std::optional<Mixer> mixer_;
   Tally inputTally_;
   std::vector<Tally> tallies_;
+  std::vector<ChannelTally> channelTallies_;
   std::vector<Bin> inputBins_;
   std::vector<std::string> warnings_;
 };

@@ -39,7 +39,7 @@ double transitionOf(Window window, double attenuationDb) {
 
 class Planner {
  public:
-  Planner(const BankSpec& spec, int sampleRate) : rate_(sampleRate) {
+  Planner(const BankSpec& spec, int sampleRate) : rate_(sampleRate), remainders_(spec.hasRemainders()) {
     const bool custom = spec.kind == BankSpec::Kind::Custom;
     bands_ = custom ? spec.bands : fractionalBands(spec.fraction);
     if (bands_.empty() || bands_.size() > kMaxCustomBands)
@@ -50,8 +50,7 @@ class Planner {
     }
 
     const auto beyond = std::stable_partition(bands_.begin(), bands_.end(), [&](const BandSpec& band) {
-      return custom ? band.lowHz < kHighestEdge * rate_
-                    : std::sqrt(band.lowHz * band.highHz) < kHighestCentre * rate_;
+      return band.lowHz < kHighestEdge * rate_;
     });
     if (beyond == bands_.begin())
       throw Error(
@@ -80,7 +79,7 @@ class Planner {
           firstLeftOut_, rate_ / 2));
     }
     noteSeams(plan);
-    if (form == Form::Equaliser) addRemainders(plan);
+    if (form == Form::Equaliser && remainders_) addRemainders(plan);
 
     double taps = 0;
     for (const BandPlan& band : plan.bands) taps += 2.0 * band.half() + 1;
@@ -96,7 +95,9 @@ class Planner {
   BandPlan outline(const BandSpec& band) const {
     BandPlan plan{band.lowHz, std::sqrt(band.lowHz * band.highHz),
                   band.highHz < kHighestEdge * rate_ ? band.highHz : rate_ / 2};
-    if (!(plan.centreHz < kHighestCentre * rate_)) plan.centreHz = std::sqrt(plan.lowHz * plan.highHz);
+    // A band of an octave or less is known by its centre, even if that is cut off.
+    if (!(plan.centreHz < kHighestCentre * rate_) && !(band.highHz <= 2 * band.lowHz))
+      plan.centreHz = std::sqrt(plan.lowHz * plan.highHz);
     if (band.lowHz == 0) {
       plan.centreHz = plan.highHz / 2;
       plan.label = std::isfinite(band.highHz) ? fmt::format("<{}", nominalHertz(band.highHz)) : "all";
@@ -190,6 +191,7 @@ class Planner {
   }
 
   double rate_;
+  bool remainders_;
   std::vector<BandSpec> bands_;
   double firstLeftOut_ = 0;
 };
@@ -201,7 +203,7 @@ BankPlan planBank(const BankSpec& spec, int sampleRate, Form form) {
 }
 
 BankSpec customise(const BankSpec& spec, int sampleRate) {
-  BankSpec custom{.kind = BankSpec::Kind::Custom};
+  BankSpec custom{.kind = BankSpec::Kind::Custom, .remainders = true};
   if (spec.kind == BankSpec::Kind::Fractional) {
     custom.bands = Planner(spec, sampleRate).bands();
   } else if (spec.kind == BankSpec::Kind::Classic) {
@@ -215,6 +217,23 @@ BankSpec customise(const BankSpec& spec, int sampleRate) {
     return spec;
   }
   return custom;
+}
+
+bool isFromBuiltInBank(const BandSpec& band) {
+  const auto isStandardEdge = [](double hertz) {
+    const double inOctaves = std::log10(hertz / 1000) / 0.3;
+    for (int fraction = 1; fraction <= kMaxFraction; ++fraction) {
+      if (std::abs(std::remainder(2 * fraction * inOctaves, 1)) < 1e-10) return true;
+    }
+    return false;
+  };
+  // A round number may as well have been typed.
+  const auto isUntyped = [&](double hertz) {
+    return std::abs(std::remainder(hertz, 1)) > 1e-6 && isStandardEdge(hertz);
+  };
+  const bool classic = band.window == Window::Rectangular && band.taps > 0 && band.highHz == 2 * band.lowHz &&
+                       std::remainder(std::log2(band.lowHz / 20), 1) == 0;
+  return classic || isUntyped(band.lowHz) || isUntyped(band.highHz);
 }
 
 }  // namespace ks::filter

@@ -62,6 +62,12 @@ struct BankSpec {
   /// frequencies are in cycles a sample.
   std::shared_ptr<const Bank> taps;
 
+  /// Custom: whether the equaliser also passes what lies below the first edge and above the last, as that of
+  /// a fractional bank does. Without, what is heard is just the bands.
+  bool remainders = false;
+
+  bool hasRemainders() const { return kind == Kind::Fractional || (kind == Kind::Custom && remainders); }
+
   /// "classic", "octave", "third-octave", "1/6-octave", the title, or "custom".
   std::string name() const;
 

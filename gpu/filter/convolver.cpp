@@ -2,8 +2,9 @@
 
 #include <array>
 #include <bit>
-#include <string_view>
 #include <utility>
+
+#include "gpu/filter/speakers.h"
 
 namespace ks::filter {
 namespace {
@@ -17,27 +18,36 @@ std::int64_t blockSize(int sampleRate) {
   return std::max(256U, std::bit_ceil(static_cast<unsigned>(sampleRate / 8)));
 }
 
-/// Up to eight channels are taken to be in WAV's order, where centre and bass go to both sides. More go left
-/// and right in turn. No output can be louder than the loudest input.
-std::vector<float> downmixWeights(std::int64_t from, std::int64_t to) {
-  static constexpr std::array<std::string_view, 9> kSides{"",      "C",      "LR",      "LRC",     "LRlr",
-                                                          "LRClr", "LRCClr", "LRCCClr", "LRCClrlr"};
+/// How much of a loudspeaker's channel goes to the left or the right of two. The front pair keeps its side,
+/// the others are 3 dB down, and centres and bass go to both.
+float shareOf(std::uint32_t speaker, bool right) {
+  constexpr std::uint32_t kLeft =
+      kFrontLeft | kBackLeft | kFrontLeftOfCentre | kSideLeft | kTopFrontLeft | kTopBackLeft;
+  constexpr std::uint32_t kRight =
+      kFrontRight | kBackRight | kFrontRightOfCentre | kSideRight | kTopFrontRight | kTopBackRight;
+  if ((speaker & (right ? kLeft : kRight)) != 0) return 0;
+  return (speaker & (kFrontLeft | kFrontRight)) != 0 ? 1 : std::sqrt(0.5F);
+}
+
+/// Channels without a layout go left and right in turn. No output can be louder than the loudest input.
+std::vector<float> downmixWeights(const Signal& signal, std::int64_t to) {
+  const std::int64_t from = signal.channelCount();
+  const std::uint32_t layout =
+      signal.layout != 0 && from > 1 ? signal.layout : usualLayout(signal.channelCount());
   std::vector<float> weights(from * to);
   for (std::int64_t output = 0; output < to; ++output) {
     const std::span<float> row(&weights[output * from], from);
     float total = 0;
-    for (std::int64_t input = 0; input < from; ++input) {
-      const char side = from < std::ssize(kSides) ? kSides[from][input] : "LR"[input % 2];
+    for (int input = 0; input < from; ++input) {
+      const std::uint32_t inTurn = input % 2 == 0 ? kFrontLeft : kFrontRight;
       if (from == to) {
         row[input] = input == output ? 1 : 0;
-      } else if (to == 1 || side == "LR"[output % 2]) {
-        row[input] = 1;
-      } else if (side == 'C' || side == "lr"[output % 2]) {
-        row[input] = std::sqrt(0.5F);
+      } else {
+        row[input] = to == 1 ? 1 : shareOf(layout != 0 ? speakerOf(layout, input) : inTurn, output % 2 == 1);
       }
       total += row[input];
     }
-    for (float& weight : row) weight /= total;
+    for (float& weight : row) weight /= total > 0 ? total : 1;
   }
   return weights;
 }
@@ -79,7 +89,7 @@ Convolver::Convolver(const Signal& signal, int channels, std::int64_t keptFrames
       pairs_((channels + 1) / 2),
       size_(blockSize(signal.sampleRate)),
       keptBlocks_(keptFrames / size_ + 4),
-      downmix_(downmixWeights(signal.channelCount(), channels)),
+      downmix_(downmixWeights(signal, channels)),
       rows_(size_ * signal.channelCount()),
       window_(2 * size_ * pairs_),
       sum_(window_.size()),

@@ -20,7 +20,8 @@ std::optional<BankSpec> bankNamed(std::string_view name);
 Bank designAnalyser(const BankSpec& spec, int sampleRate, const std::stop_token& stop = {});
 
 /// The form that gains and export use. Its bands sum to an impulse, unless a custom bank has gaps or
-/// overlaps. `classic` and imported taps have one form only, and no remainders.
+/// overlaps, or ends short and has no remainders. `classic` and imported taps have one form only, and no
+/// remainders.
 struct Equaliser {
   Bank bank;           ///< the analyser's bands, between the remainders
   bool below = false;  ///< the first of `bank` is what lies below the first edge

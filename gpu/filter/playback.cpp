@@ -35,6 +35,11 @@ void Playback::steer(const Cue& cue) {
   wake_.notify_one();
 }
 
+bool Playback::ready() {
+  const std::scoped_lock lock(mutex_);
+  return !hasWork();
+}
+
 void Playback::run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     if (work(stop)) continue;

@@ -37,6 +37,9 @@ class Playback {
   /// Works, and waits for more, until asked to stop. Throws as `work` does.
   void run(const std::stop_token& stop);
 
+  /// Whether the latest cue is on the tape and the tape is full, so that `take` need not wait for any work.
+  bool ready();
+
   /// Always fills `interleaved`, with silence if need be. Returns the place after it.
   Place take(std::span<float> interleaved);
 

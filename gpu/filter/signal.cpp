@@ -21,7 +21,10 @@ void SignalReader::read(Range range, float* rows, std::int64_t stride) {
 Signal SignalReader::cut(Range range) {
   std::vector<float> rows(range.count * signal_.channelCount());
   read(range, rows.data(), range.count);
-  Signal part{signal_.name, signal_.sampleRate};
+  Signal part{.name = signal_.name,
+              .sampleRate = signal_.sampleRate,
+              .layout = signal_.layout,
+              .ceiling = signal_.ceiling};
   for (int channel = 0; channel < signal_.channelCount(); ++channel) {
     const auto row = rows.begin() + channel * range.count;
     part.channels.emplace_back(row, row + range.count);
@@ -31,6 +34,14 @@ Signal SignalReader::cut(Range range) {
 
 std::vector<std::string> SignalReader::warnings() const {
   return stream_ ? stream_->warnings() : std::vector<std::string>();
+}
+
+std::int64_t countAtFullScale(std::span<const float> samples, float ceiling, float offset) {
+  constexpr float kRounding = 0x1p-22F;
+  return std::ranges::count_if(samples, [=](float sample) {
+    const float size = std::abs(sample + offset);
+    return size >= ceiling - kRounding && size <= 1 + kRounding;
+  });
 }
 
 }  // namespace ks::filter

@@ -52,6 +52,7 @@ class FrameReader {
 struct Stream {
   std::int64_t frames = 0;
   std::function<std::unique_ptr<FrameReader>()> open;  ///< any thread may call it; throws Error
+  std::optional<Range> held;  ///< if only these frames are known, and silence stands in for the rest
 };
 
 /// A recording, with full scale at 1. Filters take it to be silent before its start and after its end.
@@ -60,11 +61,14 @@ struct Signal {
   int sampleRate = 0;
   std::vector<std::vector<float>> channels;  ///< all of one length; each is empty if there is a stream
   std::optional<Stream> stream;
+  std::uint32_t layout = 0;      ///< see speakers.h; 0 if its file does not say
+  float ceiling = 1 - 0x1p-15F;  ///< from this size up to 1, a sample is the most that its format holds
 
   std::int64_t frames() const {
     if (stream) return stream->frames;
     return channels.empty() ? 0 : std::ssize(channels.front());
   }
+  Range held() const { return stream && stream->held ? *stream->held : Range{0, frames()}; }
   int channelCount() const { return static_cast<int>(channels.size()); }
   double seconds() const { return static_cast<double>(frames()) / sampleRate; }
 };
@@ -86,6 +90,9 @@ class SignalReader {
   const Signal& signal_;
   std::unique_ptr<FrameReader> stream_;
 };
+
+/// How many of the samples, with `offset` added, are from `ceiling` up to 1 in size.
+std::int64_t countAtFullScale(std::span<const float> samples, float ceiling, float offset = 0);
 
 /// The level of silence, so that every level is a number.
 inline constexpr double kSilenceDb = -300;

@@ -82,6 +82,22 @@ struct Weighted {
   std::vector<BandResult> bands;
 };
 
+/// In dBFS.
+struct Level {
+  double leqDb = kSilenceDb;
+  double peakDb = kSilenceDb;
+};
+
+/// What a sound level meter on one channel would read.
+struct ChannelLevels {
+  Level total;                   ///< behind the weighting
+  std::vector<Level> bands;      ///< likewise
+  Level flat;                    ///< without the weighting
+  double rmsDb = kSilenceDb;     ///< the RMS of the samples as they are
+  double offset = 0;             ///< which the other levels leave out
+  std::int64_t atFullScale = 0;  ///< samples
+};
+
 struct Snapshot {
   std::shared_ptr<const Overview> overview;
   std::vector<BandResult> bands;
@@ -94,6 +110,34 @@ struct Snapshot {
   // These come after the levels, if they were asked for.
   std::shared_ptr<const PowerSpectrum> spectrum;  ///< of the input
   std::shared_ptr<const Bank> measured;           ///< what the engine made of an impulse, as taps
+
+  /// The results above are over all channels, and leave the offsets out but for the input's waveform. A mix
+  /// has none of these, nor has a run from a file that was stored without them.
+  std::vector<ChannelLevels> channels;
+
+  /// By its weighted Leq, from 0.
+  int loudestChannel() const {
+    const auto leq = [](const ChannelLevels& channel) { return channel.total.leqDb; };
+    return static_cast<int>(std::ranges::max_element(channels, {}, leq) - channels.begin());
+  }
+
+  /// Of the samples as they are, over all channels.
+  double rmsDb() const {
+    double sum = 0;
+    for (const ChannelLevels& channel : channels) sum += std::pow(10, channel.rmsDb / 10);
+    return channels.empty() ? input.levelDb : powerToDb(sum / static_cast<double>(channels.size()));
+  }
+
+  /// The total and the bands of a channel from 0, or else over all of them.
+  ChannelLevels levels(std::optional<int> channel) const {
+    if (channel) return channels.at(*channel);
+    const BandResult& heard = weighted ? weighted->input : input;
+    ChannelLevels all{
+        .total = {heard.levelDb, heard.peakDb}, .flat = {input.levelDb, input.peakDb}, .rmsDb = rmsDb()};
+    for (const BandResult& band : weighted ? weighted->bands : bands)
+      all.bands.push_back({band.levelDb, band.peakDb});
+    return all;
+  }
 };
 
 }  // namespace ks::filter

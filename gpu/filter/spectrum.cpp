@@ -24,15 +24,6 @@ void addSegment(const RealFft& fft, std::span<const float> segment, std::span<co
   for (std::size_t bin = 0; bin < power.size(); ++bin) power[bin] += scale * std::norm(spectrum[bin]);
 }
 
-std::vector<double> hannWindow(std::int64_t length) {
-  std::vector<double> window(length);
-  for (std::int64_t frame = 0; frame < length; ++frame) {
-    window[frame] = std::pow(
-        std::sin(std::numbers::pi * (static_cast<double>(frame) + 0.5) / static_cast<double>(length)), 2);
-  }
-  return window;
-}
-
 std::vector<double> welchPower(Context& context, const Signal& signal, Range range, int size) {
   constexpr std::int64_t kMostTransforms = 512;
   constexpr std::int64_t kFewestSegments = 16;
@@ -76,6 +67,15 @@ double powerBetween(std::span<const double> power, double low, double high) {
 }
 
 }  // namespace
+
+std::vector<double> hannWindow(std::int64_t length) {
+  std::vector<double> window(length);
+  for (std::int64_t frame = 0; frame < length; ++frame) {
+    window[frame] = std::pow(
+        std::sin(std::numbers::pi * (static_cast<double>(frame) + 0.5) / static_cast<double>(length)), 2);
+  }
+  return window;
+}
 
 PowerSpectrum welchSpectrum(Context& context, const Signal& signal, Range range) {
   range = range.overlap({0, signal.frames()});

@@ -7,6 +7,8 @@
 
 namespace ks::filter {
 
+std::vector<double> hannWindow(std::int64_t length);
+
 /// Welch's average over `range`, of evenly spread segments if that is long. The number of bins depends only
 /// on the sample rate. Throws Error if the range holds no frames.
 PowerSpectrum welchSpectrum(Context& context, const Signal& signal, Range range);

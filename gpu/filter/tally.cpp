@@ -2,22 +2,28 @@
 
 namespace ks::filter {
 
+void Meter::add(std::span<const Bin> bins, std::int64_t samples) {
+  for (const Bin& bin : bins) {
+    energy_ += bin.energy;
+    peak_ = std::max({peak_, -bin.low, bin.high});
+  }
+  samples_ += samples;
+}
+
 void Tally::prepare(const Overview& overview, BandResult& result) {
   result = {.waveform = std::vector<Extent>(overview.bins()), .power = std::vector<float>(overview.bins())};
 }
 
 void Tally::add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins,
-                BandResult& result) {
+                BandResult& result, float offset) {
   for (std::int64_t index = chunk.first / overview.binFrames; const Bin& bin : bins) {
     const std::int64_t frames = std::min(overview.binFrames, overview.frames - index * overview.binFrames);
     result.power[index] += static_cast<float>(bin.energy / static_cast<double>(frames * overview.channels));
-    result.waveform[index++].include(bin.low, bin.high);
-    energy_ += bin.energy;
-    peak_ = std::max({peak_, -bin.low, bin.high});
+    result.waveform[index++].include(bin.low + offset, bin.high + offset);
   }
-  samples_ += chunk.count * channels;
-  result.levelDb = powerToDb(energy_ / static_cast<double>(samples_));
-  result.peakDb = powerToDb(static_cast<double>(peak_) * peak_);
+  meter_.add(bins, chunk.count * channels);
+  result.levelDb = meter_.level().leqDb;
+  result.peakDb = meter_.level().peakDb;
 }
 
 std::span<const Bin> summariseInput(Context& context, const Feed& feed, std::int64_t binFrames,

@@ -6,20 +6,33 @@
 
 namespace ks::filter {
 
+/// Sums bins into a level.
+class Meter {
+ public:
+  void add(std::span<const Bin> bins, std::int64_t samples);
+  double meanSquare() const { return energy_ / static_cast<double>(samples_); }
+  Level level() const { return {powerToDb(meanSquare()), powerToDb(static_cast<double>(peak_) * peak_)}; }
+  float peak() const { return peak_; }
+  std::int64_t samples() const { return samples_; }
+
+ private:
+  double energy_ = 0;
+  std::int64_t samples_ = 0;
+  float peak_ = 0;
+};
+
 /// Gathers the bins of chunks into the levels and the waveform of one band, or of the input.
 class Tally {
  public:
   /// Empties `result`, and sizes it for the overview's bins.
   static void prepare(const Overview& overview, BandResult& result);
 
-  /// Adds a chunk of so many channels.
-  void add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins,
-           BandResult& result);
+  /// Adds a chunk of so many channels. `offset` is added to the waveform.
+  void add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins, BandResult& result,
+           float offset = 0);
 
  private:
-  double energy_ = 0;
-  std::int64_t samples_ = 0;
-  float peak_ = 0;
+  Meter meter_;
 };
 
 /// Reduces a feed's own chunk to its bins, at the start of `room`, and returns them.

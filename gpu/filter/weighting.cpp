@@ -37,8 +37,7 @@ std::complex<double> weightingResponse(Weighting weighting, double hertz) {
 }
 
 Band weigh(Context& context, const Band& band, Weighting weighting, int sampleRate) {
-  // In an eighth of a second the slowest poles decay to a millionth.
-  const int half = band.half() + std::max(sampleRate / 8, 512);
+  const int half = band.half() + weightingReach(sampleRate);
   const auto size = static_cast<int>(std::bit_ceil(2U * half + 1));
   const RealFft fft(context, size);
   const auto spectrum = fft.runCentred(band.taps);

@@ -236,10 +236,6 @@ class TestAudioStreams : public QObject {
     const QString dolby =
         writeFile(folder_, "a.wav", QByteArray(plain_).replace(20, 2, QByteArray("\0\x20", 2)));
     KS_VERIFY_CONTAINS(errorOf([&] { load(dolby); }), "AC-3 inside WAV");
-    const QString chain =
-        writeFile(folder_, "chain.ogg",
-                  readFile(casePath("audio/tone.ogg")) + readFile(writeChirps(folder_, kVorbis, 1)));
-    KS_VERIFY_CONTAINS(QString::fromStdString(load(chain).warnings.at(0)), "only the first");
   }
 
   void aFileThatChangesOrGoesSaysSo() {

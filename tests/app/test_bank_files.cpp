@@ -49,9 +49,9 @@ class TestBankFiles : public QObject {
 
   void aLabelIsNeitherAFormulaNorCode() {
     const Bank bank{"", 8000, {{100, 200, 400, {0.25, 0.5, 0.25}, "=A1 */ int x;\n"}}};
-    writeTaps(folder_.filePath("label.csv"), bank);
+    writeTaps(folder_.filePath("label.csv"), bank, TapsForm::Analyser);
     KS_VERIFY_CONTAINS(readFile(folder_.filePath("label.csv")), "\n\"'=A1");
-    writeTaps(folder_.filePath("label.h"), bank);
+    writeTaps(folder_.filePath("label.h"), bank, TapsForm::Analyser);
     const QByteArray header = readFile(folder_.filePath("label.h"));
     QCOMPARE(header.count("*/"), header.count("/*"));
   }
@@ -78,7 +78,7 @@ class TestBankFiles : public QObject {
       const double tolerance = path.endsWith("WAV") ? 3e-8 : 0;
       Bank echo{"echo", 8000, {{.taps = {0, 0, 0, 0.5, 1, -0.25, 0, 0, 0.125}}}};
       for (const Bank& bank : {designAnalyser({}, 8000), designEqualiser({}, 8000).bank, echo}) {
-        writeTaps(path, bank);
+        writeTaps(path, bank, TapsForm::Analyser);
         const BankSpec spec = read(path);
         QCOMPARE(spec.taps->sampleRate, 8000);
         QCOMPARE(spec.taps->size(), bank.size());
@@ -94,7 +94,8 @@ class TestBankFiles : public QObject {
     KS_VERIFY_CONTAINS(readFile(folder_.filePath("9 lives.h")),
                        "static const double lives_taps_1[LIVES_LENGTH_1]");
     QVERIFY(readFile(folder_.filePath("taps.csv")).endsWith("\n0.5\n1\n-0.25\n0\n0\n0.125\n"));
-    KS_VERIFY_CONTAINS(errorOf([&] { writeTaps(folder_.filePath("taps.mat"), {}); }), ".csv, .wav or .h");
+    KS_VERIFY_CONTAINS(errorOf([&] { writeTaps(folder_.filePath("taps.mat"), {}, TapsForm::Analyser); }),
+                       ".csv, .wav or .h");
   }
 
   void tapsAreReadAsPeopleSaveThem_data() {

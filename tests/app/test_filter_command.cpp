@@ -14,12 +14,6 @@ using namespace ks::test;
 
 namespace {
 
-QJsonObject jsonOf(const QStringList& arguments) {
-  const Result result = kernelscope(QStringList{"filter", "--json"} + arguments);
-  if (result.status != 0) throw Error(result.err.toStdString());
-  return result.json();
-}
-
 double bandValue(const QJsonObject& json, int number, const char* key) {
   return json["bands"][number - 1][key].toDouble(NAN);
 }
@@ -66,7 +60,7 @@ class TestFilterCommand : public QObject {
       QVERIFY(line.startsWith("kernelscope: "));
 
     const auto streaming = streamingEverything();
-    const QJsonObject streamed = jsonOf({path});
+    const QJsonObject streamed = filterJson({path});
     QCOMPARE(streamed["rms_dbfs"], json["rms_dbfs"]);
     auto said = streamed["warnings"].toVariant().toStringList();
     QVERIFY(std::ranges::is_permutation(said, json["warnings"].toVariant().toStringList()));
@@ -75,7 +69,7 @@ class TestFilterCommand : public QObject {
   void levelsAreWeightedCalibratedAndJudged() {
     const QString path = writeWav(folder_, "low.wav", *tone(48000, 1, 3, 125.893));
     const QJsonObject json =
-        jsonOf({path, "--weighting", "a", "--calibration", "120", "--from", "1", "--to", "0:02"});
+        filterJson({path, "--weighting", "a", "--calibration", "120", "--from", "1", "--to", "0:02"});
     QCOMPARE(json["bank"].toString(), "octave");
     QCOMPARE(json["frames"].toInt(), 144'000);
     QCOMPARE(json["range"].toObject(), (QJsonObject{{"first_frame", 48000}, {"frames", 48000}}));
@@ -86,11 +80,11 @@ class TestFilterCommand : public QObject {
     QCOMPARE(bandValue(json, 3, "class"), 1);
     KS_VERIFY_NEAR(bandValue(json, 3, "class_1_margin_db"), 0.4, 0.01);
 
-    const QJsonObject classic = jsonOf({path, "--bank", "classic", "--calibrator", tone_ + "=94"});
+    const QJsonObject classic = filterJson({path, "--bank", "classic", "--calibrator", tone_ + "=94"});
     QVERIFY(classic["bands"][2]["class"].isNull() && bandValue(classic, 3, "class_1_margin_db") < 0);
     KS_VERIFY_NEAR(classic["leq_db_spl"].toDouble(), 94, 0.02);
     KS_VERIFY_CONTAINS(kernelscope({"filter", path, "--calibrator", noisePath_ + "=94"}).err,
-                       "not a calibrator");
+                       "no calibrator's tone");
   }
 
   void aFlatMixIsTheInputWhateverTheBankAndTheChunk() {
@@ -98,7 +92,7 @@ class TestFilterCommand : public QObject {
     const QString out = folder_.filePath("flat.wav");
     for (const auto& [bank, chunk] :
          {std::pair("octave", "5000"), {"third-octave", "70000"}, {"1/12", "20000"}}) {
-      jsonOf({noisePath_, "--bank", bank, "--chunk", chunk, "--out", out});
+      filterJson({noisePath_, "--bank", bank, "--chunk", chunk, "--out", out});
       const filter::Signal mix = filter::SignalReader(*readSound(out)).cut({0, noise_.frames()});
       for (int channel = 0; channel < 3; ++channel)
         KS_VERIFY_NEAR(largestDifference(mix.channels[channel], noise_.channels[channel]), 0, 5e-6);
@@ -106,8 +100,8 @@ class TestFilterCommand : public QObject {
   }
 
   void theBandsOfARangeSumToIt() {
-    const QJsonArray outputs = jsonOf({noisePath_, "--each-band", "--from", "0.5", "--to", "9", "--out",
-                                       folder_.filePath("part.wav")})["outputs"]
+    const QJsonArray outputs = filterJson({noisePath_, "--each-band", "--from", "0.5", "--to", "9", "--out",
+                                           folder_.filePath("part.wav")})["outputs"]
                                    .toArray();
     QCOMPARE(outputs.size(), 11);  // the top band reaches the Nyquist frequency
     QCOMPARE(outputs[0].toObject()["file"].toString(), folder_.filePath("part-00-below.wav"));
@@ -124,13 +118,13 @@ class TestFilterCommand : public QObject {
   void muteAndSoloChooseWhatIsWritten() {
     const QString out = folder_.filePath("chosen.wav");
     const auto levelWith = [&](const QStringList& flags) {
-      jsonOf(QStringList{tone_, "--from", "0.4", "--to", "0.6", "--out", out} + flags);
+      filterJson(QStringList{tone_, "--from", "0.4", "--to", "0.6", "--out", out} + flags);
       return filter::powerToDb(std::pow(peakOf(readSound(out)->channels[0]) / kToneLevel, 2));
     };
     QVERIFY(levelWith({"--mute", "6"}) < -80);
     QVERIFY(levelWith({"--solo", "below", "--solo", "above"}) < -80);
     KS_VERIFY_NEAR(levelWith({"--solo", "6", "--gain", "6=-3", "--out-gain", "+1"}), -2, 0.01);
-    QCOMPARE(jsonOf({tone_, "--solo", "2", "--solo", "6", "--each-band", "--out", out})["outputs"]
+    QCOMPARE(filterJson({tone_, "--solo", "2", "--solo", "6", "--each-band", "--out", out})["outputs"]
                  .toArray()
                  .size(),
              2);
@@ -139,13 +133,13 @@ class TestFilterCommand : public QObject {
   void clippingIsReportedWithAGainThatAvoidsIt() {
     const QStringList arguments{
         tone_, "--gain", "6=12", "--depth", "16", "--out", folder_.filePath("loud.flac")};
-    const QJsonObject json = jsonOf(arguments);
+    const QJsonObject json = filterJson(arguments);
     const QJsonObject clipping = json["outputs"][0]["clipping"].toObject();
     QVERIFY(clipping["samples"].toInt() > 48000);
     KS_VERIFY_CONTAINS(json["warnings"][0].toString(), "clipped");
     QCOMPARE(json["outputs"][0]["format"].toString(), "16-bit FLAC");
     const QString gain = QString::number(clipping["safe_gain_db"].toDouble());
-    const QJsonObject quieter = jsonOf(arguments + QStringList{"--out-gain", gain});
+    const QJsonObject quieter = filterJson(arguments + QStringList{"--out-gain", gain});
     QCOMPARE(quieter["outputs"][0]["clipping"]["samples"].toInt(-1), 0);
     KS_VERIFY_NEAR(quieter["outputs"][0]["peak_dbfs"].toDouble(), -0.006, 0.006);
   }
@@ -168,11 +162,11 @@ class TestFilterCommand : public QObject {
              (QStringList{"=1+1, \"é\".flac", "noise.flac"}));
 
     const QList<QByteArray> rows = readFile(folder_.filePath("levels.csv")).split('\n');
-    QCOMPARE(rows.size(), 1 + 2 * 11 + 1);
+    QCOMPARE(rows.size(), 1 + (2 + 3) * 11 + 1);
     QCOMPARE(rows[0],
              "\uFEFFfile,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs,leq_db_"
-             "spl,peak_db_spl");
-    QCOMPARE(rows[1], "\"'=1+1, \"\"é\"\".wav\",0.000000,1.000000,Z,all,,,,,-9.031,-6.021,90.969,93.979");
+             "spl,peak_db_spl,channel");
+    QCOMPARE(rows[1], "\"'=1+1, \"\"é\"\".wav\",0.000000,1.000000,Z,all,,,,,-9.031,-6.021,90.969,93.979,1");
     KS_VERIFY_CONTAINS(rows[7], ",Z,6,1k,707.946,1000,1412.54,-9.03");
   }
 
@@ -197,13 +191,14 @@ class TestFilterCommand : public QObject {
   void savedBanksAndTapsComeBack() {
     const QString bank = folder_.filePath("bank.json");
     const QString taps = folder_.filePath("taps.csv");
-    const QJsonObject first = jsonOf({noisePath_, "--bank", "1/2", "--save-bank", bank, "--save-taps", taps});
+    const QJsonObject first =
+        filterJson({noisePath_, "--bank", "1/2", "--save-bank", bank, "--save-taps", taps});
     for (const QString& saved : {bank, taps})
-      KS_VERIFY_NEAR(bandValue(jsonOf({noisePath_, "--bank", saved}), 9, "rms_dbfs"),
+      KS_VERIFY_NEAR(bandValue(filterJson({noisePath_, "--bank", saved}), 9, "rms_dbfs"),
                      bandValue(first, 9, "rms_dbfs"), 1e-4);
-    jsonOf(
+    filterJson(
         {noisePath_, "--gain", "6=-10", "--save-taps", taps, "--taps-form", "mix", "--taps-rate", "48000"});
-    KS_VERIFY_NEAR(bandValue(jsonOf({tone_, "--bank", taps}), 1, "rms_dbfs"), -19.03, 0.05);
+    KS_VERIFY_NEAR(bandValue(filterJson({tone_, "--bank", taps}), 1, "rms_dbfs"), -19.03, 0.05);
   }
 
   void aMachineWithoutSoundHearsNothingAboutIt() {
@@ -222,7 +217,7 @@ class TestFilterCommand : public QObject {
     qToLittleEndian(kBytes, header.data() + 40);
     const QString path = writeFile(folder_, "long.wav", header);
     QVERIFY(QFile::resize(path, 44 + kBytes));  // the rest is a hole, which takes no room
-    const QJsonObject json = jsonOf({path, "--device", "cpu"});
+    const QJsonObject json = filterJson({path, "--device", "cpu"});
     QCOMPARE(json["frames"].toInteger(), kBytes / 4);
     KS_VERIFY_NEAR(json["rms_dbfs"].toDouble(), -9.03 + filter::powerToDb(0.25 / 7200), 0.05);
     rusage usage{};

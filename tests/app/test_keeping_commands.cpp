@@ -97,14 +97,47 @@ class TestKeepingCommands : public QObject {
     QCOMPARE(QDir(path("frames")).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot).size(),
              5);
     QVERIFY(QImage(path("frames/frame-0001.png")) != QImage(path("frames/frame-0005.png")));
-    KS_VERIFY_CONTAINS(tour(QStringList{"--animation", path("frames")} + small).err, "already holds frames");
+    QVERIFY(QFile::copy(path("frames/frame-0001.png"), path("frames/frame-0006.png")));  // of a longer one
+    QCOMPARE(tour(QStringList{"--animation", path("frames")} + small).status, 0);
+    QCOMPARE(QDir(path("frames")).entryList(QDir::Files).size(), 5);
 
     const bool ffmpeg = !QStandardPaths::findExecutable("ffmpeg").isEmpty();
     for (const auto& [name, mark] : {std::pair("film.gif", "GIF8"), std::pair("film.mp4", "ftyp")}) {
       const Result film = tour(QStringList{"--animation", path(name)} + small);
       QVERIFY2(ffmpeg ? readFile(path(name)).left(8).contains(mark) : film.err.contains("need ffmpeg"),
                qPrintable(film.err));
+      if (ffmpeg) QCOMPARE(tour(QStringList{"--animation", path(name)} + small).status, 0);
     }
+  }
+
+  void aFilmHasTheColoursOfItsFrames() {
+    if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) QSKIP("ffmpeg is not installed");
+    for (const char* name : {"bars", "bars.mp4"}) {
+      QCOMPARE(kernelscope({"filter", "--sample", "pink", "--panel", "band-levels-and-gains", "--duration",
+                            "0.1", "--animation", path(name)})
+                   .status,
+               0);
+    }
+    QProcess decoder;
+    decoder.start("ffmpeg", {"-i", path("bars.mp4"), "-vf", "reverse,scale=in_color_matrix=bt709", "-frames",
+                             "1", path("last.png")});
+    QVERIFY(decoder.waitForFinished(120'000));
+    KS_VERIFY_CONTAINS(decoder.readAllStandardError(), "yuv420p(tv, bt709");
+    const QImage decoded(path("last.png"));
+    const QImage drawn(QDir(path("bars")).entryInfoList(QDir::Files).last().filePath());
+    double error = 0;
+    int coloured = 0;
+    for (int y = 0; y < drawn.height(); y += 7) {
+      for (int x = 0; x < drawn.width(); x += 7) {
+        const QColor colour = drawn.pixelColor(x, y);
+        if (colour.saturation() < 100) continue;
+        const QColor seen = decoded.pixelColor(x, y);
+        error += std::abs(seen.red() - colour.red()) + std::abs(seen.green() - colour.green());
+        ++coloured;
+      }
+    }
+    QVERIFY(coloured > 500);
+    KS_VERIFY_NEAR(error / coloured, 0, 6);
   }
 
   void wrongUseIsRefused_data() {
@@ -115,6 +148,7 @@ class TestKeepingCommands : public QObject {
                             << "slide, paper, web";
     QTest::newRow("panel") << QStringList{"--figure", path("a.png"), "--panel", "atlas"} << "map";
     QTest::newRow("size") << QStringList{"--figure", path("a.png"), "--figure-size", "99999x300"} << "16384";
+    QTest::newRow("data") << QStringList{"--figure", path("a.png"), "--with-data", "--bare"} << "contradicts";
     QTest::newRow("no figure") << QStringList{"--caption"} << "needs --figure";
     QTest::newRow("twice") << QStringList{"--figure", path("a.png"), "--record", path("a.png")}
                            << "the same file";

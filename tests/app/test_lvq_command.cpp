@@ -124,6 +124,20 @@ class TestLvqCommand : public QObject {
                        "but the model has 2");
   }
 
+  void aCodebookScoresWhatWasReported() {
+    // Only the small column tells the classes apart, so it matters how the columns are scaled.
+    QString table = "small,large,class\n";
+    for (int row = 0; row < 90; ++row)
+      table += QString("%1,%2,Pinot %3\n").arg(row % 3 + 0.01 * (row % 7)).arg(row * 37 % 101).arg(row % 3);
+    const QString wines = writeFile(folder_, "wines.csv", table.toUtf8());
+    const QString codebook = folder_.filePath("wines.cod");
+    const QJsonObject trained = runLvq(wines, "--holdout 0 --json", {"--out", codebook}).json();
+    const QJsonObject used = runLvq(wines, "--json", {"--model", codebook}).json();
+    QCOMPARE(trained["plan"]["scale"].toString(), "common");
+    QCOMPARE(used["test_accuracy"].toDouble(-1), trained["train_accuracy"].toDouble());
+    QCOMPARE(used["confusion"], trained["confusion"]);
+  }
+
   void withoutACommandVectorsAreTrainedOn() {
     QCOMPARE(kernelscope({trees_, "--json", "--seed", "5"}).json().value("plan")["seed"].toInt(), 5);
     QCOMPARE(kernelscope({"--sample", "moons", "--json"}).json()["classes"].toInt(), 2);
@@ -176,6 +190,7 @@ class TestLvqCommand : public QObject {
     add("--model m --out x.ksmodel", 2, "answers as CSV");
     add("--out x.csv", 2, "saves the model");
     add("--algorithm gmlvq --out x.cod", 2, "projection");
+    add("--scale columns --out x.cod", 2, "a scale for each column");
     add("--out x.png --screenshot ./x.png", 2, "same file");
     add("--epochs 100000 --out no/such/folder/x.ksmodel", 1, "cannot write");
   }

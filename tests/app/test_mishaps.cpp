@@ -21,7 +21,8 @@ namespace {
 
 const QByteArray kOld = "what was there before";
 
-/// The real program, while it runs in `folder`.
+/// The real program, while it runs in `folder`. It may replace any file, so all that these keep is kept by
+/// care.
 class Running {
  public:
   Running(const QTemporaryDir& folder, const QString& line, rlim_t mostFileBytes = RLIM_INFINITY) {
@@ -29,7 +30,7 @@ class Running {
     process.setChildProcessModifier([limit = rlimit{mostFileBytes, mostFileBytes}] {
       if (limit.rlim_max != RLIM_INFINITY) setrlimit(RLIMIT_FSIZE, &limit);
     });
-    process.start(KS_PROGRAM, line.split(' ') + QStringList{"--device", "cpu"});
+    process.start(KS_PROGRAM, line.split(' ') + QStringList{"--device", "cpu", "--force"});
   }
 
   void send(int signal) const { kill(static_cast<pid_t>(process.processId()), signal); }

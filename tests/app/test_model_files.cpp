@@ -136,8 +136,8 @@ class TestModelFiles : public QObject {
              "left_bar|right");
 
     model.scaling.factors[0] = 1;
-    app::writeModel(model, "bars.cod", warnings);
-    KS_VERIFY_CONTAINS(warnings.back().c_str(), "may classify differently");
+    KS_VERIFY_CONTAINS(errorOf([&] { app::writeModel(model, "bars.cod", warnings); }),
+                       "cannot hold this model");
     model.schema.classNames[1] = "left_bar";
     KS_VERIFY_CONTAINS(errorOf([&] { app::writeModel(model, "bars.cod", warnings); }), "same name");
     KS_VERIFY_CONTAINS(errorOf([&] { app::writeModel(treesModel(), "trees.cod", warnings); }), "projection");

@@ -323,7 +323,7 @@ class TestProperties : public QObject {
                                            &filter::Band::taps);
       };
       Reading taps{folder_.filePath(std::array{"taps.csv", "taps.h", "taps.wav"}[seed % 3])};
-      writeTaps(taps.path, bank);
+      writeTaps(taps.path, bank, TapsForm::Analyser);
       const filter::BankSpec imported = readBank(taps);
       KS_HOLDS(isBank(imported));
       writeBank(json.path, imported);

@@ -170,8 +170,11 @@ class TestWorkspaces : public QObject {
       return warnings_.isEmpty() && back.benches[0].run &&
              std::get<0>(back.origins.at(0).input)->cities == std::get<0>(cities.input)->cities;
     };
-    const QString copy = writeFile(folder_, "copy.kswork", json);
-    QVERIFY(whole(copy));  // by the absolute path
+    QVERIFY(!json.contains("absolute"));
+    const QByteArray absolute = "\"absolute\": \"" + cities.source.path.toUtf8() + "\", \"relative\":";
+    const QString copy =
+        writeFile(folder_, "copy.kswork", QByteArray(json).replace("\"relative\":", absolute));
+    QVERIFY(whole(copy));  // by an absolute path, which a file of version 1 may have
     QVERIFY(QDir(folder_.path()).rename("before", "after"));
     QVERIFY(whole(folder_.filePath("after/talk.kswork")));
 

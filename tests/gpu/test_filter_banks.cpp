@@ -153,9 +153,13 @@ class TestFilterBanks : public QObject {
     QCOMPARE(cut.notes,
              (std::vector<std::string>{"The 16 kHz band is cut at the Nyquist frequency, 22050 Hz."}));
     QVERIFY(!designEqualiser({}, 44100).above);
-    QCOMPARE(designAnalyser({}, 8000).size(), 7);
-    KS_VERIFY_CONTAINS(designAnalyser({}, 8000).notes.at(0).c_str(), "from 2818 Hz up are left out");
-    KS_VERIFY_CONTAINS(errorOf([] { designAnalyser({}, 50); }), "Nyquist");
+    QCOMPARE(designAnalyser({}, 8000).size(), 8);
+    KS_VERIFY_CONTAINS(designAnalyser({}, 8000).notes.back().c_str(), "from 5623 Hz up are left out");
+    for (const int rate : {8000, 11025, 16000, 22050, 32000}) {
+      for (const int fraction : {1, 3, 12})
+        QCOMPARE(planBank({.fraction = fraction}, rate, Form::Analyser).bands.back().highHz, rate / 2.0);
+    }
+    KS_VERIFY_CONTAINS(errorOf([] { designAnalyser({}, 40); }), "Nyquist");
   }
 
   void limitsAreCheckedBeforeAnyTapIsMade() {

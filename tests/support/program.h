@@ -17,14 +17,22 @@ struct Result {
 };
 
 /// Runs the real program, without a display.
-inline Result kernelscope(const QStringList& arguments) {
+inline Result kernelscope(const QStringList& arguments, const QString& folder = {}) {
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
   for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) environment.remove(name);
   QProcess process;
   process.setProcessEnvironment(environment);
+  process.setWorkingDirectory(folder);
   process.start(KS_PROGRAM, arguments);
   const bool exited = process.waitForFinished(600'000) && process.exitStatus() == QProcess::NormalExit;
   return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+/// Of `kernelscope filter`. Throws Error if it fails.
+inline QJsonObject filterJson(const QStringList& arguments) {
+  const Result result = kernelscope(QStringList{"filter", "--json"} + arguments);
+  if (result.status != 0) throw Error(result.err.toStdString());
+  return result.json();
 }
 
 inline void checkCommonKeys(const QJsonObject& json) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <QFileInfo>
-
+#include "app/formats/paths.h"
 #include "app/jobs/job.h"
 #include "app/workspace/take.h"
 #include "tests/support/fixtures.h"
@@ -31,7 +30,7 @@ app::TakePointer takeOf(const Request& request) {
 
 inline app::Origin loaded(const app::LoadRequest& source) {
   return {std::get<app::Input>(takeOf(source)->moments.back().update.picture), source,
-          QFileInfo(source.path).lastModified()};
+          app::modifiedAt(source.path)};
 }
 
 template <class Picture>

@@ -357,7 +357,8 @@ class TestDesign : public QObject {
     writeFile(folder_, "bad.csv", "0.5\nx\n");
     for (const auto& [id, name, expected] :
          {std::tuple("saveBank", "mine", "mine.json"),
-          std::tuple("exportBandTaps", "band.h", "analyser form at 48,000 Hz"),
+          std::tuple("exportBandTaps", "band.h", "equaliser form at 48,000 Hz"),
+          std::tuple("exportAnalyserTaps", "all.csv", "analyser form"),
           std::tuple("exportMixTaps", "mix.wav", "with its gains"),
           std::tuple("exportTaps", "all.txt", ".csv, .wav or .h"),
           std::tuple("importTaps", "bad.csv", "line 2")}) {
@@ -367,7 +368,8 @@ class TestDesign : public QObject {
     QCOMPARE(designer_->bank(), saved);
 
     QCOMPARE(useFile("importTaps", folder_.filePath("band.h")), "changed");
-    QCOMPARE(designer_->bank().taps->bands.at(0).taps, filter::designAnalyser(saved, 48000).bands[5].taps);
+    QCOMPARE(designer_->bank().taps->bands.at(0).taps,
+             filter::designEqualiser(saved, 48000).bank.bands[6].taps);
     QVERIFY(shows([](const auto& picture) { return picture.bands.size() == 1; }));
     QVERIFY(!find("bandLow").isEnabled());
     photograph("imported");

@@ -286,7 +286,7 @@ class TestFirstRun : public QObject, WindowDriver {
     QCOMPARE(asked[0].style.size, QSize(2100, 350));
     QCOMPARE(asked[0].style.scale, 0.75);
     const FigureDialog::Choice choice = dialog.choice();
-    QVERIFY(choice.format == ui::FigureFormat::Pdf && !part(dialog, "figureWorkspace").isEnabled());
+    QVERIFY(choice.format == ui::FigureFormat::Pdf && !part(dialog, "figureSettings").isEnabled());
     QCOMPARE(choice.preset, "custom");
     QCOMPARE(choice.style.size, QSize(8400, 1400));
     QCOMPARE(choice.style.caption, "Seed 1");

@@ -1,6 +1,7 @@
 // Workspaces, figures, recordings and settings, in the whole window.
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QJsonArray>
@@ -13,6 +14,7 @@
 #include <QXmlStreamReader>
 #include <filesystem>
 
+#include "app/formats/scratch_folder.h"
 #include "app/lessons/library.h"
 #include "app/shell/keeper.h"
 #include "tests/ui/window_driver.h"
@@ -184,7 +186,7 @@ class TestKeeping : public QObject, WindowDriver {
     QCOMPARE(lastRequest.settings.values, repeatable(10));
   }
 
-  void aFigureIsSavedInThreeStepsAndCarriesItsWorkspace() {
+  void aFigureIsSavedInThreeStepsAndCarriesTheDataIfAsked() {
     QVERIFY(openText("towns.csv", "name,x,y\n<b>A</b>,0,0\nB,4,0\nC,4,3\nD,0,3\nE,2,5\n", {{"steps", 5}}) &&
             rested());
     const QImage picture = mapPicture();
@@ -197,12 +199,29 @@ class TestKeeping : public QObject, WindowDriver {
       KS_VERIFY_CONTAINS(choice.style.caption, part);
     KS_VERIFY_CONTAINS(choice.style.caption,
                        QString::fromStdString(stage().capture().benches[0].run->venue()->device.label()));
+    photograph("figure-dialog", &find<ui::FigureDialog>());
     find<ui::FigureDialog>().accept();
-    answerDialog(path);
-    QCOMPARE(QImage(path).size(), QSize(1920, 1080));
+    const QString plain = folder.filePath("plain.png");
+    answerDialog(plain);
+    QCOMPARE(QImage(plain).size(), QSize(1920, 1080));
+
+    for (const bool again : {false, true}) {
+      QVERIFY(eventually([&] { return window->findChild<QDialog*>() == nullptr; }));
+      press(Qt::Key_P, Qt::ControlModifier);
+      QVERIFY(!find<QCheckBox>("figureData").isChecked());  // the tick is not remembered
+      find<QCheckBox>("figureData").setChecked(true);
+      find<ui::FigureDialog>().done(again ? QDialog::Rejected : QDialog::Accepted);
+      if (!again) answerDialog(path);
+    }
 
     trigger("copyFigure");
     QCOMPARE(QApplication::clipboard()->image().size(), QSize(1920, 1080));
+
+    QVERIFY(reopenWith(plain));
+    QVERIFY(canvas().map() == nullptr);
+    QCOMPARE(find<QLineEdit>("steps").text(), "5");
+    KS_VERIFY_CONTAINS(label("noteText"), "does not carry its input");
+    photograph("figure-without-data");
 
     QVERIFY(reopenWith(path));
     QCOMPARE(problem().names.at(0), "<b>A</b>");
@@ -305,6 +324,24 @@ class TestKeeping : public QObject, WindowDriver {
     QCOMPARE(rescued(crashed).size(), 1);
   }
 
+  void whatAKilledWindowLeftIsCleared() {
+    const QByteArray temporary = qgetenv("TMPDIR");
+    const auto restore = qScopeGuard([&] { qputenv("TMPDIR", temporary); });
+    qputenv("TMPDIR", folder.path().toUtf8());
+    const ScratchFolder inUse;
+    // A lock names its process in its first line, and none has this number.
+    QByteArray stale = readFile(inUse.path() + "/kernelscope.lock");
+    stale.replace(0, stale.indexOf('\n'), "2000000000");
+    QVERIFY(QDir(folder.path()).mkdir("kernelscope-scratch-killed") && QDir(folder.path()).mkdir("killed"));
+    writeFile(folder, "kernelscope-scratch-killed/kernelscope.lock", stale);
+    writeFile(folder, "kernelscope-scratch-killed/frame-0001.png", "frame");
+    const QString lock = writeFile(folder, "killed/unsaved-1.kswork.lock", stale);
+
+    const Keeper keeper(*window, folder.filePath("killed"), true, false);
+    QVERIFY(!QFile::exists(lock) && !QFile::exists(folder.filePath("kernelscope-scratch-killed")));
+    QVERIFY(QFile::exists(inUse.path()));
+  }
+
   void whatVersion1KeptComesBack() {
     const QString home = folder.filePath("version1");
     std::filesystem::copy(casePath("settings/v1").toStdString(), home.toStdString(),
@@ -360,6 +397,26 @@ class TestKeeping : public QObject, WindowDriver {
     answerDialog(own);
     QVERIFY(rested());
     QCOMPARE(label("errorText"), "");
+  }
+
+  void aFileOfAnotherKindIsReplacedOnlyAfterASecondQuestion() {
+    QVERIFY(solve(2));
+    const QByteArray cities = "x,y\n0,0\n4,0\n4,3\n";
+    const QString path = writeFile(folder, "towns.csv", cities);
+    const auto exportTour = [&] {
+      trigger("exportTour");
+      find<QFileDialog>().setOption(QFileDialog::DontConfirmOverwrite);
+      find<QLineEdit>("fileNameEdit").setText(path);
+      QTest::keyClick(&find("fileNameEdit"), Qt::Key_Return);
+      return eventually([&] { return window->findChild<QFileDialog*>() == nullptr; });
+    };
+    QVERIFY(exportTour());
+    answerQuestion("Cancel");
+    QCOMPARE(readFile(path), cities);
+    QVERIFY(exportTour());
+    answerQuestion("Replace");
+    QVERIFY(readFile(path).startsWith("order,"));
+    QVERIFY(exportTour() && window->findChild<QDialog*>() == nullptr);  // it is a tour now
   }
 
   void adviceNamesTheWindowsControls() {

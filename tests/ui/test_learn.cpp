@@ -410,6 +410,14 @@ class TestLearn : public QObject, WindowDriver {
   void aModelIsSavedOpenedAndUsed() {
     const QString rows = writeFile(folder, "rows.csv", table(80));
     QVERIFY(finishTable(rows));
+    click("saveModelButton");
+    answerDialog(folder.filePath("kept.cod"));
+    KS_VERIFY_CONTAINS(label("errorText"), "or train with a common scale");
+    QVERIFY(!QFile::exists(folder.filePath("kept.cod")));
+
+    pick("scale", "One for all");
+    click("runButton");
+    QVERIFY(eventually([&] { return state() == State::Idle; }));
     const lvq::Model trained = *page().model();
     for (const char* name : {"kept.ksmodel", "kept.cod"}) {
       click("saveModelButton");

@@ -227,6 +227,18 @@ class TestLessons : public QObject, WindowDriver {
     QVERIFY(!lessons().isOpen() && !lessons().panel()->isVisible());
   }
 
+  void theNextStepAsksBeforeItDropsEditedCities() {
+    openLesson(coolingOn("cpu"));
+    QVERIFY(restsAt(0));
+    Q_EMIT canvas().cityAdded({2, 9});
+    click("nextStepButton");
+    answerQuestion("Cancel");
+    QVERIFY(lessons().step() == 0 && problem().size() == 81);
+    click("nextStepButton");
+    answerQuestion("Discard");
+    QVERIFY(restsAt(1) && problem().size() == 80);
+  }
+
   void aSlowStepCanBeStoppedAndHurried() {
     openLesson(
         "kernelscope lesson 1\ntitle T\nstep Slow\nload sample moons\nset device cpu\nset epochs 4\nset "

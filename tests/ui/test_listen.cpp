@@ -178,7 +178,7 @@ class TestListen : public QObject, WindowDriver {
 
   void aSelectionWithinOneBinLeavesOutAClickBesideIt() {
     filter::Signal signal = noise(kRate, 1, std::int64_t{20} * kRate);
-    std::ranges::fill(signal.channels[0], 0.01F);
+    for (int frame = 0; float& sample : signal.channels[0]) sample = frame++ % 2 == 0 ? 0.01F : -0.01F;
     signal.channels[0][256'100] = 1;
     QVERIFY(openSound(writeWav(folder, "click.wav", signal)));
     timeline().select({256'010, 80});
@@ -206,6 +206,7 @@ class TestListen : public QObject, WindowDriver {
     drag(wave(), pointAt(wave(), 0.5), pointAt(wave(), 1.5));
     QVERIFY(settled());
     click("calibrateButton");
+    QVERIFY(eventually([&] { return find("knownLevel").isEnabled(); }));
     type("knownLevel", "114");
     QVERIFY(find<QRadioButton>("byKnownLevel").isChecked());
     photograph("calibration", &find<QDialog>());
@@ -554,6 +555,10 @@ class TestListen : public QObject, WindowDriver {
     QTest::addColumn<QString>("path");
     for (const char* name : {"six_channels", "shorter_than_filter", "rate_8k", "float32_over_full_scale"})
       QTest::newRow(name) << casePath(QString("audio/%1.wav").arg(name));
+    filter::Signal faulty = noise(16000, 3, 16000);  // with five warnings
+    for (float& sample : faulty.channels[0]) sample = std::clamp(2 * sample, -1.0F, 1.0F);
+    std::ranges::fill(faulty.channels[1], 0.25F);
+    QTest::newRow("faulty") << writeWav(folder, "faulty.wav", faulty);
     QTest::newRow("one_frame") << writeWav(folder, "one.wav", noise(kRate, 2, 1));
     QTest::newRow("silence") << writeWav(folder, "silence.wav", {"", kRate, {std::vector<float>(kRate)}});
   }

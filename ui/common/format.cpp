@@ -102,4 +102,8 @@ QString menuText(QString plain) {
   return plain.replace('&', "&&").replace('\t', ' ').replace('\n', ' ');
 }
 
+QString sentence(QString clause) {
+  return clause.isEmpty() ? clause : clause.replace(0, 1, clause[0].toUpper()) + ".";
+}
+
 }  // namespace ks::ui

@@ -39,4 +39,7 @@ QString tooltip(const QString& plain);
 /// The text of a menu entry or a button, in which nothing of `plain` is taken for a mnemonic or a shortcut.
 QString menuText(QString plain);
 
+/// With a capital and a full stop, unless it is empty.
+QString sentence(QString clause);
+
 }  // namespace ks::ui

@@ -43,7 +43,7 @@ class BandModel : public TableModel {
   QString cell(int row, int column) const override {
     if (row > 0) return bandCell(snapshot_->overview->bank.bands[row - 1], snapshot_->bands[row - 1], column);
     if (column == BandTable::kBand) return "Input";
-    return column == BandTable::kLevel ? formatDecibels(snapshot_->input.levelDb) : "";
+    return column == BandTable::kLevel ? formatDecibels(snapshot_->rmsDb()) : "";
   }
 
   static QString bandCell(const filter::Band& band, const filter::BandResult& result, int column) {

@@ -198,6 +198,11 @@ void DesignView::setBands(const std::vector<filter::BandSpec>& bands, int chosen
   form_->setBands(bands, chosen);
 }
 
+void DesignView::showForm(filter::Form form) {
+  forms_->setCurrentIndex(static_cast<int>(form));
+  applyOptions();
+}
+
 void DesignView::setPicture(const std::shared_ptr<const filter::BankPicture>& picture, const QString& why) {
   plot_->setPlaceholder(why);
   plot_->setPicture(picture);

@@ -27,6 +27,7 @@ class DesignView : public QFrame {
   DesignPlot& plot() const { return *plot_; }
   BandForm& form() const { return *form_; }
 
+  void showForm(filter::Form form);
   filter::Form shownForm() const { return static_cast<filter::Form>(forms_->currentIndex()); }
   const ResponseOptions& options() const { return options_; }
 

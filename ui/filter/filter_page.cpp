@@ -38,7 +38,9 @@ FilterPage::FilterPage(QWidget* design, QList<QAction*> banks)
       kernels_(new Card("Bands", stack(table_, footnote_))) {
   footnote_->setObjectName("excerptNote");
   headline_->setInput("No audio yet", "Open a recording, drop one here, or pick a sample.");
-  headline_->setNote(kLevel, "The unweighted RMS of the whole recording, over all channels.");
+  headline_->setNote(
+      kLevel,
+      "The equivalent continuous level of the whole recording, with the weighting that its letter names.");
   headline_->setNote(kTime,
                      "The sum of the filter kernels, without copies. The Kernels tab has each one's time.");
   headline_->setNote(kDifference, "From the double-precision reference, on an excerpt. Full scale is 1.");
@@ -120,16 +122,23 @@ QLayout* FilterPage::makeToolRow() {
   bank_->setMaxVisibleItems(bank_->count());
   connect(bank_, &QComboBox::activated, this, &FilterPage::chooseBank);
 
+  channel_->addItem("Auto");
+  markViewControl(channel_,
+                  "The channel whose levels, waveforms and spectrum are shown. Auto takes all together, "
+                  "or in dB SPL the loudest, since sound pressure is never averaged.");
+  connect(channel_, &QComboBox::currentIndexChanged, this, &FilterPage::meterChanged);
+
   auto* row = new QHBoxLayout;
   row->setSpacing(6);
   row->addWidget(tabs_);
   row->addStretch();
-  for (const auto& [picker, name] : {std::pair(bank_, "Bank"), std::pair(weighting_, "Weighting")}) {
+  for (const auto& [picker, name] :
+       {std::pair(bank_, "Bank"), std::pair(weighting_, "Weighting"), std::pair(channel_, "Channel")}) {
     picker->setObjectName(QString(name).toLower());
     picker->setAccessibleName(name);
     picker->setProperty("role", "small");
     picker->setItemDelegate(new QStyledItemDelegate(picker));  // the default one ignores the style sheet
-    picker->setFixedSize(picker == bank_ ? 150 : 90, 26);
+    picker->setFixedSize(picker == bank_ ? 150 : (picker == channel_ ? 72 : 90), 26);
     row->addWidget(makeLabel(name, "muted"));
     row->addWidget(picker);
     row->addSpacing(6);
@@ -187,7 +196,15 @@ void FilterPage::setCalibration(const Calibration& calibration) {
   calibration_ = calibration;
   levels_->setCalibration(calibration);
   map_->setCalibration(calibration);
-  showInputLevel();
+  Q_EMIT meterChanged();
+}
+
+std::optional<int> FilterPage::channel() const {
+  return channel_->currentIndex() > 0 ? std::optional(channel_->currentIndex() - 1) : std::nullopt;
+}
+
+void FilterPage::setChannel(std::optional<int> channel) {
+  channel_->setCurrentIndex(channel && *channel + 1 < channel_->count() ? *channel + 1 : 0);
 }
 
 void FilterPage::setSignal(const filter::Signal& signal) {
@@ -198,6 +215,15 @@ void FilterPage::setSignal(const filter::Signal& signal) {
       signal.seconds() < 60 ? formatDuration(1e3 * signal.seconds()) : formatClock(signal.seconds(), 0);
   title_ = text(signal.name);
   description_ = QString("%1 · %2 Hz · %3").arg(length, formatCount(signal.sampleRate), layout);
+  // Each recording of a series has its microphone on the same channel.
+  const std::optional<int> picked = channel();
+  const QSignalBlocker quiet(channel_);
+  while (channel_->count() > 1) channel_->removeItem(1);
+  for (int number = 1; number <= channels && channels > 1; ++number)
+    channel_->addItem(QString::number(number));
+  channel_->setEnabled(channels > 1);
+  setChannel(picked);
+
   setTraces({}, {});
   setInput({});
   timeline_.reset(signal.frames(), signal.sampleRate);
@@ -215,14 +241,15 @@ void FilterPage::setTraces(const Traces& traces, const QString& bankName) {
 
 void FilterPage::setInput(const Traces& traces) {
   transport_->wave().setTraces(traces);
-  showInputLevel();
 }
 
-void FilterPage::showInputLevel() {
-  const auto& whole = transport_->wave().traces().whole;
-  headline_->setFigure(kLevel, whole && whole->filtered
-                                   ? calibration_.format(whole->input.levelDb) + " " + calibration_.unit()
-                                   : "–");
+void FilterPage::setInputLevels(const Levels& levels) {
+  headline_->setFigure(
+      kLevel, levels.exact ? calibration_.format(levels.total.leqDb) + " " + calibration_.unit() : "–");
+  headline_->setCaption(kLevel,
+                        QString("Input L%1eq%2")
+                            .arg(letterOf(levels.weighting),
+                                 levels.channel ? QString(", channel %1").arg(*levels.channel + 1) : ""));
 }
 
 void FilterPage::setRun(const std::shared_ptr<const filter::Snapshot>& snapshot) {
@@ -245,7 +272,7 @@ void FilterPage::setRun(const std::shared_ptr<const filter::Snapshot>& snapshot)
 }
 
 void FilterPage::setCompact(bool compact) {
-  transport_->setHidden(compact);
+  transport_->setHidden(compact || view() == FilterView::Kernels);
   levels_->setCompact(compact);
   for (int index = 0; index < stack_->count(); ++index) {
     const bool hasSay = !compact || index == stack_->currentIndex();

@@ -35,6 +35,10 @@ class FilterPage : public QWidget {
   filter::Weighting weighting() const { return static_cast<filter::Weighting>(weighting_->currentIndex()); }
   void setWeighting(filter::Weighting weighting);  ///< sends no signal
 
+  /// The one that is picked, from 0.
+  std::optional<int> channel() const;
+  void setChannel(std::optional<int> channel);
+
   const Calibration& calibration() const { return calibration_; }
   void setCalibration(const Calibration& calibration);
 
@@ -47,8 +51,10 @@ class FilterPage : public QWidget {
   /// The bands on the timeline. `bankName` is of the bank that made them.
   void setTraces(const Traces& traces, const QString& bankName);
 
-  /// The input's own waveform and level, which do not depend on the bank.
+  /// The input's own waveform, which does not depend on the bank.
   void setInput(const Traces& traces);
+  /// For the headline: those of the whole recording.
+  void setInputLevels(const Levels& levels);
 
   /// The newest picture of a run, however little it has done, for the kernels' table and the figures.
   void setRun(const std::shared_ptr<const filter::Snapshot>& snapshot);
@@ -57,13 +63,13 @@ class FilterPage : public QWidget {
  Q_SIGNALS:
   void viewChanged();
   void weightingChosen();
+  void meterChanged();  ///< the channel or the calibration
   void bankFileWanted();
 
  private:
   QLayout* makeToolRow();
   void addTimeView(const QString& heading, TimeView* view, const QString& hint);
   void chooseBank(int index);
-  void showInputLevel();
 
   Timeline timeline_;
   FilterActions actions_{this};
@@ -72,6 +78,7 @@ class FilterPage : public QWidget {
   QTabBar* tabs_ = new QTabBar;
   QComboBox* bank_ = new QComboBox;
   QComboBox* weighting_ = new QComboBox;
+  QComboBox* channel_ = new QComboBox;
   QStackedLayout* stack_ = new QStackedLayout;
   LevelsPanel* levels_ = new LevelsPanel(actions_);
   BandWaves* waves_ = new BandWaves(timeline_);

@@ -22,15 +22,9 @@ QString letterOf(filter::Weighting weighting) {
   return weighting == filter::Weighting::Z ? "Z" : (weighting == filter::Weighting::A ? "A" : "C");
 }
 
-Levels levelsOf(const filter::Snapshot& snapshot) {
-  const auto level = [](const filter::BandResult& result) { return Level{result.levelDb, result.peakDb}; };
-  Levels levels{.weighting = weightingOf(snapshot),
-                .total = level(snapshot.weighted ? snapshot.weighted->input : snapshot.input),
-                .flat = level(snapshot.input),
-                .exact = snapshot.filtered};
-  for (const filter::BandResult& band : snapshot.weighted ? snapshot.weighted->bands : snapshot.bands)
-    levels.bands.push_back(level(band));
-  return levels;
+Levels levelsOf(const filter::Snapshot& snapshot, std::optional<int> channel) {
+  filter::ChannelLevels own = snapshot.levels(channel);
+  return {weightingOf(snapshot), std::move(own.bands), own.total, own.flat, snapshot.filtered, channel};
 }
 
 Levels estimateLevels(const filter::Snapshot& snapshot, filter::Range range) {
@@ -38,8 +32,12 @@ Levels estimateLevels(const filter::Snapshot& snapshot, filter::Range range) {
     const Trace trace(&snapshot, band, weighted);
     const auto from = static_cast<double>(range.first);
     const auto to = static_cast<double>(range.end());
-    return Level{filter::powerToDb(trace.power(from, to)),
-                 filter::powerToDb(std::pow(peakOf(trace.extent(from, to)), 2.0))};
+    filter::Extent extent = trace.extent(from, to);
+    if (band == kInput && !(weighted && snapshot.weighted) && !snapshot.channels.empty()) {
+      const auto offset = static_cast<float>(snapshot.channels[snapshot.loudestChannel()].offset);
+      extent = {extent.low - offset, extent.high - offset};
+    }
+    return Level{filter::powerToDb(trace.power(from, to)), filter::powerToDb(std::pow(peakOf(extent), 2.0))};
   };
   Levels levels{
       .weighting = weightingOf(snapshot), .total = level(kInput, true), .flat = level(kInput, false)};

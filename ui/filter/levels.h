@@ -13,11 +13,7 @@ struct Calibration {
   QString unit(filter::Weighting weighting = filter::Weighting::Z) const;
 };
 
-/// In dBFS.
-struct Level {
-  double leqDb = filter::kSilenceDb;
-  double peakDb = filter::kSilenceDb;
-};
+using filter::Level;
 
 /// The levels of a recording or of a part of it.
 struct Levels {
@@ -26,13 +22,14 @@ struct Levels {
   Level total;               ///< the input, weighted
   Level flat;                ///< the input as it is
   bool exact = false;
+  std::optional<int> channel;  ///< of several, from 0; none for all
 };
 
 filter::Weighting weightingOf(const filter::Snapshot& snapshot);
 QString letterOf(filter::Weighting weighting);
 
 /// Of all that the snapshot covers.
-Levels levelsOf(const filter::Snapshot& snapshot);
+Levels levelsOf(const filter::Snapshot& snapshot, std::optional<int> channel = {});
 
 /// Of a part, from the bins: those at its ends hold frames from outside it too.
 Levels estimateLevels(const filter::Snapshot& snapshot, filter::Range range);

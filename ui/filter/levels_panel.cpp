@@ -133,11 +133,12 @@ void LevelsPanel::showGains() {
 
 void LevelsPanel::showCaptions() {
   const Levels& levels = bars_->levels();
-  levelsCard_->setCaption(levels.bands.empty() ? levelsScope_
-                                               : QString("Leq %1, peak %2 %3 · %4")
-                                                     .arg(calibration_.format(levels.total.leqDb),
-                                                          calibration_.format(levels.total.peakDb),
-                                                          calibration_.unit(levels.weighting), levelsScope_));
+  if (levels.bands.empty()) return levelsCard_->setCaption(levelsScope_);
+  levelsCard_->setCaption(
+      QString("Leq %1, peak %2 %3 · %4%5")
+          .arg(calibration_.format(levels.total.leqDb), calibration_.format(levels.total.peakDb),
+               calibration_.unit(levels.weighting),
+               levels.channel ? QString("channel %1, ").arg(*levels.channel + 1) : "", levelsScope_));
 }
 
 void LevelsPanel::setCompact(bool compact) {

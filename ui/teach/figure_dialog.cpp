@@ -193,13 +193,17 @@ void FigureDialog::addCaption(QFormLayout& form) {
   connect(caption_, &QPlainTextEdit::textChanged, this, &FigureDialog::changed);
   if (purpose_ != Purpose::Figure) return;
 
-  const QString words = "PNG carries the workspace (with your data)";
-  workspace_ =
-      named(new QCheckBox(words), "figureWorkspace", words,
-            "Dropping the picture on the window then brings this state back. Whoever gets the picture "
-            "can do so too.");
-  workspace_->setChecked(start_.withWorkspace);
-  form.addRow(workspace_);
+  const auto addBox = [&form](const QString& words, const char* id, const QString& help, bool ticked) {
+    QCheckBox* box = named(new QCheckBox(words), id, words, help);
+    box->setChecked(ticked);
+    form.addRow(box);
+    return box;
+  };
+  settings_ = addBox("PNG carries the settings and the view", "figureSettings",
+                     "Dropping the picture on the window then brings them back.", start_.withSettings);
+  data_ = addBox("PNG also carries your data", "figureData",
+                 "The whole input and the results. Whoever gets the picture can open them.", start_.withData);
+  connect(settings_, &QCheckBox::toggled, this, &FigureDialog::showSummary);
 }
 
 QLayout* FigureDialog::makeButtons() {
@@ -242,7 +246,8 @@ FigureDialog::Choice FigureDialog::choice() const {
                   .caption = choice.captioned ? caption_->toPlainText().trimmed() : QString()};
   if (purpose_ == Purpose::Figure) {
     choice.format = static_cast<FigureFormat>(formats_->checkedId());
-    choice.withWorkspace = workspace_->isChecked();
+    choice.withSettings = settings_->isChecked();
+    choice.withData = choice.withSettings && data_->isChecked();
   } else {
     choice.animationFormat = kMoving.at(formats_->checkedId()).name;
     choice.seconds = seconds_->value();
@@ -270,7 +275,8 @@ void FigureDialog::showSummary() {
     return;
   }
   const bool pixels = now.format == FigureFormat::Png;
-  workspace_->setEnabled(pixels);
+  settings_->setEnabled(pixels);
+  data_->setEnabled(pixels && now.withSettings);
   summary_->setText(pixels ? size : "Vectors and real text, sharp at any size");
 }
 

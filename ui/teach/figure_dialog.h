@@ -34,7 +34,8 @@ class FigureDialog : public QDialog {
     FigureFormat format = FigureFormat::Png;
     QString preset;  ///< one of kFigurePresets, which then sets the size and scale, or "custom"
     bool captioned = false;
-    bool withWorkspace = false;
+    bool withSettings = false;  ///< what a PNG file carries
+    bool withData = false;
     QString animationFormat;  ///< "mp4", "gif" or "frames"
     double seconds = 10;
     int framesPerSecond = 30;
@@ -78,7 +79,8 @@ class FigureDialog : public QDialog {
   QButtonGroup* formats_;
   QCheckBox* captioned_ = nullptr;
   QPlainTextEdit* caption_ = nullptr;
-  QCheckBox* workspace_ = nullptr;     ///< only for a figure
+  QCheckBox* settings_ = nullptr;  ///< these two only for a figure
+  QCheckBox* data_ = nullptr;
   QDoubleSpinBox* seconds_ = nullptr;  ///< these two only for an animation
   QSpinBox* rate_ = nullptr;
 };

@@ -2,10 +2,10 @@
 
 #include <QCryptographicHash>
 #include <QDateTime>
-#include <QDirIterator>
 #include <map>
 #include <mutex>
 
+#include "app/formats/paths.h"
 #include "app/formats/picture_folder.h"
 #include "app/formats/vector_file.h"
 
@@ -13,8 +13,8 @@ namespace ks::app {
 namespace {
 
 QByteArray sumOf(const QString& path, const std::stop_token& stop) {
-  QFile file(path);
-  if (!file.open(QIODevice::ReadOnly)) return {};
+  QFile file;
+  if (!openFile(file, path).isEmpty()) return {};
   QCryptographicHash hash(QCryptographicHash::Sha256);
   for (qint64 left = file.size(); left > 0;) {
     throwIfStopped(stop);
@@ -31,10 +31,12 @@ QByteArray rememberedSumOf(const QString& path, const std::stop_token& stop) {
   constexpr qint64 kSlowBytes = 4 << 20;
   static std::mutex mutex;
   static std::map<std::tuple<QString, qint64, QDateTime>, QByteArray> known;
-  const QFileInfo info(path);
-  if (!info.isFile()) return {};
-  if (info.size() < kSlowBytes) return sumOf(path, stop);
-  const std::tuple key(path, info.size(), std::max(info.lastModified(), info.metadataChangeTime()));
+  QFile file;
+  if (!isFile(path) || !openFile(file, path).isEmpty()) return {};
+  if (file.size() < kSlowBytes) return sumOf(path, stop);
+  const std::tuple key(
+      path, file.size(),
+      std::max(file.fileTime(QFile::FileModificationTime), file.fileTime(QFile::FileMetadataChangeTime)));
   std::unique_lock lock(mutex);
   if (const auto found = known.find(key); found != known.end()) return found->second;
   lock.unlock();
@@ -46,15 +48,12 @@ QByteArray rememberedSumOf(const QString& path, const std::stop_token& stop) {
 
 /// The folders that its pictures lie in are their classes, so the names count too.
 QByteArray sumOfFolder(const QString& path, const std::stop_token& stop) {
-  QStringList pictures;
-  for (QDirIterator files(path, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
-    throwIfStopped(stop);
-    if (const QString file = files.next(); isPictureFile(file)) pictures << file;
-  }
-  pictures.sort();
   QCryptographicHash hash(QCryptographicHash::Sha256);
-  for (const QString& picture : pictures)
-    hash.addData(sumOf(picture, stop) + QDir(path).relativeFilePath(picture).toUtf8() + '\n');
+  for (const QString& name : filesBelow(path, false, stop)) {
+    throwIfStopped(stop);
+    const QString file = path + '/' + name;
+    if (isPictureFile(file)) hash.addData(sumOf(file, stop) + bytesOfPath(name) + '\n');
+  }
   return hash.result().toHex();
 }
 
@@ -69,7 +68,7 @@ std::string digestOf(const LoadRequest& source, const std::stop_token& stop) {
   paths.removeDuplicates();
   QByteArray sums;
   for (const QString& path : paths) {
-    const QByteArray sum = QFileInfo(path).isDir() ? sumOfFolder(path, stop) : rememberedSumOf(path, stop);
+    const QByteArray sum = isFolder(path) ? sumOfFolder(path, stop) : rememberedSumOf(path, stop);
     if (sum.isEmpty()) return {};
     sums += sum;
   }

@@ -5,6 +5,8 @@
 
 #include "app/workspace/codec/inputs.h"
 #include "app/workspace/codec/values.h"
+#include "gpu/filter/signal_views.h"
+#include "gpu/filter/speakers.h"
 
 namespace ks::app {
 namespace {
@@ -17,19 +19,6 @@ constexpr std::array kWeightings{"Z", "A", "C"};
 constexpr Limits kFrames{0, static_cast<double>(kMaxFrames)};
 constexpr Limits kHertz{0, 1e7};
 constexpr Limits kDecibels{-1e4, 1e4};
-
-class Silence final : public FrameReader {
- public:
-  explicit Silence(int channels) : channels_(channels) {}
-
-  void read(Range range, float* rows, std::int64_t stride) override {
-    for (int channel = 0; channel < channels_; ++channel)
-      std::fill_n(rows + channel * stride, range.count, 0.0F);
-  }
-
- private:
-  int channels_;
-};
 
 void storeRange(Fields& f, Range& range) {
   f("first", range.first, kFrames);
@@ -155,6 +144,30 @@ void storeResults(Fields& f, BandResult& input, std::vector<BandResult>& bands, 
   f.checkSize("bands", bands.size(), overview.bank.size());
 }
 
+void storeLevel(Fields& f, Level& level) {
+  f("leq_db", level.leqDb, kDecibels);
+  f("peak_db", level.peakDb, kDecibels);
+}
+
+void storeChannels(Fields& f, std::vector<ChannelLevels>& channels, const Overview& overview) {
+  f.list("channels", channels, [&](Fields&, ChannelLevels& channel) {
+    f.part("total", channel.total, storeLevel);
+    f.part("flat", channel.flat, storeLevel);
+    f.table(
+        "bands", channel.bands,
+        [&] {
+          f.column("leq_db", channel.bands, &Level::leqDb, kDecibels);
+          f.column("peak_db", channel.bands, &Level::peakDb, kDecibels);
+        },
+        kMaxBands);
+    f.checkSize("bands", channel.bands.size(), overview.bank.size());
+    f("rms_db", channel.rmsDb, kDecibels);
+    f("offset", channel.offset, {-1e30, 1e30});
+    f("at_full_scale", channel.atFullScale, kFrames);
+  });
+  if (!channels.empty()) f.checkSize("channels", channels.size(), overview.channels);
+}
+
 void storeSpectrum(Fields& f, PowerSpectrum& spectrum) {
   f("bin_hz", spectrum.binHz, {1e-6, kHertz.most});
   f("power", spectrum.power, kNotNegative, f.from(Detail::Last, {.bits = 4}));
@@ -171,22 +184,43 @@ void storeSignal(Fields& f, Signal& signal, bool withSamples) {
   f("sample_rate", signal.sampleRate, {1, kMaxSampleRate});
   f("channels", channels, {1, kMaxChannels});
   f("frames", frames, {1, kFrames.most});
-  if (withSamples) {
-    f.list("sound", signal.channels, [&](Fields&, std::vector<float>& samples) {
+  if (f.present("layout", signal.layout != 0)) f("layout", signal.layout, below(1 << kSpeakerBits));
+  f.check(signal.layout == 0 || std::popcount(signal.layout) == channels, "layout",
+          "it must have a bit for each channel");
+  if (f.present("ceiling", signal.ceiling != Signal().ceiling)) f("ceiling", signal.ceiling, kShare);
+
+  Range held = f.reading() ? Range{0, withSamples ? frames : 0} : signal.held();
+  const auto storeSound = [&] {
+    Signal streamed = !f.reading() && signal.stream ? SignalReader(signal).cut(held) : Signal();
+    std::vector<std::vector<float>>& sound = signal.stream ? streamed.channels : signal.channels;
+    f.list("sound", sound, [&](Fields&, std::vector<float>& samples) {
       f("samples", samples);
-      f.checkSize("samples", samples.size(), frames);
+      f.checkSize("samples", samples.size(), held.count);
     });
-    f.checkSize("sound", signal.channels.size(), channels);
-  } else if (f.reading()) {
-    signal.channels.resize(channels);
-    signal.stream = Stream{frames, [channels] { return std::make_unique<Silence>(channels); }};
+    f.checkSize("sound", sound.size(), channels);
+  };
+  if (f.present("part", withSamples && held.count > 0 && held.count < frames)) {
+    f.group("part", [&] {
+      storeRange(f, held);
+      f.check(held.end() <= frames, "count", "it reaches past the end");
+      storeSound();
+    });
+  } else if (withSamples && held.count > 0) {
+    storeSound();
   }
+  if (!f.reading() || held.count == frames) return;
+  signal.channels.resize(channels);
+  signal = inSilence(std::move(signal), held.first, frames);
 }
 
 void storeBankSpec(Fields& f, BankSpec& spec) {
   f.choice("kind", spec.kind, kBankKinds);
   f("fraction", spec.fraction, {1, kMaxFraction});
   f("title", spec.title);
+  if (spec.kind == BankSpec::Kind::Custom) {
+    if (f.reading()) spec.remainders = true;
+    f("remainders", spec.remainders);
+  }
   f.list("bands", spec.bands, storeBandSpec);
   f.check(std::ssize(spec.bands) <= kMaxCustomBands &&
               (spec.kind != BankSpec::Kind::Custom || !spec.bands.empty()),
@@ -220,6 +254,7 @@ void storeFields(Fields& f, Snapshot& snapshot, const FilterRequest& request) {
               overview.bank.sampleRate == signal.sampleRate,
           "overview", "it is not of this run's audio");
   storeResults(f, snapshot.input, snapshot.bands, overview);
+  storeChannels(f, snapshot.channels, overview);
   f("filtered", snapshot.filtered);
   f("shared_ms", snapshot.sharedMs);
   f.maybe("weighted", snapshot.weighted, [&](Fields&, Weighted& weighted) {

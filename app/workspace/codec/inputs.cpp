@@ -4,6 +4,7 @@
 
 #include <QDir>
 
+#include "app/formats/paths.h"
 #include "app/jobs/job.h"
 #include "app/workspace/codec/file_digest.h"
 #include "app/workspace/codec/values.h"
@@ -19,23 +20,8 @@ const Value* as(const Input& input) {
   return held != nullptr ? held->get() : nullptr;
 }
 
-std::string nameOf(const Input& input) {
-  return std::visit([](const auto& value) { return value->name; }, input);
-}
-
 bool hasFiles(const LoadRequest& source) {
-  return !source.path.isEmpty() || !source.vectors.testPath.isEmpty() || !source.modelPath.isEmpty();
-}
-
-/// In memory. Cities count as nothing, since no result means anything without them.
-double bytesOf(const Input& input) {
-  if (const auto* signal = as<filter::Signal>(input))
-    return signal->stream ? INFINITY
-                          : static_cast<double>(signal->frames()) * signal->channelCount() * sizeof(float);
-  const auto* dataset = as<lvq::Dataset>(input);
-  return dataset != nullptr
-             ? static_cast<double>(dataset->bytes.size() + dataset->numbers.size() * sizeof(double))
-             : 0;
+  return Origin{.source = source}.hasFiles();
 }
 
 /// An input that is not whole has just enough to tell whether results still apply to it.
@@ -71,22 +57,26 @@ bool sameShape(const Input& one, const Input& other) {
          dataset->testRows == twin->testRows;
 }
 
-/// On reading, the first that exists of: the path from `folder`, the absolute one, and that name in `folder`.
+/// On reading, the first that exists of: the path from `folder`, the absolute one if the file has it, and
+/// that name in `folder`.
 void storePath(Fields& f, Fields::Key key, QString& path, const QDir& folder) {
   if (!f.present(key, !path.isEmpty())) return;
   f.group(key, [&] {
-    QString absolute = f.reading() ? QString() : QDir::cleanPath(QFileInfo(path).absoluteFilePath());
-    QString relative = f.reading() ? QString() : folder.relativeFilePath(absolute);
-    if (!f.reading() && relative.isEmpty()) relative = ".";
+    QString relative = f.reading() ? QString() : portablePath(folder.path(), path);
+    // Text in these files is Unicode, so a name that is not also goes as its bytes.
+    QString escaped = relative.isValidUtf16() ? "" : bytesOfPath(relative).toPercentEncoding("/");
+    relative = QString::fromUtf8(relative.toUtf8());
     f("relative", relative);
-    f("absolute", absolute);
+    f("relative_bytes", escaped);
     if (!f.reading()) return;
     f.check(!relative.isEmpty(), "relative", "it is missing");
-    relative.replace('\\', '/');
-    const QStringList places{QDir::cleanPath(folder.filePath(relative)), absolute,
+    QString absolute;
+    f("absolute", absolute);
+    relative = escaped.isEmpty() ? relative.replace('\\', '/')
+                                 : pathFromBytes(QByteArray::fromPercentEncoding(escaped.toLatin1()));
+    const QStringList places{pathFromPortable(folder.path(), relative), absolute,
                              folder.filePath(QFileInfo(relative).fileName())};
-    const auto found =
-        std::ranges::find_if(places, [](const QString& place) { return QFileInfo::exists(place); });
+    const auto found = std::ranges::find_if(places, pathExists);
     path = found == places.end() ? places.front() : *found;
   });
 }
@@ -134,10 +124,24 @@ Input load(const LoadRequest& source, const std::stop_token& stop) {
 
 }  // namespace
 
+std::string nameOf(const Input& input) {
+  return std::visit([](const auto& value) { return value->name; }, input);
+}
+
+double bytesOf(const Input& input) {
+  if (const auto* signal = as<filter::Signal>(input))
+    return static_cast<double>(signal->held().count) * signal->channelCount() * sizeof(float);
+  const auto* dataset = as<lvq::Dataset>(input);
+  return dataset != nullptr
+             ? static_cast<double>(dataset->bytes.size() + dataset->numbers.size() * sizeof(double))
+             : 0;
+}
+
 InputStore::InputStore(Policy policy, const QString& path, Reading* reading)
-    : policy_(policy), folder_(QFileInfo(path).absolutePath()), reading_(reading) {}
+    : policy_(policy), folder_(QFileInfo(absolutePath(path)).path()), reading_(reading) {}
 
 void InputStore::store(Fields& f, Fields::Key key, Input& input) {
+  if (skipping) return;
   const auto erased = [&input] {
     return std::visit([](const auto& value) -> std::shared_ptr<const void> { return value; }, input);
   };
@@ -160,22 +164,28 @@ void InputStore::write(Fields& f, Input input) {
   LoadRequest source = known ? origin->source : LoadRequest();
   source.workbench = workbenchOf(input);
   const bool recording = policy_ == Policy::Recording;
-  const bool fits = bytesOf(input) <= (recording ? kMostEmbeddedBytes : kMostWholeBytes);
+  const auto* signal = as<filter::Signal>(input);
+  const bool partial = signal != nullptr && signal->held().count < signal->frames();
+  const bool streamed = signal != nullptr && signal->stream && !partial;
+  const bool fits =
+      recording ? !streamed && bytesOf(input) <= kMostEmbeddedBytes : bytesOf(input) <= kMostWholeBytes;
 
   bool named = known;
   bool whole = fits;
   std::string digest;
   if (known && !hasFiles(source)) {
-    whole = fits && (policy_ == Policy::Workspace || source.workbench == Workbench::Tour);
+    whole = fits && (policy_ == Policy::Workspace ||
+                     (source.workbench == Workbench::Tour && policy_ != Policy::WorkspaceNamingAllSamples));
   } else if (known && !(recording && fits)) {
-    if (source.path.isEmpty() || QFileInfo(source.path).lastModified() == origin->modified)
-      digest = digestOf(source);
+    if (source.path.isEmpty() || modifiedAt(source.path) == origin->modified) digest = digestOf(source);
     whole = fits && digest.empty();
     named = !whole;
   } else {
     named = false;
   }
-  f("whole", whole);
+  if (whole && !(known && origin->isBuiltIn()) && std::ranges::count(embedded, nameOf(input)) == 0)
+    embedded.push_back(nameOf(input));
+  f.put("whole", whole && !partial);
   if (named) f.group("source", [&] { storeSource(f, source, folder_); });
   f("checksum", digest);
   storeContent(f, input, whole);
@@ -193,11 +203,20 @@ void InputStore::read(Fields& f, Input& input) {
   LoadRequest source{.workbench = workbenchOf(input)};
   const bool named = f.has("source");
   f.group("source", [&] { storeSource(f, source, folder_); });
-  if (!whole && !named) reading_->warn(fmt::format("{} was too large to be kept in it.", nameOf(input)));
-  const std::optional<Input> found = whole ? input : (named ? fetch(source, input, digest) : std::nullopt);
+  const bool partial = workbenchOf(input) == Workbench::Filter && f.has("part");
+  if (partial) {
+    const filter::Signal& signal = *as<filter::Signal>(input);
+    reading_->warn(fmt::format("it holds only {:.2f} s to {:.2f} s of {}. Silence stands in for the rest.",
+                               static_cast<double>(signal.held().first) / signal.sampleRate,
+                               static_cast<double>(signal.held().end()) / signal.sampleRate, signal.name));
+  } else if (!whole && !named) {
+    reading_->warn(fmt::format("{} was too large to be kept in it.", nameOf(input)));
+  }
+  const std::optional<Input> found =
+      whole || partial ? input : (named ? fetch(source, input, digest) : std::nullopt);
   if (found) {
     input = *found;
-    if (named) origins.push_back({input, source, QFileInfo(source.path).lastModified()});
+    if (named) origins.push_back({input, source, modifiedAt(source.path)});
   } else if (policy_ != Policy::Recording) {
     std::visit([](auto& value) { value.reset(); }, input);
   } else if (const auto* shape = as<lvq::Dataset>(input)) {
@@ -221,15 +240,25 @@ std::optional<Input> InputStore::fetch(const LoadRequest& source, const Input& s
     Input input = load(source, reading_->stop);
     if (sameShape(input, shape) && (!hasFiles(source) || digestOf(source, reading_->stop) == digest))
       return input;
-    reading_->warn(fmt::format("{} has changed since. {}", name,
-                               recording ? cost : "It is opened as it is now, without the saved results."));
+    warn(fmt::format("{} has changed since. {}", name,
+                     recording ? cost : "It is opened as it is now, without the saved results."),
+         source);
     if (recording) return std::nullopt;
     changed_.push_back(input);
     return input;
   } catch (const Error& error) {
-    reading_->warn(fmt::format("its input cannot be read ({}). {}", error.what(), cost));
+    warn(fmt::format("its input cannot be read ({}). {}", error.what(), cost), source);
     return std::nullopt;
   }
+}
+
+// Warnings are shown in the window, and so in its figures.
+void InputStore::warn(const std::string& message, const LoadRequest& source) {
+  QString text = QString::fromStdString(message);
+  for (const QString& path : {source.path, source.vectors.testPath, source.modelPath}) {
+    if (!path.isEmpty()) text.replace(path, portablePath(folder_, path));
+  }
+  reading_->warn(withoutFolders(text.toStdString()));
 }
 
 }  // namespace ks::app

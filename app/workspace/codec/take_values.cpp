@@ -1,3 +1,4 @@
+#include "app/formats/paths.h"
 #include "app/workspace/codec/inputs.h"
 #include "app/workspace/codec/values.h"
 
@@ -101,7 +102,8 @@ void storeRequest(Fields& f, Request& request) {
 
 void storeOutcome(Fields& f, Outcome& outcome) {
   f.choice("kind", outcome.kind, kOutcomes);
-  f("message", outcome.message);
+  std::string message = withoutFolders(outcome.message);
+  f("message", f.reading() ? outcome.message : message);
   f("wrong_usage", outcome.wrongUsage);
   f("seconds", outcome.seconds, kTime);
 }

@@ -168,7 +168,7 @@ void storeFields(Fields& f, TourRequest& request) {
     f("consensus", watch.consensus);
   });
   f("heat", request.heat, kNotNegative);
-  if (f.inputs().changed(request.problem)) return;
+  if (!request.problem || f.inputs().changed(request.problem)) return;
   f("start_order", request.startOrder);
   if (!request.startOrder.empty()) checkOrder(f, "start_order", request.startOrder, request.problem->size());
 }
