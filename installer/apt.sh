@@ -1,7 +1,8 @@
 # shellcheck shell=bash
+# These write only to standard error, so that the program's own output stays clean.
 
-# Installs those of the named Debian or Ubuntu packages that are missing, and says which. Writes only to
-# standard error, so that the program's own output stays clean.
+# Installs those of the named Debian or Ubuntu packages that are missing, and says which. If that would remove any
+# package, it fails and changes nothing.
 install_missing() {
   if ! command -v apt-get >/dev/null; then
     echo "This is not Debian or Ubuntu, so nothing is installed. You need your system's equivalents of: $*" >&2
@@ -15,15 +16,32 @@ install_missing() {
   done
   ((${#missing[@]} > 0)) || return 0
 
-  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  # With systemd taken to be offline, a package's scripts can start or restart no service.
+  local as_root=(env DEBIAN_FRONTEND=noninteractive SYSTEMD_OFFLINE=1 NEEDRESTART_SUSPEND=1)
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
-      echo "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      echo "Packages are missing and there is no sudo. As root, run: apt-get install --no-remove ${missing[*]}" >&2
       return 1
     fi
     as_root=(sudo "${as_root[@]}")
   fi
   echo "Installing: ${missing[*]}" >&2
   "${as_root[@]}" apt-get update -qq >&2 || echo "Some package lists could not be updated; trying anyway." >&2
-  "${as_root[@]}" apt-get install -y --no-install-recommends "${missing[@]}" >&2
+  "${as_root[@]}" apt-get install --no-remove -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# unpack_packages FOLDER PACKAGE... puts their files into FOLDER, with those of all that they need and the system lacks.
+# It needs no root, and runs none of the packages' scripts.
+unpack_packages() {
+  local folder=$1 deb wanted
+  local work=$folder/apt
+  local apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o Debug::NoLocking=1
+    -o "APT::Sandbox::User=$(id -un)")
+  echo "Unpacking into $folder: ${*:2}" >&2
+  mkdir -p "$work"/{lists,archives}/partial
+  "${apt[@]}" update >&2 || echo "Some package lists could not be updated; trying anyway." >&2
+  mapfile -t wanted < <("${apt[@]}" install --simulate --no-install-recommends "${@:2}" | sed -n 's/^Inst \([^ ]*\).*/\1/p')
+  (cd "$work" && "${apt[@]}" download "${@:2}" "${wanted[@]}" >&2) || return
+  for deb in "$work"/*.deb; do dpkg-deb --extract "$deb" "$folder" || return; done
+  rm -r "$work"
 }

@@ -10,10 +10,31 @@ install_build_packages() {
     libpulse-dev libmpg123-dev libogg-dev libsoxr-dev libhwy-dev libfreetype-dev
 }
 
-# The playback tests start a sound server of their own and record from it, and also play through Qt, as other systems
-# than Linux do. Another test makes films.
+# install_test_packages BUILD_FOLDER. The playback tests also play through Qt, as other systems than Linux do, and
+# another test makes films.
 install_test_packages() {
-  install_missing pulseaudio pulseaudio-utils qt6-multimedia-dev ffmpeg
+  install_missing qt6-multimedia-dev ffmpeg
+  unpack_sound_server "$1/sound-server"
+}
+
+# The playback tests start a sound server of their own, and record from it. Installing PulseAudio would put it in the
+# place of a desktop's PipeWire, so it is only unpacked. FOLDER/bin has the two programs that the tests run.
+unpack_sound_server() {
+  local folder=$1 program options
+  if [[ -x $folder/bin/parec ]] || ! command -v apt-get >/dev/null; then return; fi
+  unpack_packages "$folder/root" pulseaudio pulseaudio-utils
+  local modules libraries
+  modules=$(dirname "$(find "$folder/root" -name module-null-sink.so)")
+  libraries=$(find "$folder/root/usr/lib" -name 'lib*.so*' -printf '%h\n' | sort -u | paste -sd:)
+  mkdir -p "$folder/bin"
+  for program in pulseaudio parec; do
+    options=()
+    if [[ $program == pulseaudio ]]; then options=("--dl-search-path=$modules"); fi
+    printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q exec' "$libraries" >"$folder/bin/$program"
+    printf ' %q' "$folder/root/usr/bin/$program" "${options[@]}" >>"$folder/bin/$program"
+    echo ' "$@"' >>"$folder/bin/$program"
+    chmod +x "$folder/bin/$program"
+  done
 }
 
 # What the sanitize preset needs besides. The leak suppressions match only with llvm-22's symbolizer.

@@ -123,15 +123,18 @@ foreach(name ${commanding})
   target_compile_definitions(${name} PRIVATE KS_PROGRAM="$<TARGET_FILE:kernelscope>")
   add_dependencies(${name} kernelscope)
 endforeach()
+ks_test(app/test_player.cpp ks_audio PkgConfig::SOXR)
+target_sources(test_player PRIVATE support/clocked_speaker.cpp)
 if(LINUX)
-  ks_test(app/test_player.cpp ks_audio)
-  set_tests_properties(test_player PROPERTIES RUN_SERIAL ON)  # it plays in real time
-endif()
-if(LINUX AND TARGET Qt6::Multimedia)  # the other systems' Speaker, which the linker takes before the library's
-  ks_test(app/test_player.cpp ks_audio Qt6::Multimedia NAME test_qt_speaker
-    ONLY aStreamedFileArrivesSampleForSampleAndThePlayheadFollows anyRateAndChannelCountPlaysAtItsPitch)
-  target_sources(test_qt_speaker PRIVATE ../app/audio/qt_speaker.cpp)
-  set_tests_properties(test_qt_speaker PROPERTIES RUN_SERIAL ON)
+  ks_test(app/test_sound_server.cpp ks_audio)
+  set(on_server test_sound_server)
+  if(TARGET Qt6::Multimedia)  # the other systems' Speaker, which the linker takes before the library's
+    ks_test(app/test_sound_server.cpp ks_audio Qt6::Multimedia NAME test_qt_speaker ONLY eachChannelArrivesAtItsLevel)
+    target_sources(test_qt_speaker PRIVATE ../app/audio/qt_speaker.cpp)
+    list(APPEND on_server test_qt_speaker)
+  endif()
+  set_property(TARGET ${on_server} APPEND PROPERTY COMPILE_DEFINITIONS
+    KS_SOUND_SERVER="${PROJECT_BINARY_DIR}/sound-server/bin")
 endif()
 
 if(KERNELSCOPE_SANITIZE)  # the benchmarks' timings would mean nothing

@@ -1,78 +1,46 @@
-// Plays to the null sink of a private PulseAudio server, and records what arrives there.
+// What is heard, and when, by the clock of a speaker that keeps all that it is sent.
 
-#include <sys/prctl.h>
-
-#include <QFileInfo>
-#include <QProcess>
 #include <QSignalSpy>
-#include <QStandardPaths>
-#include <csignal>
-#include <cstring>
+#include <thread>
 
+#include "app/audio/audio_line.h"
 #include "app/audio/player.h"
 #include "app/formats/audio_reader.h"
+#include "gpu/filter/speakers.h"
+#include "tests/support/clocked_speaker.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sounds.h"
 
 using namespace ks;
 using namespace ks::test;
+using app::AudioLine;
 using app::Player;
 
 namespace {
 
 constexpr int kRate = 48000;
 constexpr std::int64_t kTenth = kRate / 10;
-constexpr int kPatienceMs = 30'000;
+
+Tape& tape() {
+  return Tape::get();
+}
 
 bool soon(const std::function<bool()>& condition) {
-  return QTest::qWaitFor(condition, kPatienceMs);
+  return QTest::qWaitFor(condition, 60'000);
 }
 
-/// So that a test that crashes leaves nothing running.
-void endWithThisProcess(QProcess& child) {
-  child.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
+/// Lets so many frames leave the speaker. Its clock stands still while the sound is being rendered.
+void play(AudioLine& line, std::int64_t frames) {
+  for (const std::int64_t until = tape().now() + frames; tape().now() < until; line.feed()) {
+    while (!line.ready()) std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
 }
 
-/// Records the sink from its construction on. Its frames are the tests' clock.
-class Recorder {
- public:
-  explicit Recorder(const QTemporaryDir& folder) : path_(folder.filePath("recording")) {
-    process_.setStandardOutputFile(path_);
-    endWithThisProcess(process_);
-    process_.start("parec", {"--device=test.monitor", "--format=float32le", "--rate=48000", "--channels=2",
-                             "--latency-msec=5"});
-    pass(kTenth);
-  }
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
-  ~Recorder() {
-    process_.kill();
-    process_.waitForFinished();
-  }
-
-  std::int64_t now() const { return QFileInfo(path_).size() / 8; }
-
-  void pass(std::int64_t frames) const {
-    const std::int64_t until = now() + frames;
-    if (!soon([&] { return now() >= until; })) throw Error("the recording has stopped");
-  }
-
-  std::vector<float> channel(int index, std::int64_t first = 0) const {
-    const QByteArray bytes = readFile(path_).mid(8 * first);
-    std::vector<float> samples(bytes.size() / 8 * 2);
-    std::memcpy(samples.data(), bytes.constData(), samples.size() * sizeof(float));
-    return channelOf(samples, index);
-  }
-
-  /// Waits until the last 20 ms have that peak.
-  bool reaches(double peak) const {
-    return soon([&] { return std::abs(peakOf(channel(0, now() - kTenth / 5)) - peak) <= 0.01 * peak; });
-  }
-
- private:
-  QString path_;
-  QProcess process_;
-};
+/// Waits until the last 20 ms have that peak.
+bool reaches(double peak) {
+  return soon(
+      [&] { return std::abs(peakOf(tape().channel(0, tape().now() - kTenth / 5)) - peak) <= 0.01 * peak; });
+}
 
 /// Where `samples` start within `recording`; -1 if nowhere.
 std::int64_t find(std::span<const float> recording, std::span<const float> samples) {
@@ -81,225 +49,177 @@ std::int64_t find(std::span<const float> recording, std::span<const float> sampl
   return found == recording.end() ? -1 : found - recording.begin();
 }
 
-/// On a busy machine the server or the player may miss a deadline, which leaves a gap in the recording. So a
-/// scene, which returns what was wrong, has several takes.
-void shoot(const std::function<QString()>& scene) {
-  constexpr int kTakes = 12;
-  QStringList faults;
-  for (int take = 0; take < kTakes; ++take) {
-    faults.append(scene());
-    if (faults.back().isEmpty()) return;
-    qInfo("another take, since %s", qPrintable(faults.back()));
-  }
-  QFAIL(qPrintable(faults.join("; ")));
-}
-
-QString clicksIn(const Recorder& recorder) {
-  const double worst = worstClick(recorder.channel(0));
-  return worst < kFaintestClick ? QString() : QString("there is a click of %1").arg(worst);
-}
-
 }  // namespace
 
 class TestPlayer : public QObject {
   Q_OBJECT
 
   QTemporaryDir folder_;
-  QProcess server_;
-
-  QString socket() const { return folder_.filePath("socket"); }
-
-  void killServer() {
-    server_.kill();
-    server_.waitForFinished();
-    QFile::remove(socket());
-  }
-
-  void startServer() {
-    // Without rewinds, what the monitor has given is final, and the sink never runs far ahead.
-    server_.start("pulseaudio", {"-n", "--daemonize=no", "--exit-idle-time=120", "--use-pid-file=no",
-                                 "--realtime=no", "--high-priority=no", "-L",
-                                 "module-null-sink sink_name=test rate=48000 format=float32le norewinds=1",
-                                 "-L", "module-native-protocol-unix auth-anonymous=1 socket=" + socket()});
-    QVERIFY2(soon([&] { return QFileInfo::exists(socket()); }), server_.readAllStandardError());
-  }
-
-  /// Plays on from where it is, once there is an output.
-  static bool goesOn(Player& player) {
-    if (!soon([&] { return player.whyUnavailable().isEmpty(); })) return false;
-    const std::int64_t from = player.position();
-    player.play();
-    return soon([&] { return player.position() > from; });
-  }
 
  private Q_SLOTS:
-  void initTestCase() {
-    for (const char* name :
-         {"HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "PULSE_RUNTIME_PATH", "PULSE_STATE_PATH"})
-      qputenv(name, QFile::encodeName(folder_.path()));
-    qputenv("PULSE_SERVER", "unix:" + QFile::encodeName(socket()));
-    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
-    qputenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:");
-    for (const char* name : {"DISPLAY", "PULSE_SINK", "PULSE_LATENCY_MSEC"}) qunsetenv(name);
-    if (QStandardPaths::findExecutable("pulseaudio").isEmpty() ||
-        QStandardPaths::findExecutable("parec").isEmpty())
-      QSKIP("pulseaudio and parec are not installed");
-    endWithThisProcess(server_);
-  }
-
-  void init() {
-    if (server_.state() == QProcess::NotRunning) startServer();
-  }
-
-  void cleanupTestCase() { killServer(); }
-
-  void withoutAServerThereIsAReasonUntilOneStarts() {
-    killServer();
-    Player player;
-    player.setSignal(tone(kRate, 1, 10));
-    player.probe();
-    QVERIFY(soon([&] { return player.whyUnavailable().contains("No audio output"); }));
-    player.play();
-    QVERIFY(!player.playing());
-    player.seek(100);
-    QCOMPARE(player.position(), 100);
-    startServer();
-    QVERIFY(goesOn(player));
-  }
+  void init() { tape().reset({kRate, 2}); }
 
   void aStreamedFileArrivesSampleForSampleAndThePlayheadFollows() {
     const filter::Signal whole = noise(kRate, 2, kRate);
     app::Reading reading{writeWav(folder_, "noise.wav", whole)};
-    const auto signal = std::make_shared<const filter::Signal>(app::readAudio(reading, {0, 0}));
-    shoot([&]() -> QString {
-      const Recorder recorder(folder_);
-      Player player;
-      std::vector<std::int64_t> starts;  // where the signal would have begun, going by the playhead
-      connect(&player, &Player::moved, this, [&](qint64 frame) { starts.push_back(recorder.now() - frame); });
-      player.setSignal(signal);
-      player.play();
-      if (!soon([&] { return !player.playing(); }) || player.position() != 0)
-        return "it did not end and rewind";
-      recorder.pass(kTenth);
-      const std::int64_t start = find(recorder.channel(0), whole.channels[0]);
-      if (start < 0 || find(recorder.channel(1), whole.channels[1]) != start) return "other samples arrived";
-      std::ranges::sort(starts);
-      const std::int64_t lead = start - starts[starts.size() / 2];
-      qInfo("the playhead leads the recording by %.1f ms", 1e3 * static_cast<double>(lead) / kRate);
-      return starts.size() > 20 && std::abs(lead) < kRate / 40 ? QString() : "the playhead is out of step";
-    });
+    AudioLine line(tape().output(), std::make_shared<const filter::Signal>(app::readAudio(reading, {0, 0})));
+    line.steer({.playing = true});
+    std::vector<std::int64_t> starts;  // where the signal would have begun, going by the playhead
+    for (int tenth = 0; tenth < 9; ++tenth) {
+      play(line, kTenth);
+      starts.push_back(tape().now() - line.heard().frame);
+    }
+    QVERIFY(!line.heard().ended);
+    play(line, 2 * kTenth);
+    QVERIFY(line.heard().ended);
+
+    const std::int64_t start = find(tape().channel(0), whole.channels[0]);
+    QVERIFY(start >= 0);
+    QCOMPARE(find(tape().channel(1), whole.channels[1]), start);
+    for (const std::int64_t each : starts) KS_VERIFY_NEAR(static_cast<double>(each - start), 0, kRate / 400);
   }
 
-  void aGainIsHeardWithinATenthOfASecond_data() {
+  void theEndStopsAndRewinds() {
+    Player player;
+    const QSignalSpy moves(&player, &Player::moved);
+    player.setSignal(tone(kRate, 1, 0.5));
+    player.play();
+    QVERIFY(soon([&] { return !player.playing(); }));
+    QCOMPARE(player.position(), 0);
+    QVERIFY(
+        std::ranges::any_of(moves, [](const QVariantList& move) { return move[0].toLongLong() > kTenth; }));
+  }
+
+  void aGainIsHeardWithinTheBufferAndAFade_data() {
     QTest::addColumn<int>("fraction");
     for (const int fraction : {1, 3, 12}) QTest::addRow("1/%d", fraction) << fraction;
   }
-  void aGainIsHeardWithinATenthOfASecond() {
+  void aGainIsHeardWithinTheBufferAndAFade() {
     QFETCH(const int, fraction);
-    const auto signal = tone(kRate, 2, 40);
-    filter::Gains gains = allAt(-20);  // from about 250 Hz up, and for the longest band
-    std::fill_n(gains.bands.begin() + 1, 3 * fraction, filter::Gain());
-    shoot([&]() -> QString {
-      const Recorder recorder(folder_);
-      Player player;
-      player.setSignal(signal);
-      player.setMix({.fraction = fraction}, {});
-      player.seek(50 * kTenth);
-      player.play();
-      if (!recorder.reaches(kToneLevel)) return "nothing was heard";
-      recorder.pass(2 * kTenth);
-      const std::int64_t asked = recorder.now();
-      player.setMix({.fraction = fraction}, gains);
-      if (!recorder.reaches(kToneLevel / 10)) return "the gain was not heard";
-      const std::vector<float> after = recorder.channel(0, asked);
-      const std::int64_t delay = after.rend() - std::find_if(after.rbegin(), after.rend(),
-                                                             [](float sample) { return sample > 0.055; });
-      qInfo("the gain was in effect after %.1f ms", 1e3 * static_cast<double>(delay) / kRate);
-      return delay > kTenth ? "the gain came late" : clicksIn(recorder);
-    });
+    AudioLine line(tape().output(), tone(kRate, 2, 12));
+    filter::Cue cue{.playing = true, .bank = {.fraction = fraction}, .from = 50 * kTenth};
+    line.steer(cue);
+    play(line, 2 * kTenth);
+
+    const std::int64_t asked = tape().now();
+    cue.gains = allAt(-20);  // from about 250 Hz up, and for the longest band
+    std::fill_n(cue.gains.bands.begin() + 1, 3 * fraction, filter::Gain());
+    line.steer(cue);
+    play(line, 2 * kTenth);
+    const std::vector<float> after = tape().channel(0, asked);
+    const auto delay = after.rend() - std::find_if(after.rbegin(), after.rend(),
+                                                   [](float sample) { return sample > 0.055; });
+    KS_VERIFY_NEAR(1e3 * static_cast<double>(delay) / kRate, 61, 3);
+    KS_VERIFY_NEAR(peakOf(std::span(after).last(kTenth)), kToneLevel / 10, 1e-3);
+    KS_VERIFY_NEAR(worstClick(tape().channel(0)), 0, kFaintestClick);
   }
 
+  // The threads run freely here. However late the rendering is, the sound may only fade.
   void theTransportNeverClicks() {
-    const auto signal = tone(kRate, 1, 40);
-    const auto other = tone(kRate, 2, 40);
-    shoot([&]() -> QString {
-      const Recorder recorder(folder_);
-      auto player = std::make_unique<Player>();
-      filter::Gains muted;
-      muted.bands.resize(6);
-      muted.bands[5].decibels = -12.0412;  // a quarter, at 1 kHz
-      const std::vector<std::pair<std::function<void()>, double>> steps{
-          {[&] { player->setSignal(signal), player->seek(kRate + 7), player->play(); }, kToneLevel},
-          {[&] { player->setMix({}, muted); }, kToneLevel / 4},
-          {[&] { player->setOriginal(true); }, kToneLevel},
-          {[&] { player->seek(9 * kRate + 19), player->setOriginal(false); }, kToneLevel / 4},
-          {[&] { player->pause(); }, 0},
-          {[&] { player->play(); }, kToneLevel / 4},
-          {[&] { player->stop(); }, 0},
-          {[&] { player->seek(kRate), player->setOriginal(true), player->play(); }, kToneLevel},
-          {[&] { player->setSignal(other); }, 0},
-          {[&] { player->seek(kRate), player->play(); }, kToneLevel},
-          {[&] { player.reset(); }, 0}};
-      for (int number = 1; const auto& [step, peak] : steps) {
-        step();
-        if (!recorder.reaches(peak)) return QString("step %1 was not heard").arg(number);
-        ++number;
-      }
-      return clicksIn(recorder);
-    });
+    const auto signal = tone(kRate, 1, 600);
+    const auto other = tone(kRate, 2, 200);
+    auto player = std::make_unique<Player>();
+    filter::Gains muted;
+    muted.bands.resize(6);
+    muted.bands[5].decibels = -12.0412;  // a quarter, at 1 kHz
+    const std::vector<std::pair<std::function<void()>, double>> steps{
+        {[&] { player->setSignal(signal), player->seek(kRate + 7), player->play(); }, kToneLevel},
+        {[&] { player->setMix({}, muted); }, kToneLevel / 4},
+        {[&] { player->setOriginal(true); }, kToneLevel},
+        {[&] { player->seek(9 * kRate + 19), player->setOriginal(false); }, kToneLevel / 4},
+        {[&] { player->pause(); }, 0},
+        {[&] { player->play(); }, kToneLevel / 4},
+        {[&] { player->stop(); }, 0},
+        {[&] { player->seek(kRate), player->setOriginal(true), player->play(); }, kToneLevel},
+        {[&] { player->setSignal(other); }, 0},
+        {[&] { player->seek(kRate), player->play(); }, kToneLevel},
+        {[&] { player.reset(); }, 0}};
+    for (int number = 1; const auto& [step, peak] : steps) {
+      step();
+      QVERIFY2(reaches(peak), qPrintable(QString("step %1 was not heard").arg(number++)));
+      KS_VERIFY_NEAR(worstClick(tape().channel(0)), 0, kFaintestClick);
+    }
+  }
+
+  void aLineThatIsCutOffDoesClick() {
+    {
+      AudioLine line(tape().output(), tone(kRate, 1, 1));
+      line.steer({.playing = true});
+      play(line, kTenth);
+    }
+    QVERIFY(worstClick(tape().channel(0)) > 10 * kFaintestClick);
   }
 
   void aLoopComesRoundToTheFrame() {
     const auto signal = std::make_shared<const filter::Signal>(noise(kRate, 1, kRate));
     const filter::Range loop{10'007, 7001};
+    AudioLine line(tape().output(), signal);
+    line.steer({.playing = true, .loop = loop});
+    play(line, loop.first + 4 * loop.count);
+    QVERIFY(line.heard().frame >= loop.first && line.heard().frame <= loop.end());
+
     const auto start = std::span(signal->channels[0]).subspan(loop.first, 6000);
-    shoot([&]() -> QString {
-      const Recorder recorder(folder_);
-      Player player;
-      player.setSignal(signal);
-      player.setLoop(loop);
-      player.play();
-      if (!soon([&] { return player.position() > loop.first; })) return "the loop was not reached";
-      recorder.pass(4 * loop.count);
-      if (player.position() < loop.first || player.position() > loop.end())
-        return "the playhead left the loop";
-      const std::vector<float> heard = recorder.channel(1);
-      const std::int64_t first = find(heard, start);
-      for (const std::int64_t round : {1, 2}) {
-        if (first < 0 || find(std::span(heard).subspan(first + round * loop.count), start) != 0)
-          return "a round is missing";
-      }
-      return {};
-    });
+    const std::vector<float> heard = tape().channel(1);
+    const std::int64_t first = find(heard, start);
+    QVERIFY(first >= 0);
+    for (const std::int64_t round : {1, 2})
+      QCOMPARE(find(std::span(heard).subspan(first + round * loop.count), start), 0);
   }
 
   void anyRateAndChannelCountPlaysAtItsPitch_data() {
     QTest::addColumn<int>("rate");
     QTest::addColumn<int>("channels");
-    for (const auto& [rate, channels] : {std::pair(4001, 1), {44'100, 6}, {768'000, 2}, {8000, 40}})
+    for (const auto& [rate, channels] : {std::pair(4001, 1), {kRate, 6}, {768'000, 2}, {7000, 40}})
       QTest::addRow("%d Hz, %d", rate, channels) << rate << channels;
   }
   void anyRateAndChannelCountPlaysAtItsPitch() {
     QFETCH(const int, rate);
     QFETCH(const int, channels);
-    const auto signal = tone(rate, channels, 4);
-    shoot([&]() -> QString {
-      const Recorder recorder(folder_);
-      Player player;
-      player.setSignal(signal);
-      player.setLoop(filter::Range{rate, std::int64_t{2} * rate});
-      player.seek(rate);
-      player.play();
-      if (!recorder.reaches(kToneLevel)) return "nothing was heard";
-      const std::int64_t first = recorder.now();
-      recorder.pass(2 * kTenth);
-      const double error = worstClick(recorder.channel(1, first));  // a pitch 2% off gives 3.4e-4
-      return error < 3e-4 ? QString() : QString("the tone is off by %1").arg(error);
-    });
+    AudioLine line(tape().output(), tone(rate, channels, 3));
+    line.steer({.playing = true, .from = rate});
+    play(line, 4 * kTenth);
+    const std::vector<float> heard = tape().channel(1, 2 * kTenth);
+    KS_VERIFY_NEAR(peakOf(heard), kToneLevel, 0.005);
+    KS_VERIFY_NEAR(worstClick(heard), 0, 3e-4);  // a pitch 2% off gives 3.4e-4
+  }
+
+  void eachChannelGoesToItsOwnLoudspeaker_data() {
+    using namespace filter;
+    QTest::addColumn<std::uint32_t>("layout");
+    QTest::addColumn<QString>("sides");  // where each channel is heard on two loudspeakers
+    constexpr std::uint32_t kPair = kFrontLeft | kFrontRight;
+    QTest::newRow("2.1") << (kPair | kLowFrequency) << "LRB";
+    QTest::newRow("3.1") << (kPair | kFrontCentre | kLowFrequency) << "LRBB";
+    QTest::newRow("4.0") << (kPair | kFrontCentre | kBackCentre) << "LRBB";
+    QTest::newRow("5.0") << (kPair | kFrontCentre | kSideLeft | kSideRight) << "LRBLR";
+    QTest::newRow("7.1") << usualLayout(8) << "LRBBLRLR";
+  }
+  void eachChannelGoesToItsOwnLoudspeaker() {
+    QFETCH(const std::uint32_t, layout);
+    QFETCH(const QString, sides);
+    const auto channels = static_cast<int>(sides.size());
+    for (int loud = 0; loud < channels; ++loud) {
+      filter::Signal signal = *tone(kRate, channels, 0.3);
+      signal.layout = layout;
+      for (int other = 0; other < channels; ++other) {
+        if (other != loud) std::ranges::fill(signal.channels[other], 0.0F);
+      }
+      for (const int loudspeakers : {2, 8}) {
+        tape().reset({kRate, loudspeakers});
+        AudioLine line(tape().output(), std::make_shared<const filter::Signal>(signal));
+        line.steer({.playing = true});
+        play(line, kTenth);
+        QCOMPARE(tape().opened().layout, loudspeakers == 2 ? 0 : layout);
+        for (int index = 0; index < tape().opened().channels; ++index) {
+          const bool wanted = loudspeakers == 2 ? sides[loud] != "RL"[index] : index == loud;
+          QCOMPARE(peakOf(tape().channel(index)) > 0.01, wanted);
+        }
+      }
+    }
   }
 
   void aFileThatGoesPausesWithAMessage() {
-    app::Reading reading{writeWav(folder_, "going.wav", *tone(8000, 1, 60))};
+    app::Reading reading{writeWav(folder_, "going.wav", *tone(8000, 1, 600))};
     Player player;
     const QSignalSpy failures(&player, &Player::failed);
     player.setSignal(std::make_shared<const filter::Signal>(app::readAudio(reading, {0, 0})));
@@ -308,33 +228,6 @@ class TestPlayer : public QObject {
     QVERIFY(QFile::remove(reading.path));
     QVERIFY(soon([&] { return !failures.isEmpty(); }));
     KS_VERIFY_CONTAINS(failures[0][0].toString(), "going.wav: the file has been moved or deleted");
-    QVERIFY(!player.playing());
-  }
-
-  void aServerThatGoesPausesWithAMessageAndMayComeBack() {
-    Player player;
-    const QSignalSpy failures(&player, &Player::failed);
-    player.setSignal(tone(8000, 1, 60));
-    QVERIFY(goesOn(player));
-    killServer();
-    QVERIFY(soon([&] { return !player.whyUnavailable().isEmpty(); }));
-    QCOMPARE(failures.size(), 1);
-    KS_VERIFY_CONTAINS(failures[0][0].toString(), "the audio output has stopped working");
-    QVERIFY(!player.playing());
-    startServer();
-    QVERIFY(goesOn(player));
-  }
-
-  void aServerThatHangsPausesWithAMessageAndLetsThePlayerEnd() {
-    const auto replace = qScopeGuard([this] { killServer(); });
-    Player player;
-    const QSignalSpy failures(&player, &Player::failed);
-    player.setSignal(tone(8000, 1, 60));
-    QVERIFY(goesOn(player));
-    QCOMPARE(kill(static_cast<pid_t>(server_.processId()), SIGSTOP), 0);
-    QVERIFY(soon([&] { return !player.whyUnavailable().isEmpty(); }));
-    QCOMPARE(failures.size(), 1);
-    KS_VERIFY_CONTAINS(failures[0][0].toString(), "the audio output has stopped taking sound");
     QVERIFY(!player.playing());
   }
 };
