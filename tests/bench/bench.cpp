@@ -28,8 +28,10 @@ constexpr const char* kUsage = R"(usage:
   bench lvq    DEVICE [search|epochs|memory|accuracy]... [--seeds N] [--python PATH]
       The classifier on KERNELSCOPE_DATA/mnist, beside NumPy or PyTorch. Accuracy also takes Fashion-MNIST, from
       Debian's package or from the folder KERNELSCOPE_FASHION.
-  bench stop   DEVICE
-      The time from Stop to the run's outcome.
+  bench playback cpu
+      The time to render the sound again after a change of gain.
+  bench stop   DEVICE [--seeds N]
+      The time from Stop to the run's outcome, at 3 N moments.
   bench timing DEVICE [tour|short|long|search|GLVQ|LVQ1]... [--seeds N]
       What timing costs each method: N pairs of laps, with it and without.
 
@@ -82,7 +84,9 @@ void runOnDevice(const QStringList& words, const Values& values, int seeds, cons
   } else if (words[0] == "lvq") {
     benchLvq(devices, choice, namesFrom(words, 2), seeds, python.toStdString());
   } else if (words[0] == "stop") {
-    benchStops(choice, device.backend);
+    benchStops(choice, device.backend, 3 * seeds);
+  } else if (words[0] == "playback") {
+    benchPlayback();
   } else if (words[0] == "timing") {
     benchTiming(device, namesFrom(words, 2), seeds);
   } else {

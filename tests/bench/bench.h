@@ -35,7 +35,8 @@ void benchOpening(const DeviceChoice& choice, const filter::Signal& signal);
 /// `parts` picks among search, epochs, memory and accuracy. Throws Error if any output disagrees.
 void benchLvq(const DeviceList& devices, const DeviceChoice& choice, const Names& parts, int seeds,
               const std::string& python);
-void benchStops(const DeviceChoice& choice, Backend backend);
+void benchPlayback();
+void benchStops(const DeviceChoice& choice, Backend backend, int trials);
 /// `only` picks among the jobs of lab_jobs.h.
 void benchTiming(const Device& device, const Names& only, int pairs);
 

@@ -57,29 +57,48 @@ double largestDifference(const Excerpts& some, const Excerpts& others) {
   return largest;
 }
 
-/// The whole signal is one chunk. `withLevels` also reduces the bands to bins, and brings those to the host.
+/// An engine with one chunk on its device.
+struct Loaded {
+  std::unique_ptr<filter::Engine> engine;
+  filter::Feed feed;
+  bool hasLastChannel = false;
+};
+
+/// One engine takes all frames, unless it keeps its launches brief. Then each chunk gets an engine of its
+/// own.
+std::vector<Loaded> load(Context& context, const Method<filter::EngineFactory>& method,
+                         const filter::Bank& bank, const filter::Signal& signal, std::int64_t binFrames) {
+  std::vector<Loaded> all;
+  for (int channel = 0; channel < signal.channelCount(); channel += all.back().feed.channels()) {
+    for (std::int64_t first = 0; first < signal.frames(); first = all.back().feed.chunk.end()) {
+      Loaded& next = all.emplace_back();
+      next.engine =
+          method.make(context, bank, {signal.frames(), signal.frames(), signal.channelCount(), binFrames});
+      next.feed = {signal.channels[channel],
+                   {first, std::min(next.engine->chunkFrames(), signal.frames() - first)}};
+      if (next.engine->channelsAtOnce() == 2) next.feed.partner = signal.channels[channel + 1];
+      next.hasLastChannel = channel + next.feed.channels() == signal.channelCount();
+      next.engine->feed(next.feed);
+    }
+  }
+  return all;
+}
+
+/// `withLevels` also reduces the bands to bins, and brings those to the host.
 Result runMethod(const Device& device, const Method<filter::EngineFactory>& method, const filter::Bank& bank,
                  const filter::Signal& signal, bool withLevels) {
   Ledger ledger;
   Context context(device, ledger);
   const std::int64_t binFrames = withLevels ? planOverview(signal, bank).binFrames : 0;
-  std::vector<std::unique_ptr<filter::Engine>> engines;
-  filter::Feed feed;
-  for (int channel = 0; channel < signal.channelCount(); channel += feed.channels()) {
-    engines.push_back(
-        method.make(context, bank, {signal.frames(), signal.frames(), signal.channelCount(), binFrames}));
-    feed = {signal.channels[channel], {0, signal.frames()}};
-    if (engines.back()->channelsAtOnce() == 2) feed.partner = signal.channels[channel + 1];
-    engines.back()->feed(feed);
-  }
+  const std::vector<Loaded> engines = load(context, method, bank, signal, binFrames);
 
   std::vector<double> times;
   for (const Stopwatch total; times.size() < 4 || (times.size() < 22 && total.seconds() < 2);) {
     context.clearTimings();
     const Stopwatch watch;
-    for (const auto& engine : engines) {
-      engine->filter();
-      if (withLevels) engine->summarise(binFrames);
+    for (const Loaded& each : engines) {
+      each.engine->filter();
+      if (withLevels) each.engine->summarise(binFrames);
     }
     times.push_back(1e3 * watch.seconds());
   }
@@ -94,7 +113,13 @@ Result runMethod(const Device& device, const Method<filter::EngineFactory>& meth
   std::vector<float> samples(kPlaceFrames);
   for (int band = 0; band < bank.size(); ++band) {
     for (int place = 0; place < kPlaces; ++place) {
-      engines.back()->read((feed.channels() - 1) * bank.size() + band, placeAt(signal, place), samples);
+      const filter::Range wanted{placeAt(signal, place), kPlaceFrames};
+      for (const auto& [engine, feed, hasLastChannel] : engines) {
+        const filter::Range part = wanted.overlap(feed.chunk);
+        if (!hasLastChannel || part.count == 0) continue;
+        engine->read((feed.channels() - 1) * bank.size() + band, part.first - feed.chunk.first,
+                     std::span(samples).subspan(part.first - wanted.first, part.count));
+      }
       result.excerpts.insert(result.excerpts.end(), samples.begin(), samples.end());
     }
   }
@@ -149,8 +174,9 @@ bool benchSignal(const DeviceList& devices, const Device& device, const filter::
     agreed = agreed && agrees;
   };
   for (const auto& method : filter::methods()) {
-    if (method.info.backend != device.backend || method.info.name == "reference") continue;
-    const bool direct = method.info.name == "direct" || method.info.name == "tiled";
+    // A CPU would take hours over the direct sum. A race extrapolates it.
+    const bool direct = method.info.name != "fused" && method.info.name != "fft";
+    if (method.info.backend != device.backend || (direct && device.backend == Backend::Cpu)) continue;
     report(runMethod(device, method, bank, signal, false), direct ? kDirectAgreement : kAgreement);
     if (!direct) report(runMethod(device, method, bank, signal, true), kAgreement);
   }

@@ -14,12 +14,12 @@ namespace ks::bench {
 namespace {
 
 /// Stops come at random moments, in the set-up as well as later.
-void benchStop(app::Runner& runner, const std::string& title, const app::Request& request) {
+void benchStop(app::Runner& runner, const std::string& title, int trials, const app::Request& request) {
   QEventLoop loop;
   QObject::connect(&runner, &app::Runner::finished, &loop, &QEventLoop::quit);
   Random random;
   std::vector<double> times;
-  for (int trial = 0; trial < 15; ++trial) {
+  for (int trial = 0; trial < trials; ++trial) {
     runner.start(request);
     QTimer delay;
     QObject::connect(&delay, &QTimer::timeout, &loop, &QEventLoop::quit);
@@ -40,7 +40,7 @@ void benchStop(app::Runner& runner, const std::string& title, const app::Request
 
 }  // namespace
 
-void benchStops(const DeviceChoice& choice, Backend backend) {
+void benchStops(const DeviceChoice& choice, Backend backend, int trials) {
   app::Session session;
   QEventLoop loop;
   QObject::connect(&session.runner, &app::Runner::probed, &loop, &QEventLoop::quit);
@@ -50,14 +50,14 @@ void benchStops(const DeviceChoice& choice, Backend backend) {
     if (method.info.backend != backend) continue;
     for (const int cities : {2000, 100'000}) {
       const auto problem = std::make_shared<const tour::Problem>(tour::makeSample("uniform", cities));
-      benchStop(session.runner, fmt::format("{}, {} cities", method.info.name, cities),
+      benchStop(session.runner, fmt::format("{}, {} cities", method.info.name, cities), trials,
                 app::TourRequest{problem, {choice, std::string(method.info.name)}});
     }
   }
   const auto signal = std::make_shared<const filter::Signal>(stereoNoise(600));
   for (const auto& method : filter::methods()) {
     if (method.info.backend != backend) continue;
-    benchStop(session.runner, fmt::format("{}, 600 s of stereo", method.info.name),
+    benchStop(session.runner, fmt::format("{}, 600 s of stereo", method.info.name), trials,
               app::FilterRequest{signal, {choice, std::string(method.info.name)}, {}, true, true});
   }
   app::Reading reading;
@@ -68,7 +68,7 @@ void benchStops(const DeviceChoice& choice, Backend backend) {
       const Settings settings{
           choice, std::string(method.info.name), {{"prototypes", 500}, {"epochs", 10'000}}};
       benchStop(session.runner, fmt::format("{}, {} on digits", method.info.name, describe(algorithm).title),
-                app::TrainRequest{digits, settings, {algorithm}, {}, true});
+                trials, app::TrainRequest{digits, settings, {algorithm}, {}, true});
     }
   }
 }
