@@ -1,6 +1,6 @@
 # Installs the component `program`: all that installer/package puts into a package.
 install(TARGETS kernelscope RUNTIME COMPONENT program)
-install(FILES README.md LICENSE installer/NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
+install(FILES README.md CHANGELOG.md LICENSE installer/NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program PATTERN handout.* EXCLUDE)
 if(NOT UNIX)
   return()
