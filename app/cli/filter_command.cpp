@@ -47,10 +47,10 @@ FilterCommand::FilterCommand(Terminal& terminal, const Invocation& call, bool wa
       options_(call.filter),
       watched_(watched),
       bank_(options_.readBank(warnings_)),
-      calibrationDb_(options_.calibrationDb) {
+      calibration_{options_.calibrationDb} {
   for (const std::string& warning : warnings_) terminal_.warn(warning);
   if (!options_.calibratorPath.isEmpty()) calibrate();
-  levels_ = LevelsTable(calibrationDb_);
+  levels_ = LevelsTable(calibration_);
   if (!options_.outFolder.isEmpty() && !makeFolder(options_.outFolder))
     throw Error(options_.outFolder.toStdString() + ": cannot make this folder");
   if (!options_.levelsPath.isEmpty()) levelsFile_.emplace(options_.levelsPath);
@@ -62,30 +62,32 @@ void FilterCommand::calibrate() {
   const RunLog load = terminal_.load(audioAt(options_.calibratorPath));
   warnings_.insert(warnings_.end(), load.warnings.begin(), load.warnings.end());
   const std::shared_ptr<const filter::Signal> signal = signalOf(load);
-  filter::CalibratorTone tone;
+  std::vector<filter::CalibratorTone> tones;
   try {
-    terminal_.work([&](Context& context) {
-      tone = filter::findCalibratorTone(context, *signal, signal->held(), options_.channel);
-    });
+    terminal_.work(
+        [&](Context& context) { tones = filter::findCalibratorTones(context, *signal, signal->held()); });
   } catch (const Error& error) {
     Reading{options_.calibratorPath}.fail(error.what());
   }
-  calibrationDb_ = options_.calibratorDb - tone.levelDb;
-  const double from = static_cast<double>(tone.range.first) / signal->sampleRate;
-  const double to = static_cast<double>(tone.range.end()) / signal->sampleRate;
-  calibrator_ = {
-      {{"channel", tone.channel + 1},
-       {"from_s", from},
-       {"to_s", to},
-       {"tone_hz", tone.hertz},
-       {"tone_dbfs", tone.levelDb}},
-      fmt::format("Calibrated by the {:.0f} Hz tone in channel {} of {}, {:.2f} s to {:.2f} s: {:.2f} dBFS "
-                  "is {:g} dB SPL\n",
-                  tone.hertz, tone.channel + 1, signal->name, from, to, tone.levelDb, options_.calibratorDb)};
+  calibration_ = filter::calibrationBy(tones).raisedBy(options_.calibratorDb);
+  for (const filter::CalibratorTone& tone : tones) {
+    const double from = static_cast<double>(tone.range.first) / signal->sampleRate;
+    const double to = static_cast<double>(tone.range.end()) / signal->sampleRate;
+    tones_.append(QJsonObject{{"channel", tone.channel + 1},
+                              {"from_s", from},
+                              {"to_s", to},
+                              {"tone_hz", tone.hertz},
+                              {"tone_dbfs", tone.levelDb}});
+    tonesText_ += fmt::format(
+        "Calibrated by the {:.0f} Hz tone in channel {} of {}, {:.2f} s to {:.2f} s: {:.2f} dBFS is {:g} dB "
+        "SPL\n",
+        tone.hertz, tone.channel + 1, signal->name, from, to, tone.levelDb, options_.calibratorDb);
+  }
 }
 
-void FilterCommand::refuseUnknownBands(int sampleRate) const {
-  if (gains_ == filter::Gains()) return;
+/// Refuses bands that the bank does not have. Returns warnings.
+std::vector<std::string> FilterCommand::checkGains(int sampleRate) const {
+  if (gains_ == filter::Gains()) return {};
   const Layout layout = layoutOf(bank_, sampleRate);
   const filter::Gains& gains = gains_;
   if (std::ssize(gains.bands) > layout.bands) {
@@ -94,6 +96,9 @@ void FilterCommand::refuseUnknownBands(int sampleRate) const {
   }
   if ((gains.below.solo && !layout.below) || (gains.above.solo && !layout.above))
     throw UsageError(fmt::format("at {} Hz this bank has no such remainder to solo", sampleRate));
+  if (layout.above || options_.gains.above == filter::Gain() || !bank_.hasRemainders()) return {};
+  return {fmt::format("at {} Hz nothing lies above the last band, so name band {} in place of 'above'.",
+                      sampleRate, layout.bands)};
 }
 
 void FilterCommand::saveTaps(int sampleRate) {
@@ -130,7 +135,10 @@ Report FilterCommand::measure(const QString& path, RunLog load, bool withKernels
     throw UsageError(fmt::format("{}: there is no channel {}; it has {}", signal->name, *options_.channel + 1,
                                  countOf(signal->channelCount(), "channel")));
   }
-  refuseUnknownBands(signal->sampleRate);
+  for (const std::string& warning : checkGains(signal->sampleRate)) {
+    terminal_.warn(warning);
+    load.warnings.push_back(warning);
+  }
   saveTaps(signal->sampleRate);
 
   RunLog run;
@@ -168,9 +176,9 @@ Report FilterCommand::measure(const QString& path, RunLog load, bool withKernels
   levels_.add(path.isEmpty() ? signal->name : path.toStdString(), *snapshot, options_.channel);
 
   Report report =
-      filterReport(*signal, run, verdictsOn(snapshot->overview->bank), calibrationDb_, options_.channel);
-  report.json["calibrator"] = calibrator_.json.isEmpty() ? QJsonValue() : calibrator_.json;
-  report.text += calibrator_.text;
+      filterReport(*signal, run, verdictsOn(snapshot->overview->bank), calibration_, options_.channel);
+  report.json["calibrator_tones"] = tones_;
+  report.text += tonesText_;
   report.json["file"] = path.isEmpty() ? QJsonValue() : path;
   const std::string levelsOnly = report.text;
   load.warnings.insert(load.warnings.begin(), warnings_.begin(), warnings_.end());

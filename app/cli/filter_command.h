@@ -14,7 +14,7 @@ using Verdicts = std::vector<std::optional<filter::Verdict>>;
 /// `run` holds the levels, and any files that were written. There is a verdict for each band. `channel` is
 /// the one that was asked for.
 Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdicts& verdicts,
-                    std::optional<double> calibrationDb, std::optional<int> channel);
+                    const filter::Calibration& calibration, std::optional<int> channel);
 
 /// `kernelscope filter`. Failures throw UsageError or Error.
 class FilterCommand {
@@ -31,8 +31,7 @@ class FilterCommand {
  private:
   Report measure(const QString& path, RunLog load, bool withKernels);
   void calibrate();
-
-  void refuseUnknownBands(int sampleRate) const;
+  std::vector<std::string> checkGains(int sampleRate) const;
   void saveTaps(int sampleRate);
   const Verdicts& verdictsOn(const filter::Bank& bank);
   void saveLevels(Report& report);
@@ -44,8 +43,9 @@ class FilterCommand {
   std::vector<std::string> warnings_;  ///< on the bank and the calibrator
   filter::BankSpec bank_;
   filter::Gains gains_;
-  Report calibrator_;  ///< on its tone
-  std::optional<double> calibrationDb_;
+  QJsonArray tones_;  ///< of the calibrator
+  std::string tonesText_;
+  filter::Calibration calibration_;
   LevelsTable levels_;
   std::optional<OutputFile> levelsFile_;
   bool savedTaps_ = false;

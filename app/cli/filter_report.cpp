@@ -63,9 +63,11 @@ Report describeBand(const filter::Snapshot& snapshot, int index, const filter::L
   return row;
 }
 
-void addChannels(Report& report, const filter::Snapshot& snapshot, const Scale& scale) {
+void addChannels(Report& report, const filter::Snapshot& snapshot, Scale scale,
+                 const filter::Calibration& calibration) {
   QJsonArray channels;
   for (const filter::ChannelLevels& levels : snapshot.channels) {
+    scale.calibrationDb = calibration.of(static_cast<int>(channels.size()));
     QJsonArray bands;
     for (const filter::Level& level : levels.bands) {
       QJsonObject band;
@@ -74,6 +76,7 @@ void addChannels(Report& report, const filter::Snapshot& snapshot, const Scale& 
     }
     QJsonObject channel{{"channel", channels.size() + 1},
                         {"rms_dbfs", levels.rmsDb},
+                        {"calibration_db", scale.calibrationDb ? *scale.calibrationDb : QJsonValue()},
                         {"dc_offset", levels.offset},
                         {"full_scale_samples", qint64{levels.atFullScale}},
                         {"bands", bands}};
@@ -118,11 +121,12 @@ std::string timesOf(filter::Range range, double rate) {
 }  // namespace
 
 Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdicts& verdicts,
-                    std::optional<double> calibrationDb, std::optional<int> channel) {
+                    const filter::Calibration& calibration, std::optional<int> channel) {
   const auto snapshot = run.snapshot<filter::Snapshot>();
   const filter::Overview& overview = *snapshot->overview;
   const auto& weighted = snapshot->weighted;
-  const std::optional<int> headline = headlineChannel(*snapshot, channel, calibrationDb.has_value());
+  const std::optional<int> headline = filter::headlineChannel(*snapshot, channel, calibration);
+  const std::optional<double> calibrationDb = calibration.of(headline);
   const filter::ChannelLevels heard = snapshot->levels(headline);
   const Scale scale{weightingName(weighted ? weighted->weighting : filter::Weighting::Z),
                     weighted || calibrationDb || channel, calibrationDb};
@@ -144,7 +148,7 @@ Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdi
                      signal.channelCount() > 1 ? whose : "", signal.seconds(), signal.sampleRate,
                      countOf(signal.channelCount(), "channel"), overview.bank.name,
                      timesOf(overview.range(), signal.sampleRate));
-  addChannels(report, *snapshot, scale);
+  addChannels(report, *snapshot, scale, calibration);
   text += '\n';
   text += fmt::format("{:>4} {:>6} {:>8} {:>8} {:>7} {:>5} {:>6} {:>8}", "Band", "Label", "From Hz", "To Hz",
                       "Taps", "Class", "Margin", headline && signal.channelCount() > 1 ? "All dBFS" : "dBFS");

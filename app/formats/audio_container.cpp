@@ -2,6 +2,7 @@
 
 #include <QtEndian>
 #include <algorithm>
+#include <map>
 
 namespace ks::app {
 namespace {
@@ -145,6 +146,40 @@ void checkFlac(QIODevice& file, ContainerCheck& check) {
   }
 }
 
+/// Core Audio's description, in AIFF or CAF. libsndfile misses it ahead of the format, and knows few of its
+/// tags.
+void readAppleLayout(QIODevice& file, qint64 body, ContainerCheck& check) {
+  constexpr quint16 kBitmap = 1;
+  // The tags whose channels are in WAV's order, or that FFmpeg writes for those.
+  static const std::map<quint16, std::uint32_t> kLayouts{
+      {108, 0x33},  {113, 0x7},   {115, 0x107}, {117, 0x37},  {121, 0x3F},
+      {125, 0x13F}, {126, 0xFF},  {128, 0x63F}, {131, 0x103}, {132, 0x603},
+      {133, 0xB},   {134, 0x10B}, {135, 0x60B}, {136, 0xF},   {137, 0x10F}};
+  const auto tag = numberAt<quint16>(file, body, true);
+  if (tag == kBitmap) check.layout = numberAt<quint32>(file, body + 4, true);
+  if (kLayouts.contains(tag)) check.layout = kLayouts.at(tag);
+}
+
+void checkAiff(QIODevice& file, ContainerCheck& check) {
+  qint64 chunk = check.start + 12;
+  for (int count = 0; count < kMostChunks && chunk + 8 <= file.size(); ++count) {
+    if (bytesAt(file, chunk, 4) == "CHAN") readAppleLayout(file, chunk + 8, check);
+    const qint64 size = numberAt<quint32>(file, chunk + 4, true);
+    chunk += 8 + size + size % 2;
+  }
+}
+
+void checkCaf(QIODevice& file, ContainerCheck& check) {
+  constexpr qint64 kHeader = 12;
+  check.end = check.start + 8;
+  for (int count = 0; count < kMostChunks && bytesAt(file, check.end, 4) != "caff"; ++count) {
+    const auto size = numberAt<qint64>(file, check.end + 4, true);
+    if (size < 0 || size > file.size() - check.end - kHeader) return;
+    if (bytesAt(file, check.end, 4) == "chan") readAppleLayout(file, check.end + kHeader, check);
+    check.end += kHeader + size;
+  }
+}
+
 }  // namespace
 
 QByteArray bytesAt(QIODevice& file, qint64 offset, qint64 count) {
@@ -162,18 +197,30 @@ ContainerCheck checkContainer(QIODevice& file) {
   const auto promises = [&](quint64 bytes) {
     return bytes > static_cast<quint64>(file.size() - check.start);
   };
+  const auto endAfter = [&](quint64 bytes) {
+    check.end = promises(bytes) ? 0 : check.start + static_cast<qint64>(bytes);
+  };
   check.bigEndian = magic == "RIFX";
   if (magic == "BW64") check.patches.push_back({check.start, "RF64"});  // the same, under ITU's name
   if (magic == "RIFF" || magic == "RIFX" || magic == "RF64" || magic == "BW64") checkWave(file, check);
-  if (magic == "riff") checkWave64(file, check);
+  if (magic == "RIFF" || magic == "RIFX")
+    endAfter(8 + quint64{numberAt<quint32>(file, check.start + 4, check.bigEndian)});
+  if (magic == "riff") {
+    checkWave64(file, check);
+    endAfter(numberAt<quint64>(file, check.start + 16));
+  }
+  if (magic == "caff") checkCaf(file, check);
   if (magic == "FORM") {
     const quint64 size = numberAt<quint32>(file, check.start + 4, true);
     const bool piped = size >> 16 == 0x7F00;  // what SoX writes when it cannot know
     check.truncated = !piped && promises(size + 7);
+    endAfter(size + 8);
+    checkAiff(file, check);
   }
   if (magic == ".snd") {
     const quint64 size = numberAt<quint32>(file, check.start + 8, true);
     check.truncated = size != kUnknownSize && promises(numberAt<quint32>(file, check.start + 4, true) + size);
+    endAfter(numberAt<quint32>(file, check.start + 4, true) + size);
   }
   if (magic == "OggS") checkOgg(file, check);
   if (magic == "fLaC") checkFlac(file, check);

@@ -15,6 +15,7 @@ struct Patch {
 /// The faults in an audio file's wrapping that libsndfile passes over in silence, or stumbles on.
 struct ContainerCheck {
   qint64 start = 0;  ///< after any ID3 tags, and after the header of a WAV that wraps an MP3
+  qint64 end = 0;    ///< of the whole, if the header says and the file is that long
   std::vector<Patch> patches;
   int waveCodec = 0;  ///< the format tag of a WAV
 
@@ -25,8 +26,7 @@ struct ContainerCheck {
 
   bool unfinished = false;  ///< the header gives no length, or too short a one
   bool truncated = false;
-  /// The loudspeakers, as in gpu/filter/speakers.h, if a FLAC or Opus header says more than how many there
-  /// are.
+  /// The loudspeakers, as in gpu/filter/speakers.h, if the header names them and libsndfile may not.
   std::optional<std::uint32_t> layout;
 };
 

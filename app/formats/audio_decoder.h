@@ -56,6 +56,7 @@ struct Encoding {
   std::optional<std::int64_t> statedFrames;  ///< damaged files lie
   bool damaged = false;                      ///< otherwise than by the holes
   bool unfinished = false;                   ///< as in ContainerCheck
+  bool endsCleanly = false;                  ///< so what is missing may have been anywhere
   std::vector<Hole> holes;
   std::uint32_t layout = 0;  ///< these two as in Signal
   float ceiling = filter::Signal().ceiling;

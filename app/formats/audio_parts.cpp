@@ -3,6 +3,7 @@
 #include <ogg/ogg.h>
 
 #include <QByteArrayMatcher>
+#include <QRegularExpression>
 #include <QScopeGuard>
 #include <QtEndian>
 
@@ -37,19 +38,22 @@ std::vector<qint64> flacStarts(const Reading& reading, QIODevice& file, qint64 f
   return starts;
 }
 
-/// Of WAV or AIFF files, each of which states its size.
-std::vector<qint64> chunkStarts(const Reading& reading, QIODevice& file, qint64 at) {
-  const QByteArray first = bytesAt(file, at, 11);
-  const auto isAlike = [&](qint64 place) {
-    const QByteArray header = bytesAt(file, place, 11);
-    return header.left(4) == first.left(4) && header.right(3) == first.right(3);
+/// Of files that state their size, as WAV does. The last may be of any format that is known by its start.
+std::vector<qint64> statedStarts(const Reading& reading, QIODevice& file) {
+  static const QRegularExpression kStart(
+      R"(\A(RIF[FX].{4}WAVE|FORM.{4}AIF|riff\.\x91|\.snd\x00|caff\x00|fLaC\x00))",
+      QRegularExpression::DotMatchesEverythingOption);
+  const auto isStart = [&file](qint64 at) {
+    return QString::fromLatin1(bytesAt(file, at, 12)).contains(kStart);
   };
-  for (std::vector<qint64> starts{0};; starts.push_back(at)) {
+  const std::shared_ptr<QIODevice> borrowed(std::shared_ptr<void>(), &file);
+  for (std::vector<qint64> starts{0};;) {
     reading.progress(0);
-    const QByteArray size = bytesAt(file, at + 4, 4);
-    at += 8 + qint64{first.startsWith("RIFF") ? qFromLittleEndian<quint32>(size.constData())
-                                              : qFromBigEndian<quint32>(size.constData())};
-    if (!isAlike(at) && !isAlike(++at)) return starts;  // after a byte of padding, perhaps
+    SplicedFile rest(borrowed, {starts.back(), file.size() - starts.back()});
+    qint64 end = starts.back() + checkContainer(rest).end;
+    if (end == starts.back() || (!isStart(end) && !isStart(++end)))
+      return starts;  // after a byte of padding, perhaps
+    starts.push_back(end);
   }
 }
 
@@ -141,9 +145,8 @@ std::vector<AudioPart> oggParts(const Reading& reading, QIODevice& file, qint64 
 
 std::vector<AudioPart> findAudioParts(const Reading& reading, QIODevice& file, qint64 start) {
   const QByteArray magic = bytesAt(file, start, 4);
-  std::vector<qint64> starts{0};
-  if (magic == "fLaC") starts = flacStarts(reading, file, start);
-  if (magic == "RIFF" || magic == "RIFX" || magic == "FORM") starts = chunkStarts(reading, file, start);
+  const std::vector<qint64> starts =
+      magic == "fLaC" ? flacStarts(reading, file, start) : statedStarts(reading, file);
   std::vector<AudioPart> parts = magic == "OggS" ? oggParts(reading, file, start) : std::vector<AudioPart>();
   return parts.empty() ? partsFrom(starts, file.size()) : parts;
 }

@@ -23,7 +23,7 @@ struct AudioPart {
 };
 
 /// libsndfile stops at the end of a file's first recording, and closes up a hole in Ogg. So a chained or
-/// damaged Ogg file is cut into parts, as are FLAC, WAV and AIFF files that were joined end to end. There is
+/// damaged Ogg file is cut into parts, as are files of other formats that were joined end to end. There is
 /// at least one. `start` is past any ID3 tag.
 std::vector<AudioPart> findAudioParts(const Reading& reading, QIODevice& file, qint64 start);
 

@@ -189,8 +189,11 @@ filter::Signal readAudio(Reading& reading, MemoryLimits limits) {
     reading.fail(encoding.damaged ? "the file is truncated, and holds no audio" : "the file holds no audio");
 
   if (encoding.damaged) {
-    reading.warn(fmt::format("the file is truncated or damaged; {:.2f} s could be read.",
-                             static_cast<double>(frames) / encoding.sampleRate));
+    reading.warn(fmt::format(
+        "the file is truncated or damaged; {:.2f} s could be read.{}",
+        static_cast<double>(frames) / encoding.sampleRate,
+        encoding.endsCleanly ? " Nothing shows where the rest was lost, so times may be off from the start."
+                             : ""));
   }
   warnOfHoles(reading, encoding);
   if (encoding.unfinished) {

@@ -132,6 +132,7 @@ BankSpec readSavedBank(Reading& reading, const std::string& text) {
     spec.fraction = fields.count("fraction", 1, filter::kMaxFraction);
   const bool custom = spec.kind == BankSpec::Kind::Custom;
   std::vector<std::vector<double>> taps;
+  bool savedEdit = false;
   if (custom || spec.kind == BankSpec::Kind::Taps) {
     spec.title = QFileInfo(reading.path).completeBaseName().toStdString();
     for (int number = 1;
@@ -139,13 +140,15 @@ BankSpec readSavedBank(Reading& reading, const std::string& text) {
       reading.progress(1);
       Fields band(reading, entry, fmt::format("band {}: ", number++));
       custom ? spec.bands.push_back(readBand(band)) : taps.push_back(readTaps(band));
+      // Version 1 saves every band with its length, which a bank that a script has worked out rarely gives.
+      savedEdit = savedEdit || (custom && entry.toObject().contains("length") &&
+                                filter::isFromBuiltInBank(spec.bands.back()));
       band.warnOfTheRest();
     }
     std::ranges::stable_sort(spec.bands, {},
                              [](const auto& band) { return std::pair(band.lowHz, band.highHz); });
   }
-  if (custom)
-    spec.remainders = fields.flag("remainders", std::ranges::any_of(spec.bands, filter::isFromBuiltInBank));
+  if (custom) spec.remainders = fields.flag("remainders", savedEdit && spec.bands.size() > 1);
   if (!taps.empty())
     spec = filter::bankOfTaps(spec.title, fields.count("sample_rate", 0, filter::kMaxSampleRate, 0),
                               std::move(taps));

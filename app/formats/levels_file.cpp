@@ -6,14 +6,7 @@
 
 namespace ks::app {
 
-std::optional<int> headlineChannel(const filter::Snapshot& snapshot, std::optional<int> chosen,
-                                   bool calibrated) {
-  if (chosen || snapshot.channels.empty()) return chosen;
-  return calibrated || snapshot.channels.size() == 1 ? std::optional(snapshot.loudestChannel())
-                                                     : std::nullopt;
-}
-
-LevelsTable::LevelsTable(std::optional<double> calibrationDb) : calibrationDb_(calibrationDb) {}
+LevelsTable::LevelsTable(filter::Calibration calibration) : calibration_(std::move(calibration)) {}
 
 void LevelsTable::add(const std::string& fileName, const filter::Snapshot& snapshot,
                       std::optional<int> chosen) {
@@ -27,8 +20,8 @@ void LevelsTable::add(const std::string& fileName, const filter::Snapshot& snaps
   const auto addRows = [&](std::optional<int> channel) {
     const auto addRow = [&](const std::string& band, const filter::Level& level) {
       rows_ += fmt::format("{},{},{:.3f},{:.3f}", shared, band, level.leqDb, level.peakDb);
-      if (calibrationDb_)
-        rows_ += fmt::format(",{:.3f},{:.3f}", level.leqDb + *calibrationDb_, level.peakDb + *calibrationDb_);
+      if (const std::optional<double> fullScaleDb = calibration_.of(channel))
+        rows_ += fmt::format(",{:.3f},{:.3f}", level.leqDb + *fullScaleDb, level.peakDb + *fullScaleDb);
       rows_ += channel ? fmt::format(",{}\n", *channel + 1) : ",all\n";
     };
     const filter::ChannelLevels levels = snapshot.levels(channel);
@@ -40,7 +33,7 @@ void LevelsTable::add(const std::string& fileName, const filter::Snapshot& snaps
              levels.bands[index]);
     }
   };
-  const std::optional<int> headline = headlineChannel(snapshot, chosen, calibrationDb_.has_value());
+  const std::optional<int> headline = filter::headlineChannel(snapshot, chosen, calibration_);
   addRows(headline);
   for (int channel = 0; channel < std::ssize(snapshot.channels) && !chosen; ++channel) {
     if (channel != headline) addRows(channel);
@@ -50,7 +43,7 @@ void LevelsTable::add(const std::string& fileName, const filter::Snapshot& snaps
 std::string LevelsTable::text() const {
   return markedForSpreadsheets(fmt::format(
       "file,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs{},channel\n{}",
-      calibrationDb_ ? ",leq_db_spl,peak_db_spl" : "", rows_));
+      calibration_.fullScaleDb ? ",leq_db_spl,peak_db_spl" : "", rows_));
 }
 
 const char* weightingName(filter::Weighting weighting) {

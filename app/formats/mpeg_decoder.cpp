@@ -272,6 +272,7 @@ std::optional<Encoding> examineMpeg(const Reading& reading, QIODevice& file, qin
                     .statedFrames = std::max<std::int64_t>(
                         0, layout.frames * perFrame - delay - (total == promised ? padding : 0)),
                     .damaged = framesFollow || (counted && total + perFrame < promised),
+                    .endsCleanly = layout.end == file.size() || isTagAt(file, layout.end),
                     .decode = [layout, channels = mpeg.channels(), delay](std::shared_ptr<QIODevice> opened) {
                       auto decoder =
                           std::make_unique<MpegDecoder>(std::move(opened), layout, channels, delay);

@@ -2,8 +2,6 @@
 
 #include <zlib.h>
 
-#include <QFileInfo>
-#include <QImageReader>
 #include <QRegularExpression>
 #include <QtEndian>
 #include <array>
@@ -15,11 +13,11 @@ namespace {
 
 struct OutputSigns {
   const char* title;
-  /// On the bytes of the file's start and of its end, with a line break between them. Empty for a mark.
-  const char* pattern;
-  std::string_view mark = {};
+  const char* pattern;  ///< on the bytes of the file's start and of its end, with a line break between them
 };
 
+// Sound editors pass comments on. So ours counts only where libsndfile has put it: as the very end of a WAV,
+// or as the last tag that libFLAC wrote.
 /// In the order of Output.
 constexpr std::array<OutputSigns, 16> kOutputSigns{{
     {"an exported tour",
@@ -28,9 +26,12 @@ constexpr std::array<OutputSigns, 16> kOutputSigns{{
      R"~(|\A\{"type":"FeatureCollection","features":\[\n.*,"(length_km":|order":1,"position":))~"
      R"~(|\A<\?xml.*\n(<gpx version="1.1" creator="Kernelscope"|<svg .*\n<title>.*: \d+ cities, length ))~"},
     {"a file of saved cities", R"~(\Aname,(lat,lon|x,y)\r?\n|\ANAME : .*\nTYPE : TSP\n)~"},
-    {"audio that Kernelscope has exported", "", kAudioMark},
-    {"audio made from a built-in sample, and the command has no input file", "", kSampleAudioMark},
-    {"a file of exported taps", "", kTapsMark},
+    {"audio that Kernelscope has exported",
+     R"~(ICMT(?s:.{4})Kernelscope audio[a-z, -]*\x00+\z)~"
+     R"~(|\AfLaC(?s:.{46})reference libFLAC(?s:.{0,120})comment=Kernelscope audio[a-z, -]*\xFF)~"},
+    {"audio made from a built-in sample, and the command has no input file",
+     R"~(Kernelscope audio, from a built-in sample(\x00+\z|\xFF))~"},
+    {"a file of exported taps", R"~(\A(#|/\*) Kernelscope taps|Kernelscope taps[a-z, ]*\x00+\z)~"},
     {"a saved bank", R"~(\A\s*\{(?s:.*)"format"\s*:\s*"kernelscope-bank")~"},
     {"a table of levels",
      R"~(\Afile,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs)~"
@@ -44,7 +45,7 @@ constexpr std::array<OutputSigns, 16> kOutputSigns{{
     {"a workspace", R"~(\A\s*\{(?s:.*)"\$format"\s*:\s*"kernelscope-workspace")~"},
     {"a picture that Kernelscope has drawn",
      R"~(\A\x89PNG(?s:.*)(\x00{4}ksFg|Xtkernelscope-workspace\x00))~"
-     R"~(|\A(<\?xml|\xFF\xD8)(?s:.*)Kernelscope picture)~"
+     R"~(|\A(<\?xml|\xFF\xD8|P\d\n# )(?s:.*)Kernelscope picture|\x00Kernelscope picture\z)~"
      R"~(|\A%PDF(?s:.*)/Creator ?\((\xFE\xFF)?\0?K\0?e\0?r\0?n\0?e\0?l\0?s\0?c\0?o\0?p\0?e\))~"},
     {"an animation that Kernelscope has made", R"~(\A(GIF89a|(?s:.{4})ftyp)(?s:.*)Kernelscope picture)~"},
     {"a handout", R"~(\A<!DOCTYPE html>(?s:.*)<meta name="generator" content="Kernelscope">)~"},
@@ -55,14 +56,6 @@ QByteArray bigEndianWord(quint32 value) {
   QByteArray bytes(sizeof value, '\0');
   qToBigEndian(value, bytes.data());
   return bytes;
-}
-
-/// A screenshot may be in any format that Qt writes. One that has no place for a mark is its own kind.
-bool isUnmarkedScreenshot(QFile& file, const QString& path) {
-  const QByteArray format = file.seek(0) ? QImageReader::imageFormat(&file) : QByteArray();
-  const QByteArray suffix = QFileInfo(path).suffix().toLower().toUtf8();
-  return !suffix.isEmpty() && format.startsWith(suffix) &&
-         !QByteArrayList{"png", "jpeg", "svg", "pdf"}.contains(format);
 }
 
 }  // namespace
@@ -83,6 +76,10 @@ QByteArray markedAsOurs(QByteArray picture) {
     picture.insert(picture.size() - 1, "\x21\xFE" + bigEndianWord(length).right(1) + mark + '\0');
   } else if (picture.mid(4, 4) == "ftyp") {
     picture += bigEndianWord(length + 8) + "free" + mark;
+  } else if (picture.startsWith('P') && picture.mid(2, 1) == "\n") {
+    picture.insert(3, "# " + mark + '\n');
+  } else if (!picture.isEmpty() && !picture.startsWith("%PDF")) {  // a screenshot, such as BMP or TIFF
+    picture += '\0' + mark;
   }
   return picture;
 }
@@ -98,9 +95,7 @@ QString whyNotReplaced(const QString& path, Output kind) {
   if (file.seek(std::max<qint64>(0, file.size() - kSniffBytes))) ends += '\n' + file.read(kSniffBytes);
 
   const OutputSigns& signs = kOutputSigns.at(static_cast<int>(kind));
-  const bool ours = signs.mark.empty() ? QString::fromLatin1(ends).contains(QRegularExpression(signs.pattern))
-                                       : ends.contains(QByteArrayView(signs.mark));
-  if (ours || (kind == Output::Figure && isUnmarkedScreenshot(file, path))) return {};
+  if (QString::fromLatin1(ends).contains(QRegularExpression(signs.pattern))) return {};
   return QString("it is not ") + signs.title;
 }
 

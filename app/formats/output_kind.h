@@ -32,8 +32,7 @@ inline constexpr std::string_view kAudioMark = "Kernelscope audio";
 inline constexpr std::string_view kSampleAudioMark = "Kernelscope audio, from a built-in sample";
 inline constexpr std::string_view kTapsMark = "Kernelscope taps";
 
-/// A PNG, JPEG, SVG, GIF or MP4 file with its mark, which shows nowhere and holds no data. Any other comes
-/// back as it is.
+/// A picture or a film with its mark, which shows nowhere and holds no data. A PDF names its creator instead.
 QByteArray markedAsOurs(QByteArray picture);
 
 /// If `path` holds something else than an output of that kind, a clause that says so. Empty if there is no

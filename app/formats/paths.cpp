@@ -187,7 +187,10 @@ QString portablePath(const QString& folder, const QString& path) {
   if ((to + '/').startsWith(home) && !(from + '/').startsWith(home)) return "~/" + to.mid(home.size());
   QStringList steps = QDir(from).relativeFilePath(to).split('/');
   // Only outside the document's own folder: inside it, names move along with the document.
-  if (steps.front() == "..") std::replace(steps.begin(), steps.end() - 1, userName(), QString(kUserMark));
+  if (steps.front() == ".." && !userName().isEmpty()) {
+    const QRegularExpression name("(?<![A-Za-z])" + QRegularExpression::escape(userName()) + "(?![A-Za-z])");
+    std::for_each(steps.begin(), steps.end() - 1, [&name](QString& step) { step.replace(name, kUserMark); });
+  }
   if (steps.front() == "~" || steps.front().isEmpty()) steps.prepend(".");
   return steps.join('/');
 }
@@ -195,7 +198,8 @@ QString portablePath(const QString& folder, const QString& path) {
 QString pathFromPortable(const QString& folder, const QString& portable) {
   if (portable.startsWith("~/")) return QDir::cleanPath(QDir::homePath() + portable.mid(1));
   QStringList steps = portable.split('/');
-  if (steps.front() == "..") std::replace(steps.begin(), steps.end() - 1, QString(kUserMark), userName());
+  if (steps.front() == "..")
+    std::for_each(steps.begin(), steps.end() - 1, [](QString& step) { step.replace(kUserMark, userName()); });
   return QDir::cleanPath(QDir(folder).filePath(steps.join('/')));
 }
 

@@ -43,8 +43,8 @@ QString absolutePath(const QString& path);
 QString resolvedPath(const QString& path);
 
 /// How a document in `folder` names the file at `path` without naming the user: by the way from there to it.
-/// If that leads in through the home folder, it starts at `~` instead; a folder that bears the user's name is
-/// `$USER`.
+/// If that leads in through the home folder, it starts at `~` instead; the user's name in that of another
+/// folder is `$USER`.
 QString portablePath(const QString& folder, const QString& path);
 /// The file that such a name stands for.
 QString pathFromPortable(const QString& folder, const QString& portable);

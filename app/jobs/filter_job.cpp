@@ -72,7 +72,7 @@ class FilterJob final : public Job {
     context_ = &begin(placement, method.info.name, request_.settings.device, devices);
     context_->clock() = sinceProbe;
     postWarnings(plan->bank.notes);
-    std::vector<float> offsets = filter::findOffsets(signal, plan->range(), tools().stop);
+    std::vector<filter::Offset> offsets = filter::findOffsets(signal, plan->range(), tools().stop);
     analysis_.emplace(*context_, signal, std::move(plan), *make_,
                       filter::Analysis::Options{.check = request_.check,
                                                 .chunkFrames = request_.chunkFrames,

@@ -1,6 +1,5 @@
 #include "app/shell/filter_controller.h"
 
-#include "app/formats/levels_file.h"
 #include "gpu/filter/bank_plan.h"
 #include "gpu/filter/calibrator_tone.h"
 #include "gpu/filter/methods.h"
@@ -61,6 +60,18 @@ filter::BankSpec withBandsOf(const filter::BankSpec& spec, const filter::Bank& b
   custom.bands.resize(std::min(custom.bands.size(), bank.bands.size()));
   custom.title = spec.name();
   return custom;
+}
+
+QString describe(std::span<const filter::CalibratorTone> tones, double sampleRate) {
+  const filter::CalibratorTone& tone = tones.front();
+  const auto clock = [=](std::int64_t frame) {
+    return ui::formatClock(static_cast<double>(frame) / sampleRate, 1);
+  };
+  return QString("Channel %1 has a steady tone of %2 Hz at %3 dBFS, from %4 to %5.%6")
+      .arg(QString::number(tone.channel + 1), ui::formatCount(tone.hertz), ui::formatDecibels(tone.levelDb),
+           clock(tone.range.first), clock(tone.range.end()),
+           tones.size() > 1 ? QString(" Each of %1 channels is calibrated by its own.").arg(tones.size())
+                            : "");
 }
 
 bool untouched(const filter::Gains& gains) {
@@ -308,7 +319,7 @@ bool FilterController::awaitsChannel() const {
 void FilterController::followChannel(bool afresh) {
   std::optional<int> channel;
   if (result_ && result_->channels.size() > 1)
-    channel = headlineChannel(*result_, page_->channel(), page_->calibration().fullScaleDb.has_value());
+    channel = filter::headlineChannel(*result_, page_->channel(), page_->calibration());
   const bool again = result_ && result_->filtered && (channel || awaitsChannel());
   const bool changed = channel != channel_ || again != measuringAgain_;
   channel_ = channel;
@@ -422,23 +433,18 @@ void FilterController::calibrate() {
   connect(dialog, &QDialog::finished, &toneSearch_, &Background::cancel);
   connect(dialog, &QDialog::accepted, this, [this, dialog] { page_->setCalibration(dialog->calibration()); });
   dialog->open();
-  if (!hasInput()) return dialog->setTone({}, "There is no audio yet.");
-  toneSearch_.run([dialog, selection, &ledger = ledger_, signal = std::get<SignalPointer>(input()),
-                   channel = page_->channel()](const std::stop_token& stop) -> Background::Sequel {
+  if (!hasInput()) return dialog->setTones({}, "There is no audio yet.");
+  toneSearch_.run([dialog, selection, &ledger = ledger_, signal = std::get<SignalPointer>(input())](
+                      const std::stop_token& stop) -> Background::Sequel {
     Context context({}, ledger, stop);
     try {
-      const filter::CalibratorTone tone =
-          filter::findCalibratorTone(context, *signal, selection.value_or(signal->held()), channel);
-      const auto clock = [&signal](std::int64_t frame) {
-        return ui::formatClock(static_cast<double>(frame) / signal->sampleRate, 1);
+      const std::vector<filter::CalibratorTone> tones =
+          filter::findCalibratorTones(context, *signal, selection.value_or(signal->held()));
+      return [dialog, byTones = filter::calibrationBy(tones), remark = describe(tones, signal->sampleRate)] {
+        dialog->setTones(byTones, remark);
       };
-      const QString remark =
-          QString("Channel %1 has a steady tone of %2 Hz at %3 dBFS, from %4 to %5.")
-              .arg(QString::number(tone.channel + 1), ui::formatCount(tone.hertz),
-                   ui::formatDecibels(tone.levelDb), clock(tone.range.first), clock(tone.range.end()));
-      return [dialog, tone, remark] { dialog->setTone(tone.levelDb, remark); };
     } catch (const Error& error) {
-      return [dialog, why = ui::sentence(error.what())] { dialog->setTone({}, why); };
+      return [dialog, why = ui::sentence(error.what())] { dialog->setTones({}, why); };
     }
   });
 }

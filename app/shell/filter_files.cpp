@@ -23,7 +23,7 @@ void FilterFiles::exportAudio() {
 void FilterFiles::exportLevels() {
   const auto levels = filters_.exactLevels();
   if (!levels) return;
-  LevelsTable table(filters_.page()->calibration().fullScaleDb);
+  LevelsTable table(filters_.page()->calibration());
   table.add(
       inputPath_.isEmpty() ? filters_.mix().signal->name : QFileInfo(inputPath_).fileName().toStdString(),
       *levels, filters_.page()->channel());

@@ -90,8 +90,15 @@ void showAsAsked(MainWindow& window, const Invocation& call, const Report& repor
     window.filters().setGains(call.filter.gainsFor(bank));
     window.filters().page()->setChannel(call.filter.channel);
   }
-  if (const QJsonValue calibration = report.json["calibration_db"]; calibration.isDouble())
-    window.filters().page()->setCalibration({calibration.toDouble()});
+  if (const QJsonValue fullScale = report.json["calibration_db"]; fullScale.isDouble()) {
+    filter::Calibration calibration{fullScale.toDouble()};
+    for (int channel = 0; const auto levels : report.json["channel_levels"].toArray()) {
+      if (const QJsonValue own = levels.toObject()["calibration_db"]; own != fullScale)
+        calibration.channelDb[channel] = own.toDouble();
+      ++channel;
+    }
+    window.filters().page()->setCalibration(calibration);
+  }
   window.classifiers().setWatchingCommand(false);
   const ui::LvqPage& page = *window.classifiers().page();
   if (const auto view = findView<ui::LvqView>(ui::kLvqViews, call.view);

@@ -17,8 +17,21 @@ constexpr Parameter kGain{"a gain", "", "", Parameter::Type::Real, -300, 100};
 constexpr Parameter kCalibration{"the calibration", "", "", Parameter::Type::Real, -100, 300};
 
 /// In the order in which they are applied: a view may have controls of its own, which may move its zoom.
-constexpr std::array kKeys{"view",      "lab",   "expanded", "controls", "kernel",      "map",  "span",
-                           "selection", "gains", "muted",    "solo",     "calibration", "band", "timeline"};
+constexpr std::array kKeys{"view",
+                           "lab",
+                           "expanded",
+                           "controls",
+                           "kernel",
+                           "map",
+                           "span",
+                           "selection",
+                           "gains",
+                           "muted",
+                           "solo",
+                           "calibration",
+                           "channel_calibrations",
+                           "band",
+                           "timeline"};
 
 [[noreturn]] void refuse(const QString& why) {
   throw UsageError(why.toStdString());
@@ -98,6 +111,9 @@ QJsonObject ViewState::read(Workbench workbench, bool withLab) const {
 void ViewState::readFilter(QJsonObject& view) const {
   ui::FilterPage& page = *filters.page();
   view["view"] = ui::kFilterViews[static_cast<int>(page.view())].name;
+  QJsonObject own;
+  for (const auto& [channel, level] : page.calibration().channelDb) own[QString::number(channel + 1)] = level;
+  view["channel_calibrations"] = own;
   view["calibration"] =
       page.calibration().fullScaleDb ? QJsonValue(*page.calibration().fullScaleDb) : QJsonValue();
   if (!filters.hasInput()) return;
@@ -212,6 +228,14 @@ void ViewState::applyFilter(const QString& key, const QJsonValue& value) const {
   if (key == "calibration") {
     if (value.isDouble()) kCalibration.validate(value.toDouble());
     return page.setCalibration({value.isDouble() ? std::optional(value.toDouble()) : std::nullopt});
+  }
+  if (key == "channel_calibrations") {
+    filter::Calibration calibration{page.calibration().fullScaleDb};
+    for (const QString& number : calibration.fullScaleDb ? value.toObject().keys() : QStringList()) {
+      kCalibration.validate(value[number].toDouble(NAN));
+      calibration.channelDb[number.toUShort() - 1] = value[number].toDouble();
+    }
+    return page.setCalibration(calibration);
   }
   if (!filters.hasInput()) refuse("there is no audio");
   if (key == "span" || key == "selection") {

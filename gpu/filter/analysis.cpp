@@ -1,6 +1,5 @@
 #include "gpu/filter/analysis.h"
 
-#include "gpu/filter/signal_views.h"
 #include "gpu/filter/weighting.h"
 
 namespace ks::filter {
@@ -28,12 +27,14 @@ std::int64_t chunkFor(const Overview& overview, const Analysis::Options& options
 Analysis::Analysis(Context& context, const Signal& signal, std::shared_ptr<const Overview> plan,
                    EngineFactory& make, Options options)
     : context_(context), signal_(signal), snapshot_{std::move(plan)}, inputBins_(overview().bins()) {
-  if (!options.offsets.empty())
+  if (!options.offsets.empty()) {
     centred_ = std::make_unique<const Signal>(withoutOffsets(signal, options.offsets));
+    rawReader_.emplace(signal);
+  }
   for (int channel = 0; channel < signal.channelCount() && !options.mix; ++channel) {
-    channelTallies_.emplace_back(overview().bank.size(), centred_ ? options.offsets.at(channel) : 0,
-                                 signal.ceiling);
-    snapshot_.channels.push_back({.bands = std::vector<Level>(overview().bank.size())});
+    channelTallies_.emplace_back(overview().bank.size(), signal.ceiling);
+    snapshot_.channels.push_back({.bands = std::vector<Level>(overview().bank.size()),
+                                  .offset = centred_ ? options.offsets.at(channel).value : 0});
   }
   snapshot_.bands.resize(overview().bank.size());
   if (options.weighting != Weighting::Z) {
@@ -125,17 +126,29 @@ void Analysis::gather(const Feed& feed, std::size_t firstTiming) {
     snapshot_.sharedMs -= milliseconds;
     account(band++) += milliseconds;
   }
-  const std::span<const Bin> inputBins = summariseInput(context_, feed, overview().binFrames, inputBins_);
   ChannelTally* own = channelTallies_.empty() ? nullptr : &channelTallies_[feeder_->channel()];
-  inputTally_.add(overview(), feed.chunk, feed.channels(), inputBins, snapshot_.input,
-                  own != nullptr ? own->offset() : 0);
+  gatherInput(feed, own);
   if (own == nullptr) return;
 
-  own->addInput(feed.channel.subspan(feed.chunk.first - feed.first, feed.chunk.count), inputBins);
   const int firstHeard = weightedBank_ ? overview().bank.size() : 0;
   for (int band = firstHeard; band < bank().size(); ++band)
     own->addFiltered(band - firstHeard, bins.subspan(band * count, count), feed.chunk.count);
   own->report(snapshot_.channels[feeder_->channel()]);
+}
+
+void Analysis::gatherInput(const Feed& feed, ChannelTally* own) {
+  const std::span<const Bin> bins = summariseInput(context_, feed, overview().binFrames, inputBins_);
+  std::span<const float> raw = feed.channel.subspan(feed.chunk.first - feed.first, feed.chunk.count);
+  std::vector<Bin> rawBins;
+  if (rawReader_) {
+    if (feeder_->channel() == 0)
+      rawChunk_ = rawReader_->cut({overview().first + feed.chunk.first, feed.chunk.count});
+    raw = rawChunk_.channels[feeder_->channel()];
+    rawBins.resize(bins.size());
+    summariseInput(context_, {raw, feed.chunk, feed.chunk.first}, overview().binFrames, rawBins);
+  }
+  inputTally_.add(overview(), feed.chunk, feed.channels(), bins, snapshot_.input, rawBins);
+  if (own != nullptr) own->addInput(bins, raw, rawReader_ ? rawBins : bins);
 }
 
 // Which excerpt is loudest is known only at the end, so the engine filters it once more.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/filter/channel_tally.h"
+#include "gpu/filter/dc_offset.h"
 #include "gpu/filter/excerpt_check.h"
 #include "gpu/filter/feeder.h"
 #include "gpu/filter/mixer.h"
@@ -17,7 +18,7 @@ class Analysis {
     std::optional<Mix> mix;
     std::int64_t chunkFrames = 0;  ///< as in Sizing
     Weighting weighting = Weighting::Z;
-    std::vector<float> offsets;  ///< of findOffsets, to take from each channel before all else
+    std::vector<Offset> offsets;  ///< of findOffsets, to take from each channel before all else
   };
 
   /// `context` and `signal` must outlive the analysis.
@@ -44,11 +45,14 @@ class Analysis {
   BandResult& result(int band);
   void filterChunk();
   void gather(const Feed& feed, std::size_t firstTiming);
+  void gatherInput(const Feed& feed, ChannelTally* own);
   void captureExcerpt();
 
   Context& context_;
   const Signal& signal_;
   std::unique_ptr<const Signal> centred_;
+  std::optional<SignalReader> rawReader_;  ///< with `centred_`, for what is told of the samples as they are
+  Signal rawChunk_;
   Snapshot snapshot_;
   std::unique_ptr<const Bank> weightedBank_;  ///< the bands, the same behind the weighting, and that alone
   std::unique_ptr<Feeder> feeder_;            ///< outlives the engine, which may be copying from it

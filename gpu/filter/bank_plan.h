@@ -21,7 +21,7 @@ BankPlan planBank(const BankSpec& spec, int sampleRate, Form form);
 BankSpec customise(const BankSpec& spec, int sampleRate);
 
 /// Whether it has an edge of a built-in bank to the last digit, as a band that was typed or dragged has not.
-/// A file that does not say whether its bank has remainders gets them if any band does.
+/// That tells an edit of a built-in bank, in a file that does not say whether its bank has remainders.
 bool isFromBuiltInBank(const BandSpec& band);
 
 }  // namespace ks::filter

@@ -148,43 +148,68 @@ std::vector<Stretch> steadyStretches(Context& context, const Signal& signal, Ran
   return found;
 }
 
-}  // namespace
+bool samePitch(double one, double other) {
+  return std::abs(one / other - 1) < 2 * kSteadyPitch;
+}
 
-CalibratorTone findCalibratorTone(Context& context, const Signal& signal, Range range,
-                                  std::optional<int> preferred) {
-  std::vector<Stretch> found = steadyStretches(context, signal, range.overlap(signal.held()));
-  if (found.empty())
-    throw Error(
-        "there is no calibrator's tone here: no single tone keeps its pitch and level for half a second");
-
-  std::ranges::sort(found, std::greater(), [](const Stretch& each) { return each.tone.levelDb; });
-  std::erase_if(found, [floorDb = found.front().tone.levelDb - kLeakageDb](const Stretch& each) {
-    return each.tone.levelDb < floorDb;
-  });
-  const bool hasPreferred =
-      std::ranges::any_of(found, [&](const Stretch& each) { return each.tone.channel == preferred; });
-  std::erase_if(found, [channel = hasPreferred ? *preferred : found.front().tone.channel](
-                           const Stretch& each) { return each.tone.channel != channel; });
+/// Among one channel's stretches, of which the loudest comes first.
+CalibratorTone pickTone(std::vector<Stretch> found, double sampleRate) {
+  // Calibrators sound at 1 kHz and pistonphones at 250 Hz. Beside one of those, another pitch is a beep.
+  const auto isUnusual = [](const Stretch& each) {
+    return !samePitch(each.tone.hertz, 1000) && !samePitch(each.tone.hertz, 250);
+  };
+  if (!std::ranges::all_of(found, isUnusual)) std::erase_if(found, isUnusual);
 
   const CalibratorTone& loudest = found.front().tone;
-  const auto secondsAt = [&signal](const CalibratorTone& tone) {
-    return static_cast<double>(tone.range.first) / signal.sampleRate;
-  };
   const Stretch* longest = &found.front();
   for (const Stretch& each : found) {
     const double softerDb = loudest.levelDb - each.tone.levelDb;
-    const bool samePitch = std::abs(each.tone.hertz / loudest.hertz - 1) < 2 * kSteadyPitch;
+    const double longer =
+        static_cast<double>(each.tone.range.count) / static_cast<double>(loudest.range.count);
     if (softerDb < kSameLevelDb && each.tone.range.count > longest->tone.range.count) longest = &each;
-    if (softerDb >= kSameLevelDb && samePitch && 2 * each.tone.range.count > loudest.range.count) {
+    if (softerDb >= kSameLevelDb && longer > (samePitch(each.tone.hertz, loudest.hertz) ? 0.5 : 2)) {
       throw Error(
-          fmt::format("the tone is steady at two levels, {:.1f} dB apart, from {:.1f} s and from {:.1f} s; "
+          fmt::format("a tone is steady at two levels, {:.1f} dB apart, from {:.1f} s and from {:.1f} s; "
                       "keep only the one whose level you know",
-                      softerDb, secondsAt(loudest), secondsAt(each.tone)));
+                      softerDb, static_cast<double>(loudest.range.first) / sampleRate,
+                      static_cast<double>(each.tone.range.first) / sampleRate));
     }
   }
   if (longest->clipped)
     throw Error("the calibrator's tone is clipped, so its level is too low; record it with less gain");
   return longest->tone;
+}
+
+}  // namespace
+
+std::vector<CalibratorTone> findCalibratorTones(Context& context, const Signal& signal, Range range) {
+  std::vector<Stretch> found = steadyStretches(context, signal, range.overlap(signal.held()));
+  if (found.empty())
+    throw Error(
+        "there is no calibrator's tone here: no single tone keeps its pitch and level for half a second");
+  std::ranges::stable_sort(found, std::greater(), [](const Stretch& each) { return each.tone.levelDb; });
+  std::erase_if(found, [floorDb = found.front().tone.levelDb - kLeakageDb](const Stretch& each) {
+    return each.tone.levelDb < floorDb;
+  });
+  std::vector<CalibratorTone> tones;
+  while (!found.empty()) {
+    const auto own = std::ranges::stable_partition(
+        found,
+        [channel = found.front().tone.channel](const Stretch& each) { return each.tone.channel != channel; });
+    tones.push_back(pickTone({own.begin(), own.end()}, signal.sampleRate));
+    found.erase(own.begin(), own.end());
+  }
+  // There is one calibrator, so a channel with another pitch has heard something else.
+  std::erase_if(tones, [hertz = tones.front().hertz](const CalibratorTone& tone) {
+    return !samePitch(tone.hertz, hertz);
+  });
+  return tones;
+}
+
+Calibration calibrationBy(std::span<const CalibratorTone> tones) {
+  Calibration calibration{-tones.front().levelDb};
+  for (const CalibratorTone& tone : tones.subspan(1)) calibration.channelDb[tone.channel] = -tone.levelDb;
+  return calibration;
 }
 
 }  // namespace ks::filter

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/filter/calibration.h"
 #include "gpu/filter/signal.h"
 #include "gpu/runtime/context.h"
 
@@ -13,10 +14,12 @@ struct CalibratorTone {
   double levelDb = kSilenceDb;  ///< its RMS in dBFS, without the noise, hum or offset beside it
 };
 
-/// The loudest tone in `range` that keeps its pitch and level for half a second, or for most of a shorter
-/// range. `preferred` is taken if it has such a tone too, and not only another channel's crosstalk. Throws
-/// Error, with a clause, if there is none, if it is clipped, or if it comes at two levels.
-CalibratorTone findCalibratorTone(Context& context, const Signal& signal, Range range,
-                                  std::optional<int> preferred = {});
+/// For each channel that has one, the tone in `range` that keeps its pitch and level for half a second, or
+/// for most of a shorter range; the loudest first. Throws Error, with a clause, if there is none, if one is
+/// clipped, or if a channel leaves a doubt which is meant.
+std::vector<CalibratorTone> findCalibratorTones(Context& context, const Signal& signal, Range range);
+
+/// What makes each tone read 0 dB SPL. A channel without one goes by the first.
+Calibration calibrationBy(std::span<const CalibratorTone> tones);
 
 }  // namespace ks::filter

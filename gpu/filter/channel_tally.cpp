@@ -1,15 +1,12 @@
 #include "gpu/filter/channel_tally.h"
 
-#include <numeric>
-
 namespace ks::filter {
 
-void ChannelTally::addInput(std::span<const float> samples, std::span<const Bin> bins) {
-  flat_.add(bins, std::ssize(samples));
-  if (offset_ != 0) sum_ = std::accumulate(samples.begin(), samples.end(), sum_);
-  constexpr float kWellBelow = 0.97F;
-  if (flat_.peak() + std::abs(offset_) > kWellBelow)
-    atFullScale_ += countAtFullScale(samples, ceiling_, offset_);
+void ChannelTally::addInput(std::span<const Bin> bins, std::span<const float> raw,
+                            std::span<const Bin> rawBins) {
+  flat_.add(bins, std::ssize(raw));
+  raw_.add(rawBins, std::ssize(raw));
+  if (raw_.peak() >= ceiling_) atFullScale_ += countAtFullScale(raw, ceiling_);
 }
 
 void ChannelTally::addFiltered(int band, std::span<const Bin> bins, std::int64_t frames) {
@@ -20,11 +17,9 @@ void ChannelTally::report(ChannelLevels& levels) const {
   std::ranges::transform(bands_, levels.bands.begin(), &Meter::level);
   levels.total = (weighted_.samples() > 0 ? weighted_ : flat_).level();
   levels.flat = flat_.level();
-  const double mean = sum_ / static_cast<double>(flat_.samples());
-  levels.rmsDb = powerToDb(flat_.meanSquare() + offset_ * (2 * mean + offset_));
-  levels.offset = offset_;
+  levels.rmsDb = raw_.level().leqDb;
   // Floats that go on past full scale have met no ceiling there.
-  levels.atFullScale = flat_.peak() - std::abs(offset_) > 1 ? 0 : atFullScale_;
+  levels.atFullScale = raw_.peak() > 1 ? 0 : atFullScale_;
 }
 
 }  // namespace ks::filter

@@ -36,12 +36,9 @@ std::vector<std::string> SignalReader::warnings() const {
   return stream_ ? stream_->warnings() : std::vector<std::string>();
 }
 
-std::int64_t countAtFullScale(std::span<const float> samples, float ceiling, float offset) {
-  constexpr float kRounding = 0x1p-22F;
-  return std::ranges::count_if(samples, [=](float sample) {
-    const float size = std::abs(sample + offset);
-    return size >= ceiling - kRounding && size <= 1 + kRounding;
-  });
+std::int64_t countAtFullScale(std::span<const float> samples, float ceiling) {
+  return std::ranges::count_if(
+      samples, [=](float sample) { return std::abs(sample) >= ceiling && std::abs(sample) <= 1; });
 }
 
 }  // namespace ks::filter

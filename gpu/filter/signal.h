@@ -91,8 +91,8 @@ class SignalReader {
   std::unique_ptr<FrameReader> stream_;
 };
 
-/// How many of the samples, with `offset` added, are from `ceiling` up to 1 in size.
-std::int64_t countAtFullScale(std::span<const float> samples, float ceiling, float offset = 0);
+/// How many of the samples are from `ceiling` up to 1 in size.
+std::int64_t countAtFullScale(std::span<const float> samples, float ceiling);
 
 /// The level of silence, so that every level is a number.
 inline constexpr double kSilenceDb = -300;

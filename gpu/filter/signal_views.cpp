@@ -21,28 +21,6 @@ class ChannelReader final : public FrameReader {
   std::vector<float> rows_;
 };
 
-class OffsetReader final : public FrameReader {
- public:
-  OffsetReader(const Signal& signal, std::vector<float> offsets)
-      : held_(signal.held()), offsets_(std::move(offsets)), reader_(signal) {}
-
-  void read(Range range, float* rows, std::int64_t stride) override {
-    reader_.read(range, rows, stride);
-    const Range known = range.overlap(held_);
-    for (std::int64_t channel = 0; channel < std::ssize(offsets_); ++channel) {
-      for (std::int64_t frame = known.first; frame < known.end(); ++frame)
-        rows[channel * stride + frame - range.first] -= offsets_[channel];
-    }
-  }
-
-  std::vector<std::string> warnings() const override { return reader_.warnings(); }
-
- private:
-  Range held_;
-  std::vector<float> offsets_;
-  SignalReader reader_;
-};
-
 class PartReader final : public FrameReader {
  public:
   PartReader(std::shared_ptr<const Signal> part, std::int64_t first)
@@ -77,11 +55,10 @@ Signal channelOf(std::shared_ptr<const Signal> signal, int channel) {
   return streamed(whole, 1, {whole.frames(), open, whole.held()});
 }
 
-Signal withoutOffsets(const Signal& signal, std::vector<float> offsets) {
-  const auto open = [&signal, offsets = std::move(offsets)] {
-    return std::make_unique<OffsetReader>(signal, offsets);
-  };
-  return streamed(signal, signal.channelCount(), {signal.frames(), open, signal.held()});
+Signal startOf(std::shared_ptr<const Signal> signal, std::int64_t frames) {
+  const Signal& whole = *signal;
+  const auto open = [signal = std::move(signal)] { return std::make_unique<PartReader>(signal, 0); };
+  return streamed(whole, whole.channelCount(), {frames, open});
 }
 
 Signal inSilence(Signal part, std::int64_t first, std::int64_t frames) {

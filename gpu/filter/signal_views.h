@@ -10,8 +10,8 @@ namespace ks::filter {
 /// One channel, from 0, as a mono signal that is read from `signal` as it is needed.
 Signal channelOf(std::shared_ptr<const Signal> signal, int channel);
 
-/// With a constant taken from each channel. `signal` must outlive it.
-Signal withoutOffsets(const Signal& signal, std::vector<float> offsets);
+/// Its first `frames`, likewise.
+Signal startOf(std::shared_ptr<const Signal> signal, std::int64_t frames);
 
 /// `frames` long, and silent but for the samples of `part`, which begin at frame `first`.
 Signal inSilence(Signal part, std::int64_t first, std::int64_t frames);

@@ -94,7 +94,7 @@ struct ChannelLevels {
   std::vector<Level> bands;      ///< likewise
   Level flat;                    ///< without the weighting
   double rmsDb = kSilenceDb;     ///< the RMS of the samples as they are
-  double offset = 0;             ///< which the other levels leave out
+  double offset = 0;             ///< which the other levels leave out; the largest, if it varies
   std::int64_t atFullScale = 0;  ///< samples
 };
 
@@ -114,12 +114,6 @@ struct Snapshot {
   /// The results above are over all channels, and leave the offsets out but for the input's waveform. A mix
   /// has none of these, nor has a run from a file that was stored without them.
   std::vector<ChannelLevels> channels;
-
-  /// By its weighted Leq, from 0.
-  int loudestChannel() const {
-    const auto leq = [](const ChannelLevels& channel) { return channel.total.leqDb; };
-    return static_cast<int>(std::ranges::max_element(channels, {}, leq) - channels.begin());
-  }
 
   /// Of the samples as they are, over all channels.
   double rmsDb() const {

@@ -15,11 +15,12 @@ void Tally::prepare(const Overview& overview, BandResult& result) {
 }
 
 void Tally::add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins,
-                BandResult& result, float offset) {
+                BandResult& result, std::span<const Bin> drawn) {
+  for (std::int64_t index = chunk.first / overview.binFrames; const Bin& bin : drawn.empty() ? bins : drawn)
+    result.waveform[index++].include(bin.low, bin.high);
   for (std::int64_t index = chunk.first / overview.binFrames; const Bin& bin : bins) {
     const std::int64_t frames = std::min(overview.binFrames, overview.frames - index * overview.binFrames);
-    result.power[index] += static_cast<float>(bin.energy / static_cast<double>(frames * overview.channels));
-    result.waveform[index++].include(bin.low + offset, bin.high + offset);
+    result.power[index++] += static_cast<float>(bin.energy / static_cast<double>(frames * overview.channels));
   }
   meter_.add(bins, chunk.count * channels);
   result.levelDb = meter_.level().leqDb;

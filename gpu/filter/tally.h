@@ -27,9 +27,9 @@ class Tally {
   /// Empties `result`, and sizes it for the overview's bins.
   static void prepare(const Overview& overview, BandResult& result);
 
-  /// Adds a chunk of so many channels. `offset` is added to the waveform.
+  /// Adds a chunk of so many channels. The waveform is of `drawn`, if there are any.
   void add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins, BandResult& result,
-           float offset = 0);
+           std::span<const Bin> drawn = {});
 
  private:
   Meter meter_;

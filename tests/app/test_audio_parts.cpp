@@ -79,7 +79,8 @@ class TestAudioParts : public QObject {
 
   void joinedFilesAreReadWhole_data() {
     QTest::addColumn<QString>("recipe");
-    for (const char* recipe : {"ogg", "opus", "flac", "wav", "aiff"}) QTest::newRow(recipe) << recipe;
+    for (const char* recipe : {"ogg", "opus", "flac", "wav", "aiff", "au", "caf", "w64"})
+      QTest::newRow(recipe) << recipe;
   }
 
   void joinedFilesAreReadWhole() {
@@ -142,11 +143,25 @@ class TestAudioParts : public QObject {
              qPrintable(said_));
   }
 
+  void soDoesOneThatHasLeftNoTrace() {
+    QByteArray bytes = encoded("mp3 -b:a 128k");
+    read(bytes.remove(bytes.size() / 2, qsizetype{64} * 384));  // whole frames
+    KS_VERIFY_CONTAINS(said_, "times may be off");
+  }
+
   void aLayoutIsKept_data() {
     QTest::addColumn<QString>("layout");
     QTest::addColumn<QString>("source");
     for (const char* layout : {"2.1", "3.1", "4.0", "quad", "5.0", "5.0(side)", "5.1", "7.1"})
       QTest::addRow("%s, WAV", layout) << layout << "wav";
+    QTest::newRow("3.1, AIFF") << "3.1"
+                               << "aiff";
+    QTest::newRow("7.1, AIFF") << "7.1"
+                               << "aiff";
+    QTest::newRow("6.1, CAF") << "6.1"
+                              << "caf";
+    QTest::newRow("4.0, CAF") << "4.0"
+                              << "caf";
     QTest::newRow("2.1, FLAC") << "2.1"
                                << "flac";
     QTest::newRow("5.1(side), FLAC") << "5.1(side)"

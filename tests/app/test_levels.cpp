@@ -86,14 +86,32 @@ class TestLevels : public QObject {
     addTone(calibrator.channels[1], 1000, -26, 1.3, 2.6);
     addTone(calibrator.channels[1], 50, -30);            // hum
     addTone(calibrator.channels[1], 400, -8, 0.9, 1.0);  // a knock, as it is put on
+    addTone(calibrator.channels[1], 2000, -18, 3, 3.7);  // a beep
     filter::Signal signal = quiet(1);
     addTone(signal.channels[0], 500, -40);
     const QJsonObject json =
         filterJson({saved(signal), "--calibrator", saved(calibrator, "tone.wav") + "=94"});
     KS_VERIFY_NEAR(json["leq_db_spl"].toDouble(), 80, 0.02);
-    QCOMPARE(json["calibrator"]["channel"].toInt(), 2);
-    KS_VERIFY_NEAR(json["calibrator"]["from_s"].toDouble(), 1.3, 0.1);
-    KS_VERIFY_NEAR(json["calibrator"]["tone_hz"].toDouble(), 1000, 1);
+    QCOMPARE(json["calibrator_tones"][0]["channel"].toInt(), 2);
+    KS_VERIFY_NEAR(json["calibrator_tones"][0]["from_s"].toDouble(), 1.3, 0.1);
+    KS_VERIFY_NEAR(json["calibrator_tones"][0]["tone_hz"].toDouble(), 1000, 1);
+  }
+
+  void eachMicrophoneHasItsOwnCalibration() {
+    filter::Signal calibrator = quiet(2);
+    addTone(calibrator.channels[0], 1000, -20, 0, 1.5);
+    addTone(calibrator.channels[1], 1000, -26, 2, 3.5);
+    filter::Signal signal = quiet(2);
+    addTone(signal.channels[0], 500, -40);
+    addTone(signal.channels[1], 500, -43);
+    const QString table = folder_.filePath("both.csv");
+    const QJsonObject json =
+        filterJson({saved(signal), "--calibrator", saved(calibrator, "tone.wav") + "=94", "--levels", table});
+    QCOMPARE(json["channel"].toInt(), 2);
+    KS_VERIFY_NEAR(json["leq_db_spl"].toDouble(), 77, 0.02);
+    KS_VERIFY_NEAR(json["channel_levels"][0]["leq_db_spl"].toDouble(), 74, 0.02);
+    KS_VERIFY_NEAR(QString(readFile(table)).split('\n').filter(",all,").at(1).section(',', -3, -3).toDouble(),
+                   74, 0.02);
   }
 
   void aRecordingWithoutOneIsRefused() {
@@ -130,6 +148,24 @@ class TestLevels : public QObject {
     KS_VERIFY_NEAR(json["channel_levels"][1]["rms_dbfs"].toDouble(), -26, 0.01);
     KS_VERIFY_CONTAINS(warningsOf(json), "channel 2 has a DC offset of 0.05");
     KS_VERIFY_NEAR(largestDifference(readSound(out)->channels[1], signal.channels[1]), 0, 5e-6);
+  }
+
+  void norIsOneThatComesAndGoes() {
+    filter::Signal signal = quiet(2);
+    for (std::vector<float>& samples : signal.channels) {
+      addTone(samples, 1000, -40);
+      std::for_each(samples.begin() + kRate, samples.end(), [](float& sample) { sample += 0.03F; });
+    }
+    std::fill_n(signal.channels[0].begin(), kRate, 0);
+    const double raw = 10 * std::log10(0.75 * (0.0009 + 0.0001));
+    for (const char* chunk : {"3000", "100000"}) {
+      const QJsonObject json = filterJson({saved(signal), "--chunk", chunk});
+      KS_VERIFY_NEAR(json["channel_levels"][0]["leq_dbfs"].toDouble(), -40 + 10 * std::log10(0.75), 0.01);
+      KS_VERIFY_NEAR(json["channel_levels"][0]["rms_dbfs"].toDouble(), raw, 0.01);
+      KS_VERIFY_NEAR(json["channel_levels"][1]["leq_dbfs"].toDouble(), -39.9,
+                     0.1);  // the step itself is a thump
+      KS_VERIFY_CONTAINS(warningsOf(json), "channels 1, 2 have a DC offset");
+    }
   }
 
   void soItIsInShortRecordingsOf16Bits() {
@@ -171,6 +207,9 @@ class TestLevels : public QObject {
       QCOMPARE(top["high_hz"].toDouble(), 8000);
       KS_VERIFY_NEAR(top["leq_dbfs"].toDouble(), -20, 0.05);
     }
+    KS_VERIFY_CONTAINS(
+        warningsOf(filterJson({saved(signal), "--mute", "above", "--out", folder_.filePath("top.wav")})),
+        "name band 9");
   }
 
   void aLowPassIsExportedAsItIsDrawn() {
@@ -186,8 +225,10 @@ class TestLevels : public QObject {
     KS_VERIFY_NEAR(exported(R"("bands": [{"high_hz": 1000}])"), -20, 0.02);
     KS_VERIFY_NEAR(exported(R"("bands": [{"high_hz": 1000}], "remainders": true)"), both, 0.02);
     KS_VERIFY_NEAR(exported(R"("bands": [{"high_hz": 1000}])", {"--gain", "above=0"}), both, 0.02);
-    // Version 1 has saved an edited octave bank so.
-    KS_VERIFY_NEAR(exported(R"("bands": [{"low_hz": 707.9457843841379, "high_hz": 1000}])"), both, 0.02);
+    // Version 1 saves an edited octave bank with every length. One band of it is a filter of its own.
+    const QByteArray band = R"({"low_hz": 177.82794100389228, "high_hz": 300, "length": null})";
+    KS_VERIFY_NEAR(exported("\"bands\": [" + band + R"(, {"low_hz": 300, "high_hz": 400}])"), both, 0.02);
+    KS_VERIFY_NEAR(exported("\"bands\": [" + band + "]"), -20, 0.5);
   }
 
   void theTapsOfACrossoverSumFlat() {

@@ -2,6 +2,7 @@
 
 #include <QDirIterator>
 #include <QImage>
+#include <QStandardPaths>
 
 #include "app/formats/paths.h"
 #include "tests/support/program.h"
@@ -55,7 +56,8 @@ class TestOutputs : public QObject {
               "kernelscope lesson 1\ntitle T\nstep One\nload cities cities.csv\nfigure map\n");
     QImage photo(8, 8, QImage::Format_RGB32);
     photo.fill(Qt::red);
-    QVERIFY(photo.save(path("photo.png")) && photo.save(path("frame-0001.png")));
+    QVERIFY(photo.save(path("photo.png")) && photo.save(path("photo.bmp")) &&
+            photo.save(path("frame-0001.png")));
   }
 
   void aFileOfAnotherKindIsKept_data() {
@@ -78,6 +80,7 @@ class TestOutputs : public QObject {
                              "tour --figure thesis.pdf",
                              "tour --figure photo.png",
                              "tour --screenshot photo.png",
+                             "tour --screenshot photo.bmp",
                              "tour --trace notes.json",
                              "tour --animation .",
                              "race tour --trace cities.csv",
@@ -112,6 +115,18 @@ class TestOutputs : public QObject {
     QVERIFY(readFile(path("mix.wav")) == mix);
   }
 
+  void anEditOfAnExportIsTheUsersOwn() {
+    if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) QSKIP("ffmpeg is not installed");
+    for (const QString suffix : {"wav", "flac"}) {
+      QCOMPARE(
+          shell(
+              QString("$ks filter b.wav --out mix.%1; ffmpeg -i mix.%1 -af volume=0.5 edit.%1").arg(suffix)),
+          0);
+      QVERIFY(readFile(path("edit." + suffix)).contains("Kernelscope audio"));
+      QCOMPARE(run("filter b.wav --out edit." + suffix).status, 2);
+    }
+  }
+
   void aCommandCanBeRunAgain_data() {
     QTest::addColumn<QString>("line");
     for (const char* line :
@@ -119,12 +134,13 @@ class TestOutputs : public QObject {
           "tour cities.csv --steps 2 --out o.svg --workspace o.kswork --figure o.pdf --screenshot o.jpg",
           "tour cities.csv --steps 2 --out o.tour --trace o.csv --figure o.png --bare --screenshot o.bmp",
           "tour places.csv --steps 2 --out o.gpx --figure o.svg --screenshot o.png",
-          "tour places.csv --steps 2 --out o.geojson",
+          "tour places.csv --steps 2 --out o.geojson --screenshot o.ppm",
           "filter b.wav --out o.wav --levels o.csv --save-bank o.json --save-taps o.h",
           "filter b.wav --out o.flac --each-band --calibration 90 --levels o.csv --save-taps taps.wav",
           "filter a.wav b.wav --out-dir o --save-taps o.csv", "filter --sample impulse --out o.wav",
-          "lvq samples.csv --epochs 1 --out o.ksmodel", "lvq samples.csv --epochs 1 --out o.cod",
-          "lvq samples.csv --model samples.cod --out o.csv", "lesson one.lesson --out o"})
+          "filter --sample impulse --out o.flac", "lvq samples.csv --epochs 1 --out o.ksmodel",
+          "lvq samples.csv --epochs 1 --out o.cod", "lvq samples.csv --model samples.cod --out o.csv",
+          "lesson one.lesson --out o"})
       QTest::newRow(line) << line;
   }
 

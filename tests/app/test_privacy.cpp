@@ -6,6 +6,7 @@
 #include <QImage>
 #include <QtEndian>
 
+#include "app/formats/paths.h"
 #include "app/workspace/recording.h"
 #include "app/workspace/workspace.h"
 #include "tests/support/program.h"
@@ -146,6 +147,13 @@ class TestPrivacy : public QObject {
     const QJsonObject opened = run(to.trimmed() + "f.kswork --json").json();
     QCOMPARE(opened["warnings"].toArray(), QJsonArray());
     QCOMPARE(opened["takes"].toArray().size(), 1);
+  }
+
+  void norDoesAPathOutsideTheHomeFolder() {
+    const QString file = "/run/share,user=zquser/zquser_2026/zqusers/towns.csv";
+    const QString portable = portablePath("/srv/talks", file);
+    QCOMPARE(portable, "../../run/share,user=$USER/$USER_2026/zqusers/towns.csv");
+    QCOMPARE(pathFromPortable("/srv/talks", portable), file);
   }
 
   void aRecordingOfARangeHoldsOnlyWhatThatNeeds() {

@@ -158,6 +158,16 @@ class TestWorkspaces : public QObject {
             std::get<1>(sound.input)->channels);
   }
 
+  void resultsOfTheFirstPartOfAJoinedRecordingAreKept() {
+    const QByteArray part = readFile(casePath("audio/tone.flac"));
+    Origin sound = loaded({.path = writeFile(folder_, "joined.flac", part + part)});
+    sound.input = readSound(casePath("audio/tone.flac"));
+    Workspace workspace{.origins = {sound}};
+    workspace.benches[1].run = filteringOf(sound);
+    QVERIFY(read(save(workspace, "joined.kswork")).benches[1].run);
+    KS_VERIFY_CONTAINS(warnings_, "only 0.25 s of joined.flac");
+  }
+
   void filesAreFoundWhereverTheyWent() {
     QVERIFY(QDir(folder_.path()).mkpath("before/data"));
     const QByteArray table = "a;b, c;d\n0;0;1\n1;5;2\n2;7;9\n3;1;6\n4;3;3\n";

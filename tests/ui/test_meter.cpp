@@ -87,6 +87,23 @@ class TestMeter : public QObject, WindowDriver {
     QCOMPARE(rows.filter(QRegularExpression(",1$")), rows);
   }
 
+  void aChannelKeepsItsOwnCalibrationInAWorkspace() {
+    QVERIFY(open(writeWav(folder, "two.wav", twoMicrophones())));
+    window->filters().page()->setCalibration({100, {{0, 120}}});
+    QVERIFY(rested());
+    find<QAction>("saveWorkspaceAs").trigger();
+    answerDialog(folder.filePath("two.kswork"));
+    QVERIFY(rested());
+    closeWindow();
+    openWindow();
+    drop(folder.filePath("two.kswork"));
+    QVERIFY(eventually([&] { return window->filters().hasInput(); }) && rested());
+    QCOMPARE(headline(), "Input LZeq, channel 1: 91.0 dB SPL");
+    pick("channel", "2");
+    QVERIFY(rested());
+    QCOMPARE(headline(), "Input LZeq, channel 2: 88.0 dB SPL");
+  }
+
   void theDialogFindsTheCalibratorsTone() {
     QVERIFY(open(writeWav(folder, "two.wav", twoMicrophones())));
     click("calibrateButton");

@@ -16,7 +16,8 @@ constexpr double kCalibratorDb = 94;
 
 }  // namespace
 
-CalibrationDialog::CalibrationDialog(QWidget* parent, const Calibration& present, const QString& scope)
+CalibrationDialog::CalibrationDialog(QWidget* parent, const filter::Calibration& present,
+                                     const QString& scope)
     : QDialog(parent),
       grid_(new QGridLayout(this)),
       none_(addChoice("uncalibrated", "No calibration: levels in dBFS",
@@ -28,7 +29,8 @@ CalibrationDialog::CalibrationDialog(QWidget* parent, const Calibration& present
           addChoice("byKnownLevel", "The calibrator's tone in " + scope + " is",
                     "If you recorded a calibrator. Every level moves so that its steady tone reads this.")),
       known_(addField("knownLevel", byTone_, kCalibratorDb)),
-      remark_(makeLabel("", "muted")) {
+      remark_(makeLabel("", "muted")),
+      present_(present) {
   setWindowTitle("Calibrate");
   setAttribute(Qt::WA_DeleteOnClose);
   grid_->setContentsMargins(16, 14, 16, 14);
@@ -40,7 +42,7 @@ CalibrationDialog::CalibrationDialog(QWidget* parent, const Calibration& present
   remark_->setAlignment(Qt::AlignTop);
   remark_->setMinimumHeight(4 * remark_->fontMetrics().lineSpacing());
   grid_->addWidget(remark_, grid_->rowCount(), 0, 1, 2);
-  setTone({}, "Looking for a steady tone…");
+  setTones({}, "Looking for a steady tone…");
 
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   buttons->button(QDialogButtonBox::Ok)->setObjectName("acceptCalibration");
@@ -71,16 +73,18 @@ QDoubleSpinBox* CalibrationDialog::addField(const char* id, QRadioButton* choice
   return field;
 }
 
-void CalibrationDialog::setTone(std::optional<double> levelDb, const QString& remark) {
-  toneDb_ = levelDb.value_or(0);
-  byTone_->setEnabled(levelDb.has_value());
-  known_->setEnabled(levelDb.has_value());
+void CalibrationDialog::setTones(filter::Calibration byTones, const QString& remark) {
+  byTones_ = std::move(byTones);
+  byTone_->setEnabled(byTones_.fullScaleDb.has_value());
+  known_->setEnabled(byTones_.fullScaleDb.has_value());
   remark_->setText(remark + "\nThe calibration stays when you open another recording.");
 }
 
-Calibration CalibrationDialog::calibration() const {
+filter::Calibration CalibrationDialog::calibration() const {
   if (none_->isChecked()) return {};
-  return {byScale_->isChecked() ? fullScale_->value() : known_->value() - toneDb_};
+  if (byTone_->isChecked()) return byTones_.raisedBy(known_->value());
+  const bool untouched = std::abs(fullScale_->value() - present_.fullScaleDb.value_or(NAN)) <= 0.005;
+  return untouched ? present_ : filter::Calibration{fullScale_->value()};
 }
 
 }  // namespace ks::ui

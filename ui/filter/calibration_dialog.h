@@ -2,7 +2,7 @@
 
 #include <QDialog>
 
-#include "ui/filter/levels.h"
+#include "gpu/filter/calibration.h"
 
 class QDoubleSpinBox;
 class QGridLayout;
@@ -15,12 +15,13 @@ namespace ks::ui {
 class CalibrationDialog : public QDialog {
  public:
   /// `scope` names the audio in which a calibrator's tone is being looked for.
-  CalibrationDialog(QWidget* parent, const Calibration& present, const QString& scope);
+  CalibrationDialog(QWidget* parent, const filter::Calibration& present, const QString& scope);
 
-  /// The tone's level in dBFS if there is one, and a sentence on it or on why there is none.
-  void setTone(std::optional<double> levelDb, const QString& remark);
+  /// What would make the tones read 0 dB SPL, if there are any, and a sentence on them or on why there are
+  /// none.
+  void setTones(filter::Calibration byTones, const QString& remark);
 
-  Calibration calibration() const;
+  filter::Calibration calibration() const;
 
  private:
   QRadioButton* addChoice(const char* id, const QString& title, const QString& help);
@@ -33,7 +34,8 @@ class CalibrationDialog : public QDialog {
   QRadioButton* byTone_;
   QDoubleSpinBox* known_;
   QLabel* remark_;
-  double toneDb_ = 0;
+  filter::Calibration present_;
+  filter::Calibration byTones_;
 };
 
 }  // namespace ks::ui

@@ -192,10 +192,8 @@ void FilterPage::setWeighting(filter::Weighting weighting) {
   actions_.weightings->actions()[static_cast<int>(weighting)]->setChecked(true);
 }
 
-void FilterPage::setCalibration(const Calibration& calibration) {
+void FilterPage::setCalibration(const filter::Calibration& calibration) {
   calibration_ = calibration;
-  levels_->setCalibration(calibration);
-  map_->setCalibration(calibration);
   Q_EMIT meterChanged();
 }
 
@@ -244,8 +242,13 @@ void FilterPage::setInput(const Traces& traces) {
 }
 
 void FilterPage::setInputLevels(const Levels& levels) {
-  headline_->setFigure(
-      kLevel, levels.exact ? calibration_.format(levels.total.leqDb) + " " + calibration_.unit() : "–");
+  if (const std::optional<double> fullScaleDb = calibration_.of(levels.channel);
+      fullScaleDb != scale_.fullScaleDb) {
+    scale_ = {fullScaleDb};
+    levels_->setCalibration(scale_);
+    map_->setCalibration(scale_);
+  }
+  headline_->setFigure(kLevel, levels.exact ? scale_.format(levels.total.leqDb) + " " + scale_.unit() : "–");
   headline_->setCaption(kLevel,
                         QString("Input L%1eq%2")
                             .arg(letterOf(levels.weighting),

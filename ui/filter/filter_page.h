@@ -4,6 +4,7 @@
 #include <QStackedLayout>
 #include <QTabBar>
 
+#include "gpu/filter/calibration.h"
 #include "ui/common/headline.h"
 #include "ui/filter/band_table.h"
 #include "ui/filter/heat_map.h"
@@ -39,8 +40,8 @@ class FilterPage : public QWidget {
   std::optional<int> channel() const;
   void setChannel(std::optional<int> channel);
 
-  const Calibration& calibration() const { return calibration_; }
-  void setCalibration(const Calibration& calibration);
+  const filter::Calibration& calibration() const { return calibration_; }
+  void setCalibration(const filter::Calibration& calibration);
 
   /// Empties every view.
   void setSignal(const filter::Signal& signal);
@@ -91,7 +92,8 @@ class FilterPage : public QWidget {
   QString title_;
   QString description_;
   QString bankName_;  ///< in the picker
-  Calibration calibration_;
+  filter::Calibration calibration_;
+  Calibration scale_;  ///< of the channel that is shown
 };
 
 }  // namespace ks::ui

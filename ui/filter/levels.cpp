@@ -34,7 +34,8 @@ Levels estimateLevels(const filter::Snapshot& snapshot, filter::Range range) {
     const auto to = static_cast<double>(range.end());
     filter::Extent extent = trace.extent(from, to);
     if (band == kInput && !(weighted && snapshot.weighted) && !snapshot.channels.empty()) {
-      const auto offset = static_cast<float>(snapshot.channels[snapshot.loudestChannel()].offset);
+      const auto offset = static_cast<float>(
+          std::ranges::max_element(snapshot.channels, {}, &filter::ChannelLevels::rmsDb)->offset);
       extent = {extent.low - offset, extent.high - offset};
     }
     return Level{filter::powerToDb(trace.power(from, to)), filter::powerToDb(std::pow(peakOf(extent), 2.0))};

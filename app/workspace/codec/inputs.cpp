@@ -8,6 +8,7 @@
 #include "app/jobs/job.h"
 #include "app/workspace/codec/file_digest.h"
 #include "app/workspace/codec/values.h"
+#include "gpu/filter/signal_views.h"
 
 namespace ks::app {
 namespace {
@@ -238,8 +239,20 @@ std::optional<Input> InputStore::fetch(const LoadRequest& source, const Input& s
   const std::string name = source.path.isEmpty() ? nameOf(shape) : source.path.toStdString();
   try {
     Input input = load(source, reading_->stop);
-    if (sameShape(input, shape) && (!hasFiles(source) || digestOf(source, reading_->stop) == digest))
-      return input;
+    const bool unchanged = !hasFiles(source) || digestOf(source, reading_->stop) == digest;
+    if (unchanged && sameShape(input, shape)) return input;
+    // The results of a joined or damaged recording may be of fewer frames than it has.
+    if (const auto* stored = as<filter::Signal>(shape);
+        unchanged && stored != nullptr && stored->frames() < as<filter::Signal>(input)->frames()) {
+      const Input start = std::make_shared<const filter::Signal>(
+          filter::startOf(std::get<std::shared_ptr<const filter::Signal>>(input), stored->frames()));
+      if (sameShape(start, shape)) {
+        warn(fmt::format("the results are of only {:.2f} s of {}. Open that file to measure all of it.",
+                         stored->seconds(), name),
+             source);
+        return start;
+      }
+    }
     warn(fmt::format("{} has changed since. {}", name,
                      recording ? cost : "It is opened as it is now, without the saved results."),
          source);
