@@ -16,6 +16,19 @@ double median(std::vector<double> values) {
   return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
+constexpr std::int64_t kShortestSilence = 64;  ///< zeros in a row; sound with an offset has a few
+
+/// Visits the frames that are not digital silence.
+void forEachSounding(std::span<const float> samples, const auto& visit) {
+  for (auto first = samples.begin(); first != samples.end();) {
+    const bool zero = *first == 0;
+    const auto last =
+        std::find_if(first, samples.end(), [zero](float sample) { return (sample == 0) != zero; });
+    if (zero && last - first >= kShortestSilence) first = last;
+    for (; first != last; ++first) visit(static_cast<std::size_t>(first - samples.begin()));
+  }
+}
+
 struct Segments {
   std::vector<double> means;
   std::vector<double> variances;
@@ -24,12 +37,12 @@ struct Segments {
     double weights = 0;
     double sum = 0;
     double squares = 0;
-    for (std::size_t frame = 0; frame < samples.size(); ++frame) {
+    forEachSounding(samples, [&](std::size_t frame) {
       weights += window[frame];
       sum += window[frame] * samples[frame];
       squares += window[frame] * samples[frame] * samples[frame];
-    }
-    if (squares == 0) return;  // digital silence
+    });
+    if (4 * weights < static_cast<double>(samples.size())) return;  // half of it is silence
     means.push_back(sum / weights);
     variances.push_back(squares / weights - means.back() * means.back());
   }
@@ -65,8 +78,6 @@ std::vector<double> movingAverage(std::vector<double> values, std::int64_t reach
   return values;
 }
 
-constexpr std::int64_t kShortestSilence = 64;  ///< zeros in a row; sound with an offset has a few
-
 void takeOut(Offset offset, std::span<float> samples, std::int64_t reach) {
   if (offset.varies) {
     const std::vector<double> mean =
@@ -74,13 +85,7 @@ void takeOut(Offset offset, std::span<float> samples, std::int64_t reach) {
     for (std::size_t at = 0; at < samples.size(); ++at) samples[at] -= static_cast<float>(mean[at]);
     return;
   }
-  for (auto first = samples.begin(); first != samples.end();) {
-    const auto last = std::find_if(first, samples.end(),
-                                   [zero = *first == 0](float sample) { return (sample == 0) != zero; });
-    if (*first != 0 || last - first < kShortestSilence)
-      std::for_each(first, last, [=](float& sample) { sample -= offset.value; });
-    first = last;
-  }
+  forEachSounding(samples, [&](std::size_t frame) { samples[frame] -= offset.value; });
 }
 
 class OffsetReader final : public FrameReader {

@@ -157,6 +157,8 @@ class TestLevels : public QObject {
       std::for_each(samples.begin() + kRate, samples.end(), [](float& sample) { sample += 0.03F; });
     }
     std::fill_n(signal.channels[0].begin(), kRate, 0);
+    std::ranges::rotate(signal.channels[0],
+                        signal.channels[0].end() - 1000);  // the silence ends within a segment
     const double raw = 10 * std::log10(0.75 * (0.0009 + 0.0001));
     for (const char* chunk : {"3000", "100000"}) {
       const QJsonObject json = filterJson({saved(signal), "--chunk", chunk});
