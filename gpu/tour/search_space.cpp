@@ -162,7 +162,7 @@ void SearchSpace::connectGap(std::span<float> spacing) {
 }
 
 // Averaging over the neighbours keeps the temperature from jumping between the two ends of an edge. A far
-// outlier counts in no average but its own, or it would melt the sites that face it, and set the mean.
+// outlier takes the spacing of the sites that it faces, or its moves and theirs would melt their tour.
 void SearchSpace::smoothSpacing(std::span<const float> raw) {
   constexpr float kRemote = 256;  // times the median
   std::vector<float> sorted(raw.begin(), raw.end());
@@ -172,9 +172,11 @@ void SearchSpace::smoothSpacing(std::span<const float> raw) {
   double total = 0;
   int counted = 0;
   for (int site = 0; site < size(); ++site) {
-    float sum = raw[site];
-    for (const int other : neighbours().subspan(std::size_t{kNeighbours} * site, kNeighbours))
-      sum += raw[other] > remote ? raw[site] : raw[other];
+    const auto around = neighbours().subspan(std::size_t{kNeighbours} * site, kNeighbours);
+    const float densest = raw[std::ranges::min(around, {}, [raw](int other) { return raw[other]; })];
+    const float own = raw[site] > remote && densest <= remote ? densest : raw[site];
+    float sum = own;
+    for (const int other : around) sum += raw[other] > remote ? own : raw[other];
     (*spacing_)[site] = std::max(1.0F, sum / (kNeighbours + 1));
     if (raw[site] > remote) continue;
     total += (*spacing_)[site];

@@ -276,10 +276,13 @@ class TestTourEngines : public QObject {
       const Snapshot best = solve(problem, {{"steps", 40}, {"blocks", 2}});
       std::vector<int> order = best.order;
       std::erase_if(order, [](int city) { return city >= kCities; });
-      return best.length == problem.length(best.order) ? square.length(order) : NAN;
+      // Each detour leaves the square at two places of its choice, which may be its side apart.
+      return best.length == problem.length(best.order)
+                 ? square.length(order) - static_cast<double>(outliers.size())
+                 : NAN;
     };
-    // The detour leaves the square at two places of its choice, which may be up to its side apart.
-    const double most = (isTextbook() ? 1.15 : 1.02) * squareLength({}, 1, {}) + 1;
+
+    const double most = (isTextbook() ? 1.15 : 1.02) * squareLength({}, 1, {});
     for (const double length :
          {squareLength({}, 1, {{1e9, 1e9}}), squareLength({}, 1, {{1e4, 0}, {-1e9, 1e9}}),
           squareLength({5e5, 5.4e6}, 20, {{0, 0}})})
