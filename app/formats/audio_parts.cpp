@@ -51,8 +51,9 @@ std::vector<qint64> statedStarts(const Reading& reading, QIODevice& file) {
     reading.progress(0);
     SplicedFile rest(borrowed, {starts.back(), file.size() - starts.back()});
     qint64 end = starts.back() + checkContainer(rest).end;
-    if (end == starts.back() || (!isStart(end) && !isStart(++end)))
-      return starts;  // after a byte of padding, perhaps
+    if (end == starts.back()) return starts;
+    if (!isStart(end)) ++end;  // past a byte of padding
+    if (!isStart(end)) return starts;
     starts.push_back(end);
   }
 }

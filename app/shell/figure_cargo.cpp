@@ -55,7 +55,8 @@ Workspace withoutData(Workspace workspace) {
   BenchState& state = workspace.bench(workspace.shown);
   state.view = whole.view;
   state.view.remove("recordings");
-  if ((state.bank = whole.bank)) anonymise(*state.bank);
+  state.bank = whole.bank;
+  if (state.bank) anonymise(*state.bank);
   if (!whole.request) return workspace;
 
   Request request = *whole.request;

@@ -130,7 +130,7 @@ class TestAudioParts : public QObject {
       QVERIFY2(!said_.contains("off"), qPrintable(said_));
       QCOMPARE(signal.frames(), kFrames);
       KS_VERIFY_NEAR(distance(signal, kLate, kLate), 0, kCodingError);
-      QCOMPARE(peakOf(filter::SignalReader(signal).cut({4 * kRate, kRate / 4}).channels[0]), 0);
+      QCOMPARE(peakOf(filter::SignalReader(signal).cut({kFrames / 2, kRate / 4}).channels[0]), 0);
       QVERIFY(peakOf(filter::SignalReader(signal).cut({0, kFrames}).channels[0]) <
               0.7F);  // no burst at its edges
     }

@@ -76,7 +76,8 @@ class TestPlayer : public QObject {
     const std::int64_t start = find(tape().channel(0), whole.channels[0]);
     QVERIFY(start >= 0);
     QCOMPARE(find(tape().channel(1), whole.channels[1]), start);
-    for (const std::int64_t each : starts) KS_VERIFY_NEAR(static_cast<double>(each - start), 0, kRate / 400);
+    for (const std::int64_t each : starts)
+      KS_VERIFY_NEAR(static_cast<double>(each - start), 0, kRate / 400.0);
   }
 
   void theEndStopsAndRewinds() {

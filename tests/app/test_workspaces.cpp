@@ -181,7 +181,8 @@ class TestWorkspaces : public QObject {
              std::get<0>(back.origins.at(0).input)->cities == std::get<0>(cities.input)->cities;
     };
     QVERIFY(!json.contains("absolute"));
-    const QByteArray absolute = "\"absolute\": \"" + cities.source.path.toUtf8() + "\", \"relative\":";
+    const QByteArray absolute =
+        QString("'absolute': '%1', 'relative':").replace('\'', '"').arg(cities.source.path).toUtf8();
     const QString copy =
         writeFile(folder_, "copy.kswork", QByteArray(json).replace("\"relative\":", absolute));
     QVERIFY(whole(copy));  // by an absolute path, which a file of version 1 may have

@@ -244,7 +244,7 @@ std::optional<Input> InputStore::fetch(const LoadRequest& source, const Input& s
     // The results of a joined or damaged recording may be of fewer frames than it has.
     if (const auto* stored = as<filter::Signal>(shape);
         unchanged && stored != nullptr && stored->frames() < as<filter::Signal>(input)->frames()) {
-      const Input start = std::make_shared<const filter::Signal>(
+      Input start = std::make_shared<const filter::Signal>(
           filter::startOf(std::get<std::shared_ptr<const filter::Signal>>(input), stored->frames()));
       if (sameShape(start, shape)) {
         warn(fmt::format("the results are of only {:.2f} s of {}. Open that file to measure all of it.",
