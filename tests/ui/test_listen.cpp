@@ -123,7 +123,7 @@ class TestListen : public QObject, WindowDriver {
       press(static_cast<Qt::Key>(key++));
       QVERIFY(settled());
       QVERIFY(!window->grab().isNull());
-      QCOMPARE(window->size(), QSize(1280, 720));
+      QVERIFY2(window->size() == QSize(1280, 720), view.name);
       photograph(name + "-" + view.name);
     }
     press(Qt::Key_1);

@@ -182,6 +182,9 @@ void FilterPage::setView(FilterView view) {
   tabs_->setCurrentIndex(index);
   actions_.views->actions()[index]->setChecked(true);
   transport_->setVisible(view != FilterView::Kernels);  // the window has the timings there
+  // At once, or the window would grow to hold both the transport and the timings.
+  findChild<QSplitter*>({}, Qt::FindDirectChildrenOnly)->refresh();
+  layout()->activate();
   if (view == FilterView::Waveforms) waves_->setFocus();
   if (view == FilterView::Map) map_->setFocus();
   Q_EMIT viewChanged();
