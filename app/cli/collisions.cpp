@@ -3,11 +3,11 @@
 #include <QFileInfo>
 #include <map>
 
-#include "app/formats/file.h"
-#include "app/formats/frame_files.h"
-#include "app/formats/output_kind.h"
-#include "app/formats/paths.h"
-#include "app/formats/vector_file.h"
+#include "app/io/file.h"
+#include "app/io/frame_files.h"
+#include "app/io/output_kind.h"
+#include "app/io/paths.h"
+#include "app/lvq/formats/vector_file.h"
 
 namespace ks::app {
 namespace {

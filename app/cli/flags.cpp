@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/formats/paths.h"
+#include "app/io/paths.h"
 
 namespace ks::app {
 

@@ -3,7 +3,7 @@
 #include <QSize>
 #include <set>
 
-#include "app/cli/filter_options.h"
+#include "app/filter/cli/filter_options.h"
 
 namespace ks::app {
 

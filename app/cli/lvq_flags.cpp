@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/flags.h"
-#include "app/formats/model_file.h"
+#include "app/lvq/formats/model_file.h"
 #include "gpu/lvq/methods.h"
 
 namespace ks::app {

@@ -3,7 +3,7 @@
 #include <QJsonObject>
 #include <functional>
 
-#include "app/jobs/run_log.h"
+#include "app/session/run_log.h"
 
 // What a command prints. Control characters never reach the terminal, since names come from users' files.
 

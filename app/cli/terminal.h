@@ -4,7 +4,7 @@
 
 #include "app/cli/invocation.h"
 #include "app/cli/report.h"
-#include "app/jobs/runner.h"
+#include "app/session/runner.h"
 #include "gpu/runtime/context.h"
 
 namespace ks::app {

@@ -1,6 +1,6 @@
 #include <QRegularExpression>
 
-#include "app/formats/file.h"
+#include "app/io/file.h"
 #include "app/lessons/draft.h"
 #include "app/lessons/script.h"
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "app/jobs/run_log.h"
+#include "app/session/run_log.h"
 #include "app/lessons/lesson.h"
 
 namespace ks::app {

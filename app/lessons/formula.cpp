@@ -3,7 +3,7 @@
 #include <QRegularExpression>
 #include <cmath>
 
-#include "app/formats/text.h"
+#include "app/io/text.h"
 #include "app/lessons/words.h"
 #include "ui/profile/lab_wording.h"
 

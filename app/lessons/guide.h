@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/scratch_folder.h"
+#include "app/io/scratch_folder.h"
 #include "app/lessons/performer.h"
 
 namespace ks::app {

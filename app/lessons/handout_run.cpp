@@ -6,9 +6,9 @@
 #include <QUuid>
 
 #include "app/cli/interrupt.h"
-#include "app/formats/file.h"
-#include "app/formats/paths.h"
-#include "app/formats/vector_file.h"
+#include "app/io/file.h"
+#include "app/io/paths.h"
+#include "app/lvq/formats/vector_file.h"
 #include "app/lessons/handout.h"
 #include "app/lessons/performer.h"
 #include "ui/teach/lesson_text.h"

@@ -2,7 +2,7 @@
 
 #include <QJsonObject>
 
-#include "app/jobs/messages.h"
+#include "gpu/jobs/messages.h"
 #include "app/lessons/formula.h"
 #include "ui/common/figure.h"
 

@@ -2,9 +2,9 @@
 
 #include <QRegularExpression>
 
-#include "app/formats/file.h"
-#include "app/formats/paths.h"
-#include "app/formats/text.h"
+#include "app/io/file.h"
+#include "app/io/paths.h"
+#include "app/io/text.h"
 #include "app/lessons/script.h"
 
 namespace ks::app {

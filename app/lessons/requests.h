@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/lessons/lesson.h"
-#include "app/workspace/recording.h"
+#include "app/storage/recording.h"
 
 namespace ks::app {
 

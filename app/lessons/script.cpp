@@ -2,7 +2,7 @@
 
 #include <QRegularExpression>
 
-#include "app/formats/paths.h"
+#include "app/io/paths.h"
 #include "app/lessons/facts.h"
 
 namespace ks::app {

@@ -3,10 +3,10 @@
 #include <QJsonArray>
 #include <QUuid>
 
-#include "app/formats/bank_file.h"
-#include "app/formats/city_writer.h"
-#include "app/formats/vector_samples.h"
-#include "app/jobs/run_log.h"
+#include "app/filter/formats/bank_file.h"
+#include "app/tour/formats/city_writer.h"
+#include "app/lvq/formats/vector_samples.h"
+#include "app/session/run_log.h"
 #include "app/lessons/script.h"
 #include "gpu/filter/samples.h"
 

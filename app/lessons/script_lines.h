@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/lessons/lesson.h"
-#include "app/workspace/take.h"
+#include "app/session/take.h"
 
 // What the window holds, as the lines of a script. All throw Error.
 

@@ -1,4 +1,4 @@
-#include "app/formats/vector_samples.h"
+#include "app/lvq/formats/vector_samples.h"
 #include "app/lessons/script.h"
 #include "gpu/filter/bank_plan.h"
 #include "gpu/filter/methods.h"

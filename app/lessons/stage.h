@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/workspace/replay.h"
-#include "app/workspace/workspace.h"
+#include "app/session/replay.h"
+#include "app/storage/workspace.h"
 #include "ui/common/figure.h"
 
 namespace ks::app {

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "app/jobs/run_log.h"
+#include "app/session/run_log.h"
 #include "app/lessons/stage.h"
 
 namespace ks::app {

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "app/formats/paths.h"
-#include "app/formats/text.h"
+#include "app/io/paths.h"
+#include "app/io/text.h"
 
 namespace ks::app {
 namespace {

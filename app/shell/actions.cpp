@@ -5,9 +5,9 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
-#include "app/formats/vector_samples.h"
+#include "app/lvq/formats/vector_samples.h"
 #include "app/lessons/library.h"
-#include "app/shell/filter_controller.h"
+#include "app/filter/window/filter_controller.h"
 #include "app/shell/start_controller.h"
 #include "gpu/filter/samples.h"
 #include "ui/common/controls_menu.h"

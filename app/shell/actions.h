@@ -4,7 +4,7 @@
 #include <array>
 #include <functional>
 
-#include "app/jobs/messages.h"
+#include "gpu/jobs/messages.h"
 #include "ui/lvq/lvq_actions.h"
 #include "ui/profile/lab_panel.h"
 #include "ui/tour/map_panel.h"

@@ -2,9 +2,9 @@
 
 #include <QStandardPaths>
 
-#include "app/formats/frame_files.h"
-#include "app/formats/output_kind.h"
-#include "app/formats/paths.h"
+#include "app/io/frame_files.h"
+#include "app/io/output_kind.h"
+#include "app/io/paths.h"
 
 namespace ks::app {
 namespace {

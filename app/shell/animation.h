@@ -2,8 +2,8 @@
 
 #include <QProcess>
 
-#include "app/formats/file.h"
-#include "app/formats/scratch_folder.h"
+#include "app/io/file.h"
+#include "app/io/scratch_folder.h"
 #include "app/shell/window_stage.h"
 
 namespace ks::app {

@@ -6,7 +6,7 @@
 #include "app/shell/figure_files.h"
 #include "app/shell/main_window.h"
 #include "app/shell/view_state.h"
-#include "app/workspace/recording.h"
+#include "app/storage/recording.h"
 
 namespace ks::app {
 

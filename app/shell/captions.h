@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/take.h"
+#include "app/session/take.h"
 
 // A run in a few words.
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/invocation.h"
 #include "app/cli/report.h"
-#include "app/formats/file.h"
+#include "app/io/file.h"
 #include "app/shell/animation.h"
 #include "app/shell/screenshot.h"
 

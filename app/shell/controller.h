@@ -2,8 +2,8 @@
 
 #include <QWidget>
 
-#include "app/jobs/run_log.h"
-#include "app/workspace/workspace.h"
+#include "app/session/run_log.h"
+#include "app/storage/workspace.h"
 
 namespace ks::app {
 

@@ -6,7 +6,7 @@
 #include <QJsonArray>
 
 #include "app/cli/collisions.h"
-#include "app/formats/paths.h"
+#include "app/io/paths.h"
 #include "app/lessons/handout_run.h"
 #include "app/lessons/library.h"
 #include "app/shell/captions.h"

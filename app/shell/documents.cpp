@@ -3,8 +3,8 @@
 #include <QFileInfo>
 
 #include "app/cli/collisions.h"
-#include "app/formats/file.h"
-#include "app/formats/paths.h"
+#include "app/io/file.h"
+#include "app/io/paths.h"
 #include "app/shell/file_dialogs.h"
 
 namespace ks::app {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/shell/repeatable.h"
-#include "app/workspace/codec/inputs.h"
+#include "app/storage/inputs.h"
 #include "gpu/filter/methods.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/tour/methods.h"

@@ -2,7 +2,7 @@
 // file.
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/storage/workspace.h"
 
 namespace ks::app {
 

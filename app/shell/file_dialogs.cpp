@@ -4,9 +4,9 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "app/formats/frame_files.h"
-#include "app/formats/model_file.h"
-#include "app/formats/paths.h"
+#include "app/io/frame_files.h"
+#include "app/lvq/formats/model_file.h"
+#include "app/io/paths.h"
 
 namespace ks::app {
 namespace {

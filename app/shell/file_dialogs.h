@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "app/formats/output_kind.h"
+#include "app/io/output_kind.h"
 #include "app/shell/files_in_use.h"
 
 // These return at once, so that a run goes on being drawn; `chosen` is called if the user picks a file.

@@ -1,7 +1,7 @@
 #include "app/shell/files_in_use.h"
 
 #include "app/cli/collisions.h"
-#include "app/formats/file.h"
+#include "app/io/file.h"
 
 namespace ks::app {
 

@@ -3,7 +3,7 @@
 #include <QWidget>
 #include <map>
 
-#include "app/jobs/messages.h"
+#include "gpu/jobs/messages.h"
 
 namespace ks::app {
 

@@ -4,13 +4,13 @@
 
 #include <QEventLoop>
 
-#include "app/cli/filter_command.h"
+#include "app/filter/cli/filter_command.h"
 #include "app/cli/interrupt.h"
-#include "app/cli/lvq_command.h"
-#include "app/cli/race_command.h"
+#include "app/lvq/cli/lvq_command.h"
+#include "app/lab/cli/race_command.h"
 #include "app/cli/soak.h"
-#include "app/cli/tour_command.h"
-#include "app/cli/trace_recorder.h"
+#include "app/tour/cli/tour_command.h"
+#include "app/lab/cli/trace_recorder.h"
 #include "app/shell/call_names.h"
 #include "app/shell/command_outputs.h"
 #include "app/shell/document_commands.h"

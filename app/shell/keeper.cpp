@@ -5,8 +5,8 @@
 #include <QStandardPaths>
 #include <QUuid>
 
-#include "app/formats/file.h"
-#include "app/formats/scratch_folder.h"
+#include "app/io/file.h"
+#include "app/io/scratch_folder.h"
 
 namespace ks::app {
 namespace {

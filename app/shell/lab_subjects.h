@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/jobs/messages.h"
+#include "gpu/jobs/messages.h"
 #include "ui/profile/run_record.h"
 
 // What the lab makes of a workbench's requests.

@@ -3,14 +3,14 @@
 #include <QMainWindow>
 #include <QStackedWidget>
 
-#include "app/jobs/runner.h"
+#include "app/session/runner.h"
 #include "app/lessons/lesson_controller.h"
 #include "app/shell/actions.h"
 #include "app/shell/documents.h"
 #include "app/shell/figure_files.h"
-#include "app/shell/filter_files.h"
-#include "app/shell/lab_controller.h"
-#include "app/shell/lvq_files.h"
+#include "app/filter/window/filter_files.h"
+#include "app/lab/window/lab_controller.h"
+#include "app/lvq/window/lvq_files.h"
 #include "app/shell/opener.h"
 #include "app/shell/recordings.h"
 #include "app/shell/start_controller.h"

@@ -3,7 +3,7 @@
 #include <QFileInfo>
 #include <QJsonArray>
 
-#include "app/formats/paths.h"
+#include "app/io/paths.h"
 #include "app/lessons/library.h"
 #include "app/shell/file_dialogs.h"
 #include "app/shell/main_window.h"

@@ -1,7 +1,7 @@
 // How the main window shares its room with the kernel lab, and starts the lab's runs.
 
 #include "app/shell/main_window.h"
-#include "app/shell/trace_export.h"
+#include "app/lab/window/trace_export.h"
 #include "ui/profile/timeline_panel.h"
 
 namespace ks::app {

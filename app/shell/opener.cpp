@@ -4,8 +4,8 @@
 #include <QUrl>
 
 #include "app/cli/collisions.h"
-#include "app/formats/paths.h"
-#include "app/shell/column_dialog.h"
+#include "app/io/paths.h"
+#include "app/tour/window/column_dialog.h"
 #include "app/shell/files_in_use.h"
 #include "app/shell/window_words.h"
 

@@ -2,9 +2,9 @@
 
 #include <QWidget>
 
-#include "app/jobs/run_log.h"
-#include "app/jobs/runner.h"
-#include "app/shell/tour_files.h"
+#include "app/session/run_log.h"
+#include "app/session/runner.h"
+#include "app/tour/window/tour_files.h"
 
 class QMimeData;
 

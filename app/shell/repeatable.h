@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/storage/workspace.h"
 
 namespace ks::app {
 

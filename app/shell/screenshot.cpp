@@ -5,7 +5,7 @@
 #include <QFileInfo>
 #include <QImageWriter>
 
-#include "app/formats/output_kind.h"
+#include "app/io/output_kind.h"
 
 namespace ks::app {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/formats/file.h"
+#include "app/io/file.h"
 
 namespace ks::app {
 

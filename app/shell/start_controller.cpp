@@ -1,8 +1,8 @@
 #include "app/shell/start_controller.h"
 
-#include "app/formats/vector_samples.h"
+#include "app/lvq/formats/vector_samples.h"
 #include "app/lessons/library.h"
-#include "app/workspace/recording.h"
+#include "app/storage/recording.h"
 #include "gpu/filter/samples.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/tour/methods.h"

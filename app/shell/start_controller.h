@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/jobs/messages.h"
+#include "gpu/jobs/messages.h"
 #include "app/shell/background.h"
 #include "ui/teach/start_page.h"
 

@@ -2,10 +2,10 @@
 
 #include <QJsonObject>
 
-#include "app/shell/filter_controller.h"
-#include "app/shell/lab_controller.h"
-#include "app/shell/lvq_controller.h"
-#include "app/shell/tour_controller.h"
+#include "app/filter/window/filter_controller.h"
+#include "app/lab/window/lab_controller.h"
+#include "app/lvq/window/lvq_controller.h"
+#include "app/tour/window/tour_controller.h"
 
 namespace ks::app {
 

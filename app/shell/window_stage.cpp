@@ -2,7 +2,7 @@
 
 #include <QJsonArray>
 
-#include "app/formats/output_kind.h"
+#include "app/io/output_kind.h"
 #include "app/shell/captions.h"
 #include "app/shell/figure_cargo.h"
 #include "app/shell/main_window.h"

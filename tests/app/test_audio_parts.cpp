@@ -4,8 +4,8 @@
 #include <QProcess>
 #include <QStandardPaths>
 
-#include "app/formats/audio_reader.h"
-#include "app/formats/audio_writer.h"
+#include "app/filter/formats/audio_reader.h"
+#include "app/filter/formats/audio_writer.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sounds.h"
 

@@ -3,8 +3,8 @@
 #include <QDir>
 #include <QtEndian>
 
-#include "app/formats/audio_reader.h"
-#include "app/formats/audio_writer.h"
+#include "app/filter/formats/audio_reader.h"
+#include "app/filter/formats/audio_writer.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sounds.h"
 

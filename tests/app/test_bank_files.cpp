@@ -1,4 +1,4 @@
-#include "app/formats/bank_file.h"
+#include "app/filter/formats/bank_file.h"
 #include "gpu/filter/design.h"
 #include "tests/support/fixtures.h"
 

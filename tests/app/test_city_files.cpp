@@ -3,8 +3,8 @@
 #include <QImage>
 #include <QScopeGuard>
 
-#include "app/formats/city_file.h"
-#include "app/formats/geojson.h"
+#include "app/tour/formats/city_file.h"
+#include "app/tour/formats/geojson.h"
 #include "gpu/tour/factories.h"
 #include "gpu/tour/samples.h"
 #include "gpu/tour/solver.h"

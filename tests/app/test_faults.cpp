@@ -2,8 +2,8 @@
 
 #include <QEventLoop>
 
-#include "app/jobs/run_log.h"
-#include "app/jobs/runner.h"
+#include "app/session/run_log.h"
+#include "app/session/runner.h"
 #include "gpu/filter/methods.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/runtime/probe.h"

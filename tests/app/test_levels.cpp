@@ -1,6 +1,6 @@
 // The figures of `kernelscope filter`, against what a meter or the arithmetic says.
 
-#include "app/formats/bank_file.h"
+#include "app/filter/formats/bank_file.h"
 #include "tests/support/program.h"
 #include "tests/support/sounds.h"
 

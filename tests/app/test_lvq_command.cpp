@@ -1,6 +1,6 @@
 // Runs the real program, without a display.
 
-#include "app/cli/lvq_command.h"
+#include "app/lvq/cli/lvq_command.h"
 #include "tests/support/program.h"
 
 using namespace ks;

@@ -6,10 +6,10 @@
 #include <QRegularExpression>
 #include <csignal>
 
-#include "app/cli/lvq_command.h"
-#include "app/cli/tour_command.h"
-#include "app/formats/model_file.h"
-#include "app/workspace/recording.h"
+#include "app/lvq/cli/lvq_command.h"
+#include "app/tour/cli/tour_command.h"
+#include "app/lvq/formats/model_file.h"
+#include "app/storage/recording.h"
 #include "gpu/runtime/faults.h"
 #include "tests/support/program.h"
 

@@ -2,8 +2,8 @@
 
 #include <QtEndian>
 
-#include "app/formats/answers_file.h"
-#include "app/formats/model_file.h"
+#include "app/lvq/formats/answers_file.h"
+#include "app/lvq/formats/model_file.h"
 #include "tests/support/vector_reading.h"
 
 using namespace ks;

@@ -4,7 +4,7 @@
 #include <QImage>
 #include <QStandardPaths>
 
-#include "app/formats/paths.h"
+#include "app/io/paths.h"
 #include "tests/support/program.h"
 
 using namespace ks;

@@ -6,9 +6,9 @@
 #include <QImage>
 #include <QtEndian>
 
-#include "app/formats/paths.h"
-#include "app/workspace/recording.h"
-#include "app/workspace/workspace.h"
+#include "app/io/paths.h"
+#include "app/storage/recording.h"
+#include "app/storage/workspace.h"
 #include "tests/support/program.h"
 
 using namespace ks;

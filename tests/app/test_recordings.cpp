@@ -1,7 +1,7 @@
 #include <QDir>
 
-#include "app/workspace/recording.h"
-#include "app/workspace/thinner.h"
+#include "app/storage/recording.h"
+#include "app/session/thinner.h"
 #include "tests/support/takes.h"
 
 using namespace ks;

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "app/audio/player.h"
+#include "app/filter/playback/player.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sounds.h"
 

@@ -4,11 +4,11 @@
 #include <QJsonDocument>
 #include <QXmlStreamReader>
 
-#include "app/formats/city_file.h"
-#include "app/formats/route_choice.h"
-#include "app/formats/text.h"
-#include "app/formats/tour_export.h"
-#include "app/formats/tour_file.h"
+#include "app/tour/formats/city_file.h"
+#include "app/tour/formats/route_choice.h"
+#include "app/io/text.h"
+#include "app/tour/formats/tour_export.h"
+#include "app/tour/formats/tour_file.h"
 #include "tests/support/fixtures.h"
 
 using namespace ks;

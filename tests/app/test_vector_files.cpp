@@ -2,7 +2,7 @@
 #include <QDir>
 #include <QImage>
 
-#include "app/formats/lvq_pak.h"
+#include "app/lvq/formats/lvq_pak.h"
 #include "tests/support/gzip.h"
 #include "tests/support/vector_reading.h"
 

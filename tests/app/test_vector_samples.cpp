@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "app/formats/digit_glyphs.h"
+#include "app/lvq/formats/digit_glyphs.h"
 #include "gpu/filter/samples.h"
 #include "gpu/tour/samples.h"
 #include "tests/support/training.h"

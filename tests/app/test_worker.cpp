@@ -1,6 +1,6 @@
 
-#include "app/jobs/run_log.h"
-#include "app/jobs/runner.h"
+#include "app/session/run_log.h"
+#include "app/session/runner.h"
 #include "gpu/runtime/random.h"
 #include "tests/support/fixtures.h"
 

@@ -4,7 +4,7 @@
 #include <QJsonDocument>
 #include <QStringEncoder>
 
-#include "app/workspace/workspace.h"
+#include "app/storage/workspace.h"
 #include "tests/support/takes.h"
 
 using namespace ks;

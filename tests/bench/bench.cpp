@@ -6,7 +6,7 @@
 
 #include <QCommandLineParser>
 
-#include "app/formats/file.h"
+#include "app/io/file.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/tour/parameters.h"
 #include "tests/bench/results.h"

@@ -6,7 +6,7 @@
 #include <QStringList>
 #include <numeric>
 
-#include "app/formats/input.h"
+#include "app/io/reading.h"
 #include "gpu/runtime/random.h"
 
 namespace ks::bench {

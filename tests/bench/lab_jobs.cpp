@@ -1,6 +1,6 @@
 #include "tests/bench/lab_jobs.h"
 
-#include "app/formats/vector_samples.h"
+#include "app/lvq/formats/vector_samples.h"
 #include "gpu/filter/samples.h"
 #include "gpu/tour/samples.h"
 

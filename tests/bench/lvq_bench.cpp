@@ -5,7 +5,7 @@
 #include <QFile>
 #include <numeric>
 
-#include "app/formats/vector_file.h"
+#include "app/lvq/formats/vector_file.h"
 #include "gpu/lvq/ladder_timer.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/trainer.h"

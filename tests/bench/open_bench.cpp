@@ -5,9 +5,9 @@
 #include <QEventLoop>
 #include <QTemporaryDir>
 
-#include "app/formats/audio_writer.h"
-#include "app/jobs/run_log.h"
-#include "app/jobs/runner.h"
+#include "app/filter/formats/audio_writer.h"
+#include "app/session/run_log.h"
+#include "app/session/runner.h"
 #include "gpu/filter/design.h"
 #include "gpu/runtime/stopwatch.h"
 #include "tests/bench/bench.h"

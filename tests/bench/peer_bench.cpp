@@ -9,7 +9,7 @@
 #include <QRegularExpression>
 #include <QTemporaryDir>
 
-#include "app/formats/file.h"
+#include "app/io/file.h"
 #include "gpu/runtime/stopwatch.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/instances.h"

@@ -3,7 +3,7 @@
 #include <QStringList>
 #include <QTemporaryDir>
 
-#include "app/formats/file.h"
+#include "app/io/file.h"
 #include "tests/bench/bench.h"
 
 namespace ks::bench {

@@ -2,8 +2,8 @@
 
 #include <QEventLoop>
 
-#include "app/formats/vector_samples.h"
-#include "app/jobs/runner.h"
+#include "app/lvq/formats/vector_samples.h"
+#include "app/session/runner.h"
 #include "gpu/filter/methods.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/runtime/random.h"

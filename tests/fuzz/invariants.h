@@ -5,8 +5,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "app/formats/input.h"
-#include "app/formats/tsplib_matrix.h"
+#include "app/io/reading.h"
+#include "app/tour/formats/tsplib_matrix.h"
 #include "gpu/filter/bank_spec.h"
 #include "gpu/lvq/model.h"
 

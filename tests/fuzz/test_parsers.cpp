@@ -1,9 +1,9 @@
 #include <QtEndian>
 
-#include "app/formats/city_table.h"
-#include "app/formats/rows.h"
-#include "app/formats/vector_table.h"
-#include "app/workspace/chunks.h"
+#include "app/tour/formats/city_table.h"
+#include "app/io/rows.h"
+#include "app/lvq/formats/vector_table.h"
+#include "app/storage/chunks.h"
 #include "tests/fuzz/mutation.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "app/formats/vector_file.h"
+#include "app/lvq/formats/vector_file.h"
 #include "gpu/lvq/ladder_timer.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/samples.h"

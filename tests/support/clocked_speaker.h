@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "app/audio/speaker.h"
+#include "app/filter/playback/speaker.h"
 
 namespace ks::test {
 

@@ -4,7 +4,7 @@
 #include <QJsonDocument>
 #include <numeric>
 
-#include "app/formats/audio_writer.h"
+#include "app/filter/formats/audio_writer.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/runtime/random.h"
 

@@ -5,7 +5,7 @@
 #include <QTest>
 #include <span>
 
-#include "app/formats/input.h"
+#include "app/io/reading.h"
 #include "gpu/runtime/context.h"
 #include "gpu/runtime/method.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/formats/paths.h"
-#include "app/jobs/job.h"
-#include "app/workspace/take.h"
+#include "app/io/paths.h"
+#include "gpu/jobs/job.h"
+#include "app/session/take.h"
 #include "tests/support/fixtures.h"
 
 // Real runs on the CPU, kept as takes.

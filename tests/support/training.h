@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/vector_samples.h"
+#include "app/lvq/formats/vector_samples.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/trainer.h"
 #include "tests/support/fixtures.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/vector_file.h"
+#include "app/lvq/formats/vector_file.h"
 #include "tests/support/fixtures.h"
 
 namespace ks::test {

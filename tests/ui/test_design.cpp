@@ -1,8 +1,8 @@
 #include <QFileDialog>
 #include <QSignalSpy>
 
-#include "app/formats/bank_file.h"
-#include "app/shell/bank_designer.h"
+#include "app/filter/formats/bank_file.h"
+#include "app/filter/window/bank_designer.h"
 #include "gpu/filter/design.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/theme.h"

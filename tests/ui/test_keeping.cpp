@@ -14,7 +14,7 @@
 #include <QXmlStreamReader>
 #include <filesystem>
 
-#include "app/formats/scratch_folder.h"
+#include "app/io/scratch_folder.h"
 #include "app/lessons/library.h"
 #include "app/shell/keeper.h"
 #include "tests/ui/window_driver.h"

@@ -3,7 +3,7 @@
 #include <QFileDialog>
 #include <QPushButton>
 
-#include "app/formats/model_file.h"
+#include "app/lvq/formats/model_file.h"
 #include "gpu/runtime/faults.h"
 #include "gpu/runtime/random.h"
 #include "tests/ui/window_driver.h"

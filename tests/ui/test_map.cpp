@@ -3,7 +3,7 @@
 #include <QtMath>
 #include <numeric>
 
-#include "app/shell/city_edits.h"
+#include "app/tour/window/city_edits.h"
 #include "gpu/runtime/random.h"
 #include "gpu/tour/samples.h"
 #include "tests/support/fixtures.h"

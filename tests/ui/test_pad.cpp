@@ -2,7 +2,7 @@
 
 #include <QToolButton>
 
-#include "app/formats/vector_file.h"
+#include "app/lvq/formats/vector_file.h"
 #include "tests/support/training.h"
 #include "ui/common/theme.h"
 #include "ui/lvq/digit_pad.h"

@@ -5,7 +5,7 @@
 #include <QDialog>
 #include <QPainter>
 
-#include "app/formats/tour_export.h"
+#include "app/tour/formats/tour_export.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
 

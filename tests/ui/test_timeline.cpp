@@ -9,7 +9,7 @@
 #include <map>
 #include <numeric>
 
-#include "app/formats/trace_file.h"
+#include "app/lab/trace_file.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/random.h"
 #include "ui/common/theme.h"

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <QElapsedTimer>
+
+#include "app/filter/playback/player.h"
+#include "app/shell/background.h"
+#include "app/filter/window/bank_designer.h"
+#include "app/shell/controller.h"
+#include "app/filter/window/side_runs.h"
+#include "ui/filter/filter_page.h"
+
+namespace ks::app {
+
+/// Filters again whenever the bank or the weighting changes, and keeps the views, the gains and the player in
+/// step with the result that is on screen.
+class FilterController final : public QObject, public Controller {
+  Q_OBJECT
+
+ public:
+  explicit FilterController(Session& session);
+
+  ui::FilterPage* page() const override { return page_; }
+  BankDesigner& designer() { return designer_; }
+  void setShown(bool shown) override;
+  bool setView(std::string_view name) override;
+  void zoom(Zoom zoom) override;
+  int timingsShare() const override { return page_->view() == ui::FilterView::Kernels ? 22 : 0; }
+  void setCompact(bool compact) override { page_->setCompact(compact); }
+  bool busy() const override { return side_.busy() || designer_.busy(); }
+  Request requestWith(const Input& input, const Settings& settings) const override;
+  bool adopt(const Request& request) override;
+  void prepare(const Request& request) override;
+  void showSettings(const Request& request) override;
+  void capture(BenchState& state) const override;
+  void restore(const BenchState& state) override;
+
+  void setGains(const filter::Gains& gains);  ///< for the bank on screen
+
+  bool hasResult() const { return result_ != nullptr; }
+
+  /// The mix as it is heard, and the selection. Needs a result.
+  ExportRequest mix() const;
+
+  /// The levels that the bars show, once they are exact; else null.
+  std::shared_ptr<const filter::Snapshot> exactLevels() const;
+
+ Q_SIGNALS:
+  void failed(const QString& why);
+  void changed();  ///< the note, the view, or the memory in use
+
+ private:
+  using SnapshotPointer = std::shared_ptr<const filter::Snapshot>;
+
+  void showInput() override;
+  void clearRun() override;
+  void showUpdate(const Update& update) override;
+  void showEnd() override;
+
+  void connectDesigner();
+  void connectPlayer();
+  void refilter();
+  void showBank(const filter::BankSpec& bank);
+  void calibrate();
+  bool outdated() const { return designed_ != running_.bank || shown_.weighting != running_.weighting; }
+  ui::GainFaders& faders() const { return page_->levels().faders(); }
+
+  void showResult(const SnapshotPointer& snapshot);
+  void showBands(const filter::Bank& bank, bool edited);
+  bool awaitsChannel() const;
+  void followChannel(bool afresh);
+  SnapshotPointer pictured() const;
+  void showTraces();
+  void showLevels();
+  void showSpectra();
+  void applyGains();
+  void showPlayback();
+  void setLoop();
+
+  Runner& runner_;
+  Ledger& ledger_;
+  BankDesigner designer_;
+  Player player_;
+  ui::FilterPage* page_;  ///< the window takes it over
+  SideRuns side_;
+  Background toneSearch_;
+
+  FilterRequest running_;
+  QElapsedTimer runAge_;
+  FilterRequest shown_;         ///< what `result_` came from
+  filter::BankSpec designed_;   ///< its bank, with just the bands that `result_` has
+  std::optional<int> channel_;  ///< the one that is shown, of several; none for all
+  bool measuringAgain_ = false;
+  SnapshotPointer result_;
+  SnapshotPointer inputResult_;  ///< has the input's waveform, perhaps from an earlier bank
+  std::shared_ptr<const filter::PowerSpectrum> spectrum_;  ///< of the whole recording
+  std::shared_ptr<const filter::PowerSpectrum> plotted_;
+  QString plottedScope_;
+  ui::BandNames names_;
+  std::vector<filter::Band> edges_;  ///< the bands that the gains are for, without their taps
+  bool refiltering_ = false;         ///< the run that is ending has a successor
+};
+
+}  // namespace ks::app

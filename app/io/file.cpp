@@ -1,0 +1,130 @@
+#include "app/io/file.h"
+
+#include <fmt/format.h>
+
+#include <QUuid>
+#include <array>
+
+#include "app/lvq/formats/picture_folder.h"
+
+#ifdef Q_OS_LINUX
+#include <fcntl.h>
+#include <unistd.h>
+#endif
+
+namespace ks::app {
+
+std::unique_ptr<QFile> openForReading(const Reading& reading) {
+  if (!pathExists(reading.path)) reading.fail("there is no such file");
+  if (isFolder(reading.path)) reading.fail("this is a folder, not a file");
+  if (!isFile(reading.path)) reading.fail("this is a pipe or a device; save its content to a file first");
+  auto file = std::make_unique<QFile>();
+  if (const QString why = openFile(*file, reading.path); !why.isEmpty()) reading.fail(why.toStdString());
+  if (file->size() == 0) reading.fail("the file is empty");
+  return file;
+}
+
+std::optional<std::string> foreignFormat(const QByteArray& start) {
+  struct Signature {
+    int offset;
+    const char* magic;
+    const char* advice;
+  };
+  static constexpr std::array<Signature, 7> kSignatures{{
+      {4, "ftyphei", "this is a HEIC picture, which cannot be decoded; convert it to JPEG or PNG"},
+      {4, "ftypavi", "this is an AVIF picture, which cannot be decoded; convert it to JPEG or PNG"},
+      {0, "PK\x03\x04",
+       "this is a spreadsheet or a ZIP archive; save the sheet as CSV, or unpack the archive"},
+      {0, "\xD0\xCF\x11\xE0", "this is an Office document; save the sheet as CSV"},
+      {0, "\x1F\x8B", "this file is compressed with gzip; unpack it first"},
+      {0, "\x89PNG", "this is a picture; open it on its own, to make cities of it"},
+      {0, "\xFF\xD8\xFF", "this is a picture; open it on its own, to make cities of it"},
+  }};
+  for (const Signature& signature : kSignatures) {
+    if (start.mid(signature.offset).startsWith(signature.magic)) return signature.advice;
+  }
+  // Here the advice is only the format's name.
+  static constexpr std::array<Signature, 18> kSounds{{
+      {4, "ftyp", "M4A or MP4"},
+      {0, "\xFF\xF1", "AAC"},
+      {0, "\xFF\xF9", "AAC"},
+      {0, "\x30\x26\xB2\x75", "WMA"},
+      {0, "\x1A\x45\xDF\xA3", "WebM or Matroska"},
+      {8, "AVI LIST", "an AVI video"},
+      {0, "wvpk", "WavPack"},
+      {0, "MAC \x96\x0F", "Monkey's Audio"},
+      {0, "TTA1", "True Audio"},
+      {0, "MPCK", "Musepack"},
+      {0, "#!AMR", "AMR"},
+      {0, "\x0B\x77", "AC-3"},
+      {0, "DSD \x1C", "DSD"},
+      {0, "FRM8", "DSD"},
+      {0, "MThd", "a MIDI score"},
+      {28, "Speex   ", "Speex"},
+      {28, "\177FLAC", "FLAC inside Ogg"},
+      {28, "\x80theora", "an Ogg video"},
+  }};
+  for (const Signature& sound : kSounds) {
+    if (start.mid(sound.offset).startsWith(sound.magic))
+      return fmt::format("this is {}, which cannot be decoded; convert it to WAV or FLAC", sound.advice);
+  }
+  return std::nullopt;
+}
+
+OutputFile::OutputFile(const QString& path) : path_(path), file_(path) {
+  if (pathExists(path) && !isFile(path) && !isFolder(path)) fail("this is a pipe or a device, not a file");
+#ifdef Q_OS_LINUX
+  if (const QString target = resolvedPath(path); !path.isValidUtf16() || !target.isValidUtf16()) {
+    target_ = target;
+    if (isFolder(target)) fail("this is a folder");
+    if (isFile(target) && access(nativePath(target).c_str(), W_OK) != 0) fail(qt_error_string());
+    const int folder = open(nativePath(target).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0 || !folder_.open(folder, QIODevice::ReadOnly, QFileDevice::AutoCloseHandle))
+      fail(qt_error_string());
+    file_.setFileName(
+        QString("/proc/self/fd/%1/.%2").arg(folder).arg(QUuid::createUuid().toString(QUuid::Id128)));
+  }
+#endif
+  if (!file_.open(QIODevice::WriteOnly)) fail(file_.errorString());
+}
+
+void OutputFile::write(QByteArrayView bytes) {
+  if (file_.write(bytes.data(), bytes.size()) != bytes.size()) fail(file_.errorString());
+}
+
+// QSaveFile overlooks a failure of its last flush, and would replace a good file with a part of the new one.
+void OutputFile::commit() {
+  if (!file_.flush() || !file_.commit()) fail(file_.errorString());
+  if (target_.isEmpty()) return;
+  const QString why = replaceFile(target_, file_.fileName());
+  if (why.isEmpty()) return;
+  removeFile(file_.fileName());
+  fail(why);
+}
+
+void OutputFile::fail(const QString& cause) const {
+  const bool cutShort = cause == QFile().errorString();  // Qt knows no cause if a part was written
+  throw Error(QString("%1: cannot write: %2")
+                  .arg(path_, cutShort ? "there is no room for all of it" : cause)
+                  .toStdString());
+}
+
+void saveFile(const QString& path, QByteArrayView bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+void refuseOverwrite(const QString& input, const QString& output) {
+  if (!pathExists(input) || !pathExists(output)) return;
+  const QString target = resolvedPath(output);
+  const QString source = resolvedPath(input);
+  if (target == source) {
+    throw UsageError(output.toStdString() +
+                     ": this is the input file, which the output would replace; choose another name");
+  }
+  if (target.startsWith(source + '/') && isPictureFile(target))
+    throw UsageError(output.toStdString() + ": this picture is in the input folder; choose another name");
+}
+
+}  // namespace ks::app

@@ -1,0 +1,102 @@
+#include "app/io/output_kind.h"
+
+#include <zlib.h>
+
+#include <QRegularExpression>
+#include <QtEndian>
+#include <array>
+
+#include "app/io/file.h"
+
+namespace ks::app {
+namespace {
+
+struct OutputSigns {
+  const char* title;
+  const char* pattern;  ///< on the bytes of the file's start and of its end, with a line break between them
+};
+
+// Sound editors pass comments on. So ours counts only where libsndfile has put it: as the very end of a WAV,
+// or as the last tag that libFLAC wrote.
+/// In the order of Output.
+constexpr std::array<OutputSigns, 16> kOutputSigns{{
+    {"an exported tour",
+     R"~(\Aorder,position,name,(lat,lon,leg_km,total_km|(x,y,)?(z,)?leg,total)\r?\n)~"
+     R"~(|\ANAME : .*\nCOMMENT : Length \d.*\nTYPE : TOUR\n)~"
+     R"~(|\A\{"type":"FeatureCollection","features":\[\n.*,"(length_km":|order":1,"position":))~"
+     R"~(|\A<\?xml.*\n(<gpx version="1.1" creator="Kernelscope"|<svg .*\n<title>.*: \d+ cities, length ))~"},
+    {"a file of saved cities", R"~(\Aname,(lat,lon|x,y)\r?\n|\ANAME : .*\nTYPE : TSP\n)~"},
+    {"audio that Kernelscope has exported",
+     R"~(ICMT(?s:.{4})Kernelscope audio[a-z, -]*\x00+\z)~"
+     R"~(|\AfLaC(?s:.{46})reference libFLAC(?s:.{0,120})comment=Kernelscope audio[a-z, -]*\xFF)~"},
+    {"audio made from a built-in sample, and the command has no input file",
+     R"~(Kernelscope audio, from a built-in sample(\x00+\z|\xFF))~"},
+    {"a file of exported taps", R"~(\A(#|/\*) Kernelscope taps|Kernelscope taps[a-z, ]*\x00+\z)~"},
+    {"a saved bank", R"~(\A\s*\{(?s:.*)"format"\s*:\s*"kernelscope-bank")~"},
+    {"a table of levels",
+     R"~(\Afile,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs)~"
+     R"~((,leq_db_spl,peak_db_spl)?(,channel)?\r?\n)~"},
+    {"a saved model", R"~(\Akernelscope-model |\A\d+ lvq\n)~"},
+    {"a table of answers", R"~(\Arow,(line,)?(name,)?predicted,(true,)?margin,distance,prototype\r?\n)~"},
+    {"a trace",
+     R"~(\A\{"displayTimeUnit":"ns","otherData":\{"program":"Kernelscope")~"
+     R"~(|\Aname,activity,device,lane,start_ms,duration_ms,blocks,threads,shared_bytes,bytes,operations\r?\n)~"},
+    {"a .ksrec recording", R"~(\A\x89KSREC\r\n)~"},
+    {"a workspace", R"~(\A\s*\{(?s:.*)"\$format"\s*:\s*"kernelscope-workspace")~"},
+    {"a picture that Kernelscope has drawn",
+     R"~(\A\x89PNG(?s:.*)(\x00{4}ksFg|Xtkernelscope-workspace\x00))~"
+     R"~(|\A(<\?xml|\xFF\xD8|P\d\n# )(?s:.*)Kernelscope picture|\x00Kernelscope picture\z)~"
+     R"~(|\A%PDF(?s:.*)/Creator ?\((\xFE\xFF)?\0?K\0?e\0?r\0?n\0?e\0?l\0?s\0?c\0?o\0?p\0?e\))~"},
+    {"an animation that Kernelscope has made", R"~(\A(GIF89a|(?s:.{4})ftyp)(?s:.*)Kernelscope picture)~"},
+    {"a handout", R"~(\A<!DOCTYPE html>(?s:.*)<meta name="generator" content="Kernelscope">)~"},
+    {"a lesson", R"~((?i)\A(\s|#.*\n)*+kernelscope\s+lesson\b)~"},
+}};
+
+QByteArray bigEndianWord(quint32 value) {
+  QByteArray bytes(sizeof value, '\0');
+  qToBigEndian(value, bytes.data());
+  return bytes;
+}
+
+}  // namespace
+
+QByteArray markedAsOurs(QByteArray picture) {
+  const QByteArray mark = "Kernelscope picture";
+  const auto length = static_cast<quint32>(mark.size());
+  if (picture.startsWith("\x89PNG")) {
+    // An empty chunk of a private type, before the last.
+    constexpr qsizetype kLastChunk = 12;
+    const auto sum = static_cast<quint32>(crc32(0, reinterpret_cast<const Bytef*>("ksFg"), 4));
+    picture.insert(picture.size() - kLastChunk, bigEndianWord(0) + "ksFg" + bigEndianWord(sum));
+  } else if (picture.startsWith("\xFF\xD8")) {
+    picture.insert(picture.size() - 2, "\xFF\xFE" + bigEndianWord(length + 2).right(2) + mark);
+  } else if (picture.startsWith("<?xml")) {
+    picture += "<!-- " + mark + " -->\n";
+  } else if (picture.startsWith("GIF89a")) {
+    picture.insert(picture.size() - 1, "\x21\xFE" + bigEndianWord(length).right(1) + mark + '\0');
+  } else if (picture.mid(4, 4) == "ftyp") {
+    picture += bigEndianWord(length + 8) + "free" + mark;
+  } else if (picture.startsWith('P') && picture.mid(2, 1) == "\n") {
+    picture.insert(3, "# " + mark + '\n');
+  } else if (!picture.isEmpty() && !picture.startsWith("%PDF")) {  // a screenshot, such as BMP or TIFF
+    picture += '\0' + mark;
+  }
+  return picture;
+}
+
+QString whyNotReplaced(const QString& path, Output kind) {
+  QFile file;
+  if (!isFile(path)) return {};
+  if (const QString why = openFile(file, path); !why.isEmpty()) return "it cannot be read: " + why;
+  if (file.size() == 0) return {};
+
+  QByteArray ends = file.read(kSniffBytes);
+  if (ends.startsWith("\xEF\xBB\xBF")) ends.remove(0, 3);
+  if (file.seek(std::max<qint64>(0, file.size() - kSniffBytes))) ends += '\n' + file.read(kSniffBytes);
+
+  const OutputSigns& signs = kOutputSigns.at(static_cast<int>(kind));
+  if (QString::fromLatin1(ends).contains(QRegularExpression(signs.pattern))) return {};
+  return QString("it is not ") + signs.title;
+}
+
+}  // namespace ks::app

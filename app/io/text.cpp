@@ -1,0 +1,171 @@
+#include "app/io/text.h"
+
+#include <fmt/format.h>
+
+#include <QStringDecoder>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "app/io/file.h"
+#include "app/io/packed_file.h"
+
+namespace ks::app {
+namespace {
+
+constexpr std::string_view kSpaces = " \t\n\v\f\x1A";  // the last ends DOS files
+constexpr std::string_view kNoBreakSpace = "\u00A0";
+constexpr int kBlockBytes = 1 << 20;
+
+void requireText(const Reading& reading, const QByteArray& start) {
+  if (looksLikeText(start)) return;
+  reading.fail(foreignFormat(start).value_or(
+      "this is not a file of cities: it is not text in UTF-8, or in UTF-16 with a byte-order mark"));
+}
+
+std::string readBytes(const Reading& reading) {
+  PackedFile file(reading);
+  std::string bytes;
+  std::vector<char> block(file.sizeUpTo(kBlockBytes));
+  qint64 room = 0;
+  for (qint64 count = 0; (count = file.read(block.data(), std::ssize(block))) > 0;) {
+    if (bytes.empty()) requireText(reading, QByteArray(block.data(), std::min(count, kSniffBytes)));
+    if (std::ssize(bytes) + count > room) {
+      room = bytes.empty() ? std::max(file.storedBytes(), kTrustedBytes)
+                           : std::max<qint64>(std::ssize(bytes) + count, file.sizeUpTo(kMaxTextBytes + 1));
+      if (room > kMaxTextBytes)
+        reading.fail(fmt::format("the limit for a text file is {} MB, when unpacked", kMaxTextBytes >> 20));
+      bytes.reserve(bytes.empty() ? file.storedBytes() : room);
+    }
+    bytes.append(block.data(), count);
+  }
+  return bytes;
+}
+
+/// The decoder for text that is not UTF-8 already.
+std::optional<QStringDecoder> decoderFor(QByteArrayView bytes) {
+  const auto marked = QStringConverter::encodingForData(bytes);
+  if (marked && marked != QStringConverter::Utf8) return QStringDecoder(*marked);
+  if (bytes.isValidUtf8()) return std::nullopt;
+  if (marked) return QStringDecoder(*marked);
+  QStringDecoder western("windows-1252");  // known only to a Qt built with ICU
+  return western.isValid() ? std::move(western) : QStringDecoder(QStringConverter::Latin1);
+}
+
+}  // namespace
+
+bool looksLikeText(const QByteArray& start) {
+  if (QStringConverter::encodingForData(start)) return true;
+  return std::none_of(start.begin(), start.end(), [](char byte) { return byte >= 0 && byte < '\t'; });
+}
+
+bool isGzip(const QByteArray& start) {
+  return start.startsWith("\x1F\x8B");
+}
+
+std::string readText(const Reading& reading) {
+  return decodeText(readBytes(reading));
+}
+
+std::string decodeText(std::string bytes) {
+  if (auto decode = decoderFor(QByteArrayView(bytes)))
+    bytes = QString((*decode)(QByteArrayView(bytes))).toStdString();
+  constexpr std::string_view kByteOrderMark = "\uFEFF";
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+
+  std::size_t kept = 0;
+  bool afterReturn = false;
+  for (const char byte : bytes) {
+    if (byte != '\n' || !afterReturn) bytes[kept++] = byte == '\r' ? '\n' : byte;
+    afterReturn = byte == '\r';
+  }
+  bytes.resize(kept);
+  return bytes;
+}
+
+std::string_view trim(std::string_view text) {
+  const auto isSpace = [](char byte) { return byte <= ' ' && kSpaces.find(byte) != std::string_view::npos; };
+  while (!text.empty()) {
+    if (isSpace(text.front())) {
+      text.remove_prefix(1);
+    } else if (isSpace(text.back())) {
+      text.remove_suffix(1);
+    } else if (text.starts_with(kNoBreakSpace)) {
+      text.remove_prefix(kNoBreakSpace.size());
+    } else if (text.ends_with(kNoBreakSpace)) {
+      text.remove_suffix(kNoBreakSpace.size());
+    } else {
+      break;
+    }
+  }
+  return text;
+}
+
+std::string_view takeWord(std::string_view& text) {
+  text = trim(text);
+  const std::string_view word = text.substr(0, text.find_first_of(kSpaces));
+  text.remove_prefix(word.size());
+  return trim(word);
+}
+
+std::string_view takeLine(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return trim(line);
+}
+
+std::string upperCase(std::string_view text) {
+  std::string upper(text);
+  for (char& letter : upper)
+    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  return upper;
+}
+
+std::string oneLine(std::string_view text) {
+  std::string line(text);
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+  return std::string(trim(line));
+}
+
+std::optional<double> parseNumber(std::string_view text) {
+  constexpr std::string_view kTypesetMinus = "\u2212";
+  const bool negated = text.starts_with(kTypesetMinus);
+  if (negated || text.starts_with('+')) {
+    text.remove_prefix(negated ? kTypesetMinus.size() : 1);
+    if (text.starts_with('-')) return std::nullopt;
+  }
+  double value = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (status != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  return negated ? -value : value;
+}
+
+std::optional<int> parseCount(std::string_view text) {
+  int value = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (status != std::errc() || end != text.data() + text.size() || text.front() == '-') return std::nullopt;
+  return value;
+}
+
+std::string quote(std::string_view text) {
+  constexpr qsizetype kLongest = 40;
+  QString shown = QString::fromUtf8(text.data(), std::min<qsizetype>(std::ssize(text), 4 * kLongest + 4));
+  if (shown.size() > kLongest) shown = shown.left(kLongest) + "…";
+  std::replace_if(
+      shown.begin(), shown.end(), [](QChar letter) { return letter.category() == QChar::Other_Control; },
+      ' ');
+  return fmt::format("'{}'", shown.toStdString());
+}
+
+std::string jsonString(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    const auto code = static_cast<unsigned char>(letter);
+    quoted += code < ' ' ? fmt::format("\\u{:04x}", code) : std::string(1, letter);
+  }
+  return quoted + '"';
+}
+
+}  // namespace ks::app

@@ -1,0 +1,109 @@
+#include "app/lab/window/lab_bench.h"
+
+#include "app/session/run_log.h"
+#include "app/shell/lab_subjects.h"
+#include "ui/common/format.h"
+
+namespace ks::app {
+namespace {
+
+void updateRecord(const Update& update, ui::RunRecord& record) {
+  if (update.venue)
+    record.settings.prepend(ui::text(update.venue->method + " on " + update.venue->device.label()));
+  if (const auto snapshot = pictureIn<tour::Snapshot>(update)) record.add(*snapshot);
+  if (const auto snapshot = pictureIn<filter::Snapshot>(update)) record.add(*snapshot);
+  record.add(std::span(update.curve));
+  record.add(std::span(update.learningCurve));
+}
+
+}  // namespace
+
+std::vector<lab::Kernel> kernelsOf(const lab::Race& race, const lab::Rung& rung) {
+  return lab::kernelsOf(rung.kernels, rung.device, race.cpu, rung.title());
+}
+
+std::vector<lab::Kernel> kernelsOf(const lab::Race& race) {
+  std::vector<lab::Kernel> kernels;
+  for (const lab::Rung& rung : race.rungs) {
+    for (const lab::Kernel& kernel : kernelsOf(race, rung)) {
+      // The set-up stages of a card's rung are those of the CPU's rung of that name.
+      if (std::ranges::none_of(kernels, [&](const lab::Kernel& known) { return known.is(kernel); }))
+        kernels.push_back(kernel);
+    }
+  }
+  return kernels;
+}
+
+void LabBench::begin(const Request& request) {
+  const std::optional<ui::RunRecord> record = recordFor(request);
+  if (record) latest = record;
+  recorded_ = record.has_value();
+  racing_ = std::holds_alternative<RaceRequest>(request);
+  venue_.reset();
+  timings_ = {};
+  trace.clear();
+  folded = false;
+  kernels.clear();
+  ceilings.reset();
+}
+
+void LabBench::add(const Update& update) {
+  if (update.venue) {
+    venue_ = update.venue;
+    trace.setDevices(venue_->device, venue_->cpu);
+  }
+  trace.add(update.timings);
+  trace.add(update.steps);
+  folded = folded || !update.folded.empty();
+  if (!racing_ && venue_ && !(update.timings.empty() && update.folded.empty())) {
+    timings_.add(update.timings);
+    for (const TimingTable::Row& sums : update.folded) timings_.addRow(sums);
+    kernels = lab::kernelsOf(timings_, venue_->device, venue_->cpu, venue_->method);
+  }
+  if (recorded_) {
+    updateRecord(update, *latest);
+    latest->kernels = kernels;
+  }
+  if (const auto newer = pictureIn<lab::Race>(update)) {
+    race = newer;
+    kernels = kernelsOf(*race);
+  }
+  if (const auto newer = pictureIn<lab::Sweep>(update)) {
+    sweep = newer;
+    if (!sweep->races.empty()) kernels = kernelsOf(sweep->races.back());
+  }
+}
+
+void LabBench::finish(const Outcome& outcome) {
+  if (std::exchange(recorded_, false)) {
+    if (outcome.seconds > 0) latest->setSeconds(outcome.seconds);
+    if (std::exchange(pinWhenDone, false)) pinned = std::exchange(latest, std::nullopt);
+  }
+  // What was stopped is as complete as it will be.
+  if (race && !race->complete()) {
+    lab::Race part = *race;
+    part.entrants = static_cast<int>(part.rungs.size());
+    race = part.rungs.empty() ? nullptr : std::make_shared<const lab::Race>(std::move(part));
+  }
+  if (sweep && sweep->races.empty()) sweep.reset();
+}
+
+void LabBench::pin() {
+  pinWhenDone = recorded_;
+  pinned = pinWhenDone ? latest : std::exchange(latest, std::nullopt);
+}
+
+void LabBench::unpin() {
+  if (!latest) latest = pinned;
+  pinned.reset();
+  pinWhenDone = false;
+}
+
+void LabBench::forgetRun() {
+  trace.clear();
+  kernels.clear();
+  latest.reset();
+  pinWhenDone = folded = recorded_ = false;
+}
+
+}  // namespace ks::app

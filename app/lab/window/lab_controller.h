@@ -1,0 +1,93 @@
+#pragma once
+
+#include "app/session/run_log.h"
+#include "app/session/runner.h"
+#include "app/lab/window/calibrator.h"
+#include "app/lab/window/lab_bench.h"
+#include "app/session/replay.h"
+#include "ui/common/throttle.h"
+#include "ui/profile/lab_panel.h"
+
+namespace ks::app {
+
+/// Feeds the kernel lab from whatever runs in a session. Each workbench keeps its own trace, race, sweep and
+/// pinned run.
+class LabController : public QObject {
+  Q_OBJECT
+
+ public:
+  LabController(Session& session, Journal& journal, const Replay& replay);
+  ~LabController() override;
+
+  ui::LabPanel* panel() const { return panel_; }
+  void setWorkbench(Workbench workbench);
+
+  /// The timings are those of the workbench's own run, whatever has run since.
+  void showTimings(const RunLog& log);
+
+  /// A race or a sweep of what `run` would run. Throws UsageError.
+  RaceRequest raceOf(const Request& run, bool sweep) const;
+
+  /// The workbench whose race or sweep is under way, and how far it is.
+  std::optional<Workbench> racing() const {
+    return race_ && session_.runner.active() ? running_ : std::nullopt;
+  }
+  const Progress& progress() const { return progress_; }
+
+  /// Whether the lab is still working something out.
+  bool busy() const { return calibrator_.busy(); }
+
+  /// Returns whether a kernel of that name has run; if not, it is selected once it does.
+  bool selectKernel(std::string_view name);
+  QStringList kernelNames() const;
+
+  /// A run that is under way is pinned as it stands, and again when it ends.
+  void pin();
+
+  /// Drops all that is known of the workbench, or only of its latest run.
+  void forget(Workbench workbench);
+  void forgetRun(Workbench workbench);
+
+  const lab::Trace& trace() const { return benches_[static_cast<int>(shown_)].trace; }
+
+ Q_SIGNALS:
+  void failed(const QString& why);
+  void calibrationChanged();
+
+ private:
+  LabBench& shown() { return benches_[static_cast<int>(shown_)]; }
+  void connectSelection();
+  void begin(const Request& request);
+  void update(const Update& update);
+  void finish(const Outcome& outcome);
+  void select(const lab::Kernel& chosen, bool open);
+  void selectRung(int index, bool open);
+  void showContests(const lab::Race* raceBefore, const lab::Sweep* sweepBefore);
+  void showView();
+  void showKernels();
+  void showCeilings();
+  void showCaption();
+  void showComparison();
+
+  Session& session_;
+  Journal& journal_;
+  const Replay& replay_;
+  std::optional<DeviceList> devices_;
+  bool memoryIsReplayed_ = false;
+  ui::LabPanel* panel_ = new ui::LabPanel;
+  Calibrator calibrator_;
+  std::array<LabBench, std::variant_size_v<Input>> benches_;
+  Workbench shown_ = Workbench::Tour;
+  QString timingsCaption_;
+
+  // The run in hand.
+  std::optional<Workbench> running_;
+  bool race_ = false;
+  Progress progress_;
+  lab::AllocationCounts allocations_;
+
+  QTimer memoryClock_;
+  ui::Throttle kernelPace_;
+};
+
+}  // namespace ks::app

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/lvq/formats/vector_part.h"
+
+namespace ks::app {
+
+/// Reads delimited text with a sample in each row.
+lvq::Dataset readVectorTable(Reading& reading, std::string_view text, const PartOptions& options);
+
+}  // namespace ks::app

@@ -1,0 +1,248 @@
+#include "app/session/journal.h"
+
+#include <QFileInfo>
+
+#include "app/io/paths.h"
+
+namespace ks::app {
+namespace {
+
+constexpr std::size_t kMostTimings = 50'000;
+constexpr std::size_t kPictureBytes = 24 << 20;
+constexpr int kMostPictures = 200;
+constexpr int kAll = std::numeric_limits<int>::max() / 4;
+
+std::optional<Journal::Slot> slotOf(const Request& request) {
+  using Slot = Journal::Slot;
+  if (const auto* race = std::get_if<RaceRequest>(&request))
+    return race->knob != nullptr ? Slot::Sweep : Slot::Race;
+  if (std::holds_alternative<LadderRequest>(request)) return Slot::Ladder;
+  return inputOf(request) ? std::optional(Slot::Run) : std::nullopt;
+}
+
+}  // namespace
+
+struct Journal::Entry {
+  RunId id = 0;
+  Take live;
+  Picture picture;  ///< the latest
+  std::size_t timings = 0;
+  int pictures = 0;
+  bool recorded = false;  ///< the writer has begun on it
+
+  TakePointer replayed;
+  QString source;
+  double position = 0;
+};
+
+/// It does not keep its input alive.
+struct Journal::Source {
+  std::variant<std::weak_ptr<const tour::Problem>, std::weak_ptr<const filter::Signal>,
+               std::weak_ptr<const lvq::Dataset>>
+      input;
+  LoadRequest request;
+  std::filesystem::file_time_type modified;
+};
+
+Journal::Journal(Session& session) : session_(session) {
+  const Runner* runner = &session.runner;
+  connect(runner, &Runner::started, this, &Journal::begin);
+  connect(runner, &Runner::updated, this, [this](const Update& update) {
+    if (current_ && !current_->replayed) add({.update = update});
+  });
+  connect(runner, &Runner::arrived, this, [this](const Until& place) {
+    if (current_ && !current_->replayed) add({.update = {current_->picture}, .reached = place});
+  });
+  connect(runner, &Runner::finished, this, &Journal::end);
+  connect(runner, &Runner::stateChanged, this,
+          [this, runner] { runner->state() == Runner::State::Paused ? clock_.pause() : clock_.resume(); });
+
+  connect(&session.loader, &Runner::started, this, [this](const Request& request) {
+    if (const auto* source = std::get_if<LoadRequest>(&request)) loading_ = *source;
+    loading_.shown.reset();
+  });
+  connect(&session.loader, &Runner::updated, this, [this](const Update& update) {
+    if (const auto* input = std::get_if<Input>(&update.picture)) noteOrigin(*input, loading_);
+  });
+}
+
+Journal::~Journal() = default;
+
+void Journal::begin(const Request& request) {
+  current_.reset();
+  auto [replayed, source] = std::exchange(expected_, {});
+  const std::optional<Slot> slot = slotOf(request);
+  if (!slot) return;
+  const Workbench workbench = workbenchOf(inputOf(request).value());
+  current_ = std::make_shared<Entry>(Entry{.id = session_.runner.id(), .live = {request}});
+  current_->replayed = std::move(replayed);
+  current_->source = source;
+  entries_[{workbench, *slot}] = current_;
+  if (slot == Slot::Run) entries_.erase({workbench, Slot::Ladder});  // it was of the model before
+  current_->recorded = writer_ && !current_->replayed;
+  if (current_->recorded) beginRecorded(request);
+}
+
+void Journal::add(Moment moment) {
+  // Starting CUDA comes before the first moment, and single steps take no time on a clock that stands still.
+  constexpr double kLeastGap = 1e-4;
+  Take& take = current_->live;
+  if (take.moments.empty()) {
+    clock_ = {};
+    if (session_.runner.state() == Runner::State::Paused) clock_.pause();
+  } else {
+    moment.seconds = std::max(clock_.seconds(), take.seconds() + kLeastGap);
+  }
+  if (current_->recorded) record(moment);
+
+  const bool pictured = !std::holds_alternative<std::monostate>(moment.update.picture);
+  if (pictured) current_->picture = moment.update.picture;
+  foldTimings(moment.update, kMostTimings - current_->timings);
+  current_->timings += moment.update.timings.size();
+  take.moments.push_back(std::move(moment));
+
+  constexpr std::size_t kMostMoments = 2000;
+  const int affordable = pictured ? affordablePictures(take, kPictureBytes, kMostPictures) : kMostPictures;
+  if ((pictured && ++current_->pictures > 2 * affordable) || take.moments.size() > kMostMoments) {
+    take = abridged(take, take.seconds(), affordable, kMostTimings);
+    current_->pictures = affordable;
+  }
+}
+
+void Journal::end(const Outcome& outcome) {
+  const std::shared_ptr<Entry> entry = std::exchange(current_, nullptr);
+  if (!entry) return;
+  entry->live.outcome = outcome;
+  if (entry->recorded) writer_->end(outcome);
+}
+
+void Journal::notePosition(double seconds) {
+  if (current_) current_->position = seconds;
+}
+
+TakePointer Journal::take(Workbench workbench, Slot slot) const {
+  const auto found = entries_.find({workbench, slot});
+  if (found == entries_.end()) return nullptr;
+  const Entry& entry = *found->second;
+  if (entry.replayed && entry.position >= entry.replayed->seconds()) return entry.replayed;
+  if (entry.replayed)
+    return std::make_shared<const Take>(abridged(*entry.replayed, entry.position, kAll, kAll));
+  if (!entry.live.venue()) return nullptr;
+  auto copy = std::make_shared<Take>(entry.live);
+  copy->ceilings = ceilings_;
+  return copy;
+}
+
+std::vector<Journal::Slot> Journal::slotsInOrder(Workbench workbench) const {
+  std::vector<Slot> filled;
+  for (const auto& [key, entry] : entries_) {
+    if (key.first == workbench) filled.push_back(key.second);
+  }
+  std::ranges::stable_sort(filled, {}, [&](Slot slot) { return entries_.at({workbench, slot})->id; });
+  return filled;
+}
+
+std::optional<QString> Journal::sourceOf(Workbench workbench, Slot slot) const {
+  const auto found = entries_.find({workbench, slot});
+  if (found == entries_.end() || !found->second->replayed) return std::nullopt;
+  return found->second->source;
+}
+
+void Journal::pin(Workbench workbench, bool pinned) {
+  const auto run = entries_.find({workbench, Slot::Run});
+  if (pinned && run != entries_.end()) {
+    entries_[{workbench, Slot::Pinned}] = run->second;
+  } else {
+    entries_.erase({workbench, Slot::Pinned});
+  }
+}
+
+bool Journal::runIsPinned(Workbench workbench) const {
+  const auto run = entries_.find({workbench, Slot::Run});
+  const auto pinned = entries_.find({workbench, Slot::Pinned});
+  return run != entries_.end() && pinned != entries_.end() && run->second == pinned->second;
+}
+
+void Journal::forget(Workbench workbench, bool runsOnly) {
+  std::erase_if(entries_, [=](const auto& entry) {
+    const auto [owner, slot] = entry.first;
+    return owner == workbench && (!runsOnly || slot == Slot::Run || slot == Slot::Ladder);
+  });
+}
+
+Origins Journal::origins() const {
+  Origins alive;
+  for (const Source& source : sources_) {
+    std::visit(
+        [&](const auto& weak) {
+          if (const auto input = weak.lock()) alive.push_back({input, source.request, source.modified});
+        },
+        source.input);
+  }
+  return alive;
+}
+
+void Journal::noteOrigin(const Input& input, LoadRequest source) {
+  if (source.pastedText) return;
+  for (QString* path : {&source.path, &source.vectors.testPath, &source.modelPath}) {
+    if (!path->isEmpty()) *path = absolutePath(*path);
+  }
+  source.workbench = workbenchOf(input);
+  source.takesOverlays = false;
+  source.comparePath.clear();
+  source.backdropPath.clear();
+  noteOrigins({{input, source, modifiedAt(source.path)}});
+}
+
+void Journal::noteOrigins(const Origins& origins) {
+  Origins known = this->origins();
+  for (const Origin& origin : origins) {
+    if (originOf(known, origin.input) == nullptr) known.push_back(origin);
+  }
+  sources_.clear();
+  for (const Origin& origin : known) {
+    std::visit(
+        [&](const auto& input) {
+          sources_.push_back({std::weak_ptr(input), origin.source, origin.modified});
+        },
+        origin.input);
+  }
+}
+
+void Journal::startRecording(const QString& path, std::optional<Workbench> kept) {
+  writer_ = std::make_unique<RecordingWriter>(path);
+  recordedDevice_ = {DeviceChoice::Kind::Cpu};
+  std::vector<std::shared_ptr<Entry>> earlier;
+  for (const Slot slot : kept ? slotsInOrder(*kept) : std::vector<Slot>()) {
+    const std::shared_ptr<Entry>& entry = entries_.at({*kept, slot});
+    if (entry != current_ && std::ranges::count(earlier, entry) == 0) earlier.push_back(entry);
+  }
+  if (current_) earlier.push_back(current_);
+  for (const std::shared_ptr<Entry>& entry : earlier) {
+    if (entry->replayed) continue;
+    beginRecorded(entry->live.request);
+    for (const Moment& moment : entry->live.moments) record(moment);
+    if (entry->live.outcome) writer_->end(*entry->live.outcome);
+    entry->recorded = entry == current_;
+  }
+}
+
+void Journal::beginRecorded(const Request& request) {
+  writer_->begin(request, originOf(origins(), inputOf(request).value()));
+}
+
+void Journal::record(const Moment& moment) {
+  if (const std::optional<Venue>& venue = moment.update.venue;
+      venue && venue->device.backend == Backend::Cuda)
+    recordedDevice_ = {DeviceChoice::Kind::Cuda, venue->device.index};
+  writer_->add(moment);
+}
+
+std::vector<std::string> Journal::finishRecording(const std::vector<lab::Ceilings>& ceilings) {
+  if (current_) current_->recorded = false;
+  const std::unique_ptr<RecordingWriter> writer = std::move(writer_);
+  if (!ceilings.empty()) writer->addCeilings(ceilings);
+  return writer->finish();
+}
+
+}  // namespace ks::app

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "app/session/runner.h"
+#include "app/storage/recording.h"
+#include "gpu/runtime/stopwatch.h"
+
+namespace ks::app {
+
+/// Keeps each workbench's latest runs as takes, in bounded memory, and knows where their inputs came from. It
+/// can also pass the runs on to a recording.
+class Journal : public QObject {
+  Q_OBJECT
+
+ public:
+  enum class Slot { Run, Pinned, Ladder, Race, Sweep };
+
+  explicit Journal(Session& session);
+  ~Journal() override;
+
+  /// As far as it has got, or has been replayed. Null if there is none.
+  TakePointer take(Workbench workbench, Slot slot) const;
+  std::vector<Slot> slotsInOrder(Workbench workbench) const;  ///< those that are filled, oldest first
+
+  /// Whether that take is a replay, and if so the name of its recording: empty for a result that was saved.
+  std::optional<QString> sourceOf(Workbench workbench, Slot slot) const;
+
+  void pin(Workbench workbench, bool pinned);
+  bool runIsPinned(Workbench workbench) const;
+  void forget(Workbench workbench, bool runsOnly);  ///< the lab keeps races and pins when the input changes
+
+  /// Of the inputs that are still in use. Those that the session's loader reads are noted by themselves.
+  Origins origins() const;
+  void noteOrigin(const Input& input, LoadRequest source);
+  void noteOrigins(const Origins& origins);
+
+  /// The run that is about to start replays `take`.
+  void expect(TakePointer take, const QString& source) { expected_ = {std::move(take), source}; }
+  void notePosition(double seconds);
+
+  /// Of this machine, for its live takes.
+  void noteCeilings(std::vector<lab::Ceilings> ceilings) { ceilings_ = std::move(ceilings); }
+
+  /// Records what the workbench has kept, if one is given, and all the runs that follow. Replays are left
+  /// out. Throws Error.
+  void startRecording(const QString& path, std::optional<Workbench> kept = {});
+  bool recording() const { return writer_ != nullptr; }
+
+  /// The devices whose ceilings the recording should have.
+  DeviceChoice recordedDevice() const { return recordedDevice_; }
+
+  /// As RecordingWriter::finish.
+  std::vector<std::string> finishRecording(const std::vector<lab::Ceilings>& ceilings);
+
+ private:
+  struct Entry;
+  struct Source;
+
+  void begin(const Request& request);
+  void add(Moment moment);
+  void end(const Outcome& outcome);
+  void beginRecorded(const Request& request);
+  void record(const Moment& moment);
+
+  Session& session_;
+  std::map<std::pair<Workbench, Slot>, std::shared_ptr<Entry>> entries_;
+  std::shared_ptr<Entry> current_;
+  std::pair<TakePointer, QString> expected_;
+  std::vector<lab::Ceilings> ceilings_;
+  Stopwatch clock_;
+  LoadRequest loading_;
+  std::vector<Source> sources_;
+  std::unique_ptr<RecordingWriter> writer_;
+  DeviceChoice recordedDevice_{DeviceChoice::Kind::Cpu};
+};
+
+}  // namespace ks::app

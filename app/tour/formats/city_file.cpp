@@ -1,0 +1,104 @@
+#include "app/tour/formats/city_file.h"
+
+#include <fmt/format.h>
+
+#include "app/tour/formats/city_table.h"
+#include "app/io/file.h"
+#include "app/tour/formats/geojson.h"
+#include "app/tour/formats/gpx.h"
+#include "app/io/packed_file.h"
+#include "app/tour/formats/picture.h"
+#include "app/io/text.h"
+#include "app/tour/formats/tour_file.h"
+#include "app/tour/formats/tsplib.h"
+#include "gpu/tour/samples.h"
+
+namespace ks::app {
+namespace {
+
+enum class Kind { Table, Tsplib, Tour, Json, Xml };
+
+/// What stands inside a Markdown fence, on the same lines; all of any other text.
+std::string_view unfenced(std::string_view text) {
+  const std::string_view content = trim(text);
+  const std::size_t start = content.find('\n');
+  if (!text.starts_with("```") || !content.ends_with("\n```")) return text;
+  return content.substr(start, content.rfind('\n') - start);
+}
+
+Kind kindOf(const Reading& reading, std::string_view text) {
+  const std::string_view content = trim(text);
+  if (content.starts_with('<')) return Kind::Xml;
+  std::string_view rest = content;
+  if (takeLine(rest).starts_with("//") && trim(rest).starts_with('{')) return Kind::Json;
+  if (content.starts_with('{')) return Kind::Json;
+  if (content.starts_with('[') && trim(content.substr(1)).find_first_of("{[") == 0) return Kind::Json;
+  if (isTsplibTour(text)) return Kind::Tour;
+  if (isTsplib(text)) return Kind::Tsplib;
+  const bool tourName = reading.path.endsWith(".tour", Qt::CaseInsensitive) ||
+                        reading.path.endsWith(".sol", Qt::CaseInsensitive);
+  return tourName ? Kind::Tour : Kind::Table;
+}
+
+std::string readCityText(Reading& reading) {
+  const QByteArray bytes = unpackedStart(reading, kSniffBytes);
+  if (bytes.size() == kSniffBytes && looksLikeText(bytes)) {
+    const std::string start = decodeText(bytes.toStdString());
+    if (kindOf(reading, start) == Kind::Tsplib) checkTsplibHeader(reading, start);
+  }
+  return readText(reading);
+}
+
+void refuseIf(bool wrong, const Reading& reading, const char* why) {
+  if (wrong) throw UsageError(fmt::format("{}: {}", reading.path.toStdString(), why));
+}
+
+std::optional<tour::Problem> citiesOrOutline(Reading& reading, std::string_view text, bool takesOutline) {
+  GeoJson found = readGeoJson(reading, text);
+  if (!found.points.cities.empty()) {
+    if (!found.lines.empty()) reading.warn("only the points are cities; lines and polygons were left out.");
+    return std::move(found.points);
+  }
+  if (found.lines.empty()) reading.fail("there are no cities: the GeoJSON has no Point or MultiPoint");
+  if (!takesOutline) {
+    reading.fail("there are no cities: the GeoJSON has only lines and polygons, which can be a --backdrop");
+  }
+  reading.findings.outline = std::make_shared<const Outline>(std::move(found.lines));
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool isTableText(const Reading& reading, std::string_view start) {
+  return kindOf(reading, unfenced(start)) == Kind::Table;
+}
+
+std::optional<tour::Problem> readCityFile(Reading& reading, const CityOptions& options) {
+  constexpr const char* kNoTable = "--columns is for a table, and this is not one";
+  if (!options.pastedText && pictureFormat(openForReading(reading)->peek(kSniffBytes)) != nullptr) {
+    refuseIf(options.columns.has_value(), reading, kNoTable);
+    return readPicture(reading, options.pictureCities.value_or(tour::kDefaultStippleCities));
+  }
+  refuseIf(options.pictureCities.has_value(), reading,
+           "--cities sizes a sample or a picture, and this is neither");
+
+  const std::string whole =
+      options.pastedText ? decodeText(options.pastedText->toStdString()) : readCityText(reading);
+  const std::string_view text = unfenced(whole);
+  if (trim(text).empty()) reading.fail(options.pastedText ? "there is nothing in it" : "the file is empty");
+  const Kind kind = kindOf(reading, text);
+  if (kind == Kind::Table) return readCityTable(reading, text, options.columns);
+  refuseIf(options.columns.has_value(), reading, kNoTable);
+  if (kind == Kind::Tsplib) return readTsplib(reading, text);
+  if (kind == Kind::Xml) return readGpx(reading, text);
+  if (kind == Kind::Json) return citiesOrOutline(reading, text, options.takesOverlays);
+
+  if (!options.takesOverlays || options.shown == nullptr) {
+    reading.fail(fmt::format("this is a tour, not a list of cities; open the file of its cities {}",
+                             options.takesOverlays ? "first" : "and name this one after --compare"));
+  }
+  reading.findings.tour = std::make_shared<const KnownTour>(readTourFile(reading, text, *options.shown));
+  return std::nullopt;
+}
+
+}  // namespace ks::app

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/io/reading.h"
+
+namespace ks::app {
+
+struct CityOptions {
+  std::optional<QString> pastedText;  ///< read in place of the file, whose path is then only a title
+  std::optional<ColumnChoice> columns;
+  std::optional<int> pictureCities;
+  bool takesOverlays = false;            ///< whether a tour or an outline may stand in place of cities
+  const tour::Problem* shown = nullptr;  ///< what such a tour belongs to
+};
+
+/// Whether text that starts so would be read as a table, and not as TSPLIB, a tour, GeoJSON or GPX.
+bool isTableText(const Reading& reading, std::string_view start);
+
+/// Reads cities in any format, going by the content. Returns nothing for an overlay, which is then among the
+/// reading's findings. Throws UsageError for an option that the format has no use for.
+std::optional<tour::Problem> readCityFile(Reading& reading, const CityOptions& options);
+
+}  // namespace ks::app

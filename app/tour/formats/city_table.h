@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "app/io/reading.h"
+
+namespace ks::app {
+
+/// Reads cities from CSV, TSV or aligned text, with x and y or with latitude and longitude.
+tour::Problem readCityTable(Reading& reading, std::string_view text,
+                            const std::optional<ColumnChoice>& choice);
+
+}  // namespace ks::app

@@ -1,0 +1,59 @@
+#include "app/tour/formats/column_choice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "app/io/rows.h"
+#include "app/io/text.h"
+
+namespace ks::app {
+namespace {
+
+[[noreturn]] void refuse(std::string_view text) {
+  throw UsageError(fmt::format(
+      "--columns takes x=A,y=B or lat=A,lon=B, and perhaps name=C, where a column is a heading or a "
+      "position from 1; not {}",
+      quote(text)));
+}
+
+std::string textOf(const Column& column) {
+  const int* position = std::get_if<int>(&column);
+  return position != nullptr ? std::to_string(*position + 1) : std::get<std::string>(column);
+}
+
+}  // namespace
+
+ColumnChoice ColumnChoice::parse(std::string_view text) {
+  Rows parts(text, ',');
+  parts.next();
+  std::map<std::string, Column> given;
+  for (const std::string_view part : parts.cells()) {
+    const std::size_t mark = part.find('=');
+    if (mark == std::string_view::npos) refuse(text);
+    const std::string key = upperCase(trim(part.substr(0, mark)));
+    const std::string_view value = trim(part.substr(mark + 1));
+    const std::optional<int> position = parseCount(value);
+    if (value.empty() || (position == 0 && key != "NAME")) refuse(text);
+    if (!given.emplace(key, position ? Column(*position - 1) : Column(std::string(value))).second)
+      refuse(text);
+  }
+
+  ColumnChoice choice{.geographic = given.contains("LAT")};
+  const char* x = choice.geographic ? "LON" : "X";
+  const char* y = choice.geographic ? "LAT" : "Y";
+  if (!given.contains(x) || !given.contains(y) || given.size() != 2 + given.count("NAME")) refuse(text);
+  choice.x = given[x];
+  choice.y = given[y];
+  if (given.contains("NAME")) choice.name = given["NAME"];
+  return choice;
+}
+
+std::string ColumnChoice::text() const {
+  const std::string place = geographic ? fmt::format("lat={},lon={}", textOf(y), textOf(x))
+                                       : fmt::format("x={},y={}", textOf(x), textOf(y));
+  return name && *name != Column(kNoColumn) ? fmt::format("{},name={}", place, textOf(*name)) : place;
+}
+
+}  // namespace ks::app

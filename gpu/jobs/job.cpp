@@ -1,0 +1,96 @@
+#include "gpu/jobs/job.h"
+
+namespace ks::app {
+
+bool Job::step() {
+  throwIfStopped(tools_.stop);
+  const double startMs = context_ ? context_->nowMs() : 0;
+  const std::int64_t before = context_ ? context_->allocations() : 0;
+  const bool more = advance();
+  if (context_) {
+    const std::int64_t allocated = context_->allocations() - before;
+    if (std::exchange(settingUp_, false)) {
+      postStep("set-up", startMs, {.inSetUp = allocated});
+    } else {
+      postStep("step", startMs, {.steps = 1, .inSteps = allocated});
+    }
+    postMemoryIfDue();
+  }
+  if (more) postPictureIfDue();
+  return more;
+}
+
+// Pictures come at the screen's pace, or more rarely if making them would take too much of the run. A run on
+// the CPU can spare less, since it also pays for the painting.
+void Job::postPictureIfDue() {
+  constexpr double kFrameSeconds = 1.0 / 32;
+  const double now = age_.seconds();
+  if (now < pictureDue_) return;
+  const double startMs = context_ ? context_->nowMs() : 0;
+  if (!postPicture()) return;
+  if (context_) postStep("make picture", startMs, {});
+  const double spare = context_ && context_->device().backend == Backend::Cuda ? 0.08 : 0.04;
+  // One picture that was interrupted, or that a long step has made late, does not put off the next.
+  const double cost = age_.seconds() - now;
+  const double usualCost = std::min(cost, std::exchange(pictureCost_, cost).value_or(cost));
+  pictureDue_ = std::max(pictureDue_, now - kFrameSeconds / 2) + std::max(kFrameSeconds, usualCost / spare);
+}
+
+void Job::flush() {
+  postTimings();
+  try {
+    postRestingPicture();
+  } catch (const std::exception&) {
+    // Ignored on purpose: the picture before stands, and if the run goes on, its next step meets the fault.
+  }
+}
+
+Context& Job::begin(const Placement& placement, std::string_view method, const DeviceChoice& choice,
+                    const DeviceList& devices) {
+  const bool fellBack = choice.kind == DeviceChoice::Kind::Auto && devices.cards.empty();
+  tools_.mailbox.post([&](Update& update) {
+    update.venue = {placement.device, std::string(method), devices.cpu,
+                    fellBack ? devices.fallbackLine() : ""};
+  });
+  postWarnings(placement.notes);
+  postProgress("Setting up", 0);
+  countAsSetUp();
+  return context_.emplace(placement.device, tools_.ledger, tools_.stop);
+}
+
+void Job::postProgress(const QString& stage, double share) const {
+  tools_.mailbox.post([&](Update& update) { update.progress = {stage, share}; });
+}
+
+void Job::postWarnings(std::span<const std::string> warnings) const {
+  tools_.mailbox.post([&](Update& update) {
+    update.warnings.insert(update.warnings.end(), warnings.begin(), warnings.end());
+  });
+}
+
+void Job::postStep(const Name& name, double startMs, const lab::AllocationCounts& allocations) {
+  const Timing step{{name}, Activity::CpuStage, {1, 1}, startMs, context_->nowMs() - startMs, kStepLane};
+  postTimings();
+  tools_.mailbox.post([&](Update& update) {
+    update.steps.push_back(step);
+    update.allocations.add(allocations);
+  });
+}
+
+void Job::postMemoryIfDue() {
+  constexpr double kIntervalSeconds = 0.1;
+  if (age_.seconds() < memoryDue_) return;
+  memoryDue_ = age_.seconds() + kIntervalSeconds;
+  lab::MemoryReading reading = lab::readMemory(tools_.ledger, context_->device());
+  tools_.mailbox.post([&](Update& update) { update.memory.push_back(std::move(reading)); });
+}
+
+void Job::postTimings() {
+  if (!context_ || context_->timings().empty()) return;
+  const std::span<const Timing> timings = context_->timings();
+  tools_.mailbox.post(
+      [&](Update& update) { update.timings.insert(update.timings.end(), timings.begin(), timings.end()); });
+  context_->clearTimings();
+}
+
+}  // namespace ks::app

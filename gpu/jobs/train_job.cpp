@@ -1,0 +1,160 @@
+#include <thread>
+
+#include "app/io/file.h"
+#include "app/lvq/formats/model_file.h"
+#include "gpu/jobs/job.h"
+#include "gpu/lvq/methods.h"
+#include "gpu/lvq/trainer.h"
+
+namespace ks::app {
+namespace {
+
+class TrainJob final : public Job {
+ public:
+  TrainJob(TrainRequest request, JobTools tools) : Job(std::move(tools)), request_(std::move(request)) {}
+
+  void obey(const Command& command) override {
+    if (const auto* pace = std::get_if<Pace>(&command)) request_.pace = *pace;
+    if (const auto* place = std::get_if<Until>(&command);
+        place != nullptr && place->kind == Until::Kind::Epoch)
+      untilEpoch_ = place->value;
+  }
+
+ private:
+  bool advance() override {
+    if (!trainer_) {
+      setUp();
+    } else if (rowsToGo() <= 0) {
+      untilEpoch_.reset();
+      arrive();
+    } else if (const std::optional<double> pace = request_.pace.epochsPerSecond;
+               pace && trainer_->learning()) {
+      stepAtPace(*pace * trainer_->plan().trainRows);
+    } else {
+      postPoint(trainer_->step(rowsToGo()));
+    }
+    postWarnings(trainer_->takeNotes());
+    postProgress(trainer_->learning() ? "Training" : "Scoring", trainer_->progress());
+    if (trainer_->finished() && out_) save();
+    return !trainer_->finished();
+  }
+
+  /// The most that a step may take, so that it does not pass the epoch at which the run is to pause.
+  int rowsToGo() const {
+    constexpr int kAll = std::numeric_limits<int>::max();
+    if (!untilEpoch_ || !trainer_->learning()) return kAll;
+    const double rows =
+        std::ceil(*untilEpoch_ * trainer_->plan().trainRows) - static_cast<double>(trainer_->seen());
+    return static_cast<int>(std::clamp<double>(rows, 0, kAll));
+  }
+
+  void save() {
+    std::vector<std::string> warnings;
+    const QByteArray bytes = writeModel(trainer_->snapshot(false).model, request_.outPath, warnings);
+    out_->write(bytes);
+    out_->commit();
+    postWarnings(warnings);
+  }
+
+  void setUp() {
+    const Settings& settings = request_.settings;
+    lvq::validateSettings(settings, request_.recipe);
+    request_.recipe = recipeForFile(request_.outPath, request_.recipe);
+    if (!request_.outPath.isEmpty())
+      out_.emplace(request_.outPath);  // so that a bad path fails before the work
+    const DeviceList devices = tools().devices(settings.device);
+    const Placement placement = lvq::placeRun(*request_.dataset, settings, devices);
+    const auto& method = lvq::methods()[placement.row];
+    Context& context = begin(placement, method.info.name, settings.device, devices);
+    trainer_.emplace(context, request_.dataset, method, request_.recipe, settings.values);
+    postPoint(trainer_->score());
+    postPicture();
+    stepStart_ = clock().seconds();
+  }
+
+  /// Trains for one frame's share of the rows and shows the result, or else sleeps a little.
+  void stepAtPace(double rowsPerSecond) {
+    constexpr double kFrameSeconds = 1.0 / 30;
+    constexpr double kLongestSleep = 0.005;
+    const int batch = trainer_->plan().batch;
+    const double batches = std::clamp(std::round(rowsPerSecond * kFrameSeconds / batch), 1.0, 1e5);
+    const double interval = batches * batch / rowsPerSecond;
+    if (rowsOwed_ <= 0) {
+      const double now = clock().seconds();
+      if (const double early = stepStart_ + interval - now; early > 0 && !std::exchange(rested_, false)) {
+        std::this_thread::sleep_for(std::chrono::duration<double>(std::min(early, kLongestSleep)));
+        return;
+      }
+      stepStart_ = std::clamp(stepStart_ + interval, now - kFrameSeconds, now);
+      rowsOwed_ = static_cast<int>(batches) * batch;
+    }
+    const std::int64_t before = trainer_->seen();
+    postPoint(trainer_->step(std::min(rowsOwed_, rowsToGo())));
+    rowsOwed_ -= static_cast<int>(trainer_->seen() - before);
+    if (rowsOwed_ <= 0) postPicture();
+  }
+
+  void postPoint(const std::optional<lvq::CurvePoint>& point) {
+    if (!point) return;
+    tools().mailbox.post([&](Update& update) { update.learningCurve.push_back(*point); });
+    unposted_ = true;
+  }
+
+  bool postPicture() override {
+    if (!trainer_ || !request_.watched) return false;
+    // At full speed, when a picture is due is a matter of chance, and the curve is not to depend on that.
+    const std::optional<lvq::CurvePoint> point = trainer_->score();
+    if (request_.pace.epochsPerSecond) {
+      postPoint(point);
+    } else if (point) {
+      withheld_ = {trainer_->seen(), *point};
+      unposted_ = true;
+    }
+    return post(true);
+  }
+
+  void postRestingPicture() override {
+    rested_ = true;  // so that a single step need not wait for its turn
+    if (!trainer_) return;
+    if (const auto withheld = std::exchange(withheld_, std::nullopt);
+        withheld && withheld->first == trainer_->seen() && !trainer_->finished())
+      postPoint(withheld->second);
+    try {
+      postPoint(trainer_->score());
+    } catch (const std::exception&) {
+      // Ignored on purpose: the last scoring is on the host, and outlives a stop, a divergence or a lost
+      // device.
+    }
+    try {
+      post(request_.watched);
+    } catch (const std::exception&) {
+      post(false);  // the model matters more than its plane
+    }
+  }
+
+  bool post(bool withPlane) {
+    if (!unposted_) return false;
+    auto snapshot = std::make_shared<const lvq::Snapshot>(trainer_->snapshot(withPlane));
+    tools().mailbox.post([&](Update& update) { update.picture = std::move(snapshot); });
+    unposted_ = false;
+    return true;
+  }
+
+  TrainRequest request_;
+  std::optional<OutputFile> out_;
+  std::optional<lvq::Trainer> trainer_;
+  std::optional<double> untilEpoch_;
+  std::optional<std::pair<std::int64_t, lvq::CurvePoint>> withheld_;  ///< from the curve, after so many rows
+  bool unposted_ = false;  ///< there is a scoring that no picture has shown
+  bool rested_ = false;
+  double stepStart_ = 0;  ///< when the last paced step was due, on the run's clock
+  int rowsOwed_ = 0;      ///< of that step
+};
+
+}  // namespace
+
+std::unique_ptr<Job> makeJob(TrainRequest request, JobTools tools) {
+  return std::make_unique<TrainJob>(std::move(request), std::move(tools));
+}
+
+}  // namespace ks::app
