@@ -5,6 +5,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
+file(GLOB jobs jobs/*.cpp)
 # What is the same with and without CUDA, so that switching does not compile it again.
 add_library(ks_gpu_portable OBJECT
   filter/analysis.cpp filter/bank.cpp filter/bank_edit.cpp filter/bank_plan.cpp filter/bank_plotter.cpp
@@ -20,7 +21,7 @@ add_library(ks_gpu_portable OBJECT
   lab/sweep.cpp lab/sweeper.cpp lab/tour_course.cpp lab/trace.cpp lab/trace_digest.cpp lab/trace_lane.cpp
   lab/trace_statistics.cpp lab/trace_summary.cpp lvq/classifier.cpp lvq/cpu/descent.cpp lvq/cpu/fused.cpp
   lvq/cpu/online.cpp lvq/cpu/searcher.cpp lvq/cpu/vectors.cpp lvq/dataset.cpp lvq/directions.cpp lvq/exam.cpp
-  lvq/ladder_timer.cpp lvq/model.cpp lvq/plane_maker.cpp lvq/planning.cpp lvq/recipe.cpp lvq/reference.cpp
+  lab/ladder.cpp ${jobs} lvq/model.cpp lvq/plane_maker.cpp lvq/planning.cpp lvq/recipe.cpp lvq/reference.cpp
   lvq/rules.cpp lvq/samples.cpp lvq/space.cpp lvq/start.cpp lvq/trainer.cpp runtime/context.cpp
   runtime/device.cpp runtime/faults.cpp runtime/ledger.cpp runtime/method.cpp runtime/parallel.cpp
   runtime/parameter.cpp runtime/sample.cpp runtime/timing.cpp tour/assignment.cpp tour/cells.cpp

@@ -5,7 +5,7 @@
 #include <QUuid>
 #include <array>
 
-#include "app/lvq/formats/picture_folder.h"
+#include "app/io/picture_format.h"
 
 #ifdef Q_OS_LINUX
 #include <fcntl.h>

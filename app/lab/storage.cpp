@@ -107,21 +107,17 @@ Limits limitsOf(const Knob& knob) {
   return {std::max(knob.parameter->min, 1e-30), knob.parameter->max};
 }
 
-}  // namespace
-
-void storeFields(Fields& f, RaceRequest& request) {
+void storeRaceRequest(Fields& f, RaceRequest& request) {
   Subject& subject = request.subject;
-  Workbench workbench = workbenchOf(subject.input);
-  f.choice("workbench", workbench, kWorkbenchNames);
-  if (f.reading() && workbench == Workbench::Filter) subject.input.emplace<1>();
-  if (f.reading() && workbench == Workbench::Lvq) subject.input.emplace<2>();
+  const Workbench* workbench = workbenchOf(subject.input);
+  storeWorkbench(f, "workbench", workbench);
+  if (f.reading()) subject.input = {nullptr, workbench->inputType};
   f.inputs().store(f, "input", subject.input);
 
-  Parameters known = parametersOf(workbench);
+  Parameters known = workbench->parameters();
   known.insert(known.end(), {&kCities, &kFrames, &kTaps, &kFftSize, &kSamples, &kRepeats, &kPatience});
   storeValues(f, subject.values, known);
-  if (workbench == Workbench::Filter) f.part("bank", subject.bank, storeBankSpec);
-  if (workbench == Workbench::Lvq) storeRecipe(f, subject.recipe);
+  workbench->codec.storeSubject(f, subject);
   storeDeviceChoice(f, request.device);
   f("methods", request.methods);
   if (!f.present("sweep", request.knob != nullptr)) return;
@@ -131,13 +127,13 @@ void storeFields(Fields& f, RaceRequest& request) {
   });
 }
 
-void storeFields(Fields& f, Race& race, const RaceRequest& request) {
+void storeLoneRace(Fields& f, Race& race, const RaceRequest& request) {
   storeRace(f, race, request);
   f.check((race.contest == Contest::Tours) == (race.problem != nullptr), "problem",
           "a race has cities if, and only if, it is of tours");
 }
 
-void storeFields(Fields& f, Sweep& sweep, const RaceRequest& request) {
+void storeSweep(Fields& f, Sweep& sweep, const RaceRequest& request) {
   if (f.reading()) sweep.knob = request.knob;
   f("values", sweep.values, limitsOf(*request.knob));
   f.check(!sweep.values.empty() && std::ranges::is_sorted(sweep.values), "values", "they must rise");
@@ -147,6 +143,20 @@ void storeFields(Fields& f, Sweep& sweep, const RaceRequest& request) {
             "all races of a sweep have the same rungs");
   });
   f.check(sweep.races.size() <= sweep.values.size(), "races", "there are more than values");
+}
+
+}  // namespace
+
+const RunKind& raceKind() {
+  static const RunKind kKind = [] {
+    RunKind kind = runKind("race", storeRaceRequest, storeLoneRace);
+    kind.storeResult = [race = kind.storeResult, sweep = runKind("race", storeRaceRequest, storeSweep).storeResult](
+                           Fields& f, Shared& result, const Request& request) {
+      (slotOf(request) == Slot::Sweep ? sweep : race)(f, result, request);
+    };
+    return kind;
+  }();
+  return kKind;
 }
 
 }  // namespace ks::app

@@ -35,14 +35,6 @@ Values essentials(Values values) {
   return values;
 }
 
-bool alike(const filter::BankSpec& one, const filter::BankSpec& other) {
-  using Kind = filter::BankSpec::Kind;
-  if (one.kind != other.kind) return false;
-  if (one.kind == Kind::Taps)
-    return std::ranges::equal(one.taps->bands, other.taps->bands, {}, &filter::Band::taps,
-                              &filter::Band::taps);
-  return one.kind == Kind::Fractional ? one.fraction == other.fraction : one.bands == other.bands;
-}
 
 struct Likeness {
   std::string ranAs;  ///< the take's method, which may have been the default

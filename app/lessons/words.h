@@ -57,17 +57,7 @@ double numberOf(const Parameter& parameter, QString word);
 /// As a script must have it, to read it back as one word.
 QString asWord(const QString& text);
 
-template <class Table>
-QStringList namesIn(const Table& table) {
-  QStringList names;
-  for (const auto& row : table) {
-    if constexpr (requires { row->name; }) {
-      names.append(ui::text(row->name));
-    } else {
-      names.append(ui::text(row.name));
-    }
-  }
-  return names;
-}
+
+using ui::namesIn;
 
 }  // namespace ks::app

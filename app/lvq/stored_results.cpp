@@ -126,7 +126,7 @@ void storeLearningCurve(Fields& f, std::vector<CurvePoint>& curve) {
   });
 }
 
-void storeFields(Fields& f, Snapshot& snapshot, const TrainRequest& request) {
+void storeLvqSnapshot(Fields& f, Snapshot& snapshot, const TrainRequest& request) {
   if (f.reading()) snapshot.dataset = request.dataset;
   f.part("plan", snapshot.plan, storePlan);
   f.part("model", snapshot.model, storeModel);
@@ -142,14 +142,14 @@ void storeFields(Fields& f, Snapshot& snapshot, const TrainRequest& request) {
   f("extrapolated_epoch_seconds", snapshot.extrapolatedEpochSeconds, kTime);
 }
 
-void storeFields(Fields& f, Classification& answers, const ClassifyRequest& request) {
+void storeClassification(Fields& f, Classification& answers, const ClassifyRequest& request) {
   if (f.reading()) answers = {request.dataset, request.model};
   storeVerdicts(f, answers.verdicts, *request.dataset, *request.model);
   f.checkSize("verdicts", answers.verdicts.size(), request.dataset->rows());
   f("accuracy", answers.accuracy, kShare);
 }
 
-void storeFields(Fields& f, Ladder& ladder, const LadderRequest& /*request*/) {
+void storeLadder(Fields& f, Ladder& ladder, const LadderRequest& /*request*/) {
   f("rows", ladder.rows, {1, kMaxSamples});
   f("features", ladder.features, {1, kMaxFeatures});
   f("prototypes", ladder.prototypes, {1, kMaxPrototypes});

@@ -12,13 +12,6 @@ constexpr std::size_t kPictureBytes = 24 << 20;
 constexpr int kMostPictures = 200;
 constexpr int kAll = std::numeric_limits<int>::max() / 4;
 
-std::optional<Journal::Slot> slotOf(const Request& request) {
-  using Slot = Journal::Slot;
-  if (const auto* race = std::get_if<RaceRequest>(&request))
-    return race->knob != nullptr ? Slot::Sweep : Slot::Race;
-  if (std::holds_alternative<LadderRequest>(request)) return Slot::Ladder;
-  return inputOf(request) ? std::optional(Slot::Run) : std::nullopt;
-}
 
 }  // namespace
 
@@ -37,9 +30,7 @@ struct Journal::Entry {
 
 /// It does not keep its input alive.
 struct Journal::Source {
-  std::variant<std::weak_ptr<const tour::Problem>, std::weak_ptr<const filter::Signal>,
-               std::weak_ptr<const lvq::Dataset>>
-      input;
+  std::weak_ptr<const void> input;
   LoadRequest request;
   std::filesystem::file_time_type modified;
 };
@@ -59,10 +50,10 @@ Journal::Journal(Session& session) : session_(session) {
 
   connect(&session.loader, &Runner::started, this, [this](const Request& request) {
     if (const auto* source = std::get_if<LoadRequest>(&request)) loading_ = *source;
-    loading_.shown.reset();
+    loading_.shown = {};
   });
   connect(&session.loader, &Runner::updated, this, [this](const Update& update) {
-    if (const auto* input = std::get_if<Input>(&update.picture)) noteOrigin(*input, loading_);
+    if (const auto loaded = update.result.as<Loaded>(); loaded && loaded->input) noteOrigin(loaded->input, loading_);
   });
 }
 
@@ -173,24 +164,21 @@ void Journal::forget(Workbench workbench, bool runsOnly) {
 Origins Journal::origins() const {
   Origins alive;
   for (const Source& source : sources_) {
-    std::visit(
-        [&](const auto& weak) {
-          if (const auto input = weak.lock()) alive.push_back({input, source.request, source.modified});
-        },
-        source.input);
+    if (const auto input = source.input.lock())
+      alive.push_back({{input, source.request.workbench->inputType}, source.request, source.modified});
   }
   return alive;
 }
 
 void Journal::noteOrigin(const Input& input, LoadRequest source) {
   if (source.pastedText) return;
-  for (QString* path : {&source.path, &source.vectors.testPath, &source.modelPath}) {
-    if (!path->isEmpty()) *path = absolutePath(*path);
-  }
   source.workbench = workbenchOf(input);
-  source.takesOverlays = false;
-  source.comparePath.clear();
-  source.backdropPath.clear();
+  source.takesAttachments = false;
+  if (!source.path.isEmpty()) source.path = absolutePath(source.path);
+  for (const InputOption* option : source.workbench->reader.options) {
+    if (option->type != InputOption::Type::File || !source.has(*option)) continue;
+    source.setFile(*option, option->isOverlay() ? QString() : absolutePath(source.file(*option)));
+  }
   noteOrigins({{input, source, modifiedAt(source.path)}});
 }
 
@@ -200,12 +188,9 @@ void Journal::noteOrigins(const Origins& origins) {
     if (originOf(known, origin.input) == nullptr) known.push_back(origin);
   }
   sources_.clear();
-  for (const Origin& origin : known) {
-    std::visit(
-        [&](const auto& input) {
-          sources_.push_back({std::weak_ptr(input), origin.source, origin.modified});
-        },
-        origin.input);
+  for (Origin& origin : known) {
+    origin.source.workbench = workbenchOf(origin.input);
+    sources_.push_back({origin.input.pointer(), origin.source, origin.modified});
   }
 }
 

@@ -12,7 +12,7 @@ class Journal : public QObject {
   Q_OBJECT
 
  public:
-  enum class Slot { Run, Pinned, Ladder, Race, Sweep };
+  
 
   explicit Journal(Session& session);
   ~Journal() override;

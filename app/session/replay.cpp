@@ -69,9 +69,8 @@ std::size_t Replay::momentsUpTo(const std::optional<Until>& until) const {
   bool met = false;
   for (std::size_t index = 0; index < moments.size(); ++index) {
     const Update& update = moments[index].update;
-    for (const tour::CurvePoint& point : update.curve) met = until->isMet(point, ++step) || met;
-    for (const lvq::CurvePoint& point : update.learningCurve)
-      met = met || (until->kind == Until::Kind::Epoch && point.epoch >= until->value);
+    met = met || workbenchOf(take_->request)->runs.reaches(*until, update.curve, step);
+    step += std::ssize(update.curve);
     if (met && !std::holds_alternative<std::monostate>(update.picture)) return index + 1;
   }
   return moments.size();

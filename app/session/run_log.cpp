@@ -3,17 +3,19 @@
 namespace ks::app {
 
 void RunLog::add(const Update& update) {
-  if (!std::holds_alternative<std::monostate>(update.picture)) picture = update.picture;
+  if (update.result) result = update.result;
   if (update.progress) progress = *update.progress;
   if (update.venue) venue = update.venue;
-  if (update.findings) findings = *update.findings;
   timings.add(update.timings);
   for (const TimingTable::Row& sums : update.folded) timings.addRow(sums);
-  if (!update.curve.empty()) lastPoint = update.curve.back();
-  steps += std::ssize(update.curve);
-  learningCurve.insert(learningCurve.end(), update.learningCurve.begin(), update.learningCurve.end());
+  if (wholeCurve) {
+    curve.append(update.curve);
+  } else if (!update.curve.empty()) {
+    curve.clear();
+    curve.append(update.curve, update.curve.size() - 1, 1);
+  }
+  points += std::ssize(update.curve);
   warnings.insert(warnings.end(), update.warnings.begin(), update.warnings.end());
-  written.insert(written.end(), update.written.begin(), update.written.end());
   allocations.add(update.allocations);
   if (!update.memory.empty()) memory = update.memory.back();
 }

@@ -4,36 +4,32 @@
 
 namespace ks::app {
 
-/// The picture of that type that came with an update, or null.
-template <class Value>
-std::shared_ptr<const Value> pictureIn(const Update& update) {
-  const auto* held = std::get_if<std::shared_ptr<const Value>>(&update.picture);
-  return held != nullptr ? *held : nullptr;
-}
-
 /// A run's updates, added up.
 struct RunLog {
-  Picture picture;
+  Shared result;
   Progress progress;
   std::optional<Venue> venue;
-  Findings findings;
   TimingTable timings;
-  std::optional<tour::CurvePoint> lastPoint;
-  std::int64_t steps = 0;  ///< of a tour run
-  std::vector<lvq::CurvePoint> learningCurve;
+  Series curve;  ///< only its last point, unless `wholeCurve`
+  bool wholeCurve = false;
+  std::int64_t points = 0;  ///< that the curve has had
   std::vector<std::string> warnings;
-  std::vector<WrittenAudio> written;
   lab::AllocationCounts allocations;
   std::optional<lab::MemoryReading> memory;  ///< the latest
   std::optional<Outcome> outcome;
 
   void add(const Update& update);
 
-  /// The newest snapshot of that type, or null.
+  /// The newest result, if it is of that type; else null.
   template <class Snapshot>
   std::shared_ptr<const Snapshot> snapshot() const {
-    const auto* held = std::get_if<std::shared_ptr<const Snapshot>>(&picture);
-    return held != nullptr ? *held : nullptr;
+    return result.as<Snapshot>();
+  }
+
+  template <class Point>
+  std::optional<Point> lastPoint() const {
+    const std::span<const Point> all = curve.as<Point>();
+    return all.empty() ? std::nullopt : std::optional(all.back());
   }
 };
 

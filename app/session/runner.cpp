@@ -97,7 +97,7 @@ void Runner::step() {
 }
 
 void Runner::command(const Command& command) {
-  if (const auto* place = std::get_if<Until>(&command)) until_ = *place;
+  if (const auto* place = std::any_cast<Until>(&command)) until_ = *place;
   if (active()) send([command](Worker& worker, RunId id) { worker.command(id, command); });
 }
 

@@ -5,16 +5,13 @@
 namespace ks::app {
 namespace {
 
-bool hasPicture(const Moment& moment) {
-  return !std::holds_alternative<std::monostate>(moment.update.picture);
-}
 
 /// The places of the pictures to keep: about `most`, evenly spread in time.
 std::set<std::size_t> choosePictures(std::span<const Moment> moments, int most) {
   std::vector<std::size_t> all;
   std::set<std::size_t> kept;
   for (std::size_t index = 0; index < moments.size(); ++index) {
-    if (hasPicture(moments[index])) all.push_back(index);
+    if (moments[index].update.result) all.push_back(index);
     if (moments[index].reached) kept.insert(index);
   }
   if (std::ssize(all) <= most) return {all.begin(), all.end()};
@@ -42,6 +39,12 @@ class Sieve {
   void pass(const std::vector<Item>& from, std::vector<Item>& to) {
     for (const Item& item : from) {
       if (--left_ % stride_ == 0) to.push_back(item);
+    }
+  }
+
+ void pass(const Series& from, Series& to) {
+    for (std::size_t index = 0; index < from.size(); ++index) {
+      if (--left_ % stride_ == 0) to.append(from, index, 1);
     }
   }
 
@@ -77,7 +80,6 @@ Take abridged(const Take& take, double seconds, int pictures, int timings) {
 
   const std::set<std::size_t> kept = choosePictures(moments, pictures);
   Sieve curve(moments, &Update::curve, kMostPoints);
-  Sieve learning(moments, &Update::learningCurve, kMostPoints);
   Sieve memory(moments, &Update::memory, kMostReadings);
   const double longestGap = moments.back().seconds / std::min(kMostPlainMoments, 4 * pictures);
   std::size_t room = timings;
@@ -94,7 +96,6 @@ Take abridged(const Take& take, double seconds, int pictures, int timings) {
     append(merged.folded, update.folded);
     append(merged.warnings, update.warnings);
     curve.pass(update.curve, merged.curve);
-    learning.pass(update.learningCurve, merged.learningCurve);
     memory.pass(update.memory, merged.memory);
     merged.allocations.add(update.allocations);
 
@@ -108,19 +109,9 @@ Take abridged(const Take& take, double seconds, int pictures, int timings) {
 }
 
 int affordablePictures(const Take& take, std::size_t bytes, int most) {
-  std::size_t each = 1 << 20;  // about what the pictures of audio and of races take
-  for (const Moment& moment : take.moments) {
-    if (const auto* held = std::get_if<std::shared_ptr<const tour::Snapshot>>(&moment.update.picture)) {
-      const tour::Snapshot& tours = **held;
-      each = sizeof(int) * tours.order.size() * (1 + tours.chains.size()) +
-             sizeof(tour::SharedEdge) * tours.consensus.size() + sizeof(double) * tours.chainLengths.size();
-    } else if (const auto* learnt =
-                   std::get_if<std::shared_ptr<const lvq::Snapshot>>(&moment.update.picture)) {
-      const lvq::Snapshot& state = **learnt;
-      each = sizeof(float) * (state.model.prototypes.size() + state.model.projection.size()) +
-             sizeof(lvq::Verdict) * (state.verdicts.size() + 2 * state.plane.verdicts.size());
-    }
-  }
+  Shared last;
+  for (const Moment& moment : take.moments) last = moment.update.result ? moment.update.result : last;
+  const std::size_t each = workbenchOf(take.request)->runs.bytesOf(last);
   return static_cast<int>(std::clamp<std::size_t>(bytes / (1 + each), 1, most));
 }
 
@@ -131,15 +122,6 @@ std::optional<Venue> Take::venue() const {
   return std::nullopt;
 }
 
-std::optional<Input> inputOf(const Request& request) {
-  if (const auto* run = std::get_if<TourRequest>(&request)) return run->problem;
-  if (const auto* run = std::get_if<FilterRequest>(&request)) return run->signal;
-  if (const auto* run = std::get_if<TrainRequest>(&request)) return run->dataset;
-  if (const auto* run = std::get_if<ClassifyRequest>(&request)) return run->dataset;
-  if (const auto* run = std::get_if<LadderRequest>(&request)) return run->dataset;
-  if (const auto* race = std::get_if<RaceRequest>(&request)) return race->subject.input;
-  return std::nullopt;
-}
 
 const Origin* originOf(const Origins& origins, const Input& input) {
   const auto found = std::ranges::find(origins, input, &Origin::input);

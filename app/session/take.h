@@ -18,8 +18,7 @@ struct Moment {
 
 /// One run. Replaying its moments in order shows what the window showed.
 struct Take {
-  Request
-      request;  ///< a TourRequest, FilterRequest, TrainRequest, ClassifyRequest, LadderRequest or RaceRequest
+  Request request;  ///< one that has a Slot
   std::vector<Moment> moments;
   std::optional<Outcome> outcome;  ///< none if the run was paused, under way or cut short
 
@@ -33,9 +32,6 @@ struct Take {
 };
 
 using TakePointer = std::shared_ptr<const Take>;
-
-/// Null for a request that has none, or of which no take is made.
-std::optional<Input> inputOf(const Request& request);
 
 /// The take as far as `seconds`, with at most so many pictures and single timings. The last picture stays,
 /// and so do those at which the run was told to pause. The other timings stay as sums.
@@ -54,9 +50,8 @@ struct Origin {
       source;  ///< a built-in sample, or a file by its absolute path, with the options that it was read with
   std::filesystem::file_time_type modified;  ///< the file's, when it was read
 
-  bool hasFiles() const { return !(source.path + source.vectors.testPath + source.modelPath).isEmpty(); }
   /// Whether nothing of it is the user's.
-  bool isBuiltIn() const { return !hasFiles() && !source.pastedText && !source.vectors.model; }
+  bool isBuiltIn() const { return source.files().isEmpty() && !source.pastedText && !source.readFor; }
 };
 
 using Origins = std::vector<Origin>;

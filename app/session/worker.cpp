@@ -11,7 +11,7 @@ void Worker::start(const Order& order) {
   paused_ = order.paused;
   const JobTools tools{*mailbox_, ledger_, order.stop,
                        [this](const DeviceChoice& choice) { return devicesFor(choice); }};
-  job_ = std::visit([&tools](const auto& request) { return makeJob(request, tools); }, order.request);
+  job_ = order.request.job(tools);
   step();
 }
 
@@ -63,17 +63,17 @@ void Worker::step() {
     devices_ = {probeCpu(), {}, "the CUDA device was lost; restart Kernelscope to use it again"};
     Q_EMIT probed(*devices_);
     end({.kind = Outcome::Kind::Failed,
-         .message = error.what() + std::string(". Go on with the CPU, or restart to use CUDA."),
-         .cardFailed = true});
+         .message = error.what() + std::string(". CUDA needs a restart of Kernelscope."), .remedies = {kOnTheCpu}});
   } catch (const DeviceError& error) {
     end({.kind = Outcome::Kind::Failed,
-         .message = error.what() + std::string(". The CPU can do the same job."),
-         .cardFailed = true});
+         .message = error.what() + std::string(". The CPU can do the same job."), .remedies = {kOnTheCpu}});
   } catch (const UsageError& error) {
-    end({.kind = Outcome::Kind::Failed, .message = error.what(), .wrongUsage = true});
+    end({.kind = Outcome::Kind::Failed, .message = error.what(), .wrongUsage = true, .remedies = error.message().remedies});
   } catch (const Diverged& error) {
     end({.kind = Outcome::Kind::Failed, .message = error.what(), .diverged = true});
-  } catch (const std::bad_alloc&) {
+  } catch (const Error& error) {
+ end({.kind = Outcome::Kind::Failed, .message = error.what(), .remedies = error.message().remedies});
+ } catch (const std::bad_alloc&) {
     end({.kind = Outcome::Kind::Failed, .message = "out of main memory"});
   } catch (const std::exception& error) {
     end({.kind = Outcome::Kind::Failed, .message = error.what()});

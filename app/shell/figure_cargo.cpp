@@ -11,14 +11,6 @@
 namespace ks::app {
 namespace {
 
-/// A bank's name is that of its file, and imported taps are the user's data. Returns whether it is still the
-/// same filter.
-bool anonymise(filter::BankSpec& bank) {
-  const bool imported = bank.kind == filter::BankSpec::Kind::Taps;
-  if (imported) bank = {};
-  bank.title.clear();
-  return !imported;
-}
 
 /// Takes out what is the user's but the input. Returns whether the rest gives the same run, on a built-in
 /// sample.

@@ -7,11 +7,6 @@
 namespace ks::app {
 namespace {
 
-/// Whether a tour run ends after so much work, and not after so much time.
-bool hasFixedLength(const Values& values) {
-  const auto has = [&values](const Parameter& parameter) { return values.contains(parameter.name); };
-  return !has(tour::kSeconds) && (has(tour::kSteps) || has(tour::kIterations) || has(tour::kCoolingRate));
-}
 
 bool repeats(const Request& request) {
   if (const auto* run = std::get_if<TourRequest>(&request)) return hasFixedLength(run->settings.values);

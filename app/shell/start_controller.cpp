@@ -19,20 +19,6 @@ constexpr std::array<BuiltInRecording, 3> kRecordings{{
     {"lvq", "Learning on a GPU", "Prototypes of digits taking shape, and the race of the searches."},
 }};
 
-QImage pictureOfCities(const std::string& name, const std::stop_token& stop) {
-  constexpr int kCities = 400;
-  constexpr int kStippleCities = 4000;
-  const tour::Problem problem = tour::makeSample(
-      name, name == "world" ? std::nullopt : std::optional(name == "stipple" ? kStippleCities : kCities),
-      stop);
-  const Settings settings{{DeviceChoice::Kind::Cpu}, "anneal", {{"steps", 8}, {"bound", 0}, {"chains", 1}}};
-  const Placement placement = tour::placeRun(problem, settings, {probeCpu()});
-  Ledger ledger;
-  Context context(placement.device, ledger, stop);
-  tour::Solver solver(context, problem, *tour::methods()[placement.row].make, settings.values, {});
-  while (!solver.finished()) solver.step();
-  return ui::thumbnailOf(problem, solver.snapshot().order);
-}
 
 QImage pictureOf(const LoadRequest& sample, const std::stop_token& stop) {
   Reading reading{{}, stop};

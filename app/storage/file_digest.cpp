@@ -61,10 +61,7 @@ QByteArray sumOfFolder(const QString& path, const std::stop_token& stop) {
 
 std::string digestOf(const LoadRequest& source, const std::stop_token& stop) {
   QStringList paths;
-  for (const QString& path : {source.path, source.vectors.testPath, source.modelPath}) {
-    if (!path.isEmpty())
-      paths << (source.workbench == Workbench::Lvq ? vectorInputs(path) : QStringList(path));
-  }
+  for (const QString& path : source.files()) paths << source.workbench->reader.filesReadWith(path);
   paths.removeDuplicates();
   QByteArray sums;
   for (const QString& path : paths) {

@@ -13,51 +13,6 @@
 namespace ks::app {
 namespace {
 
-constexpr std::array kPools{"problems", "signals", "datasets"};
-
-template <class Value>
-const Value* as(const Input& input) {
-  const auto* held = std::get_if<std::shared_ptr<const Value>>(&input);
-  return held != nullptr ? held->get() : nullptr;
-}
-
-bool hasFiles(const LoadRequest& source) {
-  return Origin{.source = source}.hasFiles();
-}
-
-/// An input that is not whole has just enough to tell whether results still apply to it.
-void storeContent(Fields& f, Input& input, bool whole) {
-  if (auto* problem = std::get_if<0>(&input)) {
-    f.held(*problem, [&](Fields&, tour::Problem& value) {
-      if (whole) return storeProblem(f, value);
-      int cities = value.size();
-      f("name", value.name);
-      f("size", cities, {0, tour::kMaxCities});
-      if (!f.reading()) return;
-      f.charge("size", static_cast<double>(cities) * sizeof(tour::City));
-      value.cities.resize(cities);
-    });
-  } else if (auto* signal = std::get_if<1>(&input)) {
-    f.held(*signal, [&](Fields&, filter::Signal& value) { storeSignal(f, value, whole); });
-  } else {
-    f.held(std::get<2>(input), [&](Fields&, lvq::Dataset& value) { storeDataset(f, value, whole); });
-  }
-}
-
-bool sameShape(const Input& one, const Input& other) {
-  if (const auto* problem = as<tour::Problem>(one))
-    return problem->size() == as<tour::Problem>(other)->size();
-  if (const auto* signal = as<filter::Signal>(one)) {
-    const auto* twin = as<filter::Signal>(other);
-    return signal->sampleRate == twin->sampleRate && signal->frames() == twin->frames() &&
-           signal->channelCount() == twin->channelCount();
-  }
-  const auto* dataset = as<lvq::Dataset>(one);
-  const auto* twin = as<lvq::Dataset>(other);
-  return dataset->schema == twin->schema && dataset->labels == twin->labels &&
-         dataset->testRows == twin->testRows;
-}
-
 /// On reading, the first that exists of: the path from `folder`, the absolute one if the file has it, and
 /// that name in `folder`.
 void storePath(Fields& f, Fields::Key key, QString& path, const QDir& folder) {
@@ -82,81 +37,59 @@ void storePath(Fields& f, Fields::Key key, QString& path, const QDir& folder) {
   });
 }
 
-/// By its heading, or by its position from 0.
-void storeColumn(Fields& f, Column& column) {
-  if (f.reading() && f.has("heading")) column = std::string();
-  if (auto* heading = std::get_if<std::string>(&column)) return f("heading", *heading);
-  f("position", std::get<int>(column), {ColumnChoice::kNoColumn, 1 << 24});
-}
 
-void storeColumns(Fields& f, ColumnChoice& columns) {
-  f.part("x", columns.x, storeColumn);
-  f.part("y", columns.y, storeColumn);
-  f.maybe("name", columns.name, storeColumn);
-  f("geographic", columns.geographic);
-  const Column none = ColumnChoice::kNoColumn;
-  f.check(columns.x != none && columns.y != none, "", "a coordinate has no column");
+
+void storeOption(Fields& f, LoadRequest& source, const InputOption& option, const QDir& folder) {
+  using Type = InputOption::Type;
+  if (!f.present(option.key, source.has(option))) return;
+  std::vector<std::string> texts = source.texts(option);
+  if (option.type == Type::File) {
+    QString path = source.file(option);
+    storePath(f, option.key, path, folder);
+    texts = {bytesOfPath(path).toStdString()};
+  } else if (option.type == Type::Switch) {
+    bool given = true;
+    f(option.key, given);
+    texts.resize(given ? 1 : 0);
+  } else if (option.type == Type::Count) {
+    int count = source.count(option).value_or(0);
+    f(option.key, count, {1, 1.0 * option.most});
+    texts = {std::to_string(count)};
+  } else if (option.type == Type::Text) {
+    texts.resize(1);
+    f(option.key, texts.front());
+  } else {
+    f(option.key, texts);
+  }
+  for (std::size_t index = 0; f.reading() && index < texts.size(); ++index) source.set(option, texts[index]);
 }
 
 void storeSource(Fields& f, LoadRequest& source, const QDir& folder) {
   f("sample", source.sample);
   storePath(f, "file", source.path, folder);
-  f("cities", source.sampleCities, {1, tour::kMaxCities});
-  f.maybe("columns", source.columns, storeColumns);
-  if (f.present("open", source.route.open)) f("open", source.route.open);
-  f("start", source.route.start);
-  f("end", source.route.end);
-  VectorOptions& vectors = source.vectors;
-  storePath(f, "test_file", vectors.testPath, folder);
-  storePath(f, "model_file", source.modelPath, folder);
-  f.shared("model", "models", vectors.model, storeModel);
-  f("label", vectors.labelColumn);
-  f("ignore", vectors.ignoredColumns);
-  if (f.present("skip_missing", vectors.skipMissing)) f("skip_missing", vectors.skipMissing);
-}
-
-Input load(const LoadRequest& source, const std::stop_token& stop) {
-  Mailbox mailbox([] {});
-  Ledger ledger;
-  for (const std::unique_ptr<Job> job = makeJob(source, {mailbox, ledger, stop, {}}); job->step();) {
+  for (const InputOption* option : source.workbench->reader.options) {
+    if (option->key != nullptr) storeOption(f, source, *option, folder);
   }
-  return std::get<Input>(mailbox.take().value().picture);
+  source.workbench->codec.storeSource(f, source);
 }
 
 }  // namespace
-
-std::string nameOf(const Input& input) {
-  return std::visit([](const auto& value) { return value->name; }, input);
-}
-
-double bytesOf(const Input& input) {
-  if (const auto* signal = as<filter::Signal>(input))
-    return static_cast<double>(signal->held().count) * signal->channelCount() * sizeof(float);
-  const auto* dataset = as<lvq::Dataset>(input);
-  return dataset != nullptr
-             ? static_cast<double>(dataset->bytes.size() + dataset->numbers.size() * sizeof(double))
-             : 0;
-}
 
 InputStore::InputStore(Policy policy, const QString& path, Reading* reading)
     : policy_(policy), folder_(QFileInfo(absolutePath(path)).path()), reading_(reading) {}
 
 void InputStore::store(Fields& f, Fields::Key key, Input& input) {
   if (skipping) return;
-  const auto erased = [&input] {
-    return std::visit([](const auto& value) -> std::shared_ptr<const void> { return value; }, input);
-  };
-  std::shared_ptr<const void> any = erased();
-  f.once(key, kPools[input.index()], any, [&] {
+  const Workbench& workbench = *workbenchOf(input);
+  std::shared_ptr<const void> any = input.pointer();
+  f.once(key, workbench.codec.pool, any, [&] {
     if (!f.reading()) return write(f, input);
     read(f, input);
-    any = erased();
+    any = input.pointer();
   });
   if (!f.reading()) return;
   if (!any) throw InputLost();
-  std::visit(
-      [&any]<class Value>(std::shared_ptr<Value>& value) { value = std::static_pointer_cast<Value>(any); },
-      input);
+  input = {any, workbench.inputType};
 }
 
 void InputStore::write(Fields& f, Input input) {
@@ -165,18 +98,16 @@ void InputStore::write(Fields& f, Input input) {
   LoadRequest source = known ? origin->source : LoadRequest();
   source.workbench = workbenchOf(input);
   const bool recording = policy_ == Policy::Recording;
-  const auto* signal = as<filter::Signal>(input);
-  const bool partial = signal != nullptr && signal->held().count < signal->frames();
-  const bool streamed = signal != nullptr && signal->stream && !partial;
-  const bool fits =
-      recording ? !streamed && bytesOf(input) <= kMostEmbeddedBytes : bytesOf(input) <= kMostWholeBytes;
+  const Codec& codec = source.workbench->codec;
+  const Codec::Size size = codec.sizeOf(input);
+  const bool fits = recording ? !size.streamed && size.bytes <= kMostEmbeddedBytes : size.bytes <= kMostWholeBytes;
 
   bool named = known;
   bool whole = fits;
   std::string digest;
-  if (known && !hasFiles(source)) {
+  if (known && source.files().isEmpty()) {
     whole = fits && (policy_ == Policy::Workspace ||
-                     (source.workbench == Workbench::Tour && policy_ != Policy::WorkspaceNamingAllSamples));
+                     (codec.standInRemark == nullptr && policy_ != Policy::WorkspaceNamingAllSamples));
   } else if (known && !(recording && fits)) {
     if (source.path.isEmpty() || modifiedAt(source.path) == origin->modified) digest = digestOf(source);
     whole = fits && digest.empty();
@@ -184,72 +115,57 @@ void InputStore::write(Fields& f, Input input) {
   } else {
     named = false;
   }
-  if (whole && !(known && origin->isBuiltIn()) && std::ranges::count(embedded, nameOf(input)) == 0)
-    embedded.push_back(nameOf(input));
-  f.put("whole", whole && !partial);
+  const std::string name = source.workbench->reader.nameOf(input);
+ if (whole && !(known && origin->isBuiltIn()) && std::ranges::count(embedded, name) == 0) embedded.push_back(name);
+  f.put("whole", whole && !size.partial);
   if (named) f.group("source", [&] { storeSource(f, source, folder_); });
   f("checksum", digest);
-  storeContent(f, input, whole);
+  codec.storeInput(f, input, whole);
 }
 
 void InputStore::read(Fields& f, Input& input) {
-  bool whole = true;
-  std::string digest;
+  const Workbench* workbench = workbenchOf(input);
+ const Codec& codec = workbench->codec;
+ bool whole = true;
+ std::string digest;
   f("whole", whole);
   f("checksum", digest);
-  f.check(whole || policy_ != Policy::Recording || workbenchOf(input) != Workbench::Tour, "whole",
-          "a recording holds its cities");
-  storeContent(f, input, whole);
+  f.check(whole || policy_ != Policy::Recording || codec.standInRemark != nullptr, "whole", std::string("a recording holds its ") + workbench->noun);
+  codec.storeInput(f, input, whole);
 
-  LoadRequest source{.workbench = workbenchOf(input)};
+  LoadRequest source{.workbench = workbench};
   const bool named = f.has("source");
   f.group("source", [&] { storeSource(f, source, folder_); });
-  const bool partial = workbenchOf(input) == Workbench::Filter && f.has("part");
+  const std::string part = codec.remarkOnPart(f, input);
+  const bool partial = !part.empty();
   if (partial) {
-    const filter::Signal& signal = *as<filter::Signal>(input);
-    reading_->warn(fmt::format("it holds only {:.2f} s to {:.2f} s of {}. Silence stands in for the rest.",
-                               static_cast<double>(signal.held().first) / signal.sampleRate,
-                               static_cast<double>(signal.held().end()) / signal.sampleRate, signal.name));
+    reading_->warn(part);
   } else if (!whole && !named) {
-    reading_->warn(fmt::format("{} was too large to be kept in it.", nameOf(input)));
+    reading_->warn(fmt::format("{} was too large to be kept in it.", workbench->reader.nameOf(input)));
   }
   const std::optional<Input> found =
       whole || partial ? input : (named ? fetch(source, input, digest) : std::nullopt);
   if (found) {
     input = *found;
     if (named) origins.push_back({input, source, modifiedAt(source.path)});
-  } else if (policy_ != Policy::Recording) {
-    std::visit([](auto& value) { value.reset(); }, input);
-  } else if (const auto* shape = as<lvq::Dataset>(input)) {
-    auto blank = std::make_shared<lvq::Dataset>(*shape);
-    const std::size_t values = blank->labels.size() * blank->schema.features;
-    f.charge("labels", static_cast<double>(values));
-    blank->bytes.resize(values);
-    input = std::move(blank);
+  } else {
+    input = policy_ == Policy::Recording ? codec.standIn(f, input) : Input(nullptr, workbench->inputType);
   }
 }
 
 std::optional<Input> InputStore::fetch(const LoadRequest& source, const Input& shape,
                                        const std::string& digest) {
   const bool recording = policy_ == Policy::Recording;
-  const char* cost = "It is left out, with its results.";
-  if (recording)
-    cost = source.workbench == Workbench::Filter ? "Silence stands in for it."
-                                                 : "Blank samples stand in for it.";
-  const std::string name = source.path.isEmpty() ? nameOf(shape) : source.path.toStdString();
+  const Codec& codec = source.workbench->codec;
+  const char* cost = recording ? codec.standInRemark : "It is left out, with its results.";
+  const std::string name = source.path.isEmpty() ? source.workbench->reader.nameOf(shape) : source.path.toStdString();
   try {
-    Input input = load(source, reading_->stop);
-    const bool unchanged = !hasFiles(source) || digestOf(source, reading_->stop) == digest;
-    if (unchanged && sameShape(input, shape)) return input;
-    // The results of a joined or damaged recording may be of fewer frames than it has.
-    if (const auto* stored = as<filter::Signal>(shape);
-        unchanged && stored != nullptr && stored->frames() < as<filter::Signal>(input)->frames()) {
-      Input start = std::make_shared<const filter::Signal>(
-          filter::startOf(std::get<std::shared_ptr<const filter::Signal>>(input), stored->frames()));
-      if (sameShape(start, shape)) {
-        warn(fmt::format("the results are of only {:.2f} s of {}. Open that file to measure all of it.",
-                         stored->seconds(), name),
-             source);
+    Reading reading{source.path, reading_->stop};
+    Input input = source.workbench->reader.read(source, reading);
+    if (source.files().isEmpty() || digestOf(source, reading_->stop) == digest) {
+      if (codec.sameShape(input, shape)) return input;
+      if (const auto [start, extent] = codec.startOf(input, shape); start && codec.sameShape(start, shape)) {
+        warn(fmt::format("the results are of only {} of {}. Open that file to measure all of it.", extent, name), source);
         return start;
       }
     }
@@ -268,9 +184,7 @@ std::optional<Input> InputStore::fetch(const LoadRequest& source, const Input& s
 // Warnings are shown in the window, and so in its figures.
 void InputStore::warn(const std::string& message, const LoadRequest& source) {
   QString text = QString::fromStdString(message);
-  for (const QString& path : {source.path, source.vectors.testPath, source.modelPath}) {
-    if (!path.isEmpty()) text.replace(path, portablePath(folder_, path));
-  }
+  for (const QString& path : source.files()) text.replace(path, portablePath(folder_, path));
   reading_->warn(withoutFolders(text.toStdString()));
 }
 

@@ -11,11 +11,6 @@ inline constexpr double kMostEmbeddedBytes = 32 << 20;
 /// The same for a workspace, which does so only for what has no file to go by.
 inline constexpr double kMostWholeBytes = 256 << 20;
 
-std::string nameOf(const Input& input);
-/// In memory, or for a stream if it were. Cities count as nothing, since no result means anything without
-/// them.
-double bytesOf(const Input& input);
-
 /// Unwinds the reading of a part of a workspace whose input is gone, or is no longer what it was.
 class InputLost : public std::exception {};
 
@@ -31,14 +26,14 @@ class InputStore {
   std::vector<std::string> embedded;  ///< the names of the user's own inputs that writing has put in the file
   bool skipping = false;              ///< while it is set, inputs are null and are not stored
 
-  /// `input` holds a pointer of the right kind, also before it is read. Throws InputLost.
+  /// `input` holds a pointer of the right type, also before it is read. Throws InputLost.
   void store(Fields& f, Fields::Key key, Input& input);
 
   template <class Value>
   void store(Fields& f, Fields::Key key, std::shared_ptr<const Value>& value) {
     Input input = value;
     store(f, key, input);
-    if (f.reading()) value = std::get<std::shared_ptr<const Value>>(input);
+    if (f.reading()) value = input.as<Value>();
   }
 
   /// Whether it was read from a file that has changed since, so that no result applies to it.

@@ -18,39 +18,7 @@
 namespace ks::app {
 namespace {
 
-/// The frames that a run reads, if that is not all of them.
-std::optional<filter::Range> neededBy(const Request& request) {
-  if (const auto* race = std::get_if<RaceRequest>(&request)) {
-    const std::optional<double> frames = lab::kFrames.in(race->subject.values);
-    return frames ? std::optional(filter::Range{0, std::llround(*frames)}) : std::nullopt;
-  }
-  const auto* run = std::get_if<FilterRequest>(&request);
-  if (run == nullptr || !run->scope.range) return std::nullopt;
-  const int rate = run->signal->sampleRate;
-  const std::int64_t reach = filter::designAnalyser(run->bank, rate).longestHalf() +
-                             (run->weighting == filter::Weighting::Z ? 0 : filter::weightingReach(rate));
-  return filter::Range{run->scope.range->first - reach, run->scope.range->count + 2 * reach};
-}
 
-/// With no more of the user's audio than the run needs. If even that is too much to embed, it stays as it is.
-Request withLeastAudio(Request request, const Origins& origins) {
-  using Pointer = std::shared_ptr<const filter::Signal>;
-  const Origin* origin = originOf(origins, inputOf(request).value());
-  const std::optional<filter::Range> needed = neededBy(request);
-  if (!needed || (origin != nullptr && origin->isBuiltIn())) return request;
-  auto* run = std::get_if<FilterRequest>(&request);
-  Pointer* signal =
-      run != nullptr ? &run->signal : std::get_if<Pointer>(&std::get<RaceRequest>(request).subject.input);
-  if (signal == nullptr) return request;
-  const filter::Signal& whole = **signal;
-  const filter::Range part = needed->overlap(whole.held());
-  if (part != whole.held() &&
-      static_cast<double>(part.count * whole.channelCount()) * sizeof(float) <= kMostEmbeddedBytes) {
-    *signal = std::make_shared<const filter::Signal>(
-        filter::inSilence(filter::SignalReader(whole).cut(part), part.first, whole.frames()));
-  }
-  return request;
-}
 
 /// Writes the file, on whichever thread calls it.
 class RecordingFile {
@@ -72,7 +40,7 @@ class RecordingFile {
 
   void begin(const Request& request, const Origins& origins) {
     end(std::nullopt);
-    if (!inputOf(request)) return;
+    if (!request.input()) return;
     request_ = request;
     inputs_.origins = origins;
     thinner_.emplace(request,
@@ -155,7 +123,8 @@ class RecordingFile {
     std::optional<Moment> first;
     if (!std::exchange(placed_, true)) {
       f_.detail = Detail::Last;
-      request_ = withLeastAudio(std::move(request_), inputs_.origins);
+      if (const Origin* origin = originOf(inputs_.origins, request_.input()); origin == nullptr || !origin->isBuiltIn())
+        request_ = workbenchOf(request_)->codec.withLeastInput(request_);
       write([this] {
         f_.put("date", QDate::currentDate().toString(Qt::ISODate));
         f_.part("request", request_, storeRequest);

@@ -2,10 +2,6 @@
 
 #include "app/io/text.h"
 #include "app/storage/values.h"
-#include "gpu/filter/methods.h"
-#include "gpu/lvq/methods.h"
-#include "gpu/tour/methods.h"
-#include "gpu/tour/parameters.h"
 
 namespace ks::app {
 namespace {
@@ -19,10 +15,6 @@ constexpr Limits kOnChip{0, 1 << 24};  // sums and products of these fit an int
 constexpr Limits kRegisters{0, 1 << 12};
 constexpr std::size_t kMostTimingNames = 4096;
 
-std::vector<MethodInfo> methodsOf(Workbench workbench) {
-  if (workbench == Workbench::Tour) return infosOf(tour::methods());
-  return workbench == Workbench::Filter ? infosOf(filter::methods()) : infosOf(lvq::methods());
-}
 
 /// The columns that single timings and their sums have in common.
 template <class Row>
@@ -97,21 +89,24 @@ void storeDeviceChoice(Fields& f, DeviceChoice& choice) {
   }
 }
 
-Parameters parametersOf(Workbench workbench) {
-  Parameters known;
-  if (workbench == Workbench::Tour)
-    known.assign(tour::kCommonParameters.begin(), tour::kCommonParameters.end());
-  if (workbench == Workbench::Lvq) known.assign(lvq::allParameters().begin(), lvq::allParameters().end());
-  for (const MethodInfo& method : methodsOf(workbench))
-    known.insert(known.end(), method.parameters.begin(), method.parameters.end());
-  return known;
+void storeWorkbench(Fields& f, Fields::Key key, const Workbench*& workbench) {
+  std::vector<const char*> names(workbenches().size());
+  std::ranges::transform(workbenches(), names.begin(), &Workbench::name);
+  int index = workbench != nullptr ? positionOf(workbench) : 0;
+  f.choice(key, index, names);
+  if (f.reading()) workbench = workbenches()[index];
 }
 
 void storeValues(Fields& f, Values& values, const Parameters& known) {
-  f.group("values", [&] {
-    for (const Parameter* parameter : known) {
+  for (const Parameter* parameter : known) {
+    if (!parameter->isChoice()) continue;
+    int chosen = parameter->chosenIn(values);
+    storeChoice(f, std::string(parameter->name).c_str(), chosen, parameter->choices);
+    if (f.reading()) parameter->set(values, chosen);
+  }
+  f.group("values", [&] { for (const Parameter* parameter : known) {
       const std::string name(parameter->name);
-      if (!f.present(name.c_str(), values.contains(name))) continue;
+      if (parameter->isChoice() || !f.present(name.c_str(), values.contains(name))) continue;
       double value = f.reading() ? 0 : values.at(name);
       try {
         if (!f.reading()) parameter->validate(value);
@@ -124,13 +119,13 @@ void storeValues(Fields& f, Values& values, const Parameters& known) {
   });
 }
 
-void storeSettings(Fields& f, Settings& settings, Workbench workbench) {
+void storeSettings(Fields& f, Settings& settings, const Workbench& workbench) {
   storeDeviceChoice(f, settings.device);
   f("method", settings.method);
-  const std::vector<MethodInfo> methods = methodsOf(workbench);
+  const std::vector<MethodInfo>& methods = workbench.methods;
   f.check(settings.method == "auto" || std::ranges::count(methods, settings.method, &MethodInfo::name) > 0,
           "method", fmt::format("{} is none of auto, {}", quote(settings.method), methodNames(methods)));
-  storeValues(f, settings.values, parametersOf(workbench));
+  storeValues(f, settings.values, workbench.parameters());
 }
 
 void storeTimings(Fields& f, Fields::Key key, std::vector<Timing>& timings) {
@@ -194,6 +189,18 @@ void storeCeilings(Fields& f, lab::Ceilings& ceilings) {
   f("tensor", ceilings.tensor, kRate);
   f("one_core", ceilings.oneCore, kRate);
   f("scalar", ceilings.scalar, kRate);
+}
+
+void checkOrder(const Fields& f, Fields::Key key, std::span<const int> order, int count) {
+  if (!f.reading()) return;
+  f.checkSize(key, order.size(), count);
+  std::vector<bool> seen(count);
+  for (const int number : order) {
+    if (number < 0 || number >= count || seen[number])
+      f.fail(key,
+             fmt::format("it must have each number from 0 to {} once, and {} is amiss", count - 1, number));
+    seen[number] = true;
+  }
 }
 
 }  // namespace ks::app

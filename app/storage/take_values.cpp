@@ -8,47 +8,20 @@ namespace {
 constexpr std::array kOutcomes{"done", "cancelled", "failed"};
 constexpr std::array kPlaces{"step", "heat", "temperature", "epoch"};
 
-enum class Kind { None, Tour, Filter, Train, Classify, Ladder, Race };
-constexpr std::array kKinds{"none", "tour", "filter", "train", "classify", "ladder", "race"};
-
-Kind kindOf(const Request& request) {
-  if (std::holds_alternative<TourRequest>(request)) return Kind::Tour;
-  if (std::holds_alternative<FilterRequest>(request)) return Kind::Filter;
-  if (std::holds_alternative<TrainRequest>(request)) return Kind::Train;
-  if (std::holds_alternative<ClassifyRequest>(request)) return Kind::Classify;
-  if (std::holds_alternative<LadderRequest>(request)) return Kind::Ladder;
-  return std::holds_alternative<RaceRequest>(request) ? Kind::Race : Kind::None;
-}
-
-template <class Wanted>
-void storeRequestAs(Fields& f, Request& request) {
-  storeFields(f, f.reading() ? request.emplace<Wanted>() : std::get<Wanted>(request));
-}
-
-/// The request decides what kind of picture is read.
-template <class Shown, class Asked>
-void storePictureAs(Fields& f, Picture& picture, const Asked* request) {
-  using Pointer = std::shared_ptr<const Shown>;
-  const auto* held = std::get_if<Pointer>(&picture);
-  if (request == nullptr || !f.present("picture", held != nullptr && *held)) return;
-  f.group("picture", [&] {
-    f.held(f.reading() ? picture.emplace<Pointer>() : std::get<Pointer>(picture),
-           [&](Fields&, Shown& shown) { storeFields(f, shown, *request); });
-  });
-}
-
-void storePicture(Fields& f, Picture& picture, const Request& request) {
-  storePictureAs<tour::Snapshot>(f, picture, std::get_if<TourRequest>(&request));
-  storePictureAs<filter::Snapshot>(f, picture, std::get_if<FilterRequest>(&request));
-  storePictureAs<lvq::Snapshot>(f, picture, std::get_if<TrainRequest>(&request));
-  storePictureAs<lvq::Classification>(f, picture, std::get_if<ClassifyRequest>(&request));
-  storePictureAs<lvq::Ladder>(f, picture, std::get_if<LadderRequest>(&request));
-  const auto* race = std::get_if<RaceRequest>(&request);
-  if (race != nullptr && race->knob != nullptr) {
-    storePictureAs<lab::Sweep>(f, picture, race);
-  } else {
-    storePictureAs<lab::Race>(f, picture, race);
+const std::vector<const RunKind*>& allKinds() {
+ static const std::vector<const RunKind*> kAll = [] {
+ std::vector<const RunKind*> all;
+  for (const Workbench* workbench : workbenches()) {
+    for (const RunKind& kind : workbench->codec.kinds) all.push_back(&kind);
   }
+  all.push_back(&raceKind());
+  return all;
+ }();
+ return kAll;
+}
+
+const RunKind& kindOf(const Request& request) {
+  return **std::ranges::find_if(allKinds(), [&](const RunKind* kind) { return kind->blank.type() == request.type(); });
 }
 
 void storeUntil(Fields& f, Until& until) {
@@ -80,24 +53,13 @@ void storeAllocations(Fields& f, lab::AllocationCounts& counts) {
 }  // namespace
 
 void storeRequest(Fields& f, Request& request) {
-  Kind kind = kindOf(request);
-  f.choice("kind", kind, kKinds);
-  switch (kind) {
-    case Kind::Tour:
-      return storeRequestAs<TourRequest>(f, request);
-    case Kind::Filter:
-      return storeRequestAs<FilterRequest>(f, request);
-    case Kind::Train:
-      return storeRequestAs<TrainRequest>(f, request);
-    case Kind::Classify:
-      return storeRequestAs<ClassifyRequest>(f, request);
-    case Kind::Ladder:
-      return storeRequestAs<LadderRequest>(f, request);
-    case Kind::Race:
-      return storeRequestAs<RaceRequest>(f, request);
-    case Kind::None:
-      f.fail("kind", "it is missing");
-  }
+  std::vector<const char*> names(allKinds().size());
+  std::ranges::transform(allKinds(), names.begin(), &RunKind::name);
+  auto index = f.reading() ? 0 : std::ranges::find(allKinds(), &kindOf(request)) - allKinds().begin();
+  f.check(f.has("kind"), "kind", "it is missing");
+  f.choice("kind", index, names);
+  if (f.reading()) request = allKinds()[index]->blank;
+  allKinds()[index]->storeRequest(f, request);
 }
 
 void storeOutcome(Fields& f, Outcome& outcome) {
@@ -118,11 +80,12 @@ void storeMoment(Fields& f, Moment& moment, const Request& request) {
   storeTimings(f, "timings", update.timings);
   storeTimings(f, "steps", update.steps);
   storeSums(f, "folded", update.folded);
-  storeTourCurve(f, update.curve);
-  storeLearningCurve(f, update.learningCurve);
+  const RunKind& kind = kindOf(request);
+ if (kind.storeCurve) kind.storeCurve(f, update.curve);
   f.part("allocations", update.allocations, storeAllocations);
   f.list("memory", update.memory, storeMemory);
-  storePicture(f, update.picture, request);
+  if (f.present("picture", static_cast<bool>(update.result)))
+ f.group("picture", [&] { kind.storeResult(f, update.result, request); });
 }
 
 void checkSequel(const Fields& f, Moment& moment, double& seconds, bool& placed) {
@@ -131,7 +94,7 @@ void checkSequel(const Fields& f, Moment& moment, double& seconds, bool& placed)
   const Update& update = moment.update;
   placed = placed || update.venue;
   f.check(placed || (update.timings.empty() && update.steps.empty() && update.folded.empty() &&
-                     update.curve.empty() && update.learningCurve.empty() && update.picture.index() == 0),
+                     update.curve.empty() && !update.result),
           "venue", "it is missing, and results must not come before it");
 }
 

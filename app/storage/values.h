@@ -1,59 +1,38 @@
 #pragma once
 
-#include "app/storage/fields.h"
-#include "app/session/take.h"
-
 // The fields of each kind of value. On reading, each function also checks all that the views rely on.
 
+#include "app/session/take.h"
+#include "app/storage/fields.h"
+#include "app/workbench.h"
+#include "gpu/lab/ceilings.h"
+
 namespace ks::app {
-
-using Parameters = std::vector<const Parameter*>;
-
-inline constexpr std::array kWorkbenchNames{"tour", "filter", "lvq"};
 
 // The runtime.
 void storeDevice(Fields& f, Fields::Key key, Device& device);
 void storeDeviceChoice(Fields& f, DeviceChoice& choice);
+void storeWorkbench(Fields& f, Fields::Key key, const Workbench*& workbench);
+
+/// A choice goes by its value's name, beside the group of the numbers.
 void storeValues(Fields& f, Values& values, const Parameters& known);
-void storeSettings(Fields& f, Settings& settings, Workbench workbench);
-Parameters parametersOf(Workbench workbench);
+void storeSettings(Fields& f, Settings& settings, const Workbench& workbench);
 void storeTimings(Fields& f, Fields::Key key, std::vector<Timing>& timings);
 void storeSums(Fields& f, Fields::Key key, std::vector<TimingTable::Row>& rows);
 void storeMemory(Fields& f, lab::MemoryReading& reading);
 void storeCeilings(Fields& f, lab::Ceilings& ceilings);
 
-// Tours.
-void storeProblem(Fields& f, tour::Problem& problem);
-void checkOrder(const Fields& f, Fields::Key key, std::span<const int> order, int cities);
-void storeOutline(Fields& f, Outline& outline);
-void storeTourCurve(Fields& f, std::vector<tour::CurvePoint>& curve);
-void storeFields(Fields& f, TourRequest& request);
-void storeFields(Fields& f, tour::Snapshot& snapshot, const TourRequest& request);
+template <class Enumeration>
+void storeChoice(Fields& f, Fields::Key key, Enumeration& value, std::span<const Choice> choices) {
+  std::vector<const char*> names;
+  for (const Choice& choice : choices) names.push_back(choice.name.data());  // they are literals
+  f.choice(key, value, names);
+}
 
-// The filter bank. A signal that is read without its samples is silent.
-void storeSignal(Fields& f, filter::Signal& signal, bool withSamples);
-void storeBankSpec(Fields& f, filter::BankSpec& spec);
-void storeFields(Fields& f, FilterRequest& request);
-void storeFields(Fields& f, filter::Snapshot& snapshot, const FilterRequest& request);
+/// `order` must have each number below `count` once.
+void checkOrder(const Fields& f, Fields::Key key, std::span<const int> order, int count);
 
-// The classifier. A dataset that is read without its values has none.
-void storeDataset(Fields& f, lvq::Dataset& dataset, bool withValues);
-void storeModel(Fields& f, lvq::Model& model);
-void storeRecipe(Fields& f, lvq::Recipe& recipe);
-void storeLearningCurve(Fields& f, std::vector<lvq::CurvePoint>& curve);
-void storeFields(Fields& f, TrainRequest& request);
-void storeFields(Fields& f, ClassifyRequest& request);
-void storeFields(Fields& f, LadderRequest& request);
-void storeFields(Fields& f, lvq::Snapshot& snapshot, const TrainRequest& request);
-void storeFields(Fields& f, lvq::Classification& answers, const ClassifyRequest& request);
-void storeFields(Fields& f, lvq::Ladder& ladder, const LadderRequest& request);
-
-// Races.
-void storeFields(Fields& f, RaceRequest& request);
-void storeFields(Fields& f, lab::Race& race, const RaceRequest& request);
-void storeFields(Fields& f, lab::Sweep& sweep, const RaceRequest& request);
-
-// Runs. A request is one that has an input, and is kept without the files that it would write.
+// Runs. A request is one that has a Slot.
 void storeRequest(Fields& f, Request& request);
 void storeOutcome(Fields& f, Outcome& outcome);
 void storeMoment(Fields& f, Moment& moment, const Request& request);

@@ -28,21 +28,17 @@ void storeJson(Fields& f, Fields::Key key, QJsonObject& object) {
   object = f.get(key).toMap().toJsonObject();
 }
 
-/// Which of a bench's places a request belongs in.
-std::string_view slotNameOf(const Request& request) {
-  if (const auto* race = std::get_if<RaceRequest>(&request)) return race->knob != nullptr ? "sweep" : "race";
-  return std::holds_alternative<LadderRequest>(request) ? "ladder" : "run";
+void checkPlace(const Fields& f, const Request& request, const Workbench* workbench, Slot slot) {
+  const Slot wanted = slot == Slot::Pinned ? Slot::Run : slot;
+  f.check(workbenchOf(request) == workbench && slotOf(request) == wanted, "request",
+          fmt::format("it is not that of a {} in this workbench", nameOf(wanted)));
 }
 
-void checkPlace(const Fields& f, const Request& request, Workbench workbench, std::string_view slot) {
-  f.check(workbenchOf(inputOf(request).value()) == workbench && slotNameOf(request) == slot, "request",
-          fmt::format("it is not that of a {} in this workbench", slot));
-}
-
-void storeSlot(Fields& f, Fields::Key key, TakePointer& take, Workbench workbench, std::string_view slot) {
-  if (!f.present(key, take != nullptr)) return;
+void storeSlot(Fields& f, BenchState& bench, const Workbench* workbench, Slot slot) {
+  TakePointer& take = bench[slot];
+  if (!f.present(nameOf(slot), take != nullptr)) return;
   try {
-    f.group(key, [&] {
+    f.group(nameOf(slot), [&] {
       f.held(take, storeTake);
       checkPlace(f, take->request, workbench, slot);
     });
@@ -51,56 +47,30 @@ void storeSlot(Fields& f, Fields::Key key, TakePointer& take, Workbench workbenc
   }
 }
 
-void storeReference(Fields& f, BenchState& bench) {
-  const auto* request = bench.request ? std::get_if<TourRequest>(&*bench.request) : nullptr;
-  if (request == nullptr || f.inputs().changed(request->problem)) return;
-  if (!f.present("reference", bench.reference != nullptr)) return;
-  f.group("reference", [&] {
-    f.held(bench.reference, [&](Fields&, KnownTour& tour) {
-      f("name", tour.name);
-      f("order", tour.order);
-      checkOrder(f, "order", tour.order, request->problem->size());
-      f("length", tour.length);
-    });
-  });
-}
-
-void storeLoneSettings(Fields& f, std::optional<Request>& settings, Workbench workbench) {
-  if (!f.present("settings", settings.has_value())) return;
+void storeLoneSettings(Fields& f, Request& settings, const Workbench* workbench) {
+  if (!f.present("settings", static_cast<bool>(settings))) return;
   f.inputs().skipping = true;
   const auto resume = qScopeGuard([&f] { f.inputs().skipping = false; });
-  if (f.reading())
-    settings =
-        std::array<Request, 3>{TourRequest(), FilterRequest(), TrainRequest()}[static_cast<int>(workbench)];
-  f.group("settings", [&] {
-    if (auto* tour = std::get_if<TourRequest>(&*settings)) storeFields(f, *tour);
-    if (auto* filtering = std::get_if<FilterRequest>(&*settings)) storeFields(f, *filtering);
-    if (auto* training = std::get_if<TrainRequest>(&*settings)) storeFields(f, *training);
-  });
+  const RunKind& kind = workbench->codec.kinds.front();
+  if (f.reading()) settings = kind.blank;
+  f.part("settings", settings, kind.storeRequest);
 }
 
-void storeBench(Fields& f, BenchState& bench, Workbench workbench) {
+void storeBench(Fields& f, BenchState& bench, const Workbench* workbench) {
   storeLoneSettings(f, bench.settings, workbench);
   try {
-    f.maybe("request", bench.request, storeRequest);
-    if (bench.request) checkPlace(f, *bench.request, workbench, "run");
+    if (f.present("request", static_cast<bool>(bench.request))) f.part("request", bench.request, storeRequest);
+    if (bench.request) checkPlace(f, bench.request, workbench, Slot::Run);
   } catch (const InputLost&) {
-    bench.request.reset();
+    bench.request = {};
   }
-  storeSlot(f, "run", bench.run, workbench, "run");
-  bool runIsPinned = bench.run && bench.pinned == bench.run;
+  storeSlot(f, bench, workbench, Slot::Run);
+  bool runIsPinned = bench[Slot::Run] && bench[Slot::Pinned] == bench[Slot::Run];
   if (f.present("run_is_pinned", runIsPinned)) f("run_is_pinned", runIsPinned);
-  if (!runIsPinned) storeSlot(f, "pinned", bench.pinned, workbench, "run");
-  if (runIsPinned && f.reading()) bench.pinned = bench.run;
-  storeSlot(f, "ladder", bench.ladder, workbench, "ladder");
-  storeSlot(f, "race", bench.race, workbench, "race");
-  storeSlot(f, "sweep", bench.sweep, workbench, "sweep");
-
-  storeReference(f, bench);
-  f.shared("outline", "outlines", bench.outline, storeOutline);
-  f.shared("model", "models", bench.model, storeModel);
-  f("model_name", bench.modelName);
-  f.maybe("bank", bench.bank, storeBankSpec);
+  if (!runIsPinned) storeSlot(f, bench, workbench, Slot::Pinned);
+  if (runIsPinned && f.reading()) bench[Slot::Pinned] = bench[Slot::Run];
+  for (const Slot slot : {Slot::Ladder, Slot::Race, Slot::Sweep}) storeSlot(f, bench, workbench, slot);
+  workbench->codec.storeAttachments(f, bench);
   storeJson(f, "view", bench.view);
 }
 
@@ -116,12 +86,12 @@ void storeWorkspace(Fields& f, Workspace& workspace) {
         "with a newer release",
         version, kWorkspaceVersion));
   }
-  f.choice("shown", workspace.shown, kWorkbenchNames);
+  storeWorkbench(f, "shown", workspace.shown);
   storeJson(f, "layout", workspace.layout);
   f.group("benches", [&] {
-    for (std::size_t index = 0; index < workspace.benches.size(); ++index)
-      f.group(kWorkbenchNames[index],
-              [&] { storeBench(f, workspace.benches[index], static_cast<Workbench>(index)); });
+    for (const Workbench* workbench : workbenches())
+ f.group(workbench->name, [&] { storeBench(f, workspace.bench(workbench), workbench); });
+ });
   });
 }
 

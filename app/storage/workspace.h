@@ -13,31 +13,24 @@ inline constexpr const char* kWorkspaceKey =
 
 /// All that one workbench shows. Any part may be missing.
 struct BenchState {
-  std::optional<Request> request;   ///< its input, and what Run would do with it
-  std::optional<Request> settings;  ///< in place of `request`, with a null input: that of a figure
-  TakePointer run;
-  TakePointer pinned;  ///< in the lab's comparison
-  TakePointer ladder;
-  TakePointer race;
-  TakePointer sweep;
-
-  std::shared_ptr<const KnownTour> reference;  ///< a tour of the request's cities
-  std::shared_ptr<const Outline> outline;
-  std::shared_ptr<const lvq::Model> model;  ///< from a file, in place of a request
-  std::string modelName;
-  std::optional<filter::BankSpec> bank;  ///< also without any audio
-
+  Request request;   ///< its input, and what Run would do with it
+  Request settings;  ///< in place of `request`, with a null input: that of a figure
+  std::array<TakePointer, kSlotNames.size()> takes;
+  Attachments attachments;
   QJsonObject view;  ///< see Stage::view
+
+  TakePointer& operator[](Slot slot) { return takes.at(static_cast<int>(slot)); }
+  const TakePointer& operator[](Slot slot) const { return takes.at(static_cast<int>(slot)); }
 };
 
 struct Workspace {
-  Workbench shown = Workbench::Tour;
-  std::array<BenchState, std::variant_size_v<Input>> benches;
-  QJsonObject layout;  ///< the window's own: its size, its theme, its splitters
+  const Workbench* shown = workbenches().front();
+  std::vector<BenchState> benches{workbenches().size()};  ///< in their order
+  QJsonObject layout;                                     ///< the window's own: its size, its theme, its splitters
   Origins origins;
 
-  BenchState& bench(Workbench workbench) { return benches[static_cast<int>(workbench)]; }
-  const BenchState& bench(Workbench workbench) const { return benches[static_cast<int>(workbench)]; }
+  BenchState& bench(const Workbench* workbench) { return benches[positionOf(workbench)]; }
+  const BenchState& bench(const Workbench* workbench) const { return benches[positionOf(workbench)]; }
 };
 
 /// Built-in audio and vectors are megabytes long. Generated cities are named only where no result depends on

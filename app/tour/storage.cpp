@@ -4,6 +4,7 @@
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
 #include "gpu/tour/parameters.h"
+#include "gpu/jobs/tour_jobs.h"
 
 namespace ks::app {
 namespace {
@@ -74,19 +75,6 @@ void storeChainLengths(Fields& f, std::vector<double>& lengths) {
   lengths.insert(lengths.end(), others.begin(), others.end());
 }
 
-}  // namespace
-
-void checkOrder(const Fields& f, Fields::Key key, std::span<const int> order, int cities) {
-  if (!f.reading()) return;
-  f.checkSize(key, order.size(), cities);
-  std::vector<bool> seen(cities);
-  for (const int city : order) {
-    if (city < 0 || city >= cities || seen[city])
-      f.fail(key,
-             fmt::format("it must have each number from 0 to {} once, and {} is amiss", cities - 1, city));
-    seen[city] = true;
-  }
-}
 
 void storeProblem(Fields& f, Problem& problem) {
   f("name", problem.name);
@@ -160,20 +148,23 @@ void storeTourCurve(Fields& f, std::vector<CurvePoint>& curve) {
   });
 }
 
-void storeFields(Fields& f, TourRequest& request) {
+void storeRun(Fields& f, TourRequest& request) {
   f.inputs().store(f, "problem", request.problem);
-  storeSettings(f, request.settings, Workbench::Tour);
-  f.maybe("watch", request.watch, [&f](Fields&, Watch& watch) {
-    f("chains", watch.chains, {0, kChains.max});
-    f("consensus", watch.consensus);
-  });
+  storeSettings(f, request.settings, *tourWorkbench());
+  if (f.present("watch", request.watched)) {
+    f.group("watch", [&] {
+      f("chains", request.watch.chains, {0, kChains.max});
+      f("consensus", request.watch.consensus);
+    });
+    if (f.reading()) request.watched = true;
+  }
   f("heat", request.heat, kNotNegative);
   if (!request.problem || f.inputs().changed(request.problem)) return;
   f("start_order", request.startOrder);
   if (!request.startOrder.empty()) checkOrder(f, "start_order", request.startOrder, request.problem->size());
 }
 
-void storeFields(Fields& f, Snapshot& snapshot, const TourRequest& request) {
+void storeSnapshot(Fields& f, Snapshot& snapshot, const TourRequest& request) {
   const int cities = request.problem->size();
   f("order", snapshot.order);
   checkOrder(f, "order", snapshot.order, cities);
@@ -195,6 +186,85 @@ void storeFields(Fields& f, Snapshot& snapshot, const TourRequest& request) {
     f.column("share", snapshot.consensus, &SharedEdge::share, kShare);
   });
   f("consensus_chains", snapshot.consensusChains, kNotNegative);
+}
+
+/// By its heading, or by its position from 0.
+void storeColumn(Fields& f, Column& column) {
+  if (f.reading() && f.has("heading")) column = std::string();
+  if (auto* heading = std::get_if<std::string>(&column)) return f("heading", *heading);
+  f("position", std::get<int>(column), {ColumnChoice::kNoColumn, 1 << 24});
+}
+
+void storeColumns(Fields& f, ColumnChoice& columns) {
+  f.part("x", columns.x, storeColumn);
+  f.part("y", columns.y, storeColumn);
+  f.maybe("name", columns.name, storeColumn);
+  f("geographic", columns.geographic);
+  const Column none = ColumnChoice::kNoColumn;
+  f.check(columns.x != none && columns.y != none, "", "a coordinate has no column");
+}
+
+void storeReference(Fields& f, BenchState& bench) {
+  const auto problem = bench.request.input().as<Problem>();
+  auto reference = bench.attachments.get<KnownTour>();
+  if (!problem || f.inputs().changed(problem) || !f.present("reference", reference != nullptr)) return;
+  f.group("reference", [&] {
+    f.held(reference, [&](Fields&, KnownTour& tour) {
+      f("name", tour.name);
+      f("order", tour.order);
+      checkOrder(f, "order", tour.order, problem->size());
+      f("length", tour.length);
+    });
+  });
+  if (f.reading()) bench.attachments.set(reference);
+}
+
+class TourCodec final : public Codec {
+ public:
+  TourCodec() {
+    pool = "problems";
+    kinds = {runKind("tour", storeRun, storeSnapshot, curveOf(storeTourCurve))};
+    thinsCurve = true;
+  }
+
+  void storeInput(Fields& f, Input& input, bool whole) const override {
+    storeAs<Problem>(f, input, [&](Fields&, Problem& problem) {
+      if (whole) return storeProblem(f, problem);
+      int cities = problem.size();
+      f("name", problem.name);
+      f("size", cities, {0, kMaxCities});
+      if (!f.reading()) return;
+      f.charge("size", static_cast<double>(cities) * sizeof(City));
+      problem.cities.resize(cities);
+    });
+  }
+
+  void storeSource(Fields& f, LoadRequest& source) const override {
+    if (!f.present("columns", source.has(kColumnsOption))) return;
+    ColumnChoice columns = f.reading() ? ColumnChoice() : ColumnChoice::parse(source.text(kColumnsOption));
+    f.part("columns", columns, storeColumns);
+    if (f.reading()) source.options[kColumnsOption.name] = {columns.text(true)};
+  }
+
+  void storeAttachments(Fields& f, BenchState& bench) const override {
+    storeReference(f, bench);
+    auto outline = bench.attachments.get<Outline>();
+    f.shared("outline", "outlines", outline, storeOutline);
+    if (f.reading()) bench.attachments.set(outline);
+  }
+
+  bool sameShape(const Input& one, const Input& other) const override {
+    return one.as<Problem>()->size() == other.as<Problem>()->size();
+  }
+
+  double passingBytes(const Request& /*request*/) const override { return 90e3; }
+};
+
+}  // namespace
+
+const Codec& tourCodec() {
+  static const TourCodec kCodec;
+  return kCodec;
 }
 
 }  // namespace ks::app

@@ -5,6 +5,7 @@
 #include "gpu/filter/cost_model.h"
 #include "gpu/filter/factories.h"
 #include "gpu/filter/fused_plan.h"
+#include "gpu/filter/parameters.h"
 #ifdef KS_WITH_CUDA
 #include "gpu/runtime/cuda/fft_plan.h"
 #endif
@@ -51,7 +52,7 @@ std::span<const Method<EngineFactory>> methods() {
 }
 
 void validateSettings(const Settings& settings) {
-  validate(infosOf(kMethods), {}, settings);
+  validate(infosOf(kMethods), kParameters, settings);
 }
 
 Placement placeRun(const Settings& settings, const DeviceList& devices) {

@@ -1,7 +1,7 @@
-#include "gpu/jobs/job.h"
+#include "gpu/jobs/lab_jobs.h"
 #include "gpu/lab/calibration.h"
 
-namespace ks::app {
+namespace ks {
 namespace {
 
 class CalibrateJob final : public Job {
@@ -20,7 +20,7 @@ class CalibrateJob final : public Job {
     Context context(devices[ceilings_.size()], tools().ledger, tools().stop);
     ceilings_.push_back(lab::calibrate(context));
     auto picture = std::make_shared<const std::vector<lab::Ceilings>>(ceilings_);
-    tools().mailbox.post([&](Update& update) { update.picture = std::move(picture); });
+    postResult(std::move(picture));
     return ceilings_.size() < devices.size();
   }
 
@@ -34,4 +34,4 @@ std::unique_ptr<Job> makeJob(CalibrateRequest request, JobTools tools) {
   return std::make_unique<CalibrateJob>(request, std::move(tools));
 }
 
-}  // namespace ks::app
+}  // namespace ks

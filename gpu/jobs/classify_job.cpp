@@ -1,10 +1,8 @@
-#include "app/lvq/formats/answers_file.h"
-#include "app/io/file.h"
-#include "gpu/jobs/job.h"
+#include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lvq/classifier.h"
 #include "gpu/lvq/methods.h"
 
-namespace ks::app {
+namespace ks {
 namespace {
 
 class ClassifyJob final : public Job {
@@ -18,19 +16,11 @@ class ClassifyJob final : public Job {
     const bool more = classifier_->step();
     postProgress("Classifying", classifier_->progress());
     if (more) return true;
-    auto result = std::make_shared<const lvq::Classification>(classifier_->result());
-    if (out_) {
-      const QByteArray bytes = writeAnswers(*result);
-      out_->write(bytes);
-      out_->commit();
-    }
-    tools().mailbox.post([&](Update& update) { update.picture = std::move(result); });
+    postResult(share(classifier_->result()));
     return false;
   }
 
   void setUp() {
-    if (!request_.outPath.isEmpty())
-      out_.emplace(request_.outPath);  // so that a bad path fails before the work
     const Settings& settings = request_.settings;
     const DeviceList devices = tools().devices(settings.device);
     const Placement placement = lvq::placeRun(*request_.dataset, settings, devices);
@@ -40,7 +30,6 @@ class ClassifyJob final : public Job {
   }
 
   ClassifyRequest request_;
-  std::optional<OutputFile> out_;
   std::optional<lvq::Classifier> classifier_;
 };
 
@@ -50,4 +39,4 @@ std::unique_ptr<Job> makeJob(ClassifyRequest request, JobTools tools) {
   return std::make_unique<ClassifyJob>(std::move(request), std::move(tools));
 }
 
-}  // namespace ks::app
+}  // namespace ks

@@ -1,26 +1,24 @@
-#include <deque>
 
-#include "app/filter/formats/audio_writer.h"
-#include "gpu/jobs/job.h"
+#include "gpu/jobs/filter_jobs.h"
 #include "gpu/filter/analysis.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
 
-namespace ks::app {
+namespace ks {
 namespace {
 
-/// The filters to run, and for each its factor and its file.
+/// The filters to run, and for each its factor and its track.
 struct Outputs {
   filter::Bank bank;
   std::vector<double> factors;
-  QStringList paths;
+  std::vector<SampleSink::Track> tracks;
 };
 
 Outputs planMix(const ExportRequest& request, const filter::Equaliser& equaliser) {
   return {{equaliser.bank.name, equaliser.bank.sampleRate, {filter::mixFilter(equaliser, request.gains)}},
           {1},
-          {request.path}};
+          {SampleSink::Track()}};
 }
 
 Outputs planBands(const ExportRequest& request, filter::Equaliser equaliser) {
@@ -32,11 +30,11 @@ Outputs planBands(const ExportRequest& request, filter::Equaliser equaliser) {
     const int number = index - equaliser.firstBand() + 1;
     const std::string label =
         number == 0 ? "below" : (number > equaliser.bandCount() ? "above" : filter::bandLabel(band));
-    outputs.paths.append(bandPath(request.path, number, label));
+    outputs.tracks.push_back({number, label});
     outputs.factors.push_back(factors[index]);
     outputs.bank.bands.push_back(std::move(band));
   }
-  if (outputs.paths.isEmpty()) throw UsageError("every band is muted, so there is no file to write");
+  if (outputs.tracks.empty()) throw UsageError("every band is muted, so there is no file to write");
   return outputs;
 }
 
@@ -66,15 +64,7 @@ class ExportJob final : public Job {
     auto overview = std::make_shared<const filter::Overview>(
         filter::planOverview(signal, std::move(outputs.bank), {.range = request_.range, .bins = 1}));
 
-    for (const QString& path : outputs.paths) {
-      for (const QString& input : request_.inputPaths) refuseOverwrite(input, path);
-    }
-    for (const QString& path : outputs.paths) {
-      writers_.emplace_back(path, request_.format,
-                            AudioWriter::Shape{signal.sampleRate, signal.channelCount(), overview->frames,
-                                               signal.layout, request_.ofSample},
-                            static_cast<int>(writers_.size()));
-    }
+    sink_ = request_.open(outputs.tracks, overview->frames);
 
     const DeviceList devices = tools().devices(request_.settings.device);
     const Placement placement =
@@ -83,25 +73,20 @@ class ExportJob final : public Job {
     Context& context = begin(placement, method.info.name, request_.settings.device, devices);
     filter::Mix mix{
         .gains = std::move(outputs.factors),
-        .writeBand = [this](int band, std::span<const float> frames) { writers_[band].write(frames); }};
+        .writeBand = [this](int band, std::span<const float> frames) { sink_->write(band, frames); }};
     analysis_.emplace(context, signal, std::move(overview), *method.make,
                       filter::Analysis::Options{.mix = std::move(mix), .chunkFrames = request_.chunkFrames});
   }
 
   void commit() {
-    for (AudioWriter& writer : writers_) writer.finish();
     std::vector<std::string> warnings = analysis_->warnings();
-    std::vector<WrittenAudio> written;
-    for (AudioWriter& writer : writers_) {
-      written.push_back(writer.commit());
-      if (written.back().clipping.samples > 0) warnings.push_back(written.back().clippingText());
-    }
+    Shared result = sink_->finish(warnings);
     postWarnings(warnings);
-    tools().mailbox.post([&](Update& update) { update.written = std::move(written); });
+    postResult(std::move(result));
   }
 
   ExportRequest request_;
-  std::deque<AudioWriter> writers_;
+  std::unique_ptr<SampleSink> sink_;
   std::optional<filter::Analysis> analysis_;
 };
 
@@ -111,4 +96,4 @@ std::unique_ptr<Job> makeJob(ExportRequest request, JobTools tools) {
   return std::make_unique<ExportJob>(std::move(request), std::move(tools));
 }
 
-}  // namespace ks::app
+}  // namespace ks

@@ -1,4 +1,4 @@
-#include "gpu/jobs/job.h"
+#include "gpu/jobs/filter_jobs.h"
 #include "gpu/filter/analysis.h"
 #include "gpu/filter/dc_offset.h"
 #include "gpu/filter/design.h"
@@ -9,7 +9,7 @@
 #include "gpu/filter/signal_views.h"
 #include "gpu/filter/spectrum.h"
 
-namespace ks::app {
+namespace ks {
 namespace {
 
 /// The levels come first, since they are what people wait for; the slow check comes last.
@@ -26,7 +26,7 @@ class FilterJob final : public Job {
       changed_ = true;
       postProgress("Filtering", analysis_->filtered() ? 1 : analysis_->progress());
       if (analysis_->filtered()) warn();
-      if (analysis_->filtered() && request_.plots) postPicture();
+      if (analysis_->filtered() && wantsSpectrum()) postLatest();
     } else if (wantsSpectrum()) {
       countAsSetUp();
       spectrum_ = std::make_shared<const filter::PowerSpectrum>(spectrum());
@@ -41,7 +41,7 @@ class FilterJob final : public Job {
     return !analysis_->finished() || wantsSpectrum() || wantsMeasuring();
   }
 
-  bool wantsSpectrum() const { return request_.plots && !spectrum_; }
+  bool wantsSpectrum() const { return request_.watched && !request_.hasSpectrum && !spectrum_; }
   bool wantsMeasuring() const { return request_.measure && !measured_; }
   const filter::Overview& overview() const { return *analysis_->snapshot().overview; }
 
@@ -76,7 +76,7 @@ class FilterJob final : public Job {
     analysis_.emplace(*context_, signal, std::move(plan), *make_,
                       filter::Analysis::Options{.check = request_.check,
                                                 .chunkFrames = request_.chunkFrames,
-                                                .weighting = request_.weighting,
+                                                .weighting = request_.weighting(),
                                                 .offsets = std::move(offsets)});
     changed_ = true;
   }
@@ -96,12 +96,12 @@ class FilterJob final : public Job {
     changed_ = true;
   }
 
-  bool postPicture() override {
+  bool postLatest() override {
     if (!std::exchange(changed_, false)) return false;
     auto snapshot = std::make_shared<filter::Snapshot>(analysis_->snapshot());
     snapshot->spectrum = spectrum_;
     snapshot->measured = measured_;
-    tools().mailbox.post([&](Update& update) { update.picture = std::move(snapshot); });
+    postResult(std::move(snapshot));
     return true;
   }
 
@@ -122,4 +122,4 @@ std::unique_ptr<Job> makeJob(FilterRequest request, JobTools tools) {
   return std::make_unique<FilterJob>(std::move(request), std::move(tools));
 }
 
-}  // namespace ks::app
+}  // namespace ks

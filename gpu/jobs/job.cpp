@@ -1,6 +1,6 @@
 #include "gpu/jobs/job.h"
 
-namespace ks::app {
+namespace ks {
 
 bool Job::step() {
   throwIfStopped(tools_.stop);
@@ -16,18 +16,18 @@ bool Job::step() {
     }
     postMemoryIfDue();
   }
-  if (more) postPictureIfDue();
+  if (more) postLatestIfDue();
   return more;
 }
 
 // Pictures come at the screen's pace, or more rarely if making them would take too much of the run. A run on
 // the CPU can spare less, since it also pays for the painting.
-void Job::postPictureIfDue() {
+void Job::postLatestIfDue() {
   constexpr double kFrameSeconds = 1.0 / 32;
   const double now = age_.seconds();
   if (now < pictureDue_) return;
   const double startMs = context_ ? context_->nowMs() : 0;
-  if (!postPicture()) return;
+  if (!postLatest()) return;
   if (context_) postStep("make picture", startMs, {});
   const double spare = context_ && context_->device().backend == Backend::Cuda ? 0.08 : 0.04;
   // One picture that was interrupted, or that a long step has made late, does not put off the next.
@@ -39,7 +39,7 @@ void Job::postPictureIfDue() {
 void Job::flush() {
   postTimings();
   try {
-    postRestingPicture();
+    postAtRest();
   } catch (const std::exception&) {
     // Ignored on purpose: the picture before stands, and if the run goes on, its next step meets the fault.
   }
@@ -58,8 +58,12 @@ Context& Job::begin(const Placement& placement, std::string_view method, const D
   return context_.emplace(placement.device, tools_.ledger, tools_.stop);
 }
 
-void Job::postProgress(const QString& stage, double share) const {
-  tools_.mailbox.post([&](Update& update) { update.progress = {stage, share}; });
+void Job::postResult(Shared result) const {
+  tools_.mailbox.post([&](Update& update) { update.result = std::move(result); });
+}
+
+void Job::postProgress(std::string stage, double share) const {
+  tools_.mailbox.post([&](Update& update) { update.progress = {std::move(stage), share}; });
 }
 
 void Job::postWarnings(std::span<const std::string> warnings) const {
@@ -93,4 +97,4 @@ void Job::postTimings() {
   context_->clearTimings();
 }
 
-}  // namespace ks::app
+}  // namespace ks

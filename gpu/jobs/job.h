@@ -2,8 +2,9 @@
 
 #include "gpu/jobs/mailbox.h"
 #include "gpu/runtime/context.h"
+#include "gpu/runtime/method.h"
 
-namespace ks::app {
+namespace ks {
 
 /// What the worker lends a job.
 struct JobTools {
@@ -43,10 +44,10 @@ class Job {
 
   /// Posts the newest picture, if there is one, and returns whether there was. Called a few dozen times a
   /// second at most.
-  virtual bool postPicture() { return false; }
+  virtual bool postLatest() { return false; }
 
   /// The same, when no step follows for now.
-  virtual void postRestingPicture() { postPicture(); }
+  virtual void postAtRest() { postLatest(); }
 
   /// Makes the run's context, starts its clock and tells the client where it runs.
   Context& begin(const Placement& placement, std::string_view method, const DeviceChoice& choice,
@@ -59,14 +60,15 @@ class Job {
   void arrive() { arrived_ = true; }
 
   const JobTools& tools() const { return tools_; }
-  void postProgress(const QString& stage, double share) const;
+  void postResult(Shared result) const;
+  void postProgress(std::string stage, double share) const;
   void postWarnings(std::span<const std::string> warnings) const;
 
  private:
   void postTimings();
   void postStep(const Name& name, double startMs, const lab::AllocationCounts& allocations);
   void postMemoryIfDue();
-  void postPictureIfDue();
+  void postLatestIfDue();
 
   JobTools tools_;
   Stopwatch clock_;
@@ -79,15 +81,4 @@ class Job {
   bool arrived_ = false;
 };
 
-std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools);
-std::unique_ptr<Job> makeJob(TourRequest request, JobTools tools);
-std::unique_ptr<Job> makeJob(FilterRequest request, JobTools tools);
-std::unique_ptr<Job> makeJob(ExportRequest request, JobTools tools);
-std::unique_ptr<Job> makeJob(MixResponseRequest request, JobTools tools);
-std::unique_ptr<Job> makeJob(TrainRequest request, JobTools tools);
-std::unique_ptr<Job> makeJob(ClassifyRequest request, JobTools tools);
-std::unique_ptr<Job> makeJob(LadderRequest request, JobTools tools);
-std::unique_ptr<Job> makeJob(RaceRequest request, JobTools tools);
-std::unique_ptr<Job> makeJob(CalibrateRequest request, JobTools tools);
-
-}  // namespace ks::app
+}  // namespace ks

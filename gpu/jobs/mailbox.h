@@ -6,7 +6,7 @@
 
 #include "gpu/jobs/messages.h"
 
-namespace ks::app {
+namespace ks {
 
 /// The one slot in which a run's news waits for the client. However fast the worker posts and however slowly
 /// the client takes, at most one signal is under way.
@@ -36,4 +36,4 @@ class Mailbox {
   std::optional<Update> waiting_;
 };
 
-}  // namespace ks::app
+}  // namespace ks

@@ -1,8 +1,8 @@
-#include "gpu/jobs/job.h"
+#include "gpu/jobs/filter_jobs.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/spectrum.h"
 
-namespace ks::app {
+namespace ks {
 namespace {
 
 class MixResponseJob final : public Job {
@@ -22,7 +22,7 @@ class MixResponseJob final : public Job {
                                     request_.bank, request_.sampleRate, tools().stop));
     response->powerGains =
         filter::powerGains(context, filter::mixFilter(*response->equaliser, request_.gains), request_.bins);
-    tools().mailbox.post([&](Update& update) { update.picture = std::move(response); });
+    postResult(std::move(response));
     return false;
   }
 
@@ -35,4 +35,4 @@ std::unique_ptr<Job> makeJob(MixResponseRequest request, JobTools tools) {
   return std::make_unique<MixResponseJob>(std::move(request), std::move(tools));
 }
 
-}  // namespace ks::app
+}  // namespace ks

@@ -1,9 +1,13 @@
-#include "gpu/jobs/job.h"
+#include "gpu/jobs/lab_jobs.h"
 #include "gpu/lab/sweeper.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/lab/ladder.h"
+#include "gpu/lvq/methods.h"
 
-namespace ks::app {
+namespace ks {
 namespace {
 
+/// A race with a model is the classifier's ladder.
 class RaceJob final : public Job {
  public:
   RaceJob(RaceRequest request, JobTools tools) : Job(std::move(tools)), request_(std::move(request)) {}
@@ -21,27 +25,31 @@ class RaceJob final : public Job {
   bool advance(Stepper& stepper, const Result& result, const Parts& parts, const char* doing) {
     const std::size_t before = parts.size();
     const bool more = stepper.step();
-    postProgress(doing + QString::fromStdString(stepper.stage()), stepper.progress());
+    postProgress(doing + stepper.stage(), stepper.progress());
     if (parts.size() > before) post(result);
     return more;
   }
 
-  template <class Result>
-  void post(const Result& result) {
-    auto picture = std::make_shared<const Result>(result);
-    tools().mailbox.post([&](Update& update) { update.picture = std::move(picture); });
+  void post(const lab::Sweep& sweep) { postResult(share(sweep)); }
+
+  void post(const lab::Race& race) {
+    if (!request_.subject.model) return postResult(share(race));
+    if (!race.rungs.empty()) postResult(share(lab::ladderOf(race, request_.subject)));
   }
 
   void setUp() {
     const DeviceList devices = tools().devices(request_.device);
-    const Device& device = request_.device.resolve(devices);
     const lab::Subject& subject = request_.subject;
+    const Device device = subject.model
+                              ? lvq::placeRun(*subject.input.as<lvq::Dataset>(), {request_.device}, devices).device
+                              : request_.device.resolve(devices);
     lab::Rules rules{.cpu = devices.cpu, .methods = request_.methods};
     if (device.backend == Backend::Cuda) {
       rules.card = device;
+    } else if (request_.device.kind == DeviceChoice::Kind::Cpu) {
+      rules.whyNoCard = "the CPU was asked for";
     } else {
-      rules.whyNoCard =
-          request_.device.kind == DeviceChoice::Kind::Cpu ? "the CPU was asked for" : devices.whyNoCard;
+      rules.whyNoCard = devices.cards.empty() ? devices.whyNoCard : "the samples do not fit on the card";
     }
     const bool sweeps = request_.knob != nullptr;
     const lab::Contest contest = sweeps ? request_.knob->contest : subject.contest();
@@ -50,7 +58,7 @@ class RaceJob final : public Job {
     rules.repeats = static_cast<int>(lab::kRepeats.in(subject.values).value_or(usualRepeats));
     rules.patienceSeconds = lab::kPatience.in(subject.values).value_or(sweeps ? 0.1 : 0.4);
 
-    Context& context = begin({device}, sweeps ? "sweep" : "race", request_.device, devices);
+    Context& context = begin({device}, sweeps ? "sweep" : (subject.model ? "ladder" : "race"), request_.device, devices);
     if (sweeps) {
       post(sweeper_.emplace(context, *request_.knob, request_.knobValues, subject, rules).sweep());
     } else {
@@ -69,4 +77,11 @@ std::unique_ptr<Job> makeJob(RaceRequest request, JobTools tools) {
   return std::make_unique<RaceJob>(std::move(request), std::move(tools));
 }
 
-}  // namespace ks::app
+std::unique_ptr<Job> makeJob(LadderRequest request, JobTools tools) {
+  // People wait for this race, which starts by itself.
+  const Values brief{{std::string(lab::kPatience.name), 0.1}};
+  return makeJob(RaceRequest{{.input = request.dataset, .values = brief, .model = std::move(request.model)}, request.device},
+                 std::move(tools));
+}
+
+}  // namespace ks

@@ -1,12 +1,10 @@
 #include <thread>
 
-#include "app/io/file.h"
-#include "app/lvq/formats/model_file.h"
-#include "gpu/jobs/job.h"
+#include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/trainer.h"
 
-namespace ks::app {
+namespace ks {
 namespace {
 
 class TrainJob final : public Job {
@@ -14,8 +12,8 @@ class TrainJob final : public Job {
   TrainJob(TrainRequest request, JobTools tools) : Job(std::move(tools)), request_(std::move(request)) {}
 
   void obey(const Command& command) override {
-    if (const auto* pace = std::get_if<Pace>(&command)) request_.pace = *pace;
-    if (const auto* place = std::get_if<Until>(&command);
+    if (const auto* pace = std::any_cast<Pace>(&command)) request_.pace = *pace;
+    if (const auto* place = std::any_cast<Until>(&command);
         place != nullptr && place->kind == Until::Kind::Epoch)
       untilEpoch_ = place->value;
   }
@@ -35,7 +33,7 @@ class TrainJob final : public Job {
     }
     postWarnings(trainer_->takeNotes());
     postProgress(trainer_->learning() ? "Training" : "Scoring", trainer_->progress());
-    if (trainer_->finished() && out_) save();
+    
     return !trainer_->finished();
   }
 
@@ -48,27 +46,18 @@ class TrainJob final : public Job {
     return static_cast<int>(std::clamp<double>(rows, 0, kAll));
   }
 
-  void save() {
-    std::vector<std::string> warnings;
-    const QByteArray bytes = writeModel(trainer_->snapshot(false).model, request_.outPath, warnings);
-    out_->write(bytes);
-    out_->commit();
-    postWarnings(warnings);
-  }
 
   void setUp() {
     const Settings& settings = request_.settings;
-    lvq::validateSettings(settings, request_.recipe);
-    request_.recipe = recipeForFile(request_.outPath, request_.recipe);
-    if (!request_.outPath.isEmpty())
-      out_.emplace(request_.outPath);  // so that a bad path fails before the work
+    const lvq::Recipe recipe = lvq::recipeIn(settings.values);
+ lvq::validateSettings(settings, recipe);
     const DeviceList devices = tools().devices(settings.device);
     const Placement placement = lvq::placeRun(*request_.dataset, settings, devices);
     const auto& method = lvq::methods()[placement.row];
     Context& context = begin(placement, method.info.name, settings.device, devices);
-    trainer_.emplace(context, request_.dataset, method, request_.recipe, settings.values);
+    trainer_.emplace(context, request_.dataset, method, recipe, settings.values);
     postPoint(trainer_->score());
-    postPicture();
+    postLatest();
     stepStart_ = clock().seconds();
   }
 
@@ -91,16 +80,16 @@ class TrainJob final : public Job {
     const std::int64_t before = trainer_->seen();
     postPoint(trainer_->step(std::min(rowsOwed_, rowsToGo())));
     rowsOwed_ -= static_cast<int>(trainer_->seen() - before);
-    if (rowsOwed_ <= 0) postPicture();
+    if (rowsOwed_ <= 0) postLatest();
   }
 
   void postPoint(const std::optional<lvq::CurvePoint>& point) {
     if (!point) return;
-    tools().mailbox.post([&](Update& update) { update.learningCurve.push_back(*point); });
+    tools().mailbox.post([&](Update& update) { update.curve.add(*point); });
     unposted_ = true;
   }
 
-  bool postPicture() override {
+  bool postLatest() override {
     if (!trainer_ || !request_.watched) return false;
     // At full speed, when a picture is due is a matter of chance, and the curve is not to depend on that.
     const std::optional<lvq::CurvePoint> point = trainer_->score();
@@ -113,7 +102,7 @@ class TrainJob final : public Job {
     return post(true);
   }
 
-  void postRestingPicture() override {
+  void postAtRest() override {
     rested_ = true;  // so that a single step need not wait for its turn
     if (!trainer_) return;
     if (const auto withheld = std::exchange(withheld_, std::nullopt);
@@ -135,13 +124,12 @@ class TrainJob final : public Job {
   bool post(bool withPlane) {
     if (!unposted_) return false;
     auto snapshot = std::make_shared<const lvq::Snapshot>(trainer_->snapshot(withPlane));
-    tools().mailbox.post([&](Update& update) { update.picture = std::move(snapshot); });
+    postResult(std::move(snapshot));
     unposted_ = false;
     return true;
   }
 
   TrainRequest request_;
-  std::optional<OutputFile> out_;
   std::optional<lvq::Trainer> trainer_;
   std::optional<double> untilEpoch_;
   std::optional<std::pair<std::int64_t, lvq::CurvePoint>> withheld_;  ///< from the curve, after so many rows
@@ -157,4 +145,4 @@ std::unique_ptr<Job> makeJob(TrainRequest request, JobTools tools) {
   return std::make_unique<TrainJob>(std::move(request), std::move(tools));
 }
 
-}  // namespace ks::app
+}  // namespace ks

@@ -136,7 +136,7 @@ class FilterRacer final : public Racer {
 class FilterCourse final : public Course {
  public:
   FilterCourse(Context& context, const Subject& subject)
-      : signal_(std::get<std::shared_ptr<const Signal>>(subject.input)),
+      : signal_(subject.input.as<Signal>()),
         fftSize_(static_cast<int>(kFftSize.in(subject.values).value_or(0))),
         material_(context, subject, *signal_) {}
 

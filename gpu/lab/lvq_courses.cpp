@@ -5,6 +5,7 @@
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/start.h"
 #include "gpu/lvq/trainer.h"
+#include "gpu/lvq/classifier.h"
 
 namespace ks::lab {
 namespace {
@@ -40,6 +41,8 @@ class SearchRacer final : public Racer {
     return static_cast<double>(done_) / static_cast<double>(queries_.size());
   }
 
+  void sign(Lap& lap) override { lap.compared = static_cast<int>(std::min(done_, exact_.size())); }
+
   std::optional<double> difference() override {
     const std::size_t compared = std::min(done_, exact_.size());
     double differing = 0;
@@ -56,18 +59,24 @@ class SearchRacer final : public Racer {
 };
 
 /// The prototypes are samples picked at random: a search takes as long whether or not they were trained.
+Model randomModel(Context& context, const Dataset& dataset, const Values& values) {
+  const Layout layout = layOut(dataset, {Algorithm::Glvq, Start::Samples, recipeIn(values).scale}, values);
+  Model model{dataset.schema, Algorithm::Glvq,
+              fitScaling(context, dataset, layout.trainRows, layout.plan.recipe.scale)};
+  startModel(context, dataset, Space(context, dataset, model.scaling, layout.trainRows), layout, model);
+  return model;
+}
+
 class SearchCourse final : public Course {
  public:
   SearchCourse(Context& context, const Subject& subject)
-      : dataset_(std::get<DatasetPointer>(subject.input)),
-        layout_(layOut(*dataset_, {Algorithm::Glvq, Start::Samples, subject.recipe.scale}, subject.values)),
-        model_{dataset_->schema, Algorithm::Glvq,
-               fitScaling(context, *dataset_, layout_.trainRows, layout_.plan.recipe.scale)},
-        space_(context, *dataset_, model_.scaling, layout_.trainRows),
+      : dataset_(subject.input.as<Dataset>()),
+        model_(subject.model ? *subject.model : randomModel(context, *dataset_, subject.values)),
+        space_(context, *dataset_, scalingFor(*dataset_, model_)),
         queries_(context, "Rows to search for",
                  std::min(dataset_->mainRows(),
                           static_cast<int>(kSamples.in(subject.values).value_or(kSamples.max)))) {
-    startModel(context, *dataset_, space_, layout_, model_);
+    
     for (int row = 0; row < std::ssize(queries_); ++row) queries_[row] = {row};
 
     constexpr double kMostProducts = 1e8;
@@ -104,7 +113,6 @@ class SearchCourse final : public Course {
 
  private:
   DatasetPointer dataset_;
-  Layout layout_;
   Model model_;
   Space space_;
   HostBuffer<Query> queries_;
@@ -118,7 +126,7 @@ class TrainingRacer final : public Racer {
       : context_(context), subject_(subject), method_(method) {}
 
   void start(int /*lap*/) override {
-    trainer_.emplace(context_, std::get<DatasetPointer>(subject_.input), method_, subject_.recipe,
+    trainer_.emplace(context_, subject_.input.as<Dataset>(), method_, recipeIn(subject_.values),
                      subject_.values);
   }
 
@@ -142,10 +150,10 @@ class TrainingCourse final : public Course {
   explicit TrainingCourse(Subject subject) : subject_(std::move(subject)) {}
 
   void describe(Race& race) const override {
-    const Dataset& dataset = *std::get<DatasetPointer>(subject_.input);
+    const Dataset& dataset = *subject_.input.as<Dataset>();
     race.contest = Contest::Training;
     race.input = dataset.name;
-    race.job = fmt::format("{} on {}", lvq::describe(subject_.recipe.algorithm).title,
+    race.job = fmt::format("{} on {}", lvq::describe(recipeIn(subject_.values).algorithm).title,
                            counted(dataset.mainRows(), "sample"));
     race.classes = someClasses(dataset, dataset.mainRows());
   }

@@ -12,6 +12,15 @@ constexpr double kMarkSpacing = 1.005;
 constexpr double kFrameSpacing = 1.15;
 constexpr int kMostFramedCities = 50'000;
 
+/// From the start of a step's first stage or kernel to the end of its last, with all that lies between them.
+void addResidentTime(Lap& lap, std::span<const Timing> step) {
+  while (!step.empty() && step.front().activity == Activity::Copy) step = step.subspan(1);
+  while (!step.empty() && step.back().activity == Activity::Copy) step = step.first(step.size() - 1);
+  if (step.empty()) return;
+  lap.residentMs += step.back().startMs + step.back().durationMs - step.front().startMs;
+  lap.calls += static_cast<double>(step.size());
+}
+
 }  // namespace
 
 Referee::Referee(Context& context, Contest contest, const Subject& subject, Rules rules)
@@ -94,6 +103,7 @@ void Referee::stride() {
     if (onCard ? !stage && timing.activity != Activity::Copy : stage) kernelMs_ += timing.durationMs;
   }
   if (lapNumber_ > 0) rung_.kernels.add(rungContext_->timings());
+  addResidentTime(lap_, rungContext_->timings());
 
   const Mark mark{rungContext_->nowMs(), kernelMs_, racer_->length().value_or(done_)};
   std::vector<Mark>& marks = lap_.marks;

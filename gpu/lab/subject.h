@@ -1,26 +1,28 @@
 #pragma once
 
-#include <variant>
 
 #include "gpu/filter/bank_spec.h"
 #include "gpu/filter/signal.h"
 #include "gpu/lab/race.h"
 #include "gpu/lvq/dataset.h"
 #include "gpu/lvq/recipe.h"
+#include "gpu/runtime/shared.h"
+#include "gpu/lvq/model.h"
 
 namespace ks::lab {
 
 /// What a race or a sweep is run on.
 struct Subject {
-  std::variant<std::shared_ptr<const tour::Problem>, std::shared_ptr<const filter::Signal>,
-               std::shared_ptr<const lvq::Dataset>>
-      input;
+  Input input;
   Values values;  ///< each rung takes those that it knows
   filter::BankSpec bank;
-  lvq::Recipe recipe;
+  std::shared_ptr<const lvq::Model> model;  ///< whose prototypes a search is for; null for random ones
 
-  /// Tours, Filtering or Search: that of its race.
-  Contest contest() const { return static_cast<Contest>(input.index()); }
+  /// That of its race.
+  Contest contest() const {
+    if (input.type() == typeid(tour::Problem)) return Contest::Tours;
+    return input.type() == typeid(filter::Signal) ? Contest::Filtering : Contest::Search;
+  }
 };
 
 // Values that change the job itself. Sweeps set them.

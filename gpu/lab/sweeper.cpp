@@ -9,15 +9,15 @@ namespace {
 
 /// The least and the most that the input allows of a parameter that counts some part of it.
 std::pair<double, double> boundsOf(const Parameter& parameter, const Subject& subject) {
-  if (&parameter == &kCities) return {0, std::get<0>(subject.input)->size()};
+  if (&parameter == &kCities) return {0, subject.input.as<tour::Problem>()->size()};
   if (&parameter == &kFrames) {
-    const filter::Signal& signal = *std::get<1>(subject.input);
+    const filter::Signal& signal = *subject.input.as<filter::Signal>();
     return {0,
             std::min(static_cast<double>(signal.frames()), std::floor(kFrames.max / signal.channelCount()))};
   }
-  if (&parameter == &kSamples) return {0, std::get<2>(subject.input)->mainRows()};
+  if (&parameter == &kSamples) return {0, subject.input.as<lvq::Dataset>()->mainRows()};
   if (&parameter != &lvq::kPrototypes) return {parameter.min, parameter.max};
-  const lvq::Dataset& dataset = *std::get<2>(subject.input);
+  const lvq::Dataset& dataset = *subject.input.as<lvq::Dataset>();
   return {dataset.mainClasses(), std::max(dataset.mainClasses(), dataset.mainRows() * 3 / 4)};
 }
 
@@ -45,7 +45,7 @@ Sweeper::Sweeper(Context& context, const Knob& knob, std::vector<double> values,
 
   if (knob.contest == Contest::Training)
     lvq::validateSettings({.values = {{std::string(parameter.name), sweep_.values.front()}}},
-                          subject_.recipe);
+                          lvq::recipeIn(subject_.values));
   subject_.values.insert(knob.others.begin(), knob.others.end());
   if (rules_.methods.empty()) rules_.methods = knob.methods;
 }

@@ -68,7 +68,7 @@ class TourRacer final : public Racer {
 class TourCourse final : public Course {
  public:
   explicit TourCourse(const Subject& subject)
-      : problem_(std::get<std::shared_ptr<const Problem>>(subject.input)), values_(subject.values) {
+      : problem_(subject.input.as<Problem>()), values_(subject.values) {
     if (const auto cities = kCities.in(values_); cities && *cities < problem_->size())
       problem_ = std::make_shared<const Problem>(thinned(*problem_, static_cast<int>(*cities)));
     values_[std::string(tour::kBound.name)] = 0;

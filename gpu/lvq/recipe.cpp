@@ -1,13 +1,9 @@
 #include "gpu/lvq/recipe.h"
 
-#include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 #include <vector>
 
-#include "gpu/runtime/error.h"
 
 namespace ks::lvq {
 namespace {
@@ -40,6 +36,12 @@ constexpr std::array<Choice, 3> kScales{{
 }  // namespace
 
 // clang-format off
+constexpr Parameter kAlgorithm = Parameter::choice("algorithm", "Algorithm", kAlgorithms,
+    "The rule that moves the prototypes.");
+constexpr Parameter kStart = Parameter::choice("start", "Start", kStarts,
+    "Where the prototypes are before training.");
+constexpr Parameter kScale = Parameter::choice("scale", "Scale", kScales,
+    "How the features are made comparable: a scale for each column, or one for all as suits pixels.");
 constexpr Parameter kPrototypes{"prototypes", "Prototypes", "", Type::Whole, 2, kMaxPrototypes, std::nullopt,
     "The total over all classes. More of them can follow a more winding border."};
 constexpr Parameter kEpochs{"epochs", "Epochs", "", Type::Whole, 0, 100'000, std::nullopt,
@@ -74,44 +76,28 @@ std::span<const Choice> scales() {
   return kScales;
 }
 
-int findChoice(std::span<const Choice> choices, std::string_view name, std::string_view what) {
-  const auto sameLetter = [](char known, unsigned char given) { return known == std::tolower(given); };
-  std::vector<std::string_view> names;
-  names.reserve(choices.size());
-  for (const Choice& choice : choices) {
-    if (std::equal(choice.name.begin(), choice.name.end(), name.begin(), name.end(), sameLetter)) {
-      return static_cast<int>(names.size());
-    }
-    names.push_back(choice.name);
-  }
-  throw UsageError(fmt::format("unknown {} '{}': use {}", what, name, fmt::join(names, ", ")));
-}
 
 std::span<const Parameter* const> allParameters() {
-  static constexpr std::array kAll{&kPrototypes, &kEpochs, &kRate,    &kBatch,   &kSteepness,
+  static constexpr std::array kAll{&kAlgorithm, &kStart, &kScale, &kPrototypes, &kEpochs, &kRate,    &kBatch,   &kSteepness,
                                    &kRank,       &kWindow, &kEpsilon, &kHoldout, &kSeed};
   return kAll;
 }
 
-std::span<const Parameter* const> parametersOf(Algorithm algorithm) {
-  static constexpr std::array kGlvq{&kPrototypes, &kEpochs, &kRate, &kBatch, &kSteepness, &kHoldout, &kSeed};
-  static constexpr std::array kGmlvq{&kPrototypes, &kEpochs, &kRate,    &kBatch,
-                                     &kSteepness,  &kRank,   &kHoldout, &kSeed};
-  static constexpr std::array kLvq1{&kPrototypes, &kEpochs, &kRate, &kHoldout, &kSeed};
-  static constexpr std::array kLvq21{&kPrototypes, &kEpochs, &kRate, &kWindow, &kHoldout, &kSeed};
-  static constexpr std::array kLvq3{&kPrototypes, &kEpochs, &kRate, &kWindow, &kEpsilon, &kHoldout, &kSeed};
-  switch (algorithm) {
-    case Algorithm::Glvq:
-      return kGlvq;
-    case Algorithm::Gmlvq:
-      return kGmlvq;
-    case Algorithm::Lvq21:
-      return kLvq21;
-    case Algorithm::Lvq3:
-      return kLvq3;
-    default:
-      return kLvq1;
-  }
+Parameters parametersOf(Algorithm algorithm) {
+  Parameters taken(allParameters().begin(), allParameters().end());
+  const auto onlyIf = [&taken](bool applies, const Parameter& parameter) {
+    if (!applies) std::erase(taken, &parameter);
+  };
+  onlyIf(!isOnline(algorithm), kBatch);
+  onlyIf(!isOnline(algorithm), kSteepness);
+  onlyIf(algorithm == Algorithm::Gmlvq, kRank);
+  onlyIf(algorithm == Algorithm::Lvq21 || algorithm == Algorithm::Lvq3, kWindow);
+  onlyIf(algorithm == Algorithm::Lvq3, kEpsilon);
+  return taken;
+}
+
+Recipe recipeIn(const Values& values) {
+  return {kAlgorithm.chosenIn<Algorithm>(values), kStart.chosenIn<Start>(values), kScale.chosenIn<Scale>(values)};
 }
 
 }  // namespace ks::lvq

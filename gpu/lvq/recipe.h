@@ -16,21 +16,11 @@ enum class Algorithm { Glvq, Gmlvq, Lvq1, Olvq1, Lvq21, Lvq3 };
 enum class Start { KMeans, Means, Samples };
 enum class Scale { Auto, Columns, Common };
 
-/// One value of such an enumeration, for its flag and its picker.
-struct Choice {
-  std::string_view name;  ///< as the flag takes it, and as files store it
-  std::string_view title;
-  std::string_view summary;
-};
 
 /// Each in the order of its enumeration. The first is the default.
 std::span<const Choice> algorithms();
 std::span<const Choice> starts();
 std::span<const Choice> scales();
-
-/// The position of `name`, in any letter case. Throws UsageError, which calls it a `what` and lists the
-/// names.
-int findChoice(std::span<const Choice> choices, std::string_view name, std::string_view what);
 
 inline const Choice& describe(Algorithm algorithm) {
   return algorithms()[static_cast<int>(algorithm)];
@@ -41,7 +31,7 @@ constexpr bool isOnline(Algorithm algorithm) {
   return algorithm != Algorithm::Glvq && algorithm != Algorithm::Gmlvq;
 }
 
-/// The user's choices that are not numbers.
+/// The values of the choices, as the engines take them.
 struct Recipe {
   Algorithm algorithm = Algorithm::Glvq;
   Start start = Start::KMeans;
@@ -50,6 +40,11 @@ struct Recipe {
   bool operator==(const Recipe&) const = default;
 };
 
+Recipe recipeIn(const Values& values);
+
+extern const Parameter kAlgorithm;
+extern const Parameter kStart;
+extern const Parameter kScale;
 extern const Parameter kPrototypes;
 extern const Parameter kEpochs;
 extern const Parameter kSeed;
@@ -62,7 +57,7 @@ extern const Parameter kWindow;
 extern const Parameter kEpsilon;
 
 std::span<const Parameter* const> allParameters();
-std::span<const Parameter* const> parametersOf(Algorithm algorithm);
+Parameters parametersOf(Algorithm algorithm);
 
 /// What a run really uses: the user's values, and the defaults for this input.
 struct Plan {

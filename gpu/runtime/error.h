@@ -2,13 +2,42 @@
 
 #include <stdexcept>
 #include <stop_token>
+#include <string>
+#include <vector>
+#include <memory>
 
 namespace ks {
+
+/// A way past an error or a warning: one setting to change. The terminal words it as a flag, and the window
+/// as a button.
+struct Remedy {
+  std::string action;   ///< such as "leave it out"
+  std::string setting;  ///< the name of a parameter or of an input's option
+  std::string value;    ///< empty for a switch, or if it is the user's to choose
+
+  bool operator==(const Remedy&) const = default;
+};
+
+using Remedies = std::vector<Remedy>;
+
+/// Words for the user, which name no flag and no menu.
+struct Message {
+  std::string text;
+  Remedies remedies;
+};
+
+using Messages = std::vector<Message>;
 
 /// A failure whose message is written for the user. It fails one job; the next one can run.
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(const std::string& cause, Remedies remedies = {})
+      : std::runtime_error(cause), remedies_(std::make_shared<const Remedies>(std::move(remedies))) {}
+
+  Message message() const { return {what(), *remedies_}; }
+
+ private:
+  std::shared_ptr<const Remedies> remedies_;  ///< shared, since copying an exception must not throw
 };
 
 /// Settings that are out of range or contradict each other.

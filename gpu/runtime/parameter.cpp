@@ -6,6 +6,9 @@
 #include <cmath>
 
 #include "gpu/runtime/error.h"
+#include <algorithm>
+#include <cctype>
+#include <fmt/ranges.h>
 
 namespace ks {
 
@@ -14,7 +17,19 @@ std::optional<double> Parameter::in(const Values& values) const {
   return found == values.end() ? fallback : found->second;
 }
 
+void Parameter::set(Values& values, double value) const {
+  values[std::string(name)] = value;
+  if (isChoice() && value == fallback) values.erase(std::string(name));
+}
+
 double Parameter::parse(std::string_view text) const {
+  if (isChoice()) {
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    const auto found = std::ranges::find_if(
+        choices, [&](const Choice& each) { return std::ranges::equal(each.name, text, {}, lower, lower); });
+    if (found == choices.end()) throw UsageError(fmt::format("unknown {} '{}': use {}", name, text, rangeText()));
+    return static_cast<double>(found - choices.begin());
+  }
   double value = 0;
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (status != std::errc() || end != text.data() + text.size()) {
@@ -29,12 +44,19 @@ void Parameter::validate(double value) const {
   throw UsageError(fmt::format("{} must be {}, not {}", name, rangeText(), value));
 }
 
+std::string Parameter::text(double value) const {
+  return isChoice() ? std::string(choices[static_cast<int>(value)].name) : fmt::format("{}", value);
+}
+
 std::string Parameter::rangeText() const {
-  return fmt::format("a {}number from {} to {}", type == Type::Whole ? "whole " : "", min, max);
+  if (!isChoice()) return fmt::format("a {}number from {} to {}", type == Type::Real ? "" : "whole ", min, max);
+  std::vector<std::string_view> names(choices.size());
+  std::ranges::transform(choices, names.begin(), &Choice::name);
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 std::string Parameter::fallbackText() const {
-  return fallback ? fmt::format("{}", *fallback) : "auto";
+  return fallback ? text(*fallback) : "auto";
 }
 
 }  // namespace ks

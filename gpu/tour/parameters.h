@@ -17,7 +17,7 @@ inline constexpr Parameter kSteps{"steps", "Steps", "", kWhole, 1, 1e9, {},
     "Solve for this many steps, in place of a time limit. With the same seed and device, the run repeats exactly."};
 inline constexpr Parameter kSeed{"seed", "Seed", "", kWhole, 0, 9007199254740991, 1,
     "Starts the random numbers."};
-inline constexpr Parameter kBound{"bound", "Lower bound", "", kWhole, 0, 1, 1,
+inline constexpr Parameter kBound{"bound", "Lower bound", "", Parameter::Type::Switch, 0, 1, 1,
     "1 proves a Held-Karp lower bound beside the run, for up to 10,000 cities. 0 leaves the solver that time."};
 
 inline constexpr Parameter kChains{"chains", "Chains", "", kWhole, 1, 65536, {},

@@ -37,17 +37,17 @@ void Banner::setMessage(const QString& message) {
   setHidden(message.isEmpty());
 }
 
-void Banner::offer(const std::vector<Remedy>& remedies) {
+void Banner::offer(const Buttons& offers) {
   for (QWidget* button : std::exchange(buttons_, {})) {
     button->hide();
     button->deleteLater();  // it may be the one whose click has brought us here
   }
   auto* row = static_cast<QHBoxLayout*>(layout());
-  for (const Remedy& remedy : remedies) {
-    auto* button = new QPushButton(remedy.title);
-    button->setObjectName(remedy.title);
+  for (const Button& offer : offers) {
+    auto* button = new QPushButton(offer.title);
+    button->setObjectName(offer.title);
     button->setToolTip(tooltip("Try again in this way"));
-    connect(button, &QPushButton::clicked, this, remedy.act);
+    connect(button, &QPushButton::clicked, this, offer.act);
     row->insertWidget(row->count() - 1, button, 0, Qt::AlignTop);
     button->show();
     buttons_.push_back(button);

@@ -13,18 +13,20 @@ class Banner : public QFrame {
   enum class Tone { Note, Error };
 
   /// A button beside the message, for a way past what it reports.
-  struct Remedy {
+  struct Button {
     QString title;
     std::function<void()> act;
   };
 
-  explicit Banner(Tone tone);
+  using Buttons = std::vector<Button>;
+
+ explicit Banner(Tone tone);
 
   /// Setting the same message again does not reopen a closed banner.
   void setMessage(const QString& message);
 
   /// They stay until the message changes.
-  void offer(const std::vector<Remedy>& remedies);
+  void offer(const Buttons& offers);
 
  private:
   QLabel* label_;

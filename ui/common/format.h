@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "gpu/runtime/device.h"
+#include <QStringList>
 
 // Numbers as the window writes them: the same in every locale, so that figures can be made again.
 
@@ -41,5 +42,19 @@ QString menuText(QString plain);
 
 /// With a capital and a full stop, unless it is empty.
 QString sentence(QString clause);
+
+/// The names of a table's rows, or of what they point at.
+template <class Table>
+QStringList namesIn(const Table& table) {
+  QStringList names;
+  for (const auto& row : table) {
+    if constexpr (requires { row->name; }) {
+      names.append(text(row->name));
+    } else {
+      names.append(text(row.name));
+    }
+  }
+  return names;
+}
 
 }  // namespace ks::ui

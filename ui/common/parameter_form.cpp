@@ -11,13 +11,15 @@
 #include "gpu/runtime/error.h"
 #include "ui/common/format.h"
 #include "ui/common/widgets.h"
+#include "ui/common/controls.h"
 
 namespace ks::ui {
 namespace {
 
 std::optional<double> valueOf(const Parameter& parameter, const QWidget& field) {
-  if (const auto* box = qobject_cast<const QCheckBox*>(&field)) {
-    const double value = box->isChecked() ? 1 : 0;
+  const auto* picker = qobject_cast<const QComboBox*>(&field);
+  if (const auto* box = qobject_cast<const QCheckBox*>(&field); box != nullptr || picker != nullptr) {
+    const double value = picker != nullptr ? picker->currentIndex() : static_cast<int>(box->isChecked());
     return value == parameter.fallback ? std::nullopt : std::optional(value);
   }
   const QString typed = qobject_cast<const QLineEdit*>(&field)->text().trimmed();
@@ -25,11 +27,6 @@ std::optional<double> valueOf(const Parameter& parameter, const QWidget& field) 
   return parameter.parse(typed.toStdString());
 }
 
-/// One that is off or on gets a check box.
-bool isSwitch(const Parameter& parameter) {
-  return parameter.type == Parameter::Type::Whole && parameter.min == 0 && parameter.max == 1 &&
-         parameter.fallback;
-}
 
 void markValidity(const Parameter& parameter, QLineEdit& field) {
   bool invalid = false;
@@ -65,7 +62,7 @@ class FormScroller : public QScrollArea {
     const int room = contentsRect().height() - form_->y();
     int rest = room > 0 && room < form_->sizeHint().height() ? (room + 2) % ParameterForm::kRowPitch : 0;
     for (const QComboBox* picker : findChildren<QComboBox*>()) {
-      const int shown = contentsRect().height() - picker->y();
+      const int shown = contentsRect().height() - picker->mapTo(viewport(), QPoint()).y();
       if (shown > 0 && shown < picker->height()) rest = shown;
     }
     if (rest != viewportMargins().bottom()) setViewportMargins(0, 0, 0, rest);
@@ -101,16 +98,49 @@ QLineEdit* ParameterForm::makeTextField(const Parameter& parameter) {
   return field;
 }
 
+// Its names are longer than numbers, so it does not keep to their column.
+QComboBox* ParameterForm::addPicker(const Parameter& parameter) {
+  constexpr int kLabelWidth = 60;
+  QComboBox* picker = makePicker(text(parameter.label));
+  picker->setFixedHeight(kRowPitch - layout_->verticalSpacing());
+  picker->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  for (const Choice& choice : parameter.choices) {
+    picker->addItem(text(choice.title));
+    picker->setItemData(picker->count() - 1, tooltip(text(choice.summary)), Qt::ToolTipRole);
+  }
+  const auto explain = [picker, &parameter] {
+    picker->setToolTip(tooltip(text(parameter.help)) + picker->currentData(Qt::ToolTipRole).toString());
+  };
+  explain();
+  connect(picker, &QComboBox::currentIndexChanged, picker, explain);
+  connect(picker, &QComboBox::activated, this, &ParameterForm::chosen);
+
+  QLabel* label = makeLabel(text(parameter.label), "muted");
+  label->setFixedWidth(kLabelWidth);
+  auto* row = new QHBoxLayout(new QWidget);
+  row->setContentsMargins(0, 0, 0, 0);
+  row->addWidget(label);
+  row->addWidget(picker, 1);
+  layout_->addRow(row->parentWidget());
+  fields_.emplace_back(&parameter, picker);
+  return picker;
+}
+
+void ParameterForm::addRemark(QWidget* remark) {
+  layout_->addRow(remark);
+}
+
 QWidget* ParameterForm::fieldFor(const Parameter& parameter) {
   for (const auto& [known, field] : fields_) {
     if (known == &parameter) return field;
   }
+  if (parameter.isChoice()) return addPicker(parameter);
+  const bool isSwitch = parameter.type == Parameter::Type::Switch;
   const QString unit = parameter.unit.empty() ? "" : " (" + text(parameter.unit) + ")";
-  const QString range =
-      isSwitch(parameter) ? "\nTicked is 1." : "\nTakes " + text(parameter.rangeText()) + ".";
+  const QString range = isSwitch ? "\nTicked is 1." : "\nTakes " + text(parameter.rangeText()) + ".";
   const QString help = tooltip(text(parameter.help) + range);
   QLabel* label = makeLabel(text(parameter.label) + unit, "muted");
-  QWidget* field = isSwitch(parameter) ? static_cast<QWidget*>(new QCheckBox) : makeTextField(parameter);
+  QWidget* field = isSwitch ? static_cast<QWidget*>(new QCheckBox) : makeTextField(parameter);
   if (auto* box = qobject_cast<QCheckBox*>(field)) box->setChecked(parameter.fallback == 1);
   field->setObjectName(text(parameter.name));
   field->setAccessibleName(text(parameter.label));
@@ -126,7 +156,7 @@ void ParameterForm::showOnly(std::span<const Parameter* const> parameters) {
   shown_.assign(parameters.begin(), parameters.end());
   for (const Parameter* parameter : parameters) fieldFor(*parameter);
   for (const auto& [parameter, field] : fields_) {
-    layout_->setRowVisible(field, std::find(shown_.begin(), shown_.end(), parameter) != shown_.end());
+    layout_->setRowVisible(parameter->isChoice() ? field->parentWidget() : field, std::ranges::count(shown_, parameter) > 0);
   }
 }
 
@@ -152,7 +182,9 @@ void ParameterForm::setValues(const Values& values) {
     QWidget* field = fieldFor(*parameter);
     if (auto* box = qobject_cast<QCheckBox*>(field)) {
       box->setChecked(parameter->in(values) == 1);
-    } else {
+ } else if (auto* picker = qobject_cast<QComboBox*>(field)) {
+ picker->setCurrentIndex(parameter->chosenIn(values));
+ } else {
       qobject_cast<QLineEdit*>(field)->setText(found == values.end() ? "" : formatExact(found->second));
     }
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpu/runtime/parameter.h"
+#include <QComboBox>
 
 namespace ks::ui {
 
@@ -26,6 +27,12 @@ class ParameterForm : public QWidget {
   /// Fields that are no longer shown keep their text for when they return.
   void showOnly(std::span<const Parameter* const> parameters);
 
+  /// Makes it, if there is none yet.
+  QWidget* fieldFor(const Parameter& parameter);
+
+  /// Under the fields so far.
+  void addRemark(QWidget* remark);
+
   /// Typing in either of two shown text fields empties the other.
   void makeExclusive(const Parameter& one, const Parameter& other);
 
@@ -38,9 +45,10 @@ class ParameterForm : public QWidget {
 
  Q_SIGNALS:
   void submitted();  ///< Enter was pressed
+  void chosen();  ///< by the user, in one of the pickers
 
  private:
-  QWidget* fieldFor(const Parameter& parameter);
+  QComboBox* addPicker(const Parameter& parameter);
   QLineEdit* makeTextField(const Parameter& parameter);
 
   QFormLayout* layout_;

@@ -1,12 +1,14 @@
 #include "ui/filter/filter_actions.h"
 
 #include "ui/common/controls.h"
+#include "gpu/filter/parameters.h"
+#include "ui/common/format.h"
 
 namespace ks::ui {
 
 FilterActions::FilterActions(QObject* owner)
     : views(new QActionGroup(owner)),
-      weightings(new QActionGroup(owner)),
+      
       play(makeAction(owner, "play", "&Play", Qt::Key_Space, {},
                       "Hear the mix of the bands with their gains, or pause it")),
       rewind(makeAction(owner, "rewind", "S&top Playback", {"Shift+Space"}, {},
@@ -39,11 +41,16 @@ FilterActions::FilterActions(QObject* owner)
     views->addAction(
         makeAction(owner, QString("view.") + view.name, view.title, Qt::Key_1 + index, {}, kHelps[index]));
   }
-  for (const char* title : {"Z (flat)", "A", "C"})
-    weightings->addAction(makeAction(owner, QString("weighting.") + title[0], title));
-  for (QAction* action : views->actions() + weightings->actions() + QList{loop, original, mute, solo})
-    action->setCheckable(true);
-  for (QActionGroup* group : {views, weightings}) group->actions().front()->setChecked(true);
+  for (const Parameter* parameter : filter::kParameters) {
+    QActionGroup* group = choices.emplace_back(new QActionGroup(owner));
+    for (const Choice& choice : parameter->choices)
+      group->addAction(makeAction(owner, text(parameter->name) + '.' + text(choice.name), text(choice.title)));
+  }
+  for (QAction* action : {loop, original, mute, solo}) action->setCheckable(true);
+  for (const QActionGroup* group : choices + QList{views}) {
+    for (QAction* action : group->actions()) action->setCheckable(true);
+    group->actions().front()->setChecked(true);
+  }
 }
 
 }  // namespace ks::ui

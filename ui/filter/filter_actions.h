@@ -24,7 +24,7 @@ struct FilterActions {
   explicit FilterActions(QObject* owner);
 
   QActionGroup* views;       ///< in the order of FilterView
-  QActionGroup* weightings;  ///< in the order of filter::Weighting
+  QList<QActionGroup*> choices;  ///< for each of filter::kParameters, an action for each of its values
   QAction* play;
   QAction* rewind;
   QAction* loop;

@@ -87,6 +87,20 @@ FilterPage::~FilterPage() {
   qDeleteAll(findChildren<QSplitter*>(Qt::FindDirectChildrenOnly));
 }
 
+QComboBox* FilterPage::addChoice(const Parameter& parameter, const QActionGroup& values) {
+  QComboBox* picker = choices_.emplace_back(new QComboBox);
+  picker->setToolTip(tooltip(text(parameter.help)));
+  for (const QAction* action : values.actions()) {
+    connect(action, &QAction::triggered, this, [this, picker, index = picker->count()] {
+      picker->setCurrentIndex(index);
+      Q_EMIT chosen();
+    });
+    picker->addItem(action->text());
+  }
+  connect(picker, &QComboBox::activated, this, [&values](int index) { values.actions()[index]->trigger(); });
+  return picker;
+}
+
 QLayout* FilterPage::makeToolRow() {
   tabs_->setObjectName("filterViews");
   tabs_->setAccessibleName("Views");
@@ -101,24 +115,10 @@ QLayout* FilterPage::makeToolRow() {
   connect(tabs_, &QTabBar::currentChanged, this,
           [this](int index) { setView(static_cast<FilterView>(index)); });
 
-  for (QAction* action : actions_.weightings->actions()) {
-    const auto chosen = static_cast<filter::Weighting>(weighting_->count());
-    weighting_->addItem(action->text());
-    connect(action, &QAction::triggered, this, [this, chosen] {
-      setWeighting(chosen);
-      Q_EMIT weightingChosen();
-    });
-  }
-  connect(weighting_, &QComboBox::activated, this,
-          [this](int index) { actions_.weightings->actions()[index]->trigger(); });
-
   for (const QAction* action : banks_) bank_->addItem(action->iconText());
   bank_->addItems({"Custom…", "From a file…"});
   bank_->setToolTip(
       tooltip("The bands that the sound is split into. Narrower and lower bands need longer filters."));
-  weighting_->setToolTip(
-      tooltip("Counts low and very high frequencies for less in the levels, as the ear does: A for quiet "
-              "sounds and C for loud ones. What is played and exported does not change."));
   bank_->setMaxVisibleItems(bank_->count());
   connect(bank_, &QComboBox::activated, this, &FilterPage::chooseBank);
 
@@ -132,9 +132,12 @@ QLayout* FilterPage::makeToolRow() {
   row->setSpacing(6);
   row->addWidget(tabs_);
   row->addStretch();
-  for (const auto& [picker, name] :
-       {std::pair(bank_, "Bank"), std::pair(weighting_, "Weighting"), std::pair(channel_, "Channel")}) {
-    picker->setObjectName(QString(name).toLower());
+  std::vector<std::pair<QComboBox*, QString>> pickers{{bank_, "Bank"}};
+  for (int index = 0; const Parameter* parameter : filter::kParameters)
+    pickers.emplace_back(addChoice(*parameter, *actions_.choices[index++]), text(parameter->label));
+  pickers.emplace_back(channel_, "Channel");
+  for (const auto& [picker, name] : pickers) {
+    picker->setObjectName(name.toLower());
     picker->setAccessibleName(name);
     picker->setProperty("role", "small");
     picker->setItemDelegate(new QStyledItemDelegate(picker));  // the default one ignores the style sheet
@@ -190,9 +193,18 @@ void FilterPage::setView(FilterView view) {
   Q_EMIT viewChanged();
 }
 
-void FilterPage::setWeighting(filter::Weighting weighting) {
-  weighting_->setCurrentIndex(static_cast<int>(weighting));
-  actions_.weightings->actions()[static_cast<int>(weighting)]->setChecked(true);
+Values FilterPage::choices() const {
+  Values values;
+  for (int index = 0; const Parameter* parameter : filter::kParameters)
+    parameter->set(values, choices_[index++]->currentIndex());
+  return values;
+}
+
+void FilterPage::setChoices(const Values& values) {
+  for (int index = 0; const Parameter* parameter : filter::kParameters) {
+    choices_[index]->setCurrentIndex(parameter->chosenIn(values));
+    actions_.choices[index++]->actions()[parameter->chosenIn(values)]->setChecked(true);
+  }
 }
 
 void FilterPage::setCalibration(const filter::Calibration& calibration) {

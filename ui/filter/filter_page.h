@@ -10,6 +10,7 @@
 #include "ui/filter/heat_map.h"
 #include "ui/filter/levels_panel.h"
 #include "ui/filter/transport.h"
+#include "gpu/filter/parameters.h"
 
 namespace ks::ui {
 
@@ -33,8 +34,8 @@ class FilterPage : public QWidget {
   FilterView view() const { return static_cast<FilterView>(stack_->currentIndex()); }
   void setView(FilterView view);
 
-  filter::Weighting weighting() const { return static_cast<filter::Weighting>(weighting_->currentIndex()); }
-  void setWeighting(filter::Weighting weighting);  ///< sends no signal
+  Values choices() const;  ///< of filter::kParameters
+  void setChoices(const Values& values);  ///< sends no signal
 
   /// The one that is picked, from 0.
   std::optional<int> channel() const;
@@ -63,12 +64,13 @@ class FilterPage : public QWidget {
 
  Q_SIGNALS:
   void viewChanged();
-  void weightingChosen();
+  void chosen();  ///< by the user, for one of the parameters
   void meterChanged();  ///< the channel or the calibration
   void bankFileWanted();
 
  private:
-  QLayout* makeToolRow();
+  QComboBox* addChoice(const Parameter& parameter, const QActionGroup& values);
+ QLayout* makeToolRow();
   void addTimeView(const QString& heading, TimeView* view, const QString& hint);
   void chooseBank(int index);
 
@@ -78,7 +80,7 @@ class FilterPage : public QWidget {
   Headline* headline_;
   QTabBar* tabs_ = new QTabBar;
   QComboBox* bank_ = new QComboBox;
-  QComboBox* weighting_ = new QComboBox;
+  std::vector<QComboBox*> choices_;
   QComboBox* channel_ = new QComboBox;
   QStackedLayout* stack_ = new QStackedLayout;
   LevelsPanel* levels_ = new LevelsPanel(actions_);

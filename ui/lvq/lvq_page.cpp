@@ -112,8 +112,8 @@ void LvqPage::setData(std::shared_ptr<const lvq::Dataset> dataset) {
   feedViews(nullptr);
 }
 
-void LvqPage::beginRun(const lvq::Recipe& recipe, const Values& values) {
-  asked_ = recipe;
+void LvqPage::beginRun( const Values& values) {
+  
   given_ = values;
   outdated_ = true;
 }
@@ -133,7 +133,7 @@ void LvqPage::advanceRun(std::span<const lvq::CurvePoint> points, const Snapshot
   model_ = {snapshot, &snapshot->model};
   feedViews(snapshot);
   pace_->follow(snapshot->plan, snapshot->point.epoch);
-  if (first) recipes_->showPlan(snapshot->plan, asked_, given_);
+  if (first) recipes_->showPlan(snapshot->plan, given_);
   first ? figurePace_.runNow() : figurePace_.request();
 }
 

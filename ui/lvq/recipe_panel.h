@@ -15,12 +15,12 @@ class RecipePanel : public QWidget {
  public:
   RecipePanel();
 
-  lvq::Recipe recipe() const;
-  void setRecipe(const lvq::Recipe& recipe);
+  Values choices() const;  ///< of the pickers alone, which cannot be mistyped
+ void setValues(const Values& values);
   ParameterForm& form() const { return *form_; }
 
-  /// Shows what a run has made of the choices that were left to it. `asked` and `given` are what it was told.
-  void showPlan(const lvq::Plan& plan, const lvq::Recipe& asked, const Values& given);
+  /// Shows what a run has made of the choices that were left to it. `given` is what it was told.
+  void showPlan(const lvq::Plan& plan,  const Values& given);
   void forgetPlan();
   void clearHeldOut();
 
@@ -28,14 +28,12 @@ class RecipePanel : public QWidget {
   void chosen();  ///< by the user, in one of the pickers
 
  private:
-  void showRecipe();
+  QComboBox& picker(const Parameter& choice) const;
+ void showChoices();
 
-  QComboBox* algorithm_;
-  QComboBox* start_;
-  QComboBox* scale_;
   QLabel* summary_;
   ParameterForm* form_ = new ParameterForm;
-  lvq::Recipe shown_;
+  Values shown_;
 };
 
 }  // namespace ks::ui

@@ -157,7 +157,7 @@ void readWhole(Reading& reading, std::shared_ptr<const AudioFile> file, filter::
     }
     stream.read(range, rows);
   }
-  for (std::string& warning : stream.warnings()) reading.warnings.push_back(std::move(warning));
+  addWarnings(reading.warnings, stream.warnings());
 }
 
 }  // namespace

@@ -233,7 +233,7 @@ std::vector<std::string> AudioStream::warnings() const {
         "the peak is {:.2f} dB above full scale{}.", 20 * std::log10(faults_.peak),
         lossy ? ", so the sound may have been clipped before it was encoded" : "; nothing was clipped"));
   }
-  return reading.warnings;
+  return inTerminalWords(reading.warnings);
 }
 
 }  // namespace ks::app

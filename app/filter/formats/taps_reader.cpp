@@ -163,7 +163,7 @@ filter::BankSpec readSoundTaps(Reading& reading) {
   }
   filter::SignalReader reader(sound);
   filter::Signal whole = reader.cut({0, sound.frames()});
-  for (const std::string& warning : reader.warnings()) reading.warnings.push_back(warning);
+  addWarnings(reading.warnings, reader.warnings());
   Filters filters;
   for (std::vector<float>& channel : whole.channels) {
     filters.push_back({{}, {channel.begin(), channel.end()}});

@@ -161,7 +161,7 @@ class ModelReader {
 
   lvq::Algorithm readAlgorithm(const QJsonValue& name) const {
     const auto found =
-        std::ranges::find(lvq::algorithms(), name.toString().toStdString(), &lvq::Choice::name);
+        std::ranges::find(lvq::algorithms(), name.toString().toStdString(), &Choice::name);
     require(found != lvq::algorithms().end(), "its algorithm is unknown");
     return static_cast<lvq::Algorithm>(found - lvq::algorithms().begin());
   }
@@ -225,8 +225,12 @@ lvq::Model readModel(Reading& reading) {
     reading.fail(
         fmt::format("this is not a model: neither a .{} file nor an LVQ_PAK codebook", kModelSuffix));
   }
-  const auto offerNoSkipping = qScopeGuard([&reading] { reading.findings.missingValues = false; });
-  const lvq::Dataset rows = readVectors(reading, {});
+  lvq::Dataset rows;
+  try {
+    rows = readVectors(reading, {});
+  } catch (const Error& error) {
+    throw Error(error.what());  // without the remedies: a model has no rows to spare
+  }
   if (rows.rows() > lvq::kMaxPrototypes)
     reading.fail(
         fmt::format("there are {} prototypes, and the limit is {}", rows.rows(), lvq::kMaxPrototypes));

@@ -8,7 +8,7 @@
 
 #include "app/lvq/formats/class_order.h"
 #include "app/io/paths.h"
-#include "app/tour/formats/picture.h"
+#include "app/io/picture_format.h"
 #include "app/io/text.h"
 #include "gpu/runtime/parallel.h"
 
@@ -25,15 +25,6 @@ struct PictureEntry {
   bool grey = false;
 };
 
-/// Empty if it is none. Netpbm is a usual format for sets of faces.
-QByteArray formatOf(const QString& path) {
-  QFile file;
-  const QByteArray start = openFile(file, path).isEmpty() ? file.peek(64) : QByteArray();
-  if (const char* format = pictureFormat(start)) return format;
-  const bool netpbm =
-      start.size() > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' && start[2] <= ' ';
-  return netpbm ? QImageReader::imageFormat(&file) : QByteArray();
-}
 
 bool isNamedAsPicture(const QFileInfo& file) {
   static const QStringList kSuffixes{"png", "jpg",  "jpeg", "gif", "bmp",  "webp",
@@ -58,7 +49,7 @@ PictureEntry entryFor(const QString& path, const QString& name, const QByteArray
 /// In natural order. Hidden files, and those that file managers leave behind, are passed over in silence.
 std::vector<PictureEntry> listPictures(Reading& reading, bool needsLabels) {
   if (!isFolder(reading.path))
-    return {entryFor(reading.path, QFileInfo(reading.path).fileName(), formatOf(reading.path))};
+    return {entryFor(reading.path, QFileInfo(reading.path).fileName(), pictureFormatOf(reading.path))};
   static const QStringList kClutter{"Thumbs.db", "desktop.ini"};
   const QDir root(reading.path);
   std::vector<PictureEntry> entries;
@@ -67,7 +58,7 @@ std::vector<PictureEntry> listPictures(Reading& reading, bool needsLabels) {
     reading.progress(0);
     const QFileInfo file(root.filePath(name));
     if (name.contains("__MACOSX/") || kClutter.contains(file.fileName(), Qt::CaseInsensitive)) continue;
-    const QByteArray format = formatOf(file.filePath());
+    const QByteArray format = pictureFormatOf(file.filePath());
     if ((format.isEmpty() && !isNamedAsPicture(file)) || (needsLabels && !name.contains('/'))) {
       strays.append(name);
     } else {
@@ -142,7 +133,7 @@ Pixels pixelsOf(const PictureEntry& entry, const lvq::ImageShape& shape) {
   if (entry.size.isEmpty() || count > kMaxPicturePixels || !openFile(file, entry.path).isEmpty() ||
       isTooShortFor(file.size(), count))
     return {};
-  const QByteArray format = formatOf(entry.path);
+  const QByteArray format = pictureFormatOf(entry.path);
   QImageReader reader(&file, format);
   reader.setAutoTransform(true);
   const int enough = 4 * std::max(shape.rows, shape.columns);  // JPEG decodes much faster at a smaller size
@@ -198,9 +189,6 @@ SplitFolders findSplit(const QString& folder) {
   return {training, subfolder(folder, {"test", "testing", "*_test", "val", "valid", "validation"})};
 }
 
-bool isPictureFile(const QString& path) {
-  return !formatOf(path).isEmpty();
-}
 
 lvq::Dataset readPictureFolder(Reading& reading, const PartOptions& options) {
   QImageReader::setAllocationLimit(kPictureMegabytes);

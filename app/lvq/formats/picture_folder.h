@@ -16,9 +16,6 @@ struct SplitFolders {
 };
 SplitFolders findSplit(const QString& folder);
 
-/// Whether the file's content is that of a picture.
-bool isPictureFile(const QString& path);
-
 /// Reads the pictures in a folder, whose subfolders are the classes. For a model, one picture will do too.
 lvq::Dataset readPictureFolder(Reading& reading, const PartOptions& options);
 

@@ -29,7 +29,7 @@ class Casting {
     if (!roles_.label && options_.needsLabels()) {
       reading_.fail(
           "no column is titled label or class, and neither the first nor the last holds text or whole "
-          "numbers; name the column of the labels with --label");
+          "numbers", {{"name the column of the labels", "label"}});
     }
     if (!matched) {
       if (labelSettled_ || (roles_.label && labelRank(title(*roles_.label)))) dropRemarks();
@@ -110,7 +110,7 @@ class Casting {
     const std::string& label = options_.user.labelColumn;
     const bool none = upperCase(label) == "NONE";
     if (none && options_.needsLabels())
-      throw UsageError("training needs labels; --label none is for a file that --model classifies");
+      throw UsageError("training needs labels, and 'none' is for a file that a model classifies", {{"name their column", "label"}});
     if (!none) roles_.label = chosenLabel(label);
     if (roles_.label) take(*roles_.label);
     labelSettled_ = none || roles_.label;
@@ -252,9 +252,7 @@ class Casting {
     });
     if (titled.size() > 1 && rank == 0) {
       reading_.fail(
-          fmt::format("columns {} and {} could both hold the labels; name one with --label, and perhaps the "
-                      "other with --ignore",
-                      table_.name(titled[0]), table_.name(titled[1])));
+          fmt::format("columns {} and {} could both hold the labels", table_.name(titled[0]), table_.name(titled[1])), {{"name one", "label"}, {"leave one out", "ignore"}});
     }
     return titled.empty() ? std::nullopt : Place(titled.back());
   }
@@ -306,7 +304,7 @@ class Casting {
     roles_.labelMustBeWhole = true;
     if (!isLikely(label) || (first != last && isLikely(takesFirst ? last : first)))
       reading_.warn(
-          fmt::format("column {} was taken for the labels; --label names another.", table_.name(label)));
+          fmt::format("column {} was taken for the labels.", table_.name(label)), {{"name another", "label"}});
     return label;
   }
 
@@ -314,29 +312,25 @@ class Casting {
     constexpr int kFewestToTell = 30;
     const ColumnTraits& held = traits(column);
     const std::string flag = title(column).empty() ? std::to_string(column + 1) : table_.name(column);
+    const Remedy leaveOut{"leave it out", "ignore", flag};
     if (held.isText()) {
       const auto row = std::ranges::find_if(table_.sample, [&](const auto& cells) {
         return !isMissing(cells[column]) && !table_.number(cells[column]);
       });
       reading_.fail(
-          fmt::format("column {} holds text, such as {}, and a feature must be a number; leave it out with "
-                      "--ignore {}, or make it the label with --label {}",
-                      table_.name(column), quote((*row)[column]), flag, flag));
+          fmt::format("column {} holds text, such as {}, and a feature must be a number", table_.name(column), quote((*row)[column])), {leaveOut, {"make it the label", "label", flag}});
     }
     if (options_.target != nullptr) return;
     if (held.filled == 0 && table_.sample.size() > 1) {
-      reading_.fail(fmt::format("the values of column {} are missing; leave it out with --ignore {}",
-                                table_.name(column), flag));
+      reading_.fail(fmt::format("the values of column {} are missing", table_.name(column)), {leaveOut});
     }
     if (column == 0 && held.isWhole() && held.filled >= kFewestToTell &&
         table_.repetition(column).distinct >= 0.9 * held.filled) {
       reading_.warn(
-          fmt::format("column {} is a feature, but looks like an identifier; --ignore {} leaves it out.",
-                      table_.name(column), flag));
+          fmt::format("column {} is a feature, but looks like an identifier.", table_.name(column)), {leaveOut});
     } else if (labelRank(title(column))) {
       reading_.warn(
-          fmt::format("column {} is a feature, but may give the label away; --ignore {} leaves it out.",
-                      table_.name(column), flag));
+          fmt::format("column {} is a feature, but may give the label away.", table_.name(column)), {leaveOut});
     }
   }
 

@@ -45,7 +45,7 @@ void refuseColumnOptions(const Reading& reading, const PartOptions& options) {
   if (options.isTestFile() || (options.user.labelColumn.empty() && options.user.ignoredColumns.empty()))
     return;
   throw UsageError(reading.path.toStdString() +
-                   ": --label and --ignore are for a table, and this is not one");
+                   ": a label and columns to ignore can be chosen only in a table, and this is not one");
 }
 
 lvq::Dataset readByContent(Reading& reading, const PartOptions& options) {
@@ -53,8 +53,7 @@ lvq::Dataset readByContent(Reading& reading, const PartOptions& options) {
   const QByteArray start = folder ? QByteArray() : unpackedStart(reading, kSniffBytes);
   if (start.startsWith(kModelMark)) {
     reading.fail(
-        "this is a model, not samples; to classify a file with it, name that file, and this one after "
-        "--model");
+        "this is a model, not samples", {{"to classify a file, name that file, and give this one", "model"}});
   }
   const bool picture = !folder && !looksLikeText(start) && isPictureFile(reading.path);
   if (picture && options.needsLabels())
@@ -217,7 +216,7 @@ lvq::Dataset readVectors(Reading& reading, const VectorOptions& options) {
   try {
     readAs(reading, testPath, share, 1, [&] { appendTest(reading, dataset, options, labelTitle); });
   } catch (const Error& error) {
-    if (chosen || reading.findings.missingValues) throw;
+    if (chosen || isOfMissingValues(error)) throw;
     reading.warn(fmt::format("its test set is not used: {}.", error.what()));
   }
   return dataset;

@@ -101,10 +101,7 @@ void PartBuilder::add(std::span<const std::uint8_t> values, int label) {
 }
 
 void PartBuilder::skip(const std::string& place, const std::string& cause) {
-  if (!skipMissing_) {
-    reading_.findings.missingValues = true;
-    reading_.fail(fmt::format("{}: {}; --skip-missing leaves such samples out", place, cause));
-  }
+  if (!skipMissing_) reading_.fail(fmt::format("{}: {}", place, cause), {kSkipMissing});
   if (skipped_++ == 0) firstSkipped_ = fmt::format("{}: {}", place, cause);
 }
 

@@ -113,9 +113,7 @@ class VectorTableReader {
       if (!number || *number != std::floor(*number)) {
         reading_.fail(
             row.line(),
-            fmt::format("{} is not a whole number like the other labels in column {}; if it is a class, "
-                        "or the labels are elsewhere, name their column with --label",
-                        quote(cell), table_.name(*roles_.label)));
+            fmt::format("{} is not a whole number like the other labels in column {}", quote(cell), table_.name(*roles_.label)), {{"if it is a class or the labels are elsewhere, name their column", "label"}});
       }
     }
     return className(cellText(cell), table_.mark == TableSurvey::Mark::Comma);

@@ -305,15 +305,15 @@ CityColumns findCityColumns(Reading& reading, std::string_view text,
     columns.name = requireColumn(reading, *choice->name, columns);
   }
 
-  reading.findings.table = std::make_shared<const ColumnPreview>(previewOf(*guess));
-  const std::string flag = reading.findings.table->choice.text();
+  const auto preview = share(previewOf(*guess));
+  reading.attachments.set(preview);
+  const std::string chosen = preview->choice.text();
   if (!guess->doubt.empty()) {
-    reading.fail(guess->doubtLine,
-                 fmt::format("{}; choose with --columns, such as --columns {} for columns {} and {}{}",
-                             guess->doubt, flag, columns.label(columns.x), columns.label(columns.y),
-                             columns.geographic ? "" : ", or with lat= and lon= for degrees"));
+    Remedies remedies{{fmt::format("take columns {} and {}", columns.label(columns.x), columns.label(columns.y)), "columns", chosen}};
+    if (!columns.geographic) remedies.push_back({"name those of degrees", "columns", "lat=A,lon=B"});
+    reading.fail(guess->doubtLine, guess->doubt, remedies);
   }
-  if (!guess->remark.empty()) reading.warn(fmt::format("{} (--columns {}).", guess->remark, flag));
+  if (!guess->remark.empty()) reading.warn(guess->remark + ".", {{"confirm or change that", "columns", chosen}});
   return columns;
 }
 

@@ -21,7 +21,7 @@ struct CityColumns {
 
 /// Finds the separator and the columns: as chosen, else by their headings, else as the only two columns of
 /// numbers. Fails the reading rather than guess between several. Either way, leaves a preview among its
-/// findings.
+/// attachments.
 CityColumns findCityColumns(Reading& reading, std::string_view text,
                             const std::optional<ColumnChoice>& choice);
 

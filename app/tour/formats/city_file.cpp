@@ -61,9 +61,9 @@ std::optional<tour::Problem> citiesOrOutline(Reading& reading, std::string_view 
   }
   if (found.lines.empty()) reading.fail("there are no cities: the GeoJSON has no Point or MultiPoint");
   if (!takesOutline) {
-    reading.fail("there are no cities: the GeoJSON has only lines and polygons, which can be a --backdrop");
+    reading.fail("there are no cities: the GeoJSON has only lines and polygons", {{"draw them behind other cities", "backdrop"}});
   }
-  reading.findings.outline = std::make_shared<const Outline>(std::move(found.lines));
+  reading.attachments.set(share(std::move(found.lines)));
   return std::nullopt;
 }
 
@@ -94,10 +94,11 @@ std::optional<tour::Problem> readCityFile(Reading& reading, const CityOptions& o
   if (kind == Kind::Json) return citiesOrOutline(reading, text, options.takesOverlays);
 
   if (!options.takesOverlays || options.shown == nullptr) {
-    reading.fail(fmt::format("this is a tour, not a list of cities; open the file of its cities {}",
-                             options.takesOverlays ? "first" : "and name this one after --compare"));
+    const char* cause = "this is a tour, not a list of cities";
+    if (options.takesOverlays) reading.fail(cause + std::string("; open the file of its cities first"));
+    reading.fail(cause, {{"open the file of its cities, and name this one", "compare"}});
   }
-  reading.findings.tour = std::make_shared<const KnownTour>(readTourFile(reading, text, *options.shown));
+  reading.attachments.set(share(readTourFile(reading, text, *options.shown)));
   return std::nullopt;
 }
 

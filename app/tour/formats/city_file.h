@@ -16,7 +16,7 @@ struct CityOptions {
 bool isTableText(const Reading& reading, std::string_view start);
 
 /// Reads cities in any format, going by the content. Returns nothing for an overlay, which is then among the
-/// reading's findings. Throws UsageError for an option that the format has no use for.
+/// reading's attachments. Throws UsageError for an option that the format has no use for.
 std::optional<tour::Problem> readCityFile(Reading& reading, const CityOptions& options);
 
 }  // namespace ks::app

@@ -18,9 +18,10 @@ namespace {
       quote(text)));
 }
 
-std::string textOf(const Column& column) {
+std::string partOf(std::string_view key, const Column& column) {
   const int* position = std::get_if<int>(&column);
-  return position != nullptr ? std::to_string(*position + 1) : std::get<std::string>(column);
+  return position != nullptr ? fmt::format("{}={}", key, *position + 1)
+                             : csvCell(fmt::format("{}={}", key, std::get<std::string>(column)));
 }
 
 }  // namespace
@@ -50,10 +51,9 @@ ColumnChoice ColumnChoice::parse(std::string_view text) {
   return choice;
 }
 
-std::string ColumnChoice::text() const {
-  const std::string place = geographic ? fmt::format("lat={},lon={}", textOf(y), textOf(x))
-                                       : fmt::format("x={},y={}", textOf(x), textOf(y));
-  return name && *name != Column(kNoColumn) ? fmt::format("{},name={}", place, textOf(*name)) : place;
+std::string ColumnChoice::text(bool exact) const {
+  const std::string place = geographic ? partOf("lat", y) + ',' + partOf("lon", x) : partOf("x", x) + ',' + partOf("y", y);
+  return name && (exact || *name != Column(kNoColumn)) ? place + ',' + partOf("name", *name) : place;
 }
 
 }  // namespace ks::app

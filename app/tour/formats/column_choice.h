@@ -22,7 +22,7 @@ struct ColumnChoice {
 
   /// From the form that --columns takes, such as "lat=2,lon=East,name=1". Throws UsageError.
   static ColumnChoice parse(std::string_view text);
-  std::string text() const;
+  std::string text(bool exact = false) const;  ///< only an `exact` one says that the cities get no names
 };
 
 /// The top of a table, for picking its columns. All text is UTF-8.

@@ -25,10 +25,11 @@ class Thinner {
 
  private:
   void merge(Moment moment);
-  void thinCurve(std::vector<tour::CurvePoint>& curve);
+  void thinCurve(Series& curve);
   bool hasRoomForPicture() const;
   void write(Detail detail);
 
+  const Codec& codec_;
   Sink sink_;
   std::int64_t timingsLeft_;
   std::int64_t stepsLeft_;

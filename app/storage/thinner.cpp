@@ -10,21 +10,15 @@ namespace {
 constexpr double kShortestGap = 0.025;  ///< seconds between moments
 constexpr double kGapShare = 0.01;      ///< of the run so far, once that is longer
 constexpr std::int64_t kMostWholePoints = 10'000;
-constexpr std::int64_t kMostBins = 2048;
-
-/// The bytes for a short run's passing pictures.
+/// The bytes for a short run's passing pictures. A race's only add to each other.
 double budgetFor(const Request& request) {
-  if (const auto* training = std::get_if<TrainRequest>(&request))
-    return training->pace.epochsPerSecond ? 240e3 : 30e3;
-  if (std::holds_alternative<TourRequest>(request)) return 90e3;
-  return std::holds_alternative<FilterRequest>(request) ? 30e3 : 4e6;  // a race's only add to each other
+  const Codec& codec = workbenchOf(request)->codec;
+  return request.type() == codec.kinds.front().blank.type() ? codec.passingBytes(request) : 4e6;
 }
 
 std::int64_t timingsFor(const Request& request) {
-  const auto* race = std::get_if<RaceRequest>(&request);
-  const bool charted =
-      race != nullptr ? race->knob != nullptr : std::holds_alternative<LadderRequest>(request);
-  return charted ? kMostChartedTimings : kMostRecordedTimings;
+  const std::optional<Slot> slot = slotOf(request);
+  return slot == Slot::Sweep || slot == Slot::Ladder ? kMostChartedTimings : kMostRecordedTimings;
 }
 
 template <class Value>
@@ -32,46 +26,12 @@ void append(std::vector<Value>& list, std::vector<Value>& more) {
   list.insert(list.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
 }
 
-void mergeBins(filter::BandResult& result, const filter::Overview& fine, std::int64_t factor) {
-  const std::int64_t bins = std::ssize(result.waveform);
-  std::vector<filter::Extent> waveform(divideUp(bins, factor));
-  std::vector<float> power(waveform.size());
-  const auto framesIn = [&fine](std::int64_t first, std::int64_t count) {
-    return static_cast<float>(std::min(count * fine.binFrames, fine.frames - first * fine.binFrames));
-  };
-  for (std::int64_t bin = 0; bin < bins; ++bin) {
-    waveform[bin / factor].include(result.waveform[bin].low, result.waveform[bin].high);
-    power[bin / factor] += result.power[bin] * (framesIn(bin, 1) / framesIn(bin - bin % factor, factor));
-  }
-  result.waveform = std::move(waveform);
-  result.power = std::move(power);
-}
 
-/// About a bin for each pixel is enough, since a zoom filters its range again.
-Picture withFewerBins(const Picture& picture) {
-  const auto* held = std::get_if<std::shared_ptr<const filter::Snapshot>>(&picture);
-  if (held == nullptr || (*held)->overview->bins() <= kMostBins) return picture;
-  const filter::Overview& fine = *(*held)->overview;
-  const std::int64_t factor = divideUp(fine.bins(), kMostBins);
-  auto overview = std::make_shared<filter::Overview>(fine);
-  overview->binFrames *= factor;
-  overview->waveform.clear();
-
-  auto snapshot = std::make_shared<filter::Snapshot>(**held);
-  snapshot->overview = std::move(overview);
-  const auto mergeAll = [&](filter::BandResult& input, std::vector<filter::BandResult>& bands) {
-    mergeBins(input, fine, factor);
-    for (filter::BandResult& band : bands) mergeBins(band, fine, factor);
-  };
-  mergeAll(snapshot->input, snapshot->bands);
-  if (snapshot->weighted) mergeAll(snapshot->weighted->input, snapshot->weighted->bands);
-  return std::shared_ptr<const filter::Snapshot>(std::move(snapshot));
-}
 
 }  // namespace
 
 Thinner::Thinner(const Request& request, Sink sink)
-    : sink_(std::move(sink)),
+    : codec_(workbenchOf(request)->codec), sink_(std::move(sink)),
       timingsLeft_(timingsFor(request)),
       stepsLeft_(timingsLeft_ / 4),
       pictureBudget_(budgetFor(request)) {}
@@ -97,7 +57,7 @@ void Thinner::rest() {
 }
 
 void Thinner::end() {
-  if (waiting_ || picture_.index() != 0) write(Detail::Last);
+  if (waiting_ || picture_) write(Detail::Last);
 }
 
 void Thinner::merge(Moment moment) {
@@ -106,7 +66,7 @@ void Thinner::merge(Moment moment) {
   Update& news = moment.update;
   seconds_ = std::max(seconds_, moment.seconds);
   whole.reached = moment.reached;
-  if (news.picture.index() != 0) {
+  if (news.picture) {
     picture_ = std::move(news.picture);
     unwritten_ = true;
   }
@@ -115,8 +75,7 @@ void Thinner::merge(Moment moment) {
     update.progress = std::move(news.progress);
   }
   if (news.venue) update.venue = std::move(news.venue);
-  append(update.curve, news.curve);
-  append(update.learningCurve, news.learningCurve);
+  update.curve.append(news.curve);
   append(update.warnings, news.warnings);
   update.allocations.add(news.allocations);
   if (update.memory.size() > 1) update.memory.pop_back();
@@ -136,13 +95,15 @@ void Thinner::merge(Moment moment) {
 }
 
 /// Steps are counted by their points, so none is left out. Late in a long run they repeat a few.
-void Thinner::thinCurve(std::vector<tour::CurvePoint>& curve) {
+void Thinner::thinCurve(Series& curve) {
   constexpr std::size_t kFew = 8;
   points_ += std::ssize(curve);
-  if (points_ <= kMostWholePoints) return;
+  if (!codec_.thinsCurve || points_ <= kMostWholePoints) return;
   const std::size_t stride = divideUp(curve.size(), kFew);
+  Series few;
   for (std::size_t index = 0; index < curve.size(); ++index)
-    curve[index] = curve[std::min(curve.size(), (index / stride + 1) * stride) - 1];
+    few.append(curve, std::min(curve.size(), (index / stride + 1) * stride) - 1, 1);
+  curve = std::move(few);
 }
 
 // The room opens as the run gets on, early more quickly than late, and as much again whenever its length
@@ -160,8 +121,8 @@ void Thinner::write(Detail detail) {
   moment.seconds = writtenSeconds_ = seconds_;
   moment.update.folded = std::exchange(folded_, {}).rows();
   thinCurve(moment.update.curve);
-  const bool shows = detail == Detail::Passing ? unwritten_ && hasRoomForPicture() : picture_.index() != 0;
-  if (shows) moment.update.picture = withFewerBins(picture_);
+  const bool shows = detail == Detail::Passing ? unwritten_ && hasRoomForPicture() : static_cast<bool>(picture_);
+  if (shows) moment.update.picture = codec_.compacted(picture_);
   const qint64 bytes = sink_(moment, detail);
   if (!shows) return;
   unwritten_ = false;

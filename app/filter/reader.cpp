@@ -1,0 +1,52 @@
+#include <QFileInfo>
+#include "gpu/filter/samples.h"
+#include "ui/common/format.h"
+#include "ui/teach/thumbnails.h"
+
+namespace ks::app {
+namespace {
+
+class FilterReader final : public InputReader {
+ public:
+  FilterReader() { fileFilters = {{"Audio", "*.wav *.flac *.ogg *.opus *.mp3 *.aif *.aiff *.rf64 *.w64 *.caf"}}; }
+
+  std::span<const SampleInfo> samples() const override { return filter::samples(); }
+
+  Claim claim(const Reading& reading, const FileHead& head) const override {
+    if (head.folder || isGzip(head.start)) return Claim::None;
+    if (!looksLikeText(head.start)) return Claim::Likely;
+    // Text under an audio name is a failed download, and the audio reader's message is the useful one.
+    static const QStringList kSuffixes{"wav", "flac", "ogg", "opus", "mp3", "aif", "aiff", "m4a"};
+    return kSuffixes.contains(QFileInfo(reading.path).suffix(), Qt::CaseInsensitive) ? Claim::ByName : Claim::None;
+  }
+
+  bool readAttachment(const LoadRequest& /*request*/, Reading& reading) const override {
+    if (!isBankFile(reading)) return false;
+    reading.attachments.set(share(readBank(reading)));
+    return true;
+  }
+
+  Input read(const LoadRequest& request, Reading& reading) const override {
+    return share(request.isSample() ? filter::makeSample(sampleOf(request)) : readAudio(reading));
+  }
+
+  std::string nameOf(const Input& input) const override { return input.as<filter::Signal>()->name; }
+
+  QString describe(const Input& input) const override {
+    const auto signal = input.as<filter::Signal>();
+    return QString("%1, %2 at %3 kHz").arg(ui::text(signal->name), ui::formatDuration(1e3 * signal->seconds()), ui::formatExact(signal->sampleRate / 1e3));
+  }
+
+  QImage thumbnail(const std::string& name, const std::stop_token& /*stop*/) const override {
+    return ui::thumbnailOf(filter::makeSample(name));
+  }
+};
+
+}  // namespace
+
+const InputReader& filterReader() {
+  static const FilterReader kReader;
+  return kReader;
+}
+
+}  // namespace ks::app

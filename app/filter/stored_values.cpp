@@ -1,0 +1,272 @@
+#include <fmt/format.h>
+
+#include <bit>
+#include <numeric>
+
+#include "app/storage/inputs.h"
+#include "app/storage/values.h"
+#include "gpu/filter/signal_views.h"
+#include "gpu/filter/speakers.h"
+
+namespace ks::app {
+namespace {
+
+using namespace filter;
+
+constexpr std::array kBankKinds{"fractional", "classic", "custom", "taps"};
+
+
+constexpr Limits kFrames{0, static_cast<double>(kMaxFrames)};
+constexpr Limits kHertz{0, 1e7};
+constexpr Limits kDecibels{-1e4, 1e4};
+
+void storeRange(Fields& f, Range& range) {
+  f("first", range.first, kFrames);
+  f("count", range.count, kFrames);
+}
+
+void storeBandSpec(Fields& f, BandSpec& band) {
+  std::vector<const char*> names;
+  for (const WindowInfo& window : windows()) names.push_back(window.name);
+  f("low_hz", band.lowHz);
+  f("high_hz", band.highHz, kAnyNumber);
+  f.choice("window", band.window, names);
+  f("attenuation_db", band.attenuationDb);
+  f("taps", band.taps);
+  f.check(band.fault().empty(), "", band.fault());
+}
+
+/// Without its taps a band has only their number, and is read with zeros.
+void storeBank(Fields& f, Bank& bank, bool withTaps) {
+  f("name", bank.name);
+  f("sample_rate", bank.sampleRate, {0, kMaxSampleRate});
+  f("notes", bank.notes);
+  std::vector<std::size_t> lengths;
+  f.list("bands", bank.bands, [&](Fields&, Band& band) {
+    f("low_hz", band.lowHz, kHertz);
+    f("centre_hz", band.centreHz, kHertz);
+    f("high_hz", band.highHz, kHertz);
+    f("label", band.label);
+    std::size_t length = band.taps.size();
+    f("length", length, {1, kMaxTaps});
+    f.check(length % 2 == 1, "length", "it must be odd");
+    lengths.push_back(length);
+    if (!withTaps) return;
+    f("taps", band.taps, {-1e30, 1e30});
+    f.checkSize("taps", band.taps.size(), static_cast<std::int64_t>(length));
+  });
+  const double total = std::accumulate(lengths.begin(), lengths.end(), 0.0);
+  f.check(bank.size() >= 1 && bank.size() <= kMaxBands && total <= kMaxBankTaps, "bands",
+          fmt::format("there must be from 1 to {}, with up to {} taps", kMaxBands, kMaxBankTaps));
+  if (withTaps || !f.reading()) return;
+  f.charge("bands", total * sizeof(double));
+  for (int band = 0; band < bank.size(); ++band) bank.bands[band].taps.resize(lengths[band]);
+}
+
+void storeBankWithTaps(Fields& f, Bank& bank) {
+  storeBank(f, bank, true);
+}
+
+bool sameLengths(const Bank& one, const Bank& other) {
+  return std::ranges::equal(one.bands, other.bands, {}, &Band::half, &Band::half);
+}
+
+/// Taps are megabytes long, and follow from the request. Only their number is shown with a run's results, so
+/// they may stay at zero if a later release designs them differently.
+void redesign(const Fields& f, Bank& bank, const BankSpec& spec) {
+  try {
+    Bank designed = designAnalyser(spec, bank.sampleRate, f.source().stop);
+    if (!sameLengths(bank, designed)) return;
+    for (int band = 0; band < bank.size(); ++band) bank.bands[band].taps.swap(designed.bands[band].taps);
+  } catch (const Error& error) {
+    f.fail("bank", error.what());
+  }
+}
+
+void storeWaveform(Fields& f, std::vector<Extent>& waveform) {
+  f.table("waveform", waveform, [&] {
+    const Grain grain = f.from(Detail::Last, {.bits = 4});
+    f.column("low", waveform, &Extent::low, kAnyNumber, grain);
+    f.column("high", waveform, &Extent::high, kAnyNumber, grain);
+    const auto sound = [](Extent bin) {
+      return bin.empty() || !(std::isnan(bin.low) || std::isnan(bin.high));
+    };
+    f.check(std::ranges::all_of(waveform, sound), "", "a sample is not a number");
+  });
+}
+
+void storeCurve(Fields& f, Curve& curve) {
+  f("hertz", curve.hertz, kHertz);
+  f("decibels", curve.decibels, kDecibels);
+  f.checkSize("decibels", curve.decibels.size(), std::ssize(curve.hertz));
+}
+
+void storeOverview(Fields& f, Overview& overview, BankSpec spec) {
+  f.part("design", spec, storeBankSpec);
+  f.group("bank", [&] { storeBank(f, overview.bank, false); });
+  f.check(overview.bank.sampleRate > 0, "bank", "it has no sample rate");
+  if (f.reading()) redesign(f, overview.bank, spec);
+  f("first", overview.first, kFrames);
+  f("frames", overview.frames, {1, kFrames.most});
+  f("channels", overview.channels, {1, kMaxChannels});
+  f("bin_frames", overview.binFrames, {1, kFrames.most});
+  f("level_db", overview.levelDb, kDecibels);
+  f.part("excerpt", overview.excerpt, storeRange);
+  storeWaveform(f, overview.waveform);
+  if (!overview.waveform.empty()) f.checkSize("waveform", overview.waveform.size(), overview.bins());
+  if (f.present("spectrum", !overview.spectrum.hertz.empty()))
+    f.part("spectrum", overview.spectrum, storeCurve);
+  f.list("responses", overview.responses, storeCurve);
+}
+
+void storeResult(Fields& f, BandResult& result, std::int64_t bins) {
+  f("level_db", result.levelDb, kAnyNumber);
+  f("peak_db", result.peakDb, kAnyNumber);
+  f.check(!std::isnan(result.levelDb) && !std::isnan(result.peakDb), "", "a level is not a number");
+  f("device_ms", result.deviceMs);
+  storeWaveform(f, result.waveform);
+  f("power", result.power, kAnyNumber, f.from(Detail::Last, {.bits = 4}));
+  f.check(std::ranges::all_of(result.power, [](float power) { return power >= 0; }), "power",
+          "it must not be below 0");
+  f.checkSize("waveform", result.waveform.size(), bins);
+  f.checkSize("power", result.power.size(), bins);
+  f.maybe("comparison", result.comparison, [&f](Fields&, Comparison& comparison) {
+    f("reference_ms", comparison.referenceMs, kTime);
+    f("summed_difference", comparison.summedDifference, kAnyNumber);
+    f("largest_difference", comparison.largestDifference, kAnyNumber);
+  });
+}
+
+void storeResults(Fields& f, BandResult& input, std::vector<BandResult>& bands, const Overview& overview) {
+  const auto store = [&](Fields&, BandResult& result) { storeResult(f, result, overview.bins()); };
+  f.part("input", input, store);
+  f.list("bands", bands, store);
+  f.checkSize("bands", bands.size(), overview.bank.size());
+}
+
+void storeLevel(Fields& f, Level& level) {
+  f("leq_db", level.leqDb, kDecibels);
+  f("peak_db", level.peakDb, kDecibels);
+}
+
+void storeChannels(Fields& f, std::vector<ChannelLevels>& channels, const Overview& overview) {
+  f.list("channels", channels, [&](Fields&, ChannelLevels& channel) {
+    f.part("total", channel.total, storeLevel);
+    f.part("flat", channel.flat, storeLevel);
+    f.table(
+        "bands", channel.bands,
+        [&] {
+          f.column("leq_db", channel.bands, &Level::leqDb, kDecibels);
+          f.column("peak_db", channel.bands, &Level::peakDb, kDecibels);
+        },
+        kMaxBands);
+    f.checkSize("bands", channel.bands.size(), overview.bank.size());
+    f("rms_db", channel.rmsDb, kDecibels);
+    f("offset", channel.offset, {-1e30, 1e30});
+    f("at_full_scale", channel.atFullScale, kFrames);
+  });
+  if (!channels.empty()) f.checkSize("channels", channels.size(), overview.channels);
+}
+
+void storeSpectrum(Fields& f, PowerSpectrum& spectrum) {
+  f("bin_hz", spectrum.binHz, {1e-6, kHertz.most});
+  f("power", spectrum.power, kNotNegative, f.from(Detail::Last, {.bits = 4}));
+  f.check(std::has_single_bit(spectrum.power.size() - 1), "power",
+          "it must have a power of two of bins, and one more");
+}
+
+}  // namespace
+
+void storeSignal(Fields& f, Signal& signal, bool withSamples) {
+  int channels = signal.channelCount();
+  std::int64_t frames = signal.frames();
+  f("name", signal.name);
+  f("sample_rate", signal.sampleRate, {1, kMaxSampleRate});
+  f("channels", channels, {1, kMaxChannels});
+  f("frames", frames, {1, kFrames.most});
+  if (f.present("layout", signal.layout != 0)) f("layout", signal.layout, below(1 << kSpeakerBits));
+  f.check(signal.layout == 0 || std::popcount(signal.layout) == channels, "layout",
+          "it must have a bit for each channel");
+  if (f.present("ceiling", signal.ceiling != Signal().ceiling)) f("ceiling", signal.ceiling, kShare);
+
+  Range held = f.reading() ? Range{0, withSamples ? frames : 0} : signal.held();
+  const auto storeSound = [&] {
+    Signal streamed = !f.reading() && signal.stream ? SignalReader(signal).cut(held) : Signal();
+    std::vector<std::vector<float>>& sound = signal.stream ? streamed.channels : signal.channels;
+    f.list("sound", sound, [&](Fields&, std::vector<float>& samples) {
+      f("samples", samples);
+      f.checkSize("samples", samples.size(), held.count);
+    });
+    f.checkSize("sound", sound.size(), channels);
+  };
+  if (f.present("part", withSamples && held.count > 0 && held.count < frames)) {
+    f.group("part", [&] {
+      storeRange(f, held);
+      f.check(held.end() <= frames, "count", "it reaches past the end");
+      storeSound();
+    });
+  } else if (withSamples && held.count > 0) {
+    storeSound();
+  }
+  if (!f.reading() || held.count == frames) return;
+  signal.channels.resize(channels);
+  signal = inSilence(std::move(signal), held.first, frames);
+}
+
+void storeBankSpec(Fields& f, BankSpec& spec) {
+  f.choice("kind", spec.kind, kBankKinds);
+  f("fraction", spec.fraction, {1, kMaxFraction});
+  f("title", spec.title);
+  if (spec.kind == BankSpec::Kind::Custom) {
+    if (f.reading()) spec.remainders = true;
+    f("remainders", spec.remainders);
+  }
+  f.list("bands", spec.bands, storeBandSpec);
+  f.check(std::ssize(spec.bands) <= kMaxCustomBands &&
+              (spec.kind != BankSpec::Kind::Custom || !spec.bands.empty()),
+          "bands", fmt::format("a custom bank has from 1 to {}", kMaxCustomBands));
+  if (f.reading()) std::ranges::stable_sort(spec.bands, {}, &BandSpec::lowHz);
+  f.shared("taps", "banks", spec.taps, storeBankWithTaps);
+  f.check((spec.kind == BankSpec::Kind::Taps) == (spec.taps != nullptr), "taps",
+          "a bank has them if, and only if, its kind is taps");
+}
+
+void storeFilterRun(Fields& f, FilterRequest& request) {
+  f.inputs().store(f, "signal", request.signal);
+  storeSettings(f, request.settings, *filterWorkbench());
+  f.part("bank", request.bank, storeBankSpec);
+  bool plots = request.watched && !request.hasSpectrum;
+ f("plots", plots);
+ if (f.reading()) request.watched = plots;
+  f("check", request.check);
+  f("measure", request.measure);
+  
+  f("chunk_frames", request.chunkFrames, kFrames);
+  f("bins", request.scope.bins, kNotNegative);
+  if (!f.inputs().changed(request.signal)) f.maybe("range", request.scope.range, storeRange);
+}
+
+void storeFilterSnapshot(Fields& f, Snapshot& snapshot, const FilterRequest& request) {
+  f.shared("overview", "overviews", snapshot.overview,
+           [&](Fields&, Overview& overview) { storeOverview(f, overview, request.bank); });
+  f.check(snapshot.overview != nullptr, "overview", "it is missing");
+  const Overview& overview = *snapshot.overview;
+  const Signal& signal = *request.signal;
+  f.check(overview.range().end() <= signal.frames() && overview.channels == signal.channelCount() &&
+              overview.bank.sampleRate == signal.sampleRate,
+          "overview", "it is not of this run's audio");
+  storeResults(f, snapshot.input, snapshot.bands, overview);
+  storeChannels(f, snapshot.channels, overview);
+  f("filtered", snapshot.filtered);
+  f("shared_ms", snapshot.sharedMs);
+  f.maybe("weighted", snapshot.weighted, [&](Fields&, Weighted& weighted) {
+    storeChoice(f, "weighting", weighted.weighting, kWeightings);
+    storeResults(f, weighted.input, weighted.bands, overview);
+  });
+  f.part("excerpt", snapshot.excerpt, storeRange);
+  f.shared("spectrum", "spectra", snapshot.spectrum, storeSpectrum);
+  f.shared("measured", "banks", snapshot.measured, storeBankWithTaps);
+  if (snapshot.measured) f.checkSize("measured", snapshot.measured->bands.size(), overview.bank.size());
+}
+
+}  // namespace ks::app

@@ -1,0 +1,101 @@
+#include "ui/common/format.h"
+#include "ui/teach/thumbnails.h"
+
+namespace ks::app {
+namespace {
+
+/// A list of cities may start with their number, as LVQ_PAK starts with the dimension.
+bool isLabelledPak(const Reading& reading, std::string_view text) {
+  if (!isLvqPak(text)) return false;
+  if (isCodebook(text)) return true;
+  Rows rows(text, ' ', lvq::kMaxFeatures + 2);
+  std::optional<int> dimension;
+  int count = 0;
+  int labelled = 0;
+  while (rows.next()) {
+    if (rows.cell(0).starts_with('#')) continue;
+    if (!dimension) {
+      dimension = parseCount(rows.cell(0)).value_or(0);
+    } else {
+      ++count;
+      labelled += std::ssize(rows.cells()) > *dimension ? 1 : 0;
+    }
+    throwIfStopped(reading.stop);
+  }
+  return 2 * labelled > count && (count != dimension || count > 4);
+}
+
+bool isVectorTable(Reading reading, std::string_view text) {
+  constexpr std::size_t kTooWideForCities = 16;
+  const VectorOptions defaults;
+  const auto table = unlessItFails([&] { return surveyTable(reading, text, {defaults}); });
+  if (!table) return false;
+
+  if (table->width > kTooWideForCities) return true;
+  for (std::size_t column = 0; column < table->titles.size(); ++column) {
+    if (labelRank(table->titles[column]) && table->repetition(column).repeats()) return true;
+  }
+  const auto roles = unlessItFails([&] { return findRoles(reading, *table, {defaults}); });
+  return roles && roles->features.size() > 1 && table->repetition(*roles->label).repeats();
+}
+
+class LvqReader final : public InputReader {
+ public:
+  LvqReader() {
+    optionsTitle = "Labelled vectors";
+    options = {&kTestOption, &kLabelOption, &kIgnoreOption, &kSkipMissingOption, &kModelOption};
+    fileFilters = {{"Labelled vectors", kVectorPatterns}, {"Models", kModelPatterns}};
+    readsTables = true;
+  }
+
+  std::span<const SampleInfo> samples() const override { return vectorSamples(); }
+  bool knowsSample(std::string_view name) const override { return isVectorSample(name); }
+
+  Claim claim(const Reading& reading, const FileHead& head) const override {
+    if (head.folder || isIdx(head.unpacked) || head.unpacked.startsWith(kModelMark)) return Claim::Certain;
+    if (head.text.empty()) return Claim::None;
+    if (isLabelledPak(reading, head.text)) return Claim::Certain;
+    return isVectorTable(reading, head.text) ? Claim::Plausible : Claim::None;
+  }
+
+  bool readAttachment(const LoadRequest& request, Reading& reading) const override {
+    if (!request.options.empty() || request.readFor || !isModelFile(reading)) return false;
+    reading.attachments.set(share(readModel(reading)));
+    return true;
+  }
+
+  Input read(const LoadRequest& request, Reading& reading) const override {
+    VectorOptions given = vectorOptionsOf(request);
+    if (request.has(kModelOption)) {
+      if (request.has(kTestOption)) throw UsageError("--model excludes --test");
+      given.model = readAs(reading, request.file(kModelOption), 0, 0, [&] { return share(readModel(reading)); });
+      reading.attachments.set(given.model);
+    }
+    if (!request.isSample()) return share(readVectors(reading, given));
+    lvq::Dataset sample = makeVectorSample(sampleOf(request), reading);
+    adaptSample(sample, reading, given);
+    return share(std::move(sample));
+  }
+
+  QStringList filesReadWith(const QString& path) const override { return vectorInputs(path); }
+
+  std::string nameOf(const Input& input) const override { return input.as<lvq::Dataset>()->name; }
+
+  QString describe(const Input& input) const override {
+    return ui::text(nameOf(input)) + ", " + ui::formatCount(input.as<lvq::Dataset>()->mainRows()) + " samples";
+  }
+
+  QImage thumbnail(const std::string& name, const std::stop_token& stop) const override {
+    Reading reading{{}, stop};
+    return ui::thumbnailOf(makeVectorSample(name, reading));
+  }
+};
+
+}  // namespace
+
+const InputReader& lvqReader() {
+  static const LvqReader kReader;
+  return kReader;
+}
+
+}  // namespace ks::app

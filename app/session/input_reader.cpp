@@ -1,0 +1,115 @@
+#include "app/session/input_reader.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <QScopeGuard>
+
+namespace ks::app {
+namespace {
+
+FileHead headOf(const Reading& reading) {
+  constexpr qint64 kTextBytes = 2 << 20;
+  if (isFolder(reading.path)) return {.folder = true};
+  FileHead head{.start = openForReading(reading)->peek(kSniffBytes)};
+  head.unpacked = unlessItFails([&] { return unpackedStart(reading, kSniffBytes); }).value_or(QByteArray());
+  if (head.unpacked.isEmpty() || !looksLikeText(head.unpacked) || pictureFormat(head.unpacked) != nullptr) return head;
+  const QByteArray bytes = unlessItFails([&] { return unpackedStart(reading, kTextBytes); }).value_or(head.unpacked);
+  head.text = decodeText(bytes.toStdString());
+  if (bytes.size() == kTextBytes) head.text.resize(std::min(head.text.size(), head.text.rfind('\n')));
+  return head;
+}
+
+bool hasOptionsOf(const Workbench& workbench, const LoadRequest& request) {
+  return std::ranges::any_of(workbench.reader.options, [&](const InputOption* option) { return request.has(*option); });
+}
+
+const Workbench* workbenchFor(const LoadRequest& request, const Reading& reading) {
+  if (request.workbench != nullptr) return request.workbench;
+  if (request.pastedText) return workbenches().front();
+  const Workbench* asked = nullptr;
+  for (const Workbench* each : workbenches()) asked = hasOptionsOf(*each, request) ? each : asked;
+  if (request.isSample()) {
+    if (!request.sample.empty()) return workbenchOfSample(request.sample);
+    return asked != nullptr ? asked : workbenches().front();
+  }
+  const Workbench* found = identify(reading);
+  return asked != nullptr && found->reader.readsTables ? asked : found;
+}
+
+void refuseOthersOptions(const LoadRequest& request, const Workbench& workbench) {
+  for (const Workbench* other : workbenches()) {
+    if (other == &workbench || !hasOptionsOf(*other, request)) continue;
+    std::vector<const char*> names;
+    for (const InputOption* option : other->reader.options) names.push_back(option->name);
+    throw UsageError(fmt::format("--{} are for {}, not {}", fmt::join(names, ", --"), other->noun, workbench.noun));
+  }
+}
+
+/// Reading is the client's work. It is a job so that it has a thread, a progress and a way to be stopped.
+class LoadJob final : public Job {
+ public:
+  LoadJob(LoadRequest request, JobTools tools) : Job(std::move(tools)), request_(std::move(request)) {}
+
+ private:
+  bool advance() override {
+    Reading reading{request_.pastedText ? "Pasted text" : request_.path, tools().stop,
+                    [this](double share) { postProgress("Reading", share); }};
+    const auto loaded = std::make_shared<Loaded>();
+    const auto post = qScopeGuard([&] { postResult(loaded); });
+    load(request_, reading, *loaded);
+    return false;
+  }
+
+  LoadRequest request_;
+};
+
+}  // namespace
+
+bool InputReader::knowsSample(std::string_view name) const {
+  return std::ranges::count(samples(), name, &SampleInfo::name) > 0;
+}
+
+std::string_view InputReader::sampleOf(const LoadRequest& request) const {
+  return request.sample.empty() ? samples().front().name : std::string_view(request.sample);
+}
+
+const Workbench* identify(const Reading& reading) {
+  const FileHead head = headOf(reading);
+  const Workbench* best = nullptr;
+  for (auto strongest = InputReader::Claim::None; const Workbench* workbench : workbenches()) {
+    const InputReader::Claim claim = workbench->reader.claim({reading.path, reading.stop}, head);
+    if (claim > strongest) best = workbench;
+    strongest = std::max(strongest, claim);
+  }
+  return best;
+}
+
+const Workbench* workbenchOfSample(std::string_view name) {
+  std::vector<SampleInfo> all;
+  for (const Workbench* workbench : workbenches()) {
+    if (workbench->reader.knowsSample(name)) return workbench;
+    all.insert(all.end(), workbench->reader.samples().begin(), workbench->reader.samples().end());
+  }
+  throw UsageError(fmt::format("unknown sample '{}': use {}", name, sampleNames(all)));
+}
+
+void load(const LoadRequest& request, Reading& reading, Loaded& loaded) {
+  const auto keepAttachments = qScopeGuard([&] { loaded.attachments = reading.attachments; });
+  const bool mayAttach = request.takesAttachments && !request.path.isEmpty() && !isFolder(request.path);
+  for (const Workbench* workbench : workbenches()) {
+    if (mayAttach && loaded.workbench == nullptr && workbench->reader.readAttachment(request, reading))
+      loaded.workbench = workbench;
+  }
+  if (loaded.workbench == nullptr) {
+    loaded.workbench = workbenchFor(request, reading);
+    refuseOthersOptions(request, *loaded.workbench);
+    loaded.input = loaded.workbench->reader.read(request, reading);
+  }
+  loaded.warnings = reading.warnings;
+}
+
+std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools) {
+  return std::make_unique<LoadJob>(std::move(request), std::move(tools));
+}
+
+}  // namespace ks::app

@@ -1,0 +1,90 @@
+#include "gpu/runtime/probe.h"
+#include "gpu/tour/methods.h"
+#include "gpu/tour/samples.h"
+#include "gpu/tour/solver.h"
+#include "ui/common/format.h"
+#include "ui/teach/thumbnails.h"
+
+namespace ks::app {
+namespace {
+
+class TourReader final : public InputReader {
+ public:
+  TourReader() {
+    optionsTitle = "Cities and route";
+    options = {&kCitiesOption, &kColumnsOption, &kOpenOption, &kStartOption, &kEndOption, &kCompareOption, &kBackdropOption};
+    fileFilters = {{"Cities, tours and outlines", "*.tsp *.atsp *.gz *.csv *.tsv *.txt *.geojson *.json *.gpx *.tour *.sol"},
+                   {"Pictures", "*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff"}};
+    readsTables = true;
+  }
+
+  std::span<const SampleInfo> samples() const override { return tour::samples(); }
+
+  /// Whatever table can be read as cities is, since scripts count on a tour for it.
+  Claim claim(const Reading& reading, const FileHead& head) const override {
+    if (pictureFormat(head.start) != nullptr || isTsplib(head.text)) return Claim::Certain;
+    if (head.text.empty()) return Claim::Fallback;
+    if (!isTableText(reading, head.text)) return Claim::Likely;
+    Reading trial = reading;
+    const bool cities = unlessItFails([&] { return findCityColumns(trial, head.text, {}); }).has_value();
+    const auto preview = trial.attachments.get<ColumnPreview>();
+    return cities || (preview && preview->choice.geographic) ? Claim::Likely : Claim::Fallback;
+  }
+
+  Input read(const LoadRequest& request, Reading& reading) const override {
+    const std::optional<int> cities = request.count(kCitiesOption);
+    const auto columns = request.has(kColumnsOption) ? std::optional(ColumnChoice::parse(request.text(kColumnsOption))) : std::nullopt;
+    std::optional<tour::Problem> problem =
+        request.isSample() ? tour::makeSample(sampleOf(request), cities, reading.stop)
+                           : readCityFile(reading, {request.pastedText, columns, cities, request.takesAttachments,
+                                                    request.shown.get<tour::Problem>().get()});
+    if (!problem) return {};
+    std::vector<std::string> warnings;
+    problem->route = findRoute(*problem, {request.has(kOpenOption), request.text(kStartOption), request.text(kEndOption)}, warnings);
+    addWarnings(reading.warnings, warnings);
+
+    if (request.has(kCompareOption)) {
+      reading.path = request.file(kCompareOption);
+      reading.attachments.set(share(readTourFile(reading, readText(reading), *problem)));
+    }
+    if (request.has(kBackdropOption)) {
+      if (!problem->isGeographic())
+        throw UsageError("--backdrop needs latitudes and longitudes, which " + problem->name + " does not have");
+      reading.path = request.file(kBackdropOption);
+      reading.attachments.set(share(readOutline(reading)));
+    }
+    return share(std::move(*problem));
+  }
+
+  std::string nameOf(const Input& input) const override { return input.as<tour::Problem>()->name; }
+
+  QString describe(const Input& input) const override {
+    const QString name = ui::text(nameOf(input));
+    const QString count = ui::formatCount(input.as<tour::Problem>()->size());
+    return name + (name.endsWith("cities") ? " (" + count + ")" : ", " + count + " cities");
+  }
+
+  QImage thumbnail(const std::string& name, const std::stop_token& stop) const override {
+  constexpr int kCities = 400;
+  constexpr int kStippleCities = 4000;
+  const tour::Problem problem = tour::makeSample(
+      name, name == "world" ? std::nullopt : std::optional(name == "stipple" ? kStippleCities : kCities),
+      stop);
+  const Settings settings{{DeviceChoice::Kind::Cpu}, "anneal", {{"steps", 8}, {"bound", 0}, {"chains", 1}}};
+  const Placement placement = tour::placeRun(problem, settings, {probeCpu()});
+  Ledger ledger;
+  Context context(placement.device, ledger, stop);
+  tour::Solver solver(context, problem, *tour::methods()[placement.row].make, settings.values, {});
+  while (!solver.finished()) solver.step();
+  return ui::thumbnailOf(problem, solver.snapshot().order);
+}
+};
+
+}  // namespace
+
+const InputReader& tourReader() {
+  static const TourReader kReader;
+  return kReader;
+}
+
+}  // namespace ks::app
