@@ -4,7 +4,7 @@
 
 #include "app/cli/invocation.h"
 
-// The kinds of flag, and each workbench's set of them. Whatever takes a flag's text may throw UsageError.
+// The kinds of flag. Whatever takes a flag's text may throw UsageError.
 
 namespace ks::app {
 
@@ -30,29 +30,20 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name, const QString
 void addParameter(CLI::App& command, const Parameter& parameter, const std::string& group,
                   std::function<void(double)> take);
 
+/// They set `values`. One whose flag the command already has is passed over.
+void addParameters(CLI::App& command, const Parameters& parameters, const std::string& group, Values& values);
+
+/// Under a heading for each set of methods that has the same.
+void addMethodParameters(CLI::App& command, const Workbench& workbench, Values& values);
+void addInputOptions(CLI::App& command, const Workbench& workbench, LoadRequest& source, bool forRace = false);
+
+/// "a, b or c".
+std::string anyOf(const QStringList& names);
+
 /// What is kept of a run: screenshots, figures, animations, workspaces. It includes addWindowFlags.
 void addOutputFlags(CLI::App& command, Invocation& call);
 void addWindowFlags(CLI::App& command, Invocation& call);  ///< the theme, the size, --record and --force
 CLI::Option* addDataFlag(CLI::App& command, Invocation& call);
 void checkOutputFlags(const Invocation& call);
-
-void addTourFlags(CLI::App& command, Invocation& call);
-
-void addBankFlag(CLI::App& command, FilterOptions& options);
-void addFilterFlags(CLI::App& command, FilterOptions& options);
-
-/// How labelled vectors are read. addLvqFlags includes them.
-void addVectorFlags(CLI::App& command, LoadRequest& source);
-void addTrainingFlags(CLI::App& command, Invocation& call);
-void addLvqFlags(CLI::App& command, Invocation& call);
-
-/// After parsing: refuses flags that contradict each other, and fits the recipe to --out.
-void checkLvqFlags(const CLI::App& command, Invocation& call);
-
-/// For `race WORKBENCH` or `sweep WORKBENCH`, on top of the flags of any run.
-void addRaceFlags(CLI::App& command, Invocation& call, Workbench workbench, bool sweep);
-
-/// After parsing: reads the methods and the values, and refuses what a race has no use for.
-void checkRaceFlags(const CLI::App& command, Invocation& call);
 
 }  // namespace ks::app

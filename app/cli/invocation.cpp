@@ -5,19 +5,12 @@
 #include "app/cli/collisions.h"
 #include "app/cli/flags.h"
 #include "app/cli/soak.h"
-#include "app/tour/formats/tour_export.h"
 #include "app/lab/trace_file.h"
-#include "app/lvq/formats/vector_samples.h"
-#include "gpu/filter/methods.h"
-#include "gpu/filter/samples.h"
-#include "gpu/lvq/methods.h"
-#include "gpu/tour/methods.h"
 
 namespace ks::app {
 namespace {
 
 constexpr Parameter kTake{"--take", "", "", Parameter::Type::Whole, 1, 1e6};
-constexpr Parameter kPace{"--pace", "", "", Parameter::Type::Real, 0.001, 1e6};
 
 void addJson(CLI::App& command, Invocation& call) {
   command.add_flag_callback(
@@ -41,8 +34,8 @@ void addTrace(CLI::App& command, Invocation& call) {
 void addRunOptions(CLI::App& command, Invocation& call, const std::string& samples,
                    const std::string& methods, bool manyFiles = false) {
   const auto takeFiles = [&call](const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) call.filter.files.append(pathFrom(text));
-    call.source.path = call.filter.files.front();
+    for (const std::string& text : texts) call.files.append(pathFrom(text));
+    call.source.path = call.files.front();
   };
   const char* help = "The input. Without one, a built-in sample is used.";
   CLI::Option* file =
@@ -103,47 +96,28 @@ void refuseOthersFlags(const CLI::App& root) {
 
 std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   Invocation call;
-  const std::array samples{sampleNames(tour::samples()), sampleNames(filter::samples()),
-                           sampleNames(vectorSamples())};
-  const std::array methods{methodNames(infosOf(tour::methods())), methodNames(infosOf(filter::methods())),
-                           methodNames(infosOf(lvq::methods()))};
-  const auto oneOf = [](const std::string& names) { return fmt::format("auto, {}. [auto]", names); };
-  std::vector<MethodInfo> allMethods = infosOf(tour::methods());
-  for (const auto& more : {infosOf(filter::methods()), infosOf(lvq::methods())})
-    allMethods.insert(allMethods.end(), more.begin(), more.end());
+  std::vector<std::string> samples;
+  std::vector<MethodInfo> methods;
+  for (const Workbench* workbench : workbenches()) {
+    call.commands.push_back(workbench->makeCommand());
+    samples.push_back(sampleNames(workbench->reader.samples()));
+    methods.insert(methods.end(), workbench->methods.begin(), workbench->methods.end());
+  }
+  const auto oneOf = [](std::span<const MethodInfo> all) { return fmt::format("auto, {}. [auto]", methodNames(all)); };
 
   CLI::App root("Watch GPU algorithms work. Without a command, opens the window on FILE.", "kernelscope");
   root.require_subcommand(0, 1);
-  addRunOptions(root, call, fmt::format("{}", fmt::join(samples, ", ")), oneOf(methodNames(allMethods)));
-  addBankFlag(root, call.filter);
-  addTourFlags(root, call);
-  addVectorFlags(root, call.source);
+  addRunOptions(root, call, fmt::format("{}", fmt::join(samples, ", ")), oneOf(methods));
+  for (const std::shared_ptr<WorkbenchCommand>& own : call.commands) own->addFlagsOfWindow(root, call);
   addOption(root, "--take", "N", "Which of a recording's runs to show, from 1. [its first ordinary run]",
             [&call](const std::string& text) { call.take = static_cast<int>(kTake.parse(text)); });
 
-  CLI::App& tour = *root.add_subcommand(
-      "tour", "Find a short tour of the cities in a TSPLIB, CSV, GeoJSON or GPX file, or of a picture.");
-  addRunOptions(tour, call, samples[0], oneOf(methods[0]));
-  addOption(tour, "--out", "FILE", "Write the tour as .tour, .csv, .geojson, .gpx or .svg.",
-            [&call](const std::string& text) {
-              call.outPath = pathFrom(text);
-              tourFormatOf(call.outPath);
-            });
-  addTourFlags(tour, call);
-
-  CLI::App& filter = *root.add_subcommand(
-      "filter", "Split recordings into bands, report their levels, and write them with gains.");
-  addRunOptions(filter, call, samples[1], oneOf(methods[1]), true);
-  addFilterFlags(filter, call.filter);
-
-  CLI::App& lvq = *root.add_subcommand(
-      "lvq",
-      "Train a classifier on an IDX, CSV or LVQ_PAK file or a folder of pictures, or classify with one.");
-  addRunOptions(lvq, call, samples[2], oneOf(methods[2]));
-  addLvqFlags(lvq, call);
-  addOption(lvq, "--pace", "X",
-            "Train at most this many epochs a second, so that a recording or an animation has more pictures.",
-            [&call](const std::string& text) { call.pace.epochsPerSecond = kPace.parse(text); });
+  for (const Workbench* workbench : workbenches()) {
+    WorkbenchCommand& own = call.commandOf(workbench);
+    CLI::App& command = *root.add_subcommand(workbench->name, own.summary());
+    addRunOptions(command, call, samples[positionOf(workbench)], oneOf(workbench->methods), own.takesManyFiles());
+    own.addFlags(command, call);
+  }
 
   CLI::App& devices = *root.add_subcommand("devices", "List the devices that can be used.");
   addJson(devices, call);
@@ -156,10 +130,10 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
       *root.add_subcommand("sweep", "Vary one parameter, and measure time or quality against it.");
   for (CLI::App* lab : {&race, &sweep}) {
     lab->require_subcommand(0, 1);
-    for (int index = 0; const CLI::App* workbench : {&tour, &filter, &lvq}) {
-      CLI::App& command = *lab->add_subcommand(workbench->get_name(), "The methods " + methods[index] + ".");
-      addRunOptions(command, call, samples[index], "Only these methods, with commas between them.");
-      addRaceFlags(command, call, static_cast<Workbench>(index++), lab == &sweep);
+    for (const Workbench* workbench : workbenches()) {
+      CLI::App& command = *lab->add_subcommand(workbench->name, "The methods " + methodNames(workbench->methods) + ".");
+      addRunOptions(command, call, samples[positionOf(workbench)], "Only these methods, with commas between them.");
+      addRaceFlags(command, call, workbench, lab == &sweep);
     }
   }
 
@@ -172,8 +146,10 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
 
   CLI::App& lesson = addLessonCommand(root, call);
 
-  for (CLI::App* command : {&root, &tour, &filter, &lvq, &devices, &race, &sweep, &soak, &lesson})
-    command->set_version_flag("--version", "kernelscope " KS_VERSION);
+  std::vector<CLI::App*> commands = root.get_subcommands(nullptr);
+  commands.push_back(&root);
+  for (CLI::App* command : commands) command->set_version_flag("--version", "kernelscope " KS_VERSION);
+
   try {
     root.parse(argc, argv);
   } catch (const CLI::Success& answer) {
@@ -184,24 +160,17 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     throw UsageError(error.what());
   }
 
-  if (tour.parsed()) {
-    call.command = Invocation::Command::Tour;
-    call.source.workbench = Workbench::Tour;
-    tour::validateSettings(call.settings);
-  } else if (filter.parsed()) {
-    call.command = Invocation::Command::Filter;
-    call.source.workbench = Workbench::Filter;
-    filter::validateSettings(call.settings);
-  } else if (lvq.parsed()) {
-    call.command = Invocation::Command::Lvq;
-    call.source.workbench = Workbench::Lvq;
-    checkLvqFlags(lvq, call);
+  const auto given = std::ranges::find_if(workbenches(), [&](const Workbench* each) { return root.got_subcommand(each->name); });
+  if (given != workbenches().end()) {
+    call.command = Invocation::Command::Run;
+    call.source.workbench = *given;
   } else if (devices.parsed()) {
     call.command = Invocation::Command::Devices;
   } else if (race.parsed() || sweep.parsed()) {
     const CLI::App& lab = race.parsed() ? race : sweep;
-    if (lab.get_subcommands().empty())
-      throw UsageError(lab.get_name() + " needs a workbench: tour, filter or lvq");
+    QStringList names;
+    for (const Workbench* workbench : workbenches()) names << workbench->name;
+    if (lab.get_subcommands().empty()) throw UsageError(lab.get_name() + " needs a workbench: " + anyOf(names));
     call.command = Invocation::Command::Race;
     checkRaceFlags(*lab.get_subcommands().front(), call);
   } else if (soak.parsed()) {
@@ -212,8 +181,9 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
       throw UsageError("lesson needs a name or a file; --list gives the names");
   }
   noteFlags(root, call);
+  for (const Workbench* workbench : workbenches())
+    call.commandOf(workbench).check(call.runs(workbench) ? root.get_subcommand(workbench->name) : nullptr, call);
   checkOutputFlags(call);
-  call.filter.validate(call.screenshotPath);
   refuseCollisions(call);
   return call;
 }

@@ -2,8 +2,8 @@
 
 #include <QSize>
 #include <set>
+#include "gpu/lab/sweep.h"
 
-#include "app/filter/cli/filter_options.h"
 
 namespace ks::app {
 
@@ -24,17 +24,15 @@ struct FigureOptions {
 
 /// A parsed command line.
 struct Invocation {
-  enum class Command { Window, Tour, Filter, Lvq, Devices, Race, Soak, Lesson };
+  enum class Command { Window, Run, Devices, Race, Soak, Lesson };
 
   Command command = Command::Window;
-  LoadRequest source;
+  LoadRequest source;  ///< it has a workbench for a run or a race
+ QStringList files;  ///< all that were named
   Settings settings;
   bool json = false;
   bool force = false;  ///< outputs may replace files of any kind, though still no input
-  QString outPath;     ///< of a tour, a model, or a model's answers
-  FilterOptions filter;
-  lvq::Recipe recipe;
-  bool ladder = false;  ///< also time the rungs of the search for the nearest prototype
+  QString outPath;  ///< what --out names
 
   // For a race, or with a knob for a sweep.
   std::vector<std::string> methods;
@@ -49,7 +47,7 @@ struct Invocation {
   std::string kernel;   ///< to select in the lab
   QString screenshotPath;
   std::string theme = "auto";
-  std::string view = "best";
+  std::string view;
   QSize size{1440, 900};
 
   QString recordPath;
@@ -57,13 +55,18 @@ struct Invocation {
   QString figurePath;
   QString animationPath;
   FigureOptions figure;
-  Pace pace;
+  
   int take = 0;  ///< of a recording, from 1; 0 for its first run
 
   QString lesson;  ///< its folder is `outPath`
   bool listLessons = false;
 
   std::set<std::string> flags;  ///< those that were given, with their dashes
+
+  std::vector<std::shared_ptr<WorkbenchCommand>> commands;  ///< in the order of the workbenches
+
+  WorkbenchCommand& commandOf(const Workbench* workbench) const { return *commands[positionOf(workbench)]; }
+  bool runs(const Workbench* workbench) const { return command == Command::Run && source.workbench == workbench; }
 
   /// Whether any output is made by a window.
   bool needsWindow() const {

@@ -1,6 +1,7 @@
 // The flags for what is kept of a run, and for the window that draws it.
 
 #include "app/cli/flags.h"
+#include <fmt/ranges.h>
 
 namespace ks::app {
 namespace {
@@ -79,11 +80,10 @@ void addOutputFlags(CLI::App& command, Invocation& call) {
   addOption(command, "--screenshot", "FILE",
             "Save a picture of the window when the run ends. Needs no display.",
             [&call](const std::string& text) { call.screenshotPath = pathFrom(text); });
-  addOption(command, "--view", "V",
-            "For tours: best, hot, chains, consensus, changes or spread. [best] "
-            "For audio: levels, design, waveforms, map or kernels. [levels] "
-            "For vectors: prototypes, confusion, plane, relevances, pad, ladder or kernels.",
-            [&call](const std::string& text) { call.view = text; });
+  std::vector<std::string> views;
+  for (const Workbench* each : workbenches())
+    views.push_back(fmt::format("For {}: {}. [{}]", each->noun, anyOf(each->views), each->views.front().toStdString()));
+  addOption(command, "--view", "V", fmt::format("{}", fmt::join(views, " ")), [&call](const std::string& text) { call.view = text; });
   addOption(command, "--lab", "V",
             "Under that view: timings, timeline, kernel, roofline, race, sweep, memory or compare.",
             [&call](const std::string& text) { call.labView = text; });

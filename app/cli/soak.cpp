@@ -5,9 +5,6 @@
 #include <QDir>
 #include <QJsonArray>
 
-#include "gpu/filter/methods.h"
-#include "gpu/lvq/methods.h"
-#include "gpu/tour/methods.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -20,23 +17,12 @@ namespace {
 
 enum { kLedger, kHeap, kResident, kCard, kFiles, kThreads };
 
-/// So that the slowest method too takes only a moment.
-std::shared_ptr<const lvq::Dataset> fewOf(const lvq::Dataset& all) {
-  constexpr int kRows = 40;
-  lvq::Dataset few{all.name, {}, all.schema};
-  for (int index = 0; index < kRows; ++index) {
-    const int row = index * (all.mainRows() - 1) / (kRows - 1);
-    few.labels.push_back(all.labels[row]);
-    std::ranges::copy(all.sample(row), std::back_inserter(few.numbers));
-  }
-  return std::make_shared<const lvq::Dataset>(std::move(few));
-}
 
 /// Small jobs, which take the device's methods in turn.
 class Cycler {
  public:
-  Cycler(Terminal& terminal, const DeviceChoice& choice) : terminal_(terminal), choice_(choice) {
-    device_ = terminal_.run(tourRequest("auto", 1)).venue->device;
+  Cycler(Terminal& terminal, const Invocation& call) : terminal_(terminal), call_(call) {
+    device_ = terminal_.run(request(workbenches().front(), "auto", false)).venue->device;
   }
 
   const Device& device() const { return device_; }
@@ -45,48 +31,30 @@ class Cycler {
   lab::MemoryReading run(int cycle) {
     constexpr int kStopEvery = 7;  // a prime, so that every method has its turn
     const bool stopped = (cycle + 1) % kStopEvery == 0;
-    const auto run = [&](const Request& request) {
-      return stopped ? terminal_.runAndStop(request) : terminal_.run(request);
-    };
-    constexpr std::int64_t kFrames = 2048;
-    run(tourRequest(methodFor(cycle, tour::methods()), stopped ? 1e6 : 4));
-    run(FilterRequest{.signal = load<filter::Signal>({.workbench = Workbench::Filter}),
-                      .settings = {choice_, methodFor(cycle, filter::methods())},
-                      .plots = true,
-                      .scope = stopped ? filter::Scope() : filter::Scope{filter::Range{0, kFrames}}});
-    const TrainRequest training{
-        .dataset = fewOf(*load<lvq::Dataset>({.sample = "blobs", .workbench = Workbench::Lvq})),
-        .settings = {choice_, methodFor(cycle, lvq::methods()), {{"epochs", stopped ? 1e5 : 1}}},
-        .watched = true};
-    return run(training).memory.value();
+    lab::MemoryReading reading;
+    for (const Workbench* workbench : workbenches()) {
+      std::vector<MethodInfo> methods = workbench->methods;
+      std::erase_if(methods, [this](const MethodInfo& method) { return method.backend != device_.backend; });
+      const Request next = request(workbench, methods[cycle % methods.size()].name, stopped);
+      reading = (stopped ? terminal_.runAndStop(next) : terminal_.run(next)).memory.value();
+    }
+    return reading;
   }
 
   /// Enough for every method to have run, and so for libraries to have loaded all that they keep.
   static int warmUpCycles() {
-    return static_cast<int>(std::max(tour::methods().size(), filter::methods().size()));
+    std::size_t most = 0;
+    for (const Workbench* workbench : workbenches()) most = std::max(most, workbench->methods.size());
+    return static_cast<int>(most);
   }
 
  private:
-  template <class Value>
-  std::shared_ptr<const Value> load(const LoadRequest& request) {
-    return std::get<std::shared_ptr<const Value>>(std::get<Input>(terminal_.load(request).picture));
-  }
-
-  TourRequest tourRequest(std::string method, double steps) {
-    return {.problem = load<tour::Problem>({.workbench = Workbench::Tour, .sampleCities = 200}),
-            .settings = {choice_, std::move(method), {{"steps", steps}}},
-            .watch = kFullWatch};
-  }
-
-  template <class Table>
-  std::string methodFor(int cycle, const Table& table) const {
-    std::vector<MethodInfo> methods = infosOf(table);
-    std::erase_if(methods, [this](const MethodInfo& method) { return method.backend != device_.backend; });
-    return std::string(methods[cycle % methods.size()].name);
+  Request request(const Workbench* workbench, std::string_view method, bool stopped) {
+    return call_.commandOf(workbench).soakRequest(terminal_, {call_.settings.device, std::string(method)}, stopped);
   }
 
   Terminal& terminal_;
-  DeviceChoice choice_;
+  const Invocation& call_;
   Device device_;
 };
 
@@ -150,7 +118,7 @@ Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
 #endif
 
   const Stopwatch watch;
-  Cycler cycler(terminal, call.settings.device);
+  Cycler cycler(terminal, call);
   int cycles = -Cycler::warmUpCycles();
   try {
     while (cycles < call.cycles) {

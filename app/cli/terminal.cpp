@@ -23,16 +23,17 @@ void addOutcome(RunLog& log, Outcome outcome) {
 }
 
 void throwUnlessDone(const Outcome& outcome) {
-  if (outcome.wrongUsage) throw UsageError(outcome.message);
+  if (outcome.wrongUsage) throw UsageError(outcome.message, outcome.remedies);
   if (outcome.kind == Outcome::Kind::Cancelled) throw Cancelled();
-  if (outcome.kind == Outcome::Kind::Failed) throw Error(outcome.message);
+  if (outcome.kind == Outcome::Kind::Failed) throw Error(outcome.message, outcome.remedies);
 }
 
 }  // namespace
 
 RunLog Terminal::load(const LoadRequest& request) {
   RunLog log = await(session_.loader, request, {}, loads_);
-  throwUnlessDone(log.outcome.value());
+ throwUnlessDone(log.outcome.value());
+ warn(log.snapshot<Loaded>()->warnings, log.warnings);
   return log;
 }
 
@@ -42,8 +43,8 @@ RunLog Terminal::run(const Request& request, RunLog earlier) {
   return log;
 }
 
-RunLog Terminal::runAsFarAsItGoes(const Request& request) {
-  RunLog log = await(session_.runner, request, {}, runs_);
+RunLog Terminal::runAsFarAsItGoes(const Request& request, bool wholeCurve) {
+ RunLog log = await(session_.runner, request, {.wholeCurve = wholeCurve}, runs_);
   const Outcome& outcome = log.outcome.value();
   if (outcome.wrongUsage || outcome.diverged || std::holds_alternative<std::monostate>(log.picture))
     throwUnlessDone(outcome);
@@ -81,6 +82,10 @@ void Terminal::warn(const std::string& warning) {
   tell(fmt::format("warning: {}", warnings_.back()));
 }
 
+void Terminal::warn(const Messages& warnings, std::vector<std::string>& logged) {
+  for (const Message& warning : warnings) warn(logged.emplace_back(inTerminalWords(warning)));
+}
+
 void Terminal::addTotals(Report& report) const {
   addCommon(report, {.warnings = warnings_, .outcome = loads_.outcome}, runs_);
 }
@@ -100,8 +105,8 @@ RunLog Terminal::await(Runner& runner, const Request& request, RunLog log, RunLo
     if (update.venue && !update.venue->fallback.empty() && !std::exchange(saidFallback_, true))
       tell(update.venue->fallback);
     for (const std::string& warning : update.warnings) warn(warning);
-    if (showProgress && !log.progress.stage.isEmpty()) {
-      fmt::print(stderr, "{} {:.0f}% {:.30}", log.progress.stage.toStdString(), 100 * log.progress.share,
+    if (showProgress && !log.progress.stage.empty()) {
+      fmt::print(stderr, "{} {:.0f}% {:.30}", log.progress.stage, 100 * log.progress.share,
                  printable(fileName_));
     }
   });
@@ -117,19 +122,23 @@ RunLog Terminal::await(Runner& runner, const Request& request, RunLog log, RunLo
   return log;
 }
 
-bool rescue(Report& report, const Outcome& outcome, std::string_view what, const QString& path,
-            const std::function<void()>& save) {
-  if (outcome.kind == Outcome::Kind::Done) return !path.isEmpty();
-  report.failure = outcome.message;
-  if (path.isEmpty()) return false;
+ResultFile::ResultFile(const QString& path) : path_(path) {
+  if (!path.isEmpty()) file_.emplace(path);
+}
+
+bool ResultFile::save(Report& report, const Outcome& outcome, std::string_view what, const std::function<QByteArray()>& bytes) {
+  report.failure = inTerminalWords(outcome.failure());
+  if (!file_) return false;
   try {
-    save();
-    const std::string news = fmt::format("{} so far is in {}", what, path.toStdString());
-    outcome.kind == Outcome::Kind::Failed ? report.addFailure(news) : tell(news);
+    file_->write(bytes());
+    file_->commit();
   } catch (const Error& error) {
-    if (error.what() != outcome.message) report.addFailure(error.what());
+    report.addFailure(inTerminalWords(error.message()));
     return false;
   }
+  const std::string news = fmt::format("{} so far is in {}", what, path_.toStdString());
+  if (outcome.kind == Outcome::Kind::Failed) report.addFailure(news);
+  if (outcome.kind == Outcome::Kind::Cancelled) tell(news);
   return true;
 }
 

@@ -20,7 +20,7 @@ class Terminal {
   RunLog run(const Request& request, RunLog earlier = {});
 
   /// As `run`, but a job that has made a sound picture before it ends early is returned too; see its outcome.
-  RunLog runAsFarAsItGoes(const Request& request);
+  RunLog runAsFarAsItGoes(const Request& request, bool wholeCurve = false);
 
   /// As `run`, but presses Stop once the job is at work.
   RunLog runAndStop(const Request& request);
@@ -33,6 +33,9 @@ class Terminal {
 
   /// Says each thing once for each file.
   void warn(const std::string& warning);
+
+ /// These too, which then go into a log's warnings.
+ void warn(const Messages& warnings, std::vector<std::string>& logged);
 
   /// As addCommon, for all the jobs so far.
   void addTotals(Report& report) const;
@@ -49,9 +52,24 @@ class Terminal {
   std::vector<std::string> warnings_;
 };
 
-/// A job writes its own file only when it is done. After any other outcome, this has `save` write `what` it
-/// had found, and tells the report of a failure. Returns whether the result is now at `path`.
-bool rescue(Report& report, const Outcome& outcome, std::string_view what, const QString& path,
-            const std::function<void()>& save);
+/// The input that a load's log holds.
+template <class Value>
+std::shared_ptr<const Value> inputIn(const RunLog& load) {
+  return load.snapshot<Loaded>()->input.as<Value>();
+}
+
+/// The file for a run's result. It is opened before the work, so that a bad path fails early.
+class ResultFile {
+ public:
+  explicit ResultFile(const QString& path);  ///< empty for none
+
+  /// Writes `what` the run has found, however it ended, and tells the report of any failure. Returns whether
+  /// the result is now in the file.
+  bool save(Report& report, const Outcome& outcome, std::string_view what, const std::function<QByteArray()>& bytes);
+
+ private:
+  QString path_;
+  std::optional<OutputFile> file_;
+};
 
 }  // namespace ks::app

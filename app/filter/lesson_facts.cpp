@@ -1,26 +1,18 @@
-#include "app/lessons/fact_tables.h"
+#include "app/filter/lesson_facts.h"
+
 #include "gpu/filter/band_title.h"
 #include "gpu/filter/response.h"
+#include "gpu/filter/signal.h"
+#include "gpu/filter/snapshot.h"
 
 namespace ks::app::facts {
 namespace {
 
 const filter::Signal& audio(const Results& results) {
-  return *std::get<1>(*results.input);
+  return *results.input.as<filter::Signal>();
 }
 
-const lvq::Dataset& vectors(const Results& results) {
-  return *std::get<2>(*results.input);
-}
-
-const tour::CurvePoint& point(const Results& results) {
-  if (!results.run.lastPoint) refuse("the run has not made a step yet");
-  return *results.run.lastPoint;
-}
-
-constexpr auto toured = snapshotOf<tour::Snapshot>;
 constexpr auto filtered = snapshotOf<filter::Snapshot>;
-constexpr auto trained = snapshotOf<lvq::Snapshot>;
 
 const filter::Bank& bank(const Results& results) {
   return filtered(results).overview->bank;
@@ -34,14 +26,6 @@ double filterMs(const Results& results) {
 
 Fact level(double decibels) {
   return {.unit = Unit::Decibels, .value = decibels, .after = "FS"};
-}
-
-Fact epochTime(const Results& results) {
-  const lvq::Snapshot& last = trained(results);
-  const std::optional<double> guess = last.extrapolatedEpochSeconds;
-  Fact time = milliseconds(1e3 * guess.value_or(last.point.seconds / last.point.epoch));
-  time.extrapolated = guess.has_value();
-  return time;
 }
 
 /// A band's response, as one walks outwards from its middle.
@@ -111,50 +95,22 @@ struct OneBand {
 };
 
 // clang-format off
-const std::array<Fields<Results>, 3> kOfInput{{
-    {{"input", [](const Results& r) { return text(std::get<0>(*r.input)->name); }},
-     {"cities", [](const Results& r) { return count(std::get<0>(*r.input)->size()); }}},
-    {{"input", [](const Results& r) { return text(audio(r).name); }},
-     {"sample-rate", [](const Results& r) { return Fact{Unit::Hertz, 1.0 * audio(r).sampleRate}; }},
-     {"channels", [](const Results& r) { return count(audio(r).channelCount()); }},
-     {"frames", [](const Results& r) { return count(audio(r).frames()); }},
-     {"duration", [](const Results& r) { return milliseconds(1e3 * audio(r).seconds()); }}},
-    {{"input", [](const Results& r) { return text(vectors(r).name); }},
-     {"samples", [](const Results& r) { return count(vectors(r).mainRows()); }},
-     {"features", [](const Results& r) { return count(vectors(r).schema.features); }},
-     {"classes", [](const Results& r) { return count(vectors(r).mainClasses()); }}},
-}};
+const Fields<Results> kOfInput{
+    {"input", [](const Results& r) { return text(audio(r).name); }},
+    {"sample-rate", [](const Results& r) { return Fact{Unit::Hertz, 1.0 * audio(r).sampleRate}; }},
+    {"channels", [](const Results& r) { return count(audio(r).channelCount()); }},
+    {"frames", [](const Results& r) { return count(audio(r).frames()); }},
+    {"duration", [](const Results& r) { return milliseconds(1e3 * audio(r).seconds()); }},
+};
 
-const std::array<Fields<Results>, 3> kOfRun{{
-    {{"length", [](const Results& r) { return lengthOf(r, toured(r).length); }},
-     {"mean-length", [](const Results& r) { return lengthOf(r, point(r).meanLength); }},
-     {"lower-bound", [](const Results& r) { return lengthOf(r, toured(r).lowerBound.value_or(NAN)); }},
-     {"chains", [](const Results& r) { return count(toured(r).chainLengths.size()); }},
-     {"heat", [](const Results& r) { return Fact{Unit::Number, point(r).heat}; }},
-     {"temperature", [](const Results& r) { return Fact{Unit::Number, point(r).temperature}; }},
-     {"acceptance", [](const Results& r) { return Fact{Unit::Percent, point(r).acceptance}; }},
-     {"steps", [](const Results& r) { return count(r.run.steps); }},
-     {"moves", [](const Results& r) { return Fact{Unit::Words, point(r).proposals}; }},
-     {"moves-a-second", [](const Results& r) { return Fact{Unit::Words, point(r).proposals / point(r).seconds}; }},
-     {"phase", [](const Results& r) { return text(describe(point(r).phase)); }}},
-    {{"bank", [](const Results& r) { return text(bank(r).name); }},
-     {"bands", [](const Results& r) { return count(bank(r).size()); }},
-     {"taps", [](const Results& r) { return count(bank(r).totalTaps()); }},
-     {"level", [](const Results& r) { return level(filtered(r).input.levelDb); }},
-     {"filter-time", [](const Results& r) { return milliseconds(filterMs(r)); }},
-     {"real-time", [](const Results& r) { return Fact{Unit::Factor, 1e3 * audio(r).seconds() / filterMs(r)}; }}},
-    {{"algorithm", [](const Results& r) { return text(describe(trained(r).model.algorithm).title); }},
-     {"prototypes", [](const Results& r) { return count(trained(r).model.size()); }},
-     {"epoch", [](const Results& r) { return Fact{Unit::Number, trained(r).point.epoch}; }},
-     {"epochs", [](const Results& r) { return count(trained(r).plan.epochs); }},
-     {"train-samples", [](const Results& r) { return count(trained(r).plan.trainRows); }},
-     {"test-samples", [](const Results& r) { return count(trained(r).plan.testRows); }},
-     {"train-accuracy", [](const Results& r) { return Fact{Unit::Percent, trained(r).point.train.accuracy}; }},
-     {"test-accuracy", [](const Results& r) {
-        return Fact{Unit::Percent, trained(r).point.test ? trained(r).point.test->accuracy : NAN}; }},
-     {"loss", [](const Results& r) { return Fact{Unit::Number, trained(r).point.train.loss}; }},
-     {"epoch-time", epochTime}},
-}};
+const Fields<Results> kOfRun{
+    {"bank", [](const Results& r) { return text(bank(r).name); }},
+    {"bands", [](const Results& r) { return count(bank(r).size()); }},
+    {"taps", [](const Results& r) { return count(bank(r).totalTaps()); }},
+    {"level", [](const Results& r) { return level(filtered(r).input.levelDb); }},
+    {"filter-time", [](const Results& r) { return milliseconds(filterMs(r)); }},
+    {"real-time", [](const Results& r) { return Fact{Unit::Factor, 1e3 * audio(r).seconds() / filterMs(r)}; }},
+};
 
 const Fields<OneBand> kOfBand{
     {"label", [](const OneBand& b) { return Fact{.before = ui::text(filter::withHertz(filter::bandLabel(b.band))).replace(' ', QChar::Nbsp)}; }},
@@ -171,20 +127,8 @@ const Fields<OneBand> kOfBand{
 };
 // clang-format on
 
-}  // namespace
-
-const Fields<Results>& ofInput(Workbench workbench) {
-  return kOfInput[static_cast<int>(workbench)];
-}
-
-const Fields<Results>& ofRun(Workbench workbench) {
-  return kOfRun[static_cast<int>(workbench)];
-}
-
-FactReader band(Words& words, const FactScope& scope) {
-  constexpr Parameter kBand{"a band", "", "", Parameter::Type::Whole, 1, filter::kMaxBands};
-  if (scope.workbench != Workbench::Filter) refuse("only the filter bank has bands");
-  const int number = words.accept("last") ? 0 : static_cast<int>(words.number(kBand));
+FactReader band(Words& words, const FactScope& /*scope*/) {
+  const int number = words.accept("last") ? 0 : static_cast<int>(words.number(kBandNumber));
   return [number, read = pickField(words, "fact of a band", kOfBand)](const Results& results) {
     const filter::Bank& all = bank(results);
     if (number > all.size())
@@ -192,6 +136,15 @@ FactReader band(Words& words, const FactScope& scope) {
     const int index = (number == 0 ? all.size() : number) - 1;
     return read({all.bands[index], filtered(results).bands[index], all.sampleRate});
   };
+}
+
+
+}  // namespace
+
+void addFilterFacts(Vocabulary& vocabulary) {
+ vocabulary.ofInput = kOfInput;
+ vocabulary.ofRun = kOfRun;
+ vocabulary.families = {{"band", true, band}};
 }
 
 }  // namespace ks::app::facts

@@ -1,55 +1,19 @@
+#include "app/lab/lesson_facts.h"
+
 #include "app/lessons/fact_tables.h"
 #include "app/lessons/script.h"
+#include "gpu/lab/subject.h"
 
 namespace ks::app::facts {
 namespace {
 
 using lab::Measure;
 
-/// Which rung of a race or a ladder is meant.
-struct Entrant {
-  Backend side = Backend::Cpu;
-  QString method;  ///< empty for the device itself
-
-  /// `cost` is that of a rung that ran; the fastest has the least.
-  template <class Rung, class Cost>
-  const Rung& among(const std::vector<Rung>& rungs, const Cost& cost) const {
-    const Rung* found = nullptr;
-    std::string why = "it was not among the methods";
-    for (const Rung& rung : rungs) {
-      QString name = ui::text(rung.method);
-      if constexpr (requires { rung.oneThread; }) name += rung.oneThread ? "-one-core" : "";
-      if (rung.device.backend != side || (name != method && method != "fastest" && !method.isEmpty()))
-        continue;
-      if (!rung.unavailable.empty()) {
-        why = rung.unavailable;
-      } else if (found == nullptr || cost(rung) < cost(*found)) {
-        found = &rung;
-      }
-    }
-    if (found != nullptr) return *found;
-    if (side == Backend::Cuda && std::ranges::none_of(rungs, [](const Rung& rung) {
-          return rung.device.backend == Backend::Cuda && rung.unavailable.empty();
-        }))
-      refuse("no rung ran on a card; put 'set device gpu' before the race, the sweep or the ladder");
-    refuse(QString("%1 did not run there: %2").arg(cite(method), ui::text(why)));
-  }
-};
 
 Backend sideOf(Words& words) {
   return static_cast<Backend>(words.pick("side", {"cpu", "gpu"}));
 }
 
-Entrant entrantOf(Words& words, const FactScope& scope) {
-  const Backend side = sideOf(words);
-  if (words.accept("device")) return {side};
-  QStringList names{"fastest"};
-  for (const MethodInfo& method : methodsFor(*scope.workbench)) {
-    if (method.backend == side) names.append(ui::text(method.name));
-  }
-  if (scope.workbench == Workbench::Lvq && side == Backend::Cpu) names.append("fused-one-core");
-  return {side, names[words.pick(side == Backend::Cpu ? "method of the CPU" : "method of the GPU", names)]};
-}
 
 Fact timeOf(const lab::Rung& rung, double ms) {
   return {Unit::Milliseconds, ms, rung.arrived ? "" : "over ", {}, rung.share < 1};
@@ -74,7 +38,7 @@ using Rung = lab::Rung;
 
 // clang-format off
 const Fields<Results, Rung> kOfTours{
-    {"length", [](const Results& r, const Rung& rung) { return lengthOf(r, median(rung, Measure::Quality)); }},
+    {"length", [](const Results& r, const Rung& rung) { return r.scope.workbench->vocabulary.qualityOf(r, median(rung, Measure::Quality)); }},
     {"moves-a-second", [](const Results&, const Rung& rung) { return Fact{Unit::Words, median(rung, Measure::Moves)}; }},
 };
 
@@ -99,13 +63,6 @@ const Fields<Results, Rung> kOfSweep{
 const Field<Results, Rung> kAccuracy{
     "accuracy", [](const Results&, const Rung& rung) { return Fact{Unit::Percent, median(rung, Measure::Quality)}; }};
 
-const Fields<lvq::Ladder, lvq::Rung> kOfLadder{
-    {"method", [](const lvq::Ladder&, const lvq::Rung& rung) { return text(rung.method); }},
-    {"time", [](const lvq::Ladder& all, const lvq::Rung& rung) {
-       return Fact{Unit::Milliseconds, rung.fullMs, {}, {}, rung.rowsTimed < all.rows}; }},
-    {"calls", [](const lvq::Ladder& all, const lvq::Rung& rung) {
-       return Fact{Unit::Count, rung.calls, {}, {}, rung.rowsTimed < all.rows}; }},
-};
 // clang-format on
 
 Fields<Results, Rung> fieldsFor(Fields<Results, Rung> fields, lab::Contest contest) {
@@ -119,17 +76,17 @@ Fact deviceOf(const lab::Race& race, Backend side) {
   return text(side == Backend::Cpu ? race.cpu.name : race.card->name);
 }
 
-const Rung& rungAt(const lab::Sweep& all, std::size_t index, const Entrant& entrant) {
+const Rung& rungAt(const lab::Sweep& all, std::size_t index, const RungChoice& choice) {
   const Measure speed = all.knob->contest == lab::Contest::Tours ? Measure::Moves : Measure::Time;
-  return entrant.among(all.races[index].rungs, [speed](const Rung& rung) { return costOf(rung, speed); });
+  return choice.among(all.races[index].rungs, [speed](const Rung& rung) { return costOf(rung, speed); });
 }
 
-std::size_t placeOf(const lab::Sweep& all, const Entrant& entrant, const QString& place) {
+std::size_t placeOf(const lab::Sweep& all, const RungChoice& choice, const QString& place) {
   if (place == "first" || place == "last") return place == "first" ? 0 : all.races.size() - 1;
   if (place == "best") {
     std::vector<double> costs(all.races.size());
     for (std::size_t index = 0; index < costs.size(); ++index)
-      costs[index] = costOf(rungAt(all, index, entrant), all.knob->measure);
+      costs[index] = costOf(rungAt(all, index, choice), all.knob->measure);
     return std::ranges::min_element(costs) - costs.begin();
   }
   QStringList values;
@@ -140,33 +97,44 @@ std::size_t placeOf(const lab::Sweep& all, const Entrant& entrant, const QString
 
 }  // namespace
 
+RungChoice pickRung(Words& words, const FactScope& scope) {
+  const Backend side = sideOf(words);
+  if (words.accept("device")) return {side};
+  QStringList names{"fastest"};
+  for (const MethodInfo& method : scope.workbench->methods) {
+    if (method.backend == side) names.append(ui::text(method.name));
+  }
+  if (scope.workbench->contest == lab::Contest::Search && side == Backend::Cpu) names.append("fused-one-core");
+  return {side, names[words.pick(side == Backend::Cpu ? "method of the CPU" : "method of the GPU", names)]};
+}
+
 FactReader race(Words& words, const FactScope& scope) {
   if (!scope.raced) refuse("there has been no 'race' since the last 'load'");
   if (words.accept("job")) return [](const Results& results) { return text(results.race->job); };
-  const Entrant entrant = entrantOf(words, scope);
-  if (entrant.method.isEmpty())
-    return [entrant](const Results& results) { return deviceOf(*results.race, entrant.side); };
+  const RungChoice choice = pickRung(words, scope);
+  if (choice.method.isEmpty())
+    return [choice](const Results& results) { return deviceOf(*results.race, choice.side); };
   const auto read =
-      pickField(words, "fact of a race", fieldsFor(kOfRace, static_cast<lab::Contest>(*scope.workbench)));
-  return [entrant, read](const Results& results) {
+      pickField(words, "fact of a race", fieldsFor(kOfRace, scope.workbench->contest));
+  return [choice, read](const Results& results) {
     const auto cost = [](const Rung& rung) { return std::pair(!rung.arrived, rung.ms.median); };
-    return read(results, entrant.among(results.race->rungs, cost));
+    return read(results, choice.among(results.race->rungs, cost));
   };
 }
 
 FactReader sweep(Words& words, const FactScope& scope) {
   if (scope.swept == nullptr) refuse("there has been no 'sweep' since the last 'load'");
-  const Entrant entrant = entrantOf(words, scope);
-  if (entrant.method.isEmpty())
-    return [entrant](const Results& results) { return deviceOf(results.sweep->races.front(), entrant.side); };
+  const RungChoice choice = pickRung(words, scope);
+  if (choice.method.isEmpty())
+    return [choice](const Results& results) { return deviceOf(results.sweep->races.front(), choice.side); };
   const QString place = words.take("a value of the sweep");
   if (place != "first" && place != "last" && place != "best") numberOf(*scope.swept->parameter, place);
   Fields<Results, Rung> fields = fieldsFor(kOfSweep, scope.swept->contest);
   fields.push_back({"value", nullptr});
-  return [entrant, place, read = pickField(words, "fact of a sweep", fields)](const Results& results) {
+  return [choice, place, read = pickField(words, "fact of a sweep", fields)](const Results& results) {
     const lab::Sweep& all = *results.sweep;
-    const std::size_t index = placeOf(all, entrant, place);
-    if (read != nullptr) return read(results, rungAt(all, index, entrant));
+    const std::size_t index = placeOf(all, choice, place);
+    if (read != nullptr) return read(results, rungAt(all, index, choice));
     return Fact{all.knob->parameter->type == Parameter::Type::Whole ? Unit::Count : Unit::Exact,
                 all.values[index]};
   };
@@ -193,17 +161,5 @@ FactReader crossover(Words& words, const FactScope& scope) {
   };
 }
 
-FactReader ladder(Words& words, const FactScope& scope) {
-  if (!scope.laddered) refuse("there has been no 'ladder' since the last 'load'");
-  if (words.accept("samples")) return [](const Results& results) { return count(results.ladder->rows); };
-  if (words.accept("prototypes"))
-    return [](const Results& results) { return count(results.ladder->prototypes); };
-  const Entrant entrant = entrantOf(words, scope);
-  const auto read = entrant.method.isEmpty() ? nullptr : pickField(words, "fact of a ladder", kOfLadder);
-  return [entrant, read](const Results& results) {
-    const lvq::Rung& rung = entrant.among(results.ladder->rungs, std::mem_fn(&lvq::Rung::fullMs));
-    return read != nullptr ? read(*results.ladder, rung) : text(rung.device.name);
-  };
-}
 
 }  // namespace ks::app::facts

@@ -2,25 +2,12 @@
 
 #include <QRegularExpression>
 
-#include "app/lessons/requests.h"
+#include "app/lessons/take_search.h"
 #include "app/lessons/script.h"
 #include "app/lessons/script_lines.h"
 
 namespace ks::app {
 namespace {
-
-using Slot = Journal::Slot;
-
-// For each workbench.
-const QStringList kSayingsOfInput{
-    "{input} has {cities} cities.", "{input} lasts {duration}, at {sample-rate}.",
-    "{input} has {samples} samples in {classes} classes, each with {features} features."};
-const QStringList kSayingsOfRun{
-    "After {steps} steps of {method} on {device}, the best tour of the {cities} cities is **{length}** long.",
-    "The bank has {bands} bands with **{taps} taps** in all. On {device}, {method} filters {duration} of "
-    "audio in {filter-time}.",
-    "At epoch {epoch} of {algorithm}, {prototypes} prototypes get **{train-accuracy}** of the training "
-    "samples right."};
 
 /// Writes the step that leads to what the stage shows.
 class StepWriter {
@@ -33,37 +20,35 @@ class StepWriter {
         spare_(std::move(spareFolder)),
         recordingPaths_(std::move(recordingPaths)) {
     if (!bench_.request) refuse("a step needs an input; open one first, and see that its settings are valid");
-    results_.input = inputOf(*bench_.request);
+    results_.input = bench_.request.input();
     results_.scope.workbench = workspace_.shown;
   }
 
   QStringList write(const QString& figureName) {
     const QString lab = view_["lab"].toString();
-    const int bench = static_cast<int>(workspace_.shown);
-    sentence_ = kSayingsOfInput[bench];
-    if (lab == "compare" && bench_.pinned && addRun(*bench_.pinned, Slot::Pinned)) lines_ << "pin";
-    if (bench_.run && addRun(*bench_.run, Slot::Run)) {
-      sentence_ = kSayingsOfRun[bench];
+    const Vocabulary& vocabulary = workspace_.shown->vocabulary;
+    sentence_ = vocabulary.sentenceOnInput;
+    if (lab == "compare" && bench_[Slot::Pinned] && addRun(*bench_[Slot::Pinned], Slot::Pinned)) lines_ << "pin";
+    if (bench_[Slot::Run] && addRun(*bench_[Slot::Run], Slot::Run)) {
+      sentence_ = vocabulary.sentenceOnRun;
     } else {
-      lines_ << loadLine(*results_.input) << "set device auto" << lines::settings(*bench_.request, spare_);
+      lines_ << loadLine(results_.input) << "set device auto" << lines::settings(bench_.request, spare_);
     }
-    if (view_["view"] == "ladder" && bench_.ladder && results_.scope.ran)
-      addContest(*bench_.ladder, Slot::Ladder);
-    if (lab == "race" && bench_.race) addContest(*bench_.race, Slot::Race);
-    if (lab == "sweep" && bench_.sweep) addContest(*bench_.sweep, Slot::Sweep);
-    lines_ << lines::view(view_, *results_.input, results_.scope.ran);
+    if (view_["view"] == "ladder" && bench_[Slot::Ladder] && results_.scope.ran)
+      addContest(*bench_[Slot::Ladder], Slot::Ladder);
+    if (lab == "race" && bench_[Slot::Race]) addContest(*bench_[Slot::Race], Slot::Race);
+    if (lab == "sweep" && bench_[Slot::Sweep]) addContest(*bench_[Slot::Sweep], Slot::Sweep);
+    lines_ << lines::view(view_, results_.input, results_.scope.ran);
 
     const bool ofLab = lab != "closed" && lab != "timings";
-    const bool ofMap =
-        workspace_.shown == Workbench::Tour && std::ranges::count(stage_.panels(), "map", &Panel::name) > 0;
-    const QString panel = ofLab || view_["expanded"].toBool() ? " of lab" : (ofMap ? " of map" : "");
+    const bool ofMain = std::ranges::count(stage_.panels(), vocabulary.mainPanel, &Panel::name) > 0;
+    const QString panel = ofLab || view_["expanded"].toBool() ? " of lab" : (ofMain ? QString(" of ") + vocabulary.mainPanel : "");
     return QStringList{"step " + heading(ofLab ? lab : view_["view"].toString())}
            << lines_ << "> " + sentence_ << "figure " + figureName + panel;
   }
 
   QString inputName() const {
-    return std::visit([](const auto& input) { return ui::text(input->name).simplified().left(200); },
-                      *results_.input);
+    return ui::text(workspace_.shown->reader.nameOf(results_.input)).simplified().left(200);
   }
   const Results& results() const { return results_; }
   const QStringList& recordingPaths() const { return recordingPaths_; }
@@ -89,7 +74,7 @@ class StepWriter {
     LessonLog log;
     for (const Moment& moment : take.moments) log.follow(moment.update);
     log.outcome = take.outcome;
-    results_.note(log);
+    results_.note(log, slotOf(take.request).value());
   }
 
   bool addRun(const Take& take, Slot slot) {
@@ -106,7 +91,7 @@ class StepWriter {
   void addContest(const Take& take, Slot slot) {
     if (!take.outcome || take.outcome->kind != Outcome::Kind::Done)
       refuse("let the race, the sweep or the ladder finish first");
-    if (inputOf(take.request) != results_.input)
+    if (take.request.input() != results_.input)
       refuse("the lab shows another input; run the race or the sweep again first");
     note(take);
     place_.clear();
@@ -127,7 +112,7 @@ class StepWriter {
   }
 
   QString heading(QString shown) const {
-    if (workspace_.shown == Workbench::Tour && (shown == "best" || shown == "hot")) shown += " tour";
+    shown = workspace_.shown->vocabulary.headingOf(shown);
     shown[0] = shown[0].toUpper();
     return QString("%1: %2%3").arg(shown, inputName(), place_.isEmpty() ? "" : ", at" + place_);
   }

@@ -32,9 +32,6 @@ inline Fact milliseconds(double value) {
   return {Unit::Milliseconds, value};
 }
 
-inline Fact lengthOf(const Results& results, double length) {
-  return {std::get<0>(*results.input)->hasWholeLengths() ? Unit::Count : Unit::Length, length};
-}
 
 template <class... From>
 auto pickField(Words& words, const QString& kind, const Fields<From...>& fields) {
@@ -48,15 +45,11 @@ const Snapshot& snapshotOf(const Results& results) {
   return *snapshot;
 }
 
-/// The facts of one word, of the workbench's input or of its run.
-const Fields<Results>& ofInput(Workbench workbench);
-const Fields<Results>& ofRun(Workbench workbench);
-
-// Each reads the words after its first.
-FactReader band(Words& words, const FactScope& scope);
-FactReader race(Words& words, const FactScope& scope);
-FactReader sweep(Words& words, const FactScope& scope);
-FactReader crossover(Words& words, const FactScope& scope);
-FactReader ladder(Words& words, const FactScope& scope);
+/// Facts of several words. `find` reads those after the first.
+struct Family {
+  const char* name;
+  bool needsRun;
+  FactReader (*find)(Words&, const FactScope&);
+};
 
 }  // namespace ks::app::facts

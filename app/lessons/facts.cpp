@@ -34,8 +34,7 @@ Fact secondsOf(const Results& results) {
   const LessonLog& run = results.run;
   if (run.outcome && run.outcome->kind == Outcome::Kind::Done)
     return milliseconds(1e3 * run.outcome->seconds);
-  if (run.lastPoint) return milliseconds(1e3 * run.lastPoint->seconds);
-  return milliseconds(run.learningCurve.empty() ? 0 : 1e3 * run.learningCurve.back().seconds);
+  return milliseconds(run.curve.empty() ? 0 : 1e3 * results.scope.workbench->runs.secondsAtEnd(run.curve));
 }
 
 Fact kernelTimeOf(const Results& results) {
@@ -105,59 +104,53 @@ FactReader kernel(Words& words, const FactScope& /*scope*/) {
 }
 
 FactReader setting(Words& words, const FactScope& scope) {
-  const std::vector<const Parameter*> parameters = parametersFor(*scope.workbench);
-  if (parameters.empty()) refuse("the filter bank has no parameters");
+  const Parameters parameters = scope.workbench->parameters();
   return [parameter = parameters[words.pick("parameter", namesIn(parameters))]](const Results& results) {
     const std::optional<double> value = parameter->in(results.setup.values);
     if (!value) refuse(ui::text(parameter->name) + " has not been set");
-    const bool whole = parameter->type == Parameter::Type::Whole;
+    if (parameter->isChoice()) return text(parameter->text(*value));
+ const bool whole = parameter->type != Parameter::Type::Real;
     return Fact{whole ? Unit::Count : Unit::Exact, *value};
   };
 }
 
-/// Facts of several words.
-struct Family {
-  const char* name;
-  bool needsRun;
-  FactReader (*find)(Words&, const FactScope&);
-};
-
 // clang-format off
-constexpr std::array<Family, 9> kFamilies{{
+constexpr std::array<Family, 7> kFamilies{{
     {"setting", false, setting},
     {"allocations", true, [](Words& words, const FactScope&) { return FactReader(pickField(words, "fact of allocations", kAllocations)); }},
     {"memory", true, [](Words& words, const FactScope&) { return FactReader(pickField(words, "fact of memory", kMemory)); }},
     {"kernel", true, kernel},
-    {"band", true, band},
     {"race", false, race},
     {"sweep", false, sweep},
     {"crossover", false, crossover},
-    {"ladder", false, ladder},
 }};
 // clang-format on
 
-QStringList namesFor(Workbench workbench) {
-  return namesIn(ofInput(workbench)) + namesIn(ofRun(workbench)) + namesIn(kOfAnyRun) + namesIn(kFamilies);
+QStringList namesFor(const Workbench* workbench) {
+  const Vocabulary& own = workbench->vocabulary;
+  return namesIn(own.ofInput) + namesIn(own.ofRun) + namesIn(kOfAnyRun) + namesIn(kFamilies) + namesIn(own.families);
 }
 
 FactReader findAfter(const QString& first, Words& rest, const FactScope& scope) {
   if (const auto kept = scope.kept.find(first); kept != scope.kept.end())
     return [fact = kept->second](const Results&) { return fact; };
-  if (!scope.workbench) refuse(QString("there is no fact %1 before 'load'").arg(cite(first)));
-  QStringList names = namesFor(*scope.workbench);
+  if (scope.workbench == nullptr) refuse(QString("there is no fact %1 before 'load'").arg(cite(first)));
+  QStringList names = namesFor(scope.workbench);
   if (!names.contains(first)) {
     for (const auto& [name, fact] : scope.kept) names.append(name);
     pickName("fact", first, names);
   }
 
   const auto named = [&first](const auto& row) { return first == row.name; };
-  const Fields<Results>& inputs = ofInput(*scope.workbench);
+  const Fields<Results>& inputs = scope.workbench->vocabulary.ofInput;
   if (const auto field = std::ranges::find_if(inputs, named); field != inputs.end()) return field->read;
-  const auto family = std::ranges::find_if(kFamilies, named);
-  if (!scope.ran && (family == kFamilies.end() || family->needsRun))
+  std::vector<Family> families = scope.workbench->vocabulary.families;
+ families.insert(families.end(), kFamilies.begin(), kFamilies.end());
+ const auto family = std::ranges::find_if(families, named);
+  if (!scope.ran && (family == families.end() || family->needsRun))
     refuse(QString("the fact %1 needs a 'run' since the last 'load'").arg(cite(first)));
-  if (family != kFamilies.end()) return family->find(rest, scope);
-  const Fields<Results>& own = ofRun(*scope.workbench);
+  if (family != families.end()) return family->find(rest, scope);
+  const Fields<Results>& own = scope.workbench->vocabulary.ofRun;
   const auto field = std::ranges::find_if(own, named);
   return field != own.end() ? field->read : std::ranges::find_if(kOfAnyRun, named)->read;
 }
@@ -175,16 +168,16 @@ void LessonLog::follow(const Update& update) {
   }
 }
 
-void Results::note(const LessonLog& log) {
-  if (const auto raced = log.snapshot<lab::Race>()) {
-    race = raced;
-    scope.raced = true;
-  } else if (const auto swept = log.snapshot<lab::Sweep>()) {
-    sweep = swept;
-    scope.swept = swept->knob;
-  } else if (const auto timed = log.snapshot<lvq::Ladder>()) {
-    ladder = timed;
-    scope.laddered = true;
+void Results::note(const LessonLog& log, Slot slot) {
+  if (slot == Slot::Race) {
+    race = log.snapshot<lab::Race>();
+    scope.raced = race != nullptr;
+  } else if (slot == Slot::Sweep) {
+    sweep = log.snapshot<lab::Sweep>();
+    scope.swept = sweep ? sweep->knob : nullptr;
+  } else if (slot == Slot::Ladder) {
+    ladder = log.result;
+    scope.laddered = static_cast<bool>(ladder);
   } else {
     run = log;
     scope.ran = true;
@@ -204,7 +197,7 @@ FactReader findFact(const QStringList& words, const FactScope& scope) {
 }
 
 bool isFactName(const QString& word) {
-  return (namesFor(Workbench::Tour) + namesFor(Workbench::Filter) + namesFor(Workbench::Lvq)).contains(word);
+  return std::ranges::any_of(workbenches(), [&](const Workbench* each) { return namesFor(each).contains(word); });
 }
 
 QString hyphenated(const QString& name) {

@@ -19,7 +19,7 @@ struct LessonLog : RunLog {
 
 /// What a lesson has done to the input that is loaded, as far as its script tells.
 struct FactScope {
-  std::optional<Workbench> workbench;
+  const Workbench* workbench = nullptr;
   bool ran = false;
   bool raced = false;
   bool laddered = false;
@@ -31,14 +31,13 @@ struct FactScope {
 struct Results {
   FactScope scope;
   Setup setup;
-  std::optional<Input> input;
+  Input input;
   LessonLog run;
   std::shared_ptr<const lab::Race> race;
   std::shared_ptr<const lab::Sweep> sweep;
-  std::shared_ptr<const lvq::Ladder> ladder;
+  Shared ladder;
 
-  /// Takes the log of a run, a race, a sweep or a ladder.
-  void note(const LessonLog& log);
+  void note(const LessonLog& log, Slot slot);
 
   Formula::Lookup lookup() const;
 };

@@ -8,7 +8,6 @@
 #include "app/cli/interrupt.h"
 #include "app/io/file.h"
 #include "app/io/paths.h"
-#include "app/lvq/formats/vector_file.h"
 #include "app/lessons/handout.h"
 #include "app/lessons/performer.h"
 #include "ui/teach/lesson_text.h"
@@ -176,7 +175,7 @@ class HandoutRun {
 
 QStringList inputsOf(const Lesson& lesson) {
   QStringList paths{lesson.path};
-  for (const FileMention& file : lesson.files) paths << vectorInputs(file.path);
+  for (const FileMention& file : lesson.files) paths << inputsOf(LoadRequest{file.path});
   return paths;
 }
 

@@ -5,6 +5,8 @@
 #include "gpu/jobs/messages.h"
 #include "app/lessons/formula.h"
 #include "ui/common/figure.h"
+#include "gpu/lab/sweep.h"
+#include <variant>
 
 // A lesson as plain values. docs/lessons.md describes the script that they come from.
 
@@ -18,14 +20,14 @@ struct Setup {
   LessonDevice device = LessonDevice::Auto;
   std::string method = "auto";
   Values values;
-  filter::BankSpec bank;
-  QString bankPath;  ///< in place of `bank`
-  filter::Weighting weighting = filter::Weighting::Z;
-  lvq::Recipe recipe;
+  Attachments attachments;  ///< such as a bank
+  QString attachmentPath;   ///< a file that is to be read for them
   Pace pace;
 
-  Workbench workbench() const { return source.workbench.value_or(Workbench::Tour); }
+  const Workbench* workbench() const { return source.workbench != nullptr ? source.workbench : workbenches().front(); }
 };
+
+struct Results;
 
 namespace cue {
 
@@ -48,18 +50,18 @@ struct Race {
   std::vector<double> knobValues;
 };
 
-struct Ladder {};
+/// A run that builds on the results so far.
+struct Sequel {
+ std::function<Request(const Results&, const DeviceChoice&)> request;
+};
 struct Pin {};
 
 struct View {
   QJsonObject changes;  ///< as Stage::setView takes them
   QString after;        ///< the kernel from whose first call the timeline's range counts; may be empty
+  std::function<QJsonObject(const QJsonObject& view)> changesOf;  ///< in place of `changes`, if they depend on the view
 };
 
-struct Gain {
-  int band = 0;  ///< from 1; 0 for all
-  double decibels = 0;
-};
 
 struct Point {
   QString target;
@@ -88,10 +90,10 @@ struct Keep {
 
 /// One command of a step.
 struct Cue {
-  int line = 0;
-  std::variant<cue::Load, cue::Set, cue::Run, cue::Race, cue::Ladder, cue::Pin, cue::View, cue::Gain,
-               cue::Point, cue::Say, cue::Figure, cue::Keep>
-      what;
+  using What = std::variant<cue::Load, cue::Set, cue::Run, cue::Race, cue::Sequel, cue::Pin, cue::View, cue::Point, cue::Say, cue::Figure, cue::Keep>;
+
+ int line = 0;
+ What what;
 };
 
 struct LessonStep {

@@ -2,7 +2,7 @@
 
 #include <QJsonArray>
 
-#include "app/lessons/requests.h"
+#include "app/lessons/take_search.h"
 #include "app/lessons/script.h"
 
 namespace ks::app {
@@ -15,6 +15,14 @@ QString kernelNamed(const QString& name, const Results& results) {
     names += namesIn(rung.kernels.rows());
   const auto found = std::ranges::find(names, hyphenated(name), hyphenated);
   return found == names.end() ? name : *found;
+}
+
+bool hasOverlays(const LoadRequest& source) {
+  return std::ranges::any_of(source.workbench->reader.options, [&](const InputOption* option) { return option->isOverlay() && source.has(*option); });
+}
+
+bool hasPassed(const Until& place, const RunLog& log, const Workbench& workbench) {
+  return workbench.runs.reaches(place, log.curve, log.points - 1);
 }
 
 double firstCallOf(const QString& kernel, const LessonLog& run) {
@@ -107,32 +115,23 @@ bool Performer::settled() {
   return false;
 }
 
-bool Performer::readBank(Setup& setup) {
-  if (setup.bankPath.isEmpty()) return true;
-  const RunLog* log = supplies_.loaded({.path = setup.bankPath, .takesOverlays = true});
-  if (log == nullptr) return false;
-  if (!log->findings.bank) refuse(setup.bankPath + ": this is not a saved bank");
-  setup.bank = *log->findings.bank;
-  return true;
-}
 
 bool Performer::carryOut(const cue::Load& load) {
-  const RunLog* log = supplies_.loaded(load.setup.source);
-  if (log == nullptr) return false;
-  const Workbench workbench = load.setup.workbench();
+  const Loaded* loaded = supplies_.loaded(load.setup.source);
+ if (loaded == nullptr) return false;
+  const Workbench* workbench = load.setup.workbench();
   Results& results = state_.results;
   Results fresh;
   fresh.scope.workbench = workbench;
   fresh.scope.kept = results.scope.kept;
   fresh.setup = load.setup;
-  fresh.input = std::get<Input>(log->picture);
+  fresh.input = loaded->input;
   results = std::move(fresh);
   prepare();
   if (state_.visited.insert(workbench).second) resetView();
-  if (log->findings.tour || log->findings.outline) {
+  if (hasOverlays(load.setup.source)) {
     Workspace workspace = stage_.capture();
-    workspace.bench(workbench).reference = log->findings.tour;
-    workspace.bench(workbench).outline = log->findings.outline;
+    workspace.bench(workbench).attachments = loaded->attachments;
     stage_.restore(workspace);
   }
   return true;
@@ -141,16 +140,9 @@ bool Performer::carryOut(const cue::Load& load) {
 /// Whatever the user had in sight, the lesson begins as it does without a display.
 void Performer::resetView() {
   const QJsonObject view = stage_.view();
-  const QJsonArray none;
-  const QJsonObject usual{{"map", QJsonArray{1, 0.5, 0.5}},
-                          {"span", none},
-                          {"selection", none},
-                          {"timeline", none},
-                          {"muted", none},
-                          {"solo", none},
-                          {"calibration", QJsonValue()}};
-  QJsonObject changes{
-      {"view", viewsFor(state_.results.setup.workbench()).front()}, {"lab", "closed"}, {"expanded", false}};
+  const Workbench& workbench = *state_.results.setup.workbench();
+  const QJsonObject& usual = workbench.vocabulary.usualView;
+  QJsonObject changes{{"view", workbench.views.front()}, {"lab", "closed"}, {"expanded", false}, {"timeline", QJsonArray()}};
   for (const QString& key : usual.keys()) {
     if (view.contains(key)) changes[key] = usual[key];
   }
@@ -159,15 +151,23 @@ void Performer::resetView() {
 
 bool Performer::carryOut(const cue::Set& set) {
   Setup setup = set.setup;
-  if (!readBank(setup)) return false;
+  if (!setup.attachmentPath.isEmpty()) {
+    const Loaded* loaded = supplies_.loaded({.path = setup.attachmentPath, .takesAttachments = true});
+    if (loaded == nullptr) return false;
+    setup.workbench()->vocabulary.attach(*loaded, setup);
+  }
   state_.results.setup = std::move(setup);
   prepare();
   return true;
 }
 
+Request Performer::requestOn(const DeviceChoice& device, const QString& view) const {
+  const Setup& setup = state_.results.setup;
+  return setup.workbench()->vocabulary.request(setup, state_.results.input, {device, setup.method, setup.values}, view);
+}
+
 void Performer::prepare() {
-  const Results& results = state_.results;
-  stage_.prepare(requestFor(results.setup, *results.input, deviceFor(stage_.devices()), {}));
+  stage_.prepare(requestOn(deviceFor(state_.results.setup.device, device_, stage_.devices()), {}));
   state_.pausedAt.reset();
   settled_ = false;
 }
@@ -180,7 +180,7 @@ bool Performer::carryOut(const cue::Pin& /*pin*/) {
 
 bool Performer::carryOut(const cue::View& view) {
   if (!settled()) return false;
-  QJsonObject changes = view.changes;
+  QJsonObject changes = view.changesOf ? view.changesOf(stage_.view()) : view.changes;
   if (changes.contains("kernel"))
     changes["kernel"] = kernelNamed(changes["kernel"].toString(), state_.results);
   if (!view.after.isEmpty()) {
@@ -193,17 +193,6 @@ bool Performer::carryOut(const cue::View& view) {
   return true;
 }
 
-bool Performer::carryOut(const cue::Gain& gain) {
-  if (!settled()) return false;
-  QJsonArray gains = stage_.view()["gains"].toArray();
-  if (gains.isEmpty()) refuse("there are no bands before the first 'run'");
-  if (gain.band > gains.size())
-    refuse(QString("there is no band %1; the last is %2").arg(gain.band).arg(gains.size()));
-  for (int band = 1; band <= gains.size(); ++band) {
-    if (gain.band == 0 || gain.band == band) gains[band - 1] = gain.decibels;
-  }
-  return carryOut(cue::View{{{"gains", gains}}});
-}
 
 bool Performer::carryOut(const cue::Point& point) {
   if (!settled()) return false;
@@ -236,6 +225,58 @@ bool Performer::carryOut(const cue::Figure& figure) {
 
 bool Performer::carryOut(const cue::Keep& keep) {
   state_.results.scope.kept[keep.name] = keep.formula.evaluate(state_.results.lookup());
+  return true;
+}
+
+bool Performer::carryOut(const cue::Run& run) {
+  const bool passed = run.until && hasPassed(*run.until, state_.results.run, *state_.results.setup.workbench());
+  const auto make = [this](const DeviceChoice& device) { return requestOn(device, stage_.view()["view"].toString()); };
+  return drive(make, run.until, passed ? std::nullopt : state_.pausedAt);
+}
+
+bool Performer::carryOut(const cue::Race& race) {
+  const auto make = [&](const DeviceChoice& device) {
+    lab::Subject subject = raceFor(requestOn(device, {})).subject;
+    subject.values = race.values;
+    return RaceRequest{subject, device, race.methods, race.knob, race.knobValues};
+  };
+  return drive(make, {}, {});
+}
+
+bool Performer::carryOut(const cue::Sequel& sequel) {
+  return drive([&](const DeviceChoice& device) { return sequel.request(state_.results, device); }, {}, {});
+}
+
+bool Performer::drive(const std::function<Request(const DeviceChoice&)>& make,
+                      const std::optional<Until>& until, const std::optional<Until>& from) {
+  if (driver_.state() != RunDriver::State::Idle) return collectRun(until);
+  if (!settled()) return false;  // what the views still work on would slow the run
+  const LessonDevice wanted = state_.results.setup.device;
+  const bool wantsCard = wanted == LessonDevice::Gpu && device_.kind != DeviceChoice::Kind::Cpu;
+  const DeviceList* devices = wantsCard ? supplies_.devices() : nullptr;
+  if (wantsCard && devices == nullptr) return false;
+  const DeviceChoice device = deviceFor(wanted, device_, devices);
+  const bool recorded = wanted == LessonDevice::Recorded
+                            ? !stage_.journal().recording()
+                            : wanted == LessonDevice::Gpu && device.kind != DeviceChoice::Kind::Cuda;
+  RunDriver::Order order{make(device), until, from, state_.results.setup.pace};
+  if (recorded && !findRecorded(order, *lesson_, state_.results, supplies_, stage_.journal())) return false;
+  driver_.go(order, hurried_);
+  return false;
+}
+
+bool Performer::collectRun(const std::optional<Until>& until) {
+  if (driver_.state() == RunDriver::State::Going) return false;
+  const LessonLog& log = driver_.log();
+  if (driver_.state() == RunDriver::State::Failed) throw Error(log.outcome->message);
+  driver_.leave();
+  state_.results.note(log, driver_.slot());
+  const bool ended = log.outcome && log.outcome->kind == Outcome::Kind::Done;
+  state_.pausedAt = ended ? std::nullopt : until;
+  settled_ = false;
+  if (until && ended && !hasPassed(*until, log, *state_.results.setup.workbench())) warn("the run ended before it got there");
+  for (const std::string& warning : takeFigure_ ? log.warnings : std::vector<std::string>())
+    Q_EMIT warned(warning);
   return true;
 }
 

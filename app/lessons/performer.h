@@ -64,22 +64,21 @@ class Performer : public QObject {
   bool carryOut(const cue::Set& set);
   bool carryOut(const cue::Run& run);
   bool carryOut(const cue::Race& race);
-  bool carryOut(const cue::Ladder& ladder);
+  bool carryOut(const cue::Sequel& sequel);
   bool carryOut(const cue::Pin& pin);
   bool carryOut(const cue::View& view);
-  bool carryOut(const cue::Gain& gain);
+  
   bool carryOut(const cue::Point& point);
   bool carryOut(const cue::Say& say);
   bool carryOut(const cue::Figure& figure);
   bool carryOut(const cue::Keep& keep);
 
-  bool readBank(Setup& setup);
+  Request requestOn(const DeviceChoice& device, const QString& view) const;
   void prepare();
   void resetView();
-  DeviceChoice deviceFor(const DeviceList* devices) const;
   bool drive(const std::function<Request(const DeviceChoice&)>& make, const std::optional<Until>& until,
              const std::optional<Until>& from);
-  bool findRecorded(RunDriver::Order& order);
+  
   bool collectRun(const std::optional<Until>& until);
 
   Stage& stage_;

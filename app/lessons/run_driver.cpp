@@ -14,7 +14,7 @@ RunDriver::RunDriver(Stage& stage) : stage_(stage), runner_(stage.session().runn
   connect(&runner_, &Runner::updated, this, [this](const Update& update) {
     if (runner_.id() != id_) return;
     touched_ = touched_ || (state_ != State::Going && !steering_ &&
-                            (!update.curve.empty() || !update.learningCurve.empty()));
+                            !update.curve.empty());
     log_.follow(update);
   });
   connect(&runner_, &Runner::finished, this, &RunDriver::finished);
@@ -32,8 +32,9 @@ bool RunDriver::holdsPaused() const {
 void RunDriver::go(const Order& order, bool hurried) {
   const bool goesOn = order.from && holdsPaused() && take_ == order.take;
   state_ = State::Idle;
-  take_ = order.take;
-  until_ = order.until;
+  slot_ = slotOf(order.request).value();
+ take_ = order.take;
+ until_ = order.until;
   touched_ = false;
   {
     const QScopedValueRollback steering(steering_, true);
@@ -45,7 +46,7 @@ void RunDriver::go(const Order& order, bool hurried) {
     } else {
       if (!goesOn) runner_.start(order.request, true);
       if (until_) runner_.command(*until_);
-      if (const auto* training = std::get_if<TrainRequest>(&order.request)) runner_.command(training->pace);
+      runner_.command(order.pace);
     }
   }
   state_ = State::Going;

@@ -16,6 +16,7 @@ class RunDriver : public QObject {
     Request request;
     std::optional<Until> until;
     std::optional<Until> from;  ///< where the same run was last paused, if it is to go on from there
+    Pace pace;
     TakePointer take;           ///< null for a live run
     QString source;
   };
@@ -32,6 +33,7 @@ class RunDriver : public QObject {
 
   State state() const { return state_; }
   const LessonLog& log() const { return log_; }
+ Slot slot() const { return slot_; }
 
  Q_SIGNALS:
   void ended();
@@ -45,6 +47,7 @@ class RunDriver : public QObject {
   Runner& runner_;
   State state_ = State::Idle;
   LessonLog log_;
+ Slot slot_ = Slot::Run;
   RunId id_ = 0;
   TakePointer take_;
   std::optional<Until> until_;

@@ -9,9 +9,13 @@ namespace ks::app {
 namespace {
 
 const QStringList kHeaders{"title", "summary", "recording"};
-const QStringList kCommands{"step",      "load",   "set",   "add",    "run",    "race", "sweep", "ladder",
-                            "pin",       "show",   "zoom",  "select", "band",   "gain", "mute",  "solo",
-                            "calibrate", "choose", "point", "say",    "figure", "keep"};
+const QStringList kCommands{"step", "load", "set", "run", "race", "sweep", "pin", "show", "zoom", "select", "choose", "point", "say", "figure", "keep"};
+
+QStringList allCommands() {
+  QStringList names = kHeaders + kCommands;
+  for (const Workbench* workbench : workbenches()) names << workbench->vocabulary.commands;
+  return names;
+}
 
 class Parser {
  public:
@@ -31,7 +35,7 @@ class Parser {
     }
     if (lesson_.steps.empty())
       lesson_.fail(lastLine_, "the lesson has no step; begin one with 'step HEADING'");
-    checkBank();
+    checkSetup();
     return std::move(lesson_);
   }
 
@@ -44,8 +48,8 @@ class Parser {
     if (trimmed.startsWith('>')) return say(trimmed.mid(trimmed.startsWith("> ") ? 2 : 1));
 
     static const QRegularExpression kSpace("[\\s\\x{A0}]");
-    const QStringList names = kHeaders + kCommands;
-    const QString first = trimmed.section(kSpace, 0, 0);
+    const QStringList names = allCommands();
+ const QString first = trimmed.section(kSpace, 0, 0);
     const QString& command = names[pickName("command", first, names)];
     const QString rest = trimmed.mid(first.size()).trimmed();
     if (kHeaders.contains(command) && !lesson_.steps.empty())
@@ -86,7 +90,7 @@ class Parser {
       if (lesson_.title.isEmpty()) refuse("the lesson needs a 'title' before its first step");
       if (std::ssize(lesson_.steps) == kMostLessonSteps)
         refuse(QString("a lesson may have %1 steps").arg(kMostLessonSteps));
-      checkBank();
+      checkSetup();
       lesson_.steps.push_back({text.simplified()});
     }
   }
@@ -107,46 +111,49 @@ class Parser {
       scope_ = {.workbench = setup_.workbench(), .kept = std::move(scope_.kept)};
       return add(cue::Load{setup_});
     }
-    if (command == "set" || command == "add") return set(command, words);
-    checkBank();
-    if (!scope_.workbench) refuse(cite(command) + " needs a 'load' before it");
+    if (command == "set") return set(words);
+    if (scope_.workbench == nullptr) refuse(cite(command) + " needs a 'load' before it");
+    if (!kCommands.contains(command)) return readOwn(command, words);
+    checkSetup();
     if (command == "point") return point(words);
     if (command == "figure") return figure(script::figure(words));
-    if (command == "show") return add(script::show(words, *scope_.workbench));
-    if (command == "zoom") return add(script::zoom(words, *scope_.workbench));
-    if (command == "select") return add(script::select(words, *scope_.workbench));
-    if (command == "choose") return add(script::choose(words));
-    if (QStringList{"run", "race", "sweep", "ladder", "pin"}.contains(command))
-      return readRun(command, words);
-    if (scope_.workbench != Workbench::Filter) refuse(cite(command) + " is for the filter bank");
-    command == "gain" ? add(script::gain(words)) : add(script::audioView(command, words));
+    if (command == "show") return add(script::show(words, scope_.workbench));
+    if (command == "zoom") return add(script::zoom(words, scope_.workbench));
+    if (command == "select") return add(script::select(words, scope_.workbench));
+    command == "choose" ? add(script::choose(words)) : readRun(command, words);
   }
 
-  void set(const QString& command, Words& words) {
-    const bool device = command == "set" && words.peek().toLower() == "device";
-    if (!scope_.workbench && !device) refuse(cite(command) + " needs a 'load' before it");
-    const QString bankPath = setup_.bankPath;
-    command == "set" ? script::set(words, folder_, setup_) : script::addBand(words, setup_);
-    if (!scope_.workbench) return;
-    if (hasEmptyBank() && emptyBankLine_ == 0) emptyBankLine_ = line_;
+  void readOwn(const QString& command, Words& words) {
+    const auto knows = [&command](const Workbench* each) { return each->vocabulary.commands.contains(command); };
+    if (!knows(scope_.workbench))
+      refuse(QString("%1 is for the workbench %2").arg(cite(command), cite((*std::ranges::find_if(workbenches(), knows))->title)));
+    Cue::What what = scope_.workbench->vocabulary.command(command, words, setup_, scope_);
+    if (std::holds_alternative<cue::Set>(what)) return addSetup(false);
+    checkSetup();
+    add(std::move(what));
+  }
 
-    // The window is shown a row of settings at once. A file keeps its own line, to be blamed by.
+  void set(Words& words) {
+    if (scope_.workbench == nullptr && words.peek().toLower() != "device") refuse("'set' needs a 'load' before it");
+    const QString file = setup_.attachmentPath;
+    script::set(words, folder_, setup_);
+    if (scope_.workbench != nullptr) addSetup(file != setup_.attachmentPath);
+  }
+
+  /// The window is shown a row of settings at once. A file keeps its own line, to be blamed by.
+  void addSetup(bool namesFile) {
+    if (unfinishedLine_ == 0 && !setup_.workbench()->vocabulary.unfinished(setup_).empty()) unfinishedLine_ = line_;
     std::vector<Cue>& cues = lesson_.steps.back().cues;
-    if (!cues.empty() && bankPath == setup_.bankPath) {
+    if (!cues.empty() && !namesFile) {
       if (auto* load = std::get_if<cue::Load>(&cues.back().what)) return void(load->setup = setup_);
       if (auto* earlier = std::get_if<cue::Set>(&cues.back().what)) return void(earlier->setup = setup_);
     }
     add(cue::Set{setup_});
   }
 
-  bool hasEmptyBank() const {
-    return setup_.bank.kind == filter::BankSpec::Kind::Custom && setup_.bank.bands.empty();
-  }
-
-  void checkBank() {
-    if (hasEmptyBank())
-      lesson_.fail(emptyBankLine_, "'set bank custom' must be followed by 'add band LOW HIGH'");
-    emptyBankLine_ = 0;
+  void checkSetup() {
+    if (const std::string why = setup_.workbench()->vocabulary.unfinished(setup_); !why.empty()) lesson_.fail(unfinishedLine_, why);
+    unfinishedLine_ = 0;
   }
 
   void readRun(const QString& command, Words& words) {
@@ -154,21 +161,18 @@ class Parser {
       scope_.ran = true;
       return add(script::run(words, setup_));
     }
-    if (command == "race" || command == "sweep") {
-      const cue::Race race = script::race(words, setup_, command == "sweep");
-      race.knob != nullptr ? void(scope_.swept = race.knob) : void(scope_.raced = true);
-      return add(race);
+    if (command == "pin") {
+      if (!scope_.ran) refuse("'pin' needs a 'run' since the last 'load'");
+      return add(cue::Pin{});
     }
-    if (command == "ladder" && scope_.workbench != Workbench::Lvq)
-      refuse("only LVQ has a ladder; use 'race' here");
-    if (!scope_.ran) refuse(cite(command) + " needs a 'run' since the last 'load'");
-    scope_.laddered = scope_.laddered || command == "ladder";
-    command == "ladder" ? add(cue::Ladder{}) : add(cue::Pin{});
+    const cue::Race race = script::race(words, setup_, command == "sweep");
+    race.knob != nullptr ? void(scope_.swept = race.knob) : void(scope_.raced = true);
+    add(race);
   }
 
   void say(const QString& text) {
     if (lesson_.steps.empty()) refuse("text must be in a step; begin one with 'step HEADING'");
-    checkBank();
+    checkSetup();
     const QString mark = text.trimmed().left(3);
     const bool fenced = !fence_.isEmpty();
     if (fenced ? mark == fence_ : mark == "```" || mark == "~~~") fence_ = fenced ? "" : mark;
@@ -196,7 +200,7 @@ class Parser {
     const QRegularExpressionMatch match = kForm.match(text.simplified().toLower());
     if (!match.hasMatch()) refuse("write 'keep NAME = FACT', with a name of letters, digits and hyphens");
     if (lesson_.steps.empty()) refuse("'keep' must be in a step; begin one with 'step HEADING'");
-    checkBank();
+    checkSetup();
     const cue::Keep keep{match.captured(1), Formula::parse(match.captured(2))};
     if (Formula::reserves(keep.name) || isFactName(keep.name))
       refuse(cite(keep.name) + " has a meaning already; keep the fact under another name");
@@ -217,7 +221,7 @@ class Parser {
     return phrase;
   }
 
-  void add(decltype(Cue::what) what) { lesson_.steps.back().cues.push_back({line_, std::move(what)}); }
+  void add(Cue::What what) { lesson_.steps.back().cues.push_back({line_, std::move(what)}); }
 
   Lesson lesson_;
   QDir folder_;
@@ -227,7 +231,7 @@ class Parser {
   QString fence_;  ///< the mark that will end the block of code in hand
   int line_ = 0;
   int lastLine_ = 1;  ///< that was not empty
-  int emptyBankLine_ = 0;
+  int unfinishedLine_ = 0;
   bool begun_ = false;
 };
 

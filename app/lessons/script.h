@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/lessons/words.h"
+#include <QJsonArray>
 
 // From a script's text to a Lesson.
 
@@ -23,19 +24,12 @@ inline QString builtInRecordingPath(const QString& name) {
 /// `path` names it in messages, and its files are found from there. Throws Error.
 Lesson parseLesson(const QString& script, const QString& path);
 
-std::vector<MethodInfo> methodsFor(Workbench workbench);
-std::vector<const Parameter*> parametersFor(Workbench workbench);
-QStringList viewsFor(Workbench workbench);
-
-/// Those that a race or a sweep takes on its own line.
-std::vector<const Parameter*> raceParametersFor(Workbench workbench);
-
 /// The parts of the parser. Each reads the words after its command, and throws UsageError.
 namespace script {
 
 void load(Words& words, const QDir& folder, Setup& setup);
 void set(Words& words, const QDir& folder, Setup& setup);
-void addBand(Words& words, Setup& setup);
+
 cue::Run run(Words& words, const Setup& setup);
 cue::Race race(Words& words, const Setup& setup, bool sweeps);
 
@@ -43,9 +37,12 @@ cue::View show(Words& words, Workbench workbench);
 cue::View zoom(Words& words, Workbench workbench);
 cue::View select(Words& words, Workbench workbench);
 cue::View choose(Words& words);
-cue::View audioView(const QString& command, Words& words);  ///< band, mute, solo or calibrate
-cue::Gain gain(Words& words);
 cue::Figure figure(Words& words);
+
+// For the workbenches' vocabularies.
+cue::View change(const char* key, const QJsonValue& value);
+QJsonArray range(Words& words);  ///< "FROM to TO"
+void keepOnly(Values& values, const QStringList& names);
 
 }  // namespace script
 }  // namespace ks::app

@@ -2,6 +2,7 @@
 
 #include "app/lessons/lesson.h"
 #include "app/session/take.h"
+#include <QJsonArray>
 
 // What the window holds, as the lines of a script. All throw Error.
 
@@ -17,5 +18,11 @@ QString race(const RaceRequest& request);
 
 /// Of Stage::view. Without `ran` it leaves out what needs a result.
 QStringList view(const QJsonObject& view, const Input& input, bool ran);
+
+// For the workbenches' vocabularies.
+QString exact(double value);
+QString rounded(const QJsonValue& value, int digits);
+QString rangeOf(const QJsonArray& ends);
+QString sparePath(const QString& folder, const QString& name);  ///< in a new folder within `folder`
 
 }  // namespace ks::app::lines

@@ -2,36 +2,18 @@
 #include <QRegularExpression>
 
 #include "app/lessons/script.h"
-#include "ui/filter/filter_actions.h"
-#include "ui/lvq/lvq_actions.h"
 #include "ui/profile/lab_panel.h"
-#include "ui/tour/scene.h"
 
 namespace ks::app {
 namespace {
 
 using Type = Parameter::Type;
 
-constexpr Parameter kFactor{"the zoom", "", "", Type::Real, 0.1, 1e6};
-constexpr Parameter kShare{"a place on the map", "", "", Type::Real, -10, 10};
 constexpr Parameter kTime{"a time", "", "", Type::Real, 0, 1e10};
-constexpr Parameter kBand{"a band", "", "", Type::Whole, 1, filter::kMaxBands};
-constexpr Parameter kGain{"the gain", "", "", Type::Real, -300, 100};
-constexpr Parameter kCalibration{"the level", "", "", Type::Real, -100, 300};
 constexpr Parameter kSide{"a figure's side", "", "", Type::Whole, 64, 5000};
 constexpr Parameter kScale{"scale", "", "", Type::Real, 0.25, 4};
 
-cue::View change(const char* key, const QJsonValue& value) {
-  return {QJsonObject{{key, value}}};
-}
 
-QJsonArray range(Words& words) {
-  const double from = words.number(kTime);
-  words.expect("to");
-  const double to = words.number(kTime);
-  if (to <= from) refuse("a range must end after it begins");
-  return {from, to};
-}
 
 QSize sizeOf(const QString& word) {
   const QStringList sides = word.toLower().replace(u'×', 'x').split('x');
@@ -41,14 +23,20 @@ QSize sizeOf(const QString& word) {
 
 }  // namespace
 
-QStringList viewsFor(Workbench workbench) {
-  if (workbench == Workbench::Tour) return namesIn(ui::kViews);
-  return workbench == Workbench::Filter ? namesIn(ui::kFilterViews) : namesIn(ui::kLvqViews);
+cue::View script::change(const char* key, const QJsonValue& value) {
+  return {QJsonObject{{key, value}}};
+}
+
+QJsonArray script::range(Words& words) {
+  const double from = words.number(kTime);
+  words.expect("to");
+  const double to = words.number(kTime);
+  if (to <= from) refuse("a range must end after it begins");
+  return {from, to};
 }
 
 cue::View script::show(Words& words, Workbench workbench) {
-  const QStringList views = viewsFor(workbench) << "lab"
-                                                << "kernel";
+  const QStringList views = workbench->views + QStringList{"lab", "kernel"};
   const QString& view = views[words.pick("view", views)];
   if (view != "lab" && view != "kernel") return {{{"view", view}, {"expanded", false}}};
   const QStringList tabs = namesIn(ui::kLabViews) << "closed";
@@ -65,20 +53,12 @@ cue::View script::zoom(Words& words, Workbench workbench) {
     if (words.accept("after")) view.after = words.take("a kernel's name");
     return view;
   }
-  if (workbench == Workbench::Lvq) refuse("only the map, the audio and the lab's timeline can be zoomed");
-  if (workbench == Workbench::Filter)
-    return change("span", words.accept("fit") ? QJsonArray() : range(words));
-  if (words.accept("fit")) return change("map", QJsonArray{1, 0.5, 0.5});
-  const double factor = words.number(kFactor);
-  if (words.done()) return change("map", QJsonArray{factor, 0.5, 0.5});
-  words.expect("at");
-  return change("map", QJsonArray{factor, words.number(kShare), words.number(kShare)});
+  return workbench->vocabulary.zoom(words);
 }
 
 cue::View script::select(Words& words, Workbench workbench) {
   if (words.accept("kernel")) return change("kernel", words.take("a kernel's name"));
-  if (workbench != Workbench::Filter) refuse("only audio, or a kernel, can be selected");
-  return change("selection", words.accept("none") ? QJsonArray() : range(words));
+  return workbench->vocabulary.select(words);
 }
 
 cue::View script::choose(Words& words) {
@@ -92,19 +72,7 @@ cue::View script::choose(Words& words) {
   return change("controls", QJsonObject{{control, value}});
 }
 
-cue::View script::audioView(const QString& command, Words& words) {
-  if (command == "band") return change("band", words.number(kBand));
-  if (command == "calibrate") return change("calibration", words.number(kCalibration));
-  QJsonArray bands;
-  for (const QString& band : words.accept("none") ? QStringList() : words.list("a list of bands"))
-    bands.append(numberOf(kBand, band));
-  return change(command == "mute" ? "muted" : "solo", bands);
-}
 
-cue::Gain script::gain(Words& words) {
-  if (words.accept("none")) return {};
-  return {static_cast<int>(words.number(kBand)), words.number(kGain)};
-}
 
 cue::Figure script::figure(Words& words) {
   static const QRegularExpression kName(R"(^[\p{L}\p{N}][\p{L}\p{N}_-]{0,59}$)");

@@ -36,7 +36,7 @@ class Stage {
   virtual Replay& replay() = 0;
   virtual const DeviceList* devices() const = 0;  ///< null until the probe has answered
 
-  /// Turns to the workbench of a TourRequest, FilterRequest or TrainRequest, and shows its input and settings
+  /// Turns to the workbench of a request for its own run, and shows its input and settings
   /// without running it. With a new input, the workbench's results go.
   virtual void prepare(const Request& request) = 0;
 
@@ -50,13 +50,11 @@ class Stage {
   ///
   ///     view       a name of --view                    lab       a name of --lab, or "closed"
   ///     expanded   whether the lab has the window      kernel    the one selected in the lab
-  ///     map        [factor, x, y]: x and y are shares of the cities' extent, from the top left
-  ///     span       [from, to]: the seconds of audio in view      selection  the same, or [] for none
-  ///     band       the chosen one, from 1              gains     [dB, ...], one for each band
-  ///     muted, solo  [band, ...]                       calibration  dB SPL at full scale
   ///     timeline   [from, to]: the milliseconds of the lab's timeline in view, or [] for all
   ///     controls   {id: the chosen item's text, or whether it is on}: the pickers and switches of the views
-  virtual QJsonObject view() const = 0;
+  ///
+ /// Each workbench adds keys of its own; see Controller::readView.
+ virtual QJsonObject view() const = 0;
 
   /// Changes only the keys given. Throws UsageError for a name or a value that does not apply, and lists
   /// those that do.

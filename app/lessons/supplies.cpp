@@ -7,16 +7,10 @@ namespace {
 
 /// The same for two requests that read the same.
 QString keyOf(const LoadRequest& source) {
-  const VectorOptions& vectors = source.vectors;
-  QStringList parts{source.path, source.comparePath, source.backdropPath, vectors.testPath};
-  for (const std::string& word : {source.sample, source.columns ? source.columns->text() : "",
-                                  source.route.start, source.route.end, vectors.labelColumn})
-    parts << ui::text(word);
-  for (const int number :
-       {source.workbench ? static_cast<int>(*source.workbench) : -1, source.sampleCities.value_or(0),
-        source.route.open ? 1 : 0, vectors.skipMissing ? 1 : 0})
-    parts << QString::number(number);
-  for (const std::string& column : vectors.ignoredColumns) parts << ui::text(column);
+  QStringList parts{source.path, ui::text(source.sample), source.workbench != nullptr ? source.workbench->name : ""};
+  for (const auto& [name, texts] : source.options) {
+    for (const std::string& text : texts) parts << ui::text(name) << pathFromBytes(text);
+  }
   return parts.join('\n');
 }
 
@@ -28,13 +22,17 @@ Supplies::Supplies(Stage& stage) : stage_(stage), loader_(stage.session().ledger
     if (outcome.kind == Outcome::Kind::Cancelled) return void(loads_.erase(loading_));
     RunLog& log = loads_[loading_];
     log.outcome = outcome;
-    for (const std::string& warning : log.warnings) Q_EMIT warned(warning);
+    if (const auto loaded = log.snapshot<Loaded>()) warn(loaded->warnings);
     Q_EMIT ready();
   });
   connect(&stage.session().runner, &Runner::probed, this, &Supplies::ready);
 }
 
-const RunLog* Supplies::loaded(const LoadRequest& source) {
+void Supplies::warn(const Messages& warnings) {
+ for (const Message& warning : warnings) Q_EMIT warned(inWindowWords(warning).toStdString());
+}
+
+const Loaded* Supplies::loaded(const LoadRequest& source) {
   const QString key = keyOf(source);
   const auto known = loads_.find(key);
   if (known == loads_.end()) {
@@ -45,14 +43,16 @@ const RunLog* Supplies::loaded(const LoadRequest& source) {
   const RunLog& log = known->second;
   if (!log.outcome) return nullptr;
   if (log.outcome->kind == Outcome::Kind::Failed)
-    throw Error(loads_.extract(known).mapped().outcome->message);
-  if (const auto* input = std::get_if<Input>(&log.picture)) stage_.journal().noteOrigin(*input, source);
-  return &log;
+    throw Error(inWindowWords(loads_.extract(known).mapped().outcome->failure()).toStdString());
+  const Loaded* loaded = log.snapshot<Loaded>().get();
+  if (loaded->input) stage_.journal().noteOrigin(loaded->input, source);
+  return loaded;
 }
 
 void Supplies::exchange(const Input& ours, const Input& theirs) {
   for (auto& [key, log] : loads_) {
-    if (auto* input = std::get_if<Input>(&log.picture); input != nullptr && *input == ours) *input = theirs;
+    const auto loaded = log.snapshot<Loaded>();
+    if (loaded && loaded->input == ours) log.result = share(Loaded{loaded->workbench, theirs, loaded->attachments});
   }
 }
 
@@ -70,7 +70,7 @@ const Recording* Supplies::recording(const QString& path) {
     }
     const auto deliver = [this, path, reel] {
       reels_[path] = reel;
-      for (const std::string& warning : reel.warnings) Q_EMIT warned(warning);
+      warn(reel.warnings);
       Q_EMIT ready();
     };
     QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);

@@ -15,7 +15,7 @@ class Supplies : public QObject {
  public:
   explicit Supplies(Stage& stage);
 
-  const RunLog* loaded(const LoadRequest& source);
+  const Loaded* loaded(const LoadRequest& source);
   const Recording* recording(const QString& path);
   const DeviceList* devices();
 
@@ -29,11 +29,13 @@ class Supplies : public QObject {
  private:
   struct Reel {
     std::optional<Recording> recording;
-    std::vector<std::string> warnings;
+    Messages warnings;
     std::string error;
   };
 
-  Stage& stage_;
+  void warn(const Messages& warnings);
+
+ Stage& stage_;
   Runner loader_;
   std::map<QString, RunLog> loads_;
   QString loading_;

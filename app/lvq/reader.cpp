@@ -67,7 +67,7 @@ class LvqReader final : public InputReader {
   Input read(const LoadRequest& request, Reading& reading) const override {
     VectorOptions given = vectorOptionsOf(request);
     if (request.has(kModelOption)) {
-      if (request.has(kTestOption)) throw UsageError("--model excludes --test");
+      
       given.model = readAs(reading, request.file(kModelOption), 0, 0, [&] { return share(readModel(reading)); });
       reading.attachments.set(given.model);
     }

@@ -78,7 +78,8 @@ const Workbench* identify(const Reading& reading) {
   const Workbench* best = nullptr;
   for (auto strongest = InputReader::Claim::None; const Workbench* workbench : workbenches()) {
     const InputReader::Claim claim = workbench->reader.claim({reading.path, reading.stop}, head);
-    if (claim > strongest) best = workbench;
+    if (claim == InputReader::Claim::Certain) return workbench;
+ if (claim > strongest) best = workbench;
     strongest = std::max(strongest, claim);
   }
   return best;

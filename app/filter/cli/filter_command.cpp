@@ -1,241 +1,102 @@
-#include "app/filter/cli/filter_command.h"
-
-#include <fmt/format.h>
-
-#include <QDir>
 #include <QJsonArray>
-
-#include "app/filter/formats/bank_file.h"
-#include "app/io/paths.h"
-#include "gpu/filter/bank_plan.h"
-#include "gpu/filter/calibrator_tone.h"
-#include "gpu/filter/design.h"
-#include "gpu/filter/response.h"
-#include "gpu/runtime/parallel.h"
+#include "gpu/filter/methods.h"
 
 namespace ks::app {
 namespace {
 
-std::shared_ptr<const filter::Signal> signalOf(const RunLog& load) {
-  return std::get<std::shared_ptr<const filter::Signal>>(std::get<Input>(load.picture));
+/// The one that a report of levels states.
+filter::Calibration calibrationIn(const QJsonObject& report) {
+  const QJsonValue fullScale = report["calibration_db"];
+  filter::Calibration calibration{fullScale.toDouble()};
+  for (int channel = 0; const auto levels : report["channel_levels"].toArray()) {
+    if (const QJsonValue own = levels.toObject()["calibration_db"]; own != fullScale) calibration.channelDb[channel] = own.toDouble();
+    ++channel;
+  }
+  return calibration;
 }
 
-LoadRequest audioAt(const QString& path) {
-  return {.path = path, .workbench = Workbench::Filter};
-}
+class FilterCommand final : public WorkbenchCommand {
+ public:
+  const char* summary() const override { return "Split recordings into bands, report their levels, and write them with gains."; }
+  bool takesManyFiles() const override { return true; }
 
-struct Layout {
-  std::int64_t bands = 0;  ///< without the remainders
-  bool below = false;
-  bool above = false;
+  void addFlags(CLI::App& command, Invocation& call) override { addFilterFlags(command, options_, call.settings.values); }
+  void addFlagsOfWindow(CLI::App& command, Invocation& /*call*/) override { addBankFlag(command, options_); }
+
+  void addFlagsOfRace(CLI::App& command, Invocation& call, bool /*sweep*/) override {
+    addBankFlag(command, options_);
+    addParameters(command, filterWorkbench()->raceParameters, "Options", call.settings.values);
+  }
+
+  void check(const CLI::App* own, Invocation& call) override {
+    if (own != nullptr) filter::validateSettings(call.settings);
+    options_.files = call.files;
+    options_.validate(call.screenshotPath);
+  }
+
+  QStringList inputs() const override { return options_.inputs(); }
+
+  void claimOutputs(FileClaims& claims, const Invocation& call) const override {
+    claims.write(options_.levelsPath, "the table of levels", Output::Levels);
+    claims.write(options_.saveBankPath, "the saved bank", Output::Bank);
+    claims.write(options_.tapsPath, "the saved taps", Output::Taps);
+    for (const QString& input : call.files.isEmpty() ? QStringList{""} : call.files) {
+      const QString path = options_.outPathFor(input);
+      const QString owner = input.isEmpty() ? "the output" : "the output of " + input;
+      const Output kind = input.isEmpty() ? Output::SampleAudio : Output::Audio;
+      // Which bands there are depends on the sample rate, so any name of their kind is claimed.
+      options_.eachBand ? claims.writeSet(path, bandPath(path, 1, "..."), owner, kind, isBandPath) : claims.write(path, owner, kind);
+    }
+  }
+
+  Report run(Terminal& terminal, const Invocation& call, const RunLog& load, bool watched) override {
+    return Measurement(terminal, call, options_, watched).runOne(load);
+  }
+
+  Report runAll(Terminal& terminal, const Invocation& call, bool watched) override {
+    return Measurement(terminal, call, options_, watched).runAll();
+  }
+
+  Messages equip(lab::Subject& subject) const override {
+    Messages warnings;
+    subject.bank = options_.readBank(warnings);
+    return warnings;
+  }
+
+  Messages prepare(Controller& controller) const override {
+    auto& filters = dynamic_cast<FilterController&>(controller);
+    Messages warnings;
+    filters.designer().showBank(options_.readBank(warnings));
+    FilesInUse::of(filters.page()).hold(kBankUse, {options_.bank});
+    return warnings;
+  }
+
+  void showAsAsked(Controller& controller, const Invocation& call, const Report& report) const override {
+    auto& filters = dynamic_cast<FilterController&>(controller);
+    if (call.runs(filterWorkbench())) {
+      Messages toldAlready;
+      filter::BankSpec bank = options_.namedBands.empty() ? filter::BankSpec() : options_.readBank(toldAlready);
+      filters.setGains(options_.gainsFor(bank));
+      filters.page()->setChannel(options_.channel);
+    }
+    if (report.json["calibration_db"].isDouble()) filters.page()->setCalibration(calibrationIn(report.json));
+  }
+
+  Request soakRequest(Terminal& terminal, Settings settings, bool stopped) const override {
+    constexpr std::int64_t kFrames = 2048;
+    return FilterRequest{.signal = inputIn<filter::Signal>(terminal.load({.workbench = filterWorkbench()})),
+                         .settings = settings, .watched = true,
+                         .scope = stopped ? filter::Scope() : filter::Scope{filter::Range{0, kFrames}}};
+  }
+
+ private:
+  FilterOptions options_;
 };
-
-/// From the plan where there is one, since the finest banks take a while to design.
-Layout layoutOf(const filter::BankSpec& spec, int sampleRate) {
-  using Kind = filter::BankSpec::Kind;
-  if (spec.kind == Kind::Taps) return {spec.taps->size()};
-  if (spec.kind == Kind::Classic) return {filter::designAnalyser(spec, sampleRate).size()};
-  const filter::BankPlan plan = filter::planBank(spec, sampleRate, filter::Form::Equaliser);
-  return {std::ssize(plan.bands) - (plan.below ? 1 : 0) - (plan.above ? 1 : 0), plan.below, plan.above};
-}
 
 }  // namespace
 
-FilterCommand::FilterCommand(Terminal& terminal, const Invocation& call, bool watched)
-    : terminal_(terminal),
-      call_(call),
-      options_(call.filter),
-      watched_(watched),
-      bank_(options_.readBank(warnings_)),
-      calibration_{options_.calibrationDb} {
-  for (const std::string& warning : warnings_) terminal_.warn(warning);
-  if (!options_.calibratorPath.isEmpty()) calibrate();
-  levels_ = LevelsTable(calibration_);
-  if (!options_.outFolder.isEmpty() && !makeFolder(options_.outFolder))
-    throw Error(options_.outFolder.toStdString() + ": cannot make this folder");
-  if (!options_.levelsPath.isEmpty()) levelsFile_.emplace(options_.levelsPath);
-  if (!options_.saveBankPath.isEmpty()) writeBank(options_.saveBankPath, bank_);
-  gains_ = options_.gainsFor(bank_);
-}
-
-void FilterCommand::calibrate() {
-  const RunLog load = terminal_.load(audioAt(options_.calibratorPath));
-  warnings_.insert(warnings_.end(), load.warnings.begin(), load.warnings.end());
-  const std::shared_ptr<const filter::Signal> signal = signalOf(load);
-  std::vector<filter::CalibratorTone> tones;
-  try {
-    terminal_.work(
-        [&](Context& context) { tones = filter::findCalibratorTones(context, *signal, signal->held()); });
-  } catch (const Error& error) {
-    Reading{options_.calibratorPath}.fail(error.what());
-  }
-  calibration_ = filter::calibrationBy(tones).raisedBy(options_.calibratorDb);
-  for (const filter::CalibratorTone& tone : tones) {
-    const double from = static_cast<double>(tone.range.first) / signal->sampleRate;
-    const double to = static_cast<double>(tone.range.end()) / signal->sampleRate;
-    tones_.append(QJsonObject{{"channel", tone.channel + 1},
-                              {"from_s", from},
-                              {"to_s", to},
-                              {"tone_hz", tone.hertz},
-                              {"tone_dbfs", tone.levelDb}});
-    tonesText_ += fmt::format(
-        "Calibrated by the {:.0f} Hz tone in channel {} of {}, {:.2f} s to {:.2f} s: {:.2f} dBFS is {:g} dB "
-        "SPL\n",
-        tone.hertz, tone.channel + 1, signal->name, from, to, tone.levelDb, options_.calibratorDb);
-  }
-}
-
-/// Refuses bands that the bank does not have. Returns warnings.
-std::vector<std::string> FilterCommand::checkGains(int sampleRate) const {
-  if (gains_ == filter::Gains()) return {};
-  const Layout layout = layoutOf(bank_, sampleRate);
-  const filter::Gains& gains = gains_;
-  if (std::ssize(gains.bands) > layout.bands) {
-    throw UsageError(fmt::format("there is no band {}: at {} Hz the bands are 1 to {}", gains.bands.size(),
-                                 sampleRate, layout.bands));
-  }
-  if ((gains.below.solo && !layout.below) || (gains.above.solo && !layout.above))
-    throw UsageError(fmt::format("at {} Hz this bank has no such remainder to solo", sampleRate));
-  if (layout.above || options_.gains.above == filter::Gain() || !bank_.hasRemainders()) return {};
-  return {fmt::format("at {} Hz nothing lies above the last band, so name band {} in place of 'above'.",
-                      sampleRate, layout.bands)};
-}
-
-void FilterCommand::saveTaps(int sampleRate) {
-  if (options_.tapsPath.isEmpty() || savedTaps_) return;
-  sampleRate = options_.tapsRate.value_or(sampleRate);
-  const TapsForm form = options_.tapsForm.value_or(usualTapsForm(bank_));
-  if (form == TapsForm::Analyser) {
-    writeTaps(options_.tapsPath, filter::designAnalyser(bank_, sampleRate), form);
-  } else {
-    filter::Equaliser equaliser = filter::designEqualiser(bank_, sampleRate);
-    if (form == TapsForm::Mix) equaliser.bank.bands = {filter::mixFilter(equaliser, gains_)};
-    writeTaps(options_.tapsPath, equaliser.bank, form);
-  }
-  savedTaps_ = true;
-}
-
-const Verdicts& FilterCommand::verdictsOn(const filter::Bank& bank) {
-  if (!verdicts_.contains(bank.sampleRate)) {
-    Verdicts verdicts(bank.size());
-    parallelFor(bank.size(), [&](std::int64_t index, int) {
-      const filter::Band& band = bank.bands[index];
-      verdicts[index] = filter::judge(band, filter::Response(band.taps, bank.sampleRate));
-    });
-    verdicts_[bank.sampleRate] = std::move(verdicts);
-  }
-  return verdicts_[bank.sampleRate];
-}
-
-// The export comes first: a path that cannot be written fails at once, and a window ends on the levels.
-Report FilterCommand::measure(const QString& path, RunLog load, bool withKernels) {
-  const std::shared_ptr<const filter::Signal> signal = signalOf(load);
-  const std::optional<filter::Range> range = options_.rangeOf(*signal);
-  if (options_.channel >= signal->channelCount()) {
-    throw UsageError(fmt::format("{}: there is no channel {}; it has {}", signal->name, *options_.channel + 1,
-                                 countOf(signal->channelCount(), "channel")));
-  }
-  for (const std::string& warning : checkGains(signal->sampleRate)) {
-    terminal_.warn(warning);
-    load.warnings.push_back(warning);
-  }
-  saveTaps(signal->sampleRate);
-
-  RunLog run;
-  if (const QString out = options_.outPathFor(path); !out.isEmpty()) {
-    run = terminal_.run(ExportRequest{.signal = signal,
-                                      .settings = call_.settings,
-                                      .bank = bank_,
-                                      .gains = gains_,
-                                      .range = range,
-                                      .path = out,
-                                      .format = AudioFormat::of(out, options_.depth, options_.dither),
-                                      .eachBand = options_.eachBand,
-                                      .outputGainDb = options_.outputGainDb,
-                                      .inputPaths = options_.inputs(),
-                                      .chunkFrames = options_.chunkFrames,
-                                      .ofSample = path.isEmpty()});
-  }
-  const bool exported = !run.written.empty();
-  try {
-    run = terminal_.run(FilterRequest{.signal = signal,
-                                      .settings = call_.settings,
-                                      .bank = bank_,
-                                      .plots = watched_,
-                                      .check = watched_ || options_.check,
-                                      .scope = {.range = range},
-                                      .weighting = options_.weighting,
-                                      .chunkFrames = options_.chunkFrames},
-                        std::move(run));
-  } catch (const Cancelled&) {
-    if (exported)
-      tell("the audio had already been written in full, as " + options_.outPathFor(path).toStdString());
-    throw;
-  }
-  const auto snapshot = run.snapshot<filter::Snapshot>();
-  levels_.add(path.isEmpty() ? signal->name : path.toStdString(), *snapshot, options_.channel);
-
-  Report report =
-      filterReport(*signal, run, verdictsOn(snapshot->overview->bank), calibration_, options_.channel);
-  report.json["calibrator_tones"] = tones_;
-  report.text += tonesText_;
-  report.json["file"] = path.isEmpty() ? QJsonValue() : path;
-  const std::string levelsOnly = report.text;
-  load.warnings.insert(load.warnings.begin(), warnings_.begin(), warnings_.end());
-  addCommon(report, load, run);
-  if (!withKernels) report.text = levelsOnly;
-  return report;
-}
-
-void FilterCommand::saveLevels(Report& report) {
-  if (!levelsFile_) return;
-  try {
-    levelsFile_->write(levels_.text());
-    levelsFile_->commit();
-  } catch (const Error& error) {
-    report.addFailure(error.what());
-  }
-}
-
-Report FilterCommand::runOne(const RunLog& load) {
-  Report report = measure(call_.source.path, load, true);
-  saveLevels(report);
-  return report;
-}
-
-Report FilterCommand::runAll() {
-  QJsonArray files;
-  int failed = 0;
-  Report printing;  // a report that cannot be printed must not cost the other files
-  for (const QString& path : options_.files) {
-    const QString name = QFileInfo(path).fileName();
-    terminal_.turnTo(name.toStdString());
-    Report one;
-    try {
-      one = measure(path, terminal_.load(audioAt(path)), false);
-      one.text += '\n';
-    } catch (const Cancelled&) {
-      if (files.isEmpty()) throw;
-      break;
-    } catch (const Error& error) {
-      QString message = error.what();
-      if (!message.startsWith(path + ": ") && !message.startsWith(name + ": "))
-        message = path + ": " + message;
-      tell(message.toStdString());
-      one.json = {{"file", path}, {"error", message}};
-      ++failed;
-    }
-    files.append(one.json);
-    if (!call_.json) printing.attempt([&] { one.print(false); });
-  }
-
-  Report report{{{"files", files}, {"failed", failed}},
-                fmt::format("{} of {} files measured\n", files.size() - failed, options_.files.size())};
-  if (failed > 0) report.failure = fmt::format("{} of {} files failed", failed, files.size());
-  if (!printing.failure.empty()) report.addFailure(printing.failure);
-  if (failed < files.size()) saveLevels(report);
-  terminal_.addTotals(report);
-  return report;
+std::unique_ptr<WorkbenchCommand> makeFilterCommand() {
+  return std::make_unique<FilterCommand>();
 }
 
 }  // namespace ks::app

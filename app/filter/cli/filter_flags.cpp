@@ -1,3 +1,5 @@
+#include "app/filter/cli/filter_flags.h"
+
 #include <cmath>
 
 #include "app/cli/flags.h"
@@ -7,34 +9,31 @@ namespace {
 
 using Type = Parameter::Type;
 
-constexpr Parameter kGain{"DB in --gain BAND=DB", "", "", Type::Real, -300, 100};
-constexpr Parameter kOutputGain{"--out-gain", "", "", Type::Real, -300, 100};
-constexpr Parameter kCalibration{"--calibration", "", "", Type::Real, -100, 300};
 constexpr Parameter kCalibrator{"DB in --calibrator FILE=DB", "", "", Type::Real, 0, 200};
 constexpr Parameter kChannel{"--channel", "", "", Type::Whole, 1, filter::kMaxChannels};
 constexpr Parameter kChunk{"--chunk", "", "", Type::Whole, 1, 1 << 24};
 constexpr Parameter kTapsRate{"--taps-rate", "", "", Type::Whole, 1, filter::kMaxSampleRate};
 
-double parseSigned(const Parameter& parameter, std::string_view text) {
+double parseSigned(std::string_view flag, Parameter parameter, std::string_view text) {
+ parameter.name = flag;
   return parameter.parse(text.substr(text.starts_with('+') ? 1 : 0));
 }
 
-void addLevelOptions(CLI::App& command, FilterOptions& options) {
+void addLevelOptions(CLI::App& command, FilterOptions& options, Values& values) {
   command.option_defaults()->group("Levels");
   addBankFlag(command, options);
+ addParameters(command, filterWorkbench()->parameters(), "Levels", values);
   addOption(command, "--from", "TIME", "Measure and write only from here on: seconds, m:ss or h:mm:ss.",
             [&options](const std::string& text) { options.fromSeconds = parseTime("--from", text); });
   addOption(command, "--to", "TIME", "And only up to here.",
             [&options](const std::string& text) { options.toSeconds = parseTime("--to", text); });
-  addChoice(command, "--weighting", {"Z", "A", "C"}, "The frequency weighting of Leq and peak. [Z]",
-            [&options](int index) { options.weighting = static_cast<filter::Weighting>(index); });
   addOption(
       command, "--channel", "N",
       "The channel whose levels are reported, from 1. [with dB SPL the loudest, else all]",
       [&options](const std::string& text) { options.channel = static_cast<int>(kChannel.parse(text)) - 1; });
   CLI::Option* calibration = addOption(
       command, "--calibration", "DB", "Also give dB SPL, with 0 dBFS at this level.",
-      [&options](const std::string& text) { options.calibrationDb = parseSigned(kCalibration, text); });
+      [&options](const std::string& text) { options.calibrationDb = parseSigned("--calibration", kCalibrationDb, text); });
   addOption(
       command, "--calibrator", "FILE=DB", "Or calibrate by the steady tone in FILE, of this level in dB SPL.",
       [&options](const std::string& text) {
@@ -62,7 +61,7 @@ void addExportOptions(CLI::App& command, FilterOptions& options) {
       "A band's gain. BAND counts from 1, lowest first; below and above are what lies outside the bands.",
       [&options](std::string_view text) {
         const auto [band, decibels] = splitAt(text, '=');
-        options.gainOf(band).decibels = parseSigned(kGain, decibels);
+        options.gainOf(band).decibels = parseSigned("DB in --gain BAND=DB", kGainDb, decibels);
         options.namedBands.emplace(band);
       });
   addRepeated(command, "--mute", "BAND", "Leave a band out.",
@@ -73,7 +72,7 @@ void addExportOptions(CLI::App& command, FilterOptions& options) {
                 options.namedBands.emplace(band);
               });
   addOption(command, "--out-gain", "DB", "A gain for all that is written. [0]",
-            [&options](const std::string& text) { options.outputGainDb = parseSigned(kOutputGain, text); });
+            [&options](const std::string& text) { options.outputGainDb = parseSigned("--out-gain", kGainDb, text); });
   command.add_flag("--each-band", options.eachBand, "Write a file for each band, in place of the mix.");
   addChoice(command, "--format", {"wav", "flac"}, "For --out-dir. [wav]",
             [&options](int index) { options.suffix = index == 0 ? "wav" : "flac"; });
@@ -108,8 +107,8 @@ void addBankFlag(CLI::App& command, FilterOptions& options) {
           options.bank);
 }
 
-void addFilterFlags(CLI::App& command, FilterOptions& options) {
-  addLevelOptions(command, options);
+void addFilterFlags(CLI::App& command, FilterOptions& options, Values& values) {
+ addLevelOptions(command, options, values);
   addExportOptions(command, options);
   addSavingOptions(command, options);
 }

@@ -84,7 +84,7 @@ void FilterOptions::validate(const QString& screenshotPath) const {
   }
 }
 
-filter::BankSpec FilterOptions::readBank(std::vector<std::string>& warnings) const {
+filter::BankSpec FilterOptions::readBank(Messages& warnings) const {
   if (auto named = filter::bankNamed(bank.toStdString())) return *std::move(named);
   Reading reading{bank};
   filter::BankSpec spec = app::readBank(reading);

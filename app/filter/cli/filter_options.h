@@ -4,6 +4,7 @@
 
 #include "app/filter/formats/bank_file.h"
 #include "gpu/jobs/messages.h"
+#include "gpu/runtime/error.h"
 
 namespace ks::app {
 
@@ -16,7 +17,7 @@ struct FilterOptions {
   std::optional<double> fromSeconds;
   std::optional<double> toSeconds;
 
-  filter::Weighting weighting = filter::Weighting::Z;
+  
   std::optional<int> channel;  ///< from 0
   std::optional<double> calibrationDb;
   QString calibratorPath;
@@ -54,7 +55,7 @@ struct FilterOptions {
   void validate(const QString& screenshotPath) const;
 
   /// The bank of that name, or from that file.
-  filter::BankSpec readBank(std::vector<std::string>& warnings) const;
+  filter::BankSpec readBank(Messages& warnings) const;
 
   /// Nothing for all of the signal. Throws Error if none of it is in the range.
   std::optional<filter::Range> rangeOf(const filter::Signal& signal) const;

@@ -2,7 +2,8 @@
 
 #include <QJsonArray>
 
-#include "app/filter/cli/filter_command.h"
+#include "app/filter/cli/filter_report.h"
+#include "gpu/filter/snapshot.h"
 
 namespace ks::app {
 namespace {
@@ -120,8 +121,7 @@ std::string timesOf(filter::Range range, double rate) {
 
 }  // namespace
 
-Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdicts& verdicts,
-                    const filter::Calibration& calibration, std::optional<int> channel) {
+Report filterReport(const filter::Signal& signal, const RunLog& run, std::span<const WrittenAudio> written, const Verdicts& verdicts, const filter::Calibration& calibration, std::optional<int> channel) {
   const auto snapshot = run.snapshot<filter::Snapshot>();
   const filter::Overview& overview = *snapshot->overview;
   const auto& weighted = snapshot->weighted;
@@ -169,7 +169,7 @@ Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdi
     text += fmt::format("The reference ran on the CPU, on an excerpt: {}.\n",
                         timesOf(snapshot->excerpt, signal.sampleRate));
   }
-  addWritten(report, run.written);
+  addWritten(report, written);
   return report;
 }
 

@@ -169,13 +169,11 @@ Report reportOf(const lab::Sweep& sweep) {
 }  // namespace
 
 Report runRace(Terminal& terminal, const Invocation& call) {
-  std::vector<std::string> warnings;
-  const filter::BankSpec bank = call.filter.readBank(warnings);
+  lab::Subject subject{.values = call.settings.values};
+  const Messages warnings = call.commandOf(call.source.workbench).equip(subject);
   RunLog load = terminal.load(call.source);
-  for (const std::string& warning : warnings) terminal.warn(warning);
-  load.warnings.insert(load.warnings.end(), warnings.begin(), warnings.end());
-
-  const lab::Subject subject{std::get<Input>(load.picture), call.settings.values, bank, call.recipe};
+  terminal.warn(warnings, load.warnings);
+  subject.input = load.snapshot<Loaded>()->input;
   RunLog run = terminal.runAsFarAsItGoes(
       RaceRequest{subject, call.settings.device, call.methods, call.knob, call.knobValues});
   const auto sweep = run.snapshot<lab::Sweep>();
@@ -191,7 +189,7 @@ Report runRace(Terminal& terminal, const Invocation& call) {
   const lab::Race& race = races.front();
 
   Report report = sweep ? reportOf(*sweep) : Report{jsonOf(race), tableOf(race)};
-  report.failure = outcome.message;
+  report.failure = inTerminalWords(outcome.failure());
   report.json["input"] = textOf(race.input);
   report.json["device"] = textOf(run.venue->device.label());
   report.json["why_no_cuda"] = race.card ? QJsonValue() : textOf(race.whyNoCard);

@@ -1,9 +1,9 @@
+#include "app/lab/cli/race_flags.h"
+
 #include <fmt/format.h>
 
 #include "app/cli/flags.h"
-#include "gpu/filter/methods.h"
-#include "gpu/lvq/methods.h"
-#include "gpu/tour/methods.h"
+#include "gpu/lab/subject.h"
 
 namespace ks::app {
 namespace {
@@ -15,59 +15,29 @@ std::vector<std::string> splitList(std::string_view list) {
   return items;
 }
 
-std::vector<const lab::Knob*> knobsOf(Workbench workbench) {
-  return lab::knobsFor(static_cast<lab::Contest>(workbench));
-}
 
-std::vector<MethodInfo> methodsOf(Workbench workbench) {
-  if (workbench == Workbench::Tour) return infosOf(tour::methods());
-  return workbench == Workbench::Filter ? infosOf(filter::methods()) : infosOf(lvq::methods());
-}
 
 }  // namespace
 
 void addRaceFlags(CLI::App& command, Invocation& call, Workbench workbench, bool sweep) {
-  const auto addValue = [&](const Parameter& parameter) {
-    addParameter(command, parameter, "Options", [&call, &parameter](double value) {
-      call.settings.values[std::string(parameter.name)] = value;
-    });
-  };
   command.preparse_callback([&call, workbench, sweep](std::size_t) {
     call.source.workbench = workbench;
-    if (sweep) call.knob = knobsOf(workbench).front();
+    if (sweep) call.knob = lab::knobsFor(workbench->contest).front();
   });
   if (sweep) {
     QStringList names;
-    for (const lab::Knob* knob : knobsOf(workbench)) names << std::string(knob->parameter->name).c_str();
+    for (const lab::Knob* knob : lab::knobsFor(workbench->contest)) names << std::string(knob->parameter->name).c_str();
     addChoice(command, "--vary", names, fmt::format("The parameter. [{}]", names.front().toStdString()),
-              [&call, workbench](int index) { call.knob = knobsOf(workbench)[index]; });
+              [&call, workbench](int index) { call.knob = lab::knobsFor(workbench->contest)[index]; });
     addOption(command, "--values", "LIST", "Its values, with commas between them. [a range that suits it]",
               [](const std::string&) {});
   }
-  addValue(lab::kRepeats);
-  if (workbench != Workbench::Tour) addValue(lab::kPatience);
-
-  if (workbench == Workbench::Tour) {
-    addTourFlags(command, call);
-  } else if (workbench == Workbench::Filter) {
-    addBankFlag(command, call.filter);
-    for (const Parameter* parameter : {&lab::kTaps, &lab::kFftSize, &lab::kFrames}) addValue(*parameter);
-  } else {
-    addVectorFlags(command, call.source);
-    addValue(lab::kSamples);
-    if (sweep) {
-      addTrainingFlags(command, call);
-    } else {
-      for (const Parameter* parameter : {&lvq::kPrototypes, &lvq::kSeed}) addValue(*parameter);
-    }
-  }
-  for (const char* useless : {"--steps", "--bound", "--compare", "--backdrop", "--model"}) {
-    if (CLI::Option* option = command.get_option_no_throw(useless)) command.remove_option(option);
-  }
+  addParameters(command, {&lab::kRepeats}, "Options", call.settings.values);
+  call.commandOf(workbench).addFlagsOfRace(command, call, sweep);
 }
 
 void checkRaceFlags(const CLI::App& command, Invocation& call) {
-  const std::vector<MethodInfo> methods = methodsOf(call.source.workbench.value());
+  const std::vector<MethodInfo>& methods = call.source.workbench->methods;
   if (call.settings.method != "auto") call.methods = splitList(call.settings.method);
   for (const std::string& name : call.methods) {
     if (std::ranges::count(methods, name, &MethodInfo::name) == 0)

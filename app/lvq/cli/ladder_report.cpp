@@ -2,7 +2,7 @@
 
 #include <QJsonArray>
 
-#include "app/lvq/cli/lvq_command.h"
+#include "app/lvq/cli/lvq_report.h"
 
 namespace ks::app {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "app/lvq/cli/lvq_command.h"
+#include "app/lvq/cli/lvq_report.h"
 #include "app/io/text.h"
 
 namespace ks::app {

@@ -5,10 +5,6 @@
 
 namespace ks::app {
 
-/// The workbench's run of `input`, as the window would ask for it.
-Request requestFor(const Setup& setup, const Input& input, const DeviceChoice& device,
-                   const tour::Watch& watch);
-
 /// The take that did what `request` asks, on whichever device, and got as far as `until` or else to its end.
 /// One that ran on a card comes first. Null if there is none.
 TakePointer findTake(const Recording& recording, const Request& request, const std::optional<Until>& until);

@@ -9,18 +9,11 @@
 
 namespace ks::app {
 
-using Verdicts = std::vector<std::optional<filter::Verdict>>;
-
-/// `run` holds the levels, and any files that were written. There is a verdict for each band. `channel` is
-/// the one that was asked for.
-Report filterReport(const filter::Signal& signal, const RunLog& run, const Verdicts& verdicts,
-                    const filter::Calibration& calibration, std::optional<int> channel);
-
-/// `kernelscope filter`. Failures throw UsageError or Error.
-class FilterCommand {
+/// The work of `kernelscope filter`. Failures throw UsageError or Error.
+class Measurement {
  public:
   /// Reads the bank and opens the outputs that all files share, so that a mistake shows before the work.
-  FilterCommand(Terminal& terminal, const Invocation& call, bool watched);
+  Measurement(Terminal& terminal, const Invocation& call, const FilterOptions& options, bool watched);
 
   /// For the one recording that `load` holds.
   Report runOne(const RunLog& load);

@@ -1,0 +1,15 @@
+#pragma once
+
+// What flags, lessons and stored views may ask for.
+
+#include "gpu/runtime/parameter.h"
+#include "gpu/filter/bank.h"
+
+namespace ks::app {
+
+inline constexpr Parameter kGainDb{"a gain", "", "", Parameter::Type::Real, -300, 100};
+inline constexpr Parameter kCalibrationDb{"the calibration", "", "", Parameter::Type::Real, -100, 300};
+
+inline constexpr Parameter kBandNumber{"a band", "", "", Parameter::Type::Whole, 1, filter::kMaxBands};
+
+}  // namespace ks::app

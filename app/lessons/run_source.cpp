@@ -1,0 +1,50 @@
+#include "app/lessons/run_source.h"
+
+
+namespace ks::app {
+
+DeviceChoice deviceFor(LessonDevice wanted, const DeviceChoice& chosen, const DeviceList* devices) {
+  using Kind = DeviceChoice::Kind;
+  
+  if (wanted == LessonDevice::Cpu) return {Kind::Cpu};
+  const bool card = devices != nullptr && !devices->cards.empty();
+  return wanted == LessonDevice::Gpu && card && chosen.kind == Kind::Auto ? DeviceChoice{Kind::Cuda}
+                                                                           : chosen;
+}
+
+bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& results, Supplies& supplies, Journal& journal) {
+  
+  const bool needsCard = results.setup.device == LessonDevice::Gpu;
+  const QString need = needsCard ? "this needs a card or a recording of one" : "this needs a recording";
+  if (lesson.recordingPaths.isEmpty()) refuse(need + ", and the lesson names no 'recording'");
+  QStringList names;
+  for (const QString& path : lesson.recordingPaths) {
+    const Recording* recording = nullptr;
+    try {
+      recording = supplies.recording(path);
+    } catch (const Error& error) {
+      refuse(need + "; " + error.what());
+    }
+    if (recording == nullptr) return false;
+    names << ui::text(recording->name);
+    const TakePointer take = findTake(*recording, order.request, order.until);
+    if (!take || (needsCard && !ranOnCard(*take))) continue;
+    order.take = take;
+    order.source = names.back();
+    journal.noteOrigins(recording->origins);
+    break;
+  }
+  if (!order.take)
+    refuse(
+        QString(
+            "%1, and there is no run with this input and these settings in %2; make it again with --record")
+            .arg(need, names.join(" or ")));
+  if (results.setup.source.path.isEmpty()) {
+    const Input theirs = inputOf(order.take->request).value();
+    supplies.exchange(results.input, theirs);
+    results.input = theirs;
+  }
+  return true;
+}
+
+}  // namespace ks::app
