@@ -17,4 +17,7 @@ QString inWindowWords(const Message& message);
 /// For warnings that have no remedy.
 void addWarnings(Messages& messages, const std::vector<std::string>& texts);
 
+/// The button for kOnTheCpu.
+inline constexpr const char* kGoOnWithCpu = "Go on with the CPU";
+
 }  // namespace ks::app

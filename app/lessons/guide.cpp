@@ -6,9 +6,8 @@
 namespace ks::app {
 namespace {
 
-std::optional<Input> inputShown(const Workspace& workspace) {
-  const std::optional<Request>& request = workspace.bench(workspace.shown).request;
-  return request ? inputOf(*request) : std::nullopt;
+Input inputShown(const Workspace& workspace) {
+ return workspace.bench(workspace.shown).request.input();
 }
 
 }  // namespace

@@ -5,14 +5,12 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
-#include "app/lvq/formats/vector_samples.h"
 #include "app/lessons/library.h"
-#include "app/filter/window/filter_controller.h"
 #include "app/shell/start_controller.h"
-#include "gpu/filter/samples.h"
 #include "ui/common/controls_menu.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
+#include "ui/common/controls.h"
 
 namespace ks::app {
 namespace {
@@ -28,9 +26,10 @@ QAction* add(QMenu* menu, const QString& id, const QString& title, const QKeySeq
   return action;
 }
 
-void addSamples(QMenu* menu, Workbench workbench, std::span<const SampleInfo> samples,
+void addSamples(QMenu* menu, const Workbench* workbench,
                 const std::function<void(const LoadRequest&)>& open) {
-  for (const SampleInfo& sample : samples) {
+  if (!menu->isEmpty()) menu->addSeparator();
+ for (const SampleInfo& sample : workbench->reader.samples()) {
     const LoadRequest request{.sample = std::string(sample.name), .workbench = workbench};
     QObject::connect(add(menu, "sample." + ui::text(sample.name), ui::text(sample.title)),
                      &QAction::triggered, menu, [open, request] { open(request); });
@@ -38,9 +37,9 @@ void addSamples(QMenu* menu, Workbench workbench, std::span<const SampleInfo> sa
 }
 
 /// Under X11 a text field claims Ctrl+E and Ctrl+D, for what End and Delete do. The menus keep them.
-class ShortcutKeeper : public QObject {
+class ShortcutGuard : public QObject {
  public:
-  explicit ShortcutKeeper(QWidget* window) : QObject(window) {
+  explicit ShortcutGuard(QWidget* window) : QObject(window) {
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*before*/, QWidget* focus) {
       if (focus != nullptr && focus->window() == parent()) focus->installEventFilter(this);
     });
@@ -69,11 +68,17 @@ void showAbout(QWidget* parent) {
 
 }  // namespace
 
-Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController& filters,
-                 const ui::LvqActions& lvq, const ui::LabActions& lab, const QList<QAction*>& lesson,
-                 const std::function<void(const LoadRequest&)>& openSample) {
-  const ui::FilterActions& audio = filters.page()->controls();
-  const BankDesigner& designer = filters.designer();
+Actions::Actions(QMainWindow& window, const Controllers& controllers, const ui::LabActions& lab, const QList<QAction*>& lesson,
+                 const std::function<void(const LoadRequest&)>& openSample) : own_(workbenches().size()) {
+  std::vector<MenuActions> menus;
+  for (const auto& controller : controllers) menus.push_back(controller->makeMenus());
+  const auto addOwn = [&](QMenu* menu, QList<QAction*> MenuActions::*place) {
+    for (std::size_t index = 0; index < menus.size(); ++index) {
+      menu->addActions(menus[index].*place);
+      own_[index] << menus[index].*place;
+    }
+  };
+
   QMenu* file = window.menuBar()->addMenu("&File");
   open =
       add(file, "open", "&Open…", QKeySequence::Open,
@@ -81,32 +86,25 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   recent = file->addMenu("Open &Recent");
   recent->setObjectName("recent");
   recent->setToolTipsVisible(true);
-  file->addActions({lvq.openFolder, lvq.openModel});
+  addOwn(file, &MenuActions::opening);
   samples = file->addMenu("S&amples");
   samples->menuAction()->setObjectName("samples");
   samples->menuAction()->setIconVisibleInMenu(false);
-  addSamples(samples, Workbench::Tour, tour::samples(), openSample);
-  samples->addSeparator();
-  addSamples(samples, Workbench::Filter, filter::samples(), openSample);
-  samples->addSeparator();
-  addSamples(samples, Workbench::Lvq, vectorSamples(), openSample);
+  for (const Workbench* workbench : workbenches()) addSamples(samples, workbench, openSample);
   recordings = file->addMenu("&GPU Recordings");
   for (const BuiltInRecording& each : builtInRecordings())
     add(recordings, QString("recording.") + each.name, each.title)->setData(each.path());
-  file->addActions({lvq.chooseTest, lvq.chooseLabel});
-  chooseColumns = add(file, "chooseColumns", "Choose Co&lumns…");
+  addOwn(file, &MenuActions::reading);
   file->addSeparator();
   saveWorkspace = add(file, "saveWorkspace", "Save &Workspace", {"Ctrl+Alt+S"},
                       "Save the inputs, parameters, results and layout");
   saveWorkspaceAs = add(file, "saveWorkspaceAs", "Save Workspace As…");
   file->addSeparator();
-  saveCities = add(file, "saveCities", "Save &Cities…", {"Ctrl+S"});
-  exportTour = add(file, "exportTour", "&Export Tour…", {"Ctrl+E"});
-  file->addActions({audio.exportAudio, audio.exportLevels, lvq.saveModel, lvq.classify});
-  file->addSeparator();
-  file->addActions(designer.fileActions());
-  file->addSeparator();
-  exportFigure = add(file, "exportFigure", "Export F&igure…", {"Ctrl+P"},
+  addOwn(file, &MenuActions::saving);
+ file->addSeparator();
+ addOwn(file, &MenuActions::otherFiles);
+ file->addSeparator();
+exportFigure = add(file, "exportFigure", "Export F&igure…", {"Ctrl+P"},
                      "Save the window or one panel as PNG, SVG or PDF");
   exportAnimation = add(file, "exportAnimation", "Export A&nimation…");
   file->addAction(lab.exportTrace);
@@ -115,14 +113,12 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   QObject::connect(add(file, "quit", "&Quit", {"Ctrl+Q"}), &QAction::triggered, &window, &QWidget::close);
 
   QMenu* edit = window.menuBar()->addMenu("&Edit");
-  edit->addActions({&map.undo(), &map.redo()});
-  edit->addActions(designer.editActions());
+  addOwn(edit, &MenuActions::history);
   edit->addSeparator();
   copyFigure = add(edit, "copyFigure", "&Copy Figure", {"Ctrl+Shift+C"});
   paste = add(edit, "paste", "&Paste Cities", QKeySequence::Paste);
   edit->addSeparator();
-  edit->addActions(map.tools().actions());
-  edit->addActions({audio.selectAll, audio.selectNone});
+  addOwn(edit, &MenuActions::tools);
 
   QMenu* runMenu = window.menuBar()->addMenu("&Run");
   run = add(runMenu, "run", "&Run", {"Ctrl+R"}, "Start afresh, or go on if paused");
@@ -135,23 +131,27 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   record = add(runMenu, "record", "Re&cord…", Qt::Key_F4,
                "Keep the results on screen, and the runs that follow, in a file that plays on any machine");
   record->setCheckable(true);
-  runMenu->addAction(lvq.timeLadder);
+  addOwn(runMenu, &MenuActions::running);
 
-  addAudioMenu(window, filters);
+  for (std::size_t index = 0; index < menus.size(); ++index) {
+    QMenu* menu = menus[index].menu;
+    if (menu == nullptr) continue;
+    menu->setParent(window.menuBar(), menu->windowFlags());
+    own_[index] << menu->actions() << window.menuBar()->addMenu(menu);
+  }
 
   QMenu* view = window.menuBar()->addMenu("&View");
   home = add(view, "home", "Start &Page", {"Ctrl+H"}, "The lessons, samples and recent files");
   home->setCheckable(true);
-  workbenches = {add(view, "tours", "&Tours", {"Ctrl+1"}),
-                 add(view, "filterBank", "&Filter bank", {"Ctrl+2"}), add(view, "lvq", "&LVQ", {"Ctrl+3"})};
+  for (const Workbench* workbench : workbenches())
+    tabs << add(view, ui::idOf(workbench->title), QString("&") + workbench->title, QString("Ctrl+%1").arg(tabs.size() + 1));
   view->addSeparator();
-  view->addActions(map.views().actions() + audio.views->actions() + lvq.views->actions());
+  addOwn(view, &MenuActions::views);
   view->addSeparator();
   zoomIn = add(view, "zoomIn", "Zoom &In", QKeySequence::ZoomIn);
   zoomOut = add(view, "zoomOut", "Zoom &Out", QKeySequence::ZoomOut);
   fit = add(view, "fit", "Fit to &Window", {"Ctrl+0"});
-  view->addAction(audio.fitSelection);
-  removeBackdrop = add(view, "removeBackdrop", "Remove &Backdrop");
+  addOwn(view, &MenuActions::zooming);
   view->addSeparator();
   darkTheme = add(view, "darkTheme", "&Dark Theme", {"Ctrl+D"});
   darkTheme->setCheckable(true);
@@ -172,35 +172,10 @@ Actions::Actions(QMainWindow& window, const ui::MapPanel& map, FilterController&
   QObject::connect(add(help, "about", "&About Kernelscope"), &QAction::triggered, &window,
                    [&window] { showAbout(&window); });
 
-  own_[static_cast<int>(Workbench::Tour)] =
-      QList{chooseColumns, saveCities, exportTour, &map.undo(), &map.redo(), removeBackdrop} +
-      map.tools().actions() + map.views().actions();
-  own_[static_cast<int>(Workbench::Filter)] +=
-      QList{audio.exportAudio, audio.exportLevels, audio.selectAll, audio.selectNone, audio.fitSelection} +
-      audio.views->actions() + designer.fileActions() + designer.editActions();
-  own_[static_cast<int>(Workbench::Lvq)] =
-      QList{lvq.openFolder, lvq.openModel, lvq.chooseTest, lvq.chooseLabel,
-            lvq.saveModel,  lvq.classify,  lvq.timeLadder} +
-      lvq.views->actions();
-  new ShortcutKeeper(&window);
+  new ShortcutGuard(&window);
   recolour();
 }
 
-void Actions::addAudioMenu(QMainWindow& window, FilterController& filters) {
-  const ui::FilterActions& audio = filters.page()->controls();
-  QMenu* menu = window.menuBar()->addMenu("&Audio");
-  menu->addActions({audio.play, audio.rewind, audio.loop, audio.original});
-  menu->addSeparator();
-  menu->addActions({audio.mute, audio.solo, audio.resetGains});
-  menu->addSeparator();
-  QMenu* banks = menu->addMenu("&Bank");
-  banks->addActions(filters.designer().bankActions());
-  banks->addSeparator();
-  banks->addAction(filters.designer().remaindersAction());
-  menu->addMenu("&Weighting")->addActions(audio.weightings->actions());
-  menu->addAction(audio.calibrate);
-  own_[static_cast<int>(Workbench::Filter)] = menu->actions() << menu->menuAction();
-}
 
 void Actions::addLessonMenu(QMainWindow& window, const QList<QAction*>& lesson) {
   QMenu* menu = window.menuBar()->addMenu("Le&sson");
@@ -213,7 +188,7 @@ void Actions::addLessonMenu(QMainWindow& window, const QList<QAction*>& lesson) 
 }
 
 void Actions::showFor(Workbench workbench) const {
-  const QList<QAction*>& wanted = own_[static_cast<int>(workbench)];
+  const QList<QAction*>& wanted = own_[positionOf(workbench)];
   for (const QList<QAction*>& actions : own_)
     for (QAction* action : actions) action->setVisible(wanted.contains(action));
 }

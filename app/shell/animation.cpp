@@ -54,9 +54,9 @@ void Animation::start(const ui::FigureStyle& style) {
   style_ = style;
   stage_.find(order_.panel);
   Workspace now = stage_.capture();
-  take_ = now.bench(now.shown).run;
+  take_ = now.bench(now.shown)[Slot::Run];
   const auto pictured = [](const Moment& moment) {
-    return !std::holds_alternative<std::monostate>(moment.update.picture);
+    return static_cast<bool>(moment.update.result);
   };
   if (!take_ || std::ranges::none_of(take_->moments, pictured)) throw Error("there is no run to animate yet");
   firstSeconds_ = std::ranges::find_if(take_->moments, pictured)->seconds;

@@ -18,11 +18,13 @@ std::optional<ui::LabView> labViewOf(const Invocation& call) {
 
 void checkNames(const Invocation& call) {
   labViewOf(call);
-  if (!findView<int>(ui::kViews, call.view) && !findView<int>(ui::kFilterViews, call.view) &&
-      !findView<int>(ui::kLvqViews, call.view)) {
-    throw UsageError(fmt::format("--view must be one of {} for tours, {} for the filter bank, or {} for LVQ",
-                                 namesOf(ui::kViews), namesOf(ui::kFilterViews), namesOf(ui::kLvqViews)));
+  QStringList views;
+  bool known = call.view.empty();
+  for (const Workbench* workbench : workbenches()) {
+    views << workbench->views.join(", ") + " for " + workbench->noun;
+    known = known || workbench->views.contains(QString::fromStdString(call.view));
   }
+  if (!known) throw UsageError("--view must be one of " + views.join("; ").toStdString());
   if (!findView<int>(ui::kFigurePresets, call.figure.preset))
     throw UsageError("--preset must be one of " + namesOf(ui::kFigurePresets));
   if (!call.figurePath.isEmpty()) figureFormatOf(call.figurePath);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "app/shell/window_words.h"
+#include <QJsonArray>
+#include "ui/common/format.h"
 
 namespace ks::app {
 
@@ -14,7 +16,7 @@ void Controller::setDevice(const DeviceChoice& choice, const DeviceList* devices
   const bool cpu = !cuda || choice.kind == DeviceChoice::Kind::Auto;
   offered_.clear();
   if (automatic_) offered_.push_back(*automatic_);
-  for (const MethodInfo& method : methods_) {
+  for (const MethodInfo& method : workbench_->methods) {
     const bool known = std::any_of(offered_.begin(), offered_.end(),
                                    [&](const MethodInfo& other) { return other.name == method.name; });
     if (!known && (method.backend == Backend::Cuda ? cuda : cpu)) offered_.push_back(method);
@@ -33,9 +35,23 @@ const MethodInfo& Controller::method() const {
   return chosen == offered_.end() ? offered_.front() : *chosen;
 }
 
-Request Controller::request(const std::optional<Input>& input) const {
-  return requestWith(input ? *input : this->input(),
-                     {device_, method().name == method_ ? method_ : "auto", values()});
+bool Controller::setView(std::string_view name) {
+  const qsizetype index = workbench_->views.indexOf(ui::text(name));
+  if (index >= 0) showView(static_cast<int>(index));
+  return index >= 0;
+}
+
+Request Controller::request(const Input& input) const {
+  return requestWith(input ? input : input_, {device_, method().name == method_ ? method_ : "auto", values()});
+}
+
+Request Controller::requestAnyway(const Input& input, const std::function<void(const Error&)>& mistyped) const {
+  try {
+    return request(input);
+  } catch (const UsageError& error) {
+    if (mistyped) mistyped(error);
+    return requestWith(input, {device_, std::string(method().name), choices()});
+  }
 }
 
 void Controller::setInput(const Input& input) {
@@ -68,12 +84,7 @@ void Controller::forget() {
 }
 
 void Controller::capture(BenchState& state) const {
-  if (!hasInput()) return;
-  try {
-    state.request = request();
-  } catch (const UsageError&) {  // a mistyped parameter must not cost the user all the rest
-    state.request = requestWith(input(), {device_, std::string(method().name)});
-  }
+ if (hasInput()) state.request = requestAnyway(input_);
 }
 
 void Controller::beginErrand(const DeviceChoice& device) {
@@ -82,14 +93,13 @@ void Controller::beginErrand(const DeviceChoice& device) {
 }
 
 void Controller::dropInput() {
-  input_.reset();
+  input_ = {};
   log_ = {};
   errand_.reset();
 }
 
 void Controller::update(const Update& update) {
   (errand_ ? *errand_ : log_).add(update);
-  log_.learningCurve.clear();  // the page keeps a thinned one
   showUpdate(update);
 }
 
@@ -98,14 +108,51 @@ void Controller::finish(const Outcome& outcome) {
   showEnd();
 }
 
-QString Controller::notes() const {
+Message Controller::notes() const {
+  Messages all = inputWarnings;
+  addWarnings(all, log_.warnings);
+  addWarnings(all, latest().warnings);
   QStringList lines;
-  for (const std::vector<std::string>* warnings : {&inputWarnings, &log_.warnings, &latest().warnings}) {
-    for (const std::string& warning : *warnings) lines.append(inWindowWords(warning));
+  Remedies remedies;
+  for (const Message& warning : all) {
+    lines.append(inWindowWords(warning));
+    remedies.insert(remedies.end(), warning.remedies.begin(), warning.remedies.end());
   }
   if (!note.isEmpty()) lines.append(note);
   lines.removeDuplicates();
-  return lines.join('\n');
+  return {lines.join('\n').toStdString(), remedies};
+}
+
+void Controller::fail(const Message& why) {
+  Q_EMIT failed(inWindowWords(why), files().buttonsFor(why.remedies));
+}
+
+bool Controller::attempt(const std::function<void()>& work) {
+  fail({});
+  try {
+    work();
+    return true;
+  } catch (const Error& error) {
+    fail(error.message());
+    return false;
+  }
+}
+
+void Controllers::protectEdits(const std::function<void()>& then) const {
+  std::function<void()> next = then;
+  for (const std::unique_ptr<Controller>& each : all_) next = [&files = each->files(), next] { files.protectEdits(next); };
+  next();
+}
+
+std::vector<double> numbersIn(const QString& key, const QJsonValue& value, int count, bool mayBeEmpty) {
+  constexpr double kLargest = 1e12;
+  std::vector<double> numbers;
+  for (const auto& item : value.toArray()) {
+    if (item.isDouble() && std::abs(item.toDouble()) < kLargest) numbers.push_back(item.toDouble());
+  }
+  if (std::ssize(numbers) != count && !(mayBeEmpty && numbers.empty()))
+    throw UsageError(QString("%1 takes %2 numbers").arg(key).arg(count).toStdString());
+  return numbers;
 }
 
 }  // namespace ks::app

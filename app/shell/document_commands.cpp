@@ -77,18 +77,18 @@ Report openDocument(const Invocation& call, MainWindow* window) {
       window->recordings().open(recording);
       window->stage().replay().seek(std::nullopt);
     }
-    return listTakes(recording.takes, reading.warnings);
+    return listTakes(recording.takes, inTerminalWords(reading.warnings));
   }
   const Workspace workspace = readWorkspace(reading);
   protectOrigins(call, workspace.origins);
   if (window != nullptr) window->stage().restore(workspace);
   std::vector<TakePointer> takes;
   for (const BenchState& state : workspace.benches) {
-    for (const TakePointer& take : {state.pinned, state.run, state.ladder, state.race, state.sweep}) {
+    for (const TakePointer& take : {state[Slot::Pinned], state[Slot::Run], state[Slot::Ladder], state[Slot::Race], state[Slot::Sweep]}) {
       if (take) takes.push_back(take);
     }
   }
-  return listTakes(takes, reading.warnings);
+  return listTakes(takes, inTerminalWords(reading.warnings));
 }
 
 Report listLessons() {

@@ -39,7 +39,7 @@ void Documents::open(const QString& path, bool nameless) {
   reader_.cancel();
   reader_.run([this, path, nameless](const std::stop_token& stop) -> Background::Sequel {
     Reading reading{path, stop};
-    std::function<void(const std::vector<std::string>&)> show;
+    std::function<void(const Messages&)> show;
     if (isRecording(path)) {
       show = [this, path, recording = readRecording(reading)](const auto& warnings) {
         hold(path, recording.origins);
@@ -67,7 +67,7 @@ void Documents::open(const QString& path, bool nameless) {
 
 void Documents::hold(const QString& path, const Origins& origins) {
   FilesInUse& inUse = FilesInUse::of(window_);
-  inUse.hold(path.endsWith(kWorkspaceSuffix) ? FilesInUse::Use::Workspace : FilesInUse::Use::Replay, {path});
+  inUse.hold(path.endsWith(kWorkspaceSuffix) ? FilesInUse::kWorkspace : FilesInUse::kReplay, {path});
   for (const Origin& origin : origins) inUse.holdInput(origin.input, origin.source);
 }
 
@@ -81,13 +81,12 @@ void Documents::save(bool askForName) {
   askForOutput(
       window_, "Save Workspace", Output::Workspace, {{"Workspace", QString(".") + kWorkspaceSuffix}},
       path_.isEmpty() ? "workspace" : QFileInfo(path_).completeBaseName(),
-      [this](const QString& path) { saveTo(path); }, FilesInUse::Use::Workspace);
+      [this](const QString& path) { saveTo(path); }, FilesInUse::kWorkspace);
 }
 
 void Documents::saveTo(const QString& path) {
   writeCopy(path, Samples::Whole, [this, path, workspace = stage_.capture()] {
     setPath(path);
-    noteRecent(path);
     Q_EMIT saved(path, workspace);
   });
 }

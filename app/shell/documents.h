@@ -47,8 +47,8 @@ class Documents : public QObject {
   void changed();
   void recentChanged();
   void failed(const QString& why);
-  void restored(const std::vector<std::string>& warnings, bool nameless);
-  void recordingRead(const ks::app::Recording& recording, const std::vector<std::string>& warnings);
+  void restored(const Messages& warnings, bool nameless);
+  void recordingRead(const ks::app::Recording& recording, const Messages& warnings);
   void saved(const QString& path, const ks::app::Workspace& workspace);
 
  private:

@@ -5,7 +5,6 @@
 #include <QPushButton>
 
 #include "app/io/frame_files.h"
-#include "app/lvq/formats/model_file.h"
 #include "app/io/paths.h"
 
 namespace ks::app {
@@ -17,32 +16,26 @@ void present(QFileDialog* dialog, const std::function<void(const QString&)>& cho
   dialog->open();
 }
 
-QString filtersFor(Wanted wanted) {
-  const QString cities = "*.tsp *.atsp *.gz *.csv *.tsv *.txt *.geojson *.json *.gpx *.tour *.sol";
-  const QString pictures = "*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff";
-  const QString audio = "*.wav *.flac *.ogg *.opus *.mp3 *.aif *.aiff *.rf64 *.w64 *.caf";
-  const QString vectors = "*.csv *.tsv *.txt *.data *.dat *.cod *.gz *.idx* *ubyte";
-  const QString models = QString("*.%1 *.cod").arg(kModelSuffix);
-  const QString taps = "*.csv *.tsv *.txt *.fcf *.wav *.flac *.h *.hpp *.c";
-  if (wanted == Wanted::Bank) return QString("Banks and taps (*.json %1);;All files (*)").arg(taps);
-  if (wanted == Wanted::Taps)
-    return QString("Tables, impulse responses and C headers (%1);;All files (*)").arg(taps);
-  if (wanted == Wanted::Vectors) return QString("Vectors (%1);;All files (*)").arg(vectors);
-  if (wanted == Wanted::Model) return QString("Models (%1);;All files (*)").arg(models);
-  if (wanted == Wanted::Lesson) return "Lessons (*.lesson);;All files (*)";
-  return QString(
-             "All that Kernelscope reads (%1 %2 %3 %4 %5 %6);;Workspaces, recordings and lessons (%6);;"
-             "Cities, tours and outlines (%1);;Pictures (%2);;"
-             "Audio (%3);;Labelled vectors (%4);;Models (%5);;All files (*)")
-      .arg(cities, pictures, audio, vectors, models, "*.kswork *.ksrec *.lesson");
-}
 
 }  // namespace
 
-void askForInput(QWidget* parent, const QString& title, Wanted wanted,
+QString filterOfEverything() {
+  const QString documents = "*.kswork *.ksrec *.lesson";
+  QStringList patterns;
+  QStringList filters{"Workspaces, recordings and lessons (" + documents + ")"};
+  for (const Workbench* workbench : workbenches()) {
+    for (const InputReader::FileFilter& filter : workbench->reader.fileFilters) {
+      patterns << filter.patterns;
+      filters << QString("%1 (%2)").arg(filter.title, filter.patterns);
+    }
+  }
+  return QString("All that Kernelscope reads (%1 %2);;%3").arg(patterns.join(' '), documents, filters.join(";;"));
+}
+
+void askForInput(QWidget* parent, const QString& title, const QString& filter,
                  const std::function<void(const QString&)>& chosen) {
-  const bool folder = wanted == Wanted::Folder;
-  auto* dialog = new QFileDialog(parent, title, {}, folder ? QString() : filtersFor(wanted));
+  const bool folder = filter.isEmpty();
+  auto* dialog = new QFileDialog(parent, title, {}, folder ? QString() : filter + ";;All files (*)");
   dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
   dialog->setOption(QFileDialog::HideNameFilterDetails);
   present(dialog, chosen);
@@ -50,7 +43,7 @@ void askForInput(QWidget* parent, const QString& title, Wanted wanted,
 
 void askForOutput(QWidget* parent, const QString& title, Output output, const std::vector<FileKind>& kinds,
                   const QString& stem, const std::function<void(const QString&)>& chosen,
-                  std::optional<FilesInUse::Use> own) {
+                  const FilesInUse::Use& own) {
   QStringList filters;
   for (const FileKind& kind : kinds) filters << QString("%1 (*%2)").arg(kind.title, kind.suffix);
   auto* dialog = new QFileDialog(parent, title, {}, filters.join(";;"));

@@ -11,10 +11,13 @@
 
 namespace ks::app {
 
-enum class Wanted { Anything, Vectors, Model, Folder, Lesson, Bank, Taps };
 
-void askForInput(QWidget* parent, const QString& title, Wanted wanted,
-                 const std::function<void(const QString&)>& chosen);
+
+/// `filter` is as a file dialog takes it, such as "Lessons (*.lesson)". An empty one asks for a folder.
+void askForInput(QWidget* parent, const QString& title, const QString& filter, const std::function<void(const QString&)>& chosen);
+
+/// For all that can be opened.
+QString filterOfEverything();
 
 struct FileKind {
   QString title;
@@ -26,7 +29,7 @@ struct FileKind {
 /// after a second question.
 void askForOutput(QWidget* parent, const QString& title, Output output, const std::vector<FileKind>& kinds,
                   const QString& stem, const std::function<void(const QString&)>& chosen,
-                  std::optional<FilesInUse::Use> own = {});
+                  const FilesInUse::Use& own = {});
 
 /// Replace or cancel.
 void askToReplace(QWidget* parent, const QString& question, const std::function<void()>& replace);

@@ -12,9 +12,7 @@ FilesInUse& FilesInUse::of(QWidget* widget) {
 }
 
 void FilesInUse::holdInput(const Input& input, const LoadRequest& source) {
-  const Workbench workbench = workbenchOf(input);
-  if (workbench == Workbench::Tour) hold(Use::Rival, {});
-  hold(static_cast<Use>(workbench), inputsOf(source));
+  hold(workbenchOf(input)->name, inputsOf(source));
 }
 
 QStringList FilesInUse::paths() const {
@@ -23,7 +21,7 @@ QStringList FilesInUse::paths() const {
   return all;
 }
 
-bool FilesInUse::allows(const QString& path, std::optional<Use> own) {
+bool FilesInUse::allows(const QString& path, const Use& own) {
   try {
     for (const auto& [use, each] : held_) {
       for (const QString& held : use == own ? QStringList() : each) refuseOverwrite(held, path);

@@ -12,32 +12,25 @@ class FilesInUse : public QObject {
   Q_OBJECT
 
  public:
-  /// The first three are the workbenches' inputs, in their order.
-  enum class Use {
-    Cities,
-    Audio,
-    Vectors,
-    Rival,
-    Backdrop,
-    Bank,
-    Workspace,
-    Replay,
-    Lesson,
-    LessonInputs,
-    Recording
-  };
+  /// What files are held for: a workbench's name for its input, one of these, or a workbench's own word.
+  using Use = std::string;
+  static constexpr const char* kWorkspace = "workspace";
+  static constexpr const char* kReplay = "replay";
+  static constexpr const char* kLesson = "lesson";
+  static constexpr const char* kLessonInputs = "lesson inputs";
+  static constexpr const char* kRecording = "recording";
 
   /// Of the main window that `widget` or its dialog belongs to.
   static FilesInUse& of(QWidget* widget);
 
   /// These take the place of the files that were held for that use.
-  void hold(Use use, const QStringList& paths) { held_[use] = paths; }
+  void hold(const Use& use, const QStringList& paths) { held_[use] = paths; }
   void holdInput(const Input& input, const LoadRequest& source);
 
   QStringList paths() const;
 
   /// Sends `refused` if writing `path` would replace a file. A document may be saved over its `own` file.
-  bool allows(const QString& path, std::optional<Use> own);
+  bool allows(const QString& path, const Use& own);
 
  Q_SIGNALS:
   void refused(const QString& why);

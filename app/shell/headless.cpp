@@ -4,12 +4,9 @@
 
 #include <QEventLoop>
 
-#include "app/filter/cli/filter_command.h"
 #include "app/cli/interrupt.h"
-#include "app/lvq/cli/lvq_command.h"
 #include "app/lab/cli/race_command.h"
 #include "app/cli/soak.h"
-#include "app/tour/cli/tour_command.h"
 #include "app/lab/cli/trace_recorder.h"
 #include "app/shell/call_names.h"
 #include "app/shell/command_outputs.h"
@@ -30,11 +27,9 @@ Report runInTerminal(Session& session, const Invocation& call, bool watched) {
         call.calibrate ? terminal.run(CalibrateRequest{}).snapshot<std::vector<lab::Ceilings>>() : nullptr;
     return devicesReport(probeDevices(), ceilings ? *ceilings : std::vector<lab::Ceilings>());
   }
-  if (call.filter.files.size() > 1) return FilterCommand(terminal, call, watched).runAll();
+  if (call.files.size() > 1) return call.commandOf(call.source.workbench).runAll(terminal, call, watched);
   const RunLog load = terminal.load(call.source);
-  const Workbench workbench = workbenchOf(std::get<Input>(load.picture));
-  if (workbench == Workbench::Filter) return FilterCommand(terminal, call, watched).runOne(load);
-  return (workbench == Workbench::Lvq ? runLvq : runTour)(terminal, call, load, watched);
+  return call.commandOf(load.snapshot<Loaded>()->workbench).run(terminal, call, load, watched);
 }
 
 void print(Report& report, const Invocation& call) {
@@ -83,27 +78,8 @@ void showAsAsked(MainWindow& window, const Invocation& call, const Report& repor
   if (!call.kernel.empty() && !window.lab().selectKernel(call.kernel))
     tell(fmt::format("warning: no kernel or stage named '{}' has run, so the longest is selected",
                      call.kernel));
-  if (call.command == Invocation::Command::Filter) {
-    std::vector<std::string> toldAlready;
-    filter::BankSpec bank =
-        call.filter.namedBands.empty() ? filter::BankSpec() : call.filter.readBank(toldAlready);
-    window.filters().setGains(call.filter.gainsFor(bank));
-    window.filters().page()->setChannel(call.filter.channel);
-  }
-  if (const QJsonValue fullScale = report.json["calibration_db"]; fullScale.isDouble()) {
-    filter::Calibration calibration{fullScale.toDouble()};
-    for (int channel = 0; const auto levels : report.json["channel_levels"].toArray()) {
-      if (const QJsonValue own = levels.toObject()["calibration_db"]; own != fullScale)
-        calibration.channelDb[channel] = own.toDouble();
-      ++channel;
-    }
-    window.filters().page()->setCalibration(calibration);
-  }
-  window.classifiers().setWatchingCommand(false);
-  const ui::LvqPage& page = *window.classifiers().page();
-  if (const auto view = findView<ui::LvqView>(ui::kLvqViews, call.view);
-      view && page.model() && !page.offers(*view))
-    tell(fmt::format("warning: this model has no {} view, so the picture shows the overview", call.view));
+  window.setWatchingCommand(false);
+  for (const Workbench* workbench : workbenches()) call.commandOf(workbench).showAsAsked(window.controller(workbench), call, report);
 }
 
 }  // namespace
@@ -132,7 +108,7 @@ void runWithHiddenWindow(const Invocation& call) {
   const bool document = opensDocument(call);
   const bool lesson = call.command == Invocation::Command::Lesson;
   if (!call.recordPath.isEmpty() && !document) window.stage().journal().startRecording(call.recordPath);
-  window.classifiers().setWatchingCommand(true);
+  window.setWatchingCommand(true);
   window.setView(call.view);
   window.resize(call.size);
   window.show();

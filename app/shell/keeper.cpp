@@ -86,10 +86,10 @@ void Keeper::saveSettings() {
 }
 
 void Keeper::guardEdits() {
-  const MainWindow::Edits edits = window_.edits();
+  const std::vector<Shared> edits = window_.edits();
   if (window_.documents().busy() || edits == kept_) return;
   kept_ = edits;
-  if (edits == MainWindow::Edits()) {
+  if (edits.empty()) {
     QFile::remove(rescuePath_);
     return;
   }
@@ -117,12 +117,12 @@ bool Keeper::offerLesson() {
         !isAbandoned(folder.chopped(qstrlen(kLessonFolder)) + kLockSuffix))
       continue;
     const auto open = [this, folder] {
-      window_.openLesson(folder + kLessonName, [this, folder] {
+      window_.files().openLesson(folder + kLessonName, [this, folder] {
         window_.lessons().markUnsaved();
         lessonFolders_ << folder;
       });
     };
-    window_.offer(
+    window_.notices().offer(
         "Kernelscope did not close properly last time, and a lesson had unsaved steps.",
         {{"Bring them back", open}, {"Discard them", [folder] { QDir(folder).removeRecursively(); }}});
     return true;
@@ -142,14 +142,14 @@ void Keeper::recover(bool atOnce) {
     };
     // The file becomes this window's own, so that there is no moment without one.
     connect(&window_.documents(), &Documents::restored, this,
-            [this](const std::vector<std::string>&, bool nameless) {
+            [this](const Messages&, bool nameless) {
               if (!nameless || recovered_.isEmpty()) return;
               QFile::remove(rescuePath_);
               QFile::rename(std::exchange(recovered_, {}), rescuePath_);
             });
     const auto discard = [path = file.filePath()] { QFile::remove(path); };
     if (atOnce) return open();
-    return window_.offer("Kernelscope did not close properly last time, and there were unsaved edits.",
+    return window_.notices().offer("Kernelscope did not close properly last time, and there were unsaved edits.",
                          {{"Bring them back", open}, {"Discard them", discard}});
   }
 }

@@ -35,7 +35,7 @@ class Keeper : public QObject {
   QString rescuePath_;
   QLockFile lock_;
   QTimer clock_;
-  MainWindow::Edits kept_;
+  std::vector<Shared> kept_;
   int keptRevision_ = 0;
   QStringList lessonFolders_;  ///< its own, and then those that it has recovered
   QString recovered_;  ///< goes once its edits are in this window's own file, or are no longer unsaved

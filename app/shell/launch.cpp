@@ -82,11 +82,11 @@ bool isBare(const Invocation& call) {
 
 void openInput(MainWindow& window, const Invocation& call) {
   window.setDevice(call.settings.device);
-  if (!call.lesson.isEmpty()) return window.openLesson(call.lesson);
+  if (!call.lesson.isEmpty()) return window.files().openLesson(call.lesson);
   if (isBare(call)) return window.showStartPage(true);
-  if (!opensDocument(call)) return window.open(call.source, call.settings);
+  if (!opensDocument(call)) return window.files().open(call.source, call.settings);
   window.recordings().setFirstTake(call.take);
-  window.openFile(call.source.path);
+  window.files().openFile(call.source.path);
 }
 
 int runWindow(char* program, const Invocation& call) {
@@ -108,10 +108,9 @@ int runWindow(char* program, const Invocation& call) {
   if (call.size.height() >= room.height()) window.setWindowState(Qt::WindowMaximized);
   Keeper keeper(window, Keeper::usualFolder(), call.theme == "auto", !call.flags.contains("--size"));
   window.setView(call.view);
-  std::vector<std::string> warnings;
-  window.filters().designer().showBank(call.filter.readBank(warnings));
-  for (const std::string& warning : warnings) tell("warning: " + warning);
-  FilesInUse::of(&window).hold(FilesInUse::Use::Bank, {call.filter.bank});
+  for (const Workbench* workbench : workbenches()) {
+    for (const Message& warning : call.commandOf(workbench).prepare(window.controller(workbench))) tell("warning: " + inTerminalWords(warning));
+  }
   if (!call.recordPath.isEmpty()) window.recordings().start(call.recordPath);
   openInput(window, call);
   window.show();
@@ -177,8 +176,11 @@ int launch(int argc, char** argv) {
     if (call && call->command == Invocation::Command::Soak) restartWithoutThreadCaches(argv);
     return call ? carryOutCall(argv[0], *call) : kExitDone;
   } catch (const UsageError& error) {
-    tell(std::string(error.what()) + " (see --help)");
-    return kExitUsage;
+    tell(inTerminalWords(error.message()) + " (see --help)");
+ return kExitUsage;
+ } catch (const Error& error) {
+ tell(inTerminalWords(error.message()));
+ return kExitFailed;
   } catch (const std::exception& error) {
     tell(error.what());
     return kExitFailed;

@@ -1,14 +1,13 @@
 #include "app/shell/main_window.h"
 
-#include <QApplication>
-#include <QClipboard>
+#include <QCloseEvent>
 #include <QDropEvent>
+#include <QJsonArray>
 #include <QStatusBar>
-
-#include "app/shell/file_dialogs.h"
-#include "app/shell/screenshot.h"
+#include <QVBoxLayout>
 #include "ui/common/format.h"
 #include "ui/common/keyboard_guide.h"
+#include "ui/common/parameter_form.h"
 #include "ui/common/theme.h"
 
 namespace ks::app {
@@ -17,38 +16,16 @@ using namespace std::chrono_literals;
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      tours_(session.runner, [this](const QString& why) { complain(why); }),
-      filters_(session),
-      classifiers_(session.runner),
-      lab_(session, journal_, replay_),
-      documents_(this, stage_, [this](const std::function<void()>& then) { tourFiles_.protectEdits(then); }),
-      actions_(*this, tours_.page()->map(), filters_, classifiers_.page()->controls(),
-               lab_.panel()->controls(), lessons_.actions(),
-               [this](const LoadRequest& sample) { open(sample); }),
-      tourFiles_(this, tours_, [this](const std::function<void()>& work) { return attempt(work); }),
-      opener_(this, session.loader, tours_, tourFiles_),
-      filterFiles_(this, session.ledger, filters_,
-                   [this](const std::function<void()>& work) { return attempt(work); }),
-      lvqFiles_(this, session.ledger, classifiers_, opener_),
-      controlBar_(
-          new ui::ControlBar({"Tours", "Filter bank", "LVQ"},
-                             {actions_.open, actions_.samples, actions_.run, actions_.pause, actions_.step,
-                              actions_.stop, actions_.record, actions_.exportFigure, actions_.home})),
+      actions_(*this, controllers_, lab_.panel()->controls(), lessons_.actions(), [this](const LoadRequest& sample) { files_.open(sample); }),
+      files_({this, actions_, controllers_, runs_, area_, notices_, stage_, opener_, documents_, recordings_, figures_, lessons_}),
       runPace_(100ms, 330ms, [this] { showRun(); }) {
   setWindowTitle("Kernelscope");
   setAcceptDrops(true);
   arrange();
   connectRunControls();
-  connectFileActions();
   connectViewControls();
-  connectFilters();
-  connectClassifiers();
-  connectLab();
-  connectOpener();
-  connectRunner();
-  connectDocuments();
-  connectRecordings();
-  connectLessons();
+  connectNotices();
+  connectUpdates();
   new ui::KeyboardGuide(this);
   showChoices();
   session_.runner.probe();
@@ -58,20 +35,26 @@ MainWindow::~MainWindow() {
   ui::Throttle::setThrifty(false);
 }
 
+const Controllers& MainWindow::makeControllers() {
+  for (const Workbench* workbench : workbenches()) controllers_.add(workbench->makeController({this, session_, opener_}));
+  return controllers_;
+}
+
 void MainWindow::arrange() {
-  pages_->setObjectName("pages");
-  for (const Controller* each : controllers_) pages_->addWidget(each->page());
+  QStringList titles;
+  for (const Workbench* workbench : workbenches()) titles << workbench->title;
+  controlBar_ = new ui::ControlBar(titles, {actions_.open, actions_.samples, actions_.run, actions_.pause, actions_.step,
+                                            actions_.stop, actions_.record, actions_.exportFigure, actions_.home});
 
   auto* body = new QVBoxLayout;
   body->setContentsMargins(10, ui::kGap, 10, ui::kGap);
   body->setSpacing(ui::kGap);
-  body->addWidget(errors_);
-  body->addWidget(notes_);
+  body->addWidget(notices_.errors());
+  body->addWidget(notices_.notes());
   body->addWidget(recordings_.bar());
-  body->addWidget(splitter_, 1);
+  body->addWidget(area_.splitter(), 1);
   body->addWidget(start_.page(), 1);
   body->addWidget(lessons_.panel());
-  start_.page()->hide();
 
   setCentralWidget(new QWidget);
   auto* layout = new QVBoxLayout(centralWidget());
@@ -81,160 +64,192 @@ void MainWindow::arrange() {
   layout->addLayout(body, 1);
 
   statusBar()->setSizeGripEnabled(false);
-  statusBar()->addPermanentWidget(status_, 1);
-  tours_.page()->map().canvas().setFocus();
+  statusBar()->addPermanentWidget(status_.strip(), 1);
+  runs_.shown().page()->setFocus();
 }
 
-void MainWindow::connectFileActions() {
-  connect(actions_.open, &QAction::triggered, this, [this] {
-    askForInput(this, "Open", Wanted::Anything, [this](const QString& path) { openFile(path); });
-  });
-  connect(actions_.paste, &QAction::triggered, this, [this] {
-    const std::optional<LoadRequest> source = Opener::sourceIn(QApplication::clipboard()->mimeData());
-    if (!source) return errors_->setMessage("There is nothing to paste. Copy some rows of a table first.");
-    source->path.isEmpty() ? open(*source) : openFile(source->path);
-  });
-  connect(actions_.chooseColumns, &QAction::triggered, &opener_, &Opener::chooseColumns);
-  connect(actions_.saveCities, &QAction::triggered, this, [this] { tourFiles_.saveCities(); });
-  connect(actions_.exportTour, &QAction::triggered, this, [this] { tourFiles_.exportTour(); });
-  connect(actions_.saveScreenshot, &QAction::triggered, this, [this] {
-    askForOutput(this, "Save Screenshot", Output::Figure, {{"PNG picture", ".png"}, {"JPEG picture", ".jpg"}},
-                 "kernelscope",
-                 [this](const QString& path) { attempt([&] { Screenshot(path).save(*this); }); });
-  });
+void MainWindow::connectRunControls() {
+  connect(actions_.run, &QAction::triggered, &runs_, &RunCoordinator::runOrResume);
+  connect(actions_.pause, &QAction::triggered, &session_.runner, &Runner::setPaused);
+  connect(actions_.step, &QAction::triggered, &runs_, &RunCoordinator::step);
+  connect(actions_.stop, &QAction::triggered, this, [this] { status_.stop(); });
+  connect(status_.strip(), &ui::StatusStrip::cancelled, this, [this] { status_.stop(); });
+  for (const ui::ParameterForm* form : findChildren<ui::ParameterForm*>())
+    connect(form, &ui::ParameterForm::submitted, this, [this] { runs_.run(); });
+  connect(controlBar_, &ui::ControlBar::deviceChosen, &runs_, &RunCoordinator::chooseDevice);
+  connect(controlBar_, &ui::ControlBar::methodChosen, this, [this](const QString& name) { runs_.chooseMethod(name.toStdString()); });
+  connect(&runs_, &RunCoordinator::deviceChosen, &lessons_, &LessonController::setDevice);
+
+  const ui::LabActions& lab = lab_.panel()->controls();
+  for (const bool sweep : {false, true}) {
+    connect(sweep ? lab.sweep : lab.race, &QAction::triggered, this,
+            [this, sweep] { runs_.runDerived([&](const Request& run) { return lab_.raceOf(run, sweep); }); });
+  }
+  connect(lab.exportTrace, &QAction::triggered, this, [this] { exportTrace(this, lab_.trace(), background_); });
 }
 
 void MainWindow::connectViewControls() {
-  for (int index = 0; const QAction* action : actions_.workbenches) {
-    const auto workbench = static_cast<Workbench>(index++);
-    connect(action, &QAction::triggered, this, [this, workbench] { chooseWorkbench(workbench); });
-  }
-  connect(controlBar_, &ui::ControlBar::workbenchChosen, this,
-          [this](int index) { chooseWorkbench(static_cast<Workbench>(index)); });
-  connect(actions_.zoomIn, &QAction::triggered, this, [this] { zoom(Controller::Zoom::In); });
-  connect(actions_.zoomOut, &QAction::triggered, this, [this] { zoom(Controller::Zoom::Out); });
-  connect(actions_.fit, &QAction::triggered, this, [this] { zoom(Controller::Zoom::Fit); });
-  connect(actions_.removeBackdrop, &QAction::triggered, this, [this] {
-    tours_.removeBackdrop();
-    showStatus();
-  });
+  for (const Workbench* workbench : workbenches())
+    connect(actions_.tabs[positionOf(workbench)], &QAction::triggered, this, [this, workbench] { choose(workbench); });
+  connect(controlBar_, &ui::ControlBar::workbenchChosen, this, [this](int index) { choose(workbenches()[index]); });
+  connect(actions_.zoomIn, &QAction::triggered, this, [this] { area_.zoom(Controller::Zoom::In); });
+  connect(actions_.zoomOut, &QAction::triggered, this, [this] { area_.zoom(Controller::Zoom::Out); });
+  connect(actions_.fit, &QAction::triggered, this, [this] { area_.zoom(Controller::Zoom::Fit); });
   connect(actions_.darkTheme, &QAction::triggered, this, [this](bool dark) {
     ui::setDarkTheme(dark);
     actions_.recolour();
   });
+
+  connect(actions_.home, &QAction::triggered, this, [this](bool wanted) { wanted ? showStartPage(true) : choose(runs_.workbench()); });
+  connect(start_.page(), &ui::StartPage::openWanted, actions_.open, &QAction::trigger);
+  connect(&start_, &StartController::sampleChosen, this, [this](const LoadRequest& sample) { files_.open(sample); });
+  connect(&start_, &StartController::fileChosen, &files_, &FileCommands::openFile);
+  connect(&start_, &StartController::lessonChosen, this, [this](const QString& name) { files_.openLesson(name); });
+  const auto showRecent = [this] { start_.page()->setRecent(documents_.recent()); };
+  connect(&documents_, &Documents::recentChanged, this, showRecent);
+  showRecent();
 }
 
-void MainWindow::connectFilters() {
-  const ui::FilterActions& controls = filters_.page()->controls();
-  connect(controls.exportAudio, &QAction::triggered, this, [this] { filterFiles_.exportAudio(); });
-  connect(controls.exportLevels, &QAction::triggered, this, [this] { filterFiles_.exportLevels(); });
-  connect(&filters_, &FilterController::failed, this, &MainWindow::complain);
-  connect(&filters_, &FilterController::changed, this, &MainWindow::showRun);
-  connect(&filters_.designer(), &BankDesigner::bankChanged, this, [this] { errors_->setMessage(""); });
+void MainWindow::connectNotices() {
+  const auto complain = [this](const QString& why) { notices_.complain(why); };
+  connect(&background_, &Background::failed, this, complain);
+  connect(&lab_, &LabController::failed, this, complain);
+  connect(&figures_, &FigureFiles::failed, this, complain);
+  connect(&documents_, &Documents::failed, this, complain);
+  connect(&recordings_, &Recordings::failed, this, complain);
+  connect(&lessons_, &LessonController::failed, this, complain);
+  connect(&FilesInUse::of(this), &FilesInUse::refused, this, complain);
+  connect(&opener_, &Opener::failed, &notices_, &Notices::complain);
+  connect(&runs_, &RunCoordinator::failed, &notices_, &Notices::complain);
+  for (const auto& each : controllers_) connect(each.get(), &Controller::failed, &notices_, &Notices::complain);
+  connect(&figures_, &FigureFiles::told, &notices_, &Notices::announce);
 }
 
-void MainWindow::connectClassifiers() {
-  connect(&classifiers_, &LvqController::changed, this, &MainWindow::showRun);
-  connect(&classifiers_.page()->recipes(), &ui::RecipePanel::chosen, this, &MainWindow::rerun);
-  connect(&lvqFiles_, &LvqFiles::changed, this, &MainWindow::showRun);
-  connect(&lvqFiles_, &LvqFiles::reported, this,
-          [this](const QString& why, const LvqFiles::Remedies& remedies) {
-            complain(why);
-            errors_->offer(remedies);
-          });
-}
+void MainWindow::connectUpdates() {
+  connect(&runs_, &RunCoordinator::workbenchShown, this, [this] { area_.showStartPage(false); });
+  connect(&runs_, &RunCoordinator::choicesChanged, this, &MainWindow::showChoices);
+  connect(&recordings_, &Recordings::changed, &runs_, &RunCoordinator::choicesChanged);
+  connect(&lessons_, &LessonController::changed, this, [this] {
+    showGuidance();
+    area_.shareRoomSoon();
+  });
 
-void MainWindow::connectOpener() {
-  connect(&session_.loader, &Runner::started, this, [this] { errors_->setMessage(""); });
-  connect(&session_.loader, &Runner::stateChanged, this, &MainWindow::showStatus);
+  connect(&runs_, &RunCoordinator::progressed, this, [this](bool urgent) { urgent ? runPace_.runNow() : runPace_.request(); });
+  connect(&files_, &FileCommands::notesChanged, this, &MainWindow::showRun);
+  for (const auto& each : controllers_) connect(each.get(), &Controller::changed, this, &MainWindow::showRun);
+
+  for (const Runner* runner : {&session_.runner, &session_.loader}) connect(runner, &Runner::stateChanged, this, &MainWindow::showStatus);
   connect(&opener_, &Opener::progressed, this, &MainWindow::showStatus);
-  connect(&opener_, &Opener::failed, this, [this](const QString& why, const Findings& findings) {
-    errors_->setMessage(why);
-    errors_->offer(lvqFiles_.remediesFor(opener_.source(), findings));
-  });
-  connect(&opener_, &Opener::loaded, this,
-          [this](const Input& input, const std::vector<std::string>& warnings, bool ours,
-                 const std::optional<Settings>& settings) {
-            controller(workbenchOf(input)).inputWarnings = warnings;
-            controller(workbenchOf(input)).note.clear();
-            if (workbenchOf(input) == Workbench::Filter) filterFiles_.setInputPath(opener_.source().path);
-            documents_.noteRecent(opener_.source().path);
-            if (ours) runLoaded(input, settings);
-          });
-  connect(&opener_, &Opener::bankOpened, this,
-          [this](const filter::BankSpec& bank, const std::vector<std::string>& warnings) {
-            QStringList notes;
-            for (const std::string& warning : warnings) notes << ui::text(warning);
-            filters_.note = notes.join('\n');
-            filters_.designer().chooseBank(bank);
-            chooseWorkbench(Workbench::Filter);
-          });
-  // LvqFiles, which was connected first, has shown the model.
-  connect(&opener_, &Opener::modelOpened, this, [this] { chooseWorkbench(Workbench::Lvq); });
-  connect(&opener_, &Opener::overlaid, this, [this](const std::vector<std::string>& warnings) {
-    tours_.inputWarnings.insert(tours_.inputWarnings.end(), warnings.begin(), warnings.end());
-    showWorkbench(Workbench::Tour);
-  });
+  connect(&documents_, &Documents::changed, this, &MainWindow::showStatus);
+  connect(&lab_, &LabController::calibrationChanged, this, &MainWindow::showStatus);
+  connect(&notices_, &Notices::newsChanged, this, &MainWindow::showStatus);
+}
+
+void MainWindow::choose(const Workbench* workbench) {
+  runs_.show(workbench);
+  if (runs_.shown().isEmpty() && !session_.loader.active()) files_.open({.workbench = workbench});
+}
+
+void MainWindow::showStartPage(bool shown) {
+  area_.showStartPage(shown);
+  if (shown) start_.drawPictures();
+  showChoices();
+}
+
+void MainWindow::setDevice(const DeviceChoice& choice) {
+  lessons_.setDevice(choice);
+  runs_.setDevice(choice);
 }
 
 void MainWindow::setView(std::string_view name) {
-  for (Controller* each : controllers_) each->setView(name);
+  for (const auto& each : controllers_) each->setView(name);
 }
 
-bool MainWindow::attempt(const std::function<void()>& work) {
-  errors_->setMessage("");
-  try {
-    work();
-    return true;
-  } catch (const Error& error) {
-    errors_->setMessage(error.what());
-    return false;
+void MainWindow::setWatchingCommand(bool watching) {
+  watchingCommand_ = watching;
+  showGuidance();
+}
+
+void MainWindow::showGuidance() {
+  area_.setLessonOpen(lessons_.isOpen());
+  for (const auto& each : controllers_) each->setGuided(watchingCommand_ || runs_.showsRecording() || lessons_.isOpen());
+}
+
+void MainWindow::showChoices() {
+  showGuidance();
+  actions_.home->setChecked(area_.showsStartPage());
+  controlBar_->setWorkbench(area_.showsStartPage() ? -1 : positionOf(runs_.workbench()));
+  controlBar_->setDevices(runs_.devices(), runs_.device());
+  controlBar_->setMethods(runs_.shown().offeredMethods(), runs_.shown().method().name);
+  actions_.showFor(runs_.workbench());
+  lab_.setWorkbench(runs_.workbench());
+  area_.showPage();
+  showRun();
+}
+
+void MainWindow::showRun() {
+  lab_.showTimings(runs_.shown().log());
+  notices_.setNotes(area_.showsStartPage() ? Message() : runs_.shown().notes(), runs_.shown().files());
+  showStatus();
+}
+
+void MainWindow::showStatus() {
+  const Runner::State state = session_.runner.state();
+  const ui::LabActions& lab = lab_.panel()->controls();
+  for (QAction* action : {actions_.run, actions_.step, lab.race, lab.sweep}) action->setEnabled(runs_.shown().hasInput());
+  actions_.pause->setEnabled(state == Runner::State::Running || state == Runner::State::Paused);
+  actions_.pause->setChecked(state == Runner::State::Paused);
+  actions_.stop->setEnabled(status_.canStop());
+  for (QAction* action : {actions_.exportFigure, actions_.copyFigure}) action->setEnabled(!area_.showsStartPage());
+  actions_.exportAnimation->setEnabled(!area_.showsStartPage() && runs_.shown().log().venue);
+  for (const auto& each : controllers_) each->files().enableActions();
+
+  area_.shareRoom();
+  if (runs_.needsAllCores() != ui::Throttle::thrifty()) runs_.shown().page()->update();
+  ui::Throttle::setThrifty(runs_.needsAllCores());
+  status_.show();
+}
+
+std::vector<Shared> MainWindow::edits() const {
+  std::vector<Shared> all;
+  for (const auto& each : controllers_) {
+    if (Shared own = each->files().unsavedEdits(lessons_.isOpen())) all.push_back(std::move(own));
   }
+  return all;
 }
 
-void MainWindow::complain(const QString& why) {
-  errors_->setMessage("");  // so that a closed banner opens again
-  errors_->setMessage(why);
+QJsonObject MainWindow::settings() const {
+  QJsonObject splitters;
+  for (const auto& each : controllers_) splitters[each->workbench()->name] = readSplitters(*each->page());
+  return {{"theme", stage_.layout()["theme"]}, {"recent", QJsonArray::fromStringList(documents_.recent())},
+          {"figure", figures_.choices()}, {"splitters", splitters}};
 }
 
-void MainWindow::open(const LoadRequest& source, const std::optional<Settings>& settings) {
-  documents_.cancel();
-  opener_.open(source, settings);
-}
-
-/// A table may hold cities or samples, so the workbench that is shown has the first claim on it.
-void MainWindow::openAsShown(const LoadRequest& source) {
-  open(shown_ == Workbench::Lvq && start_.page()->isHidden() ? LvqFiles::asVectors(source) : source);
-}
-
-void MainWindow::showWorkbench(Workbench workbench) {
-  shown_ = workbench;
-  showStartPage(false);
-}
-
-void MainWindow::chooseWorkbench(Workbench workbench) {
-  showWorkbench(workbench);
-  if (shown().isEmpty() && !session_.loader.active()) open({.workbench = workbench});
+void MainWindow::setSettings(const QJsonObject& settings) {
+  stage_.setLayout(settings);
+  documents_.setRecent(settings["recent"].toVariant().toStringList());
+  figures_.setChoices(settings["figure"].toObject());
+  for (const auto& each : controllers_) applySplitters(*each->page(), settings["splitters"][each->workbench()->name].toArray());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (journal_.recording()) {
-    event->ignore();
-    connect(&recordings_, &Recordings::saved, this, &QWidget::close,
-            Qt::ConnectionType(Qt::QueuedConnection | Qt::SingleShotConnection));
-    return recordings_.stop();
-  }
-  if (leaving_ || (!tours_.editor().unsaved() && !lessons_.unsaved())) {
+  event->setAccepted(!journal_.recording() && (leaving_ || !files_.wouldLoseWork()));
+  if (event->isAccepted()) {
     Q_EMIT closing();
-    return;
-  }
-  event->ignore();
-  tourFiles_.protectEdits([this] {
-    protectLesson([this] {
+  } else if (journal_.recording()) {
+    connect(&recordings_, &Recordings::saved, this, &QWidget::close, Qt::ConnectionType(Qt::QueuedConnection | Qt::SingleShotConnection));
+    recordings_.stop();
+  } else {
+    files_.protectWork([this] {
       leaving_ = true;
       close();
     });
-  });
+  }
+}
+
+void MainWindow::resizeEvent(QResizeEvent* event) {
+  QMainWindow::resizeEvent(event);
+  area_.shareRoomSoon();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -242,8 +257,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  if (const auto source = Opener::sourceIn(event->mimeData()))
-    source->path.isEmpty() ? open(*source) : openFile(source->path);
+  files_.openData(event->mimeData());
   event->setDropAction(Qt::CopyAction);  // a move would have the sender delete the file
   event->accept();
 }

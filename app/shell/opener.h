@@ -1,22 +1,17 @@
 #pragma once
 
-#include <QWidget>
-
-#include "app/session/run_log.h"
-#include "app/session/runner.h"
-#include "app/tour/window/tour_files.h"
+#include "app/shell/controller.h"
 
 class QMimeData;
 
 namespace ks::app {
 
-/// Takes a file, a sample or pasted rows through the loader, and asks the user whatever has to be asked on
-/// the way: which columns to read, and what is to become of unsaved edits.
+/// Takes a file, a sample or pasted rows through the loader, and hands what comes of it to its workbench.
 class Opener : public QObject {
   Q_OBJECT
 
  public:
-  Opener(QWidget* window, Runner& loader, TourController& tours, TourFiles& files);
+  Opener(QWidget* window, Runner& loader, const Controllers& controllers);
 
   /// Without `settings`, the input is to be run as the controls are set.
   void open(LoadRequest source, const std::optional<Settings>& settings = {});
@@ -24,44 +19,21 @@ class Opener : public QObject {
   /// A file, or the text of a table, from the clipboard or a drag.
   static std::optional<LoadRequest> sourceIn(const QMimeData* data);
 
-  /// Whether the cities on screen came from a table, whose columns `chooseColumns` then offers again.
-  bool hasTable() const { return table_.has_value(); }
-  void chooseColumns();
-
-  /// What was asked for last, here or by a command: the source of whatever the signals report.
-  const LoadRequest& source() const { return source_; }
   double progress() const { return load_.progress.share; }
 
  Q_SIGNALS:
   void progressed();
-  void failed(const QString& why, const ks::app::Findings& findings);
-
-  /// `ours` is false for the command line's load, which it runs itself.
-  void loaded(const ks::app::Input& input, const std::vector<std::string>& warnings, bool ours,
-              const std::optional<ks::Settings>& settings);
-  void overlaid(const std::vector<std::string>& warnings);
-  void bankOpened(const ks::filter::BankSpec& bank, const std::vector<std::string>& warnings);
-  void modelOpened(const std::shared_ptr<const ks::lvq::Model>& model,
-                   const std::vector<std::string>& warnings);
+  void failed(const QString& why, const ks::ui::Banner::Buttons& buttons);
+  void loaded(const ks::app::Opening& opening);  ///< an input, once no edits would be lost to it
+  void attached(const ks::app::Opening& opening);
 
  private:
-  struct Opening {
-    RunId id = 0;
-    LoadRequest source;
-    std::optional<Settings> settings;
-    std::shared_ptr<const ColumnPreview> preview;
-  };
-
   void finish(const Outcome& outcome);
-  void ask(const Opening& opening);
 
   QWidget* window_;
   Runner& loader_;
-  TourController& tours_;
-  TourFiles& files_;
-  LoadRequest source_;
-  Opening opening_;
-  std::optional<Opening> table_;
+  const Controllers& controllers_;
+  Opening opening_;  ///< what was asked for last, here or by a command
   RunLog load_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "app/shell/captions.h"
 #include "ui/common/format.h"
+#include <set>
 
 namespace ks::app {
 namespace {
@@ -11,7 +12,7 @@ bool isRace(const TakePointer& take) {
 }
 
 bool isLadder(const TakePointer& take) {
-  return std::holds_alternative<LadderRequest>(take->request);
+  return slotOf(take->request) == Slot::Ladder;
 }
 
 bool isRun(const TakePointer& take) {
@@ -38,10 +39,9 @@ void Recordings::open(Recording recording) {
   recording_ = std::move(recording);
   const std::vector<TakePointer>& takes = recording_->takes;
   const auto first = std::ranges::find_if(takes, isRun);
-  std::array<bool, std::variant_size_v<Input>> cleared{};
+  std::set<const Workbench*> cleared;
   for (const TakePointer& take : takes) {
-    const Workbench workbench = workbenchOf(inputOf(take->request).value());
-    if (!std::exchange(cleared[static_cast<int>(workbench)], true)) stage_.forget(workbench);
+    if (cleared.insert(workbenchOf(take->request)).second) stage_.forget(workbenchOf(take->request));
   }
   for (const TakePointer& take : takes) {
     if (isRace(take)) stage_.showResult(take, ui::text(recording_->name));

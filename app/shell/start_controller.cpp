@@ -1,14 +1,8 @@
 #include "app/shell/start_controller.h"
 
-#include "app/lvq/formats/vector_samples.h"
 #include "app/lessons/library.h"
 #include "app/storage/recording.h"
-#include "gpu/filter/samples.h"
-#include "gpu/runtime/probe.h"
-#include "gpu/tour/methods.h"
-#include "gpu/tour/solver.h"
 #include "ui/common/format.h"
-#include "ui/teach/thumbnails.h"
 
 namespace ks::app {
 namespace {
@@ -21,11 +15,9 @@ constexpr std::array<BuiltInRecording, 3> kRecordings{{
 
 
 QImage pictureOf(const LoadRequest& sample, const std::stop_token& stop) {
-  Reading reading{{}, stop};
+  
   try {
-    if (sample.workbench == Workbench::Tour) return pictureOfCities(sample.sample, stop);
-    if (sample.workbench == Workbench::Filter) return ui::thumbnailOf(filter::makeSample(sample.sample));
-    return ui::thumbnailOf(makeVectorSample(sample.sample, reading));
+    return sample.workbench->reader.thumbnail(sample.sample, stop);
   } catch (const Error&) {
     return {};  // opening the sample says what it lacks
   }
@@ -47,15 +39,13 @@ StartController::StartController() {
   for (const LessonInfo& lesson : builtInLessons())
     lessons.push_back({"lesson." + lesson.name, lesson.title, lesson.summary});
   std::vector<Tile> samples;
-  const auto addSamples = [&](Workbench workbench, std::span<const SampleInfo> infos, const char* group) {
-    for (const SampleInfo& info : infos) {
-      samples.push_back({"sample." + ui::text(info.name), ui::text(info.title), {}, group});
+  for (const Workbench* workbench : workbenches()) {
+    for (const SampleInfo& info : workbench->reader.samples()) {
+      samples.push_back({"sample." + ui::text(info.name), ui::text(info.title), {}, workbench->title});
       samples_.push_back({.sample = std::string(info.name), .workbench = workbench});
     }
-  };
-  addSamples(Workbench::Tour, tour::samples(), "Tours");
-  addSamples(Workbench::Filter, filter::samples(), "Filter bank");
-  addSamples(Workbench::Lvq, vectorSamples(), "LVQ");
+  }
+
   std::vector<Tile> recordings;
   recordings.reserve(kRecordings.size());
   for (const BuiltInRecording& each : kRecordings)

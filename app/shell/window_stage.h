@@ -5,17 +5,19 @@
 
 namespace ks::app {
 
-class MainWindow;
+
 
 /// Takes the main window's state as a value and puts it back, and makes figures of it.
 class WindowStage final : public Stage {
  public:
-  explicit WindowStage(MainWindow& window);
+  WindowStage(QWidget& window, Session& session, Journal& journal, Replay& replay, const ViewState& views, RunCoordinator& runs, WorkArea& area)
+      : window_(window), session_(session), journal_(journal), replay_(replay), views_(views), runs_(runs), area_(area) {}
 
-  Session& session() override;
-  Journal& journal() override;
-  Replay& replay() override;
-  const DeviceList* devices() const override;
+  Session& session() override { return session_; }
+  Journal& journal() override { return journal_; }
+  Replay& replay() override { return replay_; }
+  const DeviceList* devices() const override { return runs_.devices(); }
+
   void prepare(const Request& request) override;
   Workspace capture() const override;
   void restore(const Workspace& workspace) override;
@@ -29,7 +31,10 @@ class WindowStage final : public Stage {
   QByteArray figure(const FigureOrder& order) override;
 
   QImage draw(const QString& panel, const ui::FigureStyle& style);
-  Workbench workbench() const;
+  const Workbench* workbench() const { return runs_.workbench(); }
+
+/// Whether a page is still working something out, after its run has ended.
+ bool busy() const;
 
   /// The window's theme and splitters, which also persist between starts.
   QJsonObject layout() const;
@@ -46,8 +51,13 @@ class WindowStage final : public Stage {
   void restoreBench(Workbench workbench, const BenchState& state);
   Workspace cargoFor(const FigureOrder& order) const;
 
-  MainWindow& window_;
-  ViewState views_;
+  QWidget& window_;
+ Session& session_;
+ Journal& journal_;
+ Replay& replay_;
+ ViewState views_;
+ RunCoordinator& runs_;
+ WorkArea& area_;
 };
 
 /// The workspace with as much of its runs' history as is worth a file: about so many bytes of pictures, and

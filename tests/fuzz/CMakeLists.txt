@@ -1,6 +1,6 @@
 # The fuzzer's sources are in every build, so that they are checked and their seeds are a test.
 add_library(ks_fuzz_targets STATIC targets.cpp)
-target_link_libraries(ks_fuzz_targets PUBLIC ks_test_support ks_shell ZLIB::ZLIB)
+target_link_libraries(ks_fuzz_targets PUBLIC ks_test_support ks_app ZLIB::ZLIB)
 add_library(ks_fuzz_entry OBJECT fuzzer.cpp)
 target_link_libraries(ks_fuzz_entry PUBLIC ks_fuzz_targets)
 ks_test(test_parsers.cpp ks_fuzz_targets)
@@ -22,5 +22,5 @@ if(KERNELSCOPE_FUZZ)
   list(FILTER parsers EXCLUDE REGEX "(writer|export|glyphs|samples|(answers|levels|trace)_file|script_lines)\\.cpp$")
   set_property(SOURCE ${parsers} ${app}/lessons/formula.cpp ${app}/lessons/words.cpp ${app}/workspace/chunks.cpp
     ${app}/workspace/png_text.cpp ${app}/workspace/recording.cpp ${app}/workspace/workspace.cpp
-    TARGET_DIRECTORY ks_core ks_workspace ks_lessons APPEND PROPERTY COMPILE_OPTIONS ${tracing})
+    TARGET_DIRECTORY ks_app ks_app ks_app APPEND PROPERTY COMPILE_OPTIONS ${tracing})
 endif()

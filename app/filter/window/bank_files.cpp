@@ -19,9 +19,10 @@ QString stemOf(const filter::BankSpec& spec) {
 BankFiles::BankFiles(QWidget* view, std::function<filter::BankPlotter::Request()> shown)
     : view_(view), shown_(std::move(shown)) {
   connect(&background_, &Background::failed, this, &BankFiles::failed);
-  add("openBank", "Open &Bank…", {"Ctrl+B"}, [this] { askToRead("Open Bank", Wanted::Bank); });
+  static const QString kTaps = "*.csv *.tsv *.txt *.fcf *.wav *.flac *.h *.hpp *.c";
+ add("openBank", "Open &Bank…", {"Ctrl+B"}, [this] { askToRead("Open Bank", "Banks and taps (*.json " + kTaps + ")"); });
   add("saveBank", "Save Ban&k…", {"Ctrl+Shift+B"}, [this] { askToSave(); });
-  add("importTaps", "&Import Taps…", {}, [this] { askToRead("Import Taps", Wanted::Taps); });
+  add("importTaps", "&Import Taps…", {}, [this] { askToRead("Import Taps", "Tables, impulse responses and C headers (" + kTaps + ")"); });
   add("exportTaps", "Export &Taps of All Bands…", {}, [this] { askToExport(Part::Bank); });
   add("exportBandTaps", "Export Taps of the Chosen Ban&d…", {}, [this] { askToExport(Part::Band); });
   add("exportMixTaps", "Export Taps of the Mi&x…", {}, [this] { askToExport(Part::Mix); });
@@ -37,15 +38,15 @@ void BankFiles::add(const char* id, const QString& title, const QKeySequence& ke
   actions_ << action;
 }
 
-void BankFiles::askToRead(const QString& title, Wanted wanted) {
-  askForInput(view_->window(), title, wanted, [this](const QString& path) {
+void BankFiles::askToRead(const QString& title, const QString& filter) {
+  askForInput(view_->window(), title, filter, [this](const QString& path) {
     background_.run([this, path](const std::stop_token& stop) -> Background::Sequel {
       Reading reading{path, stop};
       const filter::BankSpec spec = readBank(reading);
       QStringList warnings;
       for (const std::string& warning : reading.warnings) warnings << ui::text(warning);
       return [this, path, spec, warnings] {
-        FilesInUse::of(view_).hold(FilesInUse::Use::Bank, {path});
+        FilesInUse::of(view_).hold(kBankUse, {path});
         Q_EMIT opened(spec);
         if (!warnings.isEmpty()) Q_EMIT noted(warnings.join('\n'));
       };
@@ -62,7 +63,7 @@ void BankFiles::askToSave() {
     });
   };
   askForOutput(view_->window(), "Save Bank", Output::Bank, {{"Kernelscope bank", ".json"}}, stemOf(spec),
-               save, FilesInUse::Use::Bank);
+               save, kBankUse);
 }
 
 void BankFiles::askToExport(Part part) {

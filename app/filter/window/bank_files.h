@@ -8,6 +8,9 @@
 
 namespace ks::app {
 
+/// Of FilesInUse.
+inline constexpr const char* kBankUse = "bank";
+
 /// The commands that read and write banks and taps. The files are handled in the background.
 class BankFiles : public QObject {
   Q_OBJECT
@@ -28,7 +31,7 @@ class BankFiles : public QObject {
 
   void add(const char* id, const QString& title, const QKeySequence& keys,
            const std::function<void()>& command);
-  void askToRead(const QString& title, Wanted wanted);
+  void askToRead(const QString& title, const QString& filter);
   void askToSave();
   void askToExport(Part part);
 

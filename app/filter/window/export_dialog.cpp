@@ -146,7 +146,7 @@ void ExportDialog::showState(const QString& report) {
 
 double ExportDialog::safeGainDb() const {
   double gain = 0;
-  for (const WrittenAudio& file : log_.written) gain = std::min(gain, file.clipping.safeGainDb);
+ for (const WrittenAudio& file : writtenBy(log_)) gain = std::min(gain, file.clipping.safeGainDb);
   return gain;
 }
 
@@ -156,13 +156,13 @@ void ExportDialog::askWhere() {
                Output::Audio, {{container_->currentText() + " audio", flac() ? ".flac" : ".wav"}},
                stem_ + (eachBand ? "-band" : "-mix"), [this, eachBand](const QString& path) {
                  request_ = mix_;
-                 request_.path = path;
+                 target_ = {.path = path, .inputPaths = FilesInUse::of(this).paths()};
                  request_.eachBand = eachBand;
                  request_.outputGainDb = gain_->value();
                  if (part_->currentIndex() == 0) request_.range.reset();
                  log_ = {};
                  try {
-                   request_.format = AudioFormat::of(
+                   target_.format = AudioFormat::of(
                        path, static_cast<AudioFormat::Depth>(depth_->currentIndex()), dither_->isChecked());
                  } catch (const Error& error) {
                    return showState(ui::text(error.what()));
@@ -173,7 +173,7 @@ void ExportDialog::askWhere() {
 
 /// The file dialog has asked about the name itself, but knows nothing of those that are made from it.
 void ExportDialog::protectBandFiles() {
-  const QFileInfo place(request_.path);
+  const QFileInfo place(target_.path);
   QStringList taken = filesIn(place.path());
   taken.removeIf([&place](const QString& name) { return !isBandPath(place.fileName(), name); });
   if (taken.isEmpty()) return start();
@@ -186,7 +186,7 @@ void ExportDialog::protectBandFiles() {
 void ExportDialog::start() {
   log_ = {};
   progress_->setValue(0);
-  runner_.start(request_);
+  runner_.start(intoFiles(request_, target_));
   showState("");
 }
 
@@ -194,18 +194,19 @@ void ExportDialog::report(const Outcome& outcome) {
   constexpr int kMostWarnings = 4;
   if (outcome.kind == Outcome::Kind::Failed) {
     showState("Nothing was written: " + ui::text(outcome.message));
-    return onCpu_->setVisible(outcome.cardFailed);
+    return onCpu_->setVisible(outcome.cardFailed());
   }
-  if (log_.written.empty()) return showState("Cancelled. No file was written or changed.");
+  const std::vector<WrittenAudio> written = writtenBy(log_);
+ if (written.empty()) return showState("Cancelled. No file was written or changed.");
 
-  const WrittenAudio& first = log_.written.front();
+  const WrittenAudio& first = written.front();
   const QString name = QFileInfo(first.path).fileName();
   double peak = 0;
-  for (const WrittenAudio& file : log_.written) peak = std::max(peak, file.clipping.peak);
+  for (const WrittenAudio& file : written) peak = std::max(peak, file.clipping.peak);
   QStringList lines{QString("Wrote %1: %2, %3.")
-                        .arg(log_.written.size() == 1
+                        .arg(written.size() == 1
                                  ? name
-                                 : QString::number(log_.written.size()) + " files, from " + name,
+                                 : QString::number(written.size()) + " files, from " + name,
                              ui::text(first.format.text()),
                              ui::formatClock(static_cast<double>(first.frames) / first.sampleRate, 2))};
   if (safeGainDb() == 0)

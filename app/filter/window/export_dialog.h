@@ -55,6 +55,7 @@ class ExportDialog : public QDialog {
 
   ExportRequest mix_;
   ExportRequest request_;
+ AudioTarget target_;
   QString stem_;
   RunLog log_;
   Runner runner_;

@@ -11,7 +11,6 @@
 namespace ks::app {
 namespace {
 
-using SignalPointer = std::shared_ptr<const filter::Signal>;
 using Kind = filter::BankSpec::Kind;
 
 constexpr MethodInfo kAutomatic{
@@ -80,16 +79,16 @@ bool untouched(const filter::Gains& gains) {
 
 }  // namespace
 
-FilterController::FilterController(Session& session)
-    : Controller(infosOf(filter::methods()), kAutomatic),
-      runner_(session.runner),
-      ledger_(session.ledger),
+FilterController::FilterController(const ControllerContext& context)
+    : Controller(filterWorkbench(), kAutomatic),
+      runner_(context.session.runner),
+      ledger_(context.session.ledger),
       page_(new ui::FilterPage(designer_.view(), designer_.bankActions())),
-      side_(session.ledger, page_->timeline(), [this] {
+      side_(ledger_, page_->timeline(), [this] {
         return std::max(1.0, page_->transport().wave().plot().width() * page_->devicePixelRatio());
-      }) {
-  connect(page_, &ui::FilterPage::weightingChosen, this, [this] {
-    if (page_->weighting() != running_.weighting) refilter();
+      }), files_(context, *this) {
+  connect(page_, &ui::FilterPage::chosen, this, [this] {
+    if (values() != running_.settings.values) refilter();
   });
   connect(page_, &ui::FilterPage::viewChanged, this, &FilterController::changed);
   connect(page_->controls().calibrate, &QAction::triggered, this, &FilterController::calibrate);
@@ -107,7 +106,7 @@ FilterController::FilterController(Session& session)
   connect(&side_, &SideRuns::selectionChanged, this, &FilterController::showLevels);
   connect(&side_, &SideRuns::selectionChanged, this, &FilterController::showSpectra);
   connect(&side_, &SideRuns::powerGainsChanged, this, &FilterController::showSpectra);
-  connect(&side_, &SideRuns::failed, this, &FilterController::failed);
+  connect(&side_, &SideRuns::failed, this, [this](const QString& why) { Q_EMIT failed(why); });
   connect(&side_, &SideRuns::rested, this, &FilterController::changed);
   connectDesigner();
   connectPlayer();
@@ -120,14 +119,15 @@ FilterController::FilterController(Session& session)
 void FilterController::connectDesigner() {
   connect(&designer_, &BankDesigner::bankChanged, this, [this] {
     page_->setBank(ui::text(designer_.bank().name()));
-    refilter();
+ refilter();
+ fail({});
   });
   connect(&designer_, &BankDesigner::noted, this, [this](const QString& news) {
     note = news;
     Q_EMIT changed();
   });
   connect(&designer_, &BankDesigner::measureWanted, this, &FilterController::refilter);
-  connect(&designer_, &BankDesigner::failed, this, &FilterController::failed);
+  connect(&designer_, &BankDesigner::failed, this, [this](const QString& why) { Q_EMIT failed(why); });
   connect(&designer_, &BankDesigner::bandChosen, this, [this](int band) {
     if (faders().columns().isBand(band)) faders().choose(band);
   });
@@ -151,7 +151,7 @@ void FilterController::connectPlayer() {
   connect(timeline, &ui::Timeline::sought, &player_, &Player::seek);
   connect(&player_, &Player::moved, timeline, &ui::Timeline::advance);
   connect(&player_, &Player::changed, this, &FilterController::showPlayback);
-  connect(&player_, &Player::failed, this, &FilterController::failed);
+  connect(&player_, &Player::failed, this, [this](const QString& why) { Q_EMIT failed(why); });
 }
 
 void FilterController::setLoop() {
@@ -167,14 +167,9 @@ void FilterController::showPlayback() {
 }
 
 Request FilterController::requestWith(const Input& input, const Settings& settings) const {
-  const auto& signal = std::get<SignalPointer>(input);
-  return FilterRequest{.signal = signal,
-                       .settings = settings,
-                       .bank = designer_.bank(),
-                       .plots = !spectrum_ || signal != running_.signal,
-                       .check = true,
-                       .measure = designer_.wantsMeasured(),
-                       .weighting = page_->weighting()};
+  const auto signal = input.as<filter::Signal>();
+  return FilterRequest{.signal = signal, .settings = settings, .bank = designer_.bank(), .watched = true, .check = true,
+                       .measure = designer_.wantsMeasured(), .hasSpectrum = spectrum_ && signal == running_.signal};
 }
 
 void FilterController::refilter() {
@@ -187,10 +182,22 @@ void FilterController::setShown(bool shown) {
   if (!shown) player_.pause();
 }
 
-bool FilterController::setView(std::string_view name) {
-  const auto view = findView<ui::FilterView>(ui::kFilterViews, name);
-  if (view) page_->setView(*view);
-  return view.has_value();
+MenuActions FilterController::makeMenus() {
+  const ui::FilterActions& audio = page_->controls();
+  auto* menu = new QMenu("&Audio");
+  menu->addActions({audio.play, audio.rewind, audio.loop, audio.original});
+  menu->addSeparator();
+  menu->addActions({audio.mute, audio.solo, audio.resetGains});
+  menu->addSeparator();
+  QMenu* banks = menu->addMenu("&Bank");
+  banks->addActions(designer_.bankActions());
+  banks->addSeparator();
+  banks->addAction(designer_.remaindersAction());
+  for (int index = 0; const Parameter* parameter : filter::kParameters)
+    menu->addMenu('&' + ui::text(parameter->label))->addActions(audio.choices[index++]->actions());
+  menu->addAction(audio.calibrate);
+  return {.saving = {audio.exportAudio, audio.exportLevels}, .otherFiles = designer_.fileActions(), .history = designer_.editActions(),
+          .tools = {audio.selectAll, audio.selectNone}, .views = audio.views->actions(), .zooming = {audio.fitSelection}, .menu = menu};
 }
 
 void FilterController::zoom(Zoom zoom) {
@@ -202,7 +209,7 @@ bool FilterController::adopt(const Request& request) {
   if (run == nullptr) return false;
   running_ = *run;
   showBank(run->bank);
-  page_->setWeighting(run->weighting);
+  
   begin(run->signal, run->settings);
   return true;
 }
@@ -215,29 +222,28 @@ void FilterController::showBank(const filter::BankSpec& bank) {
 void FilterController::prepare(const Request& request) {
   const auto& run = std::get<FilterRequest>(request);
   showBank(run.bank);
-  page_->setWeighting(run.weighting);
   setUp(run.signal, run.settings);
 }
 
 void FilterController::showSettings(const Request& request) {
   const auto& run = std::get<FilterRequest>(request);
   showBank(run.bank);
-  page_->setWeighting(run.weighting);
+  showValues(run.settings.values);
   setMethod(run.settings.method);
   refilter();
 }
 
 void FilterController::capture(BenchState& state) const {
   Controller::capture(state);
-  if (!hasInput()) state.bank = designer_.bank();
+  if (!hasInput()) state.attachments.set(share(designer_.bank()));
 }
 
 void FilterController::restore(const BenchState& state) {
-  if (state.bank && !hasInput()) showBank(*state.bank);
+  if (const auto bank = state.attachments.get<filter::BankSpec>(); bank && !hasInput()) showBank(*bank);
 }
 
 void FilterController::showInput() {
-  const auto& signal = std::get<SignalPointer>(input());
+  const auto signal = input().as<filter::Signal>();
   shown_ = {};
   designed_ = {};
   channel_.reset();
@@ -390,7 +396,7 @@ void FilterController::showLevels() {
   const ui::Timeline& timeline = page_->timeline();
   ui::LevelsPanel& panel = page_->levels();
   const ui::Levels whole =
-      result_ && !awaitsChannel() ? ui::levelsOf(*result_, channel_) : ui::Levels{page_->weighting()};
+      result_ && !awaitsChannel() ? ui::levelsOf(*result_, channel_) : ui::Levels{filter::kWeighting.chosenIn<filter::Weighting>(values())};
   page_->setInputLevels(whole);
   if (const SnapshotPointer exact = exactLevels(); exact && !awaitsChannel()) {
     panel.setLevels(names_, ui::levelsOf(*exact, channel_), timeline.describeSelection());
@@ -434,7 +440,7 @@ void FilterController::calibrate() {
   connect(dialog, &QDialog::accepted, this, [this, dialog] { page_->setCalibration(dialog->calibration()); });
   dialog->open();
   if (!hasInput()) return dialog->setTones({}, "There is no audio yet.");
-  toneSearch_.run([dialog, selection, &ledger = ledger_, signal = std::get<SignalPointer>(input())](
+  toneSearch_.run([dialog, selection, &ledger = ledger_, signal = input().as<filter::Signal>()](
                       const std::stop_token& stop) -> Background::Sequel {
     Context context({}, ledger, stop);
     try {
@@ -455,6 +461,10 @@ ExportRequest FilterController::mix() const {
           .bank = designed_,
           .gains = faders().gains(),
           .range = page_->timeline().selection()};
+}
+
+std::unique_ptr<Controller> makeFilterController(const ControllerContext& context) {
+ return std::make_unique<FilterController>(context);
 }
 
 }  // namespace ks::app

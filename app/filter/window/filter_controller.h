@@ -11,20 +11,24 @@
 
 namespace ks::app {
 
-/// Filters again whenever the bank or the weighting changes, and keeps the views, the gains and the player in
+/// Filters again whenever the bank or a choice changes, and keeps the views, the gains and the player in
 /// step with the result that is on screen.
-class FilterController final : public QObject, public Controller {
-  Q_OBJECT
+class FilterController final : public Controller {
 
  public:
-  explicit FilterController(Session& session);
+  explicit FilterController(const ControllerContext& context);
 
   ui::FilterPage* page() const override { return page_; }
   BankDesigner& designer() { return designer_; }
   void setShown(bool shown) override;
-  bool setView(std::string_view name) override;
+  WorkbenchFiles& files() override { return files_; }
+  MenuActions makeMenus() override;
+  QStringList viewKeys() const override { return filterViewKeys(); }
+  void readView(QJsonObject& view) const override { readFilterView(*this, view); }
+  void applyView(const QString& key, const QJsonValue& value) override { applyFilterView(*this, key, value); }
+  bool viewNeedsResult() const override { return true; }  ///< the gains need the bands
   void zoom(Zoom zoom) override;
-  int timingsShare() const override { return page_->view() == ui::FilterView::Kernels ? 22 : 0; }
+  int timingsShare(bool /*cramped*/) const override { return page_->view() == ui::FilterView::Kernels ? 22 : 0; }
   void setCompact(bool compact) override { page_->setCompact(compact); }
   bool busy() const override { return side_.busy() || designer_.busy(); }
   Request requestWith(const Input& input, const Settings& settings) const override;
@@ -44,13 +48,13 @@ class FilterController final : public QObject, public Controller {
   /// The levels that the bars show, once they are exact; else null.
   std::shared_ptr<const filter::Snapshot> exactLevels() const;
 
- Q_SIGNALS:
-  void failed(const QString& why);
-  void changed();  ///< the note, the view, or the memory in use
-
  private:
   using SnapshotPointer = std::shared_ptr<const filter::Snapshot>;
 
+  int viewIndex() const override { return static_cast<int>(page_->view()); }
+  void showView(int index) override { page_->setView(static_cast<ui::FilterView>(index)); }
+  Values values() const override { return page_->choices(); }
+  void showValues(const Values& values) override { page_->setChoices(values); }
   void showInput() override;
   void clearRun() override;
   void showUpdate(const Update& update) override;
@@ -61,7 +65,7 @@ class FilterController final : public QObject, public Controller {
   void refilter();
   void showBank(const filter::BankSpec& bank);
   void calibrate();
-  bool outdated() const { return designed_ != running_.bank || shown_.weighting != running_.weighting; }
+  bool outdated() const { return designed_ != running_.bank || shown_.settings.values != running_.settings.values; }
   ui::GainFaders& faders() const { return page_->levels().faders(); }
 
   void showResult(const SnapshotPointer& snapshot);
@@ -98,6 +102,7 @@ class FilterController final : public QObject, public Controller {
   ui::BandNames names_;
   std::vector<filter::Band> edges_;  ///< the bands that the gains are for, without their taps
   bool refiltering_ = false;         ///< the run that is ending has a successor
+  FilterFiles files_;
 };
 
 }  // namespace ks::app

@@ -1,35 +1,36 @@
 #pragma once
 
-#include "app/filter/window/filter_controller.h"
+#include "app/shell/controller.h"
+#include "gpu/filter/bank_spec.h"
 
 namespace ks::app {
 
 class ExportDialog;
+class FilterController;
 
-/// Writes the filter workbench's audio and levels, after asking how and where.
-class FilterFiles {
+/// Takes in banks that are opened as files, and writes audio and levels after asking how and where.
+class FilterFiles final : public WorkbenchFiles {
  public:
-  /// `attempt` runs its argument, shows an Error that this throws, and returns whether there was none.
-  using Attempt = std::function<bool(const std::function<void()>&)>;
+  FilterFiles(const ControllerContext& context, FilterController& filters);
 
-  FilterFiles(QWidget* window, Ledger& ledger, const FilterController& filters, Attempt attempt)
-      : window_(window), ledger_(ledger), filters_(filters), attempt_(std::move(attempt)) {}
+  bool attach(const Opening& opening) override;
+  void accept(const Opening& opening) override { inputPath_ = opening.source.path; }
+  Shared unsavedEdits(bool inLesson) override;
+  void saved(const BenchState& state) override;
+  void restored(bool recovered, const Origins& origins) override;
 
-  /// The recording's file, after which the outputs are named. Empty for a sample.
-  void setInputPath(const QString& path) { inputPath_ = path; }
-
+ private:
   void exportAudio();
   void exportLevels();
 
- private:
   /// A name to offer for a file that is made of the recording.
   QString stem(const QString& ending) const;
 
-  QWidget* window_;
-  Ledger& ledger_;
-  const FilterController& filters_;
-  Attempt attempt_;
-  QString inputPath_;
+  ControllerContext context_;
+  FilterController& filters_;
+  QString inputPath_;                          ///< empty for a sample
+  std::optional<filter::BankSpec> savedBank_;  ///< in a workspace
+  std::shared_ptr<const filter::BankSpec> editedBank_;
   ExportDialog* dialog_ = nullptr;  ///< the window owns it; it keeps its choices from one export to the next
 };
 

@@ -74,9 +74,9 @@ void SideRuns::follow(const FilterRequest& run, std::int64_t binFrames, std::opt
     nextResponse_.reset();
   }
   source_ = {.signal = run.signal,
-             .settings = {{DeviceChoice::Kind::Cpu}},
+             .settings = {{DeviceChoice::Kind::Cpu}, "auto", run.settings.values},
              .bank = run.bank,
-             .weighting = run.weighting,
+             
              .spectrumChannel = channel};
   pictured_ =
       channel ? std::make_shared<const filter::Signal>(filter::channelOf(run.signal, *channel)) : run.signal;
@@ -86,9 +86,8 @@ void SideRuns::follow(const FilterRequest& run, std::int64_t binFrames, std::opt
     wholeRunner_.start(FilterRequest{.signal = pictured_,
                                      .settings = source_.settings,
                                      .bank = run.bank,
-                                     .plots = true,
-                                     .scope = run.scope,
-                                     .weighting = run.weighting});
+                                     .watched = true,
+                                     .scope = run.scope});
   }
   binFrames_ = binFrames;
   detailRunner_.stop();
@@ -121,7 +120,7 @@ void SideRuns::measureSelection(bool settled) {
   if (source_.signal && settled && timeline_.selectsPart()) {
     FilterRequest request = source_;
     request.scope = {timeline_.selection(), 1};
-    request.plots = true;
+    request.watched = true;
     selectionRunner_.start(request);
   }
   Q_EMIT selectionChanged();

@@ -7,13 +7,18 @@
 namespace ks::app {
 namespace {
 
-void updateRecord(const Update& update, ui::RunRecord& record) {
-  if (update.venue)
-    record.settings.prepend(ui::text(update.venue->method + " on " + update.venue->device.label()));
-  if (const auto snapshot = pictureIn<tour::Snapshot>(update)) record.add(*snapshot);
-  if (const auto snapshot = pictureIn<filter::Snapshot>(update)) record.add(*snapshot);
-  record.add(std::span(update.curve));
-  record.add(std::span(update.learningCurve));
+/// The start of one, if the request is a workbench's own run. Its settings lack the method and the device.
+std::optional<ui::RunRecord> recordFor(const Request& request) {
+  const Workbench& workbench = *workbenchOf(request);
+  ui::RunRecord record;
+  if (!workbench.runs.beginSummary(request, record)) return std::nullopt;
+  record.input = ui::text(workbench.reader.nameOf(request.input()));
+  const Values values = request.settings().values;
+  for (const Parameter* parameter : workbench.parameters()) {
+    if (const auto found = values.find(parameter->name); found != values.end() && !parameter->isChoice())
+      record.settings += ", " + ui::text(parameter->name) + " " + QString::number(found->second, 'g', 12);
+  }
+  return record;
 }
 
 }  // namespace
@@ -37,6 +42,7 @@ std::vector<lab::Kernel> kernelsOf(const lab::Race& race) {
 void LabBench::begin(const Request& request) {
   const std::optional<ui::RunRecord> record = recordFor(request);
   if (record) latest = record;
+ workbench_ = workbenchOf(request);
   recorded_ = record.has_value();
   racing_ = std::holds_alternative<RaceRequest>(request);
   venue_.reset();
@@ -61,7 +67,8 @@ void LabBench::add(const Update& update) {
     kernels = lab::kernelsOf(timings_, venue_->device, venue_->cpu, venue_->method);
   }
   if (recorded_) {
-    updateRecord(update, *latest);
+    if (update.venue) latest->settings.prepend(ui::text(update.venue->method + " on " + update.venue->device.label()));
+ workbench_->runs.summarise(update, *latest);
     latest->kernels = kernels;
   }
   if (const auto newer = pictureIn<lab::Race>(update)) {

@@ -37,7 +37,8 @@ class LabBench {
 
  private:
   // The run in hand.
-  bool racing_ = false;
+  const Workbench* workbench_ = nullptr;
+ bool racing_ = false;
   bool recorded_ = false;  ///< in `latest`
   std::optional<Venue> venue_;
   TimingTable timings_;

@@ -3,7 +3,6 @@
 #include <QGuiApplication>
 
 #include "app/shell/lab_subjects.h"
-#include "gpu/tour/parameters.h"
 #include "ui/common/format.h"
 #include "ui/profile/compare_view.h"
 #include "ui/profile/kernel_card.h"
@@ -71,8 +70,7 @@ LabController::LabController(Session& session, Journal& journal, const Replay& r
   memoryClock_.setInterval(500ms);
   memoryClock_.callOnTimeout(readMemory);
   readMemory();
-  setWorkbench(Workbench::Filter);
-  setWorkbench(Workbench::Tour);
+  setWorkbench(workbenches().front());
 }
 
 // The panel belongs to the window, and lives a moment longer.
@@ -141,14 +139,14 @@ bool LabController::selectKernel(std::string_view name) {
 
 QStringList LabController::kernelNames() const {
   QStringList names;
-  for (const lab::Kernel& kernel : benches_[static_cast<int>(shown_)].kernels)
+  for (const lab::Kernel& kernel : benches_[positionOf(shown_)].kernels)
     names << ui::text(kernel.row.name);
   names.removeDuplicates();
   return names;
 }
 
 void LabController::forgetRun(Workbench workbench) {
-  benches_[static_cast<int>(workbench)].forgetRun();
+  benches_[positionOf(workbench)].forgetRun();
   if (workbench != shown_) return;
   panel_->timeline->traceChanged();
   showKernels();
@@ -156,21 +154,21 @@ void LabController::forgetRun(Workbench workbench) {
 }
 
 void LabController::forget(Workbench workbench) {
-  LabBench& bench = benches_[static_cast<int>(workbench)];
+  LabBench& bench = benches_[positionOf(workbench)];
   bench.race.reset();
   bench.sweep.reset();
   bench.pinned.reset();
   forgetRun(workbench);
   if (workbench != shown_) return;
-  panel_->race->setRace(static_cast<lab::Contest>(shown_), nullptr);
-  panel_->sweep->setSweep(static_cast<lab::Contest>(shown_), nullptr);
+  panel_->race->setRace(shown_->contest, nullptr);
+  panel_->sweep->setSweep(shown_->contest, nullptr);
 }
 
 void LabController::setWorkbench(Workbench workbench) {
   if (std::exchange(shown_, workbench) == workbench) return;
   panel_->timeline->setTrace(&shown().trace);
-  panel_->race->setRace(static_cast<lab::Contest>(shown_), shown().race);
-  panel_->sweep->setSweep(static_cast<lab::Contest>(shown_), shown().sweep);
+  panel_->race->setRace(shown_->contest, shown().race);
+  panel_->sweep->setSweep(shown_->contest, shown().sweep);
   showCeilings();
   showView();
   showComparison();
@@ -184,30 +182,27 @@ void LabController::showTimings(const RunLog& log) {
 }
 
 RaceRequest LabController::raceOf(const Request& run, bool sweep) const {
-  RaceRequest request = raceFor(run);
+  RaceRequest request = raceFor(run, sweep ? std::nullopt : panel_->race->seconds());
   if (sweep) {
     request.knob = &panel_->sweep->knob();
     request.knobValues = panel_->sweep->values();
-  } else if (const std::optional<double> seconds = panel_->race->seconds();
-             seconds && shown_ == Workbench::Tour) {
-    request.subject.values[std::string(tour::kSeconds.name)] = *seconds;
   }
   return request;
 }
 
 void LabController::begin(const Request& request) {
   const auto* race = std::get_if<RaceRequest>(&request);
-  running_ = workbenchOf(request);
+  running_ = slotOf(request) == Slot::Ladder ? nullptr : workbenchOf(request);
   race_ = race != nullptr;
-  progress_ = {};
+  
   allocations_ = {};
   panel_->memory->setAllocations({});
   // Readings from another time or machine do not belong on one chart with this program's.
   const bool replayed = session_.runner.replaying();
   if (std::exchange(memoryIsReplayed_, replayed) || replayed) panel_->memory->clear();
-  if (!running_) return;
+  if (running_ == nullptr) return;
 
-  LabBench& bench = benches_[static_cast<int>(*running_)];
+  LabBench& bench = benches_[positionOf(running_)];
   bench.begin(request);
   if (replayed) {
     const Take& take = *replay_.take();
@@ -215,7 +210,7 @@ void LabController::begin(const Request& request) {
     if (!local || !take.ceilings.empty()) bench.ceilings = take.ceilings;
   }
   showCeilings();
-  setWorkbench(race_ ? *running_ : shown_);
+  setWorkbench(race_ ? running_ : shown_);
   if (race_) panel_->setView(race->knob != nullptr ? LabView::Sweep : LabView::Race);
   if (race_ && race->knob != nullptr) panel_->sweep->setQuestion(*race->knob, race->knobValues);
   panel_->timeline->traceChanged();
@@ -226,12 +221,12 @@ void LabController::update(const Update& update) {
   for (const lab::MemoryReading& reading : update.memory) panel_->memory->add(reading);
   allocations_.add(update.allocations);
   if (!race_) panel_->memory->setAllocations(allocations_);  // a race sets an engine up in many of its steps
-  if (update.progress) progress_ = *update.progress;
-  if (!running_) return;
+  
+  if (running_ == nullptr) return;
 
   const auto race = shown().race;
   const auto sweep = shown().sweep;
-  benches_[static_cast<int>(*running_)].add(update);
+  benches_[positionOf(running_)].add(update);
   if (running_ != shown_) return;
 
   showContests(race.get(), sweep.get());
@@ -241,14 +236,14 @@ void LabController::update(const Update& update) {
 }
 
 void LabController::finish(const Outcome& outcome) {
-  if (!running_) return;
+  if (running_ == nullptr) return;
   const auto race = shown().race;
   const auto sweep = shown().sweep;
-  benches_[static_cast<int>(*running_)].finish(outcome);
+  benches_[positionOf(running_)].finish(outcome);
   kernelPace_.runNow();
   showComparison();
   if (!race_) return;
-  if (outcome.kind == Outcome::Kind::Failed) Q_EMIT failed(ui::text(outcome.message));
+  
 
   showContests(race.get(), sweep.get());
   const bool watched =
@@ -267,7 +262,7 @@ void LabController::pin() {
 
 /// Shows the race and the sweep, if they are no longer those given.
 void LabController::showContests(const lab::Race* raceBefore, const lab::Sweep* sweepBefore) {
-  const auto contest = static_cast<lab::Contest>(shown_);
+  const auto contest = shown_->contest;
   const LabBench& bench = shown();
   if (bench.race.get() != raceBefore)
     panel_->race->setRace(bench.race ? bench.race->contest : contest, bench.race);

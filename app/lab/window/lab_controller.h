@@ -28,12 +28,6 @@ class LabController : public QObject {
   /// A race or a sweep of what `run` would run. Throws UsageError.
   RaceRequest raceOf(const Request& run, bool sweep) const;
 
-  /// The workbench whose race or sweep is under way, and how far it is.
-  std::optional<Workbench> racing() const {
-    return race_ && session_.runner.active() ? running_ : std::nullopt;
-  }
-  const Progress& progress() const { return progress_; }
-
   /// Whether the lab is still working something out.
   bool busy() const { return calibrator_.busy(); }
 
@@ -48,14 +42,14 @@ class LabController : public QObject {
   void forget(Workbench workbench);
   void forgetRun(Workbench workbench);
 
-  const lab::Trace& trace() const { return benches_[static_cast<int>(shown_)].trace; }
+  const lab::Trace& trace() const { return benches_[positionOf(shown_)].trace; }
 
  Q_SIGNALS:
   void failed(const QString& why);
   void calibrationChanged();
 
  private:
-  LabBench& shown() { return benches_[static_cast<int>(shown_)]; }
+  LabBench& shown() { return benches_[positionOf(shown_)]; }
   void connectSelection();
   void begin(const Request& request);
   void update(const Update& update);
@@ -76,14 +70,14 @@ class LabController : public QObject {
   bool memoryIsReplayed_ = false;
   ui::LabPanel* panel_ = new ui::LabPanel;
   Calibrator calibrator_;
-  std::array<LabBench, std::variant_size_v<Input>> benches_;
-  Workbench shown_ = Workbench::Tour;
+  std::vector<LabBench> benches_{workbenches().size()};
+  const Workbench* shown_ = nullptr;
   QString timingsCaption_;
 
   // The run in hand.
-  std::optional<Workbench> running_;
+  const Workbench* running_ = nullptr;
   bool race_ = false;
-  Progress progress_;
+  
   lab::AllocationCounts allocations_;
 
   QTimer memoryClock_;

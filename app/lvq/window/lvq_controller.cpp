@@ -1,22 +1,20 @@
 #include "app/lvq/window/lvq_controller.h"
 
 #include "gpu/lvq/methods.h"
+#include "ui/common/format.h"
 
 namespace ks::app {
-namespace {
 
-using DatasetPointer = std::shared_ptr<const lvq::Dataset>;
-
-/// The update's picture if it is of that kind, else null.
-}  // namespace
-
-LvqController::LvqController(Runner& runner) : Controller(infosOf(lvq::methods())), runner_(runner) {
+LvqController::LvqController(const ControllerContext& context)
+    : Controller(lvqWorkbench()), runner_(context.session.runner), files_(context, *this) {
+  connect(&page_->recipes(), &ui::RecipePanel::chosen, this, &LvqController::settingsChosen);
   connect(&page_->pace(), &ui::PaceControl::changed, this, [this] {
-    if (job_ == Job::Training) runner_.command(Pace{page_->pace().epochsPerSecond()});
+    if (task_ == Task::Training) runner_.command(Pace{page_->pace().epochsPerSecond()});
   });
   connect(page_, &ui::LvqPage::viewChanged, this, [this] {
     showState();
-    Q_EMIT changed();
+ Q_EMIT changed();
+ Q_EMIT viewChanged();
   });
   connect(page_->controls().timeLadder, &QAction::triggered, this, &LvqController::timeLadder);
   connect(&runner_, &Runner::stateChanged, this, &LvqController::showState);
@@ -32,55 +30,52 @@ void LvqController::setShown(bool shown) {
   showState();
 }
 
-bool LvqController::setView(std::string_view name) {
-  const auto view = findView<ui::LvqView>(ui::kLvqViews, name);
-  if (view) page_->setView(*view);
-  return view.has_value();
+MenuActions LvqController::makeMenus() {
+  const ui::LvqActions& own = page_->controls();
+  return {.opening = {own.openFolder, own.openModel}, .reading = {own.chooseTest, own.chooseLabel}, .saving = {own.saveModel, own.classify},
+          .running = {own.timeLadder}, .views = own.views->actions()};
 }
 
-void LvqController::setWatchingCommand(bool watching) {
-  watchingCommand_ = watching;
-  showState();
-}
 
 void LvqController::setGuided(bool guided) {
   if (std::exchange(guided_, guided) != guided) showState();
 }
 
 bool LvqController::busy() const {
-  const bool working = job_ != Job::None && runner_.state() != Runner::State::Paused && !runner_.replaying();
+  const bool working = task_ != Task::None && runner_.state() != Runner::State::Paused && !runner_.replaying();
   return working || ladderSoon_.isActive();
 }
 
 void LvqController::prepare(const Request& request) {
   const auto& run = std::get<TrainRequest>(request);
-  page_->recipes().setRecipe(run.recipe);
   setUp(run.dataset, run.settings);
   showState();
 }
 
 void LvqController::showSettings(const Request& request) {
   const auto& run = std::get<TrainRequest>(request);
-  page_->recipes().setRecipe(run.recipe);
   setMethod(run.settings.method);
   showValues(run.settings.values);
 }
 
 void LvqController::capture(BenchState& state) const {
   Controller::capture(state);
-  if (hasInput()) return;
-  state.model = page_->model();
-  state.modelName = modelName_.toStdString();
+  if (!hasInput() && page_->model()) state.attachments.set(share(OpenedModel{modelName_.toStdString(), page_->model()}));
 }
 
 void LvqController::restore(const BenchState& state) {
-  if (state.model && !state.request) showModel(QString::fromStdString(state.modelName), state.model);
+  if (const auto opened = state.attachments.get<OpenedModel>(); opened && !state.request) showModel(ui::text(opened->name), opened->model);
+}
+
+std::optional<QString> LvqController::standIn(const BenchState& state) const {
+  const auto opened = state.attachments.get<OpenedModel>();
+  return opened ? std::optional(ui::text(opened->name)) : std::nullopt;
 }
 
 Request LvqController::requestWith(const Input& input, const Settings& settings) const {
-  return TrainRequest{.dataset = std::get<DatasetPointer>(input),
+  return TrainRequest{.dataset = input.as<lvq::Dataset>(),
                       .settings = settings,
-                      .recipe = page_->recipes().recipe(),
+                      
                       .watched = true,
                       .pace = {page_->pace().paceAt(0)}};
 }
@@ -88,18 +83,17 @@ Request LvqController::requestWith(const Input& input, const Settings& settings)
 bool LvqController::adopt(const Request& request) {
   if (const auto* training = std::get_if<TrainRequest>(&request)) {
     if (!training->pace.epochsPerSecond) page_->pace().setFullSpeed();
-    page_->recipes().setRecipe(training->recipe);
-    job_ = Job::Training;
+    task_ = Task::Training;
     begin(training->dataset, training->settings);
-    page_->beginRun(training->recipe, training->settings.values);
+    page_->beginRun( training->settings.values);
   } else if (const auto* ladder = std::get_if<LadderRequest>(&request)) {
-    job_ = Job::Ladder;
+    task_ = Task::Ladder;
     beginErrand(ladder->device);
     dropLadder();
     ladderAsked_ = true;
     if (page_->view() == ui::LvqView::Overview) page_->setView(ui::LvqView::Ladder);
   } else if (const auto* classifying = std::get_if<ClassifyRequest>(&request)) {
-    job_ = Job::Classifying;
+    task_ = Task::Classifying;
     beginErrand(classifying->settings.device);
   } else {
     return false;
@@ -109,7 +103,7 @@ bool LvqController::adopt(const Request& request) {
 }
 
 void LvqController::showModel(const QString& name, const ui::LvqPage::ModelPointer& model) {
-  if (std::exchange(job_, Job::None) != Job::None) runner_.stop();
+  if (std::exchange(task_, Task::None) != Task::None) runner_.stop();
   modelName_ = name;
   dropInput();
   dropLadder();
@@ -125,12 +119,12 @@ void LvqController::showAnswers(const ui::LvqPage::AnswersPointer& answers) {
 }
 
 void LvqController::showValues(const Values& values) {
-  page_->recipes().form().setValues(values);
+  page_->recipes().setValues(values);
 }
 
 void LvqController::showInput() {
   dropLadder();
-  page_->setData(std::get<DatasetPointer>(input()));
+  page_->setData(input().as<lvq::Dataset>());
 }
 
 void LvqController::clearRun() {
@@ -138,12 +132,12 @@ void LvqController::clearRun() {
 }
 
 void LvqController::showUpdate(const Update& update) {
-  if (job_ == Job::Training) {
+  if (task_ == Task::Training) {
     const auto snapshot = pictureIn<lvq::Snapshot>(update);
     if (snapshot && ladderAsked_) dropLadder();
-    page_->advanceRun(update.learningCurve, snapshot,
+    page_->advanceRun(update.curve.as<lvq::CurvePoint>(), snapshot,
                       log().venue ? std::optional(log().venue->device) : std::nullopt);
-  } else if (const auto ladder = pictureIn<lvq::Ladder>(update); ladder && job_ == Job::Ladder) {
+  } else if (const auto ladder = pictureIn<lvq::Ladder>(update); ladder && task_ == Task::Ladder) {
     page_->ladder().setLadder(ladder.get());
   } else if (const auto answers = pictureIn<lvq::Classification>(update)) {
     showAnswers(answers);
@@ -152,7 +146,7 @@ void LvqController::showUpdate(const Update& update) {
 }
 
 void LvqController::showEnd() {
-  if (std::exchange(job_, Job::None) == Job::Training) page_->endRun();
+  if (std::exchange(task_, Task::None) == Task::Training) page_->endRun();
   if (!hasInput() && !onErrand()) dropInput();  // the run was of data that a model has replaced
   showState();
 }
@@ -164,7 +158,7 @@ void LvqController::timeLadder() {
 }
 
 bool LvqController::wantsLadder() const {
-  return shown_ && !watchingCommand_ && !guided_ && page_->view() == ui::LvqView::Ladder && !ladderAsked_ &&
+  return shown_ &&  !guided_ && page_->view() == ui::LvqView::Ladder && !ladderAsked_ &&
          !runner_.active() && page_->model() && page_->dataset();
 }
 
@@ -180,7 +174,7 @@ void LvqController::showState() {
 
   const bool cutShort = ladderAsked_ && latest().outcome && latest().outcome->kind != Outcome::Kind::Done;
   QString status;
-  if (job_ == Job::Ladder) {
+  if (task_ == Task::Ladder) {
     status = "Timing the rungs, the slowest first…";
   } else if (cutShort && onErrand()) {
     status = "The timing did not finish.";
@@ -191,6 +185,10 @@ void LvqController::showState() {
   }
   page_->ladder().setStatus(status);
   if (wantsLadder()) ladderSoon_.start(0);
+}
+
+std::unique_ptr<Controller> makeLvqController(const ControllerContext& context) {
+ return std::make_unique<LvqController>(context);
 }
 
 }  // namespace ks::app

@@ -10,13 +10,17 @@
 #include "app/lvq/window/label_dialog.h"
 #include "app/shell/window_words.h"
 #include "ui/common/format.h"
+#include "app/lvq/window/lvq_controller.h"
 
 namespace ks::app {
 namespace {
 
 constexpr const char* kSkip = "Skip those rows";
+constexpr const char* kChooseRoles = "Choose the label and features…";
 
-QString nameOf(const QString& path) {
+const QString kVectorFiles = QString("Vectors (%1)").arg(kVectorPatterns);
+
+QString fileNameOf(const QString& path) {
   return QFileInfo(path).fileName();
 }
 
@@ -25,41 +29,54 @@ bool isTable(const QString& path) {
   return QStringList{"csv", "tsv", "txt", "data"}.contains(file.suffix(), Qt::CaseInsensitive);
 }
 
-QString linesOf(const std::vector<std::string>& warnings) {
+QString linesOf(const Messages& warnings) {
   QString lines;
-  for (const std::string& warning : warnings) lines += "\n" + inWindowWords(warning);
+  for (const Message& warning : warnings) lines += "\n" + inWindowWords(warning);
   return lines;
+}
+
+bool names(const Remedies& remedies, std::string_view setting) {
+  return std::ranges::count(remedies, setting, &Remedy::setting) > 0;
 }
 
 }  // namespace
 
-LvqFiles::LvqFiles(QWidget* window, Ledger& ledger, LvqController& classifiers, Opener& opener)
-    : window_(window), classifiers_(classifiers), opener_(opener), runner_(ledger) {
+LvqFiles::LvqFiles(const ControllerContext& context, LvqController& classifiers)
+    : window_(context.window), session_(context.session), classifiers_(classifiers), opener_(context.opener), runner_(context.session.ledger) {
   connectActions();
-  connect(&opener, &Opener::loaded, this, [this](const Input& input) {
-    if (workbenchOf(input) != Workbench::Lvq) return;
-    // A held-out share would take the place of the test file that was just chosen.
-    const QString& testPath = opener_.source().vectors.testPath;
-    if (!testPath.isEmpty() && std::exchange(testChosen_, false))
-      classifiers_.page()->recipes().clearHeldOut();
-    setSource(opener_.source());
-  });
-  connect(&opener, &Opener::modelOpened, this,
-          [this](const ui::LvqPage::ModelPointer& model, const std::vector<std::string>& warnings) {
-            const LoadRequest& source = opener_.source();
-            const QString path = source.modelPath.isEmpty() ? source.path : source.modelPath;
-            setSource({});
-            classifiers_.inputWarnings = warnings;
-            classifiers_.note.clear();
-            classifiers_.showModel(nameOf(path), model);
-          });
   connect(&runner_, &Runner::updated, this, [this](const Update& update) {
     log_.add(update);
-    Q_EMIT changed();
+    Q_EMIT classifiers_.changed();
   });
-  connect(&runner_, &Runner::stateChanged, this, &LvqFiles::changed);
+  connect(&runner_, &Runner::stateChanged, &classifiers, &Controller::changed);
   connect(&runner_, &Runner::finished, this, &LvqFiles::finish);
   setSource({});
+}
+
+bool LvqFiles::wants(const QString& path) const {
+  return isTable(path);
+}
+
+bool LvqFiles::attach(const Opening& opening) {
+  const auto model = opening.loaded.attachments.get<lvq::Model>();
+  if (!model) return false;
+  const LoadRequest& source = opening.source;
+  FilesInUse::of(window_).hold(lvqWorkbench()->name, inputsOf(source));
+  setSource({});
+  classifiers_.inputWarnings = opening.loaded.warnings;
+  classifiers_.note.clear();
+  classifiers_.showModel(fileNameOf(source.has(kModelOption) ? source.file(kModelOption) : source.path), model);
+  return true;
+}
+
+void LvqFiles::accept(const Opening& opening) {
+  // A held-out share would take the place of the test file that was just chosen.
+  if (opening.source.has(kTestOption) && std::exchange(testChosen_, false)) classifiers_.page()->recipes().clearHeldOut();
+  setSource(opening.source);
+}
+
+std::optional<WorkbenchFiles::Chore> LvqFiles::chore() {
+  return runner_.active() ? std::optional(Chore{&runner_, "Classifying", log_.progress.share}) : std::nullopt;
 }
 
 void LvqFiles::connectActions() {
@@ -68,10 +85,10 @@ void LvqFiles::connectActions() {
     opener_.open({.path = path, .workbench = Workbench::Lvq});
   };
   connect(actions.openFolder, &QAction::triggered, this, [this, open] {
-    askForInput(window_, "Open a Folder with a Folder for Each Class", Wanted::Folder, open);
+    askForInput(window_, "Open a Folder with a Folder for Each Class", {}, open);
   });
   connect(actions.openModel, &QAction::triggered, this,
-          [this, open] { askForInput(window_, "Open Model", Wanted::Model, open); });
+          [this, open] { askForInput(window_, "Open Model", QString("Models (%1)").arg(kModelPatterns), open); });
   connect(actions.chooseTest, &QAction::triggered, this, &LvqFiles::chooseTest);
   connect(actions.chooseLabel, &QAction::triggered, this, [this] {
     QStringList titles;
@@ -91,94 +108,101 @@ void LvqFiles::setSource(const LoadRequest& source) {
   actions.chooseLabel->setEnabled(isFile(source.path));
 }
 
-LoadRequest LvqFiles::asVectors(LoadRequest source) {
-  if (isTable(source.path)) source.workbench = Workbench::Lvq;
-  return source;
+Buttons LvqFiles::buttonsFor(const Opening& failed) {
+  const LoadRequest& source = failed.source;
+  if (!pathExists(source.path)) return {};
+  LoadRequest again = source;
+  if (names(failed.failure.remedies, kSkipMissingOption.name)) {
+    again.set(kSkipMissingOption);
+    return {{kSkip, [this, again] { opener_.open(again); }}};
+  }
+  const bool ours = source.workbench == lvqWorkbench();
+  // A table that another workbench has made nothing of may hold vectors.
+  const bool unclaimed = isTable(source.path) && (ours || source.workbench == nullptr) && failed.loaded.attachments.empty();
+  Buttons buttons;
+  again.workbench = lvqWorkbench();
+  if (source.has(kLabelOption) || source.has(kIgnoreOption) || unclaimed)
+    buttons.push_back({kChooseRoles, [this, again] { chooseLabel(again, {}); }});
+  for (const Workbench* other : workbenches()) {
+    if (!ours || other == lvqWorkbench() || !other->reader.readsTables || !isTable(source.path) || !source.options.empty()) continue;
+    buttons.push_back({QString("Read as ") + other->noun, [this, path = source.path, other] { opener_.open({.path = path, .workbench = other}); }});
+  }
+  return buttons;
 }
 
-LvqFiles::Remedies LvqFiles::remediesFor(const LoadRequest& source, const Findings& findings) {
-  if (!pathExists(source.path)) return {};
-  const bool rolesChosen = !source.vectors.labelColumn.empty() || !source.vectors.ignoredColumns.empty();
-  LoadRequest again = source;
-  Remedies remedies;
-  if (findings.missingValues) {
-    again.vectors.skipMissing = true;
-    remedies.push_back({kSkip, [this, again] { opener_.open(again); }});
-  } else if (rolesChosen ||
-             (isTable(source.path) && source.workbench != Workbench::Tour && !findings.table)) {
-    again.workbench = Workbench::Lvq;
-    remedies.push_back({"Choose the label and features…", [this, again] { chooseLabel(again, {}); }});
+Buttons LvqFiles::buttonsFor(const Remedies& remedies) {
+  Buttons buttons;
+  QAction* roles = classifiers_.page()->controls().chooseLabel;
+  if (roles->isEnabled() && (names(remedies, kLabelOption.name) || names(remedies, kIgnoreOption.name)))
+    buttons.push_back({kChooseRoles, [roles] { roles->trigger(); }});
+  if (classifiers_.hasInput() && names(remedies, lvq::kScale.name)) {
+    buttons.push_back({"Train with one scale for all", [this] {
+      Request run = classifiers_.requestAnyway(classifiers_.input());
+      lvq::kScale.set(run.as<TrainRequest>()->settings.values, static_cast<int>(lvq::Scale::Common));
+      classifiers_.fail({});
+      session_.runner.start(run);
+    }});
   }
-  const bool plain = source.vectors.testPath.isEmpty() && !rolesChosen && !source.vectors.skipMissing;
-  if (source.workbench == Workbench::Lvq && isTable(source.path) && plain && !findings.missingValues) {
-    const LoadRequest cities{.path = source.path, .workbench = Workbench::Tour};
-    remedies.push_back({"Read as cities", [this, cities] { opener_.open(cities); }});
-  }
-  return remedies;
+  return buttons;
 }
 
 void LvqFiles::chooseTest() {
   const bool folder = isFolder(source_.path);
   askForInput(window_, folder ? "Choose a Test Folder" : "Choose a Test File",
-              folder ? Wanted::Folder : Wanted::Vectors, [this, source = source_](const QString& path) {
+              folder ? QString() : kVectorFiles, [this, source = source_](const QString& path) {
                 LoadRequest again = source;
-                again.vectors.testPath = path;
+                again.setFile(kTestOption, path);
                 testChosen_ = true;
                 opener_.open(again);
               });
 }
 
 void LvqFiles::chooseLabel(const LoadRequest& source, const QStringList& titles) {
-  askForRoles(window_, nameOf(source.path), titles, source.vectors,
+  askForRoles(window_, fileNameOf(source.path), titles, vectorOptionsOf(source),
               [this, source](const VectorOptions& options) {
                 LoadRequest again = source;
-                again.vectors = options;
+                again.unset(kLabelOption);
+ again.unset(kIgnoreOption);
+ if (!options.labelColumn.empty()) again.set(kLabelOption, options.labelColumn);
+ for (const std::string& column : options.ignoredColumns) again.set(kIgnoreOption, column);
                 opener_.open(again);
               });
 }
 
-bool LvqFiles::attempt(const std::function<void()>& work) {
-  try {
-    work();
-    Q_EMIT reported("", {});
-    return true;
-  } catch (const Error& error) {
-    Q_EMIT reported(inWindowWords(error.what()), {});
-    return false;
-  }
-}
 
 void LvqFiles::saveModel() {
   const std::vector<FileKind> kinds{{"Kernelscope model", QString(".") + kModelSuffix},
                                     {"LVQ_PAK codebook", ".cod"}};
   askForOutput(window_, "Save Model", Output::Model, kinds, "model", [this](const QString& path) {
-    attempt([&] {
+    classifiers_.attempt([&] {
       const ui::LvqPage::ModelPointer model = classifiers_.page()->model();
       if (!model) throw Error("there is no model to save yet");
       std::vector<std::string> warnings;
       saveFile(path, writeModel(*model, path, warnings));
-      classifiers_.note = "Saved the model as " + nameOf(path) + "." + linesOf(warnings);
-      Q_EMIT changed();
+      classifiers_.note = "Saved the model as " + fileNameOf(path) + ".";
+ for (const std::string& warning : warnings) classifiers_.note += '\n' + ui::text(warning);
+      Q_EMIT classifiers_.changed();
     });
   });
 }
 
 void LvqFiles::askToClassify() {
-  askForInput(window_, "Classify a File", Wanted::Vectors, [this](const QString& path) {
+  askForInput(window_, "Classify a File", kVectorFiles, [this](const QString& path) {
     askForOutput(window_, "Save the Answers", Output::Answers, {{"CSV table", ".csv"}},
                  QFileInfo(path).baseName() + "-answers", [this, path](const QString& outPath) {
                    LoadRequest source{.path = path, .workbench = Workbench::Lvq};
-                   source.vectors.model = classifiers_.page()->model();
+                   source.readFor = classifiers_.page()->model();
                    classify(source, outPath, classifiers_.device());
                  });
   });
 }
 
 void LvqFiles::classify(const LoadRequest& source, const QString& outPath, const DeviceChoice& device) {
-  const bool sound = attempt([&] {
-    if (!source.vectors.model) throw Error("there is no model to classify with yet");
+  const bool sound = classifiers_.attempt([&] {
+    if (!source.readFor) throw Error("there is no model to classify with yet");
     for (const QString& input : inputsOf(source)) refuseOverwrite(input, outPath);
-  });
+ const OutputFile mayBeWritten(outPath);
+ });
   if (!sound) return;
   runner_.start(source);
   unseen_ = source;
@@ -188,44 +212,43 @@ void LvqFiles::classify(const LoadRequest& source, const QString& outPath, const
 }
 
 void LvqFiles::finish(const Outcome& outcome) {
-  const auto* input = std::get_if<Input>(&log_.picture);
-  if (outcome.kind == Outcome::Kind::Done && input != nullptr) {
-    const ClassifyRequest request{std::get<std::shared_ptr<const lvq::Dataset>>(*input),
-                                  unseen_.vectors.model,
-                                  {answersDevice_},
-                                  answersPath_};
-    log_.picture = {};
-    runner_.start(request);
+  if (const auto loaded = log_.snapshot<Loaded>(); loaded && outcome.kind == Outcome::Kind::Done) {
+    unseenWarnings_ = loaded->warnings;
+    log_.result = {};
+    runner_.start(ClassifyRequest{loaded->input.as<lvq::Dataset>(), unseen_.readFor.as<lvq::Model>(), {answersDevice_}});
     return;
   }
+
   const RunLog log = std::exchange(log_, {});
   LoadRequest again = std::exchange(unseen_, {});
-  if (outcome.kind == Outcome::Kind::Done) report(log);
+  if (outcome.kind == Outcome::Kind::Done) classifiers_.attempt([&] { writeAndReport(log); });
   if (outcome.kind != Outcome::Kind::Failed) return;
-  Remedies remedies;
+
+  Buttons buttons;
   const auto offer = [&](const char* title, const DeviceChoice& device) {
-    remedies.push_back(
-        {title, [this, again, device, outPath = answersPath_] { classify(again, outPath, device); }});
+    buttons.push_back({title, [this, again, device, outPath = answersPath_] { classify(again, outPath, device); }});
   };
-  if (log.findings.missingValues) {
-    again.vectors.skipMissing = true;
+  if (names(outcome.remedies, kSkipMissingOption.name)) {
+    again.set(kSkipMissingOption);
     offer(kSkip, answersDevice_);
   }
-  if (outcome.cardFailed) offer(kGoOnWithCpu, {DeviceChoice::Kind::Cpu});
-  Q_EMIT reported(inWindowWords(outcome.message), remedies);
+  if (outcome.cardFailed()) offer(kGoOnWithCpu, {DeviceChoice::Kind::Cpu});
+  Q_EMIT classifiers_.failed(outcome.cardFailed() ? ui::text(outcome.message) : inWindowWords(outcome.failure()), buttons);
 }
 
-void LvqFiles::report(const RunLog& log) {
+void LvqFiles::writeAndReport(const RunLog& log) {
   const auto answers = log.snapshot<lvq::Classification>();
-  const QString score = answers->accuracy ? " Of the rows with a label, " +
+  saveFile(answersPath_, writeAnswers(*answers));
+ addWarnings(unseenWarnings_, log.warnings);
+ const QString score = answers->accuracy ? " Of the rows with a label, " +
                                                 ui::formatAccuracy(*answers->accuracy) + " are right."
                                           : "";
   classifiers_.note = QString("Wrote the answers for %1 of %2 to %3.")
                           .arg(ui::countOf(answers->dataset->rows(), "row"), ui::text(answers->dataset->name),
-                               nameOf(answersPath_)) +
-                      score + linesOf(log.warnings);
+                               fileNameOf(answersPath_)) +
+                      score + linesOf(unseenWarnings_);
   classifiers_.showAnswers(answers);
-  Q_EMIT changed();
+  Q_EMIT classifiers_.changed();
 }
 
 }  // namespace ks::app

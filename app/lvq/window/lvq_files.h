@@ -1,35 +1,24 @@
 #pragma once
 
-#include "app/lvq/window/lvq_controller.h"
 #include "app/shell/opener.h"
 #include "ui/common/banner.h"
 
 namespace ks::app {
 
+class LvqController;
+
 /// The LVQ workbench's files: other ways to read the data, models in and out, and answers out. A file is read
 /// and classified on a thread of its own, so that training goes on meanwhile.
-class LvqFiles : public QObject {
-  Q_OBJECT
-
+class LvqFiles final : public WorkbenchFiles {
  public:
-  using Remedies = std::vector<ui::Banner::Remedy>;
+  LvqFiles(const ControllerContext& context, LvqController& classifiers);
 
-  LvqFiles(QWidget* window, Ledger& ledger, LvqController& classifiers, Opener& opener);
-
-  /// A table is to be read as labelled vectors. Any other source is returned as it is.
-  static LoadRequest asVectors(LoadRequest source);
-
-  /// The ways past a failure to read `source`.
-  Remedies remediesFor(const LoadRequest& source, const Findings& findings);
-
-  Runner& runner() { return runner_; }
-  double progress() const { return log_.progress.share; }
-
- Q_SIGNALS:
-  void changed();  ///< the workbench's note, or the progress
-
-  /// Why something was not done, or with no text that it is being tried.
-  void reported(const QString& why, const ks::app::LvqFiles::Remedies& remedies);
+  bool wants(const QString& path) const override;
+  bool attach(const Opening& opening) override;
+  void accept(const Opening& opening) override;
+  Buttons buttonsFor(const Opening& failed) override;
+  Buttons buttonsFor(const Remedies& remedies) override;
+  std::optional<Chore> chore() override;
 
  private:
   void connectActions();
@@ -40,12 +29,10 @@ class LvqFiles : public QObject {
   void askToClassify();
   void classify(const LoadRequest& source, const QString& outPath, const DeviceChoice& device);
   void finish(const Outcome& outcome);
-  void report(const RunLog& log);
-
-  /// Reports the Error that `work` throws. Returns whether there was none.
-  bool attempt(const std::function<void()>& work);
+  void writeAndReport(const RunLog& log);
 
   QWidget* window_;
+ Session& session_;
   LvqController& classifiers_;
   Opener& opener_;
   LoadRequest source_;       ///< of the data on screen; without a path for a sample
@@ -54,7 +41,8 @@ class LvqFiles : public QObject {
   LoadRequest unseen_;  ///< the file that is being classified, with its model
   QString answersPath_;
   DeviceChoice answersDevice_;
-  RunLog log_;
+  Messages unseenWarnings_;
+ RunLog log_;
   Runner runner_;
 };
 

@@ -1,31 +1,50 @@
 #include "app/tour/window/tour_controller.h"
 
 #include "gpu/tour/methods.h"
+#include <QJsonArray>
 
 namespace ks::app {
 
 static_assert(kFullWatch.chains >= ui::kChainsShown);
 
-TourController::TourController(Runner& runner, std::function<void(const QString&)> complain)
-    : Controller(infosOf(tour::methods())), runner_(runner), complain_(std::move(complain)) {
-  QObject::connect(&editor_, &TourEditor::refused, &editor_, complain_);
-  QObject::connect(&editor_, &TourEditor::changed, &editor_,
+TourController::TourController(const ControllerContext& context)
+    : Controller(tourWorkbench()), runner_(context.session.runner), files_(context, *this) {
+  page_->setFocusProxy(&page_->map().canvas());
+ connect(&editor_, &TourEditor::refused, this, [this](const QString& why) { Q_EMIT failed(why); });
+  connect(&editor_, &TourEditor::changed, &editor_,
                    [this](bool whole) { goOn(whole, std::nullopt); });
-  QObject::connect(&page_->map(), &ui::MapPanel::viewChanged, &editor_, [this] {
+  connect(&page_->map(), &ui::MapPanel::viewChanged, &editor_, [this] {
     hotForNow_ = false;
     if (running()) runner_.command(watch());
   });
-  QObject::connect(&page_->curves(), &ui::RunCurves::heatHeld, &editor_,
+  connect(&page_->curves(), &ui::RunCurves::heatHeld, &editor_,
                    [this](double heat) { holdHeat(heat); });
-  QObject::connect(&page_->curves(), &ui::RunCurves::heatReleased, &editor_, [this] {
+  connect(&page_->curves(), &ui::RunCurves::heatReleased, &editor_, [this] {
     if (running()) runner_.command(HoldHeat{});
   });
 }
 
-bool TourController::setView(std::string_view name) {
-  const auto view = findView<ui::View>(ui::kViews, name);
-  if (view) page_->map().setView(*view);
-  return view.has_value();
+MenuActions TourController::makeMenus() {
+  const ui::MapPanel& map = page_->map();
+  MenuActions menus{.history = {&map.undo(), &map.redo()}, .tools = map.tools().actions(), .views = map.views().actions()};
+  files_.addActions(menus);
+  return menus;
+}
+
+void TourController::readView(QJsonObject& view) const {
+  const ui::MapView::Framing framing = page_->map().canvas().framing();
+  if (hasInput()) view["map"] = QJsonArray{framing.zoom, framing.centre.x(), framing.centre.y()};
+}
+
+void TourController::applyView(const QString& key, const QJsonValue& value) {
+  if (!hasInput()) throw UsageError("there is no map to zoom");
+  const std::vector<double> numbers = numbersIn(key, value, 3, false);
+  page_->map().canvas().setFraming({numbers[0], {numbers[1], numbers[2]}});
+}
+
+bool TourController::resume() {
+  if (hasInput()) goOn(true, std::nullopt);
+  return hasInput();
 }
 
 void TourController::zoom(Zoom zoom) {
@@ -48,21 +67,21 @@ void TourController::prepare(const Request& request) {
 }
 
 void TourController::showSettings(const Request& request) {
-  const Settings& settings = std::get<TourRequest>(request).settings;
+  const Settings settings = request.settings();
   setMethod(settings.method);
   showValues(settings.values);
 }
 
 void TourController::capture(BenchState& state) const {
   Controller::capture(state);
-  state.reference = editor_.reference();
-  state.outline = outline_;
+  state.attachments.set(editor_.reference());
+ state.attachments.set(outline_);
 }
 
 void TourController::restore(const BenchState& state) {
   if (!state.request) return;
   removeBackdrop();
-  addOverlays({state.reference, state.outline}, editor_.problem());
+  addOverlays(state.attachments, editor_.problem());
 }
 
 void TourController::setRecording(bool recording) {
@@ -74,19 +93,13 @@ tour::Watch TourController::watch() const {
 }
 
 Request TourController::requestWith(const Input& input, const Settings& settings) const {
-  return TourRequest{.problem = std::get<ProblemPointer>(input), .settings = settings, .watch = watch()};
+  return TourRequest{.problem = input.as<tour::Problem>(), .settings = settings, .watched = true, .watch = watch()};
 }
 
 void TourController::goOn(bool whole, std::optional<double> heat) {
   const ProblemPointer problem = editor_.problem();
-  TourRequest next;
-  try {
-    next = std::get<TourRequest>(request(problem));
-    complain_("");
-  } catch (const UsageError& error) {  // a mistyped parameter must not cost the user an edit
-    next = std::get<TourRequest>(requestWith(problem, {device(), std::string(method().name)}));
-    complain_(error.what());
-  }
+  fail({});
+  TourRequest next = *requestAnyway(problem, [this](const Error& error) { fail(error.message()); }).as<TourRequest>();
   next.startOrder = editor_.order();
   next.heat = heat;
   if (whole && !next.startOrder.empty())
@@ -118,11 +131,12 @@ void TourController::markSaved(bool saved) {
   page_->setUnsaved(!saved);
 }
 
-void TourController::addOverlays(const Findings& findings, const ProblemPointer& of) {
-  if (findings.outline) page_->map().canvas().setOutline(outline_ = findings.outline);
-  if (!findings.tour) return;
-  if (editor_.problem() && editor_.problem()->cities == of->cities) editor_.setReference(findings.tour, of);
-  awaited_ = {findings.tour, of};
+void TourController::addOverlays(const Attachments& overlays, const ProblemPointer& of) {
+  if (const auto outline = overlays.get<Outline>()) page_->map().canvas().setOutline(outline_ = outline);
+  const auto rival = overlays.get<KnownTour>();
+  if (!rival) return;
+  if (editor_.problem() && editor_.problem()->cities == of->cities) editor_.setReference(rival, of);
+  awaited_ = {rival, of};
 }
 
 void TourController::removeBackdrop() {
@@ -130,7 +144,7 @@ void TourController::removeBackdrop() {
 }
 
 void TourController::showInput() {
-  const auto& problem = std::get<ProblemPointer>(input());
+  const auto problem = input().as<tour::Problem>();
   page_->setProblem(problem, goingOn_);
   if (!goingOn_) editor_.open(problem);
   const auto [tour, of] = std::exchange(awaited_, {});
@@ -151,13 +165,17 @@ void TourController::clearRun() {
 void TourController::showUpdate(const Update& update) {
   const auto picture = pictureIn<tour::Snapshot>(update);
   if (picture) editor_.setOrder({picture, &picture->order});
-  page_->advanceRun(update.curve, picture);
+  page_->advanceRun(update.curve.as<tour::CurvePoint>(), picture);
 }
 
 void TourController::showEnd() {
   running_ = false;
   if (hotForNow_) page_->map().setView(ui::View::Best);
   page_->endRun();
+}
+
+std::unique_ptr<Controller> makeTourController(const ControllerContext& context) {
+ return std::make_unique<TourController>(context);
 }
 
 }  // namespace ks::app

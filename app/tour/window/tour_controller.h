@@ -4,6 +4,7 @@
 #include "app/shell/controller.h"
 #include "app/tour/window/tour_editor.h"
 #include "ui/tour/tour_page.h"
+#include "gpu/jobs/tour_jobs.h"
 
 namespace ks::app {
 
@@ -11,14 +12,19 @@ namespace ks::app {
 /// it go on after each edit.
 class TourController final : public Controller {
  public:
-  /// `complain` shows why something that the user asked for was not done, or with no text takes that away.
-  TourController(Runner& runner, std::function<void(const QString&)> complain);
+  explicit TourController(const ControllerContext& context);
 
   ui::TourPage* page() const override { return page_; }
   void setShown(bool shown) override { page_->map().setEnabled(shown); }
-  bool setView(std::string_view name) override;
+  WorkbenchFiles& files() override { return files_; }
+  MenuActions makeMenus() override;
+
+  /// `map` is [factor, x, y], where x and y are shares of the cities' extent, from the top left.
+  QStringList viewKeys() const override { return {"map"}; }
+  void readView(QJsonObject& view) const override;
+  void applyView(const QString& key, const QJsonValue& value) override;
   void zoom(Zoom zoom) override;
-  int timingsShare() const override { return 22; }
+  int timingsShare(bool cramped) const override { return cramped ? 0 : 22; }
   void setCompact(bool compact) override { page_->setCompact(compact); }
   bool wantsAllCores() const override { return true; }
   Request requestWith(const Input& input, const Settings& settings) const override;
@@ -29,7 +35,8 @@ class TourController final : public Controller {
   void restore(const BenchState& state) override;
 
   /// A recording needs the pictures of every view, and not only of the one in sight.
-  void setRecording(bool recording);
+  void setRecording(bool recording) override;
+ bool resume() override;
 
   /// Starts a run from the best tour so far, if there is one. `whole`: that tour visits every city.
   void goOn(bool whole, std::optional<double> heat);
@@ -38,12 +45,14 @@ class TourController final : public Controller {
   void markSaved(bool saved = true);
 
   /// Shows a load's tour and backdrop: now, or if it is `of` a problem yet to be run, with that.
-  void addOverlays(const Findings& findings, const ProblemPointer& of);
+  void addOverlays(const Attachments& overlays, const ProblemPointer& of);
   bool hasBackdrop() const { return outline_ != nullptr; }
   void removeBackdrop();
 
  private:
-  Values values() const override { return page_->form().values(); }
+  int viewIndex() const override { return static_cast<int>(page_->map().view()); }
+ void showView(int index) override { page_->map().setView(static_cast<ui::View>(index)); }
+ Values values() const override { return page_->form().values(); }
   void showValues(const Values& values) override;
   void showMethod() override { page_->setMethod(method()); }
   void showInput() override;
@@ -56,7 +65,7 @@ class TourController final : public Controller {
   void holdHeat(double heat);
 
   Runner& runner_;
-  std::function<void(const QString&)> complain_;
+  
   ui::TourPage* page_ = new ui::TourPage;  ///< the window takes it over
   TourEditor editor_{page_->map()};
 
@@ -67,6 +76,7 @@ class TourController final : public Controller {
   bool hotForNow_ = false;  ///< the view goes back to the best tour when the run ends
   bool recording_ = false;
   std::shared_ptr<const Outline> outline_;
+ TourFiles files_;
 };
 
 }  // namespace ks::app

@@ -4,8 +4,98 @@
 #include "app/tour/formats/tour_export.h"
 #include "app/shell/file_dialogs.h"
 #include "ui/common/format.h"
+#include "ui/common/controls.h"
+#include "app/tour/window/tour_controller.h"
 
 namespace ks::app {
+
+TourFiles::TourFiles(const ControllerContext& context, TourController& tours)
+    : window_(context.window), opener_(context.opener), tours_(tours),
+      chooseColumns_(ui::makeAction(this, "chooseColumns", "Choose Co&lumns…")),
+      saveCities_(ui::makeAction(this, "saveCities", "Save &Cities…", {"Ctrl+S"})),
+      exportTour_(ui::makeAction(this, "exportTour", "&Export Tour…", {"Ctrl+E"})),
+      removeBackdrop_(ui::makeAction(this, "removeBackdrop", "Remove &Backdrop")) {
+  connect(chooseColumns_, &QAction::triggered, this, [this] {
+    if (table_) chooseColumns(*table_, std::nullopt);
+  });
+  connect(saveCities_, &QAction::triggered, this, [this] { saveCities({}); });
+  connect(exportTour_, &QAction::triggered, this, &TourFiles::exportTour);
+  connect(removeBackdrop_, &QAction::triggered, this, [this] {
+    tours_.removeBackdrop();
+    enableActions();
+  });
+}
+
+void TourFiles::addActions(MenuActions& menus) const {
+  menus.reading = {chooseColumns_};
+  menus.saving = {saveCities_, exportTour_};
+  menus.zooming = {removeBackdrop_};
+}
+
+void TourFiles::enableActions() {
+  exportTour_->setEnabled(tours_.log().snapshot<tour::Snapshot>() != nullptr);
+  saveCities_->setEnabled(tours_.hasInput() && !tours_.editor().problem()->matrix);
+  chooseColumns_->setEnabled(table_.has_value());
+  removeBackdrop_->setEnabled(tours_.hasBackdrop());
+}
+
+bool TourFiles::attach(const Opening& opening) {
+  const Loaded& loaded = opening.loaded;
+  if (loaded.input) return false;
+  const auto shown = opening.source.shown.get<tour::Problem>();
+  const bool outline = loaded.attachments.get<Outline>() != nullptr;
+  FilesInUse::of(window_).hold(outline ? kBackdropOption.name : kCompareOption.name, {opening.source.path});
+  tours_.addOverlays(loaded.attachments, shown);
+  tours_.inputWarnings.insert(tours_.inputWarnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+  if (outline && !(shown && shown->isGeographic()))
+    tours_.inputWarnings.push_back({"The outline will be drawn behind the next cities that have latitudes and longitudes."});
+  return true;
+}
+
+void TourFiles::accept(const Opening& opening) {
+  FilesInUse::of(window_).hold(kCompareOption.name, {});
+  const auto preview = opening.loaded.attachments.get<ColumnPreview>();
+  table_ = opening.ours && preview ? std::optional(Table{opening.source, preview}) : std::nullopt;
+  tours_.addOverlays(opening.loaded.attachments, opening.loaded.input.as<tour::Problem>());
+}
+
+bool TourFiles::asksAbout(const Opening& failed) {
+  const auto preview = failed.loaded.attachments.get<ColumnPreview>();
+  if (!failed.ours || !preview) return false;
+  const bool doubt = !preview->doubt.empty();
+  // The user may have picked wrongly, and then sees the message too.
+  if (doubt || failed.source.has(kColumnsOption)) chooseColumns({failed.source, preview}, failed.settings);
+  return doubt;
+}
+
+Buttons TourFiles::buttonsFor(const Remedies& remedies) {
+  if (!table_ || std::ranges::count(remedies, kColumnsOption.name, &Remedy::setting) == 0) return {};
+  return {{"Choose columns…", [this] { chooseColumns_->trigger(); }}};
+}
+
+void TourFiles::chooseColumns(const Table& table, const std::optional<Settings>& settings) {
+  askForColumns(window_, *table.preview, [this, source = table.source, settings](const ColumnChoice& choice) {
+    LoadRequest again = source;
+    again.set(kColumnsOption, choice.text(true));
+    opener_.open(again, settings);
+  });
+}
+
+Shared TourFiles::unsavedEdits(bool /*inLesson*/) {
+  return wouldLoseEdits() ? tours_.editor().problem() : nullptr;
+}
+
+bool TourFiles::wouldLoseEdits() const {
+  return tours_.editor().unsaved();
+}
+
+void TourFiles::saved(const BenchState& state) {
+  if (state.request && tours_.shows(state.request.input())) tours_.markSaved();
+}
+
+void TourFiles::restored(bool recovered, const Origins& origins) {
+  if (recovered && tours_.hasInput() && originOf(origins, tours_.editor().problem()) == nullptr) tours_.markSaved(false);
+}
 
 void TourFiles::exportTour() {
   std::vector<FileKind> kinds;
@@ -13,7 +103,7 @@ void TourFiles::exportTour() {
     if (format.suits(*tours_.editor().problem())) kinds.push_back({format.title, format.suffix});
   }
   askForOutput(window_, "Export Tour", Output::Tour, kinds, "best", [this](const QString& path) {
-    attempt_([&] {
+    tours_.attempt([&] {
       const auto best = tours_.log().snapshot<tour::Snapshot>();
       if (!best) throw Error("there is no tour to export yet");
       app::exportTour(path, *tours_.editor().problem(), best->order);
@@ -21,18 +111,18 @@ void TourFiles::exportTour() {
   });
 }
 
-void TourFiles::saveCities(const std::function<void()>& then) {
+void TourFiles::saveCities(const Sequel& then) {
   const QString suffix = citySuffix(*tours_.editor().problem());
   askForOutput(window_, "Save Cities", Output::Cities, {{"Cities", suffix}}, "cities",
                [this, then](const QString& path) {
-                 if (!attempt_([&] { writeCities(path, *tours_.editor().problem()); })) return;
+                 if (!tours_.attempt([&] { writeCities(path, *tours_.editor().problem()); })) return;
                  tours_.markSaved();
                  if (then) then();
                });
 }
 
-void TourFiles::protectEdits(const std::function<void()>& then) {
-  if (!tours_.editor().unsaved()) return then();
+void TourFiles::protectEdits(const Sequel& then) {
+  if (!wouldLoseEdits()) return then();
   const QString question = QString("You have edited the cities of “%1”. Save them first?")
                                .arg(ui::text(tours_.editor().problem()->name));
   askToSave(

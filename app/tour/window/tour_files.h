@@ -1,32 +1,49 @@
 #pragma once
 
-#include <functional>
-
-#include "app/tour/window/tour_controller.h"
+#include "app/shell/controller.h"
 
 namespace ks::app {
 
-/// The dialogs through which tours and edited cities leave the window. They return at once.
-class TourFiles {
+class TourController;
+
+/// Takes in cities, tours to compare with and backdrops, asks which columns of a table to read, and writes
+/// tours and edited cities.
+class TourFiles final : public WorkbenchFiles {
  public:
-  /// Runs some work, shows the Error that it throws, and returns whether there was none.
-  using Attempt = std::function<bool(const std::function<void()>&)>;
+  TourFiles(const ControllerContext& context, TourController& tours);
 
-  TourFiles(QWidget* window, TourController& tours, Attempt attempt)
-      : window_(window), tours_(tours), attempt_(std::move(attempt)) {}
+  void addActions(MenuActions& menus) const;
 
-  void exportTour();
-
-  /// `then` is called once they have been written.
-  void saveCities(const std::function<void()>& then = {});
-
-  /// Calls `then` at once if no edits would be lost, and otherwise once the user has saved or discarded them.
-  void protectEdits(const std::function<void()>& then);
+  bool attach(const Opening& opening) override;
+  void accept(const Opening& opening) override;
+  bool asksAbout(const Opening& failed) override;
+  using WorkbenchFiles::buttonsFor;
+  Buttons buttonsFor(const Remedies& remedies) override;
+  Shared unsavedEdits(bool inLesson) override;
+  bool wouldLoseEdits() const override;
+  void protectEdits(const Sequel& then) override;
+  void saved(const BenchState& state) override;
+  void restored(bool recovered, const Origins& origins) override;
+  void enableActions() override;
 
  private:
+  struct Table {
+    LoadRequest source;
+    std::shared_ptr<const ColumnPreview> preview;
+  };
+
+  void chooseColumns(const Table& table, const std::optional<Settings>& settings);
+  void exportTour();
+  void saveCities(const Sequel& then);  ///< `then` is called once they have been written
+
   QWidget* window_;
+  Opener& opener_;
   TourController& tours_;
-  Attempt attempt_;
+  std::optional<Table> table_;  ///< that the cities on screen came from
+  QAction* chooseColumns_;
+  QAction* saveCities_;
+  QAction* exportTour_;
+  QAction* removeBackdrop_;
 };
 
 }  // namespace ks::app

@@ -1,0 +1,52 @@
+#include "app/shell/notices.h"
+
+#include "ui/common/format.h"
+
+namespace ks::app {
+
+Notices::Notices() {
+  newsClock_.setSingleShot(true);
+  newsClock_.callOnTimeout(this, [this] { announce(""); });
+}
+
+void Notices::complain(const QString& why, const Buttons& buttons) {
+  errors_->setMessage("");  // so that a closed banner opens again
+  errors_->setMessage(why);
+  errors_->offer(buttons);
+}
+
+void Notices::offer(const QString& message, Buttons buttons) {
+  for (ui::Banner::Button& button : buttons) {
+    button.act = [this, act = button.act] {
+      complain("");
+      act();
+    };
+  }
+  complain(message, buttons);
+}
+
+bool Notices::attempt(const std::function<void()>& work) {
+  complain("");
+  try {
+    work();
+    return true;
+  } catch (const Error& error) {
+    complain(inWindowWords(error.message()));
+    return false;
+  }
+}
+
+void Notices::setNotes(const Message& notes, WorkbenchFiles& files) {
+  if (std::exchange(noted_, notes.text) == notes.text) return;
+  notes_->setMessage(ui::text(notes.text));
+  notes_->offer(files.buttonsFor(notes.remedies));
+}
+
+void Notices::announce(const QString& news) {
+  using namespace std::chrono_literals;
+  news_ = news;
+  if (!news.isEmpty()) newsClock_.start(5s);
+  Q_EMIT newsChanged();
+}
+
+}  // namespace ks::app

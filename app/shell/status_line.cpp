@@ -1,0 +1,73 @@
+#include "app/shell/status_line.h"
+
+#include "app/shell/documents.h"
+#include "app/shell/opener.h"
+#include "app/shell/recordings.h"
+#include "ui/common/format.h"
+
+namespace ks::app {
+namespace {
+
+QString statusOf(const Outcome& outcome) {
+  if (outcome.kind == Outcome::Kind::Done) return "Done in " + ui::formatDuration(1e3 * outcome.seconds);
+  return outcome.kind == Outcome::Kind::Cancelled ? "Stopped" : "Failed";
+}
+
+}  // namespace
+
+std::optional<WorkbenchFiles::Chore> StatusLine::chore() const {
+  if (of_.session.loader.active()) return WorkbenchFiles::Chore{&of_.session.loader, "Reading", of_.opener.progress()};
+  for (const auto& controller : of_.controllers) {
+    if (auto own = controller->files().chore()) return own;
+  }
+  return std::nullopt;
+}
+
+bool StatusLine::canStop() const {
+  return of_.documents.reading() || chore() || of_.session.runner.active();
+}
+
+void StatusLine::stop() const {
+  if (of_.documents.reading()) return of_.documents.cancel();
+  const std::optional<WorkbenchFiles::Chore> first = chore();
+  (first ? *first->runner : of_.session.runner).stop();
+}
+
+QString StatusLine::place() const {
+  const std::optional<Venue>& venue = of_.runs.shown().log().venue;
+  const QString where = venue ? ui::text(venue->method + " on " + venue->device.label() + ".") : "";
+  if (const std::optional<QString> source = of_.journal.sourceOf(of_.runs.workbench(), Slot::Run); source && venue)
+    return (source->isEmpty() ? "An earlier run: method " : "Recorded: method ") + where;
+  if (of_.runs.showsRecording())
+    return "Recorded on " + ui::text(of_.replay.take()->venue().value_or(Venue()).device.label()) + ".";
+  const DeviceList* devices = of_.runs.devices();
+  if (devices == nullptr) return "Looking for devices…";
+  if (devices->cards.empty()) return ui::text((venue ? "Method " + venue->method + ". " : "") + devices->fallbackLine());
+  return venue ? "Method " + where : "";
+}
+
+void StatusLine::show() const {
+  using State = Runner::State;
+  strip_->setDevice(of_.journal.recording() ? "Recording. " + place() : place());
+  strip_->setMemory(of_.session.ledger.liveBytes());
+
+  const State state = of_.session.runner.state();
+  if (of_.documents.reading() || of_.recordings.stopping()) {
+    strip_->showBusy(of_.documents.reading() ? "Reading" : "Finishing the recording", 0);
+  } else if (!of_.notices.news().isEmpty() && state != State::Running) {
+    strip_->showIdle(of_.notices.news());
+  } else if (const std::optional<WorkbenchFiles::Chore> first = chore()) {
+    strip_->showBusy(first->stage, first->share);
+  } else if (state == State::Idle) {
+    // An errand's seconds would be taken for the run's.
+    const std::optional<Outcome>& own = of_.runs.shown().log().outcome;
+    const std::optional<Outcome>& latest = of_.runs.shown().latest().outcome;
+    const std::optional<Outcome>& outcome = latest && latest->kind == Outcome::Kind::Done && own ? own : latest;
+    strip_->showIdle(outcome ? statusOf(*outcome) : "");
+  } else {
+    const Progress& progress = of_.runs.progress();
+    strip_->showBusy(state == State::Running ? ui::text(progress.stage) : (state == State::Paused ? "Paused" : "Stopping"), progress.share);
+  }
+}
+
+}  // namespace ks::app
