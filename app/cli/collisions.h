@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/invocation.h"
+#include "app/io/output_kind.h"
 
 namespace ks::app {
 

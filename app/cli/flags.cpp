@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/io/paths.h"
+#include "app/session/input_reader.h"
 
 namespace ks::app {
 
@@ -48,24 +49,29 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name, const QString
 void addParameter(CLI::App& command, const Parameter& parameter, const std::string& group,
                   std::function<void(double)> take) {
   std::string type = parameter.type == Parameter::Type::Real ? "X" : "N";
-  if (parameter.isChoice()) type = QString::fromStdString(parameter.rangeText()).replace(", ", "|").toStdString();
+  if (parameter.isChoice())
+    type = QString::fromStdString(parameter.rangeText()).replace(", ", "|").toStdString();
   addOption(command, fmt::format("--{}", parameter.name), type.c_str(),
             fmt::format("{} [{}]", parameter.help, parameter.fallbackText()),
             [&parameter, take = std::move(take)](const std::string& text) { take(parameter.parse(text)); })
       ->group(group);
 }
 
-void addParameters(CLI::App& command, const Parameters& parameters, const std::string& group, Values& values) {
+void addParameters(CLI::App& command, const Parameters& parameters, const std::string& group,
+                   Values& values) {
   for (const Parameter* parameter : parameters) {
     if (command.get_option_no_throw(fmt::format("--{}", parameter->name)) != nullptr) continue;
-    addParameter(command, *parameter, group, [&values, parameter](double value) { parameter->set(values, value); });
+    addParameter(command, *parameter, group,
+                 [&values, parameter](double value) { parameter->set(values, value); });
   }
 }
 
 void addMethodParameters(CLI::App& command, const Workbench& workbench, Values& values) {
   for (const Parameter* parameter : workbench.parameters()) {
     std::vector<MethodInfo> takers = workbench.methods;
-    std::erase_if(takers, [parameter](const MethodInfo& each) { return std::ranges::count(each.parameters, parameter) == 0; });
+    std::erase_if(takers, [parameter](const MethodInfo& each) {
+      return std::ranges::count(each.parameters, parameter) == 0;
+    });
     if (!takers.empty()) addParameters(command, {parameter}, "With --method " + methodNames(takers), values);
   }
 }
@@ -76,11 +82,13 @@ void addInputOptions(CLI::App& command, const Workbench& workbench, LoadRequest&
     if (forRace && !option->inRaces) continue;
     const std::string flag = std::string("--") + option->name;
     const auto take = [&source, option, flag](std::string_view text) {
-      if (text.empty()) throw UsageError(option->type == Type::File ? "a file name is empty" : flag + " needs a value");
+      if (text.empty())
+        throw UsageError(option->type == Type::File ? "a file name is empty" : flag + " needs a value");
       source.set(*option, std::string(text));
     };
     if (option->type == Type::Switch) {
-      command.add_flag_callback(flag, [&source, option] { source.set(*option); }, option->help);
+      command.add_flag_callback(
+          flag, [&source, option] { source.set(*option); }, option->help);
     } else if (option->type == Type::Texts) {
       addRepeated(command, flag, option->placeholder, option->help, take);
     } else {

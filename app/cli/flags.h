@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/invocation.h"
+#include "app/session/load_request.h"
 
 // The kinds of flag. Whatever takes a flag's text may throw UsageError.
 
@@ -35,7 +36,8 @@ void addParameters(CLI::App& command, const Parameters& parameters, const std::s
 
 /// Under a heading for each set of methods that has the same.
 void addMethodParameters(CLI::App& command, const Workbench& workbench, Values& values);
-void addInputOptions(CLI::App& command, const Workbench& workbench, LoadRequest& source, bool forRace = false);
+void addInputOptions(CLI::App& command, const Workbench& workbench, LoadRequest& source,
+                     bool forRace = false);
 
 /// "a, b or c".
 std::string anyOf(const QStringList& names);

@@ -5,7 +5,10 @@
 #include "app/cli/collisions.h"
 #include "app/cli/flags.h"
 #include "app/cli/soak.h"
+#include "app/cli/workbench_command.h"
+#include "app/lab/cli/race_flags.h"
 #include "app/lab/trace_file.h"
+#include "app/session/input_reader.h"
 
 namespace ks::app {
 namespace {
@@ -103,7 +106,9 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     samples.push_back(sampleNames(workbench->reader.samples()));
     methods.insert(methods.end(), workbench->methods.begin(), workbench->methods.end());
   }
-  const auto oneOf = [](std::span<const MethodInfo> all) { return fmt::format("auto, {}. [auto]", methodNames(all)); };
+  const auto oneOf = [](std::span<const MethodInfo> all) {
+    return fmt::format("auto, {}. [auto]", methodNames(all));
+  };
 
   CLI::App root("Watch GPU algorithms work. Without a command, opens the window on FILE.", "kernelscope");
   root.require_subcommand(0, 1);
@@ -115,7 +120,8 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   for (const Workbench* workbench : workbenches()) {
     WorkbenchCommand& own = call.commandOf(workbench);
     CLI::App& command = *root.add_subcommand(workbench->name, own.summary());
-    addRunOptions(command, call, samples[positionOf(workbench)], oneOf(workbench->methods), own.takesManyFiles());
+    addRunOptions(command, call, samples[positionOf(workbench)], oneOf(workbench->methods),
+                  own.takesManyFiles());
     own.addFlags(command, call);
   }
 
@@ -131,8 +137,10 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   for (CLI::App* lab : {&race, &sweep}) {
     lab->require_subcommand(0, 1);
     for (const Workbench* workbench : workbenches()) {
-      CLI::App& command = *lab->add_subcommand(workbench->name, "The methods " + methodNames(workbench->methods) + ".");
-      addRunOptions(command, call, samples[positionOf(workbench)], "Only these methods, with commas between them.");
+      CLI::App& command =
+          *lab->add_subcommand(workbench->name, "The methods " + methodNames(workbench->methods) + ".");
+      addRunOptions(command, call, samples[positionOf(workbench)],
+                    "Only these methods, with commas between them.");
       addRaceFlags(command, call, workbench, lab == &sweep);
     }
   }
@@ -160,7 +168,8 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     throw UsageError(error.what());
   }
 
-  const auto given = std::ranges::find_if(workbenches(), [&](const Workbench* each) { return root.got_subcommand(each->name); });
+  const auto given = std::ranges::find_if(
+      workbenches(), [&](const Workbench* each) { return root.got_subcommand(each->name); });
   if (given != workbenches().end()) {
     call.command = Invocation::Command::Run;
     call.source.workbench = *given;
@@ -170,7 +179,8 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     const CLI::App& lab = race.parsed() ? race : sweep;
     QStringList names;
     for (const Workbench* workbench : workbenches()) names << workbench->name;
-    if (lab.get_subcommands().empty()) throw UsageError(lab.get_name() + " needs a workbench: " + anyOf(names));
+    if (lab.get_subcommands().empty())
+      throw UsageError(lab.get_name() + " needs a workbench: " + anyOf(names));
     call.command = Invocation::Command::Race;
     checkRaceFlags(*lab.get_subcommands().front(), call);
   } else if (soak.parsed()) {
@@ -182,7 +192,8 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   }
   noteFlags(root, call);
   for (const Workbench* workbench : workbenches())
-    call.commandOf(workbench).check(call.runs(workbench) ? root.get_subcommand(workbench->name) : nullptr, call);
+    call.commandOf(workbench).check(call.runs(workbench) ? root.get_subcommand(workbench->name) : nullptr,
+                                    call);
   checkOutputFlags(call);
   refuseCollisions(call);
   return call;

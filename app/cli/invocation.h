@@ -2,8 +2,9 @@
 
 #include <QSize>
 #include <set>
-#include "gpu/lab/sweep.h"
 
+#include "app/session/load_request.h"
+#include "gpu/lab/sweep.h"
 
 namespace ks::app {
 
@@ -28,11 +29,11 @@ struct Invocation {
 
   Command command = Command::Window;
   LoadRequest source;  ///< it has a workbench for a run or a race
- QStringList files;  ///< all that were named
+  QStringList files;   ///< all that were named
   Settings settings;
   bool json = false;
   bool force = false;  ///< outputs may replace files of any kind, though still no input
-  QString outPath;  ///< what --out names
+  QString outPath;     ///< what --out names
 
   // For a race, or with a knob for a sweep.
   std::vector<std::string> methods;
@@ -55,7 +56,7 @@ struct Invocation {
   QString figurePath;
   QString animationPath;
   FigureOptions figure;
-  
+
   int take = 0;  ///< of a recording, from 1; 0 for its first run
 
   QString lesson;  ///< its folder is `outPath`
@@ -66,7 +67,9 @@ struct Invocation {
   std::vector<std::shared_ptr<WorkbenchCommand>> commands;  ///< in the order of the workbenches
 
   WorkbenchCommand& commandOf(const Workbench* workbench) const { return *commands[positionOf(workbench)]; }
-  bool runs(const Workbench* workbench) const { return command == Command::Run && source.workbench == workbench; }
+  bool runs(const Workbench* workbench) const {
+    return command == Command::Run && source.workbench == workbench;
+  }
 
   /// Whether any output is made by a window.
   bool needsWindow() const {

@@ -5,6 +5,7 @@
 #include <QDir>
 #include <QJsonArray>
 
+#include "app/cli/workbench_command.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -16,7 +17,6 @@ namespace ks::app {
 namespace {
 
 enum { kLedger, kHeap, kResident, kCard, kFiles, kThreads };
-
 
 /// Small jobs, which take the device's methods in turn.
 class Cycler {
@@ -50,7 +50,8 @@ class Cycler {
 
  private:
   Request request(const Workbench* workbench, std::string_view method, bool stopped) {
-    return call_.commandOf(workbench).soakRequest(terminal_, {call_.settings.device, std::string(method)}, stopped);
+    return call_.commandOf(workbench).soakRequest(terminal_, {call_.settings.device, std::string(method)},
+                                                  stopped);
   }
 
   Terminal& terminal_;

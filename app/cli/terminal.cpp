@@ -7,6 +7,7 @@
 #include <future>
 
 #include "app/cli/interrupt.h"
+#include "app/io/wording.h"
 
 #ifdef _WIN32
 #include <io.h>
@@ -32,8 +33,8 @@ void throwUnlessDone(const Outcome& outcome) {
 
 RunLog Terminal::load(const LoadRequest& request) {
   RunLog log = await(session_.loader, request, {}, loads_);
- throwUnlessDone(log.outcome.value());
- warn(log.snapshot<Loaded>()->warnings, log.warnings);
+  throwUnlessDone(log.outcome.value());
+  warn(log.snapshot<Loaded>()->warnings, log.warnings);
   return log;
 }
 
@@ -44,10 +45,9 @@ RunLog Terminal::run(const Request& request, RunLog earlier) {
 }
 
 RunLog Terminal::runAsFarAsItGoes(const Request& request, bool wholeCurve) {
- RunLog log = await(session_.runner, request, {.wholeCurve = wholeCurve}, runs_);
+  RunLog log = await(session_.runner, request, {.wholeCurve = wholeCurve}, runs_);
   const Outcome& outcome = log.outcome.value();
-  if (outcome.wrongUsage || outcome.diverged || std::holds_alternative<std::monostate>(log.picture))
-    throwUnlessDone(outcome);
+  if (outcome.wrongUsage || outcome.diverged || !log.result) throwUnlessDone(outcome);
   return log;
 }
 
@@ -126,7 +126,8 @@ ResultFile::ResultFile(const QString& path) : path_(path) {
   if (!path.isEmpty()) file_.emplace(path);
 }
 
-bool ResultFile::save(Report& report, const Outcome& outcome, std::string_view what, const std::function<QByteArray()>& bytes) {
+bool ResultFile::save(Report& report, const Outcome& outcome, std::string_view what,
+                      const std::function<QByteArray()>& bytes) {
   report.failure = inTerminalWords(outcome.failure());
   if (!file_) return false;
   try {

@@ -4,6 +4,7 @@
 
 #include "app/cli/invocation.h"
 #include "app/cli/report.h"
+#include "app/io/file.h"
 #include "app/session/runner.h"
 #include "gpu/runtime/context.h"
 
@@ -34,8 +35,8 @@ class Terminal {
   /// Says each thing once for each file.
   void warn(const std::string& warning);
 
- /// These too, which then go into a log's warnings.
- void warn(const Messages& warnings, std::vector<std::string>& logged);
+  /// These too, which then go into a log's warnings.
+  void warn(const Messages& warnings, std::vector<std::string>& logged);
 
   /// As addCommon, for all the jobs so far.
   void addTotals(Report& report) const;
@@ -65,7 +66,8 @@ class ResultFile {
 
   /// Writes `what` the run has found, however it ended, and tells the report of any failure. Returns whether
   /// the result is now in the file.
-  bool save(Report& report, const Outcome& outcome, std::string_view what, const std::function<QByteArray()>& bytes);
+  bool save(Report& report, const Outcome& outcome, std::string_view what,
+            const std::function<QByteArray()>& bytes);
 
  private:
   QString path_;

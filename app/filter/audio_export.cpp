@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "app/filter/formats/audio_writer.h"
+
 namespace ks::app {
 namespace {
 
@@ -11,7 +13,8 @@ class FileSink final : public SampleSink {
     for (const QString& path : paths) {
       for (const QString& input : target.inputPaths) refuseOverwrite(input, path);
     }
-    for (const QString& path : paths) writers_.emplace_back(path, target.format, shape, static_cast<int>(writers_.size()));
+    for (const QString& path : paths)
+      writers_.emplace_back(path, target.format, shape, static_cast<int>(writers_.size()));
   }
 
   void write(int track, std::span<const float> frames) override { writers_[track].write(frames); }
@@ -33,10 +36,14 @@ class FileSink final : public SampleSink {
 }  // namespace
 
 ExportRequest intoFiles(ExportRequest mix, const AudioTarget& target) {
-  mix.open = [target, signal = mix.signal, eachBand = mix.eachBand](std::span<const SampleSink::Track> tracks, std::int64_t frames) {
+  mix.open = [target, signal = mix.signal, eachBand = mix.eachBand](std::span<const SampleSink::Track> tracks,
+                                                                    std::int64_t frames) {
     QStringList paths;
-    for (const SampleSink::Track& track : tracks) paths << (eachBand ? bandPath(target.path, track.number, track.label) : target.path);
-    return std::make_unique<FileSink>(paths, target, AudioWriter::Shape{signal->sampleRate, signal->channelCount(), frames, signal->layout, target.ofSample});
+    for (const SampleSink::Track& track : tracks)
+      paths << (eachBand ? bandPath(target.path, track.number, track.label) : target.path);
+    return std::make_unique<FileSink>(paths, target,
+                                      AudioWriter::Shape{signal->sampleRate, signal->channelCount(), frames,
+                                                         signal->layout, target.ofSample});
   };
   return mix;
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QStringList>
+
 #include "app/filter/formats/audio_format.h"
+#include "app/session/run_log.h"
 #include "gpu/jobs/filter_jobs.h"
 
 namespace ks::app {

@@ -1,5 +1,6 @@
 #include "app/filter/lesson_facts.h"
 
+#include "app/filter/limits.h"
 #include "gpu/filter/band_title.h"
 #include "gpu/filter/response.h"
 #include "gpu/filter/signal.h"
@@ -138,13 +139,12 @@ FactReader band(Words& words, const FactScope& /*scope*/) {
   };
 }
 
-
 }  // namespace
 
 void addFilterFacts(Vocabulary& vocabulary) {
- vocabulary.ofInput = kOfInput;
- vocabulary.ofRun = kOfRun;
- vocabulary.families = {{"band", true, band}};
+  vocabulary.ofInput = kOfInput;
+  vocabulary.ofRun = kOfRun;
+  vocabulary.families = {{"band", true, band}};
 }
 
 }  // namespace ks::app::facts

@@ -1,4 +1,12 @@
 #include <cmath>
+
+#include "app/filter/formats/bank_file.h"
+#include "app/filter/lesson_facts.h"
+#include "app/filter/limits.h"
+#include "app/lessons/facts.h"
+#include "app/lessons/lesson.h"
+#include "app/lessons/script_lines.h"
+#include "app/lessons/vocabulary.h"
 #include "gpu/filter/bank_edit.h"
 #include "gpu/jobs/filter_jobs.h"
 
@@ -22,7 +30,8 @@ filter::BankSpec readBankName(Words& words) {
   if (words.accept("custom")) return {.kind = BankKind::Custom};
   const QString name = words.take("a bank").toLower();
   const std::optional<filter::BankSpec> named = filter::bankNamed(name.toStdString());
-  if (!named) refuse("unknown bank " + cite(name) + ": use octave, third-octave, 1/N, classic, custom, or file FILE");
+  if (!named)
+    refuse("unknown bank " + cite(name) + ": use octave, third-octave, 1/N, classic, custom, or file FILE");
   return *named;
 }
 
@@ -53,7 +62,8 @@ cue::View readGain(Words& words) {
   return {.changesOf = [=](const QJsonObject& view) {
     QJsonArray gains = view["gains"].toArray();
     if (gains.isEmpty()) refuse("there are no bands before the first 'run'");
-    if (chosen > gains.size()) refuse(QString("there is no band %1; the last is %2").arg(chosen).arg(gains.size()));
+    if (chosen > gains.size())
+      refuse(QString("there is no band %1; the last is %2").arg(chosen).arg(gains.size()));
     for (int band = 1; band <= gains.size(); ++band) {
       if (none || chosen == band) gains[band - 1] = decibels;
     }
@@ -71,9 +81,10 @@ QStringList bankLines(const filter::BankSpec& spec, const QString& spareFolder) 
   if (spec.kind != Kind::Custom) return {"set bank " + ui::text(spec.name())};
   QStringList all{"set bank custom"};
   for (const filter::BandSpec& band : spec.bands) {
-    QString line = QString("add band %1 %2 window %3")
-                       .arg(lines::exact(band.lowHz), std::isinf(band.highHz) ? "top" : lines::exact(band.highHz),
-                            filter::windows()[static_cast<int>(band.window)].name);
+    QString line =
+        QString("add band %1 %2 window %3")
+            .arg(lines::exact(band.lowHz), std::isinf(band.highHz) ? "top" : lines::exact(band.highHz),
+                 filter::windows()[static_cast<int>(band.window)].name);
     if (band.attenuationDb != filter::kStandardAttenuationDb)
       line += " attenuation " + lines::exact(band.attenuationDb);
     all << (band.taps > 0 ? line + " taps " + lines::exact(band.taps) : line);
@@ -112,10 +123,13 @@ class FilterVocabulary final : public Vocabulary {
     settings = QStringList{"bank", "remainders"};
     commands = QStringList{"add", "band", "gain", "mute", "solo", "calibrate"};
     const QJsonArray none;
-    usualView = {{"span", none}, {"selection", none}, {"muted", none}, {"solo", none}, {"calibration", QJsonValue()}};
+    usualView = {
+        {"span", none}, {"selection", none}, {"muted", none}, {"solo", none}, {"calibration", QJsonValue()}};
     facts::addFilterFacts(*this);
     sentenceOnInput = "{input} lasts {duration}, at {sample-rate}.";
-    sentenceOnRun = "The bank has {bands} bands with **{taps} taps** in all. On {device}, {method} filters {duration} of audio in {filter-time}.";
+    sentenceOnRun =
+        "The bank has {bands} bands with **{taps} taps** in all. On {device}, {method} filters {duration} of "
+        "audio in {filter-time}.";
   }
 
   void set(const QString& name, Words& words, const QDir& folder, Setup& setup) const override {
@@ -132,11 +146,14 @@ class FilterVocabulary final : public Vocabulary {
 
   std::string unfinished(const Setup& setup) const override {
     const filter::BankSpec bank = bankOf(setup);
-    return bank.kind == BankKind::Custom && bank.bands.empty() ? "'set bank custom' must be followed by 'add band LOW HIGH'" : "";
+    return bank.kind == BankKind::Custom && bank.bands.empty()
+               ? "'set bank custom' must be followed by 'add band LOW HIGH'"
+               : "";
   }
 
   void attach(const Loaded& loaded, Setup& setup) const override {
-    if (!loaded.attachments.get<filter::BankSpec>()) refuse(setup.attachmentPath + ": this is not a saved bank");
+    if (!loaded.attachments.get<filter::BankSpec>())
+      refuse(setup.attachmentPath + ": this is not a saved bank");
     setup.attachments = loaded.attachments;
   }
 
@@ -156,12 +173,21 @@ class FilterVocabulary final : public Vocabulary {
     return script::change(name == "mute" ? "muted" : "solo", bands);
   }
 
-  cue::View zoom(Words& words) const override { return script::change("span", words.accept("fit") ? QJsonArray() : script::range(words)); }
+  cue::View zoom(Words& words) const override {
+    return script::change("span", words.accept("fit") ? QJsonArray() : script::range(words));
+  }
 
-  cue::View select(Words& words) const override { return script::change("selection", words.accept("none") ? QJsonArray() : script::range(words)); }
+  cue::View select(Words& words) const override {
+    return script::change("selection", words.accept("none") ? QJsonArray() : script::range(words));
+  }
 
-  Request request(const Setup& setup, const Input& input, const Settings& chosen, const QString& /*view*/) const override {
-    return FilterRequest{.signal = input.as<filter::Signal>(), .settings = chosen, .bank = bankOf(setup), .watched = true, .check = true};
+  Request request(const Setup& setup, const Input& input, const Settings& chosen,
+                  const QString& /*view*/) const override {
+    return FilterRequest{.signal = input.as<filter::Signal>(),
+                         .settings = chosen,
+                         .bank = bankOf(setup),
+                         .watched = true,
+                         .check = true};
   }
 
   QStringList linesOfSettings(const Request& request, const QString& spareFolder) const override {

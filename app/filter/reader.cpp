@@ -1,4 +1,9 @@
 #include <QFileInfo>
+
+#include "app/filter/formats/audio_reader.h"
+#include "app/filter/formats/bank_file.h"
+#include "app/io/text.h"
+#include "app/session/input_reader.h"
 #include "gpu/filter/samples.h"
 #include "ui/common/format.h"
 #include "ui/teach/thumbnails.h"
@@ -8,7 +13,9 @@ namespace {
 
 class FilterReader final : public InputReader {
  public:
-  FilterReader() { fileFilters = {{"Audio", "*.wav *.flac *.ogg *.opus *.mp3 *.aif *.aiff *.rf64 *.w64 *.caf"}}; }
+  FilterReader() {
+    fileFilters = {{"Audio", "*.wav *.flac *.ogg *.opus *.mp3 *.aif *.aiff *.rf64 *.w64 *.caf"}};
+  }
 
   std::span<const SampleInfo> samples() const override { return filter::samples(); }
 
@@ -17,7 +24,8 @@ class FilterReader final : public InputReader {
     if (!looksLikeText(head.start)) return Claim::Likely;
     // Text under an audio name is a failed download, and the audio reader's message is the useful one.
     static const QStringList kSuffixes{"wav", "flac", "ogg", "opus", "mp3", "aif", "aiff", "m4a"};
-    return kSuffixes.contains(QFileInfo(reading.path).suffix(), Qt::CaseInsensitive) ? Claim::ByName : Claim::None;
+    return kSuffixes.contains(QFileInfo(reading.path).suffix(), Qt::CaseInsensitive) ? Claim::ByName
+                                                                                     : Claim::None;
   }
 
   bool readAttachment(const LoadRequest& /*request*/, Reading& reading) const override {
@@ -34,7 +42,9 @@ class FilterReader final : public InputReader {
 
   QString describe(const Input& input) const override {
     const auto signal = input.as<filter::Signal>();
-    return QString("%1, %2 at %3 kHz").arg(ui::text(signal->name), ui::formatDuration(1e3 * signal->seconds()), ui::formatExact(signal->sampleRate / 1e3));
+    return QString("%1, %2 at %3 kHz")
+        .arg(ui::text(signal->name), ui::formatDuration(1e3 * signal->seconds()),
+             ui::formatExact(signal->sampleRate / 1e3));
   }
 
   QImage thumbnail(const std::string& name, const std::stop_token& /*stop*/) const override {

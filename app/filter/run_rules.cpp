@@ -1,4 +1,9 @@
+#include "app/session/run_rules.h"
+
+#include "app/io/attachments.h"
 #include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/lab_jobs.h"
+#include "gpu/jobs/request.h"
 #include "ui/common/format.h"
 #include "ui/profile/run_record.h"
 

@@ -1,6 +1,13 @@
 #include <fmt/format.h>
+
+#include "app/filter/stored_values.h"
+#include "app/io/frame_files.h"
+#include "app/storage/codec.h"
+#include "app/storage/inputs.h"
+#include "app/storage/workspace.h"
 #include "gpu/filter/signal_views.h"
 #include "gpu/filter/weighting.h"
+#include "gpu/jobs/filter_jobs.h"
 #include "gpu/runtime/portable.h"
 
 namespace ks::app {
@@ -8,11 +15,11 @@ namespace {
 
 /// The frames that a run reads, if that is not all of them.
 std::optional<filter::Range> neededBy(const Request& request) {
-  if (const auto* race = std::get_if<RaceRequest>(&request)) {
+  if (const auto* race = request.as<RaceRequest>()) {
     const std::optional<double> frames = lab::kFrames.in(race->subject.values);
     return frames ? std::optional(filter::Range{0, std::llround(*frames)}) : std::nullopt;
   }
-  const auto* run = std::get_if<FilterRequest>(&request);
+  const auto* run = request.as<FilterRequest>();
   if (run == nullptr || !run->scope.range) return std::nullopt;
   const int rate = run->signal->sampleRate;
   const std::int64_t reach = filter::designAnalyser(run->bank, rate).longestHalf() +
@@ -44,10 +51,13 @@ class FilterCodec final : public Codec {
   }
 
   void storeInput(Fields& f, Input& input, bool whole) const override {
-    storeAs<filter::Signal>(f, input, [&](Fields&, filter::Signal& signal) { storeSignal(f, signal, whole); });
+    storeAs<filter::Signal>(f, input,
+                            [&](Fields&, filter::Signal& signal) { storeSignal(f, signal, whole); });
   }
 
-  void storeSubject(Fields& f, lab::Subject& subject) const override { f.part("bank", subject.bank, storeBankSpec); }
+  void storeSubject(Fields& f, lab::Subject& subject) const override {
+    f.part("bank", subject.bank, storeBankSpec);
+  }
 
   /// The bank, where there is no audio and so no request.
   void storeAttachments(Fields& f, BenchState& bench) const override {
@@ -59,13 +69,15 @@ class FilterCodec final : public Codec {
   Size sizeOf(const Input& input) const override {
     const auto signal = input.as<filter::Signal>();
     const bool partial = signal->held().count < signal->frames();
-    return {static_cast<double>(signal->held().count) * signal->channelCount() * sizeof(float), signal->stream && !partial, partial};
+    return {static_cast<double>(signal->held().count) * signal->channelCount() * sizeof(float),
+            signal->stream && !partial, partial};
   }
 
   bool sameShape(const Input& one, const Input& other) const override {
     const auto signal = one.as<filter::Signal>();
     const auto twin = other.as<filter::Signal>();
-    return signal->sampleRate == twin->sampleRate && signal->frames() == twin->frames() && signal->channelCount() == twin->channelCount();
+    return signal->sampleRate == twin->sampleRate && signal->frames() == twin->frames() &&
+           signal->channelCount() == twin->channelCount();
   }
 
   std::string remarkOnPart(const Fields& f, const Input& input) const override {
@@ -90,8 +102,10 @@ class FilterCodec final : public Codec {
     if (!needed) return request;
     const auto whole = request.input().as<filter::Signal>();
     const filter::Range part = needed->overlap(whole->held());
-    if (part != whole->held() && static_cast<double>(part.count * whole->channelCount()) * sizeof(float) <= kMostEmbeddedBytes)
-      request.setInput(share(filter::inSilence(filter::SignalReader(*whole).cut(part), part.first, whole->frames())));
+    if (part != whole->held() &&
+        static_cast<double>(part.count * whole->channelCount()) * sizeof(float) <= kMostEmbeddedBytes)
+      request.setInput(
+          share(filter::inSilence(filter::SignalReader(*whole).cut(part), part.first, whole->frames())));
     return request;
   }
 

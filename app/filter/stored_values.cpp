@@ -3,10 +3,12 @@
 #include <bit>
 #include <numeric>
 
+#include "app/filter/workbench.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
 #include "gpu/filter/signal_views.h"
 #include "gpu/filter/speakers.h"
+#include "gpu/jobs/filter_jobs.h"
 
 namespace ks::app {
 namespace {
@@ -14,7 +16,6 @@ namespace {
 using namespace filter;
 
 constexpr std::array kBankKinds{"fractional", "classic", "custom", "taps"};
-
 
 constexpr Limits kFrames{0, static_cast<double>(kMaxFrames)};
 constexpr Limits kHertz{0, 1e7};
@@ -236,11 +237,11 @@ void storeFilterRun(Fields& f, FilterRequest& request) {
   storeSettings(f, request.settings, *filterWorkbench());
   f.part("bank", request.bank, storeBankSpec);
   bool plots = request.watched && !request.hasSpectrum;
- f("plots", plots);
- if (f.reading()) request.watched = plots;
+  f("plots", plots);
+  if (f.reading()) request.watched = plots;
   f("check", request.check);
   f("measure", request.measure);
-  
+
   f("chunk_frames", request.chunkFrames, kFrames);
   f("bins", request.scope.bins, kNotNegative);
   if (!f.inputs().changed(request.signal)) f.maybe("range", request.scope.range, storeRange);

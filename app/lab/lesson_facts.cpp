@@ -2,6 +2,7 @@
 
 #include "app/lessons/fact_tables.h"
 #include "app/lessons/script.h"
+#include "app/lessons/vocabulary.h"
 #include "gpu/lab/subject.h"
 
 namespace ks::app::facts {
@@ -9,11 +10,9 @@ namespace {
 
 using lab::Measure;
 
-
 Backend sideOf(Words& words) {
   return static_cast<Backend>(words.pick("side", {"cpu", "gpu"}));
 }
-
 
 Fact timeOf(const lab::Rung& rung, double ms) {
   return {Unit::Milliseconds, ms, rung.arrived ? "" : "over ", {}, rung.share < 1};
@@ -104,7 +103,8 @@ RungChoice pickRung(Words& words, const FactScope& scope) {
   for (const MethodInfo& method : scope.workbench->methods) {
     if (method.backend == side) names.append(ui::text(method.name));
   }
-  if (scope.workbench->contest == lab::Contest::Search && side == Backend::Cpu) names.append("fused-one-core");
+  if (scope.workbench->contest == lab::Contest::Search && side == Backend::Cpu)
+    names.append("fused-one-core");
   return {side, names[words.pick(side == Backend::Cpu ? "method of the CPU" : "method of the GPU", names)]};
 }
 
@@ -114,8 +114,7 @@ FactReader race(Words& words, const FactScope& scope) {
   const RungChoice choice = pickRung(words, scope);
   if (choice.method.isEmpty())
     return [choice](const Results& results) { return deviceOf(*results.race, choice.side); };
-  const auto read =
-      pickField(words, "fact of a race", fieldsFor(kOfRace, scope.workbench->contest));
+  const auto read = pickField(words, "fact of a race", fieldsFor(kOfRace, scope.workbench->contest));
   return [choice, read](const Results& results) {
     const auto cost = [](const Rung& rung) { return std::pair(!rung.arrived, rung.ms.median); };
     return read(results, choice.among(results.race->rungs, cost));
@@ -160,6 +159,5 @@ FactReader crossover(Words& words, const FactScope& scope) {
     return Fact{Unit::Count, all.values.back(), "over ", " taps"};
   };
 }
-
 
 }  // namespace ks::app::facts

@@ -1,4 +1,6 @@
 #include "app/io/text.h"
+#include "app/session/run_rules.h"
+#include "app/storage/codec.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
 
@@ -150,7 +152,8 @@ void storeSweep(Fields& f, Sweep& sweep, const RaceRequest& request) {
 const RunKind& raceKind() {
   static const RunKind kKind = [] {
     RunKind kind = runKind("race", storeRaceRequest, storeLoneRace);
-    kind.storeResult = [race = kind.storeResult, sweep = runKind("race", storeRaceRequest, storeSweep).storeResult](
+    kind.storeResult = [race = kind.storeResult,
+                        sweep = runKind("race", storeRaceRequest, storeSweep).storeResult](
                            Fields& f, Shared& result, const Request& request) {
       (slotOf(request) == Slot::Sweep ? sweep : race)(f, result, request);
     };

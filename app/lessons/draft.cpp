@@ -2,9 +2,11 @@
 
 #include <QRegularExpression>
 
-#include "app/lessons/take_search.h"
 #include "app/lessons/script.h"
 #include "app/lessons/script_lines.h"
+#include "app/lessons/take_search.h"
+#include "app/lessons/vocabulary.h"
+#include "app/session/input_reader.h"
 
 namespace ks::app {
 namespace {
@@ -28,7 +30,8 @@ class StepWriter {
     const QString lab = view_["lab"].toString();
     const Vocabulary& vocabulary = workspace_.shown->vocabulary;
     sentence_ = vocabulary.sentenceOnInput;
-    if (lab == "compare" && bench_[Slot::Pinned] && addRun(*bench_[Slot::Pinned], Slot::Pinned)) lines_ << "pin";
+    if (lab == "compare" && bench_[Slot::Pinned] && addRun(*bench_[Slot::Pinned], Slot::Pinned))
+      lines_ << "pin";
     if (bench_[Slot::Run] && addRun(*bench_[Slot::Run], Slot::Run)) {
       sentence_ = vocabulary.sentenceOnRun;
     } else {
@@ -42,7 +45,9 @@ class StepWriter {
 
     const bool ofLab = lab != "closed" && lab != "timings";
     const bool ofMain = std::ranges::count(stage_.panels(), vocabulary.mainPanel, &Panel::name) > 0;
-    const QString panel = ofLab || view_["expanded"].toBool() ? " of lab" : (ofMain ? QString(" of ") + vocabulary.mainPanel : "");
+    const QString panel = ofLab || view_["expanded"].toBool()
+                              ? " of lab"
+                              : (ofMain ? QString(" of ") + vocabulary.mainPanel : "");
     return QStringList{"step " + heading(ofLab ? lab : view_["view"].toString())}
            << lines_ << "> " + sentence_ << "figure " + figureName + panel;
   }
@@ -80,7 +85,7 @@ class StepWriter {
   bool addRun(const Take& take, Slot slot) {
     const QString run = lines::run(take);
     if (run.isEmpty()) return false;
-    lines_ << loadLine(inputOf(take.request).value()) << deviceLine(take, slot)
+    lines_ << loadLine(take.request.input()) << deviceLine(take, slot)
            << lines::settings(take.request, spare_) << run;
     if (slot == Slot::Pinned) return true;
     note(take);
@@ -97,7 +102,7 @@ class StepWriter {
     place_.clear();
     const QString device = deviceLine(take, slot);
     if (lines_.filter("set device").back() != device) lines_ << device;
-    const auto* race = std::get_if<RaceRequest>(&take.request);
+    const auto* race = take.request.as<RaceRequest>();
     lines_ << (race != nullptr ? lines::race(*race) : "ladder");
     const QString side = device.endsWith("gpu") ? "gpu" : "cpu";
     if (slot == Slot::Sweep) {

@@ -3,6 +3,7 @@
 
 #include "app/lessons/fact_tables.h"
 #include "app/lessons/script.h"
+#include "app/lessons/vocabulary.h"
 #include "gpu/lab/occupancy.h"
 
 namespace ks::app {
@@ -109,7 +110,7 @@ FactReader setting(Words& words, const FactScope& scope) {
     const std::optional<double> value = parameter->in(results.setup.values);
     if (!value) refuse(ui::text(parameter->name) + " has not been set");
     if (parameter->isChoice()) return text(parameter->text(*value));
- const bool whole = parameter->type != Parameter::Type::Real;
+    const bool whole = parameter->type != Parameter::Type::Real;
     return Fact{whole ? Unit::Count : Unit::Exact, *value};
   };
 }
@@ -128,7 +129,8 @@ constexpr std::array<Family, 7> kFamilies{{
 
 QStringList namesFor(const Workbench* workbench) {
   const Vocabulary& own = workbench->vocabulary;
-  return namesIn(own.ofInput) + namesIn(own.ofRun) + namesIn(kOfAnyRun) + namesIn(kFamilies) + namesIn(own.families);
+  return namesIn(own.ofInput) + namesIn(own.ofRun) + namesIn(kOfAnyRun) + namesIn(kFamilies) +
+         namesIn(own.families);
 }
 
 FactReader findAfter(const QString& first, Words& rest, const FactScope& scope) {
@@ -145,8 +147,8 @@ FactReader findAfter(const QString& first, Words& rest, const FactScope& scope) 
   const Fields<Results>& inputs = scope.workbench->vocabulary.ofInput;
   if (const auto field = std::ranges::find_if(inputs, named); field != inputs.end()) return field->read;
   std::vector<Family> families = scope.workbench->vocabulary.families;
- families.insert(families.end(), kFamilies.begin(), kFamilies.end());
- const auto family = std::ranges::find_if(families, named);
+  families.insert(families.end(), kFamilies.begin(), kFamilies.end());
+  const auto family = std::ranges::find_if(families, named);
   if (!scope.ran && (family == families.end() || family->needsRun))
     refuse(QString("the fact %1 needs a 'run' since the last 'load'").arg(cite(first)));
   if (family != families.end()) return family->find(rest, scope);
@@ -197,7 +199,8 @@ FactReader findFact(const QStringList& words, const FactScope& scope) {
 }
 
 bool isFactName(const QString& word) {
-  return std::ranges::any_of(workbenches(), [&](const Workbench* each) { return namesFor(each).contains(word); });
+  return std::ranges::any_of(workbenches(),
+                             [&](const Workbench* each) { return namesFor(each).contains(word); });
 }
 
 QString hyphenated(const QString& name) {

@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include "app/session/run_log.h"
 #include "app/lessons/lesson.h"
+#include "app/session/run_log.h"
+#include "app/session/run_rules.h"
 
 namespace ks::app {
 

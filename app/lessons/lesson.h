@@ -1,12 +1,14 @@
 #pragma once
 
 #include <QJsonObject>
-
-#include "gpu/jobs/messages.h"
-#include "app/lessons/formula.h"
-#include "ui/common/figure.h"
-#include "gpu/lab/sweep.h"
 #include <variant>
+
+#include "app/io/attachments.h"
+#include "app/lessons/formula.h"
+#include "app/session/load_request.h"
+#include "gpu/jobs/messages.h"
+#include "gpu/lab/sweep.h"
+#include "ui/common/figure.h"
 
 // A lesson as plain values. docs/lessons.md describes the script that they come from.
 
@@ -24,7 +26,9 @@ struct Setup {
   QString attachmentPath;   ///< a file that is to be read for them
   Pace pace;
 
-  const Workbench* workbench() const { return source.workbench != nullptr ? source.workbench : workbenches().front(); }
+  const Workbench* workbench() const {
+    return source.workbench != nullptr ? source.workbench : workbenches().front();
+  }
 };
 
 struct Results;
@@ -52,16 +56,16 @@ struct Race {
 
 /// A run that builds on the results so far.
 struct Sequel {
- std::function<Request(const Results&, const DeviceChoice&)> request;
+  std::function<Request(const Results&, const DeviceChoice&)> request;
 };
 struct Pin {};
 
 struct View {
   QJsonObject changes;  ///< as Stage::setView takes them
   QString after;        ///< the kernel from whose first call the timeline's range counts; may be empty
-  std::function<QJsonObject(const QJsonObject& view)> changesOf;  ///< in place of `changes`, if they depend on the view
+  std::function<QJsonObject(const QJsonObject& view)>
+      changesOf;  ///< in place of `changes`, if they depend on the view
 };
-
 
 struct Point {
   QString target;
@@ -90,10 +94,11 @@ struct Keep {
 
 /// One command of a step.
 struct Cue {
-  using What = std::variant<cue::Load, cue::Set, cue::Run, cue::Race, cue::Sequel, cue::Pin, cue::View, cue::Point, cue::Say, cue::Figure, cue::Keep>;
+  using What = std::variant<cue::Load, cue::Set, cue::Run, cue::Race, cue::Sequel, cue::Pin, cue::View,
+                            cue::Point, cue::Say, cue::Figure, cue::Keep>;
 
- int line = 0;
- What what;
+  int line = 0;
+  What what;
 };
 
 struct LessonStep {

@@ -2,8 +2,11 @@
 
 #include <QJsonArray>
 
-#include "app/lessons/take_search.h"
+#include "app/lessons/run_source.h"
 #include "app/lessons/script.h"
+#include "app/lessons/take_search.h"
+#include "app/lessons/vocabulary.h"
+#include "app/session/input_reader.h"
 
 namespace ks::app {
 namespace {
@@ -18,7 +21,9 @@ QString kernelNamed(const QString& name, const Results& results) {
 }
 
 bool hasOverlays(const LoadRequest& source) {
-  return std::ranges::any_of(source.workbench->reader.options, [&](const InputOption* option) { return option->isOverlay() && source.has(*option); });
+  return std::ranges::any_of(source.workbench->reader.options, [&](const InputOption* option) {
+    return option->isOverlay() && source.has(*option);
+  });
 }
 
 bool hasPassed(const Until& place, const RunLog& log, const Workbench& workbench) {
@@ -115,10 +120,9 @@ bool Performer::settled() {
   return false;
 }
 
-
 bool Performer::carryOut(const cue::Load& load) {
   const Loaded* loaded = supplies_.loaded(load.setup.source);
- if (loaded == nullptr) return false;
+  if (loaded == nullptr) return false;
   const Workbench* workbench = load.setup.workbench();
   Results& results = state_.results;
   Results fresh;
@@ -142,7 +146,8 @@ void Performer::resetView() {
   const QJsonObject view = stage_.view();
   const Workbench& workbench = *state_.results.setup.workbench();
   const QJsonObject& usual = workbench.vocabulary.usualView;
-  QJsonObject changes{{"view", workbench.views.front()}, {"lab", "closed"}, {"expanded", false}, {"timeline", QJsonArray()}};
+  QJsonObject changes{
+      {"view", workbench.views.front()}, {"lab", "closed"}, {"expanded", false}, {"timeline", QJsonArray()}};
   for (const QString& key : usual.keys()) {
     if (view.contains(key)) changes[key] = usual[key];
   }
@@ -163,7 +168,8 @@ bool Performer::carryOut(const cue::Set& set) {
 
 Request Performer::requestOn(const DeviceChoice& device, const QString& view) const {
   const Setup& setup = state_.results.setup;
-  return setup.workbench()->vocabulary.request(setup, state_.results.input, {device, setup.method, setup.values}, view);
+  return setup.workbench()->vocabulary.request(setup, state_.results.input,
+                                               {device, setup.method, setup.values}, view);
 }
 
 void Performer::prepare() {
@@ -192,7 +198,6 @@ bool Performer::carryOut(const cue::View& view) {
   settled_ = false;
   return true;
 }
-
 
 bool Performer::carryOut(const cue::Point& point) {
   if (!settled()) return false;
@@ -229,8 +234,11 @@ bool Performer::carryOut(const cue::Keep& keep) {
 }
 
 bool Performer::carryOut(const cue::Run& run) {
-  const bool passed = run.until && hasPassed(*run.until, state_.results.run, *state_.results.setup.workbench());
-  const auto make = [this](const DeviceChoice& device) { return requestOn(device, stage_.view()["view"].toString()); };
+  const bool passed =
+      run.until && hasPassed(*run.until, state_.results.run, *state_.results.setup.workbench());
+  const auto make = [this](const DeviceChoice& device) {
+    return requestOn(device, stage_.view()["view"].toString());
+  };
   return drive(make, run.until, passed ? std::nullopt : state_.pausedAt);
 }
 
@@ -274,7 +282,8 @@ bool Performer::collectRun(const std::optional<Until>& until) {
   const bool ended = log.outcome && log.outcome->kind == Outcome::Kind::Done;
   state_.pausedAt = ended ? std::nullopt : until;
   settled_ = false;
-  if (until && ended && !hasPassed(*until, log, *state_.results.setup.workbench())) warn("the run ended before it got there");
+  if (until && ended && !hasPassed(*until, log, *state_.results.setup.workbench()))
+    warn("the run ended before it got there");
   for (const std::string& warning : takeFigure_ ? log.warnings : std::vector<std::string>())
     Q_EMIT warned(warning);
   return true;

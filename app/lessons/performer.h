@@ -2,8 +2,11 @@
 
 #include <set>
 
+#include "app/cli/interrupt.h"
 #include "app/lessons/run_driver.h"
 #include "app/lessons/supplies.h"
+#include "app/workbench.h"
+#include "gpu/jobs/request.h"
 
 namespace ks::app {
 
@@ -11,7 +14,7 @@ namespace ks::app {
 struct LessonState {
   Results results;
   std::optional<Until> pausedAt;  ///< the place from which `run` may go on
-  std::set<Workbench> visited;
+  std::set<const Workbench*> visited;
 };
 
 /// What a step has said and pointed at so far.
@@ -67,7 +70,7 @@ class Performer : public QObject {
   bool carryOut(const cue::Sequel& sequel);
   bool carryOut(const cue::Pin& pin);
   bool carryOut(const cue::View& view);
-  
+
   bool carryOut(const cue::Point& point);
   bool carryOut(const cue::Say& say);
   bool carryOut(const cue::Figure& figure);
@@ -78,7 +81,7 @@ class Performer : public QObject {
   void resetView();
   bool drive(const std::function<Request(const DeviceChoice&)>& make, const std::optional<Until>& until,
              const std::optional<Until>& from);
-  
+
   bool collectRun(const std::optional<Until>& until);
 
   Stage& stage_;

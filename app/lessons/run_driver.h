@@ -2,6 +2,8 @@
 
 #include "app/lessons/facts.h"
 #include "app/lessons/stage.h"
+#include "app/session/run_rules.h"
+#include "gpu/jobs/request.h"
 
 namespace ks::app {
 
@@ -17,7 +19,7 @@ class RunDriver : public QObject {
     std::optional<Until> until;
     std::optional<Until> from;  ///< where the same run was last paused, if it is to go on from there
     Pace pace;
-    TakePointer take;           ///< null for a live run
+    TakePointer take;  ///< null for a live run
     QString source;
   };
 
@@ -33,7 +35,7 @@ class RunDriver : public QObject {
 
   State state() const { return state_; }
   const LessonLog& log() const { return log_; }
- Slot slot() const { return slot_; }
+  Slot slot() const { return slot_; }
 
  Q_SIGNALS:
   void ended();
@@ -47,7 +49,7 @@ class RunDriver : public QObject {
   Runner& runner_;
   State state_ = State::Idle;
   LessonLog log_;
- Slot slot_ = Slot::Run;
+  Slot slot_ = Slot::Run;
   RunId id_ = 0;
   TakePointer take_;
   std::optional<Until> until_;

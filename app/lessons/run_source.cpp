@@ -1,19 +1,20 @@
 #include "app/lessons/run_source.h"
 
+#include "app/lessons/take_search.h"
+#include "app/lessons/words.h"
 
 namespace ks::app {
 
 DeviceChoice deviceFor(LessonDevice wanted, const DeviceChoice& chosen, const DeviceList* devices) {
   using Kind = DeviceChoice::Kind;
-  
+
   if (wanted == LessonDevice::Cpu) return {Kind::Cpu};
   const bool card = devices != nullptr && !devices->cards.empty();
-  return wanted == LessonDevice::Gpu && card && chosen.kind == Kind::Auto ? DeviceChoice{Kind::Cuda}
-                                                                           : chosen;
+  return wanted == LessonDevice::Gpu && card && chosen.kind == Kind::Auto ? DeviceChoice{Kind::Cuda} : chosen;
 }
 
-bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& results, Supplies& supplies, Journal& journal) {
-  
+bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& results, Supplies& supplies,
+                  Journal& journal) {
   const bool needsCard = results.setup.device == LessonDevice::Gpu;
   const QString need = needsCard ? "this needs a card or a recording of one" : "this needs a recording";
   if (lesson.recordingPaths.isEmpty()) refuse(need + ", and the lesson names no 'recording'");
@@ -40,7 +41,7 @@ bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& result
             "%1, and there is no run with this input and these settings in %2; make it again with --record")
             .arg(need, names.join(" or ")));
   if (results.setup.source.path.isEmpty()) {
-    const Input theirs = inputOf(order.take->request).value();
+    const Input theirs = order.take->request.input();
     supplies.exchange(results.input, theirs);
     results.input = theirs;
   }

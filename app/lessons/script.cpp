@@ -3,13 +3,17 @@
 #include <QRegularExpression>
 
 #include "app/io/paths.h"
+#include "app/io/reading.h"
 #include "app/lessons/facts.h"
+#include "app/lessons/vocabulary.h"
+#include "app/storage/recording.h"
 
 namespace ks::app {
 namespace {
 
 const QStringList kHeaders{"title", "summary", "recording"};
-const QStringList kCommands{"step", "load", "set", "run", "race", "sweep", "pin", "show", "zoom", "select", "choose", "point", "say", "figure", "keep"};
+const QStringList kCommands{"step", "load",   "set",    "run",   "race", "sweep",  "pin", "show",
+                            "zoom", "select", "choose", "point", "say",  "figure", "keep"};
 
 QStringList allCommands() {
   QStringList names = kHeaders + kCommands;
@@ -49,7 +53,7 @@ class Parser {
 
     static const QRegularExpression kSpace("[\\s\\x{A0}]");
     const QStringList names = allCommands();
- const QString first = trimmed.section(kSpace, 0, 0);
+    const QString first = trimmed.section(kSpace, 0, 0);
     const QString& command = names[pickName("command", first, names)];
     const QString rest = trimmed.mid(first.size()).trimmed();
     if (kHeaders.contains(command) && !lesson_.steps.empty())
@@ -124,9 +128,12 @@ class Parser {
   }
 
   void readOwn(const QString& command, Words& words) {
-    const auto knows = [&command](const Workbench* each) { return each->vocabulary.commands.contains(command); };
+    const auto knows = [&command](const Workbench* each) {
+      return each->vocabulary.commands.contains(command);
+    };
     if (!knows(scope_.workbench))
-      refuse(QString("%1 is for the workbench %2").arg(cite(command), cite((*std::ranges::find_if(workbenches(), knows))->title)));
+      refuse(QString("%1 is for the workbench %2")
+                 .arg(cite(command), cite((*std::ranges::find_if(workbenches(), knows))->title)));
     Cue::What what = scope_.workbench->vocabulary.command(command, words, setup_, scope_);
     if (std::holds_alternative<cue::Set>(what)) return addSetup(false);
     checkSetup();
@@ -134,7 +141,8 @@ class Parser {
   }
 
   void set(Words& words) {
-    if (scope_.workbench == nullptr && words.peek().toLower() != "device") refuse("'set' needs a 'load' before it");
+    if (scope_.workbench == nullptr && words.peek().toLower() != "device")
+      refuse("'set' needs a 'load' before it");
     const QString file = setup_.attachmentPath;
     script::set(words, folder_, setup_);
     if (scope_.workbench != nullptr) addSetup(file != setup_.attachmentPath);
@@ -142,7 +150,8 @@ class Parser {
 
   /// The window is shown a row of settings at once. A file keeps its own line, to be blamed by.
   void addSetup(bool namesFile) {
-    if (unfinishedLine_ == 0 && !setup_.workbench()->vocabulary.unfinished(setup_).empty()) unfinishedLine_ = line_;
+    if (unfinishedLine_ == 0 && !setup_.workbench()->vocabulary.unfinished(setup_).empty())
+      unfinishedLine_ = line_;
     std::vector<Cue>& cues = lesson_.steps.back().cues;
     if (!cues.empty() && !namesFile) {
       if (auto* load = std::get_if<cue::Load>(&cues.back().what)) return void(load->setup = setup_);
@@ -152,7 +161,8 @@ class Parser {
   }
 
   void checkSetup() {
-    if (const std::string why = setup_.workbench()->vocabulary.unfinished(setup_); !why.empty()) lesson_.fail(unfinishedLine_, why);
+    if (const std::string why = setup_.workbench()->vocabulary.unfinished(setup_); !why.empty())
+      lesson_.fail(unfinishedLine_, why);
     unfinishedLine_ = 0;
   }
 

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "app/lessons/words.h"
 #include <QJsonArray>
+
+#include "app/lessons/words.h"
+#include "app/workbench.h"
 
 // From a script's text to a Lesson.
 
@@ -33,9 +35,9 @@ void set(Words& words, const QDir& folder, Setup& setup);
 cue::Run run(Words& words, const Setup& setup);
 cue::Race race(Words& words, const Setup& setup, bool sweeps);
 
-cue::View show(Words& words, Workbench workbench);
-cue::View zoom(Words& words, Workbench workbench);
-cue::View select(Words& words, Workbench workbench);
+cue::View show(Words& words, const Workbench* workbench);
+cue::View zoom(Words& words, const Workbench* workbench);
+cue::View select(Words& words, const Workbench* workbench);
 cue::View choose(Words& words);
 cue::Figure figure(Words& words);
 

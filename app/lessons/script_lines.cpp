@@ -3,11 +3,13 @@
 #include <QJsonArray>
 #include <QUuid>
 
-#include "app/session/run_log.h"
+#include "app/io/paths.h"
 #include "app/lessons/script.h"
+#include "app/lessons/vocabulary.h"
+#include "app/session/input_reader.h"
+#include "app/session/run_log.h"
 
 namespace ks::app::lines {
-
 
 QString exact(double value) {
   return ui::formatExact(value);
@@ -24,14 +26,9 @@ QString sparePath(const QString& folder, const QString& name) {
   return own.filePath(name);
 }
 
-
-
-
 QString rangeOf(const QJsonArray& ends) {
   return rounded(ends[0], 9) + " to " + rounded(ends[1], 9);
 }
-
-
 
 QString load(const Input& input, const Origins& origins, const QString& spareFolder) {
   const Workbench& workbench = *workbenchOf(input);
@@ -55,8 +52,9 @@ QStringList settings(const Request& request, const QString& spareFolder) {
   for (const Parameter* parameter : workbench.parameters()) {
     const auto found = chosen.values.find(parameter->name);
     if (found == chosen.values.end()) continue;
-    all << QString("set %1 %2").arg(ui::text(parameter->name),
-                                    parameter->isChoice() ? ui::text(parameter->text(found->second)) : exact(found->second));
+    all << QString("set %1 %2")
+               .arg(ui::text(parameter->name),
+                    parameter->isChoice() ? ui::text(parameter->text(found->second)) : exact(found->second));
   }
   return all + workbench.vocabulary.linesOfSettings(request, spareFolder);
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <QJsonArray>
+
 #include "app/lessons/lesson.h"
 #include "app/session/take.h"
-#include <QJsonArray>
+#include "gpu/jobs/lab_jobs.h"
 
 // What the window holds, as the lines of a script. All throw Error.
 

@@ -1,4 +1,6 @@
 #include "app/lessons/script.h"
+#include "app/lessons/vocabulary.h"
+#include "app/session/input_reader.h"
 
 namespace ks::app {
 namespace {
@@ -14,7 +16,8 @@ void readSample(Words& words, LoadRequest& source) {
   QStringList all;
   for (const Workbench* workbench : workbenches()) {
     all << namesIn(workbench->reader.samples());
-    if (workbench->reader.knowsSample(words.peek().toStdString())) all << words.peek();  // though it is not installed
+    if (workbench->reader.knowsSample(words.peek().toStdString()))
+      all << words.peek();  // though it is not installed
   }
   source.sample = all[words.pick("sample", all)].toStdString();
   source.workbench = workbenchOfSample(source.sample);
@@ -32,21 +35,25 @@ void readOptions(Words& words, const QDir& folder, LoadRequest& source) {
     } else if (option.type == Kind::Count) {
       source.set(option, std::to_string(static_cast<int>(words.number(option.range()))));
     } else {
-      source.set(option, option.type == Kind::Switch ? "" : words.take("a " + QString(option.placeholder).toLower()).toStdString());
+      source.set(option, option.type == Kind::Switch
+                             ? ""
+                             : words.take("a " + QString(option.placeholder).toLower()).toStdString());
     }
   }
 }
 
 void setValue(Words& words, const Parameter& parameter, Values& values) {
   if (words.accept("auto")) return void(values.erase(std::string(parameter.name)));
-  parameter.set(values, parameter.isChoice() ? words.pick(ui::text(parameter.name), namesIn(parameter.choices)) : words.number(parameter));
+  parameter.set(values, parameter.isChoice()
+                            ? words.pick(ui::text(parameter.name), namesIn(parameter.choices))
+                            : words.number(parameter));
 }
 
 void checkSide(const Setup& setup, const std::string& method) {
   if (method == "auto" || (setup.device != LessonDevice::Cpu && setup.device != LessonDevice::Gpu)) return;
   const Backend side = setup.device == LessonDevice::Cpu ? Backend::Cpu : Backend::Cuda;
   for (const MethodInfo& row : setup.workbench()->methods) {
- if (row.name == method && row.backend == side) return;
+    if (row.name == method && row.backend == side) return;
   }
   refuse(QString("method '%1' needs 'set device %2'")
              .arg(ui::text(method), side == Backend::Cpu ? "gpu" : "cpu"));
@@ -75,7 +82,8 @@ void script::load(Words& words, const QDir& folder, Setup& setup) {
 void script::set(Words& words, const QDir& folder, Setup& setup) {
   const Workbench& workbench = *setup.workbench();
   const Parameters parameters = workbench.parameters();
-  const QStringList names = namesIn(parameters) + QStringList{"device", "method"} + workbench.vocabulary.settings;
+  const QStringList names =
+      namesIn(parameters) + QStringList{"device", "method"} + workbench.vocabulary.settings;
   const int index = words.pick("setting", names);
   const QString& name = names[index];
   if (index < std::ssize(parameters)) {
@@ -86,7 +94,8 @@ void script::set(Words& words, const QDir& folder, Setup& setup) {
     const QStringList methods = QStringList{"auto"} + namesIn(workbench.methods);
     const int method = words.pick(name, methods);
     setup.method = methods[method].toStdString();
-    keepOnly(setup.values, namesIn(workbench.commonParameters) + namesIn(workbench.methods[std::max(0, method - 1)].parameters));
+    keepOnly(setup.values, namesIn(workbench.commonParameters) +
+                               namesIn(workbench.methods[std::max(0, method - 1)].parameters));
   } else {
     workbench.vocabulary.set(name, words, folder, setup);
   }
@@ -104,7 +113,8 @@ cue::Run script::run(Words& words, const Setup& setup) {
   const Until until{static_cast<Until::Kind>(kind), words.number(kPlaces[kind])};
   QStringList own;
   for (const Until::Kind place : vocabulary.places) own << ui::text(kPlaces[static_cast<int>(place)].name);
-  if (std::ranges::count(vocabulary.places, until.kind) == 0) refuse("such a run goes only until: " + own.join(", "));
+  if (std::ranges::count(vocabulary.places, until.kind) == 0)
+    refuse("such a run goes only until: " + own.join(", "));
   return {until};
 }
 

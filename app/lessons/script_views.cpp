@@ -2,6 +2,7 @@
 #include <QRegularExpression>
 
 #include "app/lessons/script.h"
+#include "app/lessons/vocabulary.h"
 #include "ui/profile/lab_panel.h"
 
 namespace ks::app {
@@ -12,8 +13,6 @@ using Type = Parameter::Type;
 constexpr Parameter kTime{"a time", "", "", Type::Real, 0, 1e10};
 constexpr Parameter kSide{"a figure's side", "", "", Type::Whole, 64, 5000};
 constexpr Parameter kScale{"scale", "", "", Type::Real, 0.25, 4};
-
-
 
 QSize sizeOf(const QString& word) {
   const QStringList sides = word.toLower().replace(u'×', 'x').split('x');
@@ -35,7 +34,7 @@ QJsonArray script::range(Words& words) {
   return {from, to};
 }
 
-cue::View script::show(Words& words, Workbench workbench) {
+cue::View script::show(Words& words, const Workbench* workbench) {
   const QStringList views = workbench->views + QStringList{"lab", "kernel"};
   const QString& view = views[words.pick("view", views)];
   if (view != "lab" && view != "kernel") return {{{"view", view}, {"expanded", false}}};
@@ -46,7 +45,7 @@ cue::View script::show(Words& words, Workbench workbench) {
   return {changes};
 }
 
-cue::View script::zoom(Words& words, Workbench workbench) {
+cue::View script::zoom(Words& words, const Workbench* workbench) {
   if (words.accept("timeline")) {
     if (words.accept("fit")) return change("timeline", QJsonArray());
     cue::View view = change("timeline", range(words));
@@ -56,7 +55,7 @@ cue::View script::zoom(Words& words, Workbench workbench) {
   return workbench->vocabulary.zoom(words);
 }
 
-cue::View script::select(Words& words, Workbench workbench) {
+cue::View script::select(Words& words, const Workbench* workbench) {
   if (words.accept("kernel")) return change("kernel", words.take("a kernel's name"));
   return workbench->vocabulary.select(words);
 }
@@ -71,8 +70,6 @@ cue::View script::choose(Words& words) {
   }
   return change("controls", QJsonObject{{control, value}});
 }
-
-
 
 cue::Figure script::figure(Words& words) {
   static const QRegularExpression kName(R"(^[\p{L}\p{N}][\p{L}\p{N}_-]{0,59}$)");

@@ -2,6 +2,7 @@
 
 #include "app/session/replay.h"
 #include "app/storage/workspace.h"
+#include "gpu/jobs/request.h"
 #include "ui/common/figure.h"
 
 namespace ks::app {
@@ -53,8 +54,8 @@ class Stage {
   ///     timeline   [from, to]: the milliseconds of the lab's timeline in view, or [] for all
   ///     controls   {id: the chosen item's text, or whether it is on}: the pickers and switches of the views
   ///
- /// Each workbench adds keys of its own; see Controller::readView.
- virtual QJsonObject view() const = 0;
+  /// Each workbench adds keys of its own; see Controller::readView.
+  virtual QJsonObject view() const = 0;
 
   /// Changes only the keys given. Throws UsageError for a name or a value that does not apply, and lists
   /// those that do.

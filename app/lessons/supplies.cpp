@@ -1,5 +1,7 @@
 #include "app/lessons/supplies.h"
 
+#include "app/io/paths.h"
+#include "app/io/wording.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -7,7 +9,8 @@ namespace {
 
 /// The same for two requests that read the same.
 QString keyOf(const LoadRequest& source) {
-  QStringList parts{source.path, ui::text(source.sample), source.workbench != nullptr ? source.workbench->name : ""};
+  QStringList parts{source.path, ui::text(source.sample),
+                    source.workbench != nullptr ? source.workbench->name : ""};
   for (const auto& [name, texts] : source.options) {
     for (const std::string& text : texts) parts << ui::text(name) << pathFromBytes(text);
   }
@@ -29,7 +32,7 @@ Supplies::Supplies(Stage& stage) : stage_(stage), loader_(stage.session().ledger
 }
 
 void Supplies::warn(const Messages& warnings) {
- for (const Message& warning : warnings) Q_EMIT warned(inWindowWords(warning).toStdString());
+  for (const Message& warning : warnings) Q_EMIT warned(inWindowWords(warning).toStdString());
 }
 
 const Loaded* Supplies::loaded(const LoadRequest& source) {
@@ -52,7 +55,8 @@ const Loaded* Supplies::loaded(const LoadRequest& source) {
 void Supplies::exchange(const Input& ours, const Input& theirs) {
   for (auto& [key, log] : loads_) {
     const auto loaded = log.snapshot<Loaded>();
-    if (loaded && loaded->input == ours) log.result = share(Loaded{loaded->workbench, theirs, loaded->attachments});
+    if (loaded && loaded->input == ours)
+      log.result = share(Loaded{loaded->workbench, theirs, loaded->attachments});
   }
 }
 

@@ -2,8 +2,9 @@
 
 #include <thread>
 
-#include "app/session/run_log.h"
 #include "app/lessons/stage.h"
+#include "app/session/load_request.h"
+#include "app/session/run_log.h"
 
 namespace ks::app {
 
@@ -35,7 +36,7 @@ class Supplies : public QObject {
 
   void warn(const Messages& warnings);
 
- Stage& stage_;
+  Stage& stage_;
   Runner loader_;
   std::map<QString, RunLog> loads_;
   QString loading_;

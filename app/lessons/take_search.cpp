@@ -1,5 +1,7 @@
 #include "app/lessons/take_search.h"
 
+#include "app/session/input_reader.h"
+#include "app/storage/codec.h"
 
 namespace ks::app {
 namespace {
@@ -28,7 +30,8 @@ bool alike(const Request& wanted, const Take& take) {
   return (method == held.settings().method || method == take.venue().value_or(Venue()).method) &&
          workbench.reader.nameOf(wanted.input()) == workbench.reader.nameOf(held.input()) &&
          workbench.codec.sameShape(wanted.input(), held.input()) &&
-         essentials(valuesOf(wanted), workbench) == essentials(valuesOf(held), workbench) && workbench.runs.alike(wanted, held);
+         essentials(valuesOf(wanted), workbench) == essentials(valuesOf(held), workbench) &&
+         workbench.runs.alike(wanted, held);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "app/lessons/lesson.h"
 #include "app/storage/recording.h"
+#include "gpu/jobs/request.h"
 
 namespace ks::app {
 

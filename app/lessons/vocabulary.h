@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QDir>
+
 #include "app/lessons/fact_tables.h"
+#include "app/session/load_request.h"
 
 namespace ks::app {
 
@@ -17,7 +19,7 @@ class Vocabulary {
   QStringList settings;             ///< what `set` takes besides the parameters
   QStringList commands;             ///< its own
   std::vector<Until::Kind> places;  ///< that `run until` takes
-  QJsonObject usualView;            ///< what a lesson begins with, for those keys of Stage::view that are there
+  QJsonObject usualView;  ///< what a lesson begins with, for those keys of Stage::view that are there
 
   // Facts of one word, and of several.
   facts::Fields<Results> ofInput;
@@ -30,7 +32,8 @@ class Vocabulary {
   const char* mainPanel = "";  ///< what its figure shows, if that is in sight
 
   virtual void load(Setup& /*setup*/) const {}
-  virtual void set(const QString& /*name*/, Words& /*words*/, const QDir& /*folder*/, Setup& /*setup*/) const {}
+  virtual void set(const QString& /*name*/, Words& /*words*/, const QDir& /*folder*/,
+                   Setup& /*setup*/) const {}
 
   /// After each `set`: drops the values that the new one rules out.
   virtual void follow(const QString& /*name*/, Setup& /*setup*/) const {}
@@ -50,16 +53,23 @@ class Vocabulary {
   virtual cue::View select(Words& words) const;
 
   /// The workbench's run of `input`, as the window would ask for it with that view in sight.
-  virtual Request request(const Setup& setup, const Input& input, const Settings& chosen, const QString& view) const = 0;
+  virtual Request request(const Setup& setup, const Input& input, const Settings& chosen,
+                          const QString& view) const = 0;
 
   /// The unit of a rung's quality in a race.
-  virtual Fact qualityOf(const Results& /*results*/, double value) const { return {Fact::Unit::Percent, value}; }
+  virtual Fact qualityOf(const Results& /*results*/, double value) const {
+    return {Fact::Unit::Percent, value};
+  }
 
   // The window's state as lines of a script. Files that it takes go into `spareFolder`.
   virtual QString lineOfEditedInput(const Input& input, const QString& spareFolder) const;
-  virtual QStringList linesOfSettings(const Request& /*request*/, const QString& /*spareFolder*/) const { return {}; }
+  virtual QStringList linesOfSettings(const Request& /*request*/, const QString& /*spareFolder*/) const {
+    return {};
+  }
   virtual QString lineOfUnfinishedRun(const RunLog& /*log*/) const { return "run"; }
-  virtual QStringList linesOfView(const QJsonObject& /*view*/, const Input& /*input*/, bool /*ran*/) const { return {}; }
+  virtual QStringList linesOfView(const QJsonObject& /*view*/, const Input& /*input*/, bool /*ran*/) const {
+    return {};
+  }
   virtual QString headingOf(const QString& view) const { return view; }
 };
 

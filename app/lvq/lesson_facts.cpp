@@ -1,5 +1,6 @@
 #include "app/lvq/lesson_facts.h"
 
+#include "app/lab/lesson_facts.h"
 #include "gpu/lvq/snapshot.h"
 
 namespace ks::app::facts {
@@ -52,24 +53,25 @@ const Fields<lvq::Ladder, lvq::Rung> kOfLadder{
 
 FactReader ladder(Words& words, const FactScope& scope) {
   if (!scope.laddered) refuse("there has been no 'ladder' since the last 'load'");
-  if (words.accept("samples")) return [](const Results& results) { return count(results.ladder.as<lvq::Ladder>()->rows); };
+  if (words.accept("samples"))
+    return [](const Results& results) { return count(results.ladder.as<lvq::Ladder>()->rows); };
   if (words.accept("prototypes"))
     return [](const Results& results) { return count(results.ladder.as<lvq::Ladder>()->prototypes); };
   const RungChoice choice = pickRung(words, scope);
   const auto read = choice.method.isEmpty() ? nullptr : pickField(words, "fact of a ladder", kOfLadder);
   return [choice, read](const Results& results) {
-    const lvq::Rung& rung = choice.among(results.ladder.as<lvq::Ladder>()->rungs, std::mem_fn(&lvq::Rung::fullMs));
+    const lvq::Rung& rung =
+        choice.among(results.ladder.as<lvq::Ladder>()->rungs, std::mem_fn(&lvq::Rung::fullMs));
     return read != nullptr ? read(*results.ladder.as<lvq::Ladder>(), rung) : text(rung.device.name);
   };
 }
 
-
 }  // namespace
 
 void addLvqFacts(Vocabulary& vocabulary) {
- vocabulary.ofInput = kOfInput;
- vocabulary.ofRun = kOfRun;
- vocabulary.families = {{"ladder", false, ladder}};
+  vocabulary.ofInput = kOfInput;
+  vocabulary.ofRun = kOfRun;
+  vocabulary.families = {{"ladder", false, ladder}};
 }
 
 }  // namespace ks::app::facts

@@ -1,3 +1,8 @@
+#include "app/lessons/facts.h"
+#include "app/lessons/lesson.h"
+#include "app/lessons/script.h"
+#include "app/lessons/vocabulary.h"
+#include "app/lvq/lesson_facts.h"
 #include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lvq/methods.h"
 
@@ -20,7 +25,9 @@ class LvqVocabulary final : public Vocabulary {
     places = {Until::Kind::Epoch};
     facts::addLvqFacts(*this);
     sentenceOnInput = "{input} has {samples} samples in {classes} classes, each with {features} features.";
-    sentenceOnRun = "At epoch {epoch} of {algorithm}, {prototypes} prototypes get **{train-accuracy}** of the training samples right.";
+    sentenceOnRun =
+        "At epoch {epoch} of {algorithm}, {prototypes} prototypes get **{train-accuracy}** of the training "
+        "samples right.";
   }
 
   void set(const QString& /*name*/, Words& words, const QDir& /*folder*/, Setup& setup) const override {
@@ -36,13 +43,15 @@ class LvqVocabulary final : public Vocabulary {
     lvq::validateSettings({{}, setup.method, setup.values}, lvq::recipeIn(setup.values));
   }
 
-  Cue::What command(const QString& name, Words& /*words*/, Setup& /*setup*/, FactScope& scope) const override {
+  Cue::What command(const QString& name, Words& /*words*/, Setup& /*setup*/,
+                    FactScope& scope) const override {
     if (!scope.ran) refuse(cite(name) + " needs a 'run' since the last 'load'");
     scope.laddered = true;
     return cue::Sequel{ladderAfter};
   }
 
-  Request request(const Setup& setup, const Input& input, const Settings& chosen, const QString& /*view*/) const override {
+  Request request(const Setup& setup, const Input& input, const Settings& chosen,
+                  const QString& /*view*/) const override {
     return TrainRequest{input.as<lvq::Dataset>(), chosen, true, setup.pace};
   }
 

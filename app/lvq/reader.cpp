@@ -1,3 +1,14 @@
+#include "app/io/rows.h"
+#include "app/io/text.h"
+#include "app/lvq/formats/idx_file.h"
+#include "app/lvq/formats/lvq_pak.h"
+#include "app/lvq/formats/model_file.h"
+#include "app/lvq/formats/table_roles.h"
+#include "app/lvq/formats/vector_file.h"
+#include "app/lvq/formats/vector_options.h"
+#include "app/lvq/formats/vector_samples.h"
+#include "app/lvq/options.h"
+#include "app/session/input_reader.h"
 #include "ui/common/format.h"
 #include "ui/teach/thumbnails.h"
 
@@ -67,8 +78,8 @@ class LvqReader final : public InputReader {
   Input read(const LoadRequest& request, Reading& reading) const override {
     VectorOptions given = vectorOptionsOf(request);
     if (request.has(kModelOption)) {
-      
-      given.model = readAs(reading, request.file(kModelOption), 0, 0, [&] { return share(readModel(reading)); });
+      given.model =
+          readAs(reading, request.file(kModelOption), 0, 0, [&] { return share(readModel(reading)); });
       reading.attachments.set(given.model);
     }
     if (!request.isSample()) return share(readVectors(reading, given));
@@ -82,7 +93,8 @@ class LvqReader final : public InputReader {
   std::string nameOf(const Input& input) const override { return input.as<lvq::Dataset>()->name; }
 
   QString describe(const Input& input) const override {
-    return ui::text(nameOf(input)) + ", " + ui::formatCount(input.as<lvq::Dataset>()->mainRows()) + " samples";
+    return ui::text(nameOf(input)) + ", " + ui::formatCount(input.as<lvq::Dataset>()->mainRows()) +
+           " samples";
   }
 
   QImage thumbnail(const std::string& name, const std::stop_token& stop) const override {

@@ -1,4 +1,7 @@
+#include "app/session/run_rules.h"
+
 #include "gpu/jobs/lvq_jobs.h"
+#include "gpu/jobs/request.h"
 #include "ui/common/format.h"
 #include "ui/profile/run_record.h"
 
@@ -16,10 +19,13 @@ class LvqRunRules final : public RunRules {
   }
 
   bool reaches(const Until& place, const Series& curve, std::int64_t /*before*/) const override {
-    return place.kind == Until::Kind::Epoch && !curve.empty() && curve.as<lvq::CurvePoint>().back().epoch >= place.value;
+    return place.kind == Until::Kind::Epoch && !curve.empty() &&
+           curve.as<lvq::CurvePoint>().back().epoch >= place.value;
   }
 
-  double secondsAtEnd(const Series& curve) const override { return curve.as<lvq::CurvePoint>().back().seconds; }
+  double secondsAtEnd(const Series& curve) const override {
+    return curve.as<lvq::CurvePoint>().back().seconds;
+  }
 
   std::size_t bytesOf(const Shared& result) const override {
     const auto state = result.as<lvq::Snapshot>();
@@ -31,7 +37,8 @@ class LvqRunRules final : public RunRules {
   bool alike(const Request& wanted, const Request& held) const override {
     const auto* one = wanted.as<LadderRequest>();
     const auto* other = held.as<LadderRequest>();
-    return one == nullptr || (one->model->size() == other->model->size() && one->model->rank() == other->model->rank());
+    return one == nullptr ||
+           (one->model->size() == other->model->size() && one->model->rank() == other->model->rank());
   }
 
   QStringList describe(const Request& request, Values& values) const override {

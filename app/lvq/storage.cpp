@@ -1,4 +1,11 @@
 
+#include "app/lvq/opened_model.h"
+#include "app/lvq/stored_results.h"
+#include "app/lvq/stored_values.h"
+#include "app/storage/codec.h"
+#include "app/storage/workspace.h"
+#include "gpu/jobs/lvq_jobs.h"
+
 namespace ks::app {
 namespace {
 
@@ -7,7 +14,8 @@ class LvqCodec final : public Codec {
   LvqCodec() {
     pool = "datasets";
     kinds = {runKind("train", storeTraining, storeLvqSnapshot, curveOf(storeLearningCurve)),
-             runKind("classify", storeClassifying, storeClassification), runKind("ladder", storeLadderRequest, storeLadder)};
+             runKind("classify", storeClassifying, storeClassification),
+             runKind("ladder", storeLadderRequest, storeLadder)};
     standInRemark = "Blank samples stand in for it.";
   }
 
@@ -37,7 +45,8 @@ class LvqCodec final : public Codec {
   bool sameShape(const Input& one, const Input& other) const override {
     const auto dataset = one.as<lvq::Dataset>();
     const auto twin = other.as<lvq::Dataset>();
-    return dataset->schema == twin->schema && dataset->labels == twin->labels && dataset->testRows == twin->testRows;
+    return dataset->schema == twin->schema && dataset->labels == twin->labels &&
+           dataset->testRows == twin->testRows;
   }
 
   Input standIn(Fields& f, const Input& shape) const override {

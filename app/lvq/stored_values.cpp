@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "app/lvq/workbench.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
+#include "gpu/jobs/lvq_jobs.h"
 
 namespace ks::app {
 namespace {
@@ -9,7 +11,6 @@ namespace {
 using namespace lvq;
 
 constexpr Limits kScaled{-1e13, 1e13};  // as in a model's file
-
 
 void storeSchema(Fields& f, Schema& schema) {
   f.pooled("schema", "schemas", [&] {
@@ -109,7 +110,7 @@ void storeRecipe(Fields& f, Recipe& recipe) {
 void storeTraining(Fields& f, TrainRequest& request) {
   f.inputs().store(f, "dataset", request.dataset);
   storeSettings(f, request.settings, *lvqWorkbench());
-  
+
   f("watched", request.watched);
   f("epochs_per_second", request.pace.epochsPerSecond, {1e-9, 1e9});
 }

@@ -2,7 +2,14 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <QScopeGuard>
+
+#include "app/io/file.h"
+#include "app/io/packed_file.h"
+#include "app/io/paths.h"
+#include "app/io/picture_format.h"
+#include "app/io/text.h"
 
 namespace ks::app {
 namespace {
@@ -12,15 +19,18 @@ FileHead headOf(const Reading& reading) {
   if (isFolder(reading.path)) return {.folder = true};
   FileHead head{.start = openForReading(reading)->peek(kSniffBytes)};
   head.unpacked = unlessItFails([&] { return unpackedStart(reading, kSniffBytes); }).value_or(QByteArray());
-  if (head.unpacked.isEmpty() || !looksLikeText(head.unpacked) || pictureFormat(head.unpacked) != nullptr) return head;
-  const QByteArray bytes = unlessItFails([&] { return unpackedStart(reading, kTextBytes); }).value_or(head.unpacked);
+  if (head.unpacked.isEmpty() || !looksLikeText(head.unpacked) || pictureFormat(head.unpacked) != nullptr)
+    return head;
+  const QByteArray bytes =
+      unlessItFails([&] { return unpackedStart(reading, kTextBytes); }).value_or(head.unpacked);
   head.text = decodeText(bytes.toStdString());
   if (bytes.size() == kTextBytes) head.text.resize(std::min(head.text.size(), head.text.rfind('\n')));
   return head;
 }
 
 bool hasOptionsOf(const Workbench& workbench, const LoadRequest& request) {
-  return std::ranges::any_of(workbench.reader.options, [&](const InputOption* option) { return request.has(*option); });
+  return std::ranges::any_of(workbench.reader.options,
+                             [&](const InputOption* option) { return request.has(*option); });
 }
 
 const Workbench* workbenchFor(const LoadRequest& request, const Reading& reading) {
@@ -41,7 +51,8 @@ void refuseOthersOptions(const LoadRequest& request, const Workbench& workbench)
     if (other == &workbench || !hasOptionsOf(*other, request)) continue;
     std::vector<const char*> names;
     for (const InputOption* option : other->reader.options) names.push_back(option->name);
-    throw UsageError(fmt::format("--{} are for {}, not {}", fmt::join(names, ", --"), other->noun, workbench.noun));
+    throw UsageError(
+        fmt::format("--{} are for {}, not {}", fmt::join(names, ", --"), other->noun, workbench.noun));
   }
 }
 
@@ -79,7 +90,7 @@ const Workbench* identify(const Reading& reading) {
   for (auto strongest = InputReader::Claim::None; const Workbench* workbench : workbenches()) {
     const InputReader::Claim claim = workbench->reader.claim({reading.path, reading.stop}, head);
     if (claim == InputReader::Claim::Certain) return workbench;
- if (claim > strongest) best = workbench;
+    if (claim > strongest) best = workbench;
     strongest = std::max(strongest, claim);
   }
   return best;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <QImage>
+
 #include "app/io/reading.h"
 #include "app/session/load_request.h"
+#include "app/session/run_rules.h"
 #include "gpu/runtime/sample.h"
 
 namespace ks::app {

@@ -3,6 +3,7 @@
 #include <QFileInfo>
 
 #include "app/io/paths.h"
+#include "app/session/input_reader.h"
 
 namespace ks::app {
 namespace {
@@ -12,13 +13,12 @@ constexpr std::size_t kPictureBytes = 24 << 20;
 constexpr int kMostPictures = 200;
 constexpr int kAll = std::numeric_limits<int>::max() / 4;
 
-
 }  // namespace
 
 struct Journal::Entry {
   RunId id = 0;
   Take live;
-  Picture picture;  ///< the latest
+  Shared picture;  ///< the latest
   std::size_t timings = 0;
   int pictures = 0;
   bool recorded = false;  ///< the writer has begun on it
@@ -49,11 +49,12 @@ Journal::Journal(Session& session) : session_(session) {
           [this, runner] { runner->state() == Runner::State::Paused ? clock_.pause() : clock_.resume(); });
 
   connect(&session.loader, &Runner::started, this, [this](const Request& request) {
-    if (const auto* source = std::get_if<LoadRequest>(&request)) loading_ = *source;
+    if (const auto* source = request.as<LoadRequest>()) loading_ = *source;
     loading_.shown = {};
   });
   connect(&session.loader, &Runner::updated, this, [this](const Update& update) {
-    if (const auto loaded = update.result.as<Loaded>(); loaded && loaded->input) noteOrigin(loaded->input, loading_);
+    if (const auto loaded = update.result.as<Loaded>(); loaded && loaded->input)
+      noteOrigin(loaded->input, loading_);
   });
 }
 
@@ -64,7 +65,7 @@ void Journal::begin(const Request& request) {
   auto [replayed, source] = std::exchange(expected_, {});
   const std::optional<Slot> slot = slotOf(request);
   if (!slot) return;
-  const Workbench workbench = workbenchOf(inputOf(request).value());
+  const Workbench* workbench = workbenchOf(request);
   current_ = std::make_shared<Entry>(Entry{.id = session_.runner.id(), .live = {request}});
   current_->replayed = std::move(replayed);
   current_->source = source;
@@ -86,8 +87,8 @@ void Journal::add(Moment moment) {
   }
   if (current_->recorded) record(moment);
 
-  const bool pictured = !std::holds_alternative<std::monostate>(moment.update.picture);
-  if (pictured) current_->picture = moment.update.picture;
+  const bool pictured = static_cast<bool>(moment.update.result);
+  if (pictured) current_->picture = moment.update.result;
   foldTimings(moment.update, kMostTimings - current_->timings);
   current_->timings += moment.update.timings.size();
   take.moments.push_back(std::move(moment));
@@ -111,7 +112,7 @@ void Journal::notePosition(double seconds) {
   if (current_) current_->position = seconds;
 }
 
-TakePointer Journal::take(Workbench workbench, Slot slot) const {
+TakePointer Journal::take(const Workbench* workbench, Slot slot) const {
   const auto found = entries_.find({workbench, slot});
   if (found == entries_.end()) return nullptr;
   const Entry& entry = *found->second;
@@ -124,7 +125,7 @@ TakePointer Journal::take(Workbench workbench, Slot slot) const {
   return copy;
 }
 
-std::vector<Journal::Slot> Journal::slotsInOrder(Workbench workbench) const {
+std::vector<Slot> Journal::slotsInOrder(const Workbench* workbench) const {
   std::vector<Slot> filled;
   for (const auto& [key, entry] : entries_) {
     if (key.first == workbench) filled.push_back(key.second);
@@ -133,13 +134,13 @@ std::vector<Journal::Slot> Journal::slotsInOrder(Workbench workbench) const {
   return filled;
 }
 
-std::optional<QString> Journal::sourceOf(Workbench workbench, Slot slot) const {
+std::optional<QString> Journal::sourceOf(const Workbench* workbench, Slot slot) const {
   const auto found = entries_.find({workbench, slot});
   if (found == entries_.end() || !found->second->replayed) return std::nullopt;
   return found->second->source;
 }
 
-void Journal::pin(Workbench workbench, bool pinned) {
+void Journal::pin(const Workbench* workbench, bool pinned) {
   const auto run = entries_.find({workbench, Slot::Run});
   if (pinned && run != entries_.end()) {
     entries_[{workbench, Slot::Pinned}] = run->second;
@@ -148,13 +149,13 @@ void Journal::pin(Workbench workbench, bool pinned) {
   }
 }
 
-bool Journal::runIsPinned(Workbench workbench) const {
+bool Journal::runIsPinned(const Workbench* workbench) const {
   const auto run = entries_.find({workbench, Slot::Run});
   const auto pinned = entries_.find({workbench, Slot::Pinned});
   return run != entries_.end() && pinned != entries_.end() && run->second == pinned->second;
 }
 
-void Journal::forget(Workbench workbench, bool runsOnly) {
+void Journal::forget(const Workbench* workbench, bool runsOnly) {
   std::erase_if(entries_, [=](const auto& entry) {
     const auto [owner, slot] = entry.first;
     return owner == workbench && (!runsOnly || slot == Slot::Run || slot == Slot::Ladder);
@@ -194,7 +195,7 @@ void Journal::noteOrigins(const Origins& origins) {
   }
 }
 
-void Journal::startRecording(const QString& path, std::optional<Workbench> kept) {
+void Journal::startRecording(const QString& path, const Workbench* kept) {
   writer_ = std::make_unique<RecordingWriter>(path);
   recordedDevice_ = {DeviceChoice::Kind::Cpu};
   std::vector<std::shared_ptr<Entry>> earlier;
@@ -213,7 +214,7 @@ void Journal::startRecording(const QString& path, std::optional<Workbench> kept)
 }
 
 void Journal::beginRecorded(const Request& request) {
-  writer_->begin(request, originOf(origins(), inputOf(request).value()));
+  writer_->begin(request, originOf(origins(), request.input()));
 }
 
 void Journal::record(const Moment& moment) {

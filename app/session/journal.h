@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/session/run_rules.h"
 #include "app/session/runner.h"
 #include "app/storage/recording.h"
 #include "gpu/runtime/stopwatch.h"
@@ -12,21 +13,20 @@ class Journal : public QObject {
   Q_OBJECT
 
  public:
-  
-
   explicit Journal(Session& session);
   ~Journal() override;
 
   /// As far as it has got, or has been replayed. Null if there is none.
-  TakePointer take(Workbench workbench, Slot slot) const;
-  std::vector<Slot> slotsInOrder(Workbench workbench) const;  ///< those that are filled, oldest first
+  TakePointer take(const Workbench* workbench, Slot slot) const;
+  std::vector<Slot> slotsInOrder(const Workbench* workbench) const;  ///< those that are filled, oldest first
 
   /// Whether that take is a replay, and if so the name of its recording: empty for a result that was saved.
-  std::optional<QString> sourceOf(Workbench workbench, Slot slot) const;
+  std::optional<QString> sourceOf(const Workbench* workbench, Slot slot) const;
 
-  void pin(Workbench workbench, bool pinned);
-  bool runIsPinned(Workbench workbench) const;
-  void forget(Workbench workbench, bool runsOnly);  ///< the lab keeps races and pins when the input changes
+  void pin(const Workbench* workbench, bool pinned);
+  bool runIsPinned(const Workbench* workbench) const;
+  void forget(const Workbench* workbench,
+              bool runsOnly);  ///< the lab keeps races and pins when the input changes
 
   /// Of the inputs that are still in use. Those that the session's loader reads are noted by themselves.
   Origins origins() const;
@@ -42,7 +42,7 @@ class Journal : public QObject {
 
   /// Records what the workbench has kept, if one is given, and all the runs that follow. Replays are left
   /// out. Throws Error.
-  void startRecording(const QString& path, std::optional<Workbench> kept = {});
+  void startRecording(const QString& path, const Workbench* kept = {});
   bool recording() const { return writer_ != nullptr; }
 
   /// The devices whose ceilings the recording should have.
@@ -62,7 +62,7 @@ class Journal : public QObject {
   void record(const Moment& moment);
 
   Session& session_;
-  std::map<std::pair<Workbench, Slot>, std::shared_ptr<Entry>> entries_;
+  std::map<std::pair<const Workbench*, Slot>, std::shared_ptr<Entry>> entries_;
   std::shared_ptr<Entry> current_;
   std::pair<TakePointer, QString> expected_;
   std::vector<lab::Ceilings> ceilings_;

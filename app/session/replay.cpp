@@ -19,9 +19,7 @@ Replay::Replay(Runner& runner, Journal& journal) : runner_(runner), journal_(jou
   });
   connect(&runner, &Runner::stepWanted, this, [this] {
     std::size_t next = shown_;
-    while (next + 1 < take_->moments.size() &&
-           std::holds_alternative<std::monostate>(take_->moments[next].update.picture))
-      ++next;
+    while (next + 1 < take_->moments.size() && !take_->moments[next].update.result) ++next;
     if (next < take_->moments.size()) seek(take_->moments[next].seconds);
   });
 }
@@ -71,7 +69,7 @@ std::size_t Replay::momentsUpTo(const std::optional<Until>& until) const {
     const Update& update = moments[index].update;
     met = met || workbenchOf(take_->request)->runs.reaches(*until, update.curve, step);
     step += std::ssize(update.curve);
-    if (met && !std::holds_alternative<std::monostate>(update.picture)) return index + 1;
+    if (met && update.result) return index + 1;
   }
   return moments.size();
 }

@@ -5,6 +5,7 @@
 #include <QTimer>
 
 #include "gpu/jobs/mailbox.h"
+#include "gpu/jobs/request.h"
 #include "gpu/runtime/ledger.h"
 
 namespace ks::app {

@@ -2,9 +2,10 @@
 
 #include <set>
 
+#include "app/session/run_rules.h"
+
 namespace ks::app {
 namespace {
-
 
 /// The places of the pictures to keep: about `most`, evenly spread in time.
 std::set<std::size_t> choosePictures(std::span<const Moment> moments, int most) {
@@ -42,7 +43,7 @@ class Sieve {
     }
   }
 
- void pass(const Series& from, Series& to) {
+  void pass(const Series& from, Series& to) {
     for (std::size_t index = 0; index < from.size(); ++index) {
       if (--left_ % stride_ == 0) to.append(from, index, 1);
     }
@@ -88,7 +89,7 @@ Take abridged(const Take& take, double seconds, int pictures, int timings) {
     const Moment& moment = moments[index];
     const Update& update = moment.update;
     const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
-    if (kept.contains(index)) merged.picture = update.picture;
+    if (kept.contains(index)) merged.result = update.result;
     if (update.progress) merged.progress = update.progress;
     if (update.venue) merged.venue = update.venue;
     append(merged.timings, update.timings);
@@ -121,7 +122,6 @@ std::optional<Venue> Take::venue() const {
   }
   return std::nullopt;
 }
-
 
 const Origin* originOf(const Origins& origins, const Input& input) {
   const auto found = std::ranges::find(origins, input, &Origin::input);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/session/load_request.h"
 #include "gpu/jobs/messages.h"
 
 // Runs that have happened, as plain values. Recordings and workspaces are made of them.

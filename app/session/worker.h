@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include "gpu/jobs/job.h"
+#include "gpu/jobs/request.h"
 
 namespace ks::app {
 

@@ -6,11 +6,12 @@
 #include <QMessageBox>
 
 #include "app/lessons/library.h"
+#include "app/session/input_reader.h"
 #include "app/shell/start_controller.h"
+#include "ui/common/controls.h"
 #include "ui/common/controls_menu.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
-#include "ui/common/controls.h"
 
 namespace ks::app {
 namespace {
@@ -29,7 +30,7 @@ QAction* add(QMenu* menu, const QString& id, const QString& title, const QKeySeq
 void addSamples(QMenu* menu, const Workbench* workbench,
                 const std::function<void(const LoadRequest&)>& open) {
   if (!menu->isEmpty()) menu->addSeparator();
- for (const SampleInfo& sample : workbench->reader.samples()) {
+  for (const SampleInfo& sample : workbench->reader.samples()) {
     const LoadRequest request{.sample = std::string(sample.name), .workbench = workbench};
     QObject::connect(add(menu, "sample." + ui::text(sample.name), ui::text(sample.title)),
                      &QAction::triggered, menu, [open, request] { open(request); });
@@ -68,8 +69,9 @@ void showAbout(QWidget* parent) {
 
 }  // namespace
 
-Actions::Actions(QMainWindow& window, const Controllers& controllers, const ui::LabActions& lab, const QList<QAction*>& lesson,
-                 const std::function<void(const LoadRequest&)>& openSample) : own_(workbenches().size()) {
+Actions::Actions(QMainWindow& window, const Controllers& controllers, const ui::LabActions& lab,
+                 const QList<QAction*>& lesson, const std::function<void(const LoadRequest&)>& openSample)
+    : own_(workbenches().size()) {
   std::vector<MenuActions> menus;
   for (const auto& controller : controllers) menus.push_back(controller->makeMenus());
   const auto addOwn = [&](QMenu* menu, QList<QAction*> MenuActions::*place) {
@@ -101,10 +103,10 @@ Actions::Actions(QMainWindow& window, const Controllers& controllers, const ui::
   saveWorkspaceAs = add(file, "saveWorkspaceAs", "Save Workspace As…");
   file->addSeparator();
   addOwn(file, &MenuActions::saving);
- file->addSeparator();
- addOwn(file, &MenuActions::otherFiles);
- file->addSeparator();
-exportFigure = add(file, "exportFigure", "Export F&igure…", {"Ctrl+P"},
+  file->addSeparator();
+  addOwn(file, &MenuActions::otherFiles);
+  file->addSeparator();
+  exportFigure = add(file, "exportFigure", "Export F&igure…", {"Ctrl+P"},
                      "Save the window or one panel as PNG, SVG or PDF");
   exportAnimation = add(file, "exportAnimation", "Export A&nimation…");
   file->addAction(lab.exportTrace);
@@ -144,7 +146,8 @@ exportFigure = add(file, "exportFigure", "Export F&igure…", {"Ctrl+P"},
   home = add(view, "home", "Start &Page", {"Ctrl+H"}, "The lessons, samples and recent files");
   home->setCheckable(true);
   for (const Workbench* workbench : workbenches())
-    tabs << add(view, ui::idOf(workbench->title), QString("&") + workbench->title, QString("Ctrl+%1").arg(tabs.size() + 1));
+    tabs << add(view, ui::idOf(workbench->title), QString("&") + workbench->title,
+                QString("Ctrl+%1").arg(tabs.size() + 1));
   view->addSeparator();
   addOwn(view, &MenuActions::views);
   view->addSeparator();
@@ -176,7 +179,6 @@ exportFigure = add(file, "exportFigure", "Export F&igure…", {"Ctrl+P"},
   recolour();
 }
 
-
 void Actions::addLessonMenu(QMainWindow& window, const QList<QAction*>& lesson) {
   QMenu* menu = window.menuBar()->addMenu("Le&sson");
   lessons = menu->addMenu("&Built-in Lessons");
@@ -187,7 +189,7 @@ void Actions::addLessonMenu(QMainWindow& window, const QList<QAction*>& lesson) 
   menu->addActions(lesson);
 }
 
-void Actions::showFor(Workbench workbench) const {
+void Actions::showFor(const Workbench* workbench) const {
   const QList<QAction*>& wanted = own_[positionOf(workbench)];
   for (const QList<QAction*>& actions : own_)
     for (QAction* action : actions) action->setVisible(wanted.contains(action));

@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 
+#include "app/shell/controller.h"
 #include "gpu/jobs/messages.h"
 #include "ui/profile/lab_panel.h"
 
@@ -13,11 +14,11 @@ namespace ks::app {
 /// go through the same action.
 struct Actions {
   /// The workbenches bring actions of their own, which the menus list too.
-  Actions(QMainWindow& window, const Controllers& controllers, const ui::LabActions& lab, const QList<QAction*>& lesson,
-          const std::function<void(const LoadRequest&)>& openSample);
+  Actions(QMainWindow& window, const Controllers& controllers, const ui::LabActions& lab,
+          const QList<QAction*>& lesson, const std::function<void(const LoadRequest&)>& openSample);
 
   /// Hides the other workbenches' actions, which frees their keys.
-  void showFor(Workbench workbench) const;
+  void showFor(const Workbench* workbench) const;
 
   /// Call when the theme has changed.
   void recolour() const;
@@ -48,7 +49,6 @@ struct Actions {
   QAction* darkTheme;
 
  private:
-  
   void addLessonMenu(QMainWindow& window, const QList<QAction*>& lesson);
 
   std::vector<QList<QAction*>> own_;  ///< of each workbench

@@ -55,12 +55,10 @@ void Animation::start(const ui::FigureStyle& style) {
   stage_.find(order_.panel);
   Workspace now = stage_.capture();
   take_ = now.bench(now.shown)[Slot::Run];
-  const auto pictured = [](const Moment& moment) {
-    return static_cast<bool>(moment.update.result);
-  };
+  const auto pictured = [](const Moment& moment) { return static_cast<bool>(moment.update.result); };
   if (!take_ || std::ranges::none_of(take_->moments, pictured)) throw Error("there is no run to animate yet");
   firstSeconds_ = std::ranges::find_if(take_->moments, pictured)->seconds;
-  const QString source = stage_.journal().sourceOf(now.shown, Journal::Slot::Run).value_or("");
+  const QString source = stage_.journal().sourceOf(now.shown, Slot::Run).value_or("");
   before_ = std::move(now);
   stage_.replay().open(take_, source);
   showFrame();

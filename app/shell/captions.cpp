@@ -1,5 +1,7 @@
 #include "app/shell/captions.h"
 
+#include "app/session/input_reader.h"
+#include "app/storage/codec.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -13,17 +15,21 @@ QStringList settingsOf(const Request& request, bool withSeed) {
   const auto* race = request.as<RaceRequest>();
   if (race == nullptr && request.type() != workbench.codec.kinds.front().blank.type()) return {};
   QStringList words;
-  if (race != nullptr && race->knob != nullptr) words << "of " + text(race->knob->parameter->name).replace('-', ' ');
+  if (race != nullptr && race->knob != nullptr)
+    words << "of " + text(race->knob->parameter->name).replace('-', ' ');
   Values values = valuesOf(request);
   words << workbench.runs.describe(request, values);
   std::optional<double> seed;
   for (const Parameter* parameter : workbench.parameters()) {
     const std::string name(parameter->name);
     if (name == "seed") seed = parameter->in(values);
-    if (parameter->isChoice() && values.contains(name)) words << text(name + ' ' + parameter->text(values.at(name)));
-    if (name == "seed" || parameter->isChoice() || !workbench.runs.changesResult(*parameter)) values.erase(name);
+    if (parameter->isChoice() && values.contains(name))
+      words << text(name + ' ' + parameter->text(values.at(name)));
+    if (name == "seed" || parameter->isChoice() || !workbench.runs.changesResult(*parameter))
+      values.erase(name);
   }
-  for (const auto& [name, value] : values) words << text(name).replace('-', ' ') + ' ' + ui::formatExact(value);
+  for (const auto& [name, value] : values)
+    words << text(name).replace('-', ' ') + ' ' + ui::formatExact(value);
   if (withSeed && seed) words << "seed " + ui::formatExact(*seed);
   return words;
 }
@@ -37,8 +43,7 @@ QString captionOf(const Request& request, const std::optional<Venue>& venue) {
   while (settings.endsWith(", ")) settings.chop(2);
   if (!settings.isEmpty()) parts << settings;
   if (venue) {
-    const bool both =
-        slotOf(request) != Slot::Run;
+    const bool both = slotOf(request) != Slot::Run;
     parts << text(both && venue->device.backend == Backend::Cuda
                       ? venue->cpu.label() + " and " + venue->device.label()
                       : venue->device.label());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/session/take.h"
+#include "gpu/jobs/request.h"
 
 // A run in a few words.
 

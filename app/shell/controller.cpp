@@ -1,9 +1,9 @@
 #include "app/shell/controller.h"
 
+#include <QJsonArray>
 #include <algorithm>
 
-#include "app/shell/window_words.h"
-#include <QJsonArray>
+#include "app/io/wording.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -42,10 +42,12 @@ bool Controller::setView(std::string_view name) {
 }
 
 Request Controller::request(const Input& input) const {
-  return requestWith(input ? input : input_, {device_, method().name == method_ ? method_ : "auto", values()});
+  return requestWith(input ? input : input_,
+                     {device_, method().name == method_ ? method_ : "auto", values()});
 }
 
-Request Controller::requestAnyway(const Input& input, const std::function<void(const Error&)>& mistyped) const {
+Request Controller::requestAnyway(const Input& input,
+                                  const std::function<void(const Error&)>& mistyped) const {
   try {
     return request(input);
   } catch (const UsageError& error) {
@@ -84,7 +86,7 @@ void Controller::forget() {
 }
 
 void Controller::capture(BenchState& state) const {
- if (hasInput()) state.request = requestAnyway(input_);
+  if (hasInput()) state.request = requestAnyway(input_);
 }
 
 void Controller::beginErrand(const DeviceChoice& device) {
@@ -140,7 +142,8 @@ bool Controller::attempt(const std::function<void()>& work) {
 
 void Controllers::protectEdits(const std::function<void()>& then) const {
   std::function<void()> next = then;
-  for (const std::unique_ptr<Controller>& each : all_) next = [&files = each->files(), next] { files.protectEdits(next); };
+  for (const std::unique_ptr<Controller>& each : all_)
+    next = [&files = each->files(), next] { files.protectEdits(next); };
   next();
 }
 

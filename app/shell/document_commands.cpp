@@ -7,6 +7,7 @@
 
 #include "app/cli/collisions.h"
 #include "app/io/paths.h"
+#include "app/io/wording.h"
 #include "app/lessons/handout_run.h"
 #include "app/lessons/library.h"
 #include "app/shell/captions.h"
@@ -84,7 +85,8 @@ Report openDocument(const Invocation& call, MainWindow* window) {
   if (window != nullptr) window->stage().restore(workspace);
   std::vector<TakePointer> takes;
   for (const BenchState& state : workspace.benches) {
-    for (const TakePointer& take : {state[Slot::Pinned], state[Slot::Run], state[Slot::Ladder], state[Slot::Race], state[Slot::Sweep]}) {
+    for (const TakePointer& take : {state[Slot::Pinned], state[Slot::Run], state[Slot::Ladder],
+                                    state[Slot::Race], state[Slot::Sweep]}) {
       if (take) takes.push_back(take);
     }
   }

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "app/session/input_reader.h"
 #include "app/shell/repeatable.h"
+#include "app/storage/codec.h"
 #include "app/storage/inputs.h"
 
 namespace ks::app {
 namespace {
-
 
 /// Takes out what is the user's but the input. Returns whether the rest gives the same run, on a built-in
 /// sample.
@@ -19,7 +20,7 @@ bool anonymise(Request& request, const Origins& origins) {
 /// Whoever opens the figure may have no card.
 bool needsCard(const Take& take, const Workbench* workbench) {
   const std::optional<Venue> venue = take.venue();
-  return venue && !std::holds_alternative<RaceRequest>(take.request) &&
+  return venue && take.request.as<RaceRequest>() == nullptr &&
          std::ranges::none_of(workbench->methods, [&venue](const MethodInfo& method) {
            return method.name == venue->method && method.backend == Backend::Cpu;
          });
@@ -38,7 +39,7 @@ Workspace withoutData(Workspace workspace) {
   Request request = whole.request;
   if (!anonymise(request, workspace.origins)) {
     request.setInput({});
- state.settings = std::move(request);
+    state.settings = std::move(request);
     return workspace;
   }
   state.request = std::move(request);

@@ -4,6 +4,12 @@
 #include <QClipboard>
 #include <QFileInfo>
 #include <QMimeData>
+
+#include "app/io/output_kind.h"
+#include "app/lessons/library.h"
+#include "app/shell/file_dialogs.h"
+#include "app/shell/files_in_use.h"
+#include "app/shell/screenshot.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -22,14 +28,16 @@ void FileCommands::connectInputs() {
     askForInput(the_.window, "Open", filterOfEverything(), [this](const QString& path) { openFile(path); });
   });
   connect(the_.actions.paste, &QAction::triggered, this, [this] {
-    if (!openData(QApplication::clipboard()->mimeData())) the_.notices.complain("There is nothing to paste. Copy some rows of a table first.");
+    if (!openData(QApplication::clipboard()->mimeData()))
+      the_.notices.complain("There is nothing to paste. Copy some rows of a table first.");
   });
   connect(&the_.stage.session().loader, &Runner::started, this, [this] { the_.notices.complain(""); });
   connect(&the_.opener, &Opener::loaded, this, [this](const Opening& opening) {
     the_.documents.noteRecent(opening.source.path);
     if (opening.ours) the_.runs.runLoaded(opening.loaded.input, opening.settings);
   });
-  connect(&the_.opener, &Opener::attached, this, [this](const Opening& opening) { the_.runs.show(opening.loaded.workbench); });
+  connect(&the_.opener, &Opener::attached, this,
+          [this](const Opening& opening) { the_.runs.show(opening.loaded.workbench); });
 }
 
 void FileCommands::connectDocuments() {
@@ -38,17 +46,23 @@ void FileCommands::connectDocuments() {
   connect(actions.saveWorkspace, &QAction::triggered, this, [this] { the_.documents.save(false); });
   connect(actions.saveWorkspaceAs, &QAction::triggered, this, [this] { the_.documents.save(true); });
   connect(actions.exportFigure, &QAction::triggered, this, [this] { the_.figures.ask(Purpose::Figure); });
-  connect(actions.exportAnimation, &QAction::triggered, this, [this] { the_.figures.ask(Purpose::Animation); });
+  connect(actions.exportAnimation, &QAction::triggered, this,
+          [this] { the_.figures.ask(Purpose::Animation); });
   connect(actions.copyFigure, &QAction::triggered, this, [this] { the_.figures.copy(); });
   connect(actions.saveScreenshot, &QAction::triggered, this, [this] {
-    askForOutput(the_.window, "Save Screenshot", Output::Figure, {{"PNG picture", ".png"}, {"JPEG picture", ".jpg"}}, "kernelscope",
-                 [this](const QString& path) { the_.notices.attempt([&] { Screenshot(path).save(*the_.window); }); });
+    askForOutput(
+        the_.window, "Save Screenshot", Output::Figure, {{"PNG picture", ".png"}, {"JPEG picture", ".jpg"}},
+        "kernelscope",
+        [this](const QString& path) { the_.notices.attempt([&] { Screenshot(path).save(*the_.window); }); });
   });
 
   connect(&the_.documents, &Documents::restored, this, [this](const Messages& warnings, bool nameless) {
     the_.runs.shown().inputWarnings = warnings;
-    if (nameless) the_.runs.shown().note = "Kernelscope did not close properly last time. These are the edits that were not saved.";
-    for (const auto& each : the_.controllers) each->files().restored(nameless, the_.stage.journal().origins());
+    if (nameless)
+      the_.runs.shown().note =
+          "Kernelscope did not close properly last time. These are the edits that were not saved.";
+    for (const auto& each : the_.controllers)
+      each->files().restored(nameless, the_.stage.journal().origins());
     Q_EMIT notesChanged();
   });
   connect(&the_.documents, &Documents::saved, this, [this](const QString& path, const Workspace& workspace) {
@@ -60,17 +74,19 @@ void FileCommands::connectDocuments() {
 void FileCommands::connectRecordings() {
   for (const QAction* action : the_.actions.recordings->actions())
     connect(action, &QAction::triggered, this, [this, action] { openFile(action->data().toString()); });
-  connect(&the_.documents, &Documents::recordingRead, this, [this](const Recording& recording, const Messages& warnings) {
-    the_.recordings.open(recording);
-    the_.runs.shown().inputWarnings = warnings;
-    Q_EMIT notesChanged();
-  });
+  connect(&the_.documents, &Documents::recordingRead, this,
+          [this](const Recording& recording, const Messages& warnings) {
+            the_.recordings.open(recording);
+            the_.runs.shown().inputWarnings = warnings;
+            Q_EMIT notesChanged();
+          });
 
   QAction* record = the_.actions.record;
   connect(record, &QAction::triggered, this, [this, record] {
     record->setChecked(the_.stage.journal().recording());
     if (record->isChecked()) return the_.recordings.stop();
-    askForOutput(the_.window, "Record To", Output::Recording, {{"Recording", QString(".") + kRecordingSuffix}}, "recording",
+    askForOutput(the_.window, "Record To", Output::Recording,
+                 {{"Recording", QString(".") + kRecordingSuffix}}, "recording",
                  [this](const QString& path) { the_.notices.attempt([&] { the_.recordings.start(path); }); });
   });
   connect(&the_.recordings, &Recordings::changed, this, [this, record] {
@@ -98,7 +114,8 @@ void FileCommands::connectLessons() {
   for (const QAction* action : the_.actions.lessons->actions())
     connect(action, &QAction::triggered, this, [this, action] { openLesson(action->data().toString()); });
   connect(the_.actions.openLesson, &QAction::triggered, this, [this] {
-    askForInput(the_.window, "Open a Lesson", "Lessons (*.lesson)", [this](const QString& path) { openLesson(path); });
+    askForInput(the_.window, "Open a Lesson", "Lessons (*.lesson)",
+                [this](const QString& path) { openLesson(path); });
   });
   the_.lessons.setGuard([this](const std::function<void()>& then) { the_.controllers.protectEdits(then); });
   connect(&the_.lessons, &LessonController::saveWanted, this, [this] { saveLesson({}); });
@@ -143,13 +160,17 @@ bool FileCommands::openData(const QMimeData* data) {
 }
 
 bool FileCommands::wouldLoseWork() const {
-  return the_.lessons.unsaved() || std::ranges::any_of(the_.controllers, [](const auto& each) { return each->files().wouldLoseEdits(); });
+  return the_.lessons.unsaved() || std::ranges::any_of(the_.controllers, [](const auto& each) {
+           return each->files().wouldLoseEdits();
+         });
 }
 
 void FileCommands::protectWork(const std::function<void()>& then) {
   the_.controllers.protectEdits([this, then] {
     if (!the_.lessons.unsaved()) return then();
-    askToSave(the_.window, "Unsaved Lesson", "You have added steps to the lesson. Save it first?", [this, then] { saveLesson(then); }, then);
+    askToSave(
+        the_.window, "Unsaved Lesson", "You have added steps to the lesson. Save it first?",
+        [this, then] { saveLesson(then); }, then);
   });
 }
 
@@ -160,7 +181,8 @@ void FileCommands::saveLesson(const std::function<void()>& then) {
     noteSaved(path);
     if (then) then();
   };
-  askForOutput(the_.window, "Save Lesson", Output::Lesson, {{"Lesson", QString(".") + kLessonSuffix}}, "lesson", save, FilesInUse::kLesson);
+  askForOutput(the_.window, "Save Lesson", Output::Lesson, {{"Lesson", QString(".") + kLessonSuffix}},
+               "lesson", save, FilesInUse::kLesson);
 }
 
 void FileCommands::noteSaved(const QString& path) {

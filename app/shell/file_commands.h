@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/lessons/draft.h"
+#include "app/lessons/lesson_controller.h"
 #include "app/shell/actions.h"
 #include "app/shell/documents.h"
 #include "app/shell/figure_files.h"
@@ -7,7 +9,6 @@
 #include "app/shell/opener.h"
 #include "app/shell/recordings.h"
 #include "app/shell/work_area.h"
-#include "app/lessons/lesson_controller.h"
 
 namespace ks::app {
 

@@ -6,6 +6,7 @@
 
 #include "app/io/frame_files.h"
 #include "app/io/paths.h"
+#include "app/session/input_reader.h"
 
 namespace ks::app {
 namespace {
@@ -15,7 +16,6 @@ void present(QFileDialog* dialog, const std::function<void(const QString&)>& cho
   QObject::connect(dialog, &QFileDialog::fileSelected, dialog->parent(), chosen);
   dialog->open();
 }
-
 
 }  // namespace
 
@@ -29,7 +29,8 @@ QString filterOfEverything() {
       filters << QString("%1 (%2)").arg(filter.title, filter.patterns);
     }
   }
-  return QString("All that Kernelscope reads (%1 %2);;%3").arg(patterns.join(' '), documents, filters.join(";;"));
+  return QString("All that Kernelscope reads (%1 %2);;%3")
+      .arg(patterns.join(' '), documents, filters.join(";;"));
 }
 
 void askForInput(QWidget* parent, const QString& title, const QString& filter,

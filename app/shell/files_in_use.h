@@ -3,6 +3,7 @@
 #include <QWidget>
 #include <map>
 
+#include "app/session/load_request.h"
 #include "gpu/jobs/messages.h"
 
 namespace ks::app {

@@ -5,8 +5,9 @@
 #include <QEventLoop>
 
 #include "app/cli/interrupt.h"
-#include "app/lab/cli/race_command.h"
 #include "app/cli/soak.h"
+#include "app/cli/workbench_command.h"
+#include "app/lab/cli/race_command.h"
 #include "app/lab/cli/trace_recorder.h"
 #include "app/shell/call_names.h"
 #include "app/shell/command_outputs.h"
@@ -79,7 +80,8 @@ void showAsAsked(MainWindow& window, const Invocation& call, const Report& repor
     tell(fmt::format("warning: no kernel or stage named '{}' has run, so the longest is selected",
                      call.kernel));
   window.setWatchingCommand(false);
-  for (const Workbench* workbench : workbenches()) call.commandOf(workbench).showAsAsked(window.controller(workbench), call, report);
+  for (const Workbench* workbench : workbenches())
+    call.commandOf(workbench).showAsAsked(window.controller(workbench), call, report);
 }
 
 }  // namespace

@@ -9,8 +9,10 @@
 #include "app/cli/interrupt.h"
 #include "app/cli/report.h"
 #include "app/cli/soak.h"
-#include "app/lab/cli/trace_recorder.h"
+#include "app/cli/workbench_command.h"
 #include "app/io/scratch_folder.h"
+#include "app/io/wording.h"
+#include "app/lab/cli/trace_recorder.h"
 #include "app/shell/call_names.h"
 #include "app/shell/document_commands.h"
 #include "app/shell/files_in_use.h"
@@ -109,7 +111,8 @@ int runWindow(char* program, const Invocation& call) {
   Keeper keeper(window, Keeper::usualFolder(), call.theme == "auto", !call.flags.contains("--size"));
   window.setView(call.view);
   for (const Workbench* workbench : workbenches()) {
-    for (const Message& warning : call.commandOf(workbench).prepare(window.controller(workbench))) tell("warning: " + inTerminalWords(warning));
+    for (const Message& warning : call.commandOf(workbench).prepare(window.controller(workbench)))
+      tell("warning: " + inTerminalWords(warning));
   }
   if (!call.recordPath.isEmpty()) window.recordings().start(call.recordPath);
   openInput(window, call);
@@ -177,10 +180,10 @@ int launch(int argc, char** argv) {
     return call ? carryOutCall(argv[0], *call) : kExitDone;
   } catch (const UsageError& error) {
     tell(inTerminalWords(error.message()) + " (see --help)");
- return kExitUsage;
- } catch (const Error& error) {
- tell(inTerminalWords(error.message()));
- return kExitFailed;
+    return kExitUsage;
+  } catch (const Error& error) {
+    tell(inTerminalWords(error.message()));
+    return kExitFailed;
   } catch (const std::exception& error) {
     tell(error.what());
     return kExitFailed;

@@ -5,6 +5,9 @@
 #include <QJsonArray>
 #include <QStatusBar>
 #include <QVBoxLayout>
+
+#include "app/lab/window/trace_export.h"
+#include "app/shell/files_in_use.h"
 #include "ui/common/format.h"
 #include "ui/common/keyboard_guide.h"
 #include "ui/common/parameter_form.h"
@@ -16,8 +19,10 @@ using namespace std::chrono_literals;
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      actions_(*this, controllers_, lab_.panel()->controls(), lessons_.actions(), [this](const LoadRequest& sample) { files_.open(sample); }),
-      files_({this, actions_, controllers_, runs_, area_, notices_, stage_, opener_, documents_, recordings_, figures_, lessons_}),
+      actions_(*this, controllers_, lab_.panel()->controls(), lessons_.actions(),
+               [this](const LoadRequest& sample) { files_.open(sample); }),
+      files_({this, actions_, controllers_, runs_, area_, notices_, stage_, opener_, documents_, recordings_,
+              figures_, lessons_}),
       runPace_(100ms, 330ms, [this] { showRun(); }) {
   setWindowTitle("Kernelscope");
   setAcceptDrops(true);
@@ -36,15 +41,17 @@ MainWindow::~MainWindow() {
 }
 
 const Controllers& MainWindow::makeControllers() {
-  for (const Workbench* workbench : workbenches()) controllers_.add(workbench->makeController({this, session_, opener_}));
+  for (const Workbench* workbench : workbenches())
+    controllers_.add(workbench->makeController({this, session_, opener_}));
   return controllers_;
 }
 
 void MainWindow::arrange() {
   QStringList titles;
   for (const Workbench* workbench : workbenches()) titles << workbench->title;
-  controlBar_ = new ui::ControlBar(titles, {actions_.open, actions_.samples, actions_.run, actions_.pause, actions_.step,
-                                            actions_.stop, actions_.record, actions_.exportFigure, actions_.home});
+  controlBar_ = new ui::ControlBar(
+      titles, {actions_.open, actions_.samples, actions_.run, actions_.pause, actions_.step, actions_.stop,
+               actions_.record, actions_.exportFigure, actions_.home});
 
   auto* body = new QVBoxLayout;
   body->setContentsMargins(10, ui::kGap, 10, ui::kGap);
@@ -77,7 +84,8 @@ void MainWindow::connectRunControls() {
   for (const ui::ParameterForm* form : findChildren<ui::ParameterForm*>())
     connect(form, &ui::ParameterForm::submitted, this, [this] { runs_.run(); });
   connect(controlBar_, &ui::ControlBar::deviceChosen, &runs_, &RunCoordinator::chooseDevice);
-  connect(controlBar_, &ui::ControlBar::methodChosen, this, [this](const QString& name) { runs_.chooseMethod(name.toStdString()); });
+  connect(controlBar_, &ui::ControlBar::methodChosen, this,
+          [this](const QString& name) { runs_.chooseMethod(name.toStdString()); });
   connect(&runs_, &RunCoordinator::deviceChosen, &lessons_, &LessonController::setDevice);
 
   const ui::LabActions& lab = lab_.panel()->controls();
@@ -85,13 +93,16 @@ void MainWindow::connectRunControls() {
     connect(sweep ? lab.sweep : lab.race, &QAction::triggered, this,
             [this, sweep] { runs_.runDerived([&](const Request& run) { return lab_.raceOf(run, sweep); }); });
   }
-  connect(lab.exportTrace, &QAction::triggered, this, [this] { exportTrace(this, lab_.trace(), background_); });
+  connect(lab.exportTrace, &QAction::triggered, this,
+          [this] { exportTrace(this, lab_.trace(), background_); });
 }
 
 void MainWindow::connectViewControls() {
   for (const Workbench* workbench : workbenches())
-    connect(actions_.tabs[positionOf(workbench)], &QAction::triggered, this, [this, workbench] { choose(workbench); });
-  connect(controlBar_, &ui::ControlBar::workbenchChosen, this, [this](int index) { choose(workbenches()[index]); });
+    connect(actions_.tabs[positionOf(workbench)], &QAction::triggered, this,
+            [this, workbench] { choose(workbench); });
+  connect(controlBar_, &ui::ControlBar::workbenchChosen, this,
+          [this](int index) { choose(workbenches()[index]); });
   connect(actions_.zoomIn, &QAction::triggered, this, [this] { area_.zoom(Controller::Zoom::In); });
   connect(actions_.zoomOut, &QAction::triggered, this, [this] { area_.zoom(Controller::Zoom::Out); });
   connect(actions_.fit, &QAction::triggered, this, [this] { area_.zoom(Controller::Zoom::Fit); });
@@ -100,11 +111,14 @@ void MainWindow::connectViewControls() {
     actions_.recolour();
   });
 
-  connect(actions_.home, &QAction::triggered, this, [this](bool wanted) { wanted ? showStartPage(true) : choose(runs_.workbench()); });
+  connect(actions_.home, &QAction::triggered, this,
+          [this](bool wanted) { wanted ? showStartPage(true) : choose(runs_.workbench()); });
   connect(start_.page(), &ui::StartPage::openWanted, actions_.open, &QAction::trigger);
-  connect(&start_, &StartController::sampleChosen, this, [this](const LoadRequest& sample) { files_.open(sample); });
+  connect(&start_, &StartController::sampleChosen, this,
+          [this](const LoadRequest& sample) { files_.open(sample); });
   connect(&start_, &StartController::fileChosen, &files_, &FileCommands::openFile);
-  connect(&start_, &StartController::lessonChosen, this, [this](const QString& name) { files_.openLesson(name); });
+  connect(&start_, &StartController::lessonChosen, this,
+          [this](const QString& name) { files_.openLesson(name); });
   const auto showRecent = [this] { start_.page()->setRecent(documents_.recent()); };
   connect(&documents_, &Documents::recentChanged, this, showRecent);
   showRecent();
@@ -121,7 +135,8 @@ void MainWindow::connectNotices() {
   connect(&FilesInUse::of(this), &FilesInUse::refused, this, complain);
   connect(&opener_, &Opener::failed, &notices_, &Notices::complain);
   connect(&runs_, &RunCoordinator::failed, &notices_, &Notices::complain);
-  for (const auto& each : controllers_) connect(each.get(), &Controller::failed, &notices_, &Notices::complain);
+  for (const auto& each : controllers_)
+    connect(each.get(), &Controller::failed, &notices_, &Notices::complain);
   connect(&figures_, &FigureFiles::told, &notices_, &Notices::announce);
 }
 
@@ -134,11 +149,13 @@ void MainWindow::connectUpdates() {
     area_.shareRoomSoon();
   });
 
-  connect(&runs_, &RunCoordinator::progressed, this, [this](bool urgent) { urgent ? runPace_.runNow() : runPace_.request(); });
+  connect(&runs_, &RunCoordinator::progressed, this,
+          [this](bool urgent) { urgent ? runPace_.runNow() : runPace_.request(); });
   connect(&files_, &FileCommands::notesChanged, this, &MainWindow::showRun);
   for (const auto& each : controllers_) connect(each.get(), &Controller::changed, this, &MainWindow::showRun);
 
-  for (const Runner* runner : {&session_.runner, &session_.loader}) connect(runner, &Runner::stateChanged, this, &MainWindow::showStatus);
+  for (const Runner* runner : {&session_.runner, &session_.loader})
+    connect(runner, &Runner::stateChanged, this, &MainWindow::showStatus);
   connect(&opener_, &Opener::progressed, this, &MainWindow::showStatus);
   connect(&documents_, &Documents::changed, this, &MainWindow::showStatus);
   connect(&lab_, &LabController::calibrationChanged, this, &MainWindow::showStatus);
@@ -172,7 +189,8 @@ void MainWindow::setWatchingCommand(bool watching) {
 
 void MainWindow::showGuidance() {
   area_.setLessonOpen(lessons_.isOpen());
-  for (const auto& each : controllers_) each->setGuided(watchingCommand_ || runs_.showsRecording() || lessons_.isOpen());
+  for (const auto& each : controllers_)
+    each->setGuided(watchingCommand_ || runs_.showsRecording() || lessons_.isOpen());
 }
 
 void MainWindow::showChoices() {
@@ -196,11 +214,13 @@ void MainWindow::showRun() {
 void MainWindow::showStatus() {
   const Runner::State state = session_.runner.state();
   const ui::LabActions& lab = lab_.panel()->controls();
-  for (QAction* action : {actions_.run, actions_.step, lab.race, lab.sweep}) action->setEnabled(runs_.shown().hasInput());
+  for (QAction* action : {actions_.run, actions_.step, lab.race, lab.sweep})
+    action->setEnabled(runs_.shown().hasInput());
   actions_.pause->setEnabled(state == Runner::State::Running || state == Runner::State::Paused);
   actions_.pause->setChecked(state == Runner::State::Paused);
   actions_.stop->setEnabled(status_.canStop());
-  for (QAction* action : {actions_.exportFigure, actions_.copyFigure}) action->setEnabled(!area_.showsStartPage());
+  for (QAction* action : {actions_.exportFigure, actions_.copyFigure})
+    action->setEnabled(!area_.showsStartPage());
   actions_.exportAnimation->setEnabled(!area_.showsStartPage() && runs_.shown().log().venue);
   for (const auto& each : controllers_) each->files().enableActions();
 
@@ -221,15 +241,18 @@ std::vector<Shared> MainWindow::edits() const {
 QJsonObject MainWindow::settings() const {
   QJsonObject splitters;
   for (const auto& each : controllers_) splitters[each->workbench()->name] = readSplitters(*each->page());
-  return {{"theme", stage_.layout()["theme"]}, {"recent", QJsonArray::fromStringList(documents_.recent())},
-          {"figure", figures_.choices()}, {"splitters", splitters}};
+  return {{"theme", stage_.layout()["theme"]},
+          {"recent", QJsonArray::fromStringList(documents_.recent())},
+          {"figure", figures_.choices()},
+          {"splitters", splitters}};
 }
 
 void MainWindow::setSettings(const QJsonObject& settings) {
   stage_.setLayout(settings);
   documents_.setRecent(settings["recent"].toVariant().toStringList());
   figures_.setChoices(settings["figure"].toObject());
-  for (const auto& each : controllers_) applySplitters(*each->page(), settings["splitters"][each->workbench()->name].toArray());
+  for (const auto& each : controllers_)
+    applySplitters(*each->page(), settings["splitters"][each->workbench()->name].toArray());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -237,7 +260,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   if (event->isAccepted()) {
     Q_EMIT closing();
   } else if (journal_.recording()) {
-    connect(&recordings_, &Recordings::saved, this, &QWidget::close, Qt::ConnectionType(Qt::QueuedConnection | Qt::SingleShotConnection));
+    connect(&recordings_, &Recordings::saved, this, &QWidget::close,
+            Qt::ConnectionType(Qt::QueuedConnection | Qt::SingleShotConnection));
     recordings_.stop();
   } else {
     files_.protectWork([this] {

@@ -1,5 +1,6 @@
 #include "app/shell/notices.h"
 
+#include "app/io/wording.h"
 #include "ui/common/format.h"
 
 namespace ks::app {

@@ -3,9 +3,14 @@
 #include <QMimeData>
 #include <QUrl>
 
+#include "app/io/paths.h"
+#include "app/io/wording.h"
+#include "app/shell/files_in_use.h"
+
 namespace ks::app {
 
-Opener::Opener(QWidget* window, Runner& loader, const Controllers& controllers) : window_(window), loader_(loader), controllers_(controllers) {
+Opener::Opener(QWidget* window, Runner& loader, const Controllers& controllers)
+    : window_(window), loader_(loader), controllers_(controllers) {
   connect(&loader, &Runner::started, this, [this](const Request& request) {
     load_ = {};
     opening_ = {*request.as<LoadRequest>()};
@@ -57,9 +62,11 @@ void Opener::finish(const Outcome& outcome) {
       controller.note.clear();
       Q_EMIT loaded(opening);
     });
-  } else if (outcome.kind == Outcome::Kind::Failed && (workbench == nullptr || !controllers_[workbench].files().asksAbout(opening))) {
+  } else if (outcome.kind == Outcome::Kind::Failed &&
+             (workbench == nullptr || !controllers_[workbench].files().asksAbout(opening))) {
     Buttons buttons;
-    for (const auto& controller : controllers_) std::ranges::move(controller->files().buttonsFor(opening), std::back_inserter(buttons));
+    for (const auto& controller : controllers_)
+      std::ranges::move(controller->files().buttonsFor(opening), std::back_inserter(buttons));
     Q_EMIT failed(inWindowWords(opening.failure), buttons);
   }
 }

@@ -1,14 +1,15 @@
 #include "app/shell/recordings.h"
 
+#include <set>
+
 #include "app/shell/captions.h"
 #include "ui/common/format.h"
-#include <set>
 
 namespace ks::app {
 namespace {
 
 bool isRace(const TakePointer& take) {
-  return std::holds_alternative<RaceRequest>(take->request);
+  return take->request.as<RaceRequest>() != nullptr;
 }
 
 bool isLadder(const TakePointer& take) {
@@ -128,7 +129,7 @@ void Recordings::stop() {
     calibrator_.emplace(session.ledger);
     connect(&*calibrator_, &Runner::finished, this, &Recordings::finish);
     connect(&*calibrator_, &Runner::updated, this, [this](const Update& update) {
-      if (const auto all = pictureIn<std::vector<lab::Ceilings>>(update)) ceilings_ = *all;
+      if (const auto all = update.result.as<std::vector<lab::Ceilings>>()) ceilings_ = *all;
     });
   }
   // Ceilings are true only of an idle device.

@@ -2,14 +2,12 @@
 
 #include <QJsonArray>
 
-
 namespace ks::app {
 namespace {
 
-
 bool repeats(const Request& request) {
   const RunRules& rules = workbenchOf(request)->runs;
-  const auto* race = std::get_if<RaceRequest>(&request);
+  const auto* race = request.as<RaceRequest>();
   if (race == nullptr) return rules.repeats(request.settings().values);
   if (race->knob == nullptr || race->knob->measure != lab::Measure::Quality) return false;
   Values values = race->subject.values;
@@ -32,7 +30,7 @@ std::optional<Until> restingPlaceOf(const Take& take) {
   if (take.moments.empty()) return take.again;
   if (take.outcome && take.outcome->kind == Outcome::Kind::Done) return std::nullopt;
   const auto mark = std::find_if(take.moments.rbegin(), take.moments.rend(), [](const Moment& moment) {
-    return moment.reached || !moment.update.curve.empty() ;
+    return moment.reached || !moment.update.curve.empty();
   });
   return mark == take.moments.rend() ? std::nullopt : mark->reached;
 }

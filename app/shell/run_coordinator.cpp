@@ -1,5 +1,6 @@
 #include "app/shell/run_coordinator.h"
 
+#include "app/io/wording.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -13,7 +14,8 @@ RunCoordinator::RunCoordinator(Runner& runner, Replay& replay, const Controllers
   connect(&runner, &Runner::started, this, &RunCoordinator::begin);
   connect(&runner, &Runner::updated, this, &RunCoordinator::update);
   connect(&runner, &Runner::finished, this, &RunCoordinator::finish);
-  for (const auto& controller : controllers) connect(controller.get(), &Controller::settingsChosen, this, &RunCoordinator::takeUpSettings);
+  for (const auto& controller : controllers)
+    connect(controller.get(), &Controller::settingsChosen, this, &RunCoordinator::takeUpSettings);
   connect(this, &RunCoordinator::choicesChanged, this, &RunCoordinator::offerMethods);
   offerMethods();
 }
@@ -65,12 +67,14 @@ void RunCoordinator::chooseMethod(const std::string& name) {
 
 void RunCoordinator::takeUpSettings() {
   Q_EMIT choicesChanged();
-  if (ownsRun() && watching_ && !shown().onErrand() && !runner_.replaying()) run(runner_.state() == Runner::State::Paused);
+  if (ownsRun() && watching_ && !shown().onErrand() && !runner_.replaying())
+    run(runner_.state() == Runner::State::Paused);
 }
 
 void RunCoordinator::runOrResume() {
   if (showsRecording() && (running_ == shown_ || !watching_)) return replay_.play();
-  if (ownsRun() && !runner_.replaying() && runner_.state() == Runner::State::Paused) return runner_.setPaused(false);
+  if (ownsRun() && !runner_.replaying() && runner_.state() == Runner::State::Paused)
+    return runner_.setPaused(false);
   run();
 }
 
@@ -162,7 +166,6 @@ void RunCoordinator::goOnWithCpu(Request contest, const Workbench* workbench) {
 }
 
 DeviceChoice usableDevice(const DeviceChoice& choice, const DeviceList* devices) {
-  
   const auto asked = [&choice](const Device& card) { return choice.index < 0 || choice.index == card.index; };
   const bool there = devices != nullptr && std::ranges::any_of(devices->cards, asked);
   return choice.kind != DeviceChoice::Kind::Cuda || there ? choice : DeviceChoice();

@@ -1,6 +1,7 @@
 #include "app/shell/start_controller.h"
 
 #include "app/lessons/library.h"
+#include "app/session/input_reader.h"
 #include "app/storage/recording.h"
 #include "ui/common/format.h"
 
@@ -13,9 +14,7 @@ constexpr std::array<BuiltInRecording, 3> kRecordings{{
     {"lvq", "Learning on a GPU", "Prototypes of digits taking shape, and the race of the searches."},
 }};
 
-
 QImage pictureOf(const LoadRequest& sample, const std::stop_token& stop) {
-  
   try {
     return sample.workbench->reader.thumbnail(sample.sample, stop);
   } catch (const Error&) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "gpu/jobs/messages.h"
+#include "app/session/load_request.h"
 #include "app/shell/background.h"
+#include "gpu/jobs/messages.h"
 #include "ui/teach/start_page.h"
 
 namespace ks::app {

@@ -2,6 +2,7 @@
 
 #include "app/session/journal.h"
 #include "app/shell/notices.h"
+#include "app/shell/opener.h"
 #include "app/shell/run_coordinator.h"
 #include "ui/common/status_strip.h"
 

@@ -5,6 +5,8 @@
 #include <QSplitter>
 #include <QToolButton>
 
+#include "app/lab/window/lab_view.h"
+#include "app/lessons/words.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -39,11 +41,9 @@ void applyControl(QWidget& control, const QJsonValue& value) {
   }
 }
 
-
 }  // namespace
 
-
-QJsonObject ViewState::read(Workbench workbench, bool withLab) const {
+QJsonObject ViewState::read(const Workbench* workbench, bool withLab) const {
   QJsonObject view{{"view", controllers[workbench].view()}};
   controllers[workbench].readView(view);
   if (withLab) readLabView(lab, view);
@@ -59,9 +59,7 @@ QJsonObject ViewState::read(Workbench workbench, bool withLab) const {
   return view;
 }
 
-
-
-void ViewState::apply(Workbench workbench, const QJsonObject& changes, bool lenient) const {
+void ViewState::apply(const Workbench* workbench, const QJsonObject& changes, bool lenient) const {
   const auto attempt = [lenient](const auto& work) {
     try {
       work();
@@ -78,7 +76,8 @@ void ViewState::apply(Workbench workbench, const QJsonObject& changes, bool leni
       attempt([&] {
         if (own.contains(key)) return controller.applyView(key, changes[key]);
         if (key != "view") return applyLabView(lab, key, changes[key]);
-        if (!controller.setView(changes[key].toString().toStdString())) refuse("the view must be one of " + workbench->views.join(", "));
+        if (!controller.setView(changes[key].toString().toStdString()))
+          refuse("the view must be one of " + workbench->views.join(", "));
       });
       continue;
     }
@@ -91,11 +90,7 @@ void ViewState::apply(Workbench workbench, const QJsonObject& changes, bool leni
     if (!wanted.isEmpty() && !lenient)
       refuse(QString("no control is named '%1'; there are %2").arg(wanted.begin().key(), known.join(", ")));
   }
-  
 }
-
-
-
 
 QJsonArray readSplitters(const QWidget& root) {
   QJsonArray all;

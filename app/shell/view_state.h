@@ -3,6 +3,7 @@
 #include <QJsonObject>
 
 #include "app/lab/window/lab_controller.h"
+#include "app/shell/controller.h"
 
 namespace ks::app {
 
@@ -12,12 +13,11 @@ struct ViewState {
   LabController& lab;
 
   /// The lab's keys are there only for the workbench that it shows.
-  QJsonObject read(Workbench workbench, bool withLab) const;
+  QJsonObject read(const Workbench* workbench, bool withLab) const;
 
   /// Throws UsageError at the first key that does not apply; or if `lenient`, passes over those.
-  void apply(Workbench workbench, const QJsonObject& changes, bool lenient) const;
-
- };
+  void apply(const Workbench* workbench, const QJsonObject& changes, bool lenient) const;
+};
 
 /// The sizes of the splitters under `root`, as shares. Those that no longer fit their splitter are passed
 /// over.

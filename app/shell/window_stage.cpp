@@ -1,5 +1,6 @@
 #include "app/shell/window_stage.h"
 
+#include <QAction>
 #include <QJsonArray>
 
 #include "app/io/output_kind.h"
@@ -8,13 +9,12 @@
 #include "app/shell/panels.h"
 #include "app/shell/repeatable.h"
 #include "ui/common/theme.h"
-#include <QAction>
 #include "ui/common/throttle.h"
 
 namespace ks::app {
 
 void WindowStage::prepare(const Request& request) {
-  const Input input = inputOf(request).value();
+  const Input input = request.input();
   const Workbench* bench = workbenchOf(input);
   Controller& controller = views_.controllers[bench];
   if (!controller.shows(input)) {
@@ -26,14 +26,14 @@ void WindowStage::prepare(const Request& request) {
   runs_.show(bench);
 }
 
-void WindowStage::forget(Workbench workbench) {
+void WindowStage::forget(const Workbench* workbench) {
   runs_.abandon();
   journal().forget(workbench, false);
   views_.lab.forget(workbench);
   views_.controllers[workbench].forget();
 }
 
-BenchState WindowStage::captureBench(Workbench workbench) const {
+BenchState WindowStage::captureBench(const Workbench* workbench) const {
   const Controller& controller = views_.controllers[workbench];
   BenchState state{.view = views_.read(workbench, workbench == runs_.workbench())};
   state.view["splitters"] = readSplitters(*controller.page());
@@ -44,13 +44,14 @@ BenchState WindowStage::captureBench(Workbench workbench) const {
   for (const Slot slot : journal_.slotsInOrder(workbench)) {
     const TakePointer take = journal_.take(workbench, slot);
     const bool ofPage = slot == Slot::Run || slot == Slot::Ladder;
-    if (!take || (ofPage && !controller.shows(inputOf(take->request).value()))) continue;
+    if (!take || (ofPage && !controller.shows(take->request.input()))) continue;
     state[slot] = take;
     order.append(nameOf(slot));
     const QString source = journal_.sourceOf(workbench, slot).value_or("");
     if (!source.isEmpty()) sources[nameOf(slot)] = source;
   }
-  if (state[Slot::Run] && state[Slot::Pinned] && journal_.runIsPinned(workbench)) state[Slot::Pinned] = state[Slot::Run];
+  if (state[Slot::Run] && state[Slot::Pinned] && journal_.runIsPinned(workbench))
+    state[Slot::Pinned] = state[Slot::Run];
   state.view["order"] = order;
   state.view["recordings"] = sources;
   return state;
@@ -60,7 +61,7 @@ Workspace WindowStage::capture() const {
   Workspace workspace{.shown = runs_.workbench(), .layout = layout()};
   const Origins known = journal_.origins();
   const auto keepOrigin = [&](const Request& request) {
-    const Input input = inputOf(request).value();
+    const Input input = request.input();
     if (const Origin* origin = originOf(known, input);
         origin != nullptr && originOf(workspace.origins, input) == nullptr)
       workspace.origins.push_back(*origin);
@@ -80,7 +81,7 @@ void WindowStage::showResult(const TakePointer& take, const QString& source) {
   replay().seek(std::nullopt);
 }
 
-void WindowStage::restoreBench(Workbench workbench, const BenchState& state) {
+void WindowStage::restoreBench(const Workbench* workbench, const BenchState& state) {
   Controller& controller = views_.controllers[workbench];
   const bool filled = state.request || controller.standIn(state) || state[Slot::Race] || state[Slot::Sweep];
   if (filled) forget(workbench);
@@ -113,9 +114,9 @@ void WindowStage::restore(const Workspace& workspace) {
   journal().noteOrigins(workspace.origins);
   views_.apply(workspace.shown, {{"lab", "closed"}}, true);
   for (const Workbench* other : workbenches()) {
- if (other != workspace.shown) restoreBench(other, workspace.bench(other));
- }
-runs_.abandon();
+    if (other != workspace.shown) restoreBench(other, workspace.bench(other));
+  }
+  runs_.abandon();
   views_.apply(workspace.shown, {{"lab", "closed"}}, true);
   const BenchState& state = workspace.bench(workspace.shown);
   restoreBench(workspace.shown, state);

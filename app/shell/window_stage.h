@@ -1,17 +1,24 @@
 #pragma once
 
 #include "app/lessons/stage.h"
+#include "app/shell/run_coordinator.h"
 #include "app/shell/view_state.h"
+#include "app/shell/work_area.h"
 
 namespace ks::app {
-
-
 
 /// Takes the main window's state as a value and puts it back, and makes figures of it.
 class WindowStage final : public Stage {
  public:
-  WindowStage(QWidget& window, Session& session, Journal& journal, Replay& replay, const ViewState& views, RunCoordinator& runs, WorkArea& area)
-      : window_(window), session_(session), journal_(journal), replay_(replay), views_(views), runs_(runs), area_(area) {}
+  WindowStage(QWidget& window, Session& session, Journal& journal, Replay& replay, const ViewState& views,
+              RunCoordinator& runs, WorkArea& area)
+      : window_(window),
+        session_(session),
+        journal_(journal),
+        replay_(replay),
+        views_(views),
+        runs_(runs),
+        area_(area) {}
 
   Session& session() override { return session_; }
   Journal& journal() override { return journal_; }
@@ -33,8 +40,8 @@ class WindowStage final : public Stage {
   QImage draw(const QString& panel, const ui::FigureStyle& style);
   const Workbench* workbench() const { return runs_.workbench(); }
 
-/// Whether a page is still working something out, after its run has ended.
- bool busy() const;
+  /// Whether a page is still working something out, after its run has ended.
+  bool busy() const;
 
   /// The window's theme and splitters, which also persist between starts.
   QJsonObject layout() const;
@@ -44,20 +51,20 @@ class WindowStage final : public Stage {
   void showResult(const TakePointer& take, const QString& source);
 
   /// Empties the lab, and the next input is shown afresh.
-  void forget(Workbench workbench);
+  void forget(const Workbench* workbench);
 
  private:
-  BenchState captureBench(Workbench workbench) const;
-  void restoreBench(Workbench workbench, const BenchState& state);
+  BenchState captureBench(const Workbench* workbench) const;
+  void restoreBench(const Workbench* workbench, const BenchState& state);
   Workspace cargoFor(const FigureOrder& order) const;
 
   QWidget& window_;
- Session& session_;
- Journal& journal_;
- Replay& replay_;
- ViewState views_;
- RunCoordinator& runs_;
- WorkArea& area_;
+  Session& session_;
+  Journal& journal_;
+  Replay& replay_;
+  ViewState views_;
+  RunCoordinator& runs_;
+  WorkArea& area_;
 };
 
 /// The workspace with as much of its runs' history as is worth a file: about so many bytes of pictures, and

@@ -2,6 +2,7 @@
 
 #include "app/session/load_request.h"
 #include "app/storage/fields.h"
+#include "app/storage/values.h"
 #include "gpu/jobs/lab_jobs.h"
 
 namespace ks::app {
@@ -26,11 +27,13 @@ void storeAs(Fields& f, Shared& result, const Store& store) {
 }
 
 template <class Asked, class Shown>
-RunKind runKind(const char* name, void (*storeRequest)(Fields&, Asked&), void (*storeResult)(Fields&, Shown&, const Asked&),
+RunKind runKind(const char* name, void (*storeRequest)(Fields&, Asked&),
+                void (*storeResult)(Fields&, Shown&, const Asked&),
                 std::function<void(Fields&, Series&)> storeCurve = {}) {
   return {name, Asked(), [=](Fields& f, Request& request) { storeRequest(f, *request.as<Asked>()); },
           [=](Fields& f, Shared& result, const Request& request) {
-            storeAs<Shown>(f, result, [&](Fields&, Shown& shown) { storeResult(f, shown, *request.as<Asked>()); });
+            storeAs<Shown>(f, result,
+                           [&](Fields&, Shown& shown) { storeResult(f, shown, *request.as<Asked>()); });
           },
           std::move(storeCurve)};
 }
@@ -81,8 +84,11 @@ class Codec {
   /// If the input that has just been read was stored in part, a warning that says so.
   virtual std::string remarkOnPart(const Fields& /*f*/, const Input& /*input*/) const { return {}; }
 
-  /// If stored results may be of only the start of an unchanged file: that start and a few words for its extent.
-  virtual std::pair<Input, std::string> startOf(const Input& /*input*/, const Input& /*shape*/) const { return {}; }
+  /// If stored results may be of only the start of an unchanged file: that start and a few words for its
+  /// extent.
+  virtual std::pair<Input, std::string> startOf(const Input& /*input*/, const Input& /*shape*/) const {
+    return {};
+  }
 
   // For recordings.
   virtual Request withLeastInput(Request request) const { return request; }

@@ -12,6 +12,7 @@
 #include <string>
 
 #include "app/storage/packing.h"
+#include "app/workbench.h"
 
 // One function lists a value's fields by name, and serves both to write and to read them. It must change
 // nothing while it writes, since other threads share the value.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/session/load_request.h"
 #include "gpu/jobs/messages.h"
 
 namespace ks::app {

@@ -5,10 +5,12 @@
 #include <QDir>
 
 #include "app/io/paths.h"
-#include "gpu/jobs/job.h"
+#include "app/session/input_reader.h"
+#include "app/storage/codec.h"
 #include "app/storage/file_digest.h"
 #include "app/storage/values.h"
 #include "gpu/filter/signal_views.h"
+#include "gpu/jobs/job.h"
 
 namespace ks::app {
 namespace {
@@ -36,8 +38,6 @@ void storePath(Fields& f, Fields::Key key, QString& path, const QDir& folder) {
     path = found == places.end() ? places.front() : *found;
   });
 }
-
-
 
 void storeOption(Fields& f, LoadRequest& source, const InputOption& option, const QDir& folder) {
   using Type = InputOption::Type;
@@ -100,7 +100,8 @@ void InputStore::write(Fields& f, Input input) {
   const bool recording = policy_ == Policy::Recording;
   const Codec& codec = source.workbench->codec;
   const Codec::Size size = codec.sizeOf(input);
-  const bool fits = recording ? !size.streamed && size.bytes <= kMostEmbeddedBytes : size.bytes <= kMostWholeBytes;
+  const bool fits =
+      recording ? !size.streamed && size.bytes <= kMostEmbeddedBytes : size.bytes <= kMostWholeBytes;
 
   bool named = known;
   bool whole = fits;
@@ -116,7 +117,8 @@ void InputStore::write(Fields& f, Input input) {
     named = false;
   }
   const std::string name = source.workbench->reader.nameOf(input);
- if (whole && !(known && origin->isBuiltIn()) && std::ranges::count(embedded, name) == 0) embedded.push_back(name);
+  if (whole && !(known && origin->isBuiltIn()) && std::ranges::count(embedded, name) == 0)
+    embedded.push_back(name);
   f.put("whole", whole && !size.partial);
   if (named) f.group("source", [&] { storeSource(f, source, folder_); });
   f("checksum", digest);
@@ -125,12 +127,13 @@ void InputStore::write(Fields& f, Input input) {
 
 void InputStore::read(Fields& f, Input& input) {
   const Workbench* workbench = workbenchOf(input);
- const Codec& codec = workbench->codec;
- bool whole = true;
- std::string digest;
+  const Codec& codec = workbench->codec;
+  bool whole = true;
+  std::string digest;
   f("whole", whole);
   f("checksum", digest);
-  f.check(whole || policy_ != Policy::Recording || codec.standInRemark != nullptr, "whole", std::string("a recording holds its ") + workbench->noun);
+  f.check(whole || policy_ != Policy::Recording || codec.standInRemark != nullptr, "whole",
+          std::string("a recording holds its ") + workbench->noun);
   codec.storeInput(f, input, whole);
 
   LoadRequest source{.workbench = workbench};
@@ -158,14 +161,17 @@ std::optional<Input> InputStore::fetch(const LoadRequest& source, const Input& s
   const bool recording = policy_ == Policy::Recording;
   const Codec& codec = source.workbench->codec;
   const char* cost = recording ? codec.standInRemark : "It is left out, with its results.";
-  const std::string name = source.path.isEmpty() ? source.workbench->reader.nameOf(shape) : source.path.toStdString();
+  const std::string name =
+      source.path.isEmpty() ? source.workbench->reader.nameOf(shape) : source.path.toStdString();
   try {
     Reading reading{source.path, reading_->stop};
     Input input = source.workbench->reader.read(source, reading);
     if (source.files().isEmpty() || digestOf(source, reading_->stop) == digest) {
       if (codec.sameShape(input, shape)) return input;
       if (const auto [start, extent] = codec.startOf(input, shape); start && codec.sameShape(start, shape)) {
-        warn(fmt::format("the results are of only {} of {}. Open that file to measure all of it.", extent, name), source);
+        warn(fmt::format("the results are of only {} of {}. Open that file to measure all of it.", extent,
+                         name),
+             source);
         return start;
       }
     }

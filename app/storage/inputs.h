@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/storage/fields.h"
+#include "app/io/reading.h"
 #include "app/session/take.h"
+#include "app/storage/fields.h"
 
 namespace ks::app {
 

@@ -2,6 +2,7 @@
 
 #include <QDate>
 
+#include "app/io/reading.h"
 #include "app/session/take.h"
 
 namespace ks::app {

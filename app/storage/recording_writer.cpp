@@ -7,18 +7,17 @@
 #include "app/io/file.h"
 #include "app/io/paths.h"
 #include "app/storage/chunks.h"
+#include "app/storage/codec.h"
 #include "app/storage/inputs.h"
-#include "app/storage/values.h"
 #include "app/storage/recording.h"
-#include "app/session/thinner.h"
+#include "app/storage/thinner.h"
+#include "app/storage/values.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/signal_views.h"
 #include "gpu/filter/weighting.h"
 
 namespace ks::app {
 namespace {
-
-
 
 /// Writes the file, on whichever thread calls it.
 class RecordingFile {
@@ -123,7 +122,8 @@ class RecordingFile {
     std::optional<Moment> first;
     if (!std::exchange(placed_, true)) {
       f_.detail = Detail::Last;
-      if (const Origin* origin = originOf(inputs_.origins, request_.input()); origin == nullptr || !origin->isBuiltIn())
+      if (const Origin* origin = originOf(inputs_.origins, request_.input());
+          origin == nullptr || !origin->isBuiltIn())
         request_ = workbenchOf(request_)->codec.withLeastInput(request_);
       write([this] {
         f_.put("date", QDate::currentDate().toString(Qt::ISODate));

@@ -1,4 +1,6 @@
 #include "app/io/paths.h"
+#include "app/lab/storage.h"
+#include "app/storage/codec.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
 
@@ -9,19 +11,20 @@ constexpr std::array kOutcomes{"done", "cancelled", "failed"};
 constexpr std::array kPlaces{"step", "heat", "temperature", "epoch"};
 
 const std::vector<const RunKind*>& allKinds() {
- static const std::vector<const RunKind*> kAll = [] {
- std::vector<const RunKind*> all;
-  for (const Workbench* workbench : workbenches()) {
-    for (const RunKind& kind : workbench->codec.kinds) all.push_back(&kind);
-  }
-  all.push_back(&raceKind());
-  return all;
- }();
- return kAll;
+  static const std::vector<const RunKind*> kAll = [] {
+    std::vector<const RunKind*> all;
+    for (const Workbench* workbench : workbenches()) {
+      for (const RunKind& kind : workbench->codec.kinds) all.push_back(&kind);
+    }
+    all.push_back(&raceKind());
+    return all;
+  }();
+  return kAll;
 }
 
 const RunKind& kindOf(const Request& request) {
-  return **std::ranges::find_if(allKinds(), [&](const RunKind* kind) { return kind->blank.type() == request.type(); });
+  return **std::ranges::find_if(allKinds(),
+                                [&](const RunKind* kind) { return kind->blank.type() == request.type(); });
 }
 
 void storeUntil(Fields& f, Until& until) {
@@ -81,11 +84,11 @@ void storeMoment(Fields& f, Moment& moment, const Request& request) {
   storeTimings(f, "steps", update.steps);
   storeSums(f, "folded", update.folded);
   const RunKind& kind = kindOf(request);
- if (kind.storeCurve) kind.storeCurve(f, update.curve);
+  if (kind.storeCurve) kind.storeCurve(f, update.curve);
   f.part("allocations", update.allocations, storeAllocations);
   f.list("memory", update.memory, storeMemory);
   if (f.present("picture", static_cast<bool>(update.result)))
- f.group("picture", [&] { kind.storeResult(f, update.result, request); });
+    f.group("picture", [&] { kind.storeResult(f, update.result, request); });
 }
 
 void checkSequel(const Fields& f, Moment& moment, double& seconds, bool& placed) {
@@ -100,7 +103,7 @@ void checkSequel(const Fields& f, Moment& moment, double& seconds, bool& placed)
 
 void storeTake(Fields& f, Take& take) {
   f.part("request", take.request, storeRequest);
-  if (f.inputs().changed(inputOf(take.request).value())) throw InputLost();
+  if (f.inputs().changed(take.request.input())) throw InputLost();
   double seconds = 0;
   bool placed = false;
   f.list("moments", take.moments, [&](Fields&, Moment& moment) {

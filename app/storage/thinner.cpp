@@ -1,7 +1,10 @@
-#include "app/session/thinner.h"
+
+#include "app/storage/thinner.h"
 
 #include <cmath>
 
+#include "app/session/run_rules.h"
+#include "app/storage/codec.h"
 #include "gpu/runtime/portable.h"
 
 namespace ks::app {
@@ -26,12 +29,11 @@ void append(std::vector<Value>& list, std::vector<Value>& more) {
   list.insert(list.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
 }
 
-
-
 }  // namespace
 
 Thinner::Thinner(const Request& request, Sink sink)
-    : codec_(workbenchOf(request)->codec), sink_(std::move(sink)),
+    : codec_(workbenchOf(request)->codec),
+      sink_(std::move(sink)),
       timingsLeft_(timingsFor(request)),
       stepsLeft_(timingsLeft_ / 4),
       pictureBudget_(budgetFor(request)) {}
@@ -66,8 +68,8 @@ void Thinner::merge(Moment moment) {
   Update& news = moment.update;
   seconds_ = std::max(seconds_, moment.seconds);
   whole.reached = moment.reached;
-  if (news.picture) {
-    picture_ = std::move(news.picture);
+  if (news.result) {
+    picture_ = std::move(news.result);
     unwritten_ = true;
   }
   if (news.progress) {
@@ -121,8 +123,9 @@ void Thinner::write(Detail detail) {
   moment.seconds = writtenSeconds_ = seconds_;
   moment.update.folded = std::exchange(folded_, {}).rows();
   thinCurve(moment.update.curve);
-  const bool shows = detail == Detail::Passing ? unwritten_ && hasRoomForPicture() : static_cast<bool>(picture_);
-  if (shows) moment.update.picture = codec_.compacted(picture_);
+  const bool shows =
+      detail == Detail::Passing ? unwritten_ && hasRoomForPicture() : static_cast<bool>(picture_);
+  if (shows) moment.update.result = codec_.compacted(picture_);
   const qint64 bytes = sink_(moment, detail);
   if (!shows) return;
   unwritten_ = false;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/storage/fields.h"
 #include "app/session/take.h"
+#include "app/storage/codec.h"
+#include "app/storage/fields.h"
 
 namespace ks::app {
 
@@ -37,7 +38,7 @@ class Thinner {
 
   std::optional<Moment> waiting_;
   TimingTable folded_;      ///< of the waiting moment
-  Picture picture_;         ///< the newest
+  Shared picture_;          ///< the newest
   bool unwritten_ = false;  ///< `picture_` is
   bool placed_ = false;
   double seconds_ = 0;

@@ -10,9 +10,10 @@
 #include "app/io/file.h"
 #include "app/io/paths.h"
 #include "app/io/text.h"
+#include "app/storage/codec.h"
 #include "app/storage/inputs.h"
-#include "app/storage/values.h"
 #include "app/storage/png_text.h"
+#include "app/storage/values.h"
 
 namespace ks::app {
 namespace {
@@ -59,7 +60,8 @@ void storeLoneSettings(Fields& f, Request& settings, const Workbench* workbench)
 void storeBench(Fields& f, BenchState& bench, const Workbench* workbench) {
   storeLoneSettings(f, bench.settings, workbench);
   try {
-    if (f.present("request", static_cast<bool>(bench.request))) f.part("request", bench.request, storeRequest);
+    if (f.present("request", static_cast<bool>(bench.request)))
+      f.part("request", bench.request, storeRequest);
     if (bench.request) checkPlace(f, bench.request, workbench, Slot::Run);
   } catch (const InputLost&) {
     bench.request = {};
@@ -90,9 +92,9 @@ void storeWorkspace(Fields& f, Workspace& workspace) {
   storeJson(f, "layout", workspace.layout);
   f.group("benches", [&] {
     for (const Workbench* workbench : workbenches())
- f.group(workbench->name, [&] { storeBench(f, workspace.bench(workbench), workbench); });
- });
+      f.group(workbench->name, [&] { storeBench(f, workspace.bench(workbench), workbench); });
   });
+});
 }
 
 QByteArray jsonIn(const Reading& reading) {

@@ -3,6 +3,8 @@
 #include <QJsonObject>
 #include <array>
 
+#include "app/io/reading.h"
+#include "app/session/run_rules.h"
 #include "app/session/take.h"
 
 namespace ks::app {
@@ -26,7 +28,7 @@ struct BenchState {
 struct Workspace {
   const Workbench* shown = workbenches().front();
   std::vector<BenchState> benches{workbenches().size()};  ///< in their order
-  QJsonObject layout;                                     ///< the window's own: its size, its theme, its splitters
+  QJsonObject layout;  ///< the window's own: its size, its theme, its splitters
   Origins origins;
 
   BenchState& bench(const Workbench* workbench) { return benches[positionOf(workbench)]; }

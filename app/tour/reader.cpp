@@ -1,3 +1,15 @@
+#include "app/io/picture_format.h"
+#include "app/io/text.h"
+#include "app/io/wording.h"
+#include "app/session/input_reader.h"
+#include "app/tour/formats/city_columns.h"
+#include "app/tour/formats/city_file.h"
+#include "app/tour/formats/column_choice.h"
+#include "app/tour/formats/geojson.h"
+#include "app/tour/formats/route_choice.h"
+#include "app/tour/formats/tour_file.h"
+#include "app/tour/formats/tsplib.h"
+#include "app/tour/options.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/tour/methods.h"
 #include "gpu/tour/samples.h"
@@ -12,8 +24,10 @@ class TourReader final : public InputReader {
  public:
   TourReader() {
     optionsTitle = "Cities and route";
-    options = {&kCitiesOption, &kColumnsOption, &kOpenOption, &kStartOption, &kEndOption, &kCompareOption, &kBackdropOption};
-    fileFilters = {{"Cities, tours and outlines", "*.tsp *.atsp *.gz *.csv *.tsv *.txt *.geojson *.json *.gpx *.tour *.sol"},
+    options = {&kCitiesOption, &kColumnsOption, &kOpenOption,    &kStartOption,
+               &kEndOption,    &kCompareOption, &kBackdropOption};
+    fileFilters = {{"Cities, tours and outlines",
+                    "*.tsp *.atsp *.gz *.csv *.tsv *.txt *.geojson *.json *.gpx *.tour *.sol"},
                    {"Pictures", "*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff"}};
     readsTables = true;
   }
@@ -33,14 +47,18 @@ class TourReader final : public InputReader {
 
   Input read(const LoadRequest& request, Reading& reading) const override {
     const std::optional<int> cities = request.count(kCitiesOption);
-    const auto columns = request.has(kColumnsOption) ? std::optional(ColumnChoice::parse(request.text(kColumnsOption))) : std::nullopt;
+    const auto columns = request.has(kColumnsOption)
+                             ? std::optional(ColumnChoice::parse(request.text(kColumnsOption)))
+                             : std::nullopt;
     std::optional<tour::Problem> problem =
-        request.isSample() ? tour::makeSample(sampleOf(request), cities, reading.stop)
-                           : readCityFile(reading, {request.pastedText, columns, cities, request.takesAttachments,
-                                                    request.shown.get<tour::Problem>().get()});
+        request.isSample()
+            ? tour::makeSample(sampleOf(request), cities, reading.stop)
+            : readCityFile(reading, {request.pastedText, columns, cities, request.takesAttachments,
+                                     request.shown.get<tour::Problem>().get()});
     if (!problem) return {};
     std::vector<std::string> warnings;
-    problem->route = findRoute(*problem, {request.has(kOpenOption), request.text(kStartOption), request.text(kEndOption)}, warnings);
+    problem->route = findRoute(
+        *problem, {request.has(kOpenOption), request.text(kStartOption), request.text(kEndOption)}, warnings);
     addWarnings(reading.warnings, warnings);
 
     if (request.has(kCompareOption)) {
@@ -49,7 +67,8 @@ class TourReader final : public InputReader {
     }
     if (request.has(kBackdropOption)) {
       if (!problem->isGeographic())
-        throw UsageError("--backdrop needs latitudes and longitudes, which " + problem->name + " does not have");
+        throw UsageError("--backdrop needs latitudes and longitudes, which " + problem->name +
+                         " does not have");
       reading.path = request.file(kBackdropOption);
       reading.attachments.set(share(readOutline(reading)));
     }
@@ -65,19 +84,19 @@ class TourReader final : public InputReader {
   }
 
   QImage thumbnail(const std::string& name, const std::stop_token& stop) const override {
-  constexpr int kCities = 400;
-  constexpr int kStippleCities = 4000;
-  const tour::Problem problem = tour::makeSample(
-      name, name == "world" ? std::nullopt : std::optional(name == "stipple" ? kStippleCities : kCities),
-      stop);
-  const Settings settings{{DeviceChoice::Kind::Cpu}, "anneal", {{"steps", 8}, {"bound", 0}, {"chains", 1}}};
-  const Placement placement = tour::placeRun(problem, settings, {probeCpu()});
-  Ledger ledger;
-  Context context(placement.device, ledger, stop);
-  tour::Solver solver(context, problem, *tour::methods()[placement.row].make, settings.values, {});
-  while (!solver.finished()) solver.step();
-  return ui::thumbnailOf(problem, solver.snapshot().order);
-}
+    constexpr int kCities = 400;
+    constexpr int kStippleCities = 4000;
+    const tour::Problem problem = tour::makeSample(
+        name, name == "world" ? std::nullopt : std::optional(name == "stipple" ? kStippleCities : kCities),
+        stop);
+    const Settings settings{{DeviceChoice::Kind::Cpu}, "anneal", {{"steps", 8}, {"bound", 0}, {"chains", 1}}};
+    const Placement placement = tour::placeRun(problem, settings, {probeCpu()});
+    Ledger ledger;
+    Context context(placement.device, ledger, stop);
+    tour::Solver solver(context, problem, *tour::methods()[placement.row].make, settings.values, {});
+    while (!solver.finished()) solver.step();
+    return ui::thumbnailOf(problem, solver.snapshot().order);
+  }
 };
 
 }  // namespace

@@ -1,3 +1,6 @@
+#include "app/session/run_rules.h"
+
+#include "gpu/jobs/request.h"
 #include "gpu/jobs/tour_jobs.h"
 #include "gpu/tour/parameters.h"
 #include "ui/profile/run_record.h"
@@ -8,11 +11,14 @@ namespace {
 class TourRunRules final : public RunRules {
  public:
   bool reaches(const Until& place, const Series& curve, std::int64_t before) const override {
-    return std::ranges::any_of(curve.as<tour::CurvePoint>(),
-                               [&](const tour::CurvePoint& point) { return hasReached(place, point, ++before); });
+    return std::ranges::any_of(curve.as<tour::CurvePoint>(), [&](const tour::CurvePoint& point) {
+      return hasReached(place, point, ++before);
+    });
   }
 
-  double secondsAtEnd(const Series& curve) const override { return curve.as<tour::CurvePoint>().back().seconds; }
+  double secondsAtEnd(const Series& curve) const override {
+    return curve.as<tour::CurvePoint>().back().seconds;
+  }
 
   std::size_t bytesOf(const Shared& result) const override {
     const auto tours = result.as<tour::Snapshot>();
@@ -23,9 +29,9 @@ class TourRunRules final : public RunRules {
 
   /// It has to end after so much work, and not after so much time.
   bool repeats(const Values& values) const override {
-  const auto has = [&values](const Parameter& parameter) { return values.contains(parameter.name); };
-  return !has(tour::kSeconds) && (has(tour::kSteps) || has(tour::kIterations) || has(tour::kCoolingRate));
-}
+    const auto has = [&values](const Parameter& parameter) { return values.contains(parameter.name); };
+    return !has(tour::kSeconds) && (has(tour::kSteps) || has(tour::kIterations) || has(tour::kCoolingRate));
+  }
 
   bool changesResult(const Parameter& parameter) const override { return &parameter != &tour::kBound; }
 
@@ -33,7 +39,8 @@ class TourRunRules final : public RunRules {
     const auto one = wanted.input().as<tour::Problem>();
     const auto other = held.input().as<tour::Problem>();
     const auto* run = held.as<TourRequest>();
-    return one->rule == other->rule && one->route == other->route && (run == nullptr || (run->startOrder.empty() && !run->heat));
+    return one->rule == other->rule && one->route == other->route &&
+           (run == nullptr || (run->startOrder.empty() && !run->heat));
   }
 
   /// A run's budget and schedule belong to its method, so only its seed is taken.

@@ -1,10 +1,17 @@
 #include <fmt/format.h>
 
-#include "app/tour/formats/tsplib_matrix.h"
+#include "app/storage/codec.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
-#include "gpu/tour/parameters.h"
+#include "app/storage/workspace.h"
+#include "app/tour/formats/column_choice.h"
+#include "app/tour/formats/overlays.h"
+#include "app/tour/formats/route_choice.h"
+#include "app/tour/formats/tsplib_matrix.h"
+#include "app/tour/options.h"
+#include "app/tour/workbench.h"
 #include "gpu/jobs/tour_jobs.h"
+#include "gpu/tour/parameters.h"
 
 namespace ks::app {
 namespace {
@@ -74,7 +81,6 @@ void storeChainLengths(Fields& f, std::vector<double>& lengths) {
   lengths = std::move(first);
   lengths.insert(lengths.end(), others.begin(), others.end());
 }
-
 
 void storeProblem(Fields& f, Problem& problem) {
   f("name", problem.name);

@@ -1,4 +1,14 @@
 #include <QJsonArray>
+
+#include "app/cli/collisions.h"
+#include "app/cli/workbench_command.h"
+#include "app/filter/cli/filter_flags.h"
+#include "app/filter/cli/filter_options.h"
+#include "app/filter/cli/measurement.h"
+#include "app/filter/window/filter_controller.h"
+#include "app/filter/workbench.h"
+#include "app/shell/controller.h"
+#include "app/shell/files_in_use.h"
 #include "gpu/filter/methods.h"
 
 namespace ks::app {
@@ -9,7 +19,8 @@ filter::Calibration calibrationIn(const QJsonObject& report) {
   const QJsonValue fullScale = report["calibration_db"];
   filter::Calibration calibration{fullScale.toDouble()};
   for (int channel = 0; const auto levels : report["channel_levels"].toArray()) {
-    if (const QJsonValue own = levels.toObject()["calibration_db"]; own != fullScale) calibration.channelDb[channel] = own.toDouble();
+    if (const QJsonValue own = levels.toObject()["calibration_db"]; own != fullScale)
+      calibration.channelDb[channel] = own.toDouble();
     ++channel;
   }
   return calibration;
@@ -17,10 +28,14 @@ filter::Calibration calibrationIn(const QJsonObject& report) {
 
 class FilterCommand final : public WorkbenchCommand {
  public:
-  const char* summary() const override { return "Split recordings into bands, report their levels, and write them with gains."; }
+  const char* summary() const override {
+    return "Split recordings into bands, report their levels, and write them with gains.";
+  }
   bool takesManyFiles() const override { return true; }
 
-  void addFlags(CLI::App& command, Invocation& call) override { addFilterFlags(command, options_, call.settings.values); }
+  void addFlags(CLI::App& command, Invocation& call) override {
+    addFilterFlags(command, options_, call.settings.values);
+  }
   void addFlagsOfWindow(CLI::App& command, Invocation& /*call*/) override { addBankFlag(command, options_); }
 
   void addFlagsOfRace(CLI::App& command, Invocation& call, bool /*sweep*/) override {
@@ -45,7 +60,8 @@ class FilterCommand final : public WorkbenchCommand {
       const QString owner = input.isEmpty() ? "the output" : "the output of " + input;
       const Output kind = input.isEmpty() ? Output::SampleAudio : Output::Audio;
       // Which bands there are depends on the sample rate, so any name of their kind is claimed.
-      options_.eachBand ? claims.writeSet(path, bandPath(path, 1, "..."), owner, kind, isBandPath) : claims.write(path, owner, kind);
+      options_.eachBand ? claims.writeSet(path, bandPath(path, 1, "..."), owner, kind, isBandPath)
+                        : claims.write(path, owner, kind);
     }
   }
 
@@ -75,7 +91,8 @@ class FilterCommand final : public WorkbenchCommand {
     auto& filters = dynamic_cast<FilterController&>(controller);
     if (call.runs(filterWorkbench())) {
       Messages toldAlready;
-      filter::BankSpec bank = options_.namedBands.empty() ? filter::BankSpec() : options_.readBank(toldAlready);
+      filter::BankSpec bank =
+          options_.namedBands.empty() ? filter::BankSpec() : options_.readBank(toldAlready);
       filters.setGains(options_.gainsFor(bank));
       filters.page()->setChannel(options_.channel);
     }
@@ -85,7 +102,8 @@ class FilterCommand final : public WorkbenchCommand {
   Request soakRequest(Terminal& terminal, Settings settings, bool stopped) const override {
     constexpr std::int64_t kFrames = 2048;
     return FilterRequest{.signal = inputIn<filter::Signal>(terminal.load({.workbench = filterWorkbench()})),
-                         .settings = settings, .watched = true,
+                         .settings = settings,
+                         .watched = true,
                          .scope = stopped ? filter::Scope() : filter::Scope{filter::Range{0, kFrames}}};
   }
 

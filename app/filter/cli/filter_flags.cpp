@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "app/cli/flags.h"
+#include "app/filter/limits.h"
+#include "app/filter/workbench.h"
 
 namespace ks::app {
 namespace {
@@ -15,14 +17,14 @@ constexpr Parameter kChunk{"--chunk", "", "", Type::Whole, 1, 1 << 24};
 constexpr Parameter kTapsRate{"--taps-rate", "", "", Type::Whole, 1, filter::kMaxSampleRate};
 
 double parseSigned(std::string_view flag, Parameter parameter, std::string_view text) {
- parameter.name = flag;
+  parameter.name = flag;
   return parameter.parse(text.substr(text.starts_with('+') ? 1 : 0));
 }
 
 void addLevelOptions(CLI::App& command, FilterOptions& options, Values& values) {
   command.option_defaults()->group("Levels");
   addBankFlag(command, options);
- addParameters(command, filterWorkbench()->parameters(), "Levels", values);
+  addParameters(command, filterWorkbench()->parameters(), "Levels", values);
   addOption(command, "--from", "TIME", "Measure and write only from here on: seconds, m:ss or h:mm:ss.",
             [&options](const std::string& text) { options.fromSeconds = parseTime("--from", text); });
   addOption(command, "--to", "TIME", "And only up to here.",
@@ -31,9 +33,11 @@ void addLevelOptions(CLI::App& command, FilterOptions& options, Values& values) 
       command, "--channel", "N",
       "The channel whose levels are reported, from 1. [with dB SPL the loudest, else all]",
       [&options](const std::string& text) { options.channel = static_cast<int>(kChannel.parse(text)) - 1; });
-  CLI::Option* calibration = addOption(
-      command, "--calibration", "DB", "Also give dB SPL, with 0 dBFS at this level.",
-      [&options](const std::string& text) { options.calibrationDb = parseSigned("--calibration", kCalibrationDb, text); });
+  CLI::Option* calibration =
+      addOption(command, "--calibration", "DB", "Also give dB SPL, with 0 dBFS at this level.",
+                [&options](const std::string& text) {
+                  options.calibrationDb = parseSigned("--calibration", kCalibrationDb, text);
+                });
   addOption(
       command, "--calibrator", "FILE=DB", "Or calibrate by the steady tone in FILE, of this level in dB SPL.",
       [&options](const std::string& text) {
@@ -72,7 +76,9 @@ void addExportOptions(CLI::App& command, FilterOptions& options) {
                 options.namedBands.emplace(band);
               });
   addOption(command, "--out-gain", "DB", "A gain for all that is written. [0]",
-            [&options](const std::string& text) { options.outputGainDb = parseSigned("--out-gain", kGainDb, text); });
+            [&options](const std::string& text) {
+              options.outputGainDb = parseSigned("--out-gain", kGainDb, text);
+            });
   command.add_flag("--each-band", options.eachBand, "Write a file for each band, in place of the mix.");
   addChoice(command, "--format", {"wav", "flac"}, "For --out-dir. [wav]",
             [&options](int index) { options.suffix = index == 0 ? "wav" : "flac"; });
@@ -108,7 +114,7 @@ void addBankFlag(CLI::App& command, FilterOptions& options) {
 }
 
 void addFilterFlags(CLI::App& command, FilterOptions& options, Values& values) {
- addLevelOptions(command, options, values);
+  addLevelOptions(command, options, values);
   addExportOptions(command, options);
   addSavingOptions(command, options);
 }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "app/filter/formats/audio_format.h"
 #include "app/filter/formats/bank_file.h"
 #include "gpu/jobs/messages.h"
 #include "gpu/runtime/error.h"
@@ -17,7 +18,6 @@ struct FilterOptions {
   std::optional<double> fromSeconds;
   std::optional<double> toSeconds;
 
-  
   std::optional<int> channel;  ///< from 0
   std::optional<double> calibrationDb;
   QString calibratorPath;

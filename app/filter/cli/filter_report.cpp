@@ -1,8 +1,10 @@
+#include "app/filter/cli/filter_report.h"
+
 #include <fmt/format.h>
 
 #include <QJsonArray>
 
-#include "app/filter/cli/filter_report.h"
+#include "app/filter/formats/levels_file.h"
 #include "gpu/filter/snapshot.h"
 
 namespace ks::app {
@@ -121,7 +123,9 @@ std::string timesOf(filter::Range range, double rate) {
 
 }  // namespace
 
-Report filterReport(const filter::Signal& signal, const RunLog& run, std::span<const WrittenAudio> written, const Verdicts& verdicts, const filter::Calibration& calibration, std::optional<int> channel) {
+Report filterReport(const filter::Signal& signal, const RunLog& run, std::span<const WrittenAudio> written,
+                    const Verdicts& verdicts, const filter::Calibration& calibration,
+                    std::optional<int> channel) {
   const auto snapshot = run.snapshot<filter::Snapshot>();
   const filter::Overview& overview = *snapshot->overview;
   const auto& weighted = snapshot->weighted;

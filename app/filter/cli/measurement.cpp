@@ -6,19 +6,21 @@
 #include <QJsonArray>
 
 #include "app/filter/formats/bank_file.h"
+#include "app/filter/workbench.h"
 #include "app/io/paths.h"
+#include "app/io/wording.h"
 #include "gpu/filter/bank_plan.h"
 #include "gpu/filter/calibrator_tone.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/response.h"
+#include "gpu/jobs/filter_jobs.h"
 #include "gpu/runtime/parallel.h"
 
 namespace ks::app {
 namespace {
 
-
 LoadRequest audioAt(const QString& path) {
-  return {.path = path, .workbench = Workbench::Filter};
+  return {.path = path, .workbench = filterWorkbench()};
 }
 
 struct Layout {
@@ -38,16 +40,17 @@ Layout layoutOf(const filter::BankSpec& spec, int sampleRate) {
 
 }  // namespace
 
-Measurement::Measurement(Terminal& terminal, const Invocation& call, const FilterOptions& options, bool watched)
+Measurement::Measurement(Terminal& terminal, const Invocation& call, const FilterOptions& options,
+                         bool watched)
     : terminal_(terminal),
       call_(call),
       options_(options),
       watched_(watched),
-      
+
       calibration_{options_.calibrationDb} {
   Messages onBank;
- bank_ = options_.readBank(onBank);
- terminal_.warn(onBank, warnings_);
+  bank_ = options_.readBank(onBank);
+  terminal_.warn(onBank, warnings_);
   if (!options_.calibratorPath.isEmpty()) calibrate();
   levels_ = LevelsTable(calibration_);
   if (!options_.outFolder.isEmpty() && !makeFolder(options_.outFolder))
@@ -142,14 +145,26 @@ Report Measurement::measure(const QString& path, RunLog load, bool withKernels) 
 
   RunLog run;
   if (const QString out = options_.outPathFor(path); !out.isEmpty()) {
-    run = terminal_.run(intoFiles({.signal = signal, .settings = call_.settings, .bank = bank_, .gains = gains_, .range = range,
-                                   .eachBand = options_.eachBand, .outputGainDb = options_.outputGainDb, .chunkFrames = options_.chunkFrames},
-                                  {out, AudioFormat::of(out, options_.depth, options_.dither), options_.inputs(), path.isEmpty()}));
+    run = terminal_.run(intoFiles(
+        {.signal = signal,
+         .settings = call_.settings,
+         .bank = bank_,
+         .gains = gains_,
+         .range = range,
+         .eachBand = options_.eachBand,
+         .outputGainDb = options_.outputGainDb,
+         .chunkFrames = options_.chunkFrames},
+        {out, AudioFormat::of(out, options_.depth, options_.dither), options_.inputs(), path.isEmpty()}));
   }
   const std::vector<WrittenAudio> written = writtenBy(run);
   try {
-    run = terminal_.run(FilterRequest{.signal = signal, .settings = call_.settings, .bank = bank_, .watched = watched_,
-                                      .check = watched_ || options_.check, .scope = {.range = range}, .chunkFrames = options_.chunkFrames},
+    run = terminal_.run(FilterRequest{.signal = signal,
+                                      .settings = call_.settings,
+                                      .bank = bank_,
+                                      .watched = watched_,
+                                      .check = watched_ || options_.check,
+                                      .scope = {.range = range},
+                                      .chunkFrames = options_.chunkFrames},
                         std::move(run));
   } catch (const Cancelled&) {
     if (!written.empty())
@@ -159,8 +174,8 @@ Report Measurement::measure(const QString& path, RunLog load, bool withKernels) 
   const auto snapshot = run.snapshot<filter::Snapshot>();
   levels_.add(path.isEmpty() ? signal->name : path.toStdString(), *snapshot, options_.channel);
 
-  Report report =
-      filterReport(*signal, run, written, verdictsOn(snapshot->overview->bank), calibration_, options_.channel);
+  Report report = filterReport(*signal, run, written, verdictsOn(snapshot->overview->bank), calibration_,
+                               options_.channel);
   report.json["calibrator_tones"] = tones_;
   report.text += tonesText_;
   report.json["file"] = path.isEmpty() ? QJsonValue() : path;

@@ -3,8 +3,10 @@
 #include <map>
 
 #include "app/cli/terminal.h"
-#include "app/io/file.h"
+#include "app/filter/cli/filter_options.h"
+#include "app/filter/cli/filter_report.h"
 #include "app/filter/formats/levels_file.h"
+#include "app/io/file.h"
 #include "gpu/filter/mask.h"
 
 namespace ks::app {

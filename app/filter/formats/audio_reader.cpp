@@ -4,8 +4,9 @@
 
 #include "app/filter/formats/audio_parts.h"
 #include "app/filter/formats/audio_stream.h"
-#include "app/io/file.h"
 #include "app/filter/formats/joined_decoder.h"
+#include "app/io/file.h"
+#include "app/io/wording.h"
 #include "gpu/runtime/plural.h"
 
 namespace ks::app {

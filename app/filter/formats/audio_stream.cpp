@@ -6,6 +6,7 @@
 #include <future>
 
 #include "app/io/paths.h"
+#include "app/io/wording.h"
 #include "gpu/runtime/parallel.h"
 
 namespace ks::app {

@@ -3,10 +3,11 @@
 #include <QRegularExpression>
 
 #include "app/filter/formats/audio_reader.h"
-#include "app/io/local_number.h"
 #include "app/filter/formats/taps_file.h"
 #include "app/filter/formats/taps_text.h"
+#include "app/io/local_number.h"
 #include "app/io/text.h"
+#include "app/io/wording.h"
 #include "gpu/filter/imported_taps.h"
 
 namespace ks::app {

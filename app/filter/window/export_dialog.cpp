@@ -5,8 +5,8 @@
 #include <QStyledItemDelegate>
 
 #include "app/io/paths.h"
+#include "app/io/wording.h"
 #include "app/shell/file_dialogs.h"
-#include "app/shell/window_words.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -146,7 +146,7 @@ void ExportDialog::showState(const QString& report) {
 
 double ExportDialog::safeGainDb() const {
   double gain = 0;
- for (const WrittenAudio& file : writtenBy(log_)) gain = std::min(gain, file.clipping.safeGainDb);
+  for (const WrittenAudio& file : writtenBy(log_)) gain = std::min(gain, file.clipping.safeGainDb);
   return gain;
 }
 
@@ -197,18 +197,17 @@ void ExportDialog::report(const Outcome& outcome) {
     return onCpu_->setVisible(outcome.cardFailed());
   }
   const std::vector<WrittenAudio> written = writtenBy(log_);
- if (written.empty()) return showState("Cancelled. No file was written or changed.");
+  if (written.empty()) return showState("Cancelled. No file was written or changed.");
 
   const WrittenAudio& first = written.front();
   const QString name = QFileInfo(first.path).fileName();
   double peak = 0;
   for (const WrittenAudio& file : written) peak = std::max(peak, file.clipping.peak);
-  QStringList lines{QString("Wrote %1: %2, %3.")
-                        .arg(written.size() == 1
-                                 ? name
-                                 : QString::number(written.size()) + " files, from " + name,
-                             ui::text(first.format.text()),
-                             ui::formatClock(static_cast<double>(first.frames) / first.sampleRate, 2))};
+  QStringList lines{
+      QString("Wrote %1: %2, %3.")
+          .arg(written.size() == 1 ? name : QString::number(written.size()) + " files, from " + name,
+               ui::text(first.format.text()),
+               ui::formatClock(static_cast<double>(first.frames) / first.sampleRate, 2))};
   if (safeGainDb() == 0)
     lines.append("Nothing clipped: the peak is " + ui::formatDecibels(filter::powerToDb(peak * peak)) +
                  " dBFS.");

@@ -7,6 +7,7 @@
 #include <QProgressBar>
 #include <QPushButton>
 
+#include "app/filter/audio_export.h"
 #include "app/session/run_log.h"
 #include "app/session/runner.h"
 #include "ui/common/widgets.h"
@@ -55,7 +56,7 @@ class ExportDialog : public QDialog {
 
   ExportRequest mix_;
   ExportRequest request_;
- AudioTarget target_;
+  AudioTarget target_;
   QString stem_;
   RunLog log_;
   Runner runner_;

@@ -1,5 +1,6 @@
 #include "app/filter/window/filter_controller.h"
 
+#include "app/filter/workbench.h"
 #include "gpu/filter/bank_plan.h"
 #include "gpu/filter/calibrator_tone.h"
 #include "gpu/filter/methods.h"
@@ -84,9 +85,11 @@ FilterController::FilterController(const ControllerContext& context)
       runner_(context.session.runner),
       ledger_(context.session.ledger),
       page_(new ui::FilterPage(designer_.view(), designer_.bankActions())),
-      side_(ledger_, page_->timeline(), [this] {
-        return std::max(1.0, page_->transport().wave().plot().width() * page_->devicePixelRatio());
-      }), files_(context, *this) {
+      side_(ledger_, page_->timeline(),
+            [this] {
+              return std::max(1.0, page_->transport().wave().plot().width() * page_->devicePixelRatio());
+            }),
+      files_(context, *this) {
   connect(page_, &ui::FilterPage::chosen, this, [this] {
     if (values() != running_.settings.values) refilter();
   });
@@ -119,8 +122,8 @@ FilterController::FilterController(const ControllerContext& context)
 void FilterController::connectDesigner() {
   connect(&designer_, &BankDesigner::bankChanged, this, [this] {
     page_->setBank(ui::text(designer_.bank().name()));
- refilter();
- fail({});
+    refilter();
+    fail({});
   });
   connect(&designer_, &BankDesigner::noted, this, [this](const QString& news) {
     note = news;
@@ -168,8 +171,13 @@ void FilterController::showPlayback() {
 
 Request FilterController::requestWith(const Input& input, const Settings& settings) const {
   const auto signal = input.as<filter::Signal>();
-  return FilterRequest{.signal = signal, .settings = settings, .bank = designer_.bank(), .watched = true, .check = true,
-                       .measure = designer_.wantsMeasured(), .hasSpectrum = spectrum_ && signal == running_.signal};
+  return FilterRequest{.signal = signal,
+                       .settings = settings,
+                       .bank = designer_.bank(),
+                       .watched = true,
+                       .check = true,
+                       .measure = designer_.wantsMeasured(),
+                       .hasSpectrum = spectrum_ && signal == running_.signal};
 }
 
 void FilterController::refilter() {
@@ -196,8 +204,13 @@ MenuActions FilterController::makeMenus() {
   for (int index = 0; const Parameter* parameter : filter::kParameters)
     menu->addMenu('&' + ui::text(parameter->label))->addActions(audio.choices[index++]->actions());
   menu->addAction(audio.calibrate);
-  return {.saving = {audio.exportAudio, audio.exportLevels}, .otherFiles = designer_.fileActions(), .history = designer_.editActions(),
-          .tools = {audio.selectAll, audio.selectNone}, .views = audio.views->actions(), .zooming = {audio.fitSelection}, .menu = menu};
+  return {.saving = {audio.exportAudio, audio.exportLevels},
+          .otherFiles = designer_.fileActions(),
+          .history = designer_.editActions(),
+          .tools = {audio.selectAll, audio.selectNone},
+          .views = audio.views->actions(),
+          .zooming = {audio.fitSelection},
+          .menu = menu};
 }
 
 void FilterController::zoom(Zoom zoom) {
@@ -205,11 +218,11 @@ void FilterController::zoom(Zoom zoom) {
 }
 
 bool FilterController::adopt(const Request& request) {
-  const auto* run = std::get_if<FilterRequest>(&request);
+  const auto* run = request.as<FilterRequest>();
   if (run == nullptr) return false;
   running_ = *run;
   showBank(run->bank);
-  
+
   begin(run->signal, run->settings);
   return true;
 }
@@ -220,13 +233,13 @@ void FilterController::showBank(const filter::BankSpec& bank) {
 }
 
 void FilterController::prepare(const Request& request) {
-  const auto& run = std::get<FilterRequest>(request);
+  const auto& run = *request.as<FilterRequest>();
   showBank(run.bank);
   setUp(run.signal, run.settings);
 }
 
 void FilterController::showSettings(const Request& request) {
-  const auto& run = std::get<FilterRequest>(request);
+  const auto& run = *request.as<FilterRequest>();
   showBank(run.bank);
   showValues(run.settings.values);
   setMethod(run.settings.method);
@@ -271,7 +284,7 @@ void FilterController::clearRun() {
 void FilterController::showUpdate(const Update& update) {
   const std::optional<Venue>& venue = log().venue;
   const QString place = venue ? ui::text(venue->method + " on " + venue->device.label()) : QString();
-  const auto snapshot = pictureIn<filter::Snapshot>(update);
+  const auto snapshot = update.result.as<filter::Snapshot>();
   if (!snapshot) return;
   page_->setDevice(place);
   page_->setRun(snapshot);
@@ -395,8 +408,9 @@ std::shared_ptr<const filter::Snapshot> FilterController::exactLevels() const {
 void FilterController::showLevels() {
   const ui::Timeline& timeline = page_->timeline();
   ui::LevelsPanel& panel = page_->levels();
-  const ui::Levels whole =
-      result_ && !awaitsChannel() ? ui::levelsOf(*result_, channel_) : ui::Levels{filter::kWeighting.chosenIn<filter::Weighting>(values())};
+  const ui::Levels whole = result_ && !awaitsChannel()
+                               ? ui::levelsOf(*result_, channel_)
+                               : ui::Levels{filter::kWeighting.chosenIn<filter::Weighting>(values())};
   page_->setInputLevels(whole);
   if (const SnapshotPointer exact = exactLevels(); exact && !awaitsChannel()) {
     panel.setLevels(names_, ui::levelsOf(*exact, channel_), timeline.describeSelection());
@@ -440,8 +454,8 @@ void FilterController::calibrate() {
   connect(dialog, &QDialog::accepted, this, [this, dialog] { page_->setCalibration(dialog->calibration()); });
   dialog->open();
   if (!hasInput()) return dialog->setTones({}, "There is no audio yet.");
-  toneSearch_.run([dialog, selection, &ledger = ledger_, signal = input().as<filter::Signal>()](
-                      const std::stop_token& stop) -> Background::Sequel {
+  toneSearch_.run([dialog, selection, &ledger = ledger_,
+                   signal = input().as<filter::Signal>()](const std::stop_token& stop) -> Background::Sequel {
     Context context({}, ledger, stop);
     try {
       const std::vector<filter::CalibratorTone> tones =
@@ -464,7 +478,7 @@ ExportRequest FilterController::mix() const {
 }
 
 std::unique_ptr<Controller> makeFilterController(const ControllerContext& context) {
- return std::make_unique<FilterController>(context);
+  return std::make_unique<FilterController>(context);
 }
 
 }  // namespace ks::app

@@ -3,10 +3,13 @@
 #include <QElapsedTimer>
 
 #include "app/filter/playback/player.h"
-#include "app/shell/background.h"
 #include "app/filter/window/bank_designer.h"
-#include "app/shell/controller.h"
+#include "app/filter/window/filter_files.h"
+#include "app/filter/window/filter_view.h"
 #include "app/filter/window/side_runs.h"
+#include "app/shell/background.h"
+#include "app/shell/controller.h"
+#include "gpu/jobs/filter_jobs.h"
 #include "ui/filter/filter_page.h"
 
 namespace ks::app {
@@ -14,7 +17,6 @@ namespace ks::app {
 /// Filters again whenever the bank or a choice changes, and keeps the views, the gains and the player in
 /// step with the result that is on screen.
 class FilterController final : public Controller {
-
  public:
   explicit FilterController(const ControllerContext& context);
 
@@ -28,7 +30,9 @@ class FilterController final : public Controller {
   void applyView(const QString& key, const QJsonValue& value) override { applyFilterView(*this, key, value); }
   bool viewNeedsResult() const override { return true; }  ///< the gains need the bands
   void zoom(Zoom zoom) override;
-  int timingsShare(bool /*cramped*/) const override { return page_->view() == ui::FilterView::Kernels ? 22 : 0; }
+  int timingsShare(bool /*cramped*/) const override {
+    return page_->view() == ui::FilterView::Kernels ? 22 : 0;
+  }
   void setCompact(bool compact) override { page_->setCompact(compact); }
   bool busy() const override { return side_.busy() || designer_.busy(); }
   Request requestWith(const Input& input, const Settings& settings) const override;
@@ -65,7 +69,9 @@ class FilterController final : public Controller {
   void refilter();
   void showBank(const filter::BankSpec& bank);
   void calibrate();
-  bool outdated() const { return designed_ != running_.bank || shown_.settings.values != running_.settings.values; }
+  bool outdated() const {
+    return designed_ != running_.bank || shown_.settings.values != running_.settings.values;
+  }
   ui::GainFaders& faders() const { return page_->levels().faders(); }
 
   void showResult(const SnapshotPointer& snapshot);

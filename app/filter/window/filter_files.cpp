@@ -2,15 +2,19 @@
 
 #include <QFileInfo>
 
-#include "app/io/file.h"
 #include "app/filter/formats/levels_file.h"
 #include "app/filter/window/export_dialog.h"
-#include "app/shell/file_dialogs.h"
 #include "app/filter/window/filter_controller.h"
+#include "app/filter/workbench.h"
+#include "app/io/file.h"
+#include "app/io/wording.h"
+#include "app/shell/file_dialogs.h"
+#include "app/shell/opener.h"
 
 namespace ks::app {
 
-FilterFiles::FilterFiles(const ControllerContext& context, FilterController& filters) : context_(context), filters_(filters) {
+FilterFiles::FilterFiles(const ControllerContext& context, FilterController& filters)
+    : context_(context), filters_(filters) {
   connect(filters.page()->controls().exportAudio, &QAction::triggered, this, &FilterFiles::exportAudio);
   connect(filters.page()->controls().exportLevels, &QAction::triggered, this, &FilterFiles::exportLevels);
 }
@@ -61,8 +65,9 @@ void FilterFiles::exportLevels() {
   table.add(
       inputPath_.isEmpty() ? filters_.mix().signal->name : QFileInfo(inputPath_).fileName().toStdString(),
       *levels, filters_.page()->channel());
-  askForOutput(context_.window, "Export Levels", Output::Levels, {{"Levels", ".csv"}}, stem("-levels"),
-               [this, csv = table.text()](const QString& path) { filters_.attempt([&] { saveFile(path, csv); }); });
+  askForOutput(
+      context_.window, "Export Levels", Output::Levels, {{"Levels", ".csv"}}, stem("-levels"),
+      [this, csv = table.text()](const QString& path) { filters_.attempt([&] { saveFile(path, csv); }); });
 }
 
 }  // namespace ks::app

@@ -1,12 +1,16 @@
 #include "app/filter/window/filter_view.h"
 
 #include <QJsonArray>
+
+#include "app/filter/limits.h"
 #include "app/filter/window/filter_controller.h"
+#include "app/lessons/words.h"
 
 namespace ks::app {
 
 QStringList filterViewKeys() {
-  return {"span", "selection", "gains", "muted", "solo", "calibration", "channel_calibrations", "band", "remainders"};
+  return {"span", "selection", "gains", "muted", "solo", "calibration", "channel_calibrations",
+          "band", "remainders"};
 }
 
 void readFilterView(const FilterController& filters, QJsonObject& view) {

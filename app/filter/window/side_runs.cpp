@@ -13,7 +13,7 @@ constexpr int kDetailBins = filter::kMaxBins;
 
 /// The update's snapshot, unless it is unfinished or its run has been stopped for being out of date.
 SideRuns::SnapshotPointer resultIn(const Update& update, const Runner& runner) {
-  const auto snapshot = pictureIn<filter::Snapshot>(update);
+  const auto snapshot = update.result.as<filter::Snapshot>();
   return snapshot && snapshot->filtered && runner.state() == Runner::State::Running ? snapshot : nullptr;
 }
 
@@ -52,7 +52,7 @@ SideRuns::SideRuns(Ledger& ledger, const ui::Timeline& timeline, std::function<d
     }
   });
   connect(&responseRunner_, &Runner::updated, this, [this](const Update& update) {
-    const auto response = pictureIn<MixResponse>(update);
+    const auto response = update.result.as<MixResponse>();
     if (!response || responseRunner_.state() != Runner::State::Running) return;
     response_ = response;
     Q_EMIT powerGainsChanged();
@@ -76,7 +76,7 @@ void SideRuns::follow(const FilterRequest& run, std::int64_t binFrames, std::opt
   source_ = {.signal = run.signal,
              .settings = {{DeviceChoice::Kind::Cpu}, "auto", run.settings.values},
              .bank = run.bank,
-             
+
              .spectrumChannel = channel};
   pictured_ =
       channel ? std::make_shared<const filter::Signal>(filter::channelOf(run.signal, *channel)) : run.signal;

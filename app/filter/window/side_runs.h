@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/session/runner.h"
+#include "gpu/jobs/filter_jobs.h"
 #include "ui/filter/timeline.h"
 
 namespace ks::app {

@@ -4,6 +4,10 @@
 
 #include <QJsonArray>
 
+#include "app/cli/workbench_command.h"
+#include "app/io/wording.h"
+#include "gpu/jobs/lab_jobs.h"
+
 namespace ks::app {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/flags.h"
+#include "app/cli/workbench_command.h"
 #include "gpu/lab/subject.h"
 
 namespace ks::app {
@@ -15,18 +16,17 @@ std::vector<std::string> splitList(std::string_view list) {
   return items;
 }
 
-
-
 }  // namespace
 
-void addRaceFlags(CLI::App& command, Invocation& call, Workbench workbench, bool sweep) {
+void addRaceFlags(CLI::App& command, Invocation& call, const Workbench* workbench, bool sweep) {
   command.preparse_callback([&call, workbench, sweep](std::size_t) {
     call.source.workbench = workbench;
     if (sweep) call.knob = lab::knobsFor(workbench->contest).front();
   });
   if (sweep) {
     QStringList names;
-    for (const lab::Knob* knob : lab::knobsFor(workbench->contest)) names << std::string(knob->parameter->name).c_str();
+    for (const lab::Knob* knob : lab::knobsFor(workbench->contest))
+      names << std::string(knob->parameter->name).c_str();
     addChoice(command, "--vary", names, fmt::format("The parameter. [{}]", names.front().toStdString()),
               [&call, workbench](int index) { call.knob = lab::knobsFor(workbench->contest)[index]; });
     addOption(command, "--values", "LIST", "Its values, with commas between them. [a range that suits it]",

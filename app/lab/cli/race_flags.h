@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/flags.h"
+#include "app/workbench.h"
 
 namespace ks::app {
 

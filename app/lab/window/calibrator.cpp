@@ -1,6 +1,7 @@
 #include "app/lab/window/calibrator.h"
 
 #include "app/session/run_log.h"
+#include "gpu/jobs/lab_jobs.h"
 
 namespace ks::app {
 
@@ -27,7 +28,7 @@ void Calibrator::measureAgain(std::span<const lab::Kernel> kernels) {
     own_.emplace(session_.ledger);
     connect(&*own_, &Runner::finished, this, &Calibrator::finish);
     connect(&*own_, &Runner::updated, this, [this](const Update& update) {
-      if (const auto all = pictureIn<std::vector<lab::Ceilings>>(update)) measured_ = *all;
+      if (const auto all = update.result.as<std::vector<lab::Ceilings>>()) measured_ = *all;
     });
   }
   DeviceChoice choice{DeviceChoice::Kind::Cpu};

@@ -1,7 +1,7 @@
 #include "app/lab/window/lab_bench.h"
 
+#include "app/session/input_reader.h"
 #include "app/session/run_log.h"
-#include "app/shell/lab_subjects.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -42,9 +42,9 @@ std::vector<lab::Kernel> kernelsOf(const lab::Race& race) {
 void LabBench::begin(const Request& request) {
   const std::optional<ui::RunRecord> record = recordFor(request);
   if (record) latest = record;
- workbench_ = workbenchOf(request);
+  workbench_ = workbenchOf(request);
   recorded_ = record.has_value();
-  racing_ = std::holds_alternative<RaceRequest>(request);
+  racing_ = request.as<RaceRequest>() != nullptr;
   venue_.reset();
   timings_ = {};
   trace.clear();
@@ -67,15 +67,16 @@ void LabBench::add(const Update& update) {
     kernels = lab::kernelsOf(timings_, venue_->device, venue_->cpu, venue_->method);
   }
   if (recorded_) {
-    if (update.venue) latest->settings.prepend(ui::text(update.venue->method + " on " + update.venue->device.label()));
- workbench_->runs.summarise(update, *latest);
+    if (update.venue)
+      latest->settings.prepend(ui::text(update.venue->method + " on " + update.venue->device.label()));
+    workbench_->runs.summarise(update, *latest);
     latest->kernels = kernels;
   }
-  if (const auto newer = pictureIn<lab::Race>(update)) {
+  if (const auto newer = update.result.as<lab::Race>()) {
     race = newer;
     kernels = kernelsOf(*race);
   }
-  if (const auto newer = pictureIn<lab::Sweep>(update)) {
+  if (const auto newer = update.result.as<lab::Sweep>()) {
     sweep = newer;
     if (!sweep->races.empty()) kernels = kernelsOf(sweep->races.back());
   }

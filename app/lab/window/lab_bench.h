@@ -1,6 +1,8 @@
 #pragma once
 
+#include "app/workbench.h"
 #include "gpu/jobs/messages.h"
+#include "gpu/jobs/request.h"
 #include "gpu/lab/kernel.h"
 #include "gpu/lab/trace.h"
 #include "ui/profile/run_record.h"
@@ -38,7 +40,7 @@ class LabBench {
  private:
   // The run in hand.
   const Workbench* workbench_ = nullptr;
- bool racing_ = false;
+  bool racing_ = false;
   bool recorded_ = false;  ///< in `latest`
   std::optional<Venue> venue_;
   TimingTable timings_;

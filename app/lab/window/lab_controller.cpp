@@ -2,7 +2,6 @@
 
 #include <QGuiApplication>
 
-#include "app/shell/lab_subjects.h"
 #include "ui/common/format.h"
 #include "ui/profile/compare_view.h"
 #include "ui/profile/kernel_card.h"
@@ -139,13 +138,12 @@ bool LabController::selectKernel(std::string_view name) {
 
 QStringList LabController::kernelNames() const {
   QStringList names;
-  for (const lab::Kernel& kernel : benches_[positionOf(shown_)].kernels)
-    names << ui::text(kernel.row.name);
+  for (const lab::Kernel& kernel : benches_[positionOf(shown_)].kernels) names << ui::text(kernel.row.name);
   names.removeDuplicates();
   return names;
 }
 
-void LabController::forgetRun(Workbench workbench) {
+void LabController::forgetRun(const Workbench* workbench) {
   benches_[positionOf(workbench)].forgetRun();
   if (workbench != shown_) return;
   panel_->timeline->traceChanged();
@@ -153,7 +151,7 @@ void LabController::forgetRun(Workbench workbench) {
   showComparison();
 }
 
-void LabController::forget(Workbench workbench) {
+void LabController::forget(const Workbench* workbench) {
   LabBench& bench = benches_[positionOf(workbench)];
   bench.race.reset();
   bench.sweep.reset();
@@ -164,7 +162,7 @@ void LabController::forget(Workbench workbench) {
   panel_->sweep->setSweep(shown_->contest, nullptr);
 }
 
-void LabController::setWorkbench(Workbench workbench) {
+void LabController::setWorkbench(const Workbench* workbench) {
   if (std::exchange(shown_, workbench) == workbench) return;
   panel_->timeline->setTrace(&shown().trace);
   panel_->race->setRace(shown_->contest, shown().race);
@@ -191,10 +189,10 @@ RaceRequest LabController::raceOf(const Request& run, bool sweep) const {
 }
 
 void LabController::begin(const Request& request) {
-  const auto* race = std::get_if<RaceRequest>(&request);
+  const auto* race = request.as<RaceRequest>();
   running_ = slotOf(request) == Slot::Ladder ? nullptr : workbenchOf(request);
   race_ = race != nullptr;
-  
+
   allocations_ = {};
   panel_->memory->setAllocations({});
   // Readings from another time or machine do not belong on one chart with this program's.
@@ -221,7 +219,7 @@ void LabController::update(const Update& update) {
   for (const lab::MemoryReading& reading : update.memory) panel_->memory->add(reading);
   allocations_.add(update.allocations);
   if (!race_) panel_->memory->setAllocations(allocations_);  // a race sets an engine up in many of its steps
-  
+
   if (running_ == nullptr) return;
 
   const auto race = shown().race;
@@ -243,7 +241,6 @@ void LabController::finish(const Outcome& outcome) {
   kernelPace_.runNow();
   showComparison();
   if (!race_) return;
-  
 
   showContests(race.get(), sweep.get());
   const bool watched =

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "app/session/run_log.h"
-#include "app/session/runner.h"
 #include "app/lab/window/calibrator.h"
 #include "app/lab/window/lab_bench.h"
 #include "app/session/replay.h"
+#include "app/session/run_log.h"
+#include "app/session/runner.h"
+#include "gpu/jobs/lab_jobs.h"
 #include "ui/common/throttle.h"
 #include "ui/profile/lab_panel.h"
 
@@ -20,7 +21,7 @@ class LabController : public QObject {
   ~LabController() override;
 
   ui::LabPanel* panel() const { return panel_; }
-  void setWorkbench(Workbench workbench);
+  void setWorkbench(const Workbench* workbench);
 
   /// The timings are those of the workbench's own run, whatever has run since.
   void showTimings(const RunLog& log);
@@ -39,8 +40,8 @@ class LabController : public QObject {
   void pin();
 
   /// Drops all that is known of the workbench, or only of its latest run.
-  void forget(Workbench workbench);
-  void forgetRun(Workbench workbench);
+  void forget(const Workbench* workbench);
+  void forgetRun(const Workbench* workbench);
 
   const lab::Trace& trace() const { return benches_[positionOf(shown_)].trace; }
 
@@ -77,7 +78,7 @@ class LabController : public QObject {
   // The run in hand.
   const Workbench* running_ = nullptr;
   bool race_ = false;
-  
+
   lab::AllocationCounts allocations_;
 
   QTimer memoryClock_;

@@ -1,7 +1,11 @@
 #include "app/lab/window/lab_view.h"
 
 #include <QJsonArray>
+
 #include "app/lab/window/lab_controller.h"
+#include "app/lessons/words.h"
+#include "app/shell/controller.h"
+#include "app/shell/view_state.h"
 #include "ui/profile/timeline_view.h"
 
 namespace ks::app {

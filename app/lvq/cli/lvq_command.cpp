@@ -1,4 +1,18 @@
 #include <fmt/format.h>
+
+#include "app/cli/collisions.h"
+#include "app/cli/flags.h"
+#include "app/cli/report.h"
+#include "app/cli/terminal.h"
+#include "app/cli/workbench_command.h"
+#include "app/io/wording.h"
+#include "app/lvq/cli/lvq_report.h"
+#include "app/lvq/formats/answers_file.h"
+#include "app/lvq/formats/model_file.h"
+#include "app/lvq/options.h"
+#include "app/lvq/window/lvq_controller.h"
+#include "app/lvq/workbench.h"
+#include "app/shell/controller.h"
 #include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lvq/methods.h"
 
@@ -42,14 +56,16 @@ class LvqCommand final : public WorkbenchCommand {
 
   void addFlags(CLI::App& command, Invocation& call) override {
     addPath(command, "--out", "FILE",
-            fmt::format("Save the model as .{} or LVQ_PAK's .cod. With --model, write the answers as CSV.", kModelSuffix),
+            fmt::format("Save the model as .{} or LVQ_PAK's .cod. With --model, write the answers as CSV.",
+                        kModelSuffix),
             call.outPath);
     command.add_flag("--ladder", ladder_, "Afterwards, time each way of finding the nearest prototypes.");
     addFlagsOfWindow(command, call);
     addParameters(command, lvqWorkbench()->parameters(), kTraining, call.settings.values);
-    addOption(command, "--pace", "X",
-              "Train at most this many epochs a second, so that a recording or an animation has more pictures.",
-              [this](const std::string& text) { pace_.epochsPerSecond = kPaceFlag.parse(text); });
+    addOption(
+        command, "--pace", "X",
+        "Train at most this many epochs a second, so that a recording or an animation has more pictures.",
+        [this](const std::string& text) { pace_.epochsPerSecond = kPaceFlag.parse(text); });
   }
 
   void addFlagsOfWindow(CLI::App& command, Invocation& call) override {
@@ -67,19 +83,25 @@ class LvqCommand final : public WorkbenchCommand {
 
   void check(const CLI::App* own, Invocation& call) override {
     if (own == nullptr) return;
-    const auto hasSuffix = [&call](const QString& suffix) { return call.outPath.endsWith('.' + suffix, Qt::CaseInsensitive); };
+    const auto hasSuffix = [&call](const QString& suffix) {
+      return call.outPath.endsWith('.' + suffix, Qt::CaseInsensitive);
+    };
     Values& values = call.settings.values;
     if (!call.source.has(kModelOption)) {
       if (hasSuffix("csv")) {
-        throw UsageError(fmt::format("--out saves the model, as .{} or .cod; for answers as CSV, run again with --model", kModelSuffix));
+        throw UsageError(
+            fmt::format("--out saves the model, as .{} or .cod; for answers as CSV, run again with --model",
+                        kModelSuffix));
       }
       lvq::kScale.set(values, static_cast<int>(recipeForFile(call.outPath, lvq::recipeIn(values)).scale));
     } else {
       for (const CLI::Option* option : own->get_options()) {
         if (option->count() > 0 && option->get_group() == kTraining)
-          throw UsageError(fmt::format("{} is for training, and --model only classifies", option->get_name()));
+          throw UsageError(
+              fmt::format("{} is for training, and --model only classifies", option->get_name()));
       }
-      if (hasSuffix(kModelSuffix) || hasSuffix("cod")) throw UsageError("with --model, --out writes the answers as CSV, not a model");
+      if (hasSuffix(kModelSuffix) || hasSuffix("cod"))
+        throw UsageError("with --model, --out writes the answers as CSV, not a model");
     }
     lvq::validateSettings(call.settings, lvq::recipeIn(values));
   }
@@ -95,19 +117,23 @@ class LvqCommand final : public WorkbenchCommand {
     auto model = load.snapshot<Loaded>()->attachments.get<lvq::Model>();
     const bool classifies = model != nullptr;
     ResultFile out(call.outPath);
-    RunLog log = classifies ? terminal.run(ClassifyRequest{dataset, model, call.settings})
-                            : terminal.runAsFarAsItGoes(TrainRequest{dataset, call.settings, watched, pace_}, true);
+    RunLog log = classifies
+                     ? terminal.run(ClassifyRequest{dataset, model, call.settings})
+                     : terminal.runAsFarAsItGoes(TrainRequest{dataset, call.settings, watched, pace_}, true);
     const auto answers = log.snapshot<lvq::Classification>();
     const auto last = log.snapshot<lvq::Snapshot>();
     if (last) model = {last, &last->model};
 
-    Report report = classifies ? classificationReport(*answers) : trainingReport(*last, log.curve.as<lvq::CurvePoint>());
+    Report report =
+        classifies ? classificationReport(*answers) : trainingReport(*last, log.curve.as<lvq::CurvePoint>());
     const bool written = out.save(report, log.outcome.value(), "the model", [&] {
       return classifies ? writeAnswers(*answers) : writeModel(*model, call.outPath, log.warnings);
     });
     for (const std::string& warning : log.warnings) terminal.warn(warning);
     report.json["out"] = written ? call.outPath : QJsonValue();
-    if (written) report.text += fmt::format("\nThe {} in {}\n", classifies ? "answers are" : "model is", call.outPath.toStdString());
+    if (written)
+      report.text += fmt::format("\nThe {} in {}\n", classifies ? "answers are" : "model is",
+                                 call.outPath.toStdString());
 
     RunLog ladder;
     if (report.failure.empty() && (ladder_ || (watched && call.view == "ladder")))
@@ -120,7 +146,8 @@ class LvqCommand final : public WorkbenchCommand {
 
   void showAsAsked(Controller& controller, const Invocation& call, const Report& /*report*/) const override {
     const ui::LvqPage& page = *dynamic_cast<LvqController&>(controller).page();
-    if (const auto view = findView<ui::LvqView>(ui::kLvqViews, call.view); view && page.model() && !page.offers(*view))
+    if (const auto view = findView<ui::LvqView>(ui::kLvqViews, call.view);
+        view && page.model() && !page.offers(*view))
       tell(fmt::format("warning: this model has no {} view, so the picture shows the overview", call.view));
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/cli/report.h"
 #include "gpu/lvq/snapshot.h"
-
 
 namespace ks::app {
 

@@ -4,17 +4,18 @@
 
 #include <QFileInfo>
 
-#include "app/lvq/formats/class_order.h"
 #include "app/io/file.h"
+#include "app/io/packed_file.h"
+#include "app/io/paths.h"
+#include "app/io/picture_format.h"
+#include "app/io/text.h"
+#include "app/lvq/formats/class_order.h"
 #include "app/lvq/formats/idx_file.h"
 #include "app/lvq/formats/idx_names.h"
 #include "app/lvq/formats/lvq_pak.h"
 #include "app/lvq/formats/model_file.h"
-#include "app/io/packed_file.h"
-#include "app/io/paths.h"
 #include "app/lvq/formats/picture_folder.h"
 #include "app/lvq/formats/pixel_grid.h"
-#include "app/io/text.h"
 #include "app/lvq/formats/vector_table.h"
 
 namespace ks::app {
@@ -52,8 +53,8 @@ lvq::Dataset readByContent(Reading& reading, const PartOptions& options) {
   const bool folder = isFolder(reading.path);
   const QByteArray start = folder ? QByteArray() : unpackedStart(reading, kSniffBytes);
   if (start.startsWith(kModelMark)) {
-    reading.fail(
-        "this is a model, not samples", {{"to classify a file, name that file, and give this one", "model"}});
+    reading.fail("this is a model, not samples",
+                 {{"to classify a file, name that file, and give this one", "model"}});
   }
   const bool picture = !folder && !looksLikeText(start) && isPictureFile(reading.path);
   if (picture && options.needsLabels())

@@ -3,6 +3,7 @@
 #include <QStringList>
 
 #include "app/io/reading.h"
+#include "app/lvq/formats/vector_options.h"
 #include "gpu/lvq/dataset.h"
 
 namespace ks::app {

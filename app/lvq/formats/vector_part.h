@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/io/reading.h"
+#include "app/lvq/formats/vector_options.h"
 #include "gpu/lvq/dataset.h"
 
 // What the readers of labelled vectors share. Each reads one part: a main file, or a test file.

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "app/io/reading.h"
+#include "app/lvq/formats/vector_options.h"
 
 namespace ks::app {
 

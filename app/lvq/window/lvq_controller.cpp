@@ -1,5 +1,7 @@
 #include "app/lvq/window/lvq_controller.h"
 
+#include "app/lvq/opened_model.h"
+#include "app/lvq/workbench.h"
 #include "gpu/lvq/methods.h"
 #include "ui/common/format.h"
 
@@ -13,8 +15,8 @@ LvqController::LvqController(const ControllerContext& context)
   });
   connect(page_, &ui::LvqPage::viewChanged, this, [this] {
     showState();
- Q_EMIT changed();
- Q_EMIT viewChanged();
+    Q_EMIT changed();
+    Q_EMIT viewChanged();
   });
   connect(page_->controls().timeLadder, &QAction::triggered, this, &LvqController::timeLadder);
   connect(&runner_, &Runner::stateChanged, this, &LvqController::showState);
@@ -32,39 +34,44 @@ void LvqController::setShown(bool shown) {
 
 MenuActions LvqController::makeMenus() {
   const ui::LvqActions& own = page_->controls();
-  return {.opening = {own.openFolder, own.openModel}, .reading = {own.chooseTest, own.chooseLabel}, .saving = {own.saveModel, own.classify},
-          .running = {own.timeLadder}, .views = own.views->actions()};
+  return {.opening = {own.openFolder, own.openModel},
+          .reading = {own.chooseTest, own.chooseLabel},
+          .saving = {own.saveModel, own.classify},
+          .running = {own.timeLadder},
+          .views = own.views->actions()};
 }
-
 
 void LvqController::setGuided(bool guided) {
   if (std::exchange(guided_, guided) != guided) showState();
 }
 
 bool LvqController::busy() const {
-  const bool working = task_ != Task::None && runner_.state() != Runner::State::Paused && !runner_.replaying();
+  const bool working =
+      task_ != Task::None && runner_.state() != Runner::State::Paused && !runner_.replaying();
   return working || ladderSoon_.isActive();
 }
 
 void LvqController::prepare(const Request& request) {
-  const auto& run = std::get<TrainRequest>(request);
+  const auto& run = *request.as<TrainRequest>();
   setUp(run.dataset, run.settings);
   showState();
 }
 
 void LvqController::showSettings(const Request& request) {
-  const auto& run = std::get<TrainRequest>(request);
+  const auto& run = *request.as<TrainRequest>();
   setMethod(run.settings.method);
   showValues(run.settings.values);
 }
 
 void LvqController::capture(BenchState& state) const {
   Controller::capture(state);
-  if (!hasInput() && page_->model()) state.attachments.set(share(OpenedModel{modelName_.toStdString(), page_->model()}));
+  if (!hasInput() && page_->model())
+    state.attachments.set(share(OpenedModel{modelName_.toStdString(), page_->model()}));
 }
 
 void LvqController::restore(const BenchState& state) {
-  if (const auto opened = state.attachments.get<OpenedModel>(); opened && !state.request) showModel(ui::text(opened->name), opened->model);
+  if (const auto opened = state.attachments.get<OpenedModel>(); opened && !state.request)
+    showModel(ui::text(opened->name), opened->model);
 }
 
 std::optional<QString> LvqController::standIn(const BenchState& state) const {
@@ -75,24 +82,24 @@ std::optional<QString> LvqController::standIn(const BenchState& state) const {
 Request LvqController::requestWith(const Input& input, const Settings& settings) const {
   return TrainRequest{.dataset = input.as<lvq::Dataset>(),
                       .settings = settings,
-                      
+
                       .watched = true,
                       .pace = {page_->pace().paceAt(0)}};
 }
 
 bool LvqController::adopt(const Request& request) {
-  if (const auto* training = std::get_if<TrainRequest>(&request)) {
+  if (const auto* training = request.as<TrainRequest>()) {
     if (!training->pace.epochsPerSecond) page_->pace().setFullSpeed();
     task_ = Task::Training;
     begin(training->dataset, training->settings);
-    page_->beginRun( training->settings.values);
-  } else if (const auto* ladder = std::get_if<LadderRequest>(&request)) {
+    page_->beginRun(training->settings.values);
+  } else if (const auto* ladder = request.as<LadderRequest>()) {
     task_ = Task::Ladder;
     beginErrand(ladder->device);
     dropLadder();
     ladderAsked_ = true;
     if (page_->view() == ui::LvqView::Overview) page_->setView(ui::LvqView::Ladder);
-  } else if (const auto* classifying = std::get_if<ClassifyRequest>(&request)) {
+  } else if (const auto* classifying = request.as<ClassifyRequest>()) {
     task_ = Task::Classifying;
     beginErrand(classifying->settings.device);
   } else {
@@ -133,13 +140,13 @@ void LvqController::clearRun() {
 
 void LvqController::showUpdate(const Update& update) {
   if (task_ == Task::Training) {
-    const auto snapshot = pictureIn<lvq::Snapshot>(update);
+    const auto snapshot = update.result.as<lvq::Snapshot>();
     if (snapshot && ladderAsked_) dropLadder();
     page_->advanceRun(update.curve.as<lvq::CurvePoint>(), snapshot,
                       log().venue ? std::optional(log().venue->device) : std::nullopt);
-  } else if (const auto ladder = pictureIn<lvq::Ladder>(update); ladder && task_ == Task::Ladder) {
+  } else if (const auto ladder = update.result.as<lvq::Ladder>(); ladder && task_ == Task::Ladder) {
     page_->ladder().setLadder(ladder.get());
-  } else if (const auto answers = pictureIn<lvq::Classification>(update)) {
+  } else if (const auto answers = update.result.as<lvq::Classification>()) {
     showAnswers(answers);
   }
   showState();
@@ -158,8 +165,8 @@ void LvqController::timeLadder() {
 }
 
 bool LvqController::wantsLadder() const {
-  return shown_ &&  !guided_ && page_->view() == ui::LvqView::Ladder && !ladderAsked_ &&
-         !runner_.active() && page_->model() && page_->dataset();
+  return shown_ && !guided_ && page_->view() == ui::LvqView::Ladder && !ladderAsked_ && !runner_.active() &&
+         page_->model() && page_->dataset();
 }
 
 void LvqController::dropLadder() {
@@ -188,7 +195,7 @@ void LvqController::showState() {
 }
 
 std::unique_ptr<Controller> makeLvqController(const ControllerContext& context) {
- return std::make_unique<LvqController>(context);
+  return std::make_unique<LvqController>(context);
 }
 
 }  // namespace ks::app

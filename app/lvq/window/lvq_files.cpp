@@ -4,13 +4,17 @@
 
 #include "app/cli/collisions.h"
 #include "app/io/file.h"
-#include "app/lvq/formats/model_file.h"
 #include "app/io/paths.h"
-#include "app/shell/file_dialogs.h"
+#include "app/io/wording.h"
+#include "app/lvq/formats/answers_file.h"
+#include "app/lvq/formats/model_file.h"
+#include "app/lvq/options.h"
 #include "app/lvq/window/label_dialog.h"
-#include "app/shell/window_words.h"
-#include "ui/common/format.h"
 #include "app/lvq/window/lvq_controller.h"
+#include "app/lvq/workbench.h"
+#include "app/session/input_reader.h"
+#include "app/shell/file_dialogs.h"
+#include "ui/common/format.h"
 
 namespace ks::app {
 namespace {
@@ -42,7 +46,11 @@ bool names(const Remedies& remedies, std::string_view setting) {
 }  // namespace
 
 LvqFiles::LvqFiles(const ControllerContext& context, LvqController& classifiers)
-    : window_(context.window), session_(context.session), classifiers_(classifiers), opener_(context.opener), runner_(context.session.ledger) {
+    : window_(context.window),
+      session_(context.session),
+      classifiers_(classifiers),
+      opener_(context.opener),
+      runner_(context.session.ledger) {
   connectActions();
   connect(&runner_, &Runner::updated, this, [this](const Update& update) {
     log_.add(update);
@@ -65,13 +73,15 @@ bool LvqFiles::attach(const Opening& opening) {
   setSource({});
   classifiers_.inputWarnings = opening.loaded.warnings;
   classifiers_.note.clear();
-  classifiers_.showModel(fileNameOf(source.has(kModelOption) ? source.file(kModelOption) : source.path), model);
+  classifiers_.showModel(fileNameOf(source.has(kModelOption) ? source.file(kModelOption) : source.path),
+                         model);
   return true;
 }
 
 void LvqFiles::accept(const Opening& opening) {
   // A held-out share would take the place of the test file that was just chosen.
-  if (opening.source.has(kTestOption) && std::exchange(testChosen_, false)) classifiers_.page()->recipes().clearHeldOut();
+  if (opening.source.has(kTestOption) && std::exchange(testChosen_, false))
+    classifiers_.page()->recipes().clearHeldOut();
   setSource(opening.source);
 }
 
@@ -82,13 +92,13 @@ std::optional<WorkbenchFiles::Chore> LvqFiles::chore() {
 void LvqFiles::connectActions() {
   const ui::LvqActions& actions = classifiers_.page()->controls();
   const auto open = [this](const QString& path) {
-    opener_.open({.path = path, .workbench = Workbench::Lvq});
+    opener_.open({.path = path, .workbench = lvqWorkbench()});
   };
-  connect(actions.openFolder, &QAction::triggered, this, [this, open] {
-    askForInput(window_, "Open a Folder with a Folder for Each Class", {}, open);
+  connect(actions.openFolder, &QAction::triggered, this,
+          [this, open] { askForInput(window_, "Open a Folder with a Folder for Each Class", {}, open); });
+  connect(actions.openModel, &QAction::triggered, this, [this, open] {
+    askForInput(window_, "Open Model", QString("Models (%1)").arg(kModelPatterns), open);
   });
-  connect(actions.openModel, &QAction::triggered, this,
-          [this, open] { askForInput(window_, "Open Model", QString("Models (%1)").arg(kModelPatterns), open); });
   connect(actions.chooseTest, &QAction::triggered, this, &LvqFiles::chooseTest);
   connect(actions.chooseLabel, &QAction::triggered, this, [this] {
     QStringList titles;
@@ -102,7 +112,7 @@ void LvqFiles::connectActions() {
 
 void LvqFiles::setSource(const LoadRequest& source) {
   source_ = source;
-  source_.workbench = Workbench::Lvq;
+  source_.workbench = lvqWorkbench();
   const ui::LvqActions& actions = classifiers_.page()->controls();
   actions.chooseTest->setEnabled(!source.path.isEmpty());
   actions.chooseLabel->setEnabled(isFile(source.path));
@@ -118,14 +128,19 @@ Buttons LvqFiles::buttonsFor(const Opening& failed) {
   }
   const bool ours = source.workbench == lvqWorkbench();
   // A table that another workbench has made nothing of may hold vectors.
-  const bool unclaimed = isTable(source.path) && (ours || source.workbench == nullptr) && failed.loaded.attachments.empty();
+  const bool unclaimed =
+      isTable(source.path) && (ours || source.workbench == nullptr) && failed.loaded.attachments.empty();
   Buttons buttons;
   again.workbench = lvqWorkbench();
   if (source.has(kLabelOption) || source.has(kIgnoreOption) || unclaimed)
     buttons.push_back({kChooseRoles, [this, again] { chooseLabel(again, {}); }});
   for (const Workbench* other : workbenches()) {
-    if (!ours || other == lvqWorkbench() || !other->reader.readsTables || !isTable(source.path) || !source.options.empty()) continue;
-    buttons.push_back({QString("Read as ") + other->noun, [this, path = source.path, other] { opener_.open({.path = path, .workbench = other}); }});
+    if (!ours || other == lvqWorkbench() || !other->reader.readsTables || !isTable(source.path) ||
+        !source.options.empty())
+      continue;
+    buttons.push_back({QString("Read as ") + other->noun, [this, path = source.path, other] {
+                         opener_.open({.path = path, .workbench = other});
+                       }});
   }
   return buttons;
 }
@@ -137,11 +152,12 @@ Buttons LvqFiles::buttonsFor(const Remedies& remedies) {
     buttons.push_back({kChooseRoles, [roles] { roles->trigger(); }});
   if (classifiers_.hasInput() && names(remedies, lvq::kScale.name)) {
     buttons.push_back({"Train with one scale for all", [this] {
-      Request run = classifiers_.requestAnyway(classifiers_.input());
-      lvq::kScale.set(run.as<TrainRequest>()->settings.values, static_cast<int>(lvq::Scale::Common));
-      classifiers_.fail({});
-      session_.runner.start(run);
-    }});
+                         Request run = classifiers_.requestAnyway(classifiers_.input());
+                         lvq::kScale.set(run.as<TrainRequest>()->settings.values,
+                                         static_cast<int>(lvq::Scale::Common));
+                         classifiers_.fail({});
+                         session_.runner.start(run);
+                       }});
   }
   return buttons;
 }
@@ -162,13 +178,12 @@ void LvqFiles::chooseLabel(const LoadRequest& source, const QStringList& titles)
               [this, source](const VectorOptions& options) {
                 LoadRequest again = source;
                 again.unset(kLabelOption);
- again.unset(kIgnoreOption);
- if (!options.labelColumn.empty()) again.set(kLabelOption, options.labelColumn);
- for (const std::string& column : options.ignoredColumns) again.set(kIgnoreOption, column);
+                again.unset(kIgnoreOption);
+                if (!options.labelColumn.empty()) again.set(kLabelOption, options.labelColumn);
+                for (const std::string& column : options.ignoredColumns) again.set(kIgnoreOption, column);
                 opener_.open(again);
               });
 }
-
 
 void LvqFiles::saveModel() {
   const std::vector<FileKind> kinds{{"Kernelscope model", QString(".") + kModelSuffix},
@@ -180,7 +195,7 @@ void LvqFiles::saveModel() {
       std::vector<std::string> warnings;
       saveFile(path, writeModel(*model, path, warnings));
       classifiers_.note = "Saved the model as " + fileNameOf(path) + ".";
- for (const std::string& warning : warnings) classifiers_.note += '\n' + ui::text(warning);
+      for (const std::string& warning : warnings) classifiers_.note += '\n' + ui::text(warning);
       Q_EMIT classifiers_.changed();
     });
   });
@@ -190,7 +205,7 @@ void LvqFiles::askToClassify() {
   askForInput(window_, "Classify a File", kVectorFiles, [this](const QString& path) {
     askForOutput(window_, "Save the Answers", Output::Answers, {{"CSV table", ".csv"}},
                  QFileInfo(path).baseName() + "-answers", [this, path](const QString& outPath) {
-                   LoadRequest source{.path = path, .workbench = Workbench::Lvq};
+                   LoadRequest source{.path = path, .workbench = lvqWorkbench()};
                    source.readFor = classifiers_.page()->model();
                    classify(source, outPath, classifiers_.device());
                  });
@@ -201,8 +216,8 @@ void LvqFiles::classify(const LoadRequest& source, const QString& outPath, const
   const bool sound = classifiers_.attempt([&] {
     if (!source.readFor) throw Error("there is no model to classify with yet");
     for (const QString& input : inputsOf(source)) refuseOverwrite(input, outPath);
- const OutputFile mayBeWritten(outPath);
- });
+    const OutputFile mayBeWritten(outPath);
+  });
   if (!sound) return;
   runner_.start(source);
   unseen_ = source;
@@ -215,7 +230,8 @@ void LvqFiles::finish(const Outcome& outcome) {
   if (const auto loaded = log_.snapshot<Loaded>(); loaded && outcome.kind == Outcome::Kind::Done) {
     unseenWarnings_ = loaded->warnings;
     log_.result = {};
-    runner_.start(ClassifyRequest{loaded->input.as<lvq::Dataset>(), unseen_.readFor.as<lvq::Model>(), {answersDevice_}});
+    runner_.start(ClassifyRequest{
+        loaded->input.as<lvq::Dataset>(), unseen_.readFor.as<lvq::Model>(), {answersDevice_}});
     return;
   }
 
@@ -226,21 +242,23 @@ void LvqFiles::finish(const Outcome& outcome) {
 
   Buttons buttons;
   const auto offer = [&](const char* title, const DeviceChoice& device) {
-    buttons.push_back({title, [this, again, device, outPath = answersPath_] { classify(again, outPath, device); }});
+    buttons.push_back(
+        {title, [this, again, device, outPath = answersPath_] { classify(again, outPath, device); }});
   };
   if (names(outcome.remedies, kSkipMissingOption.name)) {
     again.set(kSkipMissingOption);
     offer(kSkip, answersDevice_);
   }
   if (outcome.cardFailed()) offer(kGoOnWithCpu, {DeviceChoice::Kind::Cpu});
-  Q_EMIT classifiers_.failed(outcome.cardFailed() ? ui::text(outcome.message) : inWindowWords(outcome.failure()), buttons);
+  Q_EMIT classifiers_.failed(
+      outcome.cardFailed() ? ui::text(outcome.message) : inWindowWords(outcome.failure()), buttons);
 }
 
 void LvqFiles::writeAndReport(const RunLog& log) {
   const auto answers = log.snapshot<lvq::Classification>();
   saveFile(answersPath_, writeAnswers(*answers));
- addWarnings(unseenWarnings_, log.warnings);
- const QString score = answers->accuracy ? " Of the rows with a label, " +
+  addWarnings(unseenWarnings_, log.warnings);
+  const QString score = answers->accuracy ? " Of the rows with a label, " +
                                                 ui::formatAccuracy(*answers->accuracy) + " are right."
                                           : "";
   classifiers_.note = QString("Wrote the answers for %1 of %2 to %3.")

@@ -1,3 +1,13 @@
+#include "app/cli/collisions.h"
+#include "app/cli/flags.h"
+#include "app/cli/report.h"
+#include "app/cli/terminal.h"
+#include "app/cli/workbench_command.h"
+#include "app/tour/cli/tour_report.h"
+#include "app/tour/formats/overlays.h"
+#include "app/tour/formats/tour_export.h"
+#include "app/tour/options.h"
+#include "app/tour/workbench.h"
 #include "gpu/jobs/tour_jobs.h"
 #include "gpu/tour/methods.h"
 #include "gpu/tour/parameters.h"
@@ -45,10 +55,12 @@ class TourCommand final : public WorkbenchCommand {
     if (!call.outPath.isEmpty()) tourFormatOf(call.outPath, *problem);  // refused before the work, not after
     ResultFile out(call.outPath);
     const bool everyView = !call.recordPath.isEmpty() || !call.animationPath.isEmpty();
-    const RunLog log = terminal.runAsFarAsItGoes(TourRequest{problem, call.settings, watched, everyView ? kFullWatch : tour::Watch()});
+    const RunLog log = terminal.runAsFarAsItGoes(
+        TourRequest{problem, call.settings, watched, everyView ? kFullWatch : tour::Watch()});
     Report report = tourReport(*problem, log, load.snapshot<Loaded>()->attachments.get<KnownTour>().get());
     out.save(report, log.outcome.value(), "the best tour", [&] {
-      return QByteArray::fromStdString(tourFormatOf(call.outPath).write(*problem, log.snapshot<tour::Snapshot>()->order));
+      return QByteArray::fromStdString(
+          tourFormatOf(call.outPath).write(*problem, log.snapshot<tour::Snapshot>()->order));
     });
     addCommon(report, load, log);
     return report;

@@ -2,6 +2,7 @@
 
 #include "app/io/reading.h"
 #include "app/io/rows.h"
+#include "app/tour/formats/column_choice.h"
 
 namespace ks::app {
 

@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "app/tour/formats/city_table.h"
 #include "app/io/file.h"
+#include "app/io/packed_file.h"
+#include "app/io/picture_format.h"
+#include "app/io/text.h"
+#include "app/tour/formats/city_table.h"
 #include "app/tour/formats/geojson.h"
 #include "app/tour/formats/gpx.h"
-#include "app/io/packed_file.h"
 #include "app/tour/formats/picture.h"
-#include "app/io/text.h"
 #include "app/tour/formats/tour_file.h"
 #include "app/tour/formats/tsplib.h"
 #include "gpu/tour/samples.h"
@@ -61,7 +62,8 @@ std::optional<tour::Problem> citiesOrOutline(Reading& reading, std::string_view 
   }
   if (found.lines.empty()) reading.fail("there are no cities: the GeoJSON has no Point or MultiPoint");
   if (!takesOutline) {
-    reading.fail("there are no cities: the GeoJSON has only lines and polygons", {{"draw them behind other cities", "backdrop"}});
+    reading.fail("there are no cities: the GeoJSON has only lines and polygons",
+                 {{"draw them behind other cities", "backdrop"}});
   }
   reading.attachments.set(share(std::move(found.lines)));
   return std::nullopt;

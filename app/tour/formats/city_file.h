@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/io/reading.h"
+#include "app/tour/formats/column_choice.h"
 
 namespace ks::app {
 

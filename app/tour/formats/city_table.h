@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "app/io/reading.h"
+#include "app/tour/formats/column_choice.h"
 
 namespace ks::app {
 

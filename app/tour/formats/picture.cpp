@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "app/io/file.h"
+#include "app/io/picture_format.h"
 #include "app/io/text.h"
 #include "gpu/tour/stipple.h"
 
@@ -59,8 +60,6 @@ bool isBlank(const tour::GreyImage& image) {
 }
 
 }  // namespace
-
-
 
 tour::Problem readPicture(Reading& reading, int cities) {
   const QImage image = decode(reading);

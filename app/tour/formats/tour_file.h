@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "app/io/reading.h"
+#include "app/tour/formats/overlays.h"
 
 // TSPLIB's `.tour` files. A city is its position in the input, from 1. Only where a TSPLIB problem lists the
 // numbers 1 to n out of order is it that number, as other solvers would take it.

@@ -8,6 +8,7 @@
 #include <QStyledItemDelegate>
 #include <QTableWidget>
 
+#include "app/workbench.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"

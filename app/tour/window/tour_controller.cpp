@@ -1,7 +1,9 @@
 #include "app/tour/window/tour_controller.h"
 
-#include "gpu/tour/methods.h"
 #include <QJsonArray>
+
+#include "app/tour/workbench.h"
+#include "gpu/tour/methods.h"
 
 namespace ks::app {
 
@@ -10,15 +12,13 @@ static_assert(kFullWatch.chains >= ui::kChainsShown);
 TourController::TourController(const ControllerContext& context)
     : Controller(tourWorkbench()), runner_(context.session.runner), files_(context, *this) {
   page_->setFocusProxy(&page_->map().canvas());
- connect(&editor_, &TourEditor::refused, this, [this](const QString& why) { Q_EMIT failed(why); });
-  connect(&editor_, &TourEditor::changed, &editor_,
-                   [this](bool whole) { goOn(whole, std::nullopt); });
+  connect(&editor_, &TourEditor::refused, this, [this](const QString& why) { Q_EMIT failed(why); });
+  connect(&editor_, &TourEditor::changed, &editor_, [this](bool whole) { goOn(whole, std::nullopt); });
   connect(&page_->map(), &ui::MapPanel::viewChanged, &editor_, [this] {
     hotForNow_ = false;
     if (running()) runner_.command(watch());
   });
-  connect(&page_->curves(), &ui::RunCurves::heatHeld, &editor_,
-                   [this](double heat) { holdHeat(heat); });
+  connect(&page_->curves(), &ui::RunCurves::heatHeld, &editor_, [this](double heat) { holdHeat(heat); });
   connect(&page_->curves(), &ui::RunCurves::heatReleased, &editor_, [this] {
     if (running()) runner_.command(HoldHeat{});
   });
@@ -26,7 +26,8 @@ TourController::TourController(const ControllerContext& context)
 
 MenuActions TourController::makeMenus() {
   const ui::MapPanel& map = page_->map();
-  MenuActions menus{.history = {&map.undo(), &map.redo()}, .tools = map.tools().actions(), .views = map.views().actions()};
+  MenuActions menus{
+      .history = {&map.undo(), &map.redo()}, .tools = map.tools().actions(), .views = map.views().actions()};
   files_.addActions(menus);
   return menus;
 }
@@ -54,13 +55,13 @@ void TourController::zoom(Zoom zoom) {
 }
 
 bool TourController::adopt(const Request& request) {
-  const auto* tour = std::get_if<TourRequest>(&request);
+  const auto* tour = request.as<TourRequest>();
   if (tour != nullptr) begin(tour->problem, tour->settings);
   return tour != nullptr;
 }
 
 void TourController::prepare(const Request& request) {
-  const auto& run = std::get<TourRequest>(request);
+  const auto& run = *request.as<TourRequest>();
   if (!setUp(run.problem, run.settings)) return;
   page_->beginRun(nullptr);
   page_->endRun();
@@ -75,7 +76,7 @@ void TourController::showSettings(const Request& request) {
 void TourController::capture(BenchState& state) const {
   Controller::capture(state);
   state.attachments.set(editor_.reference());
- state.attachments.set(outline_);
+  state.attachments.set(outline_);
 }
 
 void TourController::restore(const BenchState& state) {
@@ -93,13 +94,15 @@ tour::Watch TourController::watch() const {
 }
 
 Request TourController::requestWith(const Input& input, const Settings& settings) const {
-  return TourRequest{.problem = input.as<tour::Problem>(), .settings = settings, .watched = true, .watch = watch()};
+  return TourRequest{
+      .problem = input.as<tour::Problem>(), .settings = settings, .watched = true, .watch = watch()};
 }
 
 void TourController::goOn(bool whole, std::optional<double> heat) {
   const ProblemPointer problem = editor_.problem();
   fail({});
-  TourRequest next = *requestAnyway(problem, [this](const Error& error) { fail(error.message()); }).as<TourRequest>();
+  TourRequest next =
+      *requestAnyway(problem, [this](const Error& error) { fail(error.message()); }).as<TourRequest>();
   next.startOrder = editor_.order();
   next.heat = heat;
   if (whole && !next.startOrder.empty())
@@ -163,7 +166,7 @@ void TourController::clearRun() {
 }
 
 void TourController::showUpdate(const Update& update) {
-  const auto picture = pictureIn<tour::Snapshot>(update);
+  const auto picture = update.result.as<tour::Snapshot>();
   if (picture) editor_.setOrder({picture, &picture->order});
   page_->advanceRun(update.curve.as<tour::CurvePoint>(), picture);
 }
@@ -175,7 +178,7 @@ void TourController::showEnd() {
 }
 
 std::unique_ptr<Controller> makeTourController(const ControllerContext& context) {
- return std::make_unique<TourController>(context);
+  return std::make_unique<TourController>(context);
 }
 
 }  // namespace ks::app

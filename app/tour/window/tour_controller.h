@@ -2,9 +2,11 @@
 
 #include "app/session/runner.h"
 #include "app/shell/controller.h"
+#include "app/tour/formats/overlays.h"
 #include "app/tour/window/tour_editor.h"
-#include "ui/tour/tour_page.h"
+#include "app/tour/window/tour_files.h"
 #include "gpu/jobs/tour_jobs.h"
+#include "ui/tour/tour_page.h"
 
 namespace ks::app {
 
@@ -36,7 +38,7 @@ class TourController final : public Controller {
 
   /// A recording needs the pictures of every view, and not only of the one in sight.
   void setRecording(bool recording) override;
- bool resume() override;
+  bool resume() override;
 
   /// Starts a run from the best tour so far, if there is one. `whole`: that tour visits every city.
   void goOn(bool whole, std::optional<double> heat);
@@ -51,8 +53,8 @@ class TourController final : public Controller {
 
  private:
   int viewIndex() const override { return static_cast<int>(page_->map().view()); }
- void showView(int index) override { page_->map().setView(static_cast<ui::View>(index)); }
- Values values() const override { return page_->form().values(); }
+  void showView(int index) override { page_->map().setView(static_cast<ui::View>(index)); }
+  Values values() const override { return page_->form().values(); }
   void showValues(const Values& values) override;
   void showMethod() override { page_->setMethod(method()); }
   void showInput() override;
@@ -65,7 +67,7 @@ class TourController final : public Controller {
   void holdHeat(double heat);
 
   Runner& runner_;
-  
+
   ui::TourPage* page_ = new ui::TourPage;  ///< the window takes it over
   TourEditor editor_{page_->map()};
 
@@ -76,7 +78,7 @@ class TourController final : public Controller {
   bool hotForNow_ = false;  ///< the view goes back to the best tour when the run ends
   bool recording_ = false;
   std::shared_ptr<const Outline> outline_;
- TourFiles files_;
+  TourFiles files_;
 };
 
 }  // namespace ks::app

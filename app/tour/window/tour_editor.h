@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include "app/io/reading.h"
+#include "app/tour/formats/overlays.h"
 #include "app/tour/window/city_edits.h"
 #include "ui/tour/map_panel.h"
 

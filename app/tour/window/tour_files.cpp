@@ -1,16 +1,20 @@
 #include "app/tour/window/tour_files.h"
 
+#include "app/shell/file_dialogs.h"
 #include "app/tour/formats/city_writer.h"
 #include "app/tour/formats/tour_export.h"
-#include "app/shell/file_dialogs.h"
-#include "ui/common/format.h"
-#include "ui/common/controls.h"
+#include "app/tour/options.h"
+#include "app/tour/window/column_dialog.h"
 #include "app/tour/window/tour_controller.h"
+#include "ui/common/controls.h"
+#include "ui/common/format.h"
 
 namespace ks::app {
 
 TourFiles::TourFiles(const ControllerContext& context, TourController& tours)
-    : window_(context.window), opener_(context.opener), tours_(tours),
+    : window_(context.window),
+      opener_(context.opener),
+      tours_(tours),
       chooseColumns_(ui::makeAction(this, "chooseColumns", "Choose Co&lumns…")),
       saveCities_(ui::makeAction(this, "saveCities", "Save &Cities…", {"Ctrl+S"})),
       exportTour_(ui::makeAction(this, "exportTour", "&Export Tour…", {"Ctrl+E"})),
@@ -48,7 +52,8 @@ bool TourFiles::attach(const Opening& opening) {
   tours_.addOverlays(loaded.attachments, shown);
   tours_.inputWarnings.insert(tours_.inputWarnings.end(), loaded.warnings.begin(), loaded.warnings.end());
   if (outline && !(shown && shown->isGeographic()))
-    tours_.inputWarnings.push_back({"The outline will be drawn behind the next cities that have latitudes and longitudes."});
+    tours_.inputWarnings.push_back(
+        {"The outline will be drawn behind the next cities that have latitudes and longitudes."});
   return true;
 }
 
@@ -94,7 +99,8 @@ void TourFiles::saved(const BenchState& state) {
 }
 
 void TourFiles::restored(bool recovered, const Origins& origins) {
-  if (recovered && tours_.hasInput() && originOf(origins, tours_.editor().problem()) == nullptr) tours_.markSaved(false);
+  if (recovered && tours_.hasInput() && originOf(origins, tours_.editor().problem()) == nullptr)
+    tours_.markSaved(false);
 }
 
 void TourFiles::exportTour() {

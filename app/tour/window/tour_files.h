@@ -1,6 +1,9 @@
 #pragma once
 
 #include "app/shell/controller.h"
+#include "app/shell/opener.h"
+#include "app/tour/formats/column_choice.h"
+#include "app/tour/formats/tour_export.h"
 
 namespace ks::app {
 
