@@ -41,7 +41,7 @@ double lengthOf(const std::vector<QLineF>& lines) {
                          [](double sum, QLineF line) { return sum + line.length(); });
 }
 
-Moment momentOf(double seconds, std::vector<int> order, double length) {
+TimedSnapshot snapshotAt(double seconds, std::vector<int> order, double length) {
   return {seconds, std::make_shared<const tour::Snapshot>(tour::Snapshot{std::move(order), length})};
 }
 
@@ -161,21 +161,22 @@ class TestMap : public QObject {
   void aHistoryStaysSmallAndEvenlySpread() {
     constexpr std::size_t kBytes = 1 << 20;
     RunHistory history(kBytes);
-    for (int second = 0; second <= 1000; ++second) history.add(momentOf(second, std::vector<int>(10'000), 1));
-    const std::span<const Moment> moments = history.moments();
-    QVERIFY(history.bytes() <= kBytes && moments.size() > 20);
-    QVERIFY(moments.front().seconds == 0 && moments.back().seconds == 1000);
-    for (std::size_t index = 1; index < moments.size(); ++index)
-      QVERIFY(moments[index].seconds - moments[index - 1].seconds < 90);
+    for (int second = 0; second <= 1000; ++second)
+      history.add(snapshotAt(second, std::vector<int>(10'000), 1));
+    const std::span<const TimedSnapshot> snapshots = history.snapshots();
+    QVERIFY(history.bytes() <= kBytes && snapshots.size() > 20);
+    QVERIFY(snapshots.front().seconds == 0 && snapshots.back().seconds == 1000);
+    for (std::size_t index = 1; index < snapshots.size(); ++index)
+      QVERIFY(snapshots[index].seconds - snapshots[index - 1].seconds < 90);
     QVERIFY(history.at(500).seconds <= 500 && history.at(500).seconds > 410);
   }
 
   void recentChangesAreTheLastThatHappened() {
     RunHistory history;
-    history.add(momentOf(1, {0, 3, 1, 2, 4}, 9));
-    history.add(momentOf(2, {0, 2, 1, 3, 4}, 8));
-    for (const double seconds : {3, 20, 30}) history.add(momentOf(seconds, {4, 3, 2, 1, 0}, 7));
-    const Moment& earlier = history.before(history.moments().back());
+    history.add(snapshotAt(1, {0, 3, 1, 2, 4}, 9));
+    history.add(snapshotAt(2, {0, 2, 1, 3, 4}, 8));
+    for (const double seconds : {3, 20, 30}) history.add(snapshotAt(seconds, {4, 3, 2, 1, 0}, 7));
+    const TimedSnapshot& earlier = history.before(history.snapshots().back());
     QCOMPARE(earlier.seconds, 2);
     const std::vector now{4, 3, 2, 1, 0};
     const auto added = edgesNotIn(now, earlier.snapshot->order, true, false);

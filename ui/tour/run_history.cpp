@@ -12,36 +12,36 @@ std::size_t bytesOf(const tour::Snapshot& snapshot) {
 
 }  // namespace
 
-void RunHistory::add(Moment moment) {
-  constexpr std::size_t kMostMoments = 300;
-  constexpr std::size_t kFewestMoments = 4;
+void RunHistory::add(TimedSnapshot timed) {
+  constexpr std::size_t kMostSnapshots = 300;
+  constexpr std::size_t kFewestSnapshots = 4;
   // A run that stands still may be looked at again, in more detail.
-  if (!moments_.empty() && moments_.back().seconds >= moment.seconds) {
-    bytes_ -= bytesOf(*moments_.back().snapshot);
-    moments_.pop_back();
+  if (!snapshots_.empty() && snapshots_.back().seconds >= timed.seconds) {
+    bytes_ -= bytesOf(*snapshots_.back().snapshot);
+    snapshots_.pop_back();
   }
-  bytes_ += bytesOf(*moment.snapshot);
-  moments_.push_back(std::move(moment));
-  while (moments_.size() > (bytes_ > mostBytes_ ? kFewestMoments : kMostMoments)) {
+  bytes_ += bytesOf(*timed.snapshot);
+  snapshots_.push_back(std::move(timed));
+  while (snapshots_.size() > (bytes_ > mostBytes_ ? kFewestSnapshots : kMostSnapshots)) {
     const auto gapWithout = [](auto inner) { return inner[1].seconds - inner[-1].seconds; };
-    auto spare = moments_.begin() + 1;
-    for (auto inner = spare; inner + 1 != moments_.end(); ++inner) {
+    auto spare = snapshots_.begin() + 1;
+    for (auto inner = spare; inner + 1 != snapshots_.end(); ++inner) {
       if (gapWithout(inner) < gapWithout(spare)) spare = inner;
     }
     bytes_ -= bytesOf(*spare->snapshot);
-    moments_.erase(spare);
+    snapshots_.erase(spare);
   }
 }
 
-const Moment& RunHistory::at(double seconds) const {
-  return *(std::partition_point(moments_.begin() + 1, moments_.end(),
-                                [seconds](const Moment& moment) { return moment.seconds <= seconds; }) -
+const TimedSnapshot& RunHistory::at(double seconds) const {
+  return *(std::partition_point(snapshots_.begin() + 1, snapshots_.end(),
+                                [seconds](const TimedSnapshot& timed) { return timed.seconds <= seconds; }) -
            1);
 }
 
-const Moment& RunHistory::before(const Moment& moment) const {
-  const Moment* earlier = &at(moment.seconds - std::min(1.0, moment.seconds / 10));
-  while (earlier != moments_.data() && earlier->snapshot->length == moment.snapshot->length) --earlier;
+const TimedSnapshot& RunHistory::before(const TimedSnapshot& timed) const {
+  const TimedSnapshot* earlier = &at(timed.seconds - std::min(1.0, timed.seconds / 10));
+  while (earlier != snapshots_.data() && earlier->snapshot->length == timed.snapshot->length) --earlier;
   return *earlier;
 }
 

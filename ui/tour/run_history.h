@@ -8,7 +8,7 @@
 
 namespace ks::ui {
 
-struct Moment {
+struct TimedSnapshot {
   double seconds = 0;
   std::shared_ptr<const tour::Snapshot> snapshot;
 };
@@ -19,19 +19,19 @@ class RunHistory {
  public:
   explicit RunHistory(std::size_t mostBytes = 128 << 20) : mostBytes_(mostBytes) {}
 
-  void add(Moment moment);
-  std::span<const Moment> moments() const { return moments_; }
+  void add(TimedSnapshot timed);
+  std::span<const TimedSnapshot> snapshots() const { return snapshots_; }
   std::size_t bytes() const { return bytes_; }
 
   /// The last one that is no later than `seconds`, or else the first. There must be one.
-  const Moment& at(double seconds) const;
+  const TimedSnapshot& at(double seconds) const;
 
-  /// What to compare `moment` with to see what has changed lately: the last one that had another best tour
+  /// What to compare `timed` with to see what has changed lately: the last one that had another best tour
   /// and is a little while earlier, or else the first.
-  const Moment& before(const Moment& moment) const;
+  const TimedSnapshot& before(const TimedSnapshot& timed) const;
 
  private:
-  std::vector<Moment> moments_;
+  std::vector<TimedSnapshot> snapshots_;
   std::size_t mostBytes_;
   std::size_t bytes_ = 0;
 };

@@ -32,12 +32,13 @@ QString lengthText(double length, const tour::Problem& problem) {
                                            : QString::number(length, 'g', 6);
 }
 
-Scene makeScene(View view, const tour::Problem& problem, const Moment& moment, const RunHistory& history) {
-  if (view == View::Best || !moment.snapshot) return {View::Best, moment.snapshot};
-  const tour::Snapshot& now = *moment.snapshot;
-  Scene scene{view, moment.snapshot};
-  if (view == View::Changes && !history.moments().empty()) {
-    const Moment& earlier = history.before(moment);
+Scene makeScene(View view, const tour::Problem& problem, const TimedSnapshot& timed,
+                const RunHistory& history) {
+  if (view == View::Best || !timed.snapshot) return {View::Best, timed.snapshot};
+  const tour::Snapshot& now = *timed.snapshot;
+  Scene scene{view, timed.snapshot};
+  if (view == View::Changes && !history.snapshots().empty()) {
+    const TimedSnapshot& earlier = history.before(timed);
     const std::vector<int>& then = earlier.snapshot->order;
     scene.added = edgesNotIn(now.order, then, !problem.route.open, !problem.isSymmetric());
     scene.removed = edgesNotIn(then, now.order, !problem.route.open, !problem.isSymmetric());
@@ -55,7 +56,7 @@ Scene makeScene(View view, const tour::Problem& problem, const Moment& moment, c
   } else if (view == View::Spread && !now.chainLengths.empty()) {
     scene.caption = describeSpread(now, problem);
   } else {
-    return {View::Best, moment.snapshot, "only the best tour was recorded at this moment"};
+    return {View::Best, timed.snapshot, "only the best tour was recorded at this moment"};
   }
   return scene;
 }

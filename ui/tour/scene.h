@@ -35,8 +35,9 @@ struct Scene {
   std::vector<tour::SharedEdge> removed;
 };
 
-/// Where the moment lacks what the view needs, this is the best tour, and the caption says so.
-Scene makeScene(View view, const tour::Problem& problem, const Moment& moment, const RunHistory& history);
+/// Where the snapshot lacks what the view needs, this is the best tour, and the caption says so.
+Scene makeScene(View view, const tour::Problem& problem, const TimedSnapshot& timed,
+                const RunHistory& history);
 
 /// A length in full, unless it is too long to read.
 QString lengthText(double length, const tour::Problem& problem);

@@ -126,7 +126,7 @@ void TourPage::followRun() {
 void TourPage::scrub() {
   const double share = map_->timeline().share();
   past_.reset();
-  if (share < 1 && lastPoint_ && !history_.moments().empty()) {
+  if (share < 1 && lastPoint_ && !history_.snapshots().empty()) {
     pastSeconds_ = share * lastPoint_->seconds;
     past_ = history_.at(pastSeconds_);
   }
@@ -136,7 +136,7 @@ void TourPage::scrub() {
 }
 
 void TourPage::showScene() {
-  if (problem_) map_->setScene(makeScene(map_->view(), *problem_, moment(), history_));
+  if (problem_) map_->setScene(makeScene(map_->view(), *problem_, current(), history_));
 }
 
 void TourPage::showFigures() {
@@ -157,7 +157,7 @@ void TourPage::showFigures() {
 
 void TourPage::showTimeline() {
   Track& timeline = map_->timeline();
-  const bool usable = lastPoint_ && !history_.moments().empty();
+  const bool usable = lastPoint_ && !history_.snapshots().empty();
   timeline.setEnabled(usable);
   if (!usable) return map_->setTimeText("");
   const double end = lastPoint_->seconds;

@@ -10,7 +10,7 @@
 namespace ks::ui {
 
 /// The tour workbench: parameters and phases, the map, and the run's curves. It keeps the run's history, and
-/// shows the newest moment unless the user has gone back to another.
+/// shows the newest snapshot unless the user has gone back to another.
 class TourPage : public QWidget {
  public:
   TourPage();
@@ -32,14 +32,14 @@ class TourPage : public QWidget {
   void followRun();  ///< comes back from the past
 
   /// The snapshot on the map, or null.
-  const std::shared_ptr<const tour::Snapshot>& shown() const { return moment().snapshot; }
+  const std::shared_ptr<const tour::Snapshot>& shown() const { return current().snapshot; }
 
   ParameterForm& form() const { return *form_; }
   MapPanel& map() const { return *map_; }
   RunCurves& curves() const { return *curves_; }
 
  private:
-  const Moment& moment() const { return past_ ? *past_ : newest_; }
+  const TimedSnapshot& current() const { return past_ ? *past_ : newest_; }
   void scrub();
   void showScene();
   void showFigures();
@@ -56,9 +56,9 @@ class TourPage : public QWidget {
 
   std::shared_ptr<const tour::Problem> problem_;
   RunHistory history_;
-  Moment newest_;
-  std::optional<Moment> past_;
-  double pastSeconds_ = 0;  ///< where the handle was left, which is seldom exactly on a moment
+  TimedSnapshot newest_;
+  std::optional<TimedSnapshot> past_;
+  double pastSeconds_ = 0;  ///< where the handle was left, which is seldom exactly on a snapshot
   std::optional<tour::CurvePoint> lastPoint_;
   bool running_ = false;
 };
