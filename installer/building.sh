@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/apt.sh"
 install_build_packages() {
   install_missing g++ make cmake pkgconf python3 qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
     libfftw3-dev libsndfile1-dev libnanoflann-dev libcli11-dev libfmt-dev zlib1g-dev tzdata fonts-inter \
-    libpulse-dev libmpg123-dev libogg-dev libsoxr-dev libhwy-dev libfreetype-dev
+    libpulse-dev libmpg123-dev libogg-dev libsoxr-dev libhwy-dev libfreetype-dev libmd4c-dev libmd4c-html0-dev
 }
 
 # install_test_packages BUILD_FOLDER. The playback tests also play through Qt, as other systems than Linux do, and

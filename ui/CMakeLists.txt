@@ -1,5 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(MD4C_HTML REQUIRED IMPORTED_TARGET GLOBAL md4c-html)
 
 add_library(ks_ui STATIC
   common/banner.cpp common/control_bar.cpp common/controls.cpp common/controls_menu.cpp common/figure.cpp
@@ -35,7 +37,7 @@ add_library(ks_ui STATIC
   tour/rival_line.cpp tour/run_curves.cpp tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp
   tour/tour_canvas.cpp tour/tour_page.cpp tour/tracing.cpp)
 target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport
-  PRIVATE Qt6::Svg ks_fonts)
+  PRIVATE Qt6::Svg PkgConfig::MD4C_HTML ks_fonts)
 ks_share_headers(ks_ui <qcustomplot.h>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

@@ -232,6 +232,14 @@ class TestLessonScripts : public QObject {
       KS_VERIFY_CONTAINS(html, part);
   }
 
+  void markdownComesInOnePieceForEachBlock() {
+    QCOMPARE(
+        ui::htmlOfMarkdown(
+            "# a\n\n*b*\n`c`\nd\n\n![e](e.png)\n\n---\n\n- f\n\n- [g](mailto:g@example.org)\n\n  h\n\n> i"),
+        (QStringList{"<h3>a</h3>", "<p><i>b</i> <code>c</code> d</p>", "<ul><li>f</li><li>g<br>h</li></ul>",
+                     "<blockquote><p>i</p></blockquote>"}));
+  }
+
   void aTakeIsFoundByItsSettingsAndHowFarItGot() {
     const auto cities = [] { return std::make_shared<const tour::Problem>(tour::makeSample("grid", 16)); };
     const Until early{Until::Kind::Step, 5};

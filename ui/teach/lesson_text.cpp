@@ -1,10 +1,12 @@
 #include "ui/teach/lesson_text.h"
 
+#include <md4c-html.h>
+
 #include <QAbstractTextDocumentLayout>
 #include <QApplication>
 #include <QPainter>
-#include <QTextList>
-#include <QTextTable>
+#include <QRegularExpression>
+#include <QTextDocument>
 #include <QUrl>
 
 #include "ui/common/theme.h"
@@ -12,124 +14,72 @@
 namespace ks::ui {
 namespace {
 
-/// Only read, and never laid out. Even so, it fetches nothing.
-class SealedDocument : public QTextDocument {
- protected:
-  QVariant loadResource(int /*type*/, const QUrl& /*name*/) override { return QByteArray(); }
-};
-
-QString tagged(const char* tag, const QString& html) {
-  return QString("<%1>%2</%1>").arg(tag, html);
+/// Raw HTML comes out escaped, so every "<" in the result begins one of md4c's own tags.
+QString renderMarkdown(const QString& markdown) {
+  const QByteArray source = markdown.toUtf8();
+  QByteArray html;
+  const auto append = [](const MD_CHAR* part, MD_SIZE size, void* out) {
+    static_cast<QByteArray*>(out)->append(part, size);
+  };
+  md_html(source.constData(), static_cast<MD_SIZE>(source.size()), append, &html,
+          MD_DIALECT_GITHUB | MD_FLAG_NOHTML, 0);
+  return QString::fromUtf8(html);
 }
 
-QString inlineHtml(const QTextBlock& block, bool bold = false) {
-  QString html;
-  for (auto each = block.begin(); !each.atEnd(); ++each) {
-    const QTextCharFormat format = each.fragment().charFormat();
-    if (format.isImageFormat()) continue;
-    QString part = each.fragment().text().toHtmlEscaped().replace(QChar::LineSeparator, "<br>");
-    if (format.fontFixedPitch() || format.hasProperty(QTextFormat::FontFamilies)) part = tagged("code", part);
-    if (format.fontWeight() > QFont::Normal && !bold) part = tagged("b", part);
-    if (format.fontItalic() || (format.fontUnderline() && !format.isAnchor())) part = tagged("i", part);
-    if (format.fontStrikeOut()) part = tagged("s", part);
-    const QUrl link(format.anchorHref());
-    if (link.isValid() && !link.host().isEmpty() && (link.scheme() == "http" || link.scheme() == "https"))
-      part =
-          QString("<a href=\"%1\">%2</a>").arg(QString::fromLatin1(link.toEncoded()).toHtmlEscaped(), part);
-    html += part;
+/// What a lesson has in place of one of md4c's tags, without the brackets. Empty drops it and keeps its text.
+QString allowedTag(const QString& name, const QString& attributes, const QString& parent) {
+  static const QHash<QString, QString> kPlain{{"p", "p"},       {"blockquote", "blockquote"},
+                                              {"ul", "ul"},     {"ol", "ol"},
+                                              {"li", "li"},     {"pre", "pre"},
+                                              {"code", "code"}, {"strong", "b"},
+                                              {"em", "i"},      {"del", "s"},
+                                              {"tr", "tr"},     {"table", "table cellspacing=\"0\""}};
+  const QString value = attributes.section('"', 1, 1);  // of the first attribute, which md4c has escaped
+  if (name == "a") {
+    const QUrl link(value);
+    const bool web = !link.host().isEmpty() && (link.scheme() == "http" || link.scheme() == "https");
+    return web ? "a href=\"" + value + '"' : QString();
   }
-  return html;
+  if (name == "th" || name == "td") return name + " align=\"" + (value.isEmpty() ? "left" : value) + '"';
+  if (name.back().isDigit()) return "h3";
+  return parent == "pre" || (parent == "li" && name == "p") ? QString() : kPlain.value(name);
 }
-
-QString tableHtml(const QTextTable& table) {
-  QString html;
-  for (int row = 0; row < table.rows(); ++row) {
-    QString cells;
-    for (int column = 0; column < table.columns(); ++column) {
-      const QTextBlock block = table.cellAt(row, column).firstCursorPosition().block();
-      const Qt::Alignment side =
-          table.cellAt(table.rows() - 1, column).firstCursorPosition().blockFormat().alignment();
-      const char* align =
-          side.testFlag(Qt::AlignRight) ? "right" : (side.testFlag(Qt::AlignHCenter) ? "center" : "left");
-      cells +=
-          QString("<%1 align=\"%2\">%3</%1>").arg(row == 0 ? "th" : "td", align, inlineHtml(block, row == 0));
-    }
-    html += tagged("tr", cells);
-  }
-  return "<table cellspacing=\"0\">" + html + "</table>";
-}
-
-/// Gathers the blocks that make one list, or one stretch of code.
-class Pieces {
- public:
-  void add(const QTextBlock& block) {
-    const QTextBlockFormat format = block.blockFormat();
-    if (const QTextList* list = block.textList()) return addItem(*list, inlineHtml(block));
-    if (format.hasProperty(QTextFormat::BlockCodeLanguage) || format.nonBreakableLines()) {
-      if (code_.isEmpty()) close();
-      code_ << block.text().toHtmlEscaped();
-      return;
-    }
-    const QString html = inlineHtml(block, format.headingLevel() > 0);
-    if (html.trimmed().isEmpty()) return;
-    if (format.headingLevel() > 0) return add(tagged("h3", html));
-    add(format.intProperty(QTextFormat::BlockQuoteLevel) > 0 ? tagged("blockquote", tagged("p", html))
-                                                             : tagged("p", html));
-  }
-
-  void add(const QString& html) {
-    close();
-    pieces_ << html;
-  }
-
-  QStringList finish() {
-    close();
-    return pieces_;
-  }
-
- private:
-  void addItem(const QTextList& list, const QString& html) {
-    const QString tag = list.format().style() == QTextListFormat::ListDecimal ? "ol" : "ul";
-    const int depth = std::max(1, list.format().indent());
-    if (open_.isEmpty() || (depth == 1 && open_.front() != tag)) close();
-    while (open_.size() > depth) list_ += "</li></" + open_.takeLast() + '>';
-    if (open_.size() == depth) {
-      list_ += "</li>";
-    } else {
-      open_ << tag;
-      list_ += '<' + tag + '>';
-    }
-    list_ += "<li>" + html;
-  }
-
-  void close() {
-    while (!open_.isEmpty()) list_ += "</li></" + open_.takeLast() + '>';
-    if (!list_.isEmpty()) pieces_ << std::exchange(list_, {});
-    while (!code_.isEmpty() && code_.back().isEmpty()) code_.removeLast();
-    if (!code_.isEmpty()) pieces_ << tagged("pre", std::exchange(code_, {}).join('\n'));
-  }
-
-  QStringList pieces_;
-  QStringList open_;  ///< the tags of the lists in hand
-  QString list_;
-  QStringList code_;
-};
 
 }  // namespace
 
 QStringList htmlOfMarkdown(const QString& markdown) {
-  SealedDocument document;
-  document.setMarkdown(markdown, QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) |
-                                     QTextDocument::MarkdownNoHTML);
-  Pieces pieces;
-  for (auto each = document.rootFrame()->begin(); !each.atEnd(); ++each) {
-    if (const auto* table = qobject_cast<QTextTable*>(each.currentFrame())) {
-      pieces.add(tableHtml(*table));
-    } else if (each.currentBlock().isValid()) {
-      pieces.add(each.currentBlock());
+  // A tag or a stretch of text. md4c ends the line after a block's tag.
+  static const QRegularExpression kPart(R"(<(/?)(\w+)([^>]*)>(\n?)|[^<]+)");
+  static const QStringList kInline{"a", "code", "del", "em", "img", "strong"};
+  static const QStringList kUnpaired{"br", "hr", "img", "input"};
+  QStringList pieces;
+  QString piece;
+  QStringList open;     // md4c's names
+  QStringList closers;  // ours
+  for (auto parts = kPart.globalMatch(renderMarkdown(markdown)); parts.hasNext();) {
+    const QRegularExpressionMatch part = parts.next();
+    const QString name = part.captured(2);
+    if (name.isEmpty()) {
+      piece += open.contains("pre") ? part.captured() : part.captured().replace('\n', ' ');
+    } else if (kUnpaired.contains(name)) {
+      if (name == "br") piece += "<br>";
+    } else if (part.capturedLength(1) == 0) {
+      const QString tag = allowedTag(name, part.captured(3), open.value(open.size() - 1));
+      if (!tag.isEmpty()) piece += '<' + tag + '>';
+      if (tag.isEmpty() && name == "p" && !piece.endsWith("<li>")) piece += "<br>";
+      open << name;
+      closers << (tag.isEmpty() ? tag : "</" + tag.section(' ', 0, 0) + '>');
+    } else if (!open.isEmpty()) {
+      while (piece.endsWith('\n')) piece.chop(1);
+      open.removeLast();
+      piece += closers.takeLast();
     }
+    if (part.capturedLength(4) > 0 && kInline.contains(name)) piece += open.contains("pre") ? '\n' : ' ';
+    if (!open.isEmpty()) continue;
+    if (!piece.isEmpty() && piece != "<p></p>") pieces << piece;
+    piece.clear();
   }
-  return pieces.finish();
+  return pieces;
 }
 
 TextColours themedText() {
