@@ -8,7 +8,7 @@ add_library(ks_ui STATIC
   common/figure_pose.cpp common/figure_sheet.cpp common/figure_svg.cpp common/format.cpp common/headline.cpp
   common/keyboard_guide.cpp common/lettering.cpp common/painted_view.cpp common/parameter_form.cpp
   common/plot.cpp common/status_strip.cpp common/table_model.cpp common/theme.cpp common/track.cpp
-  common/widgets.cpp
+  common/bar_table.cpp common/widgets.cpp
   filter/band_form.cpp filter/band_table.cpp filter/bank_plot.cpp filter/calibration_dialog.cpp
   filter/design_plot.cpp filter/design_view.cpp filter/filter_actions.cpp filter/filter_page.cpp
   filter/gain_faders.cpp filter/heat_map.cpp filter/level_bars.cpp filter/levels.cpp filter/levels_panel.cpp
@@ -27,7 +27,7 @@ add_library(ks_ui STATIC
   profile/roofline_axes.cpp profile/roofline_chart.cpp profile/roofline_labels.cpp profile/roofline_list.cpp
   profile/roofline_scene.cpp profile/roofline_standing.cpp profile/roofline_view.cpp profile/run_record.cpp
   profile/source_view.cpp profile/sweep_view.cpp profile/syntax.cpp profile/time_bars.cpp
-  profile/timeline_gestures.cpp profile/timeline_panel.cpp profile/timeline_strip.cpp
+  profile/timeline_gestures.cpp profile/timeline_panel.cpp profile/timeline_range.cpp profile/timeline_strip.cpp
   profile/timeline_style.cpp profile/timeline_view.cpp profile/timings_panel.cpp
   teach/figure_dialog.cpp teach/figure_preview.cpp teach/lesson_panel.cpp teach/lesson_text.cpp
   teach/presenter.cpp teach/replay_bar.cpp teach/spotlight.cpp teach/start_page.cpp teach/start_tile.cpp

@@ -147,7 +147,7 @@ int main(int argc, char** argv) {
   fmt::print("{} events in {:.1f} MB\n", trace.size(), static_cast<double>(trace.memoryBytes()) / 1e6);
   timeFrames("first sight", panel, 1, [&](int) { panel.setTrace(&trace); });
   timeFrames("whole run", panel, 60, [&](int) { panel.fit(); });
-  timeFrames("zooming", panel, 100, [&](int) { view.zoom(1.2); });
+  timeFrames("zooming", panel, 100, [&](int) { view.range().zoom(1.2); });
   timeFrames("panning", panel, 100,
              [&](int frame) { panel.showRange(endMs * frame / 500, endMs * (frame + 400) / 500); });
   panel.fit();

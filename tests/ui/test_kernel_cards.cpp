@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 #include <QScrollBar>
 #include <QTextBlock>
+#include <QToolTip>
 
 #include "gpu/filter/analysis.h"
 #include "gpu/filter/design.h"
@@ -17,14 +18,16 @@
 #include "gpu/tour/samples.h"
 #include "gpu/tour/solver.h"
 #include "tests/support/fixtures.h"
+#include "ui/common/figure.h"
 #include "ui/common/format.h"
+#include "ui/common/keyboard_guide.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/profile/kernel_card.h"
 #include "ui/profile/kernel_notes.h"
+#include "ui/profile/lab_tables.h"
 #include "ui/profile/occupancy_account.h"
 #include "ui/profile/roofline_chart.h"
-#include "ui/profile/roofline_list.h"
 #include "ui/profile/roofline_view.h"
 #include "ui/profile/source_view.h"
 
@@ -360,6 +363,84 @@ class TestKernelCards : public QObject {
     }
   }
 
+  void aTeamKernelsCardAlsoShowsTheTeam() {
+    KernelCard card;
+    card.setKernels(
+        {launch("anneal cells", "cells", 20, 1e9, 1e9), launch("multiply spectra", "fft", 10, 1e9, 1e9)});
+    reveal(card);
+    auto& source = part<SourceView>(card, "kernelSource");
+    auto& team = part<QToolButton>(card, "showTeamSourceButton");
+    const auto marked = [&source] {
+      const auto [first, last] = source.marked();
+      return source.toPlainText().section('\n', first, last);
+    };
+    QVERIFY(team.isVisible());
+    team.click();
+    KS_VERIFY_CONTAINS(marked(), "threadIdx");
+    KS_VERIFY_CONTAINS(marked(), "__shfl_sync");
+    team.click();
+    KS_VERIFY_CONTAINS(marked(), "const Team&");
+    team.click();
+    card.select("multiply spectra");
+    QVERIFY(!team.isVisible() && !marked().contains("WarpTeam"));
+  }
+
+  void theRooflinesListScrollsAndAnswersTheKeyboardsPointer() {
+    std::vector<lab::Kernel> crowd;
+    crowd.reserve(60);
+    for (int index = 0; index < 60; ++index)
+      crowd.push_back(launch(("kernel " + std::to_string(index)).c_str(), "", 60 - index, 1e11, 1e12));
+    RooflineView view;
+    new KeyboardGuide(&view);
+    view.setKernels(crowd);
+    view.setCeilings({kCardCeilings});
+    view.select(crowd.back());
+    reveal(view);
+    QVERIFY(QTest::qWaitForWindowActive(&view));
+    auto& list = part<BarTable>(view, "rooflineList");
+    QCOMPARE(list.chosenRow(), 59);
+    QCOMPARE(list.rowBox(59).bottom(), list.viewport()->rect().bottom());
+    QCOMPARE(list.model()->index(59, 0).data().toString(), "kernel 59");
+
+    list.clearFocus();
+    list.setFocus();
+    QTest::keyClick(&list, Qt::Key_Home);
+    QVERIFY(list.chosenRow() == 0 && list.rowBox(0).top() == 0);
+    QTest::keyClick(&list, Qt::Key_PageDown);
+    QVERIFY(list.chosenRow() == 0 && list.rowBox(0).top() < 0);
+
+    QTest::keyClick(&list, Qt::Key_Left, Qt::ControlModifier);
+    const int pointed = list.rowAt(list.rect().center().y() - list.viewport()->y());
+    KS_VERIFY_CONTAINS(QToolTip::text(), "kernel " + QString::number(pointed));
+    QTest::keyClick(&list, Qt::Key_Return);
+    QCOMPARE(list.chosenRow(), pointed);
+  }
+
+  void theTablesAreTextInAFigure() {
+    const auto drawn = [](QWidget& widget) {
+      reveal(widget, {1240, 500});
+      return QString::fromUtf8(writeFigure(widget, {}, FigureFormat::Svg));
+    };
+    RooflineView view;
+    view.setKernels(filterRun());
+    view.setCeilings({kCardCeilings});
+    const QString roofline = drawn(view);
+    for (const char* words : {"Share reached", "50.0%", "ceiling is the lower of"})
+      KS_VERIFY_CONTAINS(roofline, words);
+
+    const std::string why =
+        "this card has too little memory for the whole of the input, and for a part of it too";
+    const auto race = std::make_shared<const lab::Race>(
+        lab::Race{.rungs = {{.method = "slow", .ms = {50, 50, 50}, .arrived = false},
+                            {.method = "absent", .unavailable = why}},
+                  .entrants = 3});
+    const std::unique_ptr<BarTable> table(makeRaceTable(race));
+    const QString times = drawn(*table);
+    for (const char* words : {"Above best", "did not get there", why.c_str(), "Solid: kernels alone."})
+      KS_VERIFY_CONTAINS(times, words);
+    QVERIFY(!times.contains("<image"));
+  }
+
   void rooflineAnswersClicksAndKeys() {
     RooflineView view;
     view.setKernels(filterRun());
@@ -372,14 +453,14 @@ class TestKernelCards : public QObject {
             [&](const lab::Kernel& kernel) { heard << "open " + text(kernel.row.name); });
     connect(&view, &RooflineView::calibrationRequested, this, [&] { heard << "measure"; });
     auto& chart = part<RooflineChart>(view, "rooflineChart");
-    auto& list = part<RooflineList>(view, "rooflineList");
+    auto& list = part<BarTable>(view, "rooflineList");
     const QPoint point = chart.points()[1].centre.toPoint();
     KS_VERIFY_CONTAINS(chart.tipAt(point), "50.0% of the memory ceiling");
 
     QTest::mouseClick(&chart, Qt::LeftButton, {}, {1, 1});
     QTest::mouseClick(&chart, Qt::LeftButton, {}, point);
     QTest::mouseDClick(&chart, Qt::LeftButton, {}, point);
-    QTest::mouseClick(&list, Qt::LeftButton, {}, list.rowOf(0).center().toPoint());
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.rowBox(0).center());
     list.setFocus();
     QTest::keyClick(&list, Qt::Key_Down);
     QTest::keyClick(&list, Qt::Key_Return);

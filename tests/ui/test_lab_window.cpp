@@ -8,11 +8,11 @@
 #include "gpu/lvq/samples.h"
 #include "gpu/tour/samples.h"
 #include "tests/ui/window_driver.h"
+#include "ui/common/bar_table.h"
 #include "ui/profile/compare_view.h"
 #include "ui/profile/kernel_card.h"
 #include "ui/profile/line_chart.h"
 #include "ui/profile/race_lanes.h"
-#include "ui/profile/race_table.h"
 #include "ui/profile/race_view.h"
 #include "ui/profile/roofline_chart.h"
 #include "ui/profile/timeline_panel.h"
@@ -131,8 +131,10 @@ class TestLabWindow : public QObject, WindowDriver {
     QVERIFY(idleAfter(before + 1));
     QCOMPARE(lab().view(), LabView::Race);
     KS_VERIFY_CONTAINS(line("labCaption"), devices().cpu.name.c_str());
-    auto& table = find<ui::RaceTable>();
-    KS_VERIFY_CONTAINS(table.cell(0, ui::RaceTable::kSpeedUp), "×");
+    auto& table = find<ui::BarTable>("raceTable");
+    constexpr int kSpeedUp = 5;
+    QCOMPARE(table.model()->headerData(kSpeedUp, Qt::Horizontal).toString(), "Speed-up");
+    KS_VERIFY_CONTAINS(table.model()->index(0, kSpeedUp).data().toString(), "×");
     photograph("lab-race");
 
     QWidget& clock = find("raceClock");
@@ -145,7 +147,7 @@ class TestLabWindow : public QObject, WindowDriver {
     QTest::keyClick(&clock, Qt::Key_End);
     QVERIFY(!lanes.standing(0).contains("%"));
 
-    QTest::mouseDClick(&table, Qt::LeftButton, {}, table.pointOf(0));
+    QTest::mouseDClick(table.viewport(), Qt::LeftButton, {}, table.rowBox(0).center());
     QCOMPARE(lab().view(), LabView::Kernel);
     QCOMPARE(lab().card->current()->method, "reference");
   }

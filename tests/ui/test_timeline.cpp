@@ -12,9 +12,9 @@
 #include "app/formats/trace_file.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/random.h"
+#include "ui/common/bar_table.h"
 #include "ui/common/theme.h"
 #include "ui/profile/histogram_view.h"
-#include "ui/profile/range_table.h"
 #include "ui/profile/timeline_panel.h"
 #include "ui/profile/timeline_view.h"
 
@@ -222,8 +222,8 @@ class TestTimeline : public QObject {
     QTest::mouseDClick(&shown.view, Qt::LeftButton, {}, shown.at(12));
     QCOMPARE(selected.value(0), (QVariantList{"a", false}));
     QCOMPARE(opened.value(0), (QVariantList{"a", false}));
-    auto* table = shown.panel.findChild<RangeTable*>();
-    QTest::mouseClick(table, Qt::LeftButton, {}, table->rowBox(2).center().toPoint());
+    auto* table = shown.panel.findChild<BarTable*>();
+    QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->rowBox(2).center());
     QTest::keyClick(table, Qt::Key_Down);
     QTest::keyClick(table, Qt::Key_Return);
     QCOMPARE(opened.value(1), (QVariantList{"outer", true}));
@@ -257,7 +257,7 @@ class TestTimeline : public QObject {
     grow(0);
     QVERIFY(shown.panel.statistics().kernels.empty());
     shown.panel.show();
-    QVERIFY(!shown.view.zoomed() && shown.view.selection().empty());
+    QVERIFY(!shown.view.zoomed() && shown.view.range().selection().empty());
     QCOMPARE(shown.panel.statistics().kernels.size(), 1U);
     shown.panel.setTrace(nullptr);
     shown.panel.zoomIn();

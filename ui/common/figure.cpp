@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/common/bar_table.h"
 #include "ui/common/figure_mode.h"
 #include "ui/common/figure_pose.h"
 #include "ui/common/figure_sheet.h"
@@ -90,13 +91,15 @@ class Figure {
 
   QSize roomAt(double scale) const { return pageAt(scale) - QSize(0, captionHeight(pageAt(scale).width())); }
 
-  /// A whole workbench, a table or a listing can be squeezed further than it can be read.
+  /// A whole workbench, a table or a listing can be squeezed further than it can be read. A BarTable
+  /// drops columns instead.
   QSize leastSize() const {
     constexpr int kLeastBusyWidth = 1024;
     const auto shown = [](const auto& parts) { return std::ranges::count_if(parts, &QWidget::isVisible); };
     const bool busy =
         shown(widget_.findChildren<QWidget*>("card")) >= 3 ||
-        shown(widget_.findChildren<QTableView*>()) + shown(widget_.findChildren<QPlainTextEdit*>()) > 0;
+        shown(widget_.findChildren<QTableView*>()) + shown(widget_.findChildren<QPlainTextEdit*>()) >
+            shown(widget_.findChildren<BarTable*>());
     return pose_.leastSize().expandedTo({busy && !ownSize_ ? kLeastBusyWidth : 1, 1});
   }
 

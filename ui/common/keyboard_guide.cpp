@@ -13,6 +13,7 @@
 #include <optional>
 #include <span>
 
+#include "ui/common/bar_table.h"
 #include "ui/common/painted_view.h"
 #include "ui/common/theme.h"
 
@@ -59,7 +60,14 @@ bool isField(const QWidget& widget) {
 }
 
 bool isPainted(const QWidget& widget) {
-  return !isField(widget) && !isOneOf<QAbstractSlider, QAbstractScrollArea, QTabBar>(widget);
+  return isOneOf<BarTable>(widget) ||
+         (!isField(widget) && !isOneOf<QAbstractSlider, QAbstractScrollArea, QTabBar>(widget));
+}
+
+/// A table leaves the mouse to its header and its viewport.
+QWidget& receiverAt(QWidget& view, const QPoint& point) {
+  QWidget* part = isOneOf<BarTable>(view) ? view.childAt(point) : nullptr;
+  return part != nullptr ? *part : view;
 }
 
 bool isEnter(const QKeyEvent& key) {
@@ -132,9 +140,11 @@ void KeyboardGuide::sendMouse(QWidget& view, QEvent::Type type) {
   if (type != QEvent::MouseMove) holding_ = type == QEvent::MouseButtonPress;
   if (mark_ == nullptr || !mark_->pointer) return;
   const QPointF at = *mark_->pointer;
-  QMouseEvent event(type, at, view.mapToGlobal(at), type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton,
+  QWidget& receiver = receiverAt(view, *mark_->pointer);
+  QMouseEvent event(type, receiver.mapFrom(&view, at), view.mapToGlobal(at),
+                    type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton,
                     holding_ ? Qt::LeftButton : Qt::NoButton, {});
-  QApplication::sendEvent(&view, &event);
+  QApplication::sendEvent(&receiver, &event);
 }
 
 bool KeyboardGuide::point(QWidget& view, const QKeyEvent& key) {
@@ -157,8 +167,9 @@ bool KeyboardGuide::point(QWidget& view, const QKeyEvent& key) {
   mark_->pointer = at;
   mark_->update();
   sendMouse(view, QEvent::MouseMove);
-  QHelpEvent help(QEvent::ToolTip, at, view.mapToGlobal(at));
-  if (!holding_) QApplication::sendEvent(&view, &help);
+  QWidget& receiver = receiverAt(view, at);
+  QHelpEvent help(QEvent::ToolTip, receiver.mapFrom(&view, at), view.mapToGlobal(at));
+  if (!holding_) QApplication::sendEvent(&receiver, &help);
   return true;
 }
 

@@ -24,7 +24,7 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
   if (orientation != Qt::Horizontal || section < 0 || section >= std::ssize(columns_)) return {};
   const Column& column = columns_[section];
   if (role == Qt::DisplayRole) return column.title;
-  if (role == Qt::ToolTipRole) return tooltip(column.help);
+  if (role == Qt::ToolTipRole) return *column.help == '\0' ? QVariant() : tooltip(column.help);
   return role == Qt::TextAlignmentRole ? QVariant((column.alignment | Qt::AlignVCenter).toInt()) : QVariant();
 }
 

@@ -15,16 +15,18 @@
 namespace ks::ui {
 namespace {
 
+constexpr const char* kTeamFile = "gpu/runtime/cuda/machine.cuh";
+constexpr const char* kTeamAnchor = "struct WarpTeam";
+
 QString cardCaptionOf(const lab::Kernel& kernel) {
   const QString device = text(kernel.device.label());
   return kernel.method.empty() ? device : "‘" + text(kernel.method) + "’ on " + device;
 }
 
-QVBoxLayout* column(QWidget* first, QWidget* second, int stretched, QWidget* body) {
+QVBoxLayout* column(std::initializer_list<QWidget*> heads, int stretched, QWidget* body) {
   auto* header = new QHBoxLayout;
   header->setSpacing(kGap);
-  header->addWidget(first);
-  header->addWidget(second);
+  for (QWidget* head : heads) header->addWidget(head);
   header->setStretch(stretched, 1);
   header->addStrut(24);
   auto* layout = new QVBoxLayout;
@@ -44,6 +46,9 @@ KernelCard::KernelCard()
       caption_(new ElidedLabel("muted")),
       sheet_(new KernelSheet),
       place_(new ElidedLabel("muted")),
+      team_(makeSmallButton(makeAction(this, "showTeamSource", "Show the Team's Source", {}, "WarpTeam",
+                                       "Shows what ‘team’ is on a card: threadIdx, __shfl_sync and the rest, "
+                                       "for a warp and for a block."))),
       back_(
           makeSmallButton(makeAction(this, "showMarkedSource", "Back to the Marked Lines", {}, "Marked lines",
                                      "Scrolls back to the lines that do this kernel's work."))),
@@ -63,14 +68,16 @@ KernelCard::KernelCard()
   auto* columns = new QHBoxLayout(body_);
   columns->setContentsMargins({});
   columns->setSpacing(4);
-  columns->addLayout(column(picker_, caption_, 1, sheet_), 56);
-  columns->addLayout(column(place_, back_, 0, source_), 44);
+  columns->addLayout(column({picker_, caption_}, 1, sheet_), 56);
+  columns->addLayout(column({place_, team_, back_}, 0, source_), 44);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(empty_);
   layout->addWidget(body_);
   body_->hide();
 
+  team_->defaultAction()->setCheckable(true);
+  connect(team_->defaultAction(), &QAction::triggered, this, &KernelCard::present);
   connect(back_->defaultAction(), &QAction::triggered, source_, &SourceView::scrollToMarked);
   connect(picker_, &QComboBox::activated, this, [this](int index) {
     if (index < 0 || index >= std::ssize(kernels_)) return;
@@ -159,8 +166,17 @@ void KernelCard::fillPicker() {
 
 void KernelCard::presentSource(const lab::Kernel& kernel) {
   const KernelNote* note = noteFor(kernel);
-  const QString path = note != nullptr ? text(note->file) : QString();
-  source_->showSource(path, note != nullptr ? text(note->anchor) : QString());
+  QString path = note != nullptr ? text(note->file) : QString();
+  QString anchor = note != nullptr ? text(note->anchor) : QString();
+  if (!shown_ || !kernel.is(*shown_)) {
+    team_->defaultAction()->setChecked(false);
+    team_->setVisible(!kernel.row.onCpu() && SourceView::sourceOf(path).contains("const Team&"));
+  }
+  if (team_->isChecked()) {
+    path = kTeamFile;
+    anchor = kTeamAnchor;
+  }
+  source_->showSource(path, anchor);
   const auto [first, last] = source_->marked();
   back_->defaultAction()->setEnabled(last >= first);
   if (last < first) return place_->setContent(path);

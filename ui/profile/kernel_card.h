@@ -58,6 +58,7 @@ class KernelCard : public QWidget {
   ElidedLabel* caption_;
   KernelSheet* sheet_;
   ElidedLabel* place_;
+  QToolButton* team_;
   QToolButton* back_;
   SourceView* source_;
 };

@@ -8,8 +8,8 @@
 #include "ui/common/lettering.h"
 #include "ui/common/theme.h"
 #include "ui/lvq/class_style.h"
+#include "ui/profile/lab_tables.h"
 #include "ui/profile/lab_wording.h"
-#include "ui/profile/race_table.h"
 
 namespace ks::ui {
 namespace {

@@ -3,10 +3,10 @@
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/track.h"
+#include "ui/profile/lab_tables.h"
 #include "ui/profile/lab_wording.h"
 #include "ui/profile/line_chart.h"
 #include "ui/profile/race_lanes.h"
-#include "ui/profile/race_table.h"
 
 namespace ks::ui {
 namespace {
@@ -23,7 +23,7 @@ double endOf(const lab::Race& race, const lab::Rung& rung) {
 RaceView::RaceView(QAction* start)
     : seconds_(makePicker("Time for each run")),
       chartKind_(makePicker("Race chart")),
-      table_(new RaceTable),
+      table_(makeRaceTable(race_)),
       curves_(new LineChart("raceCurves")),
       lanes_(new RaceLanes),
       track_(new Track("Race clock", &Theme::accent)),
@@ -38,8 +38,8 @@ RaceView::RaceView(QAction* start)
   markChrome({seconds_, chartKind_, clock_});
   describeView(table_, "Up and Down choose a method, and Enter opens its kernel's card.");
   connect(chartKind_, &QComboBox::currentIndexChanged, this, &RaceView::arrange);
-  connect(table_, &RaceTable::chosen, this, &RaceView::chosen);
-  connect(table_, &RaceTable::opened, this, &RaceView::opened);
+  connect(table_, &BarTable::chosen, this, &RaceView::chosen);
+  connect(table_, &BarTable::opened, this, &RaceView::opened);
 
   auto* tools = new QHBoxLayout;
   tools->addWidget(makeSmallButton(start));
@@ -119,7 +119,7 @@ void RaceView::setRace(lab::Contest contest, std::shared_ptr<const lab::Race> ra
   contest_ = contest;
   race_ = std::move(race);
   playing_.stop();
-  table_->setRace(race_);
+  table_->refresh(race_ && table_->chosenRow() < std::ssize(race_->rungs) ? table_->chosenRow() : -1);
   lanes_->setRace(race_);
   job_->setContent(race_ ? text(race_->input + ": " + race_->job) : "");
   invitation_->setText(
@@ -173,7 +173,7 @@ void RaceView::showCurves() {
   for (int index = 0; index < std::ssize(race_->rungs); ++index) {
     const lab::Rung& rung = race_->rungs[index];
     if (!rung.ran()) continue;
-    Chart::Series series{rungName(rung) + "  " + table_->cell(index, RaceTable::kDifference),
+    Chart::Series series{rungName(rung) + "  " + differenceOf(*race_, rung),
                          [index, count = race_->entrants] { return rungColour(index, count); },
                          {},
                          Chart::Series::Style::Steps,

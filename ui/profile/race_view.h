@@ -9,9 +9,9 @@
 
 namespace ks::ui {
 
+class BarTable;
 class LineChart;
 class RaceLanes;
-class RaceTable;
 class Track;
 
 /// A race's times beside its playback.
@@ -55,7 +55,7 @@ class RaceView : public QWidget {
   QComboBox* chartKind_;
   QStackedWidget* body_ = new QStackedWidget;
   QLabel* invitation_ = makeLabel("", "muted");
-  RaceTable* table_;
+  BarTable* table_;
   LineChart* curves_;
   RaceLanes* lanes_;
   QWidget* clock_ = new QWidget;

@@ -7,8 +7,8 @@
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/widgets.h"
+#include "ui/profile/lab_tables.h"
 #include "ui/profile/roofline_chart.h"
-#include "ui/profile/roofline_list.h"
 
 namespace ks::ui {
 namespace {
@@ -30,7 +30,7 @@ RooflineView::RooflineView()
     : picker_(makePicker("Roofline device")),
       caption_(new ElidedLabel("muted")),
       chart_(new RooflineChart),
-      list_(new RooflineList) {
+      list_(makeRooflineList(scene_)) {
   setObjectName("roofline");
   setAccessibleName("Roofline");
   markViewControl(picker_, "The device whose ceilings and kernels are plotted.");
@@ -62,6 +62,9 @@ RooflineView::RooflineView()
 
   chart_->installEventFilter(this);
   list_->installEventFilter(this);
+  connect(list_, &BarTable::chosen, this, &RooflineView::choose);
+  connect(list_, &BarTable::opened, this,
+          [this](int entry) { Q_EMIT opened(lab::Kernel(scene_.entries[entry].kernel)); });
   connect(again, &QAction::triggered, this, &RooflineView::calibrationRequested);
   connect(picker_, &QComboBox::activated, this, [this](int index) {
     if (index < 0 || index >= std::ssize(devices_)) return;
@@ -132,8 +135,8 @@ void RooflineView::present() {
   caption_->setContent(scene_.ceilings ? rooflineCaptionOf(*scene_.ceilings)
                                        : (device != nullptr ? text(device->label()) + " · " : "") + waiting);
   chart_->setScene(scene_);
-  list_->setScene(scene_);
-  if (list_->accessibleDescription().isEmpty()) describeView(list_, kListUse);
+  list_->refresh(scene_.selected);
+  describeView(list_, scene_.selected >= 0 ? scene_.entries[scene_.selected].description() : kListUse);
   list_->setVisible(!scene_.entries.empty());
 }
 
@@ -178,9 +181,8 @@ bool RooflineView::eventFilter(QObject* watched, QEvent* event) {
   const bool twice = event->type() == QEvent::MouseButtonDblClick;
   if (!twice && event->type() != QEvent::MouseButtonPress) return false;
   const auto* mouse = static_cast<QMouseEvent*>(event);
-  if (mouse->button() != Qt::LeftButton) return false;
-  const int entry =
-      watched == chart_ ? chart_->entryAt(mouse->position()) : list_->entryAt(mouse->position());
+  if (watched != chart_ || mouse->button() != Qt::LeftButton) return false;
+  const int entry = chart_->entryAt(mouse->position());
   if (entry < 0) return false;
   const lab::Kernel kernel = scene_.entries[entry].kernel;
   if (entry != scene_.selected || !twice) choose(entry);

@@ -8,9 +8,9 @@ class QComboBox;
 
 namespace ks::ui {
 
+class BarTable;
 class ElidedLabel;
 class RooflineChart;
-class RooflineList;
 
 /// The kernels of one device under the ceilings that were measured on it, as a chart and as a list.
 class RooflineView : public QWidget {
@@ -54,7 +54,7 @@ class RooflineView : public QWidget {
   QComboBox* picker_;
   ElidedLabel* caption_;
   RooflineChart* chart_;
-  RooflineList* list_;
+  BarTable* list_;
 };
 
 }  // namespace ks::ui

@@ -1,4 +1,4 @@
-// How the mouse and the keys move a TimelineView.
+#include "ui/profile/timeline_gestures.h"
 
 #include <QKeyEvent>
 #include <QMouseEvent>
@@ -10,11 +10,6 @@
 namespace ks::ui {
 namespace {
 
-using lab::Nanos;
-using lab::Period;
-
-constexpr Nanos kShortestView = 500;
-
 bool isOurs(const QKeyEvent& event, bool hasSelection) {
   if (event.modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier | Qt::MetaModifier)) return false;
   if (event.key() == Qt::Key_Escape || event.key() == Qt::Key_Z) return hasSelection;
@@ -25,151 +20,116 @@ bool isOurs(const QKeyEvent& event, bool hasSelection) {
 
 }  // namespace
 
-void TimelineView::showPeriod(const Period& period) {
-  if (blank()) return;
-  const Nanos end = trace_->whole().to;
-  const Nanos length = std::max(period.length(), kShortestView);
-  if (length >= end) return fit();
-  const Nanos from = std::clamp<Nanos>(period.from - (length - period.length()) / 2, 0, end - length);
-  zoom_ = {from, from + length};
-  atEnd_ = false;
-  redraw();
-  Q_EMIT rangeChanged();
+TimelineGestures::TimelineGestures(TimelineView& view) : QObject(&view), view_(view), range_(view.range()) {
+  view.installEventFilter(this);
 }
 
-void TimelineView::fit() {
-  zoom_.reset();
-  redraw();
-  Q_EMIT rangeChanged();
-}
-
-void TimelineView::zoomAbout(Nanos pivot, double factor) {
-  const Period seen = view();
-  factor = std::min(factor, static_cast<double>(seen.length()) / kShortestView);
-  const auto moved = [&](Nanos time) {
-    return pivot + std::llround(static_cast<double>(time - pivot) / factor);
-  };
-  if (!seen.empty()) showPeriod({moved(seen.from), moved(seen.to)});
-}
-
-void TimelineView::zoom(double factor) {
-  const Period about = selection_.within(view()).empty() ? view() : selection_.within(view());
-  zoomAbout(about.from + about.length() / 2, factor);
-}
-
-void TimelineView::pan(double views) {
-  const Nanos shift = std::llround(views * static_cast<double>(view().length()));
-  showPeriod({view().from + shift, view().to + shift});
-}
-
-void TimelineView::scrollTo(double x) {
-  const Nanos middle =
-      std::llround((x - plot().left()) / plot().width() * static_cast<double>(trace_->whole().to));
-  const Nanos from = middle - view().length() / 2;
-  showPeriod({from, from + view().length()});
-}
-
-void TimelineView::select(const Period& period) {
-  selection_ = period.within(trace_->whole());
-  update();
-  Q_EMIT rangeChanged();
-}
-
-void TimelineView::extendSelection(int direction) {
-  const Nanos step = view().length() / 20;
-  const Nanos middle = view().from + view().length() / 2;
-  const Period old = selection_.empty() ? Period{middle, middle} : selection_;
-  select(direction < 0 ? Period{old.from - step, old.to} : Period{old.from, old.to + step});
-}
-
-bool TimelineView::event(QEvent* event) {
-  // The pages have shortcuts for some of the same keys.
-  if (event->type() == QEvent::ShortcutOverride &&
-      isOurs(*static_cast<QKeyEvent*>(event), !selection_.empty())) {
-    event->accept();
-    return true;
+bool TimelineGestures::eventFilter(QObject* /*watched*/, QEvent* event) {
+  switch (event->type()) {
+    case QEvent::ShortcutOverride:  // the pages have shortcuts for some of the same keys
+      if (!isOurs(*static_cast<QKeyEvent*>(event), !range_.selection().empty())) return false;
+      break;
+    case QEvent::KeyPress:
+      if (range_.blank() || !isOurs(*static_cast<QKeyEvent*>(event), !range_.selection().empty()))
+        return false;
+      pressKey(*static_cast<QKeyEvent*>(event));
+      break;
+    case QEvent::Wheel:
+      turnWheel(*static_cast<QWheelEvent*>(event));
+      break;
+    case QEvent::MouseButtonPress:
+      press(*static_cast<QMouseEvent*>(event));
+      break;
+    case QEvent::MouseMove:
+      move(static_cast<QMouseEvent*>(event)->position().x());
+      break;
+    case QEvent::MouseButtonRelease:
+      release(static_cast<QMouseEvent*>(event)->position());
+      break;
+    case QEvent::MouseButtonDblClick:
+      doubleClick(*static_cast<QMouseEvent*>(event));
+      break;
+    default:
+      return false;
   }
-  return PaintedView::event(event);
+  event->accept();
+  return true;
 }
 
-void TimelineView::wheelEvent(QWheelEvent* event) {
-  const QPointF notches = QPointF(event->angleDelta()) / 120;
-  if (std::abs(notches.x()) > std::abs(notches.y())) return pan(-notches.x() / 10);
-  if (event->modifiers().testFlag(Qt::ShiftModifier)) return pan(-notches.y() / 10);
-  zoomAbout(timeAt(std::max<double>(event->position().x(), plot().left())),
-            std::pow(1.5, std::clamp(notches.y(), -8.0, 8.0)));
+void TimelineGestures::turnWheel(const QWheelEvent& event) {
+  const QPointF notches = QPointF(event.angleDelta()) / 120;
+  if (std::abs(notches.x()) > std::abs(notches.y())) return range_.pan(-notches.x() / 10);
+  if (event.modifiers().testFlag(Qt::ShiftModifier)) return range_.pan(-notches.y() / 10);
+  range_.zoomAbout(view_.timeAt(std::max<double>(event.position().x(), view_.plot().left())),
+                   std::pow(1.5, std::clamp(notches.y(), -8.0, 8.0)));
 }
 
-void TimelineView::mousePressEvent(QMouseEvent* event) {
-  const QPointF point = event->position();
-  if (blank() || point.x() < plot().left()) return;
+void TimelineGestures::press(const QMouseEvent& event) {
+  const QPointF point = event.position();
+  const QRect plot = view_.plot();
+  if (range_.blank() || point.x() < plot.left()) return;
   pressX_ = point.x();
-  pressTime_ = timeAt(pressX_);
-  if (point.y() > plot().bottom()) {
+  pressTime_ = view_.timeAt(pressX_);
+  if (point.y() > plot.bottom()) {
     drag_ = Drag::Scroll;
-    return scrollTo(pressX_);
+    return move(pressX_);
   }
-  const bool pans = event->button() != Qt::LeftButton || point.y() < plot().top() ||
-                    event->modifiers().testFlag(Qt::ShiftModifier);
+  const bool pans = event.button() != Qt::LeftButton || point.y() < plot.top() ||
+                    event.modifiers().testFlag(Qt::ShiftModifier);
   drag_ = pans ? Drag::Pan : Drag::Click;
-  if (pans) setCursor(Qt::ClosedHandCursor);
+  if (pans) view_.setCursor(Qt::ClosedHandCursor);
 }
 
-void TimelineView::mouseMoveEvent(QMouseEvent* event) {
-  if (blank()) return;
-  const double x = event->position().x();
+void TimelineGestures::move(double x) {
+  if (range_.blank()) return;
+  const lab::Period seen = range_.view();
   if (drag_ == Drag::Click && std::abs(x - pressX_) >= 4) drag_ = Drag::Select;
   if (drag_ == Drag::Select) {
-    const Nanos time = std::clamp(timeAt(x), view().from, view().to);
-    select({std::min(time, pressTime_), std::max(time, pressTime_)});
+    const lab::Nanos time = std::clamp(view_.timeAt(x), seen.from, seen.to);
+    range_.select({std::min(time, pressTime_), std::max(time, pressTime_)});
   } else if (drag_ == Drag::Pan) {
-    pan(static_cast<double>(pressTime_ - timeAt(x)) / static_cast<double>(view().length()));
+    range_.pan(static_cast<double>(pressTime_ - view_.timeAt(x)) / static_cast<double>(seen.length()));
   } else if (drag_ == Drag::Scroll) {
-    scrollTo(x);
+    range_.centreOn((x - view_.plot().left()) / view_.plot().width());
   }
 }
 
-void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
-  unsetCursor();
-  if (std::exchange(drag_, Drag::None) != Drag::Click || blank()) return;
-  const Hit hit = hitAt(event->position());
-  if (hit.event < 0) return select({});
-  const lab::TracedKernel& kernel = trace_->kernels()[hit.lane->event(hit.event).kernel];
-  Q_EMIT selected(text(kernel.name), kernel.onCpu());
+void TimelineGestures::release(const QPointF& point) {
+  view_.unsetCursor();
+  if (std::exchange(drag_, Drag::None) != Drag::Click) return;
+  const lab::TracedKernel* kernel = view_.kernelAt(point);
+  if (kernel == nullptr) return range_.select({});
+  Q_EMIT selected(text(kernel->name), kernel->onCpu());
 }
 
-void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
-  if (event->button() != Qt::LeftButton) return mousePressEvent(event);
-  const Hit hit = hitAt(event->position());
-  if (hit.event < 0) return fit();
-  const lab::TracedKernel& kernel = trace_->kernels()[hit.lane->event(hit.event).kernel];
-  if (!kernel.isStep()) Q_EMIT opened(text(kernel.name), kernel.onCpu());
+void TimelineGestures::doubleClick(const QMouseEvent& event) {
+  if (event.button() != Qt::LeftButton) return press(event);
+  const lab::TracedKernel* kernel = view_.kernelAt(event.position());
+  if (kernel == nullptr) return range_.fit();
+  if (!kernel->isStep()) Q_EMIT opened(text(kernel->name), kernel->onCpu());
 }
 
-void TimelineView::keyPressEvent(QKeyEvent* event) {
-  if (blank() || !isOurs(*event, !selection_.empty())) return PaintedView::keyPressEvent(event);
-  const int direction = event->key() == Qt::Key_Left ? -1 : 1;
-  switch (event->key()) {
+void TimelineGestures::pressKey(const QKeyEvent& event) {
+  const int direction = event.key() == Qt::Key_Left ? -1 : 1;
+  switch (event.key()) {
     case Qt::Key_Left:
     case Qt::Key_Right:
-      return event->modifiers().testFlag(Qt::ShiftModifier) ? extendSelection(direction)
-                                                            : pan(direction / 5.0);
+      return event.modifiers().testFlag(Qt::ShiftModifier) ? range_.extendSelection(direction)
+                                                           : range_.pan(direction / 5.0);
     case Qt::Key_Home:
-      return showPeriod({0, view().length()});
+      return range_.showPeriod({0, range_.view().length()});
     case Qt::Key_End:
-      showPeriod({trace_->whole().to - view().length(), trace_->whole().to});
-      atEnd_ = true;
-      return;
+      return range_.followEnd();
     case Qt::Key_Minus:
-      return zoom(0.5);
+      return range_.zoom(0.5);
     case Qt::Key_0:
-      return fit();
+      return range_.fit();
     case Qt::Key_Z:
-      return showPeriod(selection_);
+      return range_.showPeriod(range_.selection());
     case Qt::Key_Escape:
-      return select({});
+      return range_.select({});
     default:
-      return zoom(2);
+      return range_.zoom(2);
   }
 }
 

@@ -7,7 +7,7 @@
 #include "ui/common/lettering.h"
 #include "ui/common/widgets.h"
 #include "ui/profile/histogram_view.h"
-#include "ui/profile/range_table.h"
+#include "ui/profile/lab_tables.h"
 #include "ui/profile/range_usage.h"
 #include "ui/profile/timeline_view.h"
 
@@ -27,7 +27,7 @@ TimelinePanel::TimelinePanel()
     : body_(new QWidget(this)),
       lanes_(new TimelineView),
       usage_(new RangeUsage),
-      table_(new RangeTable),
+      table_(makeRangeTable(statistics_)),
       histogram_(new HistogramView),
       hint_(new ElidedLabel("muted")),
       caption_(new ElidedLabel("muted")),
@@ -53,15 +53,20 @@ TimelinePanel::TimelinePanel()
   };
   connect(lanes_, &TimelineView::rangeChanged, this, &TimelinePanel::showStatistics);
   connect(lanes_, &TimelineView::selected, this, choose);
-  connect(table_, &RangeTable::selected, this, choose);
   connect(lanes_, &TimelineView::opened, this, &TimelinePanel::opened);
-  connect(table_, &RangeTable::opened, this, &TimelinePanel::opened);
+  connect(table_, &BarTable::chosen, this, [this, choose](int row) {
+    choose(text(statistics_.kernels[row].kernel.name), statistics_.kernels[row].kernel.onCpu());
+  });
+  connect(table_, &BarTable::opened, this, [this](int row) {
+    Q_EMIT opened(text(statistics_.kernels[row].kernel.name), statistics_.kernels[row].kernel.onCpu());
+  });
 }
 
 void TimelinePanel::setTrace(const lab::Trace* trace) {
   trace_ = trace;
   clearings_ = trace == nullptr ? 0 : trace->clearings();
   statistics_ = {};
+  table_->refresh(-1);
   lanes_->setTrace(trace);
   showLanes();
   showStatistics();
@@ -86,19 +91,19 @@ void TimelinePanel::select(std::string_view name, bool onCpu) {
 }
 
 void TimelinePanel::zoomIn() {
-  lanes_->zoom(2);
+  lanes_->range().zoom(2);
 }
 
 void TimelinePanel::zoomOut() {
-  lanes_->zoom(0.5);
+  lanes_->range().zoom(0.5);
 }
 
 void TimelinePanel::fit() {
-  lanes_->fit();
+  lanes_->range().fit();
 }
 
 void TimelinePanel::showRange(double fromMs, double toMs) {
-  lanes_->showPeriod({lab::toNanos(std::min(fromMs, toMs)), lab::toNanos(std::max(fromMs, toMs))});
+  lanes_->range().showPeriod({lab::toNanos(std::min(fromMs, toMs)), lab::toNanos(std::max(fromMs, toMs))});
 }
 
 void TimelinePanel::showLanes() {
@@ -112,12 +117,11 @@ void TimelinePanel::showLanes() {
 
 void TimelinePanel::showStatistics() {
   if (!isVisible() || blank()) return;
-  const bool hasSelection = !lanes_->selection().empty();
-  statistics_ = lab::statisticsOf(*trace_, hasSelection ? lanes_->selection() : lanes_->view());
+  const bool hasSelection = !lanes_->range().selection().empty();
+  statistics_ = lab::statisticsOf(*trace_, hasSelection ? lanes_->range().selection() : lanes_->view());
   lanes_->setUsage(statistics_.lanes);
   usage_->setStatistics(statistics_,
                         hasSelection ? "Selection" : (lanes_->zoomed() ? "In view" : "Whole run"));
-  table_->setRows(statistics_.kernels);
   showChosen();
 }
 
@@ -129,8 +133,9 @@ void TimelinePanel::showChosen() {
     const std::vector<lab::KernelStatistics>& rows = statistics_.kernels;
     shown = rows.empty() ? KernelChoice{} : KernelChoice{rows[0].kernel.name, rows[0].kernel.onCpu()};
   }
-  table_->choose(shown);
-  histogram_->setKernel(text(shown.name), statistics_.find(shown.name, shown.onCpu));
+  const lab::KernelStatistics* row = statistics_.find(shown.name, shown.onCpu);
+  table_->refresh(row == nullptr ? -1 : static_cast<int>(row - statistics_.kernels.data()));
+  histogram_->setKernel(text(shown.name), row);
 }
 
 // The figures stand beside the lanes while the panel is low, and under them once there is room.

@@ -9,9 +9,9 @@
 
 namespace ks::ui {
 
+class BarTable;
 class ElidedLabel;
 class HistogramView;
-class RangeTable;
 class RangeUsage;
 class TimelineView;
 
@@ -60,7 +60,7 @@ class TimelinePanel : public QWidget {
   QWidget* body_;
   TimelineView* lanes_;
   RangeUsage* usage_;
-  RangeTable* table_;
+  BarTable* table_;
   HistogramView* histogram_;
   ElidedLabel* hint_;
   ElidedLabel* caption_;

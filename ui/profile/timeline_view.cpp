@@ -6,6 +6,7 @@
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
 #include "ui/common/theme.h"
+#include "ui/profile/timeline_gestures.h"
 
 namespace ks::ui {
 namespace {
@@ -31,7 +32,7 @@ QString describePeriod(const Period& period) {
 
 }  // namespace
 
-TimelineView::TimelineView() : PaintedView("timelineLanes") {
+TimelineView::TimelineView() : PaintedView("timelineLanes"), gestures_(new TimelineGestures(*this)) {
   setAccessibleName("Timeline lanes");
   setAccessibleDescription(
       "Plus and minus zoom, and 0 shows the whole run. Left and Right pan, and with Shift they select. Z "
@@ -39,14 +40,22 @@ TimelineView::TimelineView() : PaintedView("timelineLanes") {
       "the selection and Escape drops it. Home goes to the start, and End follows the run.");
   setMinimumSize(300, 70);
   setFocusPolicy(Qt::StrongFocus);
+  connect(&range_, &TimelineRange::viewChanged, this, [this] {
+    redraw();
+    Q_EMIT rangeChanged();
+  });
+  connect(&range_, &TimelineRange::selectionChanged, this, [this] {
+    update();
+    Q_EMIT rangeChanged();
+  });
+  connect(gestures_, &TimelineGestures::selected, this, &TimelineView::selected);
+  connect(gestures_, &TimelineGestures::opened, this, &TimelineView::opened);
 }
 
 void TimelineView::setTrace(const lab::Trace* trace) {
   trace_ = trace;
-  zoom_.reset();
-  atEnd_ = false;
-  selection_ = {};
-  drag_ = Drag::None;
+  range_.setTrace(trace);
+  gestures_->cancelDrag();
   usage_.clear();
   redraw();
 }
@@ -64,14 +73,6 @@ void TimelineView::choose(const KernelChoice& kernel) {
 void TimelineView::redraw() {
   refresh();
   update();
-}
-
-Period TimelineView::view() const {
-  if (blank()) return {};
-  const Period whole = trace_->whole();
-  if (!zoom_ || zoom_->length() >= whole.length()) return whole;
-  const Nanos to = atEnd_ ? whole.to : std::min(zoom_->to, whole.to);
-  return {to - zoom_->length(), to};
 }
 
 QRect TimelineView::plot() const {
@@ -184,7 +185,7 @@ void TimelineView::drawFolded(QPainter& painter) const {
 }
 
 void TimelineView::drawSelection(QPainter& painter) const {
-  const Period seen = selection_.within(view());
+  const Period seen = range_.selection().within(view());
   if (seen.empty()) return;
   const QRectF area(plot().topLeft(), strips_.back().box().bottomRight() + QPoint(1, 1));
   const double left = std::round(xOf(seen.from));
@@ -193,7 +194,7 @@ void TimelineView::drawSelection(QPainter& painter) const {
   painter.fillRect(QRectF(area.topLeft(), QPointF(left, area.bottom())), veil);
   painter.fillRect(QRectF(QPointF(right, area.top()), area.bottomRight()), veil);
   for (const double x : {left, right}) painter.fillRect(QRectF(x - 1, 0, 2, area.bottom()), theme().accent);
-  const QString label = formatSpan(lab::toMs(selection_.length()));
+  const QString label = formatSpan(lab::toMs(range_.selection().length()));
   const double width = std::max(widthOf(label, painter.font()) + 10, right - left);
   const QRectF plate(std::min((left + right - width) / 2, area.right() - width), 0, width, 16);
   painter.fillRect(plate, theme().accent);
@@ -221,6 +222,12 @@ TimelineView::Hit TimelineView::hitAt(const QPointF& point) const {
     return {&*lane, lane->eventAt(timeAt(point.x()), 2 * view().length() / plot().width())};
   }
   return {};
+}
+
+const lab::TracedKernel* TimelineView::kernelAt(const QPointF& point) {
+  settle();
+  const Hit hit = hitAt(point);
+  return hit.event < 0 ? nullptr : &trace_->kernels()[hit.lane->event(hit.event).kernel];
 }
 
 QString TimelineView::describeEvent(const lab::Lane& lane, std::int64_t index) const {
