@@ -14,6 +14,7 @@ class Flag:
     name: str  # with its dashes; an argument has none
     value: str  # what stands for its value, or nothing for a switch
     help: str
+    heading: str = field(compare=False)  # the one that it stands under in the help
 
     def takes_path(self) -> bool:
         return not {"FILE", "PATH", "DIR", "FOLDER"}.isdisjoint(
@@ -69,11 +70,7 @@ def entries(text: str) -> Iterator[tuple[str, str, str]]:
             # A long left column has the line to itself.
             alone = more and not first[:HELP_COLUMN].endswith("  ")
             split = len(first) if alone else HELP_COLUMN
-            yield (
-                heading.lower(),
-                first[:split],
-                " ".join((first + more)[split:].split()),
-            )
+            yield heading, first[:split], " ".join((first + more)[split:].split())
 
 
 def read_command(program: str, words: tuple[str, ...]) -> Command:
@@ -81,12 +78,13 @@ def read_command(program: str, words: tuple[str, ...]) -> Command:
     command = Command(words, text.strip().splitlines()[0])
     for heading, left, help_text in entries(text):
         name, *rest = re.sub(r"^\s*-\w,|(Excludes|Needs):.*", "", left).split()
-        if heading == "subcommands":
+        flag = Flag(name, " ".join(rest), help_text, heading)
+        if heading.lower() == "subcommands":
             command.commands.append(read_command(program, (*words, name)))
-        elif heading == "positionals":
-            command.arguments.append(Flag(name, " ".join(rest), help_text))
+        elif heading.lower() == "positionals":
+            command.arguments.append(flag)
         else:
-            command.flags.append(Flag(name, " ".join(rest), help_text))
+            command.flags.append(flag)
     if not any(flag.name == "--help" for flag in command.flags):
         raise SystemExit(f"The layout of `{command.name} --help` was not understood.")
     if words[-1] == "lesson":
