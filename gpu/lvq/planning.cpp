@@ -101,7 +101,7 @@ void choosePrototypes(const Dataset& dataset, const Values& values, Layout& layo
   }
 }
 
-// docs/classifiers.md says how the defaults were chosen.
+// docs/reference/classifiers.md says how the defaults were chosen.
 
 /// With few features, prototypes that start among the samples are close together, and long steps would only
 /// shake them. From the class means they have far to go.

@@ -257,7 +257,7 @@ class TestLessonScripts : public QObject {
   }
 
   void theManualsExampleIsALesson() {
-    const QString manual = QString::fromUtf8(readFile(casePath("../../docs/lessons.md")));
+    const QString manual = QString::fromUtf8(readFile(casePath("../../docs/reference/lessons.md")));
     QCOMPARE(parseLesson(manual.section("```", 1, 1), "example").steps.size(), 2U);
   }
 };
