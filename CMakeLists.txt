@@ -3,6 +3,7 @@ project(Kernelscope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(KERNELSCOPE_CUDA "Build the CUDA engines if a toolkit is found" ON)
 option(KERNELSCOPE_ALL_CARDS "Compile for every card that the toolkit supports, as the packages do" OFF)
+option(KERNELSCOPE_THIS_CARD "Compile only for the cards that are present, if any, as quickstart does" OFF)
 option(KERNELSCOPE_PROGRAM "Build the program; without it only the engines are built, and Qt is not needed" ON)
 option(KERNELSCOPE_TESTS "Build the tests and the benchmark" ON)
 option(KERNELSCOPE_WERROR "Treat compiler warnings as errors" OFF)
@@ -21,6 +22,7 @@ add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${warning
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8;/bigobj>")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELSCOPE_WERROR})
 
+include(cmake/Cache.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/Cuda.cmake)
 add_subdirectory(gpu)
@@ -41,6 +43,7 @@ endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg OPTIONAL_COMPONENTS Multimedia)
 set(CMAKE_AUTOMOC ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)  # moc reads nothing generated, so it need not wait for other targets
 include(cmake/Unity.cmake)
 add_subdirectory(resources)
 add_subdirectory(ui)

@@ -30,21 +30,48 @@ if(CMAKE_MATCH_1 LESS 12)
   message(STATUS "Kernelscope: CUDA ${CMAKE_MATCH_1} is older than 12; building the CPU engines only")
   return()
 endif()
+set(toolkit_major ${CMAKE_MATCH_1})
 
-# Code for one minor version runs on the later ones, and newer cards compile the PTX of the last.
+# Before 6.0 a whole grid cannot synchronise.
+execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE supported COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[0-9]+" supported "${supported}")
+list(FILTER supported EXCLUDE REGEX "^[1-5][0-9]$")
+
+# Gives the architectures of the cards that are present, such as 86, or none if the toolkit lacks one of them.
+function(ks_present_cards result)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+    OUTPUT_VARIABLE answer RESULT_VARIABLE status ERROR_QUIET TIMEOUT 20)
+  string(REGEX MATCHALL "[^ \r\n]+" present "${answer}")
+  list(TRANSFORM present REPLACE "\\." "")
+  list(REMOVE_DUPLICATES present)
+  set(unknown ${present})
+  list(REMOVE_ITEM unknown ${supported})
+  if(status EQUAL 0 AND "${unknown}" STREQUAL "")
+    set(${result} ${present} PARENT_SCOPE)
+  endif()
+endfunction()
+
+# The choice is not cached, so it follows the options and the cards whenever CMake runs.
+set(cards "")
 if(KERNELSCOPE_ALL_CARDS)
-  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE cards COMMAND_ERROR_IS_FATAL ANY)
-  string(REGEX MATCHALL "[0-9]+" cards "${cards}")
-  # The first of each generation, and 7.5 for its tensor cores. Before 6.0 a whole grid cannot synchronise.
-  list(FILTER cards INCLUDE REGEX "^([6-9]0|75|[0-9][0-9]0)$")
+  # The first of each generation, and 7.5 for its tensor cores.
+  set(cards ${supported})
+  list(FILTER cards INCLUDE REGEX "^(75|[0-9]+0)$")
+elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  if(KERNELSCOPE_THIS_CARD)
+    ks_present_cards(cards)
+  endif()
+  if(NOT cards)
+    set(cards 75 80 90)
+    if(toolkit_major EQUAL 12)
+      list(PREPEND cards 60 70)
+    endif()
+  endif()
+endif()
+if(cards)
+  # Code for one minor version runs on the later ones, and newer cards compile the PTX of the last.
   list(SORT cards COMPARE NATURAL)
   list(JOIN cards "-real;" CMAKE_CUDA_ARCHITECTURES)
-elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(architectures 75-real 80-real 90)
-  if(CMAKE_MATCH_1 EQUAL 12)
-    list(PREPEND architectures 60-real 70-real)
-  endif()
-  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "The cards to compile for")
 endif()
 
 enable_language(CUDA)
@@ -55,4 +82,4 @@ find_package(CUDAToolkit REQUIRED)
 set(CMAKE_MINIMUM_REQUIRED_VERSION ${minimum})
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)  # so that the program starts where CUDA is not installed
 set(KS_WITH_CUDA ON)
-message(STATUS "Kernelscope: building with CUDA ${CMAKE_CUDA_COMPILER_VERSION}")
+message(STATUS "Kernelscope: building with CUDA ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")

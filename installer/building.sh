@@ -5,9 +5,16 @@
 source "$(dirname "${BASH_SOURCE[0]}")/apt.sh"
 
 install_build_packages() {
-  install_missing g++ make cmake pkgconf python3 qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
+  install_missing g++ make ninja-build ccache cmake pkgconf python3 \
+    qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
     libfftw3-dev libsndfile1-dev libnanoflann-dev libcli11-dev libfmt-dev zlib1g-dev tzdata fonts-inter \
     libpulse-dev libmpg123-dev libogg-dev libsoxr-dev libhwy-dev libfreetype-dev
+}
+
+# configure SOURCE_FOLDER BUILD_FOLDER [CMAKE_ARGUMENT...]. A new folder gets Ninja, which the compile cache needs.
+configure() {
+  if command -v ninja >/dev/null; then local -x CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
+  cmake -S "$1" -B "${@:2}" >&2
 }
 
 # install_test_packages BUILD_FOLDER. The playback tests also play through Qt, as other systems than Linux do, and
@@ -40,6 +47,11 @@ unpack_sound_server() {
 # What the sanitize preset needs besides. The leak suppressions match only with llvm-22's symbolizer.
 install_sanitizer_packages() {
   install_missing clang-22 libclang-rt-22-dev libomp-22-dev llvm-22 lld-22 ninja-build
+}
+
+# Before version 22, clang-tidy also walks every system header, which takes several times as long.
+install_tidy_packages() {
+  install_missing clang-tidy-22 clang-22 clang-tools-22 python3 git
 }
 
 # One compiler for each core, as far as there is a gigabyte for each.
