@@ -70,6 +70,7 @@ add_library(ks_shell STATIC
   shell/window_stage.cpp shell/window_words.cpp)
 target_link_libraries(ks_shell PUBLIC ks_audio ks_core ks_lessons ks_ui ks_workspace)
 ks_share_headers(ks_shell <QApplication> <QMainWindow> <QTableView> <stop_token>)
+add_library(ks_app ALIAS ks_shell)
 
 add_executable(kernelscope main.cpp)
 target_link_libraries(kernelscope PRIVATE ks_shell)

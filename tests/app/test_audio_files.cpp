@@ -108,5 +108,5 @@ class TestAudioFiles : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestAudioFiles)
+KS_GUILESS_SUITE(TestAudioFiles)
 #include "test_audio_files.moc"

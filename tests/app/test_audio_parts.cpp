@@ -191,5 +191,5 @@ class TestAudioParts : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestAudioParts)
+KS_GUILESS_SUITE(TestAudioParts)
 #include "test_audio_parts.moc"

@@ -321,5 +321,5 @@ class TestAudioStreams : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestAudioStreams)
+KS_GUILESS_SUITE(TestAudioStreams)
 #include "test_audio_streams.moc"

@@ -221,5 +221,5 @@ class TestBankFiles : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestBankFiles)
+KS_GUILESS_SUITE(TestBankFiles)
 #include "test_bank_files.moc"

@@ -390,5 +390,5 @@ class TestCityFiles : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestCityFiles)
+KS_GUILESS_SUITE(TestCityFiles)
 #include "test_city_files.moc"

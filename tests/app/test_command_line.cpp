@@ -232,5 +232,5 @@ class TestCommandLine : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestCommandLine)
+KS_GUILESS_SUITE(TestCommandLine)
 #include "test_command_line.moc"

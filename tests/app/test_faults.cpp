@@ -234,5 +234,5 @@ class TestFaults : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestFaults)
+KS_GUILESS_SUITE(TestFaults)
 #include "test_faults.moc"

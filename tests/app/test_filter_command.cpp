@@ -226,5 +226,5 @@ class TestFilterCommand : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestFilterCommand)
+KS_GUILESS_SUITE(TestFilterCommand)
 #include "test_filter_command.moc"

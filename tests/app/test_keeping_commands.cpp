@@ -164,5 +164,5 @@ class TestKeepingCommands : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestKeepingCommands)
+KS_GUILESS_SUITE(TestKeepingCommands)
 #include "test_keeping_commands.moc"

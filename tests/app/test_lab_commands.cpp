@@ -201,5 +201,5 @@ class TestLabCommands : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestLabCommands)
+KS_GUILESS_SUITE(TestLabCommands)
 #include "test_lab_commands.moc"

@@ -262,5 +262,5 @@ class TestLessonScripts : public QObject {
   }
 };
 
-QTEST_MAIN(TestLessonScripts)
+KS_SUITE(TestLessonScripts)
 #include "test_lesson_scripts.moc"

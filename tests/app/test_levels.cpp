@@ -252,5 +252,5 @@ class TestLevels : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestLevels)
+KS_GUILESS_SUITE(TestLevels)
 #include "test_levels.moc"

@@ -220,5 +220,5 @@ class TestLvqCommand : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestLvqCommand)
+KS_GUILESS_SUITE(TestLvqCommand)
 #include "test_lvq_command.moc"

@@ -337,5 +337,5 @@ class TestMishaps : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestMishaps)
+KS_GUILESS_SUITE(TestMishaps)
 #include "test_mishaps.moc"

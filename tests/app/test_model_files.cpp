@@ -168,5 +168,5 @@ class TestModelFiles : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestModelFiles)
+KS_GUILESS_SUITE(TestModelFiles)
 #include "test_model_files.moc"

@@ -182,5 +182,5 @@ class TestOutputs : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestOutputs)
+KS_GUILESS_SUITE(TestOutputs)
 #include "test_outputs.moc"

@@ -233,5 +233,5 @@ class TestPlayer : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestPlayer)
+KS_GUILESS_SUITE(TestPlayer)
 #include "test_player.moc"

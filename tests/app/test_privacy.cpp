@@ -174,5 +174,5 @@ class TestPrivacy : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestPrivacy)
+KS_GUILESS_SUITE(TestPrivacy)
 #include "test_privacy.moc"

@@ -384,5 +384,5 @@ class TestProperties : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestProperties)
+KS_GUILESS_SUITE(TestProperties)
 #include "test_properties.moc"

@@ -248,5 +248,5 @@ class TestRecordings : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestRecordings)
+KS_GUILESS_SUITE(TestRecordings)
 #include "test_recordings.moc"

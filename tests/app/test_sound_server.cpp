@@ -184,5 +184,5 @@ class TestSoundServer : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestSoundServer)
+KS_GUILESS_SUITE(TestSoundServer)
 #include "test_sound_server.moc"

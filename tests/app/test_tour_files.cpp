@@ -234,5 +234,5 @@ class TestTourFiles : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestTourFiles)
+KS_GUILESS_SUITE(TestTourFiles)
 #include "test_tour_files.moc"

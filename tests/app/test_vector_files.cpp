@@ -266,5 +266,5 @@ class TestVectorFiles : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestVectorFiles)
+KS_GUILESS_SUITE(TestVectorFiles)
 #include "test_vector_files.moc"

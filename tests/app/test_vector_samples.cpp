@@ -117,5 +117,5 @@ class TestVectorSamples : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestVectorSamples)
+KS_GUILESS_SUITE(TestVectorSamples)
 #include "test_vector_samples.moc"

@@ -297,5 +297,5 @@ class TestVectorTables : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestVectorTables)
+KS_GUILESS_SUITE(TestVectorTables)
 #include "test_vector_tables.moc"

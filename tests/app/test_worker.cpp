@@ -303,5 +303,5 @@ class TestWorker : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestWorker)
+KS_GUILESS_SUITE(TestWorker)
 #include "test_worker.moc"

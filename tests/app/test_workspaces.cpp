@@ -308,5 +308,5 @@ class TestWorkspaces : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestWorkspaces)
+KS_GUILESS_SUITE(TestWorkspaces)
 #include "test_workspaces.moc"

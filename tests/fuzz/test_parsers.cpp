@@ -167,5 +167,5 @@ class TestParsers : public QObject {
   }
 };
 
-QTEST_MAIN(TestParsers)
+KS_SUITE(TestParsers)
 #include "test_parsers.moc"

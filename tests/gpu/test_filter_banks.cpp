@@ -334,5 +334,5 @@ class TestFilterBanks : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestFilterBanks)
+KS_GUILESS_SUITE(TestFilterBanks)
 #include "test_filter_banks.moc"

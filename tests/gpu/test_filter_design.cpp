@@ -130,5 +130,5 @@ class TestFilterDesign : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestFilterDesign)
+KS_GUILESS_SUITE(TestFilterDesign)
 #include "test_filter_design.moc"

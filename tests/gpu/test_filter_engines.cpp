@@ -336,5 +336,5 @@ class TestFilterEngines : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestFilterEngines)
+KS_GUILESS_SUITE(TestFilterEngines)
 #include "test_filter_engines.moc"

@@ -157,5 +157,5 @@ class TestFilterPlans : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestFilterPlans)
+KS_GUILESS_SUITE(TestFilterPlans)
 #include "test_filter_plans.moc"

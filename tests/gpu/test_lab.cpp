@@ -325,5 +325,5 @@ class TestLab : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestLab)
+KS_GUILESS_SUITE(TestLab)
 #include "test_lab.moc"

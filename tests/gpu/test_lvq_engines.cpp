@@ -284,5 +284,5 @@ class TestLvqEngines : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestLvqEngines)
+KS_GUILESS_SUITE(TestLvqEngines)
 #include "test_lvq_engines.moc"

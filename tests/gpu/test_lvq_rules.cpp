@@ -136,5 +136,5 @@ class TestLvqRules : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestLvqRules)
+KS_GUILESS_SUITE(TestLvqRules)
 #include "test_lvq_rules.moc"

@@ -241,5 +241,5 @@ class TestLvqTraining : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestLvqTraining)
+KS_GUILESS_SUITE(TestLvqTraining)
 #include "test_lvq_training.moc"

@@ -226,5 +226,5 @@ class TestPlayback : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestPlayback)
+KS_GUILESS_SUITE(TestPlayback)
 #include "test_playback.moc"

@@ -181,5 +181,5 @@ class TestRuntime : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestRuntime)
+KS_GUILESS_SUITE(TestRuntime)
 #include "test_runtime.moc"

@@ -210,5 +210,5 @@ class TestTourBound : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestTourBound)
+KS_GUILESS_SUITE(TestTourBound)
 #include "test_tour_bound.moc"

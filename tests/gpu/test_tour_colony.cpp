@@ -161,5 +161,5 @@ class TestTourColony : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestTourColony)
+KS_GUILESS_SUITE(TestTourColony)
 #include "test_tour_colony.moc"

@@ -394,5 +394,5 @@ class TestTourEngines : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestTourEngines)
+KS_GUILESS_SUITE(TestTourEngines)
 #include "test_tour_engines.moc"

@@ -155,5 +155,5 @@ class TestTourMoves : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestTourMoves)
+KS_GUILESS_SUITE(TestTourMoves)
 #include "test_tour_moves.moc"

@@ -147,5 +147,5 @@ class TestTourPictures : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestTourPictures)
+KS_GUILESS_SUITE(TestTourPictures)
 #include "test_tour_pictures.moc"

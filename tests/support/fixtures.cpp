@@ -35,6 +35,10 @@ void addMethodRows(std::span<const MethodInfo> methods) {
   }
 }
 
+const char* programPath() {
+  return KS_PROGRAM_PATH;
+}
+
 QString casePath(const QString& relative) {
   return KS_CASES "/" + relative;
 }

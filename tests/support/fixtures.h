@@ -8,6 +8,7 @@
 #include "app/formats/input.h"
 #include "gpu/runtime/context.h"
 #include "gpu/runtime/method.h"
+#include "tests/support/suite.h"
 
 namespace ks::test {
 
@@ -30,6 +31,9 @@ struct Rig {
 
 /// Adds the column "row", and a data row such as "cuda/fft" for each method.
 void addMethodRows(std::span<const MethodInfo> methods);
+
+/// The `kernelscope` of this build.
+const char* programPath();
 
 /// A file in tests/data.
 QString casePath(const QString& relative);

@@ -6,6 +6,8 @@
 
 #include "tests/support/fixtures.h"
 
+#define KS_PROGRAM ks::test::programPath()
+
 namespace ks::test {
 
 struct Result {

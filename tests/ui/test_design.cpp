@@ -403,5 +403,5 @@ class TestDesign : public QObject {
   }
 };
 
-QTEST_MAIN(TestDesign)
+KS_SUITE(TestDesign)
 #include "test_design.moc"

@@ -239,5 +239,5 @@ class TestEndurance : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestEndurance)
+KS_SUITE(TestEndurance)
 #include "test_endurance.moc"

@@ -320,5 +320,5 @@ class TestFigures : public QObject {
   }
 };
 
-QTEST_MAIN(TestFigures)
+KS_SUITE(TestFigures)
 #include "test_figures.moc"

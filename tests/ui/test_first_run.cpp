@@ -436,5 +436,5 @@ class TestFirstRun : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestFirstRun)
+KS_SUITE(TestFirstRun)
 #include "test_first_run.moc"

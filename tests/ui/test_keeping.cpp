@@ -526,5 +526,5 @@ class TestKeeping : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestKeeping)
+KS_SUITE(TestKeeping)
 #include "test_keeping.moc"

@@ -395,5 +395,5 @@ class TestKernelCards : public QObject {
   }
 };
 
-QTEST_MAIN(TestKernelCards)
+KS_SUITE(TestKernelCards)
 #include "test_kernel_cards.moc"

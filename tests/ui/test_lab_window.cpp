@@ -254,5 +254,5 @@ class TestLabWindow : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestLabWindow)
+KS_SUITE(TestLabWindow)
 #include "test_lab_window.moc"

@@ -520,5 +520,5 @@ class TestLearn : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestLearn)
+KS_SUITE(TestLearn)
 #include "test_learn.moc"

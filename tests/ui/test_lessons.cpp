@@ -359,5 +359,5 @@ class TestLessons : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestLessons)
+KS_SUITE(TestLessons)
 #include "test_lessons.moc"

@@ -630,5 +630,5 @@ class TestListen : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestListen)
+KS_SUITE(TestListen)
 #include "test_listen.moc"

@@ -318,5 +318,5 @@ class TestLvqViews : public QObject {
   }
 };
 
-QTEST_MAIN(TestLvqViews)
+KS_SUITE(TestLvqViews)
 #include "test_lvq_views.moc"

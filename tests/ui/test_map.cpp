@@ -212,5 +212,5 @@ class TestMap : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestMap)
+KS_GUILESS_SUITE(TestMap)
 #include "test_map.moc"

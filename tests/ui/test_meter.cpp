@@ -149,5 +149,5 @@ class TestMeter : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestMeter)
+KS_SUITE(TestMeter)
 #include "test_meter.moc"

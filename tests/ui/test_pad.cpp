@@ -143,5 +143,5 @@ class TestPad : public QObject {
   }
 };
 
-QTEST_MAIN(TestPad)
+KS_SUITE(TestPad)
 #include "test_pad.moc"

@@ -419,5 +419,5 @@ class TestPlay : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestPlay)
+KS_SUITE(TestPlay)
 #include "test_play.moc"

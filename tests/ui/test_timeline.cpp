@@ -12,6 +12,7 @@
 #include "app/formats/trace_file.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/random.h"
+#include "tests/support/suite.h"
 #include "ui/common/theme.h"
 #include "ui/profile/histogram_view.h"
 #include "ui/profile/range_table.h"
@@ -271,5 +272,5 @@ class TestTimeline : public QObject {
   }
 };
 
-QTEST_MAIN(TestTimeline)
+KS_SUITE(TestTimeline)
 #include "test_timeline.moc"

@@ -289,5 +289,5 @@ class TestWindow : public QObject, WindowDriver {
   }
 };
 
-QTEST_MAIN(TestWindow)
+KS_SUITE(TestWindow)
 #include "test_window.moc"

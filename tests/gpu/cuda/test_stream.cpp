@@ -81,5 +81,5 @@ class TestStream : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestStream)
+KS_GUILESS_SUITE(TestStream)
 #include "test_stream.moc"
