@@ -13,6 +13,7 @@
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/random.h"
 #include "ui/common/bar_table.h"
+#include "tests/support/suite.h"
 #include "ui/common/theme.h"
 #include "ui/profile/histogram_view.h"
 #include "ui/profile/timeline_panel.h"
@@ -271,5 +272,5 @@ class TestTimeline : public QObject {
   }
 };
 
-QTEST_MAIN(TestTimeline)
+KS_SUITE(TestTimeline)
 #include "test_timeline.moc"
