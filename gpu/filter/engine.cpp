@@ -9,9 +9,4 @@ std::int64_t Sizing::choose(std::int64_t preferred, std::int64_t granule) const 
   return divideUp(granules, chunks) * granule;
 }
 
-void Engine::feed(const Feed& feed) {
-  if (feed.first != 0) throw Error("this method takes only whole recordings that are in memory");
-  load(feed.channel, feed.chunk);
-}
-
 }  // namespace ks::filter

@@ -48,16 +48,16 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
-  /// The most frames that `load` takes.
+  /// The most frames that `feed` takes.
   virtual std::int64_t chunkFrames() const = 0;
 
-  /// Takes `chunk` of `channel`, and as much on either side as the filters reach.
-  virtual void load(std::span<const float> channel, Range chunk) = 0;
+  /// Takes the chunk, and as much on either side as the filters reach.
+  virtual void feed(const Feed& feed) = 0;
 
   /// Computes every band of the chunk. The results stay on the device.
   virtual void filter() = 0;
 
-  /// The chunk's bins (see Binning) over the loaded channels, band after band. Unless the Sizing gave
+  /// The chunk's bins (see Binning) over the fed channels, band after band. Unless the Sizing gave
   /// `binFrames`, the signal must have at most kMaxBins.
   virtual std::span<const Bin> summarise(std::int64_t binFrames) = 0;
 
@@ -70,10 +70,6 @@ class Engine {
 
   /// How much audio a Feed should hold on either side of its chunk, if more than the longest band reaches.
   virtual int halo() const { return 0; }
-
-  /// `load`, for audio that may be only a stretch of a recording. An engine without it takes only whole
-  /// channels.
-  virtual void feed(const Feed& feed);
 
   /// Starts to copy what will be fed next, beside the next `filter`, and does not wait. The audio must stay
   /// as it is until then.

@@ -7,8 +7,7 @@ namespace ks::filter {
 ExcerptCheck::ExcerptCheck(Context& context, const Signal& signal, const Overview& overview)
     : context_(context),
       signal_(signal),
-      excerpt_(overview.excerpt.count > 0 ? overview.excerpt
-                                          : Range{overview.first, excerptFrames(overview)}),
+      excerpt_{overview.first, excerptFrames(overview)},
       halo_(overview.bank.longestHalf()),
       reader_(signal),
       input_(context, "excerpt", (excerpt_.count + std::int64_t{2} * halo_) * signal.channelCount()),

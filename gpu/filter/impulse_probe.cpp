@@ -13,7 +13,7 @@ ImpulseProbe::ImpulseProbe(Context& context, const Bank& bank, EngineFactory& ma
 
 void ImpulseProbe::step() {
   const Range chunk = Range{next_, engine_->chunkFrames()}.overlap({0, std::ssize(impulse_)});
-  engine_->load(impulse_, chunk);
+  engine_->feed({impulse_, chunk});
   engine_->filter();
   for (int index = 0; Band & band : measured_.bands) {
     const Range taps{std::ssize(impulse_) / 2 - band.half(), std::ssize(band.taps)};

@@ -1,9 +1,6 @@
 #include "gpu/filter/overview.h"
 
-#include "gpu/filter/feeder.h"
 #include "gpu/filter/fused_plan.h"
-#include "gpu/filter/spectrum.h"
-#include "gpu/filter/tally.h"
 
 namespace ks::filter {
 
@@ -23,29 +20,6 @@ Overview planOverview(const Signal& signal, Bank bank, const Scope& scope) {
           .channels = signal.channelCount(),
           .binFrames = binFrames,
           .first = range.first};
-}
-
-Overview makeOverview(Context& context, const Signal& signal, Bank bank, bool withPlots) {
-  Overview overview = planOverview(signal, std::move(bank), {.bins = kMaxBins});
-  BandResult input;
-  Tally::prepare(overview, input);
-  Tally tally;
-  std::vector<Bin> room(overview.bins());
-  Feeder feeder(context, signal, {.chunkFrames = (1 << 22) / signal.channelCount()});
-  feeder.start({0, overview.frames});
-  for (; !feeder.finished(); feeder.advance()) {
-    const Feed feed = feeder.current();
-    tally.add(overview, feed.chunk, 1, summariseInput(context, feed, overview.binFrames, room), input);
-  }
-  overview.levelDb = input.levelDb;
-  overview.excerpt = loudestExcerpt(overview, input);
-  overview.waveform = std::move(input.waveform);
-
-  if (withPlots) {
-    overview.spectrum = inputSpectrum(context, signal);
-    overview.responses = bandResponses(context, overview.bank);
-  }
-  return overview;
 }
 
 }  // namespace ks::filter

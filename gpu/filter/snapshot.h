@@ -41,8 +41,8 @@ struct Scope {
   int bins = 0;  ///< the most in a waveform, 0 for the default; with enough, each holds one frame
 };
 
-/// What is known before any filtering. `planOverview` reads no audio, and so leaves out the level, the
-/// waveform, the curves and the excerpt; the Snapshot gathers its own.
+/// What is known before any audio is read. The level, the waveform and the excerpt are only carried by stored
+/// files: a Snapshot gathers its own.
 struct Overview {
   Bank bank;
   std::int64_t frames = 0;
@@ -50,9 +50,7 @@ struct Overview {
   double levelDb = kSilenceDb;
   std::int64_t binFrames = 1;  ///< the frames in each Extent of every waveform
   std::vector<Extent> waveform;
-  Curve spectrum;                ///< dBFS in a sixth of an octave; empty unless plots were asked for
-  std::vector<Curve> responses;  ///< one for each band; likewise
-  Range excerpt;                 ///< the loudest stretch, of a second at most, on which the reference runs
+  Range excerpt;
   std::int64_t first = 0;  ///< the `frames` that are analysed start here in the signal, and so does bin 0
 
   Range range() const { return {first, frames}; }

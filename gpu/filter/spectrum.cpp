@@ -121,30 +121,4 @@ Curve smoothSpectrum(const PowerSpectrum& spectrum, std::span<const double> gain
   return curve;
 }
 
-Curve inputSpectrum(Context& context, const Signal& signal) {
-  return smoothSpectrum(welchSpectrum(context, signal, {0, signal.frames()}));
-}
-
-std::vector<Curve> bandResponses(Context& context, const Bank& bank) {
-  constexpr int kBinsPerCell = 140;  // a cell is a 140th of its frequency wide: 100 points an octave
-  const auto size = static_cast<int>(std::bit_ceil(8U * bank.longestHalf()));
-  const double binHz = static_cast<double>(bank.sampleRate) / size;
-  const RealFft fft(context, size);
-  std::vector<Curve> curves(bank.size());
-  for (int band = 0; band < bank.size(); ++band) {
-    context.stage({"frequency responses", 16.0 * size, 2.5 * size * std::log2(size)}, [&] {
-      const auto spectrum = fft.runCentred(bank.bands[band].taps);
-      for (auto first = static_cast<std::size_t>(kLowestHz / binHz); first < spectrum.size();) {
-        const std::size_t count = std::min(1 + first / kBinsPerCell, spectrum.size() - first);
-        double peak = 0;
-        for (const auto gain : spectrum.subspan(first, count)) peak = std::max(peak, std::norm(gain));
-        curves[band].hertz.push_back(binHz * (static_cast<double>(2 * first + count - 1) / 2));
-        curves[band].decibels.push_back(powerToDb(peak));
-        first += count;
-      }
-    });
-  }
-  return curves;
-}
-
 }  // namespace ks::filter

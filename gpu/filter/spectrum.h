@@ -20,10 +20,4 @@ std::vector<double> powerGains(Context& context, const Band& filter, std::size_t
 /// own level. With a filter's `powerGains`, it is the level behind that filter.
 Curve smoothSpectrum(const PowerSpectrum& spectrum, std::span<const double> gains = {});
 
-/// The smoothed spectrum of the whole signal.
-Curve inputSpectrum(Context& context, const Signal& signal);
-
-/// Each band's gain. Where side lobes are finer than the points, the curve follows their peaks.
-std::vector<Curve> bandResponses(Context& context, const Bank& bank);
-
 }  // namespace ks::filter

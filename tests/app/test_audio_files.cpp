@@ -1,7 +1,7 @@
 #include <QFileInfo>
 
 #include "gpu/filter/fftw.h"
-#include "gpu/filter/overview.h"
+#include "tests/support/analysed.h"
 #include "tests/support/fixtures.h"
 
 using namespace ks;
@@ -55,13 +55,11 @@ class TestAudioFiles : public QObject {
     KS_VERIFY_NEAR(strongestHz(*signal), expected["tone_hz"].toDouble(),
                    0.01 * expected["tone_hz"].toDouble());
 
-    Rig rig;
-    const filter::Overview overview =
-        filter::makeOverview(rig.context, *signal, filter::designClassicBank(signal->sampleRate), false);
-    KS_VERIFY_NEAR(overview.levelDb, expected["rms_dbfs"].toDouble(),
+    KS_VERIFY_NEAR(analysed(*signal).rmsDb(), expected["rms_dbfs"].toDouble(),
                    expected["why"].toString().contains("0.5 dB") ? 0.5 : 0.05);
     if (expected.contains("warning")) {
-      const QString said = joined(warnings).remove(QFileInfo(path).fileName()) + joined(overview.bank.notes);
+      const QString said = joined(warnings).remove(QFileInfo(path).fileName()) +
+                           joined(filter::designClassicBank(signal->sampleRate).notes);
       KS_VERIFY_CONTAINS(said, expected["warning"].toString());
     } else {
       QCOMPARE(joined(warnings), "");
@@ -103,8 +101,7 @@ class TestAudioFiles : public QObject {
     if (path.isEmpty()) QSKIP("KERNELSCOPE_DATA does not hold audio/brahms_hungarian_dance_5.ogg");
     const auto signal = readSound(path);
     QCOMPARE(signal->frames(), 2021760);
-    Rig rig;
-    KS_VERIFY_NEAR(filter::makeOverview(rig.context, *signal, {}, false).levelDb, -22.07, 0.01);
+    KS_VERIFY_NEAR(analysed(*signal).rmsDb(), -22.07, 0.01);
   }
 };
 

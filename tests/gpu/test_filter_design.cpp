@@ -1,7 +1,9 @@
-#include "gpu/filter/overview.h"
+#include "gpu/filter/bank_plotter.h"
+#include "gpu/filter/design.h"
 #include "gpu/filter/reference.h"
 #include "gpu/filter/samples.h"
-#include "tests/support/fixtures.h"
+#include "gpu/filter/spectrum.h"
+#include "tests/support/analysed.h"
 
 using namespace ks;
 using namespace ks::filter;
@@ -16,9 +18,9 @@ double valueAt(const Curve& curve, double hertz) {
                            curve.hertz.begin());
 }
 
-Overview overviewOf(const Signal& signal) {
+Curve spectrumOf(const Signal& signal) {
   Rig rig;
-  return makeOverview(rig.context, signal, designClassicBank(signal.sampleRate), true);
+  return smoothSpectrum(welchSpectrum(rig.context, signal, {0, signal.frames()}));
 }
 
 }  // namespace
@@ -83,10 +85,11 @@ class TestFilterDesign : public QObject {
   }
 
   void responsesPassTheirOwnOctave() {
-    const Overview overview = overviewOf(makeSample("impulse"));
-    for (int index = 0; index < overview.bank.size(); ++index) {
-      const Curve& response = overview.responses[index];
-      const double centre = overview.bank.bands[index].centreHz;
+    const BankPicture picture = BankPlotter().plot({.spec = bankNamed("classic").value()});
+    QCOMPARE(std::ssize(picture.bands), 10);
+    for (const auto& band : picture.bands) {
+      const Curve& response = band->gain;
+      const double centre = band->band.centreHz;
       KS_VERIFY_NEAR(valueAt(response, centre), 0, 0.25);
       KS_VERIFY_NEAR(*std::max_element(response.decibels.begin(), response.decibels.end()), 0.75,
                      0.1);  // Gibbs
@@ -98,14 +101,14 @@ class TestFilterDesign : public QObject {
     Signal signal = noise(48000, 1, 48000);
     for (int frame = 0; float& sample : signal.channels[0])
       sample = static_cast<float>(0.5 * std::sin(2 * kPi * frame++ / 48));
-    const Overview overview = overviewOf(signal);
-    KS_VERIFY_NEAR(overview.levelDb, -9.03, 0.01);
-    KS_VERIFY_NEAR(valueAt(overview.spectrum, 1000), -9.03, 0.05);
-    QVERIFY(valueAt(overview.spectrum, 2000) < -90);
+    const Curve spectrum = spectrumOf(signal);
+    KS_VERIFY_NEAR(analysed(signal).rmsDb(), -9.03, 0.01);
+    KS_VERIFY_NEAR(valueAt(spectrum, 1000), -9.03, 0.05);
+    QVERIFY(valueAt(spectrum, 2000) < -90);
   }
 
   void pinkNoiseIsLevelAcrossOctaves() {
-    const Curve spectrum = overviewOf(makeSample("pink")).spectrum;
+    const Curve spectrum = spectrumOf(makeSample("pink"));
     for (const double hertz : {100, 400, 6400})
       KS_VERIFY_NEAR(valueAt(spectrum, hertz), valueAt(spectrum, 1600), 2);
   }
@@ -113,10 +116,10 @@ class TestFilterDesign : public QObject {
   void theExcerptIsTheLoudestSecond() {
     Signal signal = noise(1000, 2, 8000);
     for (int frame = 5000; frame < 6000; ++frame) signal.channels[1][frame] = 3;
-    QCOMPARE(overviewOf(signal).excerpt.first, 5000);
-    QCOMPARE(overviewOf(signal).excerpt.count, 1000);
-    KS_VERIFY_NEAR(static_cast<double>(overviewOf(makeSample("impulse")).excerpt.first), 24000, 50);
-    QCOMPARE(overviewOf(noise(48000, 1, 1)).excerpt.count, 1);
+    QCOMPARE(analysed(signal).excerpt.first, 5000);
+    QCOMPARE(analysed(signal).excerpt.count, 1000);
+    KS_VERIFY_NEAR(static_cast<double>(analysed(makeSample("impulse")).excerpt.first), 24000, 50);
+    QCOMPARE(analysed(noise(48000, 1, 1)).excerpt.count, 1);
   }
 
   void samplesAreAudibleAndBelowFullScale() {

@@ -35,8 +35,7 @@ struct Job {
   Job(const Signal& signal, Analysis::Options options)
       : rig(method().info.backend),
         analysis(rig.context, signal,
-                 std::make_shared<Overview>(
-                     makeOverview(rig.context, signal, designClassicBank(signal.sampleRate), false)),
+                 std::make_shared<Overview>(planOverview(signal, designClassicBank(signal.sampleRate))),
                  *method().make, std::move(options)) {}
 
   const Snapshot& finish() {
@@ -99,7 +98,7 @@ void compareWithReference(const Signal& signal, std::int64_t chunkFrames) {
   std::vector<float> ours;
   for (std::int64_t first = 0; first < signal.frames(); first += engine->chunkFrames()) {
     const Range chunk = Range{first, engine->chunkFrames()}.overlap({0, signal.frames()});
-    engine->load(signal.channels[0], chunk);
+    engine->feed({signal.channels[0], chunk});
     engine->filter();
     ours.resize(std::min<std::int64_t>(64, chunk.count));
     for (int place = 0; place <= 6; ++place) {
@@ -139,7 +138,7 @@ class TestFilterEngines : public QObject {
 
     Reference reference(job.rig.context, bank);
     std::vector<double> energies(bank.size());
-    std::vector waveforms(bank.size(), std::vector<Extent>(snapshot.overview->waveform.size()));
+    std::vector waveforms(bank.size(), std::vector<Extent>(snapshot.overview->bins()));
     for (int channel = 0; channel < 2; ++channel) {
       for (std::int64_t frame = 0; frame < signal.frames(); ++frame) {
         const std::int64_t offset = frame % reference.chunkFrames();

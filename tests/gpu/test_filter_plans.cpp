@@ -81,7 +81,7 @@ class TestFilterPlans : public QObject {
         Rig rig;
         const auto engine =
             methods()[placeRun({{}, "fused"}, {devices().cpu}).row].make(rig.context, bank, {100'000});
-        engine->load(tone.channels[0], {50'000, 64});
+        engine->feed({tone.channels[0], {50'000, 64}});
         engine->filter();
         Reference reference(rig.context, bank);
         reference.run(tone.channels[0], {50'000, 64});

@@ -177,7 +177,7 @@ class TestKernelCards : public QObject {
     filter::Analysis analysis(rig.context, signal, plan, *make,
                               {.check = true, .weighting = filter::Weighting::A});
     while (!analysis.finished()) analysis.step();
-    filter::inputSpectrum(rig.context, signal);
+    filter::welchSpectrum(rig.context, signal, plan->range());
     QCOMPARE(unexplained(rig.context, info.name), "");
   }
 

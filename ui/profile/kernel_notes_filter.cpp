@@ -64,8 +64,6 @@ constexpr KernelNote kFilterNotes[]{
      "Averages the power spectra of windowed segments of the input (Welch's method), in double precision on "
      "one thread.",
      kInDouble},
-    {"frequency responses", Cpu, "gpu/filter/spectrum.cpp", "> bandResponses(",
-     "Transforms each band's taps in double precision, to plot its gain at every frequency.", kInDouble},
 
     // The direct sum
     {"reference (double)", Cpu, "gpu/filter/reference.cpp", "void convolve(",

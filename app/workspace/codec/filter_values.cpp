@@ -95,12 +95,6 @@ void storeWaveform(Fields& f, std::vector<Extent>& waveform) {
   });
 }
 
-void storeCurve(Fields& f, Curve& curve) {
-  f("hertz", curve.hertz, kHertz);
-  f("decibels", curve.decibels, kDecibels);
-  f.checkSize("decibels", curve.decibels.size(), std::ssize(curve.hertz));
-}
-
 void storeOverview(Fields& f, Overview& overview, BankSpec spec) {
   f.part("design", spec, storeBankSpec);
   f.group("bank", [&] { storeBank(f, overview.bank, false); });
@@ -114,9 +108,7 @@ void storeOverview(Fields& f, Overview& overview, BankSpec spec) {
   f.part("excerpt", overview.excerpt, storeRange);
   storeWaveform(f, overview.waveform);
   if (!overview.waveform.empty()) f.checkSize("waveform", overview.waveform.size(), overview.bins());
-  if (f.present("spectrum", !overview.spectrum.hertz.empty()))
-    f.part("spectrum", overview.spectrum, storeCurve);
-  f.list("responses", overview.responses, storeCurve);
+  if (!f.reading()) f.put("responses", QCborArray());  // the first release's reader asks for this list
 }
 
 void storeResult(Fields& f, BandResult& result, std::int64_t bins) {

@@ -12,7 +12,6 @@ class HostEngine : public Engine {
   int halo() const final { return layout_.halo; }
 
   /// These copy nothing: the audio must live until `filter` has returned.
-  void load(std::span<const float> channel, Range chunk) final { feed({channel, chunk}); }
   void feed(const Feed& feed) final;
 
   std::span<const Bin> summarise(std::int64_t binFrames) override;

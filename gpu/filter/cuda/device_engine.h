@@ -17,7 +17,6 @@ class DeviceEngine : public Engine {
   std::int64_t chunkFrames() const final { return layout_.chunkFrames; }
   int channelsAtOnce() const final { return layout_.channels; }
   int halo() const final { return layout_.halo; }
-  void load(std::span<const float> channel, Range chunk) final { feed({channel, chunk}); }
   void feed(const Feed& feed) final;
   void prefetch(const Feed& feed) final;
   std::span<const Bin> summarise(std::int64_t binFrames) override;
