@@ -9,7 +9,7 @@ target_compile_features(ks_gpu INTERFACE cxx_std_20)
 
 # The archive is static, so its users link what it needs. KernelscopeConfig.cmake finds these.
 target_link_libraries(ks_gpu INTERFACE
-  "$<INSTALL_INTERFACE:$<LINK_ONLY:OpenMP::OpenMP_CXX>;Threads::Threads;$<LINK_ONLY:PkgConfig::KERNELSCOPE_NEEDS>>")
+  "$<INSTALL_INTERFACE:Threads::Threads;$<LINK_ONLY:PkgConfig::KERNELSCOPE_NEEDS>>")
 if(KS_WITH_CUDA)
   # The runtime that the kernels were compiled for comes along, so that users need no toolkit.
   set(runtime_folder ${CMAKE_INSTALL_LIBDIR}/kernelscope)

@@ -9,7 +9,3 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-fno-omit-frame-poi
 # Checked loops cannot be vectorised, and Clang warns of what libstdc++ 12 does inside std::stable_sort.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed;-Wno-deprecated-declarations>")
 add_link_options(${sanitizers})
-
-# GCC's OpenMP, which is only asked how many threads to use. LLVM's leaves an empty file in /dev/shm when a test limits
-# the size of files, and a later process with the same number crashes on it.
-set(OpenMP_omp_LIBRARY gomp CACHE STRING "" FORCE)

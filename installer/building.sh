@@ -39,7 +39,7 @@ unpack_sound_server() {
 
 # What the sanitize preset needs besides. The leak suppressions match only with llvm-22's symbolizer.
 install_sanitizer_packages() {
-  install_missing clang-22 libclang-rt-22-dev libomp-22-dev llvm-22 lld-22 ninja-build
+  install_missing clang-22 libclang-rt-22-dev llvm-22 lld-22 ninja-build
 }
 
 # One compiler for each core, as far as there is a gigabyte for each.

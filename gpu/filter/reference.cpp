@@ -2,17 +2,19 @@
 
 #include <array>
 
-#include "gpu/filter/cpu/wide_vectors.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/filter/reference.cpp"
+#include "gpu/runtime/each_target.h"
 
-namespace ks::filter {
+HWY_BEFORE_NAMESPACE();
+namespace ks::filter::HWY_NAMESPACE {
 namespace {
 
-constexpr std::int64_t kGroup = 32;
-constexpr std::int64_t kGroupsPerThread = 12;
+constexpr std::int64_t kGroup = Reference::kGroup;
 
 /// kGroup neighbouring outputs. Each is a plain sum in the order of the taps; doing several side by side only
 /// keeps the processor busy.
-KS_WIDE_VECTORS void convolve(std::span<const double> taps, const double* input, double* output) {
+void convolve(std::span<const double> taps, const double* input, double* output) {
   std::array<double, kGroup> sums{};
   for (auto tap = taps.rbegin(); tap != taps.rend(); ++tap) {
 #pragma omp simd
@@ -23,6 +25,13 @@ KS_WIDE_VECTORS void convolve(std::span<const double> taps, const double* input,
 }
 
 }  // namespace
+}  // namespace ks::filter::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ks::filter {
+
+HWY_EXPORT(convolve);
 
 Reference::Reference(Context& context, const Bank& bank)
     : context_(context),
@@ -42,10 +51,11 @@ void Reference::run(std::span<const float> channel, Range chunk) {
     const auto frames = static_cast<double>(frames_);
     const Work work{"reference (double)", 2 * sizeof(double) * (taps + frames), 2 * taps * frames, index};
     context_.parallelStage(work, divideUp(frames_, kGroup), [&](std::int64_t group, int) {
-      convolve(band.taps, &window_[halo_ - band.half() + group * kGroup],
-               &outputs_[index * chunkFrames_ + group * kGroup]);
+      const double* input = &window_[halo_ - band.half() + group * kGroup];
+      HWY_DYNAMIC_DISPATCH(convolve)(band.taps, input, &outputs_[index * chunkFrames_ + group * kGroup]);
     });
   }
 }
 
 }  // namespace ks::filter
+#endif

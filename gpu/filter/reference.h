@@ -7,6 +7,8 @@ namespace ks::filter {
 /// The definition of the bank, in double precision: every other method is measured against it.
 class Reference {
  public:
+  static constexpr std::int64_t kGroup = 32;  ///< neighbouring outputs that are summed side by side
+
   Reference(Context& context, const Bank& bank);
 
   /// The most frames that `run` takes: a few milliseconds' worth.
@@ -18,6 +20,8 @@ class Reference {
   std::span<const double> output(int band) const { return outputs_.view(band * chunkFrames_, frames_); }
 
  private:
+  static constexpr std::int64_t kGroupsPerThread = 12;
+
   Context& context_;
   const Bank& bank_;
   int halo_;

@@ -1,9 +1,14 @@
 #include "gpu/runtime/parallel.h"
 
-#include <omp.h>
+#ifdef __linux__
+#include <sched.h>
+#endif
 
+#include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <exception>
+#include <limits>
 #include <thread>
 #include <vector>
 
@@ -92,10 +97,28 @@ class Pool {
   std::vector<std::jthread> helpers_;  ///< last, so that they are joined first
 };
 
+/// The cores that this process may run on, which a scheduler or `taskset` may have narrowed.
+int usableCores() {
+#ifdef __linux__
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+#endif
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
 }  // namespace
 
+int detail::threadsFor(const char* setting) {
+  if (setting == nullptr) return usableCores();
+  char* end = nullptr;
+  const long long count = std::strtoll(setting, &end, 10);
+  while (*end == ' ' || *end == '\t') ++end;
+  const bool valid = count > 0 && count <= std::numeric_limits<int>::max() && (*end == 0 || *end == ',');
+  return valid ? static_cast<int>(count) : usableCores();
+}
+
 int threadCount() {
-  static const int count = omp_get_max_threads();
+  static const int count = detail::threadsFor(std::getenv("OMP_NUM_THREADS"));
   return count;
 }
 

@@ -8,8 +8,12 @@ namespace ks {
 int threadCount();
 
 namespace detail {
+/// For a value of OMP_NUM_THREADS, or null: the first number of its list, or every core if it is no such
+/// list.
+int threadsFor(const char* setting);
+
 void parallelFor(std::int64_t count, const void* body, void (*call)(const void*, std::int64_t, int));
-}
+}  // namespace detail
 
 /// Calls `body(index, thread)` for each index in [0, count). `thread` is below `threadCount()`, for picking
 /// scratch space. If a call throws, the indices not yet started are skipped and the exception is rethrown

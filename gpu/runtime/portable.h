@@ -16,6 +16,15 @@
 #define KS_NO_UNROLL
 #endif
 
+/// Promises that no round of the next loop reads what another writes.
+#if defined(__clang__)
+#define KS_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#elif defined(__GNUC__)
+#define KS_INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define KS_INDEPENDENT
+#endif
+
 namespace ks {
 
 inline constexpr int kWarpSize = 32;

@@ -69,6 +69,14 @@ class TestRuntime : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void theNumberOfThreadsIsReadAsOpenMpReadsIt() {
+    for (const char* setting : {"37", " 37 ", "37,2"}) QCOMPARE(detail::threadsFor(setting), 37);
+    const int cores = detail::threadsFor(nullptr);
+    QVERIFY(cores >= 1);
+    for (const char* setting : {"", "0", "-37", "many", "37x", "99999999999"})
+      QCOMPARE(detail::threadsFor(setting), cores);
+  }
+
   void hostBuffersAreInTheLedger() { checkLedger<Memory::Host>(Backend::Cpu); }
   void hostMemoryRunsOutCleanly() { checkRunningOut<Memory::Host>(Backend::Cpu); }
 

@@ -1,37 +1,21 @@
 // `scalar`, `vector` and `threaded`: the direct sum in single precision, three times over. All do the same
 // multiply-adds, and differ only in how many the processor may do at once.
 
-#include <array>
-
 #include "gpu/filter/cpu/host_engine.h"
-#include "gpu/filter/cpu/wide_vectors.h"
+#include "gpu/filter/cpu/vectors.h"
 #include "gpu/filter/factories.h"
 
 namespace ks::filter {
 namespace {
 
-constexpr std::int64_t kGroup = 128;
-
 /// One output at a time. Each addition needs the one before it, so the processor waits some cycles for every
 /// tap.
 void convolveScalar(std::span<const float> taps, const float* input, float* output) {
-  for (std::int64_t frame = 0; frame < kGroup; ++frame) {
+  for (std::int64_t frame = 0; frame < kOutputGroup; ++frame) {
     float sum = 0;
     for (std::size_t tap = 0; tap < taps.size(); ++tap) sum += taps[tap] * input[frame + tap];
     output[frame] = sum;
   }
-}
-
-/// The same two loops, the other way round. The sums of a group do not depend on each other, so they fill
-/// several vector registers, and one instruction takes a tap to up to sixteen of them.
-KS_WIDE_VECTORS void convolveVector(std::span<const float> taps, const float* input, float* output) {
-  std::array<float, kGroup> sums{};
-  for (const float tap : taps) {
-#pragma omp simd
-    for (std::int64_t frame = 0; frame < kGroup; ++frame) sums[frame] += tap * input[frame];
-    ++input;
-  }
-  std::copy(sums.begin(), sums.end(), output);
 }
 
 struct Rung {
@@ -54,8 +38,8 @@ class CpuDirect final : public HostEngine {
   }
 
   void filter() override {
-    const std::int64_t groups = divideUp(chunk().count, kGroup);
-    const auto frames = static_cast<double>(groups * kGroup);
+    const std::int64_t groups = divideUp(chunk().count, kOutputGroup);
+    const auto frames = static_cast<double>(groups * kOutputGroup);
     copyWindow(channel(), chunk().first - fed().first - halo_, window_.view());
     std::size_t firstTap = 0;
     for (int band = 0; band < bank().size(); ++band) {
@@ -69,7 +53,7 @@ class CpuDirect final : public HostEngine {
       context().parallelStage(work, tasks, [&](std::int64_t task, int) {
         for (std::int64_t group = groups * task / tasks; group < groups * (task + 1) / tasks; ++group) {
           context().checkStop();
-          rung_.convolve(taps, input + group * kGroup, output(band).data() + group * kGroup);
+          rung_.convolve(taps, input + group * kOutputGroup, output(band).data() + group * kOutputGroup);
         }
       });
     }
@@ -80,9 +64,10 @@ class CpuDirect final : public HostEngine {
 
   static std::int64_t chooseChunk(const Bank& bank, const Sizing& sizing, const Rung& rung) {
     const int threads = rung.threaded ? threadCount() : 1;
-    const double groups = std::clamp(rung.productsPerStep / bank.totalTaps() / kGroup, 1.0, 512.0);
+    const double groups = std::clamp(rung.productsPerStep / bank.totalTaps() / kOutputGroup, 1.0, 512.0);
     const std::int64_t affordable = (1 << 26) / std::max(bank.size(), 4 * sizing.channels);
-    return sizing.choose(std::min(affordable, static_cast<std::int64_t>(groups) * kGroup * threads), kGroup);
+    return sizing.choose(std::min(affordable, static_cast<std::int64_t>(groups) * kOutputGroup * threads),
+                         kOutputGroup);
   }
 
   Rung rung_;

@@ -5,7 +5,7 @@
 
 #include "gpu/filter/cpu/host_engine.h"
 #include "gpu/filter/cpu/vector_fft.h"
-#include "gpu/filter/cpu/wide_vectors.h"
+#include "gpu/filter/cpu/vectors.h"
 #include "gpu/filter/factories.h"
 #include "gpu/filter/fused_plan.h"
 
@@ -19,35 +19,6 @@ using Parts = VectorFft::Parts;
 /// sets.
 constexpr std::size_t kApart = VectorFft::kScratchFloats + 80;
 constexpr double kPointBytes = 2 * sizeof(float);
-
-KS_WIDE_VECTORS void addReal(const float* gains, Parts input, Parts sum) {
-  KS_INDEPENDENT
-  for (int bin = 0; bin < kPoints; ++bin) {
-    sum.re[bin] += gains[bin] * input.re[bin];
-    sum.im[bin] += gains[bin] * input.im[bin];
-  }
-}
-
-/// Over `bins` from `first`. The gains start at the first of them.
-KS_WIDE_VECTORS void addComplex(Parts gains, Parts input, int first, int bins, Parts sum) {
-  KS_INDEPENDENT
-  for (int bin = first; bin < first + bins; ++bin) {
-    const float re = gains.re[bin - first];
-    const float im = gains.im[bin - first];
-    sum.re[bin] += re * input.re[bin] - im * input.im[bin];
-    sum.im[bin] += re * input.im[bin] + im * input.re[bin];
-  }
-}
-
-KS_WIDE_VECTORS void addMirrored(Parts gains, Parts before, Parts after, Parts sum) {
-  KS_INDEPENDENT
-  for (int bin = 0; bin < kPoints; ++bin) {
-    sum.re[bin] +=
-        gains.re[bin] * (before.re[bin] + after.re[bin]) - gains.im[bin] * (before.im[bin] - after.im[bin]);
-    sum.im[bin] +=
-        gains.re[bin] * (before.im[bin] + after.im[bin]) + gains.im[bin] * (before.re[bin] - after.re[bin]);
-  }
-}
 
 /// All the real parts, and then all the imaginary ones.
 class SplitGains {

@@ -1,14 +1,16 @@
 #include "gpu/filter/cpu/vector_fft.h"
 
-#include "gpu/filter/cpu/wide_vectors.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/filter/cpu/vector_fft.cpp"
+#include "gpu/runtime/each_target.h"
 
-namespace ks::filter {
+HWY_BEFORE_NAMESPACE();
+namespace ks::filter::HWY_NAMESPACE {
 namespace {
 
 using namespace block_fft;
 
-constexpr std::ptrdiff_t kColumns = 32;
-constexpr std::ptrdiff_t kGroupFloats = kColumns * 16;
+constexpr std::ptrdiff_t kColumns = VectorFft::kColumns;
 
 /// Sixteen lines of the scratch, and a gap, without which the second pass would crowd into two cache sets.
 constexpr std::ptrdiff_t kSheetFloats = 16 * kColumns + 16;
@@ -23,7 +25,7 @@ KS_PORTABLE void transpose(const Tile& tile, float* __restrict sheet) {
   }
 }
 
-KS_WIDE_VECTORS void radix32Pass(VectorFft::Parts from, VectorFft::Parts to) {
+void radix32Pass(VectorFft::Parts from, VectorFft::Parts to) {
   for (std::ptrdiff_t high = 0; high < 16; ++high) {
     alignas(64) Tile re;
     alignas(64) Tile im;
@@ -69,7 +71,7 @@ KS_PORTABLE void radix16Columns(const float* twiddles, VectorFft::Parts from, Ve
   }
 }
 
-KS_WIDE_VECTORS void radix16Passes(const float* twiddles, VectorFft::Parts scratch, VectorFft::Parts to) {
+void radix16Passes(const float* twiddles, VectorFft::Parts scratch, VectorFft::Parts to) {
   const auto at = [](VectorFft::Parts parts, std::ptrdiff_t offset) {
     return VectorFft::Parts{parts.re + offset, parts.im + offset};
   };
@@ -77,14 +79,23 @@ KS_WIDE_VECTORS void radix16Passes(const float* twiddles, VectorFft::Parts scrat
     radix16Columns<kSheetFloats, kSheetFloats>(twiddles, at(scratch, low * kColumns),
                                                at(scratch, low * kColumns));
   for (std::ptrdiff_t high = 0; high < 16; ++high) {
-    radix16Columns<kColumns, kThirdSets>(twiddles + (1 + high) * kGroupFloats,
+    radix16Columns<kColumns, kThirdSets>(twiddles + (1 + high) * VectorFft::kGroupFloats,
                                          at(scratch, high * kSheetFloats), at(to, high * kColumns));
   }
 }
 
 }  // namespace
+}  // namespace ks::filter::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ks::filter {
+
+HWY_EXPORT(radix32Pass);
+HWY_EXPORT(radix16Passes);
 
 VectorFft::VectorFft(Context& context) : twiddles_(context, "twiddle factors", 17 * kGroupFloats) {
+  using namespace block_fft;
   float* next = twiddles_.data();
   for (const int sets : {kSecondSets, kThirdSets}) {
     for (int first = 0; first < sets; first += kColumns) {
@@ -97,8 +108,9 @@ VectorFft::VectorFft(Context& context) : twiddles_(context, "twiddle factors", 1
 }
 
 void VectorFft::forward(Parts from, Parts scratch, Parts to) const {
-  radix32Pass(from, scratch);
-  radix16Passes(twiddles_.data(), scratch, to);
+  HWY_DYNAMIC_DISPATCH(radix32Pass)(from, scratch);
+  HWY_DYNAMIC_DISPATCH(radix16Passes)(twiddles_.data(), scratch, to);
 }
 
 }  // namespace ks::filter
+#endif

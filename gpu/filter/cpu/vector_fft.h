@@ -15,6 +15,8 @@ class VectorFft {
   };
 
   static constexpr int kScratchFloats = block_fft::kPoints + 256;  ///< in each part
+  static constexpr std::ptrdiff_t kColumns = 32;  ///< small transforms that are done side by side
+  static constexpr std::ptrdiff_t kGroupFloats = kColumns * 16;  ///< their twiddle factors
 
   explicit VectorFft(Context& context);
 

@@ -1,12 +1,8 @@
 #include "gpu/lab/cpu/loops.h"
 
-// Highway compiles this file once for each instruction set that has vectors of a fixed size.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/lab/cpu/loops.cpp"
-#include <hwy/foreach_target.h>
-// It must follow the header above.
-#include <hwy/highway.h>
+#include "gpu/runtime/each_target.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ks::lab::HWY_NAMESPACE {

@@ -2,15 +2,11 @@
 
 #include <array>
 
-// Highway compiles this file once for each instruction set. Those left out have vectors of no fixed size,
-// which cannot be held in arrays, or add nothing here.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/lvq/cpu/vectors.cpp"
-#include <hwy/foreach_target.h>
+#include "gpu/runtime/each_target.h"
 // It must follow the header above.
 #include <hwy/cache_control.h>
-#include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace ks::lvq::HWY_NAMESPACE {

@@ -1,0 +1,109 @@
+#include "gpu/filter/cpu/vectors.h"
+
+#include <array>
+
+#include "gpu/filter/bins.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/filter/cpu/vectors.cpp"
+#include "gpu/runtime/each_target.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ks::filter::HWY_NAMESPACE {
+namespace {
+
+using block_fft::kPoints;
+using Parts = VectorFft::Parts;
+
+/// The two loops of `convolveScalar`, the other way round. The sums of a group do not depend on each other,
+/// so they fill several vector registers, and one instruction takes a tap to up to sixteen of them.
+void convolveVector(std::span<const float> taps, const float* input, float* output) {
+  std::array<float, kOutputGroup> sums{};
+  for (const float tap : taps) {
+#pragma omp simd
+    for (std::int64_t frame = 0; frame < kOutputGroup; ++frame) sums[frame] += tap * input[frame];
+    ++input;
+  }
+  std::copy(sums.begin(), sums.end(), output);
+}
+
+void addReal(const float* gains, Parts input, Parts sum) {
+  KS_INDEPENDENT
+  for (int bin = 0; bin < kPoints; ++bin) {
+    sum.re[bin] += gains[bin] * input.re[bin];
+    sum.im[bin] += gains[bin] * input.im[bin];
+  }
+}
+
+void addComplex(Parts gains, Parts input, int first, int bins, Parts sum) {
+  KS_INDEPENDENT
+  for (int bin = first; bin < first + bins; ++bin) {
+    const float re = gains.re[bin - first];
+    const float im = gains.im[bin - first];
+    sum.re[bin] += re * input.re[bin] - im * input.im[bin];
+    sum.im[bin] += re * input.im[bin] + im * input.re[bin];
+  }
+}
+
+void addMirrored(Parts gains, Parts before, Parts after, Parts sum) {
+  KS_INDEPENDENT
+  for (int bin = 0; bin < kPoints; ++bin) {
+    sum.re[bin] +=
+        gains.re[bin] * (before.re[bin] + after.re[bin]) - gains.im[bin] * (before.im[bin] - after.im[bin]);
+    sum.im[bin] +=
+        gains.re[bin] * (before.im[bin] + after.im[bin]) + gains.im[bin] * (before.re[bin] - after.re[bin]);
+  }
+}
+
+Bin summarise(std::span<const float> samples) {
+  float low = INFINITY;
+  float high = -INFINITY;
+  double energy = 0;
+  const float* data = samples.data();
+  const std::size_t size = samples.size();
+#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : energy)
+  for (std::size_t index = 0; index < size; ++index) {
+    const float sample = data[index];
+    low = sample < low ? sample : low;
+    high = sample > high ? sample : high;
+    energy += static_cast<double>(sample) * sample;
+  }
+  return {low, high, energy};
+}
+
+}  // namespace
+}  // namespace ks::filter::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ks::filter {
+
+HWY_EXPORT(convolveVector);
+HWY_EXPORT(addReal);
+HWY_EXPORT(addComplex);
+HWY_EXPORT(addMirrored);
+HWY_EXPORT(summarise);
+
+void convolveVector(std::span<const float> taps, const float* input, float* output) {
+  HWY_DYNAMIC_DISPATCH(convolveVector)(taps, input, output);
+}
+
+void addReal(const float* gains, VectorFft::Parts input, VectorFft::Parts sum) {
+  HWY_DYNAMIC_DISPATCH(addReal)(gains, input, sum);
+}
+
+void addComplex(VectorFft::Parts gains, VectorFft::Parts input, int first, int bins, VectorFft::Parts sum) {
+  HWY_DYNAMIC_DISPATCH(addComplex)(gains, input, first, bins, sum);
+}
+
+void addMirrored(VectorFft::Parts gains, VectorFft::Parts before, VectorFft::Parts after,
+                 VectorFft::Parts sum) {
+  HWY_DYNAMIC_DISPATCH(addMirrored)(gains, before, after, sum);
+}
+
+Bin summarise(std::span<const float> samples) {
+  return HWY_DYNAMIC_DISPATCH(summarise)(samples);
+}
+
+}  // namespace ks::filter
+#endif
