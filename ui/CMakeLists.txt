@@ -18,8 +18,7 @@ add_library(ks_ui STATIC
   lvq/plane_view.cpp lvq/prototype_gallery.cpp lvq/recipe_panel.cpp lvq/regions.cpp lvq/relevance_view.cpp
   lvq/sketch.cpp lvq/vector_pictures.cpp
   profile/compare_view.cpp profile/histogram_view.cpp profile/kernel_card.cpp profile/kernel_card_figures.cpp
-  profile/kernel_card_sheet.cpp profile/kernel_notes.cpp profile/kernel_notes_classifier.cpp
-  profile/kernel_notes_filter.cpp profile/kernel_notes_tour.cpp profile/lab_panel.cpp profile/lab_wording.cpp
+  profile/kernel_card_sheet.cpp profile/kernel_notes.cpp profile/lab_panel.cpp profile/lab_wording.cpp
   profile/line_chart.cpp profile/memory_view.cpp profile/occupancy_account.cpp profile/race_lanes.cpp
   profile/race_table.cpp profile/race_view.cpp profile/range_table.cpp profile/range_usage.cpp
   profile/roofline_axes.cpp profile/roofline_chart.cpp profile/roofline_labels.cpp profile/roofline_list.cpp

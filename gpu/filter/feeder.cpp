@@ -103,6 +103,9 @@ void Feeder::decodeAhead(const std::stop_token& stop) {
   }
 }
 
+//! @card "decode audio" cpu
+//! Reads and decodes the next chunk of the file on a thread of its own, while earlier chunks are filtered.
+//! The file is read in order, by one core, so a fast engine may end up waiting for it.
 // What two windows have in common is copied, so the file is read once and in order.
 void Feeder::decode(std::int64_t chunk, const std::stop_token& stop) {
   const Range frames = chunkAt(chunk);

@@ -114,6 +114,9 @@ void addWide(Plan& plan, const Spectrum& piece, int delay, bool mirrored) {
   }
 }
 
+//! @card "cut and transform taps" cpu double
+//! Cuts long bands into pieces that fit a transform of 8,192 points, and transforms each once. Of a piece
+//! with no high frequencies, only a sixteenth of the spectrum is kept.
 void addBand(Plan& plan, const Cutter& cutter, const Band& band, int index) {
   const int reach = reachOf(band);
   const bool mirrored = band.symmetric();

@@ -12,6 +12,10 @@ namespace {
 
 constexpr std::int64_t kGroup = Reference::kGroup;
 
+//! @card "reference (double)" cpu double
+//! The definition of the filter: each output is the sum of every tap times a sample, in double precision. It
+//! works on 32 neighbouring outputs at once, in vector instructions and on all cores. It uses the processor
+//! well and is still slow, because the work grows with the number of taps.
 /// kGroup neighbouring outputs. Each is a plain sum in the order of the taps; doing several side by side only
 /// keeps the processor busy.
 void convolve(std::span<const double> taps, const double* input, double* output) {

@@ -24,6 +24,9 @@ void addSegment(const RealFft& fft, std::span<const float> segment, std::span<co
   for (std::size_t bin = 0; bin < power.size(); ++bin) power[bin] += scale * std::norm(spectrum[bin]);
 }
 
+//! @card "input spectrum" cpu double
+//! Averages the power spectra of windowed segments of the input (Welch's method), in double precision on one
+//! thread.
 std::vector<double> welchPower(Context& context, const Signal& signal, Range range, int size) {
   constexpr std::int64_t kMostTransforms = 512;
   constexpr std::int64_t kFewestSegments = 16;

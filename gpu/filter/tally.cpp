@@ -27,6 +27,9 @@ void Tally::add(const Overview& overview, Range chunk, int channels, std::span<c
   result.peakDb = meter_.level().peakDb;
 }
 
+//! @card "summarise input" cpu
+//! Finds the lowest sample, the highest and the energy in each bin of the input, for its waveform and level.
+//! It reads each sample once and does little with it.
 std::span<const Bin> summariseInput(Context& context, const Feed& feed, std::int64_t binFrames,
                                     std::span<Bin> room) {
   const Binning binning{feed.chunk.first, feed.chunk.count, binFrames};

@@ -88,6 +88,10 @@ void Reference::embedPrototypes() {
     embed(prototypes_.values[index], embedded_[index]);
 }
 
+//! @card "Plain search" cpu double
+//! The definition: one sample at a time is measured against every prototype, in double precision on one core.
+//! Every sample reads all the prototypes again, and each distance is a plain loop. It is there to be right,
+//! and the other methods are tested against it.
 void Reference::measure(int row) {
   context_.checkStop();
   space_.load(row, loaded_.data());
@@ -187,6 +191,9 @@ void Reference::learnSample(const Query& query, std::int64_t seen) {
   for (const int moved : {first, second}) embed(prototypes_.values[moved], embedded_[moved]);
 }
 
+//! @card "Plain training" cpu double
+//! The learning rule as it is defined, in plain loops in double precision on one core. Each sample is first
+//! measured against every prototype, and only that search is counted as operations.
 void Reference::train(std::span<const Query> queries, std::int64_t seen) {
   timed("Plain training", queries.size(), [&] {
     if (isOnline(plan_.recipe.algorithm)) {

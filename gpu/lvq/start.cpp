@@ -97,6 +97,9 @@ class ClassStart {
   std::size_t next_ = 0;
 };
 
+//! @card "Principal directions" cpu
+//! Starts GMLVQ's projection along the directions in which the samples vary most, found in six rounds of
+//! iteration.
 std::vector<float> startProjection(Context& context, const Space& space, const Layout& layout) {
   const int rank = layout.plan.rank;
   std::vector<float> projection(static_cast<std::size_t>(rank) * space.features());
@@ -121,6 +124,9 @@ void startModel(Context& context, const Dataset& dataset, const Space& space, co
   for (const int row : layout.trainRows) rowsOf[dataset.labels[row]].push_back(row);
 
   const HostRows prototypes(context, "Starting prototypes", layout.plan.prototypes, space.features());
+  //! @card "Place prototypes" cpu
+  //! Puts each class's prototypes on its clusters, its mean or some of its samples. Each class is one task,
+  //! so few classes keep few cores busy.
   context.parallelStage({"Place prototypes"}, std::ssize(rowsOf), [&](std::int64_t label, int) {
     const auto own = std::ranges::equal_range(layout.labels, label);
     if (own.empty()) return;

@@ -61,6 +61,8 @@ void Trainer::learn(int rows) {
   const double start = context_.clock().seconds();
   const auto first = static_cast<int>(seen_ % plan().trainRows);
   if (first == 0) {
+    //! @card "Shuffle" cpu
+    //! Draws a new order of the samples for each epoch. Only their row numbers move.
     context_.stage({"Shuffle", static_cast<double>(2 * order_.view().size_bytes())}, [&] {
       Random(plan().seed, kEpochStreams + seen_ / plan().trainRows).shuffle(order_.view());
     });

@@ -60,6 +60,8 @@ class ColonyOn : public Colony {
   void deal(Batch batch) override { dealFrom(batch, curveOrders_.data(), curves_); }
 
   void deal(Batch batch, std::span<const int> order) override {
+    //! @card "upload tour" cuda
+    //! Copies one tour to the card, to be dealt out to part or all of the population.
     machine_.upload("upload tour", order, given_.view());
     dealFrom(batch, given_.data(), 1);
     machine_.finish();
@@ -80,6 +82,8 @@ class ColonyOn : public Colony {
 
   void enrol(Batch batch) override { survey(batch, 1); }
   void withdraw(Batch batch) override { survey(batch, -1); }
+  //! @card "clear counters" cuda
+  //! Fills lengths, tallies or edge counts with zeros, on the card itself.
   void withdrawAll() override { machine_.zero("clear counters", counts_.view()); }
 
   void breed(Batch batch, int population, const Generation& generation) override {
@@ -104,6 +108,9 @@ class ColonyOn : public Colony {
                       MendLinks{tours_, batch, plans_.data()});
   }
 
+  //! @card "download lengths" cuda
+  //! Fetches the tours' lengths and the counts of moves. The copies are small, so their fixed cost matters
+  //! more than the bus's speed.
   Tally collect(std::span<ChainReport> reports) override {
     machine_.download("download lengths", lengths_.view(0, reports.size()),
                       hostLengths_.view(0, reports.size()));
@@ -116,6 +123,8 @@ class ColonyOn : public Colony {
             now.differing - before.differing};
   }
 
+  //! @card "download tour" cuda
+  //! Fetches one tour, when it is the best so far or is being watched.
   void fetch(int tour, std::span<int> order) override {
     machine_.download("download tour", order_.view(sites(tour), size_), hostTour_.view());
     machine_.finish();

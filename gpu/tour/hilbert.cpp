@@ -28,6 +28,9 @@ std::uint64_t hilbertKey(std::uint32_t x, std::uint32_t y) {
 
 }  // namespace
 
+//! @card "make start tours" cpu
+//! Orders the cities along Hilbert curves at different angles, one for each task. A sort is all it takes to
+//! get a tour that is far shorter than a random one.
 std::vector<int> hilbertOrder(const Context& context, std::span<const MapPoint> points, double angle) {
   const auto turn = [cosine = std::cos(angle), sine = std::sin(angle)](MapPoint point) {
     return MapPoint{cosine * point.x - sine * point.y, sine * point.x + cosine * point.y};

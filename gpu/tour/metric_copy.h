@@ -17,6 +17,8 @@ class MetricCopy {
     if constexpr (kHasTable) view_.table = metric.table != nullptr ? table_.data() : nullptr;
   }
 
+  //! @card "upload problem" cuda
+  //! Copies the cities and the search's tables to the card, once for the whole run.
   template <class Stream>
   void upload(Stream& stream, const Metric& metric) const {
     stream.upload("upload problem", std::span(metric.points, points_.size()), points_.view());

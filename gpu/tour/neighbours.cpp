@@ -130,12 +130,19 @@ class Gatherer {
 
 }  // namespace
 
+//! @card "find neighbours" cpu
+//! Lists eight near cities for each city, from the k-d tree or, for a matrix, from its whole row. Moves join
+//! a city only to these, which spares the search nearly all hopeless ones. The cities do not depend on each
+//! other, so all cores share them.
 void findNeighbours(Context& context, std::span<const City> sites, std::span<const MapPoint> map,
                     std::span<int> neighbours, std::span<float> spacing, double deadline) {
   const auto late = [&] { return context.clock().seconds() > deadline; };
   const Cloud cloud{context, sites};
   std::optional<Tree> tree;
   if (!late())
+    //! @card "build k-d tree" cpu
+    //! Splits the cities in two again and again, on one thread, until each leaf has 16 at most. A search for
+    //! neighbours then visits a few leaves and not every city.
     context.stage({"build k-d tree", static_cast<double>(sites.size_bytes())},
                   [&] { tree.emplace(3, cloud, nanoflann::KDTreeSingleIndexAdaptorParams(kSitesPerLeaf)); });
 

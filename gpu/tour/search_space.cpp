@@ -80,6 +80,9 @@ SearchSpace::SearchSpace(Context& context, const Problem& problem, std::span<con
   smoothSpacing(raw.view());
 }
 
+//! @card "measure sites" cpu
+//! Centres and scales the cities, and stores them in single precision, so that the search can measure edges
+//! in whole numbers.
 // Whole-number rules keep their unit where it fits, so that the search rounds as the rule does. Exact rules
 // are magnified until rounding no longer matters.
 std::vector<City> SearchSpace::embedSites(const Context& context, const Problem& problem) {

@@ -49,6 +49,9 @@ Sites::Sites(const Context& context, const Problem& problem)
   tiePlaces(legs);
 }
 
+//! @card "number along Hilbert curve" cpu
+//! Sorts the cities along a Hilbert curve and numbers them in that order. Cities that are near on the map are
+//! then mostly near in memory, which helps every later stage's cache.
 void Sites::groupCities(const Context& context, const Problem& problem) {
   std::vector<bool> alone(problem.size() + 1, problem.rule == Rule::Explicit);
   for (const Edge& leg : requiredLegs(problem)) alone[leg.from] = alone[leg.to] = true;

@@ -13,6 +13,23 @@ struct Cooling {
   double rate;
 };
 
+//! @card "anneal threads" cuda
+//! Each thread anneals a tour of its own: it picks two places at random, and reverses what lies between them
+//! if the Metropolis rule agrees. The tours lie in global memory, so the threads of a warp read unrelated
+//! addresses. While one of them reverses a stretch, city by city, the others wait. Most random pairs are far
+//! apart, so a cool chain rejects nearly every move.
+//! @move 33 operations: four distances in the plane, two random places, the cooling and the Metropolis test
+//! @card "anneal threads (constant)" cuda
+//! Each thread anneals a tour of its own with random 2-opt moves, and looks distances up in constant memory.
+//! That memory is fast when a whole warp reads one address, but here each thread wants another, and they are
+//! served in turn. While one thread reverses a stretch, the rest of its warp waits.
+//! @move 5 operations: two random places, the cooling and the Metropolis test
+//! @card "textbook chains" cpu
+//! Each task anneals one tour: it picks two places at random, and reverses what lies between them if the
+//! Metropolis rule agrees. A hot chain spends its time on long reversals, and a cool one on moves that it
+//! rejects, since most random pairs are far apart. The cores share the chains, but each works on one move at
+//! a time.
+//! @move 33 operations: four distances in the plane, two random places, the cooling and the Metropolis test
 /// The classic annealer, run by one thread on one tour: pick two places at random, and reverse what lies
 /// between them if the Metropolis rule agrees. `uniform()` draws from (0, 1].
 ///

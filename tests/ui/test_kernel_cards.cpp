@@ -113,8 +113,8 @@ class TestKernelCards : public QObject {
     for (const KernelNote& note : kernelNotes()) {
       const QString source = SourceView::sourceOf(text(note.file));
       const QByteArray which = (text(note.name) + " in " + text(note.file)).toUtf8();
-      QVERIFY2(source.count(text(note.anchor)) == 1, which);
-      const LineSpan lines = linesAround(source, text(note.anchor));
+      QVERIFY2(std::ssize(notesIn(source, text(note.file))) == source.count("@card"), which);
+      const LineSpan lines = linesFrom(source, note.line);
       QVERIFY2(lines.first <= lines.last && lines.last - lines.first < 100, which);
       const qsizetype sentences = text(note.text).count(QRegularExpression("\\.( |$)"));
       QVERIFY2(sentences >= 1 && sentences <= 4, which);
@@ -124,6 +124,22 @@ class TestKernelCards : public QObject {
       }
     }
     QCOMPARE(noteFor(named("forward FFT", kCpu, "fused, one core"))->method, "fused");
+  }
+
+  void notesAreReadFromComments() {
+    const std::vector<KernelNote> notes = notesIn(
+        "int a;\n  //! @card \"one, two\" cuda method=fft tensor\n  //! First\n  //! line.\n"
+        "  //! @card \"typo\" gpu\n  //! Left out.\n"
+        "  //! @card \"three\" both\n  //! Second.\n  //! @move 24 operations: two\n  //! distances\n  int "
+        "b;\n",
+        "gpu/a.cu");
+    QCOMPARE(std::ssize(notes), 2);
+    QVERIFY(notes[0].name == "one, two" && notes[0].text == "First line." && notes[0].method == "fft");
+    QVERIFY(notes[0].side == KernelNote::Side::Cuda &&
+            notes[0].counting.ceiling == Counting::Ceiling::Tensor);
+    QVERIFY(notes[1].text == "Second." && notes[1].counting.unit == Counting::Unit::Moves);
+    QVERIFY(notes[1].counting.each == 24 && notes[1].counting.basis == "two distances");
+    for (const KernelNote& note : notes) QVERIFY(note.file == "gpu/a.cu" && note.line == 10);
   }
 
   void everyNameInTheSourcesHasANote() {
@@ -203,9 +219,10 @@ class TestKernelCards : public QObject {
     const QString source =
         "int a;\n\n/// Note.\ntemplate <int N>\nvoid f(int b = {}) {\n  g(\"}\", '}', 1'000);  // }\n}\nint "
         "c;";
-    QCOMPARE(linesAround(source, "void f("), (LineSpan{2, 6}));
-    QCOMPARE(linesAround(source, "1'000"), (LineSpan{5, 5}));
-    QCOMPARE(linesAround(source, "absent"), LineSpan());
+    QCOMPARE(linesFrom(source, 2), (LineSpan{2, 6}));
+    QCOMPARE(linesFrom(source, 5), (LineSpan{5, 5}));
+    QCOMPARE(linesFrom(source, -1), LineSpan());
+    QCOMPARE(linesFrom(source, 8), LineSpan());
   }
 
   void saysWhatLimitsOccupancy_data() {

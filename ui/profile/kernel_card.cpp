@@ -160,7 +160,7 @@ void KernelCard::fillPicker() {
 void KernelCard::presentSource(const lab::Kernel& kernel) {
   const KernelNote* note = noteFor(kernel);
   const QString path = note != nullptr ? text(note->file) : QString();
-  source_->showSource(path, note != nullptr ? text(note->anchor) : QString());
+  source_->showSource(path, note != nullptr ? note->line : -1);
   const auto [first, last] = source_->marked();
   back_->defaultAction()->setEnabled(last >= first);
   if (last < first) return place_->setContent(path);

@@ -1,14 +1,61 @@
 #include "ui/profile/kernel_notes.h"
 
+#include <QDirIterator>
+#include <QRegularExpression>
+#include <optional>
+
+#include "ui/profile/source_view.h"
+
 namespace ks::ui {
+namespace {
+
+/// `words` is what follows "@card", without the comment marks.
+std::optional<KernelNote> parseNote(const QString& words) {
+  static const QRegularExpression kPattern(
+      R"re(^ "(?<name>[^"]+)" (?<side>cpu|cuda|both)(?: method=(?<method>\S+))?)re"
+      R"re((?: (?<counts>double|tensor|slices))?\s*\n(?<text>[^@]+))re"
+      R"re((?:@move (?<each>\d+) operations: (?<basis>[^@]+))?$)re");
+  const QRegularExpressionMatch match = kPattern.match(words);
+  if (!match.hasMatch()) return std::nullopt;
+  const auto part = [&match](const char* name) { return match.captured(name).simplified().toStdString(); };
+
+  KernelNote note{.name = part("name"), .text = part("text"), .method = part("method")};
+  if (part("side") == "cpu") note.side = KernelNote::Side::Cpu;
+  if (part("side") == "cuda") note.side = KernelNote::Side::Cuda;
+  if (part("counts") == "double") note.counting.ceiling = Counting::Ceiling::Double;
+  if (part("counts") == "tensor") note.counting.ceiling = Counting::Ceiling::Tensor;
+  if (part("counts") == "slices") note.counting = {.unit = Counting::Unit::Slices, .each = 0};
+  if (!part("each").empty())
+    note.counting = {
+        .unit = Counting::Unit::Moves, .each = match.captured("each").toInt(), .basis = part("basis")};
+  return note;
+}
+
+}  // namespace
+
+std::vector<KernelNote> notesIn(const QString& source, const QString& file) {
+  static const QRegularExpression kBlock(R"((?:^ *//!.*\n)+)", QRegularExpression::MultilineOption);
+  std::vector<KernelNote> notes;
+  for (const QRegularExpressionMatch& block : kBlock.globalMatch(source)) {
+    for (const QString& words : block.captured().remove("//!").split("@card")) {
+      std::optional<KernelNote> note = parseNote(words);
+      if (!note) continue;
+      note->file = file.toStdString();
+      note->line = static_cast<int>(QStringView(source).left(block.capturedEnd()).count('\n'));
+      notes.push_back(std::move(*note));
+    }
+  }
+  return notes;
+}
 
 const std::vector<KernelNote>& kernelNotes() {
   static const std::vector<KernelNote> kAll = [] {
-    std::vector<KernelNote> all{{"probe", KernelNote::Side::Cuda, "gpu/runtime/cuda/probe_cards.cu",
-                                 "void doNothing(",
-                                 "An empty kernel, which shows that the card can run this build's code."}};
-    for (const auto part : {tourNotes(), filterNotes(), classifierNotes()})
-      all.insert(all.end(), part.begin(), part.end());
+    const QDir root(":/sources");
+    std::vector<KernelNote> all;
+    for (QDirIterator files(root.path(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+      const QString file = root.relativeFilePath(files.next());
+      std::ranges::move(notesIn(SourceView::sourceOf(file), file), std::back_inserter(all));
+    }
     return all;
   }();
   return kAll;

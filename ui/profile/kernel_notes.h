@@ -1,10 +1,21 @@
 #pragma once
 
-#include <span>
-#include <string_view>
+#include <QString>
+#include <string>
 #include <vector>
 
 #include "gpu/lab/kernel.h"
+
+// A note stands in gpu/, above the function, type or statement that its card shows, and is read from the
+// embedded source. So a build without CUDA has the notes of CUDA's kernels too.
+//
+//   //! @card "RECORDED NAME" cpu|cuda|both [method=NAME] [double|tensor|slices]
+//   //! One to four sentences.
+//   //! @move 24 operations: what they are
+//
+// `method` tells apart kernels of one name. The last word says what the recorded operations are, unless they
+// are in single precision. With the optional last line they are moves of a tour, and a distance in the plane
+// counts as 7: two differences, two squares, a sum, a root and the rounding.
 
 namespace ks::ui {
 
@@ -15,27 +26,31 @@ struct Counting {
 
   Unit unit = Unit::Operations;
   Ceiling ceiling = Ceiling::Single;
-  int each = 1;            ///< floating-point operations in one unit, counted from the source; 0 if they vary
-  std::string_view basis;  ///< what `each` is made of
+  int each = 1;       ///< floating-point operations in one unit, counted from the source; 0 if they vary
+  std::string basis;  ///< what `each` is made of
 };
 
 /// What the kernel card says about one recorded name, and where its source is.
 struct KernelNote {
   enum class Side { Cpu, Cuda, Both };
 
-  std::string_view name;
+  std::string name;
   Side side = Side::Both;
-  std::string_view file;    ///< from the repository's root
-  std::string_view anchor;  ///< occurs once in the file, in the first line of a function, type or statement
-  std::string_view text;
+  std::string file;  ///< from the repository's root
+  int line = 0;      ///< the first below the note, counted from 0
+  std::string text;
   Counting counting;
-  std::string_view method;  ///< empty for every method that has no note of its own under this name
+  std::string method;  ///< empty for every method that has no note of its own under this name
 
   bool runsOn(Backend backend) const {
     return side == Side::Both || (side == Side::Cuda) == (backend == Backend::Cuda);
   }
 };
 
+/// The notes in the text of `file`. One whose first line is malformed is left out.
+std::vector<KernelNote> notesIn(const QString& source, const QString& file);
+
+/// Those of all the embedded sources.
 const std::vector<KernelNote>& kernelNotes();
 
 /// Null if there is none.
@@ -43,10 +58,5 @@ const KernelNote* noteFor(const lab::Kernel& kernel);
 
 /// The note's, or single-precision operations for a kernel without one.
 Counting countingOf(const lab::Kernel& kernel);
-
-// The parts of `kernelNotes`.
-std::span<const KernelNote> tourNotes();
-std::span<const KernelNote> filterNotes();
-std::span<const KernelNote> classifierNotes();
 
 }  // namespace ks::ui

@@ -70,16 +70,16 @@ QString SourceView::sourceOf(const QString& path) {
   return !path.isEmpty() && file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
 }
 
-void SourceView::showSource(const QString& path, const QString& anchor) {
-  if (path == path_ && anchor == anchor_) return;
+void SourceView::showSource(const QString& path, int line) {
+  if (path == path_ && line == line_) return;
   const QString source = sourceOf(path);
   if (path != path_) {
     setPlainText(source);
     colour();
   }
   path_ = path;
-  anchor_ = anchor;
-  marked_ = linesAround(source, anchor);
+  line_ = line;
+  marked_ = linesFrom(source, line);
   scrollToMarked();
   viewport()->update();
 }

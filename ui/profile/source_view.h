@@ -11,8 +11,9 @@ class SourceView : public QPlainTextEdit {
  public:
   SourceView();
 
-  /// `path` is from the repository's root. Asking again for what is shown leaves the scrolling alone.
-  void showSource(const QString& path, const QString& anchor);
+  /// `path` is from the repository's root, and the marked part begins at `line`, unless that is -1. Asking
+  /// again for what is shown leaves the scrolling alone.
+  void showSource(const QString& path, int line);
 
   LineSpan marked() const { return marked_; }
   void scrollToMarked();
@@ -33,7 +34,7 @@ class SourceView : public QPlainTextEdit {
 
   QWidget* gutter_;
   QString path_;
-  QString anchor_;
+  int line_ = -1;
   LineSpan marked_;
   int pixels_ = 0;
   bool dark_ = false;

@@ -78,20 +78,11 @@ std::vector<SyntaxToken> tokensOf(const QString& source) {
   return tokens;
 }
 
-LineSpan linesAround(const QString& source, const QString& anchor) {
-  const qsizetype at = anchor.isEmpty() ? -1 : source.indexOf(anchor);
-  if (at < 0) return {};
-  const auto lineOf = [&source](qsizetype index) {
-    return static_cast<int>(QStringView(source).left(index).count('\n'));
-  };
-  LineSpan span{lineOf(at), lineOf(endOfToken(source, source.lastIndexOf('\n', at) + 1))};
-  const QStringList lines = source.split('\n');
-  const auto leadsIn = [](const QString& line) {
-    return line.startsWith("//") || line.startsWith("template") ||
-           (line.startsWith("__global__") && !line.endsWith('}'));
-  };
-  while (span.first > 0 && leadsIn(lines[span.first - 1].trimmed())) --span.first;
-  return span;
+LineSpan linesFrom(const QString& source, int first) {
+  if (first < 0 || first > source.count('\n')) return {};
+  qsizetype start = 0;
+  for (int line = 0; line < first; ++line) start = source.indexOf('\n', start) + 1;
+  return {first, static_cast<int>(QStringView(source).left(endOfToken(source, start)).count('\n'))};
 }
 
 }  // namespace ks::ui

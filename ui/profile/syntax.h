@@ -27,8 +27,7 @@ struct LineSpan {
   bool operator==(const LineSpan&) const = default;
 };
 
-/// The function, type or statement in whose first line `anchor` begins, with the comments and template heads
-/// above it. Empty if the anchor is not there.
-LineSpan linesAround(const QString& source, const QString& anchor);
+/// From line `first` to the end of the next function, type or statement. Empty if there is no such line.
+LineSpan linesFrom(const QString& source, int first);
 
 }  // namespace ks::ui

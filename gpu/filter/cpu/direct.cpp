@@ -8,6 +8,10 @@
 namespace ks::filter {
 namespace {
 
+//! @card "convolve scalar" cpu
+//! Sums every tap times a sample, for one output at a time, on one core. Each addition needs the result of
+//! the one before, so the core waits some cycles for every tap. The vector units and the other cores do
+//! nothing.
 /// One output at a time. Each addition needs the one before it, so the processor waits some cycles for every
 /// tap.
 void convolveScalar(std::span<const float> taps, const float* input, float* output) {

@@ -89,6 +89,10 @@ class CpuFft final : public HostEngine {
                       ComplexFft(ComplexFft::Direction::Inverse, from, to)});
   }
 
+  //! @card "forward FFT" cpu method=fft
+  //! FFTW transforms two blocks of audio at once, as the real and imaginary parts of one. Bands of like
+  //! length share a block size, and so share this transform. Long filters need long blocks, which cost more
+  //! for each point once they outgrow the cache.
   void transformPair(const Tier& tier, std::int64_t pair, int thread) const {
     const Blocks blocks = tier.blocks;
     const auto packed = scratch(thread, 0, blocks.size);
@@ -100,6 +104,11 @@ class CpuFft final : public HostEngine {
     tier.forward.run(packed, spectrum(tier, pair));
   }
 
+  //! @card "multiply, inverse FFT, trim" cpu
+  //! Each task multiplies a spectrum by one band's gains, has FFTW transform it back, and keeps the part that
+  //! the circular convolution did not spoil. The cost of a sample grows only with the logarithm of the
+  //! block's length. Blocks are several times as long as the filter, so those of the low bands may not fit
+  //! the cache.
   void filterPair(const Tier& tier, int band, std::int64_t pair, int thread) const {
     const Blocks blocks = tier.blocks;
     const auto product = scratch(thread, 0, blocks.size);

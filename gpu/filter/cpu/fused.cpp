@@ -113,6 +113,11 @@ class CpuFused final : public HostEngine {
     fft_.forward(scratch(thread, 0), scratch(thread, 1), spectrum(index));
   }
 
+  //! @card "product, inverse FFT, levels" cpu
+  //! Each task takes one block of one band through product, inverse transform, trimming and levels, while its
+  //! 8,192 points are in the core's cache. A long filter is a sum of short pieces, so the transform never
+  //! grows. Most pieces of a low band have only low frequencies, and only that sixteenth of their spectrum is
+  //! multiplied.
   void filterSlab(const Tier& tier, const Span& span, int first, int count) {
     const auto bands = std::span(plan_.bands).subspan(tier.firstBand, tier.bands);
     Work work{"product, inverse FFT, levels"};

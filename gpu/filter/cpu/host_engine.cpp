@@ -14,6 +14,9 @@ void HostEngine::feed(const Feed& feed) {
   feed_ = feed;
 }
 
+//! @card "summarise bands" cpu
+//! Reduces each bin of each band to its lowest sample, highest sample and energy, with a task for each band.
+//! Each sample is read once for four operations, so much depends on whether the bands are still in the cache.
 std::span<const Bin> HostEngine::summarise(std::int64_t binFrames) {
   const Binning binning{chunk().first, chunk().count, binFrames};
   const std::int64_t count = binning.count();

@@ -25,6 +25,10 @@ KS_PORTABLE void transpose(const Tile& tile, float* __restrict sheet) {
   }
 }
 
+//! @card "forward FFT" cpu method=fused
+//! Each task transforms 8,192 points of the input in three passes, of radix 32, 16 and 16. These are the
+//! card's butterflies, with vector lanes in place of threads. Real and imaginary parts lie in separate
+//! arrays, so a butterfly needs no shuffling within a vector, and a whole block fits a core's cache.
 void radix32Pass(VectorFft::Parts from, VectorFft::Parts to) {
   for (std::ptrdiff_t high = 0; high < 16; ++high) {
     alignas(64) Tile re;

@@ -6,6 +6,10 @@ namespace {
 
 constexpr int kSummaryThreads = 256;
 
+//! @card "summarise bands" cuda
+//! Each warp reduces one bin of one band to its lowest sample, highest sample and energy. Its lanes read
+//! neighbouring samples, and combine their results by shuffles. Each sample is read once for four operations,
+//! and only the bins have to leave the card.
 /// One warp reduces one bin of one band.
 __global__ void summariseBins(cuda::Stamps stamps, const float* outputs, std::int64_t bandStride, int bands,
                               int channels, Binning binning, Bin* bins) {
@@ -54,6 +58,13 @@ DeviceEngine::DeviceEngine(Context& context, const Bank& bank, const Layout& lay
       copies_(context),
       stream_(context) {}
 
+//! @card "pad with silence" cuda
+//! Fills the input window with zeros where it reaches beyond the audio, so that no filter kernel has to check
+//! its bounds.
+//! @card "upload audio" cuda
+//! Copies the next chunk to the card on a second stream, so that it can travel while the chunk before is
+//! filtered. Audio that is decoded as it goes comes from pinned memory. Other audio is first copied to a
+//! pinned buffer by the driver, which is slower.
 void DeviceEngine::send(const Feed& feed, bool aside) {
   layout_.check(feed);
   const Range wanted{feed.chunk.first - feed.first - layout_.halo, rowFrames()};
@@ -97,6 +108,9 @@ std::span<const Bin> DeviceEngine::summarise(std::int64_t binFrames) {
   return downloadBins(binning);
 }
 
+//! @card "download summaries" cuda
+//! Fetches the bins from which levels and waveforms are drawn. The bands' samples, which are far larger, stay
+//! on the card.
 std::span<const Bin> DeviceEngine::downloadBins(const Binning& binning) {
   const std::span<Bin> bins = hostBins_.view(0, binning.count() * bank_.size());
   stream_.download("download summaries", bins_.view(0, bins.size()), bins);
@@ -104,6 +118,8 @@ std::span<const Bin> DeviceEngine::downloadBins(const Binning& binning) {
   return bins;
 }
 
+//! @card "download band" cuda
+//! Fetches a band's samples, which only an export and the check against the reference need.
 void DeviceEngine::read(int band, std::int64_t offset, std::span<float> samples) {
   stream_.download("download band", outputs_.view(band * chunkFrames() + offset, samples.size()), samples);
   stream_.finish();

@@ -38,6 +38,8 @@ class DeviceEngine : public Engine {
   Bin* bins() const { return bins_.data(); }
   std::span<const Bin> downloadBins(const Binning& binning);
 
+  //! @card "upload filters" cuda
+  //! Copies the bands' taps or spectra to the card, once for the whole run.
   /// Puts constants on the device, and waits.
   template <class Values>
   auto uploadConstants(std::string_view name, const Values& values) {

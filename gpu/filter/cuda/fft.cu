@@ -28,6 +28,9 @@ __device__ void forEachPoint(Blocks blocks, const Visit& visit) {
   }
 }
 
+//! @card "pack blocks" cuda
+//! Copies two overlapping blocks of audio into the real and imaginary parts of one, so that a complex
+//! transform does both. It only moves data.
 /// Two overlapping blocks of input become the real and imaginary parts of one.
 __global__ void packPairs(cuda::Stamps stamps, const float* __restrict__ input, Blocks blocks,
                           float2* __restrict__ packed) {
@@ -38,6 +41,10 @@ __global__ void packPairs(cuda::Stamps stamps, const float* __restrict__ input, 
   });
 }
 
+//! @card "multiply spectra" cuda
+//! Multiplies the input's spectrum by one band's gains, which stands for the whole convolution, however many
+//! taps there are. With real gains that is two multiplications for 16 bytes read and written, so memory sets
+//! the speed. Each thread takes four points, to keep several loads in flight.
 /// Unless the gains are real, their imaginary parts lie `apart` further on.
 template <bool Real>
 __global__ void multiplySpectra(cuda::Stamps stamps, const float2* __restrict__ spectra,
@@ -52,6 +59,9 @@ __global__ void multiplySpectra(cuda::Stamps stamps, const float2* __restrict__ 
   });
 }
 
+//! @card "trim blocks" cuda
+//! Drops the ends of each block, which the circular convolution spoiled, and lays the rest end to end. It
+//! does no arithmetic: it is one more pass over memory for every band.
 /// Drops the ends that the circular convolution spoiled, and lays the two blocks end to end.
 __global__ void trimPairs(cuda::Stamps stamps, const float2* __restrict__ results, Blocks blocks,
                           float* __restrict__ output) {

@@ -71,6 +71,10 @@ __device__ __forceinline__ void transform(Point (&rows)[kRows], const Pair* twid
   block_fft::thirdPass(thread, third, shared, rows);
 }
 
+//! @card "forward FFT" cuda method=fused
+//! Each block transforms 8,192 points of the input, with two channels or two hops as the real and imaginary
+//! parts. A thread holds 32 points in registers, and the three passes exchange them through 64 KB of shared
+//! memory. Device memory is read once and written once, and many bands share the result.
 __global__ void __launch_bounds__(kThreads, 2) transformInput(cuda::Stamps stamps, const Job job) {
   const cuda::Timed timed(stamps);
   extern __shared__ Point shared[];
@@ -287,6 +291,11 @@ __device__ __forceinline__ void swapParts(Point (&rows)[kRows]) {
     rows[row] = {rows[row].im, rows[row].re};
 }
 
+//! @card "product, inverse FFT, levels" cuda
+//! Each block takes one hop of one band through product, inverse transform, trimming and levels. Its 8,192
+//! points stay in registers and shared memory throughout, and samples that nobody wants are never stored.
+//! Neighbouring blocks read the same spectra, and find them in the cache. It gives up occupancy for
+//! registers: each thread has 32 points to work on while it waits.
 template <bool TwoChannels>
 __global__ void __launch_bounds__(kThreads, 2) filterBlocks(cuda::Stamps stamps, const Job job) {
   const cuda::Timed timed(stamps);

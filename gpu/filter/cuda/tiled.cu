@@ -17,6 +17,11 @@ constexpr int kTileTaps = 32 * kRun;
 constexpr int kSpan = kTileFrames + kTileTaps - 1;
 constexpr std::size_t kSharedBytes = sizeof(float) * 2 * (kSpan + kTileTaps);
 
+//! @card "convolve tiled" cuda
+//! The direct sum, arranged so that each load feeds many multiplications. A block stages 352 taps and the
+//! samples that they touch in shared memory, and each thread keeps 11 outputs in registers. Where taps are
+//! symmetric, the two samples that share one are added first, which halves the multiplications. The work
+//! still grows with the number of taps.
 /// y[i] is the sum over k of h[k] · x[i - k] + h[-k] · x[i + k]. `folded` holds the h[k], and then the h[-k].
 template <bool Symmetric>
 __global__ void __launch_bounds__(kThreads)

@@ -58,6 +58,11 @@ void Descent::learn(std::span<const Query> batch, std::int64_t seen) {
   searcher_.refresh();
 }
 
+//! @card "Search and weigh" cpu
+//! Each task finds the nearest right and wrong prototypes for a tile of the batch, and works out how hard
+//! each sample pulls on them. The search is a matrix product in vector registers, where each loaded vector
+//! feeds several multiply-adds. A small batch stays on one thread, because it is done before another would
+//! wake up.
 void Descent::findPulls(std::span<const Query> batch) {
   const auto count = static_cast<int>(batch.size());
   const Rows& prototypes = searcher_.embedded();
@@ -100,6 +105,10 @@ std::span<const Descent::Pull> Descent::pullsOn(int prototype) const {
   return sorted_.view(first, ends_[prototype] - first);
 }
 
+//! @card "Move prototypes" cpu
+//! Each task sums one prototype's gradient and takes Adam's step; for GMLVQ the gradient comes back through
+//! the projection. No two tasks write the same prototype, so they need no locks. Each loaded value is used
+//! once, so loads set the pace more than arithmetic does.
 void Descent::movePrototypes(std::span<const Query> batch, const AdamStep& step) {
   const double rows = 2 * static_cast<double>(batch.size()) + 2 * prototypes_.count;
   const Work work{"Move prototypes", rows * space_.rowBytes(), 3 * rows * space_.features()};
@@ -146,6 +155,9 @@ void Descent::moveBoth(int samples, const Steps& steps) {
     ofPrototypes_.descend(prototypes_[prototype], prototype, steps.prototypes);
   });
 
+  //! @card "Move projection" cpu
+  //! Takes Adam's step for each row of the projection and scales the rows back to a mean square length of 1,
+  //! on one thread.
   context_.stage({"Move projection", 4 * projection_.count * rowBytes, 4 * rowWork}, [&] {
     float square = 0;
     for (int axis = 0; axis < projection_.count; ++axis) {

@@ -56,6 +56,11 @@ void OnlineLearner::measureBlock(std::span<const Query> block) {
   });
 }
 
+//! @card "Learn online" cpu
+//! Each sample must see the prototypes as the one before left them. So 12 samples are measured against all
+//! prototypes at once, in vector registers, and then taken in order. After a move, only that prototype's
+//! distances are measured again. The walk is on one thread, and more cores help only with the measuring of a
+//! large model.
 void OnlineLearner::walkBlock(std::span<const Query> block, std::int64_t seen) {
   const auto count = static_cast<int>(block.size());
   for (int sample = 0; sample < count; ++sample) {

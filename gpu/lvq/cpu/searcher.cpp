@@ -52,6 +52,10 @@ void Searcher::refresh() {
     extents_[index] = extentOf(embedded()[index], embedded().stride);
 }
 
+//! @card "Search and measure" cpu
+//! Finds each sample's nearest right and wrong prototypes from tiles of products in vector registers, to
+//! score the model. It then measures those two distances exactly, in double precision. Only the products are
+//! counted, so with few features or prototypes it lies far under the roof.
 Searcher::Tile Searcher::search(std::span<const Query> queries, int first, int thread) const {
   const int count = std::min(kTile, static_cast<int>(queries.size()) - first);
   const int scratch = thread * kTile;

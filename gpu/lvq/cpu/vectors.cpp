@@ -51,6 +51,10 @@ HWY_INLINE void storeSums(const Vector (&vectors)[Count], float* sums) {
   }
 }
 
+//! @card "Search" cpu
+//! Each task multiplies a tile of samples by all prototypes, and picks the nearest while the products are in
+//! the cache. A small tile of sums stays in vector registers, so each loaded vector feeds several
+//! multiply-adds. With few features, picking the nearest costs more than the products, and it is not counted.
 /// A tile that reaches over the edge repeats the last row, and drops those results.
 template <Term Kind>
 HWY_INLINE void fillTile(const Rows& a, int top, const Rows& b, int left, const Rows& table) {
@@ -166,6 +170,10 @@ void addDifference(float* to, float weight, const float* a, const float* b, int 
   }
 }
 
+//! @card "Projection's gradient" cpu
+//! Sums over the batch and the prototypes how the cost changes with each entry of the projection, which is a
+//! matrix product. Each loaded vector feeds eight sums that stay in registers. The tasks take different
+//! features, so data with few features uses one core.
 void addWeighted(const Rows& weights, const Rows& rows, const Rows& sums, int first, int size) {
   constexpr int kSums = 8;
   constexpr int kPanel = 32;  // rows whose columns stay in the first cache

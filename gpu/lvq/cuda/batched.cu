@@ -7,6 +7,11 @@
 namespace ks::lvq {
 namespace {
 
+//! @card "Measure pairs" cuda double
+//! Each thread sums one sample's squared distance to one prototype, in double precision. There is now work
+//! for the whole card, but every pair reads both of its vectors for itself. Neighbouring threads read samples
+//! that lie far apart, so a warp's load touches 32 cache lines. Every distance is then written to device
+//! memory.
 /// One thread for each pair. Neighbouring threads share a prototype, and their samples lie far apart.
 ///
 /// Each thread comes back to its own cache line eight times, and a full multiprocessor has too many threads
@@ -25,6 +30,9 @@ __global__ void __launch_bounds__(kThreads, 4)
   distances[pair] = sum;
 }
 
+//! @card "Pick nearest" cuda double
+//! Each thread reads one sample's distances back and keeps the nearest right and wrong prototypes. That is
+//! one comparison for 8 bytes, on a table that the fused method never stores.
 /// One thread for each sample.
 __global__ void pickNearest(cuda::Stamps stamps, Search search, int first, int count,
                             const double* distances) {

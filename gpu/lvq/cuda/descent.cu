@@ -5,6 +5,10 @@ namespace {
 
 using Weights = DeviceDescent::Weights;
 
+//! @card "Weigh samples" cuda
+//! Each warp measures one sample against its nearest right and wrong prototypes, and works out how hard it
+//! pulls on each. It reads three vectors and does a few operations on each value. A batch is little work for
+//! a card, so the launch is a good part of the time.
 /// One warp for each sample: how hard it pulls its two prototypes. That is the derivative of the batch's mean
 /// cost by each distance, times 2. With `bySamples` it also gives the cost's gradient by the projected
 /// sample.
@@ -115,6 +119,10 @@ __device__ void descend(const Weights& weights, int row, const AdamStep& step) {
   if (warpIndex() == 0) roundRow(weights.values, row);
 }
 
+//! @card "Move prototypes" cuda
+//! Each block lists the samples that pull on one prototype, sums their pulls, and takes Adam's step.
+//! Gathering by prototype needs no atomic additions, so runs repeat exactly. There are only as many blocks as
+//! prototypes, and the launch lasts as long as the one with the most samples.
 /// GLVQ, with one block for each prototype.
 __global__ void movePrototypes(cuda::Stamps stamps, Search search, const Slopes<float>* pulls,
                                Weights prototypes, AdamStep step) {
@@ -127,6 +135,9 @@ __global__ void movePrototypes(cuda::Stamps stamps, Search search, const Slopes<
 // GMLVQ follows the chain rule through y = Ωx and v = Ωw. The gradient by w is Ωᵀ (∂/∂v), and that by Ω is
 // Σ (∂/∂v) wᵀ + Σ (∂/∂y) xᵀ.
 
+//! @card "Prototypes' gradients" cuda
+//! Each block sums the pulls on one projected prototype, and takes the sum back through the projection.
+//! Neighbouring threads read neighbouring features, but there are only as many blocks as prototypes.
 /// One block for each prototype.
 __global__ void findPrototypeGradients(cuda::Stamps stamps, Search search, const Slopes<float>* pulls,
                                        float* byProjected, Vectors projection, Weights prototypes) {
@@ -145,6 +156,10 @@ __global__ void findPrototypeGradients(cuda::Stamps stamps, Search search, const
 constexpr int kAxesAtOnce = 4;
 constexpr int kManyWarps = 16;
 
+//! @card "Projection's gradient" cuda
+//! Sums over the batch and the prototypes how the cost changes with each entry of the projection, which is a
+//! matrix product. A block takes four directions and 32 features, so each loaded value feeds four
+//! multiply-adds. Its 16 warps share the rows and add up their parts in a fixed order, without atomics.
 /// One block for four axes and 32 features, a feature in each lane. Its warps share the prototypes and the
 /// samples.
 __global__ void __launch_bounds__(kManyWarps* kWarpSize)
@@ -178,6 +193,9 @@ __global__ void __launch_bounds__(kManyWarps* kWarpSize)
   gradientOf(projection, firstAxis + warpIndex())[k] = total;
 }
 
+//! @card "Move rows" cuda
+//! Each block takes Adam's step for one prototype or one row of the projection, and renews its half-precision
+//! copy. One launch serves both, since either alone is very little work.
 /// One block for each prototype, and then one for each row of the projection.
 __global__ void moveRows(cuda::Stamps stamps, Weights prototypes, Weights projection, Steps steps) {
   const cuda::Timed timed(stamps);
@@ -189,6 +207,9 @@ __global__ void moveRows(cuda::Stamps stamps, Weights prototypes, Weights projec
   }
 }
 
+//! @card "Normalise projection" cuda
+//! Each thread scales one entry of the projection, so that its rows keep a mean square length of 1. It is so
+//! little work that the launch is most of the time.
 /// One thread for each value. It brings the rows' mean square length back to 1.
 __global__ void normalise(cuda::Stamps stamps, Vectors projection) {
   const cuda::Timed timed(stamps);
@@ -204,6 +225,8 @@ __global__ void normalise(cuda::Stamps stamps, Vectors projection) {
 
 }  // namespace
 
+//! @card "Clear moments" cuda
+//! Fills the running averages of the Adam optimiser with zeros, on the card itself.
 DeviceDescent::Moments::Moments(Context& context, cuda::Stream& stream, const DeviceVectors& values,
                                 int features)
     : gradient_(context, "Gradient", values.size()),

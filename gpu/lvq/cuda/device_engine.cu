@@ -4,6 +4,12 @@
 namespace ks::lvq {
 namespace {
 
+//! @card "Project samples" cuda
+//! Each block multiplies one sample by GMLVQ's projection, with a warp for each direction in turn. The search
+//! then works on the shorter vectors. Every block reads the whole projection, so it leans on the cache.
+//! @card "Project prototypes" cuda
+//! Each block multiplies one prototype by GMLVQ's projection, with a warp for each direction in turn. It is
+//! redone before every search, since training changes both. Few prototypes leave much of the card idle.
 /// One block for each row, and one warp at a time for each direction. Without queries it takes the rows in
 /// order.
 __global__ void projectRows(cuda::Stamps stamps, Vectors rows, const Query* queries, Vectors projection,
@@ -28,6 +34,10 @@ __global__ void projectRows(cuda::Stamps stamps, Vectors rows, const Query* quer
   if (warpIndex() == 0) roundRow(projected, index);
 }
 
+//! @card "Measure matches" cuda double
+//! Each warp measures one sample's exact distances to the two prototypes that the search found, in double
+//! precision. Its lanes read neighbouring values, four to a load, and each value of the sample is used only
+//! twice.
 /// One warp for each query: the distances to the two prototypes that the search found.
 __global__ void measureMatches(cuda::Stamps stamps, Search search, Match* matches) {
   const cuda::Timed timed(stamps);
@@ -42,6 +52,8 @@ __global__ void measureMatches(cuda::Stamps stamps, Search search, Match* matche
 
 }  // namespace
 
+//! @card "Upload model" cuda
+//! Copies the starting prototypes, their labels and any projection or learning rates to the card, once.
 DeviceEngine::DeviceEngine(Context& context, const Task& task)
     : context_(context),
       batch_(task.plan.batch),
@@ -80,6 +92,8 @@ double DeviceEngine::rowsPerTraining() const {
   return online_ ? std::min(kMostOnline, rowsFor(3e7)) : rowsPerSearch();
 }
 
+//! @card "Upload row numbers" cuda
+//! Tells the card which samples come next: 8 bytes for each, since the samples themselves are there already.
 void DeviceEngine::send(std::span<const Query> queries) {
   stream_.upload<Query>("Upload row numbers", queries, queries_.view(0, queries.size()));
 }
@@ -113,6 +127,8 @@ Search DeviceEngine::searchFor(int first, int count) {
   return search;
 }
 
+//! @card "Download winners" cuda
+//! Fetches the number of each sample's nearest prototype.
 void DeviceEngine::search(std::span<const Query> queries, std::span<int> winners) {
   send(queries);
   searchFor(0, static_cast<int>(queries.size()));
@@ -126,6 +142,9 @@ void DeviceEngine::match(std::span<const Query> queries, std::span<Match> matche
   const double values = static_cast<double>(search.count) * search.samples.stride;
   stream_.launch({"Measure matches", values * sizeof(float), 6 * values}, warpForEach(search.count),
                  measureMatches, search, matches_.data());
+  //! @card "Download matches" cuda
+  //! Fetches each sample's nearest right and wrong prototypes and their distances, from which the model is
+  //! scored.
   stream_.download("Download matches", matches_.view(0, queries.size()), matches);
   stream_.finish();
 }
@@ -142,6 +161,8 @@ void DeviceEngine::train(std::span<const Query> queries, std::int64_t seen) {
   stream_.finish();
 }
 
+//! @card "Download model" cuda
+//! Fetches the prototypes and any projection, to be shown or saved.
 void DeviceEngine::read(Model& model) {
   prototypes_.download(stream_, "Download model", readBack_.view(), model.prototypes);
   projection_.download(stream_, "Download model", readBack_.view(), model.projection);

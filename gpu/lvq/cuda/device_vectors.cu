@@ -3,6 +3,9 @@
 namespace ks::lvq {
 namespace {
 
+//! @card "Unpack rows" cuda
+//! Each warp widens one uploaded row to floats, pads it to a multiple of 32, and makes the half-precision
+//! copy for the tensor cores. It mostly moves data, with neighbouring lanes on neighbouring values.
 /// One warp for each row: widens it to float, pads it and rounds it.
 template <class Value>
 __global__ void unpackRows(cuda::Stamps stamps, const Value* packed, int rows, int width, float factor,
@@ -36,6 +39,9 @@ DeviceVectors::DeviceVectors(Context& context, std::string_view name, int rows, 
   extents = extents_.data();
 }
 
+//! @card "Upload samples" cuda
+//! Copies all samples to the card once, where they stay for the whole run. Images travel as bytes, a quarter
+//! of their size as floats.
 template <class Value>
 void DeviceVectors::upload(Context& context, cuda::Stream& stream, const Name& name,
                            std::span<const Value> packed, float factor) const {

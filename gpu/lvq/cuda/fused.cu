@@ -166,6 +166,11 @@ __device__ void runHeat(const Search& search, int firstQuery, int first, float s
   __syncwarp();
 }
 
+//! @card "Fused search" cuda tensor
+//! The tensor cores multiply a tile of samples by a tile of prototypes in half precision, so each loaded
+//! value is used many times. The same kernel keeps only each sample's leaders, and no distance reaches device
+//! memory. Where rounding leaves a doubt, the warp settles it in double precision, so the answers are exact.
+//! Only the products are counted, and picking the leaders is work on top of them.
 template <class Tiles>
 __global__ void __launch_bounds__(Tiles::kWarpCount* kWarpSize, Tiles::kBlocks)
     searchTiles(cuda::Stamps stamps, Search search, float summing) {

@@ -172,6 +172,11 @@ __device__ void replayRound(const Slice& slice, const Round& round) {
   }
 }
 
+//! @card "Learn online" cuda
+//! Each sample must see the prototypes as the one before left them, which seems to leave nothing to share
+//! out. So the whole grid measures a round of up to 64 samples, one warp takes them in order using only that
+//! table, and the grid replays the moves. It is all one launch, whose blocks wait for each other twice in a
+//! round. That one warp and those waits limit it, however large the card is.
 /// The grid is a power of two. Every block makes the same walk for itself, which is quicker than waiting for
 /// one.
 __global__ void __launch_bounds__(kThreads, 1) learnOnline(cuda::Stamps stamps, Slice slice) {
@@ -246,6 +251,8 @@ DeviceOnlineLearner::DeviceOnlineLearner(Context& context, cuda::Stream& stream,
       table_(context, "Round's distances", tableSize(prototypes.count, round_)),
       rates_(context, "Rates", prototypes.count) {
   const std::vector<float> rates(rates_.size(), rule_.startRate);
+  //! @card "Clear table" cuda
+  //! Fills the table of a round's distances with zeros, on the card itself.
   stream.zero("Clear table", table_.view());
   stream.upload<float>("Upload model", rates, rates_.view());
   stream.finish();

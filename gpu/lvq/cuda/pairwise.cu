@@ -12,6 +12,10 @@ namespace {
 
 constexpr int kThreads = 256;
 
+//! @card "Square differences" cuda double
+//! Each thread squares the difference in one feature of one pair. That is a few blocks at most, so nearly all
+//! of the card is idle and the time is that of the launch itself. The squares go to device memory, only for
+//! the next kernel to read them back.
 /// One thread for each feature.
 __global__ void squareDifferences(cuda::Stamps stamps, const double* a, const double* b, int size,
                                   double* squares) {
@@ -20,6 +24,9 @@ __global__ void squareDifferences(cuda::Stamps stamps, const double* a, const do
   if (k < size) squares[k] = (a[k] - b[k]) * (a[k] - b[k]);
 }
 
+//! @card "Sum squares" cuda double
+//! One block adds up one pair's squares, halving the number of partial sums in shared memory until one is
+//! left. It uses a single multiprocessor, and passes eight barriers to produce one number.
 /// One block, which halves the number of partial sums until one is left.
 __global__ void sumSquares(cuda::Stamps stamps, const double* squares, int size, double* total) {
   const cuda::Timed timed(stamps);
@@ -42,6 +49,9 @@ class Pairwise final : public Reference {
   double rowsPerSearch() const override { return 50.0 / prototypeCount_; }
 
  private:
+  //! @card "Upload one vector" cuda
+  //! Copies one sample or one prototype to the card, again for every pair that it is part of. A copy has a
+  //! fixed cost of microseconds, and one vector is far too small to repay it.
   double distance(std::span<const double> a, std::span<const double> b) override {
     context_.checkStop();
     const auto size = static_cast<int>(a.size());
@@ -57,6 +67,9 @@ class Pairwise final : public Reference {
     stream_.launch({"Sum squares", bytes, 1.0 * size}, {1, kThreads}, sumSquares, squares.data(), size,
                    sum.data());
     double total = 0;
+    //! @card "Download one number" cuda
+    //! Fetches one distance, 8 bytes, and the CPU waits for it before it starts on the next pair. The time is
+    //! all fixed cost.
     stream_.download("Download one number", sum.view(), std::span(&total, 1));
     stream_.finish();
     for (DeviceBuffer<double>* buffer : {&sample, &prototype, &squares, &sum}) release(*buffer);
@@ -65,6 +78,9 @@ class Pairwise final : public Reference {
 
   bool timesCalls() const override { return false; }
 
+  //! @card "Allocate one buffer" cpu
+  //! Asks the driver for device memory, four times for every distance. The CPU does this while the card
+  //! waits, which is why the other methods allocate once, before they start.
   DeviceBuffer<double> allocate(std::string_view name, std::size_t size) {
     const double start = nowMs();
     DeviceBuffer<double> buffer(context_, name, size);
@@ -72,6 +88,9 @@ class Pairwise final : public Reference {
     return buffer;
   }
 
+  //! @card "Free one buffer" cpu
+  //! Gives device memory back, four times for every distance. The driver may first wait for the card, and the
+  //! next distance asks for the same memory again.
   /// The owner would free it anyway. This also times it.
   void release(DeviceBuffer<double>& buffer) {
     const double start = nowMs();

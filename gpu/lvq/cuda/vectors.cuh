@@ -72,6 +72,9 @@ __device__ Real warpDistance(const Search& search, int query, int prototype) {
   return cuda::warpSum(sum);
 }
 
+//! @card "Round prototypes" cuda
+//! Each warp renews one prototype's half-precision copy, and measures what the rounding lost. The search
+//! needs that to know when it can trust the tensor cores.
 /// The warp makes a row's half-precision copy, and measures what the rounding lost.
 __device__ inline void roundRow(const Vectors& vectors, int row) {
   constexpr float kLargestHalf = 65504;

@@ -98,6 +98,9 @@ FftPlan::Handle::~Handle() {
   if (cufft().destroy(value) != CUFFT_SUCCESS) std::fputs("cuFFT failed (destroying a plan)\n", stderr);
 }
 
+//! @card "cuFFT planning" cpu
+//! cuFFT chooses and prepares its kernels for this size of transform. It happens once, on the CPU, and for a
+//! short signal it can take longer than all the filtering.
 FftPlan::FftPlan(Context& context, int size, int batch) : size_(size), batch_(batch) {
   std::size_t workBytes = 0;
   context.stage({"cuFFT planning"}, [&] {
@@ -108,6 +111,14 @@ FftPlan::FftPlan(Context& context, int size, int batch) : size_(size), batch_(ba
   checkFft(cufft().setWorkArea(handle_.value, workArea_->data()), "planning");
 }
 
+//! @card "forward FFT" cuda method=fft
+//! cuFFT transforms all blocks of the chunk in one call, once for all bands. Its kernels are NVIDIA's own, so
+//! the source here is only the call. A transform too long for shared memory takes several passes over device
+//! memory, of which the bytes here count one.
+//! @card "inverse FFT" cuda
+//! cuFFT turns one band's products back into samples, in one call for each band. Its kernels are NVIDIA's
+//! own, so the source here is only the call. It has to read what the product just wrote, and write what the
+//! trimming will read again: the traffic that the fused method saves.
 void FftPlan::run(Stream& stream, const Name& name, int part, Direction direction, float2* from, float2* to) {
   const double points = static_cast<double>(size_) * batch_;
   const Work work{name, 2 * sizeof(float2) * points, 5 * points * std::log2(size_), part};

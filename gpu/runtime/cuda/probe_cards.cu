@@ -6,6 +6,8 @@
 namespace ks::cuda {
 namespace {
 
+//! @card "probe" cuda
+//! An empty kernel, which shows that the card can run this build's code.
 __global__ void doNothing(Stamps stamps) {
   const Timed timed(stamps);
 }

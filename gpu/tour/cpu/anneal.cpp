@@ -33,6 +33,8 @@ class CpuAnnealer final : public Engine {
         selection_(context, chains_) {
     const std::size_t size = space.size();
     const HostBuffer<int> starts = makeStartTours(context, space, chains_, seedIn(values));
+    //! @card "start chains" cpu
+    //! Gives each chain a start tour, the position of each city in it, and a random generator.
     context.parallelStage({"start chains", bytes()}, chains_, [&](std::size_t index, int) {
       const std::span<const int> start = starts.view(index * size % starts.size(), size);
       const Chain<int> own = chain(index);
@@ -80,6 +82,12 @@ class CpuAnnealer final : public Engine {
     return {order, order + land_.size};
   }
 
+  //! @card "anneal chains" cpu
+  //! Each task anneals one tour by exchanging two or three edges between near cities. It sweeps the cities in
+  //! their Hilbert order, so what a move needs is mostly in the cache. A move is a string of look-ups and
+  //! branches that each wait for the last, which leaves the vector units idle.
+  //! @move 24 operations: the random allowance and two distances in the plane, which is the least that a move
+  //! needs
   /// Sweeps the sites in their Hilbert order, which keeps a large problem in the cache. Reversals count
   /// against `work`, so that a step stays short however far its moves reach.
   void anneal(std::size_t index, float heat, std::int64_t work) {
@@ -106,6 +114,8 @@ class CpuAnnealer final : public Engine {
     reports_[index] = report;
   }
 
+  //! @card "copy selected chains" cpu
+  //! Replaces the longest eighth of the tours with copies of the shortest.
   void copyParents() {
     context_.stage({"copy selected chains", bytes() / 4}, [&] {
       for (int index = 0; index < chains_; ++index) {

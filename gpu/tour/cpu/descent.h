@@ -77,6 +77,12 @@ class Descent {
     std::array<int, 6> sites{};
   };
 
+  //! @card "search locally" cpu
+  //! Lin and Kernighan's search: it chains 3-opt moves from an edge until the tour is shorter, and undoes a
+  //! chain that never gains. A queue holds only the cities whose edges have changed, so settled parts cost
+  //! nothing. Each step depends on the last and branches often, so a core takes a whole tour, and its vector
+  //! units have little to do.
+  //! @move 7 operations: one distance in the plane, which is the least that a move needs
   int searchFrom(int t1, int t2) {
     int open = land_.distance(t1, t2);
     for (steps_ = 0; steps_ < depth_;) {

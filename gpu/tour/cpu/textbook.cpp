@@ -35,6 +35,8 @@ class CpuTextbook final : public Textbook {
  private:
   std::span<int> tour(std::size_t chain) const { return tours_.view(chain * size_, size_); }
 
+  //! @card "restart chains" cpu
+  //! Copies the best tour so far into every chain.
   void restartChains() override {
     const Work work{"restart chains", static_cast<double>(tours_.view().size_bytes())};
     context_.parallelStage(work, chains_, [&](std::size_t chain, int) {

@@ -57,6 +57,9 @@ struct Chains {
   std::int64_t* swaps;
 };
 
+//! @card "seed cuRAND" cuda
+//! Each thread sets up a random generator of its own. cuRAND skips ahead to a separate part of one sequence
+//! for each, which costs far more than drawing a number, so it is done once.
 __global__ void seedGenerators(cuda::Stamps stamps, Chains chains, std::uint64_t seed) {
   const cuda::Timed timed(stamps);
   const std::int64_t chain = cuda::globalThread();
@@ -65,6 +68,9 @@ __global__ void seedGenerators(cuda::Stamps stamps, Chains chains, std::uint64_t
   chains.generators[chain] = generator;
 }
 
+//! @card "restart chains" cuda
+//! Each block copies the best tour into one chain. Neighbouring threads write neighbouring addresses, which
+//! is the pattern that memory serves best.
 /// One block copies the tour into one chain.
 __global__ void copyTourToChains(cuda::Stamps stamps, Chains chains, const int* tour, std::int64_t length) {
   const cuda::Timed timed(stamps);
@@ -123,6 +129,8 @@ class CudaTextbook final : public Textbook {
   }
 
  private:
+  //! @card "upload constant matrix" cuda
+  //! Copies every distance to the card's 64 KB of constant memory, which is enough for 127 cities.
   void uploadMatrix(const Metric& metric) {
     std::vector<int> matrix;
     matrix.reserve(size_ * size_);
@@ -135,6 +143,8 @@ class CudaTextbook final : public Textbook {
 
   void restartChains() override {
     constexpr int kCopyThreads = 128;
+    //! @card "upload best tour" cuda
+    //! Copies the best tour so far to the card, for all chains to start from.
     stream_.upload("upload best tour", best(), bestTour_.view());
     stream_.launch({"restart chains", static_cast<double>(sizeof(int) * tours_.size())},
                    {count_, kCopyThreads}, copyTourToChains, chains_, bestTour_.data(), bestLength());
@@ -150,7 +160,12 @@ class CudaTextbook final : public Textbook {
       stream_.launch({"anneal threads", bytes, proposals}, shape_, annealThreads<Metric>, chains_,
                      metric_.view(), cooling);
     }
+    //! @card "download lengths" cuda method=textbook
+    //! Fetches each chain's length and counts after a launch. The copy is small, so its fixed cost matters
+    //! more than the bus's speed.
     stream_.download("download lengths", reports_.view(), hostReports_.view());
+    //! @card "download swap counts" cuda
+    //! Fetches how many cities each chain swapped, from which the next launch is sized.
     stream_.download("download swap counts", swaps_.view(), hostSwaps_.view());
     stream_.finish();
 
@@ -163,6 +178,8 @@ class CudaTextbook final : public Textbook {
   std::span<const ChainReport> reports() const override { return hostReports_.view(); }
 
   void fetchChain(int chain, std::span<int> order) override {
+    //! @card "download tour" cuda method=textbook
+    //! Fetches one chain's tour, when it is the best so far or is being watched.
     stream_.download("download tour", tours_.view(chain * size_, size_), order);
     stream_.finish();
   }

@@ -42,6 +42,13 @@ __device__ Move broadcast(const Move& move, int lane) {
           static_cast<int>(lengths & 0xFFFF)};
 }
 
+//! @card "anneal warps" cuda
+//! Each warp anneals one tour, with the tour, the cities and their neighbours all in shared memory. Most
+//! moves are rejected, so the 32 lanes try 32 at once, and then carry out the first accepted one together.
+//! Device memory is touched only at the start and the end. The work is look-ups, comparisons and branches
+//! more than arithmetic, so it stays well under the roof.
+//! @move 24 operations: the random allowance and two distances in the plane, which is the least that a move
+//! needs
 template <class Metric>
 __global__ void __launch_bounds__(WarpLayout::kMostWarps* kWarpSize)
     annealWarps(cuda::Stamps stamps, Landscape<Metric, Index> land, Launch launch) {
@@ -149,6 +156,9 @@ class WarpAnnealer final : public Engine {
   StepReport step(const Slice& slice) override {
     constexpr double kDrawsPerStep = 1000;
     const bool selected = launches_ > 0 && selection_.choose(slice, hostReports_.view());
+    //! @card "upload selection" cuda
+    //! Tells each chain which tour to go on from, so that the longest tours give way to the shortest without
+    //! being copied.
     if (selected) stream_.upload("upload selection", selection_.parents(), parents_.view());
 
     const int processors = context_.device().processors;
@@ -167,6 +177,9 @@ class WarpAnnealer final : public Engine {
     stream_.launch({"anneal warps", 2.0 * sizeof(Index) * static_cast<double>(tours_.size())},
                    {blocks, warps * kWarpSize, layout_.chainOffset(warps)}, annealWarps<Metric>, land_,
                    launch);
+    //! @card "download lengths" cuda method=warp
+    //! Fetches each chain's length and counts after a launch. The copy is small, so its fixed cost matters
+    //! more than the bus's speed.
     stream_.download("download lengths", reports_.view(), hostReports_.view());
     stream_.finish();
     std::swap(tours_, nextTours_);
@@ -183,6 +196,8 @@ class WarpAnnealer final : public Engine {
   std::span<const ChainReport> reports() const override { return hostReports_.view(); }
 
   void fetchChain(int chain, std::span<int> order) override {
+    //! @card "download tour" cuda method=warp
+    //! Fetches one chain's tour, when it is the best so far or is being watched.
     stream_.download("download tour", tours_.view(chain * layout_.sites, layout_.sites), hostTour_.view());
     stream_.finish();
     std::copy_n(hostTour_.data(), order.size(), order.begin());

@@ -111,6 +111,20 @@ struct AnnealCells {
     team.sync();
   }
 
+  //! @card "anneal cells" cuda
+  //! Each warp loads a cell of up to 256 near cities into shared memory and anneals the pieces of the tour
+  //! that cross it. The pieces keep their ends, so all cells can change at once and still make one tour. The
+  //! 32 lanes try 32 moves together, and carry out the first that is accepted. A city's number within a cell
+  //! fits in a byte, which lets many cells share a multiprocessor.
+  //! @move 24 operations: the random allowance and two distances in the plane, which is the least that a move
+  //! needs
+  //! @card "anneal cells" cpu
+  //! The card's kernel, run with one lane in place of 32. A core copies a cell of up to 256 near cities into
+  //! a few kilobytes, and anneals the pieces of the tour that cross it. That fits the first-level cache
+  //! however large the tour is, and no reversal is longer than a cell. Look-ups and branches set the pace,
+  //! not arithmetic.
+  //! @move 24 operations: the random allowance and two distances in the plane, which is the least that a move
+  //! needs
   /// As in the `warp` kernel, the lanes try the next sites at once, and all carry out the first move
   /// accepted.
   template <class Team>
@@ -191,6 +205,10 @@ struct AnnealCells {
   }
 };
 
+//! @card "sum fragments" both
+//! Annealing changes the lengths of the tour's pieces, and this prefix sum finds where each now begins. It
+//! runs twice: within stretches of 1,024 values, and then over their totals. There is one whole-number
+//! addition for each value that it moves.
 /// An exclusive prefix sum within each stretch of `stretchSize` values, which also gives the stretch's total.
 /// Run again on the totals, it finishes a prefix sum over each whole row.
 struct SumStretches {
@@ -219,6 +237,9 @@ struct SumStretches {
   }
 };
 
+//! @card "rebuild tours" both
+//! Puts each city where its piece of the tour now begins, plus its place in the piece. No city waits for
+//! another, but the writes to the tour are scattered.
 /// Puts each site where its fragment now begins, plus its place in the fragment.
 struct RebuildTours {
   using Scratch = NoScratch;

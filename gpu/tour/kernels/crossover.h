@@ -81,6 +81,16 @@ struct BreedChildren {
   const int* crowding;  ///< by an edge's count: the entropy lost if one more tour takes it up
   std::uint32_t key;
 
+  //! @card "breed children" cuda slices
+  //! Edge assembly crossover: each warp searches a slice of the cities for a cycle of edges that alternate
+  //! between two tours, and exchanges them to make a child. The child is only a list of cuts in shared
+  //! memory, so its cost does not grow with the tour. Each lane follows a cycle of its own, one dependent
+  //! read after another, so the kernel waits for memory far more than it computes.
+  //! @card "breed children" cpu slices
+  //! Edge assembly crossover: a slice of the cities is searched for a cycle of edges that alternate between
+  //! two tours, and exchanging them makes a child. The child is only a list of cuts, so its cost does not
+  //! grow with the tour. Following a cycle is one dependent read after another, with branches that are hard
+  //! to predict.
   template <class Team>
   KS_PORTABLE void operator()(const Team& team, int task, Scratch& scratch) const {
     const int tour = batch.first + task / patches.perTour;

@@ -23,6 +23,12 @@ struct ProposeFarMoves {
   float heat;
   std::uint32_t key;
 
+  //! @card "propose far moves" both
+  //! Tries the moves that no cell can make: those that reach far along the tour or remove a long edge. Each
+  //! slice of the cities hands in its most urgent accepted move as a patch, and changes nothing itself. It
+  //! looks cities up in the whole tour, so its reads are more scattered than a cell's.
+  //! @move 24 operations: the random allowance and two distances in the plane, which is the least that a move
+  //! needs
   template <class Team>
   KS_PORTABLE void operator()(const Team& team, int task, Scratch& /*scratch*/) const {
     const Chain<int> chain = tours.chain(batch.first + task / patches.perTour);

@@ -132,6 +132,15 @@ struct ChoosePatches {
     team.sync();
   }
 
+  //! @card "choose patches" cuda
+  //! One block for each tour tries the proposed patches, best first, and keeps those that still leave a
+  //! single loop. It follows only the ends of their cuts, in shared memory, so the tour's size does not
+  //! matter. The patches must be tried in turn, with barriers between them and a part that one thread does
+  //! alone.
+  //! @card "choose patches" cpu
+  //! Tries each tour's proposed patches, best first, and keeps those that still leave a single loop. It
+  //! follows only the ends of their cuts, so the tour's size does not matter. One tour's patches must be
+  //! tried in turn, so only different tours can go to different cores.
   /// If the patch still leaves one tour, moves the ends of all candidates as it says.
   template <class Team>
   KS_PORTABLE bool tryPatch(const Team& team, int first, int count, Scratch& scratch) const {
@@ -208,6 +217,10 @@ struct ChoosePatches {
   }
 };
 
+//! @card "move sites" both
+//! Moves every city to the position that the chosen patches give it. One pass applies all of a tour's
+//! patches, where a reversal for each could go over the tour many times. Near cities mostly lie on one
+//! segment, so the search for it can usually be skipped.
 /// Moves every site by its tour's plan. It reads only positions, so it can work in place.
 struct FollowPlans {
   using Scratch = NoScratch;
@@ -246,6 +259,9 @@ struct FollowPlans {
   }
 };
 
+//! @card "mend links" both
+//! Renews the two neighbours of each city beside a cut. No other city's have changed, so there is very little
+//! to do.
 /// Renews the links of the sites beside a plan's cuts.
 struct MendLinks {
   using Scratch = NoScratch;

@@ -75,6 +75,9 @@ struct EdgeCounts {
   }
 };
 
+//! @card "deal tours" both
+//! Copies a start tour into each member of the population, notes each city's position, and adds up the
+//! length. It is one pass over the tours, in stretches of 1,024 cities that need nothing from each other.
 /// Copies one of a few `sources` into each tour, inverts it, and adds up its length.
 template <class Metric>
 struct DealTours {
@@ -103,6 +106,9 @@ struct DealTours {
   }
 };
 
+//! @card "survey edges" both
+//! Notes each city's two neighbours in each tour, and counts how many tours use each edge. The counts are
+//! atomic additions at scattered addresses; crossover reads them to keep the population varied.
 /// Writes every site's links, and counts every edge.
 struct SurveyEdges {
   using Scratch = NoScratch;
