@@ -1,14 +1,12 @@
 cmake_policy(VERSION 3.25)
 
-# Installs the headers through which the engines are used, and whatever those include.
+# Installs the headers that the manual's library section names, and whatever those include.
 function(install_public_headers source destination)
   set(runtime context probe)
-  set(tour methods parameters samples scaling solver stipple)
-  set(filter analysis band_title bank_edit bank_picture bank_plan bank_plotter design imported_taps impulse_probe
-    mask methods playback response samples spectrum)
-  set(lvq classifier ladder_timer methods samples trainer)
-  set(lab calibration kernel memory occupancy sweeper trace trace_statistics)
-  foreach(folder runtime tour filter lvq lab)
+  set(tour methods solver)
+  set(filter analysis design methods overview)
+  set(lvq methods trainer)
+  foreach(folder runtime tour filter lvq)
     list(TRANSFORM ${folder} REPLACE ".+" "gpu/${folder}/\\0.h")
     list(APPEND waiting ${${folder}})
   endforeach()

@@ -1,9 +1,8 @@
 #include "gpu/filter/methods.h"
 
-#include <array>
+#include <fmt/format.h>
 
 #include "gpu/filter/cost_model.h"
-#include "gpu/filter/factories.h"
 #include "gpu/filter/fused_plan.h"
 #ifdef KS_WITH_CUDA
 #include "gpu/runtime/cuda/fft_plan.h"
@@ -11,31 +10,6 @@
 
 namespace ks::filter {
 namespace {
-
-// clang-format off
-constexpr std::array<Method<EngineFactory>, 10> kMethods{{
-    {{"fused", Backend::Cuda, "Partitioned overlap-save: product, inverse transform and levels in one kernel."},
-     KS_IF_CUDA(makeCudaFused)},
-    {{"fft", Backend::Cuda, "Overlap-save with cuFFT; the input is transformed once for all bands."},
-     KS_IF_CUDA(makeCudaFft)},
-    {{"tiled", Backend::Cuda, "The direct sum from shared memory and registers, with symmetric taps folded."},
-     KS_IF_CUDA(makeCudaTiled)},
-    {{"direct", Backend::Cuda, "One thread sums all the taps for one output."},
-     KS_IF_CUDA(makeCudaDirect)},
-    {{"fused", Backend::Cpu, "Partitioned overlap-save in transforms that fit the cache, on all cores."},
-     makeCpuFused},
-    {{"fft", Backend::Cpu, "Overlap-save with FFTW on all cores."},
-     makeCpuFft},
-    {{"threaded", Backend::Cpu, "The direct sum in vector instructions, shared among all cores."},
-     makeCpuThreaded},
-    {{"vector", Backend::Cpu, "The direct sum on one core, for many neighbouring outputs in each instruction."},
-     makeCpuVector},
-    {{"scalar", Backend::Cpu, "The direct sum on one core, one product at a time."},
-     makeCpuScalar},
-    {{"reference", Backend::Cpu, "The plain sum in double precision, on all cores. Exact, and very slow."},
-     makeCpuReference},
-}};
-// clang-format on
 
 std::string whyNoFft([[maybe_unused]] const Device& device) {
 #ifdef KS_WITH_CUDA
@@ -46,25 +20,54 @@ std::string whyNoFft([[maybe_unused]] const Device& device) {
 
 }  // namespace
 
-std::span<const Method<EngineFactory>> methods() {
+const Registry<EngineFactory>& methods() {
+  // clang-format off
+  static const Registry<EngineFactory> kMethods{
+      {{"fused", Backend::Cuda, "Partitioned overlap-save: product, inverse transform and levels in one kernel.",
+        {}, {.sharedBytes = fused::kSharedBytes, .transforms = true}}, KS_CUDA_FACTORY(makeCudaFused)},
+      {{"fft", Backend::Cuda, "Overlap-save with cuFFT; the input is transformed once for all bands.",
+        {}, {.transforms = true, .libraryFft = true}}, KS_CUDA_FACTORY(makeCudaFft)},
+      {{"tiled", Backend::Cuda, "The direct sum from shared memory and registers, with symmetric taps folded."},
+       KS_CUDA_FACTORY(makeCudaTiled)},
+      {{"direct", Backend::Cuda, "One thread sums all the taps for one output."},
+       KS_CUDA_FACTORY(makeCudaDirect)},
+      {{"fused", Backend::Cpu, "Partitioned overlap-save in transforms that fit the cache, on all cores.",
+        {}, {.transforms = true}}, KS_CPU_FACTORY(makeCpuFused)},
+      {{"fft", Backend::Cpu, "Overlap-save with FFTW on all cores.",
+        {}, {.transforms = true, .libraryFft = true}}, KS_CPU_FACTORY(makeCpuFft)},
+      {{"threaded", Backend::Cpu, "The direct sum in vector instructions, shared among all cores."},
+       KS_CPU_FACTORY(makeCpuThreaded)},
+      {{"vector", Backend::Cpu, "The direct sum on one core, for many neighbouring outputs in each instruction."},
+       KS_CPU_FACTORY(makeCpuVector)},
+      {{"scalar", Backend::Cpu, "The direct sum on one core, one product at a time."},
+       KS_CPU_FACTORY(makeCpuScalar)},
+      {{"reference", Backend::Cpu, "The plain sum in double precision, on all cores. Exact, and very slow.",
+        {}, {.reference = true}}, KS_CPU_FACTORY(makeCpuReference)},
+  };
+  // clang-format on
   return kMethods;
 }
 
 void validateSettings(const Settings& settings) {
-  validate(infosOf(kMethods), {}, settings);
+  validate(infosOf(methods()), {}, settings);
 }
 
 Placement placeRun(const Settings& settings, const DeviceList& devices) {
   validateSettings(settings);
-  const std::vector<MethodInfo> infos = infosOf(kMethods);
-  Placement placement = place(infos, settings, devices);
+  Placement placement = place(infosOf(methods()), settings, devices);
   const Device& device = placement.device;
-  if (settings.method == "auto" && device.backend == Backend::Cuda &&
-      device.sharedBytes < fused::kSharedBytes) {
-    const std::string why = whyNoFft(device);
-    placement = place(infos, {settings.device, why.empty() ? "fft" : "tiled"}, devices);
-    if (!why.empty()) placement.notes.push_back(why + "; using 'tiled' instead.");
-  }
+  if (settings.method != "auto") return placement;
+  std::string why;
+  const auto runsHere = [&](const Traits& traits) {
+    if (traits.sharedBytes > device.sharedBytes) return false;
+    if (!traits.libraryFft) return true;
+    why = whyNoFft(device);
+    return why.empty();
+  };
+  placement.row = methods().firstWith(device.backend, runsHere).value();
+  if (!why.empty())
+    placement.notes.push_back(
+        fmt::format("{}; using '{}' instead.", why, methods()[placement.row].info.name));
   return placement;
 }
 
@@ -74,7 +77,8 @@ Placement placeRun(const Settings& settings, const DeviceList& devices, const Ba
   if (settings.method != "auto" || !fftBeatsFused(placement.device, bank, frames * channels) ||
       !whyNoFft(placement.device).empty())
     return placement;
-  return place(infosOf(kMethods), {settings.device, "fft"}, devices);
+  placement.row = methods().firstWith(placement.device.backend, &Traits::libraryFft).value();
+  return placement;
 }
 
 }  // namespace ks::filter

@@ -5,12 +5,12 @@
 
 namespace ks::filter {
 
-std::span<const Method<EngineFactory>> methods();
+const Registry<EngineFactory>& methods();
 
 /// Throws UsageError for settings that no machine could run.
 void validateSettings(const Settings& settings);
 
-/// Picks the device and the row of `methods()`. `auto` takes `fused`, unless the card is too small for it.
+/// Picks the device and the row of `methods()`. `auto` takes the first method that the device can run.
 Placement placeRun(const Settings& settings, const DeviceList& devices);
 
 /// The same, but `auto` takes the method that should be fastest for this bank and this many samples.

@@ -33,9 +33,9 @@ void Mixer::add(Engine& engine, int channel, std::int64_t frames, int firstBand)
   //! @card "write mix" cpu
   //! Encodes a chunk of the mix and writes it to the file, on one thread.
   if (mix_.write) context_.stage({"write mix", bytes}, [&] { mix_.write(interleaved_.view(0, samples)); });
+  //! @card "write band" cpu
+  //! Encodes a chunk of one band and writes it to that band's file, on one thread.
   for (int band = 0; band < std::ssize(mix_.gains) && mix_.writeBand; ++band)
-    //! @card "write band" cpu
-    //! Encodes a chunk of one band and writes it to that band's file, on one thread.
     context_.stage({"write band", bytes},
                    [&] { mix_.writeBand(band, apart_.view(band * samples, samples)); });
 }

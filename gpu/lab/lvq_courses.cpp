@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "gpu/lab/course.h"
-#include "gpu/lvq/factories.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/start.h"
 #include "gpu/lvq/trainer.h"
@@ -72,7 +71,8 @@ class SearchCourse final : public Course {
 
     constexpr double kMostProducts = 1e8;
     exact_.resize(std::min<std::size_t>(queries_.size(), rowsForCall(kMostProducts / searchWork(model_))));
-    makeReference(context, {space_, model_})->search(queries_.view(0, exact_.size()), exact_);
+    const auto& reference = methods()[methods().firstWith(Backend::Cpu, &Traits::reference).value()];
+    reference.make(context, {space_, model_})->search(queries_.view(0, exact_.size()), exact_);
   }
 
   void describe(Race& race) const override {
@@ -86,14 +86,15 @@ class SearchCourse final : public Course {
 
   /// Between the scalar reference and the vectorised search on all cores comes that search on one.
   std::vector<Entrant> entrants() const override {
-    std::vector<Entrant> entrants = fromTheFoot(infosOf(methods()));
-    const auto fused =
-        std::ranges::find_if(entrants, [](const Entrant& entrant) { return entrant.info.name == "fused"; });
-    Entrant alone = *fused;
-    alone.oneThread = true;
-    alone.info.summary =
-        "One core multiplies tiles of samples and prototypes in vector registers, and picks the nearest.";
-    if (threadCount() > 1) entrants.insert(fused, alone);
+    std::vector<Entrant> entrants;
+    for (const Entrant& entrant : fromTheFoot(infosOf(methods()))) {
+      if (!entrant.info.traits.oneCoreSummary.empty() && threadCount() > 1) {
+        Entrant& alone = entrants.emplace_back(entrant);
+        alone.oneThread = true;
+        alone.info.summary = entrant.info.traits.oneCoreSummary;
+      }
+      entrants.push_back(entrant);
+    }
     return entrants;
   }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "gpu/filter/methods.h"
 #include "gpu/lab/subject.h"
 #include "gpu/tour/parameters.h"
 
@@ -14,12 +15,24 @@ std::vector<double> powers(double first, double factor, int count, double plus =
   return values;
 }
 
+/// The distinct names of the filter methods of whose traits `wanted` is true.
+template <class Wanted>
+std::vector<std::string> filtersWith(const Wanted& wanted) {
+  std::vector<std::string> names;
+  for (const auto& [info, make] : filter::methods()) {
+    if (std::invoke(wanted, info.traits) && std::ranges::count(names, info.name) == 0)
+      names.emplace_back(info.name);
+  }
+  return names;
+}
+
 const std::vector<Knob>& allKnobs() {
   using enum Contest;
   using enum Measure;
   const Values brief{{"seconds", 0.2}};
   const std::vector<std::string> annealers{"anneal", "warp"};
-  const std::vector<std::string> filters{"scalar", "vector", "threaded", "direct", "tiled", "fft", "fused"};
+  const std::vector<std::string> filters =
+      filtersWith([](const Traits& traits) { return !traits.reference; });
   // clang-format off
   static const std::vector<Knob> kKnobs{
       {&tour::kThreads, Tours, Moves, "Are 128 threads a block better than 8?", powers(2, 2, 9), {"textbook"}, brief},
@@ -34,7 +47,8 @@ const std::vector<Knob>& allKnobs() {
        {"textbook", "anneal", "warp", "cells"}, brief},
 
       {&kTaps, Filtering, Time, "When does the FFT overtake the direct sum?", powers(4, 4, 7, 1), filters, {}},
-      {&kFftSize, Filtering, Time, "Which FFT size suits 513 taps?", powers(1024, 2, 11), {"fft"}, {{"taps", 513}}},
+      {&kFftSize, Filtering, Time, "Which FFT size suits 513 taps?", powers(1024, 2, 11),
+       filtersWith(&Traits::libraryFft), {{"taps", 513}}},
       {&kFrames, Filtering, Time, "How does time grow with the audio?", powers(1024, 4, 8), filters, {}},
 
       {&kSamples, Search, Time, "How does the search grow with the data?", powers(16, 4, 11), {}, {}},
@@ -46,10 +60,6 @@ const std::vector<Knob>& allKnobs() {
   };
   // clang-format on
   return kKnobs;
-}
-
-bool transforms(const Rung& rung) {
-  return rung.method == "fft" || rung.method == "fused";
 }
 
 /// At one value: the fastest transform and the fastest direct sum on a backend, and the log of their ratio.
@@ -74,6 +84,11 @@ std::optional<Duel> duelOf(const Race& race, Backend backend, Measure measure) {
 }
 
 }  // namespace
+
+bool transforms(const Rung& rung) {
+  const auto* method = filter::methods().find(rung.method, rung.device.backend);
+  return method != nullptr && method->info.traits.transforms;
+}
 
 std::vector<const Knob*> knobsFor(Contest contest) {
   std::vector<const Knob*> knobs;

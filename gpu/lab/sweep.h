@@ -48,6 +48,9 @@ struct Crossover {
   bool fromTheStart = false;  ///< the winner leads at every value, and `value` is only the first of them
 };
 
+/// Whether a rung of a filter race has that trait.
+bool transforms(const Rung& rung);
+
 /// On each device, where a transform overtakes the fastest direct sum. None unless the sweep is of taps.
 std::vector<Crossover> crossoversOf(const Sweep& sweep, Measure measure = Measure::Time);
 

@@ -2,41 +2,29 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
-#include "gpu/lvq/factories.h"
-
 namespace ks::lvq {
-namespace {
 
-// The ladder is timed from the last row up.
-// clang-format off
-constexpr std::array<Method<EngineFactory>, 5> kMethods{{
-    {{"fused", Backend::Cuda, "Tensor cores multiply tiles of samples and prototypes, and the same kernel picks the nearest."},
-     KS_IF_CUDA(makeCudaFused)},
-    {{"batched", Backend::Cuda, "The data stays on the card, and one thread sums each pair's distance."},
-     KS_IF_CUDA(makeBatched)},
-    {{"pairwise", Backend::Cuda, "The usual first attempt: allocate, upload, launch twice and read back, for every pair."},
-     KS_IF_CUDA(makePairwise)},
-    {{"fused", Backend::Cpu, "Every core multiplies tiles of samples and prototypes in vector registers, and picks the nearest."},
-     makeCpuFused},
-    {{"reference", Backend::Cpu, "The definition: plain loops in double precision, on one core."},
-     makeReference},
-}};
-// clang-format on
-
-}  // namespace
-
-std::span<const Method<EngineFactory>> methods() {
+const Registry<EngineFactory>& methods() {
+  // clang-format off
+  static const Registry<EngineFactory> kMethods{
+      {{"fused", Backend::Cuda, "Tensor cores multiply tiles of samples and prototypes, and the same kernel picks the nearest."},
+       KS_CUDA_FACTORY(makeCudaFused)},
+      {{"batched", Backend::Cuda, "The data stays on the card, and one thread sums each pair's distance."},
+       KS_CUDA_FACTORY(makeBatched)},
+      {{"pairwise", Backend::Cuda, "The usual first attempt: allocate, upload, launch twice and read back, for every pair.",
+        {}, {.mostPairs = 6'400}}, KS_CUDA_FACTORY(makePairwise)},
+      {{"fused", Backend::Cpu, "Every core multiplies tiles of samples and prototypes in vector registers, and picks the nearest.",
+        {}, {.oneCoreSummary = "One core multiplies tiles of samples and prototypes in vector registers, and picks the nearest."}},
+       KS_CPU_FACTORY(makeCpuFused)},
+      {{"reference", Backend::Cpu, "The definition: plain loops in double precision, on one core.",
+        {}, {.reference = true}}, KS_CPU_FACTORY(makeReference)},
+  };
+  // clang-format on
   return kMethods;
 }
 
-std::optional<int> mostPairs(const MethodInfo& method) {
-  return method.name == "pairwise" ? std::optional(6'400) : std::nullopt;
-}
-
 void validateSettings(const Settings& settings, const Recipe& recipe) {
-  validate(infosOf(kMethods), allParameters(), settings);
+  validate(infosOf(methods()), allParameters(), settings);
   const auto takes = [](Algorithm algorithm, std::string_view name) {
     return std::ranges::any_of(parametersOf(algorithm),
                                [name](const Parameter* known) { return known->name == name; });
@@ -52,7 +40,7 @@ void validateSettings(const Settings& settings, const Recipe& recipe) {
 }
 
 Placement placeRun(const Dataset& dataset, const Settings& settings, const DeviceList& devices) {
-  const std::vector<MethodInfo> infos = infosOf(kMethods);
+  const std::vector<MethodInfo> infos = infosOf(methods());
   Placement placement = place(infos, settings, devices);
   // A card holds each value in single and in half precision, in rows padded to a warp's width.
   const double bytes = 6.0 * dataset.rows() * roundUp(dataset.schema.features, kWarpSize);

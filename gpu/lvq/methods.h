@@ -7,10 +7,7 @@ namespace ks::lvq {
 
 /// The rungs of the search for the nearest prototype. They have no parameters: those belong to the
 /// algorithms.
-std::span<const Method<EngineFactory>> methods();
-
-/// For a method too slow for whole epochs, the distances that one may take.
-std::optional<int> mostPairs(const MethodInfo& method);
+const Registry<EngineFactory>& methods();
 
 /// Throws UsageError for settings that no machine could run, such as a parameter of another algorithm.
 void validateSettings(const Settings& settings, const Recipe& recipe);

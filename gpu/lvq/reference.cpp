@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "gpu/lvq/factories.h"
+#include "gpu/lvq/engine.h"
 
 namespace ks::lvq {
 namespace {

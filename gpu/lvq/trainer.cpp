@@ -19,7 +19,7 @@ Trainer::Trainer(Context& context, std::shared_ptr<const Dataset> dataset,
                  const Method<EngineFactory>& method, const Recipe& recipe, const Values& values)
     : context_(context),
       dataset_(std::move(dataset)),
-      layout_(layOut(*dataset_, recipe, values, mostPairs(method.info))),
+      layout_(layOut(*dataset_, recipe, values, method.info.traits.mostPairs)),
       model_{dataset_->schema, recipe.algorithm,
              fitScaling(context, *dataset_, layout_.trainRows, plan().recipe.scale)},
       space_(context, *dataset_, model_.scaling, layout_.trainRows),

@@ -1,7 +1,6 @@
 // `cells`: one large tour, annealed in all of its parts at once. See kernels/cell.h.
 
 #include "gpu/tour/colony_engine.h"
-#include "gpu/tour/factories.h"
 #include "gpu/tour/kernels/cell.h"
 #include "gpu/tour/parameters.h"
 #include "gpu/tour/population.h"
@@ -17,9 +16,8 @@ int toursFor(const Device& device, int sites, const Values& values) {
 
 class Cells final : public ColonyEngine {
  public:
-  Cells(Context& context, const SearchSpace& space, const Values& values, ColonyFactory& make)
-      : ColonyEngine(context, space, values, make,
-                     {toursFor(context.device(), space.size(), values), 0, false}),
+  Cells(Context& context, const SearchSpace& space, const Values& values)
+      : ColonyEngine(context, space, values, {toursFor(context.device(), space.size(), values), 0, false}),
         schedule_(space, values,
                   startHeatFor(plannedSeconds(values) * pace().proposals / population() / space.size())) {}
 
@@ -35,9 +33,8 @@ class Cells final : public ColonyEngine {
 
 }  // namespace
 
-std::unique_ptr<Engine> makeCells(Context& context, const SearchSpace& space, const Values& values,
-                                  ColonyFactory& make) {
-  return std::make_unique<Cells>(context, space, values, make);
+std::unique_ptr<Engine> makeCells(Context& context, const SearchSpace& space, const Values& values) {
+  return std::make_unique<Cells>(context, space, values);
 }
 
 }  // namespace ks::tour

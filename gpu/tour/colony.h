@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/tour/factories.h"
+#include "gpu/tour/engine.h"
 #include "gpu/tour/kernels/crossover.h"
 #include "gpu/tour/kernels/graft.h"
 
@@ -61,5 +61,13 @@ class Colony {
   virtual Tally collect(std::span<ChainReport> reports) = 0;
   virtual void fetch(int tour, std::span<int> order) = 0;
 };
+
+using ColonyFactory = std::unique_ptr<Colony>(Context&, const SearchSpace&, std::uint64_t seed,
+                                              const ColonyRoom&);
+
+/// Picks one of the two below for the context's device.
+ColonyFactory makeColony;
+ColonyFactory makeCpuColony;
+ColonyFactory makeCudaColony;
 
 }  // namespace ks::tour

@@ -45,8 +45,7 @@ double ColonyEngine::plannedSeconds(const Values& values) {
   return kSeconds.in(values).value_or(1);
 }
 
-ColonyEngine::ColonyEngine(Context& context, const SearchSpace& space, const Values& values,
-                           ColonyFactory& make, ColonyRoom room)
+ColonyEngine::ColonyEngine(Context& context, const SearchSpace& space, const Values& values, ColonyRoom room)
     : Engine(context, space),
       pace_(context.device()),
       size_(space.size()),
@@ -56,7 +55,7 @@ ColonyEngine::ColonyEngine(Context& context, const SearchSpace& space, const Val
           static_cast<int>(std::max(1.0, kStepSeconds * pace_.proposals / annealing_.proposals / size_))),
       population_(room.tours),
       reports_(context, "chain reports", room.tours),
-      colony_(make(context, space, seedIn(values), withFarMoves(room, annealedAtOnce_, size_))) {
+      colony_(makeColony(context, space, seedIn(values), withFarMoves(room, annealedAtOnce_, size_))) {
   if (space.startTour().empty()) {
     colony_->deal({0, population_});
   } else {

@@ -29,8 +29,7 @@ class ColonyEngine : public Engine {
 
  protected:
   /// Deals out the start tours.
-  ColonyEngine(Context& context, const SearchSpace& space, const Values& values, ColonyFactory& make,
-               ColonyRoom room);
+  ColonyEngine(Context& context, const SearchSpace& space, const Values& values, ColonyRoom room);
 
   const Pace& pace() const { return pace_; }
   Colony& colony() const { return *colony_; }

@@ -219,8 +219,8 @@ class ColonyOn : public Colony {
 
 /// Builds `ColonyOf<Metric>` for the metric of `space`.
 template <template <class> class ColonyOf>
-std::unique_ptr<Colony> makeColony(Context& context, const SearchSpace& space, std::uint64_t seed,
-                                   const ColonyRoom& room) {
+std::unique_ptr<Colony> makeColonyForMetric(Context& context, const SearchSpace& space, std::uint64_t seed,
+                                            const ColonyRoom& room) {
   const auto make = [&]<class Metric>(const Metric& metric) -> std::unique_ptr<Colony> {
     return std::make_unique<ColonyOf<Metric>>(context, space, metric, seed, room);
   };

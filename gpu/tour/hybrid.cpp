@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "gpu/runtime/random.h"
-#include "gpu/tour/factories.h"
 #include "gpu/tour/hybrid_plan.h"
 #include "gpu/tour/parameters.h"
 #include "gpu/tour/population.h"
@@ -33,9 +32,8 @@ constexpr double kLatestTakeover = 0.9;
 
 class Hybrid final : public ColonyEngine {
  public:
-  Hybrid(Context& context, const SearchSpace& space, const Values& values, ColonyFactory& make,
-         const HybridPlan& plan)
-      : ColonyEngine(context, space, values, make, {plan.tours, plan.bredAtOnce * plan.children, true}),
+  Hybrid(Context& context, const SearchSpace& space, const Values& values, const HybridPlan& plan)
+      : ColonyEngine(context, space, values, {plan.tours, plan.bredAtOnce * plan.children, true}),
         plan_(plan),
         schedule_(space, values, plan.startHeat),
         fixedPopulation_(kChains.in(values).has_value()),
@@ -229,10 +227,8 @@ class Hybrid final : public ColonyEngine {
 
 }  // namespace
 
-std::unique_ptr<Engine> makeHybrid(Context& context, const SearchSpace& space, const Values& values,
-                                   ColonyFactory& make) {
-  return std::make_unique<Hybrid>(context, space, values, make,
-                                  HybridPlan(context.device(), space.size(), values));
+std::unique_ptr<Engine> makeHybrid(Context& context, const SearchSpace& space, const Values& values) {
+  return std::make_unique<Hybrid>(context, space, values, HybridPlan(context.device(), space.size(), values));
 }
 
 }  // namespace ks::tour

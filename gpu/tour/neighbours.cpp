@@ -139,10 +139,10 @@ void findNeighbours(Context& context, std::span<const City> sites, std::span<con
   const auto late = [&] { return context.clock().seconds() > deadline; };
   const Cloud cloud{context, sites};
   std::optional<Tree> tree;
+  //! @card "build k-d tree" cpu
+  //! Splits the cities in two again and again, on one thread, until each leaf has 16 at most. A search for
+  //! neighbours then visits a few leaves and not every city.
   if (!late())
-    //! @card "build k-d tree" cpu
-    //! Splits the cities in two again and again, on one thread, until each leaf has 16 at most. A search for
-    //! neighbours then visits a few leaves and not every city.
     context.stage({"build k-d tree", static_cast<double>(sites.size_bytes())},
                   [&] { tree.emplace(3, cloud, nanoflann::KDTreeSingleIndexAdaptorParams(kSitesPerLeaf)); });
 

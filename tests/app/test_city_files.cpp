@@ -5,7 +5,7 @@
 
 #include "app/formats/city_file.h"
 #include "app/formats/geojson.h"
-#include "gpu/tour/factories.h"
+#include "gpu/tour/methods.h"
 #include "gpu/tour/samples.h"
 #include "gpu/tour/solver.h"
 #include "tests/support/fixtures.h"
@@ -64,7 +64,7 @@ class TestCityFiles : public QObject {
     const auto packed = readCities(writeFile(folder_, "packed.gz", gzipped(readFile(path))));
     QVERIFY(packed->cities == problem->cities && packed->names == problem->names);
     Rig rig;
-    tour::Solver solver(rig.context, *problem, tour::withColony<tour::makeHybrid, tour::makeCpuColony>,
+    tour::Solver solver(rig.context, *problem, *tour::methods().find("hybrid", Backend::Cpu)->make,
                         {{"steps", 10}});
     while (!solver.finished()) solver.step();
     const double optimum = expected["optimum"].toDouble();

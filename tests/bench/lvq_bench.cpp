@@ -127,7 +127,7 @@ class LvqBench {
     for (const Rung& rung : timer.ladder().rungs) {
       const Method<EngineFactory>& method = methods()[--row];
       if (!rung.unavailable.empty()) continue;
-      const bool all = !mostPairs(method.info) && row + 1 < methods().size();
+      const bool all = !method.info.traits.mostPairs && row + 1 < methods().size();
       const int wrong = all ? differing(winners(context, space, model, method)) : rung.differing;
       fmt::print("  {:<6} {:<9} {:.4g} ms{}; {} of {}\n", rung.device.id(), rung.method, rung.fullMs,
                  rung.rowsTimed < std::ssize(truth)

@@ -18,13 +18,13 @@ const Method<EngineFactory>& method() {
 }
 
 double tolerance() {
-  return method().info.name == "fft" || method().info.name == "fused" ? 2e-6 : 5e-5;
+  return method().info.traits.transforms ? 2e-6 : 5e-5;
 }
 
 /// These would take minutes over the longest inputs. Under the sanitizers, so would any direct sum.
 bool isSlow() {
-  if (kSanitized) return method().info.name != "fused" && method().info.name != "fft";
-  return method().info.name == "reference" || method().info.name == "scalar";
+  if (kSanitized) return !method().info.traits.transforms;
+  return method().info.traits.reference || method().info.name == "scalar";
 }
 
 struct Job {
@@ -224,7 +224,7 @@ class TestFilterEngines : public QObject {
     for (const Signal& source : {signal, streamOf(signal)}) {
       for (const std::int64_t chunk : {2000, 17'000}) {
         const Bands chunked = runBands(source, overview, chunk);
-        verifyPartOfWhole(chunked, 0, method().info.name == "fft" ? tolerance() : 0);
+        verifyPartOfWhole(chunked, 0, method().info.traits.libraryFft ? tolerance() : 0);
         KS_VERIFY_NEAR(chunked.snapshot.input.levelDb, whole.snapshot.input.levelDb, 1e-9);
         for (int band = 0; band < bank.size(); ++band)
           KS_VERIFY_NEAR(chunked.snapshot.bands[band].levelDb, whole.snapshot.bands[band].levelDb, 1e-5);

@@ -21,7 +21,7 @@ const Method<EngineFactory>& method() {
 }
 
 bool isPairwise() {
-  return mostPairs(method().info).has_value();
+  return method().info.traits.mostPairs.has_value();
 }
 
 Match definedMatch(const Dataset& dataset, const Model& model, const Query& query) {

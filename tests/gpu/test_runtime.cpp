@@ -69,6 +69,16 @@ class TestRuntime : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void aRegistryFindsMethodsByNameAndByTrait() {
+    const Registry<void()> methods{{{"a", Backend::Cuda, "", {}, {.transforms = true}}},
+                                   {{"a", Backend::Cpu}},
+                                   {{"b", Backend::Cpu, "", {}, {.transforms = true}}}};
+    QVERIFY(methods.find("a", Backend::Cpu) == &methods[1]);
+    QVERIFY(methods.find("b", Backend::Cuda) == nullptr);
+    QVERIFY(methods.firstWith(Backend::Cpu, &Traits::transforms) == 2U);
+    QVERIFY(!methods.firstWith(Backend::Cuda, &Traits::reference));
+  }
+
   void theNumberOfThreadsIsReadAsOpenMpReadsIt() {
     for (const char* setting : {"37", " 37 ", "37,2"}) QCOMPARE(detail::threadsFor(setting), 37);
     const int cores = detail::threadsFor(nullptr);

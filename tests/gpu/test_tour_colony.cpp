@@ -126,7 +126,7 @@ class TestTourColony : public QObject {
     QFETCH(const bool, onCard);
     if (onCard) KS_SKIP_WITHOUT(Backend::Cuda);
     const Problem problem = wholeCities("uniform", cities, tied);
-    const Trace emulated = exercise(Backend::Cpu, makeColony<EmulatedColony>, problem, 5);
+    const Trace emulated = exercise(Backend::Cpu, makeColonyForMetric<EmulatedColony>, problem, 5);
     QCOMPARE(emulated.faults, 0);
     QVERIFY(cities < 100 || emulated.children > 10);
 #ifdef KS_WITH_CUDA

@@ -108,7 +108,6 @@ void storeOverview(Fields& f, Overview& overview, BankSpec spec) {
   f.part("excerpt", overview.excerpt, storeRange);
   storeWaveform(f, overview.waveform);
   if (!overview.waveform.empty()) f.checkSize("waveform", overview.waveform.size(), overview.bins());
-  if (!f.reading()) f.put("responses", QCborArray());  // the first release's reader asks for this list
 }
 
 void storeResult(Fields& f, BandResult& result, std::int64_t bins) {

@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "gpu/filter/cpu/host_engine.h"
-#include "gpu/filter/factories.h"
 #include "gpu/filter/fftw.h"
 #include "gpu/filter/overlap_save.h"
 

@@ -6,7 +6,6 @@
 #include "gpu/filter/cpu/host_engine.h"
 #include "gpu/filter/cpu/vector_fft.h"
 #include "gpu/filter/cpu/vectors.h"
-#include "gpu/filter/factories.h"
 #include "gpu/filter/fused_plan.h"
 
 namespace ks::filter {

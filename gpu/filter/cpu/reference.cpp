@@ -3,7 +3,6 @@
 #include "gpu/filter/reference.h"
 
 #include "gpu/filter/cpu/host_engine.h"
-#include "gpu/filter/factories.h"
 
 namespace ks::filter {
 namespace {

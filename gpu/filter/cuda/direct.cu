@@ -3,7 +3,6 @@
 // Every multiply-add needs two loads, so the cache sets the speed and the arithmetic units mostly wait.
 
 #include "gpu/filter/cuda/device_engine.h"
-#include "gpu/filter/factories.h"
 #include "gpu/runtime/cuda/warp.cuh"
 
 namespace ks::filter {

@@ -2,7 +2,6 @@
 // an inverse transform, however many taps it has. Every pass is bound by memory, not by arithmetic.
 
 #include "gpu/filter/cuda/device_engine.h"
-#include "gpu/filter/factories.h"
 #include "gpu/filter/overlap_save.h"
 #include "gpu/runtime/cuda/fft_plan.h"
 

@@ -5,7 +5,6 @@
 
 #include "gpu/filter/cuda/device_engine.h"
 #include "gpu/filter/cuda/fused_kernels.cuh"
-#include "gpu/filter/factories.h"
 
 namespace ks::filter {
 namespace {

@@ -4,7 +4,6 @@
 // outputs in registers. Where the taps are symmetric, the two samples that share a tap are added first.
 
 #include "gpu/filter/cuda/device_engine.h"
-#include "gpu/filter/factories.h"
 #include "gpu/runtime/cuda/warp.cuh"
 
 namespace ks::filter {

@@ -5,7 +5,7 @@
 #include "gpu/lvq/cpu/online.h"
 #include "gpu/lvq/cpu/stage.h"
 #include "gpu/lvq/cpu/vectors.h"
-#include "gpu/lvq/factories.h"
+#include "gpu/lvq/engine.h"
 
 namespace ks::lvq {
 namespace {

@@ -2,7 +2,6 @@
 // both of its vectors for itself, and all distances go to memory and come back, only to be compared.
 
 #include "gpu/lvq/cuda/device_engine.cuh"
-#include "gpu/lvq/factories.h"
 
 namespace ks::lvq {
 namespace {

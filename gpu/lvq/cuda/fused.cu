@@ -4,7 +4,6 @@
 
 #include "gpu/lvq/cuda/device_engine.cuh"
 #include "gpu/lvq/cuda/tensor_tile.cuh"
-#include "gpu/lvq/factories.h"
 
 namespace ks::lvq {
 namespace {

@@ -2,7 +2,6 @@
 // microseconds, and everything around them far longer. Each buffer has an owner that frees it, whatever way
 // the function is left: that is all it takes to keep the memory from creeping up.
 
-#include "gpu/lvq/factories.h"
 #include "gpu/lvq/reference.h"
 #include "gpu/runtime/cuda/stream.h"
 #include "gpu/runtime/cuda/warp.cuh"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gpu/runtime/random.h"
-#include "gpu/tour/factories.h"
+#include "gpu/tour/engine.h"
 #include "gpu/tour/move.h"
 #include "gpu/tour/parameters.h"
 #include "gpu/tour/population.h"

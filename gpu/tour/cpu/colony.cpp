@@ -95,7 +95,7 @@ class CpuColony final : public ColonyOn<HostMachine, Metric> {
 
 std::unique_ptr<Colony> makeCpuColony(Context& context, const SearchSpace& space, std::uint64_t seed,
                                       const ColonyRoom& room) {
-  return makeColony<CpuColony>(context, space, seed, room);
+  return makeColonyForMetric<CpuColony>(context, space, seed, room);
 }
 
 }  // namespace ks::tour

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "gpu/runtime/random.h"
-#include "gpu/tour/factories.h"
+#include "gpu/tour/engine.h"
 #include "gpu/tour/parameters.h"
 
 namespace ks::tour {

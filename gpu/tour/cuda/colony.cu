@@ -13,7 +13,7 @@ using CudaColony = ColonyOn<cuda::Machine, Metric>;
 
 std::unique_ptr<Colony> makeCudaColony(Context& context, const SearchSpace& space, std::uint64_t seed,
                                        const ColonyRoom& room) {
-  return makeColony<CudaColony>(context, space, seed, room);
+  return makeColonyForMetric<CudaColony>(context, space, seed, room);
 }
 
 }  // namespace ks::tour

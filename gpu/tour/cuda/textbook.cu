@@ -10,7 +10,7 @@
 
 #include "gpu/runtime/cuda/stream.h"
 #include "gpu/runtime/cuda/warp.cuh"
-#include "gpu/tour/factories.h"
+#include "gpu/tour/engine.h"
 #include "gpu/tour/metric_copy.h"
 #include "gpu/tour/parameters.h"
 #include "gpu/tour/textbook.h"
