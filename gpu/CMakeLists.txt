@@ -53,6 +53,6 @@ if(KS_WITH_CUDA)
   set_source_files_properties(tour/cuda/textbook.cu tour/cuda/warp.cu
     PROPERTIES COMPILE_OPTIONS "--prec-sqrt=false;--ftz=true")
   # Team kernels use std::array. Without fused multiply-adds they round as they do on the CPU.
-  set_source_files_properties(tour/cuda/colony.cu
+  set_source_files_properties(tour/cuda/population.cu
     PROPERTIES COMPILE_OPTIONS "--prec-sqrt=false;--ftz=true;--fmad=false;--expt-relaxed-constexpr")
 endif()

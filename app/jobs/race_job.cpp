@@ -1,5 +1,5 @@
 #include "app/jobs/job.h"
-#include "gpu/lab/sweeper.h"
+#include "gpu/lab/sweep_runner.h"
 
 namespace ks::app {
 namespace {
@@ -10,8 +10,9 @@ class RaceJob final : public Job {
 
  private:
   bool advance() override {
-    if (referee_) return advance(*referee_, referee_->race(), referee_->race().rungs, "Racing: ");
-    if (sweeper_) return advance(*sweeper_, sweeper_->sweep(), sweeper_->sweep().races, "Sweeping: ");
+    if (raceRunner_) return advance(*raceRunner_, raceRunner_->race(), raceRunner_->race().rungs, "Racing: ");
+    if (sweepRunner_)
+      return advance(*sweepRunner_, sweepRunner_->sweep(), sweepRunner_->sweep().races, "Sweeping: ");
     setUp();
     return true;
   }
@@ -36,7 +37,7 @@ class RaceJob final : public Job {
     const DeviceList devices = tools().devices(request_.device);
     const Device& device = request_.device.resolve(devices);
     const lab::Subject& subject = request_.subject;
-    lab::Rules rules{.cpu = devices.cpu, .methods = request_.methods};
+    lab::RaceOptions rules{.cpu = devices.cpu, .methods = request_.methods};
     if (device.backend == Backend::Cuda) {
       rules.card = device;
     } else {
@@ -52,15 +53,15 @@ class RaceJob final : public Job {
 
     Context& context = begin({device}, sweeps ? "sweep" : "race", request_.device, devices);
     if (sweeps) {
-      post(sweeper_.emplace(context, *request_.knob, request_.knobValues, subject, rules).sweep());
+      post(sweepRunner_.emplace(context, *request_.knob, request_.knobValues, subject, rules).sweep());
     } else {
-      post(referee_.emplace(context, contest, subject, rules).race());
+      post(raceRunner_.emplace(context, contest, subject, rules).race());
     }
   }
 
   RaceRequest request_;
-  std::optional<lab::Referee> referee_;
-  std::optional<lab::Sweeper> sweeper_;
+  std::optional<lab::RaceRunner> raceRunner_;
+  std::optional<lab::SweepRunner> sweepRunner_;
 };
 
 }  // namespace

@@ -180,7 +180,7 @@ FactReader crossover(Words& words, const FactScope& scope) {
     int kinds = 0;
     for (const Rung& rung : all.races.back().rungs) {
       if (rung.ran() && rung.device.backend == side)
-        kinds |= rung.method == "fft" || rung.method == "fused" ? 1 : 2;
+        kinds |= lab::transforms(rung) ? 1 : 2;
     }
     if (kinds != 3 || all.races.size() < 2)
       refuse("a crossover needs two values or more, with a direct method and a transform on that device");

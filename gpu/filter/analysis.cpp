@@ -32,7 +32,7 @@ Analysis::Analysis(Context& context, const Signal& signal, std::shared_ptr<const
     rawReader_.emplace(signal);
   }
   for (int channel = 0; channel < signal.channelCount() && !options.mix; ++channel) {
-    channelTallies_.emplace_back(overview().bank.size(), signal.ceiling);
+    channelMeters_.emplace_back(overview().bank.size(), signal.ceiling);
     snapshot_.channels.push_back({.bands = std::vector<Level>(overview().bank.size()),
                                   .offset = centred_ ? options.offsets.at(channel).value : 0});
   }
@@ -41,9 +41,9 @@ Analysis::Analysis(Context& context, const Signal& signal, std::shared_ptr<const
     weightedBank_ = withWeighting(context, overview().bank, options.weighting);
     snapshot_.weighted = {options.weighting, {}, snapshot_.bands};
   }
-  tallies_.resize(bank().size());
-  Tally::prepare(overview(), snapshot_.input);
-  for (int band = 0; band < bank().size(); ++band) Tally::prepare(overview(), result(band));
+  bandLevels_.resize(bank().size());
+  LevelAccumulator::prepare(overview(), snapshot_.input);
+  for (int band = 0; band < bank().size(); ++band) LevelAccumulator::prepare(overview(), result(band));
 
   engine_ = make(context, bank(),
                  {overview().frames, chunkFor(overview(), options), overview().channels, overview().binFrames,
@@ -120,13 +120,13 @@ void Analysis::gather(const Feed& feed, std::size_t firstTiming) {
   const std::span<const Bin> bins = engine_->summarise(overview().binFrames);
   const std::size_t count = bins.size() / bank().size();
   for (int band = 0; band < bank().size(); ++band)
-    tallies_[band].add(overview(), feed.chunk, feed.channels(), bins.subspan(band * count, count),
-                       result(band));
+    bandLevels_[band].add(overview(), feed.chunk, feed.channels(), bins.subspan(band * count, count),
+                          result(band));
   for (int band = 0; const double milliseconds : engine_->bandMs()) {
     snapshot_.sharedMs -= milliseconds;
     account(band++) += milliseconds;
   }
-  ChannelTally* own = channelTallies_.empty() ? nullptr : &channelTallies_[feeder_->channel()];
+  ChannelMeter* own = channelMeters_.empty() ? nullptr : &channelMeters_[feeder_->channel()];
   gatherInput(feed, own);
   if (own == nullptr) return;
 
@@ -136,7 +136,7 @@ void Analysis::gather(const Feed& feed, std::size_t firstTiming) {
   own->report(snapshot_.channels[feeder_->channel()]);
 }
 
-void Analysis::gatherInput(const Feed& feed, ChannelTally* own) {
+void Analysis::gatherInput(const Feed& feed, ChannelMeter* own) {
   const std::span<const Bin> bins = summariseInput(context_, feed, overview().binFrames, inputBins_);
   std::span<const float> raw = feed.channel.subspan(feed.chunk.first - feed.first, feed.chunk.count);
   std::vector<Bin> rawBins;
@@ -147,7 +147,7 @@ void Analysis::gatherInput(const Feed& feed, ChannelTally* own) {
     rawBins.resize(bins.size());
     summariseInput(context_, {raw, feed.chunk, feed.chunk.first}, overview().binFrames, rawBins);
   }
-  inputTally_.add(overview(), feed.chunk, feed.channels(), bins, snapshot_.input, rawBins);
+  inputLevels_.add(overview(), feed.chunk, feed.channels(), bins, snapshot_.input, rawBins);
   if (own != nullptr) own->addInput(bins, raw, rawReader_ ? rawBins : bins);
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "gpu/filter/channel_tally.h"
+#include "gpu/filter/channel_meter.h"
 #include "gpu/filter/dc_offset.h"
 #include "gpu/filter/excerpt_check.h"
 #include "gpu/filter/feeder.h"
+#include "gpu/filter/level_accumulator.h"
 #include "gpu/filter/mixer.h"
-#include "gpu/filter/tally.h"
 
 namespace ks::filter {
 
@@ -45,7 +45,7 @@ class Analysis {
   BandResult& result(int band);
   void filterChunk();
   void gather(const Feed& feed, std::size_t firstTiming);
-  void gatherInput(const Feed& feed, ChannelTally* own);
+  void gatherInput(const Feed& feed, ChannelMeter* own);
   void captureExcerpt();
 
   Context& context_;
@@ -59,9 +59,9 @@ class Analysis {
   std::unique_ptr<Engine> engine_;
   std::optional<ExcerptCheck> check_;
   std::optional<Mixer> mixer_;
-  Tally inputTally_;
-  std::vector<Tally> tallies_;
-  std::vector<ChannelTally> channelTallies_;
+  LevelAccumulator inputLevels_;
+  std::vector<LevelAccumulator> bandLevels_;
+  std::vector<ChannelMeter> channelMeters_;
   std::vector<Bin> inputBins_;
   std::vector<std::string> warnings_;
 };

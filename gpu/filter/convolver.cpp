@@ -63,14 +63,14 @@ void addProduct(const std::complex<float>* a, const std::complex<float>* b, std:
 
 }  // namespace
 
-Convolver::Points* Convolver::Shelf::find(std::int64_t block) {
+Convolver::Points* Convolver::BlockCache::find(std::int64_t block) {
   const auto found = entries_.find(block);
   if (found == entries_.end()) return nullptr;
   found->second.used = ++clock_;
   return &found->second.points;
 }
 
-Convolver::Points& Convolver::Shelf::add(std::int64_t block, std::size_t size, std::size_t room) {
+Convolver::Points& Convolver::BlockCache::add(std::int64_t block, std::size_t size, std::size_t room) {
   Points points;
   while (entries_.size() >= room) {
     const auto oldest =

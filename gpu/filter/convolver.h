@@ -32,7 +32,7 @@ class Convolver {
   using Points = std::vector<std::complex<float>>;
 
   /// Blocks by their number. Those that were used longest ago make room.
-  class Shelf {
+  class BlockCache {
    public:
     Points* find(std::int64_t block);
     Points& add(std::int64_t block, std::size_t size, std::size_t room);
@@ -71,8 +71,8 @@ class Convolver {
   Points partitions_;  ///< the spectra of the filter's parts, earliest first
   std::int64_t firstPartition_ = 0;
   bool bypass_ = false;
-  Shelf inputs_;
-  Shelf outputs_;
+  BlockCache inputs_;
+  BlockCache outputs_;
 };
 
 }  // namespace ks::filter

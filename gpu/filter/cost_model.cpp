@@ -22,7 +22,7 @@ double wideShare(const Device& device, const Bank& bank) {
   Ledger ledger;
   Context context(device, ledger);
   const Band& longest = *std::ranges::max_element(bank.bands, {}, &Band::half);
-  const fused::Plan plan(context, {.bands = {longest}});
+  const fused::PartitionedBank plan(context, {.bands = {longest}});
   const int sides = longest.symmetric() ? 2 : 1;
   return sides * static_cast<double>(plan.wides.size()) / (2 * fused::reachOf(longest) + 1);
 }

@@ -1,6 +1,6 @@
 #include "gpu/filter/excerpt_check.h"
 
-#include "gpu/filter/tally.h"
+#include "gpu/filter/level_accumulator.h"
 
 namespace ks::filter {
 

@@ -102,7 +102,7 @@ std::vector<bool> findNarrow(std::span<const Spectrum> pieces, bool mirrored) {
   return narrow;
 }
 
-void addWide(Plan& plan, const Spectrum& piece, int delay, bool mirrored) {
+void addWide(PartitionedBank& plan, const Spectrum& piece, int delay, bool mirrored) {
   using Kind = WidePiece::Kind;
   if (mirrored && delay == 0) {
     plan.wides.push_back({Kind::Real, 0, static_cast<int>(plan.realGains.size() / kPoints)});
@@ -117,7 +117,7 @@ void addWide(Plan& plan, const Spectrum& piece, int delay, bool mirrored) {
 //! @card "cut and transform taps" cpu double
 //! Cuts long bands into pieces that fit a transform of 8,192 points, and transforms each once. Of a piece
 //! with no high frequencies, only a sixteenth of the spectrum is kept.
-void addBand(Plan& plan, const Cutter& cutter, const Band& band, int index) {
+void addBand(PartitionedBank& plan, const Cutter& cutter, const Band& band, int index) {
   const int reach = reachOf(band);
   const bool mirrored = band.symmetric();
   const int firstDelay = mirrored ? 0 : -reach;
@@ -125,9 +125,9 @@ void addBand(Plan& plan, const Cutter& cutter, const Band& band, int index) {
   for (int delay = firstDelay; delay <= reach; ++delay) pieces.push_back(cutter.piece(band, delay));
   const std::vector<bool> narrow = findNarrow(pieces, mirrored);
 
-  BandPlan result{.band = index,
-                  .firstWide = static_cast<int>(plan.wides.size()),
-                  .firstNarrow = static_cast<int>(plan.narrowGains.size() / kNarrowBins / 2)};
+  PartitionedBand result{.band = index,
+                         .firstWide = static_cast<int>(plan.wides.size()),
+                         .firstNarrow = static_cast<int>(plan.narrowGains.size() / kNarrowBins / 2)};
   for (int delay = firstDelay; delay <= reach; ++delay) {
     if (narrow[delay - firstDelay]) {
       result.narrowReach = std::max(result.narrowReach, std::abs(delay));
@@ -162,7 +162,7 @@ Span::Span(const Tier& tier, Range chunk, bool twoChannels)
   spectra = centre(tier, blocks - 1) + tier.reach + 1;
 }
 
-Plan::Plan(Context& context, const Bank& bank) {
+PartitionedBank::PartitionedBank(Context& context, const Bank& bank) {
   const std::vector<int> hops = chooseHops(bank);
   const Cutter cutter(context);
   context.stage({"cut and transform taps", sizeof(double) * bank.totalTaps()}, [&] {
@@ -181,7 +181,7 @@ Plan::Plan(Context& context, const Bank& bank) {
   });
 }
 
-Layout Plan::layout(const Sizing& sizing, std::int64_t preferred) const {
+Layout PartitionedBank::layout(const Sizing& sizing, std::int64_t preferred) const {
   int halo = 0;
   for (const Tier& tier : tiers)
     halo = std::max(halo, (tier.reach + 2) * tier.hop + (kPoints - tier.hop) / 2);
@@ -200,7 +200,7 @@ Layout Plan::layout(const Sizing& sizing, std::int64_t preferred) const {
   return result;
 }
 
-double Plan::operations(const BandPlan& band) const {
+double PartitionedBank::operations(const PartitionedBand& band) const {
   constexpr std::array kPerBin{4.0, 8.0, 16.0};  // by Kind
   double total = kTransformOperations + 16.0 * kNarrowBins * std::max(0, 2 * band.narrowReach + 1);
   for (const WidePiece& piece : std::span(wides).subspan(band.firstWide, band.wides))

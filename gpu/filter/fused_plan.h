@@ -35,7 +35,7 @@ inline bool reducesEarly(std::int64_t binFrames) {
 struct Tier {
   int hop = 0;
   int reach = 0;      ///< the most blocks that a band looks back or ahead
-  int firstBand = 0;  ///< in Plan::bands
+  int firstBand = 0;  ///< in PartitionedBank::bands
   int bands = 0;
 
   /// The frame at a point of block 0. The frames before the block come last, so that the good results come
@@ -72,10 +72,11 @@ struct WidePiece {
 
   Kind kind = Kind::Real;
   int delay = 0;
-  int gains = 0;  ///< counts spectra in Plan::realGains if Real, else in Plan::wideGains
+  int gains =
+      0;  ///< counts spectra in PartitionedBank::realGains if Real, else in PartitionedBank::wideGains
 };
 
-struct BandPlan {
+struct PartitionedBand {
   int band = 0;  ///< in the bank
   int firstWide = 0;
   int wides = 0;
@@ -84,12 +85,12 @@ struct BandPlan {
 };
 
 /// All gains include the inverse transform's 1 / kPoints.
-struct Plan {
+struct PartitionedBank {
   /// Bins are dropped only while that changes a band's gain by under 2e-7 of its peak at every frequency.
-  Plan(Context& context, const Bank& bank);
+  PartitionedBank(Context& context, const Bank& bank);
 
   std::vector<Tier> tiers;
-  std::vector<BandPlan> bands;  ///< tier by tier
+  std::vector<PartitionedBand> bands;  ///< tier by tier
   std::vector<WidePiece> wides;
   std::vector<float> realGains;
   std::vector<std::complex<float>> wideGains;
@@ -99,7 +100,7 @@ struct Plan {
   Layout layout(const Sizing& sizing, std::int64_t preferred) const;
 
   /// Floating-point operations to make one block of a band from the input's spectra.
-  double operations(const BandPlan& band) const;
+  double operations(const PartitionedBand& band) const;
 };
 
 inline constexpr double kTransformOperations = 5.0 * kPoints * 13;

@@ -63,24 +63,24 @@ const std::vector<Knob>& allKnobs() {
 }
 
 /// At one value: the fastest transform and the fastest direct sum on a backend, and the log of their ratio.
-struct Duel {
+struct FastestPair {
   int transform = -1;
   int direct = -1;
   double lead = 0;  ///< above 0 if the transform is faster
 };
 
-std::optional<Duel> duelOf(const Race& race, Backend backend, Measure measure) {
+std::optional<FastestPair> fastestPairOf(const Race& race, Backend backend, Measure measure) {
   const auto time = [&](int index) { return measured(race.rungs[index], measure).value().median; };
-  Duel duel;
+  FastestPair pair;
   for (int index = 0; index < std::ssize(race.rungs); ++index) {
     const Rung& rung = race.rungs[index];
     if (rung.device.backend != backend || !measured(rung, measure)) continue;
-    int& best = transforms(rung) ? duel.transform : duel.direct;
+    int& best = transforms(rung) ? pair.transform : pair.direct;
     if (best < 0 || time(index) < time(best)) best = index;
   }
-  if (duel.transform < 0 || duel.direct < 0) return std::nullopt;
-  duel.lead = std::log(time(duel.direct) / time(duel.transform));
-  return duel;
+  if (pair.transform < 0 || pair.direct < 0) return std::nullopt;
+  pair.lead = std::log(time(pair.direct) / time(pair.transform));
+  return pair;
 }
 
 }  // namespace
@@ -122,8 +122,8 @@ std::vector<Crossover> crossoversOf(const Sweep& sweep, Measure measure) {
   if (sweep.knob->parameter != &kTaps) return crossovers;
   for (const Backend backend : {Backend::Cpu, Backend::Cuda}) {
     for (auto index = std::ssize(sweep.races) - 1; index > 0; --index) {
-      const std::optional<Duel> after = duelOf(sweep.races[index], backend, measure);
-      const std::optional<Duel> before = duelOf(sweep.races[index - 1], backend, measure);
+      const std::optional<FastestPair> after = fastestPairOf(sweep.races[index], backend, measure);
+      const std::optional<FastestPair> before = fastestPairOf(sweep.races[index - 1], backend, measure);
       if (!after || !before || after->lead <= 0) break;
       if (before->lead > 0) {
         if (index == 1) crossovers.push_back({before->transform, before->direct, sweep.values[0], true});

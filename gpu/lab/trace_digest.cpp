@@ -36,7 +36,7 @@ Digest::Digest(const Trace& trace, const Period& period, bool withEarlier) : ker
       card.add(event.period());
       if (event.start < period.from && !withEarlier) return;
       Calls& calls = kernels[event.kernel];
-      calls.tally.add(event.duration());
+      calls.times.add(event.duration());
       calls.durations.push_back(event.duration());
     });
     lanes.emplace_back(lane.id(), cover);
@@ -50,8 +50,8 @@ Digest::Digest(const Trace& trace, const Period& period, bool withEarlier) : ker
 void Digest::compact() {
   for (Calls& calls : kernels) {
     if (calls.durations.empty()) continue;
-    const int first = durationClass(calls.tally.least);
-    std::vector<int> counts(durationClass(calls.tally.most) - first + 1);
+    const int first = durationClass(calls.times.least);
+    std::vector<int> counts(durationClass(calls.times.most) - first + 1);
     for (const Nanos duration : std::exchange(calls.durations, {})) ++counts[durationClass(duration) - first];
     for (int index = 0; index < std::ssize(counts); ++index)
       if (counts[index] > 0) calls.classes.emplace_back(first + index, counts[index]);

@@ -65,7 +65,7 @@ class CardPeriods {
 
 struct Digest {
   struct Calls {
-    Tally tally;
+    CallTimes times;
     std::vector<Nanos> durations;              ///< until they are compacted
     std::vector<std::pair<int, int>> classes;  ///< afterwards: a durationClass and its calls
   };

@@ -13,7 +13,7 @@ constexpr std::int64_t kMostForExactMedians = 50'000;  // events in the range
 /// Joins the digests of a range, which must come in order.
 struct Sums {
   struct Calls {
-    Tally tally;
+    CallTimes times;
     std::vector<Nanos> durations;
     std::vector<std::int64_t> classes;
   };
@@ -28,9 +28,9 @@ struct Sums {
   void append(const Trace& trace, const Digest& digest) {
     for (std::size_t kernel = 0; kernel < digest.kernels.size(); ++kernel) {
       const Digest::Calls& part = digest.kernels[kernel];
-      if (part.tally.calls == 0) continue;
+      if (part.times.calls == 0) continue;
       Calls& sum = callsOf(kernel);
-      sum.tally.add(part.tally);
+      sum.times.add(part.times);
       sum.durations.insert(sum.durations.end(), part.durations.begin(), part.durations.end());
       for (const Nanos duration : part.durations) ++sum.classes[durationClass(duration)];
       for (const auto& [index, calls] : part.classes) sum.classes[index] += calls;
@@ -74,9 +74,9 @@ void addFoldedCalls(const Trace& trace, const Period& range, Sums& sums) {
   std::vector<std::int64_t> inRange(sums.kernels.size());
   for (const Lane& lane : trace.lanes()) {
     for (std::size_t kernel = 0; kernel < lane.summaries().size(); ++kernel) {
-      const Tally tally = lane.summaries()[kernel].calls(range);
-      if (tally.calls > 0) sums.callsOf(kernel).tally.add(tally);
-      inRange[kernel] += tally.calls;
+      const CallTimes times = lane.summaries()[kernel].calls(range);
+      if (times.calls > 0) sums.callsOf(kernel).times.add(times);
+      inRange[kernel] += times.calls;
     }
   }
   for (std::size_t kernel = 0; kernel < inRange.size(); ++kernel) {
@@ -108,12 +108,12 @@ std::optional<double> roughMedianMs(const KernelStatistics& kernel) {
 }
 
 KernelStatistics describe(const TracedKernel& kernel, Sums::Calls& calls) {
-  const Tally& tally = calls.tally;
-  KernelStatistics row{kernel, tally.calls, toMs(tally.total), toMs(tally.least), toMs(tally.most)};
-  row.firstClass = durationClass(tally.least);
+  const CallTimes& times = calls.times;
+  KernelStatistics row{kernel, times.calls, toMs(times.total), toMs(times.least), toMs(times.most)};
+  row.firstClass = durationClass(times.least);
   row.classes.assign(calls.classes.begin() + row.firstClass,
-                     calls.classes.begin() + durationClass(tally.most) + 1);
-  row.exactMedian = std::ssize(calls.durations) == tally.calls;
+                     calls.classes.begin() + durationClass(times.most) + 1);
+  row.exactMedian = std::ssize(calls.durations) == times.calls;
   row.medianMs = row.exactMedian ? exactMedianMs(calls.durations) : roughMedianMs(row);
   return row;
 }
@@ -152,7 +152,7 @@ RangeStatistics statisticsOf(const Trace& trace, const Period& range) {
   addFoldedCalls(trace, inRun, sums);
   for (std::size_t index = 0; index < sums.kernels.size(); ++index) {
     const TracedKernel& kernel = trace.kernels()[index];
-    if (sums.kernels[index].tally.calls > 0)
+    if (sums.kernels[index].times.calls > 0)
       (kernel.isStep() ? result.steps : result.kernels).push_back(describe(kernel, sums.kernels[index]));
   }
   std::ranges::stable_sort(result.kernels, std::greater(), &KernelStatistics::totalMs);

@@ -40,10 +40,10 @@ void Summary::visit(const Period& period, Nanos until, const Visit& visitor) con
   }
 }
 
-Tally Summary::calls(const Period& period) const {
-  Tally sum;
+CallTimes Summary::calls(const Period& period) const {
+  CallTimes sum;
   visit(period, callsUntil_, [&sum](const Bin& bin, double share) {
-    Tally part = bin.calls;
+    CallTimes part = bin.calls;
     if (share < 1) {
       part.calls = std::llround(share * static_cast<double>(part.calls));
       if (part.calls == 0) return;

@@ -16,7 +16,7 @@ class Summary {
   void addBusy(const Period& busy);  ///< which must not overlap what was added before
 
   // A bin that lies partly in `period` counts in proportion.
-  Tally calls(const Period& period) const;
+  CallTimes calls(const Period& period) const;
   Nanos busy(const Period& period) const;
 
   Nanos busyUntil() const { return busyUntil_; }
@@ -24,7 +24,7 @@ class Summary {
 
  private:
   struct Bin {
-    Tally calls;
+    CallTimes calls;
     Nanos busy = 0;
   };
 

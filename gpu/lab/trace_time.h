@@ -38,14 +38,14 @@ struct Period {
 };
 
 /// Some calls of one kernel.
-struct Tally {
+struct CallTimes {
   std::int64_t calls = 0;
   Nanos total = 0;
   Nanos least = std::numeric_limits<Nanos>::max();
   Nanos most = 0;
 
   void add(Nanos duration) { add({1, duration, duration, duration}); }
-  void add(const Tally& other) {
+  void add(const CallTimes& other) {
     calls += other.calls;
     total += other.total;
     least = std::min(least, other.least);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "gpu/lvq/exam.h"
+#include "gpu/lvq/evaluator.h"
 
 namespace ks::lvq {
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "gpu/lvq/classifier.h"
-#include "gpu/lvq/exam.h"
+#include "gpu/lvq/evaluator.h"
 #include "gpu/lvq/methods.h"
 
 namespace ks::lvq {

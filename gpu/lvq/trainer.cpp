@@ -76,14 +76,16 @@ void Trainer::learn(int rows) {
 
 std::optional<CurvePoint> Trainer::score() {
   if (scoredAt_ == seen_) return std::nullopt;
-  while (onTrain_.ask(*engine_, sampledRows_) || onTest_.ask(*engine_, sampledRows_)) context_.checkStop();
-  return mark();
+  while (onTrain_.evaluateNext(*engine_, sampledRows_) || onTest_.evaluateNext(*engine_, sampledRows_))
+    context_.checkStop();
+  return recordScores();
 }
 
 std::optional<CurvePoint> Trainer::scoreAll() {
   if (scoredAt_ < 0) return score();
-  if (onTrain_.ask(*engine_, onTrain_.rows()) || onTest_.ask(*engine_, onTest_.rows())) return std::nullopt;
-  mark();
+  if (onTrain_.evaluateNext(*engine_, onTrain_.rows()) || onTest_.evaluateNext(*engine_, onTest_.rows()))
+    return std::nullopt;
+  recordScores();
   finished_ = true;
   constexpr double kClearLoss = 0.05;
   if (point_.train.accuracy < startAccuracy_.value_or(0) - kClearLoss && seen_ > 0) {
@@ -95,7 +97,7 @@ std::optional<CurvePoint> Trainer::scoreAll() {
   return point_;
 }
 
-CurvePoint Trainer::mark() {
+CurvePoint Trainer::recordScores() {
   const double epoch = static_cast<double>(seen_) / plan().trainRows;
   engine_->read(next_);
   const auto isNear = [far = 1'000 * space_.reach()](float value) { return std::abs(value) < far; };
@@ -107,8 +109,8 @@ CurvePoint Trainer::mark() {
   }
   model_.prototypes.swap(next_.prototypes);
   model_.projection.swap(next_.projection);
-  point_ = {epoch, seconds_, onTrain_.mark(plan().steepness)};
-  if (onTest_.rows() > 0) point_.test = onTest_.mark(plan().steepness);
+  point_ = {epoch, seconds_, onTrain_.score(plan().steepness)};
+  if (onTest_.rows() > 0) point_.test = onTest_.score(plan().steepness);
   if (!startAccuracy_) startAccuracy_ = point_.train.accuracy;
   scoredAt_ = seen_;
   return point_;

@@ -3,7 +3,7 @@
 #include <limits>
 #include <utility>
 
-#include "gpu/lvq/exam.h"
+#include "gpu/lvq/evaluator.h"
 #include "gpu/lvq/plane_maker.h"
 #include "gpu/lvq/planning.h"
 #include "gpu/runtime/method.h"
@@ -43,7 +43,7 @@ class Trainer {
   int untilNextPoint() const;
   void learn(int rows);
   std::optional<CurvePoint> scoreAll();
-  CurvePoint mark();
+  CurvePoint recordScores();
 
   Context& context_;
   std::shared_ptr<const Dataset> dataset_;
@@ -53,9 +53,9 @@ class Trainer {
   Model next_;  ///< read from the engine, and not yet scored
   std::unique_ptr<Engine> engine_;
   HostBuffer<Query> order_;
-  Exam onTrain_;
-  Exam onTest_;
-  int sampledRows_ = 0;  ///< of each exam, during the run
+  Evaluator onTrain_;
+  Evaluator onTest_;
+  int sampledRows_ = 0;  ///< of each evaluation, during the run
   std::optional<PlaneMaker> plane_;
 
   std::int64_t seen_ = 0;

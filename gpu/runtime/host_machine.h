@@ -43,7 +43,7 @@ class HostMachine {
   }
 
   //! @card "clear counters" cpu
-  //! Fills lengths, tallies or edge counts with zeros.
+  //! Fills lengths, counters or edge counts with zeros.
   template <class T>
   void zero(const Name& name, std::span<T> span) {
     context_.stage({name, static_cast<double>(span.size_bytes())},

@@ -1,9 +1,9 @@
 // `cells`: one large tour, annealed in all of its parts at once. See kernels/cell.h.
 
-#include "gpu/tour/colony_engine.h"
+#include "gpu/tour/annealing.h"
 #include "gpu/tour/kernels/cell.h"
 #include "gpu/tour/parameters.h"
-#include "gpu/tour/population.h"
+#include "gpu/tour/population_engine.h"
 
 namespace ks::tour {
 namespace {
@@ -14,12 +14,14 @@ int toursFor(const Device& device, int sites, const Values& values) {
   return checkedChains(kChains.in(values).value_or(std::clamp(idle, 1, 8)), sites);
 }
 
-class Cells final : public ColonyEngine {
+class Cells final : public PopulationEngine {
  public:
   Cells(Context& context, const SearchSpace& space, const Values& values)
-      : ColonyEngine(context, space, values, {toursFor(context.device(), space.size(), values), 0, false}),
+      : PopulationEngine(context, space, values,
+                         {toursFor(context.device(), space.size(), values), 0, false}),
         schedule_(space, values,
-                  startHeatFor(plannedSeconds(values) * pace().proposals / population() / space.size())) {}
+                  startHeatFor(plannedSeconds(values) * pace().proposals / populationSize() / space.size())) {
+  }
 
   StepReport step(const Slice& slice) override {
     const float heat = schedule_.heat(slice);

@@ -7,9 +7,9 @@ namespace ks::tour {
 namespace {
 
 /// Counts the tours that use each edge, in a linked list for each city. The lists stay a few edges long.
-class EdgeTally {
+class EdgeFrequencies {
  public:
-  explicit EdgeTally(int cities) : first_(cities, -1) {}
+  explicit EdgeFrequencies(int cities) : first_(cities, -1) {}
 
   void add(int from, int to) {
     if (from > to) std::swap(from, to);
@@ -49,17 +49,17 @@ void watchChains(Engine& engine, const SearchSpace& space, const Problem& proble
   if (shown + counted == 0) return;
 
   std::vector<int> sites(space.size());
-  EdgeTally tally(counted > 0 ? problem.size() : 0);
+  EdgeFrequencies counters(counted > 0 ? problem.size() : 0);
   for (int chain = 0; chain < std::max(shown, counted); ++chain) {
     engine.fetchChain(chain, sites);
     std::vector<int> order = space.cityOrder(sites);
     if (chain < counted) {
-      for (std::size_t index = 1; index < order.size(); ++index) tally.add(order[index - 1], order[index]);
-      if (!problem.route.open) tally.add(order.back(), order.front());
+      for (std::size_t index = 1; index < order.size(); ++index) counters.add(order[index - 1], order[index]);
+      if (!problem.route.open) counters.add(order.back(), order.front());
     }
     if (chain < shown) snapshot.chains.push_back(std::move(order));
   }
-  snapshot.consensus = std::move(tally).shares(counted);
+  snapshot.consensus = std::move(counters).shares(counted);
   snapshot.consensusChains = counted;
 }
 

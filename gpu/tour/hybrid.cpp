@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "gpu/runtime/random.h"
+#include "gpu/tour/annealing.h"
 #include "gpu/tour/hybrid_plan.h"
 #include "gpu/tour/parameters.h"
-#include "gpu/tour/population.h"
 
 namespace ks::tour {
 namespace {
@@ -30,10 +30,10 @@ constexpr int kTakeoverSteps = 16;
 constexpr double kLatestLongCycles = 0.7;
 constexpr double kLatestTakeover = 0.9;
 
-class Hybrid final : public ColonyEngine {
+class Hybrid final : public PopulationEngine {
  public:
   Hybrid(Context& context, const SearchSpace& space, const Values& values, const HybridPlan& plan)
-      : ColonyEngine(context, space, values, {plan.tours, plan.bredAtOnce * plan.children, true}),
+      : PopulationEngine(context, space, values, {plan.tours, plan.bredAtOnce * plan.children, true}),
         plan_(plan),
         schedule_(space, values, plan.startHeat),
         fixedPopulation_(kChains.in(values).has_value()),
@@ -41,7 +41,7 @@ class Hybrid final : public ColonyEngine {
     if (space.startTour().empty()) {
       beginRound(0, plan_.firstRound, plan_.annealShare);
     } else {  // a tour that was given gets a quick repair first
-      setPopulation(1);
+      setPopulationSize(1);
       round_.typical = false;
       enter(Stage::Settle, 0);
     }
@@ -102,17 +102,18 @@ class Hybrid final : public ColonyEngine {
     // The cost is shared among the tours that were left at the end, which errs on the side of a smaller
     // round.
     const double perTour =
-        round_.typical ? (now - round_.began) / population() : plan_.firstRound / plan_.tours;
+        round_.typical ? (now - round_.began) / populationSize() : plan_.firstRound / plan_.tours;
     const double affordable =
         std::max({4.0, 1.0 * plan_.fewestTours, 0.9 * (1 - now) / std::max(perTour, 1e-12)});
-    setPopulation(fixedPopulation_ || affordable > plan_.tours ? plan_.tours : static_cast<int>(affordable));
-    colony().deal({0, population()});
-    beginRound(now, std::min(1 - now, perTour * population()), plan_.annealShare);
+    setPopulationSize(fixedPopulation_ || affordable > plan_.tours ? plan_.tours
+                                                                   : static_cast<int>(affordable));
+    population().initialise({0, populationSize()});
+    beginRound(now, std::min(1 - now, perTour * populationSize()), plan_.annealShare);
   }
 
   /// Keeps only as many tours as one pass can take, so that each answers the hand at once.
   StepReport hold(const Slice& slice) {
-    if (!fixedPopulation_) setPopulation(std::min(population(), std::max(annealedAtOnce(), 4)));
+    if (!fixedPopulation_) setPopulationSize(std::min(populationSize(), std::max(annealedAtOnce(), 4)));
     stage_ = Stage::Held;
     anneal(*slice.heldHeat, slice.effort);
     return finishStep(Phase::Anneal, *slice.heldHeat);
@@ -127,7 +128,7 @@ class Hybrid final : public ColonyEngine {
 
   StepReport quench(double now) {
     round_.quenched += anneal(0, 0);
-    if (round_.quenched >= population()) beginBreeding(now);
+    if (round_.quenched >= populationSize()) beginBreeding(now);
     return finishStep(Phase::Anneal, 0);
   }
 
@@ -136,37 +137,37 @@ class Hybrid final : public ColonyEngine {
     const bool fresh = stageSteps_ == 1;
     if (!sketched_) {  // a deep search of a large tour takes long, so a shallow one first gives the user a
                        // fair tour
-      const int tours = std::min(population(), pace().teams);
-      sketched_ = colony().descend(tours, fresh, 1, moves) == tours;
+      const int tours = std::min(populationSize(), pace().teams);
+      sketched_ = population().descend(tours, fresh, 1, moves) == tours;
       if (sketched_) stageSteps_ = 0;
       return finishStep(Phase::Descend, 0);
     }
 
     // Once the search has taken half of the time that was left, the tours that it has not reached are
     // dropped.
-    const int finished = colony().descend(population(), fresh, kSearchDepth, moves);
+    const int finished = population().descend(populationSize(), fresh, kSearchDepth, moves);
     if (!fixedPopulation_ && finished >= plan_.fewestTours && now > (1 + stageBegan_) / 2)
-      setPopulation(finished);
-    if (finished == population()) beginBreeding(now);
+      setPopulationSize(finished);
+    if (finished == populationSize()) beginBreeding(now);
     return finishStep(Phase::Descend, 0);
   }
 
   void beginBreeding(double now) {
-    colony().withdrawAll();
-    colony().enrol({0, population()});
+    population().clearEdgeCounts();
+    population().countEdges({0, populationSize()});
     round_.breedingBegan = now;
-    enter(population() > 1 ? Stage::ShortCycles : Stage::Spent, now);
+    enter(populationSize() > 1 ? Stage::ShortCycles : Stage::Spent, now);
   }
 
   StepReport breed(double now, double effort) {
-    const double children = 1.0 * std::min(population(), plan_.bredAtOnce) * plan_.children;
+    const double children = 1.0 * std::min(populationSize(), plan_.bredAtOnce) * plan_.children;
     const Stage stage = stage_;
     for (int pass = passesPerStep(children / pace().children, effort); pass > 0 && stage_ == stage; --pass) {
       const Batch batch = nextBatch(plan_.bredAtOnce);
-      if (batch.first == 0) round_.mateShift = 1 + random_.below(population() - 1);
-      colony().breed(batch, population(),
-                     {round_.mateShift, plan_.children, plan_.sliceSites, plan_.applied,
-                      stage == Stage::ShortCycles ? kShortCycles : kLongCycles});
+      if (batch.first == 0) round_.mateShift = 1 + random_.below(populationSize() - 1);
+      population().breed(batch, populationSize(),
+                         {round_.mateShift, plan_.children, plan_.sliceSites, plan_.applied,
+                          stage == Stage::ShortCycles ? kShortCycles : kLongCycles});
       round_.toursBred += batch.count;
       if (allHadTheirTurn() && ++round_.generations % kGenerationsPerReview == 0) review(now);
     }
@@ -176,15 +177,15 @@ class Hybrid final : public ColonyEngine {
 
   void review(double now) {
     const auto taken = static_cast<double>(std::exchange(round_.recentChildren, 0) + collect().accepted);
-    const double fertility = taken / (kGenerationsPerReview * population() * plan_.applied);
+    const double fertility = taken / (kGenerationsPerReview * populationSize() * plan_.applied);
     const double elapsed = (now - round_.breedingBegan) / std::max(1 - round_.breedingBegan, 1e-12);
     if (stage_ == Stage::ShortCycles) {
       if (!fixedPopulation_) shrinkToFit(now, fertility);
       if (fertility < kFertilityOfShortCycles || elapsed > kLatestLongCycles) enter(Stage::LongCycles, now);
     } else if (fertility >= kFertilityOfLongCycles) {
-      spreadTheBest(static_cast<int>((elapsed - kLatestTakeover) / (1 - kLatestTakeover) * population()));
-    } else if (round_.copies < population()) {
-      spreadTheBest(round_.copies + divideUp(population(), kTakeoverSteps));
+      spreadTheBest(static_cast<int>((elapsed - kLatestTakeover) / (1 - kLatestTakeover) * populationSize()));
+    } else if (round_.copies < populationSize()) {
+      spreadTheBest(round_.copies + divideUp(populationSize(), kTakeoverSteps));
     } else {
       enter(Stage::Spent, now);
     }
@@ -197,20 +198,21 @@ class Hybrid final : public ColonyEngine {
     const double needed =
         std::max(plan_.generations - round_.generations, plan_.generations * (0.2 + 0.4 * fertility));
     const double affordable = (1 - now) / (perTour * needed + 1e-12);
-    const int kept = static_cast<int>(std::clamp<double>(affordable, 0.8 * population(), population()));
-    if (kept == population() || kept < plan_.fewestTours) return;
-    colony().withdraw({kept, population() - kept});
-    setPopulation(kept);
+    const int kept =
+        static_cast<int>(std::clamp<double>(affordable, 0.8 * populationSize(), populationSize()));
+    if (kept == populationSize() || kept < plan_.fewestTours) return;
+    population().uncountEdges({kept, populationSize() - kept});
+    setPopulationSize(kept);
   }
 
   /// At the end only the best tour matters. The more copies it has, the more mates it meets in a generation.
   void spreadTheBest(int copies) {
-    const Batch batch{round_.copies, std::min(copies, population()) - round_.copies};
+    const Batch batch{round_.copies, std::min(copies, populationSize()) - round_.copies};
     if (batch.count <= 0) return;
     offerShortest();
-    colony().withdraw(batch);
-    colony().deal(batch, best());
-    colony().enrol(batch);
+    population().uncountEdges(batch);
+    population().initialise(batch, best());
+    population().countEdges(batch);
     round_.copies += batch.count;
   }
 

@@ -26,7 +26,7 @@ double mostTours(const Device& device, int sites) {
 HybridPlan::HybridPlan(const Device& device, int sites, const Values& values) {
   const Pace pace(device);
   const bool searches = pace.searchMoves > 0;
-  const double seconds = ColonyEngine::plannedSeconds(values);
+  const double seconds = PopulationEngine::plannedSeconds(values);
   // Local search gains more than annealing, but from the same few start tours a small problem ends up the
   // same.
   const double forVariety = sites <= kMostSitesToShake ? kUsualAnnealShare / 2 : 0;
@@ -50,7 +50,7 @@ HybridPlan::HybridPlan(const Device& device, int sites, const Values& values) {
       kChains.in(values).value_or(std::max(2.0, std::min(affordable, mostTours(device, sites)))), sites);
 
   bredAtOnce =
-      std::min(tours, std::max(static_cast<int>(ColonyEngine::kStepSeconds * pace.children / children),
+      std::min(tours, std::max(static_cast<int>(PopulationEngine::kStepSeconds * pace.children / children),
                                std::min(pace.teams, 4)));
   firstRound = std::min(1.0, std::max(tours * perTour, generations * pace.leastSeconds) / seconds);
   startHeat = startHeatFor(annealShare * firstRound * seconds * pace.proposals / tours / sites);

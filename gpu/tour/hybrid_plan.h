@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/tour/colony_engine.h"
+#include "gpu/tour/population_engine.h"
 
 namespace ks::tour {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "gpu/tour/colony.h"
 #include "gpu/tour/parameters.h"
+#include "gpu/tour/population.h"
 #include "gpu/tour/warp_layout.h"
 
 namespace ks::tour {
@@ -32,12 +32,12 @@ const Registry<EngineFactory>& methods() {
   return kMethods;
 }
 
-std::unique_ptr<Colony> makeColony(Context& context, const SearchSpace& space, std::uint64_t seed,
-                                   const ColonyRoom& room) {
+std::unique_ptr<Population> makePopulation(Context& context, const SearchSpace& space, std::uint64_t seed,
+                                           const PopulationCapacity& capacity) {
 #ifdef KS_WITH_CUDA
-  if (context.device().backend == Backend::Cuda) return makeCudaColony(context, space, seed, room);
+  if (context.device().backend == Backend::Cuda) return makeCudaPopulation(context, space, seed, capacity);
 #endif
-  return makeCpuColony(context, space, seed, room);
+  return makeCpuPopulation(context, space, seed, capacity);
 }
 
 void validateSettings(const Settings& settings) {

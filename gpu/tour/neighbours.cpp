@@ -53,13 +53,13 @@ void insert(const Candidate& candidate, int count, std::array<Candidate, kNeighb
 }
 
 /// A nanoflann result set that gathers the nearest sites and the nearest in each quadrant in one search.
-class Gatherer {
+class NeighbourSet {
  public:
   using DistanceType = double;
   using IndexType = std::uint32_t;
 
   /// Quadrants are searched to `reach` times the distance of the last of the nearest.
-  Gatherer(std::span<const MapPoint> map, int centre, double reach = 1)
+  NeighbourSet(std::span<const MapPoint> map, int centre, double reach = 1)
       : map_(map), centre_(centre), squaredReach_(reach * reach) {}
 
   bool addPoint(double squared, IndexType index) {
@@ -153,24 +153,24 @@ void findNeighbours(Context& context, std::span<const City> sites, std::span<con
     const bool thorough = tree && !late();
     const auto first = static_cast<int>(task) * kSitesPerTask;
     for (int site = first; site < std::min(size, first + kSitesPerTask); ++site) {
-      Gatherer gatherer(map, site);
+      NeighbourSet neighbourSet(map, site);
       const std::array query{sites[site].x, sites[site].y, sites[site].z};
       if (thorough) {
         // A search without a limit would wander far for a site that lies at the edge of its leaf.
         for (const double reach : {1.5, 8.0, 1e6}) {
-          gatherer = Gatherer(map, site, reach);
-          tree->findNeighbors(gatherer, query.data(), {});
-          if (gatherer.foundAll()) break;
+          neighbourSet = NeighbourSet(map, site, reach);
+          tree->findNeighbors(neighbourSet, query.data(), {});
+          if (neighbourSet.foundAll()) break;
         }
       } else {
         for (int other = std::max(0, site - kNeighbours / 2);
              other < std::min(size, site + kNeighbours / 2 + 1); ++other) {
           const City apart{sites[other].x - query[0], sites[other].y - query[1], sites[other].z - query[2]};
-          gatherer.addPoint(apart.x * apart.x + apart.y * apart.y + apart.z * apart.z, other);
+          neighbourSet.addPoint(apart.x * apart.x + apart.y * apart.y + apart.z * apart.z, other);
         }
       }
-      gatherer.writeNeighbours(neighbours.subspan(std::size_t{kNeighbours} * site, kNeighbours));
-      spacing[site] = static_cast<float>(gatherer.spacing());
+      neighbourSet.writeNeighbours(neighbours.subspan(std::size_t{kNeighbours} * site, kNeighbours));
+      spacing[site] = static_cast<float>(neighbourSet.spacing());
     }
   });
 }
@@ -180,15 +180,15 @@ void rankNeighbours(Context& context, const SpaceMetric& distance, std::span<int
   const auto size = static_cast<int>(spacing.size());
   context.parallelStage({"find neighbours", 4.0 * size * size}, size, [&](std::int64_t task, int) {
     const auto site = static_cast<int>(task);
-    Gatherer gatherer({}, site);
+    NeighbourSet neighbourSet({}, site);
     for (int other = 0; other < size; ++other) {
       // Equal entries are ranked by chance, or all sites would list the same few.
       const int entry = distance(site, other);
       const double length = entry + 0x1p-40 * scramble(std::min(site, other), std::max(site, other));
-      if (std::abs(entry) < SpaceMetric::kBarrier) gatherer.addPoint(length * length, other);
+      if (std::abs(entry) < SpaceMetric::kBarrier) neighbourSet.addPoint(length * length, other);
     }
-    gatherer.writeNeighbours(neighbours.subspan(task * kNeighbours, kNeighbours));
-    spacing[site] = static_cast<float>(gatherer.spacing());
+    neighbourSet.writeNeighbours(neighbours.subspan(task * kNeighbours, kNeighbours));
+    spacing[site] = static_cast<float>(neighbourSet.spacing());
   });
 }
 

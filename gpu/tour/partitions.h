@@ -2,7 +2,7 @@
 
 #include "gpu/tour/search_space.h"
 
-// The tables that a colony is set up with.
+// The tables that a population is set up with.
 
 namespace ks::tour {
 

@@ -1,42 +1,74 @@
 #pragma once
 
 #include "gpu/tour/engine.h"
-
-// What the tuned annealers have in common besides their move: the cooling, the start tours and the selection.
+#include "gpu/tour/kernels/crossover.h"
+#include "gpu/tour/kernels/graft.h"
 
 namespace ks::tour {
 
-/// Geometric cooling, then a quench for the last 2% of the run.
-class HeatSchedule {
- public:
-  /// `usualStart` applies if the user has set no start heat. By default it is cooler for a large problem.
-  HeatSchedule(const SearchSpace& space, const Values& values, std::optional<double> usualStart = {});
-
-  /// The temperature as a multiple of the local spacing.
-  float heat(const Slice& slice) const;
-
- private:
-  double start_;
-  double final_;
+/// One pass of annealing over a batch: every cell, and then the far moves.
+struct Annealing {
+  float heat;
+  int proposals;     ///< for each site, in its cell
+  int farProposals;  ///< for each site, in the whole tour
 };
 
-/// Tours along differently turned Hilbert curves, one after the other: at most `wanted`, and at least one.
-/// If the space has a start tour, that is the only one.
-HostBuffer<int> makeStartTours(Context& context, const SearchSpace& space, int wanted, std::uint64_t seed);
-
-/// Now and then replaces the longest eighth of the chains by copies of the shortest eighth.
-class Selection {
- public:
-  Selection(Context& context, int chains);
-
-  /// Decides which chain each chain continues from. Returns false if all keep their own tours.
-  bool choose(const Slice& slice, std::span<const ChainReport> chains);
-  std::span<const int> parents() const { return parents_.view(); }
-
- private:
-  HostBuffer<int> ranking_;
-  HostBuffer<int> parents_;
-  int selections_ = 0;
+/// One generation of a batch.
+struct Generation {
+  int mateShift;  ///< tour i mates with tour i + mateShift
+  int children;   ///< slices of each tour
+  int sliceSites;
+  int applied;  ///< the most children that a tour takes in
+  Breeding breeding;
 };
+
+/// What a population allocates for.
+struct PopulationCapacity {
+  int tours;
+  int patches;  ///< in one batch
+  bool breeds;
+};
+
+/// Many tours on one device, and what can be done to them. `cells` and `hybrid` decide what is done
+/// when. Work may be asynchronous until `collect`.
+class Population {
+ public:
+  Population() = default;
+  Population(const Population&) = delete;
+  Population& operator=(const Population&) = delete;
+  virtual ~Population() = default;
+
+  /// Gives each tour of the batch a start tour along a Hilbert curve, or a copy of `order`.
+  virtual void initialise(Batch batch) = 0;
+  virtual void initialise(Batch batch, std::span<const int> order) = 0;
+
+  virtual void anneal(Batch batch, const Annealing& annealing) = 0;
+
+  /// A CPU does better by local search than by annealing. Searches on, for about `work` moves on each core,
+  /// among the first `population` tours. Returns how many, from the first, have been finished since `fresh`
+  /// was last true.
+  virtual int descend(int population, bool /*fresh*/, int /*depth*/, std::int64_t /*work*/) {
+    return population;
+  }
+
+  /// Breeding needs to know how many tours use each edge. A tour's edges must be counted before it breeds,
+  /// and uncounted before anything else changes it.
+  virtual void countEdges(Batch batch) = 0;
+  virtual void uncountEdges(Batch batch) = 0;
+  virtual void clearEdgeCounts() = 0;
+  virtual void breed(Batch batch, int population, const Generation& generation) = 0;
+
+  /// Waits for all work. Returns what was counted since the last call, and fills in the first tours' lengths.
+  virtual SearchCounters collect(std::span<ChainReport> reports) = 0;
+  virtual void fetch(int tour, std::span<int> order) = 0;
+};
+
+using PopulationFactory = std::unique_ptr<Population>(Context&, const SearchSpace&, std::uint64_t seed,
+                                                      const PopulationCapacity&);
+
+/// Picks one of the two below for the context's device.
+PopulationFactory makePopulation;
+PopulationFactory makeCpuPopulation;
+PopulationFactory makeCudaPopulation;
 
 }  // namespace ks::tour

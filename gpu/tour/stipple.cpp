@@ -52,12 +52,12 @@ struct Dot {
 };
 
 /// Error diffusion along the curve: a dot is set down whenever its share of the ink has been passed.
-class Dealer {
+class ErrorDiffuser {
  public:
-  Dealer(const Ink& ink, int count, const std::stop_token& stop)
+  ErrorDiffuser(const Ink& ink, int count, const std::stop_token& stop)
       : ink_(ink), count_(count), stop_(stop), owed_(ink.total() / 2) {}
 
-  std::vector<Dot> deal() {
+  std::vector<Dot> initialise() {
     double side = 1;
     while (side < std::max(ink_.width(), ink_.height())) side *= 2;
     dots_.reserve(count_);
@@ -181,7 +181,7 @@ std::vector<City> stipple(const GreyImage& image, int cities, const std::stop_to
   const Ink ink(image);
   if (ink.total() == 0) throw Error("the picture is blank: it is all one tone");
 
-  std::vector<Dot> dots = Dealer(ink, cities, stop).deal();
+  std::vector<Dot> dots = ErrorDiffuser(ink, cities, stop).initialise();
   spreadEvenly(dots, ink, stop);
   spreadEvenly(dots, ink, stop);
 

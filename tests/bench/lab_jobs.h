@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/lab/course.h"
+#include "gpu/lab/workload.h"
 
 namespace ks::bench {
 

@@ -58,14 +58,14 @@ class TestFilterPlans : public QObject {
 
   void onlyTheEndsOfALowBandAreWide() {
     Rig rig;
-    const fused::Plan plan(rig.context, designClassicBank(48000));
-    const fused::BandPlan& lowest = plan.bands.front();
+    const fused::PartitionedBank plan(rig.context, designClassicBank(48000));
+    const fused::PartitionedBand& lowest = plan.bands.front();
     QCOMPARE(lowest.wides, 1);
     QVERIFY(plan.wides[lowest.firstWide].kind == fused::WidePiece::Kind::Mirrored);
     QCOMPARE(plan.wides[lowest.firstWide].delay, 7);
     QCOMPARE(lowest.narrowReach, 6);
 
-    const fused::Plan broad(rig.context, room(29000));
+    const fused::PartitionedBank broad(rig.context, room(29000));
     QCOMPARE(broad.bands.front().wides, 15);
     QCOMPARE(broad.bands.front().narrowReach, -1);
   }

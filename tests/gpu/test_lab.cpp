@@ -3,7 +3,7 @@
 #include "gpu/lab/calibration.h"
 #include "gpu/lab/memory.h"
 #include "gpu/lab/occupancy.h"
-#include "gpu/lab/sweeper.h"
+#include "gpu/lab/sweep_runner.h"
 #include "gpu/lvq/samples.h"
 #include "gpu/runtime/buffer.h"
 #include "gpu/tour/samples.h"
@@ -28,25 +28,25 @@ Subject vectors(Values values = {}) {
 }
 
 /// With the card too, where there is one.
-Rules rules(std::vector<std::string> methods = {}, double patienceSeconds = 1000) {
-  Rules result{devices().cpu, {}, devices().whyNoCard, std::move(methods), 2, patienceSeconds};
+RaceOptions rules(std::vector<std::string> methods = {}, double patienceSeconds = 1000) {
+  RaceOptions result{devices().cpu, {}, devices().whyNoCard, std::move(methods), 2, patienceSeconds};
   if (!devices().cards.empty()) result.card = devices().cards.front();
   return result;
 }
 
-Race raceOf(Rig& rig, Contest contest, const Subject& subject, const Rules& chosen = rules()) {
-  Referee referee(rig.context, contest, subject, chosen);
-  for (bool more = true; more;) more = referee.step();
-  return referee.race();
+Race raceOf(Rig& rig, Contest contest, const Subject& subject, const RaceOptions& chosen = rules()) {
+  RaceRunner runner(rig.context, contest, subject, chosen);
+  for (bool more = true; more;) more = runner.step();
+  return runner.race();
 }
 
 Sweep sweepOf(const Subject& subject, std::string_view name, std::vector<double> values) {
   const std::vector<const Knob*> knobs = knobsFor(subject.contest());
   const Knob& knob = **std::ranges::find(knobs, name, [](const Knob* each) { return each->parameter->name; });
   Rig rig;
-  Sweeper sweeper(rig.context, knob, std::move(values), subject, rules());
-  for (bool more = true; more;) more = sweeper.step();
-  return sweeper.sweep();
+  SweepRunner runner(rig.context, knob, std::move(values), subject, rules());
+  for (bool more = true; more;) more = runner.step();
+  return runner.sweep();
 }
 
 QStringList titlesOn(Backend backend, const Race& race) {
@@ -119,15 +119,15 @@ class TestLab : public QObject {
   void anUntimedRunGivesTheSameBands() {
     const Subject subject = audio(5000);
     Rig shared;
-    const auto course = makeCourse(shared.context, Contest::Filtering, subject);
-    for (const Entrant& entrant : course->entrants()) {
-      if (entrant.info.backend == Backend::Cuda && devices().cards.empty()) continue;
-      Rig rig(entrant.info.backend);
+    const auto workload = makeWorkload(shared.context, Contest::Filtering, subject);
+    for (const MethodVariant& variant : workload->variants()) {
+      if (variant.info.backend == Backend::Cuda && devices().cards.empty()) continue;
+      Rig rig(variant.info.backend);
       rig.context.stopTiming();
-      const auto racer = course->enter(rig.context, entrant);
-      racer->start(0);
-      for (double done = 0; done < 1;) done = racer->step();
-      QVERIFY(racer->difference() < 1e-5);
+      const auto trial = workload->makeTrial(rig.context, variant);
+      trial->start(0);
+      for (double done = 0; done < 1;) done = trial->step();
+      QVERIFY(trial->difference() < 1e-5);
       QVERIFY(rig.context.timings().empty());
     }
   }
@@ -251,10 +251,10 @@ class TestLab : public QObject {
     Ledger ledger;
     {
       Context context(devices().cpu, ledger, stop.get_token());
-      Referee referee(context, Contest::Filtering, audio(6000), rules());
-      QVERIFY(referee.step());
+      RaceRunner runner(context, Contest::Filtering, audio(6000), rules());
+      QVERIFY(runner.step());
       stop.request_stop();
-      QVERIFY_THROWS_EXCEPTION(Cancelled, referee.step());
+      QVERIFY_THROWS_EXCEPTION(Cancelled, runner.step());
     }
     QCOMPARE(ledger.liveBytes(), 0U);
   }

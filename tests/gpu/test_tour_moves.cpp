@@ -4,8 +4,8 @@
 #include <set>
 
 #include "gpu/runtime/random.h"
+#include "gpu/tour/annealing.h"
 #include "gpu/tour/move.h"
-#include "gpu/tour/population.h"
 #include "gpu/tour/samples.h"
 #include "tests/support/fixtures.h"
 

@@ -45,7 +45,7 @@ struct Partial {
 
 class CpuFused final : public HostEngine {
  public:
-  CpuFused(Context& context, const Bank& bank, const Sizing& sizing, Plan plan)
+  CpuFused(Context& context, const Bank& bank, const Sizing& sizing, PartitionedBank plan)
       : HostEngine(context, bank, plan.layout(sizing, preferredChunk(bank))),
         plan_(std::move(plan)),
         binFrames_(reducesEarly(sizing.binFrames) ? sizing.binFrames : 0),
@@ -120,13 +120,13 @@ class CpuFused final : public HostEngine {
   void filterSlab(const Tier& tier, const Span& span, int first, int count) {
     const auto bands = std::span(plan_.bands).subspan(tier.firstBand, tier.bands);
     Work work{"product, inverse FFT, levels"};
-    for (const BandPlan& band : bands) work.operations += count * plan_.operations(band);
+    for (const PartitionedBand& band : bands) work.operations += count * plan_.operations(band);
     work.bytes =
         kPointBytes * static_cast<double>(count) * (kPoints + (stores() ? tier.bands * tier.hop : 0));
     const std::span<Partial> partials = partials_.view(0, bands.size() * count);
     context().parallelStage(work, std::ssize(partials), [&](std::int64_t task, int thread) {
       const Stopwatch watch;
-      const BandPlan& band = bands[task / count];
+      const PartitionedBand& band = bands[task / count];
       const int index = first + static_cast<int>(task % count);
       multiply(band, span.centre(tier, index), scratch(thread, 0));
       fft_.inverse(scratch(thread, 0), scratch(thread, 1), scratch(thread, 0));
@@ -151,7 +151,7 @@ class CpuFused final : public HostEngine {
     }
   }
 
-  void multiply(const BandPlan& band, int centre, Parts sum) const {
+  void multiply(const PartitionedBand& band, int centre, Parts sum) const {
     std::fill_n(sum.re, kPoints, 0.0F);
     std::fill_n(sum.im, kPoints, 0.0F);
     for (const WidePiece& piece : std::span(plan_.wides).subspan(band.firstWide, band.wides)) {
@@ -194,7 +194,7 @@ class CpuFused final : public HostEngine {
     }
   }
 
-  Plan plan_;
+  PartitionedBank plan_;
   std::int64_t binFrames_;  ///< 0 if the bins are made from the stored samples
   int slab_;                ///< blocks between two rounds of forward transforms
   int ring_;
@@ -210,7 +210,7 @@ class CpuFused final : public HostEngine {
 }  // namespace
 
 std::unique_ptr<Engine> makeCpuFused(Context& context, const Bank& bank, const Sizing& sizing) {
-  return std::make_unique<CpuFused>(context, bank, sizing, Plan(context, bank));
+  return std::make_unique<CpuFused>(context, bank, sizing, PartitionedBank(context, bank));
 }
 
 }  // namespace ks::filter

@@ -70,7 +70,7 @@ void DeviceEngine::send(const Feed& feed, bool aside) {
   const Range wanted{feed.chunk.first - feed.first - layout_.halo, rowFrames()};
   const Range present = wanted.overlap({0, std::ssize(feed.channel)});
   const std::int64_t before = present.first - wanted.first;
-  std::array<cuda::Parcel, 2> pieces;
+  std::array<cuda::CopyRange, 2> pieces;
   for (int channel = 0; channel < feed.channels(); ++channel) {
     const std::int64_t start = row(1 - front_, channel);
     copies_.zero("pad with silence", windows_.view(start, before));

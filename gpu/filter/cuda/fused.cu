@@ -31,7 +31,7 @@ std::vector<Gain> halved(const std::vector<Gain>& gains, std::size_t size, std::
 }
 
 /// A chunk that starts within a hop needs one block more than one that starts with it.
-std::size_t mostSpectra(const Plan& plan, std::int64_t chunkFrames) {
+std::size_t mostSpectra(const PartitionedBank& plan, std::int64_t chunkFrames) {
   std::size_t count = 0;
   for (const Tier& tier : plan.tiers)
     count += divideUp<std::int64_t>(chunkFrames, tier.hop) + 2L * tier.reach + 2;
@@ -42,7 +42,7 @@ constexpr std::int64_t kPreferredFrames = 1 << 20;
 
 class Fused final : public DeviceEngine {
  public:
-  Fused(Context& context, const Bank& bank, const Sizing& sizing, const Plan& plan)
+  Fused(Context& context, const Bank& bank, const Sizing& sizing, const PartitionedBank& plan)
       : DeviceEngine(context, bank, plan.layout(sizing, kPreferredFrames)),
         tiers_(plan.tiers),
         binFrames_(reducesEarly(sizing.binFrames) ? sizing.binFrames : 0),
@@ -67,25 +67,25 @@ class Fused final : public DeviceEngine {
 
   void filter() override {
     const bool twoChannels = fed().channels() == 2;
-    Job job = describeChunk();
+    ChunkArgs args = describeChunk();
     int spectra = 0;
     int tasks = 0;
     Work work{"product, inverse FFT, levels"};
     for (int index = 0; const Tier& tier : tiers_) {
       const Span span(tier, fed().chunk, twoChannels);
-      job.tiers[index] = {tier, span, spectra, tasks};
+      args.tiers[index] = {tier, span, spectra, tasks};
       spectra += span.spectra;
       tasks += span.blocks * tier.bands;
       work.operations += span.blocks * hopOperations_[index++];
     }
     const double channelBytes = sizeof(float) * static_cast<double>(loadedFrames() * fed().channels());
     const double spectrumBytes = static_cast<double>(spectra) * kSharedBytes;
-    work.bytes = spectrumBytes + (job.outputs != nullptr ? channelBytes * bank().size() : 0);
+    work.bytes = spectrumBytes + (args.outputs != nullptr ? channelBytes * bank().size() : 0);
 
     stream().launch({"forward FFT", channelBytes + spectrumBytes, spectra * kTransformOperations},
-                    {spectra, kThreads, kSharedBytes}, transformInput, job);
+                    {spectra, kThreads, kSharedBytes}, transformInput, args);
     stream().launch(work, {tasks, kThreads, kSharedBytes},
-                    twoChannels ? filterBlocks<true> : filterBlocks<false>, job);
+                    twoChannels ? filterBlocks<true> : filterBlocks<false>, args);
     stream().finish();
     launchMs_ = context().timed() ? context().timings().back().durationMs : 0;
   }
@@ -105,38 +105,38 @@ class Fused final : public DeviceEngine {
  private:
   Binning binning() const { return {fed().chunk.first, fed().chunk.count, binFrames_}; }
 
-  Job describeChunk() const {
+  ChunkArgs describeChunk() const {
     const Range chunk = fed().chunk;
     const bool stores = layout().samples && (fed().samples || binFrames_ == 0);
-    Job job{.tierCount = static_cast<int>(tiers_.size()),
-            .bandCount = bank().size(),
-            .firstFrame = chunk.first,
-            .frames = static_cast<int>(chunk.count),
-            .input = {input(0), input(fed().channels() - 1)},
-            .twiddles = twiddles_.data(),
-            .spectra = spectra_.data(),
-            .bands = bands_.data(),
-            .wides = wides_.data(),
-            .realGains = realGains_.data(),
-            .wideGains = reinterpret_cast<const Point*>(wideGains_.data()),
-            .narrowGains = reinterpret_cast<const Point*>(narrowGains_.data()),
-            .outputs = stores ? output(0) : nullptr,
-            .bandStride = chunkFrames(),
-            .cycles = cycles_.data()};
+    ChunkArgs args{.tierCount = static_cast<int>(tiers_.size()),
+                   .bandCount = bank().size(),
+                   .firstFrame = chunk.first,
+                   .frames = static_cast<int>(chunk.count),
+                   .input = {input(0), input(fed().channels() - 1)},
+                   .twiddles = twiddles_.data(),
+                   .spectra = spectra_.data(),
+                   .bands = bands_.data(),
+                   .wides = wides_.data(),
+                   .realGains = realGains_.data(),
+                   .wideGains = reinterpret_cast<const Point*>(wideGains_.data()),
+                   .narrowGains = reinterpret_cast<const Point*>(narrowGains_.data()),
+                   .outputs = stores ? output(0) : nullptr,
+                   .bandStride = chunkFrames(),
+                   .cycles = cycles_.data()};
     if (binFrames_ > 0) {
-      job.bins = bins();
-      job.binCount = static_cast<int>(binning().count());
-      job.binRows = static_cast<int>(binFrames_ / kRowFrames);
-      job.rowsBefore = static_cast<int>(chunk.first % binFrames_ / kRowFrames);
+      args.bins = bins();
+      args.binCount = static_cast<int>(binning().count());
+      args.binRows = static_cast<int>(binFrames_ / kRowFrames);
+      args.rowsBefore = static_cast<int>(chunk.first % binFrames_ / kRowFrames);
     }
-    return job;
+    return args;
   }
 
   std::vector<Tier> tiers_;
   std::vector<double> hopOperations_;  ///< for each tier, over its bands
   std::int64_t binFrames_;             ///< 0 if the bins are made from the stored samples
   DeviceBuffer<Pair> twiddles_;
-  DeviceBuffer<BandPlan> bands_;
+  DeviceBuffer<PartitionedBand> bands_;
   DeviceBuffer<WidePiece> wides_;
   DeviceBuffer<float> realGains_;
   DeviceBuffer<std::complex<float>> wideGains_;
@@ -157,7 +157,7 @@ std::unique_ptr<Engine> makeCudaFused(Context& context, const Bank& bank, const 
   return std::make_unique<Fused>(
       context, bank,
       withBriefLaunches(sizing, kPreferredFrames, context.device(), kMostProducts / bank.totalTaps()),
-      Plan(context, bank));
+      PartitionedBank(context, bank));
 }
 
 }  // namespace ks::filter

@@ -33,7 +33,7 @@ struct TierWork {
 };
 
 /// All that the kernels know of a chunk.
-struct Job {
+struct ChunkArgs {
   TierWork tiers[kMostTiers];
   int tierCount;
   int bandCount;
@@ -43,7 +43,7 @@ struct Job {
   const Pair* twiddles;
   Pair* spectra;
 
-  const BandPlan* bands;
+  const PartitionedBand* bands;
   const WidePiece* wides;
   const float* realGains;
   const Point* wideGains;
@@ -75,37 +75,37 @@ __device__ __forceinline__ void transform(Point (&rows)[kRows], const Pair* twid
 //! Each block transforms 8,192 points of the input, with two channels or two hops as the real and imaginary
 //! parts. A thread holds 32 points in registers, and the three passes exchange them through 64 KB of shared
 //! memory. Device memory is read once and written once, and many bands share the result.
-__global__ void __launch_bounds__(kThreads, 2) transformInput(cuda::Stamps stamps, const Job job) {
+__global__ void __launch_bounds__(kThreads, 2) transformInput(cuda::Stamps stamps, const ChunkArgs args) {
   const cuda::Timed timed(stamps);
   extern __shared__ Point shared[];
   const auto thread = static_cast<int>(threadIdx.x);
   const auto spectrum = static_cast<int>(blockIdx.x);
 
   // Clear what the second kernel adds to.
-  for (int index = spectrum * kThreads + thread; index < job.bandCount * max(job.binCount, 1);
+  for (int index = spectrum * kThreads + thread; index < args.bandCount * max(args.binCount, 1);
        index += static_cast<int>(gridDim.x) * kThreads) {
-    if (job.bins != nullptr) job.bins[index] = Bin();
-    if (index < job.bandCount) job.cycles[index] = 0;
+    if (args.bins != nullptr) args.bins[index] = Bin();
+    if (index < args.bandCount) args.cycles[index] = 0;
   }
 
   int which = 0;
-  while (which + 1 < job.tierCount && spectrum >= job.tiers[which + 1].firstSpectrum) ++which;
-  const auto [tier, span, firstSpectrum, firstTask] = job.tiers[which];
+  while (which + 1 < args.tierCount && spectrum >= args.tiers[which + 1].firstSpectrum) ++which;
+  const auto [tier, span, firstSpectrum, firstTask] = args.tiers[which];
   const std::int64_t block =
       span.firstBlock - tier.reach + std::int64_t{spectrum - firstSpectrum} * span.spectrumStep;
 
   // Two real signals go in as one complex one. The taps are real, so they come out apart again.
-  const float* real = job.input[0] + (block * tier.hop - job.firstFrame);
-  const float* imaginary = job.input[1] + (block * tier.hop - job.firstFrame) + span.partnerShift;
+  const float* real = args.input[0] + (block * tier.hop - args.firstFrame);
+  const float* imaginary = args.input[1] + (block * tier.hop - args.firstFrame) + span.partnerShift;
   Point rows[kRows];
 #pragma unroll
   for (int row = 0; row < kRows; ++row) {
     const int frame = tier.frameAt(row * kThreads + thread);
     rows[row] = {__ldg(real + frame), __ldg(imaginary + frame)};
   }
-  transform(rows, job.twiddles, shared);
+  transform(rows, args.twiddles, shared);
 
-  Pair* out = job.spectra + spectrum * kSpectrumPairs + thread;
+  Pair* out = args.spectra + spectrum * kSpectrumPairs + thread;
 #pragma unroll
   for (int line = 0; line < kLines; ++line, out += kThreads) *out = {rows[line], rows[kRows - 1 - line]};
 }
@@ -131,15 +131,15 @@ __device__ inline void addProduct(Point& sum, Point gain, Point value) {
 ///
 /// The second-level cache sets the pace here. The taps are real, so the gains of a line's second row are
 /// those of its first, conjugated and read backwards, and only half of them have to be fetched.
-__device__ __forceinline__ void multiply(const Job& job, const BandPlan& band, const Pair* centre,
-                                         Point (&sum)[kRows]) {
+__device__ __forceinline__ void multiply(const ChunkArgs& args, const PartitionedBand& band,
+                                         const Pair* centre, Point (&sum)[kRows]) {
   const auto forwards = static_cast<int>(threadIdx.x);
   const int backwards = kThreads - forwards;
 
   // Narrow pieces come in batches, whose loads are all under way before the first is needed.
   constexpr int kBatch = 7;
   Pair narrowSum{};
-  const Point* narrow = job.narrowGains + band.firstNarrow * kNarrowStride;
+  const Point* narrow = args.narrowGains + band.firstNarrow * kNarrowStride;
   const Pair* latest = centre + band.narrowReach * kSpectrumPairs;
   for (int left = 2 * band.narrowReach + 1; left > 0; left -= kBatch) {
     Pair gains[kBatch]{};
@@ -161,7 +161,7 @@ __device__ __forceinline__ void multiply(const Job& job, const BandPlan& band, c
     sum[row] = row == 0 ? narrowSum.a : (row == kRows - 1 ? narrowSum.b : Point());
 
   for (int index = 0; index < band.wides; ++index) {
-    const WidePiece piece = job.wides[band.firstWide + index];
+    const WidePiece piece = args.wides[band.firstWide + index];
     const auto forEachLine = [&](const auto* allGains, auto add) {
       const auto* up = allGains + piece.gains * kWideStride + forwards;
       const auto* down = allGains + piece.gains * kWideStride + backwards;
@@ -171,20 +171,20 @@ __device__ __forceinline__ void multiply(const Job& job, const BandPlan& band, c
         add(*up, *down, before, sum[line], sum[kRows - 1 - line]);
     };
     if (piece.kind == WidePiece::Kind::Real) {
-      forEachLine(job.realGains, [](float up, float down, const Pair* before, Point& a, Point& b) {
+      forEachLine(args.realGains, [](float up, float down, const Pair* before, Point& a, Point& b) {
         const Pair value = loadOnce(before);
         a = {fmaf(up, value.a.re, a.re), fmaf(up, value.a.im, a.im)};
         b = {fmaf(down, value.b.re, b.re), fmaf(down, value.b.im, b.im)};
       });
     } else if (piece.kind == WidePiece::Kind::Complex) {
-      forEachLine(job.wideGains, [](Point up, Point down, const Pair* before, Point& a, Point& b) {
+      forEachLine(args.wideGains, [](Point up, Point down, const Pair* before, Point& a, Point& b) {
         const Pair value = loadOnce(before);
         addProduct(a, up, value.a);
         addProduct(b, conjugate(down), value.b);
       });
     } else {
       const Pair* after = centre + piece.delay * kSpectrumPairs;
-      forEachLine(job.wideGains, [&after](Point up, Point down, const Pair* before, Point& a, Point& b) {
+      forEachLine(args.wideGains, [&after](Point up, Point down, const Pair* before, Point& a, Point& b) {
         const Pair earlier = loadOnce(before);
         const Pair later = loadOnce(after);
         after += kThreads;
@@ -211,45 +211,48 @@ __device__ inline void mergeAtomically(Bin& bin, const Bin& part) {
 /// Stores and reduces the good rows of the real parts, and with TwoChannels of the imaginary ones too.
 /// `first` is the block's first frame, counted from the chunk's.
 template <bool TwoChannels, bool WhollyInChunk>
-__device__ __forceinline__ void trimRows(const Job& job, const Point (&rows)[kRows], int band, int first,
-                                         int hop, float4* shared) {
+__device__ __forceinline__ void trimRows(const ChunkArgs& args, const Point (&rows)[kRows], int band,
+                                         int first, int hop, float4* shared) {
   const auto thread = static_cast<int>(threadIdx.x);
   const int goodRows = hop / kThreads;
+  // The second test alone would be right, since no hop is shorter than kLongHop. But the loops are unrolled,
+  // so the compiler decides the first, and the rows that every hop has get no test at all.
+  const auto beyondHop = [&](int row) { return row >= kLongHop / kThreads && row >= goodRows; };
   const auto inChunk = [&](int row) {
     return WhollyInChunk ||
-           static_cast<unsigned>(first + thread + row * kThreads) < static_cast<unsigned>(job.frames);
+           static_cast<unsigned>(first + thread + row * kThreads) < static_cast<unsigned>(args.frames);
   };
-  if (job.outputs != nullptr) {
-    float* out = job.outputs + band * job.bandStride + first + thread;
-    float* partner = out + job.bandCount * job.bandStride;
+  if (args.outputs != nullptr) {
+    float* out = args.outputs + band * args.bandStride + first + thread;
+    float* partner = out + args.bandCount * args.bandStride;
 #pragma unroll
     for (int row = 0; row < kLongestHop / kThreads; ++row, out += kThreads, partner += kThreads) {
-      if (row >= kLongHop / kThreads && row >= goodRows) continue;
+      if (beyondHop(row)) continue;
       if (!inChunk(row)) continue;
       __stcs(out, rows[row].re);
       if (TwoChannels) __stcs(partner, rows[row].im);
     }
   }
-  if (job.bins == nullptr) return;
+  if (args.bins == nullptr) return;
 
   // Each thread reduces its own samples, and leaves them in shared memory whenever a bin ends.
   constexpr int kBinsBefore =
       2 * kRows;  // keeps the divisions positive for a block that starts before the chunk
   const int firstRow =
-      divideUp(first + kBinsBefore * kThreads, kThreads) + job.rowsBefore + kBinsBefore * (job.binRows - 1);
-  const int firstBin = firstRow / job.binRows - kBinsBefore;
-  int rowsLeft = job.binRows - firstRow % job.binRows;
+      divideUp(first + kBinsBefore * kThreads, kThreads) + args.rowsBefore + kBinsBefore * (args.binRows - 1);
+  const int firstBin = firstRow / args.binRows - kBinsBefore;
+  int rowsLeft = args.binRows - firstRow % args.binRows;
   const float4 empty{INFINITY, -INFINITY, 0, 0};
   float4 own = empty;
   int bins = 0;
   __syncthreads();
 #pragma unroll
   for (int row = 0; row < kLongestHop / kThreads; ++row) {
-    if (row >= kLongHop / kThreads && row >= goodRows) continue;
+    if (beyondHop(row)) continue;
     if (rowsLeft-- == 0) {
       shared[bins++ * kThreads + thread] = own;
       own = empty;
-      rowsLeft = job.binRows - 1;
+      rowsLeft = args.binRows - 1;
     }
     if (!inChunk(row)) continue;
     const auto [re, im] = rows[row];
@@ -269,18 +272,18 @@ __device__ __forceinline__ void trimRows(const Job& job, const Point (&rows)[kRo
     }
     const Bin bin = warpBin({own.x, own.y, own.z});
     if (thread % kWarpSize == 0 && bin.low <= bin.high)
-      mergeAtomically(job.bins[band * job.binCount + firstBin + index], bin);
+      mergeAtomically(args.bins[band * args.binCount + firstBin + index], bin);
   }
 }
 
 /// Only the blocks at the ends of a chunk pay for checking each frame.
 template <bool TwoChannels>
-__device__ __forceinline__ void trim(const Job& job, const Point (&rows)[kRows], int band, int first, int hop,
-                                     float4* shared) {
-  if (first >= 0 && first + hop <= job.frames) {
-    trimRows<TwoChannels, true>(job, rows, band, first, hop, shared);
+__device__ __forceinline__ void trim(const ChunkArgs& args, const Point (&rows)[kRows], int band, int first,
+                                     int hop, float4* shared) {
+  if (first >= 0 && first + hop <= args.frames) {
+    trimRows<TwoChannels, true>(args, rows, band, first, hop, shared);
   } else {
-    trimRows<TwoChannels, false>(job, rows, band, first, hop, shared);
+    trimRows<TwoChannels, false>(args, rows, band, first, hop, shared);
   }
 }
 
@@ -297,7 +300,7 @@ __device__ __forceinline__ void swapParts(Point (&rows)[kRows]) {
 //! Neighbouring blocks read the same spectra, and find them in the cache. It gives up occupancy for
 //! registers: each thread has 32 points to work on while it waits.
 template <bool TwoChannels>
-__global__ void __launch_bounds__(kThreads, 2) filterBlocks(cuda::Stamps stamps, const Job job) {
+__global__ void __launch_bounds__(kThreads, 2) filterBlocks(cuda::Stamps stamps, const ChunkArgs args) {
   const cuda::Timed timed(stamps);
   extern __shared__ Point shared[];
   const auto started = static_cast<unsigned>(clock());
@@ -305,28 +308,28 @@ __global__ void __launch_bounds__(kThreads, 2) filterBlocks(cuda::Stamps stamps,
   // Neighbouring blocks are the bands of one hop, so they find its spectra in the cache.
   const auto task = static_cast<int>(blockIdx.x);
   int which = 0;
-  while (which + 1 < job.tierCount && task >= job.tiers[which + 1].firstTask) ++which;
-  const auto [tier, span, firstSpectrum, firstTask] = job.tiers[which];
+  while (which + 1 < args.tierCount && task >= args.tiers[which + 1].firstTask) ++which;
+  const auto [tier, span, firstSpectrum, firstTask] = args.tiers[which];
   const int index = (task - firstTask) / tier.bands;
-  const BandPlan band = job.bands[tier.firstBand + (task - firstTask) % tier.bands];
+  const PartitionedBand band = args.bands[tier.firstBand + (task - firstTask) % tier.bands];
   const auto first =
-      static_cast<int>((span.firstBlock + std::int64_t{index} * span.step) * tier.hop - job.firstFrame);
+      static_cast<int>((span.firstBlock + std::int64_t{index} * span.step) * tier.hop - args.firstFrame);
 
   Point rows[kRows];
-  multiply(job, band, job.spectra + (firstSpectrum + span.centre(tier, index)) * kSpectrumPairs + threadIdx.x,
-           rows);
+  multiply(args, band,
+           args.spectra + (firstSpectrum + span.centre(tier, index)) * kSpectrumPairs + threadIdx.x, rows);
   swapParts(rows);
-  transform(rows, job.twiddles, shared);
+  transform(rows, args.twiddles, shared);
   swapParts(rows);
 
   // A lone channel has its next hop in the imaginary parts.
   auto* scratch = reinterpret_cast<float4*>(shared);
 #pragma unroll 1
   for (int part = 0; part < (TwoChannels ? 1 : 2); ++part) {
-    trim<TwoChannels>(job, rows, band.band, first + part * tier.hop, tier.hop, scratch);
+    trim<TwoChannels>(args, rows, band.band, first + part * tier.hop, tier.hop, scratch);
     swapParts(rows);
   }
-  if (threadIdx.x == 0) atomicAdd(&job.cycles[band.band], static_cast<unsigned>(clock()) - started);
+  if (threadIdx.x == 0) atomicAdd(&args.cycles[band.band], static_cast<unsigned>(clock()) - started);
 }
 
 }  // namespace ks::filter::fused

@@ -14,11 +14,11 @@ Extent extentOf(const float* vector, int size) {
   return {square, std::sqrt(square)};
 }
 
-/// The interval with the lowest top so far, and how low any other reaches.
-struct Leader {
+/// A running arg-min over intervals: the one with the lowest top so far, and how low any other reaches.
+struct ArgMin {
   int index = -1;
   Interval interval{kInfinity, kInfinity};
-  float rivalLow = kInfinity;
+  float othersLow = kInfinity;
 
   void offer(int candidate, Interval offered) {
     if (offered.low > interval.high) return;
@@ -26,9 +26,9 @@ struct Leader {
       std::swap(offered, interval);
       index = candidate;
     }
-    rivalLow = std::min(rivalLow, offered.low);
+    othersLow = std::min(othersLow, offered.low);
   }
-  bool isSure() const { return index < 0 || rivalLow > interval.high; }
+  bool isSure() const { return index < 0 || othersLow > interval.high; }
 };
 
 }  // namespace
@@ -80,8 +80,8 @@ Searcher::Tile Searcher::search(std::span<const Query> queries, int first, int t
 Match Searcher::nearest(const float* sample, int label, const float* products) const {
   const Extent extent = extentOf(sample, embedded().stride);
   const float summing = summingError(embedded().stride);
-  Leader own;
-  Leader other;
+  ArgMin own;
+  ArgMin other;
   for (int index = 0; index < prototypes_.count; ++index) {
     const Interval interval = screen(products[index], extent, extents_[index], summing);
     if (labels_[index] == label) {

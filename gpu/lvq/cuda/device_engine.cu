@@ -1,5 +1,5 @@
 #include "gpu/lvq/cuda/device_engine.cuh"
-#include "gpu/lvq/exam.h"
+#include "gpu/lvq/evaluator.h"
 
 namespace ks::lvq {
 namespace {

@@ -1,6 +1,7 @@
 // The top rung: one kernel multiplies a tile of samples by a tile of prototypes on the tensor cores, in half
-// precision, and keeps only each sample's leader. The distances never reach memory. Where rounding leaves a
-// doubt about the leader (see screen.h), the warp settles it on the spot in double precision.
+// precision, and keeps a running arg-min for each sample. The distances never reach memory. A rounded product
+// gives only an interval for a distance (see screen.h). Where the lowest intervals overlap, the warp measures
+// those prototypes again on the spot, in double precision.
 
 #include "gpu/lvq/cuda/device_engine.cuh"
 #include "gpu/lvq/cuda/tensor_tile.cuh"
@@ -8,7 +9,7 @@
 namespace ks::lvq {
 namespace {
 
-constexpr int kHeat = 2 * kWarpSize;  // the prototypes that challenge a leader together: two in each lane
+constexpr int kGroup = 2 * kWarpSize;  // the prototypes that a warp compares at once: two in each lane
 
 /// A block's tile of products. Its warps stand in a grid, and each has Down × Across tensor tiles.
 template <int WarpsDown, int WarpsAcross, int Down, int Across, int Unroll, int Blocks>
@@ -29,8 +30,8 @@ using FewRows = Tiling<1, 8, 1, 1, 5, 2>;   // 16 × 64: a batch of a thousand s
 using FewWideRows =
     Tiling<1, 16, 1, 4, 2, 1>;  // 16 × 512: and waits for memory once, not for tile after tile
 
-/// The nearest prototype so far, and bounds on its score.
-struct Leader {
+/// A running arg-min: the nearest prototype so far, and bounds on its score.
+struct ArgMin {
   int index = -1;
   Interval interval{HUGE_VALF, HUGE_VALF};
 };
@@ -85,63 +86,66 @@ __device__ void multiply(const Search& search, int firstQuery, int firstPrototyp
   }
 }
 
-/// Measures the holder, unless it is −1, and each prototype whose bit is set, and returns the nearest.
-__device__ int settle(const Search& search, int query, int holder, int firstPrototype, std::uint64_t rivals) {
-  double least = holder < 0 ? 0 : warpDistance<double>(search, query, holder);
-  for (; rivals != 0; rivals &= rivals - 1) {
-    const int rival = firstPrototype + __ffsll(static_cast<long long>(rivals)) - 1;
-    if (const auto distance = warpDistance<double>(search, query, rival); holder < 0 || distance < least) {
-      holder = rival;
+/// The arg-min in double precision, over `current` (unless it is −1) and each prototype whose bit is set.
+__device__ int exactArgMin(const Search& search, int query, int current, int firstPrototype,
+                           std::uint64_t doubtful) {
+  double least = current < 0 ? 0 : warpDistance<double>(search, query, current);
+  for (; doubtful != 0; doubtful &= doubtful - 1) {
+    const int prototype = firstPrototype + __ffsll(static_cast<long long>(doubtful)) - 1;
+    if (const auto distance = warpDistance<double>(search, query, prototype);
+        current < 0 || distance < least) {
+      current = prototype;
       least = distance;
     }
   }
-  return holder;
+  return current;
 }
 
-/// One of the lane's two prototypes, as a challenger.
-struct Entrant {
-  bool entered;
+/// One of the lane's two prototypes. It is eligible if it exists and is of a class that the arg-min covers.
+struct Candidate {
+  bool eligible;
   Interval interval;
 
-  __device__ bool reaches(float limit) const { return entered && !(interval.low > limit); }
-  __device__ float high() const { return entered ? interval.high : HUGE_VALF; }
+  __device__ bool reaches(float limit) const { return eligible && !(interval.low > limit); }
+  __device__ float high() const { return eligible ? interval.high : HUGE_VALF; }
 };
 
-/// The warp holds a heat of prototypes against one leader.
-__device__ void challenge(const Search& search, int query, int firstPrototype, Entrant left, Entrant right,
-                          Leader& leader) {
-  const Leader old = leader;
+/// Merges a group of prototypes into a running arg-min, by a min-reduction over the warp. Most groups have
+/// nothing that could be nearer, and leave after one ballot.
+__device__ void updateArgMin(const Search& search, int query, int firstPrototype, Candidate left,
+                             Candidate right, ArgMin& best) {
+  const ArgMin old = best;
   if (cuda::warpBallot(left.reaches(old.interval.high) || right.reaches(old.interval.high)) == 0) return;
 
   // Whichever interval reaches below the lowest top may hold the least score. Nearly always only one does.
   const float lowestTop =
       cuda::warpReduce(fminf(left.high(), right.high()), [](float a, float b) { return fminf(a, b); });
   const float limit = fminf(lowestTop, old.interval.high);
-  const std::uint64_t rivals = cuda::warpBallot(left.reaches(limit)) |
-                               std::uint64_t{cuda::warpBallot(right.reaches(limit))} << kWarpSize;
-  const int holder = old.interval.low > limit ? -1 : old.index;
-  const int winner = holder < 0 && __popcll(rivals) == 1
-                         ? firstPrototype + __ffsll(static_cast<long long>(rivals)) - 1
-                         : settle(search, query, holder, firstPrototype, rivals);
+  const std::uint64_t doubtful = cuda::warpBallot(left.reaches(limit)) |
+                                 std::uint64_t{cuda::warpBallot(right.reaches(limit))} << kWarpSize;
+  const int current = old.interval.low > limit ? -1 : old.index;
+  const int nearest = current < 0 && __popcll(doubtful) == 1
+                          ? firstPrototype + __ffsll(static_cast<long long>(doubtful)) - 1
+                          : exactArgMin(search, query, current, firstPrototype, doubtful);
   __syncwarp();
-  const int column = winner - firstPrototype;
+  const int column = nearest - firstPrototype;
   if (column >= 0 && column % kWarpSize == laneIndex()) {
-    leader = {winner, {column < kWarpSize ? left.interval.low : right.interval.low, limit}};
+    best = {nearest, {column < kWarpSize ? left.interval.low : right.interval.low, limit}};
   }
 }
 
-/// What a block knows of one of its samples.
-struct Contest {
+/// A sample's two arg-mins: over the prototypes of its own class, and over all the others.
+struct SampleState {
   Extent extent;
   int label;
-  Leader own;
-  Leader other;
+  ArgMin own;
+  ArgMin other;
 };
 
-/// The warp takes its rows of products in turn, for the prototypes from `first` on.
+/// For each of its samples in turn, the warp updates both arg-mins with the group from `first` on.
 template <class Tiles>
-__device__ void runHeat(const Search& search, int firstQuery, int first, float summing, const float* products,
-                        Contest* contests) {
+__device__ void scanGroup(const Search& search, int firstQuery, int first, float summing,
+                          const float* products, SampleState* states) {
   const int left = first + laneIndex();
   const int right = left + kWarpSize;
   const int last = search.prototypes.count - 1;
@@ -150,51 +154,51 @@ __device__ void runHeat(const Search& search, int firstQuery, int first, float s
   const int leftLabel = search.labels[min(left, last)];
   const int rightLabel = search.labels[min(right, last)];
   for (int row = warpIndex(); row < min(Tiles::kRows, search.count - firstQuery); row += Tiles::kWarpCount) {
-    Contest& contest = contests[row];
+    SampleState& state = states[row];
     const float* product = products + row * Tiles::kPitch + laneIndex();
-    const Interval ofLeft = screen(product[0], contest.extent, leftExtent, summing);
-    const Interval ofRight = screen(product[kWarpSize], contest.extent, rightExtent, summing);
-    const bool leftOwn = leftLabel == contest.label;
-    const bool rightOwn = rightLabel == contest.label;
+    const Interval ofLeft = screen(product[0], state.extent, leftExtent, summing);
+    const Interval ofRight = screen(product[kWarpSize], state.extent, rightExtent, summing);
+    const bool leftOwn = leftLabel == state.label;
+    const bool rightOwn = rightLabel == state.label;
     const int query = firstQuery + row;
-    challenge(search, query, first, {left <= last && leftOwn, ofLeft}, {right <= last && rightOwn, ofRight},
-              contest.own);
-    challenge(search, query, first, {left <= last && !leftOwn, ofLeft}, {right <= last && !rightOwn, ofRight},
-              contest.other);
+    updateArgMin(search, query, first, {left <= last && leftOwn, ofLeft},
+                 {right <= last && rightOwn, ofRight}, state.own);
+    updateArgMin(search, query, first, {left <= last && !leftOwn, ofLeft},
+                 {right <= last && !rightOwn, ofRight}, state.other);
   }
   __syncwarp();
 }
 
 //! @card "Fused search" cuda tensor
 //! The tensor cores multiply a tile of samples by a tile of prototypes in half precision, so each loaded
-//! value is used many times. The same kernel keeps only each sample's leaders, and no distance reaches device
+//! value is used many times. The same kernel keeps only each sample's arg-min, and no distance reaches device
 //! memory. Where rounding leaves a doubt, the warp settles it in double precision, so the answers are exact.
-//! Only the products are counted, and picking the leaders is work on top of them.
+//! Only the products are counted, and the arg-min is work on top of them.
 template <class Tiles>
 __global__ void __launch_bounds__(Tiles::kWarpCount* kWarpSize, Tiles::kBlocks)
     searchTiles(cuda::Stamps stamps, Search search, float summing) {
   const cuda::Timed timed(stamps);
   __shared__ __align__(8) float products[Tiles::kRows][Tiles::kPitch];
-  __shared__ cuda::Unset<Contest[Tiles::kRows]> room;
-  Contest* contests = room.value();
+  __shared__ cuda::Unset<SampleState[Tiles::kRows]> room;
+  SampleState* states = room.value();
   const auto thread = static_cast<int>(threadIdx.x);
   const int firstQuery = static_cast<int>(blockIdx.x) * Tiles::kRows;
   const int query = firstQuery + thread;
   const bool hasQuery = thread < Tiles::kRows && query < search.count;
-  if (hasQuery) contests[thread] = {search.samples.extents[search.rowOf(query)], search.queries[query].label};
+  if (hasQuery) states[thread] = {search.samples.extents[search.rowOf(query)], search.queries[query].label};
 
   for (int first = 0; first < search.prototypes.count; first += Tiles::kColumns) {
     multiply<Tiles>(search, firstQuery, first, products);
     __syncthreads();
-    for (int column = 0; column < min(Tiles::kColumns, search.prototypes.count - first); column += kHeat) {
-      runHeat<Tiles>(search, firstQuery, first + column, summing, &products[0][column], contests);
+    for (int column = 0; column < min(Tiles::kColumns, search.prototypes.count - first); column += kGroup) {
+      scanGroup<Tiles>(search, firstQuery, first + column, summing, &products[0][column], states);
     }
     __syncthreads();
   }
 
   if (hasQuery) {
-    search.own[query] = contests[thread].own.index;
-    search.other[query] = contests[thread].other.index;
+    search.own[query] = states[thread].own.index;
+    search.other[query] = states[thread].other.index;
   }
 }
 

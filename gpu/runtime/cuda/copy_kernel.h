@@ -7,7 +7,7 @@
 namespace ks::cuda {
 
 /// Bytes for a kernel to copy. Either end may be pinned memory, which a card can reach by itself.
-struct Parcel {
+struct CopyRange {
   static constexpr int kMostBlocks = 16;  ///< enough to fill the bus, and leaves most of a large card free
 
   void* to = nullptr;
@@ -18,7 +18,7 @@ struct Parcel {
 };
 
 /// What a copy's kernel tells the host on the side: its own times, and those of the launches before it.
-struct Errand {
+struct StampReport {
   static constexpr int kColumns = 256;
 
   /// Pinned, with a column for each entry of the log. Row 0 has the starts, and row 1 the ends; a copy has an
@@ -29,6 +29,6 @@ struct Errand {
   int ownEntry = 0;
 };
 
-cudaError_t launchCopy(cudaStream_t stream, const Parcel& parcel, const Errand& errand);
+cudaError_t launchCopy(cudaStream_t stream, const CopyRange& range, const StampReport& report);
 
 }  // namespace ks::cuda

@@ -23,10 +23,10 @@ LaunchLog::LaunchLog(Context& context, cudaStream_t stream)
     : context_(context),
       stream_(stream),
       lane_(context.takeStreamNumber()),
-      stamps_(context, "time stamps", Stamps::placeOf(Errand::kColumns)),
-      times_(context, "time stamps", std::size_t{1 + Parcel::kMostBlocks} * Errand::kColumns) {
-  entries_.reserve(Errand::kColumns);
-  events_.reserve(std::size_t{2} * Errand::kColumns);
+      stamps_(context, "time stamps", Stamps::placeOf(StampReport::kColumns)),
+      times_(context, "time stamps", std::size_t{1 + CopyRange::kMostBlocks} * StampReport::kColumns) {
+  entries_.reserve(StampReport::kColumns);
+  events_.reserve(std::size_t{2} * StampReport::kColumns);
   // Time only goes on, so a later launch's ends overwrite an earlier one's, and this is needed only once.
   check(cudaMemsetAsync(stamps_.data(), 0, stamps_.size() * sizeof(Stamps::Nanoseconds), stream),
         "clearing time stamps");
@@ -45,17 +45,17 @@ Stamps LaunchLog::nextStamps(const Shape& shape, const Footprint& footprint) con
           static_cast<unsigned>(std::max<std::int64_t>(0, shape.blocks - twoWaves))};
 }
 
-Errand LaunchLog::nextErrand() const {
+StampReport LaunchLog::nextReport() const {
   return {times_.data(), stamps_.data(), reported_, size()};
 }
 
-void LaunchLog::addCopy(const Timing& timing, const Parcel& parcel) {
-  add(timing, parcel.bytes > 0 ? Clock::Stamps : Clock::Mark).ends = parcel.blocks();
+void LaunchLog::addCopy(const Timing& timing, const CopyRange& range) {
+  add(timing, range.bytes > 0 ? Clock::Stamps : Clock::Mark).ends = range.blocks();
   reported_ = size();
 }
 
 void LaunchLog::mark() {
-  check(launchCopy(stream_, {}, nextErrand()), "fetching time stamps");
+  check(launchCopy(stream_, {}, nextReport()), "fetching time stamps");
   addCopy({}, {});
 }
 
@@ -104,7 +104,7 @@ Stamps::Nanoseconds LaunchLog::endOf(int entry) const {
   if (entries_[entry].clock == Clock::Neighbours) return times_[entry + 1];
   Stamps::Nanoseconds time = times_[entry];
   for (std::size_t row = 1; std::cmp_less_equal(row, entries_[entry].ends); ++row)
-    time = std::max(time, times_[row * Errand::kColumns + entry]);
+    time = std::max(time, times_[row * StampReport::kColumns + entry]);
   return time;
 }
 

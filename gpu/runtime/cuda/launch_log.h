@@ -17,15 +17,15 @@ class LaunchLog {
   LaunchLog(Context& context, cudaStream_t stream);
 
   /// Whether the stream must be waited for before it takes more. Some room is kept for marks.
-  bool full() const { return entries_.size() + 3 >= Errand::kColumns; }
+  bool full() const { return entries_.size() + 3 >= StampReport::kColumns; }
 
   /// Call these two around a launch.
   Stamps nextStamps(const Shape& shape, const Footprint& footprint) const;
   void addKernel(const Timing& timing) { add(timing, Clock::Stamps); }
 
   /// These around the launch of a copy's kernel.
-  Errand nextErrand() const;
-  void addCopy(const Timing& timing, const Parcel& parcel);
+  StampReport nextReport() const;
+  void addCopy(const Timing& timing, const CopyRange& range);
 
   /// These around any other work.
   void beginOther(const Timing& timing);
@@ -36,7 +36,7 @@ class LaunchLog {
   void settle();
 
  private:
-  /// A mark is an empty copy, which is there only for its stamps and its errand.
+  /// A mark is an empty copy, which is there only for its stamps and its report.
   enum class Clock { Stamps, Mark, Neighbours, Events };
 
   struct Destroy {
@@ -68,7 +68,7 @@ class LaunchLog {
   PinnedBuffer<Stamps::Nanoseconds> times_;
   std::vector<std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Destroy>> events_;
   std::vector<Entry> entries_;
-  int reported_ = 0;  ///< the entries before it need no errand
+  int reported_ = 0;  ///< the entries before it need no report
   int usedEvents_ = 0;
   double lastEventMs_ = 0;
 };

@@ -30,7 +30,7 @@ void Stream::Destroy::operator()(cudaStream_t stream) const noexcept {
   checkQuietly(cudaStreamDestroy(stream), "destroying a stream");
 }
 
-Stream::Stream(Context& context) : sharedLimit_(context.device().sharedBytes), courier_(context) {
+Stream::Stream(Context& context) : sharedLimit_(context.device().sharedBytes), smallCopies_(context) {
   check(cudaSetDevice(context.device().index), "selecting the device");
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
@@ -73,7 +73,7 @@ void Stream::guarded(const Body& body) {
     if (log_ && log_->full()) finish();
     body();
   } catch (...) {
-    courier_.forget();
+    smallCopies_.dropDownloads();
     throw;
   }
 }
@@ -112,11 +112,11 @@ void Stream::copy(const Name& name, void* to, std::size_t room, const void* from
     if (bytes != room) throw std::length_error("the two ends of a copy differ in size");
     if (bytes == 0) return;
     const Timing timing = timingOfCopy(name, bytes, transfer);
-    if (const std::optional<Parcel> parcel = courier_.pack({to, from, bytes}, transfer)) {
+    if (const std::optional<CopyRange> range = smallCopies_.prepare({to, from, bytes}, transfer)) {
       Fault::check(Operation::Copy, name.view());
       const NamedRange range(name);
-      check(launchCopy(handle(), *parcel, log_ ? log_->nextErrand() : Errand()), name.view());
-      if (log_) log_->addCopy(timing, *parcel);
+      check(launchCopy(handle(), *range, log_ ? log_->nextReport() : StampReport()), name.view());
+      if (log_) log_->addCopy(timing, *range);
       return;
     }
     const cudaMemcpyKind kind =
@@ -129,11 +129,11 @@ void Stream::copy(const Name& name, void* to, std::size_t room, const void* from
   });
 }
 
-void Stream::uploadAside(const Name& name, std::span<const Parcel> pieces) {
+void Stream::uploadAside(const Name& name, std::span<const CopyRange> pieces) {
   std::size_t bytes = 0;
-  for (const Parcel& piece : pieces) bytes += piece.bytes;
+  for (const CopyRange& piece : pieces) bytes += piece.bytes;
   timed(timingOfCopy(name, bytes, Transfer::ToCard), [&] {
-    for (const Parcel& piece : pieces)
+    for (const CopyRange& piece : pieces)
       check(cudaMemcpyAsync(piece.to, piece.from, piece.bytes, cudaMemcpyHostToDevice, handle()),
             name.view());
   });
@@ -150,10 +150,10 @@ void Stream::finish() {
     if (log_) log_->close();
     check(cudaStreamSynchronize(handle()), "running a kernel");
   } catch (...) {
-    courier_.forget();
+    smallCopies_.dropDownloads();
     throw;
   }
-  courier_.deliver();
+  smallCopies_.finishDownloads();
   if (log_) log_->settle();
 }
 

@@ -8,7 +8,7 @@
 
 #include "gpu/runtime/buffer.h"
 #include "gpu/runtime/cuda/check.h"
-#include "gpu/runtime/cuda/courier.h"
+#include "gpu/runtime/cuda/small_copies.h"
 
 namespace ks::cuda {
 
@@ -53,7 +53,7 @@ class Stream {
 
   /// By the copy engine, whatever their size, which leaves the multiprocessors to another stream. The pieces
   /// are timed as one copy.
-  void uploadAside(const Name& name, std::span<const Parcel> pieces);
+  void uploadAside(const Name& name, std::span<const CopyRange> pieces);
 
   /// To the start of a `__constant__` array, which no kernel may write to.
   template <class T, std::size_t Size>
@@ -105,7 +105,7 @@ class Stream {
   void guarded(const Body& body);
 
   std::size_t sharedLimit_;
-  Courier courier_;
+  SmallCopies smallCopies_;
   std::vector<Prepared> prepared_;
   std::unique_ptr<LaunchLog> log_;  ///< null if the context is not timed
   std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroy> stream_;

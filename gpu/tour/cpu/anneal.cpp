@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "gpu/runtime/random.h"
+#include "gpu/tour/annealing.h"
 #include "gpu/tour/engine.h"
 #include "gpu/tour/move.h"
 #include "gpu/tour/parameters.h"
-#include "gpu/tour/population.h"
 
 namespace ks::tour {
 namespace {

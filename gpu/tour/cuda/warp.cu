@@ -9,11 +9,11 @@
 
 #include "gpu/runtime/cuda/stream.h"
 #include "gpu/runtime/cuda/warp.cuh"
+#include "gpu/tour/annealing.h"
 #include "gpu/tour/engine.h"
 #include "gpu/tour/metric_copy.h"
 #include "gpu/tour/move.h"
 #include "gpu/tour/parameters.h"
-#include "gpu/tour/population.h"
 #include "gpu/tour/warp_layout.h"
 
 namespace ks::tour {
@@ -204,7 +204,7 @@ class WarpAnnealer final : public Engine {
   }
 
  private:
-  /// The first launch deals the few start tours out to all chains, through `parents_`.
+  /// The first launch copies the few start tours to all chains, through `parents_`.
   void uploadProblem(const SearchSpace& space, const Metric& metric) {
     const HostBuffer<int> starts = makeStartTours(context_, space, chains_, seed_);
     const std::span<const int> first = starts.view(0, layout_.sites);

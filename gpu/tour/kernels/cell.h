@@ -14,6 +14,15 @@ namespace ks::tour {
 
 inline constexpr int kCellSites = 256;
 
+/// Within a cell each number of a move fits a byte, so one shuffle can broadcast it. The gain is left behind.
+KS_PORTABLE int packMove(const Move& move) {
+  return move.reversed << 24 | move.start << 16 | move.first << 8 | move.second;
+}
+
+KS_PORTABLE Move unpackMove(int packed) {
+  return {packed >> 24, packed >> 16 & 0xFF, packed >> 8 & 0xFF, packed & 0xFF};
+}
+
 /// A Hilbert order of the sites and its inverse. Cells are cut from it, starting at `offset`.
 struct Partition {
   const int* order;
@@ -144,10 +153,9 @@ struct AnnealCells {
       const unsigned passed = team.ballot(mine.reversed != 0);
       const int advance = passed == 0 ? team.lanes() : firstLane(passed) + 1;
       if (passed != 0) {
-        const int word =
-            team.shuffle(mine.reversed << 24 | mine.start << 16 | mine.first << 8 | mine.second, advance - 1);
+        const int packed = team.shuffle(packMove(mine), advance - 1);
         if (team.lane() == advance - 1) gain += mine.gain;
-        carryOut(team, {word >> 24, word >> 16 & 0xFF, word >> 8 & 0xFF, word & 0xFF}, size, cell);
+        carryOut(team, unpackMove(packed), size, cell);
         ++accepted;
       }
       tried += advance;
@@ -158,8 +166,8 @@ struct AnnealCells {
     gain = teamSum(team, gain);
     if (team.lane() != 0) return;
     addAtomically(tours.lengths[tour], -gain);
-    addAtomically(tours.tally->proposals, tried);
-    addAtomically(tours.tally->accepted, accepted);
+    addAtomically(tours.counters->proposals, tried);
+    addAtomically(tours.counters->accepted, accepted);
   }
 
   KS_PORTABLE static int headAt(const Scratch& cell, int at) { return cell.head[cell.order[at]]; }

@@ -129,9 +129,9 @@ struct BreedChildren {
 
     if (team.lane() != 0) return;
     patches.merits[task] = best;
-    addAtomically(tours.tally->proposals, children);
-    addAtomically(tours.tally->compared, std::min(scanned, slices.sites));
-    addAtomically(tours.tally->differing, differing);
+    addAtomically(tours.counters->proposals, children);
+    addAtomically(tours.counters->compared, std::min(scanned, slices.sites));
+    addAtomically(tours.counters->differing, differing);
   }
 
   KS_PORTABLE static int farSite(const Cycles& cycles, int start) {

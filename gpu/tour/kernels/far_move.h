@@ -59,7 +59,7 @@ struct ProposeFarMoves {
     if (team.lane() != firstLane(team.ballot(urgency == most))) return;
     patches.merits[task] = {most == 0 ? 0 : write(kept, patches.splices[task]), kept.gain,
                             static_cast<float>(most)};
-    addAtomically(tours.tally->proposals, proposals);
+    addAtomically(tours.counters->proposals, proposals);
   }
 
   /// Returns the number of cuts.

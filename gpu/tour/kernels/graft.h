@@ -15,14 +15,18 @@ namespace ks::tour {
 inline constexpr int kMostPatches = 256;
 inline constexpr int kMostPlanCuts = 1024;
 
-/// Where a site goes if its segment follows `cut`, and the segment's first site lands at `landing`: both
-/// `facing`.
+/// The new position of the site that is now at `position`, when its segment is moved. The segment starts just
+/// after `cut`, and its first site moves to `landing`. The others keep their distance from that site: ahead
+/// of it, or behind it if the segment is reversed.
+///
+/// `landing` and the result are packed as `facing` does it: twice the position, plus 1 if reversed.
 KS_PORTABLE int land(int position, int cut, int landing, int size) {
   const int along = wrap(position - cut - 1, size);
   return facing(wrap(landing / 2 + (landing % 2 == 0 ? along : -along), size), landing % 2 != 0);
 }
 
-struct Plan {
+/// The accepted patches as one permutation: where the tour is cut, and where each segment goes.
+struct GraftPlan {
   int count;
   std::array<int, kMostPlanCuts> cuts;      ///< in order
   std::array<int, kMostPlanCuts> landings;  ///< of the site after each cut
@@ -56,7 +60,7 @@ struct ChoosePatches {
   Patches patches;
   int most;           ///< patches for one tour
   EdgeCounts counts;  ///< null while annealing
-  Plan* plans;
+  GraftPlan* plans;
 
   template <class Team>
   KS_PORTABLE void operator()(const Team& team, int task, Scratch& scratch) const {
@@ -86,7 +90,7 @@ struct ChoosePatches {
     if (team.lane() != 0) return;
     plans[task].count = acceptedCuts;
     tours.lengths[batch.first + task] -= gain;
-    addAtomically(tours.tally->accepted, changed);
+    addAtomically(tours.counters->accepted, changed);
   }
 
   template <class Team>
@@ -193,7 +197,8 @@ struct ChoosePatches {
   }
 
   template <class Team>
-  KS_PORTABLE void writePlan(const Team& team, int tour, int cuts, const Scratch& scratch, Plan& plan) const {
+  KS_PORTABLE void writePlan(const Team& team, int tour, int cuts, const Scratch& scratch,
+                             GraftPlan& plan) const {
     const auto siteOf = [&](int end) {
       return tours.chain(tour).order[wrap(scratch.cuts[end / 2] + end % 2, tours.size)];
     };
@@ -227,12 +232,12 @@ struct FollowPlans {
 
   Tours tours;
   Batch batch;
-  const Plan* plans;
+  const GraftPlan* plans;
 
   template <class Team>
   KS_PORTABLE void operator()(const Team& team, int task, Scratch& /*scratch*/) const {
     const Stretch stretch(tours.size, batch, task);
-    const Plan& plan = plans[stretch.tour - batch.first];
+    const GraftPlan& plan = plans[stretch.tour - batch.first];
     const Chain<int> chain = tours.chain(stretch.tour);
     const int count = plan.count;
     if (count == 0) return;
@@ -268,12 +273,12 @@ struct MendLinks {
 
   Tours tours;
   Batch batch;
-  const Plan* plans;
+  const GraftPlan* plans;
 
   template <class Team>
   KS_PORTABLE void operator()(const Team& team, int task, Scratch& /*scratch*/) const {
     const int tour = batch.first + task;
-    const Plan& plan = plans[task];
+    const GraftPlan& plan = plans[task];
     forLanes(team, 2 * plan.count, [&](int end) {
       const int at = end % 2 == 0 ? plan.befores[end / 2] : plan.landings[end / 2] / 2;
       tours.links[tours.base(tour) + tours.chain(tour).order[at]] = tours.linksAt(tour, at);

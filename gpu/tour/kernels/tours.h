@@ -18,7 +18,7 @@ struct alignas(8) Links {
 };
 
 /// Counters that only ever grow.
-struct Tally {
+struct SearchCounters {
   std::int64_t proposals;
   std::int64_t accepted;
   std::int64_t compared;   ///< edges of a parent that were looked for in its mate
@@ -32,7 +32,7 @@ struct Tours {
   int* position;
   Links* links;  ///< valid only while recombining; annealing uses the room
   std::int64_t* lengths;
-  Tally* tally;
+  SearchCounters* counters;
 
   KS_PORTABLE std::size_t base(int tour) const { return static_cast<std::size_t>(tour) * size; }
   KS_PORTABLE Chain<int> chain(int tour) const { return {order + base(tour), position + base(tour)}; }
@@ -80,7 +80,7 @@ struct EdgeCounts {
 //! length. It is one pass over the tours, in stretches of 1,024 cities that need nothing from each other.
 /// Copies one of a few `sources` into each tour, inverts it, and adds up its length.
 template <class Metric>
-struct DealTours {
+struct InitialiseTours {
   using Scratch = NoScratch;
 
   Metric distance;

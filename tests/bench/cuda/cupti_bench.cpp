@@ -132,17 +132,17 @@ bool run() {
   Context shared(devices.cpu, ledger);
   std::array<Pairs, kClasses.size()> classes;
   for (const LabJob& job : labJobs()) {
-    const std::unique_ptr<lab::Course> course = makeCourse(shared, job.contest, job.subject);
-    for (const lab::Entrant& entrant : course->entrants()) {
-      if (entrant.info.backend != Backend::Cuda) continue;
+    const std::unique_ptr<lab::Workload> workload = makeWorkload(shared, job.contest, job.subject);
+    for (const lab::MethodVariant& variant : workload->variants()) {
+      if (variant.info.backend != Backend::Cuda) continue;
       Context context(card, ledger);
-      const std::unique_ptr<lab::Racer> racer = course->enter(context, entrant);
+      const std::unique_ptr<lab::Trial> trial = workload->makeTrial(context, variant);
       for (int lap = 0; lap < 5; ++lap) {
-        racer->start(lap);
+        trial->start(lap);
         context.clock() = Stopwatch();
-        for (double done = 0; done < 1 && context.nowMs() < 150;) done = racer->step();
+        for (double done = 0; done < 1 && context.nowMs() < 150;) done = trial->step();
       }
-      compare(fmt::format("{} {}", job.title, entrant.info.name), context.timings(), classes);
+      compare(fmt::format("{} {}", job.title, variant.info.name), context.timings(), classes);
     }
   }
   fmt::print("\n");

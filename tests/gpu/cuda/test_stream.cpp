@@ -36,7 +36,7 @@ class TestStream : public QObject {
     }
   }
 
-  void moreThanTheLogAndTheTrayHoldArrivesAndIsRecorded() {
+  void moreThanTheLogAndTheStagingBufferHoldArrivesAndIsRecorded() {
     constexpr std::size_t kCopies = 700;
     Rig rig(Backend::Cuda);
     const DeviceBuffer<std::size_t> card(rig.context, "card", kCopies);
@@ -59,7 +59,7 @@ class TestStream : public QObject {
     const DeviceBuffer<char> card(rig.context, "card", 5);
     cuda::Stream stream(rig.context);
     stream.uploadAside("up",
-                       std::array<cuda::Parcel, 2>{{{card.data() + 2, "cde", 3}, {card.data(), "ab", 2}}});
+                       std::array<cuda::CopyRange, 2>{{{card.data() + 2, "cde", 3}, {card.data(), "ab", 2}}});
     std::string back(5, ' ');
     stream.download("down", card.view(), std::span(back));
     stream.finish();

@@ -1,4 +1,4 @@
-#include "gpu/tour/colony_engine.h"
+#include "gpu/tour/population_engine.h"
 
 #include <algorithm>
 #include <utility>
@@ -19,9 +19,9 @@ Annealing annealingFor(const Pace& pace, int sites, bool breeds) {
   return {0, proposals, divideUp(proposals, breeds ? 32 : 8)};
 }
 
-ColonyRoom withFarMoves(ColonyRoom room, int annealedAtOnce, int sites) {
-  room.patches = std::max(room.patches, std::min(room.tours, annealedAtOnce) * farSlices(sites));
-  return room;
+PopulationCapacity withFarMoves(PopulationCapacity capacity, int annealedAtOnce, int sites) {
+  capacity.patches = std::max(capacity.patches, std::min(capacity.tours, annealedAtOnce) * farSlices(sites));
+  return capacity;
 }
 
 }  // namespace
@@ -40,75 +40,77 @@ double startHeatFor(double proposalsPerSite) {
   return std::clamp(0.7 * std::cbrt(proposalsPerSite / 4000), 0.15, 0.7);
 }
 
-double ColonyEngine::plannedSeconds(const Values& values) {
+double PopulationEngine::plannedSeconds(const Values& values) {
   if (const auto steps = kSteps.in(values)) return *steps * kStepSeconds;
   return kSeconds.in(values).value_or(1);
 }
 
-ColonyEngine::ColonyEngine(Context& context, const SearchSpace& space, const Values& values, ColonyRoom room)
+PopulationEngine::PopulationEngine(Context& context, const SearchSpace& space, const Values& values,
+                                   PopulationCapacity capacity)
     : Engine(context, space),
       pace_(context.device()),
       size_(space.size()),
       meanSpacing_(space.meanSpacing()),
-      annealing_(annealingFor(pace_, size_, room.breeds)),
+      annealing_(annealingFor(pace_, size_, capacity.breeds)),
       annealedAtOnce_(
           static_cast<int>(std::max(1.0, kStepSeconds * pace_.proposals / annealing_.proposals / size_))),
-      population_(room.tours),
-      reports_(context, "chain reports", room.tours),
-      colony_(makeColony(context, space, seedIn(values), withFarMoves(room, annealedAtOnce_, size_))) {
+      populationSize_(capacity.tours),
+      reports_(context, "chain reports", capacity.tours),
+      population_(
+          makePopulation(context, space, seedIn(values), withFarMoves(capacity, annealedAtOnce_, size_))) {
   if (space.startTour().empty()) {
-    colony_->deal({0, population_});
+    population_->initialise({0, populationSize_});
   } else {
-    colony_->deal({0, population_}, space.startTour());
+    population_->initialise({0, populationSize_}, space.startTour());
   }
   finishStep(Phase::SetUp, 0);
 }
 
-Batch ColonyEngine::nextBatch(int most) {
+Batch PopulationEngine::nextBatch(int most) {
   if (allHadTheirTurn()) turn_ = 0;
-  const int left = population_ - turn_;
+  const int left = populationSize_ - turn_;
   const Batch batch{turn_, divideUp(left, divideUp(left, most))};
   turn_ += batch.count;
   return batch;
 }
 
-int ColonyEngine::passesPerStep(double seconds, double effort) const {
+int PopulationEngine::passesPerStep(double seconds, double effort) const {
   constexpr double kMostPasses = 32;
   return static_cast<int>(
       std::clamp(effort * kStepSeconds / std::max(seconds, pace_.leastSeconds), 1.0, kMostPasses));
 }
 
-int ColonyEngine::anneal(float heat, double effort) {
+int PopulationEngine::anneal(float heat, double effort) {
   annealing_.heat = heat;
-  const double proposals = 1.0 * std::min(population_, annealedAtOnce_) * size_ * annealing_.proposals;
+  const double proposals = 1.0 * std::min(populationSize_, annealedAtOnce_) * size_ * annealing_.proposals;
   int tours = 0;
   for (int pass = passesPerStep(proposals / pace_.proposals, effort); pass > 0; --pass) {
     const Batch batch = nextBatch(annealedAtOnce_);
-    colony_->anneal(batch, annealing_);
+    population_->anneal(batch, annealing_);
     tours += batch.count;
   }
   return tours;
 }
 
-Tally ColonyEngine::collect() {
-  const Tally tally = colony_->collect(reports_.view(0, population_));
-  step_.proposals += tally.proposals;
-  step_.accepted += tally.accepted;
-  return tally;
+SearchCounters PopulationEngine::collect() {
+  const SearchCounters counters = population_->collect(reports_.view(0, populationSize_));
+  step_.proposals += counters.proposals;
+  step_.accepted += counters.accepted;
+  return counters;
 }
 
-void ColonyEngine::offerShortest() {
+void PopulationEngine::offerShortest() {
   const auto shortest = static_cast<int>(shortestChain(reports()));
-  offer(reports_[shortest].length, [&](std::span<int> best) { colony_->fetch(shortest, best); });
+  offer(reports_[shortest].length, [&](std::span<int> best) { population_->fetch(shortest, best); });
 }
 
-StepReport ColonyEngine::finishStep(Phase phase, float heat) {
+StepReport PopulationEngine::finishStep(Phase phase, float heat) {
   collect();
   offerShortest();
   StepReport report = sumReports(reports(), heat * meanSpacing_);
-  const Tally tally = std::exchange(step_, {});
-  report.proposals = static_cast<double>(tally.proposals);
-  report.accepted = static_cast<double>(tally.accepted);
+  const SearchCounters counters = std::exchange(step_, {});
+  report.proposals = static_cast<double>(counters.proposals);
+  report.accepted = static_cast<double>(counters.accepted);
   report.phase = phase;
   return report;
 }

@@ -1,4 +1,4 @@
-#include "gpu/tour/population.h"
+#include "gpu/tour/annealing.h"
 
 #include <algorithm>
 #include <numeric>

@@ -11,9 +11,9 @@ int rowsForCall(double wish);
 Verdict verdictOf(const Query& query, const Match& match);
 
 /// Scores an engine's prototypes on a fixed list of rows, or on the first of them.
-class Exam {
+class Evaluator {
  public:
-  Exam(Context& context, const Dataset& dataset, std::span<const int> rows);
+  Evaluator(Context& context, const Dataset& dataset, std::span<const int> rows);
 
   int rows() const { return static_cast<int>(queries_.size()); }
 
@@ -21,19 +21,19 @@ class Exam {
   void restart() { answered_ = 0; }
 
   /// Makes one call of the engine, if fewer than `count` rows are answered. Returns whether it did.
-  bool ask(Engine& engine, int count);
+  bool evaluateNext(Engine& engine, int count);
 
-  /// Marks the answers. Until then `verdicts` stay those of the last marking, so that a cancelled exam loses
-  /// nothing.
-  Score mark(double steepness);
-  std::span<const Verdict> verdicts() const { return verdicts_.view(0, marked_); }
+  /// Scores the answers. Until then `verdicts` stay those of the last scoring, so that a cancelled evaluation
+  /// loses nothing.
+  Score score(double steepness);
+  std::span<const Verdict> verdicts() const { return verdicts_.view(0, scored_); }
 
  private:
   HostBuffer<Query> queries_;
   HostBuffer<Match> matches_;
   HostBuffer<Verdict> verdicts_;
   int answered_ = 0;
-  int marked_ = 0;
+  int scored_ = 0;
 };
 
 }  // namespace ks::lvq

@@ -1,4 +1,4 @@
-#include "gpu/lab/referee.h"
+#include "gpu/lab/race_runner.h"
 
 #include <fmt/format.h>
 
@@ -14,22 +14,23 @@ constexpr int kMostFramedCities = 50'000;
 
 }  // namespace
 
-Referee::Referee(Context& context, Contest contest, const Subject& subject, Rules rules)
+RaceRunner::RaceRunner(Context& context, Contest contest, const Subject& subject, RaceOptions options)
     : context_(context),
-      rules_(std::move(rules)),
-      course_(makeCourse(context, contest, subject)),
-      entrants_(course_->entrants()),
-      race_{.cpu = rules_.cpu, .card = rules_.card, .whyNoCard = rules_.whyNoCard} {
-  std::erase_if(entrants_, [this](const Entrant& entrant) {
-    const bool asked = rules_.methods.empty() || std::ranges::count(rules_.methods, entrant.info.name) > 0;
-    return !asked || (entrant.info.backend == Backend::Cuda && !rules_.card);
+      options_(std::move(options)),
+      workload_(makeWorkload(context, contest, subject)),
+      variants_(workload_->variants()),
+      race_{.cpu = options_.cpu, .card = options_.card, .whyNoCard = options_.whyNoCard} {
+  std::erase_if(variants_, [this](const MethodVariant& variant) {
+    const bool asked =
+        options_.methods.empty() || std::ranges::count(options_.methods, variant.info.name) > 0;
+    return !asked || (variant.info.backend == Backend::Cuda && !options_.card);
   });
-  if (entrants_.empty()) throw Error("those methods need a CUDA device, and " + rules_.whyNoCard);
-  course_->describe(race_);
-  race_.entrants = static_cast<int>(entrants_.size());
+  if (variants_.empty()) throw Error("those methods need a CUDA device, and " + options_.whyNoCard);
+  workload_->describe(race_);
+  race_.entrants = static_cast<int>(variants_.size());
 }
 
-bool Referee::step() {
+bool RaceRunner::step() {
   try {
     stepRung();
   } catch (const DeviceLost&) {
@@ -42,7 +43,7 @@ bool Referee::step() {
 }
 
 template <class Body>
-void Referee::onTheClock(const Body& body) {
+void RaceRunner::onTheClock(const Body& body) {
   Context& own = *rungContext_;
   own.clearTimings();
   const double offset = context_.nowMs() - own.nowMs();
@@ -55,20 +56,20 @@ void Referee::onTheClock(const Body& body) {
   }
 }
 
-void Referee::stepRung() {
-  if (!racer_) return beginRung();
-  if (lapNumber_ <= rules_.repeats) return stride();
-  onTheClock([this] { rung_.difference = racer_->difference(); });
+void RaceRunner::stepRung() {
+  if (!trial_) return beginRung();
+  if (lapNumber_ <= options_.repeats) return stride();
+  onTheClock([this] { rung_.difference = trial_->difference(); });
   endRung();
 }
 
-void Referee::beginRung() {
-  const Entrant& entrant = entrants_[race_.rungs.size()];
-  rung_ = {std::string(entrant.info.name), entrant.oneThread, std::string(entrant.info.summary),
-           entrant.info.backend == Backend::Cuda ? *rules_.card : rules_.cpu};
+void RaceRunner::beginRung() {
+  const MethodVariant& variant = variants_[race_.rungs.size()];
+  rung_ = {std::string(variant.info.name), variant.oneThread, std::string(variant.info.summary),
+           variant.info.backend == Backend::Cuda ? *options_.card : options_.cpu};
   Context& own = rungContext_.emplace(rung_.device, context_.ledger(), context_.stopToken());
-  if (entrant.oneThread) own.keepToOneThread();
-  onTheClock([&] { racer_ = course_->enter(own, entrant); });
+  if (variant.oneThread) own.keepToOneThread();
+  onTheClock([&] { trial_ = workload_->makeTrial(own, variant); });
   rung_.setUpMs = own.nowMs();
   for (const Timing& timing : own.timings()) {
     if (timing.transfer == Transfer::ToCard) rung_.setUpCopyMs += timing.durationMs;
@@ -77,8 +78,8 @@ void Referee::beginRung() {
   beginLap();
 }
 
-void Referee::beginLap() {
-  onTheClock([this] { racer_->start(lapNumber_); });
+void RaceRunner::beginLap() {
+  onTheClock([this] { trial_->start(lapNumber_); });
   rungContext_->clock() = Stopwatch();
   rungContext_->clock().pause();
   lap_ = {};
@@ -86,8 +87,8 @@ void Referee::beginLap() {
 }
 
 // The first timed lap finds out how much of the job the rung can do in time, and the others do just as much.
-void Referee::stride() {
-  onTheClock([this] { done_ = std::min(1.0, racer_->step()); });
+void RaceRunner::stride() {
+  onTheClock([this] { done_ = std::min(1.0, trial_->step()); });
   const bool onCard = rung_.device.backend == Backend::Cuda;
   for (const Timing& timing : rungContext_->timings()) {
     const bool stage = timing.activity == Activity::CpuStage;
@@ -95,51 +96,51 @@ void Referee::stride() {
   }
   if (lapNumber_ > 0) rung_.kernels.add(rungContext_->timings());
 
-  const Mark mark{rungContext_->nowMs(), kernelMs_, racer_->length().value_or(done_)};
+  const Mark mark{rungContext_->nowMs(), kernelMs_, trial_->length().value_or(done_)};
   std::vector<Mark>& marks = lap_.marks;
   if (marks.size() > 1 && mark.ms < kMarkSpacing * marks[marks.size() - 2].ms) marks.pop_back();
   marks.push_back(mark);
 
   const bool divisible = race_.contest == Contest::Filtering || race_.contest == Contest::Search;
-  const double patienceMs = 1e3 * rules_.patienceSeconds;
+  const double patienceMs = 1e3 * options_.patienceSeconds;
   if (lapNumber_ == 1 && divisible && mark.ms > patienceMs) rung_.share = done_;
   const bool ended = done_ >= rung_.share || (lapNumber_ == 0 && mark.ms > patienceMs / 3);
   if (lapNumber_ == 1 && race_.contest == Contest::Tours) keepFrame(ended);
   if (!ended) return;
 
   if (lapNumber_ > 0) {
-    racer_->sign(lap_);
+    trial_->annotate(lap_);
     rung_.laps.push_back(std::move(lap_));
   }
-  if (++lapNumber_ <= rules_.repeats) beginLap();
+  if (++lapNumber_ <= options_.repeats) beginLap();
 }
 
-void Referee::keepFrame(bool last) {
+void RaceRunner::keepFrame(bool last) {
   const Mark& now = lap_.marks.back();
   std::vector<Frame>& frames = rung_.frames;
   if (race_.problem->size() > kMostFramedCities) return;
   if (!frames.empty() && (now.value >= framedLength_ || (!last && now.ms < kFrameSpacing * frames.back().ms)))
     return;
   framedLength_ = now.value;
-  frames.push_back({now.ms, std::make_shared<const std::vector<int>>(racer_->order())});
+  frames.push_back({now.ms, std::make_shared<const std::vector<int>>(trial_->order())});
 }
 
-void Referee::endRung() {
-  racer_.reset();
+void RaceRunner::endRung() {
+  trial_.reset();
   rungContext_.reset();
   race_.rungs.push_back(std::exchange(rung_, {}));
   score(race_);
 }
 
-double Referee::progress() const {
-  const double laps = racer_ ? std::min(1.0, (lapNumber_ + done_ / rung_.share) / (rules_.repeats + 1)) : 0;
+double RaceRunner::progress() const {
+  const double laps = trial_ ? std::min(1.0, (lapNumber_ + done_ / rung_.share) / (options_.repeats + 1)) : 0;
   return (static_cast<double>(race_.rungs.size()) + laps) / race_.entrants;
 }
 
-std::string Referee::stage() const {
-  const Entrant& entrant = entrants_[std::min(race_.rungs.size(), entrants_.size() - 1)];
-  return fmt::format("{} on the {}", entrant.info.name,
-                     entrant.info.backend == Backend::Cuda ? "card" : "CPU");
+std::string RaceRunner::stage() const {
+  const MethodVariant& variant = variants_[std::min(race_.rungs.size(), variants_.size() - 1)];
+  return fmt::format("{} on the {}", variant.info.name,
+                     variant.info.backend == Backend::Cuda ? "card" : "CPU");
 }
 
 }  // namespace ks::lab

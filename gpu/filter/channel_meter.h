@@ -1,14 +1,14 @@
 #pragma once
 
-#include "gpu/filter/tally.h"
+#include "gpu/filter/level_accumulator.h"
 
 namespace ks::filter {
 
 /// Gathers the levels of one channel, a chunk at a time.
-class ChannelTally {
+class ChannelMeter {
  public:
   /// `ceiling` is the Signal's.
-  ChannelTally(int bands, float ceiling) : bands_(bands), ceiling_(ceiling) {}
+  ChannelMeter(int bands, float ceiling) : bands_(bands), ceiling_(ceiling) {}
 
   /// The chunk's bins without its offset, and its samples and their bins as they are.
   void addInput(std::span<const Bin> bins, std::span<const float> raw, std::span<const Bin> rawBins);

@@ -1,7 +1,7 @@
 // The team kernels behind `cells` and `hybrid`: alone on the CPU, as emulated warps, and on a card.
 
-#include "gpu/tour/colony_on.h"
 #include "gpu/tour/methods.h"
+#include "gpu/tour/population_on.h"
 #include "gpu/tour/samples.h"
 #include "gpu/tour/solver.h"
 #include "tests/support/emulated_machine.h"
@@ -14,7 +14,7 @@ using namespace ks::tour;
 namespace {
 
 template <class Metric>
-using EmulatedColony = ColonyOn<EmulatedMachine, Metric>;
+using EmulatedPopulation = PopulationOn<EmulatedMachine, Metric>;
 
 /// Whole, small coordinates, on which a card's quick square root rounds every edge as the CPU's does.
 Problem wholeCities(const char* sample, int cities, bool tied) {
@@ -33,54 +33,54 @@ struct Trace {
   std::vector<std::vector<int>> tours;
   std::vector<std::int64_t> numbers;
   std::int64_t children = 0;
-  int faults = 0;  ///< tours that are not tours, or not as long as the colony says
+  int faults = 0;  ///< tours that are not tours, or not as long as the population says
 };
 
-Trace exercise(Backend backend, ColonyFactory& make, const Problem& problem, int generations) {
+Trace exercise(Backend backend, PopulationFactory& make, const Problem& problem, int generations) {
   constexpr int kTours = 4;
   constexpr int kChildren = 12;
   Rig rig(backend);
   const SearchSpace space(rig.context, problem);
-  const auto colony =
+  const auto population =
       make(rig.context, space, 7, {kTours, kTours * std::max(kChildren, farSlices(space.size())), true});
 
   Trace trace;
   const auto record = [&] {
     std::array<ChainReport, kTours> reports{};
-    const Tally tally = colony->collect(reports);
-    trace.numbers.insert(trace.numbers.end(), {tally.proposals, tally.accepted});
+    const SearchCounters counters = population->collect(reports);
+    trace.numbers.insert(trace.numbers.end(), {counters.proposals, counters.accepted});
     for (int tour = 0; tour < kTours; ++tour) {
       std::vector<int>& order = trace.tours.emplace_back(space.size());
-      colony->fetch(tour, order);
+      population->fetch(tour, order);
       trace.numbers.push_back(reports[tour].length);
       if (!isPermutation(order, space.size()) || space.length(order) != reports[tour].length) ++trace.faults;
     }
     rig.context.clearTimings();
-    return tally.accepted;
+    return counters.accepted;
   };
 
-  colony->deal({0, kTours});
+  population->initialise({0, kTours});
   record();
   for (const float heat : {1.5F, 0.3F, 0.0F}) {
-    colony->anneal({0, 1}, {heat, 12, 3});
-    colony->anneal({1, kTours - 1}, {heat, 12, 3});
+    population->anneal({0, 1}, {heat, 12, 3});
+    population->anneal({1, kTours - 1}, {heat, 12, 3});
     record();
   }
-  colony->withdrawAll();
-  colony->enrol({0, kTours});
+  population->clearEdgeCounts();
+  population->countEdges({0, kTours});
   for (int number = 0; number < generations; ++number) {
     const Generation generation{1 + number % (kTours - 1),
                                 kChildren,
                                 divideUp(space.size(), kChildren),
                                 kChildren,
                                 {number % 2 == 0 ? 8 : 280, 16, 10, 2, number % 2 == 1}};
-    colony->breed({0, 2}, kTours, generation);
-    colony->breed({2, kTours - 2}, kTours, generation);
+    population->breed({0, 2}, kTours, generation);
+    population->breed({2, kTours - 2}, kTours, generation);
     trace.children += record();
     if (number != 2) continue;
-    colony->withdraw({1, 1});
-    colony->deal({1, 1}, trace.tours.back());
-    colony->enrol({1, 1});
+    population->uncountEdges({1, 1});
+    population->initialise({1, 1}, trace.tours.back());
+    population->countEdges({1, 1});
   }
   return trace;
 }
@@ -92,7 +92,7 @@ const Method<EngineFactory>& hybridOn(Backend backend) {
 
 }  // namespace
 
-class TestTourColony : public QObject {
+class TestTourPopulation : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
@@ -100,7 +100,8 @@ class TestTourColony : public QObject {
     for (const int cities : {4, 5, 9, 255, 257, 3000}) {
       for (const bool tied : {false, true}) {
         for (const char* sample : {"clustered", "grid"}) {
-          const Trace trace = exercise(Backend::Cpu, makeCpuColony, wholeCities(sample, cities, tied), 40);
+          const Trace trace =
+              exercise(Backend::Cpu, makeCpuPopulation, wholeCities(sample, cities, tied), 40);
           QCOMPARE(trace.faults, 0);
           QVERIFY(cities < 255 || trace.children > 10);
         }
@@ -126,12 +127,12 @@ class TestTourColony : public QObject {
     QFETCH(const bool, onCard);
     if (onCard) KS_SKIP_WITHOUT(Backend::Cuda);
     const Problem problem = wholeCities("uniform", cities, tied);
-    const Trace emulated = exercise(Backend::Cpu, makeColonyForMetric<EmulatedColony>, problem, 5);
+    const Trace emulated = exercise(Backend::Cpu, makePopulationForMetric<EmulatedPopulation>, problem, 5);
     QCOMPARE(emulated.faults, 0);
     QVERIFY(cities < 100 || emulated.children > 10);
 #ifdef KS_WITH_CUDA
     if (!onCard) return;
-    const Trace card = exercise(Backend::Cuda, makeCudaColony, problem, 5);
+    const Trace card = exercise(Backend::Cuda, makeCudaPopulation, problem, 5);
     QCOMPARE(card.numbers, emulated.numbers);
     QVERIFY(card.tours == emulated.tours);
 #endif
@@ -161,5 +162,5 @@ class TestTourColony : public QObject {
   }
 };
 
-QTEST_GUILESS_MAIN(TestTourColony)
-#include "test_tour_colony.moc"
+QTEST_GUILESS_MAIN(TestTourPopulation)
+#include "test_tour_population.moc"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "gpu/lab/course.h"
+#include "gpu/lab/workload.h"
 #include "gpu/tour/methods.h"
 #include "gpu/tour/parameters.h"
 #include "gpu/tour/solver.h"
@@ -25,9 +25,9 @@ Problem thinned(const Problem& whole, int count) {
 }
 
 /// A lap is a whole run, set-up included, with a seed of its own.
-class TourRacer final : public Racer {
+class TourTrial final : public Trial {
  public:
-  TourRacer(Context& context, const Problem& problem, tour::EngineFactory& make, Values values)
+  TourTrial(Context& context, const Problem& problem, tour::EngineFactory& make, Values values)
       : context_(context), problem_(problem), make_(make), values_(std::move(values)) {}
 
   void start(int lap) override {
@@ -50,7 +50,7 @@ class TourRacer final : public Racer {
   std::optional<double> length() const override { return point_.bestLength; }
   std::vector<int> order() const override { return solver_->snapshot().order; }
 
-  void sign(Lap& lap) override {
+  void annotate(Lap& lap) override {
     lap.quality = lap.marks.back().value = solver_->snapshot().length;
     lap.moves = point_.proposals;
   }
@@ -65,9 +65,9 @@ class TourRacer final : public Racer {
   tour::CurvePoint point_;
 };
 
-class TourCourse final : public Course {
+class TourWorkload final : public Workload {
  public:
-  explicit TourCourse(const Subject& subject)
+  explicit TourWorkload(const Subject& subject)
       : problem_(std::get<std::shared_ptr<const Problem>>(subject.input)), values_(subject.values) {
     if (const auto cities = kCities.in(values_); cities && *cities < problem_->size())
       problem_ = std::make_shared<const Problem>(thinned(*problem_, static_cast<int>(*cities)));
@@ -88,15 +88,15 @@ class TourCourse final : public Course {
     race.problem = problem_;
   }
 
-  std::vector<Entrant> entrants() const override { return fromTheFoot(infosOf(tour::methods())); }
+  std::vector<MethodVariant> variants() const override { return simplestFirst(infosOf(tour::methods())); }
 
-  std::unique_ptr<Racer> enter(Context& context, const Entrant& entrant) override {
+  std::unique_ptr<Trial> makeTrial(Context& context, const MethodVariant& variant) override {
     DeviceList devices{context.device()};
-    if (entrant.info.backend == Backend::Cuda) devices.cards = {context.device()};
-    const Placement placement = tour::placeRun(*problem_, {{}, std::string(entrant.info.name)}, devices);
-    if (placement.row != entrant.row)
+    if (variant.info.backend == Backend::Cuda) devices.cards = {context.device()};
+    const Placement placement = tour::placeRun(*problem_, {{}, std::string(variant.info.name)}, devices);
+    if (placement.row != variant.row)
       throw Error(placement.notes.front().substr(0, placement.notes.front().find(';')));
-    return std::make_unique<TourRacer>(context, *problem_, *tour::methods()[entrant.row].make, values_);
+    return std::make_unique<TourTrial>(context, *problem_, *tour::methods()[variant.row].make, values_);
   }
 
  private:
@@ -106,8 +106,8 @@ class TourCourse final : public Course {
 
 }  // namespace
 
-std::unique_ptr<Course> makeTourCourse(const Subject& subject) {
-  return std::make_unique<TourCourse>(subject);
+std::unique_ptr<Workload> makeTourWorkload(const Subject& subject) {
+  return std::make_unique<TourWorkload>(subject);
 }
 
 }  // namespace ks::lab

@@ -1,4 +1,4 @@
-#include "gpu/lab/sweeper.h"
+#include "gpu/lab/sweep_runner.h"
 
 #include <fmt/format.h>
 
@@ -23,10 +23,11 @@ std::pair<double, double> boundsOf(const Parameter& parameter, const Subject& su
 
 }  // namespace
 
-Sweeper::Sweeper(Context& context, const Knob& knob, std::vector<double> values, Subject subject, Rules rules)
+SweepRunner::SweepRunner(Context& context, const Knob& knob, std::vector<double> values, Subject subject,
+                         RaceOptions options)
     : context_(context),
       subject_(std::move(subject)),
-      rules_(std::move(rules)),
+      options_(std::move(options)),
       sweep_{&knob, std::move(values)} {
   const Parameter& parameter = *knob.parameter;
   const auto [least, most] = boundsOf(parameter, subject_);
@@ -47,28 +48,28 @@ Sweeper::Sweeper(Context& context, const Knob& knob, std::vector<double> values,
     lvq::validateSettings({.values = {{std::string(parameter.name), sweep_.values.front()}}},
                           subject_.recipe);
   subject_.values.insert(knob.others.begin(), knob.others.end());
-  if (rules_.methods.empty()) rules_.methods = knob.methods;
+  if (options_.methods.empty()) options_.methods = knob.methods;
 }
 
-bool Sweeper::step() {
-  if (!referee_) {
+bool SweepRunner::step() {
+  if (!raceRunner_) {
     subject_.values[std::string(sweep_.knob->parameter->name)] = sweep_.values[sweep_.races.size()];
-    referee_.emplace(context_, sweep_.knob->contest, subject_, rules_);
-  } else if (!referee_->step()) {
-    Race& race = sweep_.races.emplace_back(referee_->race());
-    referee_.reset();
+    raceRunner_.emplace(context_, sweep_.knob->contest, subject_, options_);
+  } else if (!raceRunner_->step()) {
+    Race& race = sweep_.races.emplace_back(raceRunner_->race());
+    raceRunner_.reset();
     race.problem.reset();
     for (Rung& rung : race.rungs) rung.frames = {};
   }
   return !sweep_.complete();
 }
 
-double Sweeper::progress() const {
-  return (static_cast<double>(sweep_.races.size()) + (referee_ ? referee_->progress() : 0)) /
+double SweepRunner::progress() const {
+  return (static_cast<double>(sweep_.races.size()) + (raceRunner_ ? raceRunner_->progress() : 0)) /
          static_cast<double>(sweep_.values.size());
 }
 
-std::string Sweeper::stage() const {
+std::string SweepRunner::stage() const {
   return fmt::format("{} {}", sweep_.knob->parameter->name,
                      sweep_.values[std::min(sweep_.races.size(), sweep_.values.size() - 1)]);
 }

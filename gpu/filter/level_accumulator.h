@@ -22,7 +22,7 @@ class Meter {
 };
 
 /// Gathers the bins of chunks into the levels and the waveform of one band, or of the input.
-class Tally {
+class LevelAccumulator {
  public:
   /// Empties `result`, and sizes it for the overview's bins.
   static void prepare(const Overview& overview, BandResult& result);

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "gpu/lab/course.h"
+#include "gpu/lab/workload.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/start.h"
 #include "gpu/lvq/trainer.h"
@@ -20,9 +20,9 @@ std::vector<int> someClasses(const Dataset& dataset, int rows) {
 }
 
 /// A lap takes the list of rows from main memory to their winners there.
-class SearchRacer final : public Racer {
+class SearchTrial final : public Trial {
  public:
-  SearchRacer(Context& context, const Task& task, EngineFactory& make, std::span<const Query> queries,
+  SearchTrial(Context& context, const Task& task, EngineFactory& make, std::span<const Query> queries,
               std::span<const int> exact)
       : queries_(queries),
         exact_(exact),
@@ -55,9 +55,9 @@ class SearchRacer final : public Racer {
 };
 
 /// The prototypes are samples picked at random: a search takes as long whether or not they were trained.
-class SearchCourse final : public Course {
+class SearchWorkload final : public Workload {
  public:
-  SearchCourse(Context& context, const Subject& subject)
+  SearchWorkload(Context& context, const Subject& subject)
       : dataset_(std::get<DatasetPointer>(subject.input)),
         layout_(layOut(*dataset_, {Algorithm::Glvq, Start::Samples, subject.recipe.scale}, subject.values)),
         model_{dataset_->schema, Algorithm::Glvq,
@@ -85,21 +85,21 @@ class SearchCourse final : public Course {
   }
 
   /// Between the scalar reference and the vectorised search on all cores comes that search on one.
-  std::vector<Entrant> entrants() const override {
-    std::vector<Entrant> entrants;
-    for (const Entrant& entrant : fromTheFoot(infosOf(methods()))) {
-      if (!entrant.info.traits.oneCoreSummary.empty() && threadCount() > 1) {
-        Entrant& alone = entrants.emplace_back(entrant);
+  std::vector<MethodVariant> variants() const override {
+    std::vector<MethodVariant> variants;
+    for (const MethodVariant& variant : simplestFirst(infosOf(methods()))) {
+      if (!variant.info.traits.oneCoreSummary.empty() && threadCount() > 1) {
+        MethodVariant& alone = variants.emplace_back(variant);
         alone.oneThread = true;
-        alone.info.summary = entrant.info.traits.oneCoreSummary;
+        alone.info.summary = variant.info.traits.oneCoreSummary;
       }
-      entrants.push_back(entrant);
+      variants.push_back(variant);
     }
-    return entrants;
+    return variants;
   }
 
-  std::unique_ptr<Racer> enter(Context& context, const Entrant& entrant) override {
-    return std::make_unique<SearchRacer>(context, Task{space_, model_}, *methods()[entrant.row].make,
+  std::unique_ptr<Trial> makeTrial(Context& context, const MethodVariant& variant) override {
+    return std::make_unique<SearchTrial>(context, Task{space_, model_}, *methods()[variant.row].make,
                                          queries_.view(), exact_);
   }
 
@@ -113,9 +113,9 @@ class SearchCourse final : public Course {
 };
 
 /// A lap is all the epochs and their scoring, from prototypes that have been placed.
-class TrainingRacer final : public Racer {
+class TrainingTrial final : public Trial {
  public:
-  TrainingRacer(Context& context, const Subject& subject, const Method<EngineFactory>& method)
+  TrainingTrial(Context& context, const Subject& subject, const Method<EngineFactory>& method)
       : context_(context), subject_(subject), method_(method) {}
 
   void start(int /*lap*/) override {
@@ -128,7 +128,7 @@ class TrainingRacer final : public Racer {
     return trainer_->progress();
   }
 
-  void sign(Lap& lap) override { lap.quality = point_.test.value_or(point_.train).accuracy; }
+  void annotate(Lap& lap) override { lap.quality = point_.test.value_or(point_.train).accuracy; }
 
  private:
   Context& context_;
@@ -138,9 +138,9 @@ class TrainingRacer final : public Racer {
   CurvePoint point_;
 };
 
-class TrainingCourse final : public Course {
+class TrainingWorkload final : public Workload {
  public:
-  explicit TrainingCourse(Subject subject) : subject_(std::move(subject)) {}
+  explicit TrainingWorkload(Subject subject) : subject_(std::move(subject)) {}
 
   void describe(Race& race) const override {
     const Dataset& dataset = *std::get<DatasetPointer>(subject_.input);
@@ -151,10 +151,10 @@ class TrainingCourse final : public Course {
     race.classes = someClasses(dataset, dataset.mainRows());
   }
 
-  std::vector<Entrant> entrants() const override { return fromTheFoot(infosOf(methods())); }
+  std::vector<MethodVariant> variants() const override { return simplestFirst(infosOf(methods())); }
 
-  std::unique_ptr<Racer> enter(Context& context, const Entrant& entrant) override {
-    return std::make_unique<TrainingRacer>(context, subject_, methods()[entrant.row]);
+  std::unique_ptr<Trial> makeTrial(Context& context, const MethodVariant& variant) override {
+    return std::make_unique<TrainingTrial>(context, subject_, methods()[variant.row]);
   }
 
  private:
@@ -163,12 +163,12 @@ class TrainingCourse final : public Course {
 
 }  // namespace
 
-std::unique_ptr<Course> makeSearchCourse(Context& context, const Subject& subject) {
-  return std::make_unique<SearchCourse>(context, subject);
+std::unique_ptr<Workload> makeSearchWorkload(Context& context, const Subject& subject) {
+  return std::make_unique<SearchWorkload>(context, subject);
 }
 
-std::unique_ptr<Course> makeTrainingCourse(const Subject& subject) {
-  return std::make_unique<TrainingCourse>(subject);
+std::unique_ptr<Workload> makeTrainingWorkload(const Subject& subject) {
+  return std::make_unique<TrainingWorkload>(subject);
 }
 
 }  // namespace ks::lab

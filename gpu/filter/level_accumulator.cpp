@@ -1,4 +1,4 @@
-#include "gpu/filter/tally.h"
+#include "gpu/filter/level_accumulator.h"
 
 namespace ks::filter {
 
@@ -10,12 +10,12 @@ void Meter::add(std::span<const Bin> bins, std::int64_t samples) {
   samples_ += samples;
 }
 
-void Tally::prepare(const Overview& overview, BandResult& result) {
+void LevelAccumulator::prepare(const Overview& overview, BandResult& result) {
   result = {.waveform = std::vector<Extent>(overview.bins()), .power = std::vector<float>(overview.bins())};
 }
 
-void Tally::add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins,
-                BandResult& result, std::span<const Bin> drawn) {
+void LevelAccumulator::add(const Overview& overview, Range chunk, int channels, std::span<const Bin> bins,
+                           BandResult& result, std::span<const Bin> drawn) {
   for (std::int64_t index = chunk.first / overview.binFrames; const Bin& bin : drawn.empty() ? bins : drawn)
     result.waveform[index++].include(bin.low, bin.high);
   for (std::int64_t index = chunk.first / overview.binFrames; const Bin& bin : bins) {

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "gpu/lab/referee.h"
+#include "gpu/lab/race_runner.h"
 #include "gpu/lab/sweep.h"
 
 namespace ks::lab {
 
 /// Runs a race for each value of a knob, some milliseconds at a time.
-class Sweeper {
+class SweepRunner {
  public:
   /// Without `values` it takes the knob's, as far as the input allows. Throws UsageError.
-  Sweeper(Context& context, const Knob& knob, std::vector<double> values, Subject subject, Rules rules);
+  SweepRunner(Context& context, const Knob& knob, std::vector<double> values, Subject subject,
+              RaceOptions options);
 
   /// Returns false after the last step.
   bool step();
@@ -20,9 +21,9 @@ class Sweeper {
  private:
   Context& context_;
   Subject subject_;
-  Rules rules_;
+  RaceOptions options_;
   Sweep sweep_;
-  std::optional<Referee> referee_;
+  std::optional<RaceRunner> raceRunner_;
 };
 
 }  // namespace ks::lab

@@ -3,20 +3,20 @@
 #include <utility>
 
 #include "gpu/runtime/random.h"
-#include "gpu/tour/colony.h"
 #include "gpu/tour/kernels/cell.h"
 #include "gpu/tour/kernels/far_move.h"
 #include "gpu/tour/metric_copy.h"
 #include "gpu/tour/partitions.h"
+#include "gpu/tour/population.h"
 
 namespace ks::tour {
 
-/// The buffers and launches of a colony, the same on every `Machine`.
+/// The buffers and launches of a population, the same on every `Machine`.
 template <class Machine, class Metric>
-class ColonyOn : public Colony {
+class PopulationOn : public Population {
  public:
-  ColonyOn(Context& context, const SearchSpace& space, const Metric& metric, std::uint64_t seed,
-           const ColonyRoom& room)
+  PopulationOn(Context& context, const SearchSpace& space, const Metric& metric, std::uint64_t seed,
+               const PopulationCapacity& capacity)
       : context_(context),
         size_(space.size()),
         curves_(curveCount(space.size())),
@@ -27,43 +27,43 @@ class ColonyOn : public Colony {
         curveOrders_(context, "Hilbert orders", sites(curves_)),
         curveRanks_(context, "Hilbert ranks", sites(curves_)),
         given_(context, "tour to deal", size_),
-        order_(context, "tours", sites(room.tours)),
-        position_(context, "tour positions", sites(room.tours)),
-        links_(context, "tour links", sites(room.tours)),
-        fragments_(context, "fragment starts", sites(room.tours)),
-        stretches_(context, "stretch starts", stretchTasks({0, room.tours})),
-        lengths_(context, "tour lengths", room.tours),
-        tally_(context, "tally", 1),
-        splices_(context, "patches", room.patches),
-        merits_(context, "patch merits", room.patches),
-        plans_(context, "plans", room.tours),
-        counts_(context, "edge counts", room.breeds ? sites(EdgeCounts::kSlots) : 0),
-        crowding_(context, "entropy table", room.tours + 1),
-        hostLengths_(context, "tour lengths", room.tours),
-        hostTally_(context, "tally", 1),
+        order_(context, "tours", sites(capacity.tours)),
+        position_(context, "tour positions", sites(capacity.tours)),
+        links_(context, "tour links", sites(capacity.tours)),
+        fragments_(context, "fragment starts", sites(capacity.tours)),
+        stretches_(context, "stretch starts", stretchTasks({0, capacity.tours})),
+        lengths_(context, "tour lengths", capacity.tours),
+        counters_(context, "tally", 1),
+        splices_(context, "patches", capacity.patches),
+        merits_(context, "patch merits", capacity.patches),
+        plans_(context, "plans", capacity.tours),
+        counts_(context, "edge counts", capacity.breeds ? sites(EdgeCounts::kSlots) : 0),
+        crowding_(context, "entropy table", capacity.tours + 1),
+        hostLengths_(context, "tour lengths", capacity.tours),
+        hostCounters_(context, "tally", 1),
         hostTour_(context, "one tour", size_),
         land_{metric_.view(), neighbours_.data(), spacing_.data(), size_},
-        tours_{size_, order_.data(), position_.data(), links_.data(), lengths_.data(), tally_.data()},
+        tours_{size_, order_.data(), position_.data(), links_.data(), lengths_.data(), counters_.data()},
         machine_(context) {
     const Curves curves(context, space, curves_, seed);
-    const std::vector<int> crowding = crowdingTable(room.tours);
+    const std::vector<int> crowding = crowdingTable(capacity.tours);
     metric_.upload(machine_, metric);
     machine_.upload("upload problem", space.neighbours(), neighbours_.view());
     machine_.upload("upload problem", space.spacing(), spacing_.view());
     machine_.upload("upload problem", curves.orders.view(), curveOrders_.view());
     machine_.upload("upload problem", curves.ranks.view(), curveRanks_.view());
     machine_.upload("upload problem", crowding, crowding_.view());
-    machine_.zero("clear counters", tally_.view());
+    machine_.zero("clear counters", counters_.view());
     machine_.finish();
   }
 
-  void deal(Batch batch) override { dealFrom(batch, curveOrders_.data(), curves_); }
+  void initialise(Batch batch) override { initialiseFrom(batch, curveOrders_.data(), curves_); }
 
-  void deal(Batch batch, std::span<const int> order) override {
+  void initialise(Batch batch, std::span<const int> order) override {
     //! @card "upload tour" cuda
-    //! Copies one tour to the card, to be dealt out to part or all of the population.
+    //! Copies one tour to the card, as the start tour of part or all of the population.
     machine_.upload("upload tour", order, given_.view());
-    dealFrom(batch, given_.data(), 1);
+    initialiseFrom(batch, given_.data(), 1);
     machine_.finish();
   }
 
@@ -80,11 +80,11 @@ class ColonyOn : public Colony {
     applyPatches(batch, patches, slices, {});
   }
 
-  void enrol(Batch batch) override { survey(batch, 1); }
-  void withdraw(Batch batch) override { survey(batch, -1); }
+  void countEdges(Batch batch) override { survey(batch, 1); }
+  void uncountEdges(Batch batch) override { survey(batch, -1); }
   //! @card "clear counters" cuda
-  //! Fills lengths, tallies or edge counts with zeros, on the card itself.
-  void withdrawAll() override { machine_.zero("clear counters", counts_.view()); }
+  //! Fills lengths, counters or edge counts with zeros, on the card itself.
+  void clearEdgeCounts() override { machine_.zero("clear counters", counts_.view()); }
 
   void breed(Batch batch, int population, const Generation& generation) override {
     const Patches patches{splices_.data(), merits_.data(), generation.children};
@@ -111,14 +111,14 @@ class ColonyOn : public Colony {
   //! @card "download lengths" cuda
   //! Fetches the tours' lengths and the counts of moves. The copies are small, so their fixed cost matters
   //! more than the bus's speed.
-  Tally collect(std::span<ChainReport> reports) override {
+  SearchCounters collect(std::span<ChainReport> reports) override {
     machine_.download("download lengths", lengths_.view(0, reports.size()),
                       hostLengths_.view(0, reports.size()));
-    machine_.download("download lengths", tally_.view(), hostTally_.view());
+    machine_.download("download lengths", counters_.view(), hostCounters_.view());
     machine_.finish();
     for (std::size_t tour = 0; tour < reports.size(); ++tour) reports[tour] = {hostLengths_[tour], 0, 0};
-    const Tally now = hostTally_[0];
-    const Tally before = std::exchange(collected_, now);
+    const SearchCounters now = hostCounters_[0];
+    const SearchCounters before = std::exchange(collected_, now);
     return {now.proposals - before.proposals, now.accepted - before.accepted, now.compared - before.compared,
             now.differing - before.differing};
   }
@@ -142,10 +142,10 @@ class ColonyOn : public Colony {
   int stretchTasks(Batch batch) const { return Stretch::perTour(size_) * batch.count; }
   std::uint32_t key() { return static_cast<std::uint32_t>(random_.bits()); }
 
-  void dealFrom(Batch batch, const int* sources, int count) {
+  void initialiseFrom(Batch batch, const int* sources, int count) {
     machine_.zero("clear counters", lengths_.view(batch.first, batch.count));
     machine_.runWarps({"deal tours", bytes(batch, 8)}, stretchTasks(batch),
-                      DealTours<Metric>{land_.distance, tours_, batch, sources, count});
+                      InitialiseTours<Metric>{land_.distance, tours_, batch, sources, count});
   }
 
   void survey(Batch batch, int weight) {
@@ -190,7 +190,7 @@ class ColonyOn : public Colony {
   int size_;
   int curves_;
   Random random_;
-  Tally collected_{};
+  SearchCounters collected_{};
   MetricCopy<Metric, Machine::kMemory> metric_;
   Array<int> neighbours_;
   Array<float> spacing_;
@@ -203,26 +203,26 @@ class ColonyOn : public Colony {
   Array<int> fragments_;
   Array<int> stretches_;
   Array<std::int64_t> lengths_;
-  Array<Tally> tally_;
+  Array<SearchCounters> counters_;
   Array<Splice> splices_;
   Array<Merit> merits_;
-  Array<Plan> plans_;
+  Array<GraftPlan> plans_;
   Array<int> counts_;
   Array<int> crowding_;
   Staged<std::int64_t> hostLengths_;
-  Staged<Tally> hostTally_;
+  Staged<SearchCounters> hostCounters_;
   Staged<int> hostTour_;
   Landscape<Metric, int> land_;
   Tours tours_;
   Machine machine_;
 };
 
-/// Builds `ColonyOf<Metric>` for the metric of `space`.
-template <template <class> class ColonyOf>
-std::unique_ptr<Colony> makeColonyForMetric(Context& context, const SearchSpace& space, std::uint64_t seed,
-                                            const ColonyRoom& room) {
-  const auto make = [&]<class Metric>(const Metric& metric) -> std::unique_ptr<Colony> {
-    return std::make_unique<ColonyOf<Metric>>(context, space, metric, seed, room);
+/// Builds `PopulationOf<Metric>` for the metric of `space`.
+template <template <class> class PopulationOf>
+std::unique_ptr<Population> makePopulationForMetric(Context& context, const SearchSpace& space,
+                                                    std::uint64_t seed, const PopulationCapacity& capacity) {
+  const auto make = [&]<class Metric>(const Metric& metric) -> std::unique_ptr<Population> {
+    return std::make_unique<PopulationOf<Metric>>(context, space, metric, seed, capacity);
   };
   return std::visit(make, space.metric());
 }

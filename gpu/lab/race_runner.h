@@ -1,11 +1,11 @@
 #pragma once
 
-#include "gpu/lab/course.h"
+#include "gpu/lab/workload.h"
 
 namespace ks::lab {
 
-/// Who runs, where, and for how long.
-struct Rules {
+/// Which methods run, where, and for how long.
+struct RaceOptions {
   Device cpu;
   std::optional<Device> card;
   std::string whyNoCard;
@@ -14,12 +14,12 @@ struct Rules {
   double patienceSeconds = 0.4;
 };
 
-/// Takes the rungs over a course one after the other, some milliseconds at a time. A rung's clock runs only
+/// Runs the rungs on a workload one after the other, some milliseconds at a time. A rung's clock runs only
 /// during its steps.
-class Referee {
+class RaceRunner {
  public:
   /// The rungs' timings are recorded in `context` too, on its clock. Throws Error if no rung is left to run.
-  Referee(Context& context, Contest contest, const Subject& subject, Rules rules);
+  RaceRunner(Context& context, Contest contest, const Subject& subject, RaceOptions options);
 
   /// Returns false after the last step.
   bool step();
@@ -38,13 +38,13 @@ class Referee {
   void endRung();
 
   Context& context_;
-  Rules rules_;
-  std::unique_ptr<Course> course_;
-  std::vector<Entrant> entrants_;
+  RaceOptions options_;
+  std::unique_ptr<Workload> workload_;
+  std::vector<MethodVariant> variants_;
   Race race_;
 
   std::optional<Context> rungContext_;
-  std::unique_ptr<Racer> racer_;
+  std::unique_ptr<Trial> trial_;
   Rung rung_;
   int lapNumber_ = 0;  ///< 0 is the warm-up
   Lap lap_;

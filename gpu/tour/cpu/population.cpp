@@ -3,19 +3,19 @@
 #include <numeric>
 
 #include "gpu/runtime/host_machine.h"
-#include "gpu/tour/colony_on.h"
 #include "gpu/tour/cpu/descent.h"
+#include "gpu/tour/population_on.h"
 
 namespace ks::tour {
 namespace {
 
 template <class Metric>
-class CpuColony final : public ColonyOn<HostMachine, Metric> {
+class CpuPopulation final : public PopulationOn<HostMachine, Metric> {
  public:
-  CpuColony(Context& context, const SearchSpace& space, const Metric& metric, std::uint64_t seed,
-            const ColonyRoom& room)
-      : ColonyOn<HostMachine, Metric>(context, space, metric, seed, room),
-        searchers_(context, "searchers", room.breeds ? std::min(threadCount(), room.tours) : 0),
+  CpuPopulation(Context& context, const SearchSpace& space, const Metric& metric, std::uint64_t seed,
+                const PopulationCapacity& capacity)
+      : PopulationOn<HostMachine, Metric>(context, space, metric, seed, capacity),
+        searchers_(context, "searchers", capacity.breeds ? std::min(threadCount(), capacity.tours) : 0),
         rings_(context, "search queues", searchers_.size() * space.size()),
         waiting_(context, "search flags", rings_.size()) {
     for (std::size_t index = 0; index < searchers_.size(); ++index)
@@ -28,10 +28,11 @@ class CpuColony final : public ColonyOn<HostMachine, Metric> {
       searchers_[index] = {searchers_[index].random, index};
 
     const Tours& tours = this->tours();
-    const std::int64_t before = tours.tally->proposals;
+    const std::int64_t before = tours.counters->proposals;
     this->context().parallelStage({"search locally", 8.0 * tours.size * count}, count,
                                   [&](std::size_t index, int) { search(index, population, depth, work); });
-    this->context().amendOperations("search locally", static_cast<double>(tours.tally->proposals - before));
+    this->context().amendOperations("search locally",
+                                    static_cast<double>(tours.counters->proposals - before));
 
     int finished = population;
     for (const Searcher& searcher : searchers_.view()) finished = std::min(finished, searcher.tour);
@@ -65,8 +66,8 @@ class CpuColony final : public ColonyOn<HostMachine, Metric> {
       }
       work -= descent.work() + looked;
       tours.lengths[searcher.tour] -= gain;
-      addAtomically(tours.tally->proposals, descent.moves() + looked);
-      addAtomically(tours.tally->accepted, improved);
+      addAtomically(tours.counters->proposals, descent.moves() + looked);
+      addAtomically(tours.counters->accepted, improved);
       if (!searcher.queue.empty() || searcher.opened < tours.size) continue;
       searcher.tour += static_cast<int>(searchers_.size());
       searcher.opened = 0;
@@ -93,9 +94,9 @@ class CpuColony final : public ColonyOn<HostMachine, Metric> {
 
 }  // namespace
 
-std::unique_ptr<Colony> makeCpuColony(Context& context, const SearchSpace& space, std::uint64_t seed,
-                                      const ColonyRoom& room) {
-  return makeColonyForMetric<CpuColony>(context, space, seed, room);
+std::unique_ptr<Population> makeCpuPopulation(Context& context, const SearchSpace& space, std::uint64_t seed,
+                                              const PopulationCapacity& capacity) {
+  return makePopulationForMetric<CpuPopulation>(context, space, seed, capacity);
 }
 
 }  // namespace ks::tour

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/tour/colony.h"
+#include "gpu/tour/population.h"
 
 namespace ks::tour {
 
@@ -15,11 +15,11 @@ struct Pace {
   explicit Pace(const Device& device);
 };
 
-/// What `cells` and `hybrid` share: a colony, and annealing it in passes of a bounded size.
-class ColonyEngine : public Engine {
+/// What `cells` and `hybrid` share: a population, and annealing it in passes of a bounded size.
+class PopulationEngine : public Engine {
  public:
-  std::span<const ChainReport> reports() const final { return reports_.view(0, population_); }
-  void fetchChain(int chain, std::span<int> order) final { colony_->fetch(chain, order); }
+  std::span<const ChainReport> reports() const final { return reports_.view(0, populationSize_); }
+  void fetchChain(int chain, std::span<int> order) final { population_->fetch(chain, order); }
 
   /// How long a step of effort 1 should take.
   static constexpr double kStepSeconds = 0.005;
@@ -28,13 +28,14 @@ class ColonyEngine : public Engine {
   static double plannedSeconds(const Values& values);
 
  protected:
-  /// Deals out the start tours.
-  ColonyEngine(Context& context, const SearchSpace& space, const Values& values, ColonyRoom room);
+  /// Initialises the population with start tours.
+  PopulationEngine(Context& context, const SearchSpace& space, const Values& values,
+                   PopulationCapacity capacity);
 
   const Pace& pace() const { return pace_; }
-  Colony& colony() const { return *colony_; }
-  int population() const { return population_; }
-  void setPopulation(int tours) { population_ = tours; }
+  Population& population() const { return *population_; }
+  int populationSize() const { return populationSize_; }
+  void setPopulationSize(int tours) { populationSize_ = tours; }
 
   /// How many tours one pass anneals, at most.
   int annealedAtOnce() const { return annealedAtOnce_; }
@@ -44,7 +45,7 @@ class ColonyEngine : public Engine {
 
   /// The next tours in turn, at most `most`, and none beyond the last.
   Batch nextBatch(int most);
-  bool allHadTheirTurn() const { return turn_ >= population_; }
+  bool allHadTheirTurn() const { return turn_ >= populationSize_; }
   void restartTurns() { turn_ = 0; }
 
   /// How many passes of about `seconds` make a step.
@@ -52,7 +53,7 @@ class ColonyEngine : public Engine {
 
   /// Waits for the work so far, and brings `reports()` up to date. Returns what was counted since the last
   /// call.
-  Tally collect();
+  SearchCounters collect();
   void offerShortest();
 
   /// Offers the shortest tour, and sums the step up.
@@ -64,11 +65,11 @@ class ColonyEngine : public Engine {
   double meanSpacing_;
   Annealing annealing_;
   int annealedAtOnce_;
-  int population_;
+  int populationSize_;
   int turn_ = 0;
-  Tally step_{};
+  SearchCounters step_{};
   HostBuffer<ChainReport> reports_;
-  std::unique_ptr<Colony> colony_;
+  std::unique_ptr<Population> population_;
 };
 
 /// The heat to start from if each site will get that many proposals: a hurried tour cannot recover from

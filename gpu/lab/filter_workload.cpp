@@ -5,7 +5,7 @@
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
 #include "gpu/filter/reference.h"
-#include "gpu/lab/course.h"
+#include "gpu/lab/workload.h"
 
 namespace ks::lab {
 namespace {
@@ -24,8 +24,8 @@ Bank bankFor(const Context& context, const Subject& subject, int sampleRate) {
 }
 
 /// What all rungs share: the audio, decoded, and the reference's bands around its first channel's peak.
-struct Material {
-  Material(Context& context, const Subject& subject, const Signal& signal)
+struct FilterInputs {
+  FilterInputs(Context& context, const Subject& subject, const Signal& signal)
       : overview(
             planOverview(signal, bankFor(context, subject, signal.sampleRate), {rangeFor(subject, signal)})),
         audio(context, "audio of the race", overview.frames * overview.channels) {
@@ -61,10 +61,10 @@ struct Material {
 };
 
 /// A lap takes the audio from main memory, pinned for a card, to the levels of every band there.
-class FilterRacer final : public Racer {
+class FilterTrial final : public Trial {
  public:
-  FilterRacer(Context& context, const Material& material, EngineFactory& make, int fftSize)
-      : material_(material), overview_(material.overview), audio_(material.audio.view()) {
+  FilterTrial(Context& context, const FilterInputs& inputs, EngineFactory& make, int fftSize)
+      : inputs_(inputs), overview_(inputs.overview), audio_(inputs.audio.view()) {
     if (context.device().backend == Backend::Cuda) {
       std::ranges::copy(audio_, pinned_.emplace(context, "audio of the race", audio_.size()).data());
       audio_ = pinned_->view();
@@ -92,7 +92,7 @@ class FilterRacer final : public Racer {
   }
 
   std::optional<double> difference() override {
-    const Range excerpt = material_.excerpt;
+    const Range excerpt = inputs_.excerpt;
     double largest = 0;
     std::vector<float> ours;
     for (std::int64_t first = excerpt.first; first < excerpt.end(); first += engine_->chunkFrames()) {
@@ -102,7 +102,7 @@ class FilterRacer final : public Racer {
       ours.resize(chunk.count);
       for (int band = 0; band < overview_.bank.size(); ++band) {
         engine_->read(band, 0, ours);
-        for (const double* exact = &material_.exact[band][first - excerpt.first]; const float sample : ours)
+        for (const double* exact = &inputs_.exact[band][first - excerpt.first]; const float sample : ours)
           largest = std::max<double>(largest, std::isnan(sample) ? INFINITY : std::abs(sample - *exact++));
       }
     }
@@ -122,7 +122,7 @@ class FilterRacer final : public Racer {
     return feed;
   }
 
-  const Material& material_;
+  const FilterInputs& inputs_;
   const Overview& overview_;
   std::span<const float> audio_;
   std::optional<PinnedBuffer<float>> pinned_;
@@ -133,15 +133,15 @@ class FilterRacer final : public Racer {
   std::int64_t samplesDone_ = 0;
 };
 
-class FilterCourse final : public Course {
+class FilterWorkload final : public Workload {
  public:
-  FilterCourse(Context& context, const Subject& subject)
+  FilterWorkload(Context& context, const Subject& subject)
       : signal_(std::get<std::shared_ptr<const Signal>>(subject.input)),
         fftSize_(static_cast<int>(kFftSize.in(subject.values).value_or(0))),
-        material_(context, subject, *signal_) {}
+        inputs_(context, subject, *signal_) {}
 
   void describe(Race& race) const override {
-    const Overview& overview = material_.overview;
+    const Overview& overview = inputs_.overview;
     race.contest = Contest::Filtering;
     race.input = signal_->name;
     race.job = fmt::format(
@@ -152,28 +152,28 @@ class FilterCourse final : public Course {
     race.outline.resize(std::min(kPeaks, overview.frames));
     for (std::int64_t frame = 0; frame < overview.frames; ++frame) {
       float& peak = race.outline[frame * std::ssize(race.outline) / overview.frames];
-      peak = std::max(peak, std::abs(material_.audio[frame]));
+      peak = std::max(peak, std::abs(inputs_.audio[frame]));
     }
     const float highest = std::max(1e-30F, std::ranges::max(race.outline));
     for (float& peak : race.outline) peak /= highest;
   }
 
-  std::vector<Entrant> entrants() const override { return fromTheFoot(infosOf(methods())); }
+  std::vector<MethodVariant> variants() const override { return simplestFirst(infosOf(methods())); }
 
-  std::unique_ptr<Racer> enter(Context& context, const Entrant& entrant) override {
-    return std::make_unique<FilterRacer>(context, material_, *methods()[entrant.row].make, fftSize_);
+  std::unique_ptr<Trial> makeTrial(Context& context, const MethodVariant& variant) override {
+    return std::make_unique<FilterTrial>(context, inputs_, *methods()[variant.row].make, fftSize_);
   }
 
  private:
   std::shared_ptr<const Signal> signal_;
   int fftSize_;
-  Material material_;
+  FilterInputs inputs_;
 };
 
 }  // namespace
 
-std::unique_ptr<Course> makeFilterCourse(Context& context, const Subject& subject) {
-  return std::make_unique<FilterCourse>(context, subject);
+std::unique_ptr<Workload> makeFilterWorkload(Context& context, const Subject& subject) {
+  return std::make_unique<FilterWorkload>(context, subject);
 }
 
 }  // namespace ks::lab
