@@ -1,5 +1,5 @@
 #include "gpu/jobs/lab_jobs.h"
-#include "gpu/lab/sweeper.h"
+#include "gpu/lab/sweep_runner.h"
 #include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lab/ladder.h"
 #include "gpu/lvq/methods.h"
@@ -14,8 +14,9 @@ class RaceJob final : public Job {
 
  private:
   bool advance() override {
-    if (referee_) return advance(*referee_, referee_->race(), referee_->race().rungs, "Racing: ");
-    if (sweeper_) return advance(*sweeper_, sweeper_->sweep(), sweeper_->sweep().races, "Sweeping: ");
+    if (raceRunner_) return advance(*raceRunner_, raceRunner_->race(), raceRunner_->race().rungs, "Racing: ");
+    if (sweepRunner_)
+      return advance(*sweepRunner_, sweepRunner_->sweep(), sweepRunner_->sweep().races, "Sweeping: ");
     setUp();
     return true;
   }
@@ -43,7 +44,7 @@ class RaceJob final : public Job {
     const Device device = subject.model
                               ? lvq::placeRun(*subject.input.as<lvq::Dataset>(), {request_.device}, devices).device
                               : request_.device.resolve(devices);
-    lab::Rules rules{.cpu = devices.cpu, .methods = request_.methods};
+    lab::RaceOptions rules{.cpu = devices.cpu, .methods = request_.methods};
     if (device.backend == Backend::Cuda) {
       rules.card = device;
     } else if (request_.device.kind == DeviceChoice::Kind::Cpu) {
@@ -60,15 +61,15 @@ class RaceJob final : public Job {
 
     Context& context = begin({device}, sweeps ? "sweep" : (subject.model ? "ladder" : "race"), request_.device, devices);
     if (sweeps) {
-      post(sweeper_.emplace(context, *request_.knob, request_.knobValues, subject, rules).sweep());
+      post(sweepRunner_.emplace(context, *request_.knob, request_.knobValues, subject, rules).sweep());
     } else {
-      post(referee_.emplace(context, contest, subject, rules).race());
+      post(raceRunner_.emplace(context, contest, subject, rules).race());
     }
   }
 
   RaceRequest request_;
-  std::optional<lab::Referee> referee_;
-  std::optional<lab::Sweeper> sweeper_;
+  std::optional<lab::RaceRunner> raceRunner_;
+  std::optional<lab::SweepRunner> sweepRunner_;
 };
 
 }  // namespace

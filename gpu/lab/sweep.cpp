@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "gpu/filter/methods.h"
 #include "gpu/lab/subject.h"
 #include "gpu/tour/parameters.h"
 
@@ -14,12 +15,24 @@ std::vector<double> powers(double first, double factor, int count, double plus =
   return values;
 }
 
+/// The distinct names of the filter methods of whose traits `wanted` is true.
+template <class Wanted>
+std::vector<std::string> filtersWith(const Wanted& wanted) {
+  std::vector<std::string> names;
+  for (const auto& [info, make] : filter::methods()) {
+    if (std::invoke(wanted, info.traits) && std::ranges::count(names, info.name) == 0)
+      names.emplace_back(info.name);
+  }
+  return names;
+}
+
 const std::vector<Knob>& allKnobs() {
   using enum Contest;
   using enum Measure;
   const Values brief{{"seconds", 0.2}};
   const std::vector<std::string> annealers{"anneal", "warp"};
-  const std::vector<std::string> filters{"scalar", "vector", "threaded", "direct", "tiled", "fft", "fused"};
+  const std::vector<std::string> filters =
+      filtersWith([](const Traits& traits) { return !traits.reference; });
   // clang-format off
   static const std::vector<Knob> kKnobs{
       {&tour::kThreads, Tours, Moves, "Are 128 threads a block better than 8?", powers(2, 2, 9), {"textbook"}, brief},
@@ -34,7 +47,8 @@ const std::vector<Knob>& allKnobs() {
        {"textbook", "anneal", "warp", "cells"}, brief},
 
       {&kTaps, Filtering, Time, "When does the FFT overtake the direct sum?", powers(4, 4, 7, 1), filters, {}},
-      {&kFftSize, Filtering, Time, "Which FFT size suits 513 taps?", powers(1024, 2, 11), {"fft"}, {{"taps", 513}}},
+      {&kFftSize, Filtering, Time, "Which FFT size suits 513 taps?", powers(1024, 2, 11),
+       filtersWith(&Traits::libraryFft), {{"taps", 513}}},
       {&kFrames, Filtering, Time, "How does time grow with the audio?", powers(1024, 4, 8), filters, {}},
 
       {&kSamples, Search, Time, "How does the search grow with the data?", powers(16, 4, 11), {}, {}},
@@ -48,32 +62,33 @@ const std::vector<Knob>& allKnobs() {
   return kKnobs;
 }
 
-bool transforms(const Rung& rung) {
-  return rung.method == "fft" || rung.method == "fused";
-}
-
 /// At one value: the fastest transform and the fastest direct sum on a backend, and the log of their ratio.
-struct Duel {
+struct FastestPair {
   int transform = -1;
   int direct = -1;
   double lead = 0;  ///< above 0 if the transform is faster
 };
 
-std::optional<Duel> duelOf(const Race& race, Backend backend, Measure measure) {
+std::optional<FastestPair> fastestPairOf(const Race& race, Backend backend, Measure measure) {
   const auto time = [&](int index) { return measured(race.rungs[index], measure).value().median; };
-  Duel duel;
+  FastestPair pair;
   for (int index = 0; index < std::ssize(race.rungs); ++index) {
     const Rung& rung = race.rungs[index];
     if (rung.device.backend != backend || !measured(rung, measure)) continue;
-    int& best = transforms(rung) ? duel.transform : duel.direct;
+    int& best = transforms(rung) ? pair.transform : pair.direct;
     if (best < 0 || time(index) < time(best)) best = index;
   }
-  if (duel.transform < 0 || duel.direct < 0) return std::nullopt;
-  duel.lead = std::log(time(duel.direct) / time(duel.transform));
-  return duel;
+  if (pair.transform < 0 || pair.direct < 0) return std::nullopt;
+  pair.lead = std::log(time(pair.direct) / time(pair.transform));
+  return pair;
 }
 
 }  // namespace
+
+bool transforms(const Rung& rung) {
+  const auto* method = filter::methods().find(rung.method, rung.device.backend);
+  return method != nullptr && method->info.traits.transforms;
+}
 
 std::vector<const Knob*> knobsFor(Contest contest) {
   std::vector<const Knob*> knobs;
@@ -107,8 +122,8 @@ std::vector<Crossover> crossoversOf(const Sweep& sweep, Measure measure) {
   if (sweep.knob->parameter != &kTaps) return crossovers;
   for (const Backend backend : {Backend::Cpu, Backend::Cuda}) {
     for (auto index = std::ssize(sweep.races) - 1; index > 0; --index) {
-      const std::optional<Duel> after = duelOf(sweep.races[index], backend, measure);
-      const std::optional<Duel> before = duelOf(sweep.races[index - 1], backend, measure);
+      const std::optional<FastestPair> after = fastestPairOf(sweep.races[index], backend, measure);
+      const std::optional<FastestPair> before = fastestPairOf(sweep.races[index - 1], backend, measure);
       if (!after || !before || after->lead <= 0) break;
       if (before->lead > 0) {
         if (index == 1) crossovers.push_back({before->transform, before->direct, sweep.values[0], true});

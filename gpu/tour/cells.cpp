@@ -1,10 +1,9 @@
 // `cells`: one large tour, annealed in all of its parts at once. See kernels/cell.h.
 
-#include "gpu/tour/colony_engine.h"
-#include "gpu/tour/factories.h"
+#include "gpu/tour/annealing.h"
 #include "gpu/tour/kernels/cell.h"
 #include "gpu/tour/parameters.h"
-#include "gpu/tour/population.h"
+#include "gpu/tour/population_engine.h"
 
 namespace ks::tour {
 namespace {
@@ -15,13 +14,14 @@ int toursFor(const Device& device, int sites, const Values& values) {
   return checkedChains(kChains.in(values).value_or(std::clamp(idle, 1, 8)), sites);
 }
 
-class Cells final : public ColonyEngine {
+class Cells final : public PopulationEngine {
  public:
-  Cells(Context& context, const SearchSpace& space, const Values& values, ColonyFactory& make)
-      : ColonyEngine(context, space, values, make,
-                     {toursFor(context.device(), space.size(), values), 0, false}),
+  Cells(Context& context, const SearchSpace& space, const Values& values)
+      : PopulationEngine(context, space, values,
+                         {toursFor(context.device(), space.size(), values), 0, false}),
         schedule_(space, values,
-                  startHeatFor(plannedSeconds(values) * pace().proposals / population() / space.size())) {}
+                  startHeatFor(plannedSeconds(values) * pace().proposals / populationSize() / space.size())) {
+  }
 
   StepReport step(const Slice& slice) override {
     const float heat = schedule_.heat(slice);
@@ -35,9 +35,8 @@ class Cells final : public ColonyEngine {
 
 }  // namespace
 
-std::unique_ptr<Engine> makeCells(Context& context, const SearchSpace& space, const Values& values,
-                                  ColonyFactory& make) {
-  return std::make_unique<Cells>(context, space, values, make);
+std::unique_ptr<Engine> makeCells(Context& context, const SearchSpace& space, const Values& values) {
+  return std::make_unique<Cells>(context, space, values);
 }
 
 }  // namespace ks::tour

@@ -58,14 +58,14 @@ class TestFilterPlans : public QObject {
 
   void onlyTheEndsOfALowBandAreWide() {
     Rig rig;
-    const fused::Plan plan(rig.context, designClassicBank(48000));
-    const fused::BandPlan& lowest = plan.bands.front();
+    const fused::PartitionedBank plan(rig.context, designClassicBank(48000));
+    const fused::PartitionedBand& lowest = plan.bands.front();
     QCOMPARE(lowest.wides, 1);
     QVERIFY(plan.wides[lowest.firstWide].kind == fused::WidePiece::Kind::Mirrored);
     QCOMPARE(plan.wides[lowest.firstWide].delay, 7);
     QCOMPARE(lowest.narrowReach, 6);
 
-    const fused::Plan broad(rig.context, room(29000));
+    const fused::PartitionedBank broad(rig.context, room(29000));
     QCOMPARE(broad.bands.front().wides, 15);
     QCOMPARE(broad.bands.front().narrowReach, -1);
   }
@@ -81,7 +81,7 @@ class TestFilterPlans : public QObject {
         Rig rig;
         const auto engine =
             methods()[placeRun({{}, "fused"}, {devices().cpu}).row].make(rig.context, bank, {100'000});
-        engine->load(tone.channels[0], {50'000, 64});
+        engine->feed({tone.channels[0], {50'000, 64}});
         engine->filter();
         Reference reference(rig.context, bank);
         reference.run(tone.channels[0], {50'000, 64});

@@ -167,16 +167,16 @@ void KernelCard::fillPicker() {
 void KernelCard::presentSource(const lab::Kernel& kernel) {
   const KernelNote* note = noteFor(kernel);
   QString path = note != nullptr ? text(note->file) : QString();
-  QString anchor = note != nullptr ? text(note->anchor) : QString();
+  int line = note != nullptr ? note->line : -1;
   if (!shown_ || !kernel.is(*shown_)) {
     team_->defaultAction()->setChecked(false);
     team_->setVisible(!kernel.row.onCpu() && SourceView::sourceOf(path).contains("const Team&"));
   }
   if (team_->isChecked()) {
     path = kTeamFile;
-    anchor = kTeamAnchor;
+    line = static_cast<int>(SourceView::sourceOf(path).section(kTeamAnchor, 0, 0).count('\n'));
   }
-  source_->showSource(path, anchor);
+  source_->showSource(path, line);
   const auto [first, last] = source_->marked();
   back_->defaultAction()->setEnabled(last >= first);
   if (last < first) return place_->setContent(path);

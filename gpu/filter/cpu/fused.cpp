@@ -5,8 +5,7 @@
 
 #include "gpu/filter/cpu/host_engine.h"
 #include "gpu/filter/cpu/vector_fft.h"
-#include "gpu/filter/cpu/wide_vectors.h"
-#include "gpu/filter/factories.h"
+#include "gpu/filter/cpu/vectors.h"
 #include "gpu/filter/fused_plan.h"
 
 namespace ks::filter {
@@ -19,35 +18,6 @@ using Parts = VectorFft::Parts;
 /// sets.
 constexpr std::size_t kApart = VectorFft::kScratchFloats + 80;
 constexpr double kPointBytes = 2 * sizeof(float);
-
-KS_WIDE_VECTORS void addReal(const float* gains, Parts input, Parts sum) {
-  KS_INDEPENDENT
-  for (int bin = 0; bin < kPoints; ++bin) {
-    sum.re[bin] += gains[bin] * input.re[bin];
-    sum.im[bin] += gains[bin] * input.im[bin];
-  }
-}
-
-/// Over `bins` from `first`. The gains start at the first of them.
-KS_WIDE_VECTORS void addComplex(Parts gains, Parts input, int first, int bins, Parts sum) {
-  KS_INDEPENDENT
-  for (int bin = first; bin < first + bins; ++bin) {
-    const float re = gains.re[bin - first];
-    const float im = gains.im[bin - first];
-    sum.re[bin] += re * input.re[bin] - im * input.im[bin];
-    sum.im[bin] += re * input.im[bin] + im * input.re[bin];
-  }
-}
-
-KS_WIDE_VECTORS void addMirrored(Parts gains, Parts before, Parts after, Parts sum) {
-  KS_INDEPENDENT
-  for (int bin = 0; bin < kPoints; ++bin) {
-    sum.re[bin] +=
-        gains.re[bin] * (before.re[bin] + after.re[bin]) - gains.im[bin] * (before.im[bin] - after.im[bin]);
-    sum.im[bin] +=
-        gains.re[bin] * (before.im[bin] + after.im[bin]) + gains.im[bin] * (before.re[bin] - after.re[bin]);
-  }
-}
 
 /// All the real parts, and then all the imaginary ones.
 class SplitGains {
@@ -75,7 +45,7 @@ struct Partial {
 
 class CpuFused final : public HostEngine {
  public:
-  CpuFused(Context& context, const Bank& bank, const Sizing& sizing, Plan plan)
+  CpuFused(Context& context, const Bank& bank, const Sizing& sizing, PartitionedBank plan)
       : HostEngine(context, bank, plan.layout(sizing, preferredChunk(bank))),
         plan_(std::move(plan)),
         binFrames_(reducesEarly(sizing.binFrames) ? sizing.binFrames : 0),
@@ -142,16 +112,21 @@ class CpuFused final : public HostEngine {
     fft_.forward(scratch(thread, 0), scratch(thread, 1), spectrum(index));
   }
 
+  //! @card "product, inverse FFT, levels" cpu
+  //! Each task takes one block of one band through product, inverse transform, trimming and levels, while its
+  //! 8,192 points are in the core's cache. A long filter is a sum of short pieces, so the transform never
+  //! grows. Most pieces of a low band have only low frequencies, and only that sixteenth of their spectrum is
+  //! multiplied.
   void filterSlab(const Tier& tier, const Span& span, int first, int count) {
     const auto bands = std::span(plan_.bands).subspan(tier.firstBand, tier.bands);
     Work work{"product, inverse FFT, levels"};
-    for (const BandPlan& band : bands) work.operations += count * plan_.operations(band);
+    for (const PartitionedBand& band : bands) work.operations += count * plan_.operations(band);
     work.bytes =
         kPointBytes * static_cast<double>(count) * (kPoints + (stores() ? tier.bands * tier.hop : 0));
     const std::span<Partial> partials = partials_.view(0, bands.size() * count);
     context().parallelStage(work, std::ssize(partials), [&](std::int64_t task, int thread) {
       const Stopwatch watch;
-      const BandPlan& band = bands[task / count];
+      const PartitionedBand& band = bands[task / count];
       const int index = first + static_cast<int>(task % count);
       multiply(band, span.centre(tier, index), scratch(thread, 0));
       fft_.inverse(scratch(thread, 0), scratch(thread, 1), scratch(thread, 0));
@@ -176,7 +151,7 @@ class CpuFused final : public HostEngine {
     }
   }
 
-  void multiply(const BandPlan& band, int centre, Parts sum) const {
+  void multiply(const PartitionedBand& band, int centre, Parts sum) const {
     std::fill_n(sum.re, kPoints, 0.0F);
     std::fill_n(sum.im, kPoints, 0.0F);
     for (const WidePiece& piece : std::span(plan_.wides).subspan(band.firstWide, band.wides)) {
@@ -219,7 +194,7 @@ class CpuFused final : public HostEngine {
     }
   }
 
-  Plan plan_;
+  PartitionedBank plan_;
   std::int64_t binFrames_;  ///< 0 if the bins are made from the stored samples
   int slab_;                ///< blocks between two rounds of forward transforms
   int ring_;
@@ -235,7 +210,7 @@ class CpuFused final : public HostEngine {
 }  // namespace
 
 std::unique_ptr<Engine> makeCpuFused(Context& context, const Bank& bank, const Sizing& sizing) {
-  return std::make_unique<CpuFused>(context, bank, sizing, Plan(context, bank));
+  return std::make_unique<CpuFused>(context, bank, sizing, PartitionedBank(context, bank));
 }
 
 }  // namespace ks::filter

@@ -15,14 +15,18 @@ namespace ks::tour {
 inline constexpr int kMostPatches = 256;
 inline constexpr int kMostPlanCuts = 1024;
 
-/// Where a site goes if its segment follows `cut`, and the segment's first site lands at `landing`: both
-/// `facing`.
+/// The new position of the site that is now at `position`, when its segment is moved. The segment starts just
+/// after `cut`, and its first site moves to `landing`. The others keep their distance from that site: ahead
+/// of it, or behind it if the segment is reversed.
+///
+/// `landing` and the result are packed as `facing` does it: twice the position, plus 1 if reversed.
 KS_PORTABLE int land(int position, int cut, int landing, int size) {
   const int along = wrap(position - cut - 1, size);
   return facing(wrap(landing / 2 + (landing % 2 == 0 ? along : -along), size), landing % 2 != 0);
 }
 
-struct Plan {
+/// The accepted patches as one permutation: where the tour is cut, and where each segment goes.
+struct GraftPlan {
   int count;
   std::array<int, kMostPlanCuts> cuts;      ///< in order
   std::array<int, kMostPlanCuts> landings;  ///< of the site after each cut
@@ -56,7 +60,7 @@ struct ChoosePatches {
   Patches patches;
   int most;           ///< patches for one tour
   EdgeCounts counts;  ///< null while annealing
-  Plan* plans;
+  GraftPlan* plans;
 
   template <class Team>
   KS_PORTABLE void operator()(const Team& team, int task, Scratch& scratch) const {
@@ -86,7 +90,7 @@ struct ChoosePatches {
     if (team.lane() != 0) return;
     plans[task].count = acceptedCuts;
     tours.lengths[batch.first + task] -= gain;
-    addAtomically(tours.tally->accepted, changed);
+    addAtomically(tours.counters->accepted, changed);
   }
 
   template <class Team>
@@ -132,6 +136,15 @@ struct ChoosePatches {
     team.sync();
   }
 
+  //! @card "choose patches" cuda
+  //! One block for each tour tries the proposed patches, best first, and keeps those that still leave a
+  //! single loop. It follows only the ends of their cuts, in shared memory, so the tour's size does not
+  //! matter. The patches must be tried in turn, with barriers between them and a part that one thread does
+  //! alone.
+  //! @card "choose patches" cpu
+  //! Tries each tour's proposed patches, best first, and keeps those that still leave a single loop. It
+  //! follows only the ends of their cuts, so the tour's size does not matter. One tour's patches must be
+  //! tried in turn, so only different tours can go to different cores.
   /// If the patch still leaves one tour, moves the ends of all candidates as it says.
   template <class Team>
   KS_PORTABLE bool tryPatch(const Team& team, int first, int count, Scratch& scratch) const {
@@ -184,7 +197,8 @@ struct ChoosePatches {
   }
 
   template <class Team>
-  KS_PORTABLE void writePlan(const Team& team, int tour, int cuts, const Scratch& scratch, Plan& plan) const {
+  KS_PORTABLE void writePlan(const Team& team, int tour, int cuts, const Scratch& scratch,
+                             GraftPlan& plan) const {
     const auto siteOf = [&](int end) {
       return tours.chain(tour).order[wrap(scratch.cuts[end / 2] + end % 2, tours.size)];
     };
@@ -208,18 +222,22 @@ struct ChoosePatches {
   }
 };
 
+//! @card "move sites" both
+//! Moves every city to the position that the chosen patches give it. One pass applies all of a tour's
+//! patches, where a reversal for each could go over the tour many times. Near cities mostly lie on one
+//! segment, so the search for it can usually be skipped.
 /// Moves every site by its tour's plan. It reads only positions, so it can work in place.
 struct FollowPlans {
   using Scratch = NoScratch;
 
   Tours tours;
   Batch batch;
-  const Plan* plans;
+  const GraftPlan* plans;
 
   template <class Team>
   KS_PORTABLE void operator()(const Team& team, int task, Scratch& /*scratch*/) const {
     const Stretch stretch(tours.size, batch, task);
-    const Plan& plan = plans[stretch.tour - batch.first];
+    const GraftPlan& plan = plans[stretch.tour - batch.first];
     const Chain<int> chain = tours.chain(stretch.tour);
     const int count = plan.count;
     if (count == 0) return;
@@ -246,18 +264,21 @@ struct FollowPlans {
   }
 };
 
+//! @card "mend links" both
+//! Renews the two neighbours of each city beside a cut. No other city's have changed, so there is very little
+//! to do.
 /// Renews the links of the sites beside a plan's cuts.
 struct MendLinks {
   using Scratch = NoScratch;
 
   Tours tours;
   Batch batch;
-  const Plan* plans;
+  const GraftPlan* plans;
 
   template <class Team>
   KS_PORTABLE void operator()(const Team& team, int task, Scratch& /*scratch*/) const {
     const int tour = batch.first + task;
-    const Plan& plan = plans[task];
+    const GraftPlan& plan = plans[task];
     forLanes(team, 2 * plan.count, [&](int end) {
       const int at = end % 2 == 0 ? plan.befores[end / 2] : plan.landings[end / 2] / 2;
       tours.links[tours.base(tour) + tours.chain(tour).order[at]] = tours.linksAt(tour, at);

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include "gpu/lab/course.h"
-#include "gpu/lvq/factories.h"
+#include "gpu/lab/workload.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/start.h"
 #include "gpu/lvq/trainer.h"
@@ -22,9 +21,9 @@ std::vector<int> someClasses(const Dataset& dataset, int rows) {
 }
 
 /// A lap takes the list of rows from main memory to their winners there.
-class SearchRacer final : public Racer {
+class SearchTrial final : public Trial {
  public:
-  SearchRacer(Context& context, const Task& task, EngineFactory& make, std::span<const Query> queries,
+  SearchTrial(Context& context, const Task& task, EngineFactory& make, std::span<const Query> queries,
               std::span<const int> exact)
       : queries_(queries),
         exact_(exact),
@@ -67,9 +66,9 @@ Model randomModel(Context& context, const Dataset& dataset, const Values& values
   return model;
 }
 
-class SearchCourse final : public Course {
+class SearchWorkload final : public Workload {
  public:
-  SearchCourse(Context& context, const Subject& subject)
+  SearchWorkload(Context& context, const Subject& subject)
       : dataset_(subject.input.as<Dataset>()),
         model_(subject.model ? *subject.model : randomModel(context, *dataset_, subject.values)),
         space_(context, *dataset_, scalingFor(*dataset_, model_)),
@@ -81,7 +80,8 @@ class SearchCourse final : public Course {
 
     constexpr double kMostProducts = 1e8;
     exact_.resize(std::min<std::size_t>(queries_.size(), rowsForCall(kMostProducts / searchWork(model_))));
-    makeReference(context, {space_, model_})->search(queries_.view(0, exact_.size()), exact_);
+    const auto& reference = methods()[methods().firstWith(Backend::Cpu, &Traits::reference).value()];
+    reference.make(context, {space_, model_})->search(queries_.view(0, exact_.size()), exact_);
   }
 
   void describe(Race& race) const override {
@@ -94,20 +94,21 @@ class SearchCourse final : public Course {
   }
 
   /// Between the scalar reference and the vectorised search on all cores comes that search on one.
-  std::vector<Entrant> entrants() const override {
-    std::vector<Entrant> entrants = fromTheFoot(infosOf(methods()));
-    const auto fused =
-        std::ranges::find_if(entrants, [](const Entrant& entrant) { return entrant.info.name == "fused"; });
-    Entrant alone = *fused;
-    alone.oneThread = true;
-    alone.info.summary =
-        "One core multiplies tiles of samples and prototypes in vector registers, and picks the nearest.";
-    if (threadCount() > 1) entrants.insert(fused, alone);
-    return entrants;
+  std::vector<MethodVariant> variants() const override {
+    std::vector<MethodVariant> variants;
+    for (const MethodVariant& variant : simplestFirst(infosOf(methods()))) {
+      if (!variant.info.traits.oneCoreSummary.empty() && threadCount() > 1) {
+        MethodVariant& alone = variants.emplace_back(variant);
+        alone.oneThread = true;
+        alone.info.summary = variant.info.traits.oneCoreSummary;
+      }
+      variants.push_back(variant);
+    }
+    return variants;
   }
 
-  std::unique_ptr<Racer> enter(Context& context, const Entrant& entrant) override {
-    return std::make_unique<SearchRacer>(context, Task{space_, model_}, *methods()[entrant.row].make,
+  std::unique_ptr<Trial> makeTrial(Context& context, const MethodVariant& variant) override {
+    return std::make_unique<SearchTrial>(context, Task{space_, model_}, *methods()[variant.row].make,
                                          queries_.view(), exact_);
   }
 
@@ -120,9 +121,9 @@ class SearchCourse final : public Course {
 };
 
 /// A lap is all the epochs and their scoring, from prototypes that have been placed.
-class TrainingRacer final : public Racer {
+class TrainingTrial final : public Trial {
  public:
-  TrainingRacer(Context& context, const Subject& subject, const Method<EngineFactory>& method)
+  TrainingTrial(Context& context, const Subject& subject, const Method<EngineFactory>& method)
       : context_(context), subject_(subject), method_(method) {}
 
   void start(int /*lap*/) override {
@@ -135,7 +136,7 @@ class TrainingRacer final : public Racer {
     return trainer_->progress();
   }
 
-  void sign(Lap& lap) override { lap.quality = point_.test.value_or(point_.train).accuracy; }
+  void annotate(Lap& lap) override { lap.quality = point_.test.value_or(point_.train).accuracy; }
 
  private:
   Context& context_;
@@ -145,9 +146,9 @@ class TrainingRacer final : public Racer {
   CurvePoint point_;
 };
 
-class TrainingCourse final : public Course {
+class TrainingWorkload final : public Workload {
  public:
-  explicit TrainingCourse(Subject subject) : subject_(std::move(subject)) {}
+  explicit TrainingWorkload(Subject subject) : subject_(std::move(subject)) {}
 
   void describe(Race& race) const override {
     const Dataset& dataset = *subject_.input.as<Dataset>();
@@ -158,10 +159,10 @@ class TrainingCourse final : public Course {
     race.classes = someClasses(dataset, dataset.mainRows());
   }
 
-  std::vector<Entrant> entrants() const override { return fromTheFoot(infosOf(methods())); }
+  std::vector<MethodVariant> variants() const override { return simplestFirst(infosOf(methods())); }
 
-  std::unique_ptr<Racer> enter(Context& context, const Entrant& entrant) override {
-    return std::make_unique<TrainingRacer>(context, subject_, methods()[entrant.row]);
+  std::unique_ptr<Trial> makeTrial(Context& context, const MethodVariant& variant) override {
+    return std::make_unique<TrainingTrial>(context, subject_, methods()[variant.row]);
   }
 
  private:
@@ -170,12 +171,12 @@ class TrainingCourse final : public Course {
 
 }  // namespace
 
-std::unique_ptr<Course> makeSearchCourse(Context& context, const Subject& subject) {
-  return std::make_unique<SearchCourse>(context, subject);
+std::unique_ptr<Workload> makeSearchWorkload(Context& context, const Subject& subject) {
+  return std::make_unique<SearchWorkload>(context, subject);
 }
 
-std::unique_ptr<Course> makeTrainingCourse(const Subject& subject) {
-  return std::make_unique<TrainingCourse>(subject);
+std::unique_ptr<Workload> makeTrainingWorkload(const Subject& subject) {
+  return std::make_unique<TrainingWorkload>(subject);
 }
 
 }  // namespace ks::lab
