@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "app/session/run_log.h"
+#include "gpu/lab/ceilings.h"
 
 // What a command prints. Control characters never reach the terminal, since names come from users' files.
 

@@ -96,7 +96,7 @@ struct OneBand {
 };
 
 // clang-format off
-const Fields<Results> kOfInput{
+const FactTable<Results> kOfInput{
     {"input", [](const Results& r) { return text(audio(r).name); }},
     {"sample-rate", [](const Results& r) { return Fact{Unit::Hertz, 1.0 * audio(r).sampleRate}; }},
     {"channels", [](const Results& r) { return count(audio(r).channelCount()); }},
@@ -104,7 +104,7 @@ const Fields<Results> kOfInput{
     {"duration", [](const Results& r) { return milliseconds(1e3 * audio(r).seconds()); }},
 };
 
-const Fields<Results> kOfRun{
+const FactTable<Results> kOfRun{
     {"bank", [](const Results& r) { return text(bank(r).name); }},
     {"bands", [](const Results& r) { return count(bank(r).size()); }},
     {"taps", [](const Results& r) { return count(bank(r).totalTaps()); }},
@@ -113,7 +113,7 @@ const Fields<Results> kOfRun{
     {"real-time", [](const Results& r) { return Fact{Unit::Factor, 1e3 * audio(r).seconds() / filterMs(r)}; }},
 };
 
-const Fields<OneBand> kOfBand{
+const FactTable<OneBand> kOfBand{
     {"label", [](const OneBand& b) { return Fact{.before = ui::text(filter::withHertz(filter::bandLabel(b.band))).replace(' ', QChar::Nbsp)}; }},
     {"low", [](const OneBand& b) { return Fact{Unit::Hertz, b.band.lowHz}; }},
     {"centre", [](const OneBand& b) { return Fact{Unit::Hertz, b.band.centreHz}; }},

@@ -9,6 +9,8 @@
 #include "app/lessons/vocabulary.h"
 #include "gpu/filter/bank_edit.h"
 #include "gpu/jobs/filter_jobs.h"
+#include "gpu/filter/bank_plan.h"
+#include "app/lessons/script.h"
 
 namespace ks::app {
 namespace {

@@ -36,12 +36,12 @@ Fact sweptTime(const lab::Rung& rung, Measure measure) {
 using Rung = lab::Rung;
 
 // clang-format off
-const Fields<Results, Rung> kOfTours{
+const FactTable<Results, Rung> kOfTours{
     {"length", [](const Results& r, const Rung& rung) { return r.scope.workbench->vocabulary.qualityOf(r, median(rung, Measure::Quality)); }},
     {"moves-a-second", [](const Results&, const Rung& rung) { return Fact{Unit::Words, median(rung, Measure::Moves)}; }},
 };
 
-const Fields<Results, Rung> kOfRace{
+const FactTable<Results, Rung> kOfRace{
     {"method", [](const Results&, const Rung& rung) { return text(rung.title()); }},
     {"time", [](const Results&, const Rung& rung) { return timeOf(rung, rung.ms.median); }},
     {"kernel-time", [](const Results&, const Rung& rung) { return timeOf(rung, rung.kernelMs.median); }},
@@ -53,18 +53,18 @@ const Fields<Results, Rung> kOfRace{
        return Fact{r.race->contest == lab::Contest::Filtering ? Unit::Number : Unit::Percent, rung.difference.value_or(NAN)}; }},
 };
 
-const Fields<Results, Rung> kOfSweep{
+const FactTable<Results, Rung> kOfSweep{
     {"method", [](const Results&, const Rung& rung) { return text(rung.title()); }},
     {"time", [](const Results&, const Rung& rung) { return sweptTime(rung, Measure::Time); }},
     {"kernel-time", [](const Results&, const Rung& rung) { return sweptTime(rung, Measure::KernelTime); }},
 };
 
-const Field<Results, Rung> kAccuracy{
+const FactRow<Results, Rung> kAccuracy{
     "accuracy", [](const Results&, const Rung& rung) { return Fact{Unit::Percent, median(rung, Measure::Quality)}; }};
 
 // clang-format on
 
-Fields<Results, Rung> fieldsFor(Fields<Results, Rung> fields, lab::Contest contest) {
+FactTable<Results, Rung> fieldsFor(FactTable<Results, Rung> fields, lab::Contest contest) {
   if (contest == lab::Contest::Tours) fields.insert(fields.end(), kOfTours.begin(), kOfTours.end());
   if (contest == lab::Contest::Training) fields.push_back(kAccuracy);
   return fields;
@@ -128,7 +128,7 @@ FactReader sweep(Words& words, const FactScope& scope) {
     return [choice](const Results& results) { return deviceOf(results.sweep->races.front(), choice.side); };
   const QString place = words.take("a value of the sweep");
   if (place != "first" && place != "last" && place != "best") numberOf(*scope.swept->parameter, place);
-  Fields<Results, Rung> fields = fieldsFor(kOfSweep, scope.swept->contest);
+  FactTable<Results, Rung> fields = fieldsFor(kOfSweep, scope.swept->contest);
   fields.push_back({"value", nullptr});
   return [choice, place, read = pickField(words, "fact of a sweep", fields)](const Results& results) {
     const lab::Sweep& all = *results.sweep;

@@ -8,6 +8,7 @@
 #include "app/io/rows.h"
 #include "app/io/text.h"
 #include "gpu/runtime/error.h"
+#include "gpu/runtime/parameter.h"
 
 namespace ks::app {
 namespace {

@@ -12,13 +12,13 @@ namespace ks::app::facts {
 using Unit = Fact::Unit;
 
 template <class... From>
-struct Field {
+struct FactRow {
   const char* name;
   Fact (*read)(const From&...);
 };
 
 template <class... From>
-using Fields = std::vector<Field<From...>>;
+using FactTable = std::vector<FactRow<From...>>;
 
 inline Fact count(auto value) {
   return {Unit::Count, static_cast<double>(value)};
@@ -34,7 +34,7 @@ inline Fact milliseconds(double value) {
 
 
 template <class... From>
-auto pickField(Words& words, const QString& kind, const Fields<From...>& fields) {
+auto pickField(Words& words, const QString& kind, const FactTable<From...>& fields) {
   return fields[words.pick(kind, namesIn(fields))].read;
 }
 

@@ -5,6 +5,7 @@
 #include "app/lessons/script.h"
 #include "app/lessons/vocabulary.h"
 #include "gpu/lab/occupancy.h"
+#include "app/lab/lesson_facts.h"
 
 namespace ks::app {
 namespace {
@@ -52,7 +53,7 @@ lab::Occupancy occupancyOf(const Results& results, const Row& row) {
 }
 
 // clang-format off
-const Fields<Results> kOfAnyRun{
+const FactTable<Results> kOfAnyRun{
     {"device", [](const Results& r) { return text(venueOf(r).device.name); }},
     {"cpu", [](const Results& r) { return text(venueOf(r).cpu.name); }},
     {"method", [](const Results& r) { return text(venueOf(r).method); }},
@@ -63,21 +64,21 @@ const Fields<Results> kOfAnyRun{
     {"kernel-time", kernelTimeOf},
 };
 
-const Fields<Results> kAllocations{
+const FactTable<Results> kAllocations{
     {"in-set-up", [](const Results& r) { return count(r.run.allocations.inSetUp); }},
     {"in-steps", [](const Results& r) { return count(r.run.allocations.inSteps); }},
     {"a-step", [](const Results& r) {
        return Fact{Unit::Number, 1.0 * r.run.allocations.inSteps / std::max<std::int64_t>(1, r.run.allocations.steps)}; }},
 };
 
-const Fields<Results> kMemory{
+const FactTable<Results> kMemory{
     {"peak", [](const Results& r) { return Fact{Unit::Bytes, bytesIn(r.run.peak)}; }},
     {"card", [](const Results& r) { return Fact{Unit::Bytes, 1.0 * r.run.peak.bytesOf(Memory::Device)}; }},
     {"buffers", [](const Results& r) { return count(r.run.peak.buffers.size()); }},
     {"left", [](const Results& r) { return Fact{Unit::Bytes, r.run.memory ? bytesIn(*r.run.memory) : NAN}; }},
 };
 
-const Fields<Results, Row> kOfKernel{
+const FactTable<Results, Row> kOfKernel{
     {"calls", [](const Results&, const Row& row) { return count(row.calls); }},
     {"time", [](const Results&, const Row& row) { return milliseconds(row.totalMs); }},
     {"mean", [](const Results&, const Row& row) { return milliseconds(row.meanMs()); }},
@@ -144,7 +145,7 @@ FactReader findAfter(const QString& first, Words& rest, const FactScope& scope) 
   }
 
   const auto named = [&first](const auto& row) { return first == row.name; };
-  const Fields<Results>& inputs = scope.workbench->vocabulary.ofInput;
+  const FactTable<Results>& inputs = scope.workbench->vocabulary.ofInput;
   if (const auto field = std::ranges::find_if(inputs, named); field != inputs.end()) return field->read;
   std::vector<Family> families = scope.workbench->vocabulary.families;
   families.insert(families.end(), kFamilies.begin(), kFamilies.end());
@@ -152,7 +153,7 @@ FactReader findAfter(const QString& first, Words& rest, const FactScope& scope) 
   if (!scope.ran && (family == families.end() || family->needsRun))
     refuse(QString("the fact %1 needs a 'run' since the last 'load'").arg(cite(first)));
   if (family != families.end()) return family->find(rest, scope);
-  const Fields<Results>& own = scope.workbench->vocabulary.ofRun;
+  const FactTable<Results>& own = scope.workbench->vocabulary.ofRun;
   const auto field = std::ranges::find_if(own, named);
   return field != own.end() ? field->read : std::ranges::find_if(kOfAnyRun, named)->read;
 }

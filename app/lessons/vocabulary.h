@@ -22,8 +22,8 @@ class Vocabulary {
   QJsonObject usualView;  ///< what a lesson begins with, for those keys of Stage::view that are there
 
   // Facts of one word, and of several.
-  facts::Fields<Results> ofInput;
-  facts::Fields<Results> ofRun;
+  facts::FactTable<Results> ofInput;
+  facts::FactTable<Results> ofRun;
   std::vector<facts::Family> families;
 
   // For a step that is made from the window.

@@ -21,14 +21,14 @@ Fact epochTime(const Results& results) {
 }
 
 // clang-format off
-const Fields<Results> kOfInput{
+const FactTable<Results> kOfInput{
     {"input", [](const Results& r) { return text(vectors(r).name); }},
     {"samples", [](const Results& r) { return count(vectors(r).mainRows()); }},
     {"features", [](const Results& r) { return count(vectors(r).schema.features); }},
     {"classes", [](const Results& r) { return count(vectors(r).mainClasses()); }},
 };
 
-const Fields<Results> kOfRun{
+const FactTable<Results> kOfRun{
     {"algorithm", [](const Results& r) { return text(describe(trained(r).model.algorithm).title); }},
     {"prototypes", [](const Results& r) { return count(trained(r).model.size()); }},
     {"epoch", [](const Results& r) { return Fact{Unit::Number, trained(r).point.epoch}; }},
@@ -42,7 +42,7 @@ const Fields<Results> kOfRun{
     {"epoch-time", epochTime},
 };
 
-const Fields<lvq::Ladder, lvq::Rung> kOfLadder{
+const FactTable<lvq::Ladder, lvq::Rung> kOfLadder{
     {"method", [](const lvq::Ladder&, const lvq::Rung& rung) { return text(rung.method); }},
     {"time", [](const lvq::Ladder& all, const lvq::Rung& rung) {
        return Fact{Unit::Milliseconds, rung.fullMs, {}, {}, rung.rowsTimed < all.rows}; }},

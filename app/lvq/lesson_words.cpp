@@ -5,6 +5,7 @@
 #include "app/lvq/lesson_facts.h"
 #include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lvq/methods.h"
+#include "app/lessons/script_lines.h"
 
 namespace ks::app {
 namespace {

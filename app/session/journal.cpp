@@ -199,8 +199,8 @@ void Journal::startRecording(const QString& path, const Workbench* kept) {
   writer_ = std::make_unique<RecordingWriter>(path);
   recordedDevice_ = {DeviceChoice::Kind::Cpu};
   std::vector<std::shared_ptr<Entry>> earlier;
-  for (const Slot slot : kept ? slotsInOrder(*kept) : std::vector<Slot>()) {
-    const std::shared_ptr<Entry>& entry = entries_.at({*kept, slot});
+  for (const Slot slot : kept != nullptr ? slotsInOrder(kept) : std::vector<Slot>()) {
+    const std::shared_ptr<Entry>& entry = entries_.at({kept, slot});
     if (entry != current_ && std::ranges::count(earlier, entry) == 0) earlier.push_back(entry);
   }
   if (current_) earlier.push_back(current_);

@@ -46,11 +46,11 @@ class Runner : public QObject {
   bool active() const { return state_ != State::Idle; }
 
  Q_SIGNALS:
-  void started(const ks::app::Request& request);
-  void updated(const ks::app::Update& update);
-  void finished(const ks::app::Outcome& outcome);
+  void started(const ks::Request& request);
+  void updated(const ks::Update& update);
+  void finished(const ks::Outcome& outcome);
   void stateChanged();
-  void arrived(const ks::app::Until& place);  ///< paused there, and all its updates have come
+  void arrived(const ks::Until& place);  ///< paused there, and all its updates have come
   void stepWanted();                          ///< of a replay
   void probed(const ks::DeviceList& devices);
 

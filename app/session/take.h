@@ -4,6 +4,7 @@
 
 #include "app/session/load_request.h"
 #include "gpu/jobs/messages.h"
+#include "gpu/lab/ceilings.h"
 
 // Runs that have happened, as plain values. Recordings and workspaces are made of them.
 

@@ -35,9 +35,9 @@ class Worker : public QObject {
   void probe();
 
  Q_SIGNALS:
-  void mailed(ks::app::RunId id);
-  void arrived(ks::app::RunId id);              ///< it has paused where an Until said
-  void ended(const ks::app::Outcome& outcome);  ///< the job's memory has been freed by now
+  void mailed(ks::RunId id);
+  void arrived(ks::RunId id);              ///< it has paused where an Until said
+  void ended(const ks::Outcome& outcome);  ///< the job's memory has been freed by now
   void probed(const ks::DeviceList& devices);
 
  private:

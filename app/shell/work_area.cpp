@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QTimer>
+#include "ui/profile/timeline_panel.h"
 
 namespace ks::app {
 

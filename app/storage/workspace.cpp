@@ -94,7 +94,6 @@ void storeWorkspace(Fields& f, Workspace& workspace) {
     for (const Workbench* workbench : workbenches())
       f.group(workbench->name, [&] { storeBench(f, workspace.bench(workbench), workbench); });
   });
-});
 }
 
 QByteArray jsonIn(const Reading& reading) {

@@ -14,12 +14,12 @@ tour::CurvePoint point(const Results& results) {
 constexpr auto toured = snapshotOf<tour::Snapshot>;
 
 // clang-format off
-const Fields<Results> kOfInput{
+const FactTable<Results> kOfInput{
     {"input", [](const Results& r) { return text(r.input.as<tour::Problem>()->name); }},
     {"cities", [](const Results& r) { return count(r.input.as<tour::Problem>()->size()); }},
 };
 
-const Fields<Results> kOfRun{
+const FactTable<Results> kOfRun{
     {"length", [](const Results& r) { return lengthOf(r, toured(r).length); }},
     {"mean-length", [](const Results& r) { return lengthOf(r, point(r).meanLength); }},
     {"lower-bound", [](const Results& r) { return lengthOf(r, toured(r).lowerBound.value_or(NAN)); }},

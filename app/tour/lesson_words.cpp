@@ -9,6 +9,7 @@
 #include "gpu/tour/methods.h"
 #include "gpu/tour/parameters.h"
 #include "ui/tour/scene.h"
+#include "app/lessons/script.h"
 
 namespace ks::app {
 namespace {

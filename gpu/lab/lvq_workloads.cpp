@@ -40,7 +40,7 @@ class SearchTrial final : public Trial {
     return static_cast<double>(done_) / static_cast<double>(queries_.size());
   }
 
-  void sign(Lap& lap) override { lap.compared = static_cast<int>(std::min(done_, exact_.size())); }
+  void annotate(Lap& lap) override { lap.compared = static_cast<int>(std::min(done_, exact_.size())); }
 
   std::optional<double> difference() override {
     const std::size_t compared = std::min(done_, exact_.size());

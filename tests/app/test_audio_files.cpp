@@ -3,6 +3,9 @@
 #include "gpu/filter/fftw.h"
 #include "tests/support/analysed.h"
 #include "tests/support/fixtures.h"
+#include "app/filter/workbench.h"
+#include "app/session/input_reader.h"
+#include "app/tour/workbench.h"
 
 using namespace ks;
 using namespace ks::test;
@@ -45,7 +48,7 @@ class TestAudioFiles : public QObject {
       KS_VERIFY_CONTAINS(error.mid(path.size()), expected["error"].toString());
       return;
     }
-    QCOMPARE(app::identify({path}), app::Workbench::Filter);
+    QCOMPARE(app::identify({path}), app::filterWorkbench());
     std::vector<std::string> warnings;
     const auto signal = readSound(path, &warnings);
     QCOMPARE(signal->sampleRate, expected["sample_rate"].toInt());
@@ -79,10 +82,10 @@ class TestAudioFiles : public QObject {
 
   void contentPicksTheWorkbench() {
     QCOMPARE(app::identify({writeFile(folder_, "sound.csv", readFile(casePath("audio/tone.mp3")))}),
-             app::Workbench::Filter);
+             app::filterWorkbench());
     QCOMPARE(app::identify({writeFile(folder_, "cities.wav", readFile(casePath("cities/att.tsp")))}),
-             app::Workbench::Tour);
-    QCOMPARE(app::identify({casePath("cities/utf16le.txt")}), app::Workbench::Tour);
+             app::tourWorkbench());
+    QCOMPARE(app::identify({casePath("cities/utf16le.txt")}), app::tourWorkbench());
   }
 
   void aWrittenFileReadsBackExactly() {

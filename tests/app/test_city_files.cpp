@@ -10,6 +10,8 @@
 #include "gpu/tour/solver.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"
+#include "app/session/input_reader.h"
+#include "app/tour/workbench.h"
 
 using namespace ks;
 using namespace ks::test;
@@ -172,7 +174,7 @@ class TestCityFiles : public QObject {
     KS_VERIFY_CONTAINS(
         errorOf([&] { paste(reading, table); }),
         "line 3: 3 columns hold numbers; choose with --columns, such as --columns x=3,y=4,name=1");
-    const app::ColumnPreview preview = *reading.findings.table;
+    const app::ColumnPreview preview = *reading.attachments.get<ColumnPreview>();
     QCOMPARE(preview.doubt, "3 columns hold numbers");
     QCOMPARE(preview.headings, (std::vector<std::string>{"shop", "staff", "up", "across"}));
     QCOMPARE(preview.rows.at(1), (std::vector<std::string>{"Quay", "7", "50.5", "3"}));
@@ -181,7 +183,7 @@ class TestCityFiles : public QObject {
       const tour::Problem problem = paste(reading, table, columns);
       QVERIFY((problem.isGeographic() && problem.cities == std::vector<tour::City>{{2.25, 48.5}, {3, 50.5}}));
       QCOMPARE(problem.label(1), "Quay");
-      QVERIFY(reading.findings.table->doubt.empty());
+      QVERIFY(reading.attachments.get<ColumnPreview>()->doubt.empty());
     }
     QVERIFY(paste(reading, table, "x=2,y=3,name=0").names.empty());
     QCOMPARE(paste(reading, "a,b,2019,2020\n1,2,3,4\n", "x=2,y=1").cities.at(0).x, 2.0);
@@ -249,8 +251,8 @@ class TestCityFiles : public QObject {
     app::Reading reading;
     KS_VERIFY_CONTAINS(errorOf([&] { paste(reading, rings); }), "no cities");
     QVERIFY(!app::readCityFile(reading, {.pastedText = rings, .takesOverlays = true}));
-    QCOMPARE(reading.findings.outline->size(), 2U);
-    QCOMPARE(reading.findings.outline->back().back().y, 8.0);
+    QCOMPARE(reading.attachments.get<Outline>()->size(), 2U);
+    QCOMPARE(reading.attachments.get<Outline>()->back().back().y, 8.0);
     reading.path = casePath("cities/points.geojson");
     KS_VERIFY_CONTAINS(errorOf([&] { app::readOutline(reading); }), "no outline");
   }
@@ -277,7 +279,7 @@ class TestCityFiles : public QObject {
     QFETCH(const QByteArray, content);
     QFETCH(const QRectF, inked);
     app::Reading reading{writeFile(folder_, "picture", content)};
-    QCOMPARE(app::identify(reading), app::Workbench::Tour);
+    QCOMPARE(app::identify(reading), app::tourWorkbench());
     const tour::Problem problem = app::readCityFile(reading, {.pictureCities = 200}).value();
     QCOMPARE(problem.size(), 200);
     for (const tour::City& city : problem.cities)

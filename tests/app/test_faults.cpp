@@ -9,6 +9,10 @@
 #include "gpu/runtime/probe.h"
 #include "gpu/tour/methods.h"
 #include "tests/support/vectors.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/tour/samples.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -47,7 +51,7 @@ std::vector<double> resultOf(const RunLog& log) {
 
 /// Whether all that the run had achieved before it failed is in its last picture, and whole.
 bool keptItsBest(const Request& request, const RunLog& log) {
-  if (const auto* tour = std::get_if<TourRequest>(&request); tour != nullptr && log.lastPoint) {
+  if (const auto* tour = request.as<TourRequest>(); tour != nullptr && log.lastPoint) {
     const auto best = log.snapshot<tour::Snapshot>();
     constexpr double kRounding = 1.001;  // the search measures in whole numbers
     return best && isPermutation(best->order, tour->problem->size()) &&
@@ -130,7 +134,7 @@ class TestFaults : public QObject {
     const QString message = QString::fromStdString(log.outcome->message);
     QVERIFY2(message.contains(QRegularExpression(R"(^(out of \w+ memory: '.+'|the device failed \(.+\)))")),
              qPrintable(message));
-    if (!message.startsWith("out of main")) QVERIFY(log.outcome->cardFailed);  // so the CPU is offered
+    if (!message.startsWith("out of main")) QVERIFY(log.outcome->cardFailed());  // so the CPU is offered
     QVERIFY2(keptItsBest(request, log), qPrintable(message));
   }
 

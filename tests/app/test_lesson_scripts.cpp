@@ -3,11 +3,17 @@
 
 #include "app/lessons/facts.h"
 #include "app/lessons/library.h"
-#include "app/lessons/requests.h"
 #include "app/lessons/script.h"
 #include "gpu/filter/design.h"
 #include "tests/support/fixtures.h"
 #include "ui/teach/lesson_text.h"
+#include "app/storage/recording.h"
+#include "gpu/jobs/tour_jobs.h"
+#include "gpu/filter/snapshot.h"
+#include "app/filter/workbench.h"
+#include "app/lessons/take_search.h"
+#include "app/lvq/workbench.h"
+#include "gpu/tour/samples.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -36,7 +42,7 @@ Results filteredBy(const filter::BankSpec& spec) {
   const auto signal = std::make_shared<const filter::Signal>(noise(48'000, 1, 100));
   const auto overview =
       std::make_shared<const filter::Overview>(filter::Overview{filter::designAnalyser(spec, 48'000)});
-  Results results{{.workbench = Workbench::Filter, .ran = true}, {}, signal};
+  Results results{{.workbench = filterWorkbench(), .ran = true}, {}, signal};
   results.run.picture = std::make_shared<const filter::Snapshot>(
       filter::Snapshot{overview, std::vector<filter::BandResult>(overview->bank.size())});
   return results;
@@ -62,7 +68,7 @@ class TestLessonScripts : public QObject {
     QCOMPARE(cueAt<cue::Race>(lesson, 2).methods, (std::vector<std::string>{"textbook", "anneal"}));
     QCOMPARE(cueAt<cue::Race>(lesson, 2).values, (Values{{"seconds", 0.2}}));
     const Setup& next = cueAt<cue::Load>(lesson, 3).setup;
-    QVERIFY(next.workbench() == Workbench::Lvq && next.values.empty() && next.device == LessonDevice::Cpu);
+    QVERIFY(next.workbench() == lvqWorkbench() && next.values.empty() && next.device == LessonDevice::Cpu);
   }
 
   void viewsAndFiguresAreRead() {

@@ -1,7 +1,8 @@
 // Runs the real program, without a display.
 
-#include "app/lvq/cli/lvq_command.h"
 #include "tests/support/program.h"
+#include "app/cli/report.h"
+#include "app/lvq/cli/lvq_report.h"
 
 using namespace ks;
 using namespace ks::test;

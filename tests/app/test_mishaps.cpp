@@ -6,12 +6,14 @@
 #include <QRegularExpression>
 #include <csignal>
 
-#include "app/lvq/cli/lvq_command.h"
-#include "app/tour/cli/tour_command.h"
 #include "app/lvq/formats/model_file.h"
 #include "app/storage/recording.h"
 #include "gpu/runtime/faults.h"
 #include "tests/support/program.h"
+#include "app/cli/invocation.h"
+#include "app/cli/report.h"
+#include "app/session/runner.h"
+#include "app/cli/terminal.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -140,7 +142,7 @@ class TestMishaps : public QObject {
         *folder_,
         "sweep tour --cities 40 --vary cooling-rate --values 0.5,0.9999999 --json --record run.ksrec");
     QVERIFY(recorded([](const Update& update) {
-      const auto* sweep = std::get_if<std::shared_ptr<const lab::Sweep>>(&update.picture);
+      const auto* sweep = std::get_if<std::shared_ptr<const lab::Sweep>>(&update.result);
       return sweep != nullptr && !(*sweep)->races.empty();
     }));
     program.send(SIGINT);

@@ -5,6 +5,8 @@
 #include "app/lvq/formats/answers_file.h"
 #include "app/lvq/formats/model_file.h"
 #include "tests/support/vector_reading.h"
+#include "app/session/input_reader.h"
+#include "app/lvq/workbench.h"
 
 using namespace ks;
 using namespace ks::test;
@@ -66,7 +68,7 @@ class TestModelFiles : public QObject {
   void aModelComesBackExactly() {
     for (const lvq::Model& model : {treesModel(), barsModel()}) QVERIFY(read(bytesOf(model)) == model);
     QVERIFY(app::isModelFile({folder_.filePath("saved")}));
-    QCOMPARE(app::identify({folder_.filePath("saved")}), app::Workbench::Lvq);
+    QCOMPARE(app::identify({folder_.filePath("saved")}), app::lvqWorkbench());
     KS_VERIFY_CONTAINS(Vectors(folder_.filePath("saved")).error, "--model");
   }
 

@@ -10,6 +10,7 @@
 #include "app/storage/recording.h"
 #include "app/storage/workspace.h"
 #include "tests/support/program.h"
+#include "gpu/jobs/filter_jobs.h"
 
 using namespace ks;
 using namespace ks::app;

@@ -18,6 +18,9 @@
 #include "gpu/tour/methods.h"
 #include "gpu/tour/solver.h"
 #include "tests/support/vectors.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -374,8 +377,8 @@ class TestProperties : public QObject {
       for (int bench = 0; const Request& request : requests) {
         for (const Request& twin :
              {back.benches[bench].request.value(), recording.takes.at(bench)->request}) {
-          KS_HOLDS(same(inputOf(twin).value(), inputOf(request).value()));
-          if (const auto* classify = std::get_if<ClassifyRequest>(&twin))
+          KS_HOLDS(same(twin.input(), request.input()));
+          if (const auto* classify = twin.as<ClassifyRequest>())
             KS_HOLDS(*classify->model == *model);
         }
         ++bench;

@@ -1,8 +1,8 @@
 #include <QDir>
 
 #include "app/storage/recording.h"
-#include "app/session/thinner.h"
 #include "tests/support/takes.h"
+#include "app/storage/thinner.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -11,7 +11,7 @@ using namespace ks::test;
 namespace {
 
 void record(RecordingWriter& writer, const Take& take, const Origins& origins = {}) {
-  writer.begin(take.request, originOf(origins, inputOf(take.request).value()));
+  writer.begin(take.request, originOf(origins, take.request.input()));
   for (const Moment& moment : take.moments) writer.add(moment);
   if (take.outcome) writer.end(*take.outcome);
 }
@@ -80,7 +80,7 @@ class TestRecordings : public QObject {
     QCOMPARE(tour.order, lastOf<tour::Snapshot>(runs_->tour).order);
     QCOMPARE(tour.chains, lastOf<tour::Snapshot>(runs_->tour).chains);
     QCOMPARE(tour.chainLengths, lastOf<tour::Snapshot>(runs_->tour).chainLengths);
-    const auto problem = std::get<TourRequest>(back.takes[0]->request).problem;
+    const auto problem = back.takes[0]->request.as<TourRequest>()->problem;
     QVERIFY(problem->length(tour.order) == tour.length);
 
     const auto& race = lastOf<lab::Race>(back.takes[1]);
@@ -90,7 +90,7 @@ class TestRecordings : public QObject {
 
     const auto& bands = lastOf<filter::Snapshot>(back.takes[2]);
     const auto& heard = lastOf<filter::Snapshot>(runs_->filtering);
-    QCOMPARE(std::get<FilterRequest>(back.takes[2]->request).signal->channels,
+    QCOMPARE(back.takes[2]->request.as<FilterRequest>()->signal->channels,
              std::get<1>(runs_->sound.input)->channels);
     QCOMPARE(bands.weighted->bands.at(1).levelDb, heard.weighted->bands[1].levelDb);
     QCOMPARE(bands.overview->bank.bands[0].taps, heard.overview->bank.bands[0].taps);
@@ -114,7 +114,7 @@ class TestRecordings : public QObject {
     for (int index = 1; index <= kMoments; ++index) {
       Moment& moment = take.moments.emplace_back(Moment{index * 0.5});
       picture.length = index;
-      moment.update.picture = std::make_shared<const tour::Snapshot>(picture);
+      moment.update.result = std::make_shared<const tour::Snapshot>(picture);
       moment.update.curve.assign(2, {.seconds = moment.seconds, .bestLength = 1e6 / index});
       moment.update.timings.assign(5, {.work = {"tiny"}, .startMs = 500.0 * index, .durationMs = 0.25});
       if (index == 12'345) moment.reached = Until{Until::Kind::Heat, 0.5};
@@ -126,7 +126,7 @@ class TestRecordings : public QObject {
     const auto rested =
         std::ranges::find_if(back->moments, [](const Moment& each) { return each.reached.has_value(); });
     QVERIFY(rested != back->moments.end());
-    QCOMPARE(std::get<std::shared_ptr<const tour::Snapshot>>(rested->update.picture)->length, 12'345);
+    QCOMPARE(std::get<std::shared_ptr<const tour::Snapshot>>(rested->update.result)->length, 12'345);
 
     std::int64_t singles = 0;
     std::int64_t points = 0;
@@ -231,7 +231,7 @@ class TestRecordings : public QObject {
     Take take = *runs_->training;
     lvq::Snapshot picture = lastOf<lvq::Snapshot>(runs_->training);
     picture.verdicts[0].winner = picture.model.size();
-    take.moments.back().update.picture = std::make_shared<const lvq::Snapshot>(picture);
+    take.moments.back().update.result = std::make_shared<const lvq::Snapshot>(picture);
     KS_VERIFY_CONTAINS(errorOf([&] { throughFile(take); }), "moment.picture.verdicts.winner: ");
   }
 
@@ -240,7 +240,7 @@ class TestRecordings : public QObject {
     QCOMPARE(warnings_, "");
     QCOMPARE(back.takes.size(), 7);
     const auto& tour = lastOf<tour::Snapshot>(back.takes[0]);
-    KS_VERIFY_NEAR(std::get<TourRequest>(back.takes[0]->request).problem->length(tour.order), tour.length,
+    KS_VERIFY_NEAR(back.takes[0]->request.as<TourRequest>()->problem->length(tour.order), tour.length,
                    1e-6);
     KS_VERIFY_NEAR(lastOf<filter::Snapshot>(back.takes[2]).input.levelDb, -4.77, 0.2);
     QCOMPARE(lastOf<lab::Sweep>(back.takes[3]).values, (std::vector<double>{5, 65}));

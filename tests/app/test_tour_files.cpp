@@ -64,8 +64,8 @@ class TestTourFiles : public QObject {
     QFETCH(const QString, text);
     app::Reading reading{"best.tour"};
     QVERIFY(!app::readCityFile(reading, {.pastedText = text, .takesOverlays = true, .shown = &kSquare}));
-    QCOMPARE(reading.findings.tour->order, (std::vector{0, 2, 1, 3}));
-    QCOMPARE(reading.findings.tour->length, 18.0);
+    QCOMPARE(reading.attachments.get<KnownTour>()->order, (std::vector{0, 2, 1, 3}));
+    QCOMPARE(reading.attachments.get<KnownTour>()->length, 18.0);
     QVERIFY(reading.warnings.empty());
   }
 

@@ -5,6 +5,9 @@
 #include "app/lvq/formats/lvq_pak.h"
 #include "tests/support/gzip.h"
 #include "tests/support/vector_reading.h"
+#include "app/session/input_reader.h"
+#include "app/lvq/workbench.h"
+#include "app/tour/workbench.h"
 
 using namespace ks;
 using namespace ks::test;
@@ -235,23 +238,23 @@ class TestVectorFiles : public QObject {
       // These could be two coordinates and a name, or have nothing to go by.
       const bool cities =
           QStringList{"identical-across-classes.csv", "titles-only.csv"}.contains(file.fileName());
-      QVERIFY2(app::identify({file.filePath()}) == (cities ? app::Workbench::Tour : app::Workbench::Lvq),
+      QVERIFY2(app::identify({file.filePath()}) == (cities ? app::tourWorkbench() : app::lvqWorkbench()),
                qPrintable(file.fileName()));
     }
     for (const QFileInfo& file : QDir(casePath("cities")).entryInfoList(QDir::Files)) {
       if (file.size() > 0)
-        QVERIFY2(app::identify({file.filePath()}) == app::Workbench::Tour, qPrintable(file.fileName()));
+        QVERIFY2(app::identify({file.filePath()}) == app::tourWorkbench(), qPrintable(file.fileName()));
     }
 
     const QTemporaryDir folder;
-    QCOMPARE(app::identify({folder.path()}), app::Workbench::Lvq);
+    QCOMPARE(app::identify({folder.path()}), app::lvqWorkbench());
     const auto isVectors = [&folder](const char* titles, const char* pattern) {
       QString text = titles;
       for (int row = 0; row < 12; ++row)
         text += '\n' + QString(pattern)
                            .replace('N', QString::number(row * 5 % 12))
                            .replace('C', QString::number(row % 2));
-      return app::identify({writeFile(folder, "table.csv", text.toUtf8())}) == app::Workbench::Lvq;
+      return app::identify({writeFile(folder, "table.csv", text.toUtf8())}) == app::lvqWorkbench();
     };
     QVERIFY(isVectors("sepal,petal,width,species", "N.5,1.N,N.25,iris-C"));
     QVERIFY(!isVectors("x,y,label", "N.5,1.N,C"));

@@ -3,6 +3,14 @@
 #include "app/session/runner.h"
 #include "gpu/runtime/random.h"
 #include "tests/support/fixtures.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
+#include "app/session/load_request.h"
+#include "app/session/run_rules.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "app/lvq/workbench.h"
+#include "gpu/tour/samples.h"
+#include "app/tour/workbench.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -78,17 +86,17 @@ struct Listener : QObject {
 
   bool fitsRequest(const RunLog& log) const {
     if (const auto best = log.snapshot<tour::Snapshot>()) {
-      const auto* request = std::get_if<TourRequest>(&current);
+      const auto* request = current.as<TourRequest>();
       return request != nullptr && isPermutation(best->order, request->problem->size()) &&
              best->length == request->problem->length(best->order);
     }
     if (const auto learned = log.snapshot<lvq::Snapshot>()) {
-      const auto* request = std::get_if<TrainRequest>(&current);
+      const auto* request = current.as<TrainRequest>();
       return request != nullptr && learned->dataset == request->dataset &&
              learned->model.algorithm == request->recipe.algorithm;
     }
     const auto bands = log.snapshot<filter::Snapshot>();
-    const auto* request = std::get_if<FilterRequest>(&current);
+    const auto* request = current.as<FilterRequest>();
     return !bands || (request != nullptr && bands->overview->frames == request->signal->frames());
   }
 
@@ -279,10 +287,10 @@ class TestWorker : public QObject {
 
       // Two runs in three are replaced in full flight, by one on another file and often another device.
       Settings settings{random.below(3) == 0 ? DeviceChoice::parse("cpu") : device()};
-      if (workbenchOf(input) == Workbench::Tour) {
+      if (workbenchOf(input) == tourWorkbench()) {
         settings.method = random.below(2) == 0 ? "textbook" : "auto";
         runner().start(TourRequest{std::get<0>(input), settings});
-      } else if (workbenchOf(input) == Workbench::Lvq) {
+      } else if (workbenchOf(input) == lvqWorkbench()) {
         runner().start(anyTraining(std::get<2>(input), settings, random));
       } else {
         if (settings.device.kind == DeviceChoice::Kind::Cuda)

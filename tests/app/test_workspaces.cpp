@@ -6,6 +6,10 @@
 
 #include "app/storage/workspace.h"
 #include "tests/support/takes.h"
+#include "app/tour/formats/column_choice.h"
+#include "app/tour/formats/overlays.h"
+#include "app/filter/workbench.h"
+#include "app/lvq/workbench.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -44,9 +48,9 @@ class TestWorkspaces : public QObject {
   Q_OBJECT
 
   Workspace everything() const {
-    Workspace workspace{.shown = Workbench::Lvq, .layout = {{"theme", "dark"}}, .origins = runs_->origins()};
+    Workspace workspace{.shown = lvqWorkbench(), .layout = {{"theme", "dark"}}, .origins = runs_->origins()};
     const TakePointer tour = brief(runs_->tour);
-    TourRequest request = std::get<TourRequest>(tour->request);
+    TourRequest request = *tour->request.as<TourRequest>();
     request.outPath = "never.tour";
     workspace.benches = {
         BenchState{.request = request,
@@ -60,7 +64,7 @@ class TestWorkspaces : public QObject {
         BenchState{.request = runs_->filtering->request,
                    .run = brief(runs_->filtering),
                    .sweep = brief(runs_->sweep),
-                   .bank = std::get<FilterRequest>(runs_->filtering->request).bank},
+                   .bank = runs_->filtering->request.as<FilterRequest>()->bank},
         BenchState{.request = runs_->training->request,
                    .run = brief(runs_->training),
                    .pinned = brief(runs_->answers),
@@ -102,14 +106,14 @@ class TestWorkspaces : public QObject {
     QCOMPARE(warnings_, "");
     QVERIFY(bytesOf(back) == json_);
     QVERIFY(!json_.contains("never.tour"));
-    QCOMPARE(back.shown, Workbench::Lvq);
+    QCOMPARE(back.shown, lvqWorkbench());
     QCOMPARE(back.layout["theme"], "dark");
 
-    const BenchState& tours = back.bench(Workbench::Tour);
+    const BenchState& tours = back.bench(tourWorkbench());
     const auto& request = std::get<TourRequest>(tours.request.value());
     QVERIFY(request.problem->cities == std::get<0>(runs_->cities.input)->cities);
-    QCOMPARE(request.settings.values, std::get<TourRequest>(runs_->tour->request).settings.values);
-    QCOMPARE(std::get<TourRequest>(tours.run->request).problem, request.problem);
+    QCOMPARE(request.settings.values, runs_->tour->request.as<TourRequest>()->settings.values);
+    QCOMPARE(tours.run->request.as<TourRequest>()->problem, request.problem);
     QCOMPARE(lastOf<lab::Race>(tours.race).problem, request.problem);
     QCOMPARE(originOf(back.origins, request.problem)->source.sampleCities, 40);
     QCOMPARE(tours.pinned, tours.run);
@@ -117,17 +121,17 @@ class TestWorkspaces : public QObject {
     QCOMPARE(tours.outline->at(0).at(1).y, 4.5);
     QCOMPARE(tours.view["zoom"], 1.5);
 
-    const BenchState& filters = back.bench(Workbench::Filter);
+    const BenchState& filters = back.bench(filterWorkbench());
     QCOMPARE(filters.bank->bands.at(1).highHz, INFINITY);
     QCOMPARE(lastOf<filter::Snapshot>(filters.run).bands[0].power,
              lastOf<filter::Snapshot>(runs_->filtering).bands[0].power);
     QCOMPARE(lastOf<filter::Snapshot>(filters.run).measured->bands[1].taps,
              lastOf<filter::Snapshot>(runs_->filtering).measured->bands[1].taps);
 
-    const BenchState& learning = back.bench(Workbench::Lvq);
+    const BenchState& learning = back.bench(lvqWorkbench());
     QVERIFY(*learning.model == *runs_->model);
     QCOMPARE(learning.modelName, "früit");
-    QCOMPARE(std::get<LadderRequest>(learning.ladder->request).model, learning.model);
+    QCOMPARE(learning.ladder->request.as<LadderRequest>()->model, learning.model);
     QCOMPARE(lastOf<lvq::Snapshot>(learning.run).dataset->numbers,
              std::get<2>(runs_->vectors.input)->numbers);
   }

@@ -10,6 +10,7 @@
 #include "gpu/runtime/probe.h"
 #include "gpu/tour/parameters.h"
 #include "tests/bench/results.h"
+#include "gpu/jobs/series.h"
 
 namespace ks::bench {
 namespace {

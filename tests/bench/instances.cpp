@@ -8,6 +8,7 @@
 
 #include "app/io/reading.h"
 #include "gpu/runtime/random.h"
+#include "app/tour/workbench.h"
 
 namespace ks::bench {
 namespace {
@@ -93,7 +94,7 @@ std::optional<Instance> loadInstance(const std::string& name) {
     return std::nullopt;
   }
   app::Reading reading{folder + text + (QFile::exists(folder + text + ".atsp") ? ".atsp" : ".tsp")};
-  Instance instance{name, *std::get<0>(app::readInput(reading, app::Workbench::Tour)), *optimum};
+  Instance instance{name, *std::get<0>(app::readInput(reading, app::tourWorkbench())), *optimum};
   // TSPLIB's optima leave out the fixed edges.
   for (const auto [from, to] : instance.problem.fixedEdges)
     instance.reference += instance.problem.distance(from, to);

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "app/lvq/formats/vector_file.h"
-#include "gpu/lvq/ladder_timer.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/trainer.h"
 #include "tests/bench/python_peers.h"

@@ -11,6 +11,8 @@
 #include "gpu/filter/design.h"
 #include "gpu/runtime/stopwatch.h"
 #include "tests/bench/bench.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "app/session/load_request.h"
 
 namespace ks::bench {
 namespace {
@@ -26,18 +28,18 @@ void writeAudio(const QString& path, const filter::Signal& signal) {
   writer.commit();
 }
 
-app::RunLog await(app::Runner& runner, const app::Request& request) {
+app::RunLog await(app::Runner& runner, const Request& request) {
   QEventLoop loop;
   app::RunLog log;
   QObject::connect(&runner, &app::Runner::updated, &loop,
-                   [&](const app::Update& update) { log.add(update); });
-  QObject::connect(&runner, &app::Runner::finished, &loop, [&](const app::Outcome& outcome) {
+                   [&](const Update& update) { log.add(update); });
+  QObject::connect(&runner, &app::Runner::finished, &loop, [&](const Outcome& outcome) {
     log.outcome = outcome;
     loop.quit();
   });
   runner.start(request);
   loop.exec();
-  if (log.outcome->kind != app::Outcome::Kind::Done) throw Error(log.outcome->message);
+  if (log.outcome->kind != Outcome::Kind::Done) throw Error(log.outcome->message);
   return log;
 }
 
@@ -56,8 +58,8 @@ void benchOpening(const DeviceChoice& choice, const filter::Signal& signal) {
         const Stopwatch watch;
         const app::RunLog load = await(session.loader, app::LoadRequest{folder.filePath(name)});
         const auto input =
-            std::get<std::shared_ptr<const filter::Signal>>(std::get<app::Input>(load.picture));
-        await(session.runner, app::FilterRequest{input, {choice}, filter::bankNamed(bank).value()});
+            std::get<std::shared_ptr<const filter::Signal>>(std::get<Input>(load.result));
+        await(session.runner, FilterRequest{input, {choice}, filter::bankNamed(bank).value()});
         if (run > 0) times.push_back(1e3 * watch.seconds());
       }
       const Spread time = Spread::of(times);

@@ -14,6 +14,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/instances.h"
 #include "tests/bench/results.h"
+#include "gpu/jobs/series.h"
 
 namespace ks::bench {
 namespace {

@@ -8,6 +8,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/instances.h"
 #include "tests/bench/results.h"
+#include "gpu/jobs/messages.h"
 
 namespace ks::bench {
 namespace {

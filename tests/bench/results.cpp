@@ -11,6 +11,7 @@
 #include "gpu/runtime/error.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/instances.h"
+#include "gpu/jobs/messages.h"
 
 namespace ks::bench {
 namespace {

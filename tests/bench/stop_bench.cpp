@@ -9,12 +9,16 @@
 #include "gpu/runtime/random.h"
 #include "gpu/tour/methods.h"
 #include "tests/bench/bench.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/tour/samples.h"
 
 namespace ks::bench {
 namespace {
 
 /// Stops come at random moments, in the set-up as well as later.
-void benchStop(app::Runner& runner, const std::string& title, int trials, const app::Request& request) {
+void benchStop(app::Runner& runner, const std::string& title, int trials, const Request& request) {
   QEventLoop loop;
   QObject::connect(&runner, &app::Runner::finished, &loop, &QEventLoop::quit);
   Random random;
@@ -51,14 +55,14 @@ void benchStops(const DeviceChoice& choice, Backend backend, int trials) {
     for (const int cities : {2000, 100'000}) {
       const auto problem = std::make_shared<const tour::Problem>(tour::makeSample("uniform", cities));
       benchStop(session.runner, fmt::format("{}, {} cities", method.info.name, cities), trials,
-                app::TourRequest{problem, {choice, std::string(method.info.name)}});
+                TourRequest{problem, {choice, std::string(method.info.name)}});
     }
   }
   const auto signal = std::make_shared<const filter::Signal>(stereoNoise(600));
   for (const auto& method : filter::methods()) {
     if (method.info.backend != backend) continue;
     benchStop(session.runner, fmt::format("{}, 600 s of stereo", method.info.name), trials,
-              app::FilterRequest{signal, {choice, std::string(method.info.name)}, {}, true, true});
+              FilterRequest{signal, {choice, std::string(method.info.name)}, {}, true, true});
   }
   app::Reading reading;
   const auto digits = std::make_shared<const lvq::Dataset>(app::makeVectorSample("digits", reading));
@@ -68,7 +72,7 @@ void benchStops(const DeviceChoice& choice, Backend backend, int trials) {
       const Settings settings{
           choice, std::string(method.info.name), {{"prototypes", 500}, {"epochs", 10'000}}};
       benchStop(session.runner, fmt::format("{}, {} on digits", method.info.name, describe(algorithm).title),
-                trials, app::TrainRequest{digits, settings, {algorithm}, {}, true});
+                trials, TrainRequest{digits, settings, {algorithm}, {}, true});
     }
   }
 }

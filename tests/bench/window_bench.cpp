@@ -12,6 +12,8 @@
 #include <ctime>
 
 #include "app/shell/main_window.h"
+#include "app/tour/window/tour_editor.h"
+#include "gpu/jobs/tour_jobs.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -87,7 +89,7 @@ Measure measure(TourRequest request, Mode mode, ui::View view) {
   QObject::connect(&session.runner, &Runner::updated, &hand, [&](const Update& update) {
     if (update.curve.empty()) return;
     sums.frames = canvas != nullptr ? static_cast<double>(canvas->framesDrawn()) : 0;
-    sums.pictures += update.picture.index() != 0 ? 1 : 0;
+    sums.pictures += update.result.index() != 0 ? 1 : 0;
     sums.guiShare = threadSeconds();
     if (first) return;
     first = update.curve.back();
@@ -119,7 +121,7 @@ void report(const QStringList& words) {
   const RunLog load =
       complete(session.loader,
                generated ? LoadRequest{.sample = "uniform", .sampleCities = cities} : LoadRequest{words[1]});
-  const TourRequest request{std::get<ProblemPointer>(std::get<Input>(load.picture)), settings};
+  const TourRequest request{std::get<ProblemPointer>(std::get<Input>(load.result)), settings};
   std::array<std::vector<Measure>, kModeNames.size()> runs;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     for (std::size_t mode = 0; mode < runs.size(); ++mode)

@@ -9,6 +9,7 @@
 #include "app/tour/formats/tsplib_matrix.h"
 #include "gpu/filter/bank_spec.h"
 #include "gpu/lvq/model.h"
+#include "gpu/filter/signal.h"
 
 // What the engines and the views rely on in a value that a reader has accepted.
 
@@ -121,7 +122,7 @@ inline void verify(const lvq::Model& model) {
   KS_REQUIRE((model.algorithm == lvq::Algorithm::Gmlvq) == (model.rank() > 0));
 }
 
-inline void verify(const app::Input& input) {
+inline void verify(const Input& input) {
   std::visit([](const auto& value) { verify(*value); }, input);
 }
 

@@ -28,6 +28,9 @@
 #include "tests/fuzz/invariants.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"
+#include "app/filter/cli/filter_options.h"
+#include "app/session/input_reader.h"
+#include "app/lvq/workbench.h"
 
 namespace ks::fuzz {
 namespace {
@@ -58,7 +61,7 @@ void cities(Sandbox& box, const QByteArray& input) {
   if (const QByteArray columns = partOf(input, 1); !columns.isEmpty())
     options.columns = ColumnChoice::parse(columns.toStdString());
   const std::optional<tour::Problem> problem = readCityFile(reading, options);
-  KS_REQUIRE(problem ? problem->size() >= 1 : reading.findings.outline != nullptr);
+  KS_REQUIRE(problem ? problem->size() >= 1 : reading.attachments.get<Outline>() != nullptr);
   if (problem) verify(*problem);
 }
 
@@ -148,8 +151,8 @@ void anyFile(Sandbox& box, const QByteArray& input) {
   const bool recording = isRecordingFile(reading.path);
   const bool text = isWorkspaceFile(reading.path) || isLessonFile(reading.path) || isBankFile(reading);
   KS_REQUIRE(!(recording && text));
-  const Workbench workbench = identify(reading);
-  KS_REQUIRE(!input.startsWith(kModelMark) || (isModelFile(reading) && workbench == Workbench::Lvq));
+  const Workbench* workbench = identify(reading);
+  KS_REQUIRE(!input.startsWith(kModelMark) || (isModelFile(reading) && workbench == lvqWorkbench()));
 }
 
 /// Whether a stored input could be looked for outside the sandbox.
@@ -171,8 +174,8 @@ void workspace(Sandbox& box, const QByteArray& input) {
   Reading reading{box.put("workspace", input)};
   const Workspace read = readWorkspace(reading);
   for (const BenchState& bench : read.benches) {
-    if (bench.request) verify(inputOf(*bench.request).value());
-    if (bench.run) verify(inputOf(bench.run->request).value());
+    if (bench.request) verify(bench.request.input());
+    if (bench.run) verify(bench.run->request.input());
     if (bench.model) verify(*bench.model);
     if (bench.bank) verify(*bench.bank);
   }
@@ -194,7 +197,7 @@ void recording(Sandbox& box, const QByteArray& input) {
   KS_REQUIRE(!read.takes.empty());
   for (const TakePointer& take : read.takes) {
     KS_REQUIRE(take->venue() && std::ranges::is_sorted(take->moments, {}, &Moment::seconds));
-    verify(inputOf(take->request).value());
+    verify(take->request.input());
     KS_REQUIRE(abridged(*take, take->seconds(), 2, 10).seconds() == take->seconds());
   }
 }

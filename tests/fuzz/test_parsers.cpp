@@ -7,6 +7,7 @@
 #include "tests/fuzz/mutation.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"
+#include "app/cli/flags.h"
 
 using namespace ks;
 using namespace ks::fuzz;

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "app/lvq/formats/vector_file.h"
-#include "gpu/lvq/ladder_timer.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/samples.h"
 #include "gpu/lvq/trainer.h"

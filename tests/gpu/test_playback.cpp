@@ -4,6 +4,7 @@
 #include "gpu/runtime/random.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sounds.h"
+#include "app/lessons/lesson.h"
 
 using namespace ks;
 using namespace ks::filter;

@@ -7,13 +7,16 @@
 #include "app/filter/formats/audio_writer.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/runtime/random.h"
+#include "app/workbench.h"
+#include "app/filter/workbench.h"
+#include "app/tour/workbench.h"
 
 namespace ks::test {
 namespace {
 
-app::Input read(const QString& path, app::Workbench workbench, std::vector<std::string>* warnings) {
+Input read(const QString& path, app::const Workbench* workbench, std::vector<std::string>* warnings) {
   app::Reading reading{path};
-  app::Input input = app::readInput(reading, workbench);
+  Input input = app::readInput(reading, workbench);
   if (warnings != nullptr) *warnings = reading.warnings;
   return input;
 }
@@ -82,11 +85,11 @@ QString writeWav(const QTemporaryDir& folder, const QString& name, const filter:
 }
 
 std::shared_ptr<const tour::Problem> readCities(const QString& path, std::vector<std::string>* warnings) {
-  return std::get<0>(read(path, app::Workbench::Tour, warnings));
+  return std::get<0>(read(path, app::tourWorkbench(), warnings));
 }
 
 std::shared_ptr<const filter::Signal> readSound(const QString& path, std::vector<std::string>* warnings) {
-  return std::get<1>(read(path, app::Workbench::Filter, warnings));
+  return std::get<1>(read(path, app::filterWorkbench(), warnings));
 }
 
 filter::Signal noise(int sampleRate, int channels, std::int64_t frames) {

@@ -9,6 +9,8 @@
 #include "gpu/runtime/context.h"
 #include "gpu/runtime/method.h"
 #include "tests/support/suite.h"
+#include "gpu/filter/signal.h"
+#include "gpu/tour/problem.h"
 
 namespace ks::test {
 

@@ -4,6 +4,11 @@
 #include "gpu/jobs/job.h"
 #include "app/session/take.h"
 #include "tests/support/fixtures.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/lab_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
+#include "app/tour/workbench.h"
 
 // Real runs on the CPU, kept as takes.
 
@@ -24,12 +29,12 @@ app::TakePointer takeOf(const Request& request) {
     if (!more) job->flush();
     if (auto update = mailbox.take()) take.moments.push_back({job->clock().seconds(), std::move(*update)});
   }
-  take.outcome = app::Outcome{.seconds = take.seconds()};
+  take.outcome = Outcome{.seconds = take.seconds()};
   return std::make_shared<const app::Take>(std::move(take));
 }
 
 inline app::Origin loaded(const app::LoadRequest& source) {
-  return {std::get<app::Input>(takeOf(source)->moments.back().update.picture), source,
+  return {std::get<Input>(takeOf(source)->moments.back().update.result), source,
           app::modifiedAt(source.path)};
 }
 
@@ -37,7 +42,7 @@ template <class Picture>
 std::vector<std::shared_ptr<const Picture>> picturesOf(const app::Take& take) {
   std::vector<std::shared_ptr<const Picture>> pictures;
   for (const app::Moment& moment : take.moments) {
-    if (const auto* held = std::get_if<std::shared_ptr<const Picture>>(&moment.update.picture))
+    if (const auto* held = std::get_if<std::shared_ptr<const Picture>>(&moment.update.result))
       pictures.push_back(*held);
   }
   return pictures;
@@ -50,7 +55,7 @@ const Picture& lastOf(const app::TakePointer& take) {
 }
 
 inline app::TakePointer tourOf(const app::Origin& cities) {
-  return takeOf(app::TourRequest{.problem = std::get<0>(cities.input),
+  return takeOf(TourRequest{.problem = std::get<0>(cities.input),
                                  .settings = {kOnCpu, "anneal", {{"steps", 4}, {"chains", 8}, {"bound", 0}}},
                                  .watch = app::kFullWatch});
 }
@@ -59,7 +64,7 @@ inline app::TakePointer filteringOf(const app::Origin& sound) {
   const filter::BankSpec bank{
       .kind = filter::BankSpec::Kind::Custom,
       .bands = {{0, 500, filter::Window::Hann}, {.lowHz = 500, .highHz = INFINITY, .taps = 31}}};
-  return takeOf(app::FilterRequest{.signal = std::get<1>(sound.input),
+  return takeOf(FilterRequest{.signal = std::get<1>(sound.input),
                                    .settings = {kOnCpu},
                                    .bank = bank,
                                    .plots = true,
@@ -69,7 +74,7 @@ inline app::TakePointer filteringOf(const app::Origin& sound) {
 }
 
 inline app::TakePointer trainingOf(const app::Origin& vectors) {
-  return takeOf(app::TrainRequest{.dataset = std::get<2>(vectors.input),
+  return takeOf(TrainRequest{.dataset = std::get<2>(vectors.input),
                                   .settings = {kOnCpu, "auto", {{"epochs", 2}}},
                                   .recipe = {lvq::Algorithm::Gmlvq},
                                   .watched = true});
@@ -77,15 +82,15 @@ inline app::TakePointer trainingOf(const app::Origin& vectors) {
 
 /// One run of each kind, on small inputs.
 struct EveryRun {
-  app::Origin cities = loaded({.workbench = app::Workbench::Tour, .sampleCities = 40});
+  app::Origin cities = loaded({.workbench = app::tourWorkbench(), .sampleCities = 40});
   app::Origin sound{std::make_shared<const filter::Signal>(noise(8000, 2, 3000)), {.pastedText = ""}};
   app::Origin vectors = loaded({.sample = "fruit"});
 
   app::TakePointer tour = tourOf(cities);
   app::TakePointer race = takeOf(
-      app::RaceRequest{{cities.input, {{"seconds", 0.01}, {"repeats", 2}}}, kOnCpu, {"anneal", "textbook"}});
+      RaceRequest{{cities.input, {{"seconds", 0.01}, {"repeats", 2}}}, kOnCpu, {"anneal", "textbook"}});
   app::TakePointer filtering = filteringOf(sound);
-  app::TakePointer sweep = takeOf(app::RaceRequest{{sound.input, {{"repeats", 1}}},
+  app::TakePointer sweep = takeOf(RaceRequest{{sound.input, {{"repeats", 1}}},
                                                    kOnCpu,
                                                    {"vector", "fft"},
                                                    lab::knobsFor(lab::Contest::Filtering)[0],

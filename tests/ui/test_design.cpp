@@ -18,7 +18,7 @@ struct InTheWindow : WindowDriver {
   ~InTheWindow() { closeWindow(); }
 
   bool settled() {
-    return eventually([&] { return state() == State::Idle && !window->filters().busy(); });
+    return eventually([&] { return state() == State::Idle && !filters().busy(); });
   }
 
   void dropBanks() {
@@ -36,7 +36,7 @@ struct InTheWindow : WindowDriver {
     };
     drop(writeFile(folder, "new.json", R"({"format": "kernelscope-bank", "version": 7})"));
     QVERIFY(says("format version 7"));
-    QCOMPARE(window->filters().designer().bank().name(), "version1_custom");
+    QCOMPARE(filters().designer().bank().name(), "version1_custom");
     drop(casePath("banks/version1_taps.json"));
     QVERIFY(says("are for 44100 Hz, but the audio is at 48000 Hz"));
     press(Qt::Key_2);

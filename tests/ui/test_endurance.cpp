@@ -9,6 +9,8 @@
 
 #include "gpu/runtime/random.h"
 #include "tests/ui/window_driver.h"
+#include "app/cli/flags.h"
+#include "gpu/tour/samples.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -128,7 +130,7 @@ class TestEndurance : public QObject, WindowDriver {
     } else if (kind < 96) {
       const QString path = anyOf(files_);
       note("open", path);
-      window->openFile(path);
+      window->files().openFile(path);
     } else if (kind < 98) {
       note("resize", "");
       window->resize(900 + random_.below(900), 560 + random_.below(500));
@@ -178,7 +180,7 @@ class TestEndurance : public QObject, WindowDriver {
   void theOtherWorkbenchesStartAgainOnTheCpu() {
     for (const LoadRequest& source :
          {LoadRequest{writeWav(folder, "noise.wav", noise(8000, 1, 8000))}, LoadRequest{.sample = "moons"}}) {
-      window->open(source);
+      window->files().open(source);
       QVERIFY(idleAfter(finished + 1));
       QVERIFY(eventually([&] { return !window->busy(); }));
       QVERIFY(failsOnce(Operation::Launch, Fault::Kind::DeviceLost));
@@ -199,7 +201,7 @@ class TestEndurance : public QObject, WindowDriver {
       QVERIFY(idleAfter(2));
     }
     click(kOffer);
-    QVERIFY(window->lab().racing() == Workbench::Tour);
+    QVERIFY(window->lab().racing() == tourWorkbench());
   }
 
   void aRandomWalkNeitherCrashesNorHangs() {
@@ -220,7 +222,7 @@ class TestEndurance : public QObject, WindowDriver {
     });
     closer.start(20);
 
-    window->open({.sampleCities = 200});
+    window->files().open({.sampleCities = 200});
     for (int step = 0; step < walk.value(1).toInt() && !QTest::currentTestFailed(); ++step) {
       if (!window->isVisible()) reopen();
       if (!answerAnyDialog()) doAnything();

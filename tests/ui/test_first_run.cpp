@@ -114,12 +114,12 @@ QStringList faultsIn(QWidget& window) {
 class TestFirstRun : public QObject, WindowDriver {
   Q_OBJECT
 
-  bool runBriefly(Workbench workbench) {
+  bool runBriefly(const Workbench* workbench) {
     const int before = finished;
-    if (workbench == Workbench::Tour) window->open({.sampleCities = 100}, Settings{.values = {{"steps", 4}}});
-    if (workbench == Workbench::Filter) window->open({.sample = "impulse", .workbench = workbench});
-    if (workbench == Workbench::Lvq)
-      window->open({.sample = "blobs", .workbench = workbench}, Settings{.values = {{"epochs", 1}}});
+    if (workbench == tourWorkbench()) window->files().open({.sampleCities = 100}, Settings{.values = {{"steps", 4}}});
+    if (workbench == filterWorkbench()) window->files().open({.sample = "impulse", .workbench = workbench});
+    if (workbench == lvqWorkbench())
+      window->files().open({.sample = "blobs", .workbench = workbench}, Settings{.values = {{"epochs", 1}}});
     return idleAfter(before + 1) && eventually([&] { return !window->busy(); });
   }
 
@@ -343,13 +343,13 @@ class TestFirstRun : public QObject, WindowDriver {
         QCOMPARE(window->size(), QSize(1280, 720));
       }
     };
-    QVERIFY(runBriefly(Workbench::Filter));
-    inspect(window->filters().page()->controls().views->actions());
+    QVERIFY(runBriefly(filterWorkbench()));
+    inspect(filters().page()->controls().views->actions());
     find<ui::PaceControl>().setFullSpeed();
-    QVERIFY(runBriefly(Workbench::Lvq));
-    inspect(window->classifiers().page()->controls().views->actions().mid(
+    QVERIFY(runBriefly(lvqWorkbench()));
+    inspect(classifiers().page()->controls().views->actions().mid(
         0, static_cast<int>(ui::LvqView::Ladder)));
-    QVERIFY(runBriefly(Workbench::Tour));
+    QVERIFY(runBriefly(tourWorkbench()));
     window->lab().panel()->controls().pin->trigger();
     inspect(window->lab().panel()->controls().views->actions());
     QVERIFY(find("controlBar").minimumSizeHint().width() <= 1200);
@@ -379,7 +379,7 @@ class TestFirstRun : public QObject, WindowDriver {
 
   void citiesCanBeEditedWithoutAMouse() {
     openWindow();
-    QVERIFY(runBriefly(Workbench::Tour));
+    QVERIFY(runBriefly(tourWorkbench()));
     QVERIFY(tabTo("view"));
     press(Qt::Key_Tab);
     QCOMPARE(focused(), "route");
@@ -396,17 +396,17 @@ class TestFirstRun : public QObject, WindowDriver {
 
   void keysAndTheMenuReachTheFiltersButtons() {
     openWindow();
-    QVERIFY(runBriefly(Workbench::Filter));
+    QVERIFY(runBriefly(filterWorkbench()));
     QVERIFY(tabTo("muteButton"));
     press(Qt::Key_Space);
     QVERIFY(find<QToolButton>("muteButton").isChecked());
 
-    QVERIFY(tabTo(window->filters().page()->findChild<ui::InputWave*>()->objectName()));
+    QVERIFY(tabTo(filters().page()->findChild<ui::InputWave*>()->objectName()));
     press(Qt::Key_Left, Qt::ControlModifier);
     press(Qt::Key_Return, Qt::ShiftModifier);
     for (int presses = 0; presses < 5; ++presses) press(Qt::Key_Right, Qt::ControlModifier);
     press(Qt::Key_Return);
-    QVERIFY(window->filters().page()->timeline().selection().has_value());
+    QVERIFY(filters().page()->timeline().selection().has_value());
 
     QVERIFY(menuEntry("Phase") == nullptr);
     window->setView("design");

@@ -137,7 +137,7 @@ class TestKeeping : public QObject, WindowDriver {
     for (const Moment& moment : brief.moments) {
       log.add(moment.update);
       singles += moment.update.timings.size();
-      if (moment.update.picture.index() != 0) lengths.push_back(log.snapshot<tour::Snapshot>()->length);
+      if (moment.update.result.index() != 0) lengths.push_back(log.snapshot<tour::Snapshot>()->length);
     }
     QCOMPARE(lengths, (std::vector<double>{0, 250, 333, 500, 750, 999}));
     QCOMPARE(singles, 100U);
@@ -146,10 +146,10 @@ class TestKeeping : public QObject, WindowDriver {
   }
 
   void aWorkspaceBringsBackEveryWorkbench() {
-    window->open({.sample = "blobs"}, Settings{.values = {{"epochs", 2}}});
+    window->files().open({.sample = "blobs"}, Settings{.values = {{"epochs", 2}}});
     QVERIFY(idleAfter(1) && rested());
-    const lvq::Model model = *window->classifiers().page()->model();
-    window->open({writeWav(folder, "hiss.wav", noise(8000, 1, 16'000))});
+    const lvq::Model model = *classifiers().page()->model();
+    window->files().open({writeWav(folder, "hiss.wav", noise(8000, 1, 16'000))});
     QVERIFY(idleAfter(2) && rested());
     stage().setView({{"view", "waveforms"},
                      {"gains", QJsonArray{0, -6}},
@@ -176,7 +176,7 @@ class TestKeeping : public QObject, WindowDriver {
     photograph("workspace");
     trigger("filterBank");
     for (const char* key : {"view", "gains", "muted", "span"}) QCOMPARE(stage().view()[key], heard[key]);
-    QVERIFY(*window->classifiers().page()->model() == model);
+    QVERIFY(*classifiers().page()->model() == model);
 
     // And it can be worked on.
     trigger("tours");
@@ -274,7 +274,7 @@ class TestKeeping : public QObject, WindowDriver {
 
   void theBuiltInRecordingsAreOfACard() {
     for (const BuiltInRecording& each : builtInRecordings()) {
-      window->openFile(each.path());
+      window->files().openFile(each.path());
       QVERIFY(eventually([&] { return !window->documents().busy(); }));
       QCOMPARE(label("errorText") + label("noteText"), "");
       stage().replay().seek(std::nullopt);
@@ -420,8 +420,8 @@ class TestKeeping : public QObject, WindowDriver {
   }
 
   void adviceNamesTheWindowsControls() {
-    window->open({.path = writeFile(folder, "gaps.csv", "a,b,class\n1,2,x\n3,,y\n5,6,x\n7,8,y\n"),
-                  .workbench = Workbench::Lvq});
+    window->files().open({.path = writeFile(folder, "gaps.csv", "a,b,class\n1,2,x\n3,,y\n5,6,x\n7,8,y\n"),
+                  .workbench = lvqWorkbench()});
     QVERIFY(eventually([&] { return !label("errorText").isEmpty(); }));
     KS_VERIFY_CONTAINS(label("errorText"), find<QPushButton>("Skip those rows").text());
     QVERIFY(!label("errorText").contains("--"));
@@ -446,7 +446,7 @@ class TestKeeping : public QObject, WindowDriver {
       views = {"best"};
     } else if (kind == "audio") {
       const filter::Bank taps{"", 8000, {{100, 200, 400, {0.25, 0.5, 0.25}, name.toStdString()}}};
-      window->filters().designer().showBank({.kind = filter::BankSpec::Kind::Taps,
+      filters().designer().showBank({.kind = filter::BankSpec::Kind::Taps,
                                              .title = name.toStdString(),
                                              .taps = std::make_shared<const filter::Bank>(taps)});
       drop(writeWav(folder, kHostile + ".wav", noise(8000, 1, 4000)));
@@ -456,7 +456,7 @@ class TestKeeping : public QObject, WindowDriver {
       for (int row = 0; row < 30; ++row)
         table += QString("%1.5,%2.5,").arg(row % 2 * 9 + row % 7).arg(row % 5).toUtf8() + name +
                  (row % 2 == 0 ? "x\n" : "y\n");
-      window->open({.path = writeFile(folder, kHostile + ".csv", table), .workbench = Workbench::Lvq},
+      window->files().open({.path = writeFile(folder, kHostile + ".csv", table), .workbench = lvqWorkbench()},
                    Settings{.values = {{"epochs", 1}}});
       takeViews(ui::kLvqViews);
     } else {

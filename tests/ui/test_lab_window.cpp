@@ -31,13 +31,13 @@ class TestLabWindow : public QObject, WindowDriver {
     press(static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(view)), Qt::AltModifier);
   }
 
-  bool runBriefly(Workbench workbench) {
+  bool runBriefly(const Workbench* workbench) {
     const int before = finished;
-    if (workbench == Workbench::Tour)
-      window->open({.sampleCities = 300}, Settings{.values = {{"steps", 40}}});
-    if (workbench == Workbench::Filter) window->open({.sample = "sweep", .workbench = workbench});
-    if (workbench == Workbench::Lvq)
-      window->open({.sample = "blobs", .workbench = workbench}, Settings{.values = {{"epochs", 2}}});
+    if (workbench == tourWorkbench())
+      window->files().open({.sampleCities = 300}, Settings{.values = {{"steps", 40}}});
+    if (workbench == filterWorkbench()) window->files().open({.sample = "sweep", .workbench = workbench});
+    if (workbench == lvqWorkbench())
+      window->files().open({.sample = "blobs", .workbench = workbench}, Settings{.values = {{"epochs", 2}}});
     return idleAfter(before + 1) && eventually([&] { return !window->busy(); });
   }
 
@@ -53,7 +53,7 @@ class TestLabWindow : public QObject, WindowDriver {
   void cleanup() { closeWindow(); }
 
   void everyViewFitsUnderEveryWorkbench() {
-    for (const Workbench workbench : {Workbench::Tour, Workbench::Filter, Workbench::Lvq}) {
+    for (const Workbench* workbench : {tourWorkbench(), filterWorkbench(), lvqWorkbench()}) {
       QVERIFY(runBriefly(workbench));
       for (int view = 0; view < std::ssize(ui::kLabViews); ++view) {
         turnTo(static_cast<LabView>(view));
@@ -64,7 +64,7 @@ class TestLabWindow : public QObject, WindowDriver {
         photograph(QString("lab-%1-%2").arg(static_cast<int>(workbench)).arg(ui::kLabViews[view].name));
       }
       press(Qt::Key_0, Qt::AltModifier);
-      QCOMPARE(lab().isVisible(), workbench == Workbench::Tour);
+      QCOMPARE(lab().isVisible(), workbench == tourWorkbench());
     }
   }
 
@@ -85,10 +85,10 @@ class TestLabWindow : public QObject, WindowDriver {
   }
 
   void eachWorkbenchKeepsItsTraceAndExportsIt() {
-    QVERIFY(runBriefly(Workbench::Tour));
+    QVERIFY(runBriefly(tourWorkbench()));
     const std::int64_t events = window->lab().trace().size();
     QVERIFY(events > 40);
-    QVERIFY(runBriefly(Workbench::Lvq));
+    QVERIFY(runBriefly(lvqWorkbench()));
     QVERIFY(window->lab().trace().size() != events);
     press(Qt::Key_1, Qt::ControlModifier);
     QCOMPARE(window->lab().trace().size(), events);
@@ -104,7 +104,7 @@ class TestLabWindow : public QObject, WindowDriver {
   }
 
   void aRowOfTheTimingsOpensItsCard() {
-    QVERIFY(runBriefly(Workbench::Tour));
+    QVERIFY(runBriefly(tourWorkbench()));
     auto& table = *lab().findChild<QTableView*>("timingsTable");
     const QModelIndex row = table.model()->index(1, 0);
     const QString name = row.data().toString();
@@ -125,7 +125,7 @@ class TestLabWindow : public QObject, WindowDriver {
   }
 
   void aRaceIsPlayedBackOnOneClock() {
-    QVERIFY(runBriefly(Workbench::Lvq));
+    QVERIFY(runBriefly(lvqWorkbench()));
     const int before = finished;
     press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
     QVERIFY(idleAfter(before + 1));
@@ -153,7 +153,7 @@ class TestLabWindow : public QObject, WindowDriver {
   }
 
   void aRaceCanBeStoppedAndLeavesTheTourAlone() {
-    QVERIFY(runBriefly(Workbench::Tour));
+    QVERIFY(runBriefly(tourWorkbench()));
     const auto* shown = canvas().tour();
     turnTo(LabView::Race);
     pick("timeForEachRun", "10 s each");
@@ -172,7 +172,7 @@ class TestLabWindow : public QObject, WindowDriver {
         std::make_shared<const lvq::Dataset>(lvq::makeBlobs())};
     for (const Input& input : inputs) {
       const int before = finished;
-      const bool tours = workbenchOf(input) == Workbench::Tour;
+      const bool tours = workbenchOf(input) == tourWorkbench();
       session->runner.start(RaceRequest{.subject = {input, tours ? Values{{"seconds", 0.05}} : Values()},
                                         .device = {DeviceChoice::Kind::Cpu},
                                         .methods = {tours ? "anneal" : "fused"}});
@@ -184,7 +184,7 @@ class TestLabWindow : public QObject, WindowDriver {
   }
 
   void aSweepPlotsTheValuesThatWereTyped() {
-    QVERIFY(runBriefly(Workbench::Filter));
+    QVERIFY(runBriefly(filterWorkbench()));
     const int before = finished;
     turnTo(LabView::Sweep);
     type("sweepValues", "9, lots");
@@ -216,7 +216,7 @@ class TestLabWindow : public QObject, WindowDriver {
 
   void theLedgerIsLiveAndStepsAllocateNothing() {
     turnTo(LabView::Memory);
-    window->open({.sampleCities = 300}, Settings{.values = {{"seconds", 1000}}});
+    window->files().open({.sampleCities = 300}, Settings{.values = {{"seconds", 1000}}});
     QVERIFY(eventually([&] { return label("Allocations a step") == "0"; }));
     QVERIFY(eventually([&] {
       return find<QTableView>("buffers").model()->rowCount() == std::ssize(session->ledger.entries());
@@ -227,10 +227,10 @@ class TestLabWindow : public QObject, WindowDriver {
   }
 
   void aPinnedRunStaysBesideTheNext() {
-    QVERIFY(runBriefly(Workbench::Tour));
+    QVERIFY(runBriefly(tourWorkbench()));
     press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
     QCOMPARE(lab().view(), LabView::Compare);
-    window->open({.sampleCities = 300}, Settings{.method = "textbook", .values = {{"steps", 10}}});
+    window->files().open({.sampleCities = 300}, Settings{.method = "textbook", .values = {{"steps", 10}}});
     QVERIFY(idleAfter(2));
     QVERIFY(eventually(
         [&] { return line("latestRun").contains("textbook") && chart("compareChart").series.size() == 2; }));
@@ -246,7 +246,7 @@ class TestLabWindow : public QObject, WindowDriver {
   }
 
   void theWindowCanCloseDuringAnyOfIt() {
-    QVERIFY(runBriefly(Workbench::Filter));
+    QVERIFY(runBriefly(filterWorkbench()));
     lab().controls().sweep->trigger();
     QVERIFY(eventually([&] { return !window->lab().trace().empty(); }));
     turnTo(LabView::Roofline);

@@ -42,7 +42,7 @@ class TestLearn : public QObject, WindowDriver {
 
   TrainRequest training_;
 
-  ui::LvqPage& page() { return *window->classifiers().page(); }
+  ui::LvqPage& page() { return *classifiers().page(); }
   double epoch() { return page().curves().points().empty() ? -1 : page().curves().points().back().epoch; }
   void fullSpeed() { QTest::keyClick(&find("pace"), Qt::Key_End); }
   void slowest() { QTest::keyClick(&find("pace"), Qt::Key_Home); }
@@ -60,7 +60,7 @@ class TestLearn : public QObject, WindowDriver {
     return eventually([&] { return training_.dataset != before && page().model() != nullptr; });
   }
   bool openSample(const std::string& name, const Values& values = {}) {
-    return trains([&] { window->open({.sample = name}, Settings{.values = values}); });
+    return trains([&] { window->files().open({.sample = name}, Settings{.values = values}); });
   }
   bool finishSample(const std::string& name, const Values& values = {{"epochs", 3}}) {
     fullSpeed();
@@ -68,7 +68,7 @@ class TestLearn : public QObject, WindowDriver {
   }
   bool finishTable(const QString& path) {
     fullSpeed();
-    return trains([&] { window->open({.path = path, .workbench = Workbench::Lvq}); }) && idleAfter(1);
+    return trains([&] { window->files().open({.path = path, .workbench = lvqWorkbench()}); }) && idleAfter(1);
   }
 
   /// The second dialog opens as the first one closes.
@@ -94,7 +94,7 @@ class TestLearn : public QObject, WindowDriver {
     openWindow();
     training_ = {};
     connect(&session->runner, &Runner::started, this, [this](const Request& request) {
-      if (const auto* training = std::get_if<TrainRequest>(&request)) training_ = *training;
+      if (const auto* training = request.as<TrainRequest>()) training_ = *training;
     });
   }
   void cleanup() { closeWindow(); }
@@ -117,7 +117,7 @@ class TestLearn : public QObject, WindowDriver {
 
   void theHeadlineGivesTheLastScoresAndTheirRows() {
     QVERIFY(finishSample("blobs"));
-    const auto last = window->classifiers().log().snapshot<lvq::Snapshot>();
+    const auto last = classifiers().log().snapshot<lvq::Snapshot>();
     QCOMPARE(label("Test accuracy"), ui::formatAccuracy(last->point.test->accuracy));
     QCOMPARE(label("Train accuracy"), ui::formatAccuracy(last->point.train.accuracy));
     QCOMPARE(label("Epoch"), "3 of 3");
@@ -215,7 +215,7 @@ class TestLearn : public QObject, WindowDriver {
     QVERIFY(finishSample("blobs"));
     const auto model = page().model();
     const std::size_t points = page().curves().points().size();
-    const std::size_t kernels = window->classifiers().log().timings.rows().size();
+    const std::size_t kernels = classifiers().log().timings.rows().size();
     const QString done = label("activity");
     press(Qt::Key_7);
     QVERIFY(idleAfter(2));
@@ -232,7 +232,7 @@ class TestLearn : public QObject, WindowDriver {
     QVERIFY(pixelsNear(page().ladder(), ui::theme().accent) > 1000);
     QCOMPARE(page().model(), model);
     QCOMPARE(page().curves().points().size(), points);
-    QCOMPARE(window->classifiers().log().timings.rows().size(), kernels);
+    QCOMPARE(classifiers().log().timings.rows().size(), kernels);
 
     slowest();
     click("runButton");
@@ -365,9 +365,9 @@ class TestLearn : public QObject, WindowDriver {
     QFETCH(QByteArray, csv);
     QFETCH(QString, chosenLabel);
     QFETCH(QString, advice);
-    LoadRequest source{.path = writeFile(folder, "table.csv", csv), .workbench = Workbench::Lvq};
+    LoadRequest source{.path = writeFile(folder, "table.csv", csv), .workbench = lvqWorkbench()};
     source.vectors.labelColumn = chosenLabel.toStdString();
-    window->open(source);
+    window->files().open(source);
     QVERIFY(complains());
     QVERIFY2(label("errorText").endsWith(advice), qPrintable(label("errorText")));
     QVERIFY(find("Choose the label and features…").isVisible());
@@ -458,7 +458,7 @@ class TestLearn : public QObject, WindowDriver {
     answerDialog(folder.filePath("digits.ksmodel"));
     closeWindow();
     openWindow();
-    window->open({folder.filePath("digits.ksmodel")});
+    window->files().open({folder.filePath("digits.ksmodel")});
     QVERIFY(eventually([&] { return find<ui::DigitPad>().isVisible(); }));
     QCOMPARE(finished, 0);
     QVERIFY(!session->loader.active() && state() == State::Idle);
@@ -487,7 +487,7 @@ class TestLearn : public QObject, WindowDriver {
 
   void aLongRunKeepsBoundedCurvesAndItsFirstEpoch() {
     QVERIFY(finishSample("blobs"));
-    QVERIFY(window->classifiers().log().learningCurve.empty());
+    QVERIFY(classifiers().log().learningCurve.empty());
     ui::LearningCurves curves;
     const std::unique_ptr<QWidget> owners[]{std::unique_ptr<QWidget>(curves.accuracyCard()),
                                             std::unique_ptr<QWidget>(curves.lossCard())};
@@ -506,7 +506,7 @@ class TestLearn : public QObject, WindowDriver {
             [&] { wrong += page().model() && page().model()->schema != training_.dataset->schema ? 1 : 0; });
     Random random;
     for (int cycle = 0; cycle < 150; ++cycle) {
-      if (cycle % 10 == 0) window->open({.sample = std::array{"blobs", "moons", "fruit"}[random.below(3)]});
+      if (cycle % 10 == 0) window->files().open({.sample = std::array{"blobs", "moons", "fruit"}[random.below(3)]});
       click(std::array{"runButton", "runButton", "stopButton", "pauseButton", "stepButton"}[random.below(5)]);
       press(static_cast<Qt::Key>(Qt::Key_1 + random.below(8)));
       QTest::qWait(random.below(25));

@@ -62,7 +62,7 @@ class TestLessons : public QObject, WindowDriver {
   }
   void openLesson(const QByteArray& script) {
     openWindow();
-    window->openLesson(writeFile(folder, "tour.lesson", script));
+    window->files().openLesson(writeFile(folder, "tour.lesson", script));
   }
   Result runTo(const QString& lesson, const QString& out, const QStringList& more = {}) {
     return kernelscope(QStringList{"lesson", lesson, "--out", folder.filePath(out), "--json"} + more);
@@ -211,10 +211,10 @@ class TestLessons : public QObject, WindowDriver {
     QCOMPARE(said(), first);
     QCOMPARE(canvas().framing().zoom, 1);
 
-    window->open({.sample = "moons"});
-    QVERIFY(eventually([&] { return window->stage().capture().shown == Workbench::Lvq; }));
+    window->files().open({.sample = "moons"});
+    QVERIFY(eventually([&] { return window->stage().capture().shown == lvqWorkbench(); }));
     click("returnToLessonButton");
-    QVERIFY(window->stage().capture().shown == Workbench::Tour && problem().size() == 80);
+    QVERIFY(window->stage().capture().shown == tourWorkbench() && problem().size() == 80);
     QVERIFY(eventually([&] { return label("Best length") == length; }));
 
     click("nextStepButton");
@@ -295,20 +295,20 @@ class TestLessons : public QObject, WindowDriver {
       return said();
     };
     QStringList sentences;
-    window->open({.pastedText = "x,y\n0,0\n5,1\n9,4\n3,8\n7,7\n1,5\n"},
+    window->files().open({.pastedText = "x,y\n0,0\n5,1\n9,4\n3,8\n7,7\n1,5\n"},
                  Settings{{DeviceChoice::Kind::Cpu}, "anneal", {{"steps", 6}}});
     QVERIFY(idleAfter(1));
     window->stage().setView({{"map", QJsonArray{2, 0.4, 0.6}}});
     sentences << addStep();
     KS_VERIFY_CONTAINS(sentences.back(), "After 6 steps of anneal");
 
-    window->open({.sample = "moons"}, Settings{{DeviceChoice::Kind::Cpu}, "auto", {{"epochs", 3}}});
+    window->files().open({.sample = "moons"}, Settings{{DeviceChoice::Kind::Cpu}, "auto", {{"epochs", 3}}});
     QVERIFY(idleAfter(2));
     window->setView("plane");
     sentences << addStep();
     KS_VERIFY_CONTAINS(sentences.back(), "At epoch 3 of GLVQ");
 
-    window->open({.sample = "impulse"}, Settings{{DeviceChoice::Kind::Cpu}});
+    window->files().open({.sample = "impulse"}, Settings{{DeviceChoice::Kind::Cpu}});
     QVERIFY(idleAfter(3));
     window->stage().setView({{"view", "design"},
                              {"band", 2},

@@ -62,7 +62,7 @@ class TestListen : public QObject, WindowDriver {
 
   ui::TimeView& wave() { return find<ui::TimeView>("inputWave"); }
   ui::GainFaders& faders() { return find<ui::GainFaders>(); }
-  ui::Timeline& timeline() { return window->filters().page()->timeline(); }
+  ui::Timeline& timeline() { return filters().page()->timeline(); }
   ui::SpectrumPlot& spectra() { return dynamic_cast<ui::SpectrumPlot&>(find("spectrumPlot")); }
   const ui::Levels& levels() { return find<ui::LevelBars>().levels(); }
 
@@ -85,7 +85,7 @@ class TestListen : public QObject, WindowDriver {
   /// With the mouse, so that the banks between are not picked on the way.
   void pickBank(const filter::BankSpec& spec) {
     auto& picker = find<QComboBox>("bank");
-    const QList<QAction*> banks = window->filters().designer().bankActions();
+    const QList<QAction*> banks = filters().designer().bankActions();
     const auto named = [&](const QAction* action) {
       return action->objectName() == "bank." + ui::text(spec.name());
     };
@@ -97,7 +97,7 @@ class TestListen : public QObject, WindowDriver {
   }
 
   bool settled() {
-    return eventually([&] { return !window->filters().busy(); });
+    return eventually([&] { return !filters().busy(); });
   }
   bool showsBands(int count) {
     return eventually([&] { return std::ssize(levels().bands) == count && levels().exact; });
@@ -337,7 +337,7 @@ class TestListen : public QObject, WindowDriver {
     const double hertz = fraction == 12 ? 1029.2 : 1000;  // the centre of a band
     for (int frame = 0; frame < 2 * kRate; ++frame)
       signal.channels[0][frame] = static_cast<float>(0.5 * std::sin(2 * M_PI * hertz * frame / kRate));
-    window->filters().designer().showBank({.fraction = fraction});
+    filters().designer().showBank({.fraction = fraction});
     drop(writeWav(folder, "tones.wav", signal));
     QVERIFY(showsBands(bands) && eventually([&] { return !spectra().before().hertz.empty(); }));
     const auto slot = static_cast<int>(std::ranges::max_element(levels().bands, {}, &ui::Level::leqDb) -
@@ -521,7 +521,7 @@ class TestListen : public QObject, WindowDriver {
 
   void levelsGoToCsvAsTheyAreShown() {
     QVERIFY(openTones());
-    window->filters().page()->setCalibration({100});
+    filters().page()->setCalibration({100});
     timeline().select({kRate / 2, kRate});
     QVERIFY(settled());
     press(Qt::Key_L, Qt::ControlModifier);
@@ -535,7 +535,7 @@ class TestListen : public QObject, WindowDriver {
     QVERIFY(openTones());
     QList<QAction*> listed;
     for (const QMenu* menu : window->menuBar()->findChildren<QMenu*>()) listed += menu->actions();
-    for (QAction* action : window->filters().page()->findChildren<QAction*>())
+    for (QAction* action : filters().page()->findChildren<QAction*>())
       QVERIFY2(action->objectName().isEmpty() || action->menu() != nullptr || listed.contains(action),
                qPrintable(action->objectName()));
     for (const Qt::Key workbench : {Qt::Key_1, Qt::Key_2, Qt::Key_3}) {

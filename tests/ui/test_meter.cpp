@@ -67,7 +67,7 @@ class TestMeter : public QObject, WindowDriver {
   void theHeadlineNamesItsWeightingAndItsChannel() {
     QVERIFY(open(writeWav(folder, "two.wav", twoMicrophones())));
     QCOMPARE(headline(), "Input LZeq: −15.0 dBFS");
-    window->filters().page()->setCalibration({100});
+    filters().page()->setCalibration({100});
     QVERIFY(rested());
     QCOMPARE(headline(), "Input LZeq, channel 2: 88.0 dB SPL");
 
@@ -89,7 +89,7 @@ class TestMeter : public QObject, WindowDriver {
 
   void aChannelKeepsItsOwnCalibrationInAWorkspace() {
     QVERIFY(open(writeWav(folder, "two.wav", twoMicrophones())));
-    window->filters().page()->setCalibration({100, {{0, 120}}});
+    filters().page()->setCalibration({100, {{0, 120}}});
     QVERIFY(rested());
     find<QAction>("saveWorkspaceAs").trigger();
     answerDialog(folder.filePath("two.kswork"));
@@ -97,7 +97,7 @@ class TestMeter : public QObject, WindowDriver {
     closeWindow();
     openWindow();
     drop(folder.filePath("two.kswork"));
-    QVERIFY(eventually([&] { return window->filters().hasInput(); }) && rested());
+    QVERIFY(eventually([&] { return filters().hasInput(); }) && rested());
     QCOMPARE(headline(), "Input LZeq, channel 1: 91.0 dB SPL");
     pick("channel", "2");
     QVERIFY(rested());
@@ -112,7 +112,7 @@ class TestMeter : public QObject, WindowDriver {
     type("knownLevel", "114");
     photograph("calibrator", &find<QDialog>());
     click("acceptCalibration");
-    KS_VERIFY_NEAR(window->filters().page()->calibration().fullScaleDb.value_or(0), 123.03, 0.01);
+    KS_VERIFY_NEAR(filters().page()->calibration().fullScaleDb.value_or(0), 123.03, 0.01);
     QVERIFY(eventually([&] { return window->findChild<QDialog*>() == nullptr; }));
 
     QVERIFY(open(writeWav(folder, "noise.wav", noise(kRate, 1, kRate))));
@@ -142,7 +142,7 @@ class TestMeter : public QObject, WindowDriver {
   void aWorkspaceOfVersion1KeepsItsSound() {
     for (const auto& [name, decibels] : {std::pair("above-v1.kswork", -20), {"low-pass-v1.kswork", 0}}) {
       drop(casePath("runs/") + name);
-      QVERIFY(eventually([&] { return window->filters().hasInput(); }) && rested());
+      QVERIFY(eventually([&] { return filters().hasInput(); }) && rested());
       QCOMPARE(label("errorText"), "");
       KS_VERIFY_NEAR(exportedPeak(casePath("runs/treble.wav")), decibels, 0.1);
     }

@@ -8,6 +8,7 @@
 #include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
 #include "ui/profile/timings_panel.h"
+#include "gpu/tour/samples.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -105,7 +106,7 @@ class TestWindow : public QObject, WindowDriver {
     for (const auto& [name, value] : values) type(name.c_str(), QString::number(value));
     Settings sent;
     connect(&session->runner, &Runner::started, this,
-            [&sent](const Request& request) { sent = std::get<TourRequest>(request).settings; });
+            [&sent](const Request& request) { sent = request.as<TourRequest>()->settings; });
     QTest::keyClick(&find("rounds"), Qt::Key_Return);
     QVERIFY(idleAfter(2));
     QCOMPARE(sent.method, "textbook");
@@ -177,7 +178,7 @@ class TestWindow : public QObject, WindowDriver {
   void aDroppedRecordingFillsTheFilterWorkbench() {
     filter::Signal signal = noise(8000, 1, 20'000);
     for (float& sample : signal.channels[0]) sample = std::copysign(0.5F, sample);
-    window->filters().designer().showBank({.kind = filter::BankSpec::Kind::Classic});
+    filters().designer().showBank({.kind = filter::BankSpec::Kind::Classic});
     drop(writeWav(folder, "noise.wav", signal));
     QVERIFY(idleAfter(1));
     press(Qt::Key_5);
@@ -270,17 +271,17 @@ class TestWindow : public QObject, WindowDriver {
     std::size_t cities = 300;
     int wrong = 0;
     connect(&session->runner, &Runner::started, this,
-            [&](const Request& request) { cities = std::get<TourRequest>(request).problem->cities.size(); });
+            [&](const Request& request) { cities = request.as<TourRequest>()->problem->cities.size(); });
     connect(&session->runner, &Runner::updated, this,
             [&] { wrong += canvas().tour() != nullptr && canvas().tour()->order.size() != cities ? 1 : 0; });
     Random random;
     for (int cycle = 0; cycle < 200; ++cycle) {
-      window->open({.sampleCities = 100 + cycle});
+      window->files().open({.sampleCities = 100 + cycle});
       QTest::qWait(random.below(25));
       click(std::array{"runButton", "stopButton", "pauseButton", "stepButton"}[random.below(4)]);
       if (cycle % 7 == 0) pick("device", find<QComboBox>("device").itemText(cycle % 2));
     }
-    window->open({.sampleCities = 77}, Settings{.values = {{"steps", 2}}});
+    window->files().open({.sampleCities = 77}, Settings{.values = {{"steps", 2}}});
     QVERIFY(eventually([&] { return cities == 77 && state() == State::Idle; }));
     QCOMPARE(wrong, 0);
     QVERIFY(finished > 50);

@@ -41,8 +41,8 @@ void WindowDriver::openWindow() {
   lastRequest = {};
   QObject::connect(&session->runner, &Runner::finished, window.get(), [this] { ++finished; });
   QObject::connect(&session->runner, &Runner::started, window.get(), [this](const Request& request) {
-    if (const auto* tour = std::get_if<TourRequest>(&request)) lastRequest = *tour;
-    if (const auto* filtering = std::get_if<FilterRequest>(&request)) lastFiltering = *filtering;
+    if (const auto* tour = request.as<TourRequest>()) lastRequest = *tour;
+    if (const auto* filtering = request.as<FilterRequest>()) lastFiltering = *filtering;
   });
   for (QTableView* table : window->findChildren<QTableView*>())
     new QAbstractItemModelTester(table->model(), table);
@@ -129,7 +129,7 @@ bool WindowDriver::idleAfter(int runs) {
 
 bool WindowDriver::openAndWait(const LoadRequest& source, const Settings& settings) {
   const auto before = lastRequest.problem;
-  window->open(source, settings);
+  window->files().open(source, settings);
   return eventually([&] {
     return lastRequest.problem != before && canvas().tour() != nullptr && label("Run time") != "–";
   });

@@ -2,6 +2,12 @@
 
 #include "app/shell/main_window.h"
 #include "tests/support/fixtures.h"
+#include "app/filter/window/filter_controller.h"
+#include "app/lvq/window/lvq_controller.h"
+#include "app/tour/window/tour_controller.h"
+#include "app/tour/workbench.h"
+#include "app/filter/workbench.h"
+#include "app/lvq/workbench.h"
 
 namespace ks::test {
 
@@ -32,6 +38,8 @@ class WindowDriver {
   ui::TourCanvas& canvas() { return find<ui::TourCanvas>(); }
   const tour::Problem& problem() { return canvas().map()->problem(); }
   QPoint at(int city) { return canvas().positionOf(city).toPoint(); }
+  app::FilterController& filters() const { return dynamic_cast<app::FilterController&>(window->controller(app::filterWorkbench())); }
+  app::LvqController& classifiers() const { return dynamic_cast<app::LvqController&>(window->controller(app::lvqWorkbench())); }
   State state() const { return session->runner.state(); }
 
   void click(const QString& name) { QTest::mouseClick(&find(name), Qt::LeftButton); }
@@ -61,8 +69,8 @@ class WindowDriver {
   std::unique_ptr<app::Session> session;
   std::unique_ptr<app::MainWindow> window;
   int finished = 0;
-  app::TourRequest lastRequest;
-  app::FilterRequest lastFiltering;
+  TourRequest lastRequest;
+  FilterRequest lastFiltering;
 
  private:
   bool openAndWait(const app::LoadRequest& source, const Settings& settings);

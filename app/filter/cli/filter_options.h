@@ -6,6 +6,7 @@
 #include "app/filter/formats/bank_file.h"
 #include "gpu/jobs/messages.h"
 #include "gpu/runtime/error.h"
+#include "gpu/filter/signal.h"
 
 namespace ks::app {
 

@@ -15,6 +15,7 @@
 #include "gpu/filter/response.h"
 #include "gpu/jobs/filter_jobs.h"
 #include "gpu/runtime/parallel.h"
+#include "app/filter/audio_export.h"
 
 namespace ks::app {
 namespace {

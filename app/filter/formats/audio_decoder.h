@@ -5,6 +5,7 @@
 
 #include "app/filter/formats/audio_container.h"
 #include "app/io/reading.h"
+#include "gpu/filter/signal.h"
 
 namespace ks::app {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/io/reading.h"
+#include "gpu/filter/signal.h"
 
 namespace ks::app {
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "app/io/output_kind.h"
+#include "gpu/runtime/timing.h"
 
 namespace ks::app {
 namespace {

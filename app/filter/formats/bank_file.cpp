@@ -13,6 +13,7 @@
 #include "app/io/text.h"
 #include "gpu/filter/bank_plan.h"
 #include "gpu/filter/imported_taps.h"
+#include "gpu/filter/signal.h"
 
 namespace ks::app {
 namespace {

@@ -10,6 +10,7 @@
 #include "app/filter/formats/sound_io.h"
 #include "app/io/text.h"
 #include "gpu/filter/band_title.h"
+#include "gpu/runtime/parameter.h"
 
 namespace ks::app {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "app/session/runner.h"
 #include "gpu/lab/kernel.h"
+#include "gpu/lab/ceilings.h"
 
 namespace ks::app {
 

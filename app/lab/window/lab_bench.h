@@ -6,6 +6,8 @@
 #include "gpu/lab/kernel.h"
 #include "gpu/lab/trace.h"
 #include "ui/profile/run_record.h"
+#include "gpu/lab/ceilings.h"
+#include "gpu/lab/sweep.h"
 
 namespace ks::app {
 

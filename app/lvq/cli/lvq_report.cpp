@@ -66,8 +66,8 @@ void addConfusion(Report& report, const lvq::Dataset& dataset, const lvq::Model&
 
 void addPlan(Report& report, const lvq::Plan& plan) {
   const lvq::Recipe& recipe = plan.recipe;
-  const lvq::Choice& start = lvq::starts()[static_cast<int>(recipe.start)];
-  const lvq::Choice& scale = lvq::scales()[static_cast<int>(recipe.scale)];
+  const Choice& start = lvq::starts()[static_cast<int>(recipe.start)];
+  const Choice& scale = lvq::scales()[static_cast<int>(recipe.scale)];
   QJsonObject json{{"start", textOf(start.name)},     {"scale", textOf(scale.name)},
                    {"train_samples", plan.trainRows}, {"test_samples", plan.testRows},
                    {"held_out", plan.heldOut},        {"subset", plan.subset}};

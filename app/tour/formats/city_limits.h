@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "app/io/reading.h"
+#include "gpu/tour/problem.h"
 
 namespace ks::app {
 

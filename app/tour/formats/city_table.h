@@ -4,6 +4,7 @@
 
 #include "app/io/reading.h"
 #include "app/tour/formats/column_choice.h"
+#include "gpu/tour/problem.h"
 
 namespace ks::app {
 

@@ -11,6 +11,7 @@
 #include "app/io/rows.h"
 #include "app/io/text.h"
 #include "app/tour/formats/tour_file.h"
+#include "gpu/runtime/parameter.h"
 
 namespace ks::app {
 namespace {

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "app/io/reading.h"
+#include "gpu/tour/problem.h"
 
 namespace ks::app {
 
