@@ -24,7 +24,7 @@ add_library(ks_ui STATIC
   profile/line_chart.cpp profile/memory_view.cpp profile/occupancy_account.cpp profile/race_lanes.cpp
   profile/race_table.cpp profile/race_view.cpp profile/range_table.cpp profile/range_usage.cpp
   profile/roofline_axes.cpp profile/roofline_chart.cpp profile/roofline_labels.cpp profile/roofline_list.cpp
-  profile/roofline_scene.cpp profile/roofline_standing.cpp profile/roofline_view.cpp profile/run_record.cpp
+  profile/roofline_scene.cpp profile/roofline_standing.cpp profile/roofline_view.cpp profile/run_summary.cpp
   profile/source_view.cpp profile/sweep_view.cpp profile/syntax.cpp profile/time_bars.cpp
   profile/timeline_gestures.cpp profile/timeline_panel.cpp profile/timeline_range.cpp profile/timeline_strip.cpp
   profile/timeline_style.cpp profile/timeline_view.cpp profile/timings_panel.cpp

@@ -23,10 +23,10 @@ void addKernels(Report& report, const RunLog& log) {
                              "Calls", "Mean ms", "Total ms", "Share", "Shape");
   for (const TimingTable::Row& row : log.timings.rows()) {
     report.text += fmt::format("{:<28} {:<7} {:>8} {:>11.3f} {:>11.3f} {:>5.1f}%  {}\n", row.name,
-                               (row.onCpu() ? log.venue->cpu : log.venue->device).id(), row.calls,
+                               (row.onCpu() ? log.location->cpu : log.location->device).id(), row.calls,
                                row.meanMs(), row.totalMs, 100 * log.timings.share(row), row.shapeText());
   }
-  report.json["kernels"] = kernelsJson(log.timings, log.venue->device);
+  report.json["kernels"] = kernelsJson(log.timings, log.location->device);
 }
 
 }  // namespace
@@ -63,13 +63,13 @@ void addCommon(Report& report, const RunLog& load, const RunLog& run) {
   report.json["seconds"] = secondsOf(run);
   report.json["load_seconds"] = secondsOf(load);
   report.json["warnings"] = warnings;
-  if (!run.venue) return;
-  const Venue& venue = *run.venue;
-  report.json["device"] = QString::fromStdString(venue.device.label());
-  report.json["device_id"] = QString::fromStdString(venue.device.id());
-  report.json["method"] = QString::fromStdString(venue.method);
+  if (!run.location) return;
+  const RunLocation& location = *run.location;
+  report.json["device"] = QString::fromStdString(location.device.label());
+  report.json["device_id"] = QString::fromStdString(location.device.id());
+  report.json["method"] = QString::fromStdString(location.method);
   report.text +=
-      fmt::format("\nMethod {} on {}, {:.3f} s\n", venue.method, venue.device.label(), secondsOf(run));
+      fmt::format("\nMethod {} on {}, {:.3f} s\n", location.method, location.device.label(), secondsOf(run));
   addKernels(report, run);
 }
 

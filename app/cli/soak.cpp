@@ -22,7 +22,7 @@ enum { kLedger, kHeap, kResident, kCard, kFiles, kThreads };
 class Cycler {
  public:
   Cycler(Terminal& terminal, const Invocation& call) : terminal_(terminal), call_(call) {
-    device_ = terminal_.run(request(workbenches().front(), "auto", false)).venue->device;
+    device_ = terminal_.run(request(workbenches().front(), "auto", false)).location->device;
   }
 
   const Device& device() const { return device_; }

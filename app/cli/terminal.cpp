@@ -100,10 +100,10 @@ RunLog Terminal::await(Runner& runner, const Request& request, RunLog log, RunLo
   QEventLoop loop;
   QObject::connect(&runner, &Runner::updated, &loop, [&](const Update& update) {
     log.add(update);
-    total.add({.venue = update.venue, .timings = update.timings});
+    total.add({.location = update.location, .timings = update.timings});
     clearProgress();
-    if (update.venue && !update.venue->fallback.empty() && !std::exchange(saidFallback_, true))
-      tell(update.venue->fallback);
+    if (update.location && !update.location->fallback.empty() && !std::exchange(saidFallback_, true))
+      tell(update.location->fallback);
     for (const std::string& warning : update.warnings) warn(warning);
     if (showProgress && !log.progress.stage.empty()) {
       fmt::print(stderr, "{} {:.0f}% {:.30}", log.progress.stage, 100 * log.progress.share,

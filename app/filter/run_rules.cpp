@@ -5,7 +5,7 @@
 #include "gpu/jobs/lab_jobs.h"
 #include "gpu/jobs/request.h"
 #include "ui/common/format.h"
-#include "ui/profile/run_record.h"
+#include "ui/profile/run_summary.h"
 
 namespace ks::app {
 namespace {
@@ -66,13 +66,13 @@ class FilterRunRules final : public RunRules {
     return kept;
   }
 
-  bool beginSummary(const Request& request, ui::RunRecord& summary) const override {
+  bool beginSummary(const Request& request, ui::RunSummary& summary) const override {
     const auto* run = request.as<FilterRequest>();
     if (run != nullptr) summary.settings = ", " + ui::text(run->bank.name());
     return run != nullptr;
   }
 
-  void summarise(const Update& update, ui::RunRecord& summary) const override {
+  void summarise(const Update& update, ui::RunSummary& summary) const override {
     if (const auto snapshot = update.result.as<filter::Snapshot>()) summary.add(*snapshot);
   }
 };

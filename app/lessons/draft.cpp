@@ -63,8 +63,8 @@ class StepWriter {
 
   /// A run from a recording that is built in, or that the lesson names, is played again; any other is made on
   /// the user's device.
-  QString deviceLine(const Take& take, Slot slot) {
-    const QString name = QFileInfo(stage_.journal().sourceOf(workspace_.shown, slot).value_or("")).baseName();
+  QString deviceLine(const RunRecord& take, Slot slot) {
+    const QString name = QFileInfo(stage_.recorder().sourceOf(workspace_.shown, slot).value_or("")).baseName();
     const auto named = [&] {
       return std::ranges::any_of(recordingPaths_,
                                  [&name](const QString& path) { return QFileInfo(path).baseName() == name; });
@@ -75,14 +75,14 @@ class StepWriter {
     return cardThere && !ranOnCard(take) ? "set device cpu" : "set device auto";
   }
 
-  void note(const Take& take) {
+  void note(const RunRecord& take) {
     LessonLog log;
-    for (const Moment& moment : take.moments) log.follow(moment.update);
+    for (const TimedUpdate& moment : take.moments) log.follow(moment.update);
     log.outcome = take.outcome;
     results_.note(log, slotOf(take.request).value());
   }
 
-  bool addRun(const Take& take, Slot slot) {
+  bool addRun(const RunRecord& take, Slot slot) {
     const QString run = lines::run(take);
     if (run.isEmpty()) return false;
     lines_ << loadLine(take.request.input()) << deviceLine(take, slot)
@@ -93,7 +93,7 @@ class StepWriter {
     return true;
   }
 
-  void addContest(const Take& take, Slot slot) {
+  void addContest(const RunRecord& take, Slot slot) {
     if (!take.outcome || take.outcome->kind != Outcome::Kind::Done)
       refuse("let the race, the sweep or the ladder finish first");
     if (take.request.input() != results_.input)

@@ -19,9 +19,9 @@ double bytesIn(const lab::MemoryReading& reading) {
                                                    std::mem_fn(&Ledger::Entry::bytes)));
 }
 
-const Venue& venueOf(const Results& results) {
-  if (!results.run.venue) refuse("the run has not begun");
-  return *results.run.venue;
+const RunLocation& locationOf(const Results& results) {
+  if (!results.run.location) refuse("the run has not begun");
+  return *results.run.location;
 }
 
 template <class Figure>
@@ -41,7 +41,7 @@ Fact secondsOf(const Results& results) {
 
 Fact kernelTimeOf(const Results& results) {
   using enum Activity;
-  const bool card = venueOf(results).device.backend == Backend::Cuda;
+  const bool card = locationOf(results).device.backend == Backend::Cuda;
   return milliseconds(card ? sumOver(results, {Kernel, LibraryCall}, &Row::totalMs)
                            : sumOver(results, {CpuStage}, &Row::totalMs));
 }
@@ -49,14 +49,14 @@ Fact kernelTimeOf(const Results& results) {
 lab::Occupancy occupancyOf(const Results& results, const Row& row) {
   if (row.activity != Activity::Kernel)
     refuse(cite(ui::text(row.name)) + " is not one of our kernels on a card");
-  return lab::occupancyOf(venueOf(results).device, row.shape, row.footprint);
+  return lab::occupancyOf(locationOf(results).device, row.shape, row.footprint);
 }
 
 // clang-format off
 const FactTable<Results> kOfAnyRun{
-    {"device", [](const Results& r) { return text(venueOf(r).device.name); }},
-    {"cpu", [](const Results& r) { return text(venueOf(r).cpu.name); }},
-    {"method", [](const Results& r) { return text(venueOf(r).method); }},
+    {"device", [](const Results& r) { return text(locationOf(r).device.name); }},
+    {"cpu", [](const Results& r) { return text(locationOf(r).cpu.name); }},
+    {"method", [](const Results& r) { return text(locationOf(r).method); }},
     {"source", [](const Results& r) { return text(r.run.recorded ? "recorded" : "live"); }},
     {"seconds", secondsOf},
     {"launches", [](const Results& r) { return count(sumOver(r, {Activity::Kernel, Activity::LibraryCall}, &Row::calls)); }},

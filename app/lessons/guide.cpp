@@ -13,29 +13,29 @@ Input inputShown(const Workspace& workspace) {
 }  // namespace
 
 Guide::Guide(Stage& stage, const DeviceChoice& device, std::optional<Lesson> lesson)
-    : stage_(stage), performer_(stage) {
+    : stage_(stage), lessonRunner_(stage) {
   connect(&stage.session().runner, &Runner::updated, this, [this] { ++updates_; });
-  connect(&performer_, &Performer::progressed, this, &Guide::changed);
-  connect(&performer_, &Performer::done, this, [this] { keep(performer_.state(), performer_.content()); });
-  connect(&performer_, &Performer::interrupted, this, [this] { setState(State::Interrupted); });
-  connect(&performer_, &Performer::failed, this, [this](const QString& why) {
+  connect(&lessonRunner_, &LessonRunner::progressed, this, &Guide::changed);
+  connect(&lessonRunner_, &LessonRunner::done, this, [this] { keep(lessonRunner_.state(), lessonRunner_.content()); });
+  connect(&lessonRunner_, &LessonRunner::interrupted, this, [this] { setState(State::Interrupted); });
+  connect(&lessonRunner_, &LessonRunner::failed, this, [this](const QString& why) {
     setState(State::Failed);
     Q_EMIT complained(why);
   });
-  connect(&performer_, &Performer::warned, this,
+  connect(&lessonRunner_, &LessonRunner::warned, this,
           [this](const std::string& warning) { Q_EMIT complained(ui::text(warning)); });
-  performer_.setDevice(device);
+  lessonRunner_.setDevice(device);
   if (!lesson) return;
   lesson_ = std::make_shared<const Lesson>(*std::move(lesson));
   goTo(0);
 }
 
 Guide::~Guide() {
-  performer_.leave();
+  lessonRunner_.leave();
 }
 
 void Guide::next() {
-  if (state_ == State::Busy) return performer_.hurry();
+  if (state_ == State::Busy) return lessonRunner_.hurry();
   if (state_ != State::Resting) return goTo(step_);
   if (step_ + 1 < steps()) goTo(step_ + 1);
 }
@@ -54,10 +54,10 @@ void Guide::resume() {
 
 void Guide::goTo(int step) {
   const bool visited = step < std::ssize(scenes_);
-  performer_.leave();
+  lessonRunner_.leave();
   if (visited || step > 0) bringBack(visited ? step : step - 1);
   step_ = step;
-  if (!visited) performer_.perform(lesson_, step, step > 0 ? scenes_[step - 1].state : LessonState());
+  if (!visited) lessonRunner_.perform(lesson_, step, step > 0 ? scenes_[step - 1].state : LessonState());
   setState(visited ? State::Resting : State::Busy);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/io/scratch_folder.h"
-#include "app/lessons/performer.h"
+#include "app/lessons/lesson_runner.h"
 
 namespace ks::app {
 
@@ -16,7 +16,7 @@ class Guide : public QObject {
   Guide(Stage& stage, const DeviceChoice& device, std::optional<Lesson> lesson);
   ~Guide() override;
 
-  void setDevice(const DeviceChoice& device) { performer_.setDevice(device); }
+  void setDevice(const DeviceChoice& device) { lessonRunner_.setDevice(device); }
 
   void next();
   void back();
@@ -37,7 +37,7 @@ class Guide : public QObject {
   int steps() const { return static_cast<int>(lesson_->steps.size()); }
   State state() const { return state_; }
   const StepContent& content() const {
-    return state_ == State::Resting ? scenes_[step_].content : performer_.content();
+    return state_ == State::Resting ? scenes_[step_].content : lessonRunner_.content();
   }
   bool unsaved() const { return unsaved_; }
 
@@ -64,7 +64,7 @@ class Guide : public QObject {
   Bookmark bookmark() const;
 
   Stage& stage_;
-  Performer performer_;
+  LessonRunner lessonRunner_;
   std::shared_ptr<const Lesson> lesson_;
   std::vector<Scene> scenes_;  ///< of the steps from the first on
   ScratchFolder spare_;        ///< for the inputs that have no file yet

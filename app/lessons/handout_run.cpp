@@ -9,7 +9,7 @@
 #include "app/io/file.h"
 #include "app/io/paths.h"
 #include "app/lessons/handout.h"
-#include "app/lessons/performer.h"
+#include "app/lessons/lesson_runner.h"
 #include "ui/teach/lesson_text.h"
 
 namespace ks::app {
@@ -90,31 +90,31 @@ class HandoutRun {
       failure = why;
       loop.quit();
     };
-    QObject::connect(&performer_, &Performer::done, &loop, &QEventLoop::quit);
-    QObject::connect(&performer_, &Performer::failed, &loop, fail);
-    QObject::connect(&performer_, &Performer::interrupted, &loop,
+    QObject::connect(&lessonRunner_, &LessonRunner::done, &loop, &QEventLoop::quit);
+    QObject::connect(&lessonRunner_, &LessonRunner::failed, &loop, fail);
+    QObject::connect(&lessonRunner_, &LessonRunner::interrupted, &loop,
                      [&] { fail(lesson_->path + ": a run was stopped"); });
-    QObject::connect(&performer_, &Performer::warned, &loop, [&report](const std::string& warning) {
+    QObject::connect(&lessonRunner_, &LessonRunner::warned, &loop, [&report](const std::string& warning) {
       if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(warning);
     });
     onInterrupt(&loop, [&loop] { loop.quit(); });
-    performer_.setDevice(device);
+    lessonRunner_.setDevice(device);
     for (int step = 0; step < std::ssize(lesson_->steps); ++step) {
       const QString heading = lesson_->steps[step].heading.toHtmlEscaped();
       handout_.parts.push_back(
           {PartKind::Heading, QString("<h2><span class=\"number\">%1</span>&nbsp;&nbsp;%2</h2>")
                                   .arg(QString::number(step + 1), heading)});
       taken_ = 0;
-      performer_.perform(lesson_, step, performer_.state());
+      lessonRunner_.perform(lesson_, step, lessonRunner_.state());
       loop.exec();
-      if (interrupted() || performer_.busy()) throw Cancelled();
+      if (interrupted() || lessonRunner_.busy()) throw Cancelled();
       if (!failure.isEmpty()) throw Error(failure.toStdString());
       takeText();
     }
     out_.add(kHandoutNames[0], handoutHtml(handout_));
     out_.add(kHandoutNames[1], handoutPdf(handout_));
     report.files = out_.commit();
-    for (const auto& [name, fact] : performer_.state().results.scope.kept) {
+    for (const auto& [name, fact] : lessonRunner_.state().results.scope.kept) {
       const bool number = fact.unit != Fact::Unit::Text && std::isfinite(fact.value);
       report.facts[name] = QJsonObject{{"text", fact.text().replace(QChar::Nbsp, ' ')},
                                        {"value", number ? QJsonValue(fact.value) : QJsonValue()},
@@ -136,7 +136,7 @@ class HandoutRun {
 
   /// What has been said since the last figure.
   void takeText() {
-    const QString& markdown = performer_.content().markdown;
+    const QString& markdown = lessonRunner_.content().markdown;
     for (const QString& html : ui::htmlOfMarkdown(markdown.mid(taken_)))
       handout_.parts.push_back({PartKind::Text, html});
     taken_ = markdown.size();
@@ -166,7 +166,7 @@ class HandoutRun {
   std::shared_ptr<const Lesson> lesson_;
   OutputFolder out_;
   Handout handout_;
-  Performer performer_{stage_, std::bind_front(&HandoutRun::takeFigure, this)};
+  LessonRunner lessonRunner_{stage_, std::bind_front(&HandoutRun::takeFigure, this)};
   qsizetype taken_ = 0;  ///< of the step's text
   int figures_ = 0;
 };

@@ -123,9 +123,9 @@ class LessonController::Tour {
   /// The window has a bar that says so, but the presenter hides the window.
   QString recordingMark() const {
     const Replay& replay = stage_.replay();
-    const std::optional<Venue> venue =
-        replay.take() && !replay.source().isEmpty() ? replay.take()->venue() : std::nullopt;
-    return venue ? " · a recording from " + ui::text(venue->device.name) : QString();
+    const std::optional<RunLocation> location =
+        replay.take() && !replay.source().isEmpty() ? replay.take()->location() : std::nullopt;
+    return location ? " · a recording from " + ui::text(location->device.name) : QString();
   }
 
   QWidget* inSight(const QString& name) {

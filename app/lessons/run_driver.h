@@ -19,7 +19,7 @@ class RunDriver : public QObject {
     std::optional<Until> until;
     std::optional<Until> from;  ///< where the same run was last paused, if it is to go on from there
     Pace pace;
-    TakePointer take;  ///< null for a live run
+    RunRecordPointer take;  ///< null for a live run
     QString source;
   };
 
@@ -51,7 +51,7 @@ class RunDriver : public QObject {
   LessonLog log_;
   Slot slot_ = Slot::Run;
   RunId id_ = 0;
-  TakePointer take_;
+  RunRecordPointer take_;
   std::optional<Until> until_;
   bool steering_ = false;  ///< what the runner now reports is our own doing
   bool touched_ = false;   ///< somebody else has moved the run since it arrived

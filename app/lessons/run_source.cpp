@@ -13,8 +13,8 @@ DeviceChoice deviceFor(LessonDevice wanted, const DeviceChoice& chosen, const De
   return wanted == LessonDevice::Gpu && card && chosen.kind == Kind::Auto ? DeviceChoice{Kind::Cuda} : chosen;
 }
 
-bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& results, Supplies& supplies,
-                  Journal& journal) {
+bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& results, LessonInputs& inputs,
+                  RunRecorder& recorder) {
   const bool needsCard = results.setup.device == LessonDevice::Gpu;
   const QString need = needsCard ? "this needs a card or a recording of one" : "this needs a recording";
   if (lesson.recordingPaths.isEmpty()) refuse(need + ", and the lesson names no 'recording'");
@@ -22,17 +22,17 @@ bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& result
   for (const QString& path : lesson.recordingPaths) {
     const Recording* recording = nullptr;
     try {
-      recording = supplies.recording(path);
+      recording = inputs.recording(path);
     } catch (const Error& error) {
       refuse(need + "; " + error.what());
     }
     if (recording == nullptr) return false;
     names << ui::text(recording->name);
-    const TakePointer take = findTake(*recording, order.request, order.until);
+    const RunRecordPointer take = findTake(*recording, order.request, order.until);
     if (!take || (needsCard && !ranOnCard(*take))) continue;
     order.take = take;
     order.source = names.back();
-    journal.noteOrigins(recording->origins);
+    recorder.noteOrigins(recording->origins);
     break;
   }
   if (!order.take)
@@ -42,7 +42,7 @@ bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& result
             .arg(need, names.join(" or ")));
   if (results.setup.source.path.isEmpty()) {
     const Input theirs = order.take->request.input();
-    supplies.exchange(results.input, theirs);
+    inputs.exchange(results.input, theirs);
     results.input = theirs;
   }
   return true;

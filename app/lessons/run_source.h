@@ -3,7 +3,7 @@
 // Where a lesson's runs come from: a device, or a recording.
 
 #include "app/lessons/run_driver.h"
-#include "app/lessons/supplies.h"
+#include "app/lessons/lesson_inputs.h"
 
 namespace ks::app {
 
@@ -12,6 +12,6 @@ DeviceChoice deviceFor(LessonDevice wanted, const DeviceChoice& chosen, const De
 
 /// Gives the order its take from one of the lesson's recordings, and has the results go on with that take's copy
 /// of a sample. Returns false while a recording is being read. Throws UsageError if there is no such take.
-bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& results, Supplies& supplies, Journal& journal);
+bool findRecorded(RunDriver::Order& order, const Lesson& lesson, Results& results, LessonInputs& inputs, RunRecorder& recorder);
 
 }  // namespace ks::app

@@ -59,10 +59,10 @@ QStringList settings(const Request& request, const QString& spareFolder) {
   return all + workbench.vocabulary.linesOfSettings(request, spareFolder);
 }
 
-QString run(const Take& take) {
+QString run(const RunRecord& take) {
   if (take.outcome && take.outcome->kind == Outcome::Kind::Done) return "run";
   RunLog log;
-  for (const Moment& moment : take.moments) log.add(moment.update);
+  for (const TimedUpdate& moment : take.moments) log.add(moment.update);
   return log.result ? workbenchOf(take.request)->vocabulary.lineOfUnfinishedRun(log) : "";
 }
 

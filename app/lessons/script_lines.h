@@ -15,7 +15,7 @@ QString load(const Input& input, const Origins& origins, const QString& spareFol
 QStringList settings(const Request& request, const QString& spareFolder);
 
 /// `run`, as far as the take has got; empty if it has not got anywhere.
-QString run(const Take& take);
+QString run(const RunRecord& take);
 QString race(const RaceRequest& request);
 
 /// Of Stage::view. Without `ran` it leaves out what needs a result.

@@ -33,7 +33,7 @@ class Stage {
   virtual ~Stage() = default;
 
   virtual Session& session() = 0;
-  virtual Journal& journal() = 0;
+  virtual RunRecorder& recorder() = 0;
   virtual Replay& replay() = 0;
   virtual const DeviceList* devices() const = 0;  ///< null until the probe has answered
 

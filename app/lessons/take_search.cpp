@@ -16,7 +16,7 @@ Values essentials(Values values, const Workbench& workbench) {
 }
 
 /// The last bits of a generated sample may differ between machines, so only its name and its shape count.
-bool alike(const Request& wanted, const Take& take) {
+bool alike(const Request& wanted, const RunRecord& take) {
   const Request& held = take.request;
   const Workbench& workbench = *workbenchOf(wanted);
   if (wanted.type() != held.type() || workbenchOf(held) != &workbench) return false;
@@ -27,7 +27,7 @@ bool alike(const Request& wanted, const Take& take) {
       return false;
   }
   const std::string method = wanted.settings().method;
-  return (method == held.settings().method || method == take.venue().value_or(Venue()).method) &&
+  return (method == held.settings().method || method == take.location().value_or(RunLocation()).method) &&
          workbench.reader.nameOf(wanted.input()) == workbench.reader.nameOf(held.input()) &&
          workbench.codec.sameShape(wanted.input(), held.input()) &&
          essentials(valuesOf(wanted), workbench) == essentials(valuesOf(held), workbench) &&
@@ -36,17 +36,17 @@ bool alike(const Request& wanted, const Take& take) {
 
 }  // namespace
 
-bool ranOnCard(const Take& take) {
-  const std::optional<Venue> venue = take.venue();
-  return venue && venue->device.backend == Backend::Cuda;
+bool ranOnCard(const RunRecord& take) {
+  const std::optional<RunLocation> location = take.location();
+  return location && location->device.backend == Backend::Cuda;
 }
 
-TakePointer findTake(const Recording& recording, const Request& request, const std::optional<Until>& until) {
-  TakePointer best;
+RunRecordPointer findTake(const Recording& recording, const Request& request, const std::optional<Until>& until) {
+  RunRecordPointer best;
   int bestRank = -1;
-  for (const TakePointer& take : recording.takes) {
+  for (const RunRecordPointer& take : recording.takes) {
     if (!alike(request, *take)) continue;
-    const bool marked = until && std::ranges::count(take->moments, until, &Moment::reached) > 0;
+    const bool marked = until && std::ranges::count(take->moments, until, &TimedUpdate::reached) > 0;
     const bool done = take->outcome && take->outcome->kind == Outcome::Kind::Done;
     const int rank = (ranOnCard(*take) ? 2 : 0) + (marked ? 1 : 0);
     if ((marked || done) && rank > bestRank) {

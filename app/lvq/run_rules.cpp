@@ -3,7 +3,7 @@
 #include "gpu/jobs/lvq_jobs.h"
 #include "gpu/jobs/request.h"
 #include "ui/common/format.h"
-#include "ui/profile/run_record.h"
+#include "ui/profile/run_summary.h"
 
 namespace ks::app {
 namespace {
@@ -52,13 +52,13 @@ class LvqRunRules final : public RunRules {
 
   bool anonymise(Request& request) const override { return request.as<ClassifyRequest>() == nullptr; }
 
-  bool beginSummary(const Request& request, ui::RunRecord& summary) const override {
+  bool beginSummary(const Request& request, ui::RunSummary& summary) const override {
     const auto* run = request.as<TrainRequest>();
     if (run != nullptr) summary.settings = ", " + algorithmOf(*run);
     return run != nullptr;
   }
 
-  void summarise(const Update& update, ui::RunRecord& summary) const override {
+  void summarise(const Update& update, ui::RunSummary& summary) const override {
     summary.add(update.curve.as<lvq::CurvePoint>());
   }
 };

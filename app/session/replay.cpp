@@ -2,7 +2,7 @@
 
 namespace ks::app {
 
-Replay::Replay(Runner& runner, Journal& journal) : runner_(runner), journal_(journal) {
+Replay::Replay(Runner& runner, RunRecorder& recorder) : runner_(runner), recorder_(recorder) {
   constexpr int kFrameMs = 28;
   frame_.setInterval(kFrameMs);
   connect(&frame_, &QTimer::timeout, this, &Replay::tick);
@@ -28,7 +28,7 @@ bool Replay::playing() const {
   return take_ && runner_.replaying() && runner_.state() == Runner::State::Running;
 }
 
-void Replay::open(TakePointer take, const QString& source) {
+void Replay::open(RunRecordPointer take, const QString& source) {
   take_ = std::move(take);
   source_ = source;
   goal_ = take_->moments.size();
@@ -48,20 +48,20 @@ void Replay::restart() {
   shown_ = 0;
   seconds_ = 0;
   starting_ = true;
-  journal_.expect(take_, source_);
+  recorder_.expect(take_, source_);
   runner_.startReplay(take_->request, true);
   starting_ = false;
 }
 
 std::size_t Replay::momentsUpTo(double seconds) const {
-  return std::ranges::upper_bound(take_->moments, seconds, {}, &Moment::seconds) - take_->moments.begin();
+  return std::ranges::upper_bound(take_->moments, seconds, {}, &TimedUpdate::seconds) - take_->moments.begin();
 }
 
 /// Where the run was told to pause, or else the first picture after it had got there.
 std::size_t Replay::momentsUpTo(const std::optional<Until>& until) const {
-  const std::vector<Moment>& moments = take_->moments;
+  const std::vector<TimedUpdate>& moments = take_->moments;
   if (!until) return moments.size();
-  if (const auto marked = std::ranges::find(moments, until, &Moment::reached); marked != moments.end())
+  if (const auto marked = std::ranges::find(moments, until, &TimedUpdate::reached); marked != moments.end())
     return marked - moments.begin() + 1;
   std::int64_t step = 0;
   bool met = false;
@@ -75,10 +75,10 @@ std::size_t Replay::momentsUpTo(const std::optional<Until>& until) const {
 }
 
 void Replay::moveTo(std::size_t moments, double seconds) {
-  const TakePointer take = take_;
+  const RunRecordPointer take = take_;
   if (moments < shown_ || (!runner_.active() && shown_ < take->moments.size())) restart();
   seconds_ = seconds;
-  journal_.notePosition(seconds);
+  recorder_.notePosition(seconds);
   const RunId id = runner_.id();  // a client may start another run while it is being told of this one
   while (shown_ < moments && runner_.id() == id) runner_.replay(take->moments[shown_++].update);
   if (runner_.id() != id) return;

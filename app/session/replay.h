@@ -2,7 +2,7 @@
 
 #include <QElapsedTimer>
 
-#include "app/session/journal.h"
+#include "app/session/run_recorder.h"
 
 namespace ks::app {
 
@@ -12,14 +12,14 @@ class Replay : public QObject {
   Q_OBJECT
 
  public:
-  Replay(Runner& runner, Journal& journal);
+  Replay(Runner& runner, RunRecorder& recorder);
 
   /// Shows the take's first moment, paused. `source` names its recording; empty for a result that was saved.
-  void open(TakePointer take, const QString& source);
+  void open(RunRecordPointer take, const QString& source);
   void close();
 
   /// Null unless the runner's current or last run is this replay.
-  const TakePointer& take() const { return take_; }
+  const RunRecordPointer& take() const { return take_; }
   const QString& source() const { return source_; }
   double seconds() const { return seconds_; }
   bool playing() const;
@@ -46,8 +46,8 @@ class Replay : public QObject {
   void tick();
 
   Runner& runner_;
-  Journal& journal_;
-  TakePointer take_;
+  RunRecorder& recorder_;
+  RunRecordPointer take_;
   QString source_;
   std::size_t shown_ = 0;  ///< moments
   std::size_t goal_ = 0;

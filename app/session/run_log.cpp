@@ -5,7 +5,7 @@ namespace ks::app {
 void RunLog::add(const Update& update) {
   if (update.result) result = update.result;
   if (update.progress) progress = *update.progress;
-  if (update.venue) venue = update.venue;
+  if (update.location) location = update.location;
   timings.add(update.timings);
   for (const TimingTable::Row& sums : update.folded) timings.addRow(sums);
   if (wholeCurve) {

@@ -8,7 +8,7 @@ namespace ks::app {
 struct RunLog {
   Shared result;
   Progress progress;
-  std::optional<Venue> venue;
+  std::optional<RunLocation> location;
   TimingTable timings;
   Series curve;  ///< only its last point, unless `wholeCurve`
   bool wholeCurve = false;

@@ -6,7 +6,7 @@
 #include "gpu/jobs/lab_jobs.h"
 
 namespace ks::ui {
-struct RunRecord;
+struct RunSummary;
 }
 
 namespace ks::app {
@@ -59,8 +59,8 @@ class RunRules {
   virtual Attachments anonymised(const Attachments& /*attachments*/) const { return {}; }
 
   /// For the lab's comparison. Returns whether the request is the workbench's own run.
-  virtual bool beginSummary(const Request& request, ui::RunRecord& summary) const = 0;
-  virtual void summarise(const Update& update, ui::RunRecord& summary) const = 0;
+  virtual bool beginSummary(const Request& request, ui::RunSummary& summary) const = 0;
+  virtual void summarise(const Update& update, ui::RunSummary& summary) const = 0;
 };
 
 /// None for a request whose runs are not kept, such as an export.

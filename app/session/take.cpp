@@ -8,7 +8,7 @@ namespace ks::app {
 namespace {
 
 /// The places of the pictures to keep: about `most`, evenly spread in time.
-std::set<std::size_t> choosePictures(std::span<const Moment> moments, int most) {
+std::set<std::size_t> choosePictures(std::span<const TimedUpdate> moments, int most) {
   std::vector<std::size_t> all;
   std::set<std::size_t> kept;
   for (std::size_t index = 0; index < moments.size(); ++index) {
@@ -31,8 +31,8 @@ std::set<std::size_t> choosePictures(std::span<const Moment> moments, int most) 
 class Sieve {
  public:
   template <class Items>
-  Sieve(std::span<const Moment> moments, Items Update::*items, std::size_t most) {
-    for (const Moment& moment : moments) left_ += (moment.update.*items).size();
+  Sieve(std::span<const TimedUpdate> moments, Items Update::*items, std::size_t most) {
+    for (const TimedUpdate& moment : moments) left_ += (moment.update.*items).size();
     stride_ = 1 + left_ / most;
   }
 
@@ -69,14 +69,14 @@ void foldTimings(Update& update, std::size_t most) {
   update.folded = sums.rows();
 }
 
-Take abridged(const Take& take, double seconds, int pictures, int timings) {
+RunRecord abridged(const RunRecord& take, double seconds, int pictures, int timings) {
   constexpr std::size_t kMostPoints = 20'000;
   constexpr std::size_t kMostReadings = 200;
   constexpr int kMostPlainMoments = 200;
   const std::span moments(take.moments.begin(),
-                          std::ranges::upper_bound(take.moments, seconds, {}, &Moment::seconds));
+                          std::ranges::upper_bound(take.moments, seconds, {}, &TimedUpdate::seconds));
   const bool whole = moments.size() == take.moments.size();
-  Take result{take.request, {}, whole ? take.outcome : std::nullopt, take.again, take.ceilings};
+  RunRecord result{take.request, {}, whole ? take.outcome : std::nullopt, take.again, take.ceilings};
   if (moments.empty()) return result;
 
   const std::set<std::size_t> kept = choosePictures(moments, pictures);
@@ -86,12 +86,12 @@ Take abridged(const Take& take, double seconds, int pictures, int timings) {
   std::size_t room = timings;
   Update merged;
   for (std::size_t index = 0; index < moments.size(); ++index) {
-    const Moment& moment = moments[index];
+    const TimedUpdate& moment = moments[index];
     const Update& update = moment.update;
     const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
     if (kept.contains(index)) merged.result = update.result;
     if (update.progress) merged.progress = update.progress;
-    if (update.venue) merged.venue = update.venue;
+    if (update.location) merged.location = update.location;
     append(merged.timings, update.timings);
     append(merged.steps, update.steps);
     append(merged.folded, update.folded);
@@ -109,16 +109,16 @@ Take abridged(const Take& take, double seconds, int pictures, int timings) {
   return result;
 }
 
-int affordablePictures(const Take& take, std::size_t bytes, int most) {
+int affordablePictures(const RunRecord& take, std::size_t bytes, int most) {
   Shared last;
-  for (const Moment& moment : take.moments) last = moment.update.result ? moment.update.result : last;
+  for (const TimedUpdate& moment : take.moments) last = moment.update.result ? moment.update.result : last;
   const std::size_t each = workbenchOf(take.request)->runs.bytesOf(last);
   return static_cast<int>(std::clamp<std::size_t>(bytes / (1 + each), 1, most));
 }
 
-std::optional<Venue> Take::venue() const {
-  for (const Moment& moment : moments) {
-    if (moment.update.venue) return moment.update.venue;
+std::optional<RunLocation> RunRecord::location() const {
+  for (const TimedUpdate& moment : moments) {
+    if (moment.update.location) return moment.update.location;
   }
   return std::nullopt;
 }

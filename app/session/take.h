@@ -11,7 +11,7 @@
 namespace ks::app {
 
 /// What a run reported at one time.
-struct Moment {
+struct TimedUpdate {
   double seconds = 0;  ///< since the run began, without its pauses
   Update update;
   std::optional<Until>
@@ -19,9 +19,9 @@ struct Moment {
 };
 
 /// One run. Replaying its moments in order shows what the window showed.
-struct Take {
+struct RunRecord {
   Request request;  ///< one that has a Slot
-  std::vector<Moment> moments;
+  std::vector<TimedUpdate> moments;
   std::optional<Outcome> outcome;  ///< none if the run was paused, under way or cut short
 
   /// A take without moments stands for a run that is to be made again: up to here, or else to its end.
@@ -30,17 +30,17 @@ struct Take {
   std::vector<lab::Ceilings> ceilings;  ///< of its devices, as far as they were measured
 
   double seconds() const { return moments.empty() ? 0 : moments.back().seconds; }
-  std::optional<Venue> venue() const;
+  std::optional<RunLocation> location() const;
 };
 
-using TakePointer = std::shared_ptr<const Take>;
+using RunRecordPointer = std::shared_ptr<const RunRecord>;
 
 /// The take as far as `seconds`, with at most so many pictures and single timings. The last picture stays,
 /// and so do those at which the run was told to pause. The other timings stay as sums.
-Take abridged(const Take& take, double seconds, int pictures, int timings);
+RunRecord abridged(const RunRecord& take, double seconds, int pictures, int timings);
 
 /// How many of the take's pictures fit in about so many bytes: at least one.
-int affordablePictures(const Take& take, std::size_t bytes, int most);
+int affordablePictures(const RunRecord& take, std::size_t bytes, int most);
 
 /// Leaves `most` of the update's timings single, and sums the rest by name.
 void foldTimings(Update& update, std::size_t most);

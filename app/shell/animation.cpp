@@ -55,10 +55,10 @@ void Animation::start(const ui::FigureStyle& style) {
   stage_.find(order_.panel);
   Workspace now = stage_.capture();
   take_ = now.bench(now.shown)[Slot::Run];
-  const auto pictured = [](const Moment& moment) { return static_cast<bool>(moment.update.result); };
+  const auto pictured = [](const TimedUpdate& moment) { return static_cast<bool>(moment.update.result); };
   if (!take_ || std::ranges::none_of(take_->moments, pictured)) throw Error("there is no run to animate yet");
   firstSeconds_ = std::ranges::find_if(take_->moments, pictured)->seconds;
-  const QString source = stage_.journal().sourceOf(now.shown, Slot::Run).value_or("");
+  const QString source = stage_.recorder().sourceOf(now.shown, Slot::Run).value_or("");
   before_ = std::move(now);
   stage_.replay().open(take_, source);
   showFrame();
@@ -87,7 +87,7 @@ void Animation::showFrame() {
 void Animation::saveFrame() {
   if (stage_.replay().take() != take_) throw Error("the animation was ended by another run");
   const std::size_t moments =
-      std::ranges::upper_bound(take_->moments, stage_.replay().seconds(), {}, &Moment::seconds) -
+      std::ranges::upper_bound(take_->moments, stage_.replay().seconds(), {}, &TimedUpdate::seconds) -
       take_->moments.begin();
   if (std::exchange(drawnMoments_, moments) == moments &&
       QFile::copy(scratchFrame(frame_ - 1), scratchFrame(frame_)))

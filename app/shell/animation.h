@@ -51,7 +51,7 @@ class Animation : public QObject {
   ScratchFolder scratch_;
   QProcess ffmpeg_;
   std::optional<Workspace> before_;
-  TakePointer take_;
+  RunRecordPointer take_;
   double firstSeconds_ = 0;
   int frame_ = 0;
   std::size_t drawnMoments_ = 0;

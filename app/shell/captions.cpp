@@ -36,25 +36,25 @@ QStringList settingsOf(const Request& request, bool withSeed) {
 
 }  // namespace
 
-QString captionOf(const Request& request, const std::optional<Venue>& venue) {
+QString captionOf(const Request& request, const std::optional<RunLocation>& location) {
   QStringList parts{workbenchOf(request)->reader.describe(request.input())};
   QString settings = settingsOf(request, true).join(", ");
-  if (venue) settings.prepend(text(venue->method) + (settings.startsWith("of ") ? " " : ", "));
+  if (location) settings.prepend(text(location->method) + (settings.startsWith("of ") ? " " : ", "));
   while (settings.endsWith(", ")) settings.chop(2);
   if (!settings.isEmpty()) parts << settings;
-  if (venue) {
+  if (location) {
     const bool both = slotOf(request) != Slot::Run;
-    parts << text(both && venue->device.backend == Backend::Cuda
-                      ? venue->cpu.label() + " and " + venue->device.label()
-                      : venue->device.label());
+    parts << text(both && location->device.backend == Backend::Cuda
+                      ? location->cpu.label() + " and " + location->device.label()
+                      : location->device.label());
   }
   return parts.join(" · ");
 }
 
-QString titleOf(const Take& take) {
-  const Venue venue = take.venue().value_or(Venue());
+QString titleOf(const RunRecord& take) {
+  const RunLocation location = take.location().value_or(RunLocation());
   const bool run = slotOf(take.request) == Slot::Run;
-  QString title = run ? text(venue.method) + " on " + ui::briefName(venue.device) : text(venue.method);
+  QString title = run ? text(location.method) + " on " + ui::briefName(location.device) : text(location.method);
   const QString settings = settingsOf(take.request, false).join(", ");
   if (!settings.isEmpty()) title += (settings.startsWith("of ") ? " " : ", ") + settings;
   return title;

@@ -7,10 +7,10 @@
 
 namespace ks::app {
 
-/// Its input, parameters, seed and device. `venue` is none for a run that has not begun.
-QString captionOf(const Request& request, const std::optional<Venue>& venue);
+/// Its input, parameters, seed and device. `location` is none for a run that has not begun.
+QString captionOf(const Request& request, const std::optional<RunLocation>& location);
 
 /// What tells a take from the others of its recording.
-QString titleOf(const Take& take);
+QString titleOf(const RunRecord& take);
 
 }  // namespace ks::app

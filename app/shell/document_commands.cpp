@@ -33,15 +33,15 @@ void protectOrigins(const Invocation& call, const Origins& origins) {
   refuseCollisions(call, inputs);
 }
 
-Report listTakes(std::span<const TakePointer> takes, const std::vector<std::string>& warnings) {
+Report listTakes(std::span<const RunRecordPointer> takes, const std::vector<std::string>& warnings) {
   Report report;
   QJsonArray list;
-  for (const TakePointer& take : takes) {
-    const std::optional<Venue> venue = take->venue();
-    const QString caption = captionOf(take->request, venue);
+  for (const RunRecordPointer& take : takes) {
+    const std::optional<RunLocation> location = take->location();
+    const QString caption = captionOf(take->request, location);
     list.append(QJsonObject{{"caption", caption},
-                            {"device", venue ? ui::text(venue->device.label()) : QJsonValue()},
-                            {"method", venue ? ui::text(venue->method) : QJsonValue()},
+                            {"device", location ? ui::text(location->device.label()) : QJsonValue()},
+                            {"method", location ? ui::text(location->method) : QJsonValue()},
                             {"seconds", take->outcome ? take->outcome->seconds : take->seconds()},
                             {"complete", take->outcome && take->outcome->kind == Outcome::Kind::Done}});
     report.text += fmt::format("{:>2}. {}\n", list.size(), caption.toStdString());
@@ -83,9 +83,9 @@ Report openDocument(const Invocation& call, MainWindow* window) {
   const Workspace workspace = readWorkspace(reading);
   protectOrigins(call, workspace.origins);
   if (window != nullptr) window->stage().restore(workspace);
-  std::vector<TakePointer> takes;
+  std::vector<RunRecordPointer> takes;
   for (const BenchState& state : workspace.benches) {
-    for (const TakePointer& take : {state[Slot::Pinned], state[Slot::Run], state[Slot::Ladder],
+    for (const RunRecordPointer& take : {state[Slot::Pinned], state[Slot::Run], state[Slot::Ladder],
                                     state[Slot::Race], state[Slot::Sweep]}) {
       if (take) takes.push_back(take);
     }

@@ -18,11 +18,11 @@ bool anonymise(Request& request, const Origins& origins) {
 }
 
 /// Whoever opens the figure may have no card.
-bool needsCard(const Take& take, const Workbench* workbench) {
-  const std::optional<Venue> venue = take.venue();
-  return venue && take.request.as<RaceRequest>() == nullptr &&
-         std::ranges::none_of(workbench->methods, [&venue](const MethodInfo& method) {
-           return method.name == venue->method && method.backend == Backend::Cpu;
+bool needsCard(const RunRecord& take, const Workbench* workbench) {
+  const std::optional<RunLocation> location = take.location();
+  return location && take.request.as<RaceRequest>() == nullptr &&
+         std::ranges::none_of(workbench->methods, [&location](const MethodInfo& method) {
+           return method.name == location->method && method.backend == Backend::Cpu;
          });
 }
 
@@ -45,9 +45,9 @@ Workspace withoutData(Workspace workspace) {
   state.request = std::move(request);
   for (const Slot slot : {Slot::Run, Slot::Race, Slot::Sweep}) {
     if (!whole[slot] || needsCard(*whole[slot], workspace.shown)) continue;
-    Take again{.request = whole[slot]->request, .again = restingPlaceOf(*whole[slot])};
+    RunRecord again{.request = whole[slot]->request, .again = restingPlaceOf(*whole[slot])};
     if (anonymise(again.request, workspace.origins))
-      state[slot] = std::make_shared<const Take>(std::move(again));
+      state[slot] = std::make_shared<const RunRecord>(std::move(again));
   }
   return workspace;
 }

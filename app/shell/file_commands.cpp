@@ -62,7 +62,7 @@ void FileCommands::connectDocuments() {
       the_.runs.shown().note =
           "Kernelscope did not close properly last time. These are the edits that were not saved.";
     for (const auto& each : the_.controllers)
-      each->files().restored(nameless, the_.stage.journal().origins());
+      each->files().restored(nameless, the_.stage.recorder().origins());
     Q_EMIT notesChanged();
   });
   connect(&the_.documents, &Documents::saved, this, [this](const QString& path, const Workspace& workspace) {
@@ -83,14 +83,14 @@ void FileCommands::connectRecordings() {
 
   QAction* record = the_.actions.record;
   connect(record, &QAction::triggered, this, [this, record] {
-    record->setChecked(the_.stage.journal().recording());
+    record->setChecked(the_.stage.recorder().recording());
     if (record->isChecked()) return the_.recordings.stop();
     askForOutput(the_.window, "Record To", Output::Recording,
                  {{"Recording", QString(".") + kRecordingSuffix}}, "recording",
                  [this](const QString& path) { the_.notices.attempt([&] { the_.recordings.start(path); }); });
   });
   connect(&the_.recordings, &Recordings::changed, this, [this, record] {
-    const bool recording = the_.stage.journal().recording();
+    const bool recording = the_.stage.recorder().recording();
     record->setChecked(recording);
     record->setText(recording ? "Finish the Re&cording" : "Re&cord…");
     the_.actions.recolour();

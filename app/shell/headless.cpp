@@ -44,17 +44,17 @@ void throwIfFailed(const Report& report) {
   if (!report.failure.empty()) throw Error(report.failure);
 }
 
-void finishRecording(Session& session, Journal& journal, const QString& path) {
-  if (!journal.recording()) return;
+void finishRecording(Session& session, RunRecorder& recorder, const QString& path) {
+  if (!recorder.recording()) return;
   std::vector<lab::Ceilings> ceilings;
   try {
     ceilings = *Terminal(session)
-                    .run(CalibrateRequest{journal.recordedDevice()})
+                    .run(CalibrateRequest{recorder.recordedDevice()})
                     .snapshot<std::vector<lab::Ceilings>>();
   } catch (const std::exception& error) {
     tell(fmt::format("warning: the recording has no ceilings for its roofline: {}", error.what()));
   }
-  tell(contentsRemark(path, journal.finishRecording(ceilings)));
+  tell(contentsRemark(path, recorder.finishRecording(ceilings)));
 }
 
 /// Also for a run that a workspace has started again.
@@ -92,11 +92,11 @@ void runWithoutWindow(const Invocation& call) {
   if (opensDocument(call)) return openDocument(call, nullptr).print(call.json);
   Session session;
   TraceRecorder recorder(session.runner, call.tracePath);
-  std::optional<Journal> journal;
-  if (!call.recordPath.isEmpty()) journal.emplace(session).startRecording(call.recordPath);
-  Report report = runInTerminal(session, call, journal.has_value());
+  std::optional<RunRecorder> recorder;
+  if (!call.recordPath.isEmpty()) recorder.emplace(session).startRecording(call.recordPath);
+  Report report = runInTerminal(session, call, recorder.has_value());
   report.attempt([&] { recorder.save(); });
-  if (journal) report.attempt([&] { finishRecording(session, *journal, call.recordPath); });
+  if (recorder) report.attempt([&] { finishRecording(session, *recorder, call.recordPath); });
   print(report, call);
   throwIfFailed(report);
 }
@@ -109,7 +109,7 @@ void runWithHiddenWindow(const Invocation& call) {
   CommandOutputs outputs(window, call);
   const bool document = opensDocument(call);
   const bool lesson = call.command == Invocation::Command::Lesson;
-  if (!call.recordPath.isEmpty() && !document) window.stage().journal().startRecording(call.recordPath);
+  if (!call.recordPath.isEmpty() && !document) window.stage().recorder().startRecording(call.recordPath);
   window.setWatchingCommand(true);
   window.setView(call.view);
   window.resize(call.size);
@@ -128,7 +128,7 @@ void runWithHiddenWindow(const Invocation& call) {
   if (!lesson) showAsAsked(window, call, report);
   settle(window.stage());
   outputs.save(report);
-  report.attempt([&] { finishRecording(session, window.stage().journal(), call.recordPath); });
+  report.attempt([&] { finishRecording(session, window.stage().recorder(), call.recordPath); });
   if (lesson) print(report, call);
   throwIfFailed(report);
 }

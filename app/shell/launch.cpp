@@ -17,7 +17,7 @@
 #include "app/shell/document_commands.h"
 #include "app/shell/files_in_use.h"
 #include "app/shell/headless.h"
-#include "app/shell/keeper.h"
+#include "app/shell/autosave.h"
 #include "ui/common/theme.h"
 
 namespace ks::app {
@@ -108,7 +108,7 @@ int runWindow(char* program, const Invocation& call) {
   const QSize room = window.screen()->availableSize();
   window.resize(call.size.boundedTo(room));
   if (call.size.height() >= room.height()) window.setWindowState(Qt::WindowMaximized);
-  Keeper keeper(window, Keeper::usualFolder(), call.theme == "auto", !call.flags.contains("--size"));
+  Autosave autosave(window, Autosave::usualFolder(), call.theme == "auto", !call.flags.contains("--size"));
   window.setView(call.view);
   for (const Workbench* workbench : workbenches()) {
     for (const Message& warning : call.commandOf(workbench).prepare(window.controller(workbench)))
@@ -117,7 +117,7 @@ int runWindow(char* program, const Invocation& call) {
   if (!call.recordPath.isEmpty()) window.recordings().start(call.recordPath);
   openInput(window, call);
   window.show();
-  keeper.recover(isBare(call));
+  autosave.recover(isBare(call));
   if (const auto view = labViewOf(call)) window.lab().panel()->setView(*view);
   if (!call.kernel.empty()) window.lab().selectKernel(call.kernel);
   const int status = QApplication::exec();

@@ -221,7 +221,7 @@ void MainWindow::showStatus() {
   actions_.stop->setEnabled(status_.canStop());
   for (QAction* action : {actions_.exportFigure, actions_.copyFigure})
     action->setEnabled(!area_.showsStartPage());
-  actions_.exportAnimation->setEnabled(!area_.showsStartPage() && runs_.shown().log().venue);
+  actions_.exportAnimation->setEnabled(!area_.showsStartPage() && runs_.shown().log().location);
   for (const auto& each : controllers_) each->files().enableActions();
 
   area_.shareRoom();
@@ -256,10 +256,10 @@ void MainWindow::setSettings(const QJsonObject& settings) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  event->setAccepted(!journal_.recording() && (leaving_ || !files_.wouldLoseWork()));
+  event->setAccepted(!recorder_.recording() && (leaving_ || !files_.wouldLoseWork()));
   if (event->isAccepted()) {
     Q_EMIT closing();
-  } else if (journal_.recording()) {
+  } else if (recorder_.recording()) {
     connect(&recordings_, &Recordings::saved, this, &QWidget::close,
             Qt::ConnectionType(Qt::QueuedConnection | Qt::SingleShotConnection));
     recordings_.stop();

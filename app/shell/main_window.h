@@ -71,16 +71,16 @@ class MainWindow : public QMainWindow {
   void showGuidance();
 
   Session& session_;
-  Journal journal_{session_};
-  Replay replay_{session_.runner, journal_};
+  RunRecorder recorder_{session_};
+  Replay replay_{session_.runner, recorder_};
   Notices notices_;
   Controllers controllers_;
   Opener opener_{this, session_.loader, controllers_};
-  LabController lab_{session_, journal_, replay_};
+  LabController lab_{session_, recorder_, replay_};
   RunCoordinator runs_{session_.runner, replay_, makeControllers()};
   StartController start_;
   WorkArea area_{controllers_, runs_, *lab_.panel(), *start_.page()};
-  WindowStage stage_{*this, session_, journal_, replay_, {controllers_, lab_}, runs_, area_};
+  WindowStage stage_{*this, session_, recorder_, replay_, {controllers_, lab_}, runs_, area_};
   LessonController lessons_{stage_, this};
   Recordings recordings_{stage_};
   FigureFiles figures_{this, stage_};
@@ -88,7 +88,7 @@ class MainWindow : public QMainWindow {
   Background background_;
   Actions actions_;
   FileCommands files_;
-  StatusLine status_{{session_, journal_, replay_, controllers_, runs_, opener_, documents_, recordings_, notices_}};
+  StatusLine status_{{session_, recorder_, replay_, controllers_, runs_, opener_, documents_, recordings_, notices_}};
   ui::ControlBar* controlBar_;
   ui::Throttle runPace_;
   bool watchingCommand_ = false;

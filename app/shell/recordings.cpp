@@ -8,15 +8,15 @@
 namespace ks::app {
 namespace {
 
-bool isRace(const TakePointer& take) {
+bool isRace(const RunRecordPointer& take) {
   return take->request.as<RaceRequest>() != nullptr;
 }
 
-bool isLadder(const TakePointer& take) {
+bool isLadder(const RunRecordPointer& take) {
   return slotOf(take->request) == Slot::Ladder;
 }
 
-bool isRun(const TakePointer& take) {
+bool isRun(const RunRecordPointer& take) {
   return !isRace(take) && !isLadder(take);
 }
 
@@ -36,15 +36,15 @@ Recordings::Recordings(WindowStage& stage) : stage_(stage) {
 
 void Recordings::open(Recording recording) {
   opening_ = true;
-  stage_.journal().noteOrigins(recording.origins);
+  stage_.recorder().noteOrigins(recording.origins);
   recording_ = std::move(recording);
-  const std::vector<TakePointer>& takes = recording_->takes;
+  const std::vector<RunRecordPointer>& takes = recording_->takes;
   const auto first = std::ranges::find_if(takes, isRun);
   std::set<const Workbench*> cleared;
-  for (const TakePointer& take : takes) {
+  for (const RunRecordPointer& take : takes) {
     if (cleared.insert(workbenchOf(take->request)).second) stage_.forget(workbenchOf(take->request));
   }
-  for (const TakePointer& take : takes) {
+  for (const RunRecordPointer& take : takes) {
     if (isRace(take)) stage_.showResult(take, ui::text(recording_->name));
   }
   if (first != takes.end()) stage_.setView({{"lab", "closed"}});
@@ -62,7 +62,7 @@ void Recordings::choose(int index) {
   if (!recording_) return;
   const Recording recording = *recording_;
   const QString name = ui::text(recording.name);
-  const TakePointer& take = recording.takes.at(index);
+  const RunRecordPointer& take = recording.takes.at(index);
   // A ladder or a race is shown beside the run that came before it.
   for (int earlier = index - 1; !isRun(take) && earlier >= 0; --earlier) {
     if (!isRun(recording.takes[earlier])) continue;
@@ -97,16 +97,16 @@ void Recordings::showLadder() {
 void Recordings::showBar() {
   if (opening_) return;
   const Replay& replay = stage_.replay();
-  const Take* take = replay.source().isEmpty() ? nullptr : replay.take().get();
+  const RunRecord* take = replay.source().isEmpty() ? nullptr : replay.take().get();
   const int index = chosen();
   if (index < 0) recording_.reset();
   if (std::exchange(titled_, take) != take) {
     bar_->setVisible(take != nullptr);
     if (take != nullptr) {
       QStringList titles;
-      for (const TakePointer& each : recording_ ? recording_->takes : std::vector{replay.take()})
+      for (const RunRecordPointer& each : recording_ ? recording_->takes : std::vector{replay.take()})
         titles << QString("%1. %2").arg(titles.size() + 1).arg(titleOf(*each));
-      bar_->setRecording(replay.source(), ui::text(take->venue().value_or(Venue()).device.label()),
+      bar_->setRecording(replay.source(), ui::text(take->location().value_or(RunLocation()).device.label()),
                          recording_ ? recording_->date.toString(Qt::ISODate) : "");
       bar_->setTakes(titles, std::max(0, index));
       bar_->setSpeed(replay.speed());
@@ -117,13 +117,13 @@ void Recordings::showBar() {
 }
 
 void Recordings::start(const QString& path) {
-  stage_.journal().startRecording(path, stage_.workbench());
+  stage_.recorder().startRecording(path, stage_.workbench());
   path_ = path;
   Q_EMIT changed();
 }
 
 void Recordings::stop() {
-  if (!stage_.journal().recording() || stopping()) return;
+  if (!stage_.recorder().recording() || stopping()) return;
   Session& session = stage_.session();
   if (!calibrator_) {
     calibrator_.emplace(session.ledger);
@@ -135,13 +135,13 @@ void Recordings::stop() {
   // Ceilings are true only of an idle device.
   paused_ = session.runner.state() == Runner::State::Running;
   session.runner.setPaused(true);
-  calibrator_->start(CalibrateRequest{stage_.journal().recordedDevice()});
+  calibrator_->start(CalibrateRequest{stage_.recorder().recordedDevice()});
   Q_EMIT changed();
 }
 
 void Recordings::finish() {
   try {
-    const std::vector<std::string> inputs = stage_.journal().finishRecording(std::exchange(ceilings_, {}));
+    const std::vector<std::string> inputs = stage_.recorder().finishRecording(std::exchange(ceilings_, {}));
     Q_EMIT saved(path_, ui::text(contentsRemark(path_, inputs)));
   } catch (const Error& error) {
     Q_EMIT failed(error.what());

@@ -45,7 +45,7 @@ class Recordings : public QObject {
   WindowStage& stage_;
   ui::ReplayBar* bar_ = new ui::ReplayBar;  ///< the window takes it over
   std::optional<Recording> recording_;
-  const Take* titled_ = nullptr;
+  const RunRecord* titled_ = nullptr;
   int firstTake_ = 0;
   bool opening_ = false;
 

@@ -17,19 +17,19 @@ bool repeats(const Request& request) {
 }
 
 /// A take that says how to make this one again, if that would end with the same picture; else the same take.
-TakePointer recipeOf(const TakePointer& take) {
+RunRecordPointer recipeOf(const RunRecordPointer& take) {
   const bool done = take->outcome && take->outcome->kind == Outcome::Kind::Done;
   const std::optional<Until> place = restingPlaceOf(*take);
   if ((!done && !place) || !repeats(take->request)) return take;
-  return std::make_shared<const Take>(Take{.request = take->request, .again = place});
+  return std::make_shared<const RunRecord>(RunRecord{.request = take->request, .again = place});
 }
 
 }  // namespace
 
-std::optional<Until> restingPlaceOf(const Take& take) {
+std::optional<Until> restingPlaceOf(const RunRecord& take) {
   if (take.moments.empty()) return take.again;
   if (take.outcome && take.outcome->kind == Outcome::Kind::Done) return std::nullopt;
-  const auto mark = std::find_if(take.moments.rbegin(), take.moments.rend(), [](const Moment& moment) {
+  const auto mark = std::find_if(take.moments.rbegin(), take.moments.rend(), [](const TimedUpdate& moment) {
     return moment.reached || !moment.update.curve.empty();
   });
   return mark == take.moments.rend() ? std::nullopt : mark->reached;

@@ -35,8 +35,8 @@ bool RunCoordinator::ownsRun() const {
 }
 
 bool RunCoordinator::needsAllCores() const {
-  const std::optional<Venue>& venue = lastToRun().log().venue;
-  const bool onCpu = lastToRun().wantsAllCores() && venue && venue->device.backend == Backend::Cpu;
+  const std::optional<RunLocation>& location = lastToRun().log().location;
+  const bool onCpu = lastToRun().wantsAllCores() && location && location->device.backend == Backend::Cpu;
   return runner_.state() == Runner::State::Running && (onCpu || racing() != nullptr) && !runner_.replaying();
 }
 
@@ -47,10 +47,10 @@ void RunCoordinator::setDevice(const DeviceChoice& device) {
 
 void RunCoordinator::offerMethods() {
   for (const auto& controller : controllers_) controller->setDevice(device_, devices());
-  const std::optional<Venue> venue = showsRecording() ? replay_.take()->venue() : std::nullopt;
-  if (!venue) return;
-  recordedDevices_ = {venue->cpu};
-  if (venue->device.backend == Backend::Cuda) recordedDevices_.cards = {venue->device};
+  const std::optional<RunLocation> location = showsRecording() ? replay_.take()->location() : std::nullopt;
+  if (!location) return;
+  recordedDevices_ = {location->cpu};
+  if (location->device.backend == Backend::Cuda) recordedDevices_.cards = {location->device};
   controllers_[workbenchOf(replay_.take()->request)].setDevice({}, &recordedDevices_);
 }
 
@@ -130,7 +130,7 @@ void RunCoordinator::begin(const Request& request) {
 void RunCoordinator::update(const Update& update) {
   if (update.progress) progress_ = *update.progress;
   if (watching_) lastToRun().update(update);
-  Q_EMIT progressed(watching_ && (update.venue || !update.warnings.empty()));
+  Q_EMIT progressed(watching_ && (update.location || !update.warnings.empty()));
 }
 
 void RunCoordinator::finish(const Outcome& outcome) {

@@ -34,21 +34,21 @@ void StatusLine::stop() const {
 }
 
 QString StatusLine::place() const {
-  const std::optional<Venue>& venue = of_.runs.shown().log().venue;
-  const QString where = venue ? ui::text(venue->method + " on " + venue->device.label() + ".") : "";
-  if (const std::optional<QString> source = of_.journal.sourceOf(of_.runs.workbench(), Slot::Run); source && venue)
+  const std::optional<RunLocation>& location = of_.runs.shown().log().location;
+  const QString where = location ? ui::text(location->method + " on " + location->device.label() + ".") : "";
+  if (const std::optional<QString> source = of_.recorder.sourceOf(of_.runs.workbench(), Slot::Run); source && location)
     return (source->isEmpty() ? "An earlier run: method " : "Recorded: method ") + where;
   if (of_.runs.showsRecording())
-    return "Recorded on " + ui::text(of_.replay.take()->venue().value_or(Venue()).device.label()) + ".";
+    return "Recorded on " + ui::text(of_.replay.take()->location().value_or(RunLocation()).device.label()) + ".";
   const DeviceList* devices = of_.runs.devices();
   if (devices == nullptr) return "Looking for devices…";
-  if (devices->cards.empty()) return ui::text((venue ? "Method " + venue->method + ". " : "") + devices->fallbackLine());
-  return venue ? "Method " + where : "";
+  if (devices->cards.empty()) return ui::text((location ? "Method " + location->method + ". " : "") + devices->fallbackLine());
+  return location ? "Method " + where : "";
 }
 
 void StatusLine::show() const {
   using State = Runner::State;
-  strip_->setDevice(of_.journal.recording() ? "Recording. " + place() : place());
+  strip_->setDevice(of_.recorder.recording() ? "Recording. " + place() : place());
   strip_->setMemory(of_.session.ledger.liveBytes());
 
   const State state = of_.session.runner.state();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/session/journal.h"
+#include "app/session/run_recorder.h"
 #include "app/shell/notices.h"
 #include "app/shell/opener.h"
 #include "app/shell/run_coordinator.h"
@@ -16,7 +16,7 @@ class StatusLine {
  public:
   struct Sources {
     Session& session;
-    const Journal& journal;
+    const RunRecorder& recorder;
     const Replay& replay;
     const Controllers& controllers;
     const RunCoordinator& runs;

@@ -19,7 +19,7 @@ void WindowStage::prepare(const Request& request) {
   Controller& controller = views_.controllers[bench];
   if (!controller.shows(input)) {
     runs_.abandon();
-    journal().forget(bench, true);
+    recorder().forget(bench, true);
     views_.lab.forgetRun(bench);
   }
   controller.prepare(request);
@@ -28,7 +28,7 @@ void WindowStage::prepare(const Request& request) {
 
 void WindowStage::forget(const Workbench* workbench) {
   runs_.abandon();
-  journal().forget(workbench, false);
+  recorder().forget(workbench, false);
   views_.lab.forget(workbench);
   views_.controllers[workbench].forget();
 }
@@ -41,16 +41,16 @@ BenchState WindowStage::captureBench(const Workbench* workbench) const {
 
   QJsonArray order;
   QJsonObject sources;
-  for (const Slot slot : journal_.slotsInOrder(workbench)) {
-    const TakePointer take = journal_.take(workbench, slot);
+  for (const Slot slot : recorder_.slotsInOrder(workbench)) {
+    const RunRecordPointer take = recorder_.take(workbench, slot);
     const bool ofPage = slot == Slot::Run || slot == Slot::Ladder;
     if (!take || (ofPage && !controller.shows(take->request.input()))) continue;
     state[slot] = take;
     order.append(nameOf(slot));
-    const QString source = journal_.sourceOf(workbench, slot).value_or("");
+    const QString source = recorder_.sourceOf(workbench, slot).value_or("");
     if (!source.isEmpty()) sources[nameOf(slot)] = source;
   }
-  if (state[Slot::Run] && state[Slot::Pinned] && journal_.runIsPinned(workbench))
+  if (state[Slot::Run] && state[Slot::Pinned] && recorder_.runIsPinned(workbench))
     state[Slot::Pinned] = state[Slot::Run];
   state.view["order"] = order;
   state.view["recordings"] = sources;
@@ -59,7 +59,7 @@ BenchState WindowStage::captureBench(const Workbench* workbench) const {
 
 Workspace WindowStage::capture() const {
   Workspace workspace{.shown = runs_.workbench(), .layout = layout()};
-  const Origins known = journal_.origins();
+  const Origins known = recorder_.origins();
   const auto keepOrigin = [&](const Request& request) {
     const Input input = request.input();
     if (const Origin* origin = originOf(known, input);
@@ -69,14 +69,14 @@ Workspace WindowStage::capture() const {
   for (const Workbench* workbench : workbenches()) {
     const BenchState& state = workspace.bench(workbench) = captureBench(workbench);
     if (state.request) keepOrigin(state.request);
-    for (const TakePointer& take : state.takes) {
+    for (const RunRecordPointer& take : state.takes) {
       if (take) keepOrigin(take->request);
     }
   }
   return workspace;
 }
 
-void WindowStage::showResult(const TakePointer& take, const QString& source) {
+void WindowStage::showResult(const RunRecordPointer& take, const QString& source) {
   replay().open(take, source);
   replay().seek(std::nullopt);
 }
@@ -97,7 +97,7 @@ void WindowStage::restoreBench(const Workbench* workbench, const BenchState& sta
   std::array all{Slot::Pinned, Slot::Run, Slot::Ladder, Slot::Race, Slot::Sweep};
   std::ranges::stable_sort(all, {}, age);
   for (const Slot slot : all) {
-    const TakePointer& take = state[slot];
+    const RunRecordPointer& take = state[slot];
     if (!take || take->moments.empty() || (slot == Slot::Run && take == state[Slot::Pinned])) continue;
     showResult(take, state.view["recordings"][nameOf(slot)].toString());
     if (slot == Slot::Pinned) pin();
@@ -111,7 +111,7 @@ void WindowStage::restoreBench(const Workbench* workbench, const BenchState& sta
 
 void WindowStage::restore(const Workspace& workspace) {
   runs_.abandon();
-  journal().noteOrigins(workspace.origins);
+  recorder().noteOrigins(workspace.origins);
   views_.apply(workspace.shown, {{"lab", "closed"}}, true);
   for (const Workbench* other : workbenches()) {
     if (other != workspace.shown) restoreBench(other, workspace.bench(other));
@@ -124,8 +124,8 @@ void WindowStage::restore(const Workspace& workspace) {
   runs_.show(workspace.shown);
   setLayout(workspace.layout);
 
-  TakePointer recipe = state[Slot::Run];
-  for (const TakePointer& contest : {state[Slot::Race], state[Slot::Sweep]}) {
+  RunRecordPointer recipe = state[Slot::Run];
+  for (const RunRecordPointer& contest : {state[Slot::Race], state[Slot::Sweep]}) {
     if (contest && contest->moments.empty()) recipe = contest;
   }
   if (!recipe || !recipe->moments.empty()) return;
@@ -200,7 +200,7 @@ void WindowStage::whenSettled(QObject* owner, const std::function<void()>& then)
 QString WindowStage::caption() const {
   const Workbench* bench = runs_.workbench();
   const ui::LabPanel& panel = *views_.lab.panel();
-  const std::vector<Slot> order = journal_.slotsInOrder(bench);
+  const std::vector<Slot> order = recorder_.slotsInOrder(bench);
   Slot slot = runs_.shown().view() == nameOf(Slot::Ladder) ? Slot::Ladder : Slot::Run;
   if (panel.view() == ui::LabView::Race) slot = Slot::Race;
   if (panel.view() == ui::LabView::Sweep) slot = Slot::Sweep;
@@ -210,9 +210,9 @@ QString WindowStage::caption() const {
     slot = order.back();
   if (std::ranges::count(order, slot) == 0) slot = Slot::Run;
 
-  if (const TakePointer take = journal_.take(bench, slot)) {
-    const bool recorded = !journal_.sourceOf(bench, slot).value_or("").isEmpty();
-    return captionOf(take->request, take->venue()) + (recorded ? ", recorded" : "");
+  if (const RunRecordPointer take = recorder_.take(bench, slot)) {
+    const bool recorded = !recorder_.sourceOf(bench, slot).value_or("").isEmpty();
+    return captionOf(take->request, take->location()) + (recorded ? ", recorded" : "");
   }
   const BenchState state = captureBench(bench);
   return state.request ? captionOf(state.request, std::nullopt) : runs_.shown().standIn(state).value_or("");
@@ -253,11 +253,11 @@ Workspace slimmed(Workspace workspace, std::size_t pictureBytes, int timings) {
   constexpr int kMostPictures = 60;
   for (BenchState& state : workspace.benches) {
     const bool same = state[Slot::Run] == state[Slot::Pinned];
-    for (TakePointer& take : state.takes) {
+    for (RunRecordPointer& take : state.takes) {
       if (!take || take->moments.empty()) continue;
       const int pictures =
           &take == &state[Slot::Run] ? affordablePictures(*take, pictureBytes, kMostPictures) : 1;
-      take = std::make_shared<const Take>(abridged(*take, take->seconds(), pictures, timings));
+      take = std::make_shared<const RunRecord>(abridged(*take, take->seconds(), pictures, timings));
     }
     if (same) state[Slot::Pinned] = state[Slot::Run];
   }

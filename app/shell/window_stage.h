@@ -10,18 +10,18 @@ namespace ks::app {
 /// Takes the main window's state as a value and puts it back, and makes figures of it.
 class WindowStage final : public Stage {
  public:
-  WindowStage(QWidget& window, Session& session, Journal& journal, Replay& replay, const ViewState& views,
+  WindowStage(QWidget& window, Session& session, RunRecorder& recorder, Replay& replay, const ViewState& views,
               RunCoordinator& runs, WorkArea& area)
       : window_(window),
         session_(session),
-        journal_(journal),
+        recorder_(recorder),
         replay_(replay),
         views_(views),
         runs_(runs),
         area_(area) {}
 
   Session& session() override { return session_; }
-  Journal& journal() override { return journal_; }
+  RunRecorder& recorder() override { return recorder_; }
   Replay& replay() override { return replay_; }
   const DeviceList* devices() const override { return runs_.devices(); }
 
@@ -48,7 +48,7 @@ class WindowStage final : public Stage {
   void setLayout(const QJsonObject& layout);
 
   /// Shows a take as it ended. `source` is as for Replay::open.
-  void showResult(const TakePointer& take, const QString& source);
+  void showResult(const RunRecordPointer& take, const QString& source);
 
   /// Empties the lab, and the next input is shown afresh.
   void forget(const Workbench* workbench);
@@ -60,7 +60,7 @@ class WindowStage final : public Stage {
 
   QWidget& window_;
   Session& session_;
-  Journal& journal_;
+  RunRecorder& recorder_;
   Replay& replay_;
   ViewState views_;
   RunCoordinator& runs_;

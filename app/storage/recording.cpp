@@ -24,7 +24,7 @@ class RecordingReader {
       if (!chunk) break;
       f_.read(*chunk, fmt::format("chunks[{}]", index), [this] { readChunk(); });
     }
-    std::erase_if(takes_, [](const Take& take) { return !take.venue(); });
+    std::erase_if(takes_, [](const RunRecord& take) { return !take.location(); });
     const std::string fault = chunks.fault().value_or("is cut short");
     if (takes_.empty())
       reading_.fail(finished_ ? "the recording holds no run"
@@ -35,9 +35,9 @@ class RecordingReader {
     }
 
     Recording recording{.name = reading_.fileName(), .date = date_, .origins = inputs_.origins};
-    for (Take& take : takes_) {
+    for (RunRecord& take : takes_) {
       take.ceilings = ceilings_;
-      recording.takes.push_back(std::make_shared<const Take>(std::move(take)));
+      recording.takes.push_back(std::make_shared<const RunRecord>(std::move(take)));
     }
     return recording;
   }
@@ -59,9 +59,9 @@ class RecordingReader {
     f_("finished", finished_);
   }
 
-  void readMoment(Take& take) {
-    f_.charge("", sizeof(Moment));
-    Moment& moment = take.moments.emplace_back();
+  void readMoment(RunRecord& take) {
+    f_.charge("", sizeof(TimedUpdate));
+    TimedUpdate& moment = take.moments.emplace_back();
     storeMoment(f_, moment, take.request);
     checkSequel(f_, moment, seconds_, placed_);
   }
@@ -69,7 +69,7 @@ class RecordingReader {
   Reading& reading_;
   InputStore inputs_{InputStore::Policy::Recording, reading_.path, &reading_};
   Fields f_{reading_, inputs_};
-  std::vector<Take> takes_;
+  std::vector<RunRecord> takes_;
   std::vector<lab::Ceilings> ceilings_;
   QDate date_;
   double seconds_ = 0;

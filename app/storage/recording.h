@@ -12,7 +12,7 @@ inline constexpr const char* kRecordingSuffix = "ksrec";
 struct Recording {
   std::string name;  ///< of its file
   QDate date;
-  std::vector<TakePointer> takes;  ///< at least one; each has a venue, and the file's ceilings
+  std::vector<RunRecordPointer> takes;  ///< at least one; each has a location, and the file's ceilings
   Origins origins;                 ///< of the built-in samples among their inputs
 };
 
@@ -35,7 +35,7 @@ class RecordingWriter {
 
   /// `origin` is that of the request's input, and may be null.
   void begin(const Request& request, const Origin* origin);
-  void add(const Moment& moment);
+  void add(const TimedUpdate& moment);
   void end(const Outcome& outcome);
   void addCeilings(const std::vector<lab::Ceilings>& ceilings);
 

@@ -43,10 +43,10 @@ class RecordingFile {
     request_ = request;
     inputs_.origins = origins;
     thinner_.emplace(request,
-                     [this](const Moment& moment, Detail detail) { return writeMoment(moment, detail); });
+                     [this](const TimedUpdate& moment, Detail detail) { return writeMoment(moment, detail); });
   }
 
-  void add(Moment moment) {
+  void add(TimedUpdate moment) {
     if (thinner_) thinner_->add(std::move(moment));
   }
 
@@ -114,12 +114,12 @@ class RecordingFile {
   }
 
   /// A run that fails before it has a device is not worth a place in the file.
-  qint64 writeMoment(const Moment& moment, Detail detail) {
-    if (!placed_ && !moment.update.venue) {
+  qint64 writeMoment(const TimedUpdate& moment, Detail detail) {
+    if (!placed_ && !moment.update.location) {
       early_.insert(early_.end(), moment.update.warnings.begin(), moment.update.warnings.end());
       return 0;
     }
-    std::optional<Moment> first;
+    std::optional<TimedUpdate> first;
     if (!std::exchange(placed_, true)) {
       f_.detail = Detail::Last;
       if (const Origin* origin = originOf(inputs_.origins, request_.input());
@@ -150,7 +150,7 @@ class RecordingFile {
 
   Request request_;
   std::optional<Thinner> thinner_;
-  std::vector<std::string> early_;  ///< warnings from before the venue
+  std::vector<std::string> early_;  ///< warnings from before the location
   bool placed_ = false;
 };
 
@@ -227,7 +227,7 @@ void RecordingWriter::begin(const Request& request, const Origin* origin) {
   thread_->post([request, origins](RecordingFile& file) { file.begin(request, origins); });
 }
 
-void RecordingWriter::add(const Moment& moment) {
+void RecordingWriter::add(const TimedUpdate& moment) {
   thread_->post([copy = moment](RecordingFile& file) mutable { file.add(std::move(copy)); });
 }
 

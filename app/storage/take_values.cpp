@@ -32,11 +32,11 @@ void storeUntil(Fields& f, Until& until) {
   f("value", until.value);
 }
 
-void storeVenue(Fields& f, Venue& venue) {
-  storeDevice(f, "device", venue.device);
-  f("method", venue.method);
-  storeDevice(f, "cpu", venue.cpu);
-  f("fallback", venue.fallback);
+void storeLocation(Fields& f, RunLocation& location) {
+  storeDevice(f, "device", location.device);
+  f("method", location.method);
+  storeDevice(f, "cpu", location.cpu);
+  f("fallback", location.fallback);
 }
 
 void storeProgress(Fields& f, Progress& progress) {
@@ -73,11 +73,11 @@ void storeOutcome(Fields& f, Outcome& outcome) {
   f("seconds", outcome.seconds, kTime);
 }
 
-void storeMoment(Fields& f, Moment& moment, const Request& request) {
+void storeMoment(Fields& f, TimedUpdate& moment, const Request& request) {
   Update& update = moment.update;
   f("seconds", moment.seconds, kTime);
   f.maybe("reached", moment.reached, storeUntil);
-  f.maybe("venue", update.venue, storeVenue);
+  f.maybe("venue", update.location, storeLocation);
   f.maybe("progress", update.progress, storeProgress);
   f("warnings", update.warnings);
   storeTimings(f, "timings", update.timings);
@@ -91,22 +91,22 @@ void storeMoment(Fields& f, Moment& moment, const Request& request) {
     f.group("picture", [&] { kind.storeResult(f, update.result, request); });
 }
 
-void checkSequel(const Fields& f, Moment& moment, double& seconds, bool& placed) {
+void checkSequel(const Fields& f, TimedUpdate& moment, double& seconds, bool& placed) {
   if (!f.reading()) return;
   seconds = moment.seconds = std::max(seconds, moment.seconds);
   const Update& update = moment.update;
-  placed = placed || update.venue;
+  placed = placed || update.location;
   f.check(placed || (update.timings.empty() && update.steps.empty() && update.folded.empty() &&
                      update.curve.empty() && !update.result),
           "venue", "it is missing, and results must not come before it");
 }
 
-void storeTake(Fields& f, Take& take) {
+void storeTake(Fields& f, RunRecord& take) {
   f.part("request", take.request, storeRequest);
   if (f.inputs().changed(take.request.input())) throw InputLost();
   double seconds = 0;
   bool placed = false;
-  f.list("moments", take.moments, [&](Fields&, Moment& moment) {
+  f.list("moments", take.moments, [&](Fields&, TimedUpdate& moment) {
     storeMoment(f, moment, take.request);
     checkSequel(f, moment, seconds, placed);
   });

@@ -39,12 +39,12 @@ Thinner::Thinner(const Request& request, Sink sink)
       pictureBudget_(budgetFor(request)) {}
 
 // A moment waits for the next, since only then is it known not to be the last.
-void Thinner::add(Moment moment) {
+void Thinner::add(TimedUpdate moment) {
   const bool firstPicture = pictures_ == 0 && unwritten_;
   if (waiting_ &&
       (firstPicture || seconds_ - writtenSeconds_ >= std::max(kShortestGap, kGapShare * seconds_)))
     write(Detail::Passing);
-  const bool begins = !placed_ && moment.update.venue;
+  const bool begins = !placed_ && moment.update.location;
   placed_ = placed_ || begins;
   merge(std::move(moment));
   if (waiting_->reached) {
@@ -62,8 +62,8 @@ void Thinner::end() {
   if (waiting_ || picture_) write(Detail::Last);
 }
 
-void Thinner::merge(Moment moment) {
-  Moment& whole = waiting_ ? *waiting_ : waiting_.emplace();
+void Thinner::merge(TimedUpdate moment) {
+  TimedUpdate& whole = waiting_ ? *waiting_ : waiting_.emplace();
   Update& update = whole.update;
   Update& news = moment.update;
   seconds_ = std::max(seconds_, moment.seconds);
@@ -76,7 +76,7 @@ void Thinner::merge(Moment moment) {
     share_ = std::max(share_, std::min(news.progress->share, 1.0));
     update.progress = std::move(news.progress);
   }
-  if (news.venue) update.venue = std::move(news.venue);
+  if (news.location) update.location = std::move(news.location);
   update.curve.append(news.curve);
   append(update.warnings, news.warnings);
   update.allocations.add(news.allocations);
@@ -119,7 +119,7 @@ bool Thinner::hasRoomForPicture() const {
 }
 
 void Thinner::write(Detail detail) {
-  Moment moment = std::exchange(waiting_, std::nullopt).value_or(Moment());
+  TimedUpdate moment = std::exchange(waiting_, std::nullopt).value_or(TimedUpdate());
   moment.seconds = writtenSeconds_ = seconds_;
   moment.update.folded = std::exchange(folded_, {}).rows();
   thinCurve(moment.update.curve);

@@ -14,18 +14,18 @@ inline constexpr std::int64_t kMostChartedTimings = 2'000;
 class Thinner {
  public:
   /// Writes a moment, and returns how many bytes that took.
-  using Sink = std::function<qint64(const Moment&, Detail)>;
+  using Sink = std::function<qint64(const TimedUpdate&, Detail)>;
 
   Thinner(const Request& request, Sink sink);
 
-  void add(Moment moment);
+  void add(TimedUpdate moment);
 
   /// Nothing has come for a while, so what waits is written now.
   void rest();
   void end();
 
  private:
-  void merge(Moment moment);
+  void merge(TimedUpdate moment);
   void thinCurve(Series& curve);
   bool hasRoomForPicture() const;
   void write(Detail detail);
@@ -36,7 +36,7 @@ class Thinner {
   std::int64_t stepsLeft_;
   double pictureBudget_;
 
-  std::optional<Moment> waiting_;
+  std::optional<TimedUpdate> waiting_;
   TimingTable folded_;      ///< of the waiting moment
   Shared picture_;          ///< the newest
   bool unwritten_ = false;  ///< `picture_` is

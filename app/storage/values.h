@@ -35,11 +35,11 @@ void checkOrder(const Fields& f, Fields::Key key, std::span<const int> order, in
 // Runs. A request is one that has a Slot.
 void storeRequest(Fields& f, Request& request);
 void storeOutcome(Fields& f, Outcome& outcome);
-void storeMoment(Fields& f, Moment& moment, const Request& request);
-void storeTake(Fields& f, Take& take);
+void storeMoment(Fields& f, TimedUpdate& moment, const Request& request);
+void storeTake(Fields& f, RunRecord& take);
 
 /// Checks a moment against those before it: `seconds` is the last one's time, and `placed` whether any had a
-/// venue. Both are brought up to date.
-void checkSequel(const Fields& f, Moment& moment, double& seconds, bool& placed);
+/// location. Both are brought up to date.
+void checkSequel(const Fields& f, TimedUpdate& moment, double& seconds, bool& placed);
 
 }  // namespace ks::app

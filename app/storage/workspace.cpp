@@ -36,7 +36,7 @@ void checkPlace(const Fields& f, const Request& request, const Workbench* workbe
 }
 
 void storeSlot(Fields& f, BenchState& bench, const Workbench* workbench, Slot slot) {
-  TakePointer& take = bench[slot];
+  RunRecordPointer& take = bench[slot];
   if (!f.present(nameOf(slot), take != nullptr)) return;
   try {
     f.group(nameOf(slot), [&] {

@@ -17,12 +17,12 @@ inline constexpr const char* kWorkspaceKey =
 struct BenchState {
   Request request;   ///< its input, and what Run would do with it
   Request settings;  ///< in place of `request`, with a null input: that of a figure
-  std::array<TakePointer, kSlotNames.size()> takes;
+  std::array<RunRecordPointer, kSlotNames.size()> takes;
   Attachments attachments;
   QJsonObject view;  ///< see Stage::view
 
-  TakePointer& operator[](Slot slot) { return takes.at(static_cast<int>(slot)); }
-  const TakePointer& operator[](Slot slot) const { return takes.at(static_cast<int>(slot)); }
+  RunRecordPointer& operator[](Slot slot) { return takes.at(static_cast<int>(slot)); }
+  const RunRecordPointer& operator[](Slot slot) const { return takes.at(static_cast<int>(slot)); }
 };
 
 struct Workspace {

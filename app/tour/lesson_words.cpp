@@ -1,5 +1,6 @@
 #include "app/lessons/facts.h"
 #include "app/lessons/formula.h"
+#include "app/lessons/script.h"
 #include "app/lessons/script_lines.h"
 #include "app/lessons/vocabulary.h"
 #include "app/tour/formats/city_writer.h"
@@ -9,13 +10,12 @@
 #include "gpu/tour/methods.h"
 #include "gpu/tour/parameters.h"
 #include "ui/tour/scene.h"
-#include "app/lessons/script.h"
 
 namespace ks::app {
 namespace {
 
 constexpr Parameter kFactor{"the zoom", "", "", Parameter::Type::Real, 0.1, 1e6};
-constexpr Parameter kShare{"a place on the map", "", "", Parameter::Type::Real, -10, 10};
+constexpr Parameter kMapPlace{"a place on the map", "", "", Parameter::Type::Real, -10, 10};
 
 QString routeOf(const tour::Problem& problem) {
   const tour::Route& route = problem.route;
@@ -54,7 +54,7 @@ class TourVocabulary final : public Vocabulary {
     const double factor = words.number(kFactor);
     if (words.done()) return script::change("map", QJsonArray{factor, 0.5, 0.5});
     words.expect("at");
-    return script::change("map", QJsonArray{factor, words.number(kShare), words.number(kShare)});
+    return script::change("map", QJsonArray{factor, words.number(kMapPlace), words.number(kMapPlace)});
   }
 
   Request request(const Setup& /*setup*/, const Input& input, const Settings& chosen,

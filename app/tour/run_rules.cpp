@@ -3,7 +3,7 @@
 #include "gpu/jobs/request.h"
 #include "gpu/jobs/tour_jobs.h"
 #include "gpu/tour/parameters.h"
-#include "ui/profile/run_record.h"
+#include "ui/profile/run_summary.h"
 
 namespace ks::app {
 namespace {
@@ -56,11 +56,11 @@ class TourRunRules final : public RunRules {
     return true;
   }
 
-  bool beginSummary(const Request& request, ui::RunRecord& /*summary*/) const override {
+  bool beginSummary(const Request& request, ui::RunSummary& /*summary*/) const override {
     return request.as<TourRequest>() != nullptr;
   }
 
-  void summarise(const Update& update, ui::RunRecord& summary) const override {
+  void summarise(const Update& update, ui::RunSummary& summary) const override {
     if (const auto snapshot = update.result.as<tour::Snapshot>()) summary.add(*snapshot);
     summary.add(update.curve.as<tour::CurvePoint>());
   }

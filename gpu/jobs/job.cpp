@@ -49,7 +49,7 @@ Context& Job::begin(const Placement& placement, std::string_view method, const D
                     const DeviceList& devices) {
   const bool fellBack = choice.kind == DeviceChoice::Kind::Auto && devices.cards.empty();
   tools_.mailbox.post([&](Update& update) {
-    update.venue = {placement.device, std::string(method), devices.cpu,
+    update.location = {placement.device, std::string(method), devices.cpu,
                     fellBack ? devices.fallbackLine() : ""};
   });
   postWarnings(placement.notes);

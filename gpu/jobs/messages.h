@@ -39,7 +39,7 @@ struct Until {
 };
 
 /// Where a run is really happening.
-struct Venue {
+struct RunLocation {
   Device device;
   std::string method;
   Device cpu;            ///< runs the CPU stages of a CUDA run
@@ -56,7 +56,7 @@ struct Progress {
 struct Update {
   Shared result;  ///< its request says of which type
   std::optional<Progress> progress;
-  std::optional<Venue> venue;
+  std::optional<RunLocation> location;
   std::vector<Timing> timings;
   Series curve;
   std::vector<std::string> warnings;

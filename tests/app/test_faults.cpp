@@ -190,7 +190,7 @@ class TestFaults : public QObject {
       if (log.outcome->kind == Outcome::Kind::Done) continue;
       const RunLog next = runToEnd(session, rowsRun("auto"));
       QCOMPARE(next.outcome->kind, Outcome::Kind::Done);
-      QCOMPARE(next.venue->device.backend, Backend::Cpu);
+      QCOMPARE(next.location->device.backend, Backend::Cpu);
     }
   }
 

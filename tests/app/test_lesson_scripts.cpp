@@ -250,10 +250,10 @@ class TestLessonScripts : public QObject {
     const auto cities = [] { return std::make_shared<const tour::Problem>(tour::makeSample("grid", 16)); };
     const Until early{Until::Kind::Step, 5};
     const auto takeOf = [&](Backend backend, double steps, bool done) {
-      Take take{TourRequest{cities(), {{}, "textbook", {{"steps", steps}, {"seed", 1}}}}};
-      take.moments.push_back({.update = {.venue = Venue{{backend}, "textbook"}}, .reached = early});
+      RunRecord take{TourRequest{cities(), {{}, "textbook", {{"steps", steps}, {"seed", 1}}}}};
+      take.moments.push_back({.update = {.location = RunLocation{{backend}, "textbook"}}, .reached = early});
       if (done) take.outcome = Outcome();
-      return std::make_shared<const Take>(take);
+      return std::make_shared<const RunRecord>(take);
     };
     const Recording recording{.takes = {takeOf(Backend::Cpu, 10, true), takeOf(Backend::Cuda, 10, false),
                                         takeOf(Backend::Cuda, 20, true)}};

@@ -77,7 +77,7 @@ class TestMishaps : public QObject {
       Reading reading{path("run.ksrec")};
       errorOf([&] { recording = readRecording(reading); });
       return !recording.takes.empty() &&
-             std::ranges::any_of(recording.takes[0]->moments, wanted, &Moment::update);
+             std::ranges::any_of(recording.takes[0]->moments, wanted, &TimedUpdate::update);
     });
   }
 

@@ -366,7 +366,7 @@ class TestProperties : public QObject {
       for (int bench = 0; const Request& request : requests) {
         workspace.benches[bench++].request = request;
         writer.begin(request, nullptr);
-        writer.add({.update = {.venue = Venue{.device = probeCpu(), .cpu = probeCpu()}}});
+        writer.add({.update = {.location = RunLocation{.device = probeCpu(), .cpu = probeCpu()}}});
         writer.end({});
       }
       writer.finish();

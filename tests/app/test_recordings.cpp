@@ -10,9 +10,9 @@ using namespace ks::test;
 
 namespace {
 
-void record(RecordingWriter& writer, const Take& take, const Origins& origins = {}) {
+void record(RecordingWriter& writer, const RunRecord& take, const Origins& origins = {}) {
   writer.begin(take.request, originOf(origins, take.request.input()));
-  for (const Moment& moment : take.moments) writer.add(moment);
+  for (const TimedUpdate& moment : take.moments) writer.add(moment);
   if (take.outcome) writer.end(*take.outcome);
 }
 
@@ -21,9 +21,9 @@ void record(RecordingWriter& writer, const Take& take, const Origins& origins = 
 class TestRecordings : public QObject {
   Q_OBJECT
 
-  QString write(const QString& name, const std::vector<TakePointer>& takes, const Origins& origins = {}) {
+  QString write(const QString& name, const std::vector<RunRecordPointer>& takes, const Origins& origins = {}) {
     RecordingWriter writer(folder_.filePath(name));
-    for (const TakePointer& take : takes) record(writer, *take, origins);
+    for (const RunRecordPointer& take : takes) record(writer, *take, origins);
     writer.addCeilings({{.device = devices().cpu, .memory = 1.5e10}});
     writer.finish();
     return folder_.filePath(name);
@@ -37,8 +37,8 @@ class TestRecordings : public QObject {
     return recording;
   }
 
-  TakePointer throughFile(Take take, const Origins& origins = {}) {
-    return read(write("one.ksrec", {std::make_shared<const Take>(std::move(take))}, origins)).takes.at(0);
+  RunRecordPointer throughFile(RunRecord take, const Origins& origins = {}) {
+    return read(write("one.ksrec", {std::make_shared<const RunRecord>(std::move(take))}, origins)).takes.at(0);
   }
 
   QTemporaryDir folder_;
@@ -60,9 +60,9 @@ class TestRecordings : public QObject {
     QCOMPARE(back.takes.size(), takes.size());
     QCOMPARE(back.origins.size(), 2);
     for (std::size_t index = 0; index < takes.size(); ++index) {
-      const Take& take = *back.takes[index];
+      const RunRecord& take = *back.takes[index];
       QCOMPARE(take.request.index(), takes[index]->request.index());
-      QCOMPARE(take.venue()->device.label(), devices().cpu.label());
+      QCOMPARE(take.location()->device.label(), devices().cpu.label());
       QCOMPARE(take.outcome->seconds, takes[index]->seconds());
       QCOMPARE(take.ceilings.at(0).memory, 1.5e10);
       const TimingTable sums = timingsOf(take);
@@ -109,28 +109,28 @@ class TestRecordings : public QObject {
 
   void hoursStayCompactAndKeepWhatCounts() {
     constexpr int kMoments = 20'000;
-    Take take{runs_->tour->request, {runs_->tour->moments.front()}};
+    RunRecord take{runs_->tour->request, {runs_->tour->moments.front()}};
     tour::Snapshot picture = lastOf<tour::Snapshot>(runs_->tour);
     for (int index = 1; index <= kMoments; ++index) {
-      Moment& moment = take.moments.emplace_back(Moment{index * 0.5});
+      TimedUpdate& moment = take.moments.emplace_back(TimedUpdate{index * 0.5});
       picture.length = index;
       moment.update.result = std::make_shared<const tour::Snapshot>(picture);
       moment.update.curve.assign(2, {.seconds = moment.seconds, .bestLength = 1e6 / index});
       moment.update.timings.assign(5, {.work = {"tiny"}, .startMs = 500.0 * index, .durationMs = 0.25});
       if (index == 12'345) moment.reached = Until{Until::Kind::Heat, 0.5};
     }
-    const TakePointer back = throughFile(take);
+    const RunRecordPointer back = throughFile(take);
     QVERIFY(QFileInfo(folder_.filePath("one.ksrec")).size() < 500'000);
     QVERIFY(back->moments.size() < 1000);
     QCOMPARE(lastOf<tour::Snapshot>(back).length, kMoments);
     const auto rested =
-        std::ranges::find_if(back->moments, [](const Moment& each) { return each.reached.has_value(); });
+        std::ranges::find_if(back->moments, [](const TimedUpdate& each) { return each.reached.has_value(); });
     QVERIFY(rested != back->moments.end());
     QCOMPARE(std::get<std::shared_ptr<const tour::Snapshot>>(rested->update.result)->length, 12'345);
 
     std::int64_t singles = 0;
     std::int64_t points = 0;
-    for (const Moment& moment : back->moments) {
+    for (const TimedUpdate& moment : back->moments) {
       singles += std::ssize(moment.update.timings);
       points += std::ssize(moment.update.curve);
     }
@@ -171,7 +171,7 @@ class TestRecordings : public QObject {
   void aRunUnderWayCanBeRead() {
     const QString path = folder_.filePath("live.ksrec");
     RecordingWriter writer(path);
-    Take take = *runs_->tour;
+    RunRecord take = *runs_->tour;
     take.outcome.reset();
     record(writer, take);
     const auto caughtUp = [&] {
@@ -228,7 +228,7 @@ class TestRecordings : public QObject {
   }
 
   void aPictureThatDoesNotFitIsRefused() {
-    Take take = *runs_->training;
+    RunRecord take = *runs_->training;
     lvq::Snapshot picture = lastOf<lvq::Snapshot>(runs_->training);
     picture.verdicts[0].winner = picture.model.size();
     take.moments.back().update.result = std::make_shared<const lvq::Snapshot>(picture);

@@ -171,7 +171,7 @@ class TestWorker : public QObject {
     const auto& rows = heard_->last().timings.rows();
     QVERIFY(std::any_of(rows.begin(), rows.end(),
                         [](const auto& row) { return row.name.starts_with("anneal") && row.calls == 40; }));
-    QCOMPARE(heard_->last().venue->device.backend, backend());
+    QCOMPARE(heard_->last().location->device.backend, backend());
     QCOMPARE(session_->ledger.liveBytes(), 0UL);
   }
 

@@ -17,8 +17,8 @@ using namespace ks::test;
 
 namespace {
 
-TakePointer brief(const TakePointer& take) {
-  return std::make_shared<const Take>(abridged(*take, take->seconds(), 1, 30));
+RunRecordPointer brief(const RunRecordPointer& take) {
+  return std::make_shared<const RunRecord>(abridged(*take, take->seconds(), 1, 30));
 }
 
 /// `path` is of keys and positions, where -1 is the last.
@@ -36,7 +36,7 @@ QJsonValue withValue(const QJsonValue& tree, QStringList path, const QJsonValue&
   return object;
 }
 
-Workspace holding(const Origin& origin, const TakePointer& run) {
+Workspace holding(const Origin& origin, const RunRecordPointer& run) {
   Workspace workspace{.origins = {origin}};
   workspace.bench(workbenchOf(origin.input)) = {.request = run->request, .run = brief(run)};
   return workspace;
@@ -49,7 +49,7 @@ class TestWorkspaces : public QObject {
 
   Workspace everything() const {
     Workspace workspace{.shown = lvqWorkbench(), .layout = {{"theme", "dark"}}, .origins = runs_->origins()};
-    const TakePointer tour = brief(runs_->tour);
+    const RunRecordPointer tour = brief(runs_->tour);
     TourRequest request = *tour->request.as<TourRequest>();
     request.outPath = "never.tour";
     workspace.benches = {

@@ -18,7 +18,7 @@
 #include "app/lvq/formats/vector_file.h"
 #include "app/lessons/library.h"
 #include "app/lessons/script.h"
-#include "app/shell/keeper.h"
+#include "app/shell/autosave.h"
 #include "app/storage/chunks.h"
 #include "app/storage/png_text.h"
 #include "app/storage/recording.h"
@@ -195,8 +195,8 @@ void recording(Sandbox& box, const QByteArray& input) {
   Reading reading{box.put("recording", bytes)};
   const Recording read = readRecording(reading);
   KS_REQUIRE(!read.takes.empty());
-  for (const TakePointer& take : read.takes) {
-    KS_REQUIRE(take->venue() && std::ranges::is_sorted(take->moments, {}, &Moment::seconds));
+  for (const RunRecordPointer& take : read.takes) {
+    KS_REQUIRE(take->location() && std::ranges::is_sorted(take->moments, {}, &TimedUpdate::seconds));
     verify(take->request.input());
     KS_REQUIRE(abridged(*take, take->seconds(), 2, 10).seconds() == take->seconds());
   }
@@ -300,7 +300,7 @@ void commandLine(Sandbox& /*box*/, const QByteArray& input) {
 
 void settings(Sandbox& box, const QByteArray& input) {
   box.put("settings.json", input);
-  const Keeper keeper(box.window(), box.path(), false, true);
+  const Autosave autosave(box.window(), box.path(), false, true);
   const QJsonObject kept = box.window().settings();
   box.window().setSettings(kept);
   KS_REQUIRE(box.window().settings() == kept && !box.window().size().isEmpty());
@@ -399,11 +399,11 @@ QCborArray chunksIn(const QString& path) {
 QByteArrayList recordingSeeds(Sandbox& box) {
   Reading reading{test::casePath("runs/all-v1.ksrec")};
   QByteArrayList seeds;
-  for (const TakePointer& take : readRecording(reading).takes) {
+  for (const RunRecordPointer& take : readRecording(reading).takes) {
     const QString path = box.path() + "/seed";
     RecordingWriter writer(path);
     writer.begin(take->request, nullptr);
-    for (const Moment& moment : abridged(*take, take->seconds(), 1, 5).moments) writer.add(moment);
+    for (const TimedUpdate& moment : abridged(*take, take->seconds(), 1, 5).moments) writer.add(moment);
     writer.end(take->outcome.value_or(Outcome()));
     writer.addCeilings(take->ceilings);
     writer.finish();

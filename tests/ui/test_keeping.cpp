@@ -16,7 +16,7 @@
 
 #include "app/io/scratch_folder.h"
 #include "app/lessons/library.h"
-#include "app/shell/keeper.h"
+#include "app/shell/autosave.h"
 #include "tests/ui/window_driver.h"
 #include "ui/profile/race_view.h"
 
@@ -122,7 +122,7 @@ class TestKeeping : public QObject, WindowDriver {
   }
 
   void anAbridgedTakeKeepsItsSumsAndItsLandmarks() {
-    Take take{TourRequest()};
+    RunRecord take{TourRequest()};
     for (int index = 0; index < 1000; ++index) {
       take.moments.push_back(
           {0.01 * index,
@@ -130,11 +130,11 @@ class TestKeeping : public QObject, WindowDriver {
             .timings = std::vector(3, Timing{.work = {"work"}, .durationMs = 2})}});
     }
     take.moments[333].reached = Until();
-    const Take brief = abridged(take, take.seconds(), 5, 100);
+    const RunRecord brief = abridged(take, take.seconds(), 5, 100);
     RunLog log;
     std::vector<double> lengths;
     std::size_t singles = 0;
-    for (const Moment& moment : brief.moments) {
+    for (const TimedUpdate& moment : brief.moments) {
       log.add(moment.update);
       singles += moment.update.timings.size();
       if (moment.update.result.index() != 0) lengths.push_back(log.snapshot<tour::Snapshot>()->length);
@@ -198,7 +198,7 @@ class TestKeeping : public QObject, WindowDriver {
     for (const char* part : {"towns", "5 cities", "steps 5", "seed 1"})
       KS_VERIFY_CONTAINS(choice.style.caption, part);
     KS_VERIFY_CONTAINS(choice.style.caption,
-                       QString::fromStdString(stage().capture().benches[0].run->venue()->device.label()));
+                       QString::fromStdString(stage().capture().benches[0].run->location()->device.label()));
     photograph("figure-dialog", &find<ui::FigureDialog>());
     find<ui::FigureDialog>().accept();
     const QString plain = folder.filePath("plain.png");
@@ -297,7 +297,7 @@ class TestKeeping : public QObject, WindowDriver {
     const QString crashed = folder.filePath("crashed");
     const auto rescued = [](const QString& place) { return QDir(place).entryList({"*.kswork"}); };
     {
-      const Keeper keeper(*window, home, true, false);
+      const Autosave autosave(*window, home, true, false);
       QVERIFY(openText("mine.csv", "x,y\n0,0\n4,0\n4,3\n0,3\n", {{"steps", 5}}) && rested());
       trigger("darkTheme");
       Q_EMIT canvas().cityAdded({2, 9});
@@ -311,12 +311,12 @@ class TestKeeping : public QObject, WindowDriver {
 
     reopenWindow();
     {
-      const Keeper keeper(*window, home, true, false);
+      const Autosave autosave(*window, home, true, false);
       QVERIFY(find<QAction>("darkTheme").isChecked());
       QCOMPARE(find<QMenu>("recent").actions().at(0)->text(), "mine.csv");
     }
-    Keeper keeper(*window, crashed, true, false);
-    keeper.recover(true);
+    Autosave autosave(*window, crashed, true, false);
+    autosave.recover(true);
     QVERIFY(eventually([&] { return canvas().map() != nullptr; }) && rested());
     QCOMPARE(problem().size(), 5);
     KS_VERIFY_CONTAINS(label("noteText"), "not saved");
@@ -337,7 +337,7 @@ class TestKeeping : public QObject, WindowDriver {
     writeFile(folder, "kernelscope-scratch-killed/frame-0001.png", "frame");
     const QString lock = writeFile(folder, "killed/unsaved-1.kswork.lock", stale);
 
-    const Keeper keeper(*window, folder.filePath("killed"), true, false);
+    const Autosave autosave(*window, folder.filePath("killed"), true, false);
     QVERIFY(!QFile::exists(lock) && !QFile::exists(folder.filePath("kernelscope-scratch-killed")));
     QVERIFY(QFile::exists(inUse.path()));
   }
@@ -346,11 +346,11 @@ class TestKeeping : public QObject, WindowDriver {
     const QString home = folder.filePath("version1");
     std::filesystem::copy(casePath("settings/v1").toStdString(), home.toStdString(),
                           std::filesystem::copy_options::recursive);
-    Keeper keeper(*window, home, true, true);
+    Autosave autosave(*window, home, true, true);
     const QJsonObject stored = QJsonDocument::fromJson(readFile(home + "/settings.json")).object();
     QCOMPARE(stored["recent"].toArray().size(), 2);
     for (const char* key : {"theme", "recent", "figure"}) QCOMPARE(window->settings()[key], stored[key]);
-    keeper.recover(true);
+    autosave.recover(true);
     QVERIFY(eventually([&] { return canvas().map() != nullptr; }) && rested());
     QCOMPARE(problem().size(), 5);
     QCOMPARE(problem().cities.back().y, 9);
@@ -461,12 +461,12 @@ class TestKeeping : public QObject, WindowDriver {
       takeViews(ui::kLvqViews);
     } else {
       Reading reading{casePath("runs/all-v1.ksrec")};
-      Take take = *readRecording(reading).takes.at(0);
-      for (Moment& moment : take.moments) {
-        if (auto& venue = moment.update.venue)
-          venue->method = venue->device.name = venue->cpu.name = name.toStdString();
+      RunRecord take = *readRecording(reading).takes.at(0);
+      for (TimedUpdate& moment : take.moments) {
+        if (auto& location = moment.update.location)
+          location->method = location->device.name = location->cpu.name = name.toStdString();
       }
-      window->recordings().open({name.toStdString(), {}, {std::make_shared<const Take>(take)}});
+      window->recordings().open({name.toStdString(), {}, {std::make_shared<const RunRecord>(take)}});
       stage().replay().seek(std::nullopt);
     }
     QVERIFY(eventually([&] { return finished > 0 && !session->loader.active(); }) && rested());

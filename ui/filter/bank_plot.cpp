@@ -67,8 +67,8 @@ void BankPlot::setInput(const filter::Curve& input) {
   refresh();
 }
 
-void BankPlot::setVenue(const QString& venue) {
-  venue_ = venue;
+void BankPlot::setLocation(const QString& location) {
+  location_ = location;
   update();
 }
 
@@ -255,7 +255,7 @@ std::vector<BankPlot::LegendEntry> BankPlot::legendEntries() const {
   if (options_.inDecibels() && !picture_->remainders.empty()) add("remainders", Role::Remainder);
   if (shownMask()) entries.push_back({"IEC 61260-1 class 1 limits", maskPen()});
   if (options_.kind == Kind::Magnitude && options_.input && !input_.hertz.empty()) add("input", Role::Input);
-  if (options_.kind != Kind::Sum && picture_->measuredCloseUp) add("measured: " + venue_, Role::Measured);
+  if (options_.kind != Kind::Sum && picture_->measuredCloseUp) add("measured: " + location_, Role::Measured);
   return entries;
 }
 

@@ -13,7 +13,7 @@ class BankPlot : public Plot {
   void setPicture(std::shared_ptr<const filter::BankPicture> picture);  ///< may be null
   void setOptions(const ResponseOptions& options);
   void setInput(const filter::Curve& input);
-  void setVenue(const QString& venue);      ///< of the measurement
+  void setLocation(const QString& location);      ///< of the measurement
   void setPlaceholder(const QString& why);  ///< shown while there is no picture
 
   /// Scales an axis about a pixel; a factor below 1 zooms in.
@@ -54,7 +54,7 @@ class BankPlot : public Plot {
   std::shared_ptr<const filter::BankPicture> picture_;
   ResponseOptions options_;
   filter::Curve input_;
-  QString venue_;
+  QString location_;
   QString placeholder_;
   bool movedX_ = false;
   bool movedY_ = false;

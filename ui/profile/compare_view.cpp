@@ -6,7 +6,7 @@
 #include "ui/common/theme.h"
 #include "ui/profile/lab_wording.h"
 #include "ui/profile/line_chart.h"
-#include "ui/profile/run_record.h"
+#include "ui/profile/run_summary.h"
 
 namespace ks::ui {
 namespace {
@@ -34,16 +34,16 @@ class ComparisonModel : public TableModel {
  public:
   explicit ComparisonModel(QObject* parent) : TableModel(kCompareColumns, parent) {}
 
-  void setRuns(const std::array<const RunRecord*, 2>& runs, bool means) {
+  void setRuns(const std::array<const RunSummary*, 2>& runs, bool means) {
     std::vector<Row> rows;
-    const auto enter = [&rows](int run, const RunRecord::Figure& figure) {
+    const auto enter = [&rows](int run, const RunSummary::Figure& figure) {
       auto row = std::ranges::find(rows, figure.name, &Row::name);
       if (row == rows.end()) row = rows.insert(row, {figure.name, figure.label});
       row->values[run] = figure.value;
     };
     for (const int run : {0, 1}) {
-      for (const RunRecord::Figure& figure :
-           runs[run] != nullptr ? runs[run]->figures : std::vector<RunRecord::Figure>())
+      for (const RunSummary::Figure& figure :
+           runs[run] != nullptr ? runs[run]->figures : std::vector<RunSummary::Figure>())
         enter(run, figure);
     }
     const auto figures = std::ssize(rows);
@@ -127,7 +127,7 @@ CompareView::CompareView(QAction* pin, QAction* unpin)
   layout->addLayout(row, 1);
 }
 
-void CompareView::setRuns(const RunRecord* pinned, const RunRecord* latest) {
+void CompareView::setRuns(const RunSummary* pinned, const RunSummary* latest) {
   pinned_ = pinned;
   latest_ = latest;
   if (isVisible()) pace_.request();
@@ -138,7 +138,7 @@ void CompareView::showEvent(QShowEvent* /*event*/) {
 }
 
 void CompareView::showAll() {
-  const auto describe = [](const RunRecord* run, const char* otherwise) {
+  const auto describe = [](const RunSummary* run, const char* otherwise) {
     return run != nullptr ? run->input + ", " + run->settings : otherwise;
   };
   pinnedName_->setContent("Pinned: " +
@@ -147,16 +147,16 @@ void CompareView::showAll() {
   latestName_->setVisible(pinned_ != nullptr || latest_ != nullptr);
   model_->setRuns({pinned_, latest_}, timeKind_->currentIndex() == 1);
 
-  const RunRecord* lead = latest_ != nullptr && !latest_->curves.empty() ? latest_ : pinned_;
+  const RunSummary* lead = latest_ != nullptr && !latest_->curves.empty() ? latest_ : pinned_;
   curve_->setVisible(lead != nullptr && !lead->curves.empty());
   if (curve_->isHidden()) return chart_->setChart({.whenEmpty = "A run's curves appear here."});
   if (curve_->itemText(0) != lead->curves.front().name) {
     curve_->clear();
-    for (const RunRecord::Curve& curve : lead->curves) curve_->addItem(curve.name);
+    for (const RunSummary::Curve& curve : lead->curves) curve_->addItem(curve.name);
   }
   const int index = curve_->currentIndex();
   Chart chart{lead->curves[index].x, lead->curves[index].y};
-  for (const RunRecord* run : {pinned_, latest_}) {
+  for (const RunSummary* run : {pinned_, latest_}) {
     if (run == nullptr || index >= std::ssize(run->curves)) continue;
     const bool pinned = run == pinned_;
     const std::vector<Chart::Point>& points = run->curves[index].points;

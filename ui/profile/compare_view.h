@@ -9,7 +9,7 @@ namespace ks::ui {
 
 class ComparisonModel;
 class LineChart;
-struct RunRecord;
+struct RunSummary;
 
 /// The latest run against a pinned one: a curve of each, and their figures and kernels side by side.
 class CompareView : public QWidget {
@@ -20,7 +20,7 @@ class CompareView : public QWidget {
   CompareView(QAction* pin, QAction* unpin);
 
   /// Either may be null. They must live until the next call, which also tells of any change in them.
-  void setRuns(const RunRecord* pinned, const RunRecord* latest);
+  void setRuns(const RunSummary* pinned, const RunSummary* latest);
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -28,8 +28,8 @@ class CompareView : public QWidget {
  private:
   void showAll();
 
-  const RunRecord* pinned_ = nullptr;
-  const RunRecord* latest_ = nullptr;
+  const RunSummary* pinned_ = nullptr;
+  const RunSummary* latest_ = nullptr;
   QComboBox* curve_;
   QComboBox* timeKind_;
   ElidedLabel* pinnedName_ = new ElidedLabel("small");

@@ -36,6 +36,7 @@ std::optional<KernelNote> parseNote(const QString& words) {
 std::vector<KernelNote> notesIn(const QString& source, const QString& file) {
   static const QRegularExpression kBlock(R"((?:^ *//!.*\n)+)", QRegularExpression::MultilineOption);
   std::vector<KernelNote> notes;
+  if (!source.contains(u"@card")) return notes;  // as for most files, and far quicker than the pattern
   for (const QRegularExpressionMatch& block : kBlock.globalMatch(source)) {
     for (const QString& words : block.captured().remove("//!").split("@card")) {
       std::optional<KernelNote> note = parseNote(words);

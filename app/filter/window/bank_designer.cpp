@@ -154,10 +154,10 @@ bool BankDesigner::wantsMeasured() const {
 }
 
 void BankDesigner::setMeasured(const BankSpec& of, std::shared_ptr<const filter::Bank> measured,
-                               const QString& venue) {
+                               const QString& location) {
   measuredSpec_ = of;
   measured_ = std::move(measured);
-  view_->plot().setVenue(venue);
+  view_->plot().setLocation(location);
   updateView();
 }
 

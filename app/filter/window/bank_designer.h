@@ -43,9 +43,9 @@ class BankDesigner : public QObject {
   /// Whether runs should ask for Snapshot::measured.
   bool wantsMeasured() const;
 
-  /// What a run of the bank `of` made of an impulse; may be null. `venue` is "METHOD on DEVICE".
+  /// What a run of the bank `of` made of an impulse; may be null. `location` is "METHOD on DEVICE".
   void setMeasured(const filter::BankSpec& of, std::shared_ptr<const filter::Bank> measured,
-                   const QString& venue);
+                   const QString& location);
 
   bool busy() const { return painter_.busy(); }  ///< a picture is being made
 

@@ -5,6 +5,7 @@
 #include "app/filter/formats/bank_file.h"
 #include "gpu/filter/design.h"
 #include "ui/common/format.h"
+#include "app/io/wording.h"
 
 namespace ks::app {
 namespace {
@@ -44,7 +45,7 @@ void BankFiles::askToRead(const QString& title, const QString& filter) {
       Reading reading{path, stop};
       const filter::BankSpec spec = readBank(reading);
       QStringList warnings;
-      for (const std::string& warning : reading.warnings) warnings << ui::text(warning);
+      for (const Message& warning : reading.warnings) warnings << inWindowWords(warning);
       return [this, path, spec, warnings] {
         FilesInUse::of(view_).hold(kBankUse, {path});
         Q_EMIT opened(spec);

@@ -282,8 +282,8 @@ void FilterController::clearRun() {
 }
 
 void FilterController::showUpdate(const Update& update) {
-  const std::optional<Venue>& venue = log().venue;
-  const QString place = venue ? ui::text(venue->method + " on " + venue->device.label()) : QString();
+  const std::optional<RunLocation>& location = log().location;
+  const QString place = location ? ui::text(location->method + " on " + location->device.label()) : QString();
   const auto snapshot = update.result.as<filter::Snapshot>();
   if (!snapshot) return;
   page_->setDevice(place);

@@ -195,9 +195,9 @@ Report runRace(Terminal& terminal, const Invocation& call) {
   Report report = sweep ? reportOf(*sweep) : Report{jsonOf(race), tableOf(race)};
   report.failure = inTerminalWords(outcome.failure());
   report.json["input"] = textOf(race.input);
-  report.json["device"] = textOf(run.venue->device.label());
+  report.json["device"] = textOf(run.location->device.label());
   report.json["why_no_cuda"] = race.card ? QJsonValue() : textOf(race.whyNoCard);
-  run.venue.reset();  // its kernels are listed by rung
+  run.location.reset();  // its kernels are listed by rung
   addCommon(report, load, run);
   return report;
 }

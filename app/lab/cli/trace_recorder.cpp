@@ -10,9 +10,9 @@ TraceRecorder::TraceRecorder(const Runner& runner, const QString& path) : path_(
   connect(&runner, &Runner::started, this, [this] { runStartMs_ = endMs_; });
   connect(&runner, &Runner::updated, this, [this](const Update& update) {
     // A later run on the CPU must not rename the card of an earlier one.
-    if (update.venue && !(onCard_ && update.venue->device.backend == Backend::Cpu)) {
-      trace_.setDevices(update.venue->device, update.venue->cpu);
-      onCard_ = update.venue->device.backend == Backend::Cuda;
+    if (update.location && !(onCard_ && update.location->device.backend == Backend::Cpu)) {
+      trace_.setDevices(update.location->device, update.location->cpu);
+      onCard_ = update.location->device.backend == Backend::Cuda;
     }
     add(update.timings);
     add(update.steps);

@@ -8,9 +8,9 @@ namespace ks::app {
 namespace {
 
 /// The start of one, if the request is a workbench's own run. Its settings lack the method and the device.
-std::optional<ui::RunRecord> recordFor(const Request& request) {
+std::optional<ui::RunSummary> recordFor(const Request& request) {
   const Workbench& workbench = *workbenchOf(request);
-  ui::RunRecord record;
+  ui::RunSummary record;
   if (!workbench.runs.beginSummary(request, record)) return std::nullopt;
   record.input = ui::text(workbench.reader.nameOf(request.input()));
   const Values values = request.settings().values;
@@ -40,12 +40,12 @@ std::vector<lab::Kernel> kernelsOf(const lab::Race& race) {
 }
 
 void LabBench::begin(const Request& request) {
-  const std::optional<ui::RunRecord> record = recordFor(request);
+  const std::optional<ui::RunSummary> record = recordFor(request);
   if (record) latest = record;
   workbench_ = workbenchOf(request);
   recorded_ = record.has_value();
   racing_ = request.as<RaceRequest>() != nullptr;
-  venue_.reset();
+  location_.reset();
   timings_ = {};
   trace.clear();
   folded = false;
@@ -54,21 +54,21 @@ void LabBench::begin(const Request& request) {
 }
 
 void LabBench::add(const Update& update) {
-  if (update.venue) {
-    venue_ = update.venue;
-    trace.setDevices(venue_->device, venue_->cpu);
+  if (update.location) {
+    location_ = update.location;
+    trace.setDevices(location_->device, location_->cpu);
   }
   trace.add(update.timings);
   trace.add(update.steps);
   folded = folded || !update.folded.empty();
-  if (!racing_ && venue_ && !(update.timings.empty() && update.folded.empty())) {
+  if (!racing_ && location_ && !(update.timings.empty() && update.folded.empty())) {
     timings_.add(update.timings);
     for (const TimingTable::Row& sums : update.folded) timings_.addRow(sums);
-    kernels = lab::kernelsOf(timings_, venue_->device, venue_->cpu, venue_->method);
+    kernels = lab::kernelsOf(timings_, location_->device, location_->cpu, location_->method);
   }
   if (recorded_) {
-    if (update.venue)
-      latest->settings.prepend(ui::text(update.venue->method + " on " + update.venue->device.label()));
+    if (update.location)
+      latest->settings.prepend(ui::text(update.location->method + " on " + update.location->device.label()));
     workbench_->runs.summarise(update, *latest);
     latest->kernels = kernels;
   }

@@ -5,7 +5,7 @@
 #include "gpu/jobs/request.h"
 #include "gpu/lab/kernel.h"
 #include "gpu/lab/trace.h"
-#include "ui/profile/run_record.h"
+#include "ui/profile/run_summary.h"
 #include "gpu/lab/ceilings.h"
 #include "gpu/lab/sweep.h"
 
@@ -32,8 +32,8 @@ class LabBench {
   std::vector<lab::Kernel> kernels;  ///< of the latest run or race, as the trace is
   std::shared_ptr<const lab::Race> race;
   std::shared_ptr<const lab::Sweep> sweep;
-  std::optional<ui::RunRecord> latest;
-  std::optional<ui::RunRecord> pinned;
+  std::optional<ui::RunSummary> latest;
+  std::optional<ui::RunSummary> pinned;
   bool pinWhenDone = false;
 
   /// Those of a replay whose devices cannot be measured here, or which has brought its own.
@@ -44,7 +44,7 @@ class LabBench {
   const Workbench* workbench_ = nullptr;
   bool racing_ = false;
   bool recorded_ = false;  ///< in `latest`
-  std::optional<Venue> venue_;
+  std::optional<RunLocation> location_;
   TimingTable timings_;
 };
 

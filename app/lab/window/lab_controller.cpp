@@ -19,24 +19,24 @@ namespace {
 using namespace std::chrono_literals;
 using ui::LabView;
 
-QString measuredOn(const Venue& venue) {
+QString measuredOn(const RunLocation& location) {
   return ui::measuredOn(
-      {.cpu = venue.cpu,
-       .card = venue.device.backend == Backend::Cuda ? std::optional(venue.device) : std::nullopt});
+      {.cpu = location.cpu,
+       .card = location.device.backend == Backend::Cuda ? std::optional(location.device) : std::nullopt});
 }
 
-bool ranOn(const Take& take, const std::optional<DeviceList>& devices) {
-  const std::optional<Venue> venue = take.venue();
-  return venue && devices && venue->cpu.label() == devices->cpu.label() &&
-         (venue->device.backend == Backend::Cpu ||
-          std::ranges::count(devices->cards, venue->device.label(), &Device::label) > 0);
+bool ranOn(const RunRecord& take, const std::optional<DeviceList>& devices) {
+  const std::optional<RunLocation> location = take.location();
+  return location && devices && location->cpu.label() == devices->cpu.label() &&
+         (location->device.backend == Backend::Cpu ||
+          std::ranges::count(devices->cards, location->device.label(), &Device::label) > 0);
 }
 
 }  // namespace
 
-LabController::LabController(Session& session, Journal& journal, const Replay& replay)
+LabController::LabController(Session& session, RunRecorder& recorder, const Replay& replay)
     : session_(session),
-      journal_(journal),
+      recorder_(recorder),
       replay_(replay),
       calibrator_(session),
       kernelPace_(150ms, 1000ms, [this] { showKernels(); }) {
@@ -48,7 +48,7 @@ LabController::LabController(Session& session, Journal& journal, const Replay& r
   connect(panel_->controls().pin, &QAction::triggered, this, &LabController::pin);
   connect(panel_->controls().unpin, &QAction::triggered, this, [this] {
     shown().unpin();
-    journal_.pin(shown_, false);
+    recorder_.pin(shown_, false);
     showComparison();
   });
   connect(panel_->roofline, &ui::RooflineView::calibrationRequested, this, [this] {
@@ -57,7 +57,7 @@ LabController::LabController(Session& session, Journal& journal, const Replay& r
         "These ceilings belong to results from another time. Start a run here to measure this machine.");
   });
   connect(&calibrator_, &Calibrator::changed, this, [this] {
-    journal_.noteCeilings(calibrator_.ceilings());
+    recorder_.noteCeilings(calibrator_.ceilings());
     showCeilings();
     Q_EMIT calibrationChanged();
   });
@@ -173,9 +173,9 @@ void LabController::setWorkbench(const Workbench* workbench) {
 }
 
 void LabController::showTimings(const RunLog& log) {
-  log.venue ? panel_->timings->setTimings(log.timings, log.venue->device)
+  log.location ? panel_->timings->setTimings(log.timings, log.location->device)
             : panel_->timings->setTimings({}, {});
-  timingsCaption_ = log.venue ? measuredOn(*log.venue) : "each kernel appears here as it runs";
+  timingsCaption_ = log.location ? measuredOn(*log.location) : "each kernel appears here as it runs";
   showCaption();
 }
 
@@ -203,7 +203,7 @@ void LabController::begin(const Request& request) {
   LabBench& bench = benches_[positionOf(running_)];
   bench.begin(request);
   if (replayed) {
-    const Take& take = *replay_.take();
+    const RunRecord& take = *replay_.take();
     const bool local = replay_.source().isEmpty() && ranOn(take, devices_);
     if (!local || !take.ceilings.empty()) bench.ceilings = take.ceilings;
   }
@@ -251,7 +251,7 @@ void LabController::finish(const Outcome& outcome) {
 void LabController::pin() {
   LabBench& bench = shown();
   if (!bench.latest) return;
-  journal_.pin(shown_, true);
+  recorder_.pin(shown_, true);
   bench.pin();
   showComparison();
   panel_->setView(LabView::Compare);

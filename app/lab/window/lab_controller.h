@@ -17,7 +17,7 @@ class LabController : public QObject {
   Q_OBJECT
 
  public:
-  LabController(Session& session, Journal& journal, const Replay& replay);
+  LabController(Session& session, RunRecorder& recorder, const Replay& replay);
   ~LabController() override;
 
   ui::LabPanel* panel() const { return panel_; }
@@ -65,7 +65,7 @@ class LabController : public QObject {
   void showComparison();
 
   Session& session_;
-  Journal& journal_;
+  RunRecorder& recorder_;
   const Replay& replay_;
   std::optional<DeviceList> devices_;
   bool memoryIsReplayed_ = false;

@@ -14,9 +14,9 @@ namespace {
 
 using Place = std::optional<std::size_t>;
 
-class Casting {
+class ColumnRoles {
  public:
-  Casting(Reading& reading, const TableSurvey& table, const PartOptions& options)
+  ColumnRoles(Reading& reading, const TableSurvey& table, const PartOptions& options)
       : reading_(reading), table_(table), options_(options) {
     for (std::size_t column = 0; column < table.width; ++column) free_.insert(free_.end(), column);
   }
@@ -345,7 +345,7 @@ class Casting {
 }  // namespace
 
 TableRoles findRoles(Reading& reading, const TableSurvey& table, const PartOptions& options) {
-  return Casting(reading, table, options).run();
+  return ColumnRoles(reading, table, options).run();
 }
 
 }  // namespace ks::app

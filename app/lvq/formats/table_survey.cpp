@@ -56,18 +56,18 @@ char guessSeparator(std::string_view text, std::size_t rows) {
 
 /// That of most rows with numbers in them, less the columns at the end that are empty in all.
 std::size_t usualWidth(const std::vector<Rows>& rows) {
-  struct Tally {
+  struct RowCount {
     int rows = 0;
     std::size_t width = 0;
   };
-  std::map<std::size_t, Tally, std::greater<>> byFields;
+  std::map<std::size_t, RowCount, std::greater<>> byFields;
   for (const Rows& row : rows) {
     if (row.isRemark() && !isNumberCell(row.cell(1))) continue;
-    Tally& tally = byFields[row.fields()];
-    tally = {tally.rows + (holdsNumber(row) ? 1 : 0), std::max(tally.width, row.cells().size())};
+    RowCount& count = byFields[row.fields()];
+    count = {count.rows + (holdsNumber(row) ? 1 : 0), std::max(count.width, row.cells().size())};
   }
-  Tally usual;
-  for (const auto& [fields, tally] : byFields) usual = tally.rows > usual.rows ? tally : usual;
+  RowCount usual;
+  for (const auto& [fields, count] : byFields) usual = count.rows > usual.rows ? count : usual;
   return usual.width;
 }
 

@@ -143,7 +143,7 @@ void LvqController::showUpdate(const Update& update) {
     const auto snapshot = update.result.as<lvq::Snapshot>();
     if (snapshot && ladderAsked_) dropLadder();
     page_->advanceRun(update.curve.as<lvq::CurvePoint>(), snapshot,
-                      log().venue ? std::optional(log().venue->device) : std::nullopt);
+                      log().location ? std::optional(log().location->device) : std::nullopt);
   } else if (const auto ladder = update.result.as<lvq::Ladder>(); ladder && task_ == Task::Ladder) {
     page_->ladder().setLadder(ladder.get());
   } else if (const auto answers = update.result.as<lvq::Classification>()) {

@@ -144,8 +144,8 @@ class TsplibParser {
     type_ = type;
   }
 
-  template <class Take>
-  void forEachNumber(std::string_view line, const Take& take) const {
+  template <class RunRecord>
+  void forEachNumber(std::string_view line, const RunRecord& take) const {
     for (std::string_view word = takeWord(line); !word.empty(); word = takeWord(line)) {
       const std::optional<double> number = parseNumber(word);
       if (!number) fail(quote(word) + " is not a number");

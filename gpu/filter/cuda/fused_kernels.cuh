@@ -215,9 +215,6 @@ __device__ __forceinline__ void trimRows(const ChunkArgs& args, const Point (&ro
                                          int first, int hop, float4* shared) {
   const auto thread = static_cast<int>(threadIdx.x);
   const int goodRows = hop / kThreads;
-  // The second test alone would be right, since no hop is shorter than kLongHop. But the loops are unrolled,
-  // so the compiler decides the first, and the rows that every hop has get no test at all.
-  const auto beyondHop = [&](int row) { return row >= kLongHop / kThreads && row >= goodRows; };
   const auto inChunk = [&](int row) {
     return WhollyInChunk ||
            static_cast<unsigned>(first + thread + row * kThreads) < static_cast<unsigned>(args.frames);
@@ -227,7 +224,9 @@ __device__ __forceinline__ void trimRows(const ChunkArgs& args, const Point (&ro
     float* partner = out + args.bandCount * args.bandStride;
 #pragma unroll
     for (int row = 0; row < kLongestHop / kThreads; ++row, out += kThreads, partner += kThreads) {
-      if (beyondHop(row)) continue;
+      // The second test alone would be right, since no hop is shorter than kLongHop. But the loop is
+      // unrolled, so the compiler decides the first, and the rows that every hop has get no test at all.
+      if (row >= kLongHop / kThreads && row >= goodRows) continue;
       if (!inChunk(row)) continue;
       __stcs(out, rows[row].re);
       if (TwoChannels) __stcs(partner, rows[row].im);
@@ -248,7 +247,7 @@ __device__ __forceinline__ void trimRows(const ChunkArgs& args, const Point (&ro
   __syncthreads();
 #pragma unroll
   for (int row = 0; row < kLongestHop / kThreads; ++row) {
-    if (beyondHop(row)) continue;
+    if (row >= kLongHop / kThreads && row >= goodRows) continue;  // as above
     if (rowsLeft-- == 0) {
       shared[bins++ * kThreads + thread] = own;
       own = empty;

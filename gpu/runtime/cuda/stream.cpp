@@ -112,11 +112,11 @@ void Stream::copy(const Name& name, void* to, std::size_t room, const void* from
     if (bytes != room) throw std::length_error("the two ends of a copy differ in size");
     if (bytes == 0) return;
     const Timing timing = timingOfCopy(name, bytes, transfer);
-    if (const std::optional<CopyRange> range = smallCopies_.prepare({to, from, bytes}, transfer)) {
+    if (const std::optional<CopyRange> copied = smallCopies_.prepare({to, from, bytes}, transfer)) {
       Fault::check(Operation::Copy, name.view());
       const NamedRange range(name);
-      check(launchCopy(handle(), *range, log_ ? log_->nextReport() : StampReport()), name.view());
-      if (log_) log_->addCopy(timing, *range);
+      check(launchCopy(handle(), *copied, log_ ? log_->nextReport() : StampReport()), name.view());
+      if (log_) log_->addCopy(timing, *copied);
       return;
     }
     const cudaMemcpyKind kind =

@@ -2,7 +2,7 @@
 
 #include "gpu/tour/kernels/subtours.h"
 
-// Edge assembly crossover (Nagata and Kobayashi, INFORMS Journal on Computing 25(2), 2013).
+// Edge assembly crossover (Nagata and Kobayashi, INFORMS RunRecorder on Computing 25(2), 2013).
 //
 // The edges that only one of two tours has form cycles which alternate between the two. A child is the parent
 // with its edges of one such cycle exchanged for its mate's. That leaves every site with two edges, but may

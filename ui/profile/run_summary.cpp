@@ -1,4 +1,4 @@
-#include "ui/profile/run_record.h"
+#include "ui/profile/run_summary.h"
 
 #include "ui/common/format.h"
 #include "ui/common/lettering.h"
@@ -17,7 +17,7 @@ QString levelText(double decibels) {
 
 }  // namespace
 
-void RunRecord::Curve::add(double across, double up) {
+void RunSummary::Curve::add(double across, double up) {
   constexpr std::size_t kMostPoints = 2048;
   if (offered > 0 && (offered - 1) % stride != 0) points.pop_back();
   if (points.size() == kMostPoints) {
@@ -29,16 +29,16 @@ void RunRecord::Curve::add(double across, double up) {
   ++offered;
 }
 
-void RunRecord::setFigure(const QString& name, double value, const std::function<QString(double)>& label) {
+void RunSummary::setFigure(const QString& name, double value, const std::function<QString(double)>& label) {
   const auto known = std::ranges::find(figures, name, &Figure::name);
   (known == figures.end() ? figures.emplace_back() : *known) = {name, value, label};
 }
 
-void RunRecord::setSeconds(double seconds) {
+void RunSummary::setSeconds(double seconds) {
   setFigure("Run time", 1e3 * seconds, formatDuration);
 }
 
-void RunRecord::add(std::span<const tour::CurvePoint> points) {
+void RunSummary::add(std::span<const tour::CurvePoint> points) {
   if (points.empty()) return;
   const Chart::Axis time{"time", formatTick, false, true};
   if (curves.empty()) {
@@ -56,11 +56,11 @@ void RunRecord::add(std::span<const tour::CurvePoint> points) {
   setFigure("Moves a second", points.back().proposals / points.back().seconds, formatShort);
 }
 
-void RunRecord::add(const tour::Snapshot& snapshot) {
+void RunSummary::add(const tour::Snapshot& snapshot) {
   setFigure("Best length", snapshot.length, lengthText);
 }
 
-void RunRecord::add(std::span<const lvq::CurvePoint> points) {
+void RunSummary::add(std::span<const lvq::CurvePoint> points) {
   if (points.empty()) return;
   const Chart::Axis epoch{"epoch", formatRound, false, true};
   if (curves.empty()) {
@@ -80,7 +80,7 @@ void RunRecord::add(std::span<const lvq::CurvePoint> points) {
   setFigure("Training time", 1e3 * last.seconds, formatDuration);
 }
 
-void RunRecord::add(const filter::Snapshot& snapshot) {
+void RunSummary::add(const filter::Snapshot& snapshot) {
   constexpr double kFloorDb = -140;
   const Chart::Axis hertz{"band's centre, Hz", formatHertz, true};
   curves = {{"Band levels", hertz, {"", levelText}},

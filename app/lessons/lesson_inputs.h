@@ -10,11 +10,11 @@ namespace ks::app {
 
 /// Reads what a lesson names, on other threads, and keeps it. Each call answers null until `ready` has been
 /// sent, and is then to be made again. It throws Error if the reading failed.
-class Supplies : public QObject {
+class LessonInputs : public QObject {
   Q_OBJECT
 
  public:
-  explicit Supplies(Stage& stage);
+  explicit LessonInputs(Stage& stage);
 
   const Loaded* loaded(const LoadRequest& source);
   const Recording* recording(const QString& path);

@@ -1,4 +1,4 @@
-#include "app/shell/keeper.h"
+#include "app/shell/autosave.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -27,11 +27,11 @@ QJsonObject readJson(const QString& path) {
 
 }  // namespace
 
-QString Keeper::usualFolder() {
+QString Autosave::usualFolder() {
   return QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation);
 }
 
-Keeper::Keeper(MainWindow& window, QString folder, bool setTheme, bool setSize)
+Autosave::Autosave(MainWindow& window, QString folder, bool setTheme, bool setSize)
     : window_(window),
       folder_(std::move(folder)),
       stored_(readJson(settingsPath())),
@@ -48,21 +48,21 @@ Keeper::Keeper(MainWindow& window, QString folder, bool setTheme, bool setSize)
   window.setSettings(settings);
   if (setSize) window.restoreGeometry(QByteArray::fromBase64(stored_["geometry"].toString().toLatin1()));
 
-  connect(&window.documents(), &Documents::recentChanged, this, &Keeper::saveSettings);
-  connect(&window, &MainWindow::closing, this, &Keeper::saveSettings);
-  clock_.callOnTimeout(this, &Keeper::guardEdits);
-  clock_.callOnTimeout(this, &Keeper::guardLesson);
+  connect(&window.documents(), &Documents::recentChanged, this, &Autosave::saveSettings);
+  connect(&window, &MainWindow::closing, this, &Autosave::saveSettings);
+  clock_.callOnTimeout(this, &Autosave::guardEdits);
+  clock_.callOnTimeout(this, &Autosave::guardLesson);
   clock_.start(1s);
 }
 
-Keeper::~Keeper() {
+Autosave::~Autosave() {
   window_.documents().finishWriting();
   QFile::remove(rescuePath_);
   for (const QString& folder : lessonFolders_) QDir(folder).removeRecursively();
 }
 
 /// Of windows that were killed. Their unsaved edits stay.
-void Keeper::clearLeftovers() const {
+void Autosave::clearLeftovers() const {
   ScratchFolder::clearAbandoned();
   for (const QFileInfo& lock :
        QDir(folder_).entryInfoList({QString("unsaved-*") + kLockSuffix}, QDir::Files)) {
@@ -72,7 +72,7 @@ void Keeper::clearLeftovers() const {
 }
 
 /// Keys of a later release are kept.
-void Keeper::saveSettings() {
+void Autosave::saveSettings() {
   const QJsonObject settings = window_.settings();
   for (auto entry = settings.begin(); entry != settings.end(); ++entry) stored_[entry.key()] = entry.value();
   stored_["version"] = std::max(kSettingsVersion, stored_["version"].toInt());
@@ -85,7 +85,7 @@ void Keeper::saveSettings() {
   }
 }
 
-void Keeper::guardEdits() {
+void Autosave::guardEdits() {
   const std::vector<Shared> edits = window_.edits();
   if (window_.documents().busy() || edits == kept_) return;
   kept_ = edits;
@@ -96,7 +96,7 @@ void Keeper::guardEdits() {
   window_.documents().writeCopy(rescuePath_, Samples::ByName);
 }
 
-void Keeper::guardLesson() {
+void Autosave::guardLesson() {
   LessonController& lessons = window_.lessons();
   const int revision = lessons.unsaved() ? 1 + lessons.revision() : 0;
   if (std::exchange(keptRevision_, revision) == revision) return;
@@ -109,7 +109,7 @@ void Keeper::guardLesson() {
 }
 
 /// A lesson takes the window over, so it is never opened unasked.
-bool Keeper::offerLesson() {
+bool Autosave::offerLesson() {
   for (const QFileInfo& entry :
        QDir(folder_).entryInfoList({QString("unsaved-*") + kLessonFolder}, QDir::Dirs, QDir::Time)) {
     const QString folder = entry.filePath();
@@ -130,7 +130,7 @@ bool Keeper::offerLesson() {
   return false;
 }
 
-void Keeper::recover(bool atOnce) {
+void Autosave::recover(bool atOnce) {
   // There is room for one offer. The other comes at the next start.
   if (offerLesson() && !atOnce) return;
   for (const QFileInfo& file :

@@ -1,4 +1,4 @@
-#include "app/lessons/performer.h"
+#include "app/lessons/lesson_runner.h"
 
 #include <QJsonArray>
 
@@ -43,37 +43,37 @@ QString defaultPanel(const Stage& stage) {
   return stage.view()["expanded"].toBool() ? "lab" : "page";
 }
 
-Performer::Performer(Stage& stage, FigureTaker takeFigure)
-    : stage_(stage), takeFigure_(std::move(takeFigure)), supplies_(stage), driver_(stage) {
-  connect(&supplies_, &Supplies::ready, this, &Performer::advance, Qt::QueuedConnection);
-  connect(&supplies_, &Supplies::warned, this, &Performer::warned);
-  connect(&driver_, &RunDriver::ended, this, &Performer::advance, Qt::QueuedConnection);
+LessonRunner::LessonRunner(Stage& stage, FigureTaker takeFigure)
+    : stage_(stage), takeFigure_(std::move(takeFigure)), inputs_(stage), driver_(stage) {
+  connect(&inputs_, &LessonInputs::ready, this, &LessonRunner::advance, Qt::QueuedConnection);
+  connect(&inputs_, &LessonInputs::warned, this, &LessonRunner::warned);
+  connect(&driver_, &RunDriver::ended, this, &LessonRunner::advance, Qt::QueuedConnection);
 }
 
-void Performer::perform(std::shared_ptr<const Lesson> lesson, int step, LessonState state) {
+void LessonRunner::perform(std::shared_ptr<const Lesson> lesson, int step, LessonState state) {
   leave();
   lesson_ = std::move(lesson);
   cues_ = lesson_->steps[step].cues;
   state_ = std::move(state);
   content_ = {};
   settled_ = false;
-  hurried_ = takeFigure_ && !stage_.journal().recording();  // a recording is to be watched later
-  QMetaObject::invokeMethod(this, &Performer::advance, Qt::QueuedConnection);
+  hurried_ = takeFigure_ && !stage_.recorder().recording();  // a recording is to be watched later
+  QMetaObject::invokeMethod(this, &LessonRunner::advance, Qt::QueuedConnection);
 }
 
-void Performer::hurry() {
+void LessonRunner::hurry() {
   hurried_ = true;
   driver_.hurry();
 }
 
-void Performer::leave() {
+void LessonRunner::leave() {
   lesson_.reset();
   cues_ = {};
   if (settling_) settling_.release()->deleteLater();
   driver_.leave();
 }
 
-void Performer::advance() {
+void LessonRunner::advance() {
   if (!busy()) return;
   if (driver_.state() == RunDriver::State::Interrupted) {
     leave();
@@ -101,14 +101,14 @@ void Performer::advance() {
   Q_EMIT done();
 }
 
-void Performer::warn(const std::string& cause) {
+void LessonRunner::warn(const std::string& cause) {
   Q_EMIT warned(QString("%1: line %2: ")
                     .arg(QFileInfo(lesson_->path).fileName(), QString::number(cues_.front().line))
                     .toStdString() +
                 cause);
 }
 
-bool Performer::settled() {
+bool LessonRunner::settled() {
   if (settled_ || settling_) return settled_;
   settling_ = std::make_unique<QObject>();
   stage_.whenSettled(settling_.get(), [this, waiter = settling_.get()] {
@@ -120,8 +120,8 @@ bool Performer::settled() {
   return false;
 }
 
-bool Performer::carryOut(const cue::Load& load) {
-  const Loaded* loaded = supplies_.loaded(load.setup.source);
+bool LessonRunner::carryOut(const cue::Load& load) {
+  const Loaded* loaded = inputs_.loaded(load.setup.source);
   if (loaded == nullptr) return false;
   const Workbench* workbench = load.setup.workbench();
   Results& results = state_.results;
@@ -142,7 +142,7 @@ bool Performer::carryOut(const cue::Load& load) {
 }
 
 /// Whatever the user had in sight, the lesson begins as it does without a display.
-void Performer::resetView() {
+void LessonRunner::resetView() {
   const QJsonObject view = stage_.view();
   const Workbench& workbench = *state_.results.setup.workbench();
   const QJsonObject& usual = workbench.vocabulary.usualView;
@@ -154,10 +154,10 @@ void Performer::resetView() {
   stage_.setView(changes);
 }
 
-bool Performer::carryOut(const cue::Set& set) {
+bool LessonRunner::carryOut(const cue::Set& set) {
   Setup setup = set.setup;
   if (!setup.attachmentPath.isEmpty()) {
-    const Loaded* loaded = supplies_.loaded({.path = setup.attachmentPath, .takesAttachments = true});
+    const Loaded* loaded = inputs_.loaded({.path = setup.attachmentPath, .takesAttachments = true});
     if (loaded == nullptr) return false;
     setup.workbench()->vocabulary.attach(*loaded, setup);
   }
@@ -166,25 +166,25 @@ bool Performer::carryOut(const cue::Set& set) {
   return true;
 }
 
-Request Performer::requestOn(const DeviceChoice& device, const QString& view) const {
+Request LessonRunner::requestOn(const DeviceChoice& device, const QString& view) const {
   const Setup& setup = state_.results.setup;
   return setup.workbench()->vocabulary.request(setup, state_.results.input,
                                                {device, setup.method, setup.values}, view);
 }
 
-void Performer::prepare() {
+void LessonRunner::prepare() {
   stage_.prepare(requestOn(deviceFor(state_.results.setup.device, device_, stage_.devices()), {}));
   state_.pausedAt.reset();
   settled_ = false;
 }
 
-bool Performer::carryOut(const cue::Pin& /*pin*/) {
+bool LessonRunner::carryOut(const cue::Pin& /*pin*/) {
   stage_.pin();
   settled_ = false;
   return true;
 }
 
-bool Performer::carryOut(const cue::View& view) {
+bool LessonRunner::carryOut(const cue::View& view) {
   if (!settled()) return false;
   QJsonObject changes = view.changesOf ? view.changesOf(stage_.view()) : view.changes;
   if (changes.contains("kernel"))
@@ -199,7 +199,7 @@ bool Performer::carryOut(const cue::View& view) {
   return true;
 }
 
-bool Performer::carryOut(const cue::Point& point) {
+bool LessonRunner::carryOut(const cue::Point& point) {
   if (!settled()) return false;
   const QString label = point.label.fill(state_.results.lookup());
   try {
@@ -212,14 +212,14 @@ bool Performer::carryOut(const cue::Point& point) {
   return true;
 }
 
-bool Performer::carryOut(const cue::Say& say) {
+bool LessonRunner::carryOut(const cue::Say& say) {
   const int line = cues_.front().line;
   if (std::exchange(lastSaid_, line) != line - 1) content_.markdown += '\n';
   content_.markdown += say.markdown.fill(state_.results.lookup()) + '\n';
   return true;
 }
 
-bool Performer::carryOut(const cue::Figure& figure) {
+bool LessonRunner::carryOut(const cue::Figure& figure) {
   if (!takeFigure_) return true;
   if (!settled()) return false;
   cue::Figure placed = figure;
@@ -228,12 +228,12 @@ bool Performer::carryOut(const cue::Figure& figure) {
   return true;
 }
 
-bool Performer::carryOut(const cue::Keep& keep) {
+bool LessonRunner::carryOut(const cue::Keep& keep) {
   state_.results.scope.kept[keep.name] = keep.formula.evaluate(state_.results.lookup());
   return true;
 }
 
-bool Performer::carryOut(const cue::Run& run) {
+bool LessonRunner::carryOut(const cue::Run& run) {
   const bool passed =
       run.until && hasPassed(*run.until, state_.results.run, *state_.results.setup.workbench());
   const auto make = [this](const DeviceChoice& device) {
@@ -242,7 +242,7 @@ bool Performer::carryOut(const cue::Run& run) {
   return drive(make, run.until, passed ? std::nullopt : state_.pausedAt);
 }
 
-bool Performer::carryOut(const cue::Race& race) {
+bool LessonRunner::carryOut(const cue::Race& race) {
   const auto make = [&](const DeviceChoice& device) {
     lab::Subject subject = raceFor(requestOn(device, {})).subject;
     subject.values = race.values;
@@ -251,29 +251,29 @@ bool Performer::carryOut(const cue::Race& race) {
   return drive(make, {}, {});
 }
 
-bool Performer::carryOut(const cue::Sequel& sequel) {
+bool LessonRunner::carryOut(const cue::Sequel& sequel) {
   return drive([&](const DeviceChoice& device) { return sequel.request(state_.results, device); }, {}, {});
 }
 
-bool Performer::drive(const std::function<Request(const DeviceChoice&)>& make,
+bool LessonRunner::drive(const std::function<Request(const DeviceChoice&)>& make,
                       const std::optional<Until>& until, const std::optional<Until>& from) {
   if (driver_.state() != RunDriver::State::Idle) return collectRun(until);
   if (!settled()) return false;  // what the views still work on would slow the run
   const LessonDevice wanted = state_.results.setup.device;
   const bool wantsCard = wanted == LessonDevice::Gpu && device_.kind != DeviceChoice::Kind::Cpu;
-  const DeviceList* devices = wantsCard ? supplies_.devices() : nullptr;
+  const DeviceList* devices = wantsCard ? inputs_.devices() : nullptr;
   if (wantsCard && devices == nullptr) return false;
   const DeviceChoice device = deviceFor(wanted, device_, devices);
   const bool recorded = wanted == LessonDevice::Recorded
-                            ? !stage_.journal().recording()
+                            ? !stage_.recorder().recording()
                             : wanted == LessonDevice::Gpu && device.kind != DeviceChoice::Kind::Cuda;
   RunDriver::Order order{make(device), until, from, state_.results.setup.pace};
-  if (recorded && !findRecorded(order, *lesson_, state_.results, supplies_, stage_.journal())) return false;
+  if (recorded && !findRecorded(order, *lesson_, state_.results, inputs_, stage_.recorder())) return false;
   driver_.go(order, hurried_);
   return false;
 }
 
-bool Performer::collectRun(const std::optional<Until>& until) {
+bool LessonRunner::collectRun(const std::optional<Until>& until) {
   if (driver_.state() == RunDriver::State::Going) return false;
   const LessonLog& log = driver_.log();
   if (driver_.state() == RunDriver::State::Failed) throw Error(log.outcome->message);

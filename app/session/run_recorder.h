@@ -9,15 +9,15 @@ namespace ks::app {
 
 /// Keeps each workbench's latest runs as takes, in bounded memory, and knows where their inputs came from. It
 /// can also pass the runs on to a recording.
-class Journal : public QObject {
+class RunRecorder : public QObject {
   Q_OBJECT
 
  public:
-  explicit Journal(Session& session);
-  ~Journal() override;
+  explicit RunRecorder(Session& session);
+  ~RunRecorder() override;
 
   /// As far as it has got, or has been replayed. Null if there is none.
-  TakePointer take(const Workbench* workbench, Slot slot) const;
+  RunRecordPointer take(const Workbench* workbench, Slot slot) const;
   std::vector<Slot> slotsInOrder(const Workbench* workbench) const;  ///< those that are filled, oldest first
 
   /// Whether that take is a replay, and if so the name of its recording: empty for a result that was saved.
@@ -34,7 +34,7 @@ class Journal : public QObject {
   void noteOrigins(const Origins& origins);
 
   /// The run that is about to start replays `take`.
-  void expect(TakePointer take, const QString& source) { expected_ = {std::move(take), source}; }
+  void expect(RunRecordPointer take, const QString& source) { expected_ = {std::move(take), source}; }
   void notePosition(double seconds);
 
   /// Of this machine, for its live takes.
@@ -56,15 +56,15 @@ class Journal : public QObject {
   struct Source;
 
   void begin(const Request& request);
-  void add(Moment moment);
+  void add(TimedUpdate moment);
   void end(const Outcome& outcome);
   void beginRecorded(const Request& request);
-  void record(const Moment& moment);
+  void record(const TimedUpdate& moment);
 
   Session& session_;
   std::map<std::pair<const Workbench*, Slot>, std::shared_ptr<Entry>> entries_;
   std::shared_ptr<Entry> current_;
-  std::pair<TakePointer, QString> expected_;
+  std::pair<RunRecordPointer, QString> expected_;
   std::vector<lab::Ceilings> ceilings_;
   Stopwatch clock_;
   LoadRequest loading_;

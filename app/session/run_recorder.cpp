@@ -1,4 +1,4 @@
-#include "app/session/journal.h"
+#include "app/session/run_recorder.h"
 
 #include <QFileInfo>
 
@@ -15,36 +15,36 @@ constexpr int kAll = std::numeric_limits<int>::max() / 4;
 
 }  // namespace
 
-struct Journal::Entry {
+struct RunRecorder::Entry {
   RunId id = 0;
-  Take live;
+  RunRecord live;
   Shared picture;  ///< the latest
   std::size_t timings = 0;
   int pictures = 0;
   bool recorded = false;  ///< the writer has begun on it
 
-  TakePointer replayed;
+  RunRecordPointer replayed;
   QString source;
   double position = 0;
 };
 
 /// It does not keep its input alive.
-struct Journal::Source {
+struct RunRecorder::Source {
   std::weak_ptr<const void> input;
   LoadRequest request;
   std::filesystem::file_time_type modified;
 };
 
-Journal::Journal(Session& session) : session_(session) {
+RunRecorder::RunRecorder(Session& session) : session_(session) {
   const Runner* runner = &session.runner;
-  connect(runner, &Runner::started, this, &Journal::begin);
+  connect(runner, &Runner::started, this, &RunRecorder::begin);
   connect(runner, &Runner::updated, this, [this](const Update& update) {
     if (current_ && !current_->replayed) add({.update = update});
   });
   connect(runner, &Runner::arrived, this, [this](const Until& place) {
     if (current_ && !current_->replayed) add({.update = {current_->picture}, .reached = place});
   });
-  connect(runner, &Runner::finished, this, &Journal::end);
+  connect(runner, &Runner::finished, this, &RunRecorder::end);
   connect(runner, &Runner::stateChanged, this,
           [this, runner] { runner->state() == Runner::State::Paused ? clock_.pause() : clock_.resume(); });
 
@@ -58,9 +58,9 @@ Journal::Journal(Session& session) : session_(session) {
   });
 }
 
-Journal::~Journal() = default;
+RunRecorder::~RunRecorder() = default;
 
-void Journal::begin(const Request& request) {
+void RunRecorder::begin(const Request& request) {
   current_.reset();
   auto [replayed, source] = std::exchange(expected_, {});
   const std::optional<Slot> slot = slotOf(request);
@@ -75,10 +75,10 @@ void Journal::begin(const Request& request) {
   if (current_->recorded) beginRecorded(request);
 }
 
-void Journal::add(Moment moment) {
+void RunRecorder::add(TimedUpdate moment) {
   // Starting CUDA comes before the first moment, and single steps take no time on a clock that stands still.
   constexpr double kLeastGap = 1e-4;
-  Take& take = current_->live;
+  RunRecord& take = current_->live;
   if (take.moments.empty()) {
     clock_ = {};
     if (session_.runner.state() == Runner::State::Paused) clock_.pause();
@@ -101,31 +101,31 @@ void Journal::add(Moment moment) {
   }
 }
 
-void Journal::end(const Outcome& outcome) {
+void RunRecorder::end(const Outcome& outcome) {
   const std::shared_ptr<Entry> entry = std::exchange(current_, nullptr);
   if (!entry) return;
   entry->live.outcome = outcome;
   if (entry->recorded) writer_->end(outcome);
 }
 
-void Journal::notePosition(double seconds) {
+void RunRecorder::notePosition(double seconds) {
   if (current_) current_->position = seconds;
 }
 
-TakePointer Journal::take(const Workbench* workbench, Slot slot) const {
+RunRecordPointer RunRecorder::take(const Workbench* workbench, Slot slot) const {
   const auto found = entries_.find({workbench, slot});
   if (found == entries_.end()) return nullptr;
   const Entry& entry = *found->second;
   if (entry.replayed && entry.position >= entry.replayed->seconds()) return entry.replayed;
   if (entry.replayed)
-    return std::make_shared<const Take>(abridged(*entry.replayed, entry.position, kAll, kAll));
-  if (!entry.live.venue()) return nullptr;
-  auto copy = std::make_shared<Take>(entry.live);
+    return std::make_shared<const RunRecord>(abridged(*entry.replayed, entry.position, kAll, kAll));
+  if (!entry.live.location()) return nullptr;
+  auto copy = std::make_shared<RunRecord>(entry.live);
   copy->ceilings = ceilings_;
   return copy;
 }
 
-std::vector<Slot> Journal::slotsInOrder(const Workbench* workbench) const {
+std::vector<Slot> RunRecorder::slotsInOrder(const Workbench* workbench) const {
   std::vector<Slot> filled;
   for (const auto& [key, entry] : entries_) {
     if (key.first == workbench) filled.push_back(key.second);
@@ -134,13 +134,13 @@ std::vector<Slot> Journal::slotsInOrder(const Workbench* workbench) const {
   return filled;
 }
 
-std::optional<QString> Journal::sourceOf(const Workbench* workbench, Slot slot) const {
+std::optional<QString> RunRecorder::sourceOf(const Workbench* workbench, Slot slot) const {
   const auto found = entries_.find({workbench, slot});
   if (found == entries_.end() || !found->second->replayed) return std::nullopt;
   return found->second->source;
 }
 
-void Journal::pin(const Workbench* workbench, bool pinned) {
+void RunRecorder::pin(const Workbench* workbench, bool pinned) {
   const auto run = entries_.find({workbench, Slot::Run});
   if (pinned && run != entries_.end()) {
     entries_[{workbench, Slot::Pinned}] = run->second;
@@ -149,20 +149,20 @@ void Journal::pin(const Workbench* workbench, bool pinned) {
   }
 }
 
-bool Journal::runIsPinned(const Workbench* workbench) const {
+bool RunRecorder::runIsPinned(const Workbench* workbench) const {
   const auto run = entries_.find({workbench, Slot::Run});
   const auto pinned = entries_.find({workbench, Slot::Pinned});
   return run != entries_.end() && pinned != entries_.end() && run->second == pinned->second;
 }
 
-void Journal::forget(const Workbench* workbench, bool runsOnly) {
+void RunRecorder::forget(const Workbench* workbench, bool runsOnly) {
   std::erase_if(entries_, [=](const auto& entry) {
     const auto [owner, slot] = entry.first;
     return owner == workbench && (!runsOnly || slot == Slot::Run || slot == Slot::Ladder);
   });
 }
 
-Origins Journal::origins() const {
+Origins RunRecorder::origins() const {
   Origins alive;
   for (const Source& source : sources_) {
     if (const auto input = source.input.lock())
@@ -171,7 +171,7 @@ Origins Journal::origins() const {
   return alive;
 }
 
-void Journal::noteOrigin(const Input& input, LoadRequest source) {
+void RunRecorder::noteOrigin(const Input& input, LoadRequest source) {
   if (source.pastedText) return;
   source.workbench = workbenchOf(input);
   source.takesAttachments = false;
@@ -183,7 +183,7 @@ void Journal::noteOrigin(const Input& input, LoadRequest source) {
   noteOrigins({{input, source, modifiedAt(source.path)}});
 }
 
-void Journal::noteOrigins(const Origins& origins) {
+void RunRecorder::noteOrigins(const Origins& origins) {
   Origins known = this->origins();
   for (const Origin& origin : origins) {
     if (originOf(known, origin.input) == nullptr) known.push_back(origin);
@@ -195,7 +195,7 @@ void Journal::noteOrigins(const Origins& origins) {
   }
 }
 
-void Journal::startRecording(const QString& path, const Workbench* kept) {
+void RunRecorder::startRecording(const QString& path, const Workbench* kept) {
   writer_ = std::make_unique<RecordingWriter>(path);
   recordedDevice_ = {DeviceChoice::Kind::Cpu};
   std::vector<std::shared_ptr<Entry>> earlier;
@@ -207,24 +207,24 @@ void Journal::startRecording(const QString& path, const Workbench* kept) {
   for (const std::shared_ptr<Entry>& entry : earlier) {
     if (entry->replayed) continue;
     beginRecorded(entry->live.request);
-    for (const Moment& moment : entry->live.moments) record(moment);
+    for (const TimedUpdate& moment : entry->live.moments) record(moment);
     if (entry->live.outcome) writer_->end(*entry->live.outcome);
     entry->recorded = entry == current_;
   }
 }
 
-void Journal::beginRecorded(const Request& request) {
+void RunRecorder::beginRecorded(const Request& request) {
   writer_->begin(request, originOf(origins(), request.input()));
 }
 
-void Journal::record(const Moment& moment) {
-  if (const std::optional<Venue>& venue = moment.update.venue;
-      venue && venue->device.backend == Backend::Cuda)
-    recordedDevice_ = {DeviceChoice::Kind::Cuda, venue->device.index};
+void RunRecorder::record(const TimedUpdate& moment) {
+  if (const std::optional<RunLocation>& location = moment.update.location;
+      location && location->device.backend == Backend::Cuda)
+    recordedDevice_ = {DeviceChoice::Kind::Cuda, location->device.index};
   writer_->add(moment);
 }
 
-std::vector<std::string> Journal::finishRecording(const std::vector<lab::Ceilings>& ceilings) {
+std::vector<std::string> RunRecorder::finishRecording(const std::vector<lab::Ceilings>& ceilings) {
   if (current_) current_->recorded = false;
   const std::unique_ptr<RecordingWriter> writer = std::move(writer_);
   if (!ceilings.empty()) writer->addCeilings(ceilings);

@@ -9,14 +9,14 @@ namespace ks::app {
 
 /// Keeps what outlives a window in a folder: its settings, and while it has unsaved edits a workspace or a
 /// lesson from which they come back after a crash.
-class Keeper : public QObject {
+class Autosave : public QObject {
  public:
   /// The user's own.
   static QString usualFolder();
 
   /// Applies the settings; those of the theme and the size only if asked. `window` must outlive it.
-  Keeper(MainWindow& window, QString folder, bool setTheme, bool setSize);
-  ~Keeper() override;
+  Autosave(MainWindow& window, QString folder, bool setTheme, bool setSize);
+  ~Autosave() override;
 
   /// If a window that is no longer running has left edits behind, opens them, or else offers to.
   void recover(bool atOnce);

@@ -1,4 +1,4 @@
-#include "app/lessons/supplies.h"
+#include "app/lessons/lesson_inputs.h"
 
 #include "app/io/paths.h"
 #include "app/io/wording.h"
@@ -19,7 +19,7 @@ QString keyOf(const LoadRequest& source) {
 
 }  // namespace
 
-Supplies::Supplies(Stage& stage) : stage_(stage), loader_(stage.session().ledger) {
+LessonInputs::LessonInputs(Stage& stage) : stage_(stage), loader_(stage.session().ledger) {
   connect(&loader_, &Runner::updated, this, [this](const Update& update) { loads_[loading_].add(update); });
   connect(&loader_, &Runner::finished, this, [this](const Outcome& outcome) {
     if (outcome.kind == Outcome::Kind::Cancelled) return void(loads_.erase(loading_));
@@ -28,14 +28,14 @@ Supplies::Supplies(Stage& stage) : stage_(stage), loader_(stage.session().ledger
     if (const auto loaded = log.snapshot<Loaded>()) warn(loaded->warnings);
     Q_EMIT ready();
   });
-  connect(&stage.session().runner, &Runner::probed, this, &Supplies::ready);
+  connect(&stage.session().runner, &Runner::probed, this, &LessonInputs::ready);
 }
 
-void Supplies::warn(const Messages& warnings) {
+void LessonInputs::warn(const Messages& warnings) {
   for (const Message& warning : warnings) Q_EMIT warned(inWindowWords(warning).toStdString());
 }
 
-const Loaded* Supplies::loaded(const LoadRequest& source) {
+const Loaded* LessonInputs::loaded(const LoadRequest& source) {
   const QString key = keyOf(source);
   const auto known = loads_.find(key);
   if (known == loads_.end()) {
@@ -48,11 +48,11 @@ const Loaded* Supplies::loaded(const LoadRequest& source) {
   if (log.outcome->kind == Outcome::Kind::Failed)
     throw Error(inWindowWords(loads_.extract(known).mapped().outcome->failure()).toStdString());
   const Loaded* loaded = log.snapshot<Loaded>().get();
-  if (loaded->input) stage_.journal().noteOrigin(loaded->input, source);
+  if (loaded->input) stage_.recorder().noteOrigin(loaded->input, source);
   return loaded;
 }
 
-void Supplies::exchange(const Input& ours, const Input& theirs) {
+void LessonInputs::exchange(const Input& ours, const Input& theirs) {
   for (auto& [key, log] : loads_) {
     const auto loaded = log.snapshot<Loaded>();
     if (loaded && loaded->input == ours)
@@ -60,7 +60,7 @@ void Supplies::exchange(const Input& ours, const Input& theirs) {
   }
 }
 
-const Recording* Supplies::recording(const QString& path) {
+const Recording* LessonInputs::recording(const QString& path) {
   const auto [known, isNew] = reels_.try_emplace(path);
   if (!known->second.error.empty()) throw Error(reels_.extract(known).mapped().error);
   if (!isNew) return known->second.recording ? &*known->second.recording : nullptr;
@@ -82,7 +82,7 @@ const Recording* Supplies::recording(const QString& path) {
   return nullptr;
 }
 
-const DeviceList* Supplies::devices() {
+const DeviceList* LessonInputs::devices() {
   if (stage_.devices() == nullptr) stage_.session().runner.probe();
   return stage_.devices();
 }

@@ -11,7 +11,7 @@
 namespace ks::ui {
 
 /// What is kept of a run to compare it with another: its figures, its curves, thinned, and its kernels.
-struct RunRecord {
+struct RunSummary {
   struct Figure {
     QString name;
     double value = 0;

@@ -4,7 +4,7 @@
 
 #include "app/cli/interrupt.h"
 #include "app/lessons/run_driver.h"
-#include "app/lessons/supplies.h"
+#include "app/lessons/lesson_inputs.h"
 #include "app/workbench.h"
 #include "gpu/jobs/request.h"
 
@@ -29,7 +29,7 @@ struct StepContent {
 };
 
 /// Carries out a lesson's steps on a stage, one at a time, without ever waiting.
-class Performer : public QObject {
+class LessonRunner : public QObject {
   Q_OBJECT
 
  public:
@@ -37,7 +37,7 @@ class Performer : public QObject {
   using FigureTaker = std::function<void(const cue::Figure& figure, const QString& caption)>;
 
   /// With `takeFigure` nobody is watching, so all goes as fast as it can, and each mistake ends the step.
-  explicit Performer(Stage& stage, FigureTaker takeFigure = {});
+  explicit LessonRunner(Stage& stage, FigureTaker takeFigure = {});
 
   void setDevice(const DeviceChoice& device) { device_ = device; }
 
@@ -86,7 +86,7 @@ class Performer : public QObject {
 
   Stage& stage_;
   FigureTaker takeFigure_;
-  Supplies supplies_;
+  LessonInputs inputs_;
   RunDriver driver_;
   DeviceChoice device_;
 
