@@ -10,7 +10,7 @@
 #include "gpu/lab/sweep.h"
 #include "ui/common/figure.h"
 
-// A lesson as plain values. docs/lessons.md describes the script that they come from.
+// A lesson as plain values. docs/reference/lessons.md describes the script that they come from.
 
 namespace ks::app {
 

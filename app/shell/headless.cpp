@@ -91,11 +91,11 @@ void runWithoutWindow(const Invocation& call) {
   if (call.listLessons) return listLessons().print(call.json);
   if (opensDocument(call)) return openDocument(call, nullptr).print(call.json);
   Session session;
-  TraceRecorder recorder(session.runner, call.tracePath);
+  TraceRecorder trace(session.runner, call.tracePath);
   std::optional<RunRecorder> recorder;
   if (!call.recordPath.isEmpty()) recorder.emplace(session).startRecording(call.recordPath);
   Report report = runInTerminal(session, call, recorder.has_value());
-  report.attempt([&] { recorder.save(); });
+  report.attempt([&] { trace.save(); });
   if (recorder) report.attempt([&] { finishRecording(session, *recorder, call.recordPath); });
   print(report, call);
   throwIfFailed(report);
@@ -104,7 +104,7 @@ void runWithoutWindow(const Invocation& call) {
 void runWithHiddenWindow(const Invocation& call) {
   catchInterrupts();
   Session session;
-  TraceRecorder recorder(session.runner, call.tracePath);
+  TraceRecorder trace(session.runner, call.tracePath);
   MainWindow window(session);
   CommandOutputs outputs(window, call);
   const bool document = opensDocument(call);
@@ -117,7 +117,7 @@ void runWithHiddenWindow(const Invocation& call) {
 
   Report report = lesson ? teach(window, call)
                          : (document ? openDocument(call, &window) : runInTerminal(session, call, true));
-  report.attempt([&] { recorder.save(); });
+  report.attempt([&] { trace.save(); });
   // A command's result is printed even if its picture then fails.
   if (!lesson) print(report, call);
   if (document) {

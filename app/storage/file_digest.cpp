@@ -7,8 +7,6 @@
 
 #include "app/io/paths.h"
 #include "app/io/picture_format.h"
-#include "app/lvq/formats/picture_folder.h"
-#include "app/lvq/formats/vector_file.h"
 #include "app/session/input_reader.h"
 
 namespace ks::app {

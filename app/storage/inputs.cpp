@@ -9,7 +9,6 @@
 #include "app/storage/codec.h"
 #include "app/storage/file_digest.h"
 #include "app/storage/values.h"
-#include "gpu/filter/signal_views.h"
 #include "gpu/jobs/job.h"
 
 namespace ks::app {

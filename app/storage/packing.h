@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-// Long lists of numbers as bytes that compress well. docs/formats.md describes the layout.
+// Long lists of numbers as bytes that compress well. docs/reference/formats.md describes the layout.
 
 namespace ks::app {
 

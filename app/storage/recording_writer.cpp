@@ -12,9 +12,6 @@
 #include "app/storage/recording.h"
 #include "app/storage/thinner.h"
 #include "app/storage/values.h"
-#include "gpu/filter/design.h"
-#include "gpu/filter/signal_views.h"
-#include "gpu/filter/weighting.h"
 
 namespace ks::app {
 namespace {
@@ -42,8 +39,8 @@ class RecordingFile {
     if (!request.input()) return;
     request_ = request;
     inputs_.origins = origins;
-    thinner_.emplace(request,
-                     [this](const TimedUpdate& moment, Detail detail) { return writeMoment(moment, detail); });
+    thinner_.emplace(
+        request, [this](const TimedUpdate& moment, Detail detail) { return writeMoment(moment, detail); });
   }
 
   void add(TimedUpdate moment) {

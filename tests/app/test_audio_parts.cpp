@@ -6,6 +6,7 @@
 
 #include "app/filter/formats/audio_reader.h"
 #include "app/filter/formats/audio_writer.h"
+#include "app/io/wording.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sounds.h"
 
@@ -53,7 +54,8 @@ class TestAudioParts : public QObject {
     Reading reading{writeFile(folder_, "sound", bytes)};
     filter::Signal signal = readAudio(reading, limits);
     said_.clear();
-    for (const std::string& warning : reading.warnings) said_ += QString::fromStdString(warning);
+    for (const std::string& warning : app::inTerminalWords(reading.warnings))
+      said_ += QString::fromStdString(warning);
     return signal;
   }
 

@@ -5,6 +5,7 @@
 
 #include "app/filter/formats/audio_reader.h"
 #include "app/filter/formats/audio_writer.h"
+#include "app/io/wording.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sounds.h"
 
@@ -28,7 +29,7 @@ struct Loaded {
 Loaded load(const QString& path, app::MemoryLimits limits = {}) {
   app::Reading reading{path};
   Signal signal = app::readAudio(reading, limits);
-  return {std::move(signal), reading.warnings};
+  return {std::move(signal), app::inTerminalWords(reading.warnings)};
 }
 
 /// Reads the file as a stream, in pieces, and compares it with the file in memory.

@@ -1,4 +1,5 @@
 #include "app/filter/formats/bank_file.h"
+#include "app/io/wording.h"
 #include "gpu/filter/design.h"
 #include "tests/support/fixtures.h"
 
@@ -14,7 +15,7 @@ using Taps = std::vector<double>;
 BankSpec read(const QString& path, std::vector<std::string>* warnings = nullptr) {
   Reading reading{path};
   BankSpec spec = readBank(reading);
-  if (warnings != nullptr) *warnings = reading.warnings;
+  if (warnings != nullptr) *warnings = app::inTerminalWords(reading.warnings);
   return spec;
 }
 

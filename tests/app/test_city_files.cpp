@@ -3,15 +3,15 @@
 #include <QImage>
 #include <QScopeGuard>
 
+#include "app/session/input_reader.h"
 #include "app/tour/formats/city_file.h"
 #include "app/tour/formats/geojson.h"
+#include "app/tour/workbench.h"
 #include "gpu/tour/methods.h"
 #include "gpu/tour/samples.h"
 #include "gpu/tour/solver.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"
-#include "app/session/input_reader.h"
-#include "app/tour/workbench.h"
 
 using namespace ks;
 using namespace ks::test;
@@ -174,7 +174,7 @@ class TestCityFiles : public QObject {
     KS_VERIFY_CONTAINS(
         errorOf([&] { paste(reading, table); }),
         "line 3: 3 columns hold numbers; choose with --columns, such as --columns x=3,y=4,name=1");
-    const app::ColumnPreview preview = *reading.attachments.get<ColumnPreview>();
+    const app::ColumnPreview preview = *reading.attachments.get<app::ColumnPreview>();
     QCOMPARE(preview.doubt, "3 columns hold numbers");
     QCOMPARE(preview.headings, (std::vector<std::string>{"shop", "staff", "up", "across"}));
     QCOMPARE(preview.rows.at(1), (std::vector<std::string>{"Quay", "7", "50.5", "3"}));
@@ -183,7 +183,7 @@ class TestCityFiles : public QObject {
       const tour::Problem problem = paste(reading, table, columns);
       QVERIFY((problem.isGeographic() && problem.cities == std::vector<tour::City>{{2.25, 48.5}, {3, 50.5}}));
       QCOMPARE(problem.label(1), "Quay");
-      QVERIFY(reading.attachments.get<ColumnPreview>()->doubt.empty());
+      QVERIFY(reading.attachments.get<app::ColumnPreview>()->doubt.empty());
     }
     QVERIFY(paste(reading, table, "x=2,y=3,name=0").names.empty());
     QCOMPARE(paste(reading, "a,b,2019,2020\n1,2,3,4\n", "x=2,y=1").cities.at(0).x, 2.0);
@@ -251,8 +251,8 @@ class TestCityFiles : public QObject {
     app::Reading reading;
     KS_VERIFY_CONTAINS(errorOf([&] { paste(reading, rings); }), "no cities");
     QVERIFY(!app::readCityFile(reading, {.pastedText = rings, .takesOverlays = true}));
-    QCOMPARE(reading.attachments.get<Outline>()->size(), 2U);
-    QCOMPARE(reading.attachments.get<Outline>()->back().back().y, 8.0);
+    QCOMPARE(reading.attachments.get<app::Outline>()->size(), 2U);
+    QCOMPARE(reading.attachments.get<app::Outline>()->back().back().y, 8.0);
     reading.path = casePath("cities/points.geojson");
     KS_VERIFY_CONTAINS(errorOf([&] { app::readOutline(reading); }), "no outline");
   }

@@ -5,14 +5,14 @@
 #include "app/session/run_log.h"
 #include "app/session/runner.h"
 #include "gpu/filter/methods.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/tour/methods.h"
-#include "tests/support/vectors.h"
-#include "gpu/jobs/filter_jobs.h"
-#include "gpu/jobs/tour_jobs.h"
-#include "gpu/jobs/lvq_jobs.h"
 #include "gpu/tour/samples.h"
+#include "tests/support/vectors.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -51,16 +51,18 @@ std::vector<double> resultOf(const RunLog& log) {
 
 /// Whether all that the run had achieved before it failed is in its last picture, and whole.
 bool keptItsBest(const Request& request, const RunLog& log) {
-  if (const auto* tour = request.as<TourRequest>(); tour != nullptr && log.lastPoint) {
+  if (const auto point = log.lastPoint<tour::CurvePoint>()) {
+    const auto* tour = request.as<TourRequest>();
     const auto best = log.snapshot<tour::Snapshot>();
     constexpr double kRounding = 1.001;  // the search measures in whole numbers
     return best && isPermutation(best->order, tour->problem->size()) &&
            best->length == tour->problem->length(best->order) &&
-           best->length <= kRounding * log.lastPoint->bestLength;
+           best->length <= kRounding * point->bestLength;
   }
-  if (log.learningCurve.empty()) return true;
+  const auto point = log.lastPoint<lvq::CurvePoint>();
+  if (!point) return true;
   const auto learned = log.snapshot<lvq::Snapshot>();
-  return learned && learned->point.epoch >= log.learningCurve.back().epoch &&
+  return learned && learned->point.epoch >= point->epoch &&
          std::ranges::all_of(learned->model.prototypes, [](float value) { return std::isfinite(value); });
 }
 
@@ -72,6 +74,7 @@ Request shortRun(const QString& job, const Settings& settings) {
         settings.method == "cells" ? 400 : 40;  // with fewer, its steps have hundreds of launches
     return TourRequest{.problem = std::make_shared<const tour::Problem>(tour::makeSample("uniform", cities)),
                        .settings = with,
+                       .watched = true,
                        .watch = kFullWatch};
   }
   if (job == "filter") {
@@ -80,16 +83,15 @@ Request shortRun(const QString& job, const Settings& settings) {
     return FilterRequest{.signal = std::make_shared<const filter::Signal>(noise(8000, 2, 3000)),
                          .settings = with,
                          .bank = bank,
-                         .plots = true,
+                         .watched = true,
                          .check = true,
                          .chunkFrames = 1500};
   }
   with.values = {{"epochs", 1}, {"prototypes", 2}, {"holdout", 0.25}};
   if (job == "gmlvq") with.values["batch"] = 4;
-  TrainRequest training{
+  with.values.insert(chosen(lvq::kAlgorithm, job == "lvq1" ? lvq::Algorithm::Lvq1 : lvq::Algorithm::Gmlvq));
+  return TrainRequest{
       .dataset = std::make_shared<const lvq::Dataset>(clusters(8, 3, 2)), .settings = with, .watched = true};
-  training.recipe.algorithm = job == "lvq1" ? lvq::Algorithm::Lvq1 : lvq::Algorithm::Gmlvq;
-  return training;
 }
 
 }  // namespace

@@ -1,19 +1,20 @@
 #include <QJsonArray>
 #include <QStringEncoder>
 
+#include "app/filter/workbench.h"
 #include "app/lessons/facts.h"
 #include "app/lessons/library.h"
 #include "app/lessons/script.h"
-#include "gpu/filter/design.h"
-#include "tests/support/fixtures.h"
-#include "ui/teach/lesson_text.h"
-#include "app/storage/recording.h"
-#include "gpu/jobs/tour_jobs.h"
-#include "gpu/filter/snapshot.h"
-#include "app/filter/workbench.h"
 #include "app/lessons/take_search.h"
 #include "app/lvq/workbench.h"
+#include "app/storage/recording.h"
+#include "app/tour/options.h"
+#include "gpu/filter/design.h"
+#include "gpu/filter/snapshot.h"
+#include "gpu/jobs/tour_jobs.h"
 #include "gpu/tour/samples.h"
+#include "tests/support/fixtures.h"
+#include "ui/teach/lesson_text.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -43,7 +44,7 @@ Results filteredBy(const filter::BankSpec& spec) {
   const auto overview =
       std::make_shared<const filter::Overview>(filter::Overview{filter::designAnalyser(spec, 48'000)});
   Results results{{.workbench = filterWorkbench(), .ran = true}, {}, signal};
-  results.run.picture = std::make_shared<const filter::Snapshot>(
+  results.run.result = std::make_shared<const filter::Snapshot>(
       filter::Snapshot{overview, std::vector<filter::BandResult>(overview->bank.size())});
   return results;
 }
@@ -62,7 +63,7 @@ class TestLessonScripts : public QObject {
         "run until temperature 0.5\nrace methods textbook, anneal seconds 0.2\nload sample moons");
     const Setup& setup = cueAt<cue::Load>(lesson, 0).setup;
     QCOMPARE(setup.source.path, "/course/my \"own\" towns.csv");
-    QCOMPARE(setup.source.route.start, "Paris");
+    QCOMPARE(setup.source.text(kStartOption), "Paris");
     QCOMPARE(setup.values, (Values{{"bound", 0}, {"steps", 40}}));
     QCOMPARE(cueAt<cue::Run>(lesson, 1).until, (Until{Until::Kind::Temperature, 0.5}));
     QCOMPARE(cueAt<cue::Race>(lesson, 2).methods, (std::vector<std::string>{"textbook", "anneal"}));
@@ -258,10 +259,10 @@ class TestLessonScripts : public QObject {
     const Recording recording{.takes = {takeOf(Backend::Cpu, 10, true), takeOf(Backend::Cuda, 10, false),
                                         takeOf(Backend::Cuda, 20, true)}};
     const auto find = [&](double steps, const std::optional<Until>& until, const Input& input) {
-      return findTake(
-          recording,
-          requestFor({.method = "textbook", .values = {{"steps", steps}, {"bound", 0}}}, input, {}, {}),
-          until);
+      return findTake(recording,
+                      TourRequest{input.as<tour::Problem>(),
+                                  {.method = "textbook", .values = {{"steps", steps}, {"bound", 0}}}},
+                      until);
     };
     QCOMPARE(find(10, early, cities()), recording.takes[1]);
     QCOMPARE(find(10, {}, cities()), recording.takes[0]);

@@ -6,14 +6,16 @@
 #include <QRegularExpression>
 #include <csignal>
 
-#include "app/lvq/formats/model_file.h"
-#include "app/storage/recording.h"
-#include "gpu/runtime/faults.h"
-#include "tests/support/program.h"
 #include "app/cli/invocation.h"
 #include "app/cli/report.h"
-#include "app/session/runner.h"
 #include "app/cli/terminal.h"
+#include "app/cli/workbench_command.h"
+#include "app/lvq/formats/model_file.h"
+#include "app/session/runner.h"
+#include "app/storage/recording.h"
+#include "gpu/lvq/snapshot.h"
+#include "gpu/runtime/faults.h"
+#include "tests/support/program.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -90,7 +92,7 @@ class TestMishaps : public QObject {
     Terminal terminal(session);
     const RunLog load = terminal.load(call.source);
     const Fault fault(Operation::Launch, failingLaunch, Fault::Kind::DeviceLost);
-    return (line[0] == "tour" ? runTour : runLvq)(terminal, call, load, false);
+    return call.commandOf(call.source.workbench).run(terminal, call, load, false);
   }
 
   std::optional<QTemporaryDir> folder_;
@@ -126,7 +128,7 @@ class TestMishaps : public QObject {
     Running program(
         *folder_, "lvq --sample moons --epochs 100000 --pace 20 --ladder --out m.ksmodel --record run.ksrec");
     QVERIFY(recorded([](const Update& update) {
-      return !update.learningCurve.empty() && update.learningCurve.back().epoch > 0;
+      return !update.curve.empty() && update.curve.as<lvq::CurvePoint>().back().epoch > 0;
     }));
     program.send(SIGTERM);
     const Result result = program.end();
@@ -142,8 +144,8 @@ class TestMishaps : public QObject {
         *folder_,
         "sweep tour --cities 40 --vary cooling-rate --values 0.5,0.9999999 --json --record run.ksrec");
     QVERIFY(recorded([](const Update& update) {
-      const auto* sweep = std::get_if<std::shared_ptr<const lab::Sweep>>(&update.result);
-      return sweep != nullptr && !(*sweep)->races.empty();
+      const auto sweep = update.result.as<lab::Sweep>();
+      return sweep != nullptr && !sweep->races.empty();
     }));
     program.send(SIGINT);
     const Result result = program.end();

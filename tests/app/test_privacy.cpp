@@ -7,10 +7,11 @@
 #include <QtEndian>
 
 #include "app/io/paths.h"
+#include "app/lvq/opened_model.h"
 #include "app/storage/recording.h"
 #include "app/storage/workspace.h"
-#include "tests/support/program.h"
 #include "gpu/jobs/filter_jobs.h"
+#include "tests/support/program.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -94,7 +95,8 @@ class TestPrivacy : public QObject {
     for (const char* name : {"live.png", "replayed.png"}) {
       const Workspace cargo = cargoOf(path(name));
       const BenchState& bench = cargo.bench(cargo.shown);
-      QVERIFY(bench.settings && !bench.request && !bench.run && !bench.model && cargo.origins.empty());
+      QVERIFY(bench.settings && !bench.request && !bench[Slot::Run] &&
+              !bench.attachments.get<OpenedModel>() && cargo.origins.empty());
       const QString text = QImage(path(name)).text();
       QVERIFY2(text.size() < 4000 && !text.contains("Zq") && !text.contains(input.chopped(4)),
                qPrintable(text));
@@ -104,14 +106,14 @@ class TestPrivacy : public QObject {
     QVERIFY(QFile::rename(path(input), path("away")));
     const Workspace whole = cargoOf(path("../shared/whole.png"));
     QVERIFY(QFile::rename(path("away"), path(input)));
-    QVERIFY(whole.bench(whole.shown).request && whole.bench(whole.shown).run);
+    QVERIFY(whole.bench(whole.shown).request && whole.bench(whole.shown)[Slot::Run]);
   }
 
   void soDoesAHandout() {
     run("lesson my.lesson --out notes");
     for (const char* name : {"notes/curve.png", "notes/bars.png"}) {
       const Workspace cargo = cargoOf(path(name));
-      QVERIFY(!cargo.bench(cargo.shown).request && !cargo.bench(cargo.shown).run);
+      QVERIFY(!cargo.bench(cargo.shown).request && !cargo.bench(cargo.shown)[Slot::Run]);
     }
     QVERIFY(!readFile(path("notes/handout.html")).contains("ZqAda"));
     run("lesson my.lesson --out notes --with-data");
@@ -163,7 +165,7 @@ class TestPrivacy : public QObject {
     QVERIFY(!run("tour --steps 1 --record sample.ksrec").err.contains("contains the input"));
 
     Reading reading{path("part.ksrec")};
-    const auto held = std::get<FilterRequest>(readRecording(reading).takes.at(0)->request).signal;
+    const auto held = readRecording(reading).takes.at(0)->request.as<FilterRequest>()->signal;
     const std::vector<float> samples = filter::SignalReader(*held).cut({0, sound_.frames()}).channels[0];
     int reach = 0;
     for (const auto band : saved.json().value("bands").toArray())

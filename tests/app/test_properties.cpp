@@ -4,23 +4,23 @@
 
 #include "app/filter/formats/audio_writer.h"
 #include "app/filter/formats/bank_file.h"
-#include "app/tour/formats/city_writer.h"
-#include "app/lvq/formats/model_file.h"
 #include "app/io/text.h"
-#include "app/tour/formats/tour_export.h"
-#include "app/tour/formats/tour_file.h"
+#include "app/lvq/formats/model_file.h"
 #include "app/storage/recording.h"
 #include "app/storage/workspace.h"
+#include "app/tour/formats/city_writer.h"
+#include "app/tour/formats/tour_export.h"
+#include "app/tour/formats/tour_file.h"
 #include "gpu/filter/analysis.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/tour/methods.h"
 #include "gpu/tour/solver.h"
 #include "tests/support/vectors.h"
-#include "gpu/jobs/lvq_jobs.h"
-#include "gpu/jobs/filter_jobs.h"
-#include "gpu/jobs/tour_jobs.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -174,17 +174,18 @@ bool same(const tour::Problem& one, const tour::Problem& other) {
 }
 
 bool same(const Input& one, const Input& other) {
-  if (const auto* problem = std::get_if<0>(&one)) {
-    const tour::Problem& twin = *std::get<0>(other);
-    return same(**problem, twin) && (*problem)->names == twin.names && (*problem)->route == twin.route;
+  if (const auto problem = one.as<tour::Problem>()) {
+    const tour::Problem& twin = *other.as<tour::Problem>();
+    return same(*problem, twin) && problem->names == twin.names && problem->route == twin.route;
   }
-  if (const auto* signal = std::get_if<1>(&one))
-    return (*signal)->channels == std::get<1>(other)->channels &&
-           (*signal)->sampleRate == std::get<1>(other)->sampleRate;
+  if (const auto signal = one.as<filter::Signal>()) {
+    const filter::Signal& twin = *other.as<filter::Signal>();
+    return signal->channels == twin.channels && signal->sampleRate == twin.sampleRate;
+  }
   const auto fields = [](const lvq::Dataset& set) {
     return std::tie(set.schema, set.bytes, set.numbers, set.labels, set.testRows);
   };
-  return fields(*std::get<2>(one)) == fields(*std::get<2>(other));
+  return fields(*one.as<lvq::Dataset>()) == fields(*other.as<lvq::Dataset>());
 }
 
 }  // namespace
@@ -340,10 +341,11 @@ class TestProperties : public QObject {
       const lvq::Dataset dataset = randomDataset(random);
       const lvq::Model model = randomModel(dataset, 4 + random.below(9), seed % 2);
       Reading reading;
-      reading.path = writeFile(folder_, "a.ksmodel", writeModel(model, "a.ksmodel", reading.warnings));
+      std::vector<std::string> warnings;
+      reading.path = writeFile(folder_, "a.ksmodel", writeModel(model, "a.ksmodel", warnings));
       KS_HOLDS(readModel(reading) == model);
       if (model.rank() > 0) continue;
-      reading.path = writeFile(folder_, "a.cod", writeModel(model, "a.cod", reading.warnings));
+      reading.path = writeFile(folder_, "a.cod", writeModel(model, "a.cod", warnings));
       const lvq::Model codebook = readModel(reading);
       KS_HOLDS(codebook.labels == model.labels && codebook.prototypes == model.prototypes);
     }
@@ -375,11 +377,9 @@ class TestProperties : public QObject {
       const Workspace back = readWorkspace(saved);
 
       for (int bench = 0; const Request& request : requests) {
-        for (const Request& twin :
-             {back.benches[bench].request.value(), recording.takes.at(bench)->request}) {
+        for (const Request& twin : {back.benches[bench].request, recording.takes.at(bench)->request}) {
           KS_HOLDS(same(twin.input(), request.input()));
-          if (const auto* classify = twin.as<ClassifyRequest>())
-            KS_HOLDS(*classify->model == *model);
+          if (const auto* classify = twin.as<ClassifyRequest>()) KS_HOLDS(*classify->model == *model);
         }
         ++bench;
       }

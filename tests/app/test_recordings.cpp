@@ -1,8 +1,9 @@
 #include <QDir>
 
+#include "app/io/wording.h"
 #include "app/storage/recording.h"
-#include "tests/support/takes.h"
 #include "app/storage/thinner.h"
+#include "tests/support/takes.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -21,7 +22,8 @@ void record(RecordingWriter& writer, const RunRecord& take, const Origins& origi
 class TestRecordings : public QObject {
   Q_OBJECT
 
-  QString write(const QString& name, const std::vector<RunRecordPointer>& takes, const Origins& origins = {}) {
+  QString write(const QString& name, const std::vector<RunRecordPointer>& takes,
+                const Origins& origins = {}) {
     RecordingWriter writer(folder_.filePath(name));
     for (const RunRecordPointer& take : takes) record(writer, *take, origins);
     writer.addCeilings({{.device = devices().cpu, .memory = 1.5e10}});
@@ -33,12 +35,14 @@ class TestRecordings : public QObject {
     Reading reading{path};
     Recording recording = readRecording(reading);
     warnings_.clear();
-    for (const std::string& warning : reading.warnings) warnings_ += QString::fromStdString(warning);
+    for (const std::string& warning : app::inTerminalWords(reading.warnings))
+      warnings_ += QString::fromStdString(warning);
     return recording;
   }
 
   RunRecordPointer throughFile(RunRecord take, const Origins& origins = {}) {
-    return read(write("one.ksrec", {std::make_shared<const RunRecord>(std::move(take))}, origins)).takes.at(0);
+    return read(write("one.ksrec", {std::make_shared<const RunRecord>(std::move(take))}, origins))
+        .takes.at(0);
   }
 
   QTemporaryDir folder_;
@@ -61,7 +65,7 @@ class TestRecordings : public QObject {
     QCOMPARE(back.origins.size(), 2);
     for (std::size_t index = 0; index < takes.size(); ++index) {
       const RunRecord& take = *back.takes[index];
-      QCOMPARE(take.request.index(), takes[index]->request.index());
+      QVERIFY(take.request.type() == takes[index]->request.type());
       QCOMPARE(take.location()->device.label(), devices().cpu.label());
       QCOMPARE(take.outcome->seconds, takes[index]->seconds());
       QCOMPARE(take.ceilings.at(0).memory, 1.5e10);
@@ -91,7 +95,7 @@ class TestRecordings : public QObject {
     const auto& bands = lastOf<filter::Snapshot>(back.takes[2]);
     const auto& heard = lastOf<filter::Snapshot>(runs_->filtering);
     QCOMPARE(back.takes[2]->request.as<FilterRequest>()->signal->channels,
-             std::get<1>(runs_->sound.input)->channels);
+             runs_->sound.input.as<filter::Signal>()->channels);
     QCOMPARE(bands.weighted->bands.at(1).levelDb, heard.weighted->bands[1].levelDb);
     QCOMPARE(bands.overview->bank.bands[0].taps, heard.overview->bank.bands[0].taps);
     QCOMPARE(bands.overview->binFrames, 2 * heard.overview->binFrames);
@@ -115,7 +119,8 @@ class TestRecordings : public QObject {
       TimedUpdate& moment = take.moments.emplace_back(TimedUpdate{index * 0.5});
       picture.length = index;
       moment.update.result = std::make_shared<const tour::Snapshot>(picture);
-      moment.update.curve.assign(2, {.seconds = moment.seconds, .bestLength = 1e6 / index});
+      for (int point = 0; point < 2; ++point)
+        moment.update.curve.add(tour::CurvePoint{.seconds = moment.seconds, .bestLength = 1e6 / index});
       moment.update.timings.assign(5, {.work = {"tiny"}, .startMs = 500.0 * index, .durationMs = 0.25});
       if (index == 12'345) moment.reached = Until{Until::Kind::Heat, 0.5};
     }
@@ -126,7 +131,7 @@ class TestRecordings : public QObject {
     const auto rested =
         std::ranges::find_if(back->moments, [](const TimedUpdate& each) { return each.reached.has_value(); });
     QVERIFY(rested != back->moments.end());
-    QCOMPARE(std::get<std::shared_ptr<const tour::Snapshot>>(rested->update.result)->length, 12'345);
+    QCOMPARE(rested->update.result.as<tour::Snapshot>()->length, 12'345);
 
     std::int64_t singles = 0;
     std::int64_t points = 0;
@@ -201,13 +206,13 @@ class TestRecordings : public QObject {
   }
 
   void streamedAudioGoesByItsPathOrIsSilent() {
-    const QString wav = writeWav(folder_, "long.wav", *std::get<1>(runs_->sound.input));
+    const QString wav = writeWav(folder_, "long.wav", *runs_->sound.input.as<filter::Signal>());
     qputenv("KERNELSCOPE_STREAM_ABOVE", "100");
     const Origin sound = loaded({.path = wav});
     qunsetenv("KERNELSCOPE_STREAM_ABOVE");
     const QString path = write("streamed.ksrec", {filteringOf(sound)}, {sound});
     const auto start = [&] {
-      const auto signal = std::get<FilterRequest>(read(path).takes.at(0)->request).signal;
+      const auto signal = read(path).takes.at(0)->request.as<FilterRequest>()->signal;
       return filter::SignalReader(*signal).cut({0, signal->frames()}).channels.at(1);
     };
     QCOMPARE(start(), readSound(wav)->channels[1]);
@@ -221,9 +226,9 @@ class TestRecordings : public QObject {
   void aSampleThatIsNotHereIsBlank() {
     Origin vectors = runs_->vectors;
     vectors.source.sample = "moons";
-    const auto dataset = std::get<TrainRequest>(throughFile(*runs_->training, {vectors})->request).dataset;
+    const auto dataset = throughFile(*runs_->training, {vectors})->request.as<TrainRequest>()->dataset;
     KS_VERIFY_CONTAINS(warnings_, "Blank samples stand in");
-    QCOMPARE(dataset->labels, std::get<2>(vectors.input)->labels);
+    QCOMPARE(dataset->labels, vectors.input.as<lvq::Dataset>()->labels);
     QCOMPARE(dataset->value(dataset->rows() - 1, dataset->schema.features - 1), 0);
   }
 
@@ -240,8 +245,7 @@ class TestRecordings : public QObject {
     QCOMPARE(warnings_, "");
     QCOMPARE(back.takes.size(), 7);
     const auto& tour = lastOf<tour::Snapshot>(back.takes[0]);
-    KS_VERIFY_NEAR(back.takes[0]->request.as<TourRequest>()->problem->length(tour.order), tour.length,
-                   1e-6);
+    KS_VERIFY_NEAR(back.takes[0]->request.as<TourRequest>()->problem->length(tour.order), tour.length, 1e-6);
     KS_VERIFY_NEAR(lastOf<filter::Snapshot>(back.takes[2]).input.levelDb, -4.77, 0.2);
     QCOMPARE(lastOf<lab::Sweep>(back.takes[3]).values, (std::vector<double>{5, 65}));
     QVERIFY(lastOf<lvq::Classification>(back.takes[5]).accuracy > 0.5);

@@ -4,9 +4,10 @@
 #include <QJsonDocument>
 #include <QXmlStreamReader>
 
+#include "app/io/text.h"
+#include "app/io/wording.h"
 #include "app/tour/formats/city_file.h"
 #include "app/tour/formats/route_choice.h"
-#include "app/io/text.h"
 #include "app/tour/formats/tour_export.h"
 #include "app/tour/formats/tour_file.h"
 #include "tests/support/fixtures.h"
@@ -64,8 +65,8 @@ class TestTourFiles : public QObject {
     QFETCH(const QString, text);
     app::Reading reading{"best.tour"};
     QVERIFY(!app::readCityFile(reading, {.pastedText = text, .takesOverlays = true, .shown = &kSquare}));
-    QCOMPARE(reading.attachments.get<KnownTour>()->order, (std::vector{0, 2, 1, 3}));
-    QCOMPARE(reading.attachments.get<KnownTour>()->length, 18.0);
+    QCOMPARE(reading.attachments.get<app::KnownTour>()->order, (std::vector{0, 2, 1, 3}));
+    QCOMPARE(reading.attachments.get<app::KnownTour>()->length, 18.0);
     QVERIFY(reading.warnings.empty());
   }
 
@@ -86,8 +87,8 @@ class TestTourFiles : public QObject {
     QCOMPARE(app::readTourFile(reading, "3 4 1 2", path).length, 10.0);
     QVERIFY(reading.warnings.empty());
     app::readTourFile(reading, "1 2 3 4", path);
-    KS_VERIFY_CONTAINS(reading.warnings.at(0).c_str(), "start or end");
-    KS_VERIFY_CONTAINS(reading.warnings.at(1).c_str(), "fixed edge from 4 to 1");
+    KS_VERIFY_CONTAINS(app::inTerminalWords(reading.warnings.at(0)).c_str(), "start or end");
+    KS_VERIFY_CONTAINS(app::inTerminalWords(reading.warnings.at(1)).c_str(), "fixed edge from 4 to 1");
   }
 
   void aTourUsesTheNumbersOfAShuffledTsplibFile() {

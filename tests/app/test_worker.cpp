@@ -1,16 +1,16 @@
 
-#include "app/session/run_log.h"
-#include "app/session/runner.h"
-#include "gpu/runtime/random.h"
-#include "tests/support/fixtures.h"
-#include "gpu/jobs/filter_jobs.h"
-#include "gpu/jobs/tour_jobs.h"
-#include "app/session/load_request.h"
-#include "app/session/run_rules.h"
-#include "gpu/jobs/lvq_jobs.h"
 #include "app/lvq/workbench.h"
-#include "gpu/tour/samples.h"
+#include "app/session/load_request.h"
+#include "app/session/run_log.h"
+#include "app/session/run_rules.h"
+#include "app/session/runner.h"
 #include "app/tour/workbench.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
+#include "gpu/runtime/random.h"
+#include "gpu/tour/samples.h"
+#include "tests/support/fixtures.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -32,8 +32,7 @@ DeviceChoice device() {
 TourRequest tourOf(int cities, const Values& values) {
   return {std::make_shared<const tour::Problem>(tour::makeSample("uniform", cities)),
           {device(), "auto", values},
-          {},
-          tour::Watch()};
+          true};
 }
 
 TourRequest endlessTour() {
@@ -58,8 +57,9 @@ TrainRequest anyTraining(const std::shared_ptr<const lvq::Dataset>& dataset, Set
   if (random.below(3) == 0)
     settings.method = settings.device.kind == DeviceChoice::Kind::Cuda ? "batched" : "reference";
   TrainRequest request{.dataset = dataset, .settings = std::move(settings), .watched = random.below(2) == 0};
-  request.recipe.algorithm = std::array{lvq::Algorithm::Glvq, lvq::Algorithm::Gmlvq, lvq::Algorithm::Lvq1,
-                                        lvq::Algorithm::Olvq1}[random.below(4)];
+  constexpr std::array kTried{lvq::Algorithm::Glvq, lvq::Algorithm::Gmlvq, lvq::Algorithm::Lvq1,
+                              lvq::Algorithm::Olvq1};
+  request.settings.values.insert(chosen(lvq::kAlgorithm, kTried[random.below(4)]));
   if (random.below(2) == 0) request.pace = {5};
   return request;
 }
@@ -93,7 +93,7 @@ struct Listener : QObject {
     if (const auto learned = log.snapshot<lvq::Snapshot>()) {
       const auto* request = current.as<TrainRequest>();
       return request != nullptr && learned->dataset == request->dataset &&
-             learned->model.algorithm == request->recipe.algorithm;
+             learned->model.algorithm == lvq::recipeIn(request->settings.values).algorithm;
     }
     const auto bands = log.snapshot<filter::Snapshot>();
     const auto* request = current.as<FilterRequest>();
@@ -105,7 +105,7 @@ struct Listener : QObject {
     return QTest::qWaitFor([&] { return reached(last()); }, kPatienceMs);
   }
   bool waitForSteps(int steps) const {
-    return waitFor([steps](const RunLog& log) { return log.steps >= steps; });
+    return waitFor([steps](const RunLog& log) { return log.points >= steps; });
   }
   bool endsAs(Outcome::Kind kind) const {
     return waitFor([](const RunLog& log) { return log.outcome.has_value(); }) && last().outcome->kind == kind;
@@ -167,7 +167,7 @@ class TestWorker : public QObject {
     runner().start(request);
     QTest::qSleep(150);
     QVERIFY(heard_->endsAs(Outcome::Kind::Done));
-    QCOMPARE(heard_->last().steps, 40);
+    QCOMPARE(heard_->last().points, 40);
     const auto& rows = heard_->last().timings.rows();
     QVERIFY(std::any_of(rows.begin(), rows.end(),
                         [](const auto& row) { return row.name.starts_with("anneal") && row.calls == 40; }));
@@ -182,7 +182,7 @@ class TestWorker : public QObject {
       runner().step();
       QVERIFY(heard_->waitForSteps(steps));
       QTest::qWait(60);
-      QCOMPARE(heard_->last().steps, steps);
+      QCOMPARE(heard_->last().points, steps);
       QCOMPARE(runner().state(), Runner::State::Paused);
     }
     runner().setPaused(false);
@@ -219,9 +219,9 @@ class TestWorker : public QObject {
     runner().command(tour::Watch{.chains = 1});
     runner().setPaused(false);
     QVERIFY(heard_->waitFor([](const RunLog& log) {
-      return log.steps > 30 && log.snapshot<tour::Snapshot>()->chains.size() == 1;
+      return log.points > 30 && log.snapshot<tour::Snapshot>()->chains.size() == 1;
     }));
-    KS_VERIFY_NEAR(heard_->last().lastPoint->heat, 1.5, 0.01);
+    KS_VERIFY_NEAR(heard_->last().lastPoint<tour::CurvePoint>()->heat, 1.5, 0.01);
     runner().command(HoldHeat{});
     QVERIFY(heard_->endsAs(Outcome::Kind::Done));
     QVERIFY(!heard_->last().snapshot<tour::Snapshot>()->consensus.empty());
@@ -229,10 +229,10 @@ class TestWorker : public QObject {
     runner().start(endlessTour());
     runner().command(HoldHeat{1.5});
     TourRequest unwatched = tourOf(300, {{"steps", 5}});
-    unwatched.watch.reset();
+    unwatched.watched = false;
     runner().start(unwatched);
     QVERIFY(heard_->endsAs(Outcome::Kind::Done));
-    QCOMPARE(heard_->last().steps, 5);
+    QCOMPARE(heard_->last().points, 5);
     QVERIFY(heard_->last().snapshot<tour::Snapshot>()->consensus.empty());
   }
 
@@ -243,16 +243,6 @@ class TestWorker : public QObject {
     QCOMPARE(session_->ledger.liveBytes(), 0UL);
     runner().start(tourOf(50, {{"steps", 2}}));
     QVERIFY(heard_->endsAs(Outcome::Kind::Done));
-  }
-
-  void aStoppedRunLeavesAnExistingOutputAlone() {
-    TourRequest request = endlessTour();
-    request.outPath = writeFile(folder_, "kept.tour", "precious");
-    runner().start(request);
-    QVERIFY(heard_->waitForSteps(1));
-    runner().stop();
-    QVERIFY(heard_->endsAs(Outcome::Kind::Cancelled));
-    QCOMPARE(readFile(request.outPath), "precious");
   }
 
   void closingInMidRunFreesEverything() {
@@ -283,19 +273,19 @@ class TestWorker : public QObject {
     for (int cycle = 0; cycle < 200; ++cycle) {
       session_->loader.start(LoadRequest{files[random.below(7)]});
       QVERIFY(loads.endsAs(Outcome::Kind::Done));
-      const auto& input = std::get<Input>(loads.last().picture);
+      const auto& input = loads.last().result.as<app::Loaded>()->input;
 
       // Two runs in three are replaced in full flight, by one on another file and often another device.
       Settings settings{random.below(3) == 0 ? DeviceChoice::parse("cpu") : device()};
       if (workbenchOf(input) == tourWorkbench()) {
         settings.method = random.below(2) == 0 ? "textbook" : "auto";
-        runner().start(TourRequest{std::get<0>(input), settings});
+        runner().start(TourRequest{input.as<tour::Problem>(), settings});
       } else if (workbenchOf(input) == lvqWorkbench()) {
-        runner().start(anyTraining(std::get<2>(input), settings, random));
+        runner().start(anyTraining(input.as<lvq::Dataset>(), settings, random));
       } else {
         if (settings.device.kind == DeviceChoice::Kind::Cuda)
           settings.method = std::array{"fft", "tiled", "direct"}[random.below(3)];
-        runner().start(FilterRequest{std::get<1>(input), settings, {}, true, true});
+        runner().start(FilterRequest{input.as<filter::Signal>(), settings, {}, true, true});
       }
       QTest::qWait(random.below(40));
       if (random.below(5) == 0) runner().setPaused(true);

@@ -4,12 +4,15 @@
 #include <QJsonDocument>
 #include <QStringEncoder>
 
+#include "app/filter/workbench.h"
+#include "app/io/wording.h"
+#include "app/lvq/opened_model.h"
+#include "app/lvq/workbench.h"
 #include "app/storage/workspace.h"
-#include "tests/support/takes.h"
 #include "app/tour/formats/column_choice.h"
 #include "app/tour/formats/overlays.h"
-#include "app/filter/workbench.h"
-#include "app/lvq/workbench.h"
+#include "app/tour/options.h"
+#include "tests/support/takes.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -38,7 +41,7 @@ QJsonValue withValue(const QJsonValue& tree, QStringList path, const QJsonValue&
 
 Workspace holding(const Origin& origin, const RunRecordPointer& run) {
   Workspace workspace{.origins = {origin}};
-  workspace.bench(workbenchOf(origin.input)) = {.request = run->request, .run = brief(run)};
+  workspace.bench(workbenchOf(origin.input)) = {.request = run->request, .takes = {brief(run)}};
   return workspace;
 }
 
@@ -50,27 +53,22 @@ class TestWorkspaces : public QObject {
   Workspace everything() const {
     Workspace workspace{.shown = lvqWorkbench(), .layout = {{"theme", "dark"}}, .origins = runs_->origins()};
     const RunRecordPointer tour = brief(runs_->tour);
-    TourRequest request = *tour->request.as<TourRequest>();
-    request.outPath = "never.tour";
-    workspace.benches = {
-        BenchState{.request = request,
-                   .run = tour,
-                   .pinned = tour,
-                   .race = brief(runs_->race),
-                   .reference = std::make_shared<const KnownTour>(
-                       KnownTour{"best", lastOf<tour::Snapshot>(tour).order, 7}),
-                   .outline = std::make_shared<const Outline>(Outline{{{1, 2}, {3, 4.5}}, {{5, 6}}}),
-                   .view = {{"zoom", 1.5}}},
-        BenchState{.request = runs_->filtering->request,
-                   .run = brief(runs_->filtering),
-                   .sweep = brief(runs_->sweep),
-                   .bank = runs_->filtering->request.as<FilterRequest>()->bank},
-        BenchState{.request = runs_->training->request,
-                   .run = brief(runs_->training),
-                   .pinned = brief(runs_->answers),
-                   .ladder = brief(runs_->ladder),
-                   .model = runs_->model,
-                   .modelName = "früit"}};
+    BenchState& tours = workspace.bench(tourWorkbench());
+    tours = {.request = tour->request, .takes = {tour, tour}, .view = {{"zoom", 1.5}}};
+    tours[Slot::Race] = brief(runs_->race);
+    tours.attachments.set(share(KnownTour{"best", lastOf<tour::Snapshot>(tour).order, 7}));
+    tours.attachments.set(share(Outline{{{1, 2}, {3, 4.5}}, {{5, 6}}}));
+
+    BenchState& filters = workspace.bench(filterWorkbench());
+    filters = {.request = runs_->filtering->request, .takes = {brief(runs_->filtering)}};
+    filters[Slot::Sweep] = brief(runs_->sweep);
+    filters.attachments.set(share(runs_->filtering->request.as<FilterRequest>()->bank));
+
+    BenchState& learning = workspace.bench(lvqWorkbench());
+    learning = {.request = runs_->training->request,
+                .takes = {brief(runs_->training), brief(runs_->answers)}};
+    learning[Slot::Ladder] = brief(runs_->ladder);
+    learning.attachments.set(share(OpenedModel{"früit", runs_->model}));
     return workspace;
   }
 
@@ -78,7 +76,8 @@ class TestWorkspaces : public QObject {
     Reading reading{path};
     Workspace workspace = readWorkspace(reading);
     warnings_.clear();
-    for (const std::string& warning : reading.warnings) warnings_ += QString::fromStdString(warning);
+    for (const std::string& warning : app::inTerminalWords(reading.warnings))
+      warnings_ += QString::fromStdString(warning);
     return workspace;
   }
 
@@ -105,35 +104,36 @@ class TestWorkspaces : public QObject {
     const Workspace back = read(save(everything(), "all.kswork"));
     QCOMPARE(warnings_, "");
     QVERIFY(bytesOf(back) == json_);
-    QVERIFY(!json_.contains("never.tour"));
+
     QCOMPARE(back.shown, lvqWorkbench());
     QCOMPARE(back.layout["theme"], "dark");
 
     const BenchState& tours = back.bench(tourWorkbench());
-    const auto& request = std::get<TourRequest>(tours.request.value());
-    QVERIFY(request.problem->cities == std::get<0>(runs_->cities.input)->cities);
+    const auto& request = *tours.request.as<TourRequest>();
+    QVERIFY(request.problem->cities == runs_->cities.input.as<tour::Problem>()->cities);
     QCOMPARE(request.settings.values, runs_->tour->request.as<TourRequest>()->settings.values);
-    QCOMPARE(tours.run->request.as<TourRequest>()->problem, request.problem);
-    QCOMPARE(lastOf<lab::Race>(tours.race).problem, request.problem);
-    QCOMPARE(originOf(back.origins, request.problem)->source.sampleCities, 40);
-    QCOMPARE(tours.pinned, tours.run);
-    QCOMPARE(tours.reference->order, lastOf<tour::Snapshot>(runs_->tour).order);
-    QCOMPARE(tours.outline->at(0).at(1).y, 4.5);
+    QCOMPARE(tours[Slot::Run]->request.as<TourRequest>()->problem, request.problem);
+    QCOMPARE(lastOf<lab::Race>(tours[Slot::Race]).problem, request.problem);
+    QCOMPARE(originOf(back.origins, request.problem)->source.count(kCitiesOption), 40);
+    QCOMPARE(tours[Slot::Pinned], tours[Slot::Run]);
+    QCOMPARE(tours.attachments.get<KnownTour>()->order, lastOf<tour::Snapshot>(runs_->tour).order);
+    QCOMPARE(tours.attachments.get<Outline>()->at(0).at(1).y, 4.5);
     QCOMPARE(tours.view["zoom"], 1.5);
 
     const BenchState& filters = back.bench(filterWorkbench());
-    QCOMPARE(filters.bank->bands.at(1).highHz, INFINITY);
-    QCOMPARE(lastOf<filter::Snapshot>(filters.run).bands[0].power,
+    QCOMPARE(filters.attachments.get<filter::BankSpec>()->bands.at(1).highHz, INFINITY);
+    QCOMPARE(lastOf<filter::Snapshot>(filters[Slot::Run]).bands[0].power,
              lastOf<filter::Snapshot>(runs_->filtering).bands[0].power);
-    QCOMPARE(lastOf<filter::Snapshot>(filters.run).measured->bands[1].taps,
+    QCOMPARE(lastOf<filter::Snapshot>(filters[Slot::Run]).measured->bands[1].taps,
              lastOf<filter::Snapshot>(runs_->filtering).measured->bands[1].taps);
 
     const BenchState& learning = back.bench(lvqWorkbench());
-    QVERIFY(*learning.model == *runs_->model);
-    QCOMPARE(learning.modelName, "früit");
-    QCOMPARE(learning.ladder->request.as<LadderRequest>()->model, learning.model);
-    QCOMPARE(lastOf<lvq::Snapshot>(learning.run).dataset->numbers,
-             std::get<2>(runs_->vectors.input)->numbers);
+    QVERIFY(*learning.attachments.get<OpenedModel>()->model == *runs_->model);
+    QCOMPARE(learning.attachments.get<OpenedModel>()->name, "früit");
+    QCOMPARE(learning[Slot::Ladder]->request.as<LadderRequest>()->model,
+             learning.attachments.get<OpenedModel>()->model);
+    QCOMPARE(lastOf<lvq::Snapshot>(learning[Slot::Run]).dataset->numbers,
+             runs_->vectors.input.as<lvq::Dataset>()->numbers);
   }
 
   void everyKindOfProblemIsKeptWhole() {
@@ -143,8 +143,7 @@ class TestWorkspaces : public QObject {
       problem.route = {.open = true};
       Workspace workspace;
       workspace.benches[0].request = TourRequest{std::make_shared<const tour::Problem>(problem)};
-      const auto back =
-          std::get<TourRequest>(read(save(workspace, "cities.kswork")).benches[0].request.value()).problem;
+      const auto back = read(save(workspace, "cities.kswork")).benches[0].request.as<TourRequest>()->problem;
       QVERIFY(back->cities == problem.cities && back->fixedEdges == problem.fixedEdges &&
               back->route == problem.route);
       QCOMPARE(back->names, problem.names);
@@ -155,11 +154,11 @@ class TestWorkspaces : public QObject {
   void samplesMayGoByName() {
     const Origin sound = loaded({.sample = "pink"});
     Workspace workspace{.origins = {sound}};
-    workspace.benches[1].request = FilterRequest{std::get<1>(sound.input)};
+    workspace.benches[1].request = FilterRequest{sound.input.as<filter::Signal>()};
     const QString path = save(workspace, "named.kswork", Samples::ByName);
     QVERIFY(QFileInfo(path).size() < 2000);
-    QVERIFY(std::get<FilterRequest>(read(path).benches[1].request.value()).signal->channels ==
-            std::get<1>(sound.input)->channels);
+    QVERIFY(read(path).benches[1].request.as<FilterRequest>()->signal->channels ==
+            sound.input.as<filter::Signal>()->channels);
   }
 
   void resultsOfTheFirstPartOfAJoinedRecordingAreKept() {
@@ -167,22 +166,22 @@ class TestWorkspaces : public QObject {
     Origin sound = loaded({.path = writeFile(folder_, "joined.flac", part + part)});
     sound.input = readSound(casePath("audio/tone.flac"));
     Workspace workspace{.origins = {sound}};
-    workspace.benches[1].run = filteringOf(sound);
-    QVERIFY(read(save(workspace, "joined.kswork")).benches[1].run);
+    workspace.benches[1][Slot::Run] = filteringOf(sound);
+    QVERIFY(read(save(workspace, "joined.kswork")).benches[1][Slot::Run]);
     KS_VERIFY_CONTAINS(warnings_, "only 0.25 s of joined.flac");
   }
 
   void filesAreFoundWhereverTheyWent() {
     QVERIFY(QDir(folder_.path()).mkpath("before/data"));
     const QByteArray table = "a;b, c;d\n0;0;1\n1;5;2\n2;7;9\n3;1;6\n4;3;3\n";
-    const Origin cities = loaded(
-        {.path = writeFile(folder_, "before/data/towns.csv", table), .columns = ColumnChoice{"b, c", 2}});
+    const Origin cities = loaded({.path = writeFile(folder_, "before/data/towns.csv", table),
+                                  .options = {{kColumnsOption.name, {ColumnChoice{"b, c", 2}.text()}}}});
     const QByteArray json = readFile(save(holding(cities, tourOf(cities)), "before/talk.kswork"));
     QVERIFY(json.contains("\"data/towns.csv\"") && json.contains("sha256:"));
     const auto whole = [&](const QString& path) {
       const Workspace back = read(path);
-      return warnings_.isEmpty() && back.benches[0].run &&
-             std::get<0>(back.origins.at(0).input)->cities == std::get<0>(cities.input)->cities;
+      return warnings_.isEmpty() && back.benches[0][Slot::Run] &&
+             back.origins.at(0).input.as<tour::Problem>()->cities == cities.input.as<tour::Problem>()->cities;
     };
     QVERIFY(!json.contains("absolute"));
     const QByteArray absolute =
@@ -195,18 +194,18 @@ class TestWorkspaces : public QObject {
 
     const BenchState missing = read(copy).benches[0];
     KS_VERIFY_CONTAINS(warnings_, "towns.csv: there is no such file");
-    QVERIFY(!missing.request && !missing.run);
+    QVERIFY(!missing.request && !missing[Slot::Run]);
     writeFile(folder_, "towns.csv", table);
     QVERIFY(whole(copy));  // beside it
 
     writeFile(folder_, "towns.csv", QByteArray(table).replace("7;9", "8;9"));
     const BenchState changed = read(copy).benches[0];
     KS_VERIFY_CONTAINS(warnings_, "towns.csv has changed");
-    QVERIFY(!changed.run);
-    QCOMPARE(std::get<TourRequest>(changed.request.value()).problem->cities[2].x, 8);
+    QVERIFY(!changed[Slot::Run]);
+    QCOMPARE(changed.request.as<TourRequest>()->problem->cities[2].x, 8);
 
     // The file has gone since it was read, so the cities themselves are saved.
-    QVERIFY(read(save(holding(cities, tourOf(cities)), "late.kswork")).benches[0].run);
+    QVERIFY(read(save(holding(cities, tourOf(cities)), "late.kswork")).benches[0][Slot::Run]);
     QCOMPARE(warnings_, "");
   }
 
@@ -216,10 +215,10 @@ class TestWorkspaces : public QObject {
     const QByteArray images = readFile(casePath("vectors/plain-images-idx3-ubyte"));
     const Origin vectors = loaded({.path = writeFile(folder_, "a-images-idx3-ubyte", images)});
     const QString path = save(holding(vectors, trainingOf(vectors)), "pair.kswork");
-    QVERIFY(read(path).benches[2].run);
+    QVERIFY(read(path).benches[2][Slot::Run]);
     writeFile(folder_, "a-labels-idx1-ubyte", labels.chopped(1) + (labels.back() == 0 ? '\1' : '\0'));
     const BenchState bench = read(path).benches[2];
-    QVERIFY(bench.request && !bench.run);
+    QVERIFY(bench.request && !bench[Slot::Run]);
     KS_VERIFY_CONTAINS(warnings_, "has changed");
   }
 
@@ -302,13 +301,12 @@ class TestWorkspaces : public QObject {
   void versionOneStillOpens() {
     const Workspace back = read(casePath("runs/small-v1.kswork"));
     QCOMPARE(warnings_, "");
-    const auto& tour = lastOf<tour::Snapshot>(back.benches[0].run);
-    KS_VERIFY_NEAR(std::get<TourRequest>(back.benches[0].request.value()).problem->length(tour.order),
-                   tour.length, 1e-6);
-    QCOMPARE(lastOf<lab::Race>(back.benches[0].race).rungs.size(), 2);
-    QCOMPARE(back.benches[1].bank->bands.at(0).window, filter::Window::Hann);
-    QVERIFY(std::get<TrainRequest>(back.benches[2].request.value()).dataset->schema ==
-            back.benches[2].model->schema);
+    const auto& tour = lastOf<tour::Snapshot>(back.benches[0][Slot::Run]);
+    KS_VERIFY_NEAR(back.benches[0].request.as<TourRequest>()->problem->length(tour.order), tour.length, 1e-6);
+    QCOMPARE(lastOf<lab::Race>(back.benches[0][Slot::Race]).rungs.size(), 2);
+    QCOMPARE(back.benches[1].attachments.get<filter::BankSpec>()->bands.at(0).window, filter::Window::Hann);
+    QVERIFY(back.benches[2].request.as<TrainRequest>()->dataset->schema ==
+            back.benches[2].attachments.get<OpenedModel>()->model->schema);
   }
 };
 

@@ -7,8 +7,9 @@
 #include <numeric>
 
 #include "app/io/reading.h"
-#include "gpu/runtime/random.h"
+#include "app/session/input_reader.h"
 #include "app/tour/workbench.h"
+#include "gpu/runtime/random.h"
 
 namespace ks::bench {
 namespace {
@@ -94,7 +95,9 @@ std::optional<Instance> loadInstance(const std::string& name) {
     return std::nullopt;
   }
   app::Reading reading{folder + text + (QFile::exists(folder + text + ".atsp") ? ".atsp" : ".tsp")};
-  Instance instance{name, *std::get<0>(app::readInput(reading, app::tourWorkbench())), *optimum};
+  Instance instance{name,
+                    *app::tourWorkbench()->reader.read({.path = reading.path}, reading).as<tour::Problem>(),
+                    *optimum};
   // TSPLIB's optima leave out the fixed edges.
   for (const auto [from, to] : instance.problem.fixedEdges)
     instance.reference += instance.problem.distance(from, to);

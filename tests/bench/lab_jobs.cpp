@@ -19,12 +19,17 @@ std::vector<LabJob> labJobs() {
       channel[frame] = channel[frame - frames];
   }
   const auto digits = std::make_shared<const lvq::Dataset>(app::makeVectorSample("digits", reading));
+  const auto training = [](lvq::Algorithm algorithm) {
+    Values values{{"epochs", 2}};
+    lvq::kAlgorithm.set(values, static_cast<int>(algorithm));
+    return values;
+  };
   return {{"tour", Tours, {cities, {{"seconds", 0.15}}}},
           {"short", Filtering, {music}},
           {"long", Filtering, {std::make_shared<const filter::Signal>(std::move(looped))}},
           {"search", Search, {digits, {{"prototypes", 500}}}},
-          {"GLVQ", Training, {digits, {{"epochs", 2}}, {}, {lvq::Algorithm::Glvq}}},
-          {"LVQ1", Training, {digits, {{"epochs", 2}}, {}, {lvq::Algorithm::Lvq1}}}};
+          {"GLVQ", Training, {digits, training(lvq::Algorithm::Glvq)}},
+          {"LVQ1", Training, {digits, training(lvq::Algorithm::Lvq1)}}};
 }
 
 }  // namespace ks::bench

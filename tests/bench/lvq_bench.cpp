@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "app/lvq/formats/vector_file.h"
+#include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/trainer.h"
 #include "tests/bench/python_peers.h"
@@ -110,8 +111,13 @@ class LvqBench {
   void ladder(int prototypes) {
     const Model model = train(Algorithm::Glvq, {{"prototypes", prototypes}}).model;
     Context context(placement_.device, ledger_);
-    LadderTimer timer(context, *data_, model, devices_.cpu, "not asked for");
-    while (timer.step()) context.clearTimings();
+    Mailbox mailbox([] {});
+    const DeviceChoice choice = DeviceChoice::parse(placement_.device.id());
+    const auto race = makeJob(LadderRequest{data_, share(model), choice},
+                              {mailbox, ledger_, {}, [this](const DeviceChoice&) { return devices_; }});
+    while (race->step()) continue;
+    race->flush();
+    const auto ladder = mailbox.take().value().result.as<Ladder>();
 
     const Space space(context, *data_, model.scaling);
     const std::vector<int> truth = winners(context, space, model, methods().back());
@@ -123,7 +129,7 @@ class LvqBench {
         "The search for {} samples among {} prototypes, and the winners that are not the reference's\n",
         truth.size(), prototypes);
     std::size_t row = methods().size();
-    for (const Rung& rung : timer.ladder().rungs) {
+    for (const Rung& rung : ladder->rungs) {
       const Method<EngineFactory>& method = methods()[--row];
       if (!rung.unavailable.empty()) continue;
       const bool all = !method.info.traits.mostPairs && row + 1 < methods().size();

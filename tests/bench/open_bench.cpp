@@ -6,13 +6,13 @@
 #include <QTemporaryDir>
 
 #include "app/filter/formats/audio_writer.h"
+#include "app/session/load_request.h"
 #include "app/session/run_log.h"
 #include "app/session/runner.h"
 #include "gpu/filter/design.h"
+#include "gpu/jobs/filter_jobs.h"
 #include "gpu/runtime/stopwatch.h"
 #include "tests/bench/bench.h"
-#include "gpu/jobs/filter_jobs.h"
-#include "app/session/load_request.h"
 
 namespace ks::bench {
 namespace {
@@ -31,8 +31,7 @@ void writeAudio(const QString& path, const filter::Signal& signal) {
 app::RunLog await(app::Runner& runner, const Request& request) {
   QEventLoop loop;
   app::RunLog log;
-  QObject::connect(&runner, &app::Runner::updated, &loop,
-                   [&](const Update& update) { log.add(update); });
+  QObject::connect(&runner, &app::Runner::updated, &loop, [&](const Update& update) { log.add(update); });
   QObject::connect(&runner, &app::Runner::finished, &loop, [&](const Outcome& outcome) {
     log.outcome = outcome;
     loop.quit();
@@ -57,8 +56,7 @@ void benchOpening(const DeviceChoice& choice, const filter::Signal& signal) {
       for (int run = 0; run < 4; ++run) {
         const Stopwatch watch;
         const app::RunLog load = await(session.loader, app::LoadRequest{folder.filePath(name)});
-        const auto input =
-            std::get<std::shared_ptr<const filter::Signal>>(std::get<Input>(load.result));
+        const auto input = load.result.as<app::Loaded>()->input.as<filter::Signal>();
         await(session.runner, FilterRequest{input, {choice}, filter::bankNamed(bank).value()});
         if (run > 0) times.push_back(1e3 * watch.seconds());
       }

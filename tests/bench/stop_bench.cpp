@@ -5,14 +5,14 @@
 #include "app/lvq/formats/vector_samples.h"
 #include "app/session/runner.h"
 #include "gpu/filter/methods.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/runtime/random.h"
 #include "gpu/tour/methods.h"
-#include "tests/bench/bench.h"
-#include "gpu/jobs/filter_jobs.h"
-#include "gpu/jobs/tour_jobs.h"
-#include "gpu/jobs/lvq_jobs.h"
 #include "gpu/tour/samples.h"
+#include "tests/bench/bench.h"
 
 namespace ks::bench {
 namespace {
@@ -69,10 +69,10 @@ void benchStops(const DeviceChoice& choice, Backend backend, int trials) {
   for (const auto& method : lvq::methods()) {
     if (method.info.backend != backend) continue;
     for (const lvq::Algorithm algorithm : {lvq::Algorithm::Glvq, lvq::Algorithm::Lvq1}) {
-      const Settings settings{
-          choice, std::string(method.info.name), {{"prototypes", 500}, {"epochs", 10'000}}};
+      Settings settings{choice, std::string(method.info.name), {{"prototypes", 500}, {"epochs", 10'000}}};
+      lvq::kAlgorithm.set(settings.values, static_cast<int>(algorithm));
       benchStop(session.runner, fmt::format("{}, {} on digits", method.info.name, describe(algorithm).title),
-                trials, TrainRequest{digits, settings, {algorithm}, {}, true});
+                trials, TrainRequest{digits, settings, true});
     }
   }
 }

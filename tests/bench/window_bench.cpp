@@ -12,6 +12,7 @@
 #include <ctime>
 
 #include "app/shell/main_window.h"
+#include "app/tour/options.h"
 #include "app/tour/window/tour_editor.h"
 #include "gpu/jobs/tour_jobs.h"
 
@@ -77,6 +78,7 @@ Measure measure(TourRequest request, Mode mode, ui::View view) {
     window->resize(1440, 900);
     window->show();
     canvas = window->findChild<ui::TourCanvas*>();
+    request.watched = true;
     request.watch = ui::kViews[static_cast<int>(view)].watch;
   }
   QTimer hand;
@@ -89,16 +91,17 @@ Measure measure(TourRequest request, Mode mode, ui::View view) {
   QObject::connect(&session.runner, &Runner::updated, &hand, [&](const Update& update) {
     if (update.curve.empty()) return;
     sums.frames = canvas != nullptr ? static_cast<double>(canvas->framesDrawn()) : 0;
-    sums.pictures += update.result.index() != 0 ? 1 : 0;
+    sums.pictures += update.result ? 1 : 0;
     sums.guiShare = threadSeconds();
     if (first) return;
-    first = update.curve.back();
+    first = update.curve.as<tour::CurvePoint>().back();
     start = sums;
     if (mode == Mode::Pan || mode == Mode::Zoom) hand.start(16);
   });
   const RunLog log = complete(session.runner, request);
-  const double seconds = log.lastPoint.value().seconds - first.value().seconds;
-  return {(log.lastPoint->proposals - first->proposals) / seconds, log.snapshot<tour::Snapshot>()->length,
+  const tour::CurvePoint last = log.lastPoint<tour::CurvePoint>().value();
+  const double seconds = last.seconds - first.value().seconds;
+  return {(last.proposals - first->proposals) / seconds, log.snapshot<tour::Snapshot>()->length,
           (sums.frames - start.frames) / seconds, (sums.pictures - start.pictures) / seconds,
           (sums.guiShare - start.guiShare) / seconds};
 }
@@ -118,10 +121,10 @@ void report(const QStringList& words) {
   if (view == ui::kViews.end()) throw UsageError("there is no such view");
 
   Session session;
-  const RunLog load =
-      complete(session.loader,
-               generated ? LoadRequest{.sample = "uniform", .sampleCities = cities} : LoadRequest{words[1]});
-  const TourRequest request{std::get<ProblemPointer>(std::get<Input>(load.result)), settings};
+  LoadRequest source = generated ? LoadRequest{.sample = "uniform"} : LoadRequest{words[1]};
+  if (generated) source.set(kCitiesOption, std::to_string(cities));
+  const RunLog load = complete(session.loader, source);
+  const TourRequest request{load.result.as<Loaded>()->input.as<tour::Problem>(), settings};
   std::array<std::vector<Measure>, kModeNames.size()> runs;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     for (std::size_t mode = 0; mode < runs.size(); ++mode)

@@ -8,8 +8,8 @@
 #include "app/io/reading.h"
 #include "app/tour/formats/tsplib_matrix.h"
 #include "gpu/filter/bank_spec.h"
-#include "gpu/lvq/model.h"
 #include "gpu/filter/signal.h"
+#include "gpu/lvq/model.h"
 
 // What the engines and the views rely on in a value that a reader has accepted.
 
@@ -123,7 +123,10 @@ inline void verify(const lvq::Model& model) {
 }
 
 inline void verify(const Input& input) {
-  std::visit([](const auto& value) { verify(*value); }, input);
+  if (const auto problem = input.as<tour::Problem>()) return verify(*problem);
+  if (const auto signal = input.as<filter::Signal>()) return verify(*signal);
+  KS_REQUIRE(input.as<lvq::Dataset>() != nullptr);
+  verify(*input.as<lvq::Dataset>());
 }
 
 }  // namespace ks::fuzz

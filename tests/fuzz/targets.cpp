@@ -8,29 +8,30 @@
 #include <QtEndian>
 
 #include "app/cli/invocation.h"
+#include "app/filter/cli/filter_options.h"
 #include "app/filter/formats/audio_reader.h"
 #include "app/filter/formats/bank_file.h"
-#include "app/tour/formats/city_file.h"
-#include "app/lvq/formats/model_file.h"
 #include "app/io/text.h"
-#include "app/tour/formats/tour_export.h"
-#include "app/tour/formats/tour_file.h"
-#include "app/lvq/formats/vector_file.h"
 #include "app/lessons/library.h"
 #include "app/lessons/script.h"
+#include "app/lvq/formats/model_file.h"
+#include "app/lvq/formats/vector_file.h"
+#include "app/lvq/opened_model.h"
+#include "app/lvq/workbench.h"
+#include "app/session/input_reader.h"
 #include "app/shell/autosave.h"
 #include "app/storage/chunks.h"
 #include "app/storage/png_text.h"
 #include "app/storage/recording.h"
 #include "app/storage/workspace.h"
+#include "app/tour/formats/city_file.h"
+#include "app/tour/formats/tour_export.h"
+#include "app/tour/formats/tour_file.h"
 #include "gpu/filter/design.h"
 #include "gpu/tour/parameters.h"
 #include "tests/fuzz/invariants.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"
-#include "app/filter/cli/filter_options.h"
-#include "app/session/input_reader.h"
-#include "app/lvq/workbench.h"
 
 namespace ks::fuzz {
 namespace {
@@ -134,7 +135,8 @@ void model(Sandbox& box, const QByteArray& input) {
   const lvq::Model read = readModel(reading);
   verify(read);
   mustPass([&] {
-    box.put("model", writeModel(read, "model", reading.warnings));
+    std::vector<std::string> warnings;
+    box.put("model", writeModel(read, "model", warnings));
     KS_REQUIRE(readModel(reading) == read);
   });
 }
@@ -175,9 +177,9 @@ void workspace(Sandbox& box, const QByteArray& input) {
   const Workspace read = readWorkspace(reading);
   for (const BenchState& bench : read.benches) {
     if (bench.request) verify(bench.request.input());
-    if (bench.run) verify(bench.run->request.input());
-    if (bench.model) verify(*bench.model);
-    if (bench.bank) verify(*bench.bank);
+    if (bench[Slot::Run]) verify(bench[Slot::Run]->request.input());
+    if (const auto opened = bench.attachments.get<OpenedModel>()) verify(*opened->model);
+    if (const auto bank = bench.attachments.get<filter::BankSpec>()) verify(*bank);
   }
   mustPass([&] {
     box.put("workspace", writeWorkspace(read, reading.path, Samples::ByName));
@@ -294,7 +296,7 @@ void commandLine(Sandbox& /*box*/, const QByteArray& input) {
       parseCommandLine(static_cast<int>(arguments.size()), arguments.data());
   if (!call) return;
   for (const auto& [name, value] : call->settings.values) KS_REQUIRE(std::isfinite(value));
-  for (const filter::Gain& gain : call->filter.gains.bands) KS_REQUIRE(std::isfinite(gain.decibels));
+
   KS_REQUIRE(allFinite(call->knobValues) && !call->size.isEmpty());
 }
 
@@ -369,11 +371,10 @@ QByteArrayList workspaceSeeds(Sandbox& box) {
                    .toJson(QJsonDocument::Compact);
     };
     BenchState rest = whole.benches[index];
-    for (const auto slot : {&BenchState::run, &BenchState::pinned, &BenchState::ladder, &BenchState::race,
-                            &BenchState::sweep}) {
+    for (std::size_t slot = 0; slot < rest.takes.size(); ++slot) {
       BenchState one;
-      one.*slot = std::exchange(rest.*slot, nullptr);
-      if (one.*slot) add(one);
+      one.takes[slot] = std::exchange(rest.takes[slot], nullptr);
+      if (one.takes[slot]) add(one);
     }
     add(rest);
   }

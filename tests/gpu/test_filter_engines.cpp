@@ -27,12 +27,12 @@ bool isSlow() {
   return method().info.traits.reference || method().info.name == "scalar";
 }
 
-struct Job {
-  Job(const Signal& signal, const Overview& overview, Analysis::Options options)
+struct FilterCase {
+  FilterCase(const Signal& signal, const Overview& overview, Analysis::Options options)
       : rig(method().info.backend),
         analysis(rig.context, signal, std::make_shared<Overview>(overview), *method().make,
                  std::move(options)) {}
-  Job(const Signal& signal, Analysis::Options options)
+  FilterCase(const Signal& signal, Analysis::Options options)
       : rig(method().info.backend),
         analysis(rig.context, signal,
                  std::make_shared<Overview>(planOverview(signal, designClassicBank(signal.sampleRate))),
@@ -60,8 +60,8 @@ Bands runBands(const Signal& signal, const Overview& overview, std::int64_t chun
   const auto write = [&samples](int band, std::span<const float> frames) {
     samples[band].insert(samples[band].end(), frames.begin(), frames.end());
   };
-  Job job(signal, overview,
-          {.mix = Mix{std::vector(samples.size(), 1.0), {}, write}, .chunkFrames = chunkFrames});
+  FilterCase job(signal, overview,
+                 {.mix = Mix{std::vector(samples.size(), 1.0), {}, write}, .chunkFrames = chunkFrames});
   const Snapshot& snapshot = job.finish();
   return {std::move(samples), snapshot};
 }
@@ -132,7 +132,7 @@ class TestFilterEngines : public QObject {
     const auto write = [&mix](std::span<const float> frames) {
       mix.insert(mix.end(), frames.begin(), frames.end());
     };
-    Job job(signal, {.mix = Mix{gains, write}, .chunkFrames = 3000});
+    FilterCase job(signal, {.mix = Mix{gains, write}, .chunkFrames = 3000});
     const Snapshot& snapshot = job.finish();
     QCOMPARE(std::ssize(mix), 2 * signal.frames());
 
@@ -203,7 +203,7 @@ class TestFilterEngines : public QObject {
     }
 
     // A run that stores no samples finds the same levels.
-    const Snapshot levels = Job(signal, overview, {}).finish();
+    const Snapshot levels = FilterCase(signal, overview, {}).finish();
     for (int band = 0; band < bank.size(); ++band)
       KS_VERIFY_NEAR(levels.bands[band].levelDb, ours.snapshot.bands[band].levelDb, 1e-5);
   }
@@ -240,7 +240,7 @@ class TestFilterEngines : public QObject {
     for (int frame = 21'000; frame < 24'000; ++frame) signal.channels[1][frame] *= 2;
     const Signal stream = streamOf(signal);
     const Overview overview = planOverview(stream, designClassicBank(3000), {Range{1000, 28'000}});
-    const Snapshot snapshot = Job(stream, overview, {.check = true, .chunkFrames = 2000}).finish();
+    const Snapshot snapshot = FilterCase(stream, overview, {.check = true, .chunkFrames = 2000}).finish();
     QVERIFY(std::abs(snapshot.excerpt.first - 21'000) < 30 && snapshot.excerpt.count == 3000);
     for (const BandResult& band : snapshot.bands) {
       const double largest = band.comparison.value().largestDifference;
@@ -301,7 +301,8 @@ class TestFilterEngines : public QObject {
     std::vector<double> gains(bank.size());
     gains[1] = 1;
     std::vector<float> out;
-    Job(signal,
+    FilterCase(
+        signal,
         {.mix = Mix{gains, [&out](auto frames) { out.insert(out.end(), frames.begin(), frames.end()); }}})
         .finish();
     const Band& band = bank.bands[1];
@@ -313,7 +314,7 @@ class TestFilterEngines : public QObject {
 
   void theExcerptCheckReportsTheTrueDifference() {
     const Signal signal = noise(3000, 2, 20'000);
-    Job job(signal, {.check = true, .chunkFrames = 1000});
+    FilterCase job(signal, {.check = true, .chunkFrames = 1000});
     for (const BandResult& band : job.finish().bands) {
       const Comparison comparison = band.comparison.value();
       QVERIFY(comparison.largestDifference > 0 && comparison.largestDifference <= tolerance());
@@ -325,7 +326,7 @@ class TestFilterEngines : public QObject {
 
   void steppingAllocatesNothing() {
     const Signal signal = streamOf(noise(1000, 3, 40'000));
-    Job job(signal, {.check = true, .chunkFrames = 5000});
+    FilterCase job(signal, {.check = true, .chunkFrames = 5000});
     job.analysis.step();
     const std::uint64_t entered = job.rig.ledger.allocationsEver();
     const std::uint64_t news = newCalls();

@@ -7,6 +7,7 @@
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/samples.h"
 #include "gpu/lvq/trainer.h"
+#include "tests/support/takes.h"
 #include "tests/support/vectors.h"
 
 using namespace ks;
@@ -215,10 +216,8 @@ class TestLvqTraining : public QObject {
   void theLadderTimesEveryRungAndMarksWhatItExtrapolates() {
     const Dataset dataset = clusters(3000, 300, 3);
     const Model model = randomModel(dataset, 400);
-    Rig rig(devices().cards.empty() ? Backend::Cpu : Backend::Cuda);
-    LadderTimer timer(rig.context, dataset, model, devices().cpu, "no card");
-    while (timer.step()) rig.context.clearTimings();
-    const std::vector<Rung>& rungs = timer.ladder().rungs;
+    const app::RunRecordPointer run = takeOf(LadderRequest{share(dataset), share(model)});
+    const std::vector<Rung>& rungs = lastOf<Ladder>(run).rungs;
     QCOMPARE(rungs.size(), methods().size());
     QCOMPARE(rungs[0].method, "reference");
     QVERIFY(rungs[0].rowsTimed < 3000 && rungs[1].rowsTimed == 3000);

@@ -5,19 +5,22 @@
 #include <numeric>
 
 #include "app/filter/formats/audio_writer.h"
+#include "app/filter/workbench.h"
+#include "app/io/wording.h"
+#include "app/session/input_reader.h"
+#include "app/tour/options.h"
+#include "app/tour/workbench.h"
+#include "app/workbench.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/runtime/random.h"
-#include "app/workbench.h"
-#include "app/filter/workbench.h"
-#include "app/tour/workbench.h"
 
 namespace ks::test {
 namespace {
 
-Input read(const QString& path, app::const Workbench* workbench, std::vector<std::string>* warnings) {
+Input read(const QString& path, const app::Workbench* workbench, std::vector<std::string>* warnings) {
   app::Reading reading{path};
-  Input input = app::readInput(reading, workbench);
-  if (warnings != nullptr) *warnings = reading.warnings;
+  Input input = workbench->reader.read({.path = path}, reading);
+  if (warnings != nullptr) *warnings = app::inTerminalWords(reading.warnings);
   return input;
 }
 
@@ -85,11 +88,17 @@ QString writeWav(const QTemporaryDir& folder, const QString& name, const filter:
 }
 
 std::shared_ptr<const tour::Problem> readCities(const QString& path, std::vector<std::string>* warnings) {
-  return std::get<0>(read(path, app::tourWorkbench(), warnings));
+  return read(path, app::tourWorkbench(), warnings).as<tour::Problem>();
 }
 
 std::shared_ptr<const filter::Signal> readSound(const QString& path, std::vector<std::string>* warnings) {
-  return std::get<1>(read(path, app::filterWorkbench(), warnings));
+  return read(path, app::filterWorkbench(), warnings).as<filter::Signal>();
+}
+
+decltype(app::LoadRequest::options) citiesOption(int cities) {
+  app::LoadRequest request;
+  request.set(app::kCitiesOption, std::to_string(cities));
+  return request.options;
 }
 
 filter::Signal noise(int sampleRate, int channels, std::int64_t frames) {
@@ -114,7 +123,7 @@ QString errorOf(const std::function<void()>& work) {
     work();
     return {};
   } catch (const Error& error) {
-    return error.what();
+    return QString::fromStdString(app::inTerminalWords(error.message()));
   }
 }
 

@@ -6,11 +6,12 @@
 #include <span>
 
 #include "app/io/reading.h"
+#include "app/session/load_request.h"
+#include "gpu/filter/signal.h"
 #include "gpu/runtime/context.h"
 #include "gpu/runtime/method.h"
-#include "tests/support/suite.h"
-#include "gpu/filter/signal.h"
 #include "gpu/tour/problem.h"
+#include "tests/support/suite.h"
 
 namespace ks::test {
 
@@ -55,12 +56,21 @@ std::shared_ptr<const tour::Problem> readCities(const QString& path,
 std::shared_ptr<const filter::Signal> readSound(const QString& path,
                                                 std::vector<std::string>* warnings = nullptr);
 
+/// Asks for a sample of so many cities.
+decltype(app::LoadRequest::options) citiesOption(int cities);
+
+/// One entry of Values.
+template <class Enum>
+Values::value_type chosen(const Parameter& parameter, Enum choice) {
+  return {std::string(parameter.name), static_cast<double>(choice)};
+}
+
 /// White noise between -1 and 1.
 filter::Signal noise(int sampleRate, int channels, std::int64_t frames);
 
 bool isPermutation(std::span<const int> order, int size);
 
-/// The message of the Error that `work` throws; empty if it throws none.
+/// The message of the Error that `work` throws, as the terminal words it; empty if it throws none.
 QString errorOf(const std::function<void()>& work);
 
 /// Calls of operator new so far, in programs that link count_new.cpp.

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "app/io/paths.h"
-#include "gpu/jobs/job.h"
 #include "app/session/take.h"
-#include "tests/support/fixtures.h"
-#include "gpu/jobs/lvq_jobs.h"
-#include "gpu/jobs/filter_jobs.h"
-#include "gpu/jobs/lab_jobs.h"
-#include "gpu/jobs/tour_jobs.h"
 #include "app/tour/workbench.h"
+#include "gpu/jobs/filter_jobs.h"
+#include "gpu/jobs/job.h"
+#include "gpu/jobs/lab_jobs.h"
+#include "gpu/jobs/lvq_jobs.h"
+#include "gpu/jobs/tour_jobs.h"
+#include "tests/support/fixtures.h"
 
 // Real runs on the CPU, kept as takes.
 
@@ -19,10 +19,9 @@ inline const DeviceChoice kOnCpu{DeviceChoice::Kind::Cpu};
 /// With a moment for each step.
 template <class Request>
 app::RunRecordPointer takeOf(const Request& request) {
-  app::Mailbox mailbox([] {});
+  Mailbox mailbox([] {});
   Ledger ledger;
-  const auto job =
-      app::makeJob(request, {mailbox, ledger, {}, [](const DeviceChoice&) { return devices(); }});
+  const auto job = makeJob(request, {mailbox, ledger, {}, [](const DeviceChoice&) { return devices(); }});
   app::RunRecord take{request};
   for (bool more = true; more;) {
     more = job->step();
@@ -34,7 +33,7 @@ app::RunRecordPointer takeOf(const Request& request) {
 }
 
 inline app::Origin loaded(const app::LoadRequest& source) {
-  return {std::get<Input>(takeOf(source)->moments.back().update.result), source,
+  return {takeOf(source)->moments.back().update.result.as<app::Loaded>()->input, source,
           app::modifiedAt(source.path)};
 }
 
@@ -42,8 +41,7 @@ template <class Picture>
 std::vector<std::shared_ptr<const Picture>> picturesOf(const app::RunRecord& take) {
   std::vector<std::shared_ptr<const Picture>> pictures;
   for (const app::TimedUpdate& moment : take.moments) {
-    if (const auto* held = std::get_if<std::shared_ptr<const Picture>>(&moment.update.result))
-      pictures.push_back(*held);
+    if (auto held = moment.update.result.as<Picture>()) pictures.push_back(std::move(held));
   }
   return pictures;
 }
@@ -55,34 +53,35 @@ const Picture& lastOf(const app::RunRecordPointer& take) {
 }
 
 inline app::RunRecordPointer tourOf(const app::Origin& cities) {
-  return takeOf(TourRequest{.problem = std::get<0>(cities.input),
-                                 .settings = {kOnCpu, "anneal", {{"steps", 4}, {"chains", 8}, {"bound", 0}}},
-                                 .watch = app::kFullWatch});
+  return takeOf(TourRequest{.problem = cities.input.as<tour::Problem>(),
+                            .settings = {kOnCpu, "anneal", {{"steps", 4}, {"chains", 8}, {"bound", 0}}},
+                            .watched = true,
+                            .watch = kFullWatch});
 }
 
 inline app::RunRecordPointer filteringOf(const app::Origin& sound) {
   const filter::BankSpec bank{
       .kind = filter::BankSpec::Kind::Custom,
       .bands = {{0, 500, filter::Window::Hann}, {.lowHz = 500, .highHz = INFINITY, .taps = 31}}};
-  return takeOf(FilterRequest{.signal = std::get<1>(sound.input),
-                                   .settings = {kOnCpu},
-                                   .bank = bank,
-                                   .plots = true,
-                                   .check = true,
-                                   .measure = true,
-                                   .weighting = filter::Weighting::A});
+  return takeOf(
+      FilterRequest{.signal = sound.input.as<filter::Signal>(),
+                    .settings = {kOnCpu, "auto", {chosen(filter::kWeighting, filter::Weighting::A)}},
+                    .bank = bank,
+                    .watched = true,
+                    .check = true,
+                    .measure = true});
 }
 
 inline app::RunRecordPointer trainingOf(const app::Origin& vectors) {
-  return takeOf(TrainRequest{.dataset = std::get<2>(vectors.input),
-                                  .settings = {kOnCpu, "auto", {{"epochs", 2}}},
-                                  .recipe = {lvq::Algorithm::Gmlvq},
-                                  .watched = true});
+  return takeOf(TrainRequest{
+      .dataset = vectors.input.as<lvq::Dataset>(),
+      .settings = {kOnCpu, "auto", {{"epochs", 2}, chosen(lvq::kAlgorithm, lvq::Algorithm::Gmlvq)}},
+      .watched = true});
 }
 
 /// One run of each kind, on small inputs.
 struct EveryRun {
-  app::Origin cities = loaded({.workbench = app::tourWorkbench(), .sampleCities = 40});
+  app::Origin cities = loaded({.workbench = app::tourWorkbench(), .options = citiesOption(40)});
   app::Origin sound{std::make_shared<const filter::Signal>(noise(8000, 2, 3000)), {.pastedText = ""}};
   app::Origin vectors = loaded({.sample = "fruit"});
 
@@ -98,8 +97,8 @@ struct EveryRun {
   app::RunRecordPointer training = trainingOf(vectors);
   std::shared_ptr<const lvq::Model> model =
       std::make_shared<const lvq::Model>(lastOf<lvq::Snapshot>(training).model);
-  app::RunRecordPointer answers = takeOf(app::ClassifyRequest{std::get<2>(vectors.input), model, {kOnCpu}});
-  app::RunRecordPointer ladder = takeOf(app::LadderRequest{std::get<2>(vectors.input), model, kOnCpu});
+  app::RunRecordPointer answers = takeOf(ClassifyRequest{vectors.input.as<lvq::Dataset>(), model, {kOnCpu}});
+  app::RunRecordPointer ladder = takeOf(LadderRequest{vectors.input.as<lvq::Dataset>(), model, kOnCpu});
 
   app::Origins origins() const { return {cities, vectors}; }
 };

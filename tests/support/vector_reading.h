@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/io/wording.h"
 #include "app/lvq/formats/vector_file.h"
 #include "tests/support/fixtures.h"
 
@@ -9,9 +10,14 @@ namespace ks::test {
 struct Vectors {
   explicit Vectors(const QString& path, const app::VectorOptions& options = {}) {
     app::Reading reading{path};
-    error = errorOf([&] { set = app::readVectors(reading, options); });
-    for (const std::string& warning : reading.warnings) warnings += QString::fromStdString(warning) + '\n';
-    missingValues = reading.findings.missingValues;
+    try {
+      set = app::readVectors(reading, options);
+    } catch (const Error& failure) {
+      error = QString::fromStdString(app::inTerminalWords(failure.message()));
+      missingValues = app::isOfMissingValues(failure);
+    }
+    for (const std::string& warning : app::inTerminalWords(reading.warnings))
+      warnings += QString::fromStdString(warning) + '\n';
   }
 
   /// Each row's values and class, as in "1.5 2=oak|3 4=elm"; or the error.

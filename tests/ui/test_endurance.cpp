@@ -7,10 +7,10 @@
 #include <QSlider>
 #include <QToolButton>
 
-#include "gpu/runtime/random.h"
-#include "tests/ui/window_driver.h"
 #include "app/cli/flags.h"
+#include "gpu/runtime/random.h"
 #include "gpu/tour/samples.h"
+#include "tests/ui/window_driver.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -182,7 +182,7 @@ class TestEndurance : public QObject, WindowDriver {
          {LoadRequest{writeWav(folder, "noise.wav", noise(8000, 1, 8000))}, LoadRequest{.sample = "moons"}}) {
       window->files().open(source);
       QVERIFY(idleAfter(finished + 1));
-      QVERIFY(eventually([&] { return !window->busy(); }));
+      QVERIFY(eventually([&] { return !window->stage().busy(); }));
       QVERIFY(failsOnce(Operation::Launch, Fault::Kind::DeviceLost));
       std::optional<Outcome> outcome;
       const QObject listener;
@@ -200,8 +200,10 @@ class TestEndurance : public QObject, WindowDriver {
       window->lab().panel()->controls().race->trigger();
       QVERIFY(idleAfter(2));
     }
+    const QSignalSpy started(&session->runner, &Runner::started);
     click(kOffer);
-    QVERIFY(window->lab().racing() == tourWorkbench());
+    QCOMPARE(started.size(), 1);
+    QVERIFY(started[0][0].value<Request>().as<RaceRequest>() != nullptr);
   }
 
   void aRandomWalkNeitherCrashesNorHangs() {
@@ -222,7 +224,7 @@ class TestEndurance : public QObject, WindowDriver {
     });
     closer.start(20);
 
-    window->files().open({.sampleCities = 200});
+    window->files().open({.options = citiesOption(200)});
     for (int step = 0; step < walk.value(1).toInt() && !QTest::currentTestFailed(); ++step) {
       if (!window->isVisible()) reopen();
       if (!answerAnyDialog()) doAnything();

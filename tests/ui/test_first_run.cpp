@@ -116,11 +116,12 @@ class TestFirstRun : public QObject, WindowDriver {
 
   bool runBriefly(const Workbench* workbench) {
     const int before = finished;
-    if (workbench == tourWorkbench()) window->files().open({.sampleCities = 100}, Settings{.values = {{"steps", 4}}});
+    if (workbench == tourWorkbench())
+      window->files().open({.options = citiesOption(100)}, Settings{.values = {{"steps", 4}}});
     if (workbench == filterWorkbench()) window->files().open({.sample = "impulse", .workbench = workbench});
     if (workbench == lvqWorkbench())
       window->files().open({.sample = "blobs", .workbench = workbench}, Settings{.values = {{"epochs", 1}}});
-    return idleAfter(before + 1) && eventually([&] { return !window->busy(); });
+    return idleAfter(before + 1) && eventually([&] { return !window->stage().busy(); });
   }
 
   bool tabTo(const QString& name) {
@@ -337,7 +338,7 @@ class TestFirstRun : public QObject, WindowDriver {
     const auto inspect = [&](const QList<QAction*>& views) {
       for (QAction* view : views) {
         view->trigger();
-        QVERIFY(eventually([&] { return !window->busy(); }));
+        QVERIFY(eventually([&] { return !window->stage().busy(); }));
         photograph("audit-" + view->objectName());
         faults << faultsIn(*window);
         QCOMPARE(window->size(), QSize(1280, 720));
@@ -347,8 +348,7 @@ class TestFirstRun : public QObject, WindowDriver {
     inspect(filters().page()->controls().views->actions());
     find<ui::PaceControl>().setFullSpeed();
     QVERIFY(runBriefly(lvqWorkbench()));
-    inspect(classifiers().page()->controls().views->actions().mid(
-        0, static_cast<int>(ui::LvqView::Ladder)));
+    inspect(classifiers().page()->controls().views->actions().mid(0, static_cast<int>(ui::LvqView::Ladder)));
     QVERIFY(runBriefly(tourWorkbench()));
     window->lab().panel()->controls().pin->trigger();
     inspect(window->lab().panel()->controls().views->actions());

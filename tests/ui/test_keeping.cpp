@@ -80,7 +80,7 @@ class TestKeeping : public QObject, WindowDriver {
   void trigger(const char* id) { find<QAction>(id).trigger(); }
   bool rested() {
     return eventually(
-        [&] { return !window->documents().busy() && state() != State::Running && !window->busy(); });
+        [&] { return !window->documents().busy() && state() != State::Running && !stage().busy(); });
   }
   bool solve(double steps = 30) { return openTour(repeatable(steps), 120, "anneal") && rested(); }
   void reopenWindow() {
@@ -126,7 +126,7 @@ class TestKeeping : public QObject, WindowDriver {
     for (int index = 0; index < 1000; ++index) {
       take.moments.push_back(
           {0.01 * index,
-           {.picture = std::make_shared<const tour::Snapshot>(tour::Snapshot{.length = 1.0 * index}),
+           {.result = std::make_shared<const tour::Snapshot>(tour::Snapshot{.length = 1.0 * index}),
             .timings = std::vector(3, Timing{.work = {"work"}, .durationMs = 2})}});
     }
     take.moments[333].reached = Until();
@@ -137,7 +137,7 @@ class TestKeeping : public QObject, WindowDriver {
     for (const TimedUpdate& moment : brief.moments) {
       log.add(moment.update);
       singles += moment.update.timings.size();
-      if (moment.update.result.index() != 0) lengths.push_back(log.snapshot<tour::Snapshot>()->length);
+      if (moment.update.result) lengths.push_back(log.snapshot<tour::Snapshot>()->length);
     }
     QCOMPARE(lengths, (std::vector<double>{0, 250, 333, 500, 750, 999}));
     QCOMPARE(singles, 100U);
@@ -197,8 +197,9 @@ class TestKeeping : public QObject, WindowDriver {
     QCOMPARE(choice.panel, "map");
     for (const char* part : {"towns", "5 cities", "steps 5", "seed 1"})
       KS_VERIFY_CONTAINS(choice.style.caption, part);
-    KS_VERIFY_CONTAINS(choice.style.caption,
-                       QString::fromStdString(stage().capture().benches[0].run->location()->device.label()));
+    KS_VERIFY_CONTAINS(
+        choice.style.caption,
+        QString::fromStdString(stage().capture().benches[0][Slot::Run]->location()->device.label()));
     photograph("figure-dialog", &find<ui::FigureDialog>());
     find<ui::FigureDialog>().accept();
     const QString plain = folder.filePath("plain.png");
@@ -247,7 +248,7 @@ class TestKeeping : public QObject, WindowDriver {
     QCOMPARE(find<QComboBox>("take").count(), 2);
     QCOMPARE(canvas().tour()->order, best);
     QCOMPARE(std::ssize(find<ui::RunCurves>().points()), 150);
-    QVERIFY(stage().capture().benches[0].race != nullptr);
+    QVERIFY(stage().capture().benches[0][Slot::Race] != nullptr);
 
     Replay& replay = stage().replay();
     replay.seek(replay.take()->seconds() / 2);
@@ -280,7 +281,7 @@ class TestKeeping : public QObject, WindowDriver {
       stage().replay().seek(std::nullopt);
       KS_VERIFY_CONTAINS(line("replaySource"), "CUDA");
       const Workspace shown = stage().capture();
-      QVERIFY(shown.bench(shown.shown).run && shown.bench(shown.shown).race);
+      QVERIFY(shown.bench(shown.shown)[Slot::Run] && shown.bench(shown.shown)[Slot::Race]);
       for (const ui::LabViewInfo& view : ui::kLabViews) {
         stage().setView({{"lab", view.name}});
         QVERIFY(rested() && session->runner.replaying());
@@ -320,7 +321,7 @@ class TestKeeping : public QObject, WindowDriver {
     QVERIFY(eventually([&] { return canvas().map() != nullptr; }) && rested());
     QCOMPARE(problem().size(), 5);
     KS_VERIFY_CONTAINS(label("noteText"), "not saved");
-    QVERIFY(window->edits().cities != nullptr);
+    QVERIFY(window->edits().at(positionOf(tourWorkbench())));
     QCOMPARE(rescued(crashed).size(), 1);
   }
 
@@ -421,7 +422,7 @@ class TestKeeping : public QObject, WindowDriver {
 
   void adviceNamesTheWindowsControls() {
     window->files().open({.path = writeFile(folder, "gaps.csv", "a,b,class\n1,2,x\n3,,y\n5,6,x\n7,8,y\n"),
-                  .workbench = lvqWorkbench()});
+                          .workbench = lvqWorkbench()});
     QVERIFY(eventually([&] { return !label("errorText").isEmpty(); }));
     KS_VERIFY_CONTAINS(label("errorText"), find<QPushButton>("Skip those rows").text());
     QVERIFY(!label("errorText").contains("--"));
@@ -447,8 +448,8 @@ class TestKeeping : public QObject, WindowDriver {
     } else if (kind == "audio") {
       const filter::Bank taps{"", 8000, {{100, 200, 400, {0.25, 0.5, 0.25}, name.toStdString()}}};
       filters().designer().showBank({.kind = filter::BankSpec::Kind::Taps,
-                                             .title = name.toStdString(),
-                                             .taps = std::make_shared<const filter::Bank>(taps)});
+                                     .title = name.toStdString(),
+                                     .taps = std::make_shared<const filter::Bank>(taps)});
       drop(writeWav(folder, kHostile + ".wav", noise(8000, 1, 4000)));
       takeViews(ui::kFilterViews);
     } else if (kind == "vectors") {
@@ -457,7 +458,7 @@ class TestKeeping : public QObject, WindowDriver {
         table += QString("%1.5,%2.5,").arg(row % 2 * 9 + row % 7).arg(row % 5).toUtf8() + name +
                  (row % 2 == 0 ? "x\n" : "y\n");
       window->files().open({.path = writeFile(folder, kHostile + ".csv", table), .workbench = lvqWorkbench()},
-                   Settings{.values = {{"epochs", 1}}});
+                           Settings{.values = {{"epochs", 1}}});
       takeViews(ui::kLvqViews);
     } else {
       Reading reading{casePath("runs/all-v1.ksrec")};

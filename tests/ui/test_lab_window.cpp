@@ -34,11 +34,11 @@ class TestLabWindow : public QObject, WindowDriver {
   bool runBriefly(const Workbench* workbench) {
     const int before = finished;
     if (workbench == tourWorkbench())
-      window->files().open({.sampleCities = 300}, Settings{.values = {{"steps", 40}}});
+      window->files().open({.options = citiesOption(300)}, Settings{.values = {{"steps", 40}}});
     if (workbench == filterWorkbench()) window->files().open({.sample = "sweep", .workbench = workbench});
     if (workbench == lvqWorkbench())
       window->files().open({.sample = "blobs", .workbench = workbench}, Settings{.values = {{"epochs", 2}}});
-    return idleAfter(before + 1) && eventually([&] { return !window->busy(); });
+    return idleAfter(before + 1) && eventually([&] { return !window->stage().busy(); });
   }
 
   /// By the first column's text.
@@ -57,11 +57,11 @@ class TestLabWindow : public QObject, WindowDriver {
       QVERIFY(runBriefly(workbench));
       for (int view = 0; view < std::ssize(ui::kLabViews); ++view) {
         turnTo(static_cast<LabView>(view));
-        QVERIFY(eventually([&] { return !window->busy(); }));
+        QVERIFY(eventually([&] { return !window->stage().busy(); }));
         QTest::qWait(20);
         QVERIFY(lab().isVisible() && lab().view() == static_cast<LabView>(view));
         QCOMPARE(window->size(), QSize(1280, 720));
-        photograph(QString("lab-%1-%2").arg(static_cast<int>(workbench)).arg(ui::kLabViews[view].name));
+        photograph(QString("lab-%1-%2").arg(positionOf(workbench)).arg(ui::kLabViews[view].name));
       }
       press(Qt::Key_0, Qt::AltModifier);
       QCOMPARE(lab().isVisible(), workbench == tourWorkbench());
@@ -176,7 +176,7 @@ class TestLabWindow : public QObject, WindowDriver {
       session->runner.start(RaceRequest{.subject = {input, tours ? Values{{"seconds", 0.05}} : Values()},
                                         .device = {DeviceChoice::Kind::Cpu},
                                         .methods = {tours ? "anneal" : "fused"}});
-      QVERIFY(idleAfter(before + 1) && eventually([&] { return !window->busy(); }));
+      QVERIFY(idleAfter(before + 1) && eventually([&] { return !window->stage().busy(); }));
       QCOMPARE(finished, before + 1);
       QVERIFY(label("errorText").isEmpty());
       QVERIFY(find<QAction>("run").isEnabled() && lab().controls().race->isEnabled());
@@ -216,7 +216,7 @@ class TestLabWindow : public QObject, WindowDriver {
 
   void theLedgerIsLiveAndStepsAllocateNothing() {
     turnTo(LabView::Memory);
-    window->files().open({.sampleCities = 300}, Settings{.values = {{"seconds", 1000}}});
+    window->files().open({.options = citiesOption(300)}, Settings{.values = {{"seconds", 1000}}});
     QVERIFY(eventually([&] { return label("Allocations a step") == "0"; }));
     QVERIFY(eventually([&] {
       return find<QTableView>("buffers").model()->rowCount() == std::ssize(session->ledger.entries());
@@ -230,7 +230,8 @@ class TestLabWindow : public QObject, WindowDriver {
     QVERIFY(runBriefly(tourWorkbench()));
     press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
     QCOMPARE(lab().view(), LabView::Compare);
-    window->files().open({.sampleCities = 300}, Settings{.method = "textbook", .values = {{"steps", 10}}});
+    window->files().open({.options = citiesOption(300)},
+                         Settings{.method = "textbook", .values = {{"steps", 10}}});
     QVERIFY(idleAfter(2));
     QVERIFY(eventually(
         [&] { return line("latestRun").contains("textbook") && chart("compareChart").series.size() == 2; }));

@@ -4,6 +4,7 @@
 #include <QPushButton>
 
 #include "app/lvq/formats/model_file.h"
+#include "app/lvq/options.h"
 #include "gpu/runtime/faults.h"
 #include "gpu/runtime/random.h"
 #include "tests/ui/window_driver.h"
@@ -184,7 +185,8 @@ class TestLearn : public QObject, WindowDriver {
     pick("algorithm", "GMLVQ");
     pick("start", "Class means");
     QCOMPARE(finished, 2);
-    QVERIFY((training_.recipe == lvq::Recipe{lvq::Algorithm::Gmlvq, lvq::Start::Means}));
+    QVERIFY(
+        (lvq::recipeIn(training_.settings.values) == lvq::Recipe{lvq::Algorithm::Gmlvq, lvq::Start::Means}));
     fullSpeed();
     type("rank", "2");
     QTest::keyClick(&find("rank"), Qt::Key_Return);
@@ -366,7 +368,7 @@ class TestLearn : public QObject, WindowDriver {
     QFETCH(QString, chosenLabel);
     QFETCH(QString, advice);
     LoadRequest source{.path = writeFile(folder, "table.csv", csv), .workbench = lvqWorkbench()};
-    source.vectors.labelColumn = chosenLabel.toStdString();
+    if (!chosenLabel.isEmpty()) source.set(kLabelOption, chosenLabel.toStdString());
     window->files().open(source);
     QVERIFY(complains());
     QVERIFY2(label("errorText").endsWith(advice), qPrintable(label("errorText")));
@@ -375,7 +377,7 @@ class TestLearn : public QObject, WindowDriver {
 
   void aFileIsClassifiedOnTheCpuAfterTheDeviceFails() {
     QVERIFY(finishTable(writeFile(folder, "known.csv", table(60))));
-    QVERIFY(eventually([&] { return !window->busy(); }));
+    QVERIFY(eventually([&] { return !window->stage().busy(); }));
     const QString answers = folder.filePath("rescued.csv");
     {
       const Fault fault(Operation::Launch, 1, Fault::Kind::DeviceLost);
@@ -487,7 +489,7 @@ class TestLearn : public QObject, WindowDriver {
 
   void aLongRunKeepsBoundedCurvesAndItsFirstEpoch() {
     QVERIFY(finishSample("blobs"));
-    QVERIFY(classifiers().log().learningCurve.empty());
+    QVERIFY(classifiers().log().curve.empty());
     ui::LearningCurves curves;
     const std::unique_ptr<QWidget> owners[]{std::unique_ptr<QWidget>(curves.accuracyCard()),
                                             std::unique_ptr<QWidget>(curves.lossCard())};
@@ -506,14 +508,15 @@ class TestLearn : public QObject, WindowDriver {
             [&] { wrong += page().model() && page().model()->schema != training_.dataset->schema ? 1 : 0; });
     Random random;
     for (int cycle = 0; cycle < 150; ++cycle) {
-      if (cycle % 10 == 0) window->files().open({.sample = std::array{"blobs", "moons", "fruit"}[random.below(3)]});
+      if (cycle % 10 == 0)
+        window->files().open({.sample = std::array{"blobs", "moons", "fruit"}[random.below(3)]});
       click(std::array{"runButton", "runButton", "stopButton", "pauseButton", "stepButton"}[random.below(5)]);
       press(static_cast<Qt::Key>(Qt::Key_1 + random.below(8)));
       QTest::qWait(random.below(25));
     }
     press(Qt::Key_1);
     QVERIFY(finishSample("spirals"));
-    QVERIFY(eventually([&] { return !window->busy(); }));
+    QVERIFY(eventually([&] { return !window->stage().busy(); }));
     QCOMPARE(wrong, 0);
     QVERIFY(finished > 30);
     QVERIFY(session->ledger.allocationsEver() > 30 && session->ledger.entries().empty());

@@ -256,7 +256,7 @@ class TestListen : public QObject, WindowDriver {
   void anHourThatIsStreamedZoomsToOneSample() {
     const filter::Stream stream{std::int64_t{3600} * 8000, [] { return std::make_unique<ToneReader>(); }};
     const auto hour = std::make_shared<const filter::Signal>(filter::Signal{"An hour", 8000, {{}}, stream});
-    session->runner.start(FilterRequest{.signal = hour, .plots = true});
+    session->runner.start(FilterRequest{.signal = hour, .watched = true});
     QVERIFY(idleAfter(1) && settled());
     QCOMPARE(label("playClock"), "0:00.00 / 1:00:00.00");
     KS_VERIFY_NEAR(valueAt(spectra().before(), 1000), kSoftDb, 0.1);
@@ -484,7 +484,7 @@ class TestListen : public QObject, WindowDriver {
 
   void anExportGoesOnWithTheCpuAfterTheDeviceFails() {
     QVERIFY(openTones());
-    QVERIFY(eventually([&] { return !window->busy(); }));
+    QVERIFY(eventually([&] { return !window->stage().busy(); }));
     click("exportAudioButton");
     {
       const Fault fault(Operation::Launch, 1, Fault::Kind::DeviceLost);

@@ -30,7 +30,7 @@ class TestMeter : public QObject, WindowDriver {
 
   bool rested() {
     return eventually(
-        [&] { return !window->documents().busy() && state() == State::Idle && !window->busy(); });
+        [&] { return !window->documents().busy() && state() == State::Idle && !window->stage().busy(); });
   }
   bool open(const QString& path) {
     const int before = finished;

@@ -181,13 +181,13 @@ class TestPlay : public QObject, WindowDriver {
     click("editButton");
     clickMap((at(0) + at(3)) / 2);
     const tour::Problem edited = problem();
-    window->files().open({.sampleCities = 50});
+    window->files().open({.options = citiesOption(50)});
     answerQuestion("Cancel");
     QVERIFY(!window->close());
     answerQuestion("Cancel");
     QVERIFY(window->isVisible() && problem().cities == edited.cities);
 
-    window->files().open({.sampleCities = 50});
+    window->files().open({.options = citiesOption(50)});
     answerQuestion("Save");
     answerDialog(folder.filePath("kept"));
     QCOMPARE(problem().size(), 50);
@@ -396,8 +396,8 @@ class TestPlay : public QObject, WindowDriver {
     picture.fill(Qt::white);
     QPainter(&picture).fillRect(20, 20, 160, 160, Qt::black);
     QVERIFY(picture.save(folder.filePath("block.png")));
-    window->files().open({.path = folder.filePath("block.png"), .sampleCities = 2000},
-                 Settings{.values = {{"steps", 3}}});
+    window->files().open({.path = folder.filePath("block.png"), .options = citiesOption(2000)},
+                         Settings{.values = {{"steps", 3}}});
     QVERIFY(idleAfter(1));
     const QImage light = canvas().grab().toImage();
     QCOMPARE(pixelsNear(canvas(), ui::theme().accent), 0);

@@ -5,10 +5,10 @@
 
 #include "gpu/runtime/random.h"
 #include "gpu/tour/parameters.h"
+#include "gpu/tour/samples.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
 #include "ui/profile/timings_panel.h"
-#include "gpu/tour/samples.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -252,8 +252,8 @@ class TestWindow : public QObject, WindowDriver {
   void onlyAFailureOfTheDeviceResetsItsPicker() {
     QVERIFY(openTour({{"steps", 1}}) && idleAfter(1));
     const auto problem = std::make_shared<const tour::Problem>(tour::makeSample("uniform", 20));
-    session->runner.start(
-        TourRequest{problem, {DeviceChoice::parse("cpu")}, folder.filePath("no/such.tour")});
+    session->runner.start(TourRequest{
+        problem, {DeviceChoice::parse("cpu"), "auto", {{"start-heat", 0.1}, {"final-heat", 0.5}}}});
     QVERIFY(idleAfter(2));
     QCOMPARE(label("activity"), "Failed");
     QCOMPARE(find<QComboBox>("device").currentText(), "CPU");
@@ -276,12 +276,12 @@ class TestWindow : public QObject, WindowDriver {
             [&] { wrong += canvas().tour() != nullptr && canvas().tour()->order.size() != cities ? 1 : 0; });
     Random random;
     for (int cycle = 0; cycle < 200; ++cycle) {
-      window->files().open({.sampleCities = 100 + cycle});
+      window->files().open({.options = citiesOption(100 + cycle)});
       QTest::qWait(random.below(25));
       click(std::array{"runButton", "stopButton", "pauseButton", "stepButton"}[random.below(4)]);
       if (cycle % 7 == 0) pick("device", find<QComboBox>("device").itemText(cycle % 2));
     }
-    window->files().open({.sampleCities = 77}, Settings{.values = {{"steps", 2}}});
+    window->files().open({.options = citiesOption(77)}, Settings{.values = {{"steps", 2}}});
     QVERIFY(eventually([&] { return cities == 77 && state() == State::Idle; }));
     QCOMPARE(wrong, 0);
     QVERIFY(finished > 50);

@@ -136,7 +136,7 @@ bool WindowDriver::openAndWait(const LoadRequest& source, const Settings& settin
 }
 
 bool WindowDriver::openTour(const Values& values, int cities, const std::string& method) {
-  return openAndWait({.sampleCities = cities}, {.method = method, .values = values});
+  return openAndWait({.options = citiesOption(cities)}, {.method = method, .values = values});
 }
 
 bool WindowDriver::openText(const QString& name, const QByteArray& content, const Values& values) {

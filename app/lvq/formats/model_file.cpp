@@ -1,5 +1,6 @@
 // Our format is a line with its name and version, a line of JSON, the numbers in little-endian binary, and a
-// CRC-32 of all that. docs/files.md describes it. Every later release must read what this one writes.
+// CRC-32 of all that. docs/reference/files.md describes it. Every later release must read what this one
+// writes.
 
 #include "app/lvq/formats/model_file.h"
 
@@ -15,10 +16,10 @@
 #include <set>
 
 #include "app/io/file.h"
-#include "app/lvq/formats/lvq_pak.h"
 #include "app/io/packed_file.h"
 #include "app/io/paths.h"
 #include "app/io/text.h"
+#include "app/lvq/formats/lvq_pak.h"
 #include "app/lvq/formats/vector_file.h"
 
 namespace ks::app {
@@ -160,8 +161,7 @@ class ModelReader {
   }
 
   lvq::Algorithm readAlgorithm(const QJsonValue& name) const {
-    const auto found =
-        std::ranges::find(lvq::algorithms(), name.toString().toStdString(), &Choice::name);
+    const auto found = std::ranges::find(lvq::algorithms(), name.toString().toStdString(), &Choice::name);
     require(found != lvq::algorithms().end(), "its algorithm is unknown");
     return static_cast<lvq::Algorithm>(found - lvq::algorithms().begin());
   }
