@@ -121,6 +121,10 @@ if(LINUX AND TARGET Qt6::Multimedia)  # the other systems' Speaker
   ks_test(test_qt_speaker qt_speaker_tests test_sound_server eachChannelArrivesAtItsLevel)
 endif()
 
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+ks_test(test_flag_tables ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/installer/manual/flag_tables.py --check
+  $<TARGET_FILE:kernelscope>)
+
 # ctest starts the costliest first, so that no long suite is left to run alone at the end.
 set(cost 1000)
 foreach(name lessons filter_engines listen filter_command tour_engines learn keeping endurance lab_commands outputs

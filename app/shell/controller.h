@@ -1,12 +1,12 @@
 #pragma once
 
+#include <QJsonObject>
+#include <QMenu>
 #include <QWidget>
 
 #include "app/session/run_log.h"
-#include "app/storage/workspace.h"
-#include <QJsonObject>
-#include <QMenu>
 #include "app/shell/workbench_files.h"
+#include "app/storage/workspace.h"
 
 namespace ks::app {
 
@@ -44,6 +44,7 @@ class Controller : public QObject {
   const Workbench* workbench() const { return workbench_; }
 
   virtual QWidget* page() const = 0;
+  virtual void takeFocus() { page()->setFocus(); }
   virtual WorkbenchFiles& files() = 0;
   virtual MenuActions makeMenus() = 0;
 
@@ -63,8 +64,9 @@ class Controller : public QObject {
   enum class Zoom { In, Out, Fit };
   virtual void zoom(Zoom /*zoom*/) {}
 
-  /// The percentage of the height that the timings get under the current view. A low window with a lesson's text is `cramped`.
- virtual int timingsShare(bool cramped) const = 0;
+  /// The percentage of the height that the timings get under the current view. A low window with a lesson's
+  /// text is `cramped`.
+  virtual int timingsShare(bool cramped) const = 0;
 
   /// While the lab takes half the window, a page shows only its main pictures.
   virtual void setCompact(bool compact) = 0;
@@ -89,10 +91,10 @@ class Controller : public QObject {
   const MethodInfo& method() const;
 
   const Input& input() const { return input_; }
- bool hasInput() const { return static_cast<bool>(input_); }
+  bool hasInput() const { return static_cast<bool>(input_); }
   /// The name of what `state` has in place of an input; none if there is no such thing.
- virtual std::optional<QString> standIn(const BenchState& /*state*/) const { return std::nullopt; }
- virtual bool isEmpty() const { return !hasInput(); }
+  virtual std::optional<QString> standIn(const BenchState& /*state*/) const { return std::nullopt; }
+  virtual bool isEmpty() const { return !hasInput(); }
 
   /// Shows an input that has had no run here.
   void setInput(const Input& input);
@@ -116,9 +118,9 @@ class Controller : public QObject {
   Request request(const Input& input = {}) const;
 
   /// The same, but a mistyped parameter only costs the typed values. `mistyped` is then told why.
- Request requestAnyway(const Input& input, const std::function<void(const Error&)>& mistyped = {}) const;
+  Request requestAnyway(const Input& input, const std::function<void(const Error&)>& mistyped = {}) const;
 
- /// A run of `input` with `settings`.
+  /// A run of `input` with `settings`.
   virtual Request requestWith(const Input& input, const Settings& settings) const = 0;
 
   /// A run has started, from here or from the command line. If it is this workbench's, shows its input and
@@ -169,9 +171,9 @@ class Controller : public QObject {
   void dropInput();  ///< and all that is known of its run
 
   virtual int viewIndex() const = 0;
- virtual void showView(int index) = 0;
- virtual Values values() const { return {}; }  ///< may throw UsageError
- virtual Values choices() const { return {}; }  ///< those of them that cannot be mistyped
+  virtual void showView(int index) = 0;
+  virtual Values values() const { return {}; }   ///< may throw UsageError
+  virtual Values choices() const { return {}; }  ///< those of them that cannot be mistyped
   virtual void showValues(const Values& /*values*/) {}
   virtual void showMethod() {}
   virtual void showInput() = 0;

@@ -72,7 +72,7 @@ void MainWindow::arrange() {
 
   statusBar()->setSizeGripEnabled(false);
   statusBar()->addPermanentWidget(status_.strip(), 1);
-  runs_.shown().page()->setFocus();
+  runs_.shown().takeFocus();
 }
 
 void MainWindow::connectRunControls() {

@@ -46,7 +46,7 @@ class TourRunRules final : public RunRules {
   /// A run's budget and schedule belong to its method, so only its seed is taken.
   Values raceValues(const Values& values, std::optional<double> seconds) const override {
     Values taken;
-    tour::kSeed.set(taken, tour::kSeed.in(values).value());
+    if (const auto seed = values.find(tour::kSeed.name); seed != values.end()) taken.insert(*seed);
     if (seconds) tour::kSeconds.set(taken, *seconds);
     return taken;
   }

@@ -173,7 +173,7 @@ class TestCityFiles : public QObject {
     app::Reading reading{"Pasted text"};
     KS_VERIFY_CONTAINS(
         errorOf([&] { paste(reading, table); }),
-        "line 3: 3 columns hold numbers; choose with --columns, such as --columns x=3,y=4,name=1");
+        "line 3: 3 columns hold numbers; take columns 'up' and 'across' with --columns x=3,y=4,name=1");
     const app::ColumnPreview preview = *reading.attachments.get<app::ColumnPreview>();
     QCOMPARE(preview.doubt, "3 columns hold numbers");
     QCOMPARE(preview.headings, (std::vector<std::string>{"shop", "staff", "up", "across"}));

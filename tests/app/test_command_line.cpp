@@ -76,7 +76,7 @@ class TestCommandLine : public QObject {
     const QString path = writeFile(folder_, "three.csv", "9,0.0,0.0\n4,3.0,4.0\n");
     const Result refused = kernelscope({"tour", path});
     QCOMPARE(refused.status, 1);
-    KS_VERIFY_CONTAINS(refused.err, "--columns x=2,y=3 ");
+    KS_VERIFY_CONTAINS(refused.err, "take columns 2 and 3 with --columns x=2,y=3,");
     QCOMPARE(kernelscope({"tour", path, "--columns", "x=2,y=3", "--json"}).json()["length"].toDouble(), 10.0);
     QCOMPARE(kernelscope({"tour", path, "--columns", "x=2,y=4"}).status, 2);
     KS_VERIFY_CONTAINS(kernelscope({"tour", path, "--cities", "5"}).err, "a sample or a picture");
@@ -205,7 +205,7 @@ class TestCommandLine : public QObject {
     add("filter --bank 1/24", 2, "12");
     add("filter --bank missing.json", 1, "missing.json: there is no such file");
     add("filter --bank classic --solo below --out x.wav", 2, "no such remainder");
-    add("filter --weighting B", 2, "Z|A|C");
+    add("filter --weighting B", 2, "unknown weighting 'B': use Z, A, C");
     add("filter --from 1:75", 2, "m:ss");
     add("filter --from 2 --to 1", 2, "later than");
     add("filter --from 1:00:00", 1, "no audio between");

@@ -20,8 +20,8 @@ Result run(const QString& line, const QStringList& more = {}) {
 /// A short soak in this process, which calls `leak` after each cycle.
 Report soakWith(Session& session, const std::function<void()>& leak) {
   Terminal terminal(session);
-  Invocation call;
-  call.settings.device = DeviceChoice::parse("cpu");
+  const std::array words{"kernelscope", "soak", "--device", "cpu"};
+  Invocation call = parseCommandLine(words.size(), words.data()).value();
   call.cycles = 4;
   return runSoak(terminal, session.ledger, call, leak);
 }

@@ -19,7 +19,7 @@ class BlindController final : public Controller {
   explicit BlindController(const Workbench* workbench) : Controller(workbench) {}
 
   QWidget* page() const override { return nullptr; }
-  WorkbenchFiles& files() override { throw std::logic_error("it has no files"); }
+  WorkbenchFiles& files() override { return files_; }
   MenuActions makeMenus() override { return {}; }
   void setShown(bool /*shown*/) override {}
   void setCompact(bool /*compact*/) override {}
@@ -44,6 +44,8 @@ class BlindController final : public Controller {
   void showInput() override {}
   void clearRun() override {}
   void showUpdate(const Update& /*update*/) override {}
+
+  WorkbenchFiles files_;
 };
 
 Controllers blindControllers() {

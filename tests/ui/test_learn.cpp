@@ -347,23 +347,23 @@ class TestLearn : public QObject, WindowDriver {
     QCOMPARE(training_.dataset->schema.featureNames.size(), 3UL);
   }
 
-  void adviceOnColumnsNamesTheMenuAndNoFlag_data() {
+  void adviceOnColumnsIsAButtonAndNoFlag_data() {
     QTest::addColumn<QByteArray>("csv");
     QTest::addColumn<QString>("chosenLabel");
     QTest::addColumn<QString>("advice");
-    const QString menu = "File > Choose the Label and Features";
+
     QTest::newRow("text") << QByteArray("u,my note,v,t\n1.5,x,2.5,a\n2.5,y,1.5,b\n") << ""
-                          << "leave it out or make it the label with " + menu;
+                          << "leave it out, or make it the label";
     QTest::newRow("empty") << QByteArray("u,v,t\n1.5,,a\n2.5,,b\n") << ""
-                           << "leave it out with " + menu;
+                           << "leave it out";
     QTest::newRow("two labels") << QByteArray("u,class,label\n1.5,a,c\n2.5,b,d\n") << ""
-                                << menu + ", and perhaps leave the other out";
+                                << "name one, or leave one out";
     QTest::newRow("no label") << QByteArray("u,v\n1.5,2.5\n2.5,3.5\n") << ""
-                              << "labels with " + menu;
+                              << "name the column of the labels";
     QTest::newRow("none") << table(10) << "none"
-                          << "name their column with " + menu;
+                          << "name their column";
   }
-  void adviceOnColumnsNamesTheMenuAndNoFlag() {
+  void adviceOnColumnsIsAButtonAndNoFlag() {
     QFETCH(QByteArray, csv);
     QFETCH(QString, chosenLabel);
     QFETCH(QString, advice);
@@ -414,7 +414,8 @@ class TestLearn : public QObject, WindowDriver {
     QVERIFY(finishTable(rows));
     click("saveModelButton");
     answerDialog(folder.filePath("kept.cod"));
-    KS_VERIFY_CONTAINS(label("errorText"), "or train with a common scale");
+    KS_VERIFY_CONTAINS(label("errorText"), "for a .cod file, train again");
+    QVERIFY(find("Train with one scale for all").isVisible());
     QVERIFY(!QFile::exists(folder.filePath("kept.cod")));
 
     pick("scale", "One for all");
@@ -489,7 +490,7 @@ class TestLearn : public QObject, WindowDriver {
 
   void aLongRunKeepsBoundedCurvesAndItsFirstEpoch() {
     QVERIFY(finishSample("blobs"));
-    QVERIFY(classifiers().log().curve.empty());
+    QCOMPARE(classifiers().log().curve.size(), 1U);
     ui::LearningCurves curves;
     const std::unique_ptr<QWidget> owners[]{std::unique_ptr<QWidget>(curves.accuracyCard()),
                                             std::unique_ptr<QWidget>(curves.lossCard())};

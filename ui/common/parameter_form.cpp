@@ -9,9 +9,9 @@
 #include <algorithm>
 
 #include "gpu/runtime/error.h"
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/widgets.h"
-#include "ui/common/controls.h"
 
 namespace ks::ui {
 namespace {
@@ -26,7 +26,6 @@ std::optional<double> valueOf(const Parameter& parameter, const QWidget& field) 
   if (typed.isEmpty() || typed == "auto") return std::nullopt;
   return parameter.parse(typed.toStdString());
 }
-
 
 void markValidity(const Parameter& parameter, QLineEdit& field) {
   bool invalid = false;
@@ -59,11 +58,11 @@ class FormScroller : public QScrollArea {
 
  private:
   void trim() {
-    const int room = contentsRect().height() - form_->y();
-    int rest = room > 0 && room < form_->sizeHint().height() ? (room + 2) % ParameterForm::kRowPitch : 0;
-    for (const QComboBox* picker : findChildren<QComboBox*>()) {
-      const int shown = contentsRect().height() - picker->mapTo(viewport(), QPoint()).y();
-      if (shown > 0 && shown < picker->height()) rest = shown;
+    int rest = 0;
+    for (const QWidget* row : form_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+      const int shown = contentsRect().height() - form_->y() - row->y();
+      const bool cut = !row->isHidden() && shown > 0 && shown < row->height();
+      if (cut && row->height() <= ParameterForm::kRowPitch) rest = std::max(rest, shown);
     }
     if (rest != viewportMargins().bottom()) setViewportMargins(0, 0, 0, rest);
   }
@@ -156,7 +155,8 @@ void ParameterForm::showOnly(std::span<const Parameter* const> parameters) {
   shown_.assign(parameters.begin(), parameters.end());
   for (const Parameter* parameter : parameters) fieldFor(*parameter);
   for (const auto& [parameter, field] : fields_) {
-    layout_->setRowVisible(parameter->isChoice() ? field->parentWidget() : field, std::ranges::count(shown_, parameter) > 0);
+    layout_->setRowVisible(parameter->isChoice() ? field->parentWidget() : field,
+                           std::ranges::count(shown_, parameter) > 0);
   }
 }
 
@@ -182,9 +182,9 @@ void ParameterForm::setValues(const Values& values) {
     QWidget* field = fieldFor(*parameter);
     if (auto* box = qobject_cast<QCheckBox*>(field)) {
       box->setChecked(parameter->in(values) == 1);
- } else if (auto* picker = qobject_cast<QComboBox*>(field)) {
- picker->setCurrentIndex(parameter->chosenIn(values));
- } else {
+    } else if (auto* picker = qobject_cast<QComboBox*>(field)) {
+      picker->setCurrentIndex(parameter->chosenIn(values));
+    } else {
       qobject_cast<QLineEdit*>(field)->setText(found == values.end() ? "" : formatExact(found->second));
     }
   }

@@ -11,7 +11,6 @@ static_assert(kFullWatch.chains >= ui::kChainsShown);
 
 TourController::TourController(const ControllerContext& context)
     : Controller(tourWorkbench()), runner_(context.session.runner), files_(context, *this) {
-  page_->setFocusProxy(&page_->map().canvas());
   connect(&editor_, &TourEditor::refused, this, [this](const QString& why) { Q_EMIT failed(why); });
   connect(&editor_, &TourEditor::changed, &editor_, [this](bool whole) { goOn(whole, std::nullopt); });
   connect(&page_->map(), &ui::MapPanel::viewChanged, &editor_, [this] {

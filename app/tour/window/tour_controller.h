@@ -19,6 +19,7 @@ class TourController final : public Controller {
   ui::TourPage* page() const override { return page_; }
   void setShown(bool shown) override { page_->map().setEnabled(shown); }
   WorkbenchFiles& files() override { return files_; }
+  void takeFocus() override { page_->map().canvas().setFocus(); }
   MenuActions makeMenus() override;
 
   /// `map` is [factor, x, y], where x and y are shares of the cities' extent, from the top left.

@@ -15,10 +15,10 @@ TourFiles::TourFiles(const ControllerContext& context, TourController& tours)
     : window_(context.window),
       opener_(context.opener),
       tours_(tours),
-      chooseColumns_(ui::makeAction(this, "chooseColumns", "Choose Co&lumns…")),
-      saveCities_(ui::makeAction(this, "saveCities", "Save &Cities…", {"Ctrl+S"})),
-      exportTour_(ui::makeAction(this, "exportTour", "&Export Tour…", {"Ctrl+E"})),
-      removeBackdrop_(ui::makeAction(this, "removeBackdrop", "Remove &Backdrop")) {
+      chooseColumns_(ui::makeAction(window_, "chooseColumns", "Choose Co&lumns…")),
+      saveCities_(ui::makeAction(window_, "saveCities", "Save &Cities…", {"Ctrl+S"})),
+      exportTour_(ui::makeAction(window_, "exportTour", "&Export Tour…", {"Ctrl+E"})),
+      removeBackdrop_(ui::makeAction(window_, "removeBackdrop", "Remove &Backdrop")) {
   connect(chooseColumns_, &QAction::triggered, this, [this] {
     if (table_) chooseColumns(*table_, std::nullopt);
   });
