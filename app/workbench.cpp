@@ -1,6 +1,7 @@
 #include "app/workbench.h"
 
 #include <algorithm>
+
 #include "app/filter/workbench.h"
 #include "app/lvq/workbench.h"
 #include "app/tour/workbench.h"
@@ -13,7 +14,7 @@ const std::vector<const Workbench*>& workbenches() {
 }
 
 int positionOf(const Workbench* workbench) {
- return static_cast<int>(std::ranges::find(workbenches(), workbench) - workbenches().begin());
+  return static_cast<int>(std::ranges::find(workbenches(), workbench) - workbenches().begin());
 }
 
 const Workbench* workbenchOf(const Input& input) {

@@ -2,6 +2,7 @@
 
 #include <QStringList>
 #include <memory>
+
 #include "gpu/jobs/request.h"
 #include "gpu/lab/race.h"
 

@@ -1,7 +1,8 @@
 // The flags for what is kept of a run, and for the window that draws it.
 
-#include "app/cli/flags.h"
 #include <fmt/ranges.h>
+
+#include "app/cli/flags.h"
 
 namespace ks::app {
 namespace {
@@ -82,8 +83,10 @@ void addOutputFlags(CLI::App& command, Invocation& call) {
             [&call](const std::string& text) { call.screenshotPath = pathFrom(text); });
   std::vector<std::string> views;
   for (const Workbench* each : workbenches())
-    views.push_back(fmt::format("For {}: {}. [{}]", each->noun, anyOf(each->views), each->views.front().toStdString()));
-  addOption(command, "--view", "V", fmt::format("{}", fmt::join(views, " ")), [&call](const std::string& text) { call.view = text; });
+    views.push_back(
+        fmt::format("For {}: {}. [{}]", each->noun, anyOf(each->views), each->views.front().toStdString()));
+  addOption(command, "--view", "V", fmt::format("{}", fmt::join(views, " ")),
+            [&call](const std::string& text) { call.view = text; });
   addOption(command, "--lab", "V",
             "Under that view: timings, timeline, kernel, roofline, race, sweep, memory or compare.",
             [&call](const std::string& text) { call.labView = text; });

@@ -45,7 +45,8 @@ class WorkbenchCommand {
   virtual Messages prepare(Controller& /*controller*/) const { return {}; }
 
   /// After a command that a hidden window has watched.
-  virtual void showAsAsked(Controller& /*controller*/, const Invocation& /*call*/, const Report& /*report*/) const {}
+  virtual void showAsAsked(Controller& /*controller*/, const Invocation& /*call*/,
+                           const Report& /*report*/) const {}
 
   /// A moment's work for the soak; or work without end, if it is to be `stopped`.
   virtual Request soakRequest(Terminal& terminal, Settings settings, bool stopped) const = 0;

@@ -5,12 +5,12 @@
 #include "app/filter/limits.h"
 #include "app/lessons/facts.h"
 #include "app/lessons/lesson.h"
+#include "app/lessons/script.h"
 #include "app/lessons/script_lines.h"
 #include "app/lessons/vocabulary.h"
 #include "gpu/filter/bank_edit.h"
-#include "gpu/jobs/filter_jobs.h"
 #include "gpu/filter/bank_plan.h"
-#include "app/lessons/script.h"
+#include "gpu/jobs/filter_jobs.h"
 
 namespace ks::app {
 namespace {

@@ -2,8 +2,8 @@
 
 // What flags, lessons and stored views may ask for.
 
-#include "gpu/runtime/parameter.h"
 #include "gpu/filter/bank.h"
+#include "gpu/runtime/parameter.h"
 
 namespace ks::app {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "gpu/runtime/shared.h"
 
 namespace ks::app {

@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
-#include "app/io/reading.h"
 #include "app/io/paths.h"
+#include "app/io/reading.h"
 
 namespace ks::app {
 

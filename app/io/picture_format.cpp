@@ -1,6 +1,7 @@
 #include "app/io/picture_format.h"
 
 #include <QImageReader>
+
 #include "app/io/file.h"
 #include "app/io/paths.h"
 #include "app/io/text.h"

@@ -29,5 +29,4 @@ std::string Reading::fileName() const {
   return QFileInfo(isFolder(path) ? resolvedPath(path) : path).fileName().toStdString();
 }
 
-
 }  // namespace ks::app

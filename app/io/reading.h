@@ -3,6 +3,7 @@
 #include <QString>
 #include <functional>
 #include <stop_token>
+
 #include "app/io/attachments.h"
 #include "gpu/runtime/error.h"
 

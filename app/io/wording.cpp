@@ -1,6 +1,7 @@
 #include "app/io/wording.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -13,7 +14,8 @@ std::string worded(const Message& message, bool withFlags) {
   std::string text = message.text.substr(0, message.text.size() - (sentence ? 1 : 0));
   for (const char* joint = "; "; const Remedy& remedy : message.remedies) {
     text += std::exchange(joint, ", or ") + remedy.action;
-    if (withFlags) text += fmt::format(" with --{}{}{}", remedy.setting, remedy.value.empty() ? "" : " ", remedy.value);
+    if (withFlags)
+      text += fmt::format(" with --{}{}{}", remedy.setting, remedy.value.empty() ? "" : " ", remedy.value);
   }
   return sentence ? text + '.' : text;
 }
@@ -26,7 +28,8 @@ std::string inTerminalWords(const Message& message) {
 
 std::vector<std::string> inTerminalWords(const Messages& messages) {
   std::vector<std::string> texts(messages.size());
-  std::ranges::transform(messages, texts.begin(), [](const Message& message) { return worded(message, true); });
+  std::ranges::transform(messages, texts.begin(),
+                         [](const Message& message) { return worded(message, true); });
   return texts;
 }
 

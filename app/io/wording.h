@@ -3,6 +3,7 @@
 // A message and its remedies as a sentence.
 
 #include <QString>
+
 #include "gpu/runtime/error.h"
 
 namespace ks::app {

@@ -146,8 +146,7 @@ FactReader crossover(Words& words, const FactScope& scope) {
     const lab::Sweep& all = *results.sweep;
     int kinds = 0;
     for (const Rung& rung : all.races.back().rungs) {
-      if (rung.ran() && rung.device.backend == side)
-        kinds |= lab::transforms(rung) ? 1 : 2;
+      if (rung.ran() && rung.device.backend == side) kinds |= lab::transforms(rung) ? 1 : 2;
     }
     if (kinds != 3 || all.races.size() < 2)
       refuse("a crossover needs two values or more, with a direct method and a transform on that device");

@@ -64,7 +64,8 @@ class StepWriter {
   /// A run from a recording that is built in, or that the lesson names, is played again; any other is made on
   /// the user's device.
   QString deviceLine(const RunRecord& take, Slot slot) {
-    const QString name = QFileInfo(stage_.recorder().sourceOf(workspace_.shown, slot).value_or("")).baseName();
+    const QString name =
+        QFileInfo(stage_.recorder().sourceOf(workspace_.shown, slot).value_or("")).baseName();
     const auto named = [&] {
       return std::ranges::any_of(recordingPaths_,
                                  [&name](const QString& path) { return QFileInfo(path).baseName() == name; });

@@ -32,7 +32,6 @@ inline Fact milliseconds(double value) {
   return {Unit::Milliseconds, value};
 }
 
-
 template <class... From>
 auto pickField(Words& words, const QString& kind, const FactTable<From...>& fields) {
   return fields[words.pick(kind, namesIn(fields))].read;

@@ -1,11 +1,11 @@
 #include <QRegularExpression>
 #include <numeric>
 
+#include "app/lab/lesson_facts.h"
 #include "app/lessons/fact_tables.h"
 #include "app/lessons/script.h"
 #include "app/lessons/vocabulary.h"
 #include "gpu/lab/occupancy.h"
-#include "app/lab/lesson_facts.h"
 
 namespace ks::app {
 namespace {

@@ -7,7 +7,7 @@ namespace ks::app {
 namespace {
 
 Input inputShown(const Workspace& workspace) {
- return workspace.bench(workspace.shown).request.input();
+  return workspace.bench(workspace.shown).request.input();
 }
 
 }  // namespace
@@ -16,7 +16,8 @@ Guide::Guide(Stage& stage, const DeviceChoice& device, std::optional<Lesson> les
     : stage_(stage), lessonRunner_(stage) {
   connect(&stage.session().runner, &Runner::updated, this, [this] { ++updates_; });
   connect(&lessonRunner_, &LessonRunner::progressed, this, &Guide::changed);
-  connect(&lessonRunner_, &LessonRunner::done, this, [this] { keep(lessonRunner_.state(), lessonRunner_.content()); });
+  connect(&lessonRunner_, &LessonRunner::done, this,
+          [this] { keep(lessonRunner_.state(), lessonRunner_.content()); });
   connect(&lessonRunner_, &LessonRunner::interrupted, this, [this] { setState(State::Interrupted); });
   connect(&lessonRunner_, &LessonRunner::failed, this, [this](const QString& why) {
     setState(State::Failed);

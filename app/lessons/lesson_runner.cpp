@@ -256,7 +256,7 @@ bool LessonRunner::carryOut(const cue::Sequel& sequel) {
 }
 
 bool LessonRunner::drive(const std::function<Request(const DeviceChoice&)>& make,
-                      const std::optional<Until>& until, const std::optional<Until>& from) {
+                         const std::optional<Until>& until, const std::optional<Until>& from) {
   if (driver_.state() != RunDriver::State::Idle) return collectRun(until);
   if (!settled()) return false;  // what the views still work on would slow the run
   const LessonDevice wanted = state_.results.setup.device;

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "app/cli/interrupt.h"
-#include "app/lessons/run_driver.h"
 #include "app/lessons/lesson_inputs.h"
+#include "app/lessons/run_driver.h"
 #include "app/workbench.h"
 #include "gpu/jobs/request.h"
 

@@ -13,8 +13,7 @@ RunDriver::RunDriver(Stage& stage) : stage_(stage), runner_(stage.session().runn
   });
   connect(&runner_, &Runner::updated, this, [this](const Update& update) {
     if (runner_.id() != id_) return;
-    touched_ = touched_ || (state_ != State::Going && !steering_ &&
-                            !update.curve.empty());
+    touched_ = touched_ || (state_ != State::Going && !steering_ && !update.curve.empty());
     log_.follow(update);
   });
   connect(&runner_, &Runner::finished, this, &RunDriver::finished);
@@ -33,8 +32,8 @@ void RunDriver::go(const Order& order, bool hurried) {
   const bool goesOn = order.from && holdsPaused() && take_ == order.take;
   state_ = State::Idle;
   slot_ = slotOf(order.request).value();
- take_ = order.take;
- until_ = order.until;
+  take_ = order.take;
+  until_ = order.until;
   touched_ = false;
   {
     const QScopedValueRollback steering(steering_, true);

@@ -41,7 +41,8 @@ bool ranOnCard(const RunRecord& take) {
   return location && location->device.backend == Backend::Cuda;
 }
 
-RunRecordPointer findTake(const Recording& recording, const Request& request, const std::optional<Until>& until) {
+RunRecordPointer findTake(const Recording& recording, const Request& request,
+                          const std::optional<Until>& until) {
   RunRecordPointer best;
   int bestRank = -1;
   for (const RunRecordPointer& take : recording.takes) {

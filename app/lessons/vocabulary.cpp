@@ -1,9 +1,9 @@
 #include "app/lessons/vocabulary.h"
 
-
 namespace ks::app {
 
-Cue::What Vocabulary::command(const QString& name, Words& /*words*/, Setup& /*setup*/, FactScope& /*scope*/) const {
+Cue::What Vocabulary::command(const QString& name, Words& /*words*/, Setup& /*setup*/,
+                              FactScope& /*scope*/) const {
   refuse("unknown command " + cite(name));
 }
 

@@ -57,7 +57,6 @@ double numberOf(const Parameter& parameter, QString word);
 /// As a script must have it, to read it back as one word.
 QString asWord(const QString& text);
 
-
 using ui::namesIn;
 
 }  // namespace ks::app

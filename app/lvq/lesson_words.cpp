@@ -1,11 +1,11 @@
 #include "app/lessons/facts.h"
 #include "app/lessons/lesson.h"
 #include "app/lessons/script.h"
+#include "app/lessons/script_lines.h"
 #include "app/lessons/vocabulary.h"
 #include "app/lvq/lesson_facts.h"
 #include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lvq/methods.h"
-#include "app/lessons/script_lines.h"
 
 namespace ks::app {
 namespace {

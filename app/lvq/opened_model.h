@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+
 #include "gpu/lvq/model.h"
 
 namespace ks::app {

@@ -2,8 +2,8 @@
 
 #include "gpu/lab/subject.h"
 #include "gpu/lvq/methods.h"
-#include "ui/common/format.h"
 #include "gpu/lvq/recipe.h"
+#include "ui/common/format.h"
 #include "ui/lvq/lvq_actions.h"
 
 namespace ks::app {
@@ -19,11 +19,22 @@ Parameters raceParameters() {
 }  // namespace
 
 const Workbench* lvqWorkbench() {
-  static const Workbench kWorkbench{.name = "lvq", .title = "LVQ", .noun = "vectors", .inputType = typeid(lvq::Dataset),
-    .methods = infosOf(lvq::methods()), .commonParameters = {lvq::allParameters().begin(), lvq::allParameters().end()}, .views = ui::namesIn(ui::kLvqViews),
-    .contest = lab::Contest::Search, .raceParameters = raceParameters(),
-    .reader = lvqReader(), .runs = lvqRunRules(), .codec = lvqCodec(), .vocabulary = lvqVocabulary(),
-    .makeCommand = makeLvqCommand, .makeController = makeLvqController};
+  static const Workbench kWorkbench{
+      .name = "lvq",
+      .title = "LVQ",
+      .noun = "vectors",
+      .inputType = typeid(lvq::Dataset),
+      .methods = infosOf(lvq::methods()),
+      .commonParameters = {lvq::allParameters().begin(), lvq::allParameters().end()},
+      .views = ui::namesIn(ui::kLvqViews),
+      .contest = lab::Contest::Search,
+      .raceParameters = raceParameters(),
+      .reader = lvqReader(),
+      .runs = lvqRunRules(),
+      .codec = lvqCodec(),
+      .vocabulary = lvqVocabulary(),
+      .makeCommand = makeLvqCommand,
+      .makeController = makeLvqController};
   return &kWorkbench;
 }
 

@@ -1,6 +1,7 @@
 #include "app/session/load_request.h"
 
 #include <fmt/format.h>
+
 #include "app/io/paths.h"
 #include "app/io/text.h"
 #include "app/session/input_reader.h"

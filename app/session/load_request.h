@@ -3,6 +3,7 @@
 #include <QStringList>
 #include <map>
 #include <optional>
+
 #include "app/io/attachments.h"
 #include "app/workbench.h"
 

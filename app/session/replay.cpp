@@ -54,7 +54,8 @@ void Replay::restart() {
 }
 
 std::size_t Replay::momentsUpTo(double seconds) const {
-  return std::ranges::upper_bound(take_->moments, seconds, {}, &TimedUpdate::seconds) - take_->moments.begin();
+  return std::ranges::upper_bound(take_->moments, seconds, {}, &TimedUpdate::seconds) -
+         take_->moments.begin();
 }
 
 /// Where the run was told to pause, or else the first picture after it had got there.

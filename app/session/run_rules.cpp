@@ -1,6 +1,5 @@
 #include "app/session/run_rules.h"
 
-
 namespace ks::app {
 
 std::optional<Slot> slotOf(const Request& request) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QStringList>
+
 #include "app/io/attachments.h"
 #include "app/workbench.h"
 #include "gpu/jobs/lab_jobs.h"
@@ -11,8 +12,8 @@ struct RunSummary;
 
 namespace ks::app {
 
-/// The places in which a workbench keeps runs. A ladder is a race that is shown on the workbench's own page, in
-/// the view of that name.
+/// The places in which a workbench keeps runs. A ladder is a race that is shown on the workbench's own page,
+/// in the view of that name.
 enum class Slot { Run, Pinned, Ladder, Race, Sweep };
 
 /// In the order of Slot, as files store them.
@@ -22,8 +23,8 @@ inline const char* nameOf(Slot slot) {
   return kSlotNames.at(static_cast<int>(slot));
 }
 
-/// What the shared code has to know of a workbench's requests, results and curves. A request may also be a race
-/// on the workbench's input.
+/// What the shared code has to know of a workbench's requests, results and curves. A request may also be a
+/// race on the workbench's input.
 class RunRules {
  public:
   RunRules() = default;
@@ -34,7 +35,9 @@ class RunRules {
   virtual Slot slotOf(const Request& /*request*/) const { return Slot::Run; }
 
   /// Whether any of the points gets to the place. `before` points came earlier.
-  virtual bool reaches(const Until& /*place*/, const Series& /*curve*/, std::int64_t /*before*/) const { return false; }
+  virtual bool reaches(const Until& /*place*/, const Series& /*curve*/, std::int64_t /*before*/) const {
+    return false;
+  }
   virtual double secondsAtEnd(const Series& /*curve*/) const { return 0; }
 
   /// About how much memory a result takes.
@@ -44,7 +47,8 @@ class RunRules {
   virtual bool repeats(const Values& /*values*/) const { return true; }
   virtual bool changesResult(const Parameter& /*parameter*/) const { return true; }
 
-  /// Whether two requests of one type ask for the same, besides their inputs' names and shapes and their values.
+  /// Whether two requests of one type ask for the same, besides their inputs' names and shapes and their
+  /// values.
   virtual bool alike(const Request& wanted, const Request& held) const = 0;
 
   /// For a caption: the request's choices in the workbench's own words. It takes those out of `values`.

@@ -51,7 +51,7 @@ class Runner : public QObject {
   void finished(const ks::Outcome& outcome);
   void stateChanged();
   void arrived(const ks::Until& place);  ///< paused there, and all its updates have come
-  void stepWanted();                          ///< of a replay
+  void stepWanted();                     ///< of a replay
   void probed(const ks::DeviceList& devices);
 
  private:

@@ -63,17 +63,22 @@ void Worker::step() {
     devices_ = {probeCpu(), {}, "the CUDA device was lost; restart Kernelscope to use it again"};
     Q_EMIT probed(*devices_);
     end({.kind = Outcome::Kind::Failed,
-         .message = error.what() + std::string(". CUDA needs a restart of Kernelscope."), .remedies = {kOnTheCpu}});
+         .message = error.what() + std::string(". CUDA needs a restart of Kernelscope."),
+         .remedies = {kOnTheCpu}});
   } catch (const DeviceError& error) {
     end({.kind = Outcome::Kind::Failed,
-         .message = error.what() + std::string(". The CPU can do the same job."), .remedies = {kOnTheCpu}});
+         .message = error.what() + std::string(". The CPU can do the same job."),
+         .remedies = {kOnTheCpu}});
   } catch (const UsageError& error) {
-    end({.kind = Outcome::Kind::Failed, .message = error.what(), .wrongUsage = true, .remedies = error.message().remedies});
+    end({.kind = Outcome::Kind::Failed,
+         .message = error.what(),
+         .wrongUsage = true,
+         .remedies = error.message().remedies});
   } catch (const Diverged& error) {
     end({.kind = Outcome::Kind::Failed, .message = error.what(), .diverged = true});
   } catch (const Error& error) {
- end({.kind = Outcome::Kind::Failed, .message = error.what(), .remedies = error.message().remedies});
- } catch (const std::bad_alloc&) {
+    end({.kind = Outcome::Kind::Failed, .message = error.what(), .remedies = error.message().remedies});
+  } catch (const std::bad_alloc&) {
     end({.kind = Outcome::Kind::Failed, .message = "out of main memory"});
   } catch (const std::exception& error) {
     end({.kind = Outcome::Kind::Failed, .message = error.what()});

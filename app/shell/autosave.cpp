@@ -141,16 +141,16 @@ void Autosave::recover(bool atOnce) {
       window_.documents().open(path, true);
     };
     // The file becomes this window's own, so that there is no moment without one.
-    connect(&window_.documents(), &Documents::restored, this,
-            [this](const Messages&, bool nameless) {
-              if (!nameless || recovered_.isEmpty()) return;
-              QFile::remove(rescuePath_);
-              QFile::rename(std::exchange(recovered_, {}), rescuePath_);
-            });
+    connect(&window_.documents(), &Documents::restored, this, [this](const Messages&, bool nameless) {
+      if (!nameless || recovered_.isEmpty()) return;
+      QFile::remove(rescuePath_);
+      QFile::rename(std::exchange(recovered_, {}), rescuePath_);
+    });
     const auto discard = [path = file.filePath()] { QFile::remove(path); };
     if (atOnce) return open();
-    return window_.notices().offer("Kernelscope did not close properly last time, and there were unsaved edits.",
-                         {{"Bring them back", open}, {"Discard them", discard}});
+    return window_.notices().offer(
+        "Kernelscope did not close properly last time, and there were unsaved edits.",
+        {{"Bring them back", open}, {"Discard them", discard}});
   }
 }
 

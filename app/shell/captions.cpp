@@ -54,7 +54,8 @@ QString captionOf(const Request& request, const std::optional<RunLocation>& loca
 QString titleOf(const RunRecord& take) {
   const RunLocation location = take.location().value_or(RunLocation());
   const bool run = slotOf(take.request) == Slot::Run;
-  QString title = run ? text(location.method) + " on " + ui::briefName(location.device) : text(location.method);
+  QString title =
+      run ? text(location.method) + " on " + ui::briefName(location.device) : text(location.method);
   const QString settings = settingsOf(take.request, false).join(", ");
   if (!settings.isEmpty()) title += (settings.startsWith("of ") ? " " : ", ") + settings;
   return title;

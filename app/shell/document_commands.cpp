@@ -86,7 +86,7 @@ Report openDocument(const Invocation& call, MainWindow* window) {
   std::vector<RunRecordPointer> takes;
   for (const BenchState& state : workspace.benches) {
     for (const RunRecordPointer& take : {state[Slot::Pinned], state[Slot::Run], state[Slot::Ladder],
-                                    state[Slot::Race], state[Slot::Sweep]}) {
+                                         state[Slot::Race], state[Slot::Sweep]}) {
       if (take) takes.push_back(take);
     }
   }

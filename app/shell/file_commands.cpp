@@ -42,10 +42,11 @@ void FileCommands::connectInputs() {
 
 void FileCommands::connectDocuments() {
   const Actions& actions = the_.actions;
-  
+
   connect(actions.saveWorkspace, &QAction::triggered, this, [this] { the_.documents.save(false); });
   connect(actions.saveWorkspaceAs, &QAction::triggered, this, [this] { the_.documents.save(true); });
-  connect(actions.exportFigure, &QAction::triggered, this, [this] { the_.figures.ask(ui::FigureDialog::Purpose::Figure); });
+  connect(actions.exportFigure, &QAction::triggered, this,
+          [this] { the_.figures.ask(ui::FigureDialog::Purpose::Figure); });
   connect(actions.exportAnimation, &QAction::triggered, this,
           [this] { the_.figures.ask(ui::FigureDialog::Purpose::Animation); });
   connect(actions.copyFigure, &QAction::triggered, this, [this] { the_.figures.copy(); });

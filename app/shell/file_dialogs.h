@@ -11,10 +11,9 @@
 
 namespace ks::app {
 
-
-
 /// `filter` is as a file dialog takes it, such as "Lessons (*.lesson)". An empty one asks for a folder.
-void askForInput(QWidget* parent, const QString& title, const QString& filter, const std::function<void(const QString&)>& chosen);
+void askForInput(QWidget* parent, const QString& title, const QString& filter,
+                 const std::function<void(const QString&)>& chosen);
 
 /// For all that can be opened.
 QString filterOfEverything();

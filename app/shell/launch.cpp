@@ -13,11 +13,11 @@
 #include "app/io/scratch_folder.h"
 #include "app/io/wording.h"
 #include "app/lab/cli/trace_recorder.h"
+#include "app/shell/autosave.h"
 #include "app/shell/call_names.h"
 #include "app/shell/document_commands.h"
 #include "app/shell/files_in_use.h"
 #include "app/shell/headless.h"
-#include "app/shell/autosave.h"
 #include "ui/common/theme.h"
 
 namespace ks::app {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QMainWindow>
+
 #include "app/shell/file_commands.h"
 #include "app/shell/start_controller.h"
 #include "app/shell/status_line.h"
@@ -88,7 +89,8 @@ class MainWindow : public QMainWindow {
   Background background_;
   Actions actions_;
   FileCommands files_;
-  StatusLine status_{{session_, recorder_, replay_, controllers_, runs_, opener_, documents_, recordings_, notices_}};
+  StatusLine status_{
+      {session_, recorder_, replay_, controllers_, runs_, opener_, documents_, recordings_, notices_}};
   ui::ControlBar* controlBar_;
   ui::Throttle runPace_;
   bool watchingCommand_ = false;

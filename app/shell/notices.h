@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QTimer>
+
 #include "app/shell/workbench_files.h"
 
 namespace ks::app {

@@ -5,8 +5,8 @@
 
 namespace ks::app {
 
-/// Knows which workbench is in sight and whose the session's run is, and so what Run, Step and a new device or
-/// method do. It has no widgets.
+/// Knows which workbench is in sight and whose the session's run is, and so what Run, Step and a new device
+/// or method do. It has no widgets.
 class RunCoordinator : public QObject {
   Q_OBJECT
 
@@ -17,7 +17,8 @@ class RunCoordinator : public QObject {
   Controller& shown() const { return controllers_[shown_]; }
   void show(const Workbench* workbench);
 
-  /// The workbench whose run is under way or came last, and the one whose race or sweep is under way, or null.
+  /// The workbench whose run is under way or came last, and the one whose race or sweep is under way, or
+  /// null.
   Controller& lastToRun() const { return controllers_[running_]; }
   const Workbench* racing() const;
   const Progress& progress() const { return progress_; }
@@ -26,7 +27,9 @@ class RunCoordinator : public QObject {
   /// Whether what the window paints would slow the run.
   bool needsAllCores() const;
 
-  const DeviceList* devices() const { return devices_ ? &*devices_ : nullptr; }  ///< null until the probe has answered
+  const DeviceList* devices() const {
+    return devices_ ? &*devices_ : nullptr;
+  }  ///< null until the probe has answered
   const DeviceChoice& device() const { return device_; }
   void setDevice(const DeviceChoice& device);  ///< for the next run
 

@@ -16,7 +16,8 @@ QString statusOf(const Outcome& outcome) {
 }  // namespace
 
 std::optional<WorkbenchFiles::Chore> StatusLine::chore() const {
-  if (of_.session.loader.active()) return WorkbenchFiles::Chore{&of_.session.loader, "Reading", of_.opener.progress()};
+  if (of_.session.loader.active())
+    return WorkbenchFiles::Chore{&of_.session.loader, "Reading", of_.opener.progress()};
   for (const auto& controller : of_.controllers) {
     if (auto own = controller->files().chore()) return own;
   }
@@ -36,13 +37,16 @@ void StatusLine::stop() const {
 QString StatusLine::place() const {
   const std::optional<RunLocation>& location = of_.runs.shown().log().location;
   const QString where = location ? ui::text(location->method + " on " + location->device.label() + ".") : "";
-  if (const std::optional<QString> source = of_.recorder.sourceOf(of_.runs.workbench(), Slot::Run); source && location)
+  if (const std::optional<QString> source = of_.recorder.sourceOf(of_.runs.workbench(), Slot::Run);
+      source && location)
     return (source->isEmpty() ? "An earlier run: method " : "Recorded: method ") + where;
   if (of_.runs.showsRecording())
-    return "Recorded on " + ui::text(of_.replay.take()->location().value_or(RunLocation()).device.label()) + ".";
+    return "Recorded on " + ui::text(of_.replay.take()->location().value_or(RunLocation()).device.label()) +
+           ".";
   const DeviceList* devices = of_.runs.devices();
   if (devices == nullptr) return "Looking for devices…";
-  if (devices->cards.empty()) return ui::text((location ? "Method " + location->method + ". " : "") + devices->fallbackLine());
+  if (devices->cards.empty())
+    return ui::text((location ? "Method " + location->method + ". " : "") + devices->fallbackLine());
   return location ? "Method " + where : "";
 }
 
@@ -62,11 +66,14 @@ void StatusLine::show() const {
     // An errand's seconds would be taken for the run's.
     const std::optional<Outcome>& own = of_.runs.shown().log().outcome;
     const std::optional<Outcome>& latest = of_.runs.shown().latest().outcome;
-    const std::optional<Outcome>& outcome = latest && latest->kind == Outcome::Kind::Done && own ? own : latest;
+    const std::optional<Outcome>& outcome =
+        latest && latest->kind == Outcome::Kind::Done && own ? own : latest;
     strip_->showIdle(outcome ? statusOf(*outcome) : "");
   } else {
     const Progress& progress = of_.runs.progress();
-    strip_->showBusy(state == State::Running ? ui::text(progress.stage) : (state == State::Paused ? "Paused" : "Stopping"), progress.share);
+    strip_->showBusy(
+        state == State::Running ? ui::text(progress.stage) : (state == State::Paused ? "Paused" : "Stopping"),
+        progress.share);
   }
 }
 

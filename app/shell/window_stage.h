@@ -10,8 +10,8 @@ namespace ks::app {
 /// Takes the main window's state as a value and puts it back, and makes figures of it.
 class WindowStage final : public Stage {
  public:
-  WindowStage(QWidget& window, Session& session, RunRecorder& recorder, Replay& replay, const ViewState& views,
-              RunCoordinator& runs, WorkArea& area)
+  WindowStage(QWidget& window, Session& session, RunRecorder& recorder, Replay& replay,
+              const ViewState& views, RunCoordinator& runs, WorkArea& area)
       : window_(window),
         session_(session),
         recorder_(recorder),

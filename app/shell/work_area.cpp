@@ -2,11 +2,13 @@
 
 #include <QApplication>
 #include <QTimer>
+
 #include "ui/profile/timeline_panel.h"
 
 namespace ks::app {
 
-WorkArea::WorkArea(const Controllers& controllers, const RunCoordinator& runs, ui::LabPanel& lab, QWidget& startPage)
+WorkArea::WorkArea(const Controllers& controllers, const RunCoordinator& runs, ui::LabPanel& lab,
+                   QWidget& startPage)
     : controllers_(controllers), runs_(runs), lab_(lab), startPage_(startPage) {
   pages_->setObjectName("pages");
   for (const auto& each : controllers) pages_->addWidget(each->page());
@@ -20,7 +22,6 @@ void WorkArea::showStartPage(bool shown) {
   startPage_.setVisible(shown);
   (shown ? &startPage_ : pages_)->setFocus();
   shareRoomSoon();
-  
 }
 
 void WorkArea::showPage() {
@@ -60,7 +61,8 @@ void WorkArea::shareRoomSoon() {
 
 void WorkArea::zoom(Controller::Zoom zoom) const {
   ui::TimelinePanel& timeline = *lab_.timeline;
-  if (!timeline.isVisible() || (pages_->isVisible() && !timeline.isAncestorOf(pages_->window()->focusWidget())))
+  if (!timeline.isVisible() ||
+      (pages_->isVisible() && !timeline.isAncestorOf(pages_->window()->focusWidget())))
     return runs_.shown().zoom(zoom);
   if (zoom == Controller::Zoom::Fit) return timeline.fit();
   zoom == Controller::Zoom::In ? timeline.zoomIn() : timeline.zoomOut();

@@ -2,6 +2,7 @@
 
 #include <QSplitter>
 #include <QStackedWidget>
+
 #include "app/shell/run_coordinator.h"
 #include "ui/common/widgets.h"
 #include "ui/profile/lab_panel.h"
@@ -10,8 +11,6 @@ namespace ks::app {
 
 /// Shares the middle of the window among the workbench's page and the lab, or gives it to the start page.
 class WorkArea : public QObject {
-  
-
  public:
   WorkArea(const Controllers& controllers, const RunCoordinator& runs, ui::LabPanel& lab, QWidget& startPage);
 
@@ -32,8 +31,6 @@ class WorkArea : public QObject {
   /// The lab's part of the height, if both are in sight.
   std::optional<double> labShare() const;
   void setLabShare(double share);
-
- 
 
  private:
   const Controllers& controllers_;

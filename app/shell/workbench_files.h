@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+
 #include "app/session/load_request.h"
 #include "app/session/runner.h"
 #include "app/session/take.h"

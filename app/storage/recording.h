@@ -13,7 +13,7 @@ struct Recording {
   std::string name;  ///< of its file
   QDate date;
   std::vector<RunRecordPointer> takes;  ///< at least one; each has a location, and the file's ceilings
-  Origins origins;                 ///< of the built-in samples among their inputs
+  Origins origins;                      ///< of the built-in samples among their inputs
 };
 
 /// Goes by the file's first bytes, and is false for one that cannot be read.

@@ -15,7 +15,6 @@ constexpr Limits kOnChip{0, 1 << 24};  // sums and products of these fit an int
 constexpr Limits kRegisters{0, 1 << 12};
 constexpr std::size_t kMostTimingNames = 4096;
 
-
 /// The columns that single timings and their sums have in common.
 template <class Row>
 void storeLaunches(Fields& f, std::vector<Row>& rows) {
@@ -104,7 +103,8 @@ void storeValues(Fields& f, Values& values, const Parameters& known) {
     storeChoice(f, std::string(parameter->name).c_str(), chosen, parameter->choices);
     if (f.reading()) parameter->set(values, chosen);
   }
-  f.group("values", [&] { for (const Parameter* parameter : known) {
+  f.group("values", [&] {
+    for (const Parameter* parameter : known) {
       const std::string name(parameter->name);
       if (parameter->isChoice() || !f.present(name.c_str(), values.contains(name))) continue;
       double value = f.reading() ? 0 : values.at(name);

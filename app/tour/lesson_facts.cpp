@@ -37,8 +37,8 @@ const FactTable<Results> kOfRun{
 }  // namespace
 
 void addTourFacts(Vocabulary& vocabulary) {
- vocabulary.ofInput = kOfInput;
- vocabulary.ofRun = kOfRun;
+  vocabulary.ofInput = kOfInput;
+  vocabulary.ofRun = kOfRun;
 }
 
 Fact lengthOf(const Results& results, double length) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+
 #include "gpu/runtime/parameter.h"
 
 namespace ks::filter {

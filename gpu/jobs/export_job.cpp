@@ -1,9 +1,9 @@
 
-#include "gpu/jobs/filter_jobs.h"
 #include "gpu/filter/analysis.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
+#include "gpu/jobs/filter_jobs.h"
 
 namespace ks {
 namespace {

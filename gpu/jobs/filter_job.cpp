@@ -1,4 +1,3 @@
-#include "gpu/jobs/filter_jobs.h"
 #include "gpu/filter/analysis.h"
 #include "gpu/filter/dc_offset.h"
 #include "gpu/filter/design.h"
@@ -8,6 +7,7 @@
 #include "gpu/filter/overview.h"
 #include "gpu/filter/signal_views.h"
 #include "gpu/filter/spectrum.h"
+#include "gpu/jobs/filter_jobs.h"
 
 namespace ks {
 namespace {

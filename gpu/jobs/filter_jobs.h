@@ -1,12 +1,12 @@
 #pragma once
 
-#include "gpu/jobs/job.h"
 #include "gpu/filter/bank_spec.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/overview.h"
 #include "gpu/filter/parameters.h"
 #include "gpu/filter/signal.h"
 #include "gpu/filter/snapshot.h"
+#include "gpu/jobs/job.h"
 
 namespace ks {
 
@@ -25,7 +25,9 @@ struct FilterRequest {
 
   static constexpr auto kInput = &FilterRequest::signal;
 
-  filter::Weighting weighting() const { return filter::kWeighting.chosenIn<filter::Weighting>(settings.values); }
+  filter::Weighting weighting() const {
+    return filter::kWeighting.chosenIn<filter::Weighting>(settings.values);
+  }
 };
 
 /// Where the samples of an export go. The client provides it, as it provides a long signal's FrameReader.
@@ -59,7 +61,8 @@ struct ExportRequest {
   bool eachBand = false;               ///< the remainders too, but no band that is muted
   double outputGainDb = 0;             ///< on top of `gains`
   std::int64_t chunkFrames = 0;        ///< 0 leaves it to the engine
-  std::function<std::unique_ptr<SampleSink>(std::span<const SampleSink::Track> tracks, std::int64_t frames)> open;
+  std::function<std::unique_ptr<SampleSink>(std::span<const SampleSink::Track> tracks, std::int64_t frames)>
+      open;
 };
 
 /// Work out what the gains do to a spectrum. The result is a MixResponse.

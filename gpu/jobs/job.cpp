@@ -50,7 +50,7 @@ Context& Job::begin(const Placement& placement, std::string_view method, const D
   const bool fellBack = choice.kind == DeviceChoice::Kind::Auto && devices.cards.empty();
   tools_.mailbox.post([&](Update& update) {
     update.location = {placement.device, std::string(method), devices.cpu,
-                    fellBack ? devices.fallbackLine() : ""};
+                       fellBack ? devices.fallbackLine() : ""};
   });
   postWarnings(placement.notes);
   postProgress("Setting up", 0);

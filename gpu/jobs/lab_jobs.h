@@ -7,8 +7,8 @@
 
 namespace ks {
 
-/// Run a workbench's rungs on one input. The result is a lab::Race, a rung longer each time; or with a knob, a
-/// lab::Sweep, a race longer each time.
+/// Run a workbench's rungs on one input. The result is a lab::Race, a rung longer each time; or with a knob,
+/// a lab::Sweep, a race longer each time.
 struct RaceRequest {
   lab::Subject subject;              ///< its values may hold lab::kRepeats and lab::kPatience
   DeviceChoice device;               ///< which card runs after the CPU, if any does

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "gpu/jobs/series.h"
 #include "gpu/lab/memory.h"
 #include "gpu/runtime/device.h"

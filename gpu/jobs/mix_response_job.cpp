@@ -1,6 +1,6 @@
-#include "gpu/jobs/filter_jobs.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/spectrum.h"
+#include "gpu/jobs/filter_jobs.h"
 
 namespace ks {
 namespace {

@@ -1,7 +1,7 @@
 #include "gpu/jobs/lab_jobs.h"
-#include "gpu/lab/sweep_runner.h"
 #include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lab/ladder.h"
+#include "gpu/lab/sweep_runner.h"
 #include "gpu/lvq/methods.h"
 
 namespace ks {
@@ -41,9 +41,9 @@ class RaceJob final : public Job {
   void setUp() {
     const DeviceList devices = tools().devices(request_.device);
     const lab::Subject& subject = request_.subject;
-    const Device device = subject.model
-                              ? lvq::placeRun(*subject.input.as<lvq::Dataset>(), {request_.device}, devices).device
-                              : request_.device.resolve(devices);
+    const Device device =
+        subject.model ? lvq::placeRun(*subject.input.as<lvq::Dataset>(), {request_.device}, devices).device
+                      : request_.device.resolve(devices);
     lab::RaceOptions rules{.cpu = devices.cpu, .methods = request_.methods};
     if (device.backend == Backend::Cuda) {
       rules.card = device;
@@ -59,7 +59,8 @@ class RaceJob final : public Job {
     rules.repeats = static_cast<int>(lab::kRepeats.in(subject.values).value_or(usualRepeats));
     rules.patienceSeconds = lab::kPatience.in(subject.values).value_or(sweeps ? 0.1 : 0.4);
 
-    Context& context = begin({device}, sweeps ? "sweep" : (subject.model ? "ladder" : "race"), request_.device, devices);
+    Context& context =
+        begin({device}, sweeps ? "sweep" : (subject.model ? "ladder" : "race"), request_.device, devices);
     if (sweeps) {
       post(sweepRunner_.emplace(context, *request_.knob, request_.knobValues, subject, rules).sweep());
     } else {
@@ -81,7 +82,8 @@ std::unique_ptr<Job> makeJob(RaceRequest request, JobTools tools) {
 std::unique_ptr<Job> makeJob(LadderRequest request, JobTools tools) {
   // People wait for this race, which starts by itself.
   const Values brief{{std::string(lab::kPatience.name), 0.1}};
-  return makeJob(RaceRequest{{.input = request.dataset, .values = brief, .model = std::move(request.model)}, request.device},
+  return makeJob(RaceRequest{{.input = request.dataset, .values = brief, .model = std::move(request.model)},
+                             request.device},
                  std::move(tools));
 }
 

@@ -2,6 +2,7 @@
 
 #include <any>
 #include <memory>
+
 #include "gpu/jobs/job.h"
 
 namespace ks {
@@ -14,8 +15,7 @@ class Request {
 
   template <class Asked>
   requires requires(Asked asked, JobTools tools) { makeJob(asked, tools); }
-  Request(Asked asked)
-      : value_(std::move(asked)), access_(&kAccess<Asked>) {}
+  Request(Asked asked) : value_(std::move(asked)), access_(&kAccess<Asked>) {}
 
   /// Null if it is of another type.
   template <class Asked>
@@ -61,7 +61,8 @@ class Request {
 
     static Input input([[maybe_unused]] const std::any& value) {
       if constexpr (requires { Asked::kInput; }) return std::any_cast<const Asked&>(value).*Asked::kInput;
-      if constexpr (requires(Asked asked) { asked.subject; }) return std::any_cast<const Asked&>(value).subject.input;
+      if constexpr (requires(Asked asked) { asked.subject; })
+        return std::any_cast<const Asked&>(value).subject.input;
       return {};
     }
 

@@ -1,7 +1,8 @@
+#include <cctype>
+
 #include "gpu/jobs/tour_jobs.h"
 #include "gpu/tour/methods.h"
 #include "gpu/tour/solver.h"
-#include <cctype>
 
 namespace ks {
 namespace {
@@ -12,9 +13,9 @@ class TourJob final : public Job {
 
   void obey(const Command& command) override {
     if (const auto* watch = std::any_cast<tour::Watch>(&command)) {
- request_.watched = true;
- request_.watch = *watch;
-}
+      request_.watched = true;
+      request_.watch = *watch;
+    }
     if (const auto* place = std::any_cast<Until>(&command)) until_ = *place;
     if (const auto* hold = std::any_cast<HoldHeat>(&command); hold != nullptr && solver_)
       solver_->holdHeat(hold->heat);
@@ -91,7 +92,8 @@ std::unique_ptr<Job> makeJob(TourRequest request, JobTools tools) {
 bool hasReached(const Until& place, const tour::CurvePoint& point, std::int64_t step) {
   using Kind = Until::Kind;
   if (place.kind == Kind::Step) return static_cast<double>(step) >= place.value;
-  return place.kind != Kind::Epoch && (place.kind == Kind::Heat ? point.heat : point.temperature) <= place.value;
+  return place.kind != Kind::Epoch &&
+         (place.kind == Kind::Heat ? point.heat : point.temperature) <= place.value;
 }
 
 }  // namespace ks

@@ -10,7 +10,8 @@ namespace ks {
 struct TourRequest {
   std::shared_ptr<const tour::Problem> problem;
   Settings settings;
-  bool watched = false;  ///< false: there is a result only when the run pauses or ends, with just the best tour
+  bool watched =
+      false;          ///< false: there is a result only when the run pauses or ends, with just the best tour
   tour::Watch watch;  ///< what the results on the way are to hold; as a Command it changes that
   std::vector<int> startOrder;  ///< a tour to go on from, or empty
   std::optional<double> heat;   ///< as if HoldHeat had come at once

@@ -33,7 +33,7 @@ class TrainJob final : public Job {
     }
     postWarnings(trainer_->takeNotes());
     postProgress(trainer_->learning() ? "Training" : "Scoring", trainer_->progress());
-    
+
     return !trainer_->finished();
   }
 
@@ -46,11 +46,10 @@ class TrainJob final : public Job {
     return static_cast<int>(std::clamp<double>(rows, 0, kAll));
   }
 
-
   void setUp() {
     const Settings& settings = request_.settings;
     const lvq::Recipe recipe = lvq::recipeIn(settings.values);
- lvq::validateSettings(settings, recipe);
+    lvq::validateSettings(settings, recipe);
     const DeviceList devices = tools().devices(settings.device);
     const Placement placement = lvq::placeRun(*request_.dataset, settings, devices);
     const auto& method = lvq::methods()[placement.row];

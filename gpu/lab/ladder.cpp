@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "gpu/lvq/methods.h"
 
 namespace ks::lab {
@@ -33,8 +34,10 @@ lvq::Ladder ladderOf(const Race& race, const Subject& subject) {
   const std::vector<MethodInfo> methods = infosOf(lvq::methods());
   for (auto method = methods.rbegin(); race.complete() && !race.card && method != methods.rend(); ++method) {
     if (method->backend == Backend::Cpu) continue;
-    ladder.rungs.push_back(
-        {std::string(method->name), std::string(method->summary), {.backend = Backend::Cuda}, race.whyNoCard});
+    ladder.rungs.push_back({std::string(method->name),
+                            std::string(method->summary),
+                            {.backend = Backend::Cuda},
+                            race.whyNoCard});
   }
   return ladder;
 }

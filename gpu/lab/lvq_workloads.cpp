@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "gpu/lab/workload.h"
+#include "gpu/lvq/classifier.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/start.h"
 #include "gpu/lvq/trainer.h"
-#include "gpu/lvq/classifier.h"
 
 namespace ks::lab {
 namespace {
@@ -75,7 +75,6 @@ class SearchWorkload final : public Workload {
         queries_(context, "Rows to search for",
                  std::min(dataset_->mainRows(),
                           static_cast<int>(kSamples.in(subject.values).value_or(kSamples.max)))) {
-    
     for (int row = 0; row < std::ssize(queries_); ++row) queries_[row] = {row};
 
     constexpr double kMostProducts = 1e8;

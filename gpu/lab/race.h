@@ -40,9 +40,9 @@ struct Lap {
   std::vector<Mark> marks;        ///< thinned; the last is its end
   std::optional<double> quality;  ///< the tour's length, or the classifier's accuracy
   double moves = 0;               ///< proposed, for tours
-  int compared = 0;  ///< winners held against the reference's, for a search
-  double calls = 0;  ///< launches, copies and allocations, or CPU stages
-  double residentMs = 0;  ///< its time without the copies that begin and end each step
+  int compared = 0;               ///< winners held against the reference's, for a search
+  double calls = 0;               ///< launches, copies and allocations, or CPU stages
+  double residentMs = 0;          ///< its time without the copies that begin and end each step
 };
 
 /// The best tour at one moment.

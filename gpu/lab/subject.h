@@ -1,13 +1,12 @@
 #pragma once
 
-
 #include "gpu/filter/bank_spec.h"
 #include "gpu/filter/signal.h"
 #include "gpu/lab/race.h"
 #include "gpu/lvq/dataset.h"
+#include "gpu/lvq/model.h"
 #include "gpu/lvq/recipe.h"
 #include "gpu/runtime/shared.h"
-#include "gpu/lvq/model.h"
 
 namespace ks::lab {
 

@@ -1,9 +1,7 @@
 #include "gpu/lvq/recipe.h"
 
-
 #include <array>
 #include <vector>
-
 
 namespace ks::lvq {
 namespace {
@@ -76,10 +74,9 @@ std::span<const Choice> scales() {
   return kScales;
 }
 
-
 std::span<const Parameter* const> allParameters() {
-  static constexpr std::array kAll{&kAlgorithm, &kStart, &kScale, &kPrototypes, &kEpochs, &kRate,    &kBatch,   &kSteepness,
-                                   &kRank,       &kWindow, &kEpsilon, &kHoldout, &kSeed};
+  static constexpr std::array kAll{&kAlgorithm, &kStart, &kScale,  &kPrototypes, &kEpochs,  &kRate, &kBatch,
+                                   &kSteepness, &kRank,  &kWindow, &kEpsilon,    &kHoldout, &kSeed};
   return kAll;
 }
 
@@ -97,7 +94,8 @@ Parameters parametersOf(Algorithm algorithm) {
 }
 
 Recipe recipeIn(const Values& values) {
-  return {kAlgorithm.chosenIn<Algorithm>(values), kStart.chosenIn<Start>(values), kScale.chosenIn<Scale>(values)};
+  return {kAlgorithm.chosenIn<Algorithm>(values), kStart.chosenIn<Start>(values),
+          kScale.chosenIn<Scale>(values)};
 }
 
 }  // namespace ks::lvq

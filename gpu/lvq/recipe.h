@@ -16,7 +16,6 @@ enum class Algorithm { Glvq, Gmlvq, Lvq1, Olvq1, Lvq21, Lvq3 };
 enum class Start { KMeans, Means, Samples };
 enum class Scale { Auto, Columns, Common };
 
-
 /// Each in the order of its enumeration. The first is the default.
 std::span<const Choice> algorithms();
 std::span<const Choice> starts();

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <stop_token>
 #include <string>
 #include <vector>
-#include <memory>
 
 namespace ks {
 

@@ -1,14 +1,14 @@
 #include "gpu/runtime/parameter.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 
 #include "gpu/runtime/error.h"
-#include <algorithm>
-#include <cctype>
-#include <fmt/ranges.h>
 
 namespace ks {
 
@@ -27,7 +27,8 @@ double Parameter::parse(std::string_view text) const {
     const auto lower = [](unsigned char letter) { return std::tolower(letter); };
     const auto found = std::ranges::find_if(
         choices, [&](const Choice& each) { return std::ranges::equal(each.name, text, {}, lower, lower); });
-    if (found == choices.end()) throw UsageError(fmt::format("unknown {} '{}': use {}", name, text, rangeText()));
+    if (found == choices.end())
+      throw UsageError(fmt::format("unknown {} '{}': use {}", name, text, rangeText()));
     return static_cast<double>(found - choices.begin());
   }
   double value = 0;
@@ -49,7 +50,8 @@ std::string Parameter::text(double value) const {
 }
 
 std::string Parameter::rangeText() const {
-  if (!isChoice()) return fmt::format("a {}number from {} to {}", type == Type::Real ? "" : "whole ", min, max);
+  if (!isChoice())
+    return fmt::format("a {}number from {} to {}", type == Type::Real ? "" : "whole ", min, max);
   std::vector<std::string_view> names(choices.size());
   std::ranges::transform(choices, names.begin(), &Choice::name);
   return fmt::format("{}", fmt::join(names, ", "));

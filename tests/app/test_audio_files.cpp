@@ -1,11 +1,11 @@
 #include <QFileInfo>
 
-#include "gpu/filter/fftw.h"
-#include "tests/support/analysed.h"
-#include "tests/support/fixtures.h"
 #include "app/filter/workbench.h"
 #include "app/session/input_reader.h"
 #include "app/tour/workbench.h"
+#include "gpu/filter/fftw.h"
+#include "tests/support/analysed.h"
+#include "tests/support/fixtures.h"
 
 using namespace ks;
 using namespace ks::test;

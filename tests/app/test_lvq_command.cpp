@@ -1,8 +1,8 @@
 // Runs the real program, without a display.
 
-#include "tests/support/program.h"
 #include "app/cli/report.h"
 #include "app/lvq/cli/lvq_report.h"
+#include "tests/support/program.h"
 
 using namespace ks;
 using namespace ks::test;

@@ -4,9 +4,9 @@
 
 #include "app/lvq/formats/answers_file.h"
 #include "app/lvq/formats/model_file.h"
-#include "tests/support/vector_reading.h"
-#include "app/session/input_reader.h"
 #include "app/lvq/workbench.h"
+#include "app/session/input_reader.h"
+#include "tests/support/vector_reading.h"
 
 using namespace ks;
 using namespace ks::test;

@@ -3,9 +3,9 @@
 #include <QSignalSpy>
 #include <thread>
 
+#include "app/filter/formats/audio_reader.h"
 #include "app/filter/playback/audio_line.h"
 #include "app/filter/playback/player.h"
-#include "app/filter/formats/audio_reader.h"
 #include "gpu/filter/speakers.h"
 #include "tests/support/clocked_speaker.h"
 #include "tests/support/fixtures.h"

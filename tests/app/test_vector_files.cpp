@@ -3,11 +3,11 @@
 #include <QImage>
 
 #include "app/lvq/formats/lvq_pak.h"
+#include "app/lvq/workbench.h"
+#include "app/session/input_reader.h"
+#include "app/tour/workbench.h"
 #include "tests/support/gzip.h"
 #include "tests/support/vector_reading.h"
-#include "app/session/input_reader.h"
-#include "app/lvq/workbench.h"
-#include "app/tour/workbench.h"
 
 using namespace ks;
 using namespace ks::test;

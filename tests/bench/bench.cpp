@@ -7,10 +7,10 @@
 #include <QCommandLineParser>
 
 #include "app/io/file.h"
+#include "gpu/jobs/series.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/tour/parameters.h"
 #include "tests/bench/results.h"
-#include "gpu/jobs/series.h"
 
 namespace ks::bench {
 namespace {

@@ -10,11 +10,11 @@
 #include <QTemporaryDir>
 
 #include "app/io/file.h"
+#include "gpu/jobs/series.h"
 #include "gpu/runtime/stopwatch.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/instances.h"
 #include "tests/bench/results.h"
-#include "gpu/jobs/series.h"
 
 namespace ks::bench {
 namespace {

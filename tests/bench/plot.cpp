@@ -5,10 +5,10 @@
 #include <array>
 #include <cmath>
 
+#include "gpu/jobs/messages.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/instances.h"
 #include "tests/bench/results.h"
-#include "gpu/jobs/messages.h"
 
 namespace ks::bench {
 namespace {

@@ -8,10 +8,10 @@
 #include <QJsonObject>
 #include <cmath>
 
+#include "gpu/jobs/messages.h"
 #include "gpu/runtime/error.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/instances.h"
-#include "gpu/jobs/messages.h"
 
 namespace ks::bench {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <map>
 
+#include "gpu/jobs/series.h"
 #include "gpu/tour/methods.h"
 #include "gpu/tour/solver.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/instances.h"
 #include "tests/bench/results.h"
-#include "gpu/jobs/series.h"
 
 namespace ks::bench {
 namespace {

@@ -1,13 +1,13 @@
 #include <QtEndian>
 
-#include "app/tour/formats/city_table.h"
+#include "app/cli/flags.h"
 #include "app/io/rows.h"
 #include "app/lvq/formats/vector_table.h"
 #include "app/storage/chunks.h"
+#include "app/tour/formats/city_table.h"
 #include "tests/fuzz/mutation.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"
-#include "app/cli/flags.h"
 
 using namespace ks;
 using namespace ks::fuzz;

@@ -1,10 +1,10 @@
 // The convolver and the tape, driven by hand: no threads, no clock and no audio system.
 
+#include "app/lessons/lesson.h"
 #include "gpu/filter/playback.h"
 #include "gpu/runtime/random.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sounds.h"
-#include "app/lessons/lesson.h"
 
 using namespace ks;
 using namespace ks::filter;

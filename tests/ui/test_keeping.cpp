@@ -420,11 +420,12 @@ class TestKeeping : public QObject, WindowDriver {
     QVERIFY(exportTour() && window->findChild<QDialog*>() == nullptr);  // it is a tour now
   }
 
-  void adviceNamesTheWindowsControls() {
+  void aRemedyIsAButtonInTheWindow() {
     window->files().open({.path = writeFile(folder, "gaps.csv", "a,b,class\n1,2,x\n3,,y\n5,6,x\n7,8,y\n"),
                           .workbench = lvqWorkbench()});
     QVERIFY(eventually([&] { return !label("errorText").isEmpty(); }));
-    KS_VERIFY_CONTAINS(label("errorText"), find<QPushButton>("Skip those rows").text());
+    QVERIFY(label("errorText").endsWith("is empty; leave such samples out"));
+    QVERIFY(find<QPushButton>("Skip those rows").isVisible());
     QVERIFY(!label("errorText").contains("--"));
   }
 

@@ -296,7 +296,7 @@ class TestLessons : public QObject, WindowDriver {
     };
     QStringList sentences;
     window->files().open({.pastedText = "x,y\n0,0\n5,1\n9,4\n3,8\n7,7\n1,5\n"},
-                 Settings{{DeviceChoice::Kind::Cpu}, "anneal", {{"steps", 6}}});
+                         Settings{{DeviceChoice::Kind::Cpu}, "anneal", {{"steps", 6}}});
     QVERIFY(idleAfter(1));
     window->stage().setView({{"map", QJsonArray{2, 0.4, 0.6}}});
     sentences << addStep();

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/shell/main_window.h"
-#include "tests/support/fixtures.h"
 #include "app/filter/window/filter_controller.h"
+#include "app/filter/workbench.h"
 #include "app/lvq/window/lvq_controller.h"
+#include "app/lvq/workbench.h"
+#include "app/shell/main_window.h"
 #include "app/tour/window/tour_controller.h"
 #include "app/tour/workbench.h"
-#include "app/filter/workbench.h"
-#include "app/lvq/workbench.h"
+#include "tests/support/fixtures.h"
 
 namespace ks::test {
 
@@ -38,8 +38,12 @@ class WindowDriver {
   ui::TourCanvas& canvas() { return find<ui::TourCanvas>(); }
   const tour::Problem& problem() { return canvas().map()->problem(); }
   QPoint at(int city) { return canvas().positionOf(city).toPoint(); }
-  app::FilterController& filters() const { return dynamic_cast<app::FilterController&>(window->controller(app::filterWorkbench())); }
-  app::LvqController& classifiers() const { return dynamic_cast<app::LvqController&>(window->controller(app::lvqWorkbench())); }
+  app::FilterController& filters() const {
+    return dynamic_cast<app::FilterController&>(window->controller(app::filterWorkbench()));
+  }
+  app::LvqController& classifiers() const {
+    return dynamic_cast<app::LvqController&>(window->controller(app::lvqWorkbench()));
+  }
   State state() const { return session->runner.state(); }
 
   void click(const QString& name) { QTest::mouseClick(&find(name), Qt::LeftButton); }

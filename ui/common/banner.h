@@ -20,7 +20,7 @@ class Banner : public QFrame {
 
   using Buttons = std::vector<Button>;
 
- explicit Banner(Tone tone);
+  explicit Banner(Tone tone);
 
   /// Setting the same message again does not reopen a closed banner.
   void setMessage(const QString& message);

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <QString>
+#include <QStringList>
 #include <concepts>
 #include <string_view>
 
 #include "gpu/runtime/device.h"
-#include <QStringList>
 
 // Numbers as the window writes them: the same in every locale, so that figures can be made again.
 

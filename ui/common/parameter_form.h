@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QWidget>
@@ -7,7 +8,6 @@
 #include <vector>
 
 #include "gpu/runtime/parameter.h"
-#include <QComboBox>
 
 namespace ks::ui {
 
@@ -45,7 +45,7 @@ class ParameterForm : public QWidget {
 
  Q_SIGNALS:
   void submitted();  ///< Enter was pressed
-  void chosen();  ///< by the user, in one of the pickers
+  void chosen();     ///< by the user, in one of the pickers
 
  private:
   QComboBox* addPicker(const Parameter& parameter);

@@ -13,8 +13,8 @@ class BankPlot : public Plot {
   void setPicture(std::shared_ptr<const filter::BankPicture> picture);  ///< may be null
   void setOptions(const ResponseOptions& options);
   void setInput(const filter::Curve& input);
-  void setLocation(const QString& location);      ///< of the measurement
-  void setPlaceholder(const QString& why);  ///< shown while there is no picture
+  void setLocation(const QString& location);  ///< of the measurement
+  void setPlaceholder(const QString& why);    ///< shown while there is no picture
 
   /// Scales an axis about a pixel; a factor below 1 zooms in.
   void zoom(QCPAxis& axis, double pixel, double factor);

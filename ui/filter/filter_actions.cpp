@@ -1,14 +1,14 @@
 #include "ui/filter/filter_actions.h"
 
-#include "ui/common/controls.h"
 #include "gpu/filter/parameters.h"
+#include "ui/common/controls.h"
 #include "ui/common/format.h"
 
 namespace ks::ui {
 
 FilterActions::FilterActions(QObject* owner)
     : views(new QActionGroup(owner)),
-      
+
       play(makeAction(owner, "play", "&Play", Qt::Key_Space, {},
                       "Hear the mix of the bands with their gains, or pause it")),
       rewind(makeAction(owner, "rewind", "S&top Playback", {"Shift+Space"}, {},
@@ -44,7 +44,8 @@ FilterActions::FilterActions(QObject* owner)
   for (const Parameter* parameter : filter::kParameters) {
     QActionGroup* group = choices.emplace_back(new QActionGroup(owner));
     for (const Choice& choice : parameter->choices)
-      group->addAction(makeAction(owner, text(parameter->name) + '.' + text(choice.name), text(choice.title)));
+      group->addAction(
+          makeAction(owner, text(parameter->name) + '.' + text(choice.name), text(choice.title)));
   }
   for (QAction* action : {loop, original, mute, solo}) action->setCheckable(true);
   for (const QActionGroup* group : choices + QList{views}) {

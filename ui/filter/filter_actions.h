@@ -23,7 +23,7 @@ inline constexpr std::array<FilterViewInfo, 5> kFilterViews{{{"levels", "Levels"
 struct FilterActions {
   explicit FilterActions(QObject* owner);
 
-  QActionGroup* views;       ///< in the order of FilterView
+  QActionGroup* views;           ///< in the order of FilterView
   QList<QActionGroup*> choices;  ///< for each of filter::kParameters, an action for each of its values
   QAction* play;
   QAction* rewind;

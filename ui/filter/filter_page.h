@@ -5,12 +5,12 @@
 #include <QTabBar>
 
 #include "gpu/filter/calibration.h"
+#include "gpu/filter/parameters.h"
 #include "ui/common/headline.h"
 #include "ui/filter/band_table.h"
 #include "ui/filter/heat_map.h"
 #include "ui/filter/levels_panel.h"
 #include "ui/filter/transport.h"
-#include "gpu/filter/parameters.h"
 
 namespace ks::ui {
 
@@ -34,7 +34,7 @@ class FilterPage : public QWidget {
   FilterView view() const { return static_cast<FilterView>(stack_->currentIndex()); }
   void setView(FilterView view);
 
-  Values choices() const;  ///< of filter::kParameters
+  Values choices() const;                 ///< of filter::kParameters
   void setChoices(const Values& values);  ///< sends no signal
 
   /// The one that is picked, from 0.
@@ -64,13 +64,13 @@ class FilterPage : public QWidget {
 
  Q_SIGNALS:
   void viewChanged();
-  void chosen();  ///< by the user, for one of the parameters
+  void chosen();        ///< by the user, for one of the parameters
   void meterChanged();  ///< the channel or the calibration
   void bankFileWanted();
 
  private:
   QComboBox* addChoice(const Parameter& parameter, const QActionGroup& values);
- QLayout* makeToolRow();
+  QLayout* makeToolRow();
   void addTimeView(const QString& heading, TimeView* view, const QString& hint);
   void chooseBank(int index);
 

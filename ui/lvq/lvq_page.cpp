@@ -112,8 +112,7 @@ void LvqPage::setData(std::shared_ptr<const lvq::Dataset> dataset) {
   feedViews(nullptr);
 }
 
-void LvqPage::beginRun( const Values& values) {
-  
+void LvqPage::beginRun(const Values& values) {
   given_ = values;
   outdated_ = true;
 }

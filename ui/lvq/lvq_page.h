@@ -37,7 +37,7 @@ class LvqPage : public QWidget {
   void setData(std::shared_ptr<const lvq::Dataset> dataset);
 
   /// A run of that data has started. The last run's results stay until this one has some.
-  void beginRun( const Values& values);
+  void beginRun(const Values& values);
 
   /// `snapshot` may be null.
   void advanceRun(std::span<const lvq::CurvePoint> points, const SnapshotPointer& snapshot,
@@ -102,7 +102,7 @@ class LvqPage : public QWidget {
   ModelPointer model_;
   SnapshotPointer snapshot_;  ///< of the run, or made of the answers that have a label
   std::optional<Device> device_;
-  
+
   Values given_;
   bool fromFile_ = false;  ///< the model is, and there is no run
   bool outdated_ = false;  ///< the results are those of the run before

@@ -9,8 +9,6 @@
 namespace ks::ui {
 namespace {
 
-
-
 Values valuesOf(const lvq::Plan& plan, double heldOutShare) {
   Values values;
   for (const auto& [parameter, value] :
@@ -80,8 +78,8 @@ void RecipePanel::showChoices() {
 }
 
 void RecipePanel::showPlan(const lvq::Plan& plan, const Values& given) {
- const lvq::Recipe asked = lvq::recipeIn(given);
- if (asked != lvq::recipeIn(shown_)) return;
+  const lvq::Recipe asked = lvq::recipeIn(given);
+  if (asked != lvq::recipeIn(shown_)) return;
   const double heldOut =
       plan.heldOut ? std::round(100.0 * plan.testRows / (plan.trainRows + plan.testRows)) : 0;
   Values resolved = valuesOf(plan, heldOut / 100);
@@ -90,8 +88,8 @@ void RecipePanel::showPlan(const lvq::Plan& plan, const Values& given) {
   });
   form_->showDefaults(resolved);
   if (asked.scale == lvq::Scale::Auto)
-    picker(lvq::kScale).setItemText(0,
-                        "Auto: " + text(lvq::scales()[static_cast<int>(plan.recipe.scale)].title).toLower());
+    picker(lvq::kScale)
+        .setItemText(0, "Auto: " + text(lvq::scales()[static_cast<int>(plan.recipe.scale)].title).toLower());
 }
 
 void RecipePanel::clearHeldOut() {

@@ -16,11 +16,11 @@ class RecipePanel : public QWidget {
   RecipePanel();
 
   Values choices() const;  ///< of the pickers alone, which cannot be mistyped
- void setValues(const Values& values);
+  void setValues(const Values& values);
   ParameterForm& form() const { return *form_; }
 
   /// Shows what a run has made of the choices that were left to it. `given` is what it was told.
-  void showPlan(const lvq::Plan& plan,  const Values& given);
+  void showPlan(const lvq::Plan& plan, const Values& given);
   void forgetPlan();
   void clearHeldOut();
 
@@ -29,7 +29,7 @@ class RecipePanel : public QWidget {
 
  private:
   QComboBox& picker(const Parameter& choice) const;
- void showChoices();
+  void showChoices();
 
   QLabel* summary_;
   ParameterForm* form_ = new ParameterForm;

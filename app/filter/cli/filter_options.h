@@ -4,9 +4,9 @@
 
 #include "app/filter/formats/audio_format.h"
 #include "app/filter/formats/bank_file.h"
+#include "gpu/filter/signal.h"
 #include "gpu/jobs/messages.h"
 #include "gpu/runtime/error.h"
-#include "gpu/filter/signal.h"
 
 namespace ks::app {
 

@@ -5,6 +5,7 @@
 #include <QDir>
 #include <QJsonArray>
 
+#include "app/filter/audio_export.h"
 #include "app/filter/formats/bank_file.h"
 #include "app/filter/workbench.h"
 #include "app/io/paths.h"
@@ -15,7 +16,6 @@
 #include "gpu/filter/response.h"
 #include "gpu/jobs/filter_jobs.h"
 #include "gpu/runtime/parallel.h"
-#include "app/filter/audio_export.h"
 
 namespace ks::app {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "app/io/reading.h"
 #include "app/filter/formats/spliced_file.h"
+#include "app/io/reading.h"
 
 namespace ks::app {
 

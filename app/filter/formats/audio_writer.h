@@ -3,8 +3,8 @@
 #include <span>
 
 #include "app/filter/formats/audio_format.h"
-#include "app/io/file.h"
 #include "app/filter/formats/sound_io.h"
+#include "app/io/file.h"
 #include "gpu/runtime/random.h"
 
 namespace ks::app {

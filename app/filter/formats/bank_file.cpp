@@ -7,9 +7,9 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include "app/filter/formats/taps_file.h"
 #include "app/io/file.h"
 #include "app/io/output_kind.h"
-#include "app/filter/formats/taps_file.h"
 #include "app/io/text.h"
 #include "gpu/filter/bank_plan.h"
 #include "gpu/filter/imported_taps.h"

@@ -2,9 +2,9 @@
 
 #include <QRegularExpression>
 
+#include "app/filter/formats/taps_text.h"
 #include "app/io/local_number.h"
 #include "app/io/rows.h"
-#include "app/filter/formats/taps_text.h"
 #include "app/io/text.h"
 #include "gpu/filter/bank.h"
 

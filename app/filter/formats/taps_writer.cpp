@@ -4,10 +4,10 @@
 #include <QRegularExpression>
 
 #include "app/filter/formats/bank_file.h"
+#include "app/filter/formats/sound_io.h"
 #include "app/io/file.h"
 #include "app/io/output_kind.h"
 #include "app/io/rows.h"
-#include "app/filter/formats/sound_io.h"
 #include "app/io/text.h"
 #include "gpu/filter/band_title.h"
 #include "gpu/runtime/parameter.h"

@@ -3,9 +3,9 @@
 #include <QFileInfo>
 
 #include "app/filter/formats/bank_file.h"
+#include "app/io/wording.h"
 #include "gpu/filter/design.h"
 #include "ui/common/format.h"
-#include "app/io/wording.h"
 
 namespace ks::app {
 namespace {
@@ -21,9 +21,11 @@ BankFiles::BankFiles(QWidget* view, std::function<filter::BankPlotter::Request()
     : view_(view), shown_(std::move(shown)) {
   connect(&background_, &Background::failed, this, &BankFiles::failed);
   static const QString kTaps = "*.csv *.tsv *.txt *.fcf *.wav *.flac *.h *.hpp *.c";
- add("openBank", "Open &Bank…", {"Ctrl+B"}, [this] { askToRead("Open Bank", "Banks and taps (*.json " + kTaps + ")"); });
+  add("openBank", "Open &Bank…", {"Ctrl+B"},
+      [this] { askToRead("Open Bank", "Banks and taps (*.json " + kTaps + ")"); });
   add("saveBank", "Save Ban&k…", {"Ctrl+Shift+B"}, [this] { askToSave(); });
-  add("importTaps", "&Import Taps…", {}, [this] { askToRead("Import Taps", "Tables, impulse responses and C headers (" + kTaps + ")"); });
+  add("importTaps", "&Import Taps…", {},
+      [this] { askToRead("Import Taps", "Tables, impulse responses and C headers (" + kTaps + ")"); });
   add("exportTaps", "Export &Taps of All Bands…", {}, [this] { askToExport(Part::Bank); });
   add("exportBandTaps", "Export Taps of the Chosen Ban&d…", {}, [this] { askToExport(Part::Band); });
   add("exportMixTaps", "Export Taps of the Mi&x…", {}, [this] { askToExport(Part::Mix); });

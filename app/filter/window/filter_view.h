@@ -1,7 +1,7 @@
 #pragma once
 
 // The filter workbench's keys of Stage::view.
-// 
+//
 //     span         [from, to]: the seconds in view    selection    the same, or [] for none
 //     gains        [dB, ...], one for each band       remainders   [dB below, dB above]
 //     muted, solo  [band, ...]                        band         the chosen one, from 1

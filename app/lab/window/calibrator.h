@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/session/runner.h"
-#include "gpu/lab/kernel.h"
 #include "gpu/lab/ceilings.h"
+#include "gpu/lab/kernel.h"
 
 namespace ks::app {
 

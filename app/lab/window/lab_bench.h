@@ -3,11 +3,11 @@
 #include "app/workbench.h"
 #include "gpu/jobs/messages.h"
 #include "gpu/jobs/request.h"
+#include "gpu/lab/ceilings.h"
 #include "gpu/lab/kernel.h"
+#include "gpu/lab/sweep.h"
 #include "gpu/lab/trace.h"
 #include "ui/profile/run_summary.h"
-#include "gpu/lab/ceilings.h"
-#include "gpu/lab/sweep.h"
 
 namespace ks::app {
 

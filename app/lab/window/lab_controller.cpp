@@ -174,7 +174,7 @@ void LabController::setWorkbench(const Workbench* workbench) {
 
 void LabController::showTimings(const RunLog& log) {
   log.location ? panel_->timings->setTimings(log.timings, log.location->device)
-            : panel_->timings->setTimings({}, {});
+               : panel_->timings->setTimings({}, {});
   timingsCaption_ = log.location ? measuredOn(*log.location) : "each kernel appears here as it runs";
   showCaption();
 }

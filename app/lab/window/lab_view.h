@@ -4,6 +4,7 @@
 
 #include <QJsonObject>
 #include <QStringList>
+
 #include "ui/profile/lab_panel.h"
 
 namespace ks::app {

@@ -1,10 +1,11 @@
+#include "app/lvq/cli/lvq_report.h"
+
 #include <fmt/format.h>
 
 #include <QJsonArray>
 #include <algorithm>
 #include <numeric>
 
-#include "app/lvq/cli/lvq_report.h"
 #include "app/io/text.h"
 
 namespace ks::app {

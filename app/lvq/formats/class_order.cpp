@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/lvq/formats/lvq_pak.h"
 #include "app/io/text.h"
+#include "app/lvq/formats/lvq_pak.h"
 
 namespace ks::app {
 namespace {

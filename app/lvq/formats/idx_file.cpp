@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/lvq/formats/idx_names.h"
 #include "app/io/packed_file.h"
+#include "app/lvq/formats/idx_names.h"
 
 namespace ks::app {
 namespace {

@@ -196,7 +196,9 @@ std::string writeCodebook(const lvq::Model& model, std::vector<std::string>& war
   }
   if (std::ranges::adjacent_find(model.scaling.factors, std::not_equal_to()) != model.scaling.factors.end()) {
     throw Error(
-        "a .cod file cannot hold this model, in which each column has a scale of its own, but a .ksmodel file can", {{"for a .cod file, train again", "scale", "common"}});
+        "a .cod file cannot hold this model, in which each column has a scale of its own, but a .ksmodel "
+        "file can",
+        {{"for a .cod file, train again", "scale", "common"}});
   }
   std::string text = fmt::format("{} lvq\n", model.schema.features);
   for (int index = 0; index < model.size(); ++index)

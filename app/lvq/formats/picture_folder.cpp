@@ -6,10 +6,10 @@
 #include <QImageReader>
 #include <algorithm>
 
-#include "app/lvq/formats/class_order.h"
 #include "app/io/paths.h"
 #include "app/io/picture_format.h"
 #include "app/io/text.h"
+#include "app/lvq/formats/class_order.h"
 #include "gpu/runtime/parallel.h"
 
 namespace ks::app {
@@ -24,7 +24,6 @@ struct PictureEntry {
   QSize size;  ///< upright; invalid if the picture cannot be decoded
   bool grey = false;
 };
-
 
 bool isNamedAsPicture(const QFileInfo& file) {
   static const QStringList kSuffixes{"png", "jpg",  "jpeg", "gif", "bmp",  "webp",
@@ -188,7 +187,6 @@ SplitFolders findSplit(const QString& folder) {
   if (training.isEmpty() || foldersIn(training).isEmpty()) return {};
   return {training, subfolder(folder, {"test", "testing", "*_test", "val", "valid", "validation"})};
 }
-
 
 lvq::Dataset readPictureFolder(Reading& reading, const PartOptions& options) {
   QImageReader::setAllocationLimit(kPictureMegabytes);

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "app/io/text.h"
 #include "app/lvq/formats/number_titles.h"
 #include "app/lvq/formats/table_cell.h"
-#include "app/io/text.h"
 
 namespace ks::app {
 namespace {

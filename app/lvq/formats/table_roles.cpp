@@ -29,7 +29,8 @@ class ColumnRoles {
     if (!roles_.label && options_.needsLabels()) {
       reading_.fail(
           "no column is titled label or class, and neither the first nor the last holds text or whole "
-          "numbers", {{"name the column of the labels", "label"}});
+          "numbers",
+          {{"name the column of the labels", "label"}});
     }
     if (!matched) {
       if (labelSettled_ || (roles_.label && labelRank(title(*roles_.label)))) dropRemarks();
@@ -110,7 +111,8 @@ class ColumnRoles {
     const std::string& label = options_.user.labelColumn;
     const bool none = upperCase(label) == "NONE";
     if (none && options_.needsLabels())
-      throw UsageError("training needs labels, and 'none' is for a file that a model classifies", {{"name their column", "label"}});
+      throw UsageError("training needs labels, and 'none' is for a file that a model classifies",
+                       {{"name their column", "label"}});
     if (!none) roles_.label = chosenLabel(label);
     if (roles_.label) take(*roles_.label);
     labelSettled_ = none || roles_.label;
@@ -251,8 +253,9 @@ class ColumnRoles {
       return labelRank(title(column)) != rank || (rank > 0 && traits(column).isFractional());
     });
     if (titled.size() > 1 && rank == 0) {
-      reading_.fail(
-          fmt::format("columns {} and {} could both hold the labels", table_.name(titled[0]), table_.name(titled[1])), {{"name one", "label"}, {"leave one out", "ignore"}});
+      reading_.fail(fmt::format("columns {} and {} could both hold the labels", table_.name(titled[0]),
+                                table_.name(titled[1])),
+                    {{"name one", "label"}, {"leave one out", "ignore"}});
     }
     return titled.empty() ? std::nullopt : Place(titled.back());
   }
@@ -303,8 +306,8 @@ class ColumnRoles {
     const std::size_t label = takesFirst ? first : last;
     roles_.labelMustBeWhole = true;
     if (!isLikely(label) || (first != last && isLikely(takesFirst ? last : first)))
-      reading_.warn(
-          fmt::format("column {} was taken for the labels.", table_.name(label)), {{"name another", "label"}});
+      reading_.warn(fmt::format("column {} was taken for the labels.", table_.name(label)),
+                    {{"name another", "label"}});
     return label;
   }
 
@@ -317,8 +320,9 @@ class ColumnRoles {
       const auto row = std::ranges::find_if(table_.sample, [&](const auto& cells) {
         return !isMissing(cells[column]) && !table_.number(cells[column]);
       });
-      reading_.fail(
-          fmt::format("column {} holds text, such as {}, and a feature must be a number", table_.name(column), quote((*row)[column])), {leaveOut, {"make it the label", "label", flag}});
+      reading_.fail(fmt::format("column {} holds text, such as {}, and a feature must be a number",
+                                table_.name(column), quote((*row)[column])),
+                    {leaveOut, {"make it the label", "label", flag}});
     }
     if (options_.target != nullptr) return;
     if (held.filled == 0 && table_.sample.size() > 1) {
@@ -326,11 +330,11 @@ class ColumnRoles {
     }
     if (column == 0 && held.isWhole() && held.filled >= kFewestToTell &&
         table_.repetition(column).distinct >= 0.9 * held.filled) {
-      reading_.warn(
-          fmt::format("column {} is a feature, but looks like an identifier.", table_.name(column)), {leaveOut});
+      reading_.warn(fmt::format("column {} is a feature, but looks like an identifier.", table_.name(column)),
+                    {leaveOut});
     } else if (labelRank(title(column))) {
-      reading_.warn(
-          fmt::format("column {} is a feature, but may give the label away.", table_.name(column)), {leaveOut});
+      reading_.warn(fmt::format("column {} is a feature, but may give the label away.", table_.name(column)),
+                    {leaveOut});
     }
   }
 

@@ -8,9 +8,9 @@
 #include <cmath>
 
 #include "app/io/headings.h"
+#include "app/io/text.h"
 #include "app/lvq/formats/table_cell.h"
 #include "app/lvq/formats/table_preamble.h"
-#include "app/io/text.h"
 
 namespace ks::app {
 namespace {

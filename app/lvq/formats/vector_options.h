@@ -2,6 +2,7 @@
 
 #include <QString>
 #include <memory>
+
 #include "gpu/lvq/model.h"
 #include "gpu/runtime/error.h"
 

@@ -7,8 +7,8 @@
 
 #include "app/io/headings.h"
 #include "app/io/local_number.h"
-#include "app/lvq/formats/table_roles.h"
 #include "app/io/text.h"
+#include "app/lvq/formats/table_roles.h"
 
 namespace ks::app {
 namespace {
@@ -111,9 +111,10 @@ class VectorTableReader {
     if (roles_.labelMustBeWhole) {
       const std::optional<double> number = table_.number(cell);
       if (!number || *number != std::floor(*number)) {
-        reading_.fail(
-            row.line(),
-            fmt::format("{} is not a whole number like the other labels in column {}", quote(cell), table_.name(*roles_.label)), {{"if it is a class or the labels are elsewhere, name their column", "label"}});
+        reading_.fail(row.line(),
+                      fmt::format("{} is not a whole number like the other labels in column {}", quote(cell),
+                                  table_.name(*roles_.label)),
+                      {{"if it is a class or the labels are elsewhere, name their column", "label"}});
       }
     }
     return className(cellText(cell), table_.mark == TableSurvey::Mark::Comma);

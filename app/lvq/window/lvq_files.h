@@ -32,7 +32,7 @@ class LvqFiles final : public WorkbenchFiles {
   void writeAndReport(const RunLog& log);
 
   QWidget* window_;
- Session& session_;
+  Session& session_;
   LvqController& classifiers_;
   Opener& opener_;
   LoadRequest source_;       ///< of the data on screen; without a path for a sample
@@ -42,7 +42,7 @@ class LvqFiles final : public WorkbenchFiles {
   QString answersPath_;
   DeviceChoice answersDevice_;
   Messages unseenWarnings_;
- RunLog log_;
+  RunLog log_;
   Runner runner_;
 };
 

@@ -109,5 +109,4 @@ Report tourReport(const tour::Problem& problem, const RunLog& log, const KnownTo
   return report;
 }
 
-
 }  // namespace ks::app

@@ -309,11 +309,14 @@ CityColumns findCityColumns(Reading& reading, std::string_view text,
   reading.attachments.set(preview);
   const std::string chosen = preview->choice.text();
   if (!guess->doubt.empty()) {
-    Remedies remedies{{fmt::format("take columns {} and {}", columns.label(columns.x), columns.label(columns.y)), "columns", chosen}};
+    Remedies remedies{
+        {fmt::format("take columns {} and {}", columns.label(columns.x), columns.label(columns.y)), "columns",
+         chosen}};
     if (!columns.geographic) remedies.push_back({"name those of degrees", "columns", "lat=A,lon=B"});
     reading.fail(guess->doubtLine, guess->doubt, remedies);
   }
-  if (!guess->remark.empty()) reading.warn(guess->remark + ".", {{"confirm or change that", "columns", chosen}});
+  if (!guess->remark.empty())
+    reading.warn(guess->remark + ".", {{"confirm or change that", "columns", chosen}});
   return columns;
 }
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "app/tour/formats/city_columns.h"
-#include "app/tour/formats/city_limits.h"
 #include "app/io/headings.h"
 #include "app/io/local_number.h"
 #include "app/io/text.h"
+#include "app/tour/formats/city_columns.h"
+#include "app/tour/formats/city_limits.h"
 
 namespace ks::app {
 namespace {

@@ -52,7 +52,8 @@ ColumnChoice ColumnChoice::parse(std::string_view text) {
 }
 
 std::string ColumnChoice::text(bool exact) const {
-  const std::string place = geographic ? partOf("lat", y) + ',' + partOf("lon", x) : partOf("x", x) + ',' + partOf("y", y);
+  const std::string place =
+      geographic ? partOf("lat", y) + ',' + partOf("lon", x) : partOf("x", x) + ',' + partOf("y", y);
   return name && (exact || *name != Column(kNoColumn)) ? place + ',' + partOf("name", *name) : place;
 }
 

@@ -6,8 +6,8 @@
 #include <QRegularExpression>
 #include <algorithm>
 
-#include "app/tour/formats/city_limits.h"
 #include "app/io/text.h"
+#include "app/tour/formats/city_limits.h"
 
 namespace ks::app {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "app/tour/formats/city_limits.h"
 #include "app/io/text.h"
+#include "app/tour/formats/city_limits.h"
 
 namespace ks::app {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <vector>
+
 #include "gpu/tour/problem.h"
 
 namespace ks::app {

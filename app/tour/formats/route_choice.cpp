@@ -4,8 +4,8 @@
 
 #include <QString>
 
-#include "app/tour/formats/fixed_edges.h"
 #include "app/io/text.h"
+#include "app/tour/formats/fixed_edges.h"
 
 namespace ks::app {
 namespace {

@@ -4,9 +4,9 @@
 #include <array>
 #include <cctype>
 
+#include "app/io/text.h"
 #include "app/tour/formats/city_limits.h"
 #include "app/tour/formats/fixed_edges.h"
-#include "app/io/text.h"
 #include "app/tour/formats/tsplib_matrix.h"
 #include "app/tour/formats/tsplib_nodes.h"
 #include "gpu/tour/scaling.h"
