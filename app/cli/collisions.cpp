@@ -6,7 +6,6 @@
 #include "app/cli/workbench_command.h"
 #include "app/io/file.h"
 #include "app/io/frame_files.h"
-#include "app/io/output_kind.h"
 #include "app/io/paths.h"
 
 namespace ks::app {

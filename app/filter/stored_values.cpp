@@ -8,7 +8,6 @@
 #include "app/storage/values.h"
 #include "gpu/filter/signal_views.h"
 #include "gpu/filter/speakers.h"
-#include "gpu/jobs/filter_jobs.h"
 
 namespace ks::app {
 namespace {

@@ -1,6 +1,5 @@
 #include "app/lab/lesson_facts.h"
 
-#include "app/lessons/fact_tables.h"
 #include "app/lessons/script.h"
 #include "app/lessons/vocabulary.h"
 #include "gpu/lab/subject.h"

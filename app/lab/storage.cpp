@@ -1,6 +1,5 @@
 #include "app/io/text.h"
 #include "app/session/run_rules.h"
-#include "app/storage/codec.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
 

@@ -1,6 +1,5 @@
 #include "app/lessons/script_lines.h"
 
-#include <QJsonArray>
 #include <QUuid>
 
 #include "app/io/paths.h"

@@ -1,6 +1,5 @@
 #include "app/lvq/stored_values.h"
 #include "app/storage/values.h"
-#include "gpu/jobs/lvq_jobs.h"
 
 namespace ks::app {
 namespace {

@@ -3,7 +3,6 @@
 #include "app/lvq/workbench.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
-#include "gpu/jobs/lvq_jobs.h"
 
 namespace ks::app {
 namespace {

@@ -1,7 +1,6 @@
 #include "app/shell/status_line.h"
 
 #include "app/shell/documents.h"
-#include "app/shell/opener.h"
 #include "app/shell/recordings.h"
 #include "ui/common/format.h"
 

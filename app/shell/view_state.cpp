@@ -7,7 +7,6 @@
 
 #include "app/lab/window/lab_view.h"
 #include "app/lessons/words.h"
-#include "ui/common/format.h"
 
 namespace ks::app {
 namespace {

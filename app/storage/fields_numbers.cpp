@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "app/io/packed_file.h"
-#include "app/io/reading.h"
 #include "app/storage/fields.h"
 #include "app/storage/zip.h"
 

@@ -8,8 +8,6 @@
 #include "app/session/input_reader.h"
 #include "app/storage/codec.h"
 #include "app/storage/file_digest.h"
-#include "app/storage/values.h"
-#include "gpu/jobs/job.h"
 
 namespace ks::app {
 namespace {

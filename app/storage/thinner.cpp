@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "app/session/run_rules.h"
-#include "app/storage/codec.h"
 #include "gpu/runtime/portable.h"
 
 namespace ks::app {

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "app/cli/flags.h"
 #include "app/filter/limits.h"
 #include "app/filter/workbench.h"
 

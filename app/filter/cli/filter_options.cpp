@@ -4,7 +4,6 @@
 
 #include <QDir>
 
-#include "app/filter/formats/bank_file.h"
 #include "app/io/paths.h"
 #include "app/io/text.h"
 #include "gpu/filter/design.h"

@@ -1,7 +1,6 @@
 #include "app/filter/window/bank_painter.h"
 
 #include "gpu/jobs/request.h"
-#include "gpu/runtime/error.h"
 #include "ui/common/format.h"
 
 namespace ks::app {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "app/cli/flags.h"
 #include "app/cli/workbench_command.h"
 #include "gpu/lab/subject.h"
 

@@ -2,7 +2,6 @@
 
 #include "app/shell/file_dialogs.h"
 #include "app/tour/formats/city_writer.h"
-#include "app/tour/formats/tour_export.h"
 #include "app/tour/options.h"
 #include "app/tour/window/column_dialog.h"
 #include "app/tour/window/tour_controller.h"
