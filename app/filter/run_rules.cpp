@@ -13,8 +13,9 @@ namespace {
 /// Of a FilterRequest or a RaceRequest.
 template <class AnyRequest>
 auto& bankIn(AnyRequest& request) {
-  auto* race = request.template as<RaceRequest>();
-  return race != nullptr ? race->subject.bank : request.template as<FilterRequest>()->bank;
+  if (auto* race = request.template as<RaceRequest>()) return race->subject.bank;
+  if (auto* run = request.template as<FilterRequest>()) return run->bank;
+  throw std::logic_error("this request has no bank");
 }
 
 bool sameFilters(const filter::BankSpec& one, const filter::BankSpec& other) {

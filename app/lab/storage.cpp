@@ -1,3 +1,5 @@
+#include "app/lab/storage.h"
+
 #include "app/io/text.h"
 #include "app/session/run_rules.h"
 #include "app/storage/inputs.h"

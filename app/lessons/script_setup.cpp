@@ -136,7 +136,7 @@ cue::Race script::race(Words& words, const Setup& setup, bool sweeps) {
       const QStringList names = namesIn(setup.workbench()->methods);
       for (const QString& name : words.list("a list of methods"))
         race.methods.push_back(names[pickName("method", name, names)].toStdString());
-    } else if (options[index] == "values") {
+    } else if (sweeps && options[index] == "values") {
       for (const QString& value : words.list("a list of values"))
         race.knobValues.push_back(numberOf(*race.knob->parameter, value));
     } else if (sweeps && parameters[index] == race.knob->parameter) {

@@ -49,8 +49,8 @@ const Workbench* workbenchFor(const LoadRequest& request, const Reading& reading
 void refuseOthersOptions(const LoadRequest& request, const Workbench& workbench) {
   for (const Workbench* other : workbenches()) {
     if (other == &workbench || !hasOptionsOf(*other, request)) continue;
-    std::vector<const char*> names;
-    for (const InputOption* option : other->reader.options) names.push_back(option->name);
+    std::vector<const char*> names(other->reader.options.size());
+    std::ranges::transform(other->reader.options, names.begin(), &InputOption::name);
     throw UsageError(
         fmt::format("--{} are for {}, not {}", fmt::join(names, ", --"), other->noun, workbench.noun));
   }

@@ -34,10 +34,11 @@ lvq::Ladder ladderOf(const Race& race, const Subject& subject) {
   const std::vector<MethodInfo> methods = infosOf(lvq::methods());
   for (auto method = methods.rbegin(); race.complete() && !race.card && method != methods.rend(); ++method) {
     if (method->backend == Backend::Cpu) continue;
-    ladder.rungs.push_back({std::string(method->name),
-                            std::string(method->summary),
-                            {.backend = Backend::Cuda},
-                            race.whyNoCard});
+    lvq::Rung& rung = ladder.rungs.emplace_back();
+    rung.method = method->name;
+    rung.summary = method->summary;
+    rung.device.backend = Backend::Cuda;
+    rung.unavailable = race.whyNoCard;
   }
   return ladder;
 }

@@ -19,7 +19,10 @@ std::optional<KernelNote> parseNote(const QString& words) {
   if (!match.hasMatch()) return std::nullopt;
   const auto part = [&match](const char* name) { return match.captured(name).simplified().toStdString(); };
 
-  KernelNote note{.name = part("name"), .text = part("text"), .method = part("method")};
+  KernelNote note;
+  note.name = part("name");
+  note.text = part("text");
+  note.method = part("method");
   if (part("side") == "cpu") note.side = KernelNote::Side::Cpu;
   if (part("side") == "cuda") note.side = KernelNote::Side::Cuda;
   if (part("counts") == "double") note.counting.ceiling = Counting::Ceiling::Double;
