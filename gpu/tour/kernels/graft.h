@@ -213,7 +213,7 @@ struct ChoosePatches {
       plan.befores[before] = scratch.ends[left] / 2;
       plan.landings[before] = scratch.ends[left + 1];
 
-      if (counts.slots == nullptr) return;
+      if (counts.table == nullptr) return;
       addAtomically(counts(siteOf(left), siteOf(left + 1)), -1);
       for (int end = left; end < left + 2; ++end) {
         if (end < scratch.joined[end]) addAtomically(counts(siteOf(end), siteOf(scratch.joined[end])), 1);

@@ -67,11 +67,11 @@ struct Stretch {
 struct EdgeCounts {
   static constexpr int kSlots = 32;
 
-  int* slots;
+  int* table;
 
   KS_PORTABLE int& operator()(int from, int to) const {
     const int low = std::min(from, to);
-    return slots[static_cast<std::size_t>(low) * kSlots + (from + to - 2 * low) % kSlots];
+    return table[static_cast<std::size_t>(low) * kSlots + (from + to - 2 * low) % kSlots];
   }
 };
 
