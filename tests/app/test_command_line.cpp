@@ -192,6 +192,9 @@ class TestCommandLine : public QObject {
     add("filter --gain 3 --out x.wav", 2, "BAND=DB");
     add("filter --gain 11=3 --out x.wav", 2, "no band 11");
     add("filter --gain 0=3 --out x.wav", 2, "number from 1");
+    add("filter --gain 1=nan --out x.wav", 2, "from -300 to 100, not nan");
+    add("filter --gain 1=inf --out x.wav", 2, "from -300 to 100, not inf");
+    add("filter --gain 1=1e999 --out x.wav", 2, "from -300 to 100, not '1e999'");
     add("filter --mute 3", 2, "need --out");
     add("filter --depth 16", 2, "need --out");
     add("filter --out x.mp3", 2, ".wav or .flac");
