@@ -52,12 +52,6 @@ ks_glob(suites gpu/test_*.cpp)
 if(KS_WITH_CUDA)
   ks_glob(suites gpu/test_*.cpp gpu/cuda/test_*.cpp)
 endif()
-foreach(suite IN LISTS suites)  # the kernels' headers have to come before Qt, which makes `slots` a macro
-  file(STRINGS ${suite} emulates REGEX "^#include .*/emulated_machine\\.h")
-  if(emulates)
-    set_source_files_properties(${suite} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-  endif()
-endforeach()
 if(KERNELSCOPE_SANITIZE)
   # With operator new replaced, AddressSanitizer cannot see a mismatched delete. So the suites that count are apart.
   set(counting ${suites})

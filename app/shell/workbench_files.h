@@ -12,6 +12,11 @@ namespace ks::app {
 
 using Buttons = ui::Banner::Buttons;
 
+/// Whether one of the remedies is to change that setting.
+inline bool concerns(const Remedies& remedies, std::string_view setting) {
+  return std::ranges::count(remedies, setting, &Remedy::setting) > 0;
+}
+
 /// A load that has ended, well or not.
 struct Opening {
   LoadRequest source;

@@ -39,10 +39,6 @@ QString linesOf(const Messages& warnings) {
   return lines;
 }
 
-bool names(const Remedies& remedies, std::string_view setting) {
-  return std::ranges::count(remedies, setting, &Remedy::setting) > 0;
-}
-
 }  // namespace
 
 LvqFiles::LvqFiles(const ControllerContext& context, LvqController& classifiers)
@@ -122,7 +118,7 @@ Buttons LvqFiles::buttonsFor(const Opening& failed) {
   const LoadRequest& source = failed.source;
   if (!pathExists(source.path)) return {};
   LoadRequest again = source;
-  if (names(failed.failure.remedies, kSkipMissingOption.name)) {
+  if (concerns(failed.failure.remedies, kSkipMissingOption.name)) {
     again.set(kSkipMissingOption);
     return {{kSkip, [this, again] { opener_.open(again); }}};
   }
@@ -148,9 +144,9 @@ Buttons LvqFiles::buttonsFor(const Opening& failed) {
 Buttons LvqFiles::buttonsFor(const Remedies& remedies) {
   Buttons buttons;
   QAction* roles = classifiers_.page()->controls().chooseLabel;
-  if (roles->isEnabled() && (names(remedies, kLabelOption.name) || names(remedies, kIgnoreOption.name)))
+  if (roles->isEnabled() && (concerns(remedies, kLabelOption.name) || concerns(remedies, kIgnoreOption.name)))
     buttons.push_back({kChooseRoles, [roles] { roles->trigger(); }});
-  if (classifiers_.hasInput() && names(remedies, lvq::kScale.name)) {
+  if (classifiers_.hasInput() && concerns(remedies, lvq::kScale.name)) {
     buttons.push_back({"Train with one scale for all", [this] {
                          Request run = classifiers_.requestAnyway(classifiers_.input());
                          lvq::kScale.set(run.as<TrainRequest>()->settings.values,
@@ -245,7 +241,7 @@ void LvqFiles::finish(const Outcome& outcome) {
     buttons.push_back(
         {title, [this, again, device, outPath = answersPath_] { classify(again, outPath, device); }});
   };
-  if (names(outcome.remedies, kSkipMissingOption.name)) {
+  if (concerns(outcome.remedies, kSkipMissingOption.name)) {
     again.set(kSkipMissingOption);
     offer(kSkip, answersDevice_);
   }

@@ -73,7 +73,7 @@ bool TourFiles::asksAbout(const Opening& failed) {
 }
 
 Buttons TourFiles::buttonsFor(const Remedies& remedies) {
-  if (!table_ || std::ranges::count(remedies, kColumnsOption.name, &Remedy::setting) == 0) return {};
+  if (!table_ || !concerns(remedies, kColumnsOption.name)) return {};
   return {{"Choose columns…", [this] { chooseColumns_->trigger(); }}};
 }
 
