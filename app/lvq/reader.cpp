@@ -3,10 +3,10 @@
 #include "app/lvq/formats/idx_file.h"
 #include "app/lvq/formats/lvq_pak.h"
 #include "app/lvq/formats/model_file.h"
-#include "app/lvq/formats/table_roles.h"
 #include "app/lvq/formats/vector_file.h"
 #include "app/lvq/formats/vector_options.h"
 #include "app/lvq/formats/vector_samples.h"
+#include "app/lvq/formats/vector_table.h"
 #include "app/lvq/options.h"
 #include "app/session/input_reader.h"
 #include "ui/common/format.h"
@@ -34,20 +34,6 @@ bool isLabelledPak(const Reading& reading, std::string_view text) {
     throwIfStopped(reading.stop);
   }
   return 2 * labelled > count && (count != dimension || count > 4);
-}
-
-bool isVectorTable(Reading reading, std::string_view text) {
-  constexpr std::size_t kTooWideForCities = 16;
-  const VectorOptions defaults;
-  const auto table = unlessItFails([&] { return surveyTable(reading, text, {defaults}); });
-  if (!table) return false;
-
-  if (table->width > kTooWideForCities) return true;
-  for (std::size_t column = 0; column < table->titles.size(); ++column) {
-    if (labelRank(table->titles[column]) && table->repetition(column).repeats()) return true;
-  }
-  const auto roles = unlessItFails([&] { return findRoles(reading, *table, {defaults}); });
-  return roles && roles->features.size() > 1 && table->repetition(*roles->label).repeats();
 }
 
 class LvqReader final : public InputReader {

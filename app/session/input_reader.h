@@ -72,14 +72,4 @@ const Workbench* workbenchOfSample(std::string_view name);
 /// Does what a LoadRequest's job does, on this thread.
 void load(const LoadRequest& request, Reading& reading, Loaded& loaded);
 
-/// What `find` returns, or nothing if it throws Error.
-template <class Find>
-auto unlessItFails(const Find& find) -> std::optional<decltype(find())> {
-  try {
-    return find();
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace ks::app

@@ -65,6 +65,7 @@ struct Loaded {
   Input input;                           ///< null if the file was only an attachment
   Attachments attachments;
   Messages warnings;
+  std::string understood;  ///< one line on how the file was read; empty for a sample
 };
 
 /// The files that a load reads, with those that are read along with them.

@@ -2,8 +2,8 @@
 #include "app/io/text.h"
 #include "app/io/wording.h"
 #include "app/session/input_reader.h"
-#include "app/tour/formats/city_columns.h"
 #include "app/tour/formats/city_file.h"
+#include "app/tour/formats/city_table.h"
 #include "app/tour/formats/column_choice.h"
 #include "app/tour/formats/geojson.h"
 #include "app/tour/formats/route_choice.h"
@@ -39,10 +39,7 @@ class TourReader final : public InputReader {
     if (pictureFormat(head.start) != nullptr || isTsplib(head.text)) return Claim::Certain;
     if (head.text.empty()) return Claim::Fallback;
     if (!isTableText(reading, head.text)) return Claim::Likely;
-    Reading trial = reading;
-    const bool cities = unlessItFails([&] { return findCityColumns(trial, head.text, {}); }).has_value();
-    const auto preview = trial.attachments.get<ColumnPreview>();
-    return cities || (preview && preview->choice.geographic) ? Claim::Likely : Claim::Fallback;
+    return isCityTable(reading, head.text) ? Claim::Likely : Claim::Fallback;
   }
 
   Input read(const LoadRequest& request, Reading& reading) const override {

@@ -76,6 +76,14 @@ struct Route {
   bool operator==(const Route&) const = default;
 };
 
+/// What else a file says of its cities, which goes back into an exported table.
+struct Attributes {
+  static constexpr char kSeparator = '\x1F';
+
+  std::vector<std::string> titles;
+  std::vector<std::string> rows;  ///< one for each city, or none at all: its cells, joined by kSeparator
+};
+
 struct Problem {
   std::string name;
   Rule rule = Rule::Euclidean;
@@ -85,6 +93,7 @@ struct Problem {
   std::vector<Edge> fixedEdges;  ///< legs that every tour must have
   Route route;
   bool drawing = false;  ///< the cities stipple a picture, so only the tour is worth showing
+  Attributes attributes;
 
   int size() const { return static_cast<int>(cities.size()); }
   bool isGeographic() const { return rule == Rule::GreatCircle || rule == Rule::Geo; }

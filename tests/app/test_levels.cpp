@@ -171,11 +171,11 @@ class TestLevels : public QObject {
   }
 
   void soItIsInShortRecordingsOf16Bits() {
-    const QJsonObject offset = filterJson({casePath("levels/dc_offset.wav")});
+    const QJsonObject offset = filterJson({casePath("more/audio/dc_offset.wav")});
     KS_VERIFY_NEAR(offset["rms_dbfs"].toDouble(), -24.2, 0.05);
     KS_VERIFY_NEAR(offset["leq_dbfs"].toDouble(), -36.99, 0.05);
     KS_VERIFY_CONTAINS(warningsOf(offset), "DC offset");
-    const QJsonObject half = filterJson({casePath("levels/right_channel_silent.wav")});
+    const QJsonObject half = filterJson({casePath("more/audio/right_channel_silent.wav")});
     KS_VERIFY_NEAR(half["rms_dbfs"].toDouble(), -13.98, 0.05);
     KS_VERIFY_NEAR(half["channel_levels"][0]["leq_dbfs"].toDouble(), -10.97, 0.05);
     KS_VERIFY_CONTAINS(warningsOf(half), "channel 2 is silent");

@@ -136,4 +136,18 @@ lvq::Dataset readVectorTable(Reading& reading, std::string_view text, const Part
   return VectorTableReader(reading, text, options).read();
 }
 
+bool isVectorTable(Reading reading, std::string_view text) {
+  constexpr std::size_t kTooWideForCities = 16;
+  const VectorOptions defaults;
+  const auto table = unlessItFails([&] { return surveyTable(reading, text, {defaults}); });
+  if (!table) return false;
+
+  if (table->width > kTooWideForCities) return true;
+  for (std::size_t column = 0; column < table->titles.size(); ++column) {
+    if (labelRank(table->titles[column]) && table->repetition(column).repeats()) return true;
+  }
+  const auto roles = unlessItFails([&] { return findRoles(reading, *table, {defaults}); });
+  return roles && roles->features.size() > 1 && table->repetition(*roles->label).repeats();
+}
+
 }  // namespace ks::app

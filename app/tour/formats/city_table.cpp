@@ -135,4 +135,10 @@ tour::Problem readCityTable(Reading& reading, std::string_view text,
   return problem;
 }
 
+bool isCityTable(Reading reading, std::string_view text) {
+  const bool cities = unlessItFails([&] { return findCityColumns(reading, text, {}); }).has_value();
+  const auto preview = reading.attachments.get<ColumnPreview>();
+  return cities || (preview && preview->choice.geographic);
+}
+
 }  // namespace ks::app

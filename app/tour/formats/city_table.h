@@ -12,4 +12,7 @@ namespace ks::app {
 tour::Problem readCityTable(Reading& reading, std::string_view text,
                             const std::optional<ColumnChoice>& choice);
 
+/// Whether the start of a file looks like a table of cities.
+bool isCityTable(Reading reading, std::string_view text);
+
 }  // namespace ks::app
