@@ -14,16 +14,20 @@ namespace {
 class FilterReader final : public InputReader {
  public:
   FilterReader() {
-    fileFilters = {{"Audio", "*.wav *.flac *.ogg *.opus *.mp3 *.aif *.aiff *.rf64 *.w64 *.caf"}};
+    fileFilters = {{"Audio",
+                    "*.wav *.flac *.ogg *.oga *.opus *.mp3 *.m4a *.aac *.aif *.aiff *.rf64 *.w64 *.caf *.wma "
+                    "*.wv *.ac3 *.amr"},
+                   {"The sound of videos", "*.mp4 *.mov *.webm *.mkv *.avi *.mts *.mpg *.wmv *.3gp *.ogv"}};
   }
 
   std::span<const SampleInfo> samples() const override { return filter::samples(); }
 
   Claim claim(const Reading& reading, const FileHead& head) const override {
     if (head.folder || isGzip(head.start)) return Claim::None;
-    if (!looksLikeText(head.start)) return Claim::Likely;
+    if (!looksLikeText(head.start)) return head.text.empty() ? Claim::Likely : Claim::None;
     // Text under an audio name is a failed download, and the audio reader's message is the useful one.
-    static const QStringList kSuffixes{"wav", "flac", "ogg", "opus", "mp3", "aif", "aiff", "m4a"};
+    static const QStringList kSuffixes{"wav",  "flac", "ogg", "opus", "mp3", "aif",
+                                       "aiff", "m4a",  "aac", "mp4",  "webm"};
     return kSuffixes.contains(QFileInfo(reading.path).suffix(), Qt::CaseInsensitive) ? Claim::ByName
                                                                                      : Claim::None;
   }

@@ -52,6 +52,13 @@ void Converter::link(const QString& path, const QString& name) {
   linkedBytes_ += static_cast<qint64>(size);
 }
 
+void Converter::put(std::string_view bytes, const QString& name) {
+  QFile file(folder_.path() + '/' + name);
+  if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) < 0 || !file.flush())
+    reading_.fail("it cannot be handed to a converter: " + file.errorString().toStdString());
+  linkedBytes_ += std::ssize(bytes);
+}
+
 Converter::Outcome Converter::run(const QString& program, const QStringList& arguments, const Sink& sink,
                                   const QByteArray& input) const {
   constexpr int kPollMs = 20;

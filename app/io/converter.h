@@ -2,6 +2,7 @@
 
 #include <QProcessEnvironment>
 #include <functional>
+#include <string_view>
 
 #include "app/io/reading.h"
 #include "app/io/scratch_folder.h"
@@ -27,6 +28,9 @@ class Converter {
 
   /// Shows the programs the file at `path` as `name`.
   void link(const QString& path, const QString& name);
+
+  /// Gives them a file with this content.
+  void put(std::string_view bytes, const QString& name);
 
   /// Throws Cancelled if the reading is stopped. Fails it if the program is missing, crashes, or takes more
   /// processor time than input of this size can need.

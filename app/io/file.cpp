@@ -1,7 +1,5 @@
 #include "app/io/file.h"
 
-#include <fmt/format.h>
-
 #include <QUuid>
 #include <array>
 
@@ -33,40 +31,14 @@ std::optional<std::string> foreignFormat(const QByteArray& start) {
   static constexpr std::array<Signature, 7> kSignatures{{
       {4, "ftyphei", "this is a HEIC picture, which cannot be decoded; convert it to JPEG or PNG"},
       {4, "ftypavi", "this is an AVIF picture, which cannot be decoded; convert it to JPEG or PNG"},
-      {0, "PK\x03\x04",
-       "this is a spreadsheet or a ZIP archive; save the sheet as CSV, or unpack the archive"},
-      {0, "\xD0\xCF\x11\xE0", "this is an Office document; save the sheet as CSV"},
+      {0, "PK\x03\x04", "this is a ZIP archive of something else, or a damaged one; unpack it first"},
+      {0, "MThd", "this is a MIDI score, which holds no sound; render it to WAV or FLAC"},
       {0, "\x1F\x8B", "this file is compressed with gzip; unpack it first"},
       {0, "\x89PNG", "this is a picture; open it on its own, to make cities of it"},
       {0, "\xFF\xD8\xFF", "this is a picture; open it on its own, to make cities of it"},
   }};
   for (const Signature& signature : kSignatures) {
     if (start.mid(signature.offset).startsWith(signature.magic)) return signature.advice;
-  }
-  // Here the advice is only the format's name.
-  static constexpr std::array<Signature, 18> kSounds{{
-      {4, "ftyp", "M4A or MP4"},
-      {0, "\xFF\xF1", "AAC"},
-      {0, "\xFF\xF9", "AAC"},
-      {0, "\x30\x26\xB2\x75", "WMA"},
-      {0, "\x1A\x45\xDF\xA3", "WebM or Matroska"},
-      {8, "AVI LIST", "an AVI video"},
-      {0, "wvpk", "WavPack"},
-      {0, "MAC \x96\x0F", "Monkey's Audio"},
-      {0, "TTA1", "True Audio"},
-      {0, "MPCK", "Musepack"},
-      {0, "#!AMR", "AMR"},
-      {0, "\x0B\x77", "AC-3"},
-      {0, "DSD \x1C", "DSD"},
-      {0, "FRM8", "DSD"},
-      {0, "MThd", "a MIDI score"},
-      {28, "Speex   ", "Speex"},
-      {28, "\177FLAC", "FLAC inside Ogg"},
-      {28, "\x80theora", "an Ogg video"},
-  }};
-  for (const Signature& sound : kSounds) {
-    if (start.mid(sound.offset).startsWith(sound.magic))
-      return fmt::format("this is {}, which cannot be decoded; convert it to WAV or FLAC", sound.advice);
   }
   return std::nullopt;
 }

@@ -41,15 +41,19 @@ Gdal::Gdal(const Reading& reading, const std::string& format)
     converter.environment.insert(name, value);
 }
 
-void Gdal::open(const QString& name, const QString& driver, const QString& writer) {
+QString Gdal::link(const QString& name) {
   checkZip(reading_, kMaxTextBytes);
+  converter.link(reading_.path, name);
+  return name;
+}
+
+void Gdal::allow(const QString& driver, const QString& writer) {
   QStringList others = allDrivers(*this);
   if (!others.contains(driver))
     reading_.fail(fmt::format("reading {} needs a GDAL with the driver {}", format_, driver.toStdString()));
   others.removeAll(driver);
   others.removeAll(writer);
   converter.environment.insert("GDAL_SKIP", others.join(','));
-  converter.link(reading_.path, name);
 }
 
 std::vector<Gdal::Layer> Gdal::layers(const QString& source) const {
@@ -59,8 +63,8 @@ std::vector<Gdal::Layer> Gdal::layers(const QString& source) const {
   const std::string summary = run("ogrinfo", {"-ro", "-so", "-al", "-nomd", "-noextent", source});
   std::vector<Layer> found;
   for (const auto& match : kLayer.globalMatch(QString::fromStdString(summary))) {
-    found.push_back({match.captured(1).toStdString(), match.captured(2), match.captured(3).toLongLong(),
-                     match.captured(4)});
+    found.push_back({source, match.captured(1).toStdString(), match.captured(2),
+                     match.captured(3).toLongLong(), match.captured(4)});
   }
   return found;
 }

@@ -9,6 +9,7 @@ class Gdal {
  public:
   /// A sheet of a spreadsheet is one too.
   struct Layer {
+    QString source;
     std::string name;
     QString geometry;  ///< such as "Point", "3D Polygon", "Unknown (any)" or "None"
     qint64 features = 0;
@@ -18,8 +19,11 @@ class Gdal {
   /// `format` is for messages, such as "a spreadsheet".
   Gdal(const Reading& reading, const std::string& format);
 
-  /// Links the reading's file as `name`. Only `driver` will read it, and only `writer` write.
-  void open(const QString& name, const QString& driver, const QString& writer);
+  /// Links the reading's file as `name`, and returns that. An archive is checked first.
+  QString link(const QString& name);
+
+  /// Turns off all other drivers, such as those whose files point to other files.
+  void allow(const QString& driver, const QString& writer);
 
   std::vector<Layer> layers(const QString& source) const;
 

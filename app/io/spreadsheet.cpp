@@ -45,9 +45,9 @@ bool isSpreadsheet(const Reading& reading) {
 
 std::string spreadsheetText(Reading& reading) {
   const QString driver = spreadsheetDriver(reading);
-  const QString source = "input." + driver.toLower();
   Gdal gdal(reading, "a spreadsheet");
-  gdal.open(source, driver, "CSV");
+  const QString source = gdal.link("input." + driver.toLower());
+  gdal.allow(driver, "CSV");
   gdal.converter.environment.insert("OGR_" + driver + "_HEADERS", "DISABLE");
   gdal.converter.environment.insert("OGR_" + driver + "_FIELD_TYPES", "STRING");
 

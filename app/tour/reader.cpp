@@ -5,7 +5,7 @@
 #include "app/tour/formats/city_file.h"
 #include "app/tour/formats/city_table.h"
 #include "app/tour/formats/column_choice.h"
-#include "app/tour/formats/geojson.h"
+#include "app/tour/formats/map_file.h"
 #include "app/tour/formats/route_choice.h"
 #include "app/tour/formats/tour_file.h"
 #include "app/tour/formats/tsplib.h"
@@ -26,9 +26,10 @@ class TourReader final : public InputReader {
     optionsTitle = "Cities and route";
     options = {&kCitiesOption, &kColumnsOption, &kOpenOption,    &kStartOption,
                &kEndOption,    &kCompareOption, &kBackdropOption};
-    fileFilters = {{"Cities, tours and outlines",
-                    "*.tsp *.atsp *.gz *.csv *.tsv *.txt *.geojson *.json *.gpx *.tour *.sol"},
-                   {"Pictures", "*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff"}};
+    fileFilters = {
+        {"Cities and tours", "*.tsp *.atsp *.gz *.csv *.tsv *.txt *.xlsx *.ods *.xls *.tour *.sol"},
+        {"Maps", "*.geojson *.json *.gpx *.kml *.kmz *.shp *.gpkg *.zip"},
+        {"Pictures", "*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff"}};
     readsTables = true;
   }
 
@@ -37,7 +38,7 @@ class TourReader final : public InputReader {
   /// Whatever table can be read as cities is, since scripts count on a tour for it.
   Claim claim(const Reading& reading, const FileHead& head) const override {
     if (pictureFormat(head.start) != nullptr || isTsplib(head.text)) return Claim::Certain;
-    if (head.text.empty()) return Claim::Fallback;
+    if (head.text.empty()) return isMapFile(reading) ? Claim::Certain : Claim::Fallback;
     if (!isTableText(reading, head.text)) return Claim::Likely;
     return isCityTable(reading, head.text) ? Claim::Likely : Claim::Fallback;
   }
@@ -71,6 +72,8 @@ class TourReader final : public InputReader {
     }
     return share(std::move(*problem));
   }
+
+  QStringList filesReadWith(const QString& path) const override { return shapefileParts(path); }
 
   std::string nameOf(const Input& input) const override { return input.as<tour::Problem>()->name; }
 

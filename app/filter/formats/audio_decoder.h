@@ -62,14 +62,27 @@ struct Encoding {
   std::uint32_t layout = 0;  ///< these two as in Signal
   float ceiling = filter::Signal().ceiling;
   Decode decode;
+  std::string format;  ///< for the user, such as "FLAC (Signed 16 bit PCM)"
+};
+
+/// libsndfile and mpg123 have refused a file, which FFmpeg may yet read.
+class Undecodable : public Error {
+ public:
+  Undecodable(const Reading& reading, const std::string& cause)
+      : Error(reading.path.toStdString() + ": " + cause), causeAt_(reading.path.toStdString().size() + 2) {}
+
+  std::string cause() const { return what() + causeAt_; }
+
+ private:
+  std::size_t causeAt_;
 };
 
 /// Fails the reading, since what follows `seconds` is not in the format that came before.
 [[noreturn]] void refuseMixedParts(const Reading& reading, double seconds, const Encoding& before,
                                    const Encoding& after);
 
-/// All that libsndfile reads. Nothing if it does not know the format; fails the reading if it does and cannot
-/// decode the file.
+/// All that libsndfile reads. Nothing if it does not know the format; throws Undecodable if it does and
+/// cannot decode the file.
 std::optional<Encoding> examineSound(const Reading& reading, QIODevice& file,
                                      const ContainerCheck& container);
 
@@ -77,6 +90,10 @@ std::optional<Encoding> examineSound(const Reading& reading, QIODevice& file,
 /// without an index off at a guess of its length, and prints its complaints. Nothing if this is no MPEG
 /// audio.
 std::optional<Encoding> examineMpeg(const Reading& reading, QIODevice& file, qint64 start);
+
+/// All else, and the sound of a video, with its length settled. `refusal` is why the others could not decode
+/// the file, if they were asked; it is the cause that is given if FFmpeg does not know the file either.
+Encoding examineWithFfmpeg(Reading& reading, const std::string& refusal);
 
 /// Sorts interleaved frames into rows, times `scale`. One and two channels have loops that vectorise.
 template <class Sample>

@@ -6,6 +6,7 @@
 #include "app/filter/formats/audio_stream.h"
 #include "app/filter/formats/joined_decoder.h"
 #include "app/io/file.h"
+#include "app/io/text.h"
 #include "app/io/wording.h"
 #include "gpu/runtime/plural.h"
 
@@ -17,27 +18,41 @@ bool startsMpegFrame(const QByteArray& bytes) {
   return bytes[0] == '\xFF' && (bytes[1] & 0xE0) == 0xE0 && (bytes[1] & 0x06) != 0;
 }
 
+/// MP4, AAC, Matroska or ASF. Under an MP3's name or tag, they would be searched for MPEG frames.
+bool isOnlyForFfmpeg(const QByteArray& start) {
+  return start.mid(4).startsWith("ftyp") || (start[0] == '\xFF' && (start[1] & 0xF6) == 0xF0) ||
+         start.startsWith("\x1A\x45\xDF\xA3") || start.startsWith("\x30\x26\xB2\x75");
+}
+
+std::string describeChannels(const Encoding& encoding) {
+  return fmt::format("{} {} at {} Hz", encoding.channels, nounFor(encoding.channels, "channel"),
+                     encoding.sampleRate);
+}
+
+void checkFormat(const Reading& reading, const Encoding& encoding) {
+  if (encoding.sampleRate > filter::kMaxSampleRate) {
+    reading.fail(fmt::format("the sample rate is {} Hz and the limit is {} Hz", encoding.sampleRate,
+                             filter::kMaxSampleRate));
+  }
+  if (encoding.channels > filter::kMaxChannels) {
+    reading.fail(
+        fmt::format("there are {} channels and the limit is {}", encoding.channels, filter::kMaxChannels));
+  }
+}
+
 Encoding examine(const Reading& reading, QIODevice& file) {
   const ContainerCheck container = checkContainer(file);
   const QByteArray start = bytesAt(file, container.start, kSniffBytes);
-  if (const auto advice = foreignFormat(start)) reading.fail(*advice);
   std::optional<Encoding> encoding;
   if (!startsMpegFrame(start)) encoding = examineSound(reading, file, container);
   // An MP3 has no mark of its own, and may start with padding or in the middle of a frame.
   const bool mayBeMpeg =
       startsMpegFrame(start) || container.start > 0 || reading.path.endsWith(".mp3", Qt::CaseInsensitive);
   if (!encoding && mayBeMpeg) encoding = examineMpeg(reading, file, container.start);
-  if (!encoding)
-    reading.fail("this is not an audio file in a known format (WAV, RF64, AIFF, FLAC, Ogg, Opus, MP3)");
+  if (!encoding) throw Undecodable(reading, "this is not an audio file in a known format");
 
-  if (encoding->sampleRate > filter::kMaxSampleRate) {
-    reading.fail(fmt::format("the sample rate is {} Hz and the limit is {} Hz", encoding->sampleRate,
-                             filter::kMaxSampleRate));
-  }
-  if (encoding->channels > filter::kMaxChannels) {
-    reading.fail(
-        fmt::format("there are {} channels and the limit is {}", encoding->channels, filter::kMaxChannels));
-  }
+  checkFormat(reading, *encoding);
+  if (encoding->format.empty()) encoding->format = "MPEG audio";
   encoding->damaged = encoding->damaged || container.truncated;
   encoding->unfinished = container.unfinished;
   return *encoding;
@@ -124,6 +139,29 @@ Encoding examineParts(const Reading& reading, const std::shared_ptr<QIODevice>& 
   return whole;
 }
 
+Encoding examineFile(Reading& reading) {
+  const std::shared_ptr<QIODevice> file = openForReading(reading);
+  const ContainerCheck container = checkContainer(*file);
+  const QByteArray start = bytesAt(*file, container.start, kSniffBytes);
+  if (const auto advice = foreignFormat(start)) reading.fail(*advice);
+  std::string refusal;
+  if (!isOnlyForFfmpeg(start)) {
+    const std::vector<AudioPart> parts = findAudioParts(reading, *file, container.start);
+    try {
+      return examineParts(reading, file, parts);
+    } catch (const Undecodable& error) {
+      // Of files that were joined, FFmpeg would read the first, and say nothing of the rest.
+      if (parts.size() > 1 || looksLikeText(start.left(file->size()))) throw;
+      refusal = error.cause();
+    }
+  }
+  Encoding encoding = examineWithFfmpeg(reading, refusal);
+  checkFormat(reading, encoding);
+  encoding.damaged = encoding.damaged || container.truncated;
+  encoding.unfinished = container.unfinished;
+  return encoding;
+}
+
 void warnOfHoles(Reading& reading, const Encoding& encoding) {
   const auto seconds = [&encoding](std::int64_t frames) {
     return static_cast<double>(frames) / encoding.sampleRate;
@@ -164,13 +202,10 @@ void readWhole(Reading& reading, std::shared_ptr<const AudioFile> file, filter::
 }  // namespace
 
 void refuseMixedParts(const Reading& reading, double seconds, const Encoding& before, const Encoding& after) {
-  const auto describe = [](const Encoding& part) {
-    return fmt::format("{} {} at {} Hz", part.channels, nounFor(part.channels, "channel"), part.sampleRate);
-  };
   reading.fail(
       fmt::format("this file joins recordings of different formats: {}, and from {:.2f} s on {}; "
                   "convert the parts to one format, or open them one by one",
-                  describe(before), seconds, describe(after)));
+                  describeChannels(before), seconds, describeChannels(after)));
 }
 
 MemoryLimits MemoryLimits::fromEnvironment() {
@@ -181,14 +216,12 @@ MemoryLimits MemoryLimits::fromEnvironment() {
 }
 
 filter::Signal readAudio(Reading& reading, MemoryLimits limits) {
-  const std::shared_ptr<QIODevice> opened = openForReading(reading);
-  Encoding encoding =
-      examineParts(reading, opened, findAudioParts(reading, *opened, checkContainer(*opened).start));
-
+  Encoding encoding = examineFile(reading);
   const std::int64_t frames = encoding.statedFrames.value();
   if (frames == 0)
     reading.fail(encoding.damaged ? "the file is truncated, and holds no audio" : "the file holds no audio");
 
+  reading.understood.insert(reading.understood.end(), {encoding.format, describeChannels(encoding)});
   if (encoding.damaged) {
     reading.warn(fmt::format(
         "the file is truncated or damaged; {:.2f} s could be read.{}",

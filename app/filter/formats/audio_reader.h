@@ -15,8 +15,8 @@ struct MemoryLimits {
   static MemoryLimits fromEnvironment();
 };
 
-/// Reads any format that libsndfile or mpg123 decodes. A damaged file gives what can be read, with a warning.
-/// A file past the limit becomes a stream, whose readers give the warnings on its samples.
+/// Reads any format that libsndfile, mpg123 or FFmpeg decodes. A damaged file gives what can be read, with a
+/// warning. A file past the limit becomes a stream, whose readers give the warnings on its samples.
 filter::Signal readAudio(Reading& reading, MemoryLimits limits = MemoryLimits::fromEnvironment());
 
 }  // namespace ks::app

@@ -68,13 +68,11 @@ float ceilingOf(const SF_INFO& info) {
   return subtypeOf(info) == SF_FORMAT_ALAW ? 32256 / 32768.0F : Encoding().ceiling;
 }
 
-/// libsndfile calls a WAV malformed if it does not know its codec.
-std::optional<std::string> foreignCodec(int tag) {
-  if (isAnyOf(tag, {0, 1, 2, 3, 6, 7, 0x11, 0x31, 0x38, 0x40, 0xFFFE})) return std::nullopt;
-  if (isAnyOf(tag, {0xFF, 0x1610})) return "it is AAC inside WAV";
-  if (isAnyOf(tag, {0x160, 0x161, 0x162, 0x163})) return "it is WMA inside WAV";
-  if (isAnyOf(tag, {0x92, 0x2000})) return "it is AC-3 inside WAV";
-  return fmt::format("it is a WAV with codec {:#06x}", tag);
+std::string formatName(int format) {
+  SF_FORMAT_INFO info{.format = format};
+  sf_command(nullptr, SFC_GET_FORMAT_INFO, &info, sizeof info);
+  const std::string name = info.name != nullptr ? info.name : "";
+  return name.substr(0, name.find(" ("));
 }
 
 /// How to show libsndfile a file.
@@ -145,12 +143,11 @@ std::optional<Encoding> examineSound(const Reading& reading, QIODevice& file,
       return true;
     }
     if (io.unrecognised) return false;
-    reading.fail(
-        fmt::format("the audio cannot be decoded ({}); if another program plays it, convert it to WAV "
-                    "or FLAC there",
-                    foreignCodec(container.waveCodec).value_or(io.whyNotOpen)));
+    throw Undecodable(reading, fmt::format("the audio cannot be decoded ({})", io.whyNotOpen));
   };
   if (!open()) return std::nullopt;
+
+  const std::string format = fmt::format("{} ({})", formatName(typeOf(info)), formatName(subtypeOf(info)));
 
   // No size in a header takes libsndfile past 4 GB, so it is given the bare samples.
   if (container.endlessFrom >= 0 && encodingKindOf(info) == Encoding::Kind::Plain) {
@@ -167,6 +164,7 @@ std::optional<Encoding> examineSound(const Reading& reading, QIODevice& file,
   encoding.floating = isAnyOf(subtypeOf(info), {SF_FORMAT_FLOAT, SF_FORMAT_DOUBLE, SF_FORMAT_VORBIS,
                                                 SF_FORMAT_OPUS, SF_FORMAT_MPEG_LAYER_III});
   if (info.frames > 0 && info.frames < SF_COUNT_MAX) encoding.statedFrames = info.frames;
+  encoding.format = format;
   encoding.ceiling = ceilingOf(info);
   for (const std::uint32_t speaker : speakers) encoding.layout |= speaker;
   for (const std::uint32_t speaker : speakers)

@@ -8,33 +8,38 @@
 
 #include "app/io/text.h"
 #include "app/tour/formats/city_limits.h"
+#include "app/tour/formats/feature_properties.h"
+#include "app/tour/formats/projected.h"
 
 namespace ks::app {
 namespace {
 
-std::string nameOf(const QJsonObject& feature) {
-  const auto textOf = [](const QJsonValue& value) {
-    return oneLine(value.toVariant().toString().toStdString());
-  };
-  const QJsonObject properties = feature["properties"].toObject();
-  const QStringList keys = properties.keys();
-  for (const char* wanted : {"name", "title", "label", "city", "name_en", "place", "id"}) {
-    for (const QString& key : keys) {
-      if (key.compare(QLatin1String(wanted), Qt::CaseInsensitive) != 0) continue;
-      if (std::string name = textOf(properties[key]); !name.empty()) return name;
-    }
-  }
-  return feature["id"].isString() ? textOf(feature["id"]) : "";
+/// The code of the system that GeoJSON from before 2016 may name. Empty for degrees that are within a metre
+/// or two of WGS 84's, which need no GDAL.
+std::string foreignSystem(const QJsonValue& crs) {
+  static const QRegularExpression kInDegrees(
+      R"((CRS:?8[34]|\D(4326|4979|4258|4269|4283|4167|4171|4490|4612|4617|4619|4674|6318|6668|7844))$)");
+  static const QRegularExpression kCode(R"(^.*\b(EPSG|ESRI|IGNF|OGC)[:/](?:[\d.]*[:/])?(\w+)$)",
+                                        QRegularExpression::CaseInsensitiveOption);
+  const QJsonValue code = crs["properties"]["code"];
+  QString name =
+      code.isUndefined() ? crs["properties"]["name"].toString() : "EPSG:" + code.toVariant().toString();
+  constexpr qsizetype kLongest = 200;
+  return name.contains(kInDegrees) ? "" : name.left(kLongest).replace(kCode, R"(\1:\2)").toStdString();
 }
 
 class Collector {
  public:
   explicit Collector(Reading& reading) : reading_(reading) {}
 
-  GeoJson collect(const QJsonDocument& document) {
-    checkSystem(document["crs"]["properties"]["name"].toString());
-    document.isArray() ? addFeatures(document.array()) : add(document.object(), "");
+  GeoJson collect(const QJsonDocument& document, std::string_view text, const GeoJsonOrigin& origin) {
+    const std::string system = origin.plane ? "" : foreignSystem(document["crs"]);
+    if (origin.plane || !system.empty()) found_.points.rule = tour::Rule::Euclidean;
+    document.isArray() ? addFeatures(document.array()) : add(document.object(), {});
+    if (!system.empty()) transformFrom(system);
+    found_.points.attributes = attributesOf(reading_, properties_, text, origin.ignored);
     if (unplaced_ > 0) {
+      reading_.understood.push_back(fmt::format("{} without a position left out", unplaced_));
       reading_.warn(unplaced_ == 1
                         ? "one feature has no position, and was left out."
                         : fmt::format("{} features have no position, and were left out.", unplaced_));
@@ -47,35 +52,46 @@ class Collector {
     reading_.fail(feature_ > 0 ? fmt::format("feature {}: {}", feature_, cause) : cause);
   }
 
-  /// GeoJSON from before 2016 may name a projection.
-  void checkSystem(const QString& name) const {
-    static const QRegularExpression kInDegrees(R"((CRS:?8[34]|\D(4326|4258|4269|4283|4979))$)");
-    if (name.isEmpty() || name.contains(kInDegrees)) return;
-    fail(fmt::format("the coordinates are in {}; save the GeoJSON in WGS 84", quote(name.toStdString())));
+  void transformFrom(const std::string& system) {
+    std::vector<tour::City> all = found_.points.cities;
+    for (const auto& line : found_.lines) {
+      for (const tour::MapPoint& point : line) all.push_back({point.x, point.y});
+    }
+    toDegrees(reading_, system, all);
+    auto next = all.begin();
+    for (tour::City& city : found_.points.cities) city = *next++;
+    for (auto& line : found_.lines) {
+      for (tour::MapPoint& point : line) {
+        point = {next->x, next->y};
+        ++next;
+      }
+    }
+    found_.points.rule = tour::Rule::GreatCircle;
+    reading_.understood.push_back("from " + system);
   }
 
   void addFeatures(const QJsonArray& features) {
     for (const auto feature : features) {
       if (++feature_ % 1024 == 0) reading_.progress(std::min(1.0, 1.0 * feature_ / features.size()));
-      add(feature.toObject(), "");
+      add(feature.toObject(), {});
     }
   }
 
-  void add(const QJsonObject& object, const std::string& name) {
+  void add(const QJsonObject& object, const FeatureProperties& owner) {
     const QString type = object["type"].toString();
     if (type == "FeatureCollection") {
       addFeatures(listIn(object["features"]));
     } else if (type == "Feature" && !object["geometry"].isObject()) {
       ++unplaced_;
     } else if (type == "Feature") {
-      add(object["geometry"].toObject(), nameOf(object));
+      add(object["geometry"].toObject(), FeatureProperties(object));
     } else if (type == "GeometryCollection") {
-      const std::string each = shared(name);
+      const FeatureProperties each = shared(owner);
       for (const auto part : listIn(object["geometries"])) add(part.toObject(), each);
     } else if (type == "Point") {
-      addPoint(object["coordinates"], name);
+      addPoint(object["coordinates"], owner);
     } else if (type == "MultiPoint") {
-      const std::string each = shared(name);
+      const FeatureProperties each = shared(owner);
       for (const auto point : listIn(object["coordinates"])) addPoint(point, each);
     } else if (type == "LineString") {
       addLines(object["coordinates"], 0);
@@ -92,13 +108,14 @@ class Collector {
   }
 
   /// Each of a feature's points gets a copy of its name, so memory would grow as the product of the two.
-  std::string shared(const std::string& name) {
+  FeatureProperties shared(FeatureProperties owner) {
     constexpr qsizetype kLongest = 256;
-    const QString whole = QString::fromStdString(name);
-    if (whole.size() <= kLongest) return name;
+    const QString whole = QString::fromStdString(owner.name);
+    if (whole.size() <= kLongest) return owner;
     if (!std::exchange(shortened_, true))
       reading_.warn(fmt::format("names that several points share were cut to {} characters.", kLongest));
-    return whole.left(whole[kLongest].isLowSurrogate() ? kLongest - 1 : kLongest).toStdString();
+    owner.name = whole.left(whole[kLongest].isLowSurrogate() ? kLongest - 1 : kLongest).toStdString();
+    return owner;
   }
 
   QJsonArray listIn(const QJsonValue& value) const {
@@ -117,15 +134,18 @@ class Collector {
     return {number(0), number(1)};
   }
 
-  void addPoint(const QJsonValue& position, const std::string& name) {
+  void addPoint(const QJsonValue& position, const FeatureProperties& owner) {
     if (listIn(position).isEmpty()) {
       ++unplaced_;
       return;
     }
     const tour::City city = positionIn(position);
     if (const std::string fault = faultOf(found_.points, city); !fault.empty())
-      fail(fault + (std::abs(city.y) > 90 ? "; GeoJSON has degrees, longitude first" : ""));
-    appendCity(found_.points, city, name);
+      fail(fault + (found_.points.isGeographic() && std::abs(city.y) > 90
+                        ? "; GeoJSON has degrees, longitude first"
+                        : ""));
+    appendCity(found_.points, city, owner.name);
+    properties_.push_back(owner);
   }
 
   /// `depth` is how many lists lie around each line.
@@ -138,15 +158,17 @@ class Collector {
     for (const auto position : listIn(value)) {
       const tour::City point = positionIn(position);
       constexpr double kSlack = 0.01;  // maps that reach a pole often overshoot it by a rounding error
-      if (std::abs(point.y) > 90 + kSlack || std::abs(point.x) > 360 + kSlack)
+      const bool degrees = found_.points.isGeographic();
+      if (degrees && (std::abs(point.y) > 90 + kSlack || std::abs(point.x) > 360 + kSlack))
         fail(fmt::format("[{}, {}] is not a longitude and a latitude in degrees", point.x, point.y));
-      line.push_back({point.x, std::clamp(point.y, -90.0, 90.0)});
+      line.push_back({point.x, degrees ? std::clamp(point.y, -90.0, 90.0) : point.y});
     }
     if (line.size() >= 2) found_.lines.push_back(std::move(line));
   }
 
   Reading& reading_;
   GeoJson found_{{reading_.fileName(), tour::Rule::GreatCircle}};
+  std::vector<FeatureProperties> properties_;  ///< of each city
   int feature_ = 0;
   int unplaced_ = 0;
   bool shortened_ = false;
@@ -154,7 +176,7 @@ class Collector {
 
 }  // namespace
 
-GeoJson readGeoJson(Reading& reading, std::string_view text) {
+GeoJson readGeoJson(Reading& reading, std::string_view text, const GeoJsonOrigin& origin) {
   QJsonParseError error;
   const QJsonDocument document =
       QJsonDocument::fromJson(QByteArray::fromRawData(text.data(), std::ssize(text)), &error);
@@ -163,13 +185,7 @@ GeoJson readGeoJson(Reading& reading, std::string_view text) {
     reading.fail(1 + std::count(before.begin(), before.end(), '\n'),
                  fmt::format("this is not valid JSON: {}", error.errorString().toStdString()));
   }
-  return Collector(reading).collect(document);
-}
-
-Outline readOutline(Reading& reading) {
-  Outline lines = readGeoJson(reading, readText(reading)).lines;
-  if (lines.empty()) reading.fail("there is no outline: the GeoJSON has no lines or polygons");
-  return lines;
+  return Collector(reading).collect(document, text, origin);
 }
 
 }  // namespace ks::app

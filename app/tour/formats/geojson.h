@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QStringList>
 #include <string_view>
 
 #include "app/io/reading.h"
@@ -13,9 +14,13 @@ struct GeoJson {
   Outline lines;  ///< and the rings of polygons
 };
 
-GeoJson readGeoJson(Reading& reading, std::string_view text);
+/// What is known of GeoJSON that was made from another format.
+struct GeoJsonOrigin {
+  bool plane = false;   ///< its coordinates are not on the Earth
+  QStringList ignored;  ///< properties that only say how to draw a feature
+};
 
-/// Reads the file's lines and polygons, and fails if it has none.
-Outline readOutline(Reading& reading);
+/// Coordinates in another system than WGS 84 are turned into that.
+GeoJson readGeoJson(Reading& reading, std::string_view text, const GeoJsonOrigin& origin = {});
 
 }  // namespace ks::app

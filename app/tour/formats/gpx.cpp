@@ -6,6 +6,7 @@
 
 #include "app/io/text.h"
 #include "app/tour/formats/city_limits.h"
+#include "gpu/runtime/plural.h"
 
 namespace ks::app {
 namespace {
@@ -51,9 +52,8 @@ class GpxParser {
 
   tour::Problem parse() {
     if (!xml_.readNextStartElement() || xml_.name() != u"gpx") {
-      if (xml_.name() == u"kml") reading_.fail("this is KML; save the places as GPX, GeoJSON or CSV");
       if (xml_.name() == u"svg") reading_.fail("this is an SVG drawing; save it as PNG to make cities of it");
-      reading_.fail("this is a web page, or XML other than GPX, and not a file of cities");
+      reading_.fail("this is a web page, or XML other than GPX and KML, and not a file of cities");
     }
     for (depth_ = 1; !xml_.atEnd();) {
       if (next() != QXmlStreamReader::StartElement) continue;
@@ -66,6 +66,9 @@ class GpxParser {
       reading_.fail(line(), "the GPX is not valid XML: " + xml_.errorString().toStdString());
     if (problem_.cities.empty())
       reading_.fail("there are no cities: the GPX has no waypoints, routes or tracks");
+    reading_.understood.push_back(
+        fmt::format("GPX {}", std::array{"waypoints", "route points", "track points"}[kind_]));
+    warnOfOthers();
     if (kind_ > 0) {
       reading_.warn(fmt::format("there are no waypoints, so the {} points are the cities.",
                                 kind_ == 1 ? "route" : "track"));
@@ -109,8 +112,15 @@ class GpxParser {
 
   void readPoint(std::size_t kind) {
     if (++points_ % 4096 == 0) reading_.progress(static_cast<double>(xml_.characterOffset()) / size_);
-    if (kind > kind_) return;
-    if (std::exchange(kind_, kind) != kind) problem_ = {reading_.fileName(), tour::Rule::GreatCircle};
+    if (kind > kind_) {
+      const QXmlStreamAttributes all = xml_.attributes();
+      others_.push_back({all.value("lon").toDouble(), all.value("lat").toDouble()});
+      return;
+    }
+    if (std::exchange(kind_, kind) != kind) {
+      others_.insert(others_.end(), problem_.cities.begin(), problem_.cities.end());
+      problem_ = {reading_.fileName(), tour::Rule::GreatCircle};
+    }
     const std::int64_t start = line();
     const tour::City city{attribute("lon"), attribute("lat")};
     std::string name;
@@ -123,6 +133,22 @@ class GpxParser {
       }
     }
     addCity(reading_, start, problem_, city, std::move(name));
+  }
+
+  /// A route that only joins the waypoints, as in an exported tour, loses nothing.
+  void warnOfOthers() {
+    if (others_.empty()) return;
+    const auto place = [](const tour::City& city) { return std::pair(city.x, city.y); };
+    std::vector<tour::City> kept = problem_.cities;
+    std::ranges::sort(kept, {}, place);
+    const auto count = std::ranges::count_if(others_, [&](const tour::City& city) {
+      return !std::ranges::binary_search(kept, place(city), {}, place);
+    });
+    if (count == 0) return;
+    const std::string lost = fmt::format("{} {} of {}", count, nounFor(count, "point"),
+                                         kind_ == 0 ? "routes or tracks" : "tracks");
+    reading_.understood.push_back(lost + " left out");
+    reading_.warn(fmt::format("{} {} left out.", lost, nounFor(count, "was", "were")));
   }
 
   /// A round trip lists its start again at the end.
@@ -138,6 +164,7 @@ class GpxParser {
   QXmlStreamReader xml_;
   tour::Problem problem_;
   std::size_t kind_ = kPointElements.size();  ///< of the points in `problem_`
+  std::vector<tour::City> others_;            ///< the points of less wanted kinds
   std::int64_t points_ = 0;
   int depth_ = 0;
 };
