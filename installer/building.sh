@@ -8,7 +8,13 @@ install_build_packages() {
   install_missing g++ make ninja-build ccache cmake pkgconf python3 \
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
     libfftw3-dev libsndfile1-dev libnanoflann-dev libcli11-dev libfmt-dev zlib1g-dev tzdata fonts-inter \
-    libpulse-dev libmpg123-dev libogg-dev libsoxr-dev libhwy-dev libfreetype-dev libmd4c-dev libmd4c-html0-dev
+    libpulse-dev libmpg123-dev libogg-dev libsoxr-dev libhwy-dev libfreetype-dev libmd4c-dev libmd4c-html0-dev \
+    libuchardet-dev
+}
+
+# The programs that read spreadsheets, maps, most compressed audio and videos.
+install_converters() {
+  install_missing gdal-bin ffmpeg
 }
 
 # configure SOURCE_FOLDER BUILD_FOLDER [CMAKE_ARGUMENT...]. A new folder gets Ninja, which the compile cache needs.
@@ -17,10 +23,10 @@ configure() {
   cmake -S "$1" -B "${@:2}" >&2
 }
 
-# install_test_packages BUILD_FOLDER. The playback tests also play through Qt, as other systems than Linux do, and
-# another test makes films.
+# install_test_packages BUILD_FOLDER. The playback tests also play through Qt, as other systems than Linux do.
 install_test_packages() {
-  install_missing qt6-multimedia-dev ffmpeg
+  install_converters
+  install_missing qt6-multimedia-dev
   unpack_sound_server "$1/sound-server"
 }
 

@@ -80,7 +80,7 @@ endforeach()
 ks_glob(suites app/test_*.cpp fuzz/test_*.cpp)
 list(REMOVE_ITEM suites app/test_player.cpp)
 if(NOT UNIX)  # these use signals, pipes and a shell
-  list(REMOVE_ITEM suites app/test_mishaps.cpp app/test_outputs.cpp)
+  list(REMOVE_ITEM suites app/test_converters.cpp app/test_mishaps.cpp app/test_outputs.cpp)
 endif()
 if(NOT LINUX)
   list(REMOVE_ITEM suites app/test_sound_server.cpp)

@@ -31,7 +31,7 @@ std::optional<std::string> foreignFormat(const QByteArray& start) {
   static constexpr std::array<Signature, 7> kSignatures{{
       {4, "ftyphei", "this is a HEIC picture, which cannot be decoded; convert it to JPEG or PNG"},
       {4, "ftypavi", "this is an AVIF picture, which cannot be decoded; convert it to JPEG or PNG"},
-      {0, "PK\x03\x04", "this is a ZIP archive of something else, or a damaged one; unpack it first"},
+      {0, "PK\x03\x04", "this ZIP archive is damaged, or is not a spreadsheet or a map; unpack it first"},
       {0, "MThd", "this is a MIDI score, which holds no sound; render it to WAV or FLAC"},
       {0, "\x1F\x8B", "this file is compressed with gzip; unpack it first"},
       {0, "\x89PNG", "this is a picture; open it on its own, to make cities of it"},

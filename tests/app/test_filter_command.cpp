@@ -148,7 +148,7 @@ class TestFilterCommand : public QObject {
     const QString odd = writeFile(folder_, "=1+1, \"é\".wav", readFile(tone_));
     const QString before = QDir::currentPath();
     QDir::setCurrent(folder_.path());
-    const Result result = kernelscope({"filter", QFileInfo(odd).fileName(), casePath("audio/aac.m4a"),
+    const Result result = kernelscope({"filter", QFileInfo(odd).fileName(), casePath("audio/zero_frames.wav"),
                                        "noise.wav", "--json", "--out-dir", "new/folder", "--format", "flac",
                                        "--levels", "levels.csv", "--calibration", "100"});
     QDir::setCurrent(before);
@@ -156,7 +156,7 @@ class TestFilterCommand : public QObject {
     const QJsonObject json = result.json();
     checkCommonKeys(json);
     QCOMPARE(json["failed"].toInt(), 1);
-    KS_VERIFY_CONTAINS(json["files"][1]["error"].toString(), "M4A");
+    KS_VERIFY_CONTAINS(json["files"][1]["error"].toString(), "no audio");
     QCOMPARE(json["files"][2]["sample_rate"].toInt(), 44100);
     QCOMPARE(QDir(folder_.filePath("new/folder")).entryList(QDir::Files),
              (QStringList{"=1+1, \"é\".flac", "noise.flac"}));

@@ -18,6 +18,8 @@ from pathlib import Path
 Maker = Callable[[int], list[str]]  # writes an input, and returns the arguments
 
 TOUR = "--device cpu --method anneal --chains 2 --steps 1 --bound 0".split()
+POINTS = "-oo X_POSSIBLE_NAMES=lon -oo Y_POSSIBLE_NAMES=lat"
+PROJECTED = "-s_srs EPSG:4326 -t_srs EPSG:3857"
 LVQ = "--device cpu --epochs 1".split()
 
 
@@ -76,6 +78,25 @@ def audio(seconds: int) -> list[str]:
     return ["filter", "a.wav", "--device", "cpu"]
 
 
+def converted(name: str, options: str = "") -> Maker:
+    def make(count: int) -> list[str]:
+        city_table(count)
+        Path(name).unlink(missing_ok=True)
+        command = f"ogr2ogr {name} a.csv -oo AUTODETECT_TYPE=YES {options}"
+        subprocess.run(command.split(), check=True)
+        return ["tour", name, *TOUR]
+
+    return make
+
+
+def m4a(seconds: int) -> list[str]:
+    audio(10)
+    subprocess.run("ffmpeg -v error -y -i a.wav part.m4a".split(), check=True)
+    loop = f"ffmpeg -v error -y -stream_loop -1 -i part.m4a -t {seconds} -c copy a.m4a"
+    subprocess.run(loop.split(), check=True)
+    return ["filter", "a.m4a", "--device", "cpu"]
+
+
 def taps(count: int) -> list[str]:
     lines = (f"{random.gauss(0, 1e-3)}\n" for _ in range(count))
     return [*audio(10), "--bank", write("taps.txt", lines)]
@@ -122,7 +143,12 @@ ROWS: list[tuple[str, int, Maker]] = [
     ("CSV, cities", 20_000, city_table),
     ("GeoJSON, cities", 20_000, geojson),
     ("GPX, cities", 20_000, gpx),
+    ("xlsx, cities", 20_000, converted("a.xlsx")),
+    ("KML, cities", 20_000, converted("a.kml", f"{POINTS} -f KML")),
+    ("Shapefile, cities", 20_000, converted("a.shp", f"{POINTS} -a_srs EPSG:4326")),
+    ("GeoPackage, projected", 20_000, converted("a.gpkg", f"{POINTS} {PROJECTED}")),
     ("WAV, seconds of stereo", 180, audio),
+    ("M4A, seconds of stereo", 180, m4a),
     ("Taps, on 10 s", 50_000, taps),
     ("IDX, images", 60_000, idx),
     ("Table, rows of 20 features", 20_000, lambda rows: samples(rows, 20, 5)),

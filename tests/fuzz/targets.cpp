@@ -5,13 +5,16 @@
 #include <QDir>
 #include <QImage>
 #include <QJsonDocument>
+#include <QScopeGuard>
 #include <QtEndian>
 
 #include "app/cli/invocation.h"
 #include "app/filter/cli/filter_options.h"
 #include "app/filter/formats/audio_reader.h"
 #include "app/filter/formats/bank_file.h"
+#include "app/io/spreadsheet.h"
 #include "app/io/text.h"
+#include "app/io/zip_archive.h"
 #include "app/lessons/library.h"
 #include "app/lessons/script.h"
 #include "app/lvq/formats/model_file.h"
@@ -25,6 +28,7 @@
 #include "app/storage/recording.h"
 #include "app/storage/workspace.h"
 #include "app/tour/formats/city_file.h"
+#include "app/tour/formats/map_file.h"
 #include "app/tour/formats/tour_export.h"
 #include "app/tour/formats/tour_file.h"
 #include "gpu/filter/design.h"
@@ -64,6 +68,14 @@ void cities(Sandbox& box, const QByteArray& input) {
   const std::optional<tour::Problem> problem = readCityFile(reading, options);
   KS_REQUIRE(problem ? problem->size() >= 1 : reading.attachments.get<Outline>() != nullptr);
   if (problem) verify(*problem);
+}
+
+void archive(Sandbox& box, const QByteArray& input) {
+  const Reading reading{box.put("archive", input)};
+  const bool known = isSpreadsheet(reading) || isMapFile(reading);
+  checkZip(reading, 1 << 20);
+  if (namesInZip(reading).isEmpty()) throw Error("it is no archive");
+  KS_REQUIRE(!known || input.startsWith("PK"));
 }
 
 void tourOfFive(Sandbox& /*box*/, const QByteArray& input) {
@@ -459,7 +471,8 @@ std::vector<Target> makeTargets() {
               "```\n| n | a | b |\n1|2,000|3\n4|5,5|6\n```" + kBreak + "x=2,y=3"})},
       {"geojson", cities,
        cases("cities", {"*.geojson"},
-             {R"({"type": "Feature", "id": "a", "crs": {"properties": {"name": "EPSG:4326"}}, "geometry":
+             {R"({"type": "Feature", "id": "a", "crs": {"properties": {"name": "EPSG:4326"}},
+                 "properties": {"b": [1, {}], "a": null, "label": 2.5}, "geometry":
                  {"type": "GeometryCollection", "geometries": [{"type": "MultiPoint", "coordinates": [[1, "2"]]},
                  {"type": "MultiPolygon", "coordinates": [[[[0, 0], [1, 90]]]]}]}})"}),
        Json},
@@ -468,11 +481,16 @@ std::vector<Target> makeTargets() {
            {R"(<?xml version="1.0"?><gpx><wpt lat="1" lon="2"><name>A &amp; <b>B</b></name><ele>3</ele></wpt></gpx>)",
             R"(<gpx xmlns:a="b"><extensions><wpt/></extensions><trk><trkpt lat="1" lon="2"/></trk><rte>)"
             R"(<rtept lat="-5" lon="9"><a:name><![CDATA[x]]></a:name></rtept><rtept lat="-5" lon="9"/></rte></gpx>)"})},
+      {"zip", archive,
+       given({QByteArray::fromHex(
+           "504b03041400000008000000210075186477080000000600000005000000612e6b6d6cb3c9cecdd1"
+           "b70300504b0102140314000000080000002100751864770800000006000000050000000000000000"
+           "000000800100000000612e6b6d6c504b05060000000001000100330000002b0000000000")})},
       {"tour", tourOfFive,
        given({"NAME : t\nTYPE : TOUR\nDIMENSION : 5\nTOUR_SECTION\n1\n2\n3\n4\n5\n-1\nEOF\n", "5\n0 2 1 4 3",
               "# a\n1 2 3 4 5 1"})},
       {"audio", [](Sandbox& box, const QByteArray& input) { audioNamed(box.put("audio", input)); },
-       cases("audio", {"*.wav", "*.aiff", "*.flac", "*.ogg", "*.opus", "*.m4a"})},
+       cases("audio", {"*.wav", "*.aiff", "*.flac", "*.ogg", "*.opus"})},
       {"mpeg", [](Sandbox& box, const QByteArray& input) { audioNamed(box.put("audio.mp3", input)); },
        cases("audio", {"*.mp3"})},
       {"bank", bank, cases("banks", {"*.json"}), Json},
@@ -547,6 +565,9 @@ app::MainWindow& Sandbox::window() {
 }
 
 bool Target::accepts(Sandbox& sandbox, const QByteArray& input) const {
+  // GDAL and FFmpeg are not ours to fuzz, and starting one takes far longer than an input.
+  const auto restore = qScopeGuard([usual = qgetenv("PATH")] { qputenv("PATH", usual); });
+  qputenv("PATH", sandbox.path().toUtf8());
   try {
     read(sandbox, input);
     return true;

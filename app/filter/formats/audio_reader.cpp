@@ -151,7 +151,9 @@ Encoding examineFile(Reading& reading) {
       return examineParts(reading, file, parts);
     } catch (const Undecodable& error) {
       // Of files that were joined, FFmpeg would read the first, and say nothing of the rest.
-      if (parts.size() > 1 || looksLikeText(start.left(file->size()))) throw;
+      const bool joined =
+          std::ranges::count_if(parts, [](const AudioPart& part) { return part.bytes.size() > 0; }) > 1;
+      if (joined || looksLikeText(start.left(file->size()))) throw;
       refusal = error.cause();
     }
   }

@@ -18,15 +18,11 @@ enum class MapFormat { None, Kmz, Shapefile, ZippedShapefile, GeoPackage };
 
 using Layers = std::vector<Gdal::Layer>;
 
-/// The folders of an archive that hold files with that suffix.
-QStringList foldersWith(const QStringList& names, const char* suffix) {
-  QStringList folders;
-  for (const QString& name : names) {
-    if (name.endsWith(suffix, Qt::CaseInsensitive) && !name.startsWith("__MACOSX/"))
-      folders << name.left(name.lastIndexOf('/') + 1);
-  }
-  folders.removeDuplicates();
-  return folders;
+QStringList withSuffix(QStringList names, const char* suffix) {
+  names.removeIf([suffix](const QString& name) {
+    return !name.endsWith(suffix, Qt::CaseInsensitive) || name.startsWith("__MACOSX/");
+  });
+  return names;
 }
 
 MapFormat mapFormatOf(const Reading& reading) {
@@ -36,8 +32,8 @@ MapFormat mapFormatOf(const Reading& reading) {
   if (start.startsWith("SQLite format 3") && start.mid(kApplicationAt, 2) == "GP")
     return MapFormat::GeoPackage;
   const QStringList names = namesInZip(reading);
-  if (!foldersWith(names, ".shp").isEmpty()) return MapFormat::ZippedShapefile;
-  return foldersWith(names, ".kml").isEmpty() ? MapFormat::None : MapFormat::Kmz;
+  if (!withSuffix(names, ".shp").isEmpty()) return MapFormat::ZippedShapefile;
+  return withSuffix(names, ".kml").isEmpty() ? MapFormat::None : MapFormat::Kmz;
 }
 
 std::string layerClause(const Gdal::Layer& layer, const Layers& all) {
@@ -64,25 +60,21 @@ GeoJson readPlacemarks(Reading& reading, Gdal& gdal, const QString& source) {
 
 Layers shapefileLayers(const Reading& reading, Gdal& gdal) {
   const QStringList parts = shapefileParts(reading.path);
-  const auto has = [&parts](const char* suffix) {
-    return std::ranges::any_of(
-        parts, [&](const QString& part) { return part.endsWith(suffix, Qt::CaseInsensitive); });
-  };
-  if (!has(".shp") || !has(".shx"))
+  if (withSuffix(parts, ".shp").isEmpty() || withSuffix(parts, ".shx").isEmpty())
     reading.fail("a Shapefile needs its .shp and .shx files side by side, and under one name");
   for (const QString& part : parts) gdal.converter.link(part, "input." + QFileInfo(part).suffix().toLower());
   return gdal.layers("input.shp");
 }
 
 Layers zippedLayers(const Reading& reading, Gdal& gdal) {
-  constexpr qsizetype kMostFolders = 32;
-  const QStringList folders = foldersWith(namesInZip(reading), ".shp");
-  if (folders.size() > kMostFolders)
-    reading.fail(fmt::format("the limit for an archive is {} folders of Shapefiles", kMostFolders));
+  constexpr qsizetype kMostShapefiles = 64;
+  const QStringList names = withSuffix(namesInZip(reading), ".shp");
+  if (names.size() > kMostShapefiles)
+    reading.fail(fmt::format("the limit for an archive is {} Shapefiles; unpack it first", kMostShapefiles));
   gdal.link("input.zip");
   Layers layers;
-  for (const QString& folder : folders)
-    std::ranges::move(gdal.layers("/vsizip/input.zip/" + folder), std::back_inserter(layers));
+  for (const QString& name : names)
+    std::ranges::move(gdal.layers("/vsizip/input.zip/" + name), std::back_inserter(layers));
   return layers;
 }
 
