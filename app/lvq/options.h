@@ -9,9 +9,9 @@ namespace ks::app {
 
 // clang-format off
 inline constexpr InputOption kTestOption{"test", InputOption::Type::File, "FILE",
-    "Test on these samples. [an IDX file's pair, a folder's test/, or a held-out share]", "test_file"};
+    "Test on these samples. [the input's own test part, or a held-out share]", "test_file"};
 inline constexpr InputOption kLabelOption{"label", InputOption::Type::Text, "COLUMN",
-    "A table's labels: a title, a position from 1, first, last or none. [auto]", "label"};
+    "The labels: a title, a position from 1, first, last, none, or a NumPy array's name. [auto]", "label"};
 inline constexpr InputOption kIgnoreOption{"ignore", InputOption::Type::Texts, "COLUMN",
     "Leave a table's column out, by title or position from 1.", "ignore"};
 inline constexpr InputOption kSkipMissingOption{"skip-missing", InputOption::Type::Switch, "",
@@ -21,7 +21,8 @@ inline constexpr InputOption kModelOption{.name = "model", .type = InputOption::
     .inRaces = false, .inLessons = false};
 // clang-format on
 
-inline constexpr const char* kVectorPatterns = "*.csv *.tsv *.txt *.data *.dat *.cod *.gz *.idx* *ubyte";
+inline constexpr const char* kVectorPatterns =
+    "*.csv *.tsv *.xlsx *.ods *.txt *.data *.dat *.arff *.libsvm *.svm *.npy *.npz *.cod *.gz *.idx* *ubyte";
 inline constexpr const char* kModelPatterns = "*.ksmodel *.cod";
 
 inline VectorOptions vectorOptionsOf(const LoadRequest& request) {

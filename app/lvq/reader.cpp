@@ -1,8 +1,11 @@
 #include "app/io/rows.h"
 #include "app/io/text.h"
+#include "app/lvq/formats/arff_file.h"
 #include "app/lvq/formats/idx_file.h"
+#include "app/lvq/formats/libsvm_file.h"
 #include "app/lvq/formats/lvq_pak.h"
 #include "app/lvq/formats/model_file.h"
+#include "app/lvq/formats/numpy_file.h"
 #include "app/lvq/formats/vector_file.h"
 #include "app/lvq/formats/vector_options.h"
 #include "app/lvq/formats/vector_samples.h"
@@ -49,9 +52,10 @@ class LvqReader final : public InputReader {
   bool knowsSample(std::string_view name) const override { return isVectorSample(name); }
 
   Claim claim(const Reading& reading, const FileHead& head) const override {
-    if (head.folder || isIdx(head.unpacked) || head.unpacked.startsWith(kModelMark)) return Claim::Certain;
+    if (head.folder || isIdx(head.unpacked) || isNumpy(head.unpacked) || head.unpacked.startsWith(kModelMark))
+      return Claim::Certain;
     if (head.text.empty()) return Claim::None;
-    if (isLabelledPak(reading, head.text)) return Claim::Certain;
+    if (isArff(head.text) || isLibsvm(head.text) || isLabelledPak(reading, head.text)) return Claim::Certain;
     return isVectorTable(reading, head.text) ? Claim::Plausible : Claim::None;
   }
 

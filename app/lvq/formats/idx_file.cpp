@@ -108,13 +108,6 @@ class IdxArray {
   std::vector<double> numbers_;
 };
 
-lvq::ImageShape shapeOf(std::span<const std::int64_t> sizes) {
-  const bool image = sizes.size() == 2 || (sizes.size() == 3 && (sizes[2] == 1 || sizes[2] == 3));
-  if (!image || sizes[0] == 1 || sizes[1] == 1) return {};
-  return {static_cast<int>(sizes[0]), static_cast<int>(sizes[1]),
-          sizes.size() == 3 ? static_cast<int>(sizes[2]) : 1};
-}
-
 /// Of a label with several values, as in QMNIST, the first is the class. Empty if labels may be and are
 /// absent.
 std::vector<double> readLabels(Reading& reading, const PartOptions& options, std::int64_t count) {
@@ -182,7 +175,7 @@ lvq::Dataset readIdx(Reading& reading, const PartOptions& options) {
     for (const std::int64_t item : kept) builder.nameRow(fmt::format("sample {}", item + 1));
   }
   lvq::Dataset part = builder.finish();
-  part.schema.image = shapeOf(array.itemShape());
+  part.schema.image = imageShapeOf(array.itemShape());
   return part;
 }
 

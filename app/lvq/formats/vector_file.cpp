@@ -3,17 +3,22 @@
 #include <fmt/format.h>
 
 #include <QFileInfo>
+#include <map>
+#include <utility>
 
 #include "app/io/file.h"
 #include "app/io/packed_file.h"
 #include "app/io/paths.h"
 #include "app/io/picture_format.h"
 #include "app/io/text.h"
+#include "app/lvq/formats/arff_file.h"
 #include "app/lvq/formats/class_order.h"
 #include "app/lvq/formats/idx_file.h"
 #include "app/lvq/formats/idx_names.h"
+#include "app/lvq/formats/libsvm_file.h"
 #include "app/lvq/formats/lvq_pak.h"
 #include "app/lvq/formats/model_file.h"
+#include "app/lvq/formats/numpy_file.h"
 #include "app/lvq/formats/picture_folder.h"
 #include "app/lvq/formats/pixel_grid.h"
 #include "app/lvq/formats/vector_table.h"
@@ -34,8 +39,8 @@ Sources sourcesOf(const Reading& reading) {
     if (!split.training.isEmpty()) return {split.training, split.test};
     path = idxImagesIn(path);
     if (path.isEmpty()) return {reading.path};
-  } else if (!isIdx(unpackedStart(reading, kSniffBytes))) {
-    return {path};
+  } else if (const QByteArray start = unpackedStart(reading, kSniffBytes); !isIdx(start)) {
+    return {path, isNumpy(start) ? numpyTestFile(reading) : QString()};
   } else if (idxLabelsFor(path).isEmpty() && !idxImagesFor(path).isEmpty()) {
     path = idxImagesFor(path);  // the labels were opened
   }
@@ -49,6 +54,12 @@ void refuseColumnOptions(const Reading& reading, const PartOptions& options) {
                    ": a label and columns to ignore can be chosen only in a table, and this is not one");
 }
 
+std::string describeBinary(const Reading& reading, bool idx, const PartOptions& options) {
+  if (!idx) return options.needsLabels() ? "pictures, labelled by their folders" : "pictures";
+  const QString labels = QFileInfo(idxLabelsFor(reading.path)).fileName();
+  return labels.isEmpty() ? "IDX, no labels" : "IDX, labels in " + quote(labels.toStdString());
+}
+
 lvq::Dataset readByContent(Reading& reading, const PartOptions& options) {
   const bool folder = isFolder(reading.path);
   const QByteArray start = folder ? QByteArray() : unpackedStart(reading, kSniffBytes);
@@ -56,22 +67,44 @@ lvq::Dataset readByContent(Reading& reading, const PartOptions& options) {
     reading.fail("this is a model, not samples",
                  {{"to classify a file, name that file, and give this one", "model"}});
   }
+  if (isNumpy(start)) return readNumpy(reading, options);
   const bool picture = !folder && !looksLikeText(start) && isPictureFile(reading.path);
   if (picture && options.needsLabels())
     reading.fail("this is one picture; to train on pictures, open a folder with a subfolder for each class");
   if (folder || picture || isIdx(start)) {
     refuseColumnOptions(reading, options);
+    reading.understood.push_back(describeBinary(reading, isIdx(start), options));
     return isIdx(start) ? readIdx(reading, options) : readPictureFolder(reading, options);
   }
   if (!looksLikeText(start)) {
-    reading.fail(
-        foreignFormat(start).value_or("this is not a file of labelled vectors: neither IDX, nor text in "
-                                      "UTF-8 or in UTF-16 with a byte-order mark"));
+    reading.fail(foreignFormat(start).value_or(
+        "this is not a file of labelled vectors: neither IDX, nor NumPy, nor text in "
+        "UTF-8 or in UTF-16 with a byte-order mark"));
   }
   const std::string text = readText(reading);
-  if (!isLvqPak(text)) return readVectorTable(reading, text, options);
+  if (isArff(text)) return readArff(reading, text, options);
+  const bool sparse = isLibsvm(text);
+  if (!sparse && !isLvqPak(text)) return readVectorTable(reading, text, options);
   refuseColumnOptions(reading, options);
+  if (sparse) return readLibsvm(reading, text, options);
+  reading.understood.emplace_back("LVQ_PAK");
   return readLvqPak(reading, text, options);
+}
+
+/// If two classes differ only in capitals or closing punctuation, as after joining two files, a warning says
+/// so.
+void warnOfTwins(Reading& reading, std::span<const std::string> names, int known) {
+  std::map<std::string, const std::string*> seen;
+  for (int label = 0; label < std::ssize(names); ++label) {
+    const std::string& name = names[label];
+    const QString plain = QString::fromStdString(name.substr(0, name.find_last_not_of(".,;:! ") + 1));
+    const auto [twin, fresh] = seen.emplace(plain.toCaseFolded().toStdString(), &name);
+    if (fresh || plain.isEmpty() || label < known) continue;
+    reading.warn(
+        fmt::format("{} and {} differ only in capitals or punctuation, and were read as two classes.",
+                    quote(*twin->second), quote(name)));
+    return;
+  }
 }
 
 void requireShape(const Reading& reading, const lvq::ImageShape& shape, const PartOptions& options) {
@@ -96,6 +129,7 @@ void adopt(Reading& reading, lvq::Dataset& part, const PartOptions& options) {
   reading.warn(fmt::format("{} has no class {}{}, so such samples count as mistakes.", options.targetName(),
                            quote(part.schema.classNames[target.classes()]),
                            unknown > 1 ? fmt::format(" and lacks {} more", unknown - 1) : ""));
+  warnOfTwins(reading, part.schema.classNames, target.classes());
 }
 
 /// A class of one sample, among large ones, is often a slip. If most are such, the labels are elsewhere.
@@ -125,9 +159,7 @@ void checkClasses(Reading& reading, const lvq::Dataset& part) {
     reading.fail(fmt::format("every sample has the label {}, and training needs at least two classes",
                              quote(names.front())));
   }
-  const auto twin = std::ranges::adjacent_find(names, {}, upperCase);
-  if (twin != names.end())
-    reading.warn(fmt::format("{} and {} were read as two classes.", quote(*twin), quote(*std::next(twin))));
+  warnOfTwins(reading, names, 0);
 }
 
 lvq::Dataset readPart(Reading& reading, const PartOptions& options) {
@@ -154,6 +186,8 @@ void appendList(std::vector<Value>& list, const std::vector<Value>& more) {
 
 void appendTest(Reading& reading, lvq::Dataset& dataset, const VectorOptions& options,
                 std::string labelTitle = {}) {
+  std::vector<std::string> clauses = std::exchange(reading.understood, {});
+  const auto restore = qScopeGuard([&] { reading.understood = std::move(clauses); });
   const lvq::Dataset test = readPart(reading, {options, &dataset.schema, &labelTitle});
   const bool inBytes = dataset.numbers.empty() && test.numbers.empty();
   checkSize(reading, dataset.rows() + test.rows(), dataset.schema.features, inBytes ? 1 : sizeof(double));
@@ -174,6 +208,9 @@ void appendTest(Reading& reading, lvq::Dataset& dataset, const VectorOptions& op
   dataset.schema.classNames = test.schema.classNames;
   dataset.testName = test.name;
   dataset.testRows = test.rows();
+  clauses.push_back(reading.understood.empty() ? "tested on " + quote(test.name)
+                                               : fmt::format("tested on {} ({})", quote(test.name),
+                                                             fmt::join(reading.understood, "; ")));
 }
 
 /// Of a folder with both parts, it is the test part that is wanted.
@@ -240,7 +277,7 @@ void adaptSample(lvq::Dataset& sample, Reading& reading, const VectorOptions& op
 
 QStringList vectorInputs(const QString& path) {
   const QString images = isFolder(path) ? idxImagesIn(path) : idxImagesFor(path);
-  QStringList inputs{path};
+  QStringList inputs = QStringList{path} + numpyFilesWith(path);
   for (const QString& main : {path, images}) {
     if (idxLabelsFor(main).isEmpty()) continue;
     const QString test = idxTestFor(main);

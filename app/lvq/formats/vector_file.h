@@ -8,13 +8,13 @@
 
 namespace ks::app {
 
-/// Reads IDX, a table, an LVQ_PAK file or a folder of pictures, going by the content, and then its test rows.
+/// Reads a file or a folder of pictures, going by the content, and then its test rows.
 lvq::Dataset readVectors(Reading& reading, const VectorOptions& options);
 
 /// Gives a built-in sample the test file of `options`, or readies it for their model.
 void adaptSample(lvq::Dataset& sample, Reading& reading, const VectorOptions& options);
 
-/// `path`, and the files that are read along with it: an IDX file's labels and its test pair.
+/// `path`, and the files that are read along with it: the labels and the test part of IDX or NumPy.
 QStringList vectorInputs(const QString& path);
 
 }  // namespace ks::app

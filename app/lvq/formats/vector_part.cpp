@@ -48,6 +48,26 @@ void requireFeatures(const Reading& reading, const PartOptions& options, std::in
   }
 }
 
+lvq::ImageShape imageShapeOf(std::span<const std::int64_t> sizes) {
+  const bool image = sizes.size() == 2 || (sizes.size() == 3 && (sizes[2] == 1 || sizes[2] == 3));
+  if (!image || sizes[0] == 1 || sizes[1] == 1) return {};
+  return {static_cast<int>(sizes[0]), static_cast<int>(sizes[1]),
+          sizes.size() == 3 ? static_cast<int>(sizes[2]) : 1};
+}
+
+std::size_t chosenColumn(const Reading& reading, const std::string& choice, std::size_t columns,
+                         std::span<const std::string> titles) {
+  const std::optional<int> position = parseCount(choice);
+  if (position && *position >= 1 && static_cast<std::size_t>(*position) <= columns) return *position - 1;
+  const std::string word = upperCase(choice);
+  auto found = std::ranges::find(titles, choice);
+  if (found == titles.end()) found = std::ranges::find(titles, word, upperCase);
+  if (found != titles.end()) return found - titles.begin();
+  if (word == "FIRST" || word == "LAST") return word == "FIRST" ? 0 : columns - 1;
+  throw UsageError(fmt::format("{}: there is no column {} among its {}", reading.path.toStdString(),
+                               quote(choice), columns));
+}
+
 PartBuilder::PartBuilder(Reading& reading, const PartOptions& options, std::int64_t features)
     : reading_(reading), skipMissing_(options.user.skipMissing) {
   checkSize(reading, 0, features, 1);
@@ -59,6 +79,7 @@ PartBuilder::PartBuilder(Reading& reading, const PartOptions& options, std::int6
 
 void PartBuilder::expect(std::int64_t rows, int valueBytes) {
   checkSize(reading_, rows, part_.schema.features, valueBytes);
+  expected_ = rows;
   if (valueBytes == 1) part_.bytes.reserve(rows * part_.schema.features);
 }
 
@@ -86,8 +107,12 @@ void PartBuilder::add(std::span<const double> values, int label, std::int64_t li
   if (inBytes) {
     part_.bytes.insert(part_.bytes.end(), values.begin(), values.end());
   } else {
-    if (!part_.bytes.empty()) part_.numbers.assign(part_.bytes.begin(), part_.bytes.end());
-    part_.bytes = std::vector<std::uint8_t>();
+    if (part_.numbers.empty()) {
+      checkSize(reading_, expected_, part_.schema.features, sizeof(double));
+      part_.numbers.reserve(expected_ * part_.schema.features);
+      part_.numbers.assign(part_.bytes.begin(), part_.bytes.end());
+      part_.bytes = std::vector<std::uint8_t>();
+    }
     part_.numbers.insert(part_.numbers.end(), values.begin(), values.end());
   }
   part_.labels.push_back(label);
@@ -111,6 +136,9 @@ lvq::Dataset PartBuilder::finish() {
                       ? "there are no samples"
                       : fmt::format("no samples are left, since each lacks something ({})", firstSkipped_));
   }
+  if (skipped_ > 0)
+    reading_.understood.push_back(
+        fmt::format("{} incomplete {} left out", skipped_, nounFor(skipped_, "row")));
   if (skipped_ == 1) reading_.warn(fmt::format("1 incomplete sample was left out ({}).", firstSkipped_));
   if (skipped_ > 1) {
     reading_.warn(

@@ -49,12 +49,20 @@ void checkSize(const Reading& reading, double rows, double features, int valueBy
 /// Fails the reading unless the target, if there is one, has that many.
 void requireFeatures(const Reading& reading, const PartOptions& options, std::int64_t features);
 
+/// The images that samples with these axes are, or all zero. Channels come last.
+lvq::ImageShape imageShapeOf(std::span<const std::int64_t> sizes);
+
+/// What the user's word for a column means: a position from 1, one of `titles`, "first" or "last". Throws
+/// UsageError.
+std::size_t chosenColumn(const Reading& reading, const std::string& choice, std::size_t columns,
+                         std::span<const std::string> titles = {});
+
 /// Collects a part's rows, in bytes for as long as they fit, and within the limits of a Dataset.
 class PartBuilder {
  public:
   PartBuilder(Reading& reading, const PartOptions& options, std::int64_t features);
 
-  /// Checks the limits, and makes room.
+  /// Checks the limits, and makes room. It does so again if a value turns out not to fit a byte.
   void expect(std::int64_t rows, int valueBytes);
 
   /// The position of a class, which is added if it is new. kNoLabel for an empty name.
@@ -77,6 +85,7 @@ class PartBuilder {
   bool skipMissing_;
   lvq::Dataset part_;
   std::map<std::string, int, std::less<>> labels_;
+  std::int64_t expected_ = 0;
   std::int64_t skipped_ = 0;
   std::string firstSkipped_;
 };
