@@ -31,7 +31,8 @@ class LvqRunRules final : public RunRules {
     const auto state = result.as<lvq::Snapshot>();
     if (!state) return RunRules::bytesOf(result);
     return sizeof(float) * (state->model.prototypes.size() + state->model.projection.size()) +
-           sizeof(lvq::Verdict) * (state->verdicts.size() + 2 * state->plane.verdicts.size());
+           sizeof(lvq::Verdict) * (state->verdicts.size() + 2 * state->plane.verdicts.size() +
+                                   (state->validation ? state->validation->verdicts.size() : 0));
   }
 
   bool alike(const Request& wanted, const Request& held) const override {
@@ -48,7 +49,11 @@ class LvqRunRules final : public RunRules {
     return {algorithmOf(*run)};
   }
 
-  Values raceValues(const Values& values, std::optional<double> /*seconds*/) const override { return values; }
+  Values raceValues(const Values& values, std::optional<double> /*seconds*/) const override {
+    Values raced = values;
+    raced.erase(std::string(lvq::kFolds.name));
+    return raced;
+  }
 
   bool anonymise(Request& request) const override { return request.as<ClassifyRequest>() == nullptr; }
 

@@ -141,6 +141,12 @@ void storeLvqSnapshot(Fields& f, Snapshot& snapshot, const TrainRequest& request
   if (f.present("plane", !snapshot.plane.prototypes.empty()))
     f.group("plane", [&] { storePlane(f, snapshot); });
   f("extrapolated_epoch_seconds", snapshot.extrapolatedEpochSeconds, kTime);
+  f.maybe("cross_validation", snapshot.validation, [&](Fields&, CrossValidation& validation) {
+    storeScores(f, "folds", validation.folds);
+    storeLabelledVerdicts(f, validation.verdicts, snapshot);
+    f.check(validation.folds.size() > 1 && !validation.verdicts.empty(), "folds",
+            "there must be two or more, with their verdicts");
+  });
 }
 
 void storeClassification(Fields& f, Classification& answers, const ClassifyRequest& request) {

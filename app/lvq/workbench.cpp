@@ -12,6 +12,7 @@ namespace {
 Parameters raceParameters() {
   Parameters all;
   std::ranges::remove_copy_if(lvq::allParameters(), std::back_inserter(all), &Parameter::isChoice);
+  std::erase(all, &lvq::kFolds);
   all.insert(all.end(), {&lab::kRepeats, &lab::kPatience, &lab::kSamples});
   return all;
 }

@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include <thread>
 
 #include "gpu/jobs/lvq_jobs.h"
+#include "gpu/lvq/cross_validator.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/trainer.h"
 
@@ -20,6 +23,7 @@ class TrainJob final : public Job {
 
  private:
   bool advance() override {
+    if (validator_) return validate();
     if (!trainer_) {
       setUp();
     } else if (rowsToGo() <= 0) {
@@ -34,7 +38,23 @@ class TrainJob final : public Job {
     postWarnings(trainer_->takeNotes());
     postProgress(trainer_->learning() ? "Training" : "Scoring", trainer_->progress());
 
-    return !trainer_->finished();
+    if (!trainer_->finished()) return true;
+    if (lvq::kFolds.in(request_.settings.values) == 0) return false;
+    postAtRest();
+    validator_.emplace(*runContext_, *method_, request_.settings.values,
+                       trainer_->snapshot(request_.watched));
+    trainer_.reset();  // the folds need its memory
+    return true;
+  }
+
+  bool validate() {
+    if (validator_->betweenFolds()) countAsSetUp();
+    const std::string stage = fmt::format("Fold {} of {}", validator_->foldsDone() + 1, validator_->folds());
+    validator_->step();
+    postProgress(stage, validator_->progress());
+    if (!validator_->finished()) return true;
+    postResult(std::make_shared<const lvq::Snapshot>(validator_->result()));
+    return false;
   }
 
   /// The most that a step may take, so that it does not pass the epoch at which the run is to pause.
@@ -52,9 +72,9 @@ class TrainJob final : public Job {
     lvq::validateSettings(settings, recipe);
     const DeviceList devices = tools().devices(settings.device);
     const Placement placement = lvq::placeRun(*request_.dataset, settings, devices);
-    const auto& method = lvq::methods()[placement.row];
-    Context& context = begin(placement, method.info.name, settings.device, devices);
-    trainer_.emplace(context, request_.dataset, method, recipe, settings.values);
+    method_ = &lvq::methods()[placement.row];
+    runContext_ = &begin(placement, method_->info.name, settings.device, devices);
+    trainer_.emplace(*runContext_, request_.dataset, *method_, recipe, settings.values);
     postPoint(trainer_->score());
     postLatest();
     stepStart_ = clock().seconds();
@@ -129,7 +149,10 @@ class TrainJob final : public Job {
   }
 
   TrainRequest request_;
+  const Method<lvq::EngineFactory>* method_ = nullptr;
+  Context* runContext_ = nullptr;
   std::optional<lvq::Trainer> trainer_;
+  std::optional<lvq::CrossValidator> validator_;  ///< takes the trainer's place
   std::optional<double> untilEpoch_;
   std::optional<std::pair<std::int64_t, lvq::CurvePoint>> withheld_;  ///< from the curve, after so many rows
   bool unposted_ = false;  ///< there is a scoring that no picture has shown

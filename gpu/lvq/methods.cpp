@@ -25,6 +25,7 @@ const Registry<EngineFactory>& methods() {
 
 void validateSettings(const Settings& settings, const Recipe& recipe) {
   validate(infosOf(methods()), allParameters(), settings);
+  if (kFolds.in(settings.values) == 1) throw UsageError("folds must be at least 2, or 0 for none");
   const auto takes = [](Algorithm algorithm, std::string_view name) {
     return std::ranges::any_of(parametersOf(algorithm),
                                [name](const Parameter* known) { return known->name == name; });

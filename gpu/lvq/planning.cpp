@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/portable.h"
@@ -56,6 +57,37 @@ void split(const Dataset& dataset, std::optional<double> holdout, Layout& layout
   random.shuffle(std::span(layout.trainRows));
   random.shuffle(std::span(layout.testRows));
   layout.plan.heldOut = !layout.testRows.empty();
+}
+
+void checkFolds(const Dataset& dataset, int folds, Layout& layout) {
+  if (folds > std::ssize(layout.trainRows)) {
+    throw UsageError(fmt::format("folds must be at most {}, not {}: {} has no more training samples",
+                                 layout.trainRows.size(), folds, dataset.name));
+  }
+  const std::vector<int> sizes = classSizes(dataset, layout.trainRows);
+  if (std::ranges::count_if(sizes, [](int size) { return size > 1; }) < 2)
+    throw Error(fmt::format("{}: folds need at least two classes of two samples or more", dataset.name));
+  const auto smallest =
+      std::ranges::min_element(sizes, {}, [folds](int size) { return size > 0 ? size : folds; });
+  if (*smallest == 0 || *smallest >= folds) return;
+  const std::string& name = dataset.schema.classNames[smallest - sizes.begin()];
+  layout.notes.push_back(
+      *smallest == 1
+          ? fmt::format("The class '{}' has one training sample, which its fold cannot get right.", name)
+          : fmt::format("The class '{}' has {} training samples, so only {} of the {} folds test it.", name,
+                        *smallest, *smallest, folds));
+}
+
+/// Deals the training rows to the folds class after class, so that their sizes differ by one at most, in all
+/// and in each class.
+void takeFold(const Dataset& dataset, int fold, int folds, Layout& layout) {
+  const std::vector<int> sizes = classSizes(dataset, layout.trainRows);
+  std::vector<int> places(sizes.size());
+  std::exclusive_scan(sizes.begin(), sizes.end(), places.begin(), 0);
+  layout.testRows.clear();
+  for (const int row : std::exchange(layout.trainRows, {}))
+    (places[dataset.labels[row]]++ % folds == fold ? layout.testRows : layout.trainRows).push_back(row);
+  layout.plan.heldOut = true;
 }
 
 /// Up to here a class has room for many prototypes, and often a winding border that needs them.
@@ -145,14 +177,18 @@ void chooseSchedule(int features, const Values& values, Layout& layout) {
 }  // namespace
 
 Layout layOut(const Dataset& dataset, const Recipe& recipe, const Values& values,
-              std::optional<int> mostPairs) {
+              std::optional<int> mostPairs, std::optional<int> fold) {
   Layout layout;
   Plan& plan = layout.plan;
   plan.recipe = recipe;
   if (recipe.scale == Scale::Auto)
     plan.recipe.scale = dataset.schema.isImage() ? Scale::Common : Scale::Columns;
   plan.seed = static_cast<std::uint64_t>(kSeed.in(values).value_or(0));
-  split(dataset, kHoldout.in(values), layout);
+  const int folds = wholeOr(kFolds, values, 0);
+  const std::optional<double> holdout = kHoldout.in(values);
+  split(dataset, !holdout && folds > 0 && dataset.testRows == 0 ? 0.0 : holdout, layout);
+  if (folds > 0) checkFolds(dataset, folds, layout);
+  if (fold) takeFold(dataset, *fold, folds, layout);
   choosePrototypes(dataset, values, layout);
 
   const int mostRows = mostPairs ? std::max(1, *mostPairs / plan.prototypes) : dataset.rows();

@@ -25,9 +25,9 @@ struct Layout {
 };
 
 /// Splits the rows, shares the prototypes among the classes, and fills in the defaults. With `mostPairs`, an
-/// epoch is cut to about that many distances. Throws Error for data that cannot be learned from, and
-/// UsageError.
+/// epoch is cut to about that many distances. With `fold`, that part of the training rows, counted from 0,
+/// takes the place of the test rows. Throws Error for data that cannot be learned from, and UsageError.
 Layout layOut(const Dataset& dataset, const Recipe& recipe, const Values& values,
-              std::optional<int> mostPairs = {});
+              std::optional<int> mostPairs = {}, std::optional<int> fold = {});
 
 }  // namespace ks::lvq

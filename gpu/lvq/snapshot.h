@@ -54,6 +54,18 @@ struct Plane {
   std::vector<PlanePoint> prototypes;
 };
 
+/// How a run's settings do on its training rows, when each is answered by a model that never saw its fold.
+struct CrossValidation {
+  std::vector<Score> folds;
+
+  /// Of all folds. The folds' models are not kept, so a winner is the most alike of the run's own prototypes
+  /// in the class that was answered.
+  std::vector<Verdict> verdicts;
+
+  double meanAccuracy() const;
+  double deviation() const;  ///< the sample standard deviation of the folds' accuracies
+};
+
 /// A training run at one moment.
 struct Snapshot {
   std::shared_ptr<const Dataset> dataset;
@@ -68,6 +80,12 @@ struct Snapshot {
 
   /// With Plan::subset: what one epoch over all rows would take at this speed. Extrapolated, not measured.
   std::optional<double> extrapolatedEpochSeconds;
+
+  std::optional<CrossValidation> validation;  ///< once its last fold is done
+
+  /// The verdicts to judge the model by: of the test rows, else of the folds, else of the training rows.
+  const std::vector<Verdict>& judged() const { return judgedByFolds() ? validation->verdicts : verdicts; }
+  bool judgedByFolds() const { return validation && !point.test; }
 };
 
 /// A model's answers for a file. The dataset's classes start with the model's.

@@ -16,10 +16,11 @@ constexpr int kMostSampledRows = 10'000;
 }  // namespace
 
 Trainer::Trainer(Context& context, std::shared_ptr<const Dataset> dataset,
-                 const Method<EngineFactory>& method, const Recipe& recipe, const Values& values)
+                 const Method<EngineFactory>& method, const Recipe& recipe, const Values& values,
+                 std::optional<int> fold)
     : context_(context),
       dataset_(std::move(dataset)),
-      layout_(layOut(*dataset_, recipe, values, method.info.traits.mostPairs)),
+      layout_(layOut(*dataset_, recipe, values, method.info.traits.mostPairs, fold)),
       model_{dataset_->schema, recipe.algorithm,
              fitScaling(context, *dataset_, layout_.trainRows, plan().recipe.scale)},
       space_(context, *dataset_, model_.scaling, layout_.trainRows),

@@ -14,9 +14,9 @@ namespace ks::lvq {
 /// change what is learned.
 class Trainer {
  public:
-  /// `context` must outlive the trainer. Throws Error or UsageError.
+  /// `context` must outlive the trainer, and `fold` is layOut's. Throws Error or UsageError.
   Trainer(Context& context, std::shared_ptr<const Dataset> dataset, const Method<EngineFactory>& method,
-          const Recipe& recipe, const Values& values);
+          const Recipe& recipe, const Values& values, std::optional<int> fold = {});
 
   /// Does some milliseconds of work: training on about `mostRows` at most, but on a batch at least, or
   /// scoring. Returns a point at the start, after 1, 2, 4 … batches, and after each epoch. Throws Diverged

@@ -8,11 +8,10 @@ namespace ks::ui {
 Confusion::Confusion(std::shared_ptr<const lvq::Snapshot> snapshot)
     : snapshot_(std::move(snapshot)),
       counts_(static_cast<std::size_t>(schema().classes()) * schema().classes()),
-      totals_(schema().classes()) {
-  for (const lvq::Verdict& verdict : snapshot_->verdicts) {
+      tally_(*snapshot_->dataset, snapshot_->model, snapshot_->judged()) {
+  for (const lvq::Verdict& verdict : snapshot_->judged()) {
     const ClassPair cell = cellOf(verdict);
     if (cell.truth == lvq::kNoLabel) continue;
-    ++totals_[cell.truth];
     if (++counts_[cell.truth * schema().classes() + cell.answer] == 1 && cell.isMistake())
       mistakes_.push_back(cell);
   }
@@ -26,7 +25,7 @@ ClassPair Confusion::cellOf(const lvq::Verdict& verdict) const {
 
 std::vector<lvq::Verdict> Confusion::verdictsOf(ClassPair cell) const {
   std::vector<lvq::Verdict> verdicts;
-  std::ranges::copy_if(snapshot_->verdicts, std::back_inserter(verdicts),
+  std::ranges::copy_if(snapshot_->judged(), std::back_inserter(verdicts),
                        [&](const lvq::Verdict& verdict) { return cellOf(verdict) == cell; });
   std::ranges::stable_sort(verdicts, {}, &lvq::Verdict::margin);
   return verdicts;

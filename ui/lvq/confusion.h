@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/lvq/snapshot.h"
+#include "gpu/lvq/tally.h"
 
 namespace ks::ui {
 
@@ -13,7 +14,7 @@ struct ClassPair {
   bool operator==(const ClassPair&) const = default;
 };
 
-/// A snapshot's verdicts, counted by true class and answer.
+/// The verdicts that a snapshot is judged by, counted by true class and answer.
 class Confusion {
  public:
   explicit Confusion(std::shared_ptr<const lvq::Snapshot> snapshot);
@@ -21,7 +22,8 @@ class Confusion {
   const lvq::Snapshot& snapshot() const { return *snapshot_; }
   const lvq::Schema& schema() const { return snapshot_->dataset->schema; }
   int count(ClassPair cell) const { return counts_[cell.truth * schema().classes() + cell.answer]; }
-  int total(int truth) const { return totals_[truth]; }
+  int total(int truth) const { return tally_[truth].samples; }
+  const lvq::Tally& tally() const { return tally_; }
 
   /// The cells off the diagonal that are not empty, commonest first.
   const std::vector<ClassPair>& mistakes() const { return mistakes_; }
@@ -34,7 +36,7 @@ class Confusion {
 
   std::shared_ptr<const lvq::Snapshot> snapshot_;
   std::vector<int> counts_;
-  std::vector<int> totals_;
+  lvq::Tally tally_;
   std::vector<ClassPair> mistakes_;
 };
 

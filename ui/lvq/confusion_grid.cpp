@@ -16,6 +16,12 @@ namespace {
 constexpr double kTitle = 17;  ///< of an axis
 constexpr double kLargestCell = 150;
 constexpr double kSmallestMark = 3;
+constexpr double kShareWidth = 54;  ///< of the column of recalls, and of that of precisions
+
+QString shareText(std::optional<double> share) {
+  if (!share) return "–";
+  return *share == 1 ? "100%" : QString::number(std::min(99.9, 100 * *share), 'f', 1) + "%";
+}
 
 }  // namespace
 
@@ -38,21 +44,24 @@ void ConfusionGrid::setConfusion(std::shared_ptr<const Confusion> confusion, Cla
 
 int ConfusionGrid::widthFor(int room) const {
   return static_cast<int>(std::min(1.08 * room, classes() * kLargestCell + 2 * kTitle) +
-                          std::min(longestName_, 60.0));
+                          std::min(longestName_, 60.0) + 2 * kShareWidth);
 }
 
 void ConfusionGrid::arrange() {
   if (!confusion_) return;
   nameWidth_ = std::min(longestName_, 0.2 * width());
   const double left = kTitle + nameWidth_ + 6;
-  const double across = std::min((width() - left - 2) / classes(), kLargestCell);
+  withShares_ = width() >= 5 * kShareWidth && height() >= 11 * classes() + 4 * kTitle;
+  const double room = width() - left - 2 - (withShares_ ? 2 * kShareWidth : 0);
+  const double top = withShares_ ? kTitle : 2;
+  const double across = std::min(room / classes(), kLargestCell);
   const bool level = longestName_ <= std::max(across - 2, 16.0);
   nameLength_ = level ? 0 : std::min({longestName_, 0.2 * height(), 110.0});
   const double below = kTitle + (level ? 18 : 12 + kSlantRise * nameLength_);
-  const double down = std::min((height() - below - 2) / classes(), 1.15 * across);
+  const double down = std::min((height() - below - top) / classes(), 1.15 * across);
   pitch_ = {std::clamp(across, 0.01, std::max(1.7 * down, 0.01)), std::max(down, 0.01)};
   const QSizeF whole = pitch_ * classes();
-  matrix_ = {QPointF(left + (width() - left - 2 - whole.width()) / 2, 2), whole};
+  matrix_ = {QPointF(left + (room - whole.width()) / 2, top), whole};
 }
 
 QRectF ConfusionGrid::boxOf(ClassPair cell) const {
@@ -85,6 +94,7 @@ void ConfusionGrid::draw(QPainter& painter) {
   if (!confusion_)
     return paintNote(painter, rect(), "Right and wrong answers are counted here during training.");
   drawNames(painter);
+  if (withShares_ && pitch_.height() >= 10) drawShares(painter);
   if (pitch_.height() < 8) painter.fillRect(matrix_, theme().field);
   for (int cell = 0; pitch_.height() >= 8 && cell < classes() * classes(); ++cell)
     painter.fillRect(boxOf({cell / classes(), cell % classes()}), theme().field);
@@ -165,14 +175,33 @@ void ConfusionGrid::drawNames(QPainter& painter) const {
   painter.restore();
 }
 
+void ConfusionGrid::drawShares(QPainter& painter) const {
+  const auto paint = [&](int column, double middle, const QString& content, const QColor& ink) {
+    paintText(painter, {matrix_.right() + column * kShareWidth, middle - 7, kShareWidth, 14}, content, ink,
+              Qt::AlignRight);
+  };
+  paint(0, kTitle / 2, "Recall", theme().muted);
+  paint(1, kTitle / 2, "Precision", theme().muted);
+  for (int label = 0; label < classes(); ++label) {
+    const lvq::Tally::Counts& counts = confusion_->tally()[label];
+    for (int column = 0; const std::optional<double> share : {counts.recall(), counts.precision()})
+      paint(column++, boxOf({label, label}).center().y(), shareText(share),
+            share.value_or(1) < 0.5 ? theme().warm : theme().text);
+  }
+}
+
 QString ConfusionGrid::describe(const QPointF& point) const {
   const std::optional<ClassPair> cell = cellAt(point);
   if (!cell) return {};
   const int count = confusion_->count(*cell);
   const int total = confusion_->total(cell->truth);
-  return QString("True class: %1\nTaken for: %2\n%3 of %4 (%5)")
-      .arg(className(confusion_->schema(), cell->truth), className(confusion_->schema(), cell->answer),
-           formatCount(count), formatCount(total), formatPercent(1.0 * count / std::max(total, 1)));
+  const QString tip =
+      QString("True class: %1\nTaken for: %2\n%3 of %4 (%5)")
+          .arg(className(confusion_->schema(), cell->truth), className(confusion_->schema(), cell->answer),
+               formatCount(count), formatCount(total), formatPercent(1.0 * count / std::max(total, 1)));
+  if (cell->isMistake()) return tip;
+  const lvq::Tally::Counts& counts = confusion_->tally()[cell->truth];
+  return tip + "\nRecall " + shareText(counts.recall()) + ", precision " + shareText(counts.precision());
 }
 
 void ConfusionGrid::mousePressEvent(QMouseEvent* event) {

@@ -5,7 +5,8 @@
 
 namespace ks::ui {
 
-/// The confusion matrix: a row for each true class, and a column for each answer.
+/// The confusion matrix: a row for each true class, and a column for each answer. Beside a row
+/// are its class's recall and precision.
 class ConfusionGrid : public PaintedView {
   Q_OBJECT
 
@@ -33,6 +34,7 @@ class ConfusionGrid : public PaintedView {
   std::optional<ClassPair> cellAt(const QPointF& point) const;
   void drawCell(QPainter& painter, ClassPair cell) const;
   void drawNames(QPainter& painter) const;
+  void drawShares(QPainter& painter) const;
 
   std::shared_ptr<const Confusion> confusion_;
   ClassPair open_;
@@ -40,6 +42,7 @@ class ConfusionGrid : public PaintedView {
 
   QRectF matrix_;
   QSizeF pitch_;
+  bool withShares_ = false;  ///< there is room for recall and precision
   double nameWidth_ = 0;
   double nameLength_ = 0;  ///< of the columns' slanted names; 0 if they lie level
 };

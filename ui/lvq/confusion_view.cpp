@@ -29,7 +29,7 @@ ClassPair openingCell(const Confusion& confusion) {
   if (!confusion.mistakes().empty()) return confusion.mistakes().front();
   const lvq::Snapshot& snapshot = confusion.snapshot();
   const int label =
-      snapshot.model.labels[std::ranges::min(snapshot.verdicts, {}, &lvq::Verdict::margin).winner];
+      snapshot.model.labels[std::ranges::min(snapshot.judged(), {}, &lvq::Verdict::margin).winner];
   return {label, label};
 }
 
@@ -102,13 +102,14 @@ void ConfusionView::nameCell() {
       fontOf(13, true));
   title_->setContent(open_.isMistake() ? pair : truth + " recognised");
 
-  const QString count =
-      formatCount(confusion_->count(open_)) + " of " + formatCount(confusion_->total(open_.truth));
+  const bool pooled = snapshot_->judgedByFolds();
+  const QString count = formatCount(confusion_->count(open_)) + " of " +
+                        formatCount(confusion_->total(open_.truth)) + (pooled ? " in all folds" : "");
   const QString order = count + (open_.isMistake() ? ", worst first" : ", least sure first");
-  const QString where = confusion_->schema().isImage() ? ", beside the " : ", over the ";
-  caption_->setContent(
-      firstThatFits({order + where + "prototype that won", order + where + "winner", order, count},
-                    detail_->width(), fontOf(12)));
+  caption_->setContent(firstThatFits(
+      {order + (pooled ? ", beside a prototype like the winner" : ", beside the prototype that won"),
+       pooled ? order : order + ", beside the winner", order, count},
+      detail_->width(), fontOf(12)));
 
   previous_->setVisible(stepping);
   next_->setVisible(stepping);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/lvq/snapshot.h"
+#include "gpu/lvq/tally.h"
 #include "ui/common/headline.h"
 
 namespace ks::ui {
@@ -18,6 +19,9 @@ class LvqHeadline : public QWidget {
 
  private:
   void setCaptions(const QStringList& captions);
+
+  /// Puts the commonest class's share in a figure. Returns a sentence if most of some class is missed.
+  QString showClasses(int figure, const lvq::Schema& schema, const lvq::Tally& tally);
 
   Headline* headline_;
   ElidedLabel* remark_ = new ElidedLabel("muted");

@@ -51,7 +51,7 @@ RunLog timeLadder(Terminal& terminal, const LadderRequest& request, Report& repo
 class LvqCommand final : public WorkbenchCommand {
  public:
   const char* summary() const override {
-    return "Train a classifier on an IDX, CSV or LVQ_PAK file or a folder of pictures, or classify with one.";
+    return "Train a classifier on a table, a file of vectors or a folder of pictures, or classify with one.";
   }
 
   void addFlags(CLI::App& command, Invocation& call) override {
@@ -77,7 +77,9 @@ class LvqCommand final : public WorkbenchCommand {
     Values& values = call.settings.values;
     addParameters(command, {&lab::kPatience, &lab::kSamples}, "Options", values);
     addInputOptions(command, *lvqWorkbench(), call.source, true);
-    sweep ? addParameters(command, lvqWorkbench()->parameters(), kTraining, values)
+    Parameters training = lvqWorkbench()->parameters();
+    std::erase(training, &lvq::kFolds);
+    sweep ? addParameters(command, training, kTraining, values)
           : addParameters(command, {&lvq::kPrototypes, &lvq::kSeed}, "Options", values);
   }
 

@@ -6,16 +6,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "app/io/text.h"
+#include "app/lvq/cli/class_report.h"
+#include "gpu/lvq/tally.h"
 
 namespace ks::app {
 namespace {
-
-/// For a column of a table in the terminal.
-std::string shortName(const std::string& name, qsizetype longest) {
-  const QString text = textOf(oneLine(name));
-  return (text.size() > longest ? text.left(longest - 1) + "…" : text).toStdString();
-}
 
 Report describeInput(const lvq::Dataset& dataset, const lvq::Model& model) {
   const lvq::Schema& schema = dataset.schema;
@@ -39,30 +34,36 @@ Report describeInput(const lvq::Dataset& dataset, const lvq::Model& model) {
                       classes == 0 ? "no labels" : countOf(classes, "class", "classes"))};
 }
 
-/// A row for each true class, and a column for each answer. Rows without a label are in none.
-void addConfusion(Report& report, const lvq::Dataset& dataset, const lvq::Model& model,
-                  std::span<const lvq::Verdict> verdicts, std::string_view ofWhat) {
-  constexpr int kMostPrinted = 12;
-  const std::vector<std::string>& names = dataset.schema.classNames;
-  std::vector counts(names.size(), std::vector<int>(names.size()));
-  for (const lvq::Verdict& verdict : verdicts) {
-    if (const int truth = dataset.labels[verdict.row]; truth != lvq::kNoLabel)
-      ++counts[truth][model.labels[verdict.winner]];
-  }
-  QJsonArray matrix;
-  for (const std::vector<int>& row : counts) {
-    QJsonArray cells;
-    for (const int count : row) cells.append(count);
-    matrix.append(cells);
-  }
-  report.json["confusion"] = matrix;
-  if (names.size() > kMostPrinted) return;
+void addKeys(QJsonObject& json, const QJsonObject& more) {
+  for (const QString& key : more.keys()) json[key] = more[key];
+}
 
-  report.text += fmt::format("\nThe {}: true classes down, answers across\n{:<14}", ofWhat, "");
-  for (const std::string& name : names) report.text += fmt::format(" {:>7}", shortName(name, 7));
-  for (std::size_t truth = 0; truth < names.size(); ++truth)
-    report.text += fmt::format("\n{:<14} {:>7}", shortName(names[truth], 14), fmt::join(counts[truth], " "));
-  report.text += '\n';
+/// Returns the table of the pooled answers.
+std::string addFolds(Report& report, const lvq::Snapshot& last) {
+  constexpr std::size_t kMostListed = 20;
+  report.json["cross_validation"] = QJsonValue();
+  if (!last.validation) return {};
+  const lvq::CrossValidation& validation = *last.validation;
+  ClassReport classes = classReport(*last.dataset, last.model, validation.verdicts, "samples of all folds");
+  const lvq::Tally tally(*last.dataset, last.model, validation.verdicts);
+  QJsonArray folds;
+  std::vector<double> percents;
+  for (const lvq::Score& fold : validation.folds) {
+    folds.append(QJsonObject{{"samples", fold.looked}, {"accuracy", fold.accuracy}});
+    percents.push_back(100 * fold.accuracy);
+  }
+  addKeys(classes.json, {{"folds", folds},
+                         {"mean_accuracy", validation.meanAccuracy()},
+                         {"standard_deviation", validation.deviation()},
+                         {"pooled_accuracy", tally.accuracy()}});
+  report.json["cross_validation"] = classes.json;
+  report.text += fmt::format(
+      "Cross-validated accuracy {:.2f}% ± {:.2f} (mean and standard deviation of {} folds) on {}{}\n{}",
+      100 * validation.meanAccuracy(), 100 * validation.deviation(), percents.size(),
+      last.plan.subset ? "a subset of " : "", countOf(tally.samples(), "sample"), classes.baseline);
+  if (percents.size() <= kMostListed)
+    report.text += fmt::format("  Each fold: {:.2f}%\n", fmt::join(percents, "%, "));
+  return classes.table;
 }
 
 void addPlan(Report& report, const lvq::Plan& plan) {
@@ -92,7 +93,8 @@ void addPlan(Report& report, const lvq::Plan& plan) {
   report.json["plan"] = json;
 }
 
-void addScores(Report& report, const lvq::Snapshot& last) {
+/// Returns the tables of the classes.
+std::string addScores(Report& report, const lvq::Snapshot& last) {
   const lvq::CurvePoint& point = last.point;
   const char* some = last.plan.subset ? "a subset of " : "";
   report.json["train_accuracy"] = point.train.accuracy;
@@ -106,10 +108,18 @@ void addScores(Report& report, const lvq::Snapshot& last) {
                                countOf(point.test->looked, "sample"),
                                last.plan.heldOut ? "held out, the same share of each class"
                                                  : fmt::format("from {}", last.dataset->testName));
-  } else {
-    report.text += "No samples were held out, so there is no test accuracy\n";
   }
+  const ClassReport classes =
+      classReport(*last.dataset, last.model, last.verdicts, point.test ? "test samples" : "training samples");
+  addKeys(report.json, classes.json);
+  if (last.judgedByFolds()) return addFolds(report, last);
+  report.text += classes.baseline;
+  if (!point.test) report.text += "No samples were held out, so there is no test accuracy\n";
+  return classes.table + addFolds(report, last);
+}
 
+void addTimes(Report& report, const lvq::Snapshot& last) {
+  const lvq::CurvePoint& point = last.point;
   report.json["train_seconds"] = point.seconds;
   report.json["extrapolated_epoch_seconds"] =
       last.extrapolatedEpochSeconds ? QJsonValue(*last.extrapolatedEpochSeconds) : QJsonValue();
@@ -161,11 +171,11 @@ void addRelevances(Report& report, const lvq::Model& model) {
 Report trainingReport(const lvq::Snapshot& last, std::span<const lvq::CurvePoint> curve) {
   Report report = describeInput(*last.dataset, last.model);
   addPlan(report, last.plan);
-  addScores(report, last);
+  const std::string tables = addScores(report, last);
+  addTimes(report, last);
   addCurve(report, curve);
   addRelevances(report, last.model);
-  addConfusion(report, *last.dataset, last.model, last.verdicts,
-               last.point.test ? "test samples" : "training samples");
+  report.text += tables;
   return report;
 }
 
@@ -181,13 +191,17 @@ Report classificationReport(const lvq::Classification& classification) {
   report.json["train_accuracy"] = QJsonValue();
   report.json["test_accuracy"] =
       classification.accuracy ? QJsonValue(*classification.accuracy) : QJsonValue();
-  report.json["confusion"] = QJsonValue();
+  for (const char* key :
+       {"confusion", "recall", "precision", "balanced_accuracy", "commonest_class", "commonest_class_share"})
+    report.json[key] = QJsonValue();
   report.text += fmt::format("Classified by a model of {} prototypes\n", model.size());
   if (classification.accuracy) {
     report.text +=
         fmt::format("Accuracy {:.2f}% on the {} with a label\n", 100 * *classification.accuracy,
                     countOf(dataset.rows() - std::ranges::count(dataset.labels, lvq::kNoLabel), "sample"));
-    addConfusion(report, dataset, model, classification.verdicts, "labelled samples");
+    const ClassReport classes = classReport(dataset, model, classification.verdicts, "labelled samples");
+    addKeys(report.json, classes.json);
+    report.text += classes.baseline + classes.table;
     return report;
   }
   report.text += fmt::format("\n{:<30} {:>8}\n", "Answer", "Samples");
