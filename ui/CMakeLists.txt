@@ -11,7 +11,8 @@ add_library(ks_ui STATIC
   common/bar_table.cpp common/widgets.cpp
   filter/band_form.cpp filter/band_table.cpp filter/bank_plot.cpp filter/calibration_dialog.cpp
   filter/design_plot.cpp filter/design_view.cpp filter/filter_actions.cpp filter/filter_page.cpp
-  filter/gain_faders.cpp filter/heat_map.cpp filter/level_bars.cpp filter/levels.cpp filter/levels_panel.cpp
+  filter/gain_faders.cpp filter/heat_map.cpp filter/level_bars.cpp filter/level_curve.cpp filter/levels.cpp
+  filter/levels_panel.cpp filter/meter_panel.cpp
   filter/response_traces.cpp filter/spectrum_plot.cpp filter/time_view.cpp filter/timeline.cpp
   filter/transport.cpp filter/wave_views.cpp filter/waveform.cpp
   lvq/board.cpp lvq/cell_samples.cpp lvq/class_style.cpp lvq/confusion.cpp lvq/confusion_grid.cpp

@@ -1,13 +1,17 @@
+#include "app/filter/stored_values.h"
+
 #include <fmt/format.h>
 
 #include <bit>
 #include <numeric>
 
+#include "app/filter/formats/history_file.h"
 #include "app/filter/workbench.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
 #include "gpu/filter/signal_views.h"
 #include "gpu/filter/speakers.h"
+#include "gpu/runtime/portable.h"
 
 namespace ks::app {
 namespace {
@@ -159,6 +163,29 @@ void storeChannels(Fields& f, std::vector<ChannelLevels>& channels, const Overvi
   if (!channels.empty()) f.checkSize("channels", channels.size(), overview.channels);
 }
 
+void storeHistory(Fields& f, LevelHistory& history) {
+  f("point_frames", history.pointFrames, {1, kFrames.most});
+  for (const int speed : {kFast, kSlow}) {
+    std::vector<Extent>& curve = history.curves[speed];
+    f.table(kSpeedNames[speed], curve, [&] {
+      const Grain grain = f.from(Detail::Last, {.step = 1.0 / 16});
+      f.column("low", curve, &Extent::low, kDecibels, grain);
+      f.column("high", curve, &Extent::high, kDecibels, grain);
+    });
+  }
+  f.list("readings", history.logs, [&](Fields&, MeterLog& log) {
+    f("leq_db", log.whole.leqDb, kDecibels);
+    for (const int speed : {kFast, kSlow}) {
+      f.part(kSpeedNames[speed], log.whole.statistics[speed], [&](Fields&, LevelStatistics& statistics) {
+        f("lmax_db", statistics.maxDb, kDecibels);
+        f("l10_db", statistics.l10Db, kDecibels);
+        f("l50_db", statistics.l50Db, kDecibels);
+        f("l90_db", statistics.l90Db, kDecibels);
+      });
+    }
+  });
+}
+
 void storeSpectrum(Fields& f, PowerSpectrum& spectrum) {
   f("bin_hz", spectrum.binHz, {1e-6, kHertz.most});
   f("power", spectrum.power, kNotNegative, f.from(Detail::Last, {.bits = 4}));
@@ -255,6 +282,12 @@ void storeFilterSnapshot(Fields& f, Snapshot& snapshot, const FilterRequest& req
     storeResults(f, weighted.input, weighted.bands, overview);
   });
   f.part("excerpt", snapshot.excerpt, storeRange);
+  f.shared("history", "histories", snapshot.history, storeHistory);
+  if (const auto& history = snapshot.history) {
+    f.checkSize("history", history->logs.size(), overview.channels + (overview.channels > 1 ? 1 : 0));
+    for (const std::vector<Extent>& curve : history->curves)
+      f.checkSize("history", curve.size(), divideUp(overview.frames, history->pointFrames));
+  }
   f.shared("spectrum", "spectra", snapshot.spectrum, storeSpectrum);
   f.shared("measured", "banks", snapshot.measured, storeBankWithTaps);
   if (snapshot.measured) f.checkSize("measured", snapshot.measured->bands.size(), overview.bank.size());

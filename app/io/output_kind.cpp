@@ -19,7 +19,7 @@ struct OutputSigns {
 // Sound editors pass comments on. So ours counts only where libsndfile has put it: as the very end of a WAV,
 // or as the last tag that libFLAC wrote.
 /// In the order of Output.
-constexpr std::array<OutputSigns, 16> kOutputSigns{{
+constexpr std::array<OutputSigns, 17> kOutputSigns{{
     {"an exported tour",
      R"~(\Aorder,position,name,(lat,lon,leg_km,total_km|(x,y,)?(z,)?leg,total)\r?\n)~"
      R"~(|\ANAME : .*\nCOMMENT : Length \d.*\nTYPE : TOUR\n)~"
@@ -36,6 +36,7 @@ constexpr std::array<OutputSigns, 16> kOutputSigns{{
     {"a table of levels",
      R"~(\Afile,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs)~"
      R"~((,leq_db_spl,peak_db_spl)?(,channel)?\r?\n)~"},
+    {"a time history of levels", R"~(\Afile,from_s,to_s,weighting,channel,leq_db(fs|_spl),fast_lmax_)~"},
     {"a saved model", R"~(\Akernelscope-model |\A\d+ lvq\n)~"},
     {"a table of answers", R"~(\Arow,(line,)?(name,)?predicted,(true,)?margin,distance,prototype\r?\n)~"},
     {"a trace",

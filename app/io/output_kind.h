@@ -16,6 +16,7 @@ enum class Output {
   Taps,
   Bank,
   Levels,
+  History,  ///< of the level over time
   Model,
   Answers,
   Trace,

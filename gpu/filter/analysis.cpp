@@ -55,6 +55,10 @@ Analysis::Analysis(Context& context, const Signal& signal, std::shared_ptr<const
                     options.mix ? engine_->channelsAtOnce() : 1, overview().first});
   feeder_->start({0, overview().frames});
   if (options.check) check_.emplace(context, this->signal(), overview());
+  if (options.history) {
+    history_.emplace(context, overview(), weightedBank_ ? &weightedBank_->bands.back() : nullptr,
+                     engine_->chunkFrames(), *options.history);
+  }
   if (options.mix) {
     const std::int64_t frames = std::min(engine_->chunkFrames(), overview().frames);
     mixer_.emplace(context, std::move(*options.mix), signal.channelCount(), frames);
@@ -95,12 +99,14 @@ void Analysis::filterChunk() {
   const std::size_t mark = context_.timings().size();
   engine_->filter();
   gather(feed, mark);
+  if (history_) history_->add(feed, feeder_->channel());
   for (int index = 0; index < feed.channels() && mixer_; ++index)
     mixer_->add(*engine_, feeder_->channel() + index, feed.chunk.count, index * bank().size());
 
   feeder_->advance();
   if (!feeder_->finished()) return;
   snapshot_.filtered = true;
+  if (history_) snapshot_.history = std::make_shared<const LevelHistory>(history_->take());
   snapshot_.excerpt =
       overview().excerpt.count > 0 ? overview().excerpt : loudestExcerpt(overview(), snapshot_.input);
   warnings_ = feeder_->warnings();

@@ -4,6 +4,7 @@
 #include "gpu/filter/dc_offset.h"
 #include "gpu/filter/excerpt_check.h"
 #include "gpu/filter/feeder.h"
+#include "gpu/filter/history_meter.h"
 #include "gpu/filter/level_accumulator.h"
 #include "gpu/filter/mixer.h"
 
@@ -19,6 +20,7 @@ class Analysis {
     std::int64_t chunkFrames = 0;  ///< as in Sizing
     Weighting weighting = Weighting::Z;
     std::vector<Offset> offsets;  ///< of findOffsets, to take from each channel before all else
+    std::optional<HistoryMeter::Options> history;  ///< not with a mix
   };
 
   /// `context` and `signal` must outlive the analysis.
@@ -59,6 +61,7 @@ class Analysis {
   std::unique_ptr<Engine> engine_;
   std::optional<ExcerptCheck> check_;
   std::optional<Mixer> mixer_;
+  std::optional<HistoryMeter> history_;
   LevelAccumulator inputLevels_;
   std::vector<LevelAccumulator> bandLevels_;
   std::vector<ChannelMeter> channelMeters_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -96,6 +97,40 @@ struct ChannelLevels {
   std::int64_t atFullScale = 0;  ///< samples
 };
 
+/// For the time weightings of IEC 61672-1, of 125 ms and 1 s.
+template <class Value>
+using FastAndSlow = std::array<Value, 2>;
+inline constexpr int kFast = 0;
+inline constexpr int kSlow = 1;
+
+/// Of a time-weighted level, in dBFS: its highest, and those that it exceeds for 10, 50 and 90% of the time.
+struct LevelStatistics {
+  double maxDb = kSilenceDb;
+  double l10Db = kSilenceDb;
+  double l50Db = kSilenceDb;
+  double l90Db = kSilenceDb;
+};
+
+struct MeterReading {
+  Range range;  ///< counted from the overview's first frame
+  double leqDb = kSilenceDb;
+  FastAndSlow<LevelStatistics> statistics;
+};
+
+struct MeterLog {
+  MeterReading whole;
+  std::vector<MeterReading> intervals;  ///< if they were asked for; they are not stored
+};
+
+/// The level of the input over time, behind the frequency weighting.
+struct LevelHistory {
+  std::vector<MeterLog> logs;  ///< of each channel, and if there are several, of their mean power
+  std::int64_t pointFrames = 1;
+  FastAndSlow<std::vector<Extent>> curves;  ///< the lowest and highest level of every `pointFrames`, in dBFS
+
+  const MeterLog& of(std::optional<int> channel) const { return channel ? logs.at(*channel) : logs.back(); }
+};
+
 struct Snapshot {
   std::shared_ptr<const Overview> overview;
   std::vector<BandResult> bands;
@@ -104,6 +139,9 @@ struct Snapshot {
   BandResult input;                  ///< the unfiltered signal
   std::optional<Weighted> weighted;  ///< for A and C
   Range excerpt;                     ///< on which the reference runs; known once `filtered`
+
+  /// Known once `filtered`, if it was asked for. A stored run may lack it.
+  std::shared_ptr<const LevelHistory> history;
 
   // These come after the levels, if they were asked for.
   std::shared_ptr<const PowerSpectrum> spectrum;  ///< of the input

@@ -73,11 +73,14 @@ class FilterJob final : public Job {
     context_->clock() = sinceProbe;
     postWarnings(plan->bank.notes);
     std::vector<filter::Offset> offsets = filter::findOffsets(signal, plan->range(), tools().stop);
+    std::optional<filter::HistoryMeter::Options> history;
+    if (request_.watched || request_.history) history = {request_.intervalMs, request_.spectrumChannel};
     analysis_.emplace(*context_, signal, std::move(plan), *make_,
                       filter::Analysis::Options{.check = request_.check,
                                                 .chunkFrames = request_.chunkFrames,
                                                 .weighting = request_.weighting(),
-                                                .offsets = std::move(offsets)});
+                                                .offsets = std::move(offsets),
+                                                .history = history});
     changed_ = true;
   }
 

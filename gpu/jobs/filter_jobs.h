@@ -20,8 +20,10 @@ struct FilterRequest {
   bool measure = false;  ///< also make Snapshot::measured
   filter::Scope scope;
   std::int64_t chunkFrames = 0;        ///< 0 leaves it to the engine
-  std::optional<int> spectrumChannel;  ///< from 0; none for all
+  std::optional<int> spectrumChannel;  ///< from 0, for the history's curves too; none for all
   bool hasSpectrum = false;
+  bool history = false;         ///< also make Snapshot::history, as a run that is `watched` does
+  std::int64_t intervalMs = 0;  ///< of that history; 0 for no intervals
 
   static constexpr auto kInput = &FilterRequest::signal;
 

@@ -28,14 +28,18 @@ FilterActions::FilterActions(QObject* owner)
       exportAudio(makeAction(owner, "exportAudio", "&Export Audio…", {"Ctrl+E"}, "Export…",
                              "Write the mix or each band")),
       exportLevels(makeAction(owner, "exportLevels", "Export &Levels…", {"Ctrl+L"})),
+      exportHistory(makeAction(owner, "exportHistory", "Export Time &History…", {}, "Export intervals…",
+                               "Write Leq, Lmax and the percentile levels for each interval as CSV")),
       selectAll(makeAction(owner, "selectAll", "Select &All", QKeySequence::SelectAll)),
       selectNone(makeAction(owner, "selectNone", "Select &Nothing", Qt::Key_Escape)),
       fitSelection(makeAction(owner, "fitSelection", "Zoom to the &Selection", Qt::Key_Z)) {
   constexpr std::array<const char*, kFilterViews.size()> kHelps{
       "Each band's level and gain, and the spectrum before and after",
-      "The filters' responses, and their edges, windows and lengths", "What comes out of each band",
+      "The filters' responses, and their edges, windows and lengths",
+      "What comes out of each band",
       "Each band's level at each moment, as colour",
-      "Each band's taps, time and error, above the kernels' timings"};
+      "Each band's taps, time and error, above the kernels' timings",
+      "The Fast or Slow level over time, with Lmax, L10, L50 and L90"};
   for (int index = 0; index < std::ssize(kFilterViews); ++index) {
     const FilterViewInfo& view = kFilterViews[index];
     views->addAction(

@@ -5,7 +5,7 @@
 
 namespace ks::ui {
 
-enum class FilterView { Levels, Design, Waveforms, Map, Kernels };
+enum class FilterView { Levels, Design, Waveforms, Map, Kernels, Meter };
 
 struct FilterViewInfo {
   const char* name;  ///< for --view
@@ -13,11 +13,12 @@ struct FilterViewInfo {
 };
 
 /// In the order of FilterView.
-inline constexpr std::array<FilterViewInfo, 5> kFilterViews{{{"levels", "Levels"},
+inline constexpr std::array<FilterViewInfo, 6> kFilterViews{{{"levels", "Levels"},
                                                              {"design", "Design"},
                                                              {"waveforms", "Waveforms"},
                                                              {"map", "Map"},
-                                                             {"kernels", "Kernels"}}};
+                                                             {"kernels", "Kernels"},
+                                                             {"meter", "Meter"}}};
 
 /// What can be done in the filter workbench. The page's buttons and the window's menus share these.
 struct FilterActions {
@@ -35,6 +36,7 @@ struct FilterActions {
   QAction* calibrate;
   QAction* exportAudio;
   QAction* exportLevels;
+  QAction* exportHistory;
   QAction* selectAll;
   QAction* selectNone;
   QAction* fitSelection;

@@ -52,9 +52,10 @@ FilterPage::FilterPage(QWidget* design, QList<QAction*> banks)
   addTimeView("Band waveforms", waves_, "each scaled to its peak in view; click a label to enlarge its band");
   addTimeView("Band levels over time", map_, "point at a moment for its level");
   stack_->addWidget(kernels_);
+  stack_->addWidget(meter_);
   table_->setAccessibleName("Bands");
   describeView(table_, "Up and Down choose a band.");
-  for (TimeView* view : std::initializer_list<TimeView*>{waves_, map_, &transport_->wave()})
+  for (TimeView* view : std::initializer_list<TimeView*>{waves_, map_, &meter_->curve(), &transport_->wave()})
     describeView(view,
                  "Left and Right pan, + and − zoom, and 0 fits. Ctrl and the arrows move a pointer; Enter "
                  "seeks there, and Shift+Enter begins or ends a selection.");
@@ -190,6 +191,7 @@ void FilterPage::setView(FilterView view) {
   layout()->activate();
   if (view == FilterView::Waveforms) waves_->setFocus();
   if (view == FilterView::Map) map_->setFocus();
+  if (view == FilterView::Meter) meter_->curve().setFocus();
   Q_EMIT viewChanged();
 }
 

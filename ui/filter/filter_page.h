@@ -10,11 +10,12 @@
 #include "ui/filter/band_table.h"
 #include "ui/filter/heat_map.h"
 #include "ui/filter/levels_panel.h"
+#include "ui/filter/meter_panel.h"
 #include "ui/filter/transport.h"
 
 namespace ks::ui {
 
-/// The filter workbench: five views of one recording and one bank, over the transport.
+/// The filter workbench: six views of one recording and one bank, over the transport.
 class FilterPage : public QWidget {
   Q_OBJECT
 
@@ -29,6 +30,7 @@ class FilterPage : public QWidget {
   const FilterActions& controls() const { return actions_; }
   Timeline& timeline() { return timeline_; }
   LevelsPanel& levels() const { return *levels_; }
+  MeterPanel& meter() const { return *meter_; }
   Transport& transport() const { return *transport_; }
 
   FilterView view() const { return static_cast<FilterView>(stack_->currentIndex()); }
@@ -86,6 +88,7 @@ class FilterPage : public QWidget {
   LevelsPanel* levels_ = new LevelsPanel(actions_);
   BandWaves* waves_ = new BandWaves(timeline_);
   HeatMap* map_ = new HeatMap(timeline_);
+  MeterPanel* meter_ = new MeterPanel(actions_, timeline_);
   BandTable* table_ = new BandTable;
   ElidedLabel* footnote_ = new ElidedLabel("muted");
   Card* kernels_;

@@ -53,6 +53,7 @@ class FilterCommand final : public WorkbenchCommand {
 
   void claimOutputs(FileClaims& claims, const Invocation& call) const override {
     claims.write(options_.levelsPath, "the table of levels", Output::Levels);
+    claims.write(options_.historyPath, "the time history", Output::History);
     claims.write(options_.saveBankPath, "the saved bank", Output::Bank);
     claims.write(options_.tapsPath, "the saved taps", Output::Taps);
     for (const QString& input : call.files.isEmpty() ? QStringList{""} : call.files) {

@@ -46,6 +46,17 @@ void addLevelOptions(CLI::App& command, FilterOptions& options, Values& values) 
       })
       ->excludes(calibration);
   addPath(command, "--levels", "FILE", "Write the levels of all files as one CSV table.", options.levelsPath);
+  CLI::Option* history =
+      addPath(command, "--history", "FILE",
+              "Write Leq, Lmax, L10, L50 and L90 for each interval of all files as one CSV table.",
+              options.historyPath);
+  addOption(command, "--interval", "TIME", "The length of those intervals: seconds, m:ss or h:mm:ss. [1]",
+            [&options](const std::string& text) {
+              const double seconds = parseTime("--interval", text);
+              kIntervalSeconds.validate(seconds);
+              options.intervalMs = std::llround(1000 * seconds);
+            })
+      ->needs(history);
   command.add_flag("--check", options.check,
                    "Compare the loudest second with the double-precision reference.");
   addOption(command, "--chunk", "FRAMES", "About how many frames to filter at a time. [auto]",

@@ -24,6 +24,8 @@ struct FilterOptions {
   QString calibratorPath;
   double calibratorDb = 0;
   QString levelsPath;
+  QString historyPath;
+  std::int64_t intervalMs = 1000;
 
   filter::Gains gains;
   std::set<std::string> namedBands;  ///< in --gain or --solo

@@ -4,6 +4,7 @@
 
 #include <QJsonArray>
 
+#include "app/filter/formats/history_file.h"
 #include "app/filter/formats/levels_file.h"
 #include "gpu/filter/snapshot.h"
 
@@ -22,6 +23,34 @@ struct Scale {
     if (!calibrationDb) return;
     json["leq_db_spl"] = heard.leqDb + *calibrationDb;
     json["peak_db_spl"] = heard.peakDb + *calibrationDb;
+  }
+
+  void addTo(QJsonObject& json, const filter::MeterReading& reading) const {
+    for (const int speed : {filter::kFast, filter::kSlow}) {
+      QJsonObject levels;
+      for (const auto& [ending, field] : kStatistics) {
+        const double level = reading.statistics[speed].*field;
+        levels[QString("l%1_dbfs").arg(ending)] = level;
+        if (calibrationDb) levels[QString("l%1_db_spl").arg(ending)] = shown(level);
+      }
+      json[kSpeedNames[speed]] = levels;
+    }
+  }
+
+  /// "Fast: LAFmax 71.20, LAF10 …", and a line for Slow.
+  std::string describe(const filter::MeterReading& reading) const {
+    std::string text;
+    for (const int speed : {filter::kFast, filter::kSlow}) {
+      const char* title = speed == filter::kFast ? "Fast" : "Slow";
+      text += title;
+      for (char mark = ':'; const auto& [ending, field] : kStatistics) {
+        const double level = reading.statistics[speed].*field;
+        text += fmt::format("{} L{}{}{} {}", std::exchange(mark, ','), weighting, title[0], ending,
+                            level <= filter::kSilenceDb ? "-inf" : fmt::format("{:.2f}", shown(level)));
+      }
+      text += calibrationDb ? " dB SPL\n" : " dBFS\n";
+    }
+    return text;
   }
 
   std::string describe(const filter::Level& level) const {
@@ -84,6 +113,7 @@ void addChannels(Report& report, const filter::Snapshot& snapshot, Scale scale,
                         {"full_scale_samples", qint64{levels.atFullScale}},
                         {"bands", bands}};
     scale.addTo(channel, levels.total);
+    scale.addTo(channel, snapshot.history->of(static_cast<int>(channels.size())).whole);
     channels.append(channel);
     if (snapshot.channels.size() > 1)
       report.text += fmt::format("Channel {}: {}\n", channels.size(), scale.describe(levels.total));
@@ -152,6 +182,9 @@ Report filterReport(const filter::Signal& signal, const RunLog& run, std::span<c
                      signal.channelCount() > 1 ? whose : "", signal.seconds(), signal.sampleRate,
                      countOf(signal.channelCount(), "channel"), overview.bank.name,
                      timesOf(overview.range(), signal.sampleRate));
+  const filter::MeterReading& reading = snapshot->history->of(headline).whole;
+  scale.addTo(report.json, reading);
+  if (heard.total.peakDb > filter::kSilenceDb) text += scale.describe(reading);
   addChannels(report, *snapshot, scale, calibration);
   text += '\n';
   text += fmt::format("{:>4} {:>6} {:>8} {:>8} {:>7} {:>5} {:>6} {:>8}", "Band", "Label", "From Hz", "To Hz",

@@ -7,8 +7,10 @@
 
 #include "app/filter/audio_export.h"
 #include "app/filter/formats/bank_file.h"
+#include "app/filter/formats/history_file.h"
 #include "app/filter/workbench.h"
 #include "app/io/paths.h"
+#include "app/io/rows.h"
 #include "app/io/wording.h"
 #include "gpu/filter/bank_plan.h"
 #include "gpu/filter/calibrator_tone.h"
@@ -54,9 +56,11 @@ Measurement::Measurement(Terminal& terminal, const Invocation& call, const Filte
   terminal_.warn(onBank, warnings_);
   if (!options_.calibratorPath.isEmpty()) calibrate();
   levels_ = LevelsTable(calibration_);
+  history_ = historyHeading(calibration_);
   if (!options_.outFolder.isEmpty() && !makeFolder(options_.outFolder))
     throw Error(options_.outFolder.toStdString() + ": cannot make this folder");
   if (!options_.levelsPath.isEmpty()) levelsFile_.emplace(options_.levelsPath);
+  if (!options_.historyPath.isEmpty()) historyFile_.emplace(options_.historyPath);
   if (!options_.saveBankPath.isEmpty()) writeBank(options_.saveBankPath, bank_);
   gains_ = options_.gainsFor(bank_);
 }
@@ -165,7 +169,9 @@ Report Measurement::measure(const QString& path, RunLog load, bool withKernels) 
                                       .watched = watched_,
                                       .check = watched_ || options_.check,
                                       .scope = {.range = range},
-                                      .chunkFrames = options_.chunkFrames},
+                                      .chunkFrames = options_.chunkFrames,
+                                      .history = true,
+                                      .intervalMs = historyFile_ ? options_.intervalMs : 0},
                         std::move(run));
   } catch (const Cancelled&) {
     if (!written.empty())
@@ -173,7 +179,9 @@ Report Measurement::measure(const QString& path, RunLog load, bool withKernels) 
     throw;
   }
   const auto snapshot = run.snapshot<filter::Snapshot>();
-  levels_.add(path.isEmpty() ? signal->name : path.toStdString(), *snapshot, options_.channel);
+  const std::string name = path.isEmpty() ? signal->name : path.toStdString();
+  levels_.add(name, *snapshot, options_.channel);
+  history_ += historyRows(name, *snapshot, calibration_, options_.channel);
 
   Report report = filterReport(*signal, run, written, verdictsOn(snapshot->overview->bank), calibration_,
                                options_.channel);
@@ -188,13 +196,14 @@ Report Measurement::measure(const QString& path, RunLog load, bool withKernels) 
 }
 
 void Measurement::saveLevels(Report& report) {
-  if (!levelsFile_) return;
-  try {
-    levelsFile_->write(levels_.text());
-    levelsFile_->commit();
-  } catch (const Error& error) {
-    report.addFailure(error.what());
-  }
+  const auto save = [&report](OutputFile& file, const std::string& text) {
+    report.attempt([&] {
+      file.write(text);
+      file.commit();
+    });
+  };
+  if (levelsFile_) save(*levelsFile_, levels_.text());
+  if (historyFile_) save(*historyFile_, markedForSpreadsheets(std::move(history_)));
 }
 
 Report Measurement::runOne(const RunLog& load) {

@@ -43,6 +43,8 @@ class Measurement {
   filter::Calibration calibration_;
   LevelsTable levels_;
   std::optional<OutputFile> levelsFile_;
+  std::string history_;  ///< as CSV
+  std::optional<OutputFile> historyFile_;
   bool savedTaps_ = false;
   std::map<int, Verdicts> verdicts_;  ///< by sample rate
 };

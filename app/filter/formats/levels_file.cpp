@@ -17,7 +17,7 @@ void LevelsTable::add(const std::string& fileName, const filter::Snapshot& snaps
       fmt::format("{},{:.6f},{:.6f},{}", csvCell(fileName), static_cast<double>(overview.first) / rate,
                   static_cast<double>(overview.range().end()) / rate,
                   weightingName(weighted ? weighted->weighting : filter::Weighting::Z));
-  const auto addRows = [&](std::optional<int> channel) {
+  for (const std::optional<int> channel : tabledChannels(snapshot, chosen, calibration_)) {
     const auto addRow = [&](const std::string& band, const filter::Level& level) {
       rows_ += fmt::format("{},{},{:.3f},{:.3f}", shared, band, level.leqDb, level.peakDb);
       if (const std::optional<double> fullScaleDb = calibration_.of(channel))
@@ -32,12 +32,16 @@ void LevelsTable::add(const std::string& fileName, const filter::Snapshot& snaps
                          band.lowHz, band.centreHz, band.highHz),
              levels.bands[index]);
     }
-  };
-  const std::optional<int> headline = filter::headlineChannel(snapshot, chosen, calibration_);
-  addRows(headline);
-  for (int channel = 0; channel < std::ssize(snapshot.channels) && !chosen; ++channel) {
-    if (channel != headline) addRows(channel);
   }
+}
+
+std::vector<std::optional<int>> tabledChannels(const filter::Snapshot& snapshot, std::optional<int> chosen,
+                                               const filter::Calibration& calibration) {
+  std::vector<std::optional<int>> channels{filter::headlineChannel(snapshot, chosen, calibration)};
+  for (int channel = 0; channel < std::ssize(snapshot.channels) && !chosen; ++channel) {
+    if (channel != channels.front()) channels.emplace_back(channel);
+  }
+  return channels;
 }
 
 std::string LevelsTable::text() const {

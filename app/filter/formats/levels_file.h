@@ -25,6 +25,10 @@ class LevelsTable {
   std::string rows_;
 };
 
+/// Those that a table has rows for: the headline, and unless one is `chosen` the others.
+std::vector<std::optional<int>> tabledChannels(const filter::Snapshot& snapshot, std::optional<int> chosen,
+                                               const filter::Calibration& calibration);
+
 /// "Z", "A" or "C".
 const char* weightingName(filter::Weighting weighting);
 

@@ -94,6 +94,9 @@ FilterController::FilterController(const ControllerContext& context)
     if (values() != running_.settings.values) refilter();
   });
   connect(page_, &ui::FilterPage::viewChanged, this, &FilterController::changed);
+  connect(page_, &ui::FilterPage::viewChanged, this, [this] {
+    if (page_->view() == ui::FilterView::Meter && !std::exchange(meterSeen_, true)) followChannel(false);
+  });
   connect(page_->controls().calibrate, &QAction::triggered, this, &FilterController::calibrate);
   connect(&faders(), &ui::GainFaders::gainsChanged, this, &FilterController::applyGains);
   connect(page_, &ui::FilterPage::meterChanged, this, [this] { followChannel(false); });
@@ -114,7 +117,8 @@ FilterController::FilterController(const ControllerContext& context)
   connectDesigner();
   connectPlayer();
   page_->setBank(ui::text(designer_.bank().name()));
-  for (QAction* action : {page_->controls().exportAudio, page_->controls().exportLevels})
+  for (QAction* action :
+       {page_->controls().exportAudio, page_->controls().exportLevels, page_->controls().exportHistory})
     action->setEnabled(false);
   showPlayback();
 }
@@ -204,7 +208,7 @@ MenuActions FilterController::makeMenus() {
   for (int index = 0; const Parameter* parameter : filter::kParameters)
     menu->addMenu('&' + ui::text(parameter->label))->addActions(audio.choices[index++]->actions());
   menu->addAction(audio.calibrate);
-  return {.saving = {audio.exportAudio, audio.exportLevels},
+  return {.saving = {audio.exportAudio, audio.exportLevels, audio.exportHistory},
           .otherFiles = designer_.fileActions(),
           .history = designer_.editActions(),
           .tools = {audio.selectAll, audio.selectNone},
@@ -261,6 +265,7 @@ void FilterController::showInput() {
   designed_ = {};
   channel_.reset();
   measuringAgain_ = false;
+  meterSeen_ = page_->view() == ui::FilterView::Meter;
   result_.reset();
   inputResult_.reset();
   spectrum_.reset();
@@ -333,13 +338,20 @@ bool FilterController::awaitsChannel() const {
          (page_->channel() || page_->calibration().fullScaleDb);
 }
 
+/// A stored result may have come without its audio, for which silence then stands in.
+bool FilterController::holdsAudio() const {
+  const filter::Range range = result_->overview->range();
+  return shown_.signal->held().overlap(range) == range;
+}
+
 // The run has each channel's levels, but its pictures are of all together. Those of one come from a side run,
-// as do the levels of a result that was stored without them.
+// as do the levels and the history of a result that was stored without them.
 void FilterController::followChannel(bool afresh) {
   std::optional<int> channel;
   if (result_ && result_->channels.size() > 1)
     channel = filter::headlineChannel(*result_, page_->channel(), page_->calibration());
-  const bool again = result_ && result_->filtered && (channel || awaitsChannel());
+  const bool again = result_ && result_->filtered &&
+                     (channel || awaitsChannel() || (meterSeen_ && !result_->history && holdsAudio()));
   const bool changed = channel != channel_ || again != measuringAgain_;
   channel_ = channel;
   measuringAgain_ = again;
@@ -425,7 +437,39 @@ void FilterController::showLevels() {
   }
   page_->controls().exportAudio->setEnabled(hasResult());
   page_->controls().exportLevels->setEnabled(exactLevels() != nullptr);
+  showMeter();
   Q_EMIT changed();
+}
+
+void FilterController::showMeter() {
+  const ui::Timeline& timeline = page_->timeline();
+  const SnapshotPointer exact = exactLevels();
+  const filter::Range asked = timeline.selection().value_or(filter::Range{0, timeline.frames()});
+  const bool audible = result_ && shown_.signal->held().overlap(asked) == asked;
+  page_->controls().exportHistory->setEnabled(exact && audible);
+
+  const bool own = result_ && result_->history && !channel_;
+  const SnapshotPointer whole = own ? result_ : (result_ && holdsAudio() ? side_.whole() : nullptr);
+  if (!whole || awaitsChannel()) {
+    const bool lost = result_ && result_->filtered && !holdsAudio();
+    return page_->meter().setContent(
+        {.whyNot = lost ? "This result was stored without this curve. Open its audio to measure it."
+                        : "The curve comes once all of the audio has been filtered."});
+  }
+  const bool all = !timeline.selectsPart() || asked == whole->overview->range();
+  const QString scope =
+      all && asked != whole->overview->range() ? "the part that was measured" : timeline.describeSelection();
+  ui::MeterPanel::Content content{
+      .traces = {whole},
+      .calibration = {page_->calibration().of(channel_)},
+      .scope = (channel_ ? QString("channel %1, ").arg(*channel_ + 1) : "") + scope};
+  if (all) {
+    content.reading = whole->history->of({}).whole;
+  } else if (exact && audible) {
+    content.reading = exact->history->of(channel_).whole;
+    content.traces.detail = exact;
+  }
+  page_->meter().setContent(std::move(content));
 }
 
 void FilterController::showSpectra() {

@@ -34,7 +34,7 @@ class FilterController final : public Controller {
     return page_->view() == ui::FilterView::Kernels ? 22 : 0;
   }
   void setCompact(bool compact) override { page_->setCompact(compact); }
-  bool busy() const override { return side_.busy() || designer_.busy(); }
+  bool busy() const override { return side_.busy() || designer_.busy() || files_.busy(); }
   Request requestWith(const Input& input, const Settings& settings) const override;
   bool adopt(const Request& request) override;
   void prepare(const Request& request) override;
@@ -77,10 +77,12 @@ class FilterController final : public Controller {
   void showResult(const SnapshotPointer& snapshot);
   void showBands(const filter::Bank& bank, bool edited);
   bool awaitsChannel() const;
+  bool holdsAudio() const;
   void followChannel(bool afresh);
   SnapshotPointer pictured() const;
   void showTraces();
   void showLevels();
+  void showMeter();
   void showSpectra();
   void applyGains();
   void showPlayback();
@@ -100,6 +102,7 @@ class FilterController final : public Controller {
   filter::BankSpec designed_;   ///< its bank, with just the bands that `result_` has
   std::optional<int> channel_;  ///< the one that is shown, of several; none for all
   bool measuringAgain_ = false;
+  bool meterSeen_ = false;  ///< since the input was opened
   SnapshotPointer result_;
   SnapshotPointer inputResult_;  ///< has the input's waveform, perhaps from an earlier bank
   std::shared_ptr<const filter::PowerSpectrum> spectrum_;  ///< of the whole recording

@@ -1,0 +1,128 @@
+#include "gpu/filter/history_meter.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <utility>
+
+namespace ks::filter {
+namespace {
+
+constexpr std::int64_t kMostPoints = 16384;
+constexpr std::int64_t kMostIntervals = 1'000'000;  ///< over all channels; what a spreadsheet holds
+
+}  // namespace
+
+HistoryMeter::Weigher::Weigher(Context& context, const Band& weighting, std::int64_t chunkFrames)
+    : half_(weighting.half()),
+      size_(static_cast<std::int64_t>(std::bit_ceil(2 * weighting.taps.size() + 1024))),
+      gains_(context, "weighting spectrum", size_),
+      scratch_(context, "weighting scratch", 2 * size_ * threadCount()),
+      output_(context, "weighted input", chunkFrames),
+      forward_(ComplexFft::Direction::Forward, scratch(0, 0), scratch(0, 1)),
+      inverse_(ComplexFft::Direction::Inverse, scratch(0, 1), scratch(0, 0)) {
+  std::ranges::fill(scratch(0, 0), 0.0F);
+  std::ranges::transform(weighting.taps, scratch(0, 0).begin(),
+                         [this](double tap) { return static_cast<float>(tap / static_cast<double>(size_)); });
+  forward_.run(scratch(0, 0), gains_.view());
+}
+
+ComplexFft::Points HistoryMeter::Weigher::scratch(std::int64_t thread, int which) const {
+  return scratch_.view((2 * thread + which) * size_, size_);
+}
+
+//! @card "frequency weighting" cpu
+//! Takes the input through the A or C weighting by overlap-save, for the Fast and Slow levels. The engine has
+//! filtered the same band, but its samples never leave the device.
+std::span<const float> HistoryMeter::Weigher::run(Context& context, const Feed& feed) const {
+  const std::int64_t hop = size_ - 2 * half_;
+  const std::span<float> output = output_.view(0, feed.chunk.count);
+  const auto filterPair = [&](std::int64_t task, int thread) {
+    const ComplexFft::Points points = scratch(thread, 0);
+    const ComplexFft::Points spectrum = scratch(thread, 1);
+    const std::int64_t first = 2 * hop * task;
+    const std::span window(reinterpret_cast<float*>(spectrum.data()), size_ + hop);
+    copyWindow(feed.channel, feed.chunk.first - feed.first + first - half_, window);
+    for (std::int64_t at = 0; at < size_; ++at) points[at] = {window[at], window[at + hop]};
+    forward_.run(points, spectrum);
+    for (std::int64_t bin = 0; bin < size_; ++bin) {
+      const std::complex<float> a = spectrum[bin];
+      const std::complex<float> b = gains_[bin];  // std::complex's product would check for infinities
+      spectrum[bin] = {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+    }
+    inverse_.run(spectrum, points);
+    const std::int64_t count = std::min(2 * hop, feed.chunk.count - first);
+    for (std::int64_t at = 0; at < count; ++at)
+      output[first + at] = at < hop ? points[2 * half_ + at].real() : points[2 * half_ + at - hop].imag();
+  };
+  const std::int64_t tasks = divideUp(feed.chunk.count, 2 * hop);
+  const auto points = static_cast<double>(tasks * size_);
+  context.parallelStage({"frequency weighting", 2 * static_cast<double>(output.size_bytes()),
+                         points * (10 * std::log2(size_) + 6)},
+                        tasks, filterPair);
+  return output;
+}
+
+HistoryMeter::HistoryMeter(Context& context, const Overview& overview, const Band* weighting,
+                           std::int64_t chunkFrames, Options options)
+    : context_(context), begun_(overview.channels) {
+  const int rate = overview.bank.sampleRate;
+  const int count = overview.channels + (overview.channels > 1 ? 1 : 0);
+  if (options.intervalMs > 0) {
+    const std::int64_t rows = count * divideUp(1000 * overview.frames, options.intervalMs * rate);
+    if (rows > kMostIntervals) {
+      throw Error(fmt::format("intervals of {:g} s would make {} rows, and the limit is {}; take longer ones",
+                              static_cast<double>(options.intervalMs) / 1000, rows, kMostIntervals));
+    }
+  }
+  history_.pointFrames = std::max<std::int64_t>(rate / 100, divideUp(overview.frames, kMostPoints));
+  plotted_ = options.channel.value_or(count - 1);
+  for (int index = 0; index < count; ++index) {
+    detectors_.emplace_back(LevelDetector::Shape{rate, overview.frames, options.intervalMs,
+                                                 detectors_.size() == plotted_ ? history_.pointFrames : 0});
+  }
+  if (weighting != nullptr) weigher_.emplace(context, *weighting, std::min(chunkFrames, overview.frames));
+}
+
+void HistoryMeter::add(const Feed& feed, int channel) {
+  const std::span<const float> samples =
+      weigher_ ? weigher_->run(context_, feed)
+               : feed.channel.subspan(feed.chunk.first - feed.first, feed.chunk.count);
+  const auto count = static_cast<double>(samples.size());
+  context_.stage({"time weighting", sizeof(float) * count, 2 * count},
+                 [&] { detect(samples, feed.chunk, channel); });
+}
+
+//! @card "time weighting" cpu
+//! Sums the squares of each millisecond, and takes the sums through the Fast and Slow detectors of a sound
+//! level meter. Each level depends on the one before, so one core does it all.
+void HistoryMeter::detect(std::span<const float> samples, Range chunk, int channel) {
+  LevelDetector& detector = detectors_[channel];
+  if (channel == 0) {
+    ends_.clear();
+    for (std::int64_t at = chunk.first; at < chunk.end() && (at = detector.endOfStep(at)) <= chunk.end();)
+      ends_.push_back(at);
+    sums_.assign(ends_.size(), 0);
+  }
+  std::int64_t from = chunk.first;
+  const auto gatherUpTo = [&](std::int64_t end) {
+    begun_[channel] += summarise(samples.subspan(from - chunk.first, end - from)).energy;
+    from = end;
+  };
+  const bool completesSums = channel > 0 && channel + 1 == std::ssize(begun_);
+  for (std::size_t step = 0; step < ends_.size(); ++step) {
+    gatherUpTo(ends_[step]);
+    sums_[step] += begun_[channel];
+    detector.add(ends_[step], std::exchange(begun_[channel], 0));
+    if (completesSums) detectors_.back().add(ends_[step], sums_[step] / (channel + 1));
+  }
+  gatherUpTo(chunk.end());
+}
+
+LevelHistory HistoryMeter::take() {
+  history_.curves = detectors_.at(plotted_).takeCurves();
+  for (LevelDetector& detector : detectors_) history_.logs.push_back(detector.takeLog());
+  return std::move(history_);
+}
+
+}  // namespace ks::filter

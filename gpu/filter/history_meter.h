@@ -1,0 +1,59 @@
+#pragma once
+
+#include "gpu/filter/engine.h"
+#include "gpu/filter/fftw.h"
+#include "gpu/filter/level_detector.h"
+
+namespace ks::filter {
+
+/// Makes the LevelHistory of an overview's range from the feeds of its analysis. It works on the host, since
+/// an engine returns only bins, which are too coarse for a detector.
+class HistoryMeter {
+ public:
+  struct Options {
+    std::int64_t intervalMs = 0;  ///< 0 for no intervals
+    std::optional<int> channel;   ///< of the curves, from 0; none for all together
+  };
+
+  /// `weighting` is the filter of the frequency weighting, or null. Throws Error for too many intervals.
+  HistoryMeter(Context& context, const Overview& overview, const Band* weighting, std::int64_t chunkFrames,
+               Options options);
+
+  /// Chunk by chunk, and within a chunk channel by channel. The feed must reach as far as the weighting.
+  void add(const Feed& feed, int channel);
+
+  /// After the last feed.
+  LevelHistory take();
+
+ private:
+  /// Overlap-save, with one stretch of a chunk as the real parts and the next as the imaginary ones.
+  class Weigher {
+   public:
+    Weigher(Context& context, const Band& weighting, std::int64_t chunkFrames);
+    std::span<const float> run(Context& context, const Feed& feed) const;
+
+   private:
+    ComplexFft::Points scratch(std::int64_t thread, int which) const;
+
+    std::int64_t half_;
+    std::int64_t size_;
+    HostBuffer<std::complex<float>> gains_;
+    HostBuffer<std::complex<float>> scratch_;
+    HostBuffer<float> output_;
+    ComplexFft forward_;
+    ComplexFft inverse_;
+  };
+
+  void detect(std::span<const float> samples, Range chunk, int channel);
+
+  Context& context_;
+  LevelHistory history_;
+  std::optional<Weigher> weigher_;
+  std::vector<LevelDetector> detectors_;  ///< of each channel, and if there are several, of all together
+  std::size_t plotted_;
+  std::vector<double> begun_;       ///< for each channel, the energy of the step that the last chunk cut
+  std::vector<std::int64_t> ends_;  ///< of the steps that end in the chunk
+  std::vector<double> sums_;        ///< their energies, over the channels so far
+};
+
+}  // namespace ks::filter
