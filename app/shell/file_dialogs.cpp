@@ -1,20 +1,54 @@
 #include "app/shell/file_dialogs.h"
 
 #include <QFileDialog>
+#include <QLineEdit>
+#include <QListView>
 #include <QMessageBox>
 #include <QPushButton>
 
 #include "app/io/frame_files.h"
 #include "app/io/paths.h"
 #include "app/session/input_reader.h"
+#include "app/shell/main_window.h"
 
 namespace ks::app {
 namespace {
+
+/// Qt's own dialog selects each folder and file that the typed text passes through. Unless its field has the
+/// focus, it never lets them go and copies their names back, and Enter then takes the first of them. Without
+/// a window manager, keys do reach a window that has no focus.
+void trustTyping(const QFileDialog& dialog) {
+  auto* field = dialog.findChild<QLineEdit*>("fileNameEdit");
+  auto* list = dialog.findChild<QListView*>("listView");
+  if (field == nullptr || list == nullptr) return;  // the desktop's dialog
+  QObject::connect(field, &QLineEdit::textEdited, list, [field, list] {
+    if (field->hasFocus()) return;
+    list->clearSelection();
+    list->selectionModel()->blockSignals(true);
+  });
+  QObject::connect(field, &QLineEdit::textChanged, list,
+                   [list] { list->selectionModel()->blockSignals(false); });
+}
+
+/// Empty for a sample, or for pasted rows.
+QString folderForOutput(QWidget* parent, const FilesInUse::Use& own) {
+  const FilesInUse& files = FilesInUse::of(parent);
+  QStringList paths = files.paths(own);
+  if (auto* window = dynamic_cast<MainWindow*>(files.parent()))
+    paths << files.paths(window->stage().workbench()->name) << files.paths(FilesInUse::kWorkspace);
+  for (const QString& path : paths) {
+    if (path.isEmpty() || path.startsWith(':')) continue;
+    const QFileInfo file(QDir::cleanPath(absolutePath(path)));
+    if (file.isFile() || file.isDir()) return file.path();
+  }
+  return {};
+}
 
 void present(QFileDialog* dialog, const std::function<void(const QString&)>& chosen) {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   QObject::connect(dialog, &QFileDialog::fileSelected, dialog->parent(), chosen);
   dialog->open();
+  trustTyping(*dialog);
 }
 
 }  // namespace
@@ -47,7 +81,7 @@ void askForOutput(QWidget* parent, const QString& title, Output output, const st
                   const FilesInUse::Use& own) {
   QStringList filters;
   for (const FileKind& kind : kinds) filters << QString("%1 (*%2)").arg(kind.title, kind.suffix);
-  auto* dialog = new QFileDialog(parent, title, {}, filters.join(";;"));
+  auto* dialog = new QFileDialog(parent, title, folderForOutput(parent, own), filters.join(";;"));
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setDefaultSuffix(kinds.front().suffix);
   dialog->selectFile(stem + kinds.front().suffix);

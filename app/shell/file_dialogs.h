@@ -23,6 +23,7 @@ struct FileKind {
   QString suffix;  ///< with its dot
 };
 
+/// It starts in the folder of the input in sight, or of the file that is its `own`.
 /// A name that has no suffix gets that of the kind chosen, which at first is the first. A file that the
 /// window has in use is refused, unless that use is `own`. One that is no such `output` is replaced only
 /// after a second question.

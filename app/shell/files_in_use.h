@@ -29,6 +29,7 @@ class FilesInUse : public QObject {
   void holdInput(const Input& input, const LoadRequest& source);
 
   QStringList paths() const;
+  QStringList paths(const Use& use) const { return held_.contains(use) ? held_.at(use) : QStringList(); }
 
   /// Sends `refused` if writing `path` would replace a file. A document may be saved over its `own` file.
   bool allows(const QString& path, const Use& own);

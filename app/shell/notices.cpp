@@ -6,6 +6,7 @@
 namespace ks::app {
 
 Notices::Notices() {
+  setParent(notes_);  // so that it can be found from the window
   newsClock_.setSingleShot(true);
   newsClock_.callOnTimeout(this, [this] { announce(""); });
 }
@@ -46,8 +47,12 @@ void Notices::setNotes(const Message& notes, WorkbenchFiles& files) {
 void Notices::announce(const QString& news) {
   using namespace std::chrono_literals;
   news_ = news;
-  if (!news.isEmpty()) newsClock_.start(5s);
+  if (!news.isEmpty()) newsClock_.start(8s);
   Q_EMIT newsChanged();
+}
+
+void announce(QWidget* widget, const QString& news) {
+  if (auto* notices = widget->window()->findChild<Notices*>()) notices->announce(news);
 }
 
 }  // namespace ks::app

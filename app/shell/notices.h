@@ -28,6 +28,7 @@ class Notices : public QObject {
 
   void setNotes(const Message& notes, WorkbenchFiles& files);
 
+  /// Good news goes to the status line for a while, so that nothing moves.
   void announce(const QString& news);
   const QString& news() const { return news_; }
 
@@ -41,5 +42,8 @@ class Notices : public QObject {
   QString news_;
   QTimer newsClock_;
 };
+
+/// Tells the Notices of the window that `widget` is in.
+void announce(QWidget* widget, const QString& news);
 
 }  // namespace ks::app

@@ -51,14 +51,14 @@ QString StatusLine::place() const {
 
 void StatusLine::show() const {
   using State = Runner::State;
-  strip_->setDevice(of_.recorder.recording() ? "Recording. " + place() : place());
+  const QString& news = of_.notices.news();
+  strip_->setDevice((of_.recorder.recording() ? "Recording. " : "") +
+                    (news.isEmpty() ? place() : "✓ " + news));
   strip_->setMemory(of_.session.ledger.liveBytes());
 
   const State state = of_.session.runner.state();
   if (of_.documents.reading() || of_.recordings.stopping()) {
     strip_->showBusy(of_.documents.reading() ? "Reading" : "Finishing the recording", 0);
-  } else if (!of_.notices.news().isEmpty() && state != State::Running) {
-    strip_->showIdle(of_.notices.news());
   } else if (const std::optional<WorkbenchFiles::Chore> first = chore()) {
     strip_->showBusy(first->stage, first->share);
   } else if (state == State::Idle) {

@@ -3,6 +3,7 @@
 
 #include "app/filter/formats/bank_file.h"
 #include "app/filter/window/bank_designer.h"
+#include "app/shell/notices.h"
 #include "gpu/filter/design.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/theme.h"
@@ -125,6 +126,11 @@ class TestDesign : public QObject {
   QString useFile(const char* id, const QString& path) {
     QString said;
     const QObject listener;
+    app::Notices notices;
+    notices.setParent(designer_->view());
+    const std::unique_ptr<QWidget> errors(notices.errors());
+    const std::unique_ptr<QWidget> notes(notices.notes());
+    connect(&notices, &app::Notices::newsChanged, [&] { said = notices.news(); });
     for (const auto signal : {&app::BankDesigner::failed, &app::BankDesigner::noted})
       connect(designer_.get(), signal, &listener, [&](const QString& message) { said = message; });
     connect(designer_.get(), &app::BankDesigner::bankChanged, &listener, [&] { said = "changed"; });

@@ -4,6 +4,7 @@
 
 #include "app/filter/formats/bank_file.h"
 #include "app/io/wording.h"
+#include "app/shell/notices.h"
 #include "gpu/filter/design.h"
 #include "ui/common/format.h"
 
@@ -62,7 +63,8 @@ void BankFiles::askToSave() {
   const auto save = [this, spec](const QString& path) {
     background_.run([this, spec, path](const std::stop_token&) -> Background::Sequel {
       writeBank(path, spec);
-      return [this, path] { Q_EMIT noted(QString("Saved the bank as %1.").arg(QFileInfo(path).fileName())); };
+      return
+          [this, path] { announce(view_, QString("Saved the bank as %1.").arg(QFileInfo(path).fileName())); };
     });
   };
   askForOutput(view_->window(), "Save Bank", Output::Bank, {{"Kernelscope bank", ".json"}}, stemOf(spec),
@@ -94,7 +96,7 @@ void BankFiles::askToExport(Part part) {
     const QString done = QString("Wrote the taps of %1 at %2 Hz to %3.")
                              .arg(twoForms || part == Part::Mix ? what : "the bank",
                                   ui::formatCount(shown.sampleRate), QFileInfo(path).fileName());
-    return [this, done] { Q_EMIT noted(done); };
+    return [this, done] { announce(view_, done); };
   };
   const QString ending = QStringList{"taps", QString("band-%1").arg(shown.chosen + 1), "mix",
                                      "analyser"}[static_cast<int>(part)];
