@@ -53,6 +53,7 @@ Workspace withoutData(Workspace workspace) {
 }
 
 Workspace withData(Workspace workspace) {
+  workspace.passedRound = true;
   std::erase_if(workspace.origins, [](const Origin& origin) { return !origin.isBuiltIn(); });
   const Input input = workspace.bench(workspace.shown).request.input();
   if (input && workspace.shown->codec.sizeOf(input).bytes > kMostWholeBytes) {

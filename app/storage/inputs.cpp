@@ -73,7 +73,10 @@ void storeSource(Fields& f, LoadRequest& source, const QDir& folder) {
 }  // namespace
 
 InputStore::InputStore(Policy policy, const QString& path, Reading* reading)
-    : policy_(policy), folder_(QFileInfo(absolutePath(path)).path()), reading_(reading) {}
+    : passedRound(policy == Policy::Recording),
+      policy_(policy),
+      folder_(QFileInfo(absolutePath(path)).path()),
+      reading_(reading) {}
 
 void InputStore::store(Fields& f, Fields::Key key, Input& input) {
   if (skipping) return;

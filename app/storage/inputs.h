@@ -26,6 +26,7 @@ class InputStore {
   Origins origins;                    ///< given for writing, and filled by reading
   std::vector<std::string> embedded;  ///< the names of the user's own inputs that writing has put in the file
   bool skipping = false;              ///< while it is set, inputs are null and are not stored
+  bool passedRound = false;  ///< the file is for others, so it gets only as much of an input as a run needs
 
   /// `input` holds a pointer of the right type, also before it is read. Throws InputLost.
   void store(Fields& f, Fields::Key key, Input& input);

@@ -114,6 +114,7 @@ QByteArray writeWorkspace(const Workspace& workspace, const QString& path, Sampl
                                  Policy::WorkspaceNamingAllSamples};
   InputStore inputs(kPolicies.at(static_cast<int>(samples)), path);
   inputs.origins = workspace.origins;
+  inputs.passedRound = workspace.passedRound;
   Fields f(Fields::Form::Json, inputs);
   QByteArray json =
       QJsonDocument(f.write([&] { storeWorkspace(f, toWrite(workspace)); }).toJsonObject()).toJson();

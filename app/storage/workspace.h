@@ -30,6 +30,7 @@ struct Workspace {
   std::vector<BenchState> benches{workbenches().size()};  ///< in their order
   QJsonObject layout;  ///< the window's own: its size, its theme, its splitters
   Origins origins;
+  bool passedRound = false;  ///< it is a figure's; see InputStore
 
   BenchState& bench(const Workbench* workbench) { return benches[positionOf(workbench)]; }
   const BenchState& bench(const Workbench* workbench) const { return benches[positionOf(workbench)]; }

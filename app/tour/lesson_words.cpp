@@ -28,7 +28,7 @@ class TourVocabulary final : public Vocabulary {
  public:
   TourVocabulary() {
     places = {Until::Kind::Step, Until::Kind::Heat, Until::Kind::Temperature};
-    usualView = {{"map", QJsonArray{1, 0.5, 0.5}}};
+    usualView = {{"map", QJsonArray{1, 0.5, 0.5}}, {"turn", 0}, {"mirror", false}, {"stops", false}};
     facts::addTourFacts(*this);
     sentenceOnInput = "{input} has {cities} cities.";
     sentenceOnRun =
@@ -69,10 +69,11 @@ class TourVocabulary final : public Vocabulary {
   }
 
   QString lineOfEditedInput(const Input& input, const QString& spareFolder) const override {
-    const auto problem = input.as<tour::Problem>();
-    const QString path = lines::sparePath(spareFolder, QString("cities") + citySuffix(*problem));
-    writeCities(path, *problem);
-    return "load cities " + asWord(path) + routeOf(*problem);
+    tour::Problem problem = *input.as<tour::Problem>();
+    problem.attributes = {};  // a lesson is passed round
+    const QString path = lines::sparePath(spareFolder, QString("cities") + citySuffix(problem));
+    writeCities(path, problem);
+    return "load cities " + asWord(path) + routeOf(problem);
   }
 
   QString lineOfUnfinishedRun(const RunLog& log) const override {

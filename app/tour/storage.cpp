@@ -82,6 +82,17 @@ void storeChainLengths(Fields& f, std::vector<double>& lengths) {
   lengths.insert(lengths.end(), others.begin(), others.end());
 }
 
+/// They may be private, and no picture shows them.
+void storeAttributes(Fields& f, Problem& problem) {
+  tour::Attributes& attributes = problem.attributes;
+  if (f.inputs().passedRound || !f.present("attributes", !attributes.rows.empty())) return;
+  f.group("attributes", [&] {
+    f("titles", attributes.titles);
+    f("rows", attributes.rows);
+    f.checkSize("rows", attributes.rows.size(), problem.size());
+  });
+}
+
 void storeProblem(Fields& f, Problem& problem) {
   f("name", problem.name);
   f.choice("rule", problem.rule, kRules);
@@ -96,6 +107,7 @@ void storeProblem(Fields& f, Problem& problem) {
           problem.rule == Rule::Explicit ? kMaxMatrixCities : kMaxCities);
   f("names", problem.names);
   if (!problem.names.empty()) f.checkSize("names", problem.names.size(), problem.size());
+  storeAttributes(f, problem);
   if (problem.rule == Rule::Explicit) storeMatrix(f, problem);
 
   const Limits city = below(problem.size());

@@ -19,6 +19,7 @@
 
 #include "gpu/runtime/error.h"
 #include "gpu/tour/lower_bound_graph.h"
+#include "gpu/tour/parameters.h"
 
 namespace ks::tour {
 namespace bound {
@@ -246,6 +247,13 @@ class Climb {
 
 }  // namespace
 }  // namespace bound
+
+MissingBound missingBound(const Problem& problem, const Values& values) {
+  static_assert(kMostBoundCities == 10'000);
+  if (problem.size() > kMostBoundCities) return {"too_many_cities", "over 10,000 cities", true};
+  if (kBound.in(values) != 1) return {"off", "turned off", true};
+  return {"run_too_short", "run too short", false};
+}
 
 void findLowerBound(const Problem& problem, const std::stop_token& stop,
                     const std::function<void(double)>& report) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <stop_token>
 
+#include "gpu/runtime/parameter.h"
 #include "gpu/tour/problem.h"
 
 namespace ks::tour {
@@ -16,5 +17,14 @@ inline constexpr int kMostBoundCities = 10'000;
 /// than kMostBoundCities.
 void findLowerBound(const Problem& problem, const std::stop_token& stop,
                     const std::function<void(double)>& report);
+
+/// Why a run has no lower bound, if it has none.
+struct MissingBound {
+  const char* key;  ///< for scripts
+  const char* why;  ///< a few words
+  bool certain;     ///< known before the run ends
+};
+
+MissingBound missingBound(const Problem& problem, const Values& values);
 
 }  // namespace ks::tour

@@ -37,23 +37,26 @@ QRectF boundsOf(const std::vector<QPointF>& points, double loneSide) {
 
 }  // namespace
 
-CityMap::CityMap(std::shared_ptr<const tour::Problem> problem, const CityMap* before)
-    : problem_(std::move(problem)) {
+CityMap::CityMap(std::shared_ptr<const tour::Problem> problem, const CityMap* before, Orientation orientation)
+    : problem_(std::move(problem)), orientation_(orientation) {
   points_.reserve(problem_->cities.size());
   if (!problem_->isGeographic()) {
-    for (const tour::City& city : problem_->cities) points_.emplace_back(city.x, -city.y);
+    for (const tour::City& city : problem_->cities) points_.push_back(orientation.apply({city.x, -city.y}));
     bounds_ = boundsOf(points_, 100);
     return;
   }
   std::vector<tour::MapPoint> places(problem_->cities.size());
   for (int city = 0; city < problem_->size(); ++city) places[city] = problem_->radians(city);
   projection_ = before != nullptr && before->projection_ ? *before->projection_ : Projection(places);
+  projection_->setOrientation(orientation);
   for (const tour::MapPoint place : places) points_.push_back(projection_->project(place));
   bounds_ = boundsOf(points_, 0.1);
 
-  const QPointF corner(projection_->projectRelative({M_PI, 0}).x(),
-                       projection_->projectRelative({0, -M_PI_2}).y());
-  if (projection_->isWorld() && bounds_.width() > 1.5 * corner.x()) bounds_ = {-corner, corner};
+  const QPointF east = projection_->projectRelative({M_PI, 0});
+  const QPointF corner = east + projection_->projectRelative({0, -M_PI_2});
+  const double breadth = orientation.quarterTurns % 2 == 0 ? bounds_.width() : bounds_.height();
+  if (projection_->isWorld() && breadth > 1.5 * east.manhattanLength())
+    bounds_ = QRectF(-corner, corner).normalized();
 }
 
 std::optional<int> CityMap::nearest(QPointF point, double within) const {
@@ -72,7 +75,8 @@ std::optional<int> CityMap::nearest(QPointF point, double within) const {
 std::optional<tour::City> CityMap::cityAt(QPointF point, double tolerance) const {
   if (!projection_) {
     if (std::max(std::abs(point.x()), std::abs(point.y())) > tour::kMaxCoordinate) return std::nullopt;
-    return tour::City{roundWithin(point.x(), tolerance), roundWithin(-point.y(), tolerance),
+    const QPointF upright = orientation_.undo(point);
+    return tour::City{roundWithin(upright.x(), tolerance), roundWithin(-upright.y(), tolerance),
                       problem_->cities[nearest(point, qInf()).value_or(0)].z};
   }
   const auto place = projection_->placeAt(point);
@@ -82,9 +86,17 @@ std::optional<tour::City> CityMap::cityAt(QPointF point, double tolerance) const
                     write(qRadiansToDegrees(place->y), qRadiansToDegrees(tolerance))};
 }
 
+QString cityName(const tour::Problem& problem, int city) {
+  return problem.names.empty() ? QString() : text(problem.names[city]);
+}
+
+QString cityTitle(const tour::Problem& problem, int city) {
+  const QString name = cityName(problem, city).simplified();
+  return name.isEmpty() ? QString("City %1").arg(city + 1) : name;
+}
+
 QString CityMap::describe(int city) const {
-  const bool named = !problem_->names.empty() && !problem_->names[city].empty();
-  QString name = (named ? "" : "City ") + text(problem_->label(city)).simplified();
+  QString name = cityTitle(*problem_, city);
   if (problem_->matrix) return name;
   if (!projection_) {
     const tour::City& at = problem_->cities[city];

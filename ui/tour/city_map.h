@@ -25,7 +25,11 @@ struct Viewport {
 class CityMap {
  public:
   /// With `before`, keeps its projection, so that an edit moves no other city.
-  explicit CityMap(std::shared_ptr<const tour::Problem> problem, const CityMap* before = nullptr);
+  explicit CityMap(std::shared_ptr<const tour::Problem> problem, const CityMap* before = nullptr,
+                   Orientation orientation = {});
+
+  CityMap oriented(Orientation orientation) const { return CityMap(problem_, this, orientation); }
+  Orientation orientation() const { return orientation_; }
 
   const tour::Problem& problem() const { return *problem_; }
   const std::vector<QPointF>& points() const { return points_; }
@@ -40,15 +44,19 @@ class CityMap {
   /// it takes to come within `tolerance` of it. Nothing where no city can be.
   std::optional<tour::City> cityAt(QPointF point, double tolerance) const;
 
-  /// A city's name, and below it where it is.
+  /// A city's title, and below it where it is.
   QString describe(int city) const;
 
  private:
   std::shared_ptr<const tour::Problem> problem_;
+  Orientation orientation_;
   std::optional<Projection> projection_;
   std::vector<QPointF> points_;
   QRectF bounds_;
 };
+
+QString cityName(const tour::Problem& problem, int city);   ///< empty if it has none
+QString cityTitle(const tour::Problem& problem, int city);  ///< its name, or such as "City 7"
 
 /// Such as "12.5°W"; `sides` has the letters for positive and negative angles.
 QString formatDegrees(double degrees, const char* sides, int digits);

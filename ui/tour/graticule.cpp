@@ -52,7 +52,8 @@ Graticule::Graticule(const Projection& projection, const Viewport& view) {
   north = north.padded(90);
 
   const auto trace = [&](tour::MapPoint from, tour::MapPoint to, const QString& name) {
-    const bool meridian = from.x == to.x;
+    const QPointF outward = projection.orientation().apply(from.x == to.x ? QPointF(0, 1) : QPointF(-1, 0));
+    const QPointF clearance(16 * outward.x(), 8 * outward.y());
     const auto pixelAt = [&](int piece) {
       const double share = 1.0 * piece / kPieces;
       return view.toScreen(projection.projectRelative({qDegreesToRadians(std::lerp(from.x, to.x, share)),
@@ -63,7 +64,7 @@ Graticule::Graticule(const Projection& projection, const Viewport& view) {
       const auto line = clipLine({pixelAt(piece), pixelAt(piece + 1)}, QRectF({}, view.size));
       if (!line) continue;
       lines.push_back(*line);
-      if (!std::exchange(named, true)) labels.push_back({name, line->p1(), meridian});
+      if (!std::exchange(named, true)) labels.push_back({name, line->p1() + clearance});
     }
   };
 
@@ -74,8 +75,9 @@ Graticule::Graticule(const Projection& projection, const Viewport& view) {
           std::abs(latitude) < 90 ? formatDegrees(latitude, "NS", 9) : "");
   }
   // Meridians crowd together towards the poles.
+  const int breadth = projection.orientation().quarterTurns % 2 == 0 ? view.size.width() : view.size.height();
   const double across =
-      std::max(step, roundStep((east.high - east.low) * kLeastPixelsApart / view.size.width() / 1.25));
+      std::max(step, roundStep((east.high - east.low) * kLeastPixelsApart / breadth / 1.25));
   const bool crowded = east.high - east.low > 300;
   const double centre = qRadiansToDegrees(projection.centralMeridian());
   for (auto index = std::llround(std::ceil((centre + east.low) / across));

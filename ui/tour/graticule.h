@@ -12,8 +12,7 @@ struct Graticule {
 
   struct Label {
     QString text;
-    QPointF at;  ///< the lowest point in view of a meridian, or the leftmost of a parallel
-    bool meridian = false;
+    QPointF at;  ///< just beyond the south end in view of a meridian, or the west end of a parallel
   };
 
   std::vector<QLineF> lines;

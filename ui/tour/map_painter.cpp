@@ -34,7 +34,6 @@ void drawArrow(Raster& raster, Spot from, Spot to, Pen pen) {
 
 void MapPainter::setMap(std::shared_ptr<const CityMap> map) {
   map_ = std::move(map);
-  reference_.clear();
   projectOutline();
 }
 
@@ -307,8 +306,7 @@ void MapPainter::drawLabels(QPainter& painter, std::span<const int> dotted, floa
   }
   if (map_->projection() != nullptr) {
     for (const Graticule::Label& label : Graticule(*map_->projection(), view_).labels)
-      labels.placeOn(label.at + (label.meridian ? QPointF(0, 8) : QPointF(-16, 0)), label.text,
-                     theme().muted);
+      labels.placeOn(label.at, label.text, theme().muted);
   }
   labelBoxes_ = labels.placed();
 }

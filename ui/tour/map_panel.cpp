@@ -34,6 +34,18 @@ void explain(QAction& action, const QString& help) {
                             ": " + help));
 }
 
+QToolButton* makeToolButton(QAction* action, int side) {
+  action->setIconVisibleInMenu(false);
+  auto* button = new QToolButton;
+  button->setDefaultAction(action);
+  button->setObjectName(action->objectName() + "Button");
+  button->setProperty("role", "tool");
+  button->setIconSize({16, 16});
+  button->setFixedSize(side, side);
+  markChrome({button});
+  return button;
+}
+
 }  // namespace
 
 MapPanel::MapPanel() : spread_(new SpreadPlot), captionPace_(100ms, 250ms, [this] { showCaption(); }) {
@@ -69,6 +81,12 @@ MapPanel::MapPanel() : spread_(new SpreadPlot), captionPace_(100ms, 250ms, [this
   layout->addWidget(reference_);
   layout->addWidget(sketch_);
   layout->addLayout(footer);
+  name_->setEnabled(false);
+  connect(name_, &QAction::triggered, this, [this] {
+    if (view() == View::Spread) setView(View::Best);
+    canvas_->nameMarked();
+  });
+  connect(canvas_, &TourCanvas::markChanged, this, [this] { setUndoable(undoable_, redoable_); });
   recolour();
   showCaption();
 }
@@ -109,6 +127,15 @@ QLayout* MapPanel::makeHeader() {
   caption_->setObjectName("mapCaption");
   caption_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   header->addWidget(caption_, 1);
+
+  explain(*turn_, "a quarter turn clockwise");
+  explain(*mirror_, "swap left and right");
+  explain(*stops_, "the cities in the order of the tour, with its legs");
+  mirror_->setCheckable(true);
+  stops_->setCheckable(true);
+  connect(turn_, &QAction::triggered, this, [this] { setOrientation(canvas_->orientation().turned()); });
+  connect(mirror_, &QAction::triggered, this, [this] { setOrientation(canvas_->orientation().flipped()); });
+  for (QAction* action : {turn_, mirror_, stops_}) header->addWidget(makeToolButton(action, 24));
   return header;
 }
 
@@ -132,22 +159,14 @@ QLayout* MapPanel::makeToolStrip() {
   auto* strip = new QVBoxLayout;
   strip->setSpacing(1);
   for (QAction* action : tools_->actions() + QList{undo_, redo_}) {
-    action->setIconVisibleInMenu(false);
-    auto* button = new QToolButton;
-    button->setDefaultAction(action);
-    button->setObjectName(action->objectName() + "Button");
-    button->setProperty("role", "tool");
-    button->setIconSize({16, 16});
-    button->setFixedSize(26, 26);
-    markChrome({button});
     if (action == undo_) strip->addStretch();
-    strip->addWidget(button);
+    strip->addWidget(makeToolButton(action, 26));
   }
   return strip;
 }
 
 void MapPanel::recolour() {
-  for (QAction* action : tools_->actions() + QList{undo_, redo_})
+  for (QAction* action : tools_->actions() + QList{undo_, redo_, turn_, mirror_, stops_})
     action->setIcon(glyph(qPrintable(action->objectName()), theme().text));
 }
 
@@ -162,11 +181,15 @@ void MapPanel::setUndoable(bool undo, bool redo) {
   redoable_ = redo;
   undo_->setEnabled(undo && isEnabled());
   redo_->setEnabled(redo && isEnabled());
+  name_->setEnabled(canvas_->marked() && isEnabled());
+  for (QAction* action : {turn_, mirror_, stops_}) action->setEnabled(isEnabled());
   for (QActionGroup* group : {views_, tools_}) group->setEnabled(isEnabled());
 }
 
 void MapPanel::setProblem(const std::shared_ptr<const tour::Problem>& problem, bool edited) {
+  if (!edited || problem->size() != canvas_->map()->problem().size()) canvas_->mark(std::nullopt);
   canvas_->setProblem(problem, edited);
+  mirror_->setChecked(canvas_->orientation().mirrored);
   canvas_->forgetCities();
   routePicker_->setCurrentIndex(problem->route.open ? 1 : 0);
   if (!edited) setTool(Tool::Look);
@@ -194,6 +217,12 @@ void MapPanel::setTool(Tool tool) {
   if (tool != Tool::Look) canvas_->setFocus();
   showCaption();
   Q_EMIT toolChanged();
+}
+
+void MapPanel::setOrientation(Orientation orientation) {
+  canvas_->setOrientation(orientation);
+  canvas_->forgetCities();
+  mirror_->setChecked(canvas_->orientation().mirrored);
 }
 
 void MapPanel::showCaption() {

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QStackedLayout>
 
+#include "ui/common/controls.h"
 #include "ui/common/track.h"
 #include "ui/tour/rival_line.h"
 #include "ui/tour/tour_canvas.h"
@@ -24,6 +25,7 @@ class MapPanel : public QFrame {
   void setView(View view);
   View view() const { return static_cast<View>(views_->actions().indexOf(views_->checkedAction())); }
   void setTool(Tool tool);
+  void setOrientation(Orientation orientation);
   void setUndoable(bool undo, bool redo);
   void setTimeText(const QString& time) { time_->setText(time); }
 
@@ -32,6 +34,10 @@ class MapPanel : public QFrame {
   QActionGroup& tools() const { return *tools_; }
   QAction& undo() const { return *undo_; }
   QAction& redo() const { return *redo_; }
+  QAction& nameCity() const { return *name_; }
+  QAction& turn() const { return *turn_; }
+  QAction& mirror() const { return *mirror_; }
+  QAction& stops() const { return *stops_; }
 
   TourCanvas& canvas() const { return *canvas_; }
   Track& timeline() const { return *timeline_; }
@@ -56,6 +62,10 @@ class MapPanel : public QFrame {
   QActionGroup* tools_ = new QActionGroup(this);
   QAction* undo_ = new QAction("&Undo", this);
   QAction* redo_ = new QAction("&Redo", this);
+  QAction* name_ = makeAction(this, "nameCity", "&Name the City", Qt::Key_F2);
+  QAction* turn_ = makeAction(this, "turnMap", "T&urn the Map", Qt::Key_T);
+  QAction* mirror_ = makeAction(this, "mirrorMap", "&Mirror the Map", Qt::Key_M);
+  QAction* stops_ = makeAction(this, "showStops", "List the &Stops", Qt::Key_O);
   QComboBox* viewPicker_ = new QComboBox;
   QComboBox* routePicker_ = new QComboBox;
   ElidedLabel* caption_ = new ElidedLabel("muted");

@@ -31,12 +31,26 @@ void MapView::redraw() {
 }
 
 void MapView::setProblem(std::shared_ptr<const tour::Problem> problem, bool edited) {
-  map_ = std::make_shared<const CityMap>(std::move(problem), edited ? map_.get() : nullptr);
+  map_ = std::make_shared<const CityMap>(std::move(problem), edited ? map_.get() : nullptr,
+                                         edited ? orientation() : Orientation());
   painter_.setMap(map_);
+  painter_.setReference({});
   scene_ = {};
   sketch_.clear();
   frameMs_ = 0;
   edited ? redraw() : fit();
+}
+
+void MapView::setOrientation(Orientation orientation) {
+  if (!map_ || orientation == map_->orientation()) return;
+  const auto moved = [orientation, old = map_->orientation()](QPointF point) {
+    return orientation.apply(old.undo(point));
+  };
+  centre_ = moved(centre_);
+  fitted_ = QRectF(moved(fitted_.topLeft()), moved(fitted_.bottomRight())).normalized();
+  map_ = std::make_shared<const CityMap>(map_->oriented(orientation));
+  painter_.setMap(map_);
+  redraw();
 }
 
 void MapView::setScene(Scene scene) {

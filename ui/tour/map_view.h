@@ -40,6 +40,10 @@ class MapView : public QWidget {
   void fit();
   void panBy(QPointF pixels);
 
+  /// The same place stays in the middle. A new problem starts upright.
+  void setOrientation(Orientation orientation);
+  Orientation orientation() const { return map_ ? map_->orientation() : Orientation(); }
+
   /// What is in view, whatever the widget's size.
   struct Framing {
     double zoom = 1;           ///< 1 shows all the cities

@@ -93,15 +93,17 @@ QPointF Projection::project(MapPoint place) const {
 QPointF Projection::projectRelative(MapPoint place) const {
   if (world_) {
     const double angle = std::asin(kSine60 * std::sin(place.y));
-    return {place.x * std::cos(angle) / (kSine60 * equalEarthSlope(angle)), -equalEarthY(angle)};
+    return orientation_.apply(
+        {place.x * std::cos(angle) / (kSine60 * equalEarthSlope(angle)), -equalEarthY(angle)});
   }
   const auto [out, east, up] = vectorOf(place);
   const double towards = std::sin(centre_.y) * up + std::cos(centre_.y) * out;
   const double north = std::cos(centre_.y) * up - std::sin(centre_.y) * out;
-  return QPointF(east, -north) * std::sqrt(2 / std::max(1e-12, 1 + towards));
+  return orientation_.apply({east, -north}) * std::sqrt(2 / std::max(1e-12, 1 + towards));
 }
 
 std::optional<MapPoint> Projection::placeAt(QPointF point) const {
+  point = orientation_.undo(point);
   if (world_) {
     if (std::abs(point.y()) > equalEarthY(pi / 3)) return std::nullopt;
     double angle = -point.y() / kEqualEarth[0];

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gpu/tour/problem.h"
+#include "ui/tour/orientation.h"
 
 namespace ks::ui {
 
@@ -16,6 +17,10 @@ class Projection {
   /// Places within one region get Lambert's azimuthal projection about their middle, for which neither the
   /// date line nor a pole is special. Others get Equal Earth, cut where it parts the fewest of them.
   explicit Projection(std::span<const tour::MapPoint> places);
+
+  /// All points on the map, given or returned, are as it lies then.
+  void setOrientation(Orientation orientation) { orientation_ = orientation; }
+  Orientation orientation() const { return orientation_; }
 
   bool isWorld() const { return world_; }
   double centralMeridian() const { return centre_.x; }
@@ -39,6 +44,7 @@ class Projection {
  private:
   bool world_ = false;
   tour::MapPoint centre_;
+  Orientation orientation_;
 };
 
 /// The same angle, between -π and π.

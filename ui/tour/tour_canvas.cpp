@@ -1,5 +1,6 @@
 #include "ui/tour/tour_canvas.h"
 
+#include <QLineEdit>
 #include <QMouseEvent>
 
 #include "ui/common/figure_mode.h"
@@ -32,6 +33,57 @@ void TourCanvas::forgetCities() {
   gesture_ = Gesture::None;
   hovered_.reset();
   selected_.reset();
+  closeNameField();
+  update();
+}
+
+void TourCanvas::mark(std::optional<int> city) {
+  if (std::exchange(marked_, city) == city) return;
+  update();
+  Q_EMIT markChanged();
+}
+
+void TourCanvas::showCity(int city) {
+  origin_ = {};
+  if (selected_ != city) selected_.reset();
+  if (!QRectF({}, viewport().size).contains(positionOf(city))) panBy(viewport().middle() - positionOf(city));
+  mark(city);
+}
+
+void TourCanvas::nameMarked() {
+  if (!marked_ || nameField_ != nullptr) return;
+  const int city = *marked_;
+  showCity(city);
+  nameField_ = new QLineEdit(cityName(map()->problem(), city), this);
+  nameField_->setObjectName("cityName");
+  nameField_->setAccessibleName("The city's name");
+  nameField_->setPlaceholderText("Name");
+  nameField_->ensurePolished();
+  const QSize size(170, nameField_->sizeHint().height());
+  const QPoint corner = (positionOf(city) + QPointF(2 * kRing, -size.height() / 2.0)).toPoint();
+  const bool fits = corner.x() + size.width() <= width();
+  nameField_->setGeometry(
+      {QPoint(std::max(0, fits ? corner.x() : corner.x() - size.width() - qRound(4 * kRing)),
+              std::max(0, std::min(corner.y(), height() - size.height()))),
+       size});
+  connect(nameField_, &QLineEdit::editingFinished, this, [this, city] {
+    const QString name = nameField_->text();
+    closeNameField();
+    Q_EMIT cityNamed(city, name);
+  });
+  nameField_->selectAll();
+  nameField_->show();
+  nameField_->setFocus();
+  update();
+}
+
+void TourCanvas::closeNameField() {
+  QLineEdit* field = std::exchange(nameField_, nullptr);
+  if (field == nullptr) return;
+  field->disconnect(this);
+  if (field->hasFocus()) setFocus();
+  field->hide();
+  field->deleteLater();
   update();
 }
 
@@ -60,6 +112,7 @@ void TourCanvas::trace(QPointF from, QPointF to) {
 
 void TourCanvas::mousePressEvent(QMouseEvent* event) {
   if (event->buttons() != event->button()) return forgetCities();  // a second button calls a drag off
+  closeNameField();
   pressedAt_ = pointer_ = event->position();
   origin_ = tileOriginAt(pointer_);
   const std::optional<int> city = cityUnder(pointer_);
@@ -68,6 +121,7 @@ void TourCanvas::mousePressEvent(QMouseEvent* event) {
     Q_EMIT cityDeleted(*city);
   } else if (gesture_ == Gesture::Click && tool_ == Tool::Edit) {
     selected_ = city;
+    mark(city);
     update();
   } else if (gesture_ == Gesture::Click && tool_ == Tool::Draw && city) {
     gesture_ = Gesture::Trace;
@@ -99,23 +153,31 @@ void TourCanvas::mouseReleaseEvent(QMouseEvent* event) {
     Q_EMIT cityAdded(*place);
   } else if (gesture == Gesture::Click && (tool_ == Tool::Start || tool_ == Tool::End)) {
     if (const auto city = cityUnder(pressedAt_)) Q_EMIT cityPicked(*city);
+  } else if (gesture == Gesture::Click && tool_ == Tool::Look) {
+    mark(cityUnder(pressedAt_));
   }
   hover(cityUnder(event->position()));
   update();
 }
 
 void TourCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
-  if (tool_ == Tool::Look) fit();
+  if (tool_ == Tool::Look) return fit();
   // The second click must not delete a neighbour, or take back the start that the first one set.
   if (event->button() == Qt::LeftButton && tool_ != Tool::Start && tool_ != Tool::End) mousePressEvent(event);
+  if (event->button() == Qt::LeftButton && tool_ == Tool::Edit && selected_) nameMarked();
 }
 
 void TourCanvas::wheelEvent(QWheelEvent* event) {
+  if (nameField_ != nullptr) return;
   MapView::wheelEvent(event);
   hover(std::nullopt);
 }
 
 void TourCanvas::keyPressEvent(QKeyEvent* event) {
+  if (nameField_ != nullptr) {  // these are the keys that the field has no use for
+    if (event->key() == Qt::Key_Escape) closeNameField();
+    return;
+  }
   const bool erase = event->key() == Qt::Key_Delete || event->key() == Qt::Key_Backspace;
   if (erase && tool_ == Tool::Edit) {
     if (const auto city = selected_ ? selected_ : hovered_) Q_EMIT cityDeleted(*city);
@@ -123,6 +185,7 @@ void TourCanvas::keyPressEvent(QKeyEvent* event) {
     Q_EMIT pickTakenBack();
   } else if (event->key() == Qt::Key_Escape) {
     forgetCities();
+    mark(std::nullopt);
   } else {
     MapView::keyPressEvent(event);
   }
@@ -155,7 +218,7 @@ void TourCanvas::paintMove(QPainter& painter, int city) const {
 void TourCanvas::paintEvent(QPaintEvent* event) {
   MapView::paintEvent(event);
   const bool drawing = tool_ == Tool::Draw && !sketch().empty() && sketch().size() < map()->points().size();
-  if (figureMode || (!hovered_ && !selected_ && !drawing)) return;
+  if (figureMode || (!hovered_ && !selected_ && !marked_ && !drawing)) return;
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
   if (tiles() == 1) origin_ = {};
@@ -171,11 +234,17 @@ void TourCanvas::paintEvent(QPaintEvent* event) {
     const auto leg = clipLine({positionOf(sketch().back()), pointer_ - origin_}, rect());
     if (leg && underMouse()) painter.drawLine(*leg);
   }
+  if (marked_) ring(*marked_, theme().warm);
   if (selected_) ring(*selected_, theme().warm);
   if (selected_ && gesture_ == Gesture::Move) paintMove(painter, *selected_);
-  if (hovered_ && hovered_ != selected_) ring(*hovered_, theme().text);
-  if (hovered_ && tool_ != Tool::Draw)
-    paintCallout(painter, positionOf(*hovered_), rect().translated(-origin_), hoverText());
+  if (hovered_ && hovered_ != selected_ && hovered_ != marked_) ring(*hovered_, theme().text);
+  const std::optional<int> told = hovered_ || tool_ != Tool::Look ? hovered_ : marked_;
+  const QRectF area = rect().translated(-origin_);
+  if (!told || tool_ == Tool::Draw || nameField_ != nullptr ||
+      (!hovered_ && !area.contains(positionOf(*told))))
+    return;
+  paintCallout(painter, positionOf(*told), area,
+               map()->describe(*told) + (told == marked_ ? "\nF2 to name it" : ""));
 }
 
 }  // namespace ks::ui

@@ -37,19 +37,30 @@ TourPage::TourPage()
           new Headline({"Best length", "Lower bound", "Above optimal by", "Moves a second", "Run time"})),
       figurePace_(100ms, 330ms, [this] { showFigures(); }) {
   form_->makeExclusive(tour::kSeconds, tour::kSteps);
-  headline_->setNote(
-      kBound,
-      "No tour can be shorter than this. It is proved beside the run, unless there are too many cities.");
+  headline_->setNote(kBound, "No tour can be shorter than this. It is proved beside the run.");
   headline_->setNote(
       kExcess,
       "The distance from the lower bound. The tour is usually much nearer to the optimum than this.");
   phaseCard_->setCaption("time and gain");
+  stopCard_->nameCaption("stopsHint");
+  markChrome({stopCard_->findChild<QWidget*>("stopsHint")});
   connect(map_, &MapPanel::viewChanged, this, &TourPage::showScene);
   connect(&map_->timeline(), &Track::valueChanged, this, &TourPage::scrub);
 
+  connect(&map_->stops(), &QAction::toggled, this, &TourPage::shareColumn);
+  connect(&map_->stops(), &QAction::triggered, this, [this] { stopsChosen_ = true; });
+
+  auto* column = new QWidget;
+  auto* cards = new QVBoxLayout(column);
+  cards->setContentsMargins(0, 0, 0, 0);
+  cards->setSpacing(kGap);
+  cards->addWidget(stopCard_, 2);
+  cards->addWidget(curves_, 1);
+  shareColumn();
+
   auto* body = new QHBoxLayout;
   body->addWidget(makeSidebar(summary_, form_, phaseCard_));
-  body->addWidget(makeSplitter(Qt::Horizontal, {{map_, 27}, {curves_, 13}}), 1);
+  body->addWidget(makeSplitter(Qt::Horizontal, {{map_, 27}, {column, 13}}), 1);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
@@ -67,6 +78,8 @@ void TourPage::setProblem(std::shared_ptr<const tour::Problem> problem, bool edi
   newest_ = {};
   past_.reset();
   map_->setProblem(problem_, edited);
+  stops_->setProblem(problem_, edited);
+  stopCard_->setCaption(QString(problem_->isGeographic() ? "in km; " : "") + "double-click to name");
   setUnsaved(false);
 }
 
@@ -84,6 +97,15 @@ void TourPage::setMethod(const MethodInfo& method) {
   std::vector<const Parameter*> parameters(tour::kCommonParameters.begin(), tour::kCommonParameters.end());
   parameters.insert(parameters.end(), method.parameters.begin(), method.parameters.end());
   form_->showOnly(parameters);
+}
+
+void TourPage::suggestStops(bool shown) {
+  if (!stopsChosen_) map_->stops().setChecked(shown);
+}
+
+void TourPage::excuseBound(const QString& why, bool certain) {
+  whyNoBound_ = why;
+  neverBound_ = certain;
 }
 
 void TourPage::beginRun(std::shared_ptr<const tour::Snapshot> start) {
@@ -136,7 +158,18 @@ void TourPage::scrub() {
 }
 
 void TourPage::showScene() {
-  if (problem_) map_->setScene(makeScene(map_->view(), *problem_, current(), history_));
+  if (!problem_) return;
+  map_->setScene(makeScene(map_->view(), *problem_, current(), history_));
+  stops_->setTour(shown(), running_ && !past_);
+}
+
+void TourPage::showBound() {
+  const tour::Snapshot* now = shown().get();
+  const std::optional<double> bound = now != nullptr ? now->lowerBound : std::nullopt;
+  const bool missing = now != nullptr && !bound && (neverBound_ || (!running_ && !past_));
+  headline_->setFigure(kBound,
+                       bound ? lengthText(std::max(0.0, *bound), *problem_) : (missing ? "No bound" : "–"));
+  headline_->setCaption(kBound, missing ? whyNoBound_ : "Lower bound");
 }
 
 void TourPage::showFigures() {
@@ -145,7 +178,7 @@ void TourPage::showFigures() {
   const double gap = bounded ? now->length / *now->lowerBound - 1 : 0;
   headline_->setFigure(kLength, now != nullptr ? lengthText(now->length, *problem_) : "–");
   headline_->setFigure(kExcess, bounded ? (gap > 1e-12 ? "≤ " + formatPercent(gap) : "0%") : "–");
-  headline_->setFigure(kBound, bounded ? lengthText(*now->lowerBound, *problem_) : "–");
+  showBound();
   headline_->setFigure(kSpeed, lastPoint_ ? formatShort(lastPoint_->proposals / lastPoint_->seconds) : "–");
   headline_->setFigure(
       kTime, lastPoint_ ? formatDuration(1e3 * (past_ ? past_->seconds : lastPoint_->seconds)) : "–");
@@ -175,7 +208,18 @@ void TourPage::showTimeline() {
 
 void TourPage::setCompact(bool compact) {
   phaseCard_->setHidden(compact);
-  curves_->setCompact(compact);
+  compact_ = compact;
+  shareColumn();
+}
+
+void TourPage::shareColumn() {
+  const bool listed = map_->stops().isChecked();
+  if (!listed) stopCard_->hide();  // what goes comes first, or the window would grow to hold both
+  curves_->setHidden(listed && compact_);
+  curves_->setCompact(listed || compact_);
+  if (listed) stopCard_->show();
 }
 
 }  // namespace ks::ui
+
+#include "ui/tour/stop_list.cpp"  // NOLINT(bugprone-suspicious-include)

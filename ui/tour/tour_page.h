@@ -6,11 +6,12 @@
 #include "ui/tour/map_panel.h"
 #include "ui/tour/phase_list.h"
 #include "ui/tour/run_curves.h"
+#include "ui/tour/stop_list.h"
 
 namespace ks::ui {
 
-/// The tour workbench: parameters and phases, the map, and the run's curves. It keeps the run's history, and
-/// shows the newest snapshot unless the user has gone back to another.
+/// The tour workbench: parameters and phases, the map, the stops and the run's curves. It keeps the run's
+/// history, and shows the newest snapshot unless the user has gone back to another.
 class TourPage : public QWidget {
  public:
   TourPage();
@@ -22,6 +23,12 @@ class TourPage : public QWidget {
   void setProblem(std::shared_ptr<const tour::Problem> problem, bool edited);
   void setUnsaved(bool unsaved);
   void setMethod(const MethodInfo& method);
+
+  /// Shows or hides the list of stops, unless the user has done either.
+  void suggestStops(bool shown);
+
+  /// A few words on why the run may have no lower bound. Unless `certain`, they are held back until it ends.
+  void excuseBound(const QString& why, bool certain);
 
   /// A run has started. `start` is shown until it has something of its own, and may be null.
   void beginRun(std::shared_ptr<const tour::Snapshot> start);
@@ -43,6 +50,8 @@ class TourPage : public QWidget {
   void scrub();
   void showScene();
   void showFigures();
+  void showBound();
+  void shareColumn();
   void showTimeline();
 
   Headline* headline_;
@@ -52,7 +61,13 @@ class TourPage : public QWidget {
   Card* phaseCard_ = new Card("Phases", phases_);
   MapPanel* map_ = new MapPanel;
   RunCurves* curves_ = new RunCurves;
+  StopList* stops_ = new StopList(map_->canvas());
+  Card* stopCard_ = new Card("Stops", stops_);
   Throttle figurePace_;
+  bool compact_ = false;
+  bool stopsChosen_ = false;
+  QString whyNoBound_;
+  bool neverBound_ = false;
 
   std::shared_ptr<const tour::Problem> problem_;
   RunHistory history_;

@@ -7,6 +7,7 @@
 #include "app/tour/formats/overlays.h"
 #include "app/tour/formats/tour_export.h"
 #include "app/tour/options.h"
+#include "app/tour/window/tour_controller.h"
 #include "app/tour/workbench.h"
 #include "gpu/jobs/tour_jobs.h"
 #include "gpu/tour/methods.h"
@@ -22,7 +23,7 @@ class TourCommand final : public WorkbenchCommand {
   }
 
   void addFlags(CLI::App& command, Invocation& call) override {
-    addOption(command, "--out", "FILE", "Write the tour as .tour, .csv, .geojson, .gpx or .svg.",
+    addOption(command, "--out", "FILE", "Write the tour as .tour, .csv, .geojson, .gpx, .kml or .svg.",
               [&call](const std::string& text) {
                 call.outPath = pathFrom(text);
                 tourFormatOf(call.outPath);
@@ -57,13 +58,20 @@ class TourCommand final : public WorkbenchCommand {
     const bool everyView = !call.recordPath.isEmpty() || !call.animationPath.isEmpty();
     const RunLog log = terminal.runAsFarAsItGoes(
         TourRequest{problem, call.settings, watched, everyView ? kFullWatch : tour::Watch()});
-    Report report = tourReport(*problem, log, load.snapshot<Loaded>()->attachments.get<KnownTour>().get());
+    Report report = tourReport(*problem, call.settings.values, log,
+                               load.snapshot<Loaded>()->attachments.get<KnownTour>().get());
     out.save(report, log.outcome.value(), "the best tour", [&] {
       return QByteArray::fromStdString(
           tourFormatOf(call.outPath).write(*problem, log.snapshot<tour::Snapshot>()->order));
     });
     addCommon(report, load, log);
     return report;
+  }
+
+  /// The list of stops takes the place of two curves, which a figure may ask for, now or from a workspace.
+  void showAsAsked(Controller& controller, const Invocation& call, const Report& /*report*/) const override {
+    if (!call.screenshotPath.isEmpty() && call.figure.panel == FigureOptions().panel) return;
+    dynamic_cast<TourController&>(controller).page()->suggestStops(call.figure.panel == "stops");
   }
 
   Request soakRequest(Terminal& terminal, Settings settings, bool stopped) const override {

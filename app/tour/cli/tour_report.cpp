@@ -5,6 +5,7 @@
 #include <QJsonArray>
 
 #include "app/tour/formats/tour_export.h"
+#include "gpu/tour/lower_bound.h"
 #include "gpu/tour/snapshot.h"
 
 namespace ks::app {
@@ -30,12 +31,18 @@ QJsonValue orNull(const std::optional<Value>& value) {
   return value ? QJsonValue(*value) : QJsonValue();
 }
 
-void addBound(Report& report, const tour::Problem& problem, const tour::Snapshot& best) {
+void addBound(Report& report, const tour::Problem& problem, const Values& values,
+              const tour::Snapshot& best) {
   const std::optional<double> gap =
       best.lowerBound ? percentAbove(best.length, *best.lowerBound) : std::nullopt;
   report.json["lower_bound"] = best.lowerBound ? lengthValue(problem, *best.lowerBound) : QJsonValue();
   report.json["max_gap_percent"] = orNull(gap);
-  if (!gap) return;
+  const tour::MissingBound missing = tour::missingBound(problem, values);
+  report.json["no_bound_reason"] = best.lowerBound ? QJsonValue() : missing.key;
+  if (!gap) {
+    report.text += best.lowerBound ? "Lower bound 0\n" : fmt::format("No lower bound: {}\n", missing.why);
+    return;
+  }
   report.text +=
       fmt::format("Lower bound {}: {}\n", lengthText(problem, *best.lowerBound),
                   *gap > 0 ? fmt::format("at most {:.3g}% above the optimum", *gap) : "this is optimal");
@@ -88,7 +95,8 @@ void addPhases(Report& report, const tour::Problem& problem, const tour::Snapsho
 
 }  // namespace
 
-Report tourReport(const tour::Problem& problem, const RunLog& log, const KnownTour* rival) {
+Report tourReport(const tour::Problem& problem, const Values& values, const RunLog& log,
+                  const KnownTour* rival) {
   const auto best = log.snapshot<tour::Snapshot>();
   QJsonArray order;
   for (const int city : best->order) order.append(city + 1);
@@ -101,7 +109,7 @@ Report tourReport(const tour::Problem& problem, const RunLog& log, const KnownTo
        {"proposals", proposals}},
       fmt::format("{}: {}\nLength {} ({})\n", problem.name, countOf(problem.size(), "city", "cities"),
                   lengthText(problem, best->length), describe(problem.rule))};
-  addBound(report, problem, *best);
+  addBound(report, problem, values, *best);
   if (rival != nullptr) addComparison(report, problem, best->length, *rival);
   addRoute(report, problem, best->order);
   report.text += fmt::format("{:.3g} moves proposed in {}\n", proposals, countOf(log.points, "step"));

@@ -6,6 +6,7 @@
 namespace ks::app {
 
 /// `rival` is the tour to compare with, or null.
-Report tourReport(const tour::Problem& problem, const RunLog& log, const KnownTour* rival);
+Report tourReport(const tour::Problem& problem, const Values& values, const RunLog& log,
+                  const KnownTour* rival);
 
 }  // namespace ks::app

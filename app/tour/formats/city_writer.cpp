@@ -8,6 +8,8 @@
 
 #include "app/io/file.h"
 #include "app/io/rows.h"
+#include "app/io/text.h"
+#include "app/tour/formats/other_columns.h"
 
 namespace ks::app {
 namespace {
@@ -15,6 +17,7 @@ namespace {
 using tour::Rule;
 
 std::string weightType(Rule rule, bool solid) {
+  if (rule == Rule::Explicit) return "EXPLICIT";
   if (rule == Rule::Att) return "ATT";
   if (rule == Rule::Geo) return "GEO";
   if (rule == Rule::CeiledEuclidean) return "CEIL_2D";
@@ -26,10 +29,18 @@ std::string tsplibProblem(const tour::Problem& problem) {
   const bool solid =
       std::any_of(problem.cities.begin(), problem.cities.end(), [](auto city) { return city.z != 0; });
   std::string text =
-      fmt::format("NAME : {}\nTYPE : TSP\nDIMENSION : {}\nEDGE_WEIGHT_TYPE : {}\nNODE_COORD_SECTION\n",
-                  QString::fromStdString(problem.name).simplified().toStdString(), problem.size(),
-                  weightType(problem.rule, solid));
+      fmt::format("NAME : {}\nTYPE : {}\nDIMENSION : {}\nEDGE_WEIGHT_TYPE : {}\n",
+                  QString::fromStdString(problem.name).simplified().toStdString(),
+                  problem.isSymmetric() ? "TSP" : "ATSP", problem.size(), weightType(problem.rule, solid));
   const auto out = std::back_inserter(text);
+  if (problem.matrix) {
+    text += "EDGE_WEIGHT_FORMAT : FULL_MATRIX\nDISPLAY_DATA_TYPE : TWOD_DISPLAY\nEDGE_WEIGHT_SECTION\n";
+    for (int from = 0; from < problem.size(); ++from) {
+      for (int to = 0; to < problem.size(); ++to) fmt::format_to(out, "{} ", problem.distance(from, to));
+      text.back() = '\n';
+    }
+  }
+  text += problem.matrix ? "DISPLAY_DATA_SECTION\n" : "NODE_COORD_SECTION\n";
   for (int city = 0; city < problem.size(); ++city) {
     auto [first, second, third] = problem.cities[city];
     if (problem.rule == Rule::Geo) std::swap(first, second);  // latitude comes first
@@ -40,15 +51,22 @@ std::string tsplibProblem(const tour::Problem& problem) {
     for (const auto [from, to] : problem.fixedEdges) fmt::format_to(out, "{} {}\n", from + 1, to + 1);
     text += "-1\n";
   }
+  // TSPLIB has no place for names, and other programs pass over comments.
+  for (int number = 1; const std::string& name : problem.names) {
+    if (!name.empty()) fmt::format_to(out, "COMMENT : NODE_NAME {} {}\n", number, oneLine(name));
+    ++number;
+  }
   return text + "EOF\n";
 }
 
 std::string tableOfCities(const tour::Problem& problem) {
-  std::string text = problem.isGeographic() ? "name,lat,lon\n" : "name,x,y\n";
+  const OtherColumns others(problem.attributes, {"name"});
+  std::string text = (problem.isGeographic() ? "name,lat,lon" : "name,x,y") + csvTail(others.titles());
   for (int city = 0; city < problem.size(); ++city) {
     auto [first, second, third] = problem.cities[city];
     if (problem.isGeographic()) first = std::exchange(second, std::remainder(first, 360));
-    text += fmt::format("{},{},{}\n", csvCell(problem.label(city)), first, second);
+    text +=
+        fmt::format("{},{},{}{}", csvCell(problem.label(city)), first, second, csvTail(others.cellsOf(city)));
   }
   return markedForSpreadsheets(std::move(text));
 }
@@ -64,7 +82,6 @@ const char* citySuffix(const tour::Problem& problem) {
 }
 
 void writeCities(const QString& path, const tour::Problem& problem) {
-  if (problem.matrix) throw Error("cities that come from a matrix have no coordinates to save");
   if (!path.endsWith(citySuffix(problem), Qt::CaseInsensitive)) {
     throw UsageError(fmt::format("{}: these cities keep their distances only in a file that ends in {}",
                                  path.toStdString(), citySuffix(problem)));

@@ -10,6 +10,7 @@
 #include "app/io/file.h"
 #include "app/io/rows.h"
 #include "app/io/text.h"
+#include "app/tour/formats/other_columns.h"
 #include "app/tour/formats/tour_file.h"
 #include "gpu/runtime/parameter.h"
 
@@ -74,13 +75,19 @@ std::string xmlText(const std::string& text) {
       .toStdString();
 }
 
+OtherColumns otherColumnsOf(const Problem& problem) {
+  return {problem.attributes, {"order", "position", "name", "z", "leg", "total", "leg_km", "total_km"}};
+}
+
 std::string csvFile(const Problem& problem, Order order) {
   const bool planar = !problem.isGeographic() && !problem.matrix;
   const bool solid =
       planar && std::ranges::any_of(problem.cities, [](const tour::City& city) { return city.z != 0; });
   std::string text = "order,position,name,";
-  text += problem.isGeographic() ? "lat,lon,leg_km,total_km\n"
-                                 : fmt::format("{}{}leg,total\n", planar ? "x,y," : "", solid ? "z," : "");
+  text += problem.isGeographic() ? "lat,lon,leg_km,total_km"
+                                 : fmt::format("{}{}leg,total", planar ? "x,y," : "", solid ? "z," : "");
+  const OtherColumns others = otherColumnsOf(problem);
+  text += csvTail(others.titles());
 
   const std::vector<int> stops = stopsOf(problem, order);
   const int digits = problem.hasWholeLengths() ? 19 : 12;
@@ -93,7 +100,7 @@ std::string csvFile(const Problem& problem, Order order) {
     if (solid) put(text, "{},", problem.cities[city].z);
     const double leg = at + 1 < stops.size() ? problem.distance(city, stops[at + 1]) : 0;
     total += leg;
-    put(text, "{:.{}g},{:.{}g}\n", leg, digits, total, digits);
+    put(text, "{:.{}g},{:.{}g}{}", leg, digits, total, digits, csvTail(others.cellsOf(city)));
   }
   return markedForSpreadsheets(std::move(text));
 }
@@ -114,10 +121,13 @@ std::string geoJsonFile(const Problem& problem, Order order) {
     }
     text += cut ? "]}},\n" : "}},\n";
   }
+  const OtherColumns others = otherColumnsOf(problem);
   for (std::size_t count = 0; const int city : order) {
-    put(text, R"({{"type":"Feature","properties":{{"name":{},"order":{},"position":{}}},)",
+    put(text, R"({{"type":"Feature","properties":{{"name":{},"order":{},"position":{})",
         jsonString(problem.label(city)), ++count, city + 1);
-    put(text, R"("geometry":{{"type":"Point","coordinates":[{},{}]}}}})", places[city].x, places[city].y);
+    for (std::size_t column = 0; const std::string& cell : others.cellsOf(city))
+      put(text, ",{}:{}", jsonString(others.titles()[column++]), jsonString(cell));
+    put(text, R"(}},"geometry":{{"type":"Point","coordinates":[{},{}]}}}})", places[city].x, places[city].y);
     text += count < order.size() ? ",\n" : "\n";
   }
   return text + "]}\n";
@@ -136,6 +146,42 @@ std::string gpxFile(const Problem& problem, Order order) {
   put(text, "<rte>\n<name>{}</name>\n", xmlText(problem.name));
   for (const int city : stopsOf(problem, order)) putPoint("rtept", city);
   return text + "</rte>\n</gpx>\n";
+}
+
+std::string kmlFile(const Problem& problem, Order order) {
+  const std::vector<MapPoint> places = allDegrees(problem);
+  std::string text = fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<!-- Kernelscope tour -->
+<kml xmlns="http://www.opengis.net/kml/2.2">
+<Document>
+<name>{}</name>
+)",
+                                 xmlText(problem.name));
+  const OtherColumns others = otherColumnsOf(problem);
+  const auto putData = [&text](const std::string& title, const std::string& value) {
+    put(text, R"(<Data name="{}"><value>{}</value></Data>)", xmlText(title), xmlText(value));
+  };
+  for (int count = 0; const int city : order) {
+    put(text, "<Placemark><name>{}</name><ExtendedData>", xmlText(problem.label(city)));
+    putData("order", std::to_string(++count));
+    putData("position", std::to_string(city + 1));
+    for (std::size_t column = 0; const std::string& cell : others.cellsOf(city))
+      putData(others.titles()[column++], cell);
+    put(text, "</ExtendedData><Point><coordinates>{:.8f},{:.8f}</coordinates></Point></Placemark>\n",
+        places[city].x, places[city].y);
+  }
+  if (order.size() > 1) {
+    text +=
+        "<Placemark><name>Route</name>"
+        "<Style><LineStyle><color>ffcc5f0b</color><width>3</width></LineStyle></Style><MultiGeometry>\n";
+    for (const std::vector<MapPoint>& line : linesOf(problem, order, places)) {
+      text += "<LineString><tessellate>1</tessellate><coordinates>\n";
+      for (const MapPoint point : line) put(text, "{:.8f},{:.8f}\n", point.x, point.y);
+      text += "</coordinates></LineString>\n";
+    }
+    text += "</MultiGeometry></Placemark>\n";
+  }
+  return text + "</Document>\n</kml>\n";
 }
 
 /// Turns the globe so that the map's edge runs through the widest stretch of longitudes without a city.
@@ -228,10 +274,11 @@ std::string svgFile(const Problem& problem, Order order) {
   return text + "</g>\n</svg>\n";
 }
 
-constexpr std::array<TourFormat, 5> kFormats{{{".tour", "TSPLIB tour", false, tourFile},
+constexpr std::array<TourFormat, 6> kFormats{{{".tour", "TSPLIB tour", false, tourFile},
                                               {".csv", "Ordered CSV table", false, csvFile},
                                               {".geojson", "GeoJSON", true, geoJsonFile},
                                               {".gpx", "GPX route", true, gpxFile},
+                                              {".kml", "KML", true, kmlFile},
                                               {".svg", "SVG drawing", false, svgFile}}};
 
 }  // namespace

@@ -53,6 +53,11 @@ class TsplibParser {
     tour::Problem problem = isExplicit() ? fromMatrix() : fromCoordinates();
     problem.name = reading_.fileName();
     addFixedEdges(problem);
+    for (const auto& [number, name] : names_) {
+      if (number < 1 || number > problem.size()) continue;
+      problem.names.resize(problem.cities.size());
+      problem.names[number - 1] = oneLine(name);
+    }
     return problem;
   }
 
@@ -88,6 +93,9 @@ class TsplibParser {
       readWeightType(upperCase(takeWord(value)));
     } else if (key == "EDGE_WEIGHT_FORMAT") {
       format_ = upperCase(takeWord(value));
+    } else if (key == "COMMENT" && takeWord(value) == "NODE_NAME") {
+      const int number = parseCount(takeWord(value)).value_or(0);
+      names_.emplace_back(number, value);
     } else if (key.ends_with("_SECTION") || key == "FIXED_EDGES") {
       section_ = sectionOf(key);
       if (!value.empty()) readData(value);
@@ -289,6 +297,7 @@ class TsplibParser {
   std::vector<double> weights_;
   int firstRow_ = 1;  ///< the number of a matrix's first city
   std::vector<EdgeEnd> edgeEnds_;
+  std::vector<std::pair<int, std::string_view>> names_;  ///< by position from 1, as Save Cities writes them
 };
 
 /// The first of `keys` that begins one of the first lines; empty if none does.

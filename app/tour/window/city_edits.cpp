@@ -50,10 +50,25 @@ void shiftMentions(Problem& problem, int first, int change) {
   if (problem.route.end) shift(*problem.route.end);
 }
 
+/// Returns the name that the city had. The list is empty while no city has one.
+std::string exchangeName(Problem& problem, int city, const std::string& name) {
+  problem.names.resize(problem.cities.size());
+  std::string old = std::exchange(problem.names[city], name);
+  if (std::ranges::all_of(problem.names, &std::string::empty)) problem.names.clear();
+  return old;
+}
+
+Edit carryOut(Problem& problem, std::vector<int>& /*order*/, const NameCity& edit) {
+  return NameCity{edit.city, exchangeName(problem, edit.city, edit.name)};
+}
+
 Edit carryOut(Problem& problem, std::vector<int>& order, const InsertCity& edit) {
   shiftMentions(problem, edit.city, 1);
   problem.cities.insert(problem.cities.begin() + edit.city, edit.place);
-  if (!problem.names.empty()) problem.names.insert(problem.names.begin() + edit.city, edit.name);
+  if (!problem.names.empty()) problem.names.insert(problem.names.begin() + edit.city, "");
+  if (!edit.name.empty()) exchangeName(problem, edit.city, edit.name);
+  if (std::vector<std::string>& rows = problem.attributes.rows; !rows.empty())
+    rows.insert(rows.begin() + edit.city, edit.attributes);
   problem.fixedEdges.insert(problem.fixedEdges.end(), edit.fixedEdges.begin(), edit.fixedEdges.end());
   std::ranges::sort(problem.fixedEdges, {}, [](tour::Edge edge) { return std::pair(edge.from, edge.to); });
   if (edit.start) problem.route.start = edit.city;
@@ -64,8 +79,9 @@ Edit carryOut(Problem& problem, std::vector<int>& order, const InsertCity& edit)
 
 Edit carryOut(Problem& problem, std::vector<int>& /*order*/, const RemoveCity& edit) {
   const int city = edit.city;
-  InsertCity back{city, problem.cities[city],        problem.names.empty() ? "" : problem.names[city],
-                  {},   problem.route.start == city, problem.route.end == city};
+  InsertCity back{
+      city, problem.cities[city],        problem.names.empty() ? "" : exchangeName(problem, city, ""),
+      {},   problem.route.start == city, problem.route.end == city};
   const auto touches = [city](tour::Edge edge) { return edge.from == city || edge.to == city; };
   std::copy_if(problem.fixedEdges.begin(), problem.fixedEdges.end(), std::back_inserter(back.fixedEdges),
                touches);
@@ -74,6 +90,10 @@ Edit carryOut(Problem& problem, std::vector<int>& /*order*/, const RemoveCity& e
   if (back.end) problem.route.end.reset();
   problem.cities.erase(problem.cities.begin() + city);
   if (!problem.names.empty()) problem.names.erase(problem.names.begin() + city);
+  if (std::vector<std::string>& rows = problem.attributes.rows; !rows.empty()) {
+    back.attributes = std::move(rows[city]);
+    rows.erase(rows.begin() + city);
+  }
   shiftMentions(problem, city, -1);
   return back;
 }
@@ -96,7 +116,7 @@ Edit carryOut(Problem& problem, std::vector<int>& /*order*/, const tour::Route& 
 
 void checkEdit(const Problem& problem, const Edit& edit) {
   if (const auto* route = std::get_if<tour::Route>(&edit)) return checkRoute(problem, *route);
-  if (problem.matrix) {
+  if (problem.matrix && !std::holds_alternative<NameCity>(edit)) {
     throw UsageError(
         "These cities cannot be edited: their distances come from a matrix, which says nothing of any other "
         "place.");

@@ -15,6 +15,7 @@ struct InsertCity {
   std::vector<tour::Edge> fixedEdges;  ///< those that it is part of, numbered as after the edit
   bool start = false;
   bool end = false;
+  std::string attributes;  ///< its row of them
 };
 
 struct RemoveCity {
@@ -26,7 +27,12 @@ struct MoveCity {
   tour::City place;
 };
 
-using Edit = std::variant<InsertCity, RemoveCity, MoveCity, tour::Route>;
+struct NameCity {
+  int city = 0;
+  std::string name;  ///< may be empty
+};
+
+using Edit = std::variant<InsertCity, RemoveCity, MoveCity, NameCity, tour::Route>;
 
 /// Throws UsageError, saying why, if the problem cannot take the edit.
 void checkEdit(const tour::Problem& problem, const Edit& edit);

@@ -3,6 +3,7 @@
 #include <QJsonArray>
 
 #include "app/tour/workbench.h"
+#include "gpu/tour/lower_bound.h"
 #include "gpu/tour/methods.h"
 
 namespace ks::app {
@@ -27,19 +28,31 @@ MenuActions TourController::makeMenus() {
   const ui::MapPanel& map = page_->map();
   MenuActions menus{
       .history = {&map.undo(), &map.redo()}, .tools = map.tools().actions(), .views = map.views().actions()};
+  menus.tools << &map.nameCity();
+  menus.zooming = {&map.turn(), &map.mirror(), &map.stops()};
   files_.addActions(menus);
   return menus;
 }
 
 void TourController::readView(QJsonObject& view) const {
-  const ui::MapView::Framing framing = page_->map().canvas().framing();
-  if (hasInput()) view["map"] = QJsonArray{framing.zoom, framing.centre.x(), framing.centre.y()};
+  const ui::MapPanel& map = page_->map();
+  view["stops"] = map.stops().isChecked();
+  if (!hasInput()) return;
+  const ui::MapView::Framing framing = map.canvas().framing();
+  view["map"] = QJsonArray{framing.zoom, framing.centre.x(), framing.centre.y()};
+  view["turn"] = 90 * map.canvas().orientation().quarterTurns;
+  view["mirror"] = map.canvas().orientation().mirrored;
 }
 
 void TourController::applyView(const QString& key, const QJsonValue& value) {
-  if (!hasInput()) throw UsageError("there is no map to zoom");
+  ui::MapPanel& map = page_->map();
+  if (key == "stops") return map.stops().setChecked(value.toBool());
+  if (!hasInput()) throw UsageError("there is no map to zoom or turn");
+  const ui::Orientation now = map.canvas().orientation();
+  if (key == "mirror") return map.setOrientation({now.quarterTurns, value.toBool()});
+  if (key == "turn") return map.setOrientation({(value.toInt() / 90 % 4 + 4) % 4, now.mirrored});
   const std::vector<double> numbers = numbersIn(key, value, 3, false);
-  page_->map().canvas().setFraming({numbers[0], {numbers[1], numbers[2]}});
+  map.canvas().setFraming({numbers[0], {numbers[1], numbers[2]}});
 }
 
 bool TourController::resume() {
@@ -55,8 +68,11 @@ void TourController::zoom(Zoom zoom) {
 
 bool TourController::adopt(const Request& request) {
   const auto* tour = request.as<TourRequest>();
-  if (tour != nullptr) begin(tour->problem, tour->settings);
-  return tour != nullptr;
+  if (tour == nullptr) return false;
+  const tour::MissingBound missing = tour::missingBound(*tour->problem, tour->settings.values);
+  page_->excuseBound(missing.why, missing.certain);
+  begin(tour->problem, tour->settings);
+  return true;
 }
 
 void TourController::prepare(const Request& request) {

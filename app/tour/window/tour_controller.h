@@ -23,7 +23,8 @@ class TourController final : public Controller {
   MenuActions makeMenus() override;
 
   /// `map` is [factor, x, y], where x and y are shares of the cities' extent, from the top left.
-  QStringList viewKeys() const override { return {"map"}; }
+  /// `turn` is in degrees clockwise, after `mirror`; `stops` shows their list.
+  QStringList viewKeys() const override { return {"mirror", "turn", "stops", "map"}; }
   void readView(QJsonObject& view) const override;
   void applyView(const QString& key, const QJsonValue& value) override;
   void zoom(Zoom zoom) override;

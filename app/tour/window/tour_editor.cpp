@@ -1,5 +1,6 @@
 #include "app/tour/window/tour_editor.h"
 
+#include "app/io/text.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -16,6 +17,9 @@ TourEditor::TourEditor(ui::MapPanel& map) : map_(map) {
     request(MoveCity{city, place});
   });
   connect(canvas, &TourCanvas::cityDeleted, this, [this](int city) { request(RemoveCity{city}); });
+  connect(canvas, &TourCanvas::cityNamed, this, [this](int city, const QString& name) {
+    if (name != ui::cityName(*problem_, city)) request(NameCity{city, oneLine(name.toStdString())});
+  });
   connect(canvas, &TourCanvas::cityPicked, this, &TourEditor::pick);
   connect(canvas, &TourCanvas::pickTakenBack, this, &TourEditor::takeBack);
   connect(&map, &ui::MapPanel::toolChanged, this, &TourEditor::toolChanged);

@@ -1,6 +1,9 @@
 #include "app/tour/window/tour_files.h"
 
+#include <QFileInfo>
+
 #include "app/shell/file_dialogs.h"
+#include "app/shell/notices.h"
 #include "app/tour/formats/city_writer.h"
 #include "app/tour/options.h"
 #include "app/tour/window/column_dialog.h"
@@ -32,12 +35,12 @@ TourFiles::TourFiles(const ControllerContext& context, TourController& tours)
 void TourFiles::addActions(MenuActions& menus) const {
   menus.reading = {chooseColumns_};
   menus.saving = {saveCities_, exportTour_};
-  menus.zooming = {removeBackdrop_};
+  menus.zooming << removeBackdrop_;
 }
 
 void TourFiles::enableActions() {
   exportTour_->setEnabled(tours_.log().snapshot<tour::Snapshot>() != nullptr);
-  saveCities_->setEnabled(tours_.hasInput() && !tours_.editor().problem()->matrix);
+  saveCities_->setEnabled(tours_.hasInput());
   chooseColumns_->setEnabled(table_.has_value());
   removeBackdrop_->setEnabled(tours_.hasBackdrop());
 }
@@ -60,7 +63,9 @@ void TourFiles::accept(const Opening& opening) {
   FilesInUse::of(window_).hold(kCompareOption.name, {});
   const auto preview = opening.loaded.attachments.get<ColumnPreview>();
   table_ = opening.ours && preview ? std::optional(Table{opening.source, preview}) : std::nullopt;
-  tours_.addOverlays(opening.loaded.attachments, opening.loaded.input.as<tour::Problem>());
+  const auto problem = opening.loaded.input.as<tour::Problem>();
+  tours_.addOverlays(opening.loaded.attachments, problem);
+  tours_.page()->suggestStops(!opening.source.isSample() && !problem->names.empty());
 }
 
 bool TourFiles::asksAbout(const Opening& failed) {
@@ -112,6 +117,7 @@ void TourFiles::exportTour() {
       const auto best = tours_.log().snapshot<tour::Snapshot>();
       if (!best) throw Error("there is no tour to export yet");
       app::exportTour(path, *tours_.editor().problem(), best->order);
+      announce(window_, "Wrote the tour to " + QFileInfo(path).fileName());
     });
   });
 }
@@ -122,6 +128,7 @@ void TourFiles::saveCities(const Sequel& then) {
                [this, then](const QString& path) {
                  if (!tours_.attempt([&] { writeCities(path, *tours_.editor().problem()); })) return;
                  tours_.markSaved();
+                 announce(window_, "Saved " + QFileInfo(path).fileName());
                  if (then) then();
                });
 }
