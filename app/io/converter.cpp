@@ -39,6 +39,8 @@ void confine([[maybe_unused]] QProcess& process, [[maybe_unused]] qint64 seconds
 
 Converter::Converter(const Reading& reading, std::string need, std::string package)
     : reading_(reading), need_(std::move(need)), package_(std::move(package)) {
+  // Both link a BLAS that they do not use here, and OpenBLAS would reserve memory for each core.
+  environment.insert("OPENBLAS_NUM_THREADS", "1");
   if (folder_.path().isEmpty())
     reading.fail("there is no temporary folder to convert it in: " + folder_.whyMissing().toStdString());
 }

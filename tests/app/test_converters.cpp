@@ -298,6 +298,7 @@ class TestConverters : public QObject {
     const QString video = "-f lavfi -i color=s=32x32:d=2";
     row("a.m4a", "", 0);
     row("m4a.mp3", "-f ipod -c:a alac", 0);
+    row("stream.mp3", "-f mpegts -c:a aac", 2048);
     row("a.aac", "", 2048);
     row("a.webm", "", 0);
     row("a.caf", "-c:a adpcm_ima_qt", 0);
@@ -452,6 +453,31 @@ class TestConverters : public QObject {
     writeFile(folder_, "a.vrt", vrt);
     succeeds("ogrinfo -al a.vrt");
     QVERIFY(bell.rings > 0);
+  }
+
+  void aFilmCannotTakeItsSoundFromAnotherFile() {
+    const auto word = [](qsizetype value) {
+      QByteArray bytes(4, 0);
+      qToBigEndian(static_cast<quint32>(value), bytes.data());
+      return bytes;
+    };
+    // An alias that leads up one folder, and down into ours. It takes the place of the mark "in this file".
+    const QByteArray target =
+        ("disk:" + QDir(folder_.path()).dirName() + ":other.m4a").toUtf8().leftJustified(200, 0);
+    QByteArray alias = "alis" + QByteArray(134, 0) + word(0x2'0002) + QByteArray(16, 0) +
+                       word(0x2'0000 + 200) + target + word(0xFFFF'0000);
+    alias.prepend(word(alias.size() + 4));
+    QByteArray film = readFile(encoded("other.m4a"));
+    const qsizetype index = film.lastIndexOf("moov");
+    film.replace(film.indexOf("url ", index) - 4, 12, alias);
+    for (const char* box : {"moov", "trak", "mdia", "minf", "dinf", "dref"}) {
+      const qsizetype at = film.indexOf(box, index) - 4;
+      film.replace(at, 4, word(qFromBigEndian<quint32>(film.constData() + at) + alias.size() - 12));
+    }
+    const QString pointer = writeFile(folder_, "pointer.m4a", film);
+    KS_VERIFY_CONTAINS(soundError(pointer), "FFmpeg cannot decode");
+    run("ffmpeg -enable_drefs 1 -i ./pointer.m4a followed.wav");
+    QVERIFY(readSound(path("followed.wav"))->frames() >= 96000);
   }
 
   void aGeoPackageCannotReadOtherFiles_data() {

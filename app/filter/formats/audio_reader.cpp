@@ -18,10 +18,14 @@ bool startsMpegFrame(const QByteArray& bytes) {
   return bytes[0] == '\xFF' && (bytes[1] & 0xE0) == 0xE0 && (bytes[1] & 0x06) != 0;
 }
 
-/// MP4, AAC, Matroska or ASF. Under an MP3's name or tag, they would be searched for MPEG frames.
+/// MP4, AAC, Matroska, ASF, AVI or a transport stream. Under an MP3's name or tag, they would be searched for
+/// MPEG frames.
 bool isOnlyForFfmpeg(const QByteArray& start) {
+  constexpr qsizetype kPacket = 188;
   return start.mid(4).startsWith("ftyp") || (start[0] == '\xFF' && (start[1] & 0xF6) == 0xF0) ||
-         start.startsWith("\x1A\x45\xDF\xA3") || start.startsWith("\x30\x26\xB2\x75");
+         start.startsWith("\x1A\x45\xDF\xA3") || start.startsWith("\x30\x26\xB2\x75") ||
+         start.mid(8).startsWith("AVI LIST") ||
+         (start[0] == 'G' && start[kPacket] == 'G' && start[2 * kPacket] == 'G');
 }
 
 std::string describeChannels(const Encoding& encoding) {

@@ -142,7 +142,7 @@ class Collector {
     const tour::City city = positionIn(position);
     if (const std::string fault = faultOf(found_.points, city); !fault.empty())
       fail(fault + (found_.points.isGeographic() && std::abs(city.y) > 90
-                        ? "; GeoJSON has degrees, longitude first"
+                        ? "; this format has degrees, longitude first"
                         : ""));
     appendCity(found_.points, city, owner.name);
     properties_.push_back(owner);

@@ -150,15 +150,14 @@ GeoJson readKml(Reading& reading, std::string_view text) {
   reading.understood.emplace_back("KML");
   text = trim(text);
   if (text.starts_with("<?xml")) text.remove_prefix(text.find('>') + 1);  // its encoding is UTF-8 by now
-  Gdal gdal(reading, "KML");
-  gdal.converter.put(text, "input.kml");
-  GeoJson found = readPlacemarks(reading, gdal, "input.kml");
   if (text.find("<NetworkLink") != std::string_view::npos) {
-    if (found.points.cities.empty() && found.lines.empty())
+    if (text.find("<Placemark") == std::string_view::npos)
       reading.fail("it only links to other files, and links are not followed; export the places themselves");
     reading.warn("its links to other files were not followed.");
   }
-  return found;
+  Gdal gdal(reading, "KML");
+  gdal.converter.put(text, "input.kml");
+  return readPlacemarks(reading, gdal, "input.kml");
 }
 
 QStringList shapefileParts(const QString& path) {
