@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import wave
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -111,6 +112,39 @@ def idx(count: int) -> list[str]:
     return ["lvq", "a-images-idx3-ubyte", *LVQ, "--prototypes", "10"]
 
 
+def arff(rows: int) -> list[str]:
+    titles = (f"@attribute f{column} real\n" for column in range(20))
+    lines = (
+        "".join(f"{random.random():.4f}," for _ in range(20)) + f"c{row % 2}\n"
+        for row in range(rows)
+    )
+    label = "@attribute class {c0,c1}\n@data\n"
+    return ["lvq", write("a.arff", "@relation a\n", titles, label, lines), *LVQ]
+
+
+def libsvm(rows: int) -> list[str]:
+    def pairs() -> str:
+        indices = sorted(random.sample(range(1, 101), 20))
+        return " ".join(f"{index}:{random.random():.4f}" for index in indices)
+
+    lines = (f"{row % 2} {pairs()}\n" for row in range(rows))
+    return ["lvq", write("a.libsvm", lines), *LVQ]
+
+
+def npz(count: int) -> list[str]:
+    with zipfile.ZipFile("a.npz", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        for name, shape, blocks in (
+            ("x", (count, 28, 28), (random.randbytes(784) for _ in range(count))),
+            ("y", (count,), (bytes([row % 10]) for row in range(count))),
+        ):
+            header = repr({"descr": "|u1", "fortran_order": False, "shape": shape})
+            with file.open(f"{name}.npy", "w") as entry:
+                entry.write(b"\x93NUMPY\1\0" + struct.pack("<H", len(header)))
+                entry.write(header.encode())
+                entry.writelines(blocks)
+    return ["lvq", "a.npz", *LVQ, "--prototypes", "10"]
+
+
 def samples(rows: int, features: int, classes: int) -> list[str]:
     titles = (f"f{column}," for column in range(features))
     lines = (
@@ -151,6 +185,9 @@ ROWS: list[tuple[str, int, Maker]] = [
     ("M4A, seconds of stereo", 180, m4a),
     ("Taps, on 10 s", 50_000, taps),
     ("IDX, images", 60_000, idx),
+    ("NumPy .npz, images", 60_000, npz),
+    ("ARFF, rows of 20 features", 20_000, arff),
+    ("LIBSVM, rows with 20 of 100 features", 20_000, libsvm),
     ("Table, rows of 20 features", 20_000, lambda rows: samples(rows, 20, 5)),
     ("Table, features in 100 rows", 5_000, lambda width: samples(100, width, 5)),
     ("Table, classes in 20,000 rows", 100, lambda count: samples(20_000, 20, count)),

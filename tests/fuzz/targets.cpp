@@ -116,6 +116,13 @@ void idx(Sandbox& box, const QByteArray& input) {
   verifyForTraining(readVectors(reading, {.skipMissing = true}));
 }
 
+/// The samples and their labels.
+void npy(Sandbox& box, const QByteArray& input) {
+  box.put("y.npy", partOf(input, 1));
+  Reading reading{box.put("x.npy", partOf(input, 0))};
+  verifyForTraining(readVectors(reading, {.skipMissing = true}));
+}
+
 /// The samples, a test file, --label and --ignore.
 void vectors(Sandbox& box, const QByteArray& input) {
   VectorOptions options{.labelColumn = partOf(input, 2).toStdString(), .skipMissing = input.size() % 2 == 0};
@@ -352,6 +359,15 @@ QByteArrayList idxSeeds(Sandbox& /*box*/) {
                       QByteArray::fromHex("00000b01 00000002 0001 ffff");
 }
 
+QByteArrayList npySeeds(Sandbox& /*box*/) {
+  const auto array = [](const QByteArray& type, const QByteArray& shape, const char* hex) {
+    const QByteArray header = "{'descr':'" + type + "','fortran_order':True,'shape':(" + shape + ")}";
+    return QByteArray("\x93NUMPY\2\0", 8) + word(header.size()) + header + QByteArray::fromHex(hex);
+  };
+  return {array(">f4", "2,1", "3f800000 c0000000") + kBreak + array("<U1", "2,", "61000000 62000000"),
+          array("|u1", "2,1,2,2", "00010203 04050607") + kBreak + array("|b1", "2,2", "0001 0100")};
+}
+
 QByteArrayList modelSeeds(Sandbox& /*box*/) {
   QByteArrayList seeds = filesIn(test::casePath("models"), {"*.ksmodel"});
   for (QByteArray& seed : seeds) seed.chop(4);
@@ -462,6 +478,9 @@ QByteArrayList lessonSeeds(Sandbox& /*box*/) {
 std::vector<Target> makeTargets() {
   using enum Target::Form;
   const QByteArray table = "id,a,7,label\n1,0.5,2,an oak\n2,1.5,?,1\n3,2,1e3,1\n4,7,8,an oak";
+  const QByteArray arff =
+      "@relation r\n@attribute 'a b' real\n@attribute n {x,'y z'}\n@attribute s string\n@attribute c "
+      "{p,q}\n@data\n";
   return {
       {"tsplib", cities, cases("cities", {"*tsp"})},
       {"city-table", cities,
@@ -504,6 +523,16 @@ std::vector<Target> makeTargets() {
               "b = np.array([0.25, 0.5,\n 0.25])\na = [1.0, 0, 0]\n", "h = [1e-3; ...\n 2f; 3]; % Q1.14\n"})},
       {"taps-audio", bank, cases("audio", {"shorter*"})},
       {"idx", idx, idxSeeds},
+      {"npy", npy, npySeeds},
+      {"npz", vectors, cases("numpy", {"*.npz"})},
+      {"arff", vectors,
+       cases(
+           "more/vectors", {"*.arff"},
+           {QByteArrayList{arff + "1,x,'s\\'',p\n{0 2,1 'y z',3 q},{2}\n?,x,s,p", arff + "{}", "c", "s"}.join(
+               kBreak)})},
+      {"libsvm", vectors,
+       cases("more/vectors", {"*.libsvm"},
+             {"+1 qid:1 0:1 3:2.5 # a\n-1 2:nan\n2 1:4" + kBreak + "1 1:2 9:1"})},
       {"lvq-pak", vectors, cases("vectors", {"*.dat", "*.cod"})},
       {"vector-table", vectors,
        cases("vectors", {"*.csv"},
