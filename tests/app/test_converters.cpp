@@ -152,6 +152,20 @@ class TestConverters : public QObject {
     KS_VERIFY_CONTAINS(errorOf([&] { app::spreadsheetText(reading); }), "the file has 'Stops', '-sql'");
   }
 
+  void aGapLosesNoRowAndWidthHasALimit() {
+    const QString book = map("gap.xlsx", "");
+    run("python3 -m zipfile -e gap.xlsx gap");
+    const QByteArray sheet = readFile(path("gap/xl/worksheets/sheet1.xml"));
+    const auto ending = [&](const QByteArray& row) {
+      writeFile(folder_, "gap/xl/worksheets/sheet1.xml", QByteArray(sheet).replace("</sheetData>", row + "</sheetData>"));
+      run("python3 -m zipfile -c gap.xlsx gap/xl gap/_rels gap/[Content_Types].xml");
+      app::Reading reading{book};
+      return app::spreadsheetText(reading);
+    };
+    QCOMPARE(ending("<row r='50000'><c r='A50000'><v>9</v></c></row><row r='1048576'/>"), kPlaces.toStdString() + "9,,,\n\n");
+    KS_VERIFY_CONTAINS(errorOf([&] { ending("<row r='5'><c r='DAA5'><v>9</v></c></row>"); }), "2000 columns");
+  }
+
   void anOldWorkbookIsRead() {
     app::Reading reading{casePath("spreadsheets/stops.xls")};
     QCOMPARE(app::spreadsheetText(reading), "name,x\n\nZürich,0.125\n");
