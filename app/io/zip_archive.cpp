@@ -10,13 +10,6 @@
 namespace ks::app {
 namespace {
 
-struct ZipMember {
-  QString name;
-  bool deflated = false;
-  quint64 size = 0;    ///< unpacked
-  quint64 header = 0;  ///< where it starts
-};
-
 /// 0 past the end.
 template <class Number>
 Number zipField(const QByteArray& bytes, qsizetype at) {
@@ -55,10 +48,10 @@ std::vector<ZipMember> membersOf(QFile& file) {
     if (members.size() == kMostMembers) return {};
     const QByteArray name = file.read(zipField<quint16>(entry, 28));
     const QByteArray extra = file.read(zipField<quint16>(entry, 30));
-    ZipMember member{QString::fromUtf8(name), zipField<quint16>(entry, 10) == Z_DEFLATED,
-                     zipField<quint32>(entry, 24), zipField<quint32>(entry, 42)};
-    quint64 packed = zipField<quint32>(entry, 20);
-    widen(extra, {&member.size, &packed, &member.header});
+    ZipMember member{QString::fromUtf8(name),      zipField<quint16>(entry, 10) == Z_DEFLATED,
+                     zipField<quint32>(entry, 24), zipField<quint32>(entry, 42),
+                     zipField<quint32>(entry, 20), zipField<quint32>(entry, 16)};
+    widen(extra, {&member.size, &member.packed, &member.header});
     members.push_back(std::move(member));
     at += kEntry + name.size() + extra.size() + zipField<quint16>(entry, 32);
   }
@@ -92,9 +85,13 @@ bool hasStatedSize(const Reading& reading, QFile& file, const ZipMember& member,
 
 }  // namespace
 
+std::vector<ZipMember> listZip(const Reading& reading) {
+  return membersOf(*openForReading(reading));
+}
+
 QStringList namesInZip(const Reading& reading) {
   QStringList names;
-  for (const ZipMember& member : membersOf(*openForReading(reading))) names << member.name;
+  for (const ZipMember& member : listZip(reading)) names << member.name;
   return names;
 }
 

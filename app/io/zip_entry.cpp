@@ -30,18 +30,6 @@ QByteArray zipRecordAt(const Reading& reading, QFile& file, quint64 offset, quin
   return bytes;
 }
 
-/// A size or an offset that does not fit 32 bits is in an extra field.
-void widenEntry(ZipEntry& entry, const QByteArray& extras) {
-  for (qsizetype at = 0; at < extras.size(); at += 4 + littleAt<quint16>(extras, at + 2)) {
-    if (littleAt<quint16>(extras, at) != 1) continue;
-    for (qsizetype next = at + 4; quint64 * field : {&entry.bytes, &entry.packedBytes, &entry.offset}) {
-      if (*field != 0xFFFFFFFF) continue;
-      *field = littleAt<quint64>(extras, next);
-      next += 8;
-    }
-  }
-}
-
 }  // namespace
 
 std::string firstZipName(const QByteArray& start) {
@@ -49,52 +37,19 @@ std::string firstZipName(const QByteArray& start) {
                                     : "";
 }
 
-std::vector<ZipEntry> listZip(const Reading& reading) {
-  constexpr qint64 kLongestTail = 0x10000 + 42;
-  constexpr quint64 kLongestDirectory = 1 << 20;
-  const std::unique_ptr<QFile> file = openForReading(reading);
-  const qint64 tailBytes = std::min(file->size(), kLongestTail);
-  const QByteArray tail = zipRecordAt(reading, *file, file->size() - tailBytes, tailBytes, "");
-  const qsizetype end = tail.lastIndexOf("PK\5\6");
-  if (end < 0) reading.fail(kDamagedZip);
-  quint64 size = littleAt<quint32>(tail, end + 12);
-  quint64 offset = littleAt<quint32>(tail, end + 16);
-  if (end >= 20 && tail.mid(end - 20, 4) == "PK\6\7") {
-    const QByteArray wide = zipRecordAt(reading, *file, littleAt<quint64>(tail, end - 12), 56, "PK\6\6");
-    size = littleAt<quint64>(wide, 40);
-    offset = littleAt<quint64>(wide, 48);
-  }
-  if (size > kLongestDirectory)
-    reading.fail("the archive's list of entries is longer than the limit of 1 MB");
-
-  const QByteArray list = zipRecordAt(reading, *file, offset, size, "");
-  std::vector<ZipEntry> entries;
-  for (qsizetype at = 0; at < list.size();) {
-    if (list.mid(at, 4) != "PK\1\2") reading.fail(kDamagedZip);
-    const int nameBytes = littleAt<quint16>(list, at + 28);
-    const int extraBytes = littleAt<quint16>(list, at + 30);
-    entries.push_back({list.mid(at + 46, nameBytes).toStdString(), littleAt<quint16>(list, at + 10),
-                       littleAt<quint32>(list, at + 16), littleAt<quint32>(list, at + 20),
-                       littleAt<quint32>(list, at + 24), littleAt<quint32>(list, at + 42)});
-    widenEntry(entries.back(), list.mid(at + 46 + nameBytes, extraBytes));
-    at += 46 + nameBytes + extraBytes + littleAt<quint16>(list, at + 32);
-  }
-  return entries;
-}
-
 struct ZipEntryReader::Stream : z_stream {};
 
-ZipEntryReader::ZipEntryReader(const Reading& reading, ZipEntry entry)
+ZipEntryReader::ZipEntryReader(const Reading& reading, ZipMember entry)
     : reading_(reading),
       left_(std::move(entry)),
       file_(openForReading(reading)),
       stream_(std::make_unique<Stream>()) {
-  const QByteArray header = zipRecordAt(reading, *file_, left_.offset, kEntryHeaderBytes, "PK\3\4");
-  if ((littleAt<quint16>(header, 6) & 1) != 0 || (left_.method != 0 && left_.method != Z_DEFLATED))
+  const QByteArray header = zipRecordAt(reading, *file_, left_.header, kEntryHeaderBytes, "PK\3\4");
+  if ((littleAt<quint16>(header, 6) & 1) != 0 || (!left_.deflated && littleAt<quint16>(header, 8) != 0))
     reading.fail("the archive is encrypted, or packed otherwise than by deflate");
   file_->skip(littleAt<quint16>(header, 26) + littleAt<quint16>(header, 28));
-  if (left_.packedBytes > static_cast<quint64>(file_->bytesAvailable()) ||
-      left_.bytes > left_.packedBytes * (left_.method == 0 ? 1 : kBestDeflateRatio))
+  if (left_.packed > static_cast<quint64>(file_->bytesAvailable()) ||
+      left_.size > left_.packed * (left_.deflated ? kBestDeflateRatio : 1))
     reading.fail(kDamagedZip);
   if (inflateInit2(stream_.get(), -MAX_WBITS) != Z_OK) throw std::bad_alloc();
 }
@@ -105,7 +60,7 @@ ZipEntryReader::~ZipEntryReader() {
 
 QByteArray ZipEntryReader::read(qint64 count) {
   constexpr qint64 kZipBlockBytes = 1 << 20;
-  count = std::min(count, static_cast<qint64>(left_.bytes));
+  count = std::min(count, static_cast<qint64>(left_.size));
   QByteArray bytes;
   for (qint64 done = 0; done < count;) {
     throwIfStopped(reading_.stop);
@@ -113,13 +68,13 @@ QByteArray ZipEntryReader::read(qint64 count) {
     bytes.resize(done + wanted);
     auto* const block = reinterpret_cast<Bytef*>(bytes.data() + done);
     qint64 got = 0;
-    if (left_.method == 0) {
+    if (!left_.deflated) {
       got = file_->read(bytes.data() + done, wanted);
       if (got <= 0) reading_.fail(kDamagedZip);
     } else {
       if (stream_->avail_in == 0) {
-        packed_ = file_->read(std::min(kZipBlockBytes, static_cast<qint64>(left_.packedBytes)));
-        left_.packedBytes -= packed_.size();
+        packed_ = file_->read(std::min(kZipBlockBytes, static_cast<qint64>(left_.packed)));
+        left_.packed -= packed_.size();
         stream_->next_in = reinterpret_cast<Bytef*>(packed_.data());
         stream_->avail_in = packed_.size();
       }
@@ -132,8 +87,8 @@ QByteArray ZipEntryReader::read(qint64 count) {
     checksum_ = crc32_z(checksum_, block, got);
     done += got;
   }
-  left_.bytes -= count;
-  if (left_.bytes == 0 && checksum_ != left_.checksum) reading_.fail(kDamagedZip);
+  left_.size -= count;
+  if (left_.size == 0 && checksum_ != left_.checksum) reading_.fail(kDamagedZip);
   return bytes;
 }
 

@@ -30,10 +30,13 @@ QString arrayNameOf(const QString& path) {
 class ArrayShelf {
  public:
   explicit ArrayShelf(const Reading& reading) : reading_(reading) {
-    if (!isNpy(unpackedStart(reading, kSniffBytes))) entries_ = listZip(reading);
-    std::erase_if(entries_, [](const ZipEntry& entry) { return !entry.name.ends_with(".npy"); });
+    if (!isNpy(unpackedStart(reading, kSniffBytes))) {
+      entries_ = listZip(reading);
+      if (entries_.empty()) reading.fail("the archive is damaged or cut short");
+    }
+    std::erase_if(entries_, [](const ZipMember& entry) { return !entry.name.endsWith(".npy"); });
     if (isArchive()) {
-      for (const ZipEntry& entry : entries_) names_ << QString::fromStdString(entry.name).chopped(4);
+      for (const ZipMember& entry : entries_) names_ << entry.name.chopped(4);
       return;
     }
     const QFileInfo info(reading.path);
@@ -77,7 +80,7 @@ class ArrayShelf {
     if (!isArchive() && isNpy(unpackedStart(reading_, kSniffBytes)))
       return {reading_, "",
               [file = std::make_shared<PackedFile>(reading_)](qint64 count) { return file->read(count); }};
-    const std::vector<ZipEntry> entries =
+    const std::vector<ZipMember> entries =
         isArchive() ? std::vector{entries_[names_.indexOf(name)]} : listZip(reading_);
     if (entries.size() != 1) reading_.fail("this should be one NumPy array");
     return {reading_, isArchive() ? name.toStdString() : "",
@@ -88,7 +91,7 @@ class ArrayShelf {
 
  private:
   const Reading& reading_;
-  std::vector<ZipEntry> entries_;
+  std::vector<ZipMember> entries_;
   std::map<QString, QString> files_;
   QStringList names_;
 };
