@@ -195,7 +195,7 @@ QString ConfusionGrid::describe(const QPointF& point) const {
   if (!cell) return {};
   const int count = confusion_->count(*cell);
   const int total = confusion_->total(cell->truth);
-  const QString tip =
+  QString tip =
       QString("True class: %1\nTaken for: %2\n%3 of %4 (%5)")
           .arg(className(confusion_->schema(), cell->truth), className(confusion_->schema(), cell->answer),
                formatCount(count), formatCount(total), formatPercent(1.0 * count / std::max(total, 1)));

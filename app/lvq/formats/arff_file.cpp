@@ -134,7 +134,7 @@ class ArffReader {
   }
 
   void readAttribute(ArffLine& line) {
-    constexpr std::size_t kMostDeclared = 16 * lvq::kMaxFeatures;  // some may be ignored
+    constexpr std::size_t kMostDeclared = std::size_t{16} * lvq::kMaxFeatures;  // some may be ignored
     titles_.push_back(line.word());
     checkSize(reading_, 0, static_cast<double>(titles_.size() - 1), 1);
     ArffAttribute& attribute = attributes_.emplace_back();

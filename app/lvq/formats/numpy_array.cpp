@@ -125,7 +125,7 @@ std::string NumpyArray::text(std::int64_t item) const {
   if (kind_ == 'S') return oneLine(QString::fromUtf8(bytes, qstrnlen(bytes, width_)).toStdString());
   std::u32string letters;
   for (std::int64_t at = 0; at < width_ && decode<quint32>(bytes + at) != 0; at += 4)
-    letters += decode<quint32>(bytes + at);
+    letters += static_cast<char32_t>(decode<quint32>(bytes + at));
   return oneLine(QString::fromStdU32String(letters).toStdString());
 }
 

@@ -190,7 +190,7 @@ lvq::Dataset readNumpy(Reading& reading, const PartOptions& options) {
       options.target != nullptr && shelf.isArchive() ? numpyTestFor(name, shelf.names()) : QString();
   if (!test.isEmpty()) name = test;
   NumpyArray samples = shelf.open(name);
-  if (samples.holdsText()) samples.fail("holds text, and the features of samples must be numbers");
+  if (samples.holdsText()) samples.fail("holds text; if these are the labels, open the samples");
   const LabelPlace place = findLabels(reading, options, shelf, name, samples);
 
   std::vector<std::size_t> columns(samples.itemValues());

@@ -42,7 +42,7 @@ QStringList namesThat(QStringList names, const Test& test) {
 QStringList numpyLabelsFor(const QString& samples, const QStringList& names) {
   const ArrayName own(samples);
   if (own.labels) return {};
-  const QStringList paired =
+  QStringList paired =
       namesThat(names, [&](const ArrayName& name) { return name.labels && name.stem == own.stem; });
   if (!paired.isEmpty() || own.isPart()) return paired;
   return namesThat(names, [](const ArrayName& name) { return name.labels && name.stem.isEmpty(); });
