@@ -88,35 +88,51 @@ void HistoryMeter::add(const Feed& feed, int channel) {
   const std::span<const float> samples =
       weigher_ ? weigher_->run(context_, feed)
                : feed.channel.subspan(feed.chunk.first - feed.first, feed.chunk.count);
-  const auto count = static_cast<double>(samples.size());
-  context_.stage({"time weighting", sizeof(float) * count, 2 * count},
-                 [&] { detect(samples, feed.chunk, channel); });
-}
-
-//! @card "time weighting" cpu
-//! Sums the squares of each millisecond, and takes the sums through the Fast and Slow detectors of a sound
-//! level meter. Each level depends on the one before, so one core does it all.
-void HistoryMeter::detect(std::span<const float> samples, Range chunk, int channel) {
-  LevelDetector& detector = detectors_[channel];
   if (channel == 0) {
     ends_.clear();
-    for (std::int64_t at = chunk.first; at < chunk.end() && (at = detector.endOfStep(at)) <= chunk.end();)
+    for (std::int64_t at = feed.chunk.first;
+         at < feed.chunk.end() && (at = detectors_.front().endOfStep(at)) <= feed.chunk.end();)
       ends_.push_back(at);
     sums_.assign(ends_.size(), 0);
   }
-  std::int64_t from = chunk.first;
-  const auto gatherUpTo = [&](std::int64_t end) {
-    begun_[channel] += summarise(samples.subspan(from - chunk.first, end - from)).energy;
-    from = end;
+  sumSquares(samples, feed.chunk);
+  energies_.front() += begun_[channel];
+  begun_[channel] = energies_.back();
+  detect(channel);
+}
+
+//! @card "energy per millisecond" cpu
+//! Sums the squares of each millisecond of the input, so that the detectors need only a thousand steps a
+//! second.
+void HistoryMeter::sumSquares(std::span<const float> samples, Range chunk) {
+  constexpr std::int64_t kStepsPerTask = 1024;
+  energies_.resize(ends_.size() + 1);
+  const auto sum = [&](std::int64_t task, int /*thread*/) {
+    const Range own = Range{task * kStepsPerTask, kStepsPerTask}.overlap({0, std::ssize(energies_)});
+    for (std::int64_t step = own.first; step < own.end(); ++step) {
+      const std::int64_t from = step > 0 ? ends_[step - 1] : chunk.first;
+      const std::int64_t to = step < std::ssize(ends_) ? ends_[step] : chunk.end();
+      energies_[step] = summarise(samples.subspan(from - chunk.first, to - from)).energy;
+    }
   };
-  const bool completesSums = channel > 0 && channel + 1 == std::ssize(begun_);
-  for (std::size_t step = 0; step < ends_.size(); ++step) {
-    gatherUpTo(ends_[step]);
-    sums_[step] += begun_[channel];
-    detector.add(ends_[step], std::exchange(begun_[channel], 0));
-    if (completesSums) detectors_.back().add(ends_[step], sums_[step] / (channel + 1));
-  }
-  gatherUpTo(chunk.end());
+  const auto count = static_cast<double>(samples.size());
+  context_.parallelStage({"energy per millisecond", sizeof(float) * count, 2 * count},
+                         divideUp(std::ssize(energies_), kStepsPerTask), sum);
+}
+
+//! @card "time weighting" cpu
+//! Takes each millisecond's energy through the Fast and Slow detectors of a sound level meter. Each level
+//! depends on the one before, so a channel is the work of one core.
+void HistoryMeter::detect(int channel) {
+  const auto channels = static_cast<int>(begun_.size());
+  for (std::size_t step = 0; step < ends_.size(); ++step) sums_[step] += energies_[step] / channels;
+  const int tasks = channel > 0 && channel + 1 == channels ? 2 : 1;  // the last one completes the sums
+  const auto steps = static_cast<double>(tasks * ends_.size());
+  context_.parallelStage({"time weighting", 2 * sizeof(double) * steps, 8 * steps}, tasks,
+                         [&](std::int64_t task, int /*thread*/) {
+    for (std::size_t step = 0; step < ends_.size(); ++step)
+      detectors_[channel + task].add(ends_[step], (task == 0 ? energies_ : sums_)[step]);
+  });
 }
 
 LevelHistory HistoryMeter::take() {

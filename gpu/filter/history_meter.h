@@ -44,7 +44,8 @@ class HistoryMeter {
     ComplexFft inverse_;
   };
 
-  void detect(std::span<const float> samples, Range chunk, int channel);
+  void sumSquares(std::span<const float> samples, Range chunk);
+  void detect(int channel);
 
   Context& context_;
   LevelHistory history_;
@@ -53,7 +54,8 @@ class HistoryMeter {
   std::size_t plotted_;
   std::vector<double> begun_;       ///< for each channel, the energy of the step that the last chunk cut
   std::vector<std::int64_t> ends_;  ///< of the steps that end in the chunk
-  std::vector<double> sums_;        ///< their energies, over the channels so far
+  std::vector<double> energies_;  ///< of those steps in one channel, and last of the one that is cut
+  std::vector<double> sums_;  ///< of those steps, towards the mean over all channels
 };
 
 }  // namespace ks::filter

@@ -1,5 +1,6 @@
 #include "app/filter/window/filter_files.h"
 
+#include <QAbstractSpinBox>
 #include <QFileInfo>
 #include <QInputDialog>
 #include <QProgressBar>
@@ -89,6 +90,8 @@ void FilterFiles::askForInterval() {
   dialog->setDoubleRange(kIntervalSeconds.min, kIntervalSeconds.max);
   dialog->setDoubleDecimals(3);
   dialog->setDoubleValue(intervalSeconds_);
+  dialog->setOkButtonText("Export…");
+  dialog->findChild<QAbstractSpinBox*>()->setButtonSymbols(QAbstractSpinBox::NoButtons);
   connect(dialog, &QInputDialog::doubleValueSelected, this, [this](double seconds) {
     intervalSeconds_ = seconds;
     exportHistory();
