@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QRegularExpression>
 #include <QScopedValueRollback>
 #include <algorithm>
 #include <array>
@@ -13,7 +14,7 @@
 
 namespace ks::ui {
 
-/// Nothing is kept for a row but its running total, and those only as far down as somebody has looked.
+/// Nothing is kept for a row: its cells are worked out when they are drawn.
 class StopModel : public QAbstractTableModel {
  public:
   enum Column { kStop, kName, kLeg, kTotal, kColumns };
@@ -30,10 +31,14 @@ class StopModel : public QAbstractTableModel {
 
   void setTour(std::shared_ptr<const tour::Snapshot> snapshot) {
     tour_ = std::move(snapshot);
-    totals_.clear();
+    known_ = 0;
+    before_ = 0;
     const bool fractions = tour_ && tour_->length > 0 && !problem_->hasWholeLengths();
     const double magnitude = fractions ? std::floor(std::log10(tour_->length / problem_->size())) : 2;
     decimals_ = static_cast<int>(std::max(0.0, 2 - magnitude));  // three digits of the mean leg
+    // Seven digits of the whole length leave room for the names.
+    totalDecimals_ =
+        fractions ? std::clamp(6 - static_cast<int>(std::floor(std::log10(tour_->length))), 0, decimals_) : 0;
   }
 
   void announce(int first, int last) { Q_EMIT dataChanged(index(first, 0), index(last, kColumns - 1)); }
@@ -43,10 +48,13 @@ class StopModel : public QAbstractTableModel {
     return tour_ ? static_cast<int>(std::ranges::find(tour_->order, city) - tour_->order.begin()) : city;
   }
 
-  QString number(double length) const {
+  QString leg(double length) const { return number(length, decimals_); }
+  QString total(double length) const { return number(length, totalDecimals_); }
+
+  static QString number(double length, int decimals) {
     constexpr int kMostDecimals = 6;
-    return length < 1e12 && decimals_ <= kMostDecimals
-               ? QLocale(QLocale::English).toString(length, 'f', decimals_)
+    return length < 1e12 && decimals <= kMostDecimals
+               ? QLocale(QLocale::English).toString(length, 'f', decimals)
                : QString::number(length, 'g', 4);
   }
 
@@ -64,7 +72,9 @@ class StopModel : public QAbstractTableModel {
     constexpr std::array kHelp{"The place in the tour", "Double-click a row, or press F2, to name its city",
                                "From this stop to the next", "From the start to the end of this leg"};
     if (orientation != Qt::Horizontal || section < 0 || section >= kColumns) return {};
-    if (role == Qt::DisplayRole) return kTitles[section];
+    if (role == Qt::DisplayRole)
+      return QString(kTitles[section]) +
+             (section >= kLeg && problem_ && problem_->isGeographic() ? " km" : "");
     if (role == Qt::ToolTipRole) return tooltip(kHelp[section]);
     if (role != Qt::TextAlignmentRole) return {};
     return ((section == kName ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter).toInt();
@@ -81,10 +91,8 @@ class StopModel : public QAbstractTableModel {
     }
     if (role != Qt::DisplayRole || !tour_) return {};
     if (index.column() == kStop) return formatCount(row + 1);
-    if (index.column() == kLeg) return hasLeg(row) ? number(legAt(row)) : "–";
-    while (std::ssize(totals_) <= row)
-      totals_.push_back((totals_.empty() ? 0 : totals_.back()) + legAt(static_cast<int>(totals_.size())));
-    return number(totals_[row]);
+    if (index.column() == kLeg) return hasLeg(row) ? leg(legAt(row)) : "–";
+    return total(totalAt(row));
   }
 
   bool setData(const QModelIndex& index, const QVariant& value, int role) override {
@@ -101,11 +109,28 @@ class StopModel : public QAbstractTableModel {
     return hasLeg(row) ? problem_->distance(cityAt(row), cityAt((row + 1) % problem_->size())) : 0;
   }
 
+  /// Goes on from the row that was last asked for, unless that is far away.
+  double totalAt(int row) const {
+    constexpr int kNear = 1000;
+    if (row == 0 || std::abs(row - known_) > kNear) {
+      const std::span<const int> path = std::span(tour_->order).first(row + 1);
+      const double home =
+          problem_->route.open || row == 0 ? 0 : problem_->distance(path.back(), path.front());
+      before_ = problem_->length(path) - home;
+      known_ = row;
+    }
+    while (known_ < row) before_ += legAt(known_++);
+    while (known_ > row) before_ -= legAt(--known_);
+    return std::max(0.0, before_ + legAt(row));
+  }
+
   TourCanvas& canvas_;
   std::shared_ptr<const tour::Problem> problem_;
   std::shared_ptr<const tour::Snapshot> tour_;
-  mutable std::vector<double> totals_;
+  mutable int known_ = 0;
+  mutable double before_ = 0;  ///< the length up to the stop in row `known_`
   int decimals_ = 0;
+  int totalDecimals_ = 0;
 };
 
 StopList::StopList(TourCanvas& canvas)
@@ -144,12 +169,14 @@ void StopList::refresh() {
   if (!isVisible() || state() == EditingState || rows == 0) return;
   stops_->setTour(wanted_);
   const double length = wanted_ ? wanted_->length : 0;
-  const auto fit = [this](int column, const QString& widest) {
-    setColumnWidth(column, std::max(44, fontMetrics().horizontalAdvance(QString(widest.size(), '0')) + 14));
+  const auto fit = [this](int column, QString widest) {
+    static const QRegularExpression kDigit("\\d");
+    setColumnWidth(column, std::max(horizontalHeader()->sectionSizeHint(column),
+                                    fontMetrics().horizontalAdvance(widest.replace(kDigit, "0")) + 16));
   };
   fit(StopModel::kStop, formatCount(rows));
-  fit(StopModel::kLeg, stops_->number(std::min(length, 100 * length / rows)));
-  fit(StopModel::kTotal, stops_->number(length));
+  fit(StopModel::kLeg, stops_->leg(std::min(length, 100 * length / rows)));
+  fit(StopModel::kTotal, stops_->total(length));
   selectMarked();
   // Only the rows in sight, since a view takes time for each row that it is told of.
   const int last = rowAt(viewport()->height());

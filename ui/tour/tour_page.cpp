@@ -42,6 +42,7 @@ TourPage::TourPage()
       kExcess,
       "The distance from the lower bound. The tour is usually much nearer to the optimum than this.");
   phaseCard_->setCaption("time and gain");
+  stopCard_->setCaption("double-click to name");
   stopCard_->nameCaption("stopsHint");
   markChrome({stopCard_->findChild<QWidget*>("stopsHint")});
   connect(map_, &MapPanel::viewChanged, this, &TourPage::showScene);
@@ -79,7 +80,6 @@ void TourPage::setProblem(std::shared_ptr<const tour::Problem> problem, bool edi
   past_.reset();
   map_->setProblem(problem_, edited);
   stops_->setProblem(problem_, edited);
-  stopCard_->setCaption(QString(problem_->isGeographic() ? "in km; " : "") + "double-click to name");
   setUnsaved(false);
 }
 
