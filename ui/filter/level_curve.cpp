@@ -66,10 +66,12 @@ void LevelCurve::paintContent(QPainter& painter) {
 
   // The line runs along the highest levels, and the band under it reaches down to the lowest.
   QPolygonF line;
-  for (const auto& [x, levels] : columns) line << QPointF(x + 0.5, yOf(levels.high));
-  QPolygonF band = line;
-  for (auto column = columns.rbegin(); column != columns.rend(); ++column)
-    band << QPointF(column->first + 0.5, yOf(column->second.low));
+  QPolygonF band;
+  for (const auto& [x, levels] : columns) {
+    line << QPointF(x + 0.5, yOf(levels.high));
+    band.prepend(QPointF(x + 0.5, yOf(levels.low)));
+  }
+  band << line;
   painter.setPen(Qt::NoPen);
   painter.setBrush(withAlpha(theme().accent, 0.35));
   painter.drawPolygon(band);
