@@ -4,6 +4,7 @@
 
 #include "app/io/paths.h"
 #include "app/session/input_reader.h"
+#include "app/session/table_options.h"
 
 namespace ks::app {
 
@@ -76,11 +77,14 @@ void addMethodParameters(CLI::App& command, const Workbench& workbench, Values& 
   }
 }
 
-void addInputOptions(CLI::App& command, const Workbench& workbench, LoadRequest& source, bool forRace) {
+namespace {
+
+void addInputOptions(CLI::App& command, std::span<const InputOption* const> options, const char* title,
+                     LoadRequest& source, bool forRace) {
   using Type = InputOption::Type;
-  for (const InputOption* option : workbench.reader.options) {
-    if (forRace && !option->inRaces) continue;
+  for (const InputOption* option : options) {
     const std::string flag = std::string("--") + option->name;
+    if ((forRace && !option->inRaces) || command.get_option_no_throw(flag) != nullptr) continue;
     const auto take = [&source, option, flag](std::string_view text) {
       if (text.empty())
         throw UsageError(option->type == Type::File ? "a file name is empty" : flag + " needs a value");
@@ -94,8 +98,15 @@ void addInputOptions(CLI::App& command, const Workbench& workbench, LoadRequest&
     } else {
       addOption(command, flag, option->placeholder, option->help, take);
     }
-    command.get_option(flag)->group(workbench.reader.optionsTitle);
+    command.get_option(flag)->group(title);
   }
+}
+
+}  // namespace
+
+void addInputOptions(CLI::App& command, const Workbench& workbench, LoadRequest& source, bool forRace) {
+  addInputOptions(command, workbench.reader.options, workbench.reader.optionsTitle, source, forRace);
+  addInputOptions(command, kTableOptions, "Tables", source, forRace);
 }
 
 std::string anyOf(const QStringList& names) {

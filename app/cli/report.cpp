@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <set>
 
+#include "app/session/load_request.h"
 #include "gpu/lab/occupancy.h"
 #include "gpu/runtime/plural.h"
 
@@ -63,6 +64,10 @@ void addCommon(Report& report, const RunLog& load, const RunLog& run) {
   report.json["seconds"] = secondsOf(run);
   report.json["load_seconds"] = secondsOf(load);
   report.json["warnings"] = warnings;
+  if (const auto loaded = load.snapshot<Loaded>(); loaded && !loaded->understood.empty()) {
+    report.json["reading"] = textOf(loaded->understood);
+    report.text += fmt::format("\nRead: {}\n", loaded->understood);
+  }
   if (!run.location) return;
   const RunLocation& location = *run.location;
   report.json["device"] = QString::fromStdString(location.device.label());

@@ -32,8 +32,8 @@ class FilterReader final : public InputReader {
                                                                                      : Claim::None;
   }
 
-  bool readAttachment(const LoadRequest& /*request*/, Reading& reading) const override {
-    if (!isBankFile(reading)) return false;
+  bool readAttachment(const LoadRequest& request, Reading& reading) const override {
+    if (!request.readFor.as<filter::BankSpec>() && !isBankFile(reading)) return false;
     reading.attachments.set(share(readBank(reading)));
     return true;
   }

@@ -25,7 +25,7 @@ Role roleOfWord(const QString& word) {
       "^(?:coord|pos|point|gps|geo|decimal)?"
       "(?:(x|easting)|(y|northing)|(lon|long|lng|longitude?|longitudine|längengrad)|"
       "(lat|latitude?|latitudine|breitengrad))"
-      "(?:coord|coords|coordinate|pos|position|deg|degrees|dd|m|km|mm)?$");
+      "(?:coord|coords|coordinate|pos|position|deg|degrees|dd?|m|km|mm)?$");
   const QRegularExpressionMatch match = kRole.match(word);
   return match.hasMatch() ? static_cast<Role>(match.lastCapturedIndex() - 1) : kOther;
 }

@@ -14,20 +14,16 @@ bool Rows::next() {
   return !cells_.empty();
 }
 
-bool Rows::isRemark() const {
-  const std::string_view first = cell(0);
-  if (cells_.size() == 1) return first.starts_with('#') || first.starts_with("```");
-  return first == "#" || first.starts_with("# ");
-}
-
 void Rows::readRow() {
   line_ = nextLine_++;
+  const std::string_view start = rest_;
   for (bool more = true; more;) {
     const std::string_view cell = readCell();
     if (cells_.size() < mostColumns_) cells_.push_back(cell);
     more = !rest_.empty() && rest_.front() != '\n';
     if (!rest_.empty()) rest_.remove_prefix(1);
   }
+  text_ = start.substr(0, start.size() - rest_.size());
   fields_ = cells_.size();
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
 }

@@ -9,8 +9,10 @@ namespace ks::app {
 
 struct Reading;
 
-/// Of a table of cities or samples. The most features, each with all its digits, take a tenth of this.
+/// Of a table. The most features, each with all its digits, take a tenth of this.
 inline constexpr std::size_t kMaxLineBytes = 16 << 20;
+
+using Cells = std::vector<std::string_view>;
 
 /// Splits delimited text into rows of trimmed cells. A cell in double quotes may hold separators and line
 /// ends.
@@ -25,16 +27,14 @@ class Rows {
   bool next();
 
   /// Without their quotes, and without empty cells at the end. A doubled quote stays doubled.
-  const std::vector<std::string_view>& cells() const { return cells_; }
+  const Cells& cells() const { return cells_; }
   std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : ""; }
 
   /// How many cells the row was written with, empty ones at the end included.
   std::size_t fields() const { return separator_ == ' ' ? cells_.size() : fields_; }
 
-  /// Whether the row looks like a comment or a Markdown fence. "#N/A,2" and "#2 Quay,3,4" do not.
-  bool isRemark() const;
-
-  std::int64_t line() const { return line_; }  ///< where the row starts, from 1
+  std::string_view text() const { return text_; }  ///< as it was written
+std::int64_t line() const { return line_; }  ///< where the row starts, from 1
   std::size_t bytesLeft() const { return rest_.size(); }
   char separator() const { return separator_; }
 
@@ -45,9 +45,10 @@ class Rows {
   std::size_t closingQuote() const;
 
   std::string_view rest_;
+  std::string_view text_;
   char separator_;
   std::size_t mostColumns_;
-  std::vector<std::string_view> cells_;
+  Cells cells_;
   std::size_t fields_ = 0;
   std::int64_t line_ = 0;
   std::int64_t nextLine_ = 1;

@@ -1,14 +1,22 @@
 #include "app/io/text.h"
 
 #include <fmt/format.h>
+#include <iconv.h>
+#include <uchardet.h>
 
-#include <QStringDecoder>
+#include <QScopeGuard>
+#include <QStringConverter>
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <tuple>
 
 #include "app/io/file.h"
 #include "app/io/packed_file.h"
+#include "app/io/spreadsheet.h"
 
 namespace ks::app {
 namespace {
@@ -18,9 +26,8 @@ constexpr std::string_view kNoBreakSpace = "\u00A0";
 constexpr int kBlockBytes = 1 << 20;
 
 void requireText(const Reading& reading, const QByteArray& start) {
-  if (looksLikeText(start)) return;
-  reading.fail(foreignFormat(start).value_or(
-      "this is not a file of cities: it is not text in UTF-8, or in UTF-16 with a byte-order mark"));
+  if (looksLikeText(start) || !reading.table.encoding.empty()) return;
+  reading.fail(foreignFormat(start).value_or("this is not text; UTF-16 needs a byte-order mark"));
 }
 
 std::string readBytes(const Reading& reading) {
@@ -42,14 +49,35 @@ std::string readBytes(const Reading& reading) {
   return bytes;
 }
 
-/// The decoder for text that is not UTF-8 already.
-std::optional<QStringDecoder> decoderFor(QByteArrayView bytes) {
-  const auto marked = QStringConverter::encodingForData(bytes);
-  if (marked && marked != QStringConverter::Utf8) return QStringDecoder(*marked);
-  if (bytes.isValidUtf8()) return std::nullopt;
-  if (marked) return QStringDecoder(*marked);
-  QStringDecoder western("windows-1252");  // known only to a Qt built with ICU
-  return western.isValid() ? std::move(western) : QStringDecoder(QStringConverter::Latin1);
+/// Bytes that mean nothing in that encoding become U+FFFD. Nothing if there is no such encoding.
+std::optional<std::string> toUtf8(std::string& bytes, const std::string& encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (std::bit_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  const auto close = qScopeGuard([converter] { iconv_close(converter); });
+  std::string text;
+  std::array<char, 1 << 14> block{};
+  char* next = bytes.data();
+  for (std::size_t left = bytes.size(); left > 0;) {
+    char* end = block.data();
+    std::size_t room = block.size();
+    const bool stuck =
+        iconv(converter, &next, &left, &end, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
+    text.append(block.data(), end).append(stuck ? "\uFFFD" : "");
+    if (stuck) std::tie(next, left) = std::pair(next + 1, left - 1);
+  }
+  return text;
+}
+
+/// Empty if it cannot be told.
+std::string detectEncoding(std::string_view bytes) {
+  const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
+  // Only letters outside ASCII tell anything, and a long table may have its first far down.
+  const std::size_t first =
+      std::ranges::find_if(bytes, [](unsigned char byte) { return byte >= 0x80; }) - bytes.begin();
+  bytes = bytes.substr(first - std::min<std::size_t>(first, kSniffBytes), kBlockBytes);
+  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  uchardet_data_end(detector.get());
+  return uchardet_get_charset(detector.get());
 }
 
 }  // namespace
@@ -63,13 +91,35 @@ bool isGzip(const QByteArray& start) {
   return start.startsWith("\x1F\x8B");
 }
 
-std::string readText(const Reading& reading) {
-  return decodeText(readBytes(reading));
+bool isKnownEncoding(const std::string& name) {
+  std::string nothing;
+  return toUtf8(nothing, name).has_value();
 }
 
-std::string decodeText(std::string bytes) {
-  if (auto decode = decoderFor(QByteArrayView(bytes)))
-    bytes = QString((*decode)(QByteArrayView(bytes))).toStdString();
+std::string readText(Reading& reading) {
+  if (isSpreadsheet(reading)) return spreadsheetText(reading);
+  std::string encoding = reading.table.encoding;
+  std::string text = decodeText(readBytes(reading), &encoding);
+  if (encoding == "UTF-8") return text;
+  reading.understood.push_back(encoding.empty() ? "unknown encoding" : encoding);
+  if (reading.table.encoding.empty() && !encoding.starts_with("UTF")) {
+    reading.warn(encoding.empty() ? "its encoding cannot be told, so some letters are lost."
+                                  : fmt::format("its encoding seems to be {}.", encoding),
+                 {{"if names look wrong, give the right one", "encoding"}});
+  }
+  return text;
+}
+
+std::string decodeText(std::string bytes, std::string* encoding) {
+  std::string name = encoding != nullptr ? *encoding : "";
+  if (name.empty()) name = QByteArrayView(bytes).isValidUtf8() ? "UTF-8" : detectEncoding(bytes);
+  if (name != "UTF-8" || !QByteArrayView(bytes).isValidUtf8()) {
+    std::optional<std::string> text = name.empty() ? std::nullopt : toUtf8(bytes, name);
+    if (!text) name.clear();
+    if (text) bytes = std::move(*text);
+    if (!QByteArrayView(bytes).isValidUtf8()) bytes = QString::fromStdString(bytes).toStdString();
+  }
+  if (encoding != nullptr) *encoding = name;
   constexpr std::string_view kByteOrderMark = "\uFEFF";
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
 

@@ -15,12 +15,14 @@ bool looksLikeText(const QByteArray& start);
 
 bool isGzip(const QByteArray& start);
 
-/// The whole file, unpacked if it is gzip, as UTF-8 without a byte-order mark and with "\n" line ends. Text
-/// that is neither marked nor valid UTF-8 is taken for Windows-1252.
-std::string readText(const Reading& reading);
+bool isKnownEncoding(const std::string& name);
 
-/// The same for text that is in memory.
-std::string decodeText(std::string bytes);
+/// The whole file, unpacked if it is gzip, as UTF-8 without a byte-order mark and with "\n" line ends. A
+/// spreadsheet comes as CSV.
+std::string readText(Reading& reading);
+
+/// The same for text that is in memory. An `encoding` that is empty is detected, and stays so if that fails.
+std::string decodeText(std::string bytes, std::string* encoding = nullptr);
 
 /// Without white space, no-break spaces included, at either end.
 std::string_view trim(std::string_view text);

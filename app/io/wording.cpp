@@ -1,9 +1,12 @@
 #include "app/io/wording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
+
+#include "app/io/text.h"
 
 namespace ks::app {
 namespace {
@@ -39,6 +42,10 @@ QString inWindowWords(const Message& message) {
 
 void addWarnings(Messages& messages, const std::vector<std::string>& texts) {
   for (const std::string& text : texts) messages.push_back({text});
+}
+
+std::string statementOf(const Reading& reading) {
+  return oneLine(fmt::format("{}", fmt::join(reading.understood, "; ")));
 }
 
 }  // namespace ks::app

@@ -8,6 +8,8 @@
 
 namespace ks::app {
 
+struct Reading;
+
 /// With each remedy's flag: "...; leave it out with --ignore id".
 std::string inTerminalWords(const Message& message);
 std::vector<std::string> inTerminalWords(const Messages& messages);
@@ -20,5 +22,8 @@ void addWarnings(Messages& messages, const std::vector<std::string>& texts);
 
 /// The button for kOnTheCpu.
 inline constexpr const char* kGoOnWithCpu = "Go on with the CPU";
+
+/// The clauses that a reading has understood, as one line.
+std::string statementOf(const Reading& reading);
 
 }  // namespace ks::app

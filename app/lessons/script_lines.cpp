@@ -36,7 +36,7 @@ QString load(const Input& input, const Origins& origins, const QString& spareFol
   const LoadRequest& source = origin->source;
   QString line = source.path.isEmpty() ? "load sample " + ui::text(workbench.reader.sampleOf(source))
                                        : QString("load %1 %2").arg(workbench.noun, asWord(source.path));
-  for (const InputOption* option : workbench.reader.options) {
+  for (const InputOption* option : workbench.reader.allOptions()) {
     for (const std::string& text : option->inLessons ? source.texts(*option) : std::vector<std::string>())
       line += QString(" ") + option->name + (text.empty() ? "" : ' ' + asWord(pathFromBytes(text)));
   }

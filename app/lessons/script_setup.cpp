@@ -25,7 +25,7 @@ void readSample(Words& words, LoadRequest& source) {
 
 void readOptions(Words& words, const QDir& folder, LoadRequest& source) {
   using Kind = InputOption::Type;
-  std::vector<const InputOption*> options = source.workbench->reader.options;
+  std::vector<const InputOption*> options = source.workbench->reader.allOptions();
   std::erase_if(options, [](const InputOption* option) { return !option->inLessons; });
   while (!words.done() && !options.empty()) {
     const InputOption& option = *options[words.pick("option", namesIn(options))];

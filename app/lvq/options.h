@@ -14,6 +14,8 @@ inline constexpr InputOption kLabelOption{"label", InputOption::Type::Text, "COL
     "The labels: a title, a position from 1, first, last, none, or a NumPy array's name. [auto]", "label"};
 inline constexpr InputOption kIgnoreOption{"ignore", InputOption::Type::Texts, "COLUMN",
     "Leave a table's column out, by title or position from 1.", "ignore"};
+inline constexpr InputOption kFeatureOption{"feature", InputOption::Type::Texts, "COLUMN",
+    "Keep a table's column as a feature, though it looks like an identifier or a remark.", "feature"};
 inline constexpr InputOption kSkipMissingOption{"skip-missing", InputOption::Type::Switch, "",
     "Leave out samples that lack a value, in place of refusing the file.", "skip_missing"};
 inline constexpr InputOption kModelOption{.name = "model", .type = InputOption::Type::File, .placeholder = "FILE",
@@ -26,8 +28,8 @@ inline constexpr const char* kVectorPatterns =
 inline constexpr const char* kModelPatterns = "*.ksmodel *.cod";
 
 inline VectorOptions vectorOptionsOf(const LoadRequest& request) {
-  return {request.file(kTestOption), request.text(kLabelOption), request.has(kSkipMissingOption),
-          request.readFor.as<lvq::Model>(), request.texts(kIgnoreOption)};
+  return {request.file(kTestOption),        request.text(kLabelOption),   request.has(kSkipMissingOption),
+          request.readFor.as<lvq::Model>(), request.texts(kIgnoreOption), request.texts(kFeatureOption)};
 }
 
 }  // namespace ks::app

@@ -1,3 +1,4 @@
+#include "app/io/headings.h"
 #include "app/io/rows.h"
 #include "app/io/text.h"
 #include "app/lvq/formats/arff_file.h"
@@ -6,6 +7,7 @@
 #include "app/lvq/formats/lvq_pak.h"
 #include "app/lvq/formats/model_file.h"
 #include "app/lvq/formats/numpy_file.h"
+#include "app/lvq/formats/table_roles.h"
 #include "app/lvq/formats/vector_file.h"
 #include "app/lvq/formats/vector_options.h"
 #include "app/lvq/formats/vector_samples.h"
@@ -43,9 +45,27 @@ class LvqReader final : public InputReader {
  public:
   LvqReader() {
     optionsTitle = "Labelled vectors";
-    options = {&kTestOption, &kLabelOption, &kIgnoreOption, &kSkipMissingOption, &kModelOption};
+    options = {&kTestOption,    &kLabelOption,       &kIgnoreOption,
+               &kFeatureOption, &kSkipMissingOption, &kModelOption};
     fileFilters = {{"Labelled vectors", kVectorPatterns}, {"Models", kModelPatterns}};
     readsTables = true;
+    columnRoles = {kFeatureRole, kLabelRole, kLeftOutRole};
+  }
+
+  void takeRoles(LoadRequest& request, TablePreview& wanted,
+                 std::optional<std::size_t> changed) const override {
+    if (!changed) return;
+    const std::string position = std::to_string(*changed + 1);
+    const std::string& role = wanted.roles[*changed];
+    for (const InputOption* option : {&kLabelOption, &kIgnoreOption, &kFeatureOption}) {
+      const std::vector<std::string> columns = request.texts(*option);
+      request.unset(*option);
+      for (const std::string& column : columns) {
+        if (column != position && !sameHeading(column, wanted.titles[*changed])) request.set(*option, column);
+      }
+    }
+    request.set(role == kLabelRole ? kLabelOption : (role == kLeftOutRole ? kIgnoreOption : kFeatureOption),
+                position);
   }
 
   std::span<const SampleInfo> samples() const override { return vectorSamples(); }

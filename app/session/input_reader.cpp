@@ -9,7 +9,10 @@
 #include "app/io/packed_file.h"
 #include "app/io/paths.h"
 #include "app/io/picture_format.h"
+#include "app/io/spreadsheet.h"
 #include "app/io/text.h"
+#include "app/io/wording.h"
+#include "app/session/table_options.h"
 
 namespace ks::app {
 namespace {
@@ -17,13 +20,21 @@ namespace {
 FileHead headOf(const Reading& reading) {
   constexpr qint64 kTextBytes = 2 << 20;
   if (isFolder(reading.path)) return {.folder = true};
+  if (Reading sheet{.path = reading.path, .stop = reading.stop, .table = reading.table};
+      isSpreadsheet(sheet)) {
+    const std::string text = readText(sheet).substr(0, kTextBytes);
+    const QByteArray start = QByteArray::fromStdString(text.substr(0, kSniffBytes));
+    return {false, start, start, std::ssize(text) < kTextBytes ? text : text.substr(0, text.rfind('\n'))};
+  }
   FileHead head{.start = openForReading(reading)->peek(kSniffBytes)};
   head.unpacked = unlessItFails([&] { return unpackedStart(reading, kSniffBytes); }).value_or(QByteArray());
-  if (head.unpacked.isEmpty() || !looksLikeText(head.unpacked) || pictureFormat(head.unpacked) != nullptr)
+  std::string encoding = reading.table.encoding;
+  if (head.unpacked.isEmpty() || (encoding.empty() && !looksLikeText(head.unpacked)) ||
+      pictureFormat(head.unpacked) != nullptr)
     return head;
   const QByteArray bytes =
       unlessItFails([&] { return unpackedStart(reading, kTextBytes); }).value_or(head.unpacked);
-  head.text = decodeText(bytes.toStdString());
+  head.text = decodeText(bytes.toStdString(), &encoding);
   if (bytes.size() == kTextBytes) head.text.resize(std::min(head.text.size(), head.text.rfind('\n')));
   return head;
 }
@@ -76,6 +87,12 @@ class LoadJob final : public Job {
 
 }  // namespace
 
+std::vector<const InputOption*> InputReader::allOptions() const {
+  std::vector<const InputOption*> all = options;
+  if (readsTables) all.insert(all.end(), kTableOptions.begin(), kTableOptions.end());
+  return all;
+}
+
 bool InputReader::knowsSample(std::string_view name) const {
   return std::ranges::count(samples(), name, &SampleInfo::name) > 0;
 }
@@ -88,7 +105,8 @@ const Workbench* identify(const Reading& reading) {
   const FileHead head = headOf(reading);
   const Workbench* best = nullptr;
   for (auto strongest = InputReader::Claim::None; const Workbench* workbench : workbenches()) {
-    const InputReader::Claim claim = workbench->reader.claim({reading.path, reading.stop}, head);
+    const InputReader::Claim claim =
+        workbench->reader.claim({.path = reading.path, .stop = reading.stop, .table = reading.table}, head);
     if (claim == InputReader::Claim::Certain) return workbench;
     if (claim > strongest) best = workbench;
     strongest = std::max(strongest, claim);
@@ -107,6 +125,7 @@ const Workbench* workbenchOfSample(std::string_view name) {
 
 void load(const LoadRequest& request, Reading& reading, Loaded& loaded) {
   const auto keepAttachments = qScopeGuard([&] { loaded.attachments = reading.attachments; });
+  reading.table = tableOptionsOf(request);
   const bool mayAttach = request.takesAttachments && !request.path.isEmpty() && !isFolder(request.path);
   for (const Workbench* workbench : workbenches()) {
     if (mayAttach && loaded.workbench == nullptr && workbench->reader.readAttachment(request, reading))
@@ -118,6 +137,7 @@ void load(const LoadRequest& request, Reading& reading, Loaded& loaded) {
     loaded.input = loaded.workbench->reader.read(request, reading);
   }
   loaded.warnings = reading.warnings;
+  loaded.understood = request.isSample() ? "" : statementOf(reading);
 }
 
 std::unique_ptr<Job> makeJob(LoadRequest request, JobTools tools) {

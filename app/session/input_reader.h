@@ -3,6 +3,7 @@
 #include <QImage>
 
 #include "app/io/reading.h"
+#include "app/io/table_preview.h"
 #include "app/session/load_request.h"
 #include "app/session/run_rules.h"
 #include "gpu/runtime/sample.h"
@@ -38,6 +39,16 @@ class InputReader {
   std::vector<const InputOption*> options;
   std::vector<FileFilter> fileFilters;
   bool readsTables = false;  ///< a table may serve several workbenches, and options then decide
+
+  std::vector<const InputOption*> allOptions() const;  ///< its own, and those of any table
+
+  /// What a table's column can be, as a preview offers it. The first is for a column that has no role there.
+  std::vector<const char*> columnRoles;
+
+  /// Sets the options under which the table is read as `wanted` shows it, in which the user has `changed` a
+  /// column or none. Throws UsageError if those roles do not go together.
+  virtual void takeRoles(LoadRequest& /*request*/, TablePreview& /*wanted*/,
+                         std::optional<std::size_t> /*changed*/) const {}
 
   /// The first is the default. One that has to be installed may be known without being listed.
   virtual std::span<const SampleInfo> samples() const = 0;

@@ -29,6 +29,7 @@ struct Actions {
   QMenu* recordings;  ///< each action's data is a path
   QMenu* lessons;     ///< each action's data is a name
   QAction* openLesson;
+  QAction* reviewTable;
   QAction* saveWorkspace;
   QAction* saveWorkspaceAs;
   QAction* exportFigure;

@@ -81,6 +81,7 @@ bool Controller::setUp(const Input& input, const Settings& settings) {
 
 void Controller::forget() {
   dropInput();
+  reading = {};
   inputWarnings.clear();
   note.clear();
 }

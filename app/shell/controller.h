@@ -147,6 +147,14 @@ class Controller : public QObject {
   /// Shows the Error that `work` throws. Returns whether there was none.
   bool attempt(const std::function<void()>& work);
 
+  /// How the last file was read.
+  struct FileReading {
+    QString line;
+    std::optional<LoadRequest> table;  ///< if a preview can correct it
+    bool ofAttachment = false;
+  };
+
+  FileReading reading;
   Messages inputWarnings;
   QString note;  ///< on the last file that was read or written beside the input
 

@@ -58,6 +58,7 @@ void MainWindow::arrange() {
   body->setSpacing(ui::kGap);
   body->addWidget(notices_.errors());
   body->addWidget(notices_.notes());
+  body->addWidget(readingLine_);
   body->addWidget(recordings_.bar());
   body->addWidget(area_.splitter(), 1);
   body->addWidget(start_.page(), 1);
@@ -207,7 +208,11 @@ void MainWindow::showChoices() {
 
 void MainWindow::showRun() {
   lab_.showTimings(runs_.shown().log());
-  notices_.setNotes(area_.showsStartPage() ? Message() : runs_.shown().notes(), runs_.shown().files());
+  readingLine_->showOf(area_.showsStartPage() ? nullptr : &runs_.shown());
+  const Message notes = area_.showsStartPage() ? Message() : runs_.shown().notes();
+  Buttons buttons = runs_.shown().files().buttonsFor(notes.remedies);
+  std::ranges::move(readingLine_->buttonsFor(notes.remedies), std::back_inserter(buttons));
+  notices_.setNotes(notes, buttons);
   showStatus();
 }
 

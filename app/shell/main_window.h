@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "app/shell/file_commands.h"
+#include "app/shell/reading_line.h"
 #include "app/shell/start_controller.h"
 #include "app/shell/status_line.h"
 #include "ui/common/control_bar.h"
@@ -76,7 +77,7 @@ class MainWindow : public QMainWindow {
   Replay replay_{session_.runner, recorder_};
   Notices notices_;
   Controllers controllers_;
-  Opener opener_{this, session_.loader, controllers_};
+  Opener opener_{this, session_, controllers_};
   LabController lab_{session_, recorder_, replay_};
   RunCoordinator runs_{session_.runner, replay_, makeControllers()};
   StartController start_;
@@ -91,6 +92,7 @@ class MainWindow : public QMainWindow {
   FileCommands files_;
   StatusLine status_{
       {session_, recorder_, replay_, controllers_, runs_, opener_, documents_, recordings_, notices_}};
+  ReadingLine* readingLine_ = new ReadingLine(actions_.reviewTable, opener_);
   ui::ControlBar* controlBar_;
   ui::Throttle runPace_;
   bool watchingCommand_ = false;

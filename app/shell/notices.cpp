@@ -38,10 +38,10 @@ bool Notices::attempt(const std::function<void()>& work) {
   }
 }
 
-void Notices::setNotes(const Message& notes, WorkbenchFiles& files) {
+void Notices::setNotes(const Message& notes, const Buttons& buttons) {
   if (std::exchange(noted_, notes.text) == notes.text) return;
   notes_->setMessage(ui::text(notes.text));
-  notes_->offer(files.buttonsFor(notes.remedies));
+  notes_->offer(buttons);
 }
 
 void Notices::announce(const QString& news) {

@@ -26,7 +26,7 @@ class Notices : public QObject {
   /// Shows the Error that `work` throws. Returns whether there was none.
   bool attempt(const std::function<void()>& work);
 
-  void setNotes(const Message& notes, WorkbenchFiles& files);
+  void setNotes(const Message& notes, const Buttons& buttons);
 
   /// Good news goes to the status line for a while, so that nothing moves.
   void announce(const QString& news);

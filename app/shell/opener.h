@@ -11,10 +11,13 @@ class Opener : public QObject {
   Q_OBJECT
 
  public:
-  Opener(QWidget* window, Runner& loader, const Controllers& controllers);
+  Opener(QWidget* window, Session& session, const Controllers& controllers);
 
   /// Without `settings`, the input is to be run as the controls are set.
   void open(LoadRequest source, const std::optional<Settings>& settings = {});
+
+  /// Shows how the table of `source` is read, and opens it as the user then says.
+  void review(const LoadRequest& source, const std::optional<Settings>& settings = {});
 
   /// A file, or the text of a table, from the clipboard or a drag.
   static std::optional<LoadRequest> sourceIn(const QMimeData* data);
@@ -32,6 +35,7 @@ class Opener : public QObject {
 
   QWidget* window_;
   Runner& loader_;
+  Ledger& ledger_;
   const Controllers& controllers_;
   Opening opening_;  ///< what was asked for last, here or by a command
   RunLog load_;

@@ -17,6 +17,9 @@ inline bool concerns(const Remedies& remedies, std::string_view setting) {
   return std::ranges::count(remedies, setting, &Remedy::setting) > 0;
 }
 
+/// The button that opens a table's preview.
+inline constexpr const char* kCheckTheReading = "Check the reading…";
+
 /// A load that has ended, well or not.
 struct Opening {
   LoadRequest source;
@@ -46,9 +49,6 @@ class WorkbenchFiles : public QObject {
 
   /// A new input is about to be shown.
   virtual void accept(const Opening& /*opening*/) {}
-
-  /// Returns whether it has put a question to the user in place of the failure's message.
-  virtual bool asksAbout(const Opening& /*failed*/) { return false; }
 
   /// For a load that has failed in any workbench, and for remedies that concern the input on screen.
   virtual Buttons buttonsFor(const Opening& /*failed*/) { return {}; }

@@ -6,6 +6,7 @@
 
 #include "app/io/paths.h"
 #include "app/session/input_reader.h"
+#include "app/session/table_options.h"
 #include "app/storage/codec.h"
 #include "app/storage/file_digest.h"
 
@@ -64,7 +65,7 @@ void storeOption(Fields& f, LoadRequest& source, const InputOption& option, cons
 void storeSource(Fields& f, LoadRequest& source, const QDir& folder) {
   f("sample", source.sample);
   storePath(f, "file", source.path, folder);
-  for (const InputOption* option : source.workbench->reader.options) {
+  for (const InputOption* option : source.workbench->reader.allOptions()) {
     if (option->key != nullptr) storeOption(f, source, *option, folder);
   }
   source.workbench->codec.storeSource(f, source);
@@ -164,7 +165,7 @@ std::optional<Input> InputStore::fetch(const LoadRequest& source, const Input& s
   const std::string name =
       source.path.isEmpty() ? source.workbench->reader.nameOf(shape) : source.path.toStdString();
   try {
-    Reading reading{source.path, reading_->stop};
+    Reading reading{.path = source.path, .stop = reading_->stop, .table = tableOptionsOf(source)};
     Input input = source.workbench->reader.read(source, reading);
     if (source.files().isEmpty() || digestOf(source, reading_->stop) == digest) {
       if (codec.sameShape(input, shape)) return input;

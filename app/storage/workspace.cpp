@@ -96,7 +96,7 @@ void storeWorkspace(Fields& f, Workspace& workspace) {
   });
 }
 
-QByteArray jsonIn(const Reading& reading) {
+QByteArray jsonIn(Reading& reading) {
   const std::unique_ptr<QFile> file = openForReading(reading);
   if (!isPng(*file)) return QByteArray::fromStdString(readText(reading));
   const std::optional<PngText> chunk = findPngText(*file, kWorkspaceKey);

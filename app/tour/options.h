@@ -16,7 +16,8 @@ inline void checkColumns(std::string_view text) {
 inline constexpr InputOption kCitiesOption{"cities", InputOption::Type::Count, "N",
     "Cities in a sample, or drawn from a picture. [auto]", "cities", tour::kMaxCities};
 inline constexpr InputOption kColumnsOption{.name = "columns", .type = InputOption::Type::Text, .placeholder = "LIST",
-    .help = "A table's columns, by heading or position from 1: x=A,y=B or lat=A,lon=B, and perhaps name=C.",
+    .help = "A table's columns, by heading or position from 1: x=A,y=B or lat=A,lon=B (in one cell: xy=A, latlon=A or "
+            "lonlat=A), and perhaps name=C and crs=EPSG:N. Or matrix, for a table of distances.",
     .check = checkColumns};
 inline constexpr InputOption kOpenOption{"open", InputOption::Type::Switch, "",
     "Find a path, without the leg home.", "open"};

@@ -2,6 +2,7 @@
 #include "app/io/text.h"
 #include "app/io/wording.h"
 #include "app/session/input_reader.h"
+#include "app/tour/formats/city_columns.h"
 #include "app/tour/formats/city_file.h"
 #include "app/tour/formats/city_table.h"
 #include "app/tour/formats/column_choice.h"
@@ -31,6 +32,16 @@ class TourReader final : public InputReader {
         {"Maps", "*.geojson *.json *.gpx *.kml *.kmz *.shp *.gpkg *.zip"},
         {"Pictures", "*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff"}};
     readsTables = true;
+    columnRoles.assign(kCityRoles.begin(), kCityRoles.end());
+  }
+
+  void takeRoles(LoadRequest& request, TablePreview& wanted,
+                 std::optional<std::size_t> changed) const override {
+    if (changed) yieldRoles(wanted.roles, *changed);
+    ColumnChoice choice = choiceOfRoles(wanted.roles);
+    if (request.has(kColumnsOption) && !choice.geographic)
+      choice.crs = ColumnChoice::parse(request.text(kColumnsOption)).crs;
+    request.set(kColumnsOption, choice.text(true));
   }
 
   std::span<const SampleInfo> samples() const override { return tour::samples(); }

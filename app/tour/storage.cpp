@@ -218,6 +218,9 @@ void storeColumns(Fields& f, ColumnChoice& columns) {
   f.part("y", columns.y, storeColumn);
   f.maybe("name", columns.name, storeColumn);
   f("geographic", columns.geographic);
+  if (f.present("y_first", columns.yFirst)) f("y_first", columns.yFirst);
+  if (f.present("matrix", columns.matrix)) f("matrix", columns.matrix);
+  if (f.present("crs", !columns.crs.empty())) f("crs", columns.crs);
   const Column none = ColumnChoice::kNoColumn;
   f.check(columns.x != none && columns.y != none, "", "a coordinate has no column");
 }

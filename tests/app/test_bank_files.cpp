@@ -167,7 +167,7 @@ class TestBankFiles : public QObject {
     read(writeFile(folder_, "even.csv", "0.1\n0.4\n0.4\n0.1\n"), &warnings);
     KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "aligned at their largest");
     read(writeFile(folder_, "dirty.csv", "h\nabout 0.1\n0.4\n0.1\n"), &warnings);
-    KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "line 2, 'about 0.1', was taken for a heading");
+    KS_VERIFY_CONTAINS(warnings.at(0).c_str(), "line 2 was taken for a caption, and left out: 'about 0.1'");
   }
 
   void faultsAreNamed_data() {
@@ -189,7 +189,7 @@ class TestBankFiles : public QObject {
     row(bank + R"("custom", "bands": [{"high_hz": 9, "length": 100}]})", "odd number");
     row(bank + R"("taps", "bands": [{"taps": [1, null]}]})", "band 1: tap 2");
     row("Nothing but words\n", "no taps");
-    row("0.1\n0.2\noops\n0.1\n", "line 3: 'oops' is not a number");
+    row("0.1\n0.2\noops\n0.1\n", "line 3: 'oops' in column 1 is not a finite number");
     row("nan\n0.2\n0.1\n", "line 1: 'nan'");
     row("0.1\n#N/A\n0.1\n", "line 2: '#N/A'");
     row("(0.1+0.2j)\n(0.1-0.2j)\n", "complex");

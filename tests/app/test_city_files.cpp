@@ -3,6 +3,7 @@
 #include <QImage>
 #include <QScopeGuard>
 
+#include "app/io/table_preview.h"
 #include "app/session/input_reader.h"
 #include "app/tour/formats/city_file.h"
 #include "app/tour/formats/geojson.h"
@@ -173,17 +174,16 @@ class TestCityFiles : public QObject {
     app::Reading reading{"Pasted text"};
     KS_VERIFY_CONTAINS(
         errorOf([&] { paste(reading, table); }),
-        "line 3: 3 columns hold numbers; take columns 'up' and 'across' with --columns x=3,y=4,name=1");
-    const app::ColumnPreview preview = *reading.attachments.get<app::ColumnPreview>();
+        "line 2: 3 columns hold numbers; take columns 'up' and 'across' with --columns x=3,y=4,name=1");
+    const app::TablePreview preview = *reading.attachments.get<app::TablePreview>();
     QCOMPARE(preview.doubt, "3 columns hold numbers");
-    QCOMPARE(preview.headings, (std::vector<std::string>{"shop", "staff", "up", "across"}));
+    QCOMPARE(preview.titles, (std::vector<std::string>{"shop", "staff", "up", "across"}));
     QCOMPARE(preview.rows.at(1), (std::vector<std::string>{"Quay", "7", "50.5", "3"}));
 
     for (const char* columns : {"lat=3,lon=4", "LON=Across, lat=up, name=shop", "lat=up,lon=4"}) {
       const tour::Problem problem = paste(reading, table, columns);
       QVERIFY((problem.isGeographic() && problem.cities == std::vector<tour::City>{{2.25, 48.5}, {3, 50.5}}));
       QCOMPARE(problem.label(1), "Quay");
-      QVERIFY(reading.attachments.get<app::ColumnPreview>()->doubt.empty());
     }
     QVERIFY(paste(reading, table, "x=2,y=3,name=0").names.empty());
     QCOMPARE(paste(reading, "a,b,2019,2020\n1,2,3,4\n", "x=2,y=1").cities.at(0).x, 2.0);
@@ -321,7 +321,7 @@ class TestCityFiles : public QObject {
     add("three columns of numbers", "5,1,2\n9,3,4\n", "line 1: 3 columns");
     add("two x columns", "x,y,X\n1,2,3\n", "line 1: columns 'x' and 'X'");
     add("half a header", "lat,people\n1,2\n", "line 1: the header names only one");
-    add("damaged first row", "4O.5,41\n1,2\n3,4\n", "line 1: '4O.5' is not a number");
+    add("damaged first row", "4O.5,41\n1,2\n3,4\n", "line 1: '4O.5' in column 1 is not a finite number");
     add("spreadsheet error first", "#DIV/0!,41\n1,2\n3,4\n", "line 1: '#DIV/0!'");
     add("spreadsheet errors", "x,y\n1,2\n#N/A,#N/A\n", "line 3: '#N/A'");
     add("not finite", "x,y\n1,2\nnan,3\n", "line 3: 'nan'");

@@ -257,7 +257,7 @@ class TestVectorTables : public QObject {
     KS_VERIFY_CONTAINS(read("450,550,650,cultivar\n" + many).warnings, "line 1 was taken for the titles");
     QCOMPARE(samples("450,550,650,oak\n" + many), 12);
     QCOMPARE(samples("4,3,5,ash\n" + many), 12);
-    QCOMPARE(samples("3,4,6,ash\n" + many), 12);
+    QCOMPARE(samples("3,4,6,ash\n" + many), 11);
     KS_VERIFY_CONTAINS(read(many, {.labelColumn = "oak"}).error, "no column 'oak'");
 
     const QString test = writeFile(folder_, "test.csv", "650,450,550,label\n9,7,8,elm\n");

@@ -161,10 +161,13 @@ void model(Sandbox& box, const QByteArray& input) {
 }
 
 void gzipText(Sandbox& box, const QByteArray& input) {
-  const std::string text = readText({box.put("text", input)});
+  const auto textOf = [&box](const QByteArray& content) {
+    Reading reading{box.put("text", content)};
+    return readText(reading);
+  };
+  const std::string text = textOf(input);
   KS_REQUIRE(areUtf8({text}) && text.find('\r') == std::string::npos);
-  if (!isGzip(input))
-    mustPass([&] { KS_REQUIRE(readText({box.put("text", test::gzipped(input))}) == text); });
+  if (!isGzip(input)) mustPass([&] { KS_REQUIRE(textOf(test::gzipped(input)) == text); });
 }
 
 void anyFile(Sandbox& box, const QByteArray& input) {
@@ -287,7 +290,7 @@ void flagValues(Sandbox& /*box*/, const QByteArray& input) {
   const std::array<std::function<void()>, 6> parsers{
       [&] {
         const std::string said = ColumnChoice::parse(text).text();
-        KS_REQUIRE(said.starts_with("x=") || said.starts_with("lat="));
+        KS_REQUIRE(said.starts_with("x") || said.starts_with("l") || said == "matrix");
       },
       [&] { KS_REQUIRE(allWithin(std::array{parseTime("--from", text)}, 0, 2e11)); },
       [&] { KS_REQUIRE(DeviceChoice::parse(text).index >= -1); },

@@ -293,15 +293,6 @@ class TestLearn : public QObject, WindowDriver {
       points += QString("%1.5,%2.5,%3\n").arg(row).arg(row % 7).arg(row / 20).toUtf8();
     QVERIFY(trains([&] { drop(writeFile(folder, "points.csv", points)); }));
     QCOMPARE(page().model()->schema.classes(), 2);
-
-    drop(writeFile(folder, "square.csv", "x,y\n0.1,0.2\n5.3,5.4\n0.5,5.6\n5.7,0.8\n"));
-    QVERIFY(complains());
-    QCOMPARE(state(), State::Running);
-    QCOMPARE(finished, 1);
-    QVERIFY(find("Read as cities").isVisible() && find("Choose the label and features…").isVisible());
-    photograph("remedies");
-    click("Read as cities");
-    QVERIFY(eventually([&] { return canvas().isVisible() && canvas().tour() != nullptr; }));
   }
 
   void aButtonSkipsRowsWithMissingValues() {
@@ -313,66 +304,12 @@ class TestLearn : public QObject, WindowDriver {
     QVERIFY(!find("errorText").isVisible() && find("noteText").isVisible());
   }
 
-  void theTestFileAndTheLabelColumnCanBeChosen() {
+  void theTestFileCanBeChosen() {
     QVERIFY(finishTable(writeFile(folder, "train.csv", table(90))));
     type("holdout", "0.3");  // which the test file replaces
     press(Qt::Key_T, Qt::ControlModifier);
     QVERIFY(trains([&] { answerDialog(writeFile(folder, "more.csv", table(30))); }) && idleAfter(2));
     KS_VERIFY_CONTAINS(line("scoreRemark"), "tested on 30 from more");
-
-    QVERIFY(finishTable(writeFile(folder, "digits.csv", table(90, "7", "8"))));
-    press(Qt::Key_L, Qt::ControlModifier);
-    pick("labelColumn", "batch");
-    photograph("label", &find("labelDialog"));
-    QVERIFY(trains([&] { QTest::keyClick(&find("labelColumn"), Qt::Key_Return); }));
-    QCOMPARE(training_.dataset->schema.classes(), 3);
-  }
-
-  void columnsCanBeLeftOutAndTakenBack() {
-    const QByteArray csv = table(90).replace("a,b,", R"(a,"b, in ""cm""",)");
-    QVERIFY(finishTable(writeFile(folder, "wide.csv", csv)));
-    press(Qt::Key_L, Qt::ControlModifier);
-    const QString list = R"(3, "b, in ""cm""")";
-    find<QLineEdit>("leftOutColumns").setText(list + ",");
-    QVERIFY(trains([&] { click("readAgain"); }));
-    QCOMPARE(training_.dataset->schema.featureNames, std::vector<std::string>{"a"});
-
-    QVERIFY(eventually([&] { return window->findChild<QDialog*>("labelDialog") == nullptr; }));
-    reactivate();
-    press(Qt::Key_L, Qt::ControlModifier);
-    QCOMPARE(find<QLineEdit>("leftOutColumns").text(), list);
-    photograph("left_out", &find("labelDialog"));
-    find<QLineEdit>("leftOutColumns").clear();
-    QVERIFY(trains([&] { click("readAgain"); }));
-    QCOMPARE(training_.dataset->schema.featureNames.size(), 3UL);
-  }
-
-  void adviceOnColumnsIsAButtonAndNoFlag_data() {
-    QTest::addColumn<QByteArray>("csv");
-    QTest::addColumn<QString>("chosenLabel");
-    QTest::addColumn<QString>("advice");
-
-    QTest::newRow("text") << QByteArray("u,my note,v,t\n1.5,x,2.5,a\n2.5,y,1.5,b\n") << ""
-                          << "leave it out, or make it the label";
-    QTest::newRow("empty") << QByteArray("u,v,t\n1.5,,a\n2.5,,b\n") << ""
-                           << "leave it out";
-    QTest::newRow("two labels") << QByteArray("u,class,label\n1.5,a,c\n2.5,b,d\n") << ""
-                                << "name one, or leave one out";
-    QTest::newRow("no label") << QByteArray("u,v\n1.5,2.5\n2.5,3.5\n") << ""
-                              << "name the column of the labels";
-    QTest::newRow("none") << table(10) << "none"
-                          << "name their column";
-  }
-  void adviceOnColumnsIsAButtonAndNoFlag() {
-    QFETCH(QByteArray, csv);
-    QFETCH(QString, chosenLabel);
-    QFETCH(QString, advice);
-    LoadRequest source{.path = writeFile(folder, "table.csv", csv), .workbench = lvqWorkbench()};
-    if (!chosenLabel.isEmpty()) source.set(kLabelOption, chosenLabel.toStdString());
-    window->files().open(source);
-    QVERIFY(complains());
-    QVERIFY2(label("errorText").endsWith(advice), qPrintable(label("errorText")));
-    QVERIFY(find("Choose the label and features…").isVisible());
   }
 
   void aFileIsClassifiedOnTheCpuAfterTheDeviceFails() {

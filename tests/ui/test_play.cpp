@@ -369,28 +369,6 @@ class TestPlay : public QObject, WindowDriver {
     }
   }
 
-  void ambiguousColumnsArePickedFromAPreview() {
-    drop(writeFile(folder, "vague.csv", "site,alpha,beta,gamma\nA,5,1,20\nB,9,7,10\nC,2,4,60\nD,7,3,30\n"));
-    QVERIFY(eventually([&] { return window->findChild<QDialog*>("columnDialog") != nullptr; }));
-    QVERIFY(!find("errorText").isVisible());
-    pick("columns.x", "gamma");
-    pick("columns.y", "gamma");
-    QVERIFY(!find("columnsOpen").isEnabled());
-    pick("columns.y", "alpha");
-    photograph("columns", &find("columnDialog"));
-    click("columnsOpen");
-    QVERIFY(idleAfter(1));
-    QVERIFY(problem().cities[1] == tour::City({10, 9}));
-    QCOMPARE(problem().names[1], "B");
-
-    QVERIFY(eventually([&] { return window->findChild<QDialog*>() == nullptr; }));
-    find<QAction>("chooseColumns").trigger();
-    pick("columns.kind", "Longitude and latitude");
-    click("columnsOpen");
-    QVERIFY(idleAfter(2));
-    QVERIFY(problem().isGeographic());
-  }
-
   void aPictureIsDrawnInInkOnPaperInEitherTheme() {
     QImage picture(200, 200, QImage::Format_RGB32);
     picture.fill(Qt::white);

@@ -8,7 +8,6 @@ LvqActions::LvqActions(QObject* owner)
     : views(new QActionGroup(owner)),
       openFolder(makeAction(owner, "openFolder", "Open a &Folder of Images…", {"Ctrl+Shift+O"})),
       chooseTest(makeAction(owner, "chooseTest", "Choose a &Test File…", {"Ctrl+T"})),
-      chooseLabel(makeAction(owner, "chooseLabel", "Choose the &Label and Features…", {"Ctrl+L"})),
       openModel(makeAction(owner, "openModel", "Open Mo&del…")),
       saveModel(makeAction(owner, "saveModel", "Save &Model…", {"Ctrl+S"}, "Save model…",
                            "Write the prototypes as they are now")),

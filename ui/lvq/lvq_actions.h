@@ -29,7 +29,6 @@ struct LvqActions {
   QActionGroup* views;  ///< in the order of LvqView
   QAction* openFolder;
   QAction* chooseTest;
-  QAction* chooseLabel;
   QAction* openModel;
   QAction* saveModel;
   QAction* classify;

@@ -7,6 +7,7 @@
 #include "app/filter/cli/measurement.h"
 #include "app/filter/window/filter_controller.h"
 #include "app/filter/workbench.h"
+#include "app/session/table_options.h"
 #include "app/shell/controller.h"
 #include "app/shell/files_in_use.h"
 #include "gpu/filter/methods.h"
@@ -35,17 +36,20 @@ class FilterCommand final : public WorkbenchCommand {
 
   void addFlags(CLI::App& command, Invocation& call) override {
     addFilterFlags(command, options_, call.settings.values);
+    addInputOptions(command, *filterWorkbench(), call.source);
   }
   void addFlagsOfWindow(CLI::App& command, Invocation& /*call*/) override { addBankFlag(command, options_); }
 
   void addFlagsOfRace(CLI::App& command, Invocation& call, bool /*sweep*/) override {
     addBankFlag(command, options_);
+    addInputOptions(command, *filterWorkbench(), call.source, true);
     addParameters(command, filterWorkbench()->raceParameters, "Options", call.settings.values);
   }
 
   void check(const CLI::App* own, Invocation& call) override {
     if (own != nullptr) filter::validateSettings(call.settings);
     options_.files = call.files;
+    options_.bankTable = tableOptionsOf(call.source);
     options_.validate(call.screenshotPath);
   }
 

@@ -6,6 +6,7 @@
 
 #include "app/io/paths.h"
 #include "app/io/text.h"
+#include "app/io/wording.h"
 #include "gpu/filter/design.h"
 
 namespace ks::app {
@@ -83,11 +84,12 @@ void FilterOptions::validate(const QString& screenshotPath) const {
   }
 }
 
-filter::BankSpec FilterOptions::readBank(Messages& warnings) const {
+filter::BankSpec FilterOptions::readBank(Messages& warnings, std::string* understood) const {
   if (auto named = filter::bankNamed(bank.toStdString())) return *std::move(named);
-  Reading reading{bank};
+  Reading reading{.path = bank, .table = bankTable};
   filter::BankSpec spec = app::readBank(reading);
   warnings.insert(warnings.end(), reading.warnings.begin(), reading.warnings.end());
+  if (understood != nullptr) *understood = statementOf(reading);
   return spec;
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/filter/formats/audio_format.h"
 #include "app/filter/formats/bank_file.h"
+#include "app/io/reading.h"
 #include "gpu/filter/signal.h"
 #include "gpu/jobs/messages.h"
 #include "gpu/runtime/error.h"
@@ -14,6 +15,7 @@ namespace ks::app {
 struct FilterOptions {
   QStringList files;  ///< none for a sample
   QString bank = "octave";
+  TableOptions bankTable;
   bool check = false;
   std::int64_t chunkFrames = 0;
   std::optional<double> fromSeconds;
@@ -58,7 +60,7 @@ struct FilterOptions {
   void validate(const QString& screenshotPath) const;
 
   /// The bank of that name, or from that file.
-  filter::BankSpec readBank(Messages& warnings) const;
+  filter::BankSpec readBank(Messages& warnings, std::string* understood = nullptr) const;
 
   /// Nothing for all of the signal. Throws Error if none of it is in the range.
   std::optional<filter::Range> rangeOf(const filter::Signal& signal) const;

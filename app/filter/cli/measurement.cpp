@@ -52,7 +52,7 @@ Measurement::Measurement(Terminal& terminal, const Invocation& call, const Filte
 
       calibration_{options_.calibrationDb} {
   Messages onBank;
-  bank_ = options_.readBank(onBank);
+  bank_ = options_.readBank(onBank, &bankReading_);
   terminal_.warn(onBank, warnings_);
   if (!options_.calibratorPath.isEmpty()) calibrate();
   levels_ = LevelsTable(calibration_);
@@ -191,6 +191,10 @@ Report Measurement::measure(const QString& path, RunLog load, bool withKernels) 
   const std::string levelsOnly = report.text;
   load.warnings.insert(load.warnings.begin(), warnings_.begin(), warnings_.end());
   addCommon(report, load, run);
+  if (!bankReading_.empty()) {
+    report.json["bank_reading"] = textOf(bankReading_);
+    report.text += fmt::format("Bank read: {}\n", bankReading_);
+  }
   if (!withKernels) report.text = levelsOnly;
   return report;
 }

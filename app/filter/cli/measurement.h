@@ -37,6 +37,7 @@ class Measurement {
   bool watched_;
   std::vector<std::string> warnings_;  ///< on the bank and the calibrator
   filter::BankSpec bank_;
+  std::string bankReading_;
   filter::Gains gains_;
   QJsonArray tones_;  ///< of the calibrator
   std::string tonesText_;

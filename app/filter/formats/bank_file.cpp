@@ -10,6 +10,7 @@
 #include "app/filter/formats/taps_file.h"
 #include "app/io/file.h"
 #include "app/io/output_kind.h"
+#include "app/io/spreadsheet.h"
 #include "app/io/text.h"
 #include "gpu/filter/bank_plan.h"
 #include "gpu/filter/imported_taps.h"
@@ -186,7 +187,7 @@ BankSpec readBank(Reading& reading) {
   if (start.startsWith("\x93NUMPY") || start.startsWith("MATLAB "))
     reading.fail(
         "this is a binary NumPy or MATLAB file; save the taps as text, with numpy.savetxt or writematrix");
-  if (!isGzip(start) && !looksLikeText(start)) return readSoundTaps(reading);
+  if (!isGzip(start) && !looksLikeText(start) && !isSpreadsheet(reading)) return readSoundTaps(reading);
   const std::string text = readText(reading);
   const std::string_view content = trim(text);
   const bool object = content.starts_with('{') && trim(content.substr(1)).find_first_of("\"}") == 0;

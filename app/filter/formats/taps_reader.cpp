@@ -5,7 +5,7 @@
 #include "app/filter/formats/audio_reader.h"
 #include "app/filter/formats/taps_file.h"
 #include "app/filter/formats/taps_text.h"
-#include "app/io/local_number.h"
+#include "app/io/table_cell.h"
 #include "app/io/text.h"
 #include "app/io/wording.h"
 #include "gpu/filter/imported_taps.h"
@@ -147,6 +147,8 @@ filter::BankSpec readTextTaps(Reading& reading, const std::string& text) {
   if (search(std::string_view(text).substr(0, 4096), R"((^|\n)\s*radix\s*=)").hasMatch())
     reading.fail("this is a COE file, which cannot be read; export the taps as CSV or as a C header");
   std::optional<TapsText> arrays = readTapsArrays(reading, text);
+  if (arrays) reading.understood.emplace_back("taps from arrays");
+  if (!arrays) arrays = readTapsLines(reading, text);
   TapsText taps = arrays ? std::move(*arrays) : readTapsTable(reading, text);
   dropDenominator(reading, taps.filters);
   scaleWholeNumbers(reading, taps);

@@ -23,6 +23,9 @@ struct TapsText {
 /// A filter in each column or in each row, whichever way is longer.
 TapsText readTapsTable(Reading& reading, std::string_view text);
 
+/// A tap on each line, as "b12 = 0.25" or in MATLAB's hexadecimal. Nothing if the text is neither.
+std::optional<TapsText> readTapsLines(Reading& reading, std::string_view text);
+
 /// The arrays of a C header, or the lists of Python, MATLAB or JSON. Nothing if the text has none.
 std::optional<TapsText> readTapsArrays(Reading& reading, std::string text);
 

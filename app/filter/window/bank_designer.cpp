@@ -29,7 +29,7 @@ BankDesigner::BankDesigner() : view_(new ui::DesignView), files_(view_, [this] {
   connectView();
   connect(&painter_, &BankPainter::painted, view_,
           [this](const auto& picture, const QString& why) { view_->setPicture(picture, ui::sentence(why)); });
-  connect(&files_, &BankFiles::opened, this, &BankDesigner::chooseBank);
+  connect(&files_, &BankFiles::chosen, this, &BankDesigner::fileChosen);
   connect(&files_, &BankFiles::failed, this, &BankDesigner::failed);
   connect(&files_, &BankFiles::noted, this, &BankDesigner::noted);
   view_->setPicture(nullptr, "Designing…");

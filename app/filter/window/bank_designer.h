@@ -61,6 +61,7 @@ class BankDesigner : public QObject {
   void bankChanged();    ///< the hand has come to rest: filter again
   void measureWanted();  ///< the overlay was switched on, and there is no measurement of this bank
   void bandChosen(int band);
+  void fileChosen(const QString& path);
   void failed(const QString& why);
   void noted(const QString& message);  ///< a file was written, or read with warnings
 

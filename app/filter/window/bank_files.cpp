@@ -3,7 +3,6 @@
 #include <QFileInfo>
 
 #include "app/filter/formats/bank_file.h"
-#include "app/io/wording.h"
 #include "app/shell/notices.h"
 #include "gpu/filter/design.h"
 #include "ui/common/format.h"
@@ -21,7 +20,7 @@ QString stemOf(const filter::BankSpec& spec) {
 BankFiles::BankFiles(QWidget* view, std::function<filter::BankPlotter::Request()> shown)
     : view_(view), shown_(std::move(shown)) {
   connect(&background_, &Background::failed, this, &BankFiles::failed);
-  static const QString kTaps = "*.csv *.tsv *.txt *.fcf *.wav *.flac *.h *.hpp *.c";
+  static const QString kTaps = "*.csv *.tsv *.txt *.xlsx *.ods *.fcf *.wav *.flac *.h *.hpp *.c";
   add("openBank", "Open &Bank…", {"Ctrl+B"},
       [this] { askToRead("Open Bank", "Banks and taps (*.json " + kTaps + ")"); });
   add("saveBank", "Save Ban&k…", {"Ctrl+Shift+B"}, [this] { askToSave(); });
@@ -43,19 +42,7 @@ void BankFiles::add(const char* id, const QString& title, const QKeySequence& ke
 }
 
 void BankFiles::askToRead(const QString& title, const QString& filter) {
-  askForInput(view_->window(), title, filter, [this](const QString& path) {
-    background_.run([this, path](const std::stop_token& stop) -> Background::Sequel {
-      Reading reading{path, stop};
-      const filter::BankSpec spec = readBank(reading);
-      QStringList warnings;
-      for (const Message& warning : reading.warnings) warnings << inWindowWords(warning);
-      return [this, path, spec, warnings] {
-        FilesInUse::of(view_).hold(kBankUse, {path});
-        Q_EMIT opened(spec);
-        if (!warnings.isEmpty()) Q_EMIT noted(warnings.join('\n'));
-      };
-    });
-  });
+  askForInput(view_->window(), title, filter, [this](const QString& path) { Q_EMIT chosen(path); });
 }
 
 void BankFiles::askToSave() {

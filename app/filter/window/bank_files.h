@@ -22,7 +22,7 @@ class BankFiles : public QObject {
   QList<QAction*> actions() const { return actions_; }  ///< the first opens a bank
 
  Q_SIGNALS:
-  void opened(const ks::filter::BankSpec& spec);
+  void chosen(const QString& path);  ///< to be opened as a bank, whatever it looks like
   void failed(const QString& why);
   void noted(const QString& message);
 

@@ -23,6 +23,10 @@ namespace ks::app {
 
 FilterFiles::FilterFiles(const ControllerContext& context, FilterController& filters)
     : context_(context), filters_(filters) {
+  connect(&filters.designer(), &BankDesigner::fileChosen, this, [this](const QString& path) {
+    context_.opener.open(
+        {.path = path, .workbench = filterWorkbench(), .readFor = share(filter::BankSpec())});
+  });
   connect(filters.page()->controls().exportAudio, &QAction::triggered, this, &FilterFiles::exportAudio);
   connect(filters.page()->controls().exportLevels, &QAction::triggered, this, &FilterFiles::exportLevels);
   connect(filters.page()->controls().exportHistory, &QAction::triggered, this, &FilterFiles::askForInterval);

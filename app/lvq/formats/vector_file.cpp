@@ -10,6 +10,7 @@
 #include "app/io/packed_file.h"
 #include "app/io/paths.h"
 #include "app/io/picture_format.h"
+#include "app/io/spreadsheet.h"
 #include "app/io/text.h"
 #include "app/lvq/formats/arff_file.h"
 #include "app/lvq/formats/class_order.h"
@@ -76,7 +77,7 @@ lvq::Dataset readByContent(Reading& reading, const PartOptions& options) {
     reading.understood.push_back(describeBinary(reading, isIdx(start), options));
     return isIdx(start) ? readIdx(reading, options) : readPictureFolder(reading, options);
   }
-  if (!looksLikeText(start)) {
+  if (!looksLikeText(start) && !isSpreadsheet(reading) && reading.table.encoding.empty()) {
     reading.fail(foreignFormat(start).value_or(
         "this is not a file of labelled vectors: neither IDX, nor NumPy, nor text in "
         "UTF-8 or in UTF-16 with a byte-order mark"));

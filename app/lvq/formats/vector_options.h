@@ -18,6 +18,7 @@ struct VectorOptions {
   std::shared_ptr<const lvq::Model> model;
 
   std::vector<std::string> ignoredColumns;  ///< of a table: each a title, or a number from 1
+  std::vector<std::string> featureColumns;  ///< likewise, those that are features whatever they look like
 };
 
 inline const Remedy kSkipMissing{"leave such samples out", "skip-missing"};

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "app/io/text.h"
@@ -11,13 +10,6 @@
 
 namespace ks::app {
 
-bool isMissing(std::string_view cell) {
-  static constexpr std::array<std::string_view, 18> kMarks{
-      "",   "?",   "-",    "--",   ".",    "\u2013", "\u2014",  "NAN",     "-NAN",
-      "NA", "N/A", "#N/A", "<NA>", "NULL", "NONE",   "#DIV/0!", "#VALUE!", "#NV"};
-  constexpr std::size_t kLongest = 7;
-  return cell.size() <= kLongest && std::ranges::find(kMarks, upperCase(cell)) != kMarks.end();
-}
 
 std::string className(std::string_view label, bool decimalComma) {
   constexpr double kExactBelow = 1e15;

@@ -6,6 +6,7 @@
 #include "app/io/reading.h"
 #include "app/lvq/formats/vector_options.h"
 #include "gpu/lvq/dataset.h"
+#include "app/io/table_cell.h"
 
 // What the readers of labelled vectors share. Each reads one part: a main file, or a test file.
 
@@ -20,9 +21,6 @@ struct PartOptions {
   bool needsLabels() const { return user.model == nullptr; }
   const char* targetName() const { return needsLabels() ? "the training data" : "the model"; }
 };
-
-/// Whether a cell stands for a number that is not known, as "", "?" and "NaN" do.
-bool isMissing(std::string_view cell);
 
 /// The class that a label names: 1.0, +1 and 1 are one class.
 std::string className(std::string_view label, bool decimalComma = false);

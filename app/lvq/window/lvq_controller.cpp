@@ -35,7 +35,7 @@ void LvqController::setShown(bool shown) {
 MenuActions LvqController::makeMenus() {
   const ui::LvqActions& own = page_->controls();
   return {.opening = {own.openFolder, own.openModel},
-          .reading = {own.chooseTest, own.chooseLabel},
+          .reading = {own.chooseTest},
           .saving = {own.saveModel, own.classify},
           .running = {own.timeLadder},
           .views = own.views->actions()};

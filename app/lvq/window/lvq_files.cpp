@@ -9,7 +9,6 @@
 #include "app/lvq/formats/answers_file.h"
 #include "app/lvq/formats/model_file.h"
 #include "app/lvq/options.h"
-#include "app/lvq/window/label_dialog.h"
 #include "app/lvq/window/lvq_controller.h"
 #include "app/lvq/workbench.h"
 #include "app/session/input_reader.h"
@@ -20,7 +19,6 @@ namespace ks::app {
 namespace {
 
 constexpr const char* kSkip = "Skip those rows";
-constexpr const char* kChooseRoles = "Choose the label and features…";
 
 const QString kVectorFiles = QString("Vectors (%1)").arg(kVectorPatterns);
 
@@ -30,7 +28,8 @@ QString fileNameOf(const QString& path) {
 
 bool isTable(const QString& path) {
   const QFileInfo file(path.endsWith(".gz", Qt::CaseInsensitive) ? path.chopped(3) : path);
-  return QStringList{"csv", "tsv", "txt", "data"}.contains(file.suffix(), Qt::CaseInsensitive);
+  return QStringList{"csv", "tsv", "txt", "data", "xlsx", "xls", "ods"}.contains(file.suffix(),
+                                                                                 Qt::CaseInsensitive);
 }
 
 QString linesOf(const Messages& warnings) {
@@ -96,12 +95,6 @@ void LvqFiles::connectActions() {
     askForInput(window_, "Open Model", QString("Models (%1)").arg(kModelPatterns), open);
   });
   connect(actions.chooseTest, &QAction::triggered, this, &LvqFiles::chooseTest);
-  connect(actions.chooseLabel, &QAction::triggered, this, [this] {
-    QStringList titles;
-    for (const std::string& title : classifiers_.page()->dataset()->schema.featureNames)
-      titles << ui::text(title);
-    chooseLabel(source_, titles);
-  });
   connect(actions.saveModel, &QAction::triggered, this, &LvqFiles::saveModel);
   connect(actions.classify, &QAction::triggered, this, &LvqFiles::askToClassify);
 }
@@ -111,41 +104,17 @@ void LvqFiles::setSource(const LoadRequest& source) {
   source_.workbench = lvqWorkbench();
   const ui::LvqActions& actions = classifiers_.page()->controls();
   actions.chooseTest->setEnabled(!source.path.isEmpty());
-  actions.chooseLabel->setEnabled(isFile(source.path));
 }
 
 Buttons LvqFiles::buttonsFor(const Opening& failed) {
-  const LoadRequest& source = failed.source;
-  if (!pathExists(source.path)) return {};
-  LoadRequest again = source;
-  if (concerns(failed.failure.remedies, kSkipMissingOption.name)) {
-    again.set(kSkipMissingOption);
-    return {{kSkip, [this, again] { opener_.open(again); }}};
-  }
-  const bool ours = source.workbench == lvqWorkbench();
-  // A table that another workbench has made nothing of may hold vectors.
-  const bool unclaimed =
-      isTable(source.path) && (ours || source.workbench == nullptr) && failed.loaded.attachments.empty();
-  Buttons buttons;
-  again.workbench = lvqWorkbench();
-  if (source.has(kLabelOption) || source.has(kIgnoreOption) || unclaimed)
-    buttons.push_back({kChooseRoles, [this, again] { chooseLabel(again, {}); }});
-  for (const Workbench* other : workbenches()) {
-    if (!ours || other == lvqWorkbench() || !other->reader.readsTables || !isTable(source.path) ||
-        !source.options.empty())
-      continue;
-    buttons.push_back({QString("Read as ") + other->noun, [this, path = source.path, other] {
-                         opener_.open({.path = path, .workbench = other});
-                       }});
-  }
-  return buttons;
+  if (!concerns(failed.failure.remedies, kSkipMissingOption.name)) return {};
+  LoadRequest again = failed.source;
+  again.set(kSkipMissingOption);
+  return {{kSkip, [this, again] { opener_.open(again); }}};
 }
 
 Buttons LvqFiles::buttonsFor(const Remedies& remedies) {
   Buttons buttons;
-  QAction* roles = classifiers_.page()->controls().chooseLabel;
-  if (roles->isEnabled() && (concerns(remedies, kLabelOption.name) || concerns(remedies, kIgnoreOption.name)))
-    buttons.push_back({kChooseRoles, [roles] { roles->trigger(); }});
   if (classifiers_.hasInput() && concerns(remedies, lvq::kScale.name)) {
     buttons.push_back({"Train with one scale for all", [this] {
                          Request run = classifiers_.requestAnyway(classifiers_.input());
@@ -165,18 +134,6 @@ void LvqFiles::chooseTest() {
                 LoadRequest again = source;
                 again.setFile(kTestOption, path);
                 testChosen_ = true;
-                opener_.open(again);
-              });
-}
-
-void LvqFiles::chooseLabel(const LoadRequest& source, const QStringList& titles) {
-  askForRoles(window_, fileNameOf(source.path), titles, vectorOptionsOf(source),
-              [this, source](const VectorOptions& options) {
-                LoadRequest again = source;
-                again.unset(kLabelOption);
-                again.unset(kIgnoreOption);
-                if (!options.labelColumn.empty()) again.set(kLabelOption, options.labelColumn);
-                for (const std::string& column : options.ignoredColumns) again.set(kIgnoreOption, column);
                 opener_.open(again);
               });
 }

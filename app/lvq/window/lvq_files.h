@@ -24,7 +24,7 @@ class LvqFiles final : public WorkbenchFiles {
   void connectActions();
   void setSource(const LoadRequest& source);
   void chooseTest();
-  void chooseLabel(const LoadRequest& source, const QStringList& titles);
+
   void saveModel();
   void askToClassify();
   void classify(const LoadRequest& source, const QString& outPath, const DeviceChoice& device);

@@ -2,322 +2,370 @@
 
 #include <fmt/format.h>
 
+#include <QRegularExpression>
 #include <algorithm>
-#include <array>
-#include <set>
+#include <cmath>
+#include <tuple>
+#include <utility>
 
 #include "app/io/headings.h"
-#include "app/io/local_number.h"
 #include "app/io/text.h"
+#include "app/tour/formats/distance_table.h"
 
 namespace ks::app {
 namespace {
 
-using Cells = std::vector<std::string_view>;
-
-constexpr std::array kSeparators{'\t', ';', '|', ',', ' '};
-constexpr int kCityRowsToTry = 100;
+using Place = std::optional<std::size_t>;
+using ColumnsByRole = std::array<Columns, kOther + 1>;
 
 /// The columns as far as the table itself tells.
 struct Guess {
   CityColumns columns;
-  std::string doubt;  ///< why they cannot be used without asking
-  std::int64_t doubtLine = 0;
+  std::string doubt;   ///< why they cannot be used without asking
   std::string remark;  ///< what to say if they are used
 };
 
-bool isNumber(std::string_view cell) {
-  return LocalNumber::parse(cell).valid();
-}
-
-std::vector<std::size_t> numberColumns(const Rows& rows) {
-  std::vector<std::size_t> columns;
-  for (std::size_t column = 0; column < rows.cells().size(); ++column) {
-    if (isNumber(rows.cell(column))) columns.push_back(column);
+template <class Test>
+Columns columnsWhere(const Table& table, const Test& test) {
+  Columns columns;
+  for (std::size_t column = 0; column < table.width(); ++column) {
+    if (test(column)) columns.push_back(column);
   }
   return columns;
 }
 
-Cells headerOf(const Rows& rows) {
-  Cells header = rows.cells();
-  if (rows.separator() == ' ' && header.front() == "#") header.erase(header.begin());
-  return header;
+/// Whether most of the column's cells pass.
+template <class Test>
+bool mostly(const Table& table, std::size_t column, const Test& test) {
+  return 2 * std::ranges::count_if(table.sample(), [&](const Cells& row) { return test(row[column]); }) >
+         std::ssize(table.sample());
 }
 
-/// The columns, if the current row has headings for both coordinates.
-std::optional<Guess> readHeader(const Rows& rows, Role (*roleFor)(std::string_view)) {
-  const Cells header = headerOf(rows);
-  std::array<std::vector<std::size_t>, kOther + 1> found;
-  for (std::size_t column = 0; column < header.size(); ++column)
-    found[roleFor(header[column])].push_back(column);
+Columns numberColumns(const Table& table) {
+  return columnsWhere(table, [&](std::size_t column) { return mostly(table, column, isNumberCell); });
+}
 
+bool holdsPairs(const Table& table, std::size_t column) {
+  return table.traits(column).isText() &&
+         mostly(table, column, [](std::string_view cell) { return CellPair::parse(cell).has_value(); });
+}
+
+/// The largest first and second values of a column of pairs, or the largest of two columns.
+std::array<double, 2> extents(const Table& table, std::size_t one, std::size_t other) {
+  std::array<double, 2> most{};
+  for (const Cells& row : table.sample()) {
+    const CellPair pair =
+        one == other ? CellPair::parse(row[one]).value_or(CellPair()) : CellPair{{row[one], row[other]}};
+    for (const int at : {0, 1})
+      most[at] = std::max(most[at], std::abs(table.number(pair.parts[at]).value_or(0)));
+  }
+  return most;
+}
+
+/// Finds the minutes, the seconds and the hemisphere beside the degrees, or under a like title.
+void findParts(const Table& table, CityColumns& columns) {
+  static const QRegularExpression kMinutes(R"((^| )(m|mm|mins?|minute[ns]?)( |$))");
+  static const QRegularExpression kSeconds(R"((^| )(s|ss|secs?|seconds?|sekunden?)( |$))");
+  static const QRegularExpression kHemisphere(R"(hem|dir|ref|card|^(n ?s|e ?w)$)");
+  bool titled = true;
+  for (auto [axis, role, letters] :
+       {std::tuple(&columns.x, kLongitude, "EW"), std::tuple(&columns.y, kLatitude, "NS")}) {
+    const auto first = [&, own = role](std::size_t next, const auto& test) {
+      const Columns found = columnsWhere(table, [&](std::size_t column) {
+        return column != columns.x.main && column != columns.y.main &&
+               test(column, column == next || hintOf(table.title(column)) == own);
+      });
+      return found.empty() ? Place() : Place(found.front());
+    };
+    const auto part = [&](std::size_t before, const QRegularExpression& words) {
+      return first(before + 1, [&](std::size_t column, bool near) {
+        return near && table.traits(before).isWhole() && plainHeading(table.title(column)).contains(words);
+      });
+    };
+    axis->minutes = part(axis->main, kMinutes);
+    if (axis->minutes) axis->seconds = part(*axis->minutes, kSeconds);
+    const auto isLetter = [two = std::string_view(letters)](std::string_view cell) {
+      const std::string word = upperCase(cell);
+      return (word.size() == 1 || word == "NORTH" || word == "SOUTH" || word == "EAST" || word == "WEST") &&
+             two.find(word.front()) != std::string_view::npos;
+    };
+    axis->hemisphere = first(axis->seconds.value_or(axis->minutes.value_or(axis->main)) + 1,
+                             [&](std::size_t column, bool near) {
+                               return (near || (table.title(column).empty() && column + 1 == axis->main) ||
+                                       plainHeading(table.title(column)).contains(kHemisphere)) &&
+                                      mostly(table, column, isLetter);
+                             });
+    const std::string_view title = axis->hemisphere ? table.title(*axis->hemisphere) : "";
+    titled =
+        titled && (!axis->hemisphere || hintOf(title) == role || plainHeading(title).contains(kHemisphere));
+  }
+  // On one side only, these are more likely a stop's duration and a sales region.
+  if (!columns.x.minutes || !columns.y.minutes)
+    columns.x.minutes = columns.y.minutes = columns.x.seconds = columns.y.seconds = {};
+  if (!titled && (!columns.x.hemisphere || !columns.y.hemisphere))
+    columns.x.hemisphere = columns.y.hemisphere = {};
+}
+
+std::optional<Guess> findByTitles(const Table& table, Role (*roleFor)(std::string_view)) {
+  ColumnsByRole found;
+  for (std::size_t column = 0; column < table.width(); ++column) {
+    if (roleFor == roleOf || mostly(table, column, isValueCell))
+      found[roleFor(table.title(column))].push_back(column);
+  }
   const bool planar = !found[kX].empty() && !found[kY].empty();
   const bool geographic = !found[kLongitude].empty() && !found[kLatitude].empty();
   if (!planar && !geographic) return std::nullopt;
-  const std::vector<std::size_t>& xs = found[geographic ? kLongitude : kX];
-  const std::vector<std::size_t>& ys = found[geographic ? kLatitude : kY];
-  Guess guess{{rows, xs.front(), ys.front(), header.size(), geographic, header}, "", rows.line()};
-  if (const auto& twice = xs.size() > 1 ? xs : ys; twice.size() > 1) {
-    guess.doubt = fmt::format("columns {} and {} could both be the same coordinate", quote(header[twice[0]]),
-                              quote(header[twice[1]]));
+  const Columns& xs = found[geographic ? kLongitude : kX];
+  const Columns& ys = found[geographic ? kLatitude : kY];
+  const auto degrees = [&](const Columns& all) {
+    const auto first =
+        std::ranges::find_if(all, [&](std::size_t column) { return mostly(table, column, isValueCell); });
+    return AxisColumns{first != all.end() ? *first : all.front()};
+  };
+  Guess guess{{degrees(xs), degrees(ys), geographic}};
+  if (geographic) findParts(table, guess.columns);
+  for (const auto& [all, axis] : {std::pair(xs, guess.columns.x), std::pair(ys, guess.columns.y)}) {
+    for (const std::size_t column : all) {
+      if (std::ranges::count(axis.all(), column) == 0)
+        guess.doubt = fmt::format("columns {} and {} could both be the same coordinate",
+                                  table.name(axis.main), table.name(column));
+    }
   }
   if (planar && geographic) guess.remark = "the latitude and longitude columns were used, not x and y";
+  if (!geographic && roleFor != roleOf && numberColumns(table).size() > 3)  // "size_x" need not be a position
+    guess.remark =
+        fmt::format("columns {} and {} were read as x and y", table.name(xs.front()), table.name(ys.front()));
   return guess;
 }
 
-/// The first row, above the numbers and under any separator, that `read` takes for a header. Split at spaces,
-/// a title may mention x and y too; such a header counts only with two numbers under it.
-template <class Read>
-std::optional<Guess> findHeader(std::string_view text, const Read& read) {
-  for (const char separator : kSeparators) {
-    Rows rows(text, separator);
-    for (int tried = 0; tried < kCityRowsToTry && rows.next(); ++tried) {
-      Rows below = rows;
-      const bool mayBeTitle = separator == ' ' && below.next() && numberColumns(below).size() < 2;
-      if (std::optional<Guess> guess = mayBeTitle ? std::nullopt : read(rows)) return guess;
-      if (!rows.isRemark() && numberColumns(rows).size() >= 2) break;
-    }
-  }
-  return std::nullopt;
+std::optional<Guess> findByTitles(const Table& table) {
+  std::optional<Guess> guess = findByTitles(table, roleOf);
+  return guess ? guess : findByTitles(table, hintOf);
 }
 
-std::optional<Guess> findByHeadings(std::string_view text) {
-  if (auto guess = findHeader(text, [](const Rows& rows) { return readHeader(rows, roleOf); })) return guess;
-  return findHeader(text, [](const Rows& rows) -> std::optional<Guess> {
-    std::optional<Guess> guess = readHeader(rows, hintOf);
-    Rows below = rows;
-    if (!guess || !below.next()) return std::nullopt;
-    const CityColumns& columns = guess->columns;
-    if (!isNumber(below.cell(columns.x)) || !isNumber(below.cell(columns.y))) return std::nullopt;
-    if (!columns.geographic && numberColumns(below).size() > 3) {  // "size_x" need not be a position
-      guess->remark = fmt::format("columns {} and {} were read as x and y", columns.label(columns.x),
-                                  columns.label(columns.y));
-    }
-    return guess;
-  });
+/// Well-known text has the longitude first, and a web map copies the latitude first.
+std::optional<Guess> findPairs(const Table& table) {
+  static const QRegularExpression kLongitudeFirst("(lon|lng).*lat");
+  static const QRegularExpression kPlanar("^x ?,? ?y$");
+  const Columns pairs = columnsWhere(table, [&](std::size_t column) { return holdsPairs(table, column); });
+  if (pairs.empty()) return std::nullopt;
+  const std::size_t column = pairs.front();
+  const QString title = QString::fromStdString(std::string(table.title(column))).toLower();
+  const auto [first, second] = extents(table, column, column);
+  const bool xFirst =
+      title.contains(kLongitudeFirst) || first > 90 || mostly(table, column, [](std::string_view cell) {
+        const std::optional<CellPair> pair = CellPair::parse(cell);
+        return pair && (pair->wellKnownText || !parseAngle(pair->parts[0], "NS"));
+      });
+  const bool geographic =
+      std::max(first, second) <= 180 && (xFirst ? second : first) <= 90 && !title.contains(kPlanar);
+  Guess guess{{{column}, {column}, geographic, geographic && !xFirst}};
+  if (pairs.size() > 1)
+    guess.doubt = fmt::format("columns {} could each hold the positions", table.names(pairs));
+  if (std::ranges::count_if(numberColumns(table),
+                            [&](std::size_t other) { return table.traits(other).isFractional(); }) > 1)
+    guess.remark = fmt::format("the positions were taken from column {}, and not from the columns of numbers",
+                               table.name(column));
+  return guess;
 }
 
-/// The separator that gives the most rows of numbers, best of all rows of nothing else.
-char guessCitySeparator(std::string_view text) {
-  char best = ',';
-  int bestScore = 0;
-  for (const char separator : kSeparators) {
-    Rows rows(text, separator);
-    int score = 0;
-    for (int tried = 0; tried < kCityRowsToTry && rows.next(); ++tried) {
-      const std::size_t numbers = numberColumns(rows).size();
-      if (numbers >= 2) score += numbers == rows.cells().size() ? 2 : 1;
-    }
-    if (score > bestScore) std::tie(best, bestScore) = std::pair(separator, score);
+Guess findByNumbers(const Reading& reading, const Table& table) {
+  Columns numbers = numberColumns(table);
+  if (const Place from = findPairList(table)) {
+    reading.fail(
+        fmt::format("columns {} and {} list pairs of places, so this is a distance matrix in long form; "
+                    "pivot it to a square table",
+                    table.name(*from), table.name(*from + 1)));
   }
-  return best;
-}
-
-/// Whether `column` counts up by one from the current row on.
-bool countsRows(Rows rows, std::size_t column) {
-  std::optional<double> previous = parseNumber(rows.cell(column));
-  for (int tried = 0; previous && tried < kCityRowsToTry && rows.next(); ++tried) {
-    if (parseNumber(rows.cell(column)) != *previous + 1) return false;
-    ++*previous;
-  }
-  return previous.has_value();
-}
-
-/// Of several columns of numbers, the first two side by side with fractions are most like coordinates.
-std::size_t likeliestPair(const Rows& rows, const std::vector<std::size_t>& numbers) {
-  const auto hasFraction = [&](std::size_t at) {
-    return rows.cell(numbers[at]).find_first_of(".,") != std::string_view::npos;
-  };
-  for (std::size_t at = 0; at + 1 < numbers.size(); ++at) {
-    if (hasFraction(at) && hasFraction(at + 1)) return at;
-  }
-  return 0;
-}
-
-/// What lies above the first city must be a title or a header, and not a damaged city.
-void readAbove(const Reading& reading, std::string_view text, std::int64_t firstLine, bool chosen,
-               Guess& guess) {
-  CityColumns& columns = guess.columns;
-  for (Rows above(text, columns.rows.separator()); above.next() && above.line() < firstLine;) {
-    if (above.isRemark()) continue;
-    const std::string_view x = above.cell(columns.x);
-    const std::string_view y = above.cell(columns.y);
-    if (guess.doubt.empty() && (isNumber(x) || isNumber(y)))
-      reading.fail(above.line(), quote(isNumber(x) ? y : x) + " is not a number");
-    if (!x.empty() && !y.empty()) columns.header = above.cells();
-    if (chosen) continue;
-    if (guess.doubt.empty() &&
-        std::ranges::any_of(above.cells(), [](auto cell) { return roleOf(cell) != kOther; })) {
-      guess.doubt = "the header names only one coordinate";
-      guess.doubtLine = above.line();
-    }
-    guess.remark = fmt::format(
-        "no columns are headed x and y, or lat and lon, so columns {} and {} were read as x and y from line "
-        "{} on",
-        columns.x + 1, columns.y + 1, firstLine);
-  }
-  columns.width = std::max(columns.width, columns.header.size());
-}
-
-/// `chosen` is empty, or the positions of x and y.
-Guess findByNumbers(const Reading& reading, std::string_view text, const std::vector<std::size_t>& chosen) {
-  Rows before(text, guessCitySeparator(text));
-  Rows rows = before;
-  std::vector<std::size_t> numbers;
-  for (int tried = 0; tried < kCityRowsToTry && rows.next(); ++tried, before = rows) {
-    numbers = rows.isRemark() ? std::vector<std::size_t>() : numberColumns(rows);
-    if (!chosen.empty() && numbers.size() >= 2 && !isNumber(rows.cell(chosen[0])) &&
-        !isNumber(rows.cell(chosen[1])))
-      numbers.clear();  // a header with years in it, say
-    if (numbers.size() >= 2) break;
-  }
-  if (numbers.size() < 2) {
-    reading.fail(chosen.empty()
-                     ? "no two columns hold coordinates; head the coordinate columns x and y, or lat and lon"
-                     : fmt::format("columns {} and {} do not hold numbers", chosen[0] + 1, chosen[1] + 1));
-  }
+  if (numbers.size() < 2)
+    numbers = columnsWhere(table, [&](std::size_t column) { return table.traits(column).numbers > 0; });
   const std::size_t count = numbers.size();
-  if (count > 2 && countsRows(rows, numbers.front())) numbers.erase(numbers.begin());
-  if (!chosen.empty()) numbers = chosen;
+  if (count < 2)
+    reading.fail("no two columns hold coordinates; head the coordinate columns x and y, or lat and lon");
+  if (count > 2 && countsRows(table.firstRows(), numbers.front())) numbers.erase(numbers.begin());
 
-  const std::size_t pair = likeliestPair(rows, numbers);
-  Guess guess{{before, numbers[pair], numbers[pair + 1], rows.cells().size()}, "", rows.line()};
-  if (numbers.size() > 2) guess.doubt = fmt::format("{} columns hold numbers", count);
-  readAbove(reading, text, rows.line(), !chosen.empty(), guess);
+  // Of several, the first two side by side with fractions are most like coordinates.
+  auto pair = std::ranges::adjacent_find(numbers, [&](std::size_t one, std::size_t next) {
+    return table.traits(one).isFractional() && table.traits(next).isFractional();
+  });
+  if (pair == numbers.end()) pair = numbers.begin();
+  Guess guess{{{pair[0]}, {pair[1]}}};
+  if (numbers.size() > 2) {
+    guess.doubt = fmt::format("{} columns hold numbers", count);
+  } else if (!columnsWhere(table, [&](std::size_t column) {
+                return roleOf(table.title(column)) != kOther;
+              }).empty()) {
+    guess.doubt = "the header names only one coordinate";
+  } else if (table.hasTitles()) {
+    guess.remark = fmt::format(
+        "no columns are headed x and y, or lat and lon, so columns {} and {} were read as x and y",
+        pair[0] + 1, pair[1] + 1);
+  }
   return guess;
 }
 
-std::optional<std::size_t> positionOf(const Column& column, const Cells& header) {
-  if (const int* position = std::get_if<int>(&column)) return *position;
-  const auto& heading = std::get<std::string>(column);
-  auto found = std::ranges::find(header, heading);
-  if (found == header.end())
-    found = std::ranges::find_if(header, [&](auto cell) { return sameHeading(cell, heading); });
-  return found != header.end() ? std::optional<std::size_t>(found - header.begin()) : std::nullopt;
-}
-
-std::size_t requireColumn(const Reading& reading, const Column& column, const CityColumns& columns) {
-  const std::optional<std::size_t> position = positionOf(column, columns.header);
-  if (position && *position < columns.width) return *position;
-  std::vector<std::string> known;
-  constexpr std::size_t kMostListed = 20;
-  known.reserve(kMostListed);
-  for (std::size_t at = 0; at < std::min(columns.width, kMostListed); ++at)
-    known.push_back(columns.label(at));
-  throw UsageError(
-      fmt::format("{}: there is no column {}; the columns are {}{}", reading.path.toStdString(),
-                  position ? std::to_string(*position + 1) : quote(std::get<std::string>(column)),
-                  fmt::join(known, ", "), columns.width > kMostListed ? ", …" : ""));
-}
-
-Guess findAsChosen(const Reading& reading, std::string_view text, const ColumnChoice& choice) {
-  const bool byPosition = std::holds_alternative<int>(choice.x) && std::holds_alternative<int>(choice.y);
-  std::optional<Guess> found;
-  if (!byPosition) {
-    found = findHeader(text, [&choice](const Rows& rows) -> std::optional<Guess> {
-      const Cells header = headerOf(rows);
-      if (header.size() < 2 || !positionOf(choice.x, header) || !positionOf(choice.y, header))
-        return std::nullopt;
-      return Guess{{.rows = rows, .width = header.size(), .header = header}};
+/// Latitudes and longitudes without their titles, as in "48°51'N".
+std::optional<Guess> findByHemispheres(const Table& table) {
+  const auto holding = [&table](const char* own, const char* other) {
+    return columnsWhere(table, [&](std::size_t column) {
+      return table.traits(column).isText() && mostly(table, column, [&](std::string_view cell) {
+               return isValueCell(cell) && parseAngle(cell, own) && !parseAngle(cell, other);
+             });
     });
+  };
+  const Columns xs = holding("EW", "NS");
+  const Columns ys = holding("NS", "EW");
+  return xs.size() == 1 && ys.size() == 1 ? std::optional(Guess{{{xs.front()}, {ys.front()}, true}})
+                                          : std::nullopt;
+}
+
+std::size_t requireColumn(const Table& table, const Column& column) {
+  if (const int* position = std::get_if<int>(&column)) {
+    if (std::cmp_greater_equal(*position, table.width())) table.failOnColumn(std::to_string(*position + 1));
+    return *position;
   }
-  if (!found) found = findByHeadings(text);
-  if (!found) {
-    found = findByNumbers(reading, text,
-                          byPosition ? std::vector{*positionOf(choice.x, {}), *positionOf(choice.y, {})}
-                                     : std::vector<std::size_t>());
+  const Place found = table.find(std::get<std::string>(column));
+  if (!found) table.failOnColumn(quote(std::get<std::string>(column)));
+  return *found;
+}
+
+Guess findAsChosen(const Reading& reading, const Table& table, const ColumnChoice& choice) {
+  CityColumns columns{
+      {requireColumn(table, choice.x)}, {requireColumn(table, choice.y)}, choice.geographic, choice.yFirst};
+  if (columns.isPair() && !holdsPairs(table, columns.x.main)) {
+    throw UsageError(fmt::format("{}: column {} holds no pairs, so the two coordinates need two columns",
+                                 reading.path.toStdString(), table.name(columns.x.main)));
   }
-  CityColumns& columns = found->columns;
-  columns.x = requireColumn(reading, choice.x, columns);
-  columns.y = requireColumn(reading, choice.y, columns);
-  columns.geographic = choice.geographic;
-  if (columns.x == columns.y)
-    throw UsageError(fmt::format("{}: the two coordinates need two columns", reading.path.toStdString()));
+  if (columns.geographic && !columns.isPair()) findParts(table, columns);
   return {columns};
 }
 
-/// Whether the first rows have words in `column`, and mostly different ones, which a category has not.
-bool looksLikeNames(const CityColumns& columns, std::size_t column) {
-  constexpr int kRowsToSee = 20;
-  std::set<std::string_view> words;
-  std::size_t filled = 0;
-  Rows rows = columns.rows;
-  for (int seen = 0; seen < kRowsToSee && rows.next(); ++seen) {
-    const std::string_view cell = rows.cell(column);
-    if (rows.isRemark() || cell.empty()) continue;
-    ++filled;
-    if (!isNumber(cell)) words.insert(cell);
-  }
-  return 2 * words.size() > filled;
-}
-
-/// The column with the likeliest heading; else the first that looks like names; else one of identifiers.
-std::optional<std::size_t> findNames(const CityColumns& columns) {
-  constexpr std::size_t kColumnsToSee = 32;
+/// The column with the likeliest title; else the first with words that mostly differ; else one of
+/// identifiers.
+Place findNames(const Table& table, const CityColumns& columns) {
   constexpr double kRankByLooks = kIdRank - 0.5;
-  std::optional<std::size_t> best;
+  Place best;
   double bestRank = kIdRank + 1;
-  for (std::size_t column = 0; column < columns.width; ++column) {
-    if (column == columns.x || column == columns.y) continue;
-    double rank =
-        nameRank(column < columns.header.size() ? columns.header[column] : "").value_or(kIdRank + 1);
-    if (std::min(rank, bestRank) > kRankByLooks && column < kColumnsToSee && looksLikeNames(columns, column))
+  for (std::size_t column = 0; column < table.width(); ++column) {
+    if (std::ranges::count(columns.x.all(), column) + std::ranges::count(columns.y.all(), column) > 0)
+      continue;
+    double rank = nameRank(table.title(column)).value_or(kIdRank + 1);
+    const ColumnTraits& held = table.traits(column);
+    if (std::min(rank, bestRank) > kRankByLooks && 2 * held.numbers < held.filled &&
+        !table.repetition(column).repeats() && !holdsPairs(table, column))
       rank = kRankByLooks;
     if (rank < bestRank) std::tie(best, bestRank) = std::pair(column, rank);
   }
   return best;
 }
 
-ColumnPreview previewOf(const Guess& guess) {
-  constexpr std::size_t kRowsShown = 12;
-  const CityColumns& columns = guess.columns;
-  const auto textsOf = [&columns](const Cells& cells) {
-    std::vector<std::string> texts(columns.width);
-    for (std::size_t at = 0; at < std::min(cells.size(), texts.size()); ++at) texts[at] = cellText(cells[at]);
-    return texts;
+/// The same columns as degrees, if their values are within range and as fine as a map gives them.
+std::optional<CityColumns> asDegrees(const Table& table, CityColumns columns) {
+  const auto isFine = [](std::string_view cell) {
+    return cell.size() - std::min(cell.find_last_of(".,"), cell.size()) > 4;
   };
-  const int name = columns.name ? static_cast<int>(*columns.name) : ColumnChoice::kNoColumn;
-  ColumnPreview preview{textsOf(columns.header),
-                        {},
-                        {static_cast<int>(columns.x), static_cast<int>(columns.y), columns.geographic, name},
-                        guess.doubt};
-  for (Rows rows = columns.rows; preview.rows.size() < kRowsShown && rows.next();) {
-    if (!rows.isRemark()) preview.rows.push_back(textsOf(rows.cells()));
+  if (columns.geographic || columns.isPair() || !mostly(table, columns.x.main, isFine) ||
+      !mostly(table, columns.y.main, isFine))
+    return std::nullopt;
+  auto [x, y] = extents(table, columns.x.main, columns.y.main);
+  if (y > 90 ||
+      (roleOf(table.title(columns.x.main)) != kX && x <= 90)) {  // a bare list has the latitude first
+    std::swap(columns.x, columns.y);
+    std::swap(x, y);
   }
-  return preview;
+  columns.geographic = true;
+  return x <= 180 && y <= 90 && std::max(x, y) > 1 ? std::optional(columns) : std::nullopt;
+}
+
+void showRoles(Table& table, const CityColumns& columns) {
+  if (columns.name) table.setRole(*columns.name, kCityRoles[kNameRole]);
+  table.setRole(columns.x.main, kCityRoles[columns.geographic ? kLongitudeRole : kXRole]);
+  table.setRole(columns.y.main, kCityRoles[columns.geographic ? kLatitudeRole : kYRole]);
+  if (columns.isPair())
+    table.setRole(columns.x.main,
+                  kCityRoles[columns.geographic ? (columns.yFirst ? kLatLonRole : kLonLatRole) : kXyRole]);
 }
 
 }  // namespace
 
-std::string CityColumns::label(std::size_t column) const {
-  return column < header.size() && !header[column].empty() ? quote(header[column])
-                                                           : std::to_string(column + 1);
+Columns AxisColumns::all() const {
+  Columns columns{main};
+  for (const Place& part : {minutes, seconds, hemisphere}) {
+    if (part) columns.push_back(*part);
+  }
+  return columns;
 }
 
-CityColumns findCityColumns(Reading& reading, std::string_view text,
-                            const std::optional<ColumnChoice>& choice) {
-  std::optional<Guess> guess = choice ? findAsChosen(reading, text, *choice) : findByHeadings(text);
-  if (!guess) guess = findByNumbers(reading, text, {});
+ColumnChoice CityColumns::choice() const {
+  return {static_cast<int>(x.main), static_cast<int>(y.main), geographic,
+          name ? static_cast<int>(*name) : ColumnChoice::kNoColumn, yFirst};
+}
+
+bool namesCoordinates(const Table& table) {
+  return findByTitles(table).has_value();
+}
+
+CityColumns findCityColumns(Reading& reading, Table& table, const std::optional<ColumnChoice>& choice) {
+  std::optional<Guess> guess = choice ? findAsChosen(reading, table, *choice) : findByTitles(table);
+  if (!guess) guess = findPairs(table);
+  if (!guess) guess = findByHemispheres(table);
+  if (!guess) guess = findByNumbers(reading, table);
   CityColumns& columns = guess->columns;
   if (!choice || !choice->name) {
-    columns.name = findNames(columns);
+    columns.name = findNames(table, columns);
   } else if (*choice->name != Column(ColumnChoice::kNoColumn)) {
-    columns.name = requireColumn(reading, *choice->name, columns);
+    columns.name = requireColumn(table, *choice->name);
   }
+  showRoles(table, columns);
 
-  const auto preview = share(previewOf(*guess));
-  reading.attachments.set(preview);
-  const std::string chosen = preview->choice.text();
+  const std::string both = columns.isPair() ? "column " + table.name(columns.x.main)
+                                            : fmt::format("columns {} and {}", table.name(columns.x.main),
+                                                          table.name(columns.y.main));
+  Remedies remedies{{"take " + both, "columns", columns.choice().text()}};
   if (!guess->doubt.empty()) {
-    Remedies remedies{
-        {fmt::format("take columns {} and {}", columns.label(columns.x), columns.label(columns.y)), "columns",
-         chosen}};
-    if (!columns.geographic) remedies.push_back({"name those of degrees", "columns", "lat=A,lon=B"});
-    reading.fail(guess->doubtLine, guess->doubt, remedies);
+    const CityColumns degrees{columns.y, columns.x, true, false, columns.name};
+    if (!columns.geographic)
+      remedies.push_back({"take them as latitude and longitude", "columns", degrees.choice().text()});
+    table.ask(table.headerLine(), guess->doubt, remedies);
   }
-  if (!guess->remark.empty())
-    reading.warn(guess->remark + ".", {{"confirm or change that", "columns", chosen}});
+  if (!columns.geographic && !columns.isPair()) table.settleDecimalMark({columns.x.main, columns.y.main});
+  if (const std::optional<CityColumns> degrees = choice ? std::nullopt : asDegrees(table, columns)) {
+    table.query(both + " were read as x and y on a plane, but look like degrees",
+                {{fmt::format("read column {} as the latitude", table.name(degrees->y.main)), "columns",
+                  degrees->choice().text()}});
+  } else if (!guess->remark.empty()) {
+    reading.warn(guess->remark + ".", {{"confirm or change that", "columns", remedies.front().value}});
+  }
   return columns;
+}
+
+ColumnChoice choiceOfRoles(std::span<const std::string> roles) {
+  static constexpr std::array kKeys{"", "name", "x", "y", "lon", "lat", "xy", "latlon", "lonlat"};
+  if (std::ranges::count(roles, kCityRoles[kDistanceRole]) > 0) return {.matrix = true};
+  std::string text = std::ranges::count(roles, kCityRoles[kNameRole]) > 0 ? "" : "name=0,";
+  for (std::size_t column = 0; column < roles.size(); ++column) {
+    const std::size_t role = std::ranges::find(kCityRoles, roles[column]) - kCityRoles.begin();
+    if (role > 0 && role < kKeys.size()) text += fmt::format("{}={},", kKeys[role], column + 1);
+  }
+  const std::optional<ColumnChoice> choice = unlessItFails([&] { return ColumnChoice::parse(text); });
+  if (!choice)
+    throw UsageError(
+        "choose one column for x and one for y, or one for the longitude and one for the latitude");
+  return *choice;
+}
+
+void yieldRoles(std::span<std::string> roles, std::size_t changed) {
+  const auto roleAt = [&roles](std::size_t column) {
+    return (std::ranges::find(kCityRoles, roles[column]) - kCityRoles.begin()) % kCityRoles.size();
+  };
+  const auto isWhole = [](std::size_t role) { return role >= kXyRole; };  // it needs no second column
+  const std::size_t own = roleAt(changed);
+  for (std::size_t column = 0; own != kOtherRole && column < roles.size(); ++column) {
+    const std::size_t other = roleAt(column);
+    const bool bothPlace = own > kNameRole && other > kNameRole;
+    if (column != changed && (other == own || (bothPlace && (isWhole(own) || isWhole(other)))))
+      roles[column].clear();
+  }
 }
 
 }  // namespace ks::app

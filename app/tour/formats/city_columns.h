@@ -1,29 +1,61 @@
 #pragma once
 
-#include "app/io/reading.h"
-#include "app/io/rows.h"
+#include <array>
+
+#include "app/io/table.h"
 #include "app/tour/formats/column_choice.h"
 
 namespace ks::app {
 
-/// Where a table keeps its cities.
-struct CityColumns {
-  Rows rows;  ///< `next` leads to the first city
-  std::size_t x = 0;
-  std::size_t y = 1;
-  std::size_t width = 2;  ///< the cells that a row may have
-  bool geographic = false;
-  std::vector<std::string_view> header;  ///< empty if there is none
-  std::optional<std::size_t> name;
+/// The columns of one coordinate.
+struct AxisColumns {
+  std::size_t main = 0;
+  std::optional<std::size_t> minutes;
+  std::optional<std::size_t> seconds;
+  std::optional<std::size_t> hemisphere;
 
-  /// For messages: the column's heading in quotes, or its position from 1.
-  std::string label(std::size_t column) const;
+  Columns all() const;
 };
 
-/// Finds the separator and the columns: as chosen, else by their headings, else as the only two columns of
-/// numbers. Fails the reading rather than guess between several. Either way, leaves a preview among its
-/// attachments.
-CityColumns findCityColumns(Reading& reading, std::string_view text,
-                            const std::optional<ColumnChoice>& choice);
+/// Where a table keeps its cities.
+struct CityColumns {
+  AxisColumns x;  ///< or the longitude
+  AxisColumns y;  ///< the same column if one cell holds both
+  bool geographic = false;
+  bool yFirst = false;
+  std::optional<std::size_t> name;
+
+  bool isPair() const { return x.main == y.main; }
+  ColumnChoice choice() const;
+};
+
+/// Whether the table's titles name both coordinates.
+bool namesCoordinates(const Table& table);
+
+/// As chosen, else by their titles, else as the only column of pairs or the only two of numbers. Asks rather
+/// than guess between several.
+CityColumns findCityColumns(Reading& reading, Table& table, const std::optional<ColumnChoice>& choice);
+
+/// What a column can be, in a preview.
+enum CityRole {
+  kOtherRole,
+  kNameRole,
+  kXRole,
+  kYRole,
+  kLongitudeRole,
+  kLatitudeRole,
+  kXyRole,
+  kLatLonRole,
+  kLonLatRole,
+  kDistanceRole
+};
+inline constexpr std::array kCityRoles{"Other",    "Name", "x",        "y",        "Longitude",
+                                       "Latitude", "x, y", "Lat, lon", "Lon, lat", "Distances"};
+
+/// From one of kCityRoles for each column. Throws UsageError unless they give each coordinate once.
+ColumnChoice choiceOfRoles(std::span<const std::string> roles);
+
+/// Takes their roles from the columns that are in the way of the one that has `changed`.
+void yieldRoles(std::span<std::string> roles, std::size_t changed);
 
 }  // namespace ks::app

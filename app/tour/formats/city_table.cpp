@@ -1,144 +1,165 @@
 #include "app/tour/formats/city_table.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "app/io/headings.h"
-#include "app/io/local_number.h"
 #include "app/io/text.h"
 #include "app/tour/formats/city_columns.h"
 #include "app/tour/formats/city_limits.h"
+#include "app/tour/formats/distance_table.h"
+#include "app/tour/formats/projected.h"
+#include "gpu/runtime/plural.h"
 
 namespace ks::app {
 namespace {
 
-/// "units" for a row such as "m, m" under the header, "totals" for a spreadsheet's last row, and else null.
-const char* kindOfExtraRow(const Rows& rows, const CityColumns& columns, bool first) {
-  const auto isUnit = [&rows](std::size_t column) {
-    const std::string_view cell = rows.cell(column);
-    return !cell.empty() && cell.find_first_of("0123456789") == std::string_view::npos;
-  };
-  if (first && !columns.header.empty() && isUnit(columns.x) && isUnit(columns.y)) return "units";
-
-  constexpr std::size_t kLongestTail = 4096;  // of blank rows
-  if (rows.bytesLeft() > kLongestTail || Rows(rows).next()) return nullptr;
-  return std::any_of(rows.cells().begin(), rows.cells().end(), announcesTotals) ? "totals" : nullptr;
+TableKind cityTableKind(const std::optional<ColumnChoice>& choice) {
+  return {"cities", [choice](std::string_view word) {
+            const auto names = [word](const Column& column) {
+              return std::holds_alternative<std::string>(column) &&
+                     sameHeading(std::get<std::string>(column), word);
+            };
+            return !isNumberCell(word) &&
+                   (roleOf(word) != kOther || (choice && (names(choice->x) || names(choice->y))));
+          }};
 }
 
-/// Reads coordinates in one pass. A number such as "1,234" is first taken with a decimal point, and is put
-/// right at the end if the numbers that can be read only one way show that the file has decimal commas.
-class Coordinates {
+class Positions {
  public:
-  Coordinates(const Reading& reading, const CityColumns& columns) : reading_(reading), columns_(columns) {}
+  Positions(const Reading& reading, const Table& table, const CityColumns& columns)
+      : reading_(reading), table_(table), columns_(columns) {}
 
-  /// Of the current row, which is to be city number `city`.
-  tour::City read(const Rows& rows, int city) {
-    return {read(rows, columns_.x, {city, &tour::City::x}), read(rows, columns_.y, {city, &tour::City::y})};
-  }
-
-  void settle(std::vector<tour::City>& cities) const {
-    if (unsettled_.empty() || (point_ != comma_ ? point_ : !anyComma_)) return;
-    if (point_ || (!comma_ && columns_.rows.separator() != ';')) reading_.fail(firstLine_, firstQuestion_);
-    for (const Unsettled& number : unsettled_) cities[number.city].*number.axis = number.withComma;
+  tour::City of(const Rows& row) const {
+    if (!columns_.isPair()) return {coordinate(row, columns_.x, "EW"), coordinate(row, columns_.y, "NS")};
+    const std::string_view cell = row.cell(columns_.x.main);
+    if (cell.empty()) table_.failOnCell(row, columns_.x.main);
+    const CellPair pair = CellPair::parse(cell).value_or(CellPair());
+    const std::optional<double> x = parse(pair.parts[columns_.yFirst ? 1 : 0], "EW");
+    const std::optional<double> y = parse(pair.parts[columns_.yFirst ? 0 : 1], "NS");
+    if (!x || !y) refuse(row, columns_.x.main, "a point");
+    return {*x, *y};
   }
 
  private:
-  struct Unsettled {
-    int city;
-    double tour::City::*axis;
-    double withComma;
-  };
-
-  double read(const Rows& rows, std::size_t column, Unsettled place) {
-    const std::string_view cell = rows.cell(column);
-    const LocalNumber number = LocalNumber::parse(cell);
-    if (!number.valid()) return angleOrFail(rows, column);
-    point_ = point_ || !number.withComma;
-    comma_ = comma_ || !number.withPoint;
-    anyComma_ = anyComma_ || cell.find(',') != std::string_view::npos;
-    if (!number.ambiguous()) return number.withPoint ? *number.withPoint : *number.withComma;
-    if (columns_.geographic) {  // no angle has thousands
-      return std::abs(*number.withPoint) < std::abs(*number.withComma) ? *number.withPoint
-                                                                       : *number.withComma;
-    }
-    if (unsettled_.empty()) {
-      firstLine_ = rows.line();
-      firstQuestion_ = fmt::format(
-          "{} could be {} or {}; write the numbers with decimal points and without thousands separators",
-          quote(cell), *number.withPoint, *number.withComma);
-    }
-    place.withComma = *number.withComma;
-    unsettled_.push_back(place);
-    return *number.withPoint;
+  std::optional<double> parse(std::string_view cell, std::string_view hemispheres) const {
+    return columns_.geographic ? parseAngle(cell, hemispheres)
+                               : (parseSwitch(cell) ? std::nullopt : table_.number(cell));
   }
 
-  double angleOrFail(const Rows& rows, std::size_t column) const {
-    const std::string_view cell = rows.cell(column);
-    if (columns_.geographic) {
-      if (const std::optional<double> angle = parseAngle(cell, column == columns_.x ? "EW" : "NS"))
-        return *angle;
+  [[noreturn]] void refuse(const Rows& row, std::size_t column, const std::string& wanted) const {
+    reading_.fail(row.line(), fmt::format("{} in column {} is not {}", quote(row.cell(column)),
+                                          table_.name(column), wanted));
+  }
+
+  double coordinate(const Rows& row, const AxisColumns& axis, std::string_view hemispheres) const {
+    const std::optional<double> value = parse(row.cell(axis.main), hemispheres);
+    if (!value && columns_.geographic && !row.cell(axis.main).empty())
+      refuse(row, axis.main, hemispheres == "NS" ? "a latitude" : "a longitude");
+    if (!value) table_.failOnCell(row, axis.main);
+    double size = std::abs(*value);
+    for (const auto& [column, share] : {std::pair(axis.minutes, 60), std::pair(axis.seconds, 3600)}) {
+      if (!column) continue;
+      const double part =
+          parseAngle(row.cell(*column).substr(0, row.cell(*column).find_last_of("0123456789") + 1),
+                     hemispheres)
+              .value_or(-1);
+      if (part < 0 || part > 60) refuse(row, *column, "a number from 0 to 60");
+      size += part / share;
     }
-    const std::string name = columns_.label(column);
-    reading_.fail(rows.line(), cell.empty()
-                                   ? fmt::format("column {} is blank", name)
-                                   : fmt::format("{} in column {} is not a number", quote(cell), name));
+    if (!axis.hemisphere) return std::copysign(size, *value);
+    const std::size_t side = hemispheres.find(upperCase(row.cell(*axis.hemisphere).substr(0, 1)).c_str()[0]);
+    if (side > 1 || (side == 0 && *value < 0))
+      refuse(row, *axis.hemisphere, fmt::format("the hemisphere of {}", *value));
+    return side == 0 ? size : -size;
   }
 
   const Reading& reading_;
+  const Table& table_;
   const CityColumns& columns_;
-  bool point_ = false;  ///< some number can only have a decimal point
-  bool comma_ = false;
-  bool anyComma_ = false;
-  std::vector<Unsettled> unsettled_;
-  std::int64_t firstLine_ = 0;
-  std::string firstQuestion_;
 };
 
 /// Names that only count the rows say nothing.
-bool areOwnPositions(const std::vector<std::string>& names) {
-  for (int position = 0; const std::string& name : names) {
-    if (parseCount(name) != ++position) return false;
+void dropNamesThatCount(tour::Problem& problem) {
+  for (int position = 0; const std::string& name : problem.names) {
+    if (!name.empty() && parseCount(name) != position + 1) return;
+    ++position;
   }
-  return true;
+  problem.names = std::vector<std::string>();
+}
+
+std::string meaningOf(const Table& table, const CityColumns& columns, const Columns& others,
+                      const tour::Problem& problem) {
+  const std::string x = table.names(columns.x.all());
+  const std::string y = table.names(columns.y.all());
+  std::string text = fmt::format("{} {}", problem.size(), nounFor(problem.size(), "city", "cities"));
+  if (!columns.geographic) {
+    text += columns.isPair() ? fmt::format(" on a plane, x and y from column {}", x)
+                             : fmt::format(" on a plane, x from column {} and y from {}", x, y);
+  } else if (columns.isPair()) {
+    text += fmt::format(" in degrees from column {}, {} first", x, columns.yFirst ? "latitude" : "longitude");
+  } else {
+    text += fmt::format(" in degrees, latitude from column {} and longitude from {}", y, x);
+  }
+  if (columns.name) text += ", names from " + table.name(*columns.name);
+  return others.empty() ? text
+                        : fmt::format("{}; {} {} not used", text, nounFor(std::ssize(others), "column"),
+                                      table.names(others));
+}
+
+tour::Problem readPlaces(Reading& reading, Table& table, const std::optional<ColumnChoice>& choice) {
+  const CityColumns columns = findCityColumns(reading, table, choice);
+  tour::Problem problem{reading.fileName(),
+                        columns.geographic ? tour::Rule::GreatCircle : tour::Rule::Euclidean};
+  Columns others;
+  for (std::size_t column = 0; column < table.width(); ++column) {
+    if (column == columns.name ||
+        std::ranges::count(columns.x.all(), column) + std::ranges::count(columns.y.all(), column) > 0)
+      continue;
+    others.push_back(column);
+    problem.attributes.titles.push_back(table.title(column).empty() ? fmt::format("column {}", column + 1)
+                                                                    : std::string(table.title(column)));
+  }
+  const Positions positions(reading, table, columns);
+  table.forEach([&](const Rows& row) {
+    addCity(reading, row.line(), problem, positions.of(row),
+            columns.name ? cellText(row.cell(*columns.name)) : "");
+    if (others.empty()) return;
+    std::string& cells = problem.attributes.rows.emplace_back();
+    for (const std::size_t column : others)
+      cells += cellText(row.cell(column)) + tour::Attributes::kSeparator;
+    cells.pop_back();
+  });
+  table.state(meaningOf(table, columns, others, problem));
+  if (choice && !choice->crs.empty()) {
+    toDegrees(reading, choice->crs, problem.cities);
+    problem.rule = tour::Rule::GreatCircle;
+    reading.understood.push_back("turned from " + choice->crs + " into degrees");
+  }
+  return problem;
 }
 
 }  // namespace
 
 tour::Problem readCityTable(Reading& reading, std::string_view text,
                             const std::optional<ColumnChoice>& choice) {
-  checkLineLengths(reading, text);
-  const CityColumns columns = findCityColumns(reading, text, choice);
-  tour::Problem problem{reading.fileName(),
-                        columns.geographic ? tour::Rule::GreatCircle : tour::Rule::Euclidean};
-  Coordinates coordinates(reading, columns);
-  bool first = true;
-  int count = 0;
-  for (Rows rows = columns.rows; rows.next();) {
-    if (++count % 4096 == 0)
-      reading.progress(1 - static_cast<double>(rows.bytesLeft()) / static_cast<double>(text.size()));
-    if (rows.isRemark() || rows.cells() == columns.header) continue;
-    if (const char* kind = kindOfExtraRow(rows, columns, std::exchange(first, false))) {
-      reading.warn(fmt::format("line {} was taken for a row of {}, not a city.", rows.line(), kind));
-      continue;
-    }
-    if (rows.cells().size() > columns.width) {
-      reading.fail(
-          rows.line(),
-          fmt::format("found {} columns where {} were expected; a cell that holds the separator needs quotes",
-                      rows.cells().size(), columns.width));
-    }
-    addCity(reading, rows.line(), problem, coordinates.read(rows, problem.size()),
-            columns.name ? cellText(rows.cell(*columns.name)) : "");
-  }
-  if (problem.cities.empty()) reading.fail("there are no cities under the header");
-  coordinates.settle(problem.cities);
-  if (areOwnPositions(problem.names)) problem.names = std::vector<std::string>();
+  Table table(reading, text, cityTableKind(choice));
+  const bool matrix = choice ? choice->matrix : !namesCoordinates(table) && isDistanceTable(table);
+  tour::Problem problem = matrix ? readDistanceTable(reading, table) : readPlaces(reading, table, choice);
+  dropNamesThatCount(problem);
   return problem;
 }
 
 bool isCityTable(Reading reading, std::string_view text) {
-  const bool cities = unlessItFails([&] { return findCityColumns(reading, text, {}); }).has_value();
-  const auto preview = reading.attachments.get<ColumnPreview>();
-  return cities || (preview && preview->choice.geographic);
+  const auto isOne = [&] {
+    Table table(reading, text, cityTableKind({}));
+    if (!namesCoordinates(table) && !isDistanceTable(table) && !findPairList(table))
+      findCityColumns(reading, table, {});
+    return true;
+  };
+  return unlessItFails(isOne).value_or(false);
 }
 
 }  // namespace ks::app

@@ -8,7 +8,7 @@
 
 namespace ks::app {
 
-/// Reads cities from CSV, TSV or aligned text, with x and y or with latitude and longitude.
+/// Reads cities from CSV, TSV or aligned text, with x and y, with latitude and longitude, or as a matrix.
 tour::Problem readCityTable(Reading& reading, std::string_view text,
                             const std::optional<ColumnChoice>& choice);
 

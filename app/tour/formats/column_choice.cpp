@@ -7,15 +7,16 @@
 
 #include "app/io/rows.h"
 #include "app/io/text.h"
+#include <array>
 
 namespace ks::app {
 namespace {
 
 [[noreturn]] void refuse(std::string_view text) {
   throw UsageError(fmt::format(
-      "--columns takes x=A,y=B or lat=A,lon=B, and perhaps name=C, where a column is a heading or a "
-      "position from 1; not {}",
-      quote(text)));
+      "--columns takes x=A,y=B or lat=A,lon=B (for one cell with both: xy=A, latlon=A or lonlat=A), and perhaps "
+ "name=C and crs=EPSG:N, where a column is a heading or a position from 1; or matrix. Not {}",
+quote(text)));
 }
 
 std::string partOf(std::string_view key, const Column& column) {
@@ -27,6 +28,7 @@ std::string partOf(std::string_view key, const Column& column) {
 }  // namespace
 
 ColumnChoice ColumnChoice::parse(std::string_view text) {
+  if (upperCase(trim(text)) == "MATRIX") return {.matrix = true};
   Rows parts(text, ',');
   parts.next();
   std::map<std::string, Column> given;
@@ -41,7 +43,16 @@ ColumnChoice ColumnChoice::parse(std::string_view text) {
       refuse(text);
   }
 
-  ColumnChoice choice{.geographic = given.contains("LAT")};
+  ColumnChoice choice{.yFirst = given.contains("LATLON")};
+  for (const auto& [both, x, y] : {std::array{"XY", "X", "Y"}, {"LATLON", "LON", "LAT"}, {"LONLAT", "LON", "LAT"}}) {
+    const auto pair = given.extract(both);
+    if (pair && !(given.emplace(x, pair.mapped()).second && given.emplace(y, pair.mapped()).second)) refuse(text);
+  }
+  choice.geographic = given.contains("LAT");
+  if (const auto crs = given.extract("CRS")) {
+    if (choice.geographic || !std::holds_alternative<std::string>(crs.mapped())) refuse(text);
+    choice.crs = std::get<std::string>(crs.mapped());
+  }
   const char* x = choice.geographic ? "LON" : "X";
   const char* y = choice.geographic ? "LAT" : "Y";
   if (!given.contains(x) || !given.contains(y) || given.size() != 2 + given.count("NAME")) refuse(text);
@@ -52,8 +63,10 @@ ColumnChoice ColumnChoice::parse(std::string_view text) {
 }
 
 std::string ColumnChoice::text(bool exact) const {
-  const std::string place =
-      geographic ? partOf("lat", y) + ',' + partOf("lon", x) : partOf("x", x) + ',' + partOf("y", y);
+  if (matrix) return "matrix";
+  std::string place = geographic ? partOf("lat", y) + ',' + partOf("lon", x) : partOf("x", x) + ',' + partOf("y", y);
+  if (x == y) place = partOf(geographic ? (yFirst ? "latlon" : "lonlat") : "xy", x);
+  if (!crs.empty()) place += ',' + partOf("crs", crs);
   return name && (exact || *name != Column(kNoColumn)) ? place + ',' + partOf("name", *name) : place;
 }
 

@@ -6,7 +6,6 @@
 #include "app/shell/notices.h"
 #include "app/tour/formats/city_writer.h"
 #include "app/tour/options.h"
-#include "app/tour/window/column_dialog.h"
 #include "app/tour/window/tour_controller.h"
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
@@ -15,15 +14,12 @@ namespace ks::app {
 
 TourFiles::TourFiles(const ControllerContext& context, TourController& tours)
     : window_(context.window),
-      opener_(context.opener),
+
       tours_(tours),
-      chooseColumns_(ui::makeAction(window_, "chooseColumns", "Choose Co&lumns…")),
+
       saveCities_(ui::makeAction(window_, "saveCities", "Save &Cities…", {"Ctrl+S"})),
       exportTour_(ui::makeAction(window_, "exportTour", "&Export Tour…", {"Ctrl+E"})),
       removeBackdrop_(ui::makeAction(window_, "removeBackdrop", "Remove &Backdrop")) {
-  connect(chooseColumns_, &QAction::triggered, this, [this] {
-    if (table_) chooseColumns(*table_, std::nullopt);
-  });
   connect(saveCities_, &QAction::triggered, this, [this] { saveCities({}); });
   connect(exportTour_, &QAction::triggered, this, &TourFiles::exportTour);
   connect(removeBackdrop_, &QAction::triggered, this, [this] {
@@ -33,7 +29,6 @@ TourFiles::TourFiles(const ControllerContext& context, TourController& tours)
 }
 
 void TourFiles::addActions(MenuActions& menus) const {
-  menus.reading = {chooseColumns_};
   menus.saving = {saveCities_, exportTour_};
   menus.zooming << removeBackdrop_;
 }
@@ -41,7 +36,6 @@ void TourFiles::addActions(MenuActions& menus) const {
 void TourFiles::enableActions() {
   exportTour_->setEnabled(tours_.log().snapshot<tour::Snapshot>() != nullptr);
   saveCities_->setEnabled(tours_.hasInput());
-  chooseColumns_->setEnabled(table_.has_value());
   removeBackdrop_->setEnabled(tours_.hasBackdrop());
 }
 
@@ -61,33 +55,9 @@ bool TourFiles::attach(const Opening& opening) {
 
 void TourFiles::accept(const Opening& opening) {
   FilesInUse::of(window_).hold(kCompareOption.name, {});
-  const auto preview = opening.loaded.attachments.get<ColumnPreview>();
-  table_ = opening.ours && preview ? std::optional(Table{opening.source, preview}) : std::nullopt;
   const auto problem = opening.loaded.input.as<tour::Problem>();
   tours_.addOverlays(opening.loaded.attachments, problem);
   tours_.page()->suggestStops(!opening.source.isSample() && !problem->names.empty());
-}
-
-bool TourFiles::asksAbout(const Opening& failed) {
-  const auto preview = failed.loaded.attachments.get<ColumnPreview>();
-  if (!failed.ours || !preview) return false;
-  const bool doubt = !preview->doubt.empty();
-  // The user may have picked wrongly, and then sees the message too.
-  if (doubt || failed.source.has(kColumnsOption)) chooseColumns({failed.source, preview}, failed.settings);
-  return doubt;
-}
-
-Buttons TourFiles::buttonsFor(const Remedies& remedies) {
-  if (!table_ || !concerns(remedies, kColumnsOption.name)) return {};
-  return {{"Choose columns…", [this] { chooseColumns_->trigger(); }}};
-}
-
-void TourFiles::chooseColumns(const Table& table, const std::optional<Settings>& settings) {
-  askForColumns(window_, *table.preview, [this, source = table.source, settings](const ColumnChoice& choice) {
-    LoadRequest again = source;
-    again.set(kColumnsOption, choice.text(true));
-    opener_.open(again, settings);
-  });
 }
 
 Shared TourFiles::unsavedEdits(bool /*inLesson*/) {

@@ -1,0 +1,31 @@
+#pragma once
+
+// How a table is written, whichever workbench reads it.
+
+#include <array>
+
+#include "app/io/reading.h"
+#include "app/session/load_request.h"
+
+namespace ks::app {
+
+// clang-format off
+inline constexpr InputOption kHeaderOption{"header", InputOption::Type::Text, "yes|no",
+    "Whether a table has a row of titles. [auto]", "header"};
+inline constexpr InputOption kDecimalOption{"decimal", InputOption::Type::Text, "point|comma",
+    "A table's decimal mark. [auto]", "decimal"};
+inline constexpr InputOption kSeparatorOption{"separator", InputOption::Type::Text, "comma|semicolon|tab|bar|space",
+    "What stands between a table's cells. [auto]", "separator"};
+inline constexpr InputOption kEncodingOption{"encoding", InputOption::Type::Text, "NAME",
+    "The encoding of a text file, such as windows-1251 or Shift_JIS. [auto]", "encoding"};
+inline constexpr InputOption kSheetOption{"sheet", InputOption::Type::Text, "SHEET",
+    "A spreadsheet's sheet or a map's layer, by name or position from 1. [the first with data]", "sheet"};
+// clang-format on
+
+inline constexpr std::array kTableOptions{&kHeaderOption, &kDecimalOption, &kSeparatorOption,
+                                          &kEncodingOption, &kSheetOption};
+
+/// Throws UsageError for a value that an option cannot take.
+TableOptions tableOptionsOf(const LoadRequest& request);
+
+}  // namespace ks::app

@@ -1,0 +1,43 @@
+#include "app/shell/reading_line.h"
+
+#include <QAction>
+
+#include "app/session/input_reader.h"
+#include "app/session/table_options.h"
+
+namespace ks::app {
+
+ReadingLine::ReadingLine(QAction* review, Opener& opener)
+    : review_(review), button_(ui::makeSmallButton(review)) {
+  line_->setObjectName("readingLine");
+  button_->setObjectName("readingButton");
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(4, 0, 0, 0);
+  layout->addWidget(line_, 1);
+  layout->addWidget(button_);
+  connect(review, &QAction::triggered, this, [this, &opener] {
+    if (controller_ != nullptr && controller_->reading.table) opener.review(*controller_->reading.table);
+  });
+}
+
+void ReadingLine::showOf(const Controller* controller) {
+  controller_ = controller;
+  const bool known = controller != nullptr && !controller->reading.line.isEmpty();
+  setVisible(known);
+  review_->setEnabled(known && controller->reading.table);
+  button_->setVisible(review_->isEnabled());
+  if (known) line_->setContent("Read: " + controller->reading.line);
+}
+
+Buttons ReadingLine::buttonsFor(const Remedies& remedies) const {
+  if (!review_->isEnabled()) return {};
+  const auto isConcerned = [&remedies](const InputOption* option) {
+    return option->type != InputOption::Type::File && concerns(remedies, option->name);
+  };
+  if (std::ranges::none_of(kTableOptions, isConcerned) &&
+      std::ranges::none_of(controller_->workbench()->reader.options, isConcerned))
+    return {};
+  return {{kCheckTheReading, [review = review_] { review->trigger(); }}};
+}
+
+}  // namespace ks::app
