@@ -228,8 +228,8 @@ void Table::settleDecimalMark(const Columns& columns) {
       points += value.withPoint && !value.withComma ? 1 : 0;
       commas += value.withComma && !value.withPoint ? 1 : 0;
       if (own.empty() && value.ambiguous()) own = cell;
-      bare = bare || (value.withPoint && value.withPoint == value.withComma &&
-                      std::abs(*value.withPoint) >= (semicolons ? 10 : 100));
+      bare = bare ||
+             (value.withPoint && value.withPoint == value.withComma && std::abs(*value.withPoint) >= 100);
     }
     if (ambiguous.empty()) ambiguous = own;
     const bool comma = own.find(',') != std::string_view::npos;
@@ -326,6 +326,7 @@ void Table::forEach(const std::function<void(const Rows&)>& take) {
                       row.cells().size(), width()));
     }
     ++records_;
+    if (markedLine_ == 0 && row.cell(0).find(' ') == 1 && hasCommentMark(row)) markedLine_ = row.line();
     take(row);
   }
 }
@@ -377,6 +378,8 @@ void Table::state(const std::string& meaning) const {
                                   fmt::join(firstLeftOut_, ", "),
                                   more > 0 ? fmt::format(" and {} more", more) : ""));
   }
+  if (markedLine_ > 0)
+    clauses.push_back(fmt::format("line {} is complete, so it is no comment", markedLine_));
   static const std::map<char, const char*> kSeparators{
       {'\t', "tabs"}, {';', "semicolons"}, {'|', "bars"}, {' ', "spaces"}};
   std::vector<std::string> form{hasTitles() ? fmt::format("titles on line {}", headerLine()) : "no titles"};

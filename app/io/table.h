@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include "app/io/table_cell.h"
 #include "app/io/table_layout.h"
 #include "app/io/table_preview.h"
@@ -36,7 +37,8 @@ struct Repetition {
 using Columns = std::vector<std::size_t>;  ///< positions from 0
 
 /// The one reader of delimited text. It finds the separator, the header and the comments, and how numbers are
-/// written; its user says what the columns mean. All goes by the first rows and by others from all through it.
+/// written; its user says what the columns mean. All goes by the first rows and by others from all through
+/// it.
 class Table {
  public:
   /// Fails the reading if there are no records. `text` must outlive the table.
@@ -44,8 +46,12 @@ class Table {
 
   std::size_t width() const { return layout_.width; }
   bool hasTitles() const { return !titles_.empty(); }
-  std::string_view title(std::size_t column) const { return column < titles_.size() ? std::string_view(titles_[column]) : ""; }
-  std::int64_t headerLine() const { return layout_.header ? layout_.header->line() : firstRows().front().line(); }
+  std::string_view title(std::size_t column) const {
+    return column < titles_.size() ? std::string_view(titles_[column]) : "";
+  }
+  std::int64_t headerLine() const {
+    return layout_.header ? layout_.header->line() : firstRows().front().line();
+  }
 
   /// For messages: titles in quotes, or positions from 1. A long list is cut short.
   std::string name(std::size_t column) const;
@@ -57,7 +63,7 @@ class Table {
 
   std::span<const Rows> firstRows() const { return layout_.first; }  ///< records that follow each other
   const std::vector<Cells>& sample() const { return sample_; }       ///< those and others, each `width` long
-  double roughCount() const;                                          ///< of all the records
+  double roughCount() const;                                         ///< of all the records
   const ColumnTraits& traits(std::size_t column) const { return traits_[column]; }
   Repetition repetition(std::size_t column) const;
   std::string remarks() const;  ///< the text above the records
@@ -103,6 +109,7 @@ class Table {
   std::vector<ColumnTraits> traits_;
   std::optional<Rows> start_;  ///< stands on the first record
   std::int64_t totalsLine_ = 0;
+  std::int64_t markedLine_ = 0;  ///< of the first record that starts like a comment
   std::int64_t records_ = 0;
   std::int64_t leftOut_ = 0;  ///< rows, with the comments
   std::vector<std::int64_t> firstLeftOut_;

@@ -76,6 +76,9 @@ bool isMissing(std::string_view cell) {
 std::optional<double> parseAngle(std::string_view cell, std::string_view hemispheres) {
   constexpr std::size_t kLongest = 48;
   if (const std::optional<double> plain = parseNumber(cell)) return plain;
+  // No angle has thousands.
+  if (const LocalNumber number = LocalNumber::parse(cell); number.valid())
+    return number.withComma && cell.find('.') == std::string_view::npos ? number.withComma : number.withPoint;
   if (cell.size() > kLongest) return std::nullopt;
   static const QRegularExpression kAngle(
       QString(

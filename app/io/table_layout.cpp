@@ -10,12 +10,6 @@
 namespace ks::app {
 namespace {
 
-bool hasCommentMark(const Rows& row) {
-  const std::string_view first = row.cell(0);
-  return (first.find_first_of("#%*") == 0 || first.starts_with("//") || first.starts_with("```")) &&
-         !isMissing(first) && !first.ends_with('!');  // a spreadsheet's errors end so
-}
-
 std::ptrdiff_t valuesIn(const Rows& row) {
   return std::ranges::count_if(row.cells(), isValueCell);
 }
@@ -229,9 +223,17 @@ class Preamble {
 
 }  // namespace
 
+bool hasCommentMark(const Rows& row) {
+  const std::string_view first = row.cell(0);
+  return (first.find_first_of("#%*") == 0 || first.starts_with("//") || first.starts_with("```")) &&
+         !isMissing(first) && !first.ends_with('!');  // a spreadsheet's errors end so
+}
+
 bool TableLayout::isComment(const Rows& row) const {
-  return hasCommentMark(row) && !(row.cells().size() == width && hasWords.front() && valuesIn(row) > 0 &&
-                                  (isValueCell(row.cell(1)) || row.separator() != ' '));
+  if (!hasCommentMark(row)) return false;
+  const bool complete = row.cells().size() == width && valuesIn(row) > 0 &&
+                        (isValueCell(row.cell(1)) || row.separator() != ' ');
+  return !complete || (!hasWords.front() && row.cell(0).find(' ') == 1);
 }
 
 TableLayout findLayout(std::string_view text, const TableKind& kind, const TableOptions& options) {
@@ -253,12 +255,18 @@ TableLayout findLayout(std::string_view text, const TableKind& kind, const Table
   const auto takeHeader = [&layout](const Rows& row) {
     std::tie(layout.header, layout.titles) = std::pair(row, titlesOf(row));
   };
+  // Whatever stands above known titles is a caption, unless it has a record's form.
+  const Rows* known = std::find_if<const Rows*>(rows.data(), usual.back(), [&](const Rows& row) {
+    return row.cells().size() == layout.width && std::ranges::count_if(row.cells(), kind.isTitle) > 1;
+  });
   std::span<const Rows> rest = rows;
   for (int best = 0; rest.data() != usual.back(); rest = rest.subspan(1)) {
     constexpr int kSurely = 8;
     const Rows& row = rest.front();
     const bool unsettled = best <= 1;
-    if (!layout.isComment(row) && !(preamble.isCaption(row) && (best < kSurely || kind.labelled)) &&
+    const bool caption = (preamble.isCaption(row) && (best < kSurely || kind.labelled)) ||
+                         (&row < known && known != usual.back() && valuesIn(row) < valuesIn(*usual.back()));
+    if (!layout.isComment(row) && !caption &&
         (options.header == false || !(preamble.holdsWords(row) || (unsettled && preamble.holdsTitles(rest)))))
       break;
     layout.above.push_back(row);

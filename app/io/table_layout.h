@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+
 #include "app/io/reading.h"
 #include "app/io/rows.h"
 
@@ -9,7 +10,7 @@ namespace ks::app {
 
 /// What a reader expects of its tables.
 struct TableKind {
-  const char* records;                          ///< what the rows hold, such as "cities"
+  const char* records;                            ///< what the rows hold, such as "cities"
   std::function<bool(std::string_view)> isTitle;  ///< whether it knows a word as a column's title
   std::size_t mostColumns = 16384;
 
@@ -33,6 +34,8 @@ struct TableLayout {
   /// A row that starts with "#" is a record all the same if it has a record's form, as "#2 Quay,3,4" has.
   bool isComment(const Rows& row) const;
 };
+
+bool hasCommentMark(const Rows& row);
 
 /// Goes by what `options` give, and else by the first rows.
 TableLayout findLayout(std::string_view text, const TableKind& kind, const TableOptions& options);

@@ -2,11 +2,13 @@
 
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QFileInfo>
 #include <QHeaderView>
 #include <QPushButton>
 #include <QTableWidget>
 #include <utility>
 
+#include "app/io/spreadsheet.h"
 #include "app/io/wording.h"
 #include "app/session/input_reader.h"
 #include "app/session/run_log.h"
@@ -57,11 +59,13 @@ class TableDialog : public QDialog {
 
     auto* layout = new QVBoxLayout(this);
     layout->setSpacing(10);
+    const QString name = source_.pastedText ? "the pasted text" : QFileInfo(source_.path).fileName().left(60);
+    layout->addWidget(ui::makeLabel(QString("How is %1 to be read?").arg(name), "title"));
     layout->addLayout(pickers);
     layout->addWidget(card_, 1);
     layout->addWidget(verdict_);
     layout->addLayout(footer);
-    resize(900, 540);
+    resize(900, 560);
     connect(&runner_, &Runner::updated, this, [this](const Update& update) { log_.add(update); });
     connect(&runner_, &Runner::finished, this, &TableDialog::showReading);
     tryIt();
@@ -129,7 +133,12 @@ class TableDialog : public QDialog {
     preview_ = preview ? *preview : TablePreview();
     showTable();
     if (outcome.kind != Outcome::Kind::Done)
-      return showVerdict({inWindowWords(outcome.failure()).toStdString(), outcome.remedies}, false);
+      return showVerdict(
+          {ui::sentence(inWindowWords(outcome.failure())
+                            .remove((source_.pastedText ? "Pasted text" : source_.path) + ": "))
+               .toStdString(),
+           outcome.remedies},
+          false);
     Message verdict{"Read: " + loaded->understood + "."};
     for (const Message& warning : loaded->warnings) {
       if (preview_.doubt.empty() || warning.text.find(preview_.doubt) == std::string::npos) continue;
@@ -157,6 +166,7 @@ class TableDialog : public QDialog {
         button->setObjectName(QString("offer%1").arg(offered_.size() + 1));
         button->setAutoDefault(false);
         offers_->addWidget(offered_.emplace_back(button));
+        button->show();
         connect(button, &QPushButton::clicked, this, [this, option, value = remedy.value] {
           source_.set(*option, value.starts_with('\'') ? value.substr(1, value.size() - 2) : value);
           tryIt();
@@ -179,6 +189,7 @@ class TableDialog : public QDialog {
     card_->setCaption(
         shown < width ? QString("The first and last %1 of %2 columns").arg(kShownAtEachEnd).arg(width) : "");
     card_->setVisible(width > 0);
+    pickers_.back().first->setEnabled(width == 0 || (!source_.pastedText && isSpreadsheet({source_.path})));
     table_->setRowCount(0);
     table_->setColumnCount(shown);
     table_->setRowCount(top + static_cast<int>(preview_.rows.size()));

@@ -95,6 +95,8 @@ class TestCityFiles : public QObject {
     add("comment and repeated header", "x,y,\n1234.5,-2,\n# page 2\nx,y,\n3,4.25,\n,,\n");
     add("pasted from Markdown", "```csv\nx,y\n1234.5,-2\n3,4.25\n```\n");
     add("commented-out row", "# 9 9\n1234.5 -2\n3 4.25\n");
+    add("commented-out row of a CSV", "x,y\n1234.5,-2\n# 9,9\n3,4.25\n");
+    add("one name like a comment", "name,x,y\n#2,1234.5,-2\n7,3,4.25\n");
     add("pandas index", ",x,y\n0,1234.5,-2\n1,3,4.25\n");
     add("years among the headings", "x,y,2019,2020\n1234.5,-2,7,8\n3,4.25,9,9\n");
     add("longer headings", "depot_x,depotY,load\n1234.5,-2,7\n3,4.25,9\n");

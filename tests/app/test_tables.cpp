@@ -231,6 +231,8 @@ class TestTables : public QObject {
              "lines 1, 2, 5 and 1 more left out; titles on line 3, semicolons");
     QCOMPARE(cities.problem.attributes.titles, (std::vector<std::string>{"tel", "note"}));
     QCOMPARE(cities.problem.attributes.rows, (std::vector<std::string>{"555\037a \"b\"", "556\037"}));
+    QCOMPARE(Cities(file("Stops,May,2020\nname,x,y\nA,1,2\nB,3,4\n")).places(), "A 1 2|B 3 4");
+    KS_VERIFY_CONTAINS(Cities(casePath("more/cities/name_with_hash.csv")).understood, "line 3 is complete");
     KS_VERIFY_CONTAINS(Cities(file("5\n1 2\n3 4\n5 7\n")).warnings, "line 1 was taken for a caption");
     QCOMPARE(
         Cities(file("Depot,depot,1,2\n" + QByteArray("Shop,customer,3,4\nMill,supplier,5,6\n").repeated(20)))
