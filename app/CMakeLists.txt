@@ -5,6 +5,7 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(MPG123 REQUIRED IMPORTED_TARGET libmpg123)
 pkg_check_modules(OGG REQUIRED IMPORTED_TARGET ogg)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(UCHARDET REQUIRED IMPORTED_TARGET uchardet)
 pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET GLOBAL soxr)
 
@@ -13,7 +14,7 @@ list(FILTER sources EXCLUDE REGEX "/(main|pulse_speaker|qt_speaker)\\.cpp$")
 add_library(ks_app STATIC ${sources})
 target_link_libraries(ks_app PUBLIC ks_gpu ks_ui PkgConfig::SNDFILE
   PRIVATE ks_fonts CLI11::CLI11 Freetype::Freetype PkgConfig::MPG123 PkgConfig::OGG PkgConfig::SOXR PkgConfig::UCHARDET
-    ZLIB::ZLIB)
+    PkgConfig::LIBZIP ZLIB::ZLIB)
 target_compile_definitions(ks_app PUBLIC KS_VERSION="${PROJECT_VERSION}")
 ks_share_headers(ks_app <QApplication> <QJsonObject> <QMainWindow> <QThread> <fmt/format.h> <stop_token>)
 set_source_files_properties(storage/zip.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # it sets ZLIB_CONST

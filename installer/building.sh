@@ -9,7 +9,7 @@ install_build_packages() {
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
     libfftw3-dev libsndfile1-dev libnanoflann-dev libcli11-dev libfmt-dev zlib1g-dev tzdata fonts-inter \
     libpulse-dev libmpg123-dev libogg-dev libsoxr-dev libhwy-dev libfreetype-dev libmd4c-dev libmd4c-html0-dev \
-    libuchardet-dev
+    libuchardet-dev libzip-dev
 }
 
 # The programs that read spreadsheets, maps, most compressed audio and videos.

@@ -1,112 +1,95 @@
 #include "app/io/zip_archive.h"
 
 #include <fmt/format.h>
-#include <zlib.h>
+#include <unistd.h>
+#include <zip.h>
 
 #include <QtEndian>
+#include <algorithm>
 
 #include "app/io/file.h"
 
 namespace ks::app {
 namespace {
 
-/// 0 past the end.
-template <class Number>
-Number zipField(const QByteArray& bytes, qsizetype at) {
-  return at + qsizetype{sizeof(Number)} <= bytes.size() ? qFromLittleEndian<Number>(bytes.constData() + at)
-                                                        : 0;
-}
+constexpr qint64 kZipBlockBytes = 1 << 20;
 
-QByteArray zipBytes(QFile& file, quint64 at, qint64 count) {
-  return at < static_cast<quint64>(file.size()) && file.seek(static_cast<qint64>(at)) ? file.read(count)
-                                                                                      : QByteArray();
-}
-
-/// ZIP64 moves the numbers that are all ones to an extra field.
-void widen(const QByteArray& extra, std::initializer_list<quint64*> numbers) {
-  qsizetype at = 0;
-  while (at < extra.size() && zipField<quint16>(extra, at) != 1) at += 4 + zipField<quint16>(extra, at + 2);
-  for (at += 4; quint64 * number : numbers) {
-    if (*number == 0xFFFF'FFFF) *number = zipField<quint64>(extra, std::exchange(at, at + 8));
-  }
-}
-
-std::vector<ZipMember> membersOf(QFile& file) {
-  constexpr qint64 kLongestEnd = 0xFFFF + 100;
-  constexpr qint64 kEntry = 46;
-  constexpr std::size_t kMostMembers = 0xFFFF;
-  if (file.peek(4) != "PK\3\4") return {};
-  const QByteArray tail = zipBytes(file, std::max<qint64>(0, file.size() - kLongestEnd), kLongestEnd);
-  const qsizetype end = tail.lastIndexOf("PK\5\6");
-  if (end < 0) return {};
-  quint64 at = zipField<quint32>(tail, end + 16);
-  if (const qsizetype wide = tail.lastIndexOf("PK\6\6"); at == 0xFFFF'FFFF && wide >= 0)
-    at = zipField<quint64>(tail, wide + 48);
-
-  std::vector<ZipMember> members;
-  for (QByteArray entry; (entry = zipBytes(file, at, kEntry)).startsWith("PK\1\2");) {
-    if (members.size() == kMostMembers) return {};
-    const QByteArray name = file.read(zipField<quint16>(entry, 28));
-    const QByteArray extra = file.read(zipField<quint16>(entry, 30));
-    ZipMember member{QString::fromUtf8(name),      zipField<quint16>(entry, 10) == Z_DEFLATED,
-                     zipField<quint32>(entry, 24), zipField<quint32>(entry, 42),
-                     zipField<quint32>(entry, 20), zipField<quint32>(entry, 16)};
-    widen(extra, {&member.size, &member.packed, &member.header});
-    members.push_back(std::move(member));
-    at += kEntry + name.size() + extra.size() + zipField<quint16>(entry, 32);
-  }
-  return members;
-}
-
-/// Unpacks it to no place. `budget` is what is left of the archive's bytes, which members must not share.
-bool hasStatedSize(const Reading& reading, QFile& file, const ZipMember& member, qint64& budget) {
-  const QByteArray header = zipBytes(file, member.header, 30);
-  file.skip(zipField<quint16>(header, 26) + zipField<quint16>(header, 28));
-  z_stream stream{};
-  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
-  QByteArray packed;
-  QByteArray nowhere(1 << 16, Qt::Uninitialized);
-  int status = Z_OK;
-  while (status == Z_OK && stream.total_out <= member.size && !reading.stop.stop_requested()) {
-    if (stream.avail_in == 0) {
-      packed = file.read(1 << 14);
-      stream.next_in = reinterpret_cast<Bytef*>(packed.data());
-      stream.avail_in = packed.size();
-    }
-    stream.next_out = reinterpret_cast<Bytef*>(nowhere.data());
-    stream.avail_out = nowhere.size();
-    status = inflate(&stream, Z_NO_FLUSH);
-  }
-  inflateEnd(&stream);
-  throwIfStopped(reading.stop);
-  budget -= static_cast<qint64>(stream.total_in);
-  return status == Z_STREAM_END && stream.total_out == member.size && budget >= 0;
+/// Null if it is none.
+std::shared_ptr<zip> openZip(const Reading& reading) {
+  const std::unique_ptr<QFile> file = openForReading(reading);
+  if (file->peek(4) != "PK\3\4" || file->handle() < 0) return nullptr;
+  const int descriptor = dup(file->handle());
+  if (descriptor < 0) return nullptr;
+  zip* archive = zip_fdopen(descriptor, 0, nullptr);
+  if (archive != nullptr) return {archive, zip_discard};
+  close(descriptor);
+  return nullptr;
 }
 
 }  // namespace
 
-std::vector<ZipMember> listZip(const Reading& reading) {
-  return membersOf(*openForReading(reading));
-}
-
 QStringList namesInZip(const Reading& reading) {
+  const std::shared_ptr<zip> archive = openZip(reading);
   QStringList names;
-  for (const ZipMember& member : listZip(reading)) names << member.name;
+  while (archive && names.size() < zip_get_num_entries(archive.get(), 0))
+    names << zip_get_name(archive.get(), names.size(), ZIP_FL_ENC_RAW);
   return names;
 }
 
+QByteArray firstZipName(const QByteArray& start) {
+  constexpr qsizetype kNameAt = 30;
+  if (!start.startsWith("PK\3\4") || start.size() < kNameAt) return {};
+  return start.mid(kNameAt, qFromLittleEndian<quint16>(start.constData() + kNameAt - 4));
+}
+
 void checkZip(const Reading& reading, qint64 most) {
-  const std::unique_ptr<QFile> file = openForReading(reading);
-  const std::vector<ZipMember> members = membersOf(*file);
-  for (auto room = static_cast<quint64>(most); const ZipMember& member : members) {
-    if (member.size > room)
+  const qsizetype count = namesInZip(reading).size();
+  if (count == 0) return;
+  ZipReader archive(reading);
+  auto room = static_cast<quint64>(most);
+  for (qsizetype place = 0; place < count; ++place) {
+    const quint64 size = archive.open(place);
+    if (size > room)
       reading.fail(fmt::format("the limit for an archive is {} MB, when unpacked", most >> 20));
-    room -= member.size;
+    room -= size;
   }
-  for (qint64 budget = file->size(); const ZipMember& member : members) {
-    if (member.deflated && !hasStatedSize(reading, *file, member, budget))
-      reading.fail("the archive is damaged, or needs a password");
+  for (qsizetype place = 0; place < count; ++place) {
+    auto left = static_cast<qint64>(archive.open(place));
+    for (qint64 got = 1; got > 0 && left >= 0; left -= got)
+      got = archive.read(std::min(kZipBlockBytes, left + 1)).size();
+    if (left != 0) reading.fail("the archive is damaged: a file in it does not have its stated size");
   }
+}
+
+ZipReader::ZipReader(const Reading& reading) : reading_(reading), archive_(openZip(reading)) {
+  if (!archive_) fail();
+}
+
+void ZipReader::fail() const {
+  reading_.fail("the archive is damaged or cut short, or needs a password");
+}
+
+quint64 ZipReader::open(qsizetype place) {
+  zip_stat_t facts{};
+  zip_file* file = zip_stat_index(archive_.get(), place, 0, &facts) == 0
+                       ? zip_fopen_index(archive_.get(), place, 0)
+                       : nullptr;
+  if (file == nullptr) fail();
+  file_ = {file, zip_fclose};
+  return facts.size;
+}
+
+QByteArray ZipReader::read(qint64 count) {
+  QByteArray bytes;
+  for (qint64 got = 1; got > 0 && bytes.size() < count;) {
+    throwIfStopped(reading_.stop);
+    const qsizetype done = bytes.size();
+    bytes.resize(std::min(count, done + kZipBlockBytes));
+    got = zip_fread(file_.get(), bytes.data() + done, bytes.size() - done);
+    if (got < 0) fail();
+    bytes.resize(done + got);
+  }
+  return bytes;
 }
 
 }  // namespace ks::app

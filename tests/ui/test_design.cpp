@@ -134,6 +134,12 @@ class TestDesign : public QObject {
     for (const auto signal : {&app::BankDesigner::failed, &app::BankDesigner::noted})
       connect(designer_.get(), signal, &listener, [&](const QString& message) { said = message; });
     connect(designer_.get(), &app::BankDesigner::bankChanged, &listener, [&] { said = "changed"; });
+    connect(designer_.get(), &app::BankDesigner::fileChosen, &listener, [&](const QString& chosen) {
+      app::Reading reading{chosen};
+      if (const QString error = errorOf([&] { designer_->chooseBank(app::readBank(reading)); });
+          !error.isEmpty())
+        said = error;
+    });
     for (QAction* action : designer_->fileActions()) {
       if (action->objectName() == id) action->trigger();
     }

@@ -168,7 +168,9 @@ class TestTablePreview : public QObject, WindowDriver {
     window->files().open({.workbench = filterWorkbench()});
     QVERIFY(eventually([&] { return filters().hasInput(); }));
     QVERIFY(!find("readingLine").isVisible());
-    find<QAction>("importTaps").trigger();
+    for (QAction* action : filters().designer().fileActions()) {
+      if (action->objectName() == "importTaps") action->trigger();
+    }
     answerDialog(writeFile(folder, "taps.csv", "h;\n1,024;\n2,288;\n1,024;\n"));
     QVERIFY(says("could be 1024 or 1.024"));
     photograph("taps", &find("tableDialog"));

@@ -78,7 +78,7 @@ void NumpyArray::load() {
   if (bytes_.size() < promised)
     fail(fmt::format("is cut short: it has {} of the {} bytes that its header promises", bytes_.size(),
                      promised));
-  source_(1);  // makes gzip check its sum
+  source_(1);  // makes gzip or ZIP check its sum
 
   const int axes = static_cast<int>(sizes_.size());
   std::vector<std::int64_t> strides(axes);

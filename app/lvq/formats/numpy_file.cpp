@@ -13,7 +13,7 @@
 #include "app/io/packed_file.h"
 #include "app/io/paths.h"
 #include "app/io/text.h"
-#include "app/io/zip_entry.h"
+#include "app/io/zip_archive.h"
 #include "app/lvq/formats/numpy_array.h"
 #include "app/lvq/formats/numpy_names.h"
 
@@ -31,14 +31,15 @@ class ArrayShelf {
  public:
   explicit ArrayShelf(const Reading& reading) : reading_(reading) {
     if (!isNpy(unpackedStart(reading, kSniffBytes))) {
-      entries_ = listZip(reading);
-      if (entries_.empty()) reading.fail("the archive is damaged or cut short");
+      const ZipReader isSound(reading);
+      members_ = namesInZip(reading);
     }
-    std::erase_if(entries_, [](const ZipMember& entry) { return !entry.name.endsWith(".npy"); });
-    if (isArchive()) {
-      for (const ZipMember& entry : entries_) names_ << entry.name.chopped(4);
-      return;
+    for (const QString& member : members_) {
+      if (member.endsWith(".npy")) names_ << member.chopped(4);
     }
+    if (names_.size() > 1) return;
+    members_.clear();
+    names_.clear();
     const QFileInfo info(reading.path);
     for (const QString& file : filesIn(info.path())) {
       const QString name = arrayNameOf(file);
@@ -47,7 +48,7 @@ class ArrayShelf {
     files_[arrayNameOf(reading.path)] = reading.path;
   }
 
-  bool isArchive() const { return entries_.size() > 1; }
+  bool isArchive() const { return !members_.isEmpty(); }
   const QStringList& names() const { return names_; }
   QString fileOf(const QString& name) const { return isArchive() ? reading_.path : files_.at(name); }
   std::string title(const QString& name) const {
@@ -80,18 +81,16 @@ class ArrayShelf {
     if (!isArchive() && isNpy(unpackedStart(reading_, kSniffBytes)))
       return {reading_, "",
               [file = std::make_shared<PackedFile>(reading_)](qint64 count) { return file->read(count); }};
-    const std::vector<ZipMember> entries =
-        isArchive() ? std::vector{entries_[names_.indexOf(name)]} : listZip(reading_);
-    if (entries.size() != 1) reading_.fail("this should be one NumPy array");
+    const auto archive = std::make_shared<ZipReader>(reading_);
+    if (!isArchive() && namesInZip(reading_).size() != 1) reading_.fail("this should be one NumPy array");
+    archive->open(isArchive() ? members_.indexOf(name + ".npy") : 0);
     return {reading_, isArchive() ? name.toStdString() : "",
-            [entry = std::make_shared<ZipEntryReader>(reading_, entries.front())](qint64 count) {
-              return entry->read(count);
-            }};
+            [archive](qint64 count) { return archive->read(count); }};
   }
 
  private:
   const Reading& reading_;
-  std::vector<ZipMember> entries_;
+  QStringList members_;  ///< of an archive of several arrays
   std::map<QString, QString> files_;
   QStringList names_;
 };
@@ -180,7 +179,7 @@ std::vector<int> readLabelArray(Reading& reading, const ArrayShelf& shelf, const
 }  // namespace
 
 bool isNumpy(const QByteArray& start) {
-  return isNpy(start) || firstZipName(start).ends_with(".npy");
+  return isNpy(start) || firstZipName(start).endsWith(".npy");
 }
 
 lvq::Dataset readNumpy(Reading& reading, const PartOptions& options) {
