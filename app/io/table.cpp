@@ -369,9 +369,9 @@ void Table::state(const std::string& meaning) const {
   warnOfRows();
   if (totalsLine_ > 0)
     reading_.warn(fmt::format("line {} was taken for a row of totals, and left out.", totalsLine_));
-  const bool ownsPreview = reading_.attachments.get<TablePreview>() == preview_;
+  
   std::vector<std::string>& clauses = reading_.understood;
-  clauses.insert(clauses.begin() + (ownsPreview ? 0 : std::ssize(clauses)), meaning);
+  clauses.push_back(meaning);
   if (leftOut_ > 0) {
     const std::int64_t more = leftOut_ - std::ssize(firstLeftOut_);
     clauses.push_back(fmt::format("{} {}{} left out", nounFor(leftOut_, "line"),

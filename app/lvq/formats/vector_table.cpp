@@ -124,8 +124,7 @@ class VectorTableReader {
   }
 
   std::string meaningOf(const lvq::Dataset& part) const {
-    std::string text = fmt::format("{} {}{}", part.rows(), options_.isTestFile() ? "test " : "",
-                                   nounFor(part.rows(), "sample"));
+    std::string text = fmt::format("{} {}", part.rows(), nounFor(part.rows(), "sample"));
     if (!options_.isTestFile())
       text += fmt::format(" of {} {}", part.schema.features, nounFor(part.schema.features, "feature"));
     text += roles_.label.empty()
@@ -145,19 +144,17 @@ class VectorTableReader {
     }
     if (!others.empty())
       text += fmt::format("; {} {} left out", nounFor(std::ssize(others), "column"), table_.names(others));
-    return skipped_ == 0
-               ? text
-               : fmt::format("{}; {} incomplete {} left out", text, skipped_, nounFor(skipped_, "row"));
-  }
+    return text;
+}
 
-  void readRow(const Rows& row) {
+void readRow(const Rows& row) {
     std::string lack = row.fields() < table_.width() ? fmt::format("found {} columns where {} were expected",
                                                                    row.fields(), table_.width())
                                                      : readValues(row);
     const std::string label = lack.empty() ? labelIn(row) : "";
     if (lack.empty() && label.empty() && options_.needsLabels())
       lack = fmt::format("the label, in column {}, is missing", table_.names(roles_.label));
-    skipped_ += lack.empty() ? 0 : 1;
+    
     if (!lack.empty()) return builder_.skip(fmt::format("line {}", row.line()), lack);
     builder_.add(values_, builder_.labelOf(label), row.line());
     if (roles_.rowName) builder_.nameRow(cellText(row.cell(*roles_.rowName)));
@@ -246,7 +243,7 @@ class VectorTableReader {
   std::vector<double> values_;
   std::vector<std::string> classes_;      ///< of a one-hot label's columns
   std::set<std::size_t> strangeColumns_;  ///< that have had a word which the target lacks
-  std::int64_t skipped_ = 0;
+  
 };
 
 }  // namespace
