@@ -4,6 +4,8 @@
 
 #include "gpu/filter/methods.h"
 #include "gpu/lab/subject.h"
+#include "gpu/lvq/methods.h"
+#include "gpu/tour/methods.h"
 #include "gpu/tour/parameters.h"
 
 namespace ks::lab {
@@ -15,13 +17,14 @@ std::vector<double> powers(double first, double factor, int count, double plus =
   return values;
 }
 
-/// The distinct names of the filter methods of whose traits `wanted` is true.
-template <class Wanted>
-std::vector<std::string> filtersWith(const Wanted& wanted) {
-  std::vector<std::string> names;
-  for (const auto& [info, make] : filter::methods()) {
-    if (std::invoke(wanted, info.traits) && std::ranges::count(names, info.name) == 0)
-      names.emplace_back(info.name);
+using Names = std::vector<std::string>;
+
+/// The distinct names of the methods of which `wanted` is true.
+template <class Factory, class Wanted>
+Names namesWith(const Registry<Factory>& methods, const Wanted& wanted) {
+  Names names;
+  for (const auto& [info, make] : methods) {
+    if (wanted(info) && std::ranges::count(names, info.name) == 0) names.emplace_back(info.name);
   }
   return names;
 }
@@ -30,33 +33,51 @@ const std::vector<Knob>& allKnobs() {
   using enum Contest;
   using enum Measure;
   const Values brief{{"seconds", 0.2}};
-  const std::vector<std::string> annealers{"anneal", "warp"};
-  const std::vector<std::string> filters =
-      filtersWith([](const Traits& traits) { return !traits.reference; });
+  const auto takes = [](const MethodInfo& info, const Parameter& parameter) {
+    return std::ranges::count(info.parameters, &parameter) > 0;
+  };
+  const Names cooled =
+      namesWith(tour::methods(), [&](const MethodInfo& info) { return takes(info, tour::kCoolingRate); });
+  const Names heated =
+      namesWith(tour::methods(), [&](const MethodInfo& info) { return takes(info, tour::kStartHeat); });
+  const Names annealers = namesWith(tour::methods(), [&](const MethodInfo& info) {
+    return takes(info, tour::kChains) && !info.traits.inParts && !info.traits.recombines;
+  });
+  const Names movers =
+      namesWith(tour::methods(), [](const MethodInfo& info) { return !info.traits.recombines; });
+  const Names filters =
+      namesWith(filter::methods(), [](const MethodInfo& info) { return !info.traits.reference; });
+  const Names libraries =
+      namesWith(filter::methods(), [](const MethodInfo& info) { return info.traits.libraryFft; });
+  const Names defaults = namesWith(lvq::methods(), [](const MethodInfo& info) {
+    return &info == &std::ranges::find(lvq::methods(), info.backend, [](const auto& row) {
+                       return row.info.backend;
+                     })->info;
+  });
   // clang-format off
   static const std::vector<Knob> kKnobs{
-      {&tour::kThreads, Tours, Moves, "Are 128 threads a block better than 8?", powers(2, 2, 9), {"textbook"}, brief},
+      {&tour::kThreads, Tours, Moves, "Are 128 threads a block better than 8?", powers(2, 2, 9), cooled, brief},
       {&tour::kChains, Tours, Quality, "Many short chains, or a few long ones?", powers(1, 4, 7), annealers, brief},
       {&tour::kCoolingRate, Tours, Quality, "What does cooling too fast cost?", {0.9, 0.99, 0.999, 0.9999, 0.99999},
-       {"textbook"}, {{"blocks", 1}, {"rounds", 1}}},
+       cooled, {{"blocks", 1}, {"rounds", 1}}},
       {&tour::kStartHeat, Tours, Quality, "How hot should annealing start?", {0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4},
        annealers, brief},
       {&tour::kSeconds, Tours, Quality, "What does more time buy?", {0.01, 0.03, 0.1, 0.3, 1},
-       {"anneal", "warp", "cells", "hybrid"}, {}},
+       heated, {}},
       {&kCities, Tours, Moves, "How does speed change with size?", powers(25, 4, 9),
-       {"textbook", "anneal", "warp", "cells"}, brief},
+       movers, brief},
 
       {&kTaps, Filtering, Time, "When does the FFT overtake the direct sum?", powers(4, 4, 7, 1), filters, {}},
       {&kFftSize, Filtering, Time, "Which FFT size suits 513 taps?", powers(1024, 2, 11),
-       filtersWith(&Traits::libraryFft), {{"taps", 513}}},
+       libraries, {{"taps", 513}}},
       {&kFrames, Filtering, Time, "How does time grow with the audio?", powers(1024, 4, 8), filters, {}},
 
       {&kSamples, Search, Time, "How does the search grow with the data?", powers(16, 4, 11), {}, {}},
-      {&lvq::kPrototypes, Training, Quality, "What do more prototypes buy?", powers(2, 2, 8), {"fused"}, {}},
+      {&lvq::kPrototypes, Training, Quality, "What do more prototypes buy?", powers(2, 2, 8), defaults, {}},
       {&lvq::kRate, Training, Quality, "Which learning rate is best?", {0.001, 0.003, 0.01, 0.03, 0.1, 0.3},
-       {"fused"}, {}},
-      {&lvq::kEpochs, Training, Quality, "How many epochs are enough?", {1, 2, 5, 10, 20}, {"fused"}, {}},
-      {&lvq::kBatch, Training, Time, "What do small batches cost?", powers(16, 4, 5), {"fused"}, {}},
+       defaults, {}},
+      {&lvq::kEpochs, Training, Quality, "How many epochs are enough?", {1, 2, 5, 10, 20}, defaults, {}},
+      {&lvq::kBatch, Training, Time, "What do small batches cost?", powers(16, 4, 5), defaults, {}},
   };
   // clang-format on
   return kKnobs;

@@ -22,6 +22,8 @@ struct Traits {
   // Tours
   bool symmetricOnly = false;       ///< it only reverses stretches of a tour
   bool tourInSharedMemory = false;  ///< laid out as WarpLayout says, which limits the cities
+  bool inParts = false;             ///< it shares one tour among its workers
+  bool recombines = false;          ///< it breeds tours, so its moves are only a part of its work
 
   // Filters
   bool transforms = false;  ///< it multiplies spectra, where the others sum over the taps

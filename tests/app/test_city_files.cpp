@@ -362,8 +362,8 @@ class TestCityFiles : public QObject {
     add("gzip bomb", gzipped(QByteArray(1 << 20, '\n')).repeated(513), "limit for a text file");
     add("wrong hemisphere", "lat,lon\n1,2\n3 E,4 N\n", "line 3: '4 N' in column 'lon'");
     add("latitude first", R"({"type":"Point","coordinates":[35,139]})", "longitude first");
-    add("projected", R"({"crs":{"properties":{"name":"EPSG:3857"}},"type":"Point","coordinates":[1,2]})",
-        "'EPSG:3857'");
+    add("projected", R"({"crs":{"properties":{"name":"Local grid"}},"type":"Point","coordinates":[1,2]})",
+        "'Local grid' is not the code");
     add("position missing",
         R"([{"type":"Point","coordinates":[1,2]},{"type":"Point","coordinates":[1,null]}])",
         "feature 2: a position");
@@ -372,7 +372,7 @@ class TestCityFiles : public QObject {
     add("GPX without a longitude", "\n<gpx>\n<wpt lat='1'/></gpx>", "line 3: a point has no lon");
     add("GPX cut short", "<gpx><wpt lat='1' lon='2'/>\n<wpt la", "line 2: the GPX is not valid XML");
     add("empty GPX", "<gpx/>", "no cities");
-    add("KML", "<kml/>", "this is KML");
+    add("KML", "<kml/>", "cannot read it as KML");
     add("blank picture", encoded(cornerPicture({8, 8}, Qt::white), "png"), "blank");
     add("picture cut short", encoded(cornerPicture({80, 80}, Qt::black), "png").left(70),
         "damaged or cut short");
