@@ -17,6 +17,7 @@ struct TableOptions {
   char separator = 0;
   char decimal = 0;
   std::optional<bool> header;
+  std::vector<int> skippedLines;  ///< from 1, in order
 };
 
 /// One reading of one file: how a reader reports on it, and how it is stopped.

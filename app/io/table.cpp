@@ -20,7 +20,7 @@ namespace {
 constexpr std::size_t kLinesListed = 3;
 
 const Remedies kDecimalMarks{{"read a point as the decimal mark", "decimal", "point"},
-                             {"read a comma as that", "decimal", "comma"}};
+                             {"read a comma as the decimal mark", "decimal", "comma"}};
 
 }  // namespace
 
@@ -248,7 +248,9 @@ void Table::settleDecimalMark(const Columns& columns) {
     ask(1 + std::count(text_.data(), doubtful.data(), '\n'),
         fmt::format("{} could be {} or {}, with a decimal mark or a thousands separator", quote(doubtful),
                     *value.withPoint, *value.withComma),
-        kDecimalMarks);
+        doubtful.find(',') == std::string_view::npos
+            ? kDecimalMarks
+            : Remedies(kDecimalMarks.rbegin(), kDecimalMarks.rend()));
   }
   decimalInDoubt_ = !ambiguous.empty();
   if (decimalInDoubt_) decimal_ = ambiguous.find(',') != std::string_view::npos ? ',' : '.';
@@ -299,11 +301,16 @@ void Table::refuseStrayQuote(const Rows& row) const {
 
 void Table::forEach(const std::function<void(const Rows&)>& take) {
   constexpr std::size_t kReportEvery = 1 << 18;
+  constexpr std::size_t kLongestTail = 256;  // of blank rows
   const auto leaveOut = [this](const Rows& row) {
     if (leftOut_++ < std::int64_t{kLinesListed}) firstLeftOut_.push_back(row.line());
   };
-  records_ = leftOut_ = 0;
-  firstLeftOut_.clear();
+  records_ = 0;
+  doubtfulLines_.clear();
+  const std::vector<int>& skipped = reading_.table.skippedLines;
+  const auto isEarly = [this](int line) { return line < start_->line(); };
+  leftOut_ = std::ranges::count_if(skipped, isEarly);
+  firstLeftOut_.assign(skipped.begin(), skipped.begin() + std::min<std::int64_t>(leftOut_, kLinesListed));
   for (const Rows& row : layout_.above) {
     if (!layout_.header || row.line() != headerLine()) leaveOut(row);
   }
@@ -314,7 +321,7 @@ void Table::forEach(const std::function<void(const Rows&)>& take) {
       reportedAt = row.bytesLeft();
       reading_.progress(1 - static_cast<double>(reportedAt) / static_cast<double>(text_.size()));
     }
-    if (!isRecord(row) || row.line() == totalsLine_) {
+    if (!isRecord(row) || row.line() == totalsLine_ || std::ranges::binary_search(skipped, row.line())) {
       leaveOut(row);
       continue;
     }
@@ -326,7 +333,10 @@ void Table::forEach(const std::function<void(const Rows&)>& take) {
                       row.cells().size(), width()));
     }
     ++records_;
-    if (markedLine_ == 0 && row.cell(0).find(' ') == 1 && hasCommentMark(row)) markedLine_ = row.line();
+    const bool last = row.bytesLeft() < kLongestTail && !Rows(row).next();
+    if ((row.cell(0).find(' ') == 1 && hasCommentMark(row)) ||
+        (last && std::ranges::any_of(row.cells(), announcesTotals)))
+      doubtfulLines_.push_back(row.line());
     take(row);
   }
 }
@@ -369,7 +379,7 @@ void Table::state(const std::string& meaning) const {
   warnOfRows();
   if (totalsLine_ > 0)
     reading_.warn(fmt::format("line {} was taken for a row of totals, and left out.", totalsLine_));
-  
+
   std::vector<std::string>& clauses = reading_.understood;
   clauses.push_back(meaning);
   if (leftOut_ > 0) {
@@ -378,8 +388,16 @@ void Table::state(const std::string& meaning) const {
                                   fmt::join(firstLeftOut_, ", "),
                                   more > 0 ? fmt::format(" and {} more", more) : ""));
   }
-  if (markedLine_ > 0)
-    clauses.push_back(fmt::format("line {} is complete, so it is no comment", markedLine_));
+  if (!doubtfulLines_.empty()) {
+    const std::string which =
+        fmt::format("line {}{}", doubtfulLines_.front(),
+                    doubtfulLines_.size() > 1 ? fmt::format(" and {} more", doubtfulLines_.size() - 1) : "");
+    clauses.push_back(which + " kept, being complete");
+    std::vector<std::int64_t> all(reading_.table.skippedLines.begin(), reading_.table.skippedLines.end());
+    all.insert(all.end(), doubtfulLines_.begin(), doubtfulLines_.end());
+    preview_->alternatives.push_back(
+        {"leave out " + which, "skip-lines", fmt::format("{}", fmt::join(all, ","))});
+  }
   static const std::map<char, const char*> kSeparators{
       {'\t', "tabs"}, {';', "semicolons"}, {'|', "bars"}, {' ', "spaces"}};
   std::vector<std::string> form{hasTitles() ? fmt::format("titles on line {}", headerLine()) : "no titles"};

@@ -109,7 +109,7 @@ class Table {
   std::vector<ColumnTraits> traits_;
   std::optional<Rows> start_;  ///< stands on the first record
   std::int64_t totalsLine_ = 0;
-  std::int64_t markedLine_ = 0;  ///< of the first record that starts like a comment
+  std::vector<std::int64_t> doubtfulLines_;  ///< of records that look like comments or totals
   std::int64_t records_ = 0;
   std::int64_t leftOut_ = 0;  ///< rows, with the comments
   std::vector<std::int64_t> firstLeftOut_;

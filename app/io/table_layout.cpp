@@ -239,6 +239,8 @@ bool TableLayout::isComment(const Rows& row) const {
 TableLayout findLayout(std::string_view text, const TableKind& kind, const TableOptions& options) {
   std::vector<Rows> rows =
       firstRows(text, options.separator != 0 ? options.separator : findSeparator(text, kind), kind);
+  std::erase_if(
+      rows, [&](const Rows& row) { return std::ranges::binary_search(options.skippedLines, row.line()); });
   const std::vector<const Rows*> usual = usualRows(rows);
   TableLayout layout;
   if (usual.empty() || (valuesIn(*usual.back()) == 0 && (!kind.labelled || usual.size() < 3))) return layout;

@@ -1,5 +1,8 @@
 
+#include <set>
+
 #include "app/lvq/opened_model.h"
+#include "app/lvq/options.h"
 #include "app/lvq/stored_results.h"
 #include "app/lvq/stored_values.h"
 #include "app/storage/codec.h"
@@ -47,6 +50,28 @@ class LvqCodec final : public Codec {
     const auto twin = other.as<lvq::Dataset>();
     return dataset->schema == twin->schema && dataset->labels == twin->labels &&
            dataset->testRows == twin->testRows;
+  }
+
+  /// Columns of words used to be left out, and those that go with the label to be features.
+  Remedies remediesFor(const Input& read, const Input& shape) const override {
+    const auto namesOf = [](const Input& input) {
+      const std::vector<std::string>& names = input.as<lvq::Dataset>()->schema.featureNames;
+      return std::set(names.begin(), names.end());
+    };
+    const std::set<std::string> now = namesOf(read);
+    const std::set<std::string> then = namesOf(shape);
+    std::set<std::string> worded;
+    for (const std::string& name : now) {
+      const std::size_t start = then.empty() ? name.find(' ') + 1 : 0;  // "column 2=clay" had no titles
+      if (name.find('=') != std::string::npos && !then.contains(name))
+        worded.insert(name.substr(start, name.find('=') - start));
+    }
+    Remedies remedies;
+    for (const std::string& column : worded) remedies.push_back({"", kIgnoreOption.name, column});
+    for (const std::string& name : then) {
+      if (!now.contains(name)) remedies.push_back({"", kFeatureOption.name, name});
+    }
+    return remedies;
   }
 
   Input standIn(Fields& f, const Input& shape) const override {

@@ -128,8 +128,9 @@ void load(const LoadRequest& request, Reading& reading, Loaded& loaded) {
   reading.table = tableOptionsOf(request);
   const bool mayAttach = request.takesAttachments && !request.path.isEmpty() && !isFolder(request.path);
   for (const Workbench* workbench : workbenches()) {
-    if (mayAttach && loaded.workbench == nullptr && workbench->reader.readAttachment(request, reading))
-      loaded.workbench = workbench;
+    if (!mayAttach || loaded.workbench != nullptr) break;
+    loaded.workbench = workbench;  // a failure is then its own
+    if (!workbench->reader.readAttachment(request, reading)) loaded.workbench = nullptr;
   }
   if (loaded.workbench == nullptr) {
     loaded.workbench = workbenchFor(request, reading);

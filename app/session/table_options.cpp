@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "app/io/rows.h"
 #include "app/io/text.h"
+#include "app/session/input_reader.h"
 
 namespace ks::app {
 namespace {
@@ -28,7 +32,31 @@ TableOptions tableOptionsOf(const LoadRequest& request) {
   if (!options.encoding.empty() && !isKnownEncoding(options.encoding))
     throw UsageError(
         fmt::format("{} is not a known encoding, such as UTF-8 or windows-1252", quote(options.encoding)));
+  const std::string lines = request.text(kSkipLinesOption);
+  for (Rows list(lines, ','); list.next();) {
+    for (const std::string_view line : list.cells())
+      options.skippedLines.push_back(parseCount(line).value_or(0));
+  }
+  std::ranges::sort(options.skippedLines);
+  if (!lines.empty() && (options.skippedLines.empty() || options.skippedLines.front() < 1))
+    throw UsageError(
+        fmt::format("--skip-lines takes numbers from 1 with commas between them, not {}", quote(lines)));
   return options;
+}
+
+const InputOption* optionFor(const LoadRequest& request, const Remedy& remedy) {
+  std::vector<const InputOption*> options = request.workbench->reader.options;
+  options.insert(options.end(), kTableOptions.begin(), kTableOptions.end());
+  const auto found = std::ranges::find(options, remedy.setting, &InputOption::name);
+  return found == options.end() || (remedy.value.empty() && (*found)->type != InputOption::Type::Switch)
+             ? nullptr
+             : *found;
+}
+
+void applyRemedy(LoadRequest& request, const Remedy& remedy) {
+  const std::string& value = remedy.value;  // a title has the quotes that a shell needs
+  if (const InputOption* option = optionFor(request, remedy))
+    request.set(*option, value.starts_with('\'') ? value.substr(1, value.size() - 2) : value);
 }
 
 }  // namespace ks::app

@@ -20,12 +20,20 @@ inline constexpr InputOption kEncodingOption{"encoding", InputOption::Type::Text
     "The encoding of a text file, such as windows-1251 or Shift_JIS. [auto]", "encoding"};
 inline constexpr InputOption kSheetOption{"sheet", InputOption::Type::Text, "SHEET",
     "A spreadsheet's sheet or a map's layer, by name or position from 1. [the first with data]", "sheet"};
+inline constexpr InputOption kSkipLinesOption{"skip-lines", InputOption::Type::Text, "LIST",
+    "Leave out the rows of a table that start on these lines, such as 3,17.", "skip_lines"};
 // clang-format on
 
-inline constexpr std::array kTableOptions{&kHeaderOption, &kDecimalOption, &kSeparatorOption,
-                                          &kEncodingOption, &kSheetOption};
+inline constexpr std::array kTableOptions{&kHeaderOption,   &kDecimalOption, &kSeparatorOption,
+                                          &kEncodingOption, &kSheetOption,   &kSkipLinesOption};
 
 /// Throws UsageError for a value that an option cannot take.
 TableOptions tableOptionsOf(const LoadRequest& request);
+
+/// The option that carries out a remedy with no more to be said; null if there is none.
+const InputOption* optionFor(const LoadRequest& request, const Remedy& remedy);
+
+/// Sets that option, if there is one.
+void applyRemedy(LoadRequest& request, const Remedy& remedy);
 
 }  // namespace ks::app

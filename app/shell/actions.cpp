@@ -96,7 +96,7 @@ Actions::Actions(QMainWindow& window, const Controllers& controllers, const ui::
   recordings = file->addMenu("&GPU Recordings");
   for (const BuiltInRecording& each : builtInRecordings())
     add(recordings, QString("recording.") + each.name, each.title)->setData(each.path());
-  reviewTable = add(file, "reviewTable", "Check the Reading of the Tab&le…", {"Ctrl+L"},
+  reviewTable = add(file, "reviewTable", "Check How the Table &Is Read…", {"Ctrl+I"},
                     "See how the table was read, and change that");
   reviewTable->setIconText("Change…");
   addOwn(file, &MenuActions::reading);

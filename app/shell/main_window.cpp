@@ -58,7 +58,7 @@ void MainWindow::arrange() {
   body->setSpacing(ui::kGap);
   body->addWidget(notices_.errors());
   body->addWidget(notices_.notes());
-  body->addWidget(readingLine_);
+
   body->addWidget(recordings_.bar());
   body->addWidget(area_.splitter(), 1);
   body->addWidget(start_.page(), 1);

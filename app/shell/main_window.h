@@ -92,7 +92,7 @@ class MainWindow : public QMainWindow {
   FileCommands files_;
   StatusLine status_{
       {session_, recorder_, replay_, controllers_, runs_, opener_, documents_, recordings_, notices_}};
-  ReadingLine* readingLine_ = new ReadingLine(actions_.reviewTable, opener_);
+  ReadingLine* readingLine_ = new ReadingLine(*menuBar(), actions_.reviewTable, opener_);
   ui::ControlBar* controlBar_;
   ui::Throttle runPace_;
   bool watchingCommand_ = false;

@@ -64,7 +64,10 @@ void Opener::finish(const Outcome& outcome) {
   if (outcome.kind != Outcome::Kind::Cancelled && opening.ours && preview && !preview->doubt.empty())
     return review(again, opening.settings);
   const bool reviewable = preview || std::ranges::any_of(opening.loaded.warnings, [](const Message& warning) {
-                            return concerns(warning.remedies, kSheetOption.name);
+                            return concerns(warning.remedies, kSheetOption.name) ||
+                                   std::ranges::any_of(warning.remedies, [&](const Remedy& remedy) {
+                                     return optionFor(again, remedy) != nullptr;
+                                   });
                           });
   const Controller::FileReading reading{ui::text(opening.loaded.understood),
                                         reviewable ? std::optional(again) : std::nullopt,

@@ -36,6 +36,7 @@ class TableDialog : public QDialog {
               {"UTF-8", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254",
                "windows-1255", "windows-1256", "windows-1257", "macintosh", "Shift_JIS", "GB18030", "Big5",
                "EUC-KR"});
+    addOption(*pickers, "Skip lines", kSkipLinesOption, {});
     addOption(*pickers, "Sheet", kSheetOption, {"1", "2", "3"});
 
     ui::makePlain(*table_);
@@ -65,7 +66,7 @@ class TableDialog : public QDialog {
     layout->addWidget(card_, 1);
     layout->addWidget(verdict_);
     layout->addLayout(footer);
-    resize(900, 560);
+    resize(980, 560);
     connect(&runner_, &Runner::updated, this, [this](const Update& update) { log_.add(update); });
     connect(&runner_, &Runner::finished, this, &TableDialog::showReading);
     tryIt();
@@ -81,8 +82,13 @@ class TableDialog : public QDialog {
   static constexpr int kColumnWidth = 118;
   static constexpr int kShownAtEachEnd = 30;
 
+  static QString unsetText(const InputOption& option) {
+    return &option == &kSkipLinesOption ? "none" : "auto";
+  }
+
   static QComboBox* addPicker(QGridLayout& grid, const QString& name) {
     QComboBox* picker = ui::makePicker(name);
+    picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     const int column = grid.count() / 2;
     grid.addWidget(ui::makeLabel(name, "muted"), 0, column);
     grid.addWidget(picker, 1, column);
@@ -93,7 +99,7 @@ class TableDialog : public QDialog {
   void addWorkbenches(QGridLayout& grid) {
     readAs_ = addPicker(grid, "Read as");
     for (const Workbench* each : workbenches()) {
-      if (source_.readFor ? each == source_.workbench : each->reader.readsTables)
+      if (source_.workbench->reader.readsTables ? each->reader.readsTables : each == source_.workbench)
         readAs_->addItem(each->reader.readsTables ? each->noun : "taps", positionOf(each));
     }
     connect(readAs_, &QComboBox::activated, this, [this] {
@@ -109,11 +115,11 @@ class TableDialog : public QDialog {
     QComboBox* picker = addPicker(grid, name);
     picker->setToolTip(option.help);
     picker->setEditable(!QString(option.placeholder).contains('|'));
-    picker->addItems(QStringList("auto") + values);
+    picker->addItems(QStringList(unsetText(option)) + values);
     pickers_.emplace_back(picker, &option);
     connect(picker, &QComboBox::textActivated, this, [this, &option](const QString& text) {
       changed_ = -1;
-      text == "auto" ? source_.unset(option) : source_.set(option, text.toStdString());
+      text == unsetText(option) ? source_.unset(option) : source_.set(option, text.toStdString());
       tryIt();
     });
   }
@@ -122,7 +128,7 @@ class TableDialog : public QDialog {
     runner_.start(source_);
     log_ = {};
     for (const auto& [picker, option] : pickers_)
-      picker->setCurrentText(source_.has(*option) ? ui::text(source_.text(*option)) : "auto");
+      picker->setCurrentText(source_.has(*option) ? ui::text(source_.text(*option)) : unsetText(*option));
     showVerdict({"Reading…"}, false);
   }
 
@@ -139,12 +145,15 @@ class TableDialog : public QDialog {
                .toStdString(),
            outcome.remedies},
           false);
-    Message verdict{"Read: " + loaded->understood + "."};
+    Message verdict{"Read: " + loaded->understood + ".", preview_.alternatives};
+    if (!preview_.doubt.empty())
+      verdict.text += '\n' + ui::sentence(ui::text(preview_.doubt)).toStdString() + " Open keeps it so.";
     for (const Message& warning : loaded->warnings) {
-      if (preview_.doubt.empty() || warning.text.find(preview_.doubt) == std::string::npos) continue;
-      verdict = {
-          verdict.text + '\n' + ui::sentence(ui::text(preview_.doubt)).toStdString() + " Open keeps it so.",
-          warning.remedies};
+      const bool asked = !preview_.doubt.empty() && warning.text.find(preview_.doubt) != std::string::npos;
+      const InputOption* option =
+          warning.remedies.empty() ? nullptr : optionFor(source_, warning.remedies.front());
+      if (asked || (option != nullptr && option->type == InputOption::Type::Switch))
+        verdict.remedies.push_back(warning.remedies.front());
     }
     showVerdict(verdict, true);
   }
@@ -158,26 +167,17 @@ class TableDialog : public QDialog {
       button->deleteLater();
     }
     for (const Remedy& remedy : verdict.remedies) {
-      for (const InputOption* option : optionsOf(*source_.workbench)) {
-        if (option->name != remedy.setting ||
-            (remedy.value.empty() && option->type != InputOption::Type::Switch))
-          continue;
-        auto* button = new QPushButton(ui::menuText(ui::sentence(ui::text(remedy.action)).chopped(1)));
-        button->setObjectName(QString("offer%1").arg(offered_.size() + 1));
-        button->setAutoDefault(false);
-        offers_->addWidget(offered_.emplace_back(button));
-        button->show();
-        connect(button, &QPushButton::clicked, this, [this, option, value = remedy.value] {
-          source_.set(*option, value.starts_with('\'') ? value.substr(1, value.size() - 2) : value);
-          tryIt();
-        });
-      }
+      if (optionFor(source_, remedy) == nullptr) continue;
+      auto* button = new QPushButton(ui::menuText(ui::sentence(ui::text(remedy.action)).chopped(1)));
+      button->setObjectName(QString("offer%1").arg(offered_.size() + 1));
+      button->setAutoDefault(false);
+      offers_->addWidget(offered_.emplace_back(button));
+      button->show();
+      connect(button, &QPushButton::clicked, this, [this, remedy] {
+        applyRemedy(source_, remedy);
+        tryIt();
+      });
     }
-  }
-
-  static std::vector<const InputOption*> optionsOf(const Workbench& workbench) {
-    return workbench.reader.readsTables ? workbench.reader.allOptions()
-                                        : std::vector(kTableOptions.begin(), kTableOptions.end());
   }
 
   /// Of a wide table, the columns at both ends. The first row has the roles.

@@ -79,6 +79,9 @@ class Codec {
 
   virtual Size sizeOf(const Input& /*input*/) const { return {}; }
   virtual bool sameShape(const Input& one, const Input& other) const = 0;
+  /// Options that may bring an input, as it was just `read`, to the `shape` that was stored.
+  virtual Remedies remediesFor(const Input& /*read*/, const Input& /*shape*/) const { return {}; }
+
   virtual Input standIn(Fields& /*f*/, const Input& shape) const { return shape; }
 
   /// If the input that has just been read was stored in part, a warning that says so.

@@ -9,6 +9,7 @@
 #include "app/session/table_options.h"
 #include "app/storage/codec.h"
 #include "app/storage/file_digest.h"
+#include "app/storage/stored_reading.h"
 
 namespace ks::app {
 namespace {
@@ -157,17 +158,20 @@ void InputStore::read(Fields& f, Input& input) {
   }
 }
 
-std::optional<Input> InputStore::fetch(const LoadRequest& source, const Input& shape,
-                                       const std::string& digest) {
+std::optional<Input> InputStore::fetch(LoadRequest& source, const Input& shape, const std::string& digest) {
   const bool recording = policy_ == Policy::Recording;
   const Codec& codec = source.workbench->codec;
   const char* cost = recording ? codec.standInRemark : "It is left out, with its results.";
   const std::string name =
       source.path.isEmpty() ? source.workbench->reader.nameOf(shape) : source.path.toStdString();
   try {
+    const bool unchanged = source.files().isEmpty() || digestOf(source, reading_->stop) == digest;
+    if (unchanged && source.workbench->reader.readsTables) {
+      if (Input input = readAsStored(source, shape, reading_->stop)) return input;
+    }
     Reading reading{.path = source.path, .stop = reading_->stop, .table = tableOptionsOf(source)};
     Input input = source.workbench->reader.read(source, reading);
-    if (source.files().isEmpty() || digestOf(source, reading_->stop) == digest) {
+    if (unchanged) {
       if (codec.sameShape(input, shape)) return input;
       if (const auto [start, extent] = codec.startOf(input, shape); start && codec.sameShape(start, shape)) {
         warn(fmt::format("the results are of only {} of {}. Open that file to measure all of it.", extent,

@@ -19,6 +19,8 @@ inline constexpr InputOption kColumnsOption{.name = "columns", .type = InputOpti
     .help = "A table's columns, by heading or position from 1: x=A,y=B or lat=A,lon=B (in one cell: xy=A, latlon=A or "
             "lonlat=A), and perhaps name=C and crs=EPSG:N. Or matrix, for a table of distances.",
     .check = checkColumns};
+inline constexpr InputOption kKeepOriginOption{"keep-origin", InputOption::Type::Switch, "",
+    "Keep cities at latitude 0 and longitude 0, however far from the rest.", "keep_origin"};
 inline constexpr InputOption kOpenOption{"open", InputOption::Type::Switch, "",
     "Find a path, without the leg home.", "open"};
 inline constexpr InputOption kStartOption{"start", InputOption::Type::Text, "CITY",

@@ -10,6 +10,7 @@
 #include "app/tour/formats/route_choice.h"
 #include "app/tour/formats/tour_file.h"
 #include "app/tour/formats/tsplib.h"
+#include "app/tour/formats/unplaced.h"
 #include "app/tour/options.h"
 #include "gpu/runtime/probe.h"
 #include "gpu/tour/methods.h"
@@ -25,8 +26,8 @@ class TourReader final : public InputReader {
  public:
   TourReader() {
     optionsTitle = "Cities and route";
-    options = {&kCitiesOption, &kColumnsOption, &kOpenOption,    &kStartOption,
-               &kEndOption,    &kCompareOption, &kBackdropOption};
+    options = {&kCitiesOption, &kColumnsOption, &kKeepOriginOption, &kOpenOption,
+               &kStartOption,  &kEndOption,     &kCompareOption,    &kBackdropOption};
     fileFilters = {
         {"Cities and tours", "*.tsp *.atsp *.gz *.csv *.tsv *.txt *.xlsx *.ods *.xls *.tour *.sol"},
         {"Maps", "*.geojson *.json *.gpx *.kml *.kmz *.shp *.gpkg *.zip"},
@@ -65,6 +66,7 @@ class TourReader final : public InputReader {
             : readCityFile(reading, {request.pastedText, columns, cities, request.takesAttachments,
                                      request.shown.get<tour::Problem>().get()});
     if (!problem) return {};
+    if (!request.isSample() && !request.has(kKeepOriginOption)) dropUnplaced(reading, *problem);
     std::vector<std::string> warnings;
     problem->route = findRoute(
         *problem, {request.has(kOpenOption), request.text(kStartOption), request.text(kEndOption)}, warnings);

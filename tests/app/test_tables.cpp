@@ -232,7 +232,7 @@ class TestTables : public QObject {
     QCOMPARE(cities.problem.attributes.titles, (std::vector<std::string>{"tel", "note"}));
     QCOMPARE(cities.problem.attributes.rows, (std::vector<std::string>{"555\037a \"b\"", "556\037"}));
     QCOMPARE(Cities(file("Stops,May,2020\nname,x,y\nA,1,2\nB,3,4\n")).places(), "A 1 2|B 3 4");
-    KS_VERIFY_CONTAINS(Cities(casePath("more/cities/name_with_hash.csv")).understood, "line 3 is complete");
+    KS_VERIFY_CONTAINS(Cities(casePath("more/cities/name_with_hash.csv")).understood, "line 3 kept");
     KS_VERIFY_CONTAINS(Cities(file("5\n1 2\n3 4\n5 7\n")).warnings, "line 1 was taken for a caption");
     QCOMPARE(
         Cities(file("Depot,depot,1,2\n" + QByteArray("Shop,customer,3,4\nMill,supplier,5,6\n").repeated(20)))
@@ -256,6 +256,11 @@ class TestTables : public QObject {
              1.2);
     QCOMPARE(Cities(file("7,9\n1,2\n3,4\n"), {{"header", {"yes"}}}).places(), "1 1 2|2 3 4");
     KS_VERIFY_CONTAINS(Cities(file("x,y\n1,2\n3,4\n"), {{"header", {"no"}}}).error, "line 1: 'x'");
+    const Cities fewer(file("x,y\noops,2\n1,2\n3,?\n5,6\n"), {{"skip-lines", {"4,2"}}});
+    QCOMPARE(fewer.places(), "1 1 2|2 5 6");
+    KS_VERIFY_CONTAINS(fewer.understood, "lines 2, 4 left out");
+    QCOMPARE(Cities(casePath("more/cities/unplaced_at_zero.geojson"), {{"keep-origin", {""}}}).problem.size(),
+             8);
     QCOMPARE(Cities(file("1,5 2,5\n"), {{"separator", {"space"}}}).places(), "1 1.5 2.5");
     QCOMPARE(Cities(file("p\n\"10.5, 20.5\"\n"), {{"columns", {"lonlat=p"}}}).places(), "1 10.5 20.5");
     QCOMPARE(Cities(file("p\n\"10.5, 20.5\"\n"), {{"columns", {"latlon=1"}}}).places(), "1 20.5 10.5");

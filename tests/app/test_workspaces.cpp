@@ -298,6 +298,27 @@ class TestWorkspaces : public QObject {
     KS_VERIFY_CONTAINS(error, message);
   }
 
+  void tablesAreReadAsTheyWereStored_data() {
+    QTest::addColumn<int>("size");
+    QTest::newRow("places") << 4;
+    QTest::newRow("points") << 4;
+    QTest::newRow("words") << 1;
+    QTest::newRow("one-hot") << 2;
+  }
+  void tablesAreReadAsTheyWereStored() {
+    QFETCH(const int, size);
+    const Workspace back = read(casePath(QString("runs/tables-v1/%1.kswork").arg(QTest::currentDataTag())));
+    QCOMPARE(warnings_, "");
+    if (const auto* request = back.benches[0].request.as<TourRequest>()) {
+      const auto& tour = lastOf<tour::Snapshot>(back.benches[0][Slot::Run]);
+      QCOMPARE(request->problem->size(), size);
+      KS_VERIFY_NEAR(request->problem->length(tour.order), tour.length, 1e-6);
+    } else {
+      QCOMPARE(back.benches[2].request.as<TrainRequest>()->dataset->schema.features, size);
+      QVERIFY(back.benches[2][Slot::Run] != nullptr);
+    }
+  }
+
   void versionOneStillOpens() {
     const Workspace back = read(casePath("runs/small-v1.kswork"));
     QCOMPARE(warnings_, "");

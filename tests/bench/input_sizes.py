@@ -36,6 +36,17 @@ def places(count: int) -> Iterator[tuple[int, str, str]]:
         yield number, f"{random.uniform(-80, 80):.5f}", f"{random.uniform(0, 80):.5f}"
 
 
+def distances(count: int) -> list[str]:
+    side = range(round(count**0.5))
+    rows = (",".join("0" if a == b else str(random.randint(1, 9999)) for b in side) + "\n" for a in side)
+    return ["tour", write("matrix.csv", rows), *TOUR]
+
+
+def words(count: int) -> list[str]:
+    rows = (f"{random.random():.5f},w{random.randrange(20)},c{random.randrange(3)}\n" for _ in range(count))
+    return ["lvq", write("words.csv", ["size,soil,class\n"], rows), *LVQ]
+
+
 def tsplib(count: int) -> list[str]:
     lines = (f"{n} {x}e3 {y}e3\n" for n, x, y in places(count))
     head = "EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
@@ -175,6 +186,8 @@ ROWS: list[tuple[str, int, Maker]] = [
     ("TSPLIB, cities", 20_000, tsplib),
     ("Matrix, weights", 250_000, matrix),
     ("CSV, cities", 20_000, city_table),
+    ("CSV matrix, weights", 250_000, distances),
+    ("Table with words, rows", 20_000, words),
     ("GeoJSON, cities", 20_000, geojson),
     ("GPX, cities", 20_000, gpx),
     ("xlsx, cities", 20_000, converted("a.xlsx")),

@@ -120,7 +120,7 @@ class TestTablePreview : public QObject, WindowDriver {
              (std::vector<std::string>{"id", "a", "kind=high", "kind=low"}));
 
     reactivate();
-    press(Qt::Key_L, Qt::ControlModifier);
+    press(Qt::Key_I, Qt::ControlModifier);
     QVERIFY(says("labels from column 'batch'"));
     choose("role3", "Feature");
     QVERIFY(says("of 5 features"));
@@ -174,7 +174,7 @@ class TestTablePreview : public QObject, WindowDriver {
     answerDialog(writeFile(folder, "taps.csv", "h;\n1,024;\n2,288;\n1,024;\n"));
     QVERIFY(says("could be 1024 or 1.024"));
     photograph("taps", &find("tableDialog"));
-    click("offer2");
+    click("offer1");
     QVERIFY(says("taps in 1 column"));
     QVERIFY(accept() && lineSays("decimal comma"));
     QCOMPARE(filters().designer().bank().taps->bands.at(0).taps, (std::vector{1.024, 2.288, 1.024}));

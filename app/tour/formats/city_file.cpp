@@ -13,7 +13,6 @@
 #include "app/tour/formats/picture.h"
 #include "app/tour/formats/tour_file.h"
 #include "app/tour/formats/tsplib.h"
-#include "app/tour/formats/unplaced.h"
 #include "gpu/runtime/plural.h"
 #include "gpu/tour/samples.h"
 
@@ -57,9 +56,8 @@ void refuseIf(bool wrong, const Reading& reading, const char* why) {
   if (wrong) throw UsageError(fmt::format("{}: {}", reading.path.toStdString(), why));
 }
 
-/// Says how many cities there are, after all that was left out.
+/// Says how many cities there are.
 tour::Problem counted(Reading& reading, tour::Problem problem) {
-  dropUnplaced(reading, problem);
   const char* space = problem.matrix ? "in a matrix" : (problem.isGeographic() ? "in degrees" : "on a plane");
   reading.understood.push_back(
       fmt::format("{} {} {}", problem.size(), nounFor(problem.size(), "city", "cities"), space));
@@ -116,11 +114,7 @@ std::optional<tour::Problem> readCityFile(Reading& reading, const CityOptions& o
   const std::string_view text = unfenced(whole);
   if (trim(text).empty()) reading.fail(options.pastedText ? "there is nothing in it" : "the file is empty");
   const Kind kind = kindOf(reading, text);
-  if (kind == Kind::Table) {
-    tour::Problem problem = readCityTable(reading, text, options.columns);
-    dropUnplaced(reading, problem);
-    return problem;
-  }
+  if (kind == Kind::Table) return readCityTable(reading, text, options.columns);
   refuseIf(options.columns.has_value(), reading, kNoTable);
   if (kind == Kind::Xml && isKml(text))
     return citiesOrOutline(reading, readKml(reading, text), options.takesOverlays);

@@ -47,10 +47,11 @@ void dropUnplaced(Reading& reading, tour::Problem& problem) {
     list->resize(kept);
   }
   const std::size_t count = std::erase(problem.cities, tour::City());
-  reading.understood.push_back(fmt::format("{} at 0, 0 left out", count));
-  reading.warn(fmt::format("{} {} left out: 0, 0, far from all the rest, stands for no position ({}{}).",
-                           count, nounFor(count, "city was", "cities were"), count > 1 ? "the first is " : "",
-                           first));
+  reading.understood.push_back(fmt::format("{} of them at 0, 0 left out", count));
+  reading.warn(
+      fmt::format("{} {} left out: 0, 0, far from all the rest, stands for no position ({}{}).", count,
+                  nounFor(count, "city was", "cities were"), count > 1 ? "the first is " : "", first),
+      {{"keep what lies at 0, 0", "keep-origin"}});
 }
 
 }  // namespace ks::app
