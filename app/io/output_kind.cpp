@@ -21,11 +21,11 @@ struct OutputSigns {
 /// In the order of Output.
 constexpr std::array<OutputSigns, 17> kOutputSigns{{
     {"an exported tour",
-     R"~(\Aorder,position,name,(lat,lon,leg_km,total_km|(x,y,)?(z,)?leg,total)\r?\n)~"
+     R"~(\Aorder,position,name,(lat,lon,leg_km,total_km|(x,y,)?(z,)?leg,total)[,\r\n])~"
      R"~(|\ANAME : .*\nCOMMENT : Length \d.*\nTYPE : TOUR\n)~"
      R"~(|\A\{"type":"FeatureCollection","features":\[\n.*,"(length_km":|order":1,"position":))~"
-     R"~(|\A<\?xml.*\n(<gpx version="1.1" creator="Kernelscope"|<svg .*\n<title>.*: \d+ cities, length ))~"},
-    {"a file of saved cities", R"~(\Aname,(lat,lon|x,y)\r?\n|\ANAME : .*\nTYPE : TSP\n)~"},
+     R"~(|\A<\?xml.*\n(<!-- Kernelscope tour -->|<gpx version="1.1" creator="Kernelscope"|<svg .*\n<title>.*: \d+ cities, length ))~"},
+    {"a file of saved cities", R"~(\Aname,(lat,lon|x,y)\r?\n|\ANAME : .*\nTYPE : A?TSP\n)~"},
     {"audio that Kernelscope has exported",
      R"~(ICMT(?s:.{4})Kernelscope audio[a-z, -]*\x00+\z)~"
      R"~(|\AfLaC(?s:.{46})reference libFLAC(?s:.{0,120})comment=Kernelscope audio[a-z, -]*\xFF)~"},

@@ -50,8 +50,8 @@ class TestLearn : public QObject, WindowDriver {
   bool complains() {
     return eventually([&] { return find("errorText").isVisible(); });
   }
-  bool notes(const QString& part) {
-    return eventually([&] { return label("noteText").contains(part); });
+  bool announces(const QString& part) {
+    return eventually([&] { return line("deviceLine").contains(part); });
   }
 
   /// Waits for the first picture of the run that `act` leads to.
@@ -323,7 +323,7 @@ class TestLearn : public QObject, WindowDriver {
     }
     QVERIFY(!QFile::exists(answers));
     click("Go on with the CPU");
-    QVERIFY(notes("answers for 20 rows"));
+    QVERIFY(announces("answers for 20 rows"));
     QCOMPARE(readFile(answers).count('\n'), 21);
   }
 
@@ -362,7 +362,7 @@ class TestLearn : public QObject, WindowDriver {
     for (const char* name : {"kept.ksmodel", "kept.cod"}) {
       click("saveModelButton");
       answerDialog(folder.filePath(name));
-      QVERIFY(notes(name));
+      QVERIFY(announces(name));
     }
     slowest();
     QVERIFY(openSample("moons"));
@@ -375,7 +375,7 @@ class TestLearn : public QObject, WindowDriver {
     classify(writeFile(folder, "new.csv", table(20) + "4.5,,0,low\n"), folder.filePath("answers"));
     QVERIFY(complains());
     click("Skip those rows");
-    QVERIFY(notes("answers for 20 rows"));
+    QVERIFY(announces("answers for 20 rows"));
     QCOMPARE(readFile(folder.filePath("answers.csv")).count('\n'), 21);
     QVERIFY(find<ui::ConfusionView>().isVisible());
     photographViews("classified");
@@ -384,7 +384,7 @@ class TestLearn : public QObject, WindowDriver {
     QVERIFY(find("runButton").isEnabled() && find("pace").isVisible());
     const int runs = finished;
     classify(writeFile(folder, "live.csv", table(10)), folder.filePath("live-answers.csv"));
-    QVERIFY(notes("answers for 10 rows"));
+    QVERIFY(announces("answers for 10 rows"));
     QCOMPARE(finished, runs);
 
     drop(folder.filePath("kept.cod"));

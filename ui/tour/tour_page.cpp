@@ -221,5 +221,3 @@ void TourPage::shareColumn() {
 }
 
 }  // namespace ks::ui
-
-#include "ui/tour/stop_list.cpp"  // NOLINT(bugprone-suspicious-include)

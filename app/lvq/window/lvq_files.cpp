@@ -13,6 +13,7 @@
 #include "app/lvq/workbench.h"
 #include "app/session/input_reader.h"
 #include "app/shell/file_dialogs.h"
+#include "app/shell/notices.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -147,8 +148,10 @@ void LvqFiles::saveModel() {
       if (!model) throw Error("there is no model to save yet");
       std::vector<std::string> warnings;
       saveFile(path, writeModel(*model, path, warnings));
-      classifiers_.note = "Saved the model as " + fileNameOf(path) + ".";
-      for (const std::string& warning : warnings) classifiers_.note += '\n' + ui::text(warning);
+      announce(window_, "Saved the model as " + fileNameOf(path) + ".");
+      QStringList lines;
+      for (const std::string& warning : warnings) lines << ui::text(warning);
+      classifiers_.note = lines.join('\n');
       Q_EMIT classifiers_.changed();
     });
   });
@@ -214,10 +217,11 @@ void LvqFiles::writeAndReport(const RunLog& log) {
   const QString score = answers->accuracy ? " Of the rows with a label, " +
                                                 ui::formatAccuracy(*answers->accuracy) + " are right."
                                           : "";
-  classifiers_.note = QString("Wrote the answers for %1 of %2 to %3.")
-                          .arg(ui::countOf(answers->dataset->rows(), "row"), ui::text(answers->dataset->name),
-                               fileNameOf(answersPath_)) +
-                      score + linesOf(unseenWarnings_);
+  announce(window_, QString("Wrote the answers for %1 of %2 to %3.")
+                            .arg(ui::countOf(answers->dataset->rows(), "row"),
+                                 ui::text(answers->dataset->name), fileNameOf(answersPath_)) +
+                        score);
+  classifiers_.note = linesOf(unseenWarnings_).trimmed();
   classifiers_.showAnswers(answers);
   Q_EMIT classifiers_.changed();
 }
