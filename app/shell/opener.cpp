@@ -63,12 +63,13 @@ void Opener::finish(const Outcome& outcome) {
   again.shown = {};  // or whoever keeps the source would keep those inputs in memory
   if (outcome.kind != Outcome::Kind::Cancelled && opening.ours && preview && !preview->doubt.empty())
     return review(again, opening.settings);
-  const bool reviewable = preview || std::ranges::any_of(opening.loaded.warnings, [](const Message& warning) {
-                            return concerns(warning.remedies, kSheetOption.name) ||
-                                   std::ranges::any_of(warning.remedies, [&](const Remedy& remedy) {
-                                     return optionFor(again, remedy) != nullptr;
-                                   });
-                          });
+  const auto isOption = [&again](const Remedy& remedy) {
+    return remedy.setting == kSheetOption.name || optionFor(again, remedy) != nullptr;
+  };
+  const bool reviewable =
+      preview || std::ranges::any_of(opening.loaded.warnings, [&](const Message& warning) {
+        return std::ranges::any_of(warning.remedies, isOption);
+      });
   const Controller::FileReading reading{ui::text(opening.loaded.understood),
                                         reviewable ? std::optional(again) : std::nullopt,
                                         !opening.loaded.input};
