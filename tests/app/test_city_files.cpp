@@ -330,7 +330,7 @@ class TestCityFiles : public QObject {
     add("too far", "x,y\n1e200,3\n", "line 2: a coordinate is beyond");
     add("header alone", "x,y\n", "no cities");
     add("only spaces", " \n\n", "empty");
-    add("spreadsheet", QByteArray("PK\x03\x04\x14\0\0\0", 8), "save the sheet as CSV");
+    add("spreadsheet", QByteArray("PK\x03\x04\x14\0\0\0", 8), "this ZIP archive is damaged");
     add("huge dimension", "DIMENSION: 99999999999\n" + tsplib,
         "line 1: DIMENSION 99999999999 is past the limit");
     add("city twice", tsplib + "1 0 0\n2 1 1\n1 2 2\n", "line 5: city 1 is listed twice");

@@ -186,7 +186,10 @@ Guess findByNumbers(const Reading& reading, const Table& table) {
 
   // Of several, the first two side by side with fractions are most like coordinates.
   auto pair = std::ranges::adjacent_find(numbers, [&](std::size_t one, std::size_t next) {
-    return table.traits(one).isFractional() && table.traits(next).isFractional();
+    const auto hasMark = [](std::string_view cell) {
+      return cell.find_first_of(".,") != std::string_view::npos;
+    };
+    return mostly(table, one, hasMark) && mostly(table, next, hasMark);
   });
   if (pair == numbers.end()) pair = numbers.begin();
   Guess guess{{{pair[0]}, {pair[1]}}};
