@@ -102,10 +102,12 @@ std::string Gdal::run(const QString& program, const QStringList& arguments, cons
   const Converter::Outcome outcome = converter.run(program, arguments, keep, input);
   static const QRegularExpression kError(R"(^ERROR \d+: )");
   QStringList errors = outcome.complaints.filter(kError);
-  // Of a long run of blank rows, which LibreOffice leaves at the foot of a sheet, only the blank rows are lost.
+  // Of a long run of blank rows, which LibreOffice leaves at the foot of a sheet, only the blank rows are
+  // lost.
   errors.removeIf([](const QString& error) { return error.contains("Too big gap with previous valid row"); });
   if (!outcome.complaints.filter("Limiting number of columns").isEmpty())
-    reading_.fail("the limit for a spreadsheet is 2000 columns, formatted empty ones included; save the sheet as CSV");
+    reading_.fail(
+        "the limit for a spreadsheet is 2000 columns, formatted empty ones included; save the sheet as CSV");
   if (outcome.succeeded && errors.isEmpty()) return output;
   const QString cause =
       errors.isEmpty() ? "it is damaged, or in another format" : errors.front().remove(kError);

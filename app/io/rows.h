@@ -34,7 +34,7 @@ class Rows {
   std::size_t fields() const { return separator_ == ' ' ? cells_.size() : fields_; }
 
   std::string_view text() const { return text_; }  ///< as it was written
-std::int64_t line() const { return line_; }  ///< where the row starts, from 1
+  std::int64_t line() const { return line_; }      ///< where the row starts, from 1
   std::size_t bytesLeft() const { return rest_.size(); }
   char separator() const { return separator_; }
 

@@ -31,7 +31,8 @@ std::optional<double> parseSwitch(std::string_view cell);
 /// Whether a cell stands for a number that is not known, as "", "?" and "NaN" do.
 bool isMissing(std::string_view cell);
 
-/// Degrees from a cell such as "-2,35", "48.86 N", "N48 51.4" or "48°51'24\"N". `hemispheres` is "NS" or "EW".
+/// Degrees from a cell such as "-2,35", "48.86 N", "N48 51.4" or "48°51'24\"N". `hemispheres` is "NS" or
+/// "EW".
 std::optional<double> parseAngle(std::string_view cell, std::string_view hemispheres);
 
 /// Two coordinates in one cell, in the order in which they are written.

@@ -130,9 +130,10 @@ void HistoryMeter::detect(int channel) {
   const auto steps = static_cast<double>(tasks * ends_.size());
   context_.parallelStage({"time weighting", 2 * sizeof(double) * steps, 8 * steps}, tasks,
                          [&](std::int64_t task, int /*thread*/) {
-    for (std::size_t step = 0; step < ends_.size(); ++step)
-      detectors_[channel + task].add(ends_[step], (task == 0 ? energies_ : sums_)[step]);
-  });
+                           for (std::size_t step = 0; step < ends_.size(); ++step)
+                             detectors_[channel + task].add(ends_[step],
+                                                            (task == 0 ? energies_ : sums_)[step]);
+                         });
 }
 
 LevelHistory HistoryMeter::take() {

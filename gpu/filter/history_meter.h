@@ -54,8 +54,8 @@ class HistoryMeter {
   std::size_t plotted_;
   std::vector<double> begun_;       ///< for each channel, the energy of the step that the last chunk cut
   std::vector<std::int64_t> ends_;  ///< of the steps that end in the chunk
-  std::vector<double> energies_;  ///< of those steps in one channel, and last of the one that is cut
-  std::vector<double> sums_;  ///< of those steps, towards the mean over all channels
+  std::vector<double> energies_;    ///< of those steps in one channel, and last of the one that is cut
+  std::vector<double> sums_;        ///< of those steps, towards the mean over all channels
 };
 
 }  // namespace ks::filter

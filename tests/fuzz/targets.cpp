@@ -534,8 +534,7 @@ std::vector<Target> makeTargets() {
            {QByteArrayList{arff + "1,x,'s\\'',p\n{0 2,1 'y z',3 q},{2}\n3,x,?,p", arff + "{}", "c", "s"}.join(
                kBreak)})},
       {"libsvm", vectors,
-       cases("more/vectors", {"*.libsvm"},
-             {"+1 qid:1 0:1 3:2.5 # a\n-1\n2 1:4" + kBreak + "1 1:2 9:1"})},
+       cases("more/vectors", {"*.libsvm"}, {"+1 qid:1 0:1 3:2.5 # a\n-1\n2 1:4" + kBreak + "1 1:2 9:1"})},
       {"lvq-pak", vectors, cases("vectors", {"*.dat", "*.cod"})},
       {"vector-table", vectors,
        cases("vectors", {"*.csv"},

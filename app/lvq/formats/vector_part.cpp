@@ -10,7 +10,6 @@
 
 namespace ks::app {
 
-
 std::string className(std::string_view label, bool decimalComma) {
   constexpr double kExactBelow = 1e15;
   if (label.find_first_of(".,+\u2212") == std::string_view::npos) return std::string(label);

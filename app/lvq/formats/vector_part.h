@@ -4,9 +4,9 @@
 #include <map>
 
 #include "app/io/reading.h"
+#include "app/io/table_cell.h"
 #include "app/lvq/formats/vector_options.h"
 #include "gpu/lvq/dataset.h"
-#include "app/io/table_cell.h"
 
 // What the readers of labelled vectors share. Each reads one part: a main file, or a test file.
 

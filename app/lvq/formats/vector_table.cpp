@@ -145,16 +145,16 @@ class VectorTableReader {
     if (!others.empty())
       text += fmt::format("; {} {} left out", nounFor(std::ssize(others), "column"), table_.names(others));
     return text;
-}
+  }
 
-void readRow(const Rows& row) {
+  void readRow(const Rows& row) {
     std::string lack = row.fields() < table_.width() ? fmt::format("found {} columns where {} were expected",
                                                                    row.fields(), table_.width())
                                                      : readValues(row);
     const std::string label = lack.empty() ? labelIn(row) : "";
     if (lack.empty() && label.empty() && options_.needsLabels())
       lack = fmt::format("the label, in column {}, is missing", table_.names(roles_.label));
-    
+
     if (!lack.empty()) return builder_.skip(fmt::format("line {}", row.line()), lack);
     builder_.add(values_, builder_.labelOf(label), row.line());
     if (roles_.rowName) builder_.nameRow(cellText(row.cell(*roles_.rowName)));
@@ -243,7 +243,6 @@ void readRow(const Rows& row) {
   std::vector<double> values_;
   std::vector<std::string> classes_;      ///< of a one-hot label's columns
   std::set<std::size_t> strangeColumns_;  ///< that have had a word which the target lacks
-  
 };
 
 }  // namespace

@@ -3,20 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "app/io/rows.h"
 #include "app/io/text.h"
-#include <array>
 
 namespace ks::app {
 namespace {
 
 [[noreturn]] void refuse(std::string_view text) {
   throw UsageError(fmt::format(
-      "--columns takes x=A,y=B or lat=A,lon=B (for one cell with both: xy=A, latlon=A or lonlat=A), and perhaps "
- "name=C and crs=EPSG:N, where a column is a heading or a position from 1; or matrix. Not {}",
-quote(text)));
+      "--columns takes x=A,y=B or lat=A,lon=B (for one cell with both: xy=A, latlon=A or lonlat=A), and "
+      "perhaps "
+      "name=C and crs=EPSG:N, where a column is a heading or a position from 1; or matrix. Not {}",
+      quote(text)));
 }
 
 std::string partOf(std::string_view key, const Column& column) {
@@ -44,9 +45,11 @@ ColumnChoice ColumnChoice::parse(std::string_view text) {
   }
 
   ColumnChoice choice{.yFirst = given.contains("LATLON")};
-  for (const auto& [both, x, y] : {std::array{"XY", "X", "Y"}, {"LATLON", "LON", "LAT"}, {"LONLAT", "LON", "LAT"}}) {
+  for (const auto& [both, x, y] :
+       {std::array{"XY", "X", "Y"}, {"LATLON", "LON", "LAT"}, {"LONLAT", "LON", "LAT"}}) {
     const auto pair = given.extract(both);
-    if (pair && !(given.emplace(x, pair.mapped()).second && given.emplace(y, pair.mapped()).second)) refuse(text);
+    if (pair && !(given.emplace(x, pair.mapped()).second && given.emplace(y, pair.mapped()).second))
+      refuse(text);
   }
   choice.geographic = given.contains("LAT");
   if (const auto crs = given.extract("CRS")) {
@@ -64,7 +67,8 @@ ColumnChoice ColumnChoice::parse(std::string_view text) {
 
 std::string ColumnChoice::text(bool exact) const {
   if (matrix) return "matrix";
-  std::string place = geographic ? partOf("lat", y) + ',' + partOf("lon", x) : partOf("x", x) + ',' + partOf("y", y);
+  std::string place =
+      geographic ? partOf("lat", y) + ',' + partOf("lon", x) : partOf("x", x) + ',' + partOf("y", y);
   if (x == y) place = partOf(geographic ? (yFirst ? "latlon" : "lonlat") : "xy", x);
   if (!crs.empty()) place += ',' + partOf("crs", crs);
   return name && (exact || *name != Column(kNoColumn)) ? place + ',' + partOf("name", *name) : place;

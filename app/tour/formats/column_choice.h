@@ -16,9 +16,9 @@ struct ColumnChoice {
   Column y = 1;  ///< or the latitude; the same column if one cell holds both
   bool geographic = false;
   std::optional<Column> name;  ///< none: found as usual; kNoColumn: the cities get no names
-  bool yFirst = false;  ///< in a cell that holds both
-  bool matrix = false;  ///< the table holds distances, and no coordinates
-  std::string crs;      ///< of projected coordinates, such as "EPSG:27700"
+  bool yFirst = false;         ///< in a cell that holds both
+  bool matrix = false;         ///< the table holds distances, and no coordinates
+  std::string crs;             ///< of projected coordinates, such as "EPSG:27700"
 
   static constexpr int kNoColumn = -1;
 
