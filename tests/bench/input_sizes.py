@@ -38,12 +38,13 @@ def places(count: int) -> Iterator[tuple[int, str, str]]:
 
 def distances(count: int) -> list[str]:
     side = range(round(count**0.5))
-    rows = (",".join("0" if a == b else str(random.randint(1, 9999)) for b in side) + "\n" for a in side)
+    cells = ([0 if a == b else random.randint(1, 9999) for b in side] for a in side)
+    rows = (",".join(map(str, row)) + "\n" for row in cells)
     return ["tour", write("matrix.csv", rows), *TOUR]
 
 
 def words(count: int) -> list[str]:
-    rows = (f"{random.random():.5f},w{random.randrange(20)},c{random.randrange(3)}\n" for _ in range(count))
+    rows = (f"{x},w{random.randrange(20)},c{n % 3}\n" for n, x, _ in places(count))
     return ["lvq", write("words.csv", ["size,soil,class\n"], rows), *LVQ]
 
 
