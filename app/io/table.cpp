@@ -50,7 +50,7 @@ Table::Table(Reading& reading, std::string_view text, TableKind kind)
 }
 
 void Table::takeTitles() {
-  if (!layout_.header) return;
+  if (layout_.titles.empty()) return;
   titles_.resize(layout_.titles.size());
   std::ranges::transform(layout_.titles, titles_.begin(), cellText);
   // R gives the column of the rows' names no title. Any other header that is short makes the rows too long.
@@ -122,12 +122,13 @@ void Table::takeSample() {
 
 void Table::makePreview() {
   constexpr std::size_t kRowsShown = 12;
-  preview_->titles = titles_;
-  preview_->titles.resize(width());
-  preview_->roles.resize(width());
+  constexpr std::size_t kColumnsShown = 1 << 17;  // only a row of taps is wider, and has no roles
+  const std::size_t shown = std::min(width(), kColumnsShown);
+  for (std::size_t column = 0; column < shown; ++column) preview_->titles.emplace_back(title(column));
+  preview_->roles.resize(shown);
   for (const Rows& row : firstRows().first(std::min(firstRows().size(), kRowsShown))) {
-    std::vector<std::string>& cells = preview_->rows.emplace_back(width());
-    for (std::size_t column = 0; column < width(); ++column)
+    std::vector<std::string>& cells = preview_->rows.emplace_back(shown);
+    for (std::size_t column = 0; column < shown; ++column)
       cells[column] = cellText(row.cell(column).substr(0, 200));
   }
 }

@@ -80,7 +80,7 @@ class Table {
   void forEach(const std::function<void(const Rows&)>& take);
 
   /// For the preview.
-  void setRole(std::size_t column, const char* role) { preview_->roles[column] = role; }
+  void setRole(std::size_t column, const char* role) { preview_->roles.at(column) = role; }
 
   /// The window puts the question to the user. The first fails the reading, and the second only warns.
   [[noreturn]] void ask(std::int64_t line, const std::string& question, const Remedies& remedies) const;

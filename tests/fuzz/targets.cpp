@@ -491,6 +491,10 @@ std::vector<Target> makeTargets() {
              {"Ort;Breite;Länge\nA;48°51'24\"N;2,5 E\nB;33.75 S;1.234\nTotal;;" + kBreak +
                   "lat=2,lon=Länge,name=1",
               "```\n| n | a | b |\n1|2,000|3\n4|5,5|6\n```" + kBreak + "x=2,y=3"})},
+      {"city-forms", cities,
+       cases("more/cities", {"*.csv", "*.txt"},
+             {",A,B,C\nA,,,\nC,7,4,\nB,5,,\n", "p\n\"(1.5, 2)\"\nPOINT (3 4)" + kBreak + "lonlat=p",
+              "9,1\n3,8" + kBreak + "matrix"})},
       {"geojson", cities,
        cases("cities", {"*.geojson"},
              {R"({"type": "Feature", "id": "a", "crs": {"properties": {"name": "EPSG:4326"}},
@@ -520,6 +524,7 @@ std::vector<Target> makeTargets() {
        given({"# Sample rate: 48 kHz\n0.25\n0.5\n0.25\n", "time s;low;high\n0;0,25;-0,1\n1;0,5;1\n2;0,25;\n",
               "% Q15\nb0 = 100,\nb1 = 200,\nb2 = 100\n", "low,1,2,1\nhigh,-1,2,-1\n",
               ",0,1\n0,.5,1\n1,.2,0\n2,.5,0\n",
+              "% Coefficient Format: Hexadecimal\n3fd0000000000000\n3f000000\n",
               "* Impulse Response data\n2e-5 // Sample interval\n1 2 3 Hz\n3 2 1 Hz\n1 2 4 Hz\n"})},
       {"taps-arrays", bank,
        given({"/* fs = 8000 */\n#define N 3\nconst int16_t h[2][N] = {{0x10, -0x20, 3u}, {1, 0xFFFF, 1}};\n",
@@ -541,6 +546,9 @@ std::vector<Target> makeTargets() {
              {QByteArrayList{table, "label;7;a\n1;2,5;3\nelm;4;5", "label", "id"}.join(kBreak),
               QByteArrayList{"pixel0,pixel1,pixel2,pixel3,\n0,1,2,3,a\n4,5,6,7,b", "1 2 3 4 a", "last"}.join(
                   kBreak)})},
+      {"vector-forms", vectors,
+       cases("more/vectors", {"*.csv"},
+             {"s,y_a,y_b\nclay,1,0\nloam,0,1\nclay,0,1\nloam,1,0" + kBreak + "y_b,y_a,s\n1,0,peat"})},
       {"vectors-for-model", vectorsForModel, given({table, "1.5 2\n3 4\n", "2\n1 2 an_oak\n3 x 01\n"})},
       {"model", model, modelSeeds},
       {"gzip-text", gzipText, gzipSeeds},

@@ -33,7 +33,7 @@ bool hasDiagonal(const Table& table, std::size_t start) {
   // zeros.
   const std::size_t size = table.width() - start;
   const double count = table.roughCount();
-  const bool whole = rows.back().bytesLeft() == 0;
+  const bool whole = !Rows(rows.back()).next();
   return whole ? (rows.size() == size ? 2 * zeros <= size * (size + 1) && (size > 3 || zeros <= size)
                                       : rows.size() > 3 && zeros == rows.size())
                : zeros <= 2 * rows.size() && count < 2.0 * static_cast<double>(size);
