@@ -274,13 +274,24 @@ std::optional<double> Table::number(std::string_view cell) const {
 
 void Table::failOnCell(const Rows& row, std::size_t column) const {
   const std::string_view cell = row.cell(column);
-  if (cell.empty()) reading_.fail(row.line(), fmt::format("column {} is blank", name(column)));
+  if (cell.empty()) failOnRow(row, fmt::format("column {} is blank", name(column)));
   const std::string place = fmt::format("{} in column {}", quote(cell), name(column));
   if (isNumberCell(cell))
     reading_.fail(row.line(), place + " does not have the decimal mark of the other numbers", kDecimalMarks);
   const bool mayBeTitle = row.line() == start_->line() && !layout_.header && reading_.table.header != false;
-  reading_.fail(row.line(), place + " is not a finite number",
-                mayBeTitle ? Remedies{{"read that row as the titles", "header", "yes"}} : Remedies());
+  failOnRow(row, place + " is not a finite number",
+            mayBeTitle ? Remedies{{"read that row as the titles", "header", "yes"}} : Remedies());
+}
+
+void Table::failOnRow(const Rows& row, const std::string& cause, Remedies remedies) const {
+  if (!kind_.mayBeOneColumn)
+    remedies.push_back(skipping({row.line()}, "that row"));  // a filter needs all its taps
+  reading_.fail(row.line(), cause, std::move(remedies));
+}
+
+Remedy Table::skipping(std::vector<std::int64_t> lines, const std::string& which) const {
+  lines.insert(lines.begin(), reading_.table.skippedLines.begin(), reading_.table.skippedLines.end());
+  return {"leave out " + which, "skip-lines", fmt::format("{}", fmt::join(lines, ","))};
 }
 
 /// Two quotes that were meant as text make one cell of all the rows between them.
@@ -394,10 +405,7 @@ void Table::state(const std::string& meaning) const {
         fmt::format("line {}{}", doubtfulLines_.front(),
                     doubtfulLines_.size() > 1 ? fmt::format(" and {} more", doubtfulLines_.size() - 1) : "");
     clauses.push_back(which + " kept, being complete");
-    std::vector<std::int64_t> all(reading_.table.skippedLines.begin(), reading_.table.skippedLines.end());
-    all.insert(all.end(), doubtfulLines_.begin(), doubtfulLines_.end());
-    preview_->alternatives.push_back(
-        {"leave out " + which, "skip-lines", fmt::format("{}", fmt::join(all, ","))});
+    preview_->alternatives.push_back(skipping(doubtfulLines_, which));
   }
   static const std::map<char, const char*> kSeparators{
       {'\t', "tabs"}, {';', "semicolons"}, {'|', "bars"}, {' ', "spaces"}};

@@ -75,12 +75,15 @@ class Table {
   /// A finite number as this table writes them, or 1 and 0 for True and False.
   std::optional<double> number(std::string_view cell) const;
   [[noreturn]] void failOnCell(const Rows& row, std::size_t column) const;  ///< which is no such number
+  [[noreturn]] void failOnRow(const Rows& row, const std::string& cause, Remedies remedies = {}) const;
 
   /// Calls `take` for each record, and notes the rows that are none.
   void forEach(const std::function<void(const Rows&)>& take);
 
   /// For the preview.
   void setRole(std::size_t column, const char* role) { preview_->roles.at(column) = role; }
+
+  void offer(const Remedy& alternative) { preview_->alternatives.push_back(alternative); }
 
   /// The window puts the question to the user. The first fails the reading, and the second only warns.
   [[noreturn]] void ask(std::int64_t line, const std::string& question, const Remedies& remedies) const;
@@ -97,6 +100,7 @@ class Table {
   bool isTotals(const Rows& row) const;
   void refuseStrayQuote(const Rows& row) const;
   bool isRecord(const Rows& row) const;
+  Remedy skipping(std::vector<std::int64_t> lines, const std::string& which) const;
 
   Reading& reading_;
   std::string_view text_;

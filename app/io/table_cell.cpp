@@ -84,7 +84,8 @@ std::optional<double> parseAngle(std::string_view cell, std::string_view hemisph
       QString(
           R"(^([-+−NSEW]?)\s*%1(?:%2%1(?:%3%1\s*(?:"{1,2}|[″”“]|['′’‘´`]{2})?|\s*['′’‘´`])?|\s*[°º˚])?\s*([NSEW]?)$)")
           .arg(R"((\d{1,3}(?:[.,]\d+)?))", R"((?:\s*[°º˚:]\s*|\s+))", R"((?:\s*['′’‘´`:]\s*|\s+))"));
-  const QRegularExpressionMatch match = kAngle.match(QString::fromStdString(upperCase(cell)));
+  const QRegularExpressionMatch match =
+      kAngle.match(QString::fromStdString(upperCase(cell)).replace("DEG", "°"));
   const QString sign = match.captured(1) + match.captured(5);
   if (!match.hasMatch() || sign.size() > 1) return std::nullopt;
   const auto part = [&match](int index) { return match.captured(index).replace(',', '.').toDouble(); };
@@ -101,20 +102,25 @@ std::optional<CellPair> CellPair::parse(std::string_view cell) {
   constexpr std::size_t kLongest = 120;
   if (cell.size() > kLongest) return std::nullopt;
   if (upperCase(cell.substr(0, 10)) == "SRID=4326;") cell.remove_prefix(10);
-  const bool point = upperCase(cell.substr(0, 5)) == "POINT";
-  if (const std::size_t open = cell.find_first_of("([");
-      (open == 0 || (point && open != std::string_view::npos)) &&
-      (cell.ends_with(')') || cell.ends_with(']')))
-    cell = trim(cell.substr(open + 1, cell.size() - open - 2));
+  const std::string start = upperCase(cell.substr(0, 10));
+  const bool point = start.starts_with("POINT") || start == "MULTIPOINT";
+  const bool vector = start.starts_with("C(");  // as R writes a point
+  const bool list = start.starts_with('[');
+  if ((point || vector || list || start.starts_with('(')) && (cell.ends_with(')') || cell.ends_with(']'))) {
+    cell = cell.substr(0, cell.find_last_not_of(" )]") + 1);
+    cell = trim(cell.substr(cell.find_last_of("([") + 1,
+                            point && cell.find(',') != std::string_view::npos ? 0 : cell.size()));
+  }
   if (point) {
-    const CellPair pair{{takeWord(cell), takeWord(cell)}, true};
+    const CellPair pair{{takeWord(cell), takeWord(cell)}, Order::XFirst};
     return parseNumber(pair.parts[0]) && parseNumber(pair.parts[1]) ? std::optional(pair) : std::nullopt;
   }
   if (cell.find_first_of("0123456789") > 4 || isNumberCell(cell)) return std::nullopt;
   std::optional<CellPair> found;
   for (const char* joints : {";/", ",", " "}) {
     for (std::size_t at = 0; (at = cell.find_first_of(joints, at + 1)) != std::string_view::npos;) {
-      const CellPair pair{{trim(cell.substr(0, at)), trim(cell.substr(at + 1))}};
+      const CellPair pair{{trim(cell.substr(0, at)), trim(cell.substr(at + 1))},
+                          vector ? Order::XFirst : (list ? Order::LikelyXFirst : Order::Unknown)};
       // Whole numbers with only a space or a stroke between them are as likely a code, a date or times.
       const auto isBare = [](std::string_view part) {
         return part.find_first_not_of("0123456789 :") == std::string_view::npos;

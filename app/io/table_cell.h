@@ -37,8 +37,11 @@ std::optional<double> parseAngle(std::string_view cell, std::string_view hemisph
 
 /// Two coordinates in one cell, in the order in which they are written.
 struct CellPair {
+  /// Well-known text has x or the longitude first, and a list in brackets mostly has.
+  enum class Order { Unknown, LikelyXFirst, XFirst };
+
   std::array<std::string_view, 2> parts;
-  bool wellKnownText = false;
+  Order order = Order::Unknown;
 
   /// From "48.86, 2.35", "(48.86 2.35)", "48°51'N 2°21'E" or "POINT (2.35 48.86)".
   static std::optional<CellPair> parse(std::string_view cell);

@@ -65,7 +65,7 @@ char findSeparator(std::string_view text, const TableKind& kind) {
     std::int64_t digits = 0;
     for (const Rows* row : usual) {
       for (const std::string_view cell : row->cells())
-        digits += isValueCell(cell)
+        digits += isValueCell(cell) && (separator != ' ' || !CellPair::parse(cell))
                       ? std::ranges::count_if(cell, [](char byte) { return byte >= '0' && byte <= '9'; })
                       : 0;
     }
@@ -93,6 +93,17 @@ Cells titlesOf(const Rows& row) {
   return titles;
 }
 
+/// The same names or numbers run along the top and down the side, where a triangle may lack the first.
+bool headsAMatrix(const Rows& row, std::span<const Rows> below) {
+  const auto startsAt = [&](std::size_t column) {
+    const std::size_t count =
+        std::min(below.size(), row.cells().size() - std::min(column, row.cells().size()));
+    return count > 2 && std::ranges::equal(std::span(row.cells()).subspan(column, count), below.first(count),
+                                           {}, {}, [](const Rows& other) { return other.cell(0); });
+  };
+  return !isValueCell(row.cell(0)) && (startsAt(1) || startsAt(2));
+}
+
 /// Tells the rows above the records from the first record.
 class Preamble {
  public:
@@ -103,6 +114,8 @@ class Preamble {
   /// Too few cells, and too few numbers, for a damaged record. A lone whole number announces how many follow.
   bool isCaption(const Rows& row) const {
     const std::size_t cells = row.cells().size();
+    // The first row of a triangle has only its name.
+    if (layout_.titles.size() > 1 && row.cell(0) == layout_.titles[1] && !kind_.labelled) return false;
     const bool sparse =
         2 * cells <= layout_.width && isWordCell(row.cell(0)) && (kind_.labelled || valuesIn(row) == 0);
     if (cells == 1 && layout_.width > 1 && layout_.above.empty() && row.fields() == 1 &&
@@ -208,14 +221,6 @@ class Preamble {
             (kind_.mayBeOneColumn || std::ranges::count_if(last_.cells(), hasFraction) > 1));
   }
 
-  /// The same names or numbers run along the top and down the side.
-  static bool headsAMatrix(const Rows& row, std::span<const Rows> below) {
-    const std::size_t count = std::min(below.size(), row.cells().size() - 1);
-    return count > 2 && !isValueCell(row.cell(0)) &&
-           std::ranges::equal(std::span(row.cells()).subspan(1, count), below.first(count), {}, {},
-                              [](const Rows& other) { return other.cell(0); });
-  }
-
   const TableKind& kind_;
   const TableLayout& layout_;
   const Rows& last_;
@@ -243,7 +248,11 @@ TableLayout findLayout(std::string_view text, const TableKind& kind, const Table
       rows, [&](const Rows& row) { return std::ranges::binary_search(options.skippedLines, row.line()); });
   const std::vector<const Rows*> usual = usualRows(rows);
   TableLayout layout;
-  if (usual.empty() || (valuesIn(*usual.back()) == 0 && (!kind.labelled || usual.size() < 3))) return layout;
+  if (usual.empty()) return layout;
+  const bool mayBeWords =
+      usual.size() > 2 &&
+      (kind.labelled || headsAMatrix(*usual.front(), {usual.front() + 1, usual.back() + 1}));
+  if (valuesIn(*usual.back()) == 0 && !mayBeWords) return layout;
 
   // What a record looks like goes by the later half of the rows.
   for (const Rows* row : usual) layout.width = std::max(layout.width, row->cells().size());

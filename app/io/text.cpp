@@ -4,6 +4,7 @@
 #include <iconv.h>
 #include <uchardet.h>
 
+#include <QRegularExpression>
 #include <QScopeGuard>
 #include <QStringConverter>
 #include <algorithm>
@@ -77,7 +78,12 @@ std::string detectEncoding(std::string_view bytes) {
   bytes = bytes.substr(first - std::min<std::size_t>(first, kSniffBytes), kBlockBytes);
   uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
   uchardet_data_end(detector.get());
-  return uchardet_get_charset(detector.get());
+  // A few names look alike in all Latin code pages, and those that spreadsheets write are Windows's.
+  static const QRegularExpression kWestern("^(IBM852|ISO-8859-(1|3|4|10|15|16))$");
+  return QString(uchardet_get_charset(detector.get()))
+      .replace(kWestern, "WINDOWS-1252")
+      .replace("ISO-8859-2", "WINDOWS-1250")
+      .toStdString();
 }
 
 }  // namespace

@@ -51,6 +51,8 @@ struct Origin {
   LoadRequest
       source;  ///< a built-in sample, or a file by its absolute path, with the options that it was read with
   std::filesystem::file_time_type modified;  ///< the file's, when it was read
+  std::string understood;                    ///< how, if that was for a workspace
+  bool isTable = false;
 
   /// Whether nothing of it is the user's.
   bool isBuiltIn() const { return source.files().isEmpty() && !source.pastedText && !source.readFor; }

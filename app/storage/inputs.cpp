@@ -5,6 +5,8 @@
 #include <QDir>
 
 #include "app/io/paths.h"
+#include "app/io/table_preview.h"
+#include "app/io/wording.h"
 #include "app/session/input_reader.h"
 #include "app/session/table_options.h"
 #include "app/storage/codec.h"
@@ -148,17 +150,22 @@ void InputStore::read(Fields& f, Input& input) {
   } else if (!whole && !named) {
     reading_->warn(fmt::format("{} was too large to be kept in it.", workbench->reader.nameOf(input)));
   }
+  Reading reading{.stop = reading_->stop};
   const std::optional<Input> found =
-      whole || partial ? input : (named ? fetch(source, input, digest) : std::nullopt);
+      whole || partial ? input : (named ? fetch(source, reading, input, digest) : std::nullopt);
   if (found) {
     input = *found;
-    if (named) origins.push_back({input, source, modifiedAt(source.path)});
+    if (named)
+      origins.push_back({input, source, modifiedAt(source.path),
+                         source.isSample() ? "" : statementOf(reading),
+                         reading.attachments.get<TablePreview>() != nullptr});
   } else {
     input = policy_ == Policy::Recording ? codec.standIn(f, input) : Input(nullptr, workbench->inputType);
   }
 }
 
-std::optional<Input> InputStore::fetch(LoadRequest& source, const Input& shape, const std::string& digest) {
+std::optional<Input> InputStore::fetch(LoadRequest& source, Reading& reading, const Input& shape,
+                                       const std::string& digest) {
   const bool recording = policy_ == Policy::Recording;
   const Codec& codec = source.workbench->codec;
   const char* cost = recording ? codec.standInRemark : "It is left out, with its results.";
@@ -167,9 +174,9 @@ std::optional<Input> InputStore::fetch(LoadRequest& source, const Input& shape, 
   try {
     const bool unchanged = source.files().isEmpty() || digestOf(source, reading_->stop) == digest;
     if (unchanged && source.workbench->reader.readsTables) {
-      if (Input input = readAsStored(source, shape, reading_->stop)) return input;
+      if (Input input = readAsStored(source, shape, reading)) return input;
     }
-    Reading reading{.path = source.path, .stop = reading_->stop, .table = tableOptionsOf(source)};
+    reading = {.path = source.path, .stop = reading_->stop, .table = tableOptionsOf(source)};
     Input input = source.workbench->reader.read(source, reading);
     if (unchanged) {
       if (codec.sameShape(input, shape)) return input;

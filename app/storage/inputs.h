@@ -44,7 +44,8 @@ class InputStore {
  private:
   void write(Fields& f, Input input);
   void read(Fields& f, Input& input);
-  std::optional<Input> fetch(LoadRequest& source, const Input& shape, const std::string& digest);
+  std::optional<Input> fetch(LoadRequest& source, Reading& reading, const Input& shape,
+                             const std::string& digest);
   void warn(const std::string& message, const LoadRequest& source);
 
   Policy policy_;

@@ -7,13 +7,13 @@
 
 namespace ks::app {
 
-Input readAsStored(LoadRequest& source, const Input& shape, const std::stop_token& stop) {
+Input readAsStored(LoadRequest& source, const Input& shape, Reading& reading) {
   constexpr int kMostTries = 5;
   const Codec& codec = source.workbench->codec;
   LoadRequest trial = source;
   for (int tries = 0; tries < kMostTries; ++tries) {
     const auto before = trial.options;
-    Reading reading{.path = trial.path, .stop = stop, .table = tableOptionsOf(trial)};
+    reading = {.path = trial.path, .stop = reading.stop, .table = tableOptionsOf(trial)};
     Remedies remedies;
     Remedies lastResort;
     try {
@@ -24,7 +24,8 @@ Input readAsStored(LoadRequest& source, const Input& shape, const std::stop_toke
       }
       remedies = codec.remediesFor(input, shape);
       if (const auto preview = reading.attachments.get<TablePreview>())
-        remedies.insert(remedies.end(), preview->alternatives.begin(), preview->alternatives.end());
+        std::ranges::copy_if(preview->alternatives, std::back_inserter(remedies),
+                             [](const Remedy& remedy) { return remedy.setting == kSkipLinesOption.name; });
       for (const Message& warning : reading.warnings) {
         for (const Remedy& remedy : warning.remedies) {
           if (remedy.value.empty()) remedies.push_back(remedy);

@@ -130,7 +130,8 @@ class TestTables : public QObject {
           "name;lat;lon\nA;N48 30,0;W002 15,0\nB;S00 45,0;E151 00,0\n",
           "name,lat,lon\nA,48:30:00,-2:15:00\nB,-0:45:00,151:00:00\n",
           "name,lat,lon\nA,48 30 00 N,2 15 00 W\nB,0 45 00 S,151 00 00 E\n",
-          "A\t48°30'N\t2°15'W\nB\t0°45'S\t151°E\n", "name,lat,NS,lon,EW\nA,48.5,N,2.25,W\nB,0.75,s,151,e\n",
+          "A\t48°30'N\t2°15'W\nB\t0°45'S\t151°E\n",
+          "name,lat,NS,lon,EW\nA,48.5,N,2.25,W\nB,0.75,s,151,e\n",
           "name,lat,lon,lat_ref,lon_ref\nA,48.5,2.25,North,West\nB,-0.75,151,South,East\n",
           "name,lat_hem,lat,lon_hem,lon\nA,N,48.5,W,2.25\nB,S,0.75,E,151\n",
           "name,lat_deg,lat_min,lon_deg,lon_min\nA,48,30,-2,15\nB,-0,45,151,0\n",
@@ -138,8 +139,15 @@ class TestTables : public QObject {
           "name,Latitude,Min,Sec,Dir,Longitude,Min,Sec,Dir\nA,48,30,0,N,2,15,0,W\nB,0,45,0,S,151,0,0,E\n",
           "name,lat,lon,minutes,region\nA,48.5,-2.25,10,S\nB,-0.75,151,20,N\n",
           "name,lon,lat,region\nA,-2.25,48.5,S\nB,151,-0.75,N\n",
-          "name;where\nA;48.5, -2.25\nB;-0.75, 151.0\n", "A,\"(48.5,-2.25)\"\nB,\"(-0.75,151)\"\n",
+          "name;where\nA;48.5, -2.25\nB;-0.75, 151.0\n",
+          "A,\"(48.5,-2.25)\"\nB,\"(-0.75,151)\"\n",
           "name,lng_lat\nA,\"[-2.25, 48.5]\"\nB,\"[151, -0.75]\"\n",
+          "name,lat,NS,lon,EO\nA,48.5,N,2.25,O\nB,0.75,S,151,E\n",
+          "name,lat,NS,lon,OW\nA,48.5,N,2.25,W\nB,0.75,S,151,O\n",
+          "name,geometry\nA,\"c(-2.25, 48.5)\"\nB,\"c(151, -0.75)\"\n",
+          "name,WKT\nA,MULTIPOINT ((-2.25 48.5))\nB,MULTIPOINT (151 -0.75)\n",
+          "name;GPSLatitude;GPSLongitude\nA;48 deg 30' 0.00\" N;2 deg 15' 0.00\" W\nB;0 deg 45' 0.00\" S;151 "
+          "deg 0' 0.00\" E\n",
           "name,gps\nA,48°30'N 2°15'W\nB,0°45'S 151°0'E\n",
           "geom,name\nPOINT(-2.25 48.5),A\nSRID=4326;Point Z (151 -0.75 12),B\n",
           "name,latitude,longitude,shape\nA,48.5,-2.25,POINT (1 2)\nB,-0.75,151,POINT (3 4)\n"})
@@ -171,6 +179,12 @@ class TestTables : public QObject {
     add("sorted rows", ",A,B,C,D\nD,9,6.5,3,0\nB,5,0,4,6.5\nA,0,5,7,9\nC,7,4,0,3\n", "B");
     add("lower triangle", ",A,B,C,D\nA,,,,\nB,5,,,\nC,7,4,,\nD,9,6.5,3,\n", "B");
     add("upper triangle", "0,5,7,9\n0,0,4,6.5\n0,0,0,3\n0,0,0,0\n", "2");
+    add("triangle without a diagonal", ",A,B,C,D\nB,1,,,\nC,2,3,,\nD,4,5,6,\nE,7,8,9,10\n", "B",
+        "0 1 2 4 7 1 0 3 5 8 2 3 0 6 9 4 5 6 0 10 7 8 9 10 0");
+    add("totals", ",A,B,C,Total\nA,0,1,2,3\nB,3,0,4,7\nC,5,6,0,11\nTotal,8,7,6,21\n", "B",
+        "0 1 2 3 0 4 5 6 0");
+    add("units", ",A,B,C\nA,0 km,1 km,2 km\nB,3 km,0 km,4 km\nC,5 km,6 km,0 km\n", "B", "0 1 2 3 0 4 5 6 0");
+    add("hours", ",A,B,C\nA,0:00,1:05,0:02\nB,0:03,0:00,0:04\nC,0:05,0:06,0:00\n", "B", "0 65 2 3 0 4 5 6 0");
     add("one way", "from\\to,A,B,C\nA,,1,2\nB,3,,4\nC,5,6,\n", "B", "0 1 2 3 0 4 5 6 0");
   }
   void waysOfWritingAMatrix() {
@@ -181,6 +195,7 @@ class TestTables : public QObject {
     const Cities cities(file(content));
     QCOMPARE(cities.legs(), legs);
     QCOMPARE(cities.problem.label(1), second.toStdString());
+    QVERIFY2(!cities.warnings.contains("units"), qPrintable(cities.warnings));
   }
 
   void aLargeMatrixIsKnownByItsStart() {
@@ -201,7 +216,8 @@ class TestTables : public QObject {
       QTest::newRow(message) << QByteArray(content) << message;
     };
     add(",A,B,C\nA,0,1,2\nB,3,0,\nC,5,6,0\n", "no distance from 'B' to 'C'");
-    add(",A,B,C\nA,0,1,2\nB,3,0,-4\nC,5,6,0\n", "line 3: the distance in column 'C' is -4");
+    add(",A,B,C\nA,0,1,2\nB,3,0,-4\nC,5,6,0\n", "line 3: '-4' in column 'C' is not a distance");
+    add(",A,B,C\nA,0 km,1 km,2 km\nB,3 km,0 km,400 m\nC,5 km,6 km,0 km\n", "line 3: '400 m' in column 'C'");
     add(",A,B,C\nA,0,1,2\nB,3,0,far\nC,5,6,0\n", "line 3: 'far' in column 'C'");
     add("0,1,2,3,4\n1,0,2,3,4\n1,2,0,3,4\n1,2,3,0,4\n", "5 columns of distances, but 4 rows");
     add("from,to,km,min\nA,B,1.5,2.5\nA,C,2.5,3.5\nB,A,1.5,2.5\nB,C,4.5,5.5\nC,A,2.5,3.5\nC,B,4.5,5.5\n",
@@ -213,7 +229,8 @@ class TestTables : public QObject {
         "line 4: 'POINT EMPTY' in column 'WKT' is not a point");
     add("x,name,y\n1,\"B,2\n3,C\",4\n5,D,6\n", "line 2: a quote opens here");
     add("x\ty\n1.250\t300\n2.500\t1.125\n", "'1.125' could be 1.125 or 1125");
-    add("name,x,y\nA,,\nB,1,2\nC,3,4\n", "line 2: column 'x' is blank");
+    add("name,x,y\nA,,\nB,1,2\nC,3,4\n",
+        "line 2: column 'x' is blank; leave out that row with --skip-lines 2");
   }
   void refusals() {
     QFETCH(const QByteArray, content);
@@ -238,6 +255,27 @@ class TestTables : public QObject {
         Cities(file("Depot,depot,1,2\n" + QByteArray("Shop,customer,3,4\nMill,supplier,5,6\n").repeated(20)))
             .problem.size(),
         41);
+  }
+
+  void titlesAndBracketsTellTheSideAndTheOrder() {
+    QCOMPARE(Cities(file("Latitude (S),Longitude (°W)\n12.5,77.25\n")).places(), "1 -77.25 -12.5");
+    const Cities listed(file("name,coordinates\nA,\"[6.5, 50.5]\"\nB,\"[7.5, 51.5]\"\n"));
+    QCOMPARE(listed.places(), "A 6.5 50.5|B 7.5 51.5");
+    KS_VERIFY_CONTAINS(listed.warnings, "--columns latlon=2");
+    QVERIFY(!Cities(file("name,at\nA,\"(10, 20)\"\nB,\"(30, 5)\"\n")).problem.isGeographic());
+  }
+
+  void datesAndPricesAreNoCategories() {
+    const Vectors table(file(rowsOf("size,day,price,dose,class\n", 200, [](int row) {
+      return QString("%1.5,2020-01-%2,$%2,%3 mg,c%4").arg(row).arg(10 + row % 20).arg(row % 3).arg(row % 7);
+    })));
+    QCOMPARE(table.set.schema.featureNames,
+             (std::vector<std::string>{"size", "dose=0 mg", "dose=1 mg", "dose=2 mg"}));
+    KS_VERIFY_CONTAINS(table.warnings, "'day' was left out");
+    QCOMPARE(Vectors(file(QByteArray("weight,dose,kind\n") +
+                          QByteArray("0.73,0 mg,elm\n0.5,5 mg,oak\n").repeated(3)))
+                 .classes(),
+             "elm|oak");
   }
 
   void bareDegreesAreOfferedLatitudeFirst() {
@@ -281,6 +319,8 @@ class TestTables : public QObject {
     QTest::addColumn<QString>("names");
     QTest::newRow("windows-1251") << "Москва Казань Самара";
     QTest::newRow("windows-1252") << "Besançon Nîmes Orléans";
+    QTest::newRow("cp1252") << "Cantù Forlì Cefalù";
+    QTest::newRow("windows-1250") << "Kraków Łódź Gdańsk";
     QTest::newRow("windows-1253") << "Αθήνα Πάτρα Λάρισα";
     QTest::newRow("Shift_JIS") << "東京 大阪 名古屋";
     QTest::newRow("GBK") << "北京 上海 广州";
@@ -335,6 +375,12 @@ class TestTables : public QObject {
     }
     QCOMPARE(Vectors(file(rowsOf("", 12, last))).classes(), "0|1|2");
     QCOMPARE(Vectors(file(rowsOf("u,v,y_a,y_b,y_c\n", 12, last)), {.labelColumn = "y"}).classes(), "a|b|c");
+    KS_VERIFY_CONTAINS(Vectors(file(rowsOf("u,v,y_a,y_b,y_c\n", 30, last) + "9.5,0,0,0,0\n")).error,
+                       "line 32: the label");
+    const Vectors both(file(rowsOf("u,y,y_a,y_b,y_c\n", 12, [&](int index) {
+      return QString("%1.5,%2,%3").arg(index).arg(QChar('a' + index % 3)).arg(oneHot(index));
+    })));
+    QVERIFY2(both.rows().startsWith("0.5=a|1.5=b"), qPrintable(both.rows()));
     const Vectors named(file(rowsOf("u,label,label name,label_0,label_1\n", 12, [](int index) {
       return QString("%1.5,%2,%3,%4,%2")
           .arg(index)

@@ -126,6 +126,13 @@ class TestTablePreview : public QObject, WindowDriver {
     QVERIFY(says("of 5 features"));
   }
 
+  void aWorkspaceSaysHowItsTableWasRead() {
+    window->files().openFile(casePath("runs/tables-v1/words.kswork"));
+    QVERIFY(lineSays("column 'soil' left out"));
+    click("readingButton");
+    QVERIFY(says("16 samples of 1 feature"));
+  }
+
   void aTableCanBeReadAsSomethingElse() {
     window->files().open(
         {.path = writeFile(folder, "square.csv", "x,y\n0.1,0.2\n5.3,5.4\n0.5,5.6\n5.7,0.8\n"),
@@ -158,10 +165,10 @@ class TestTablePreview : public QObject, WindowDriver {
     QVERIFY(lineSays("3 cities"));
     click(kCheckTheReading);
     QVERIFY(says("3 cities"));
-    choose("encoding", "windows-1250");
-    QVERIFY(says("windows-1250"));
-    QCOMPARE(find<QTableWidget>("tablePreview").item(1, 0)->text(), "Łódź");
-    QVERIFY(accept() && lineSays("windows-1250"));
+    choose("encoding", "windows-1252");
+    QVERIFY(says("windows-1252"));
+    QCOMPARE(find<QTableWidget>("tablePreview").item(1, 0)->text(), "£ódŸ");
+    QVERIFY(accept() && lineSays("windows-1252"));
   }
 
   void tapsHaveThePreviewToo() {

@@ -29,7 +29,9 @@ Columns oneHotGroup(const Table& table, const std::set<std::size_t>& free, std::
   for (std::size_t other = column; open() && joins(other); ++other) group.push_back(other);
   for (std::size_t other = column - 1; !group.empty() && open() && joins(other); --other)
     group.insert(group.begin(), other);
-  return group.size() > 1 && std::ranges::count(set, false) == 0 ? group : Columns();
+  // Under a prefix, a few rows of zeros are samples that lack their label.
+  const std::ptrdiff_t mostUnset = prefixOf(table.title(column)).empty() ? 0 : std::ssize(set) / 20;
+  return group.size() > 1 && std::ranges::count(set, false) <= mostUnset ? group : Columns();
 }
 
 std::vector<std::string> oneHotClasses(const Table& table, const Columns& group) {

@@ -4,6 +4,7 @@
 
 #include <QRegularExpression>
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <set>
 
@@ -250,10 +251,19 @@ class ColumnRoles {
   }
 
   bool holdsCategories(std::size_t column) const {
+    constexpr int kFewWords = 10;
     constexpr int kMostWords = 100;
     if (!traits(column).isText()) return false;
     const Repetition repetition = table_.repetition(column);
-    return isKept(column) || (repetition.likeClasses() && repetition.distinct <= kMostWords);
+    // Many words that start with a number are dates, prices or doses.
+    const auto numeric = std::ranges::count_if(table_.sample(), [column](const Cells& row) {
+      const auto first = std::ranges::find_if(
+          row[column], [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) != 0; });
+      return first != row[column].end() && *first <= '9';
+    });
+    const bool many = repetition.distinct <= kMostWords && 5 * repetition.distinct <= repetition.filled &&
+                      2 * numeric < repetition.filled;
+    return isKept(column) || (repetition.likeClasses() && (repetition.distinct <= kFewWords || many));
   }
 
   /// Other text is left out only where the labels are known: otherwise it could hold them.
@@ -401,8 +411,13 @@ class ColumnRoles {
     const Place titled = labelByTitle(1);
     if (titled && traits(*titled).isText()) return titled;
     if (!titled && !traits(last).isText() && !oneHotGroup(table_, free_, last).empty() &&
-        (!traits(first).isText() || !prefixOf(title(last)).empty()))
-      return last;
+        (!traits(first).isText() || !prefixOf(title(last)).empty())) {
+      // The words that they were made of may be there too.
+      const std::string_view prefix = prefixOf(title(last));
+      const Place words = prefix.empty() ? std::nullopt : table_.find(prefix.substr(0, prefix.size() - 1));
+      labelSettled_ = words && free_.contains(*words);
+      return labelSettled_ ? words : last;
+    }
     for (const std::size_t end : {last, first}) {
       if (traits(end).isText()) return titled && table_.repetition(*titled).likeClasses() ? titled : end;
     }

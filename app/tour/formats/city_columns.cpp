@@ -21,8 +21,9 @@ using ColumnsByRole = std::array<Columns, kOther + 1>;
 /// The columns as far as the table itself tells.
 struct Guess {
   CityColumns columns;
-  std::string doubt;   ///< why they cannot be used without asking
-  std::string remark;  ///< what to say if they are used
+  std::string doubt;          ///< why they cannot be used without asking
+  std::string remark;         ///< what to say if they are used
+  bool orderInDoubt = false;  ///< of the two coordinates in one cell
 };
 
 template <class Test>
@@ -66,10 +67,11 @@ std::array<double, 2> extents(const Table& table, std::size_t one, std::size_t o
 void findParts(const Table& table, CityColumns& columns) {
   static const QRegularExpression kMinutes(R"((^| )(m|mm|mins?|minute[ns]?)( |$))");
   static const QRegularExpression kSeconds(R"((^| )(s|ss|secs?|seconds?|sekunden?)( |$))");
-  static const QRegularExpression kHemisphere(R"(hem|dir|ref|card|^(n ?s|e ?w)$)");
+  static const QRegularExpression kHemisphere(R"(hem|dir|ref|card|^(n ?s|[eo] ?[wo])$)");
+  static const QRegularExpression kNegated(R"([(\[° ](S|W|[Ss]outh|[Ww]est)[)\]]?$)");
   bool titled = true;
   for (auto [axis, role, letters] :
-       {std::tuple(&columns.x, kLongitude, "EW"), std::tuple(&columns.y, kLatitude, "NS")}) {
+       {std::tuple(&columns.x, kLongitude, "EWO"), std::tuple(&columns.y, kLatitude, "NS")}) {
     const auto first = [&, own = role](std::size_t next, const auto& test) {
       const Columns found = columnsWhere(table, [&](std::size_t column) {
         return column != columns.x.main && column != columns.y.main &&
@@ -95,6 +97,17 @@ void findParts(const Table& table, CityColumns& columns) {
                                        plainHeading(table.title(column)).contains(kHemisphere)) &&
                                       mostly(table, column, isLetter);
                              });
+    axis->letters = std::string(letters, 2);
+    axis->negated =
+        !axis->hemisphere && QString::fromStdString(std::string(table.title(axis->main))).contains(kNegated);
+    if (axis->hemisphere && role == kLongitude) {
+      // O is Ost beside W, and Oeste or Ouest beside E.
+      const auto has = [&, column = *axis->hemisphere](const char* letter) {
+        return std::ranges::any_of(table.sample(),
+                                   [&](const Cells& row) { return upperCase(row[column]) == letter; });
+      };
+      if (has("O") && has("E") != has("W")) axis->letters = has("E") ? "EO" : "OW";
+    }
     const std::string_view title = axis->hemisphere ? table.title(*axis->hemisphere) : "";
     titled =
         titled && (!axis->hemisphere || hintOf(title) == role || plainHeading(title).contains(kHemisphere));
@@ -152,14 +165,25 @@ std::optional<Guess> findPairs(const Table& table) {
   const std::size_t column = pairs.front();
   const QString title = QString::fromStdString(std::string(table.title(column))).toLower();
   const auto [first, second] = extents(table, column, column);
-  const bool xFirst =
-      title.contains(kLongitudeFirst) || first > 90 || mostly(table, column, [](std::string_view cell) {
-        const std::optional<CellPair> pair = CellPair::parse(cell);
-        return pair && (pair->wellKnownText || !parseAngle(pair->parts[0], "NS"));
+  const auto pairsAre = [&](const auto& test) {
+    return mostly(table, column,
+                  [&](std::string_view cell) { return test(CellPair::parse(cell).value_or(CellPair())); });
+  };
+  const bool surelyXFirst =
+      title.contains(kLongitudeFirst) || first > 90 || pairsAre([](const CellPair& pair) {
+        return pair.order == CellPair::Order::XFirst || !parseAngle(pair.parts[0], "NS");
       });
+  const bool listed = second <= 90 && !title.contains("lat") && pairsAre([](const CellPair& pair) {
+                        return pair.order == CellPair::Order::LikelyXFirst;
+                      });
+  const bool xFirst = surelyXFirst || listed;
+  const bool whole = !title.contains("lat") && pairsAre([](const CellPair& pair) {
+    return parseCount(pair.parts[0]) && parseCount(pair.parts[1]);
+  });
   const bool geographic =
-      std::max(first, second) <= 180 && (xFirst ? second : first) <= 90 && !title.contains(kPlanar);
+      std::max(first, second) <= 180 && (xFirst ? second : first) <= 90 && !whole && !title.contains(kPlanar);
   Guess guess{{{column}, {column}, geographic, geographic && !xFirst}};
+  guess.orderInDoubt = geographic && listed && !surelyXFirst;
   if (pairs.size() > 1)
     guess.doubt = fmt::format("columns {} could each hold the positions", table.names(pairs));
   if (std::ranges::count_if(numberColumns(table),
@@ -185,12 +209,13 @@ Guess findByNumbers(const Reading& reading, const Table& table) {
   if (count > 2 && countsRows(table.firstRows(), numbers.front())) numbers.erase(numbers.begin());
 
   // Of several, the first two side by side with fractions are most like coordinates.
-  auto pair = std::ranges::adjacent_find(numbers, [&](std::size_t one, std::size_t next) {
-    const auto hasMark = [](std::string_view cell) {
-      return cell.find_first_of(".,") != std::string_view::npos;
-    };
-    return mostly(table, one, hasMark) && mostly(table, next, hasMark);
-  });
+  const auto hasMark = [&table](std::size_t column) {
+    return std::ranges::any_of(table.sample(), [column](const Cells& row) {
+      return row[column].find_first_of(".,") != std::string_view::npos;
+    });
+  };
+  auto pair = std::ranges::adjacent_find(
+      numbers, [&](std::size_t one, std::size_t next) { return hasMark(one) && hasMark(next); });
   if (pair == numbers.end()) pair = numbers.begin();
   Guess guess{{{pair[0]}, {pair[1]}}};
   if (numbers.size() > 2) {
@@ -332,6 +357,16 @@ CityColumns findCityColumns(Reading& reading, Table& table, const std::optional<
     table.ask(table.headerLine(), guess->doubt, remedies);
   }
   if (!columns.geographic && !columns.isPair()) table.settleDecimalMark({columns.x.main, columns.y.main});
+  CityColumns swapped = columns;
+  swapped.yFirst = !columns.yFirst;
+  const Remedy swap{columns.yFirst ? "read the longitude first" : "read the latitude first", "columns",
+                    swapped.choice().text()};
+  if (guess->orderInDoubt) {
+    table.query(both + " was read with the longitude first, as in GeoJSON, but may have the latitude first",
+                {swap});
+  } else if (columns.isPair() && columns.geographic) {
+    table.offer(swap);
+  }
   if (const std::optional<CityColumns> degrees = choice ? std::nullopt : asDegrees(table, columns)) {
     table.query(both + " were read as x and y on a plane, but look like degrees",
                 {{fmt::format("read column {} as the latitude", table.name(degrees->y.main)), "columns",

@@ -13,6 +13,8 @@ struct AxisColumns {
   std::optional<std::size_t> minutes;
   std::optional<std::size_t> seconds;
   std::optional<std::size_t> hemisphere;
+  std::string letters;   ///< of the two hemispheres in that column, the positive one first
+  bool negated = false;  ///< its title says south or west
 
   Columns all() const;
 };

@@ -29,8 +29,7 @@ TableKind cityTableKind(const std::optional<ColumnChoice>& choice) {
 
 class Positions {
  public:
-  Positions(const Reading& reading, const Table& table, const CityColumns& columns)
-      : reading_(reading), table_(table), columns_(columns) {}
+  Positions(const Table& table, const CityColumns& columns) : table_(table), columns_(columns) {}
 
   tour::City of(const Rows& row) const {
     if (!columns_.isPair()) return {coordinate(row, columns_.x, "EW"), coordinate(row, columns_.y, "NS")};
@@ -50,8 +49,8 @@ class Positions {
   }
 
   [[noreturn]] void refuse(const Rows& row, std::size_t column, const std::string& wanted) const {
-    reading_.fail(row.line(), fmt::format("{} in column {} is not {}", quote(row.cell(column)),
-                                          table_.name(column), wanted));
+    table_.failOnRow(
+        row, fmt::format("{} in column {} is not {}", quote(row.cell(column)), table_.name(column), wanted));
   }
 
   double coordinate(const Rows& row, const AxisColumns& axis, std::string_view hemispheres) const {
@@ -69,14 +68,13 @@ class Positions {
       if (part < 0 || part > 60) refuse(row, *column, "a number from 0 to 60");
       size += part / share;
     }
-    if (!axis.hemisphere) return std::copysign(size, *value);
-    const std::size_t side = hemispheres.find(upperCase(row.cell(*axis.hemisphere).substr(0, 1)).c_str()[0]);
+    if (!axis.hemisphere) return axis.negated ? -size : std::copysign(size, *value);
+    const std::size_t side = axis.letters.find(upperCase(row.cell(*axis.hemisphere).substr(0, 1)).c_str()[0]);
     if (side > 1 || (side == 0 && *value < 0))
       refuse(row, *axis.hemisphere, fmt::format("the hemisphere of {}", *value));
     return side == 0 ? size : -size;
   }
 
-  const Reading& reading_;
   const Table& table_;
   const CityColumns& columns_;
 };
@@ -92,8 +90,8 @@ void dropNamesThatCount(tour::Problem& problem) {
 
 std::string meaningOf(const Table& table, const CityColumns& columns, const Columns& others,
                       const tour::Problem& problem) {
-  const std::string x = table.names(columns.x.all());
-  const std::string y = table.names(columns.y.all());
+  const std::string x = table.names(columns.x.all()) + (columns.x.negated ? " as west" : "");
+  const std::string y = table.names(columns.y.all()) + (columns.y.negated ? " as south" : "");
   std::string text = fmt::format("{} {}", problem.size(), nounFor(problem.size(), "city", "cities"));
   if (!columns.geographic) {
     text += columns.isPair() ? fmt::format(" on a plane, x and y from column {}", x)
@@ -122,7 +120,7 @@ tour::Problem readPlaces(Reading& reading, Table& table, const std::optional<Col
     problem.attributes.titles.push_back(table.title(column).empty() ? fmt::format("column {}", column + 1)
                                                                     : std::string(table.title(column)));
   }
-  const Positions positions(reading, table, columns);
+  const Positions positions(table, columns);
   table.forEach([&](const Rows& row) {
     addCity(reading, row.line(), problem, positions.of(row),
             columns.name ? cellText(row.cell(*columns.name)) : "");

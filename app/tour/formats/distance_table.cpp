@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <QRegularExpression>
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
 
+#include "app/io/headings.h"
 #include "app/io/text.h"
 #include "app/tour/formats/city_columns.h"
 #include "app/tour/formats/tsplib_matrix.h"
@@ -39,13 +40,47 @@ bool hasDiagonal(const Table& table, std::size_t start) {
                : zeros <= 2 * rows.size() && count < 2.0 * static_cast<double>(size);
 }
 
+/// A triangle without its diagonal has one name on only one side.
 bool isNamedOnBothSides(const Table& table) {
-  return table.width() > 3 && table.firstRows().size() > 2 &&
-         std::ranges::all_of(table.firstRows(),
-                             [&](const Rows& row) {
-                               return !row.cell(0).empty() && table.find(cellText(row.cell(0))) > 0;
-                             }) &&
-         table.repetition(0).allDiffer();
+  const std::span<const Rows> rows = table.firstRows();
+  if (table.width() < 4 || rows.size() < 3 || rows.size() > table.width() || !table.repetition(0).allDiffer())
+    return false;
+  const auto unknown = std::ranges::count_if(
+      rows, [&](const Rows& row) { return table.find(cellText(row.cell(0))).value_or(0) == 0; });
+  return unknown == 0 || (unknown == 1 && rows.size() > 3);
+}
+
+/// A number; or minutes, of "1:25" or "1:25:30"; or the number of "12 km", if all have the same `unit`.
+std::optional<double> weightIn(const Table& table, std::string_view cell, std::optional<std::string>& unit) {
+  static const QRegularExpression kTime(R"(^(\d{1,4}):([0-5]\d)(?::([0-5]\d))?$)");
+  const std::size_t end = cell.find_last_of("0123456789") + 1;
+  const bool timed = cell.find(':') != std::string_view::npos;
+  const std::string_view own = timed ? "minutes" : trim(cell.substr(end));
+  std::optional<double> weight = timed ? std::nullopt : table.number(cell.substr(0, end));
+  if (const QRegularExpressionMatch time =
+          timed ? kTime.match(QString::fromUtf8(QByteArrayView(cell))) : QRegularExpressionMatch();
+      time.hasMatch())
+    weight = 60 * time.captured(1).toInt() + time.captured(2).toInt() + time.captured(3).toInt() / 60.0;
+  if (weight && !unit) unit = own;
+  return weight && (own == *unit || (*weight == 0 && own.empty())) ? weight : std::nullopt;
+}
+
+/// If no leg is given both ways, each holds for both: the other triangle is blank, or filled with zeros.
+void completeTriangle(const Reading& reading, const tour::Problem& problem, std::vector<double>& weights) {
+  const std::size_t size = problem.names.size();
+  const auto back = [&](std::size_t cell) { return weights[cell % size * size + cell / size]; };
+  bool bothWays = false;
+  for (std::size_t cell = 0; cell < weights.size(); ++cell)
+    bothWays = bothWays || (weights[cell] > 0 && back(cell) > 0);
+  for (std::size_t cell = 0; cell < weights.size(); ++cell) {
+    if (!bothWays) weights[cell] = std::fmax(weights[cell], back(cell));
+    if (cell / size == cell % size) weights[cell] = 0;
+    if (!std::isnan(weights[cell])) continue;
+    reading.fail(fmt::format(
+        "the matrix has no distance from {} to {}; if there is no such way, give it a very large one",
+        quote(problem.label(static_cast<int>(cell / size))),
+        quote(problem.label(static_cast<int>(cell % size)))));
+  }
 }
 
 bool hasRowNames(const Table& table) {
@@ -62,68 +97,75 @@ bool isDistanceTable(const Table& table) {
 
 tour::Problem readDistanceTable(Reading& reading, Table& table) {
   const std::size_t start = hasRowNames(table) ? 1 : 0;
-  const std::size_t size = table.width() - start;
-  if (size > tour::kMaxMatrixCities)
-    reading.fail(fmt::format("the limit for a matrix is {} cities", tour::kMaxMatrixCities));
-  Columns columns(size);
+  Columns columns(table.width() - start);
   std::iota(columns.begin(), columns.end(), start);
   tour::Problem problem{reading.fileName(), tour::Rule::Explicit};
+  const auto checkSize = [&reading](std::size_t size) {
+    if (size > tour::kMaxMatrixCities)
+      reading.fail(fmt::format("the limit for a matrix is {} cities", tour::kMaxMatrixCities));
+  };
+
+  // The rows may have been sorted, and the columns not.
+  const bool byName = start > 0 && isNamedOnBothSides(table);
+  std::set<std::string> rowNames;
+  if (byName)
+    table.forEach([&](const Rows& row) {
+      rowNames.insert(cellText(row.cell(0)));
+      checkSize(rowNames.size());
+    });
+  const std::string last(table.title(table.width() - 1));
+  const bool totals = announcesTotals(last) && !rowNames.contains(last);
+  if (totals) columns.pop_back();
   std::map<std::string, std::size_t> places;
   for (const std::size_t column : columns) {
     table.setRole(column, kCityRoles[kDistanceRole]);
     places.emplace(problem.names.emplace_back(table.title(column)), column - start);
   }
+  for (const std::string& name : rowNames) {
+    if (table.find(name).value_or(0) == 0 && places.emplace(name, problem.names.size()).second)
+      problem.names.push_back(name);
+  }
+  const std::size_t size = problem.names.size();
+  checkSize(size);
   if (start > 0) table.setRole(0, kCityRoles[kNameRole]);
   table.settleDecimalMark(columns);
 
-  // The rows may have been sorted, and the columns not.
-  const bool byName = start > 0 && places.size() == size && isNamedOnBothSides(table);
   std::vector<double> weights(size * size, NAN);
-  std::vector<std::int64_t> lines(size);
+  std::vector<bool> done(size);
+  std::optional<std::string> unit;
   std::size_t count = 0;
   table.forEach([&](const Rows& row) {
-    std::size_t from = count++;
     const std::string name = cellText(row.cell(0));
-    if (byName && places.contains(name)) from = places[name];
-    if (from >= size || lines[from] != 0)
-      reading.fail(
-          row.line(),
+    std::size_t from = count++;
+    if (byName) from = places.contains(name) ? places[name] : *table.find(name) - start;
+    if (from >= size || done[from])
+      table.failOnRow(
+          row,
           fmt::format("the matrix has {} columns of distances, and this row is one too many or comes twice",
-                      size));
-    lines[from] = row.line();
+                      columns.size()));
+    done[from] = true;
     if (start > 0) problem.names[from] = name;
-    for (std::size_t to = 0; to < size; ++to) {
-      if (to == from || row.cell(start + to).empty()) continue;
-      const std::optional<double> weight = table.number(row.cell(start + to));
-      if (!weight) table.failOnCell(row, start + to);
-      if (*weight < 0 || *weight > kMaxWeight)
-        reading.fail(row.line(), fmt::format("the distance in column {} is {}, not between 0 and {:g}",
-                                             table.name(start + to), *weight, kMaxWeight));
-      weights[from * size + to] = *weight;
+    for (const std::size_t column : columns) {
+      if (column - start == from || row.cell(column).empty()) continue;
+      const std::optional<double> weight = weightIn(table, row.cell(column), unit);
+      if (!weight || *weight < 0 || *weight > kMaxWeight) {
+        reading.fail(row.line(),
+                     fmt::format("{} in column {} is not a distance from 0 to {:g}, written like the others",
+                                 quote(row.cell(column)), table.name(column), kMaxWeight));
+      }
+      weights[from * size + column - start] = *weight;
     }
   });
-  if (count + (byName ? 1 : 0) < size)
+  if (count < size && !byName)
     reading.fail(fmt::format("the matrix has {} columns of distances, but {} rows", size, count));
 
-  // One triangle may be left blank, or filled with zeros.
-  std::array<bool, 2> filled{};
-  for (std::size_t cell = 0; cell < weights.size(); ++cell)
-    filled[cell / size < cell % size] |= weights[cell] > 0;
-  for (std::size_t from = 0; from < size; ++from) {
-    for (std::size_t to = 0; to < size; ++to) {
-      double& weight = weights[from * size + to];
-      if (!filled[from < to]) weight = weights[to * size + from];
-      if (from == to) weight = 0;
-      if (!std::isnan(weight)) continue;
-      reading.fail(fmt::format(
-          "the matrix has no distance from {} to {}; if there is no such way, give it a very large one",
-          quote(problem.label(static_cast<int>(from))), quote(problem.label(static_cast<int>(to)))));
-    }
-  }
+  completeTriangle(reading, problem, weights);
   problem.matrix = std::make_shared<const tour::Matrix>(static_cast<int>(size), std::move(weights));
   problem.cities = tour::placeByScaling(*problem.matrix, reading.stop);
-  table.state(fmt::format("a matrix of distances between {} cities, {}", size,
-                          problem.isSymmetric() ? "the same both ways" : "one-way from row to column"));
+  table.state(fmt::format("a matrix of distances{} between {} cities, {}{}",
+                          unit.value_or("").empty() ? "" : " in " + quote(*unit), size,
+                          problem.isSymmetric() ? "the same both ways" : "one-way from row to column",
+                          totals ? "; the column of totals left out" : ""));
   return problem;
 }
 
