@@ -33,7 +33,8 @@ std::vector<Rows> firstRows(std::string_view text, char separator, const TableKi
 std::vector<const Rows*> usualRows(std::span<const Rows> rows) {
   std::map<std::pair<int, std::size_t>, std::vector<const Rows*>> groups;
   for (const Rows& row : rows)
-    groups[{2 * std::ranges::any_of(row.cells(), isValueCell) + (hasCommentMark(row) ? 0 : 1), row.fields()}]
+    groups[{(std::ranges::any_of(row.cells(), isValueCell) ? 2 : 0) + (hasCommentMark(row) ? 0 : 1),
+            row.fields()}]
         .push_back(&row);
   const auto usual = std::ranges::max_element(groups, {}, [](const auto& group) {
     return std::tuple(group.first.first, group.second.size(), group.first.second);

@@ -1,4 +1,6 @@
 #include <QStringEncoder>
+#include <complex>
+#include <numeric>
 
 #include "app/filter/formats/bank_file.h"
 #include "app/session/input_reader.h"
@@ -146,8 +148,7 @@ class TestTables : public QObject {
           "name,lat,NS,lon,OW\nA,48.5,N,2.25,W\nB,0.75,S,151,O\n",
           "name,geometry\nA,\"c(-2.25, 48.5)\"\nB,\"c(151, -0.75)\"\n",
           "name,WKT\nA,MULTIPOINT ((-2.25 48.5))\nB,MULTIPOINT (151 -0.75)\n",
-          "name;GPSLatitude;GPSLongitude\nA;48 deg 30' 0.00\" N;2 deg 15' 0.00\" W\nB;0 deg 45' 0.00\" S;151 "
-          "deg 0' 0.00\" E\n",
+          "name;GPSLatitude;GPSLongitude\nA;48 deg 30' N;2 deg 15' W\nB;0 deg 45' 0.00\" S;151 deg E\n",
           "name,gps\nA,48°30'N 2°15'W\nB,0°45'S 151°0'E\n",
           "geom,name\nPOINT(-2.25 48.5),A\nSRID=4326;Point Z (151 -0.75 12),B\n",
           "name,latitude,longitude,shape\nA,48.5,-2.25,POINT (1 2)\nB,-0.75,151,POINT (3 4)\n"})

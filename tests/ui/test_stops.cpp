@@ -54,7 +54,8 @@ class TestStops : public QObject, WindowDriver {
       QCOMPARE(cell(row, 0).toInt(), row + 1);
       QCOMPARE(cell(row, 1).toStdString(), problem().names[order[row]]);
       QCOMPARE(cell(row, 2).toDouble(), leg);
-      QCOMPARE(cell(row, 3).toDouble(), total += leg);
+      total += leg;
+      QCOMPARE(cell(row, 3).toDouble(), total);
     }
     QCOMPARE(total, 400);
 
