@@ -93,7 +93,7 @@ QLayout* LvqPage::makeToolRow() {
 }
 
 void LvqPage::makeSidebar() {
-  sidebar_->setFixedWidth(244);
+  sidebar_->setFixedWidth(258);
   auto* cards = new QVBoxLayout(sidebar_);
   cards->setContentsMargins(0, 0, 0, 0);
   cards->setSpacing(kGap);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QStringList>
 #include <set>
 
 #include "app/filter/formats/audio_format.h"
