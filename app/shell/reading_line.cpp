@@ -11,6 +11,7 @@ namespace ks::app {
 
 ReadingLine::ReadingLine(QMenuBar& menus, QAction* review, Opener& opener)
     : QWidget(&menus), menus_(menus), review_(review), button_(ui::makeSmallButton(review)) {
+  setProperty("private", true);  // it names columns that a figure does not show
   line_->setObjectName("readingLine");
   button_->setObjectName("readingButton");
   auto* layout = new QHBoxLayout(this);

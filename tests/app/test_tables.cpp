@@ -403,6 +403,13 @@ class TestTables : public QObject {
              40);
   }
 
+  void aFigureDoesNotNameTheOtherColumns() {
+    const QString figure = folder_.filePath("window.svg");
+    const QString path = file("name,x,y,diagnosis\nAsh,1,2,a\nElm,3,4,b\nOak,5,1,c\n");
+    QCOMPARE(kernelscope({"tour", path, "--steps", "2", "--figure", figure}).status, 0);
+    QVERIFY(readFile(figure).contains("Elm") && !readFile(figure).contains("diagnosis"));
+  }
+
   void theReportAndAWorkspaceKeepTheReading() {
     const QString path = file("name;x;y\nA;1.200;3.400\nB;1.500;9.800\nC;870;3.900\nD;2.100;150\n");
     const Result refused = kernelscope({"tour", path});

@@ -159,7 +159,8 @@ void Pose::dropChrome() {
   };
   const bool panel = qobject_cast<QMainWindow*>(&widget_) == nullptr;
   for (QWidget* part : partsOf(widget_)) {
-    if (part != &widget_ && (panel ? part->property("chrome").toBool() : part->objectName() == "focusMark")) {
+    const bool unwanted = panel ? part->property("chrome").toBool() : part->objectName() == "focusMark";
+    if (part != &widget_ && (unwanted || part->property("private").toBool())) {
       setHidden(part, true);
       undo_.emplace_back([setHidden, part = QPointer(part)] { setHidden(part, false); });
     } else if (auto* area = qobject_cast<QAbstractScrollArea*>(part)) {
