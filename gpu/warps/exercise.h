@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <stop_token>
+#include <string_view>
+
+#include "gpu/warps/result.h"
+
+namespace ks::warps {
+
+/// A kernel to begin from. It comes with its PTX, so it needs no compiler.
+struct Starter {
+  std::string_view name;  ///< such as "fir-tiled"
+  std::string_view exercise;
+  std::string_view title;
+  std::string_view summary;  ///< one sentence
+  std::string_view card;     ///< the name of the built-in kernel's card that links to it, or empty
+  std::string_view source;
+  std::string_view ptx;
+  std::string_view compiler;
+
+  Kernel kernel() const;
+};
+
+/// By exercise, and within each from naive to tuned. The first is the default.
+std::span<const Starter> starters();
+
+/// The launch that the source's comment asks for, on its exercise's inputs. Throws Refusal.
+Launch launchOf(const Kernel& kernel);
+
+/// Runs the kernel on the model, and compares. A refusal is among the result's diagnostics. Throws Cancelled.
+Result examine(const Kernel& kernel, const std::stop_token& stop = {});
+
+// Pieces of users' data, cut to a size that the model runs in a moment.
+Piece audioPiece(std::string_view name, std::span<const float> samples);
+Piece vectorsPiece(std::string_view name, std::span<const float> rows, int dimensions);
+Piece citiesPiece(std::string_view name, std::span<const float> x, std::span<const float> y);
+
+}  // namespace ks::warps
