@@ -8,6 +8,17 @@
 
 namespace ks::warps {
 
+/// What a kernel for one exercise has to be, and to do.
+struct Task {
+  std::string_view exercise;   ///< such as "fir"
+  std::string_view title;      ///< such as "FIR filter"
+  std::string_view signature;  ///< the whole head of the function, on one line
+  std::string_view text;       ///< a sentence or two
+};
+
+/// In the order of the starters.
+std::span<const Task> tasks();
+
 /// A kernel to begin from. It comes with its PTX, so it needs no compiler.
 struct Starter {
   std::string_view name;  ///< such as "fir-tiled"
