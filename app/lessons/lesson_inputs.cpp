@@ -48,7 +48,7 @@ const Loaded* LessonInputs::loaded(const LoadRequest& source) {
   if (log.outcome->kind == Outcome::Kind::Failed)
     throw Error(inWindowWords(loads_.extract(known).mapped().outcome->failure()).toStdString());
   const Loaded* loaded = log.snapshot<Loaded>().get();
-  if (loaded->input) stage_.recorder().noteOrigin(loaded->input, source);
+  if (loaded->input) stage_.recorder().noteOrigin(*loaded, source);
   return loaded;
 }
 

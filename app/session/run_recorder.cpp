@@ -3,6 +3,7 @@
 #include <QFileInfo>
 
 #include "app/io/paths.h"
+#include "app/io/table_preview.h"
 #include "app/session/input_reader.h"
 
 namespace ks::app {
@@ -28,11 +29,9 @@ struct RunRecorder::Entry {
   double position = 0;
 };
 
-/// It does not keep its input alive.
 struct RunRecorder::Source {
   std::weak_ptr<const void> input;
-  LoadRequest request;
-  std::filesystem::file_time_type modified;
+  Origin origin;  ///< without its input, which it would keep in memory
 };
 
 RunRecorder::RunRecorder(Session& session) : session_(session) {
@@ -54,7 +53,7 @@ RunRecorder::RunRecorder(Session& session) : session_(session) {
   });
   connect(&session.loader, &Runner::updated, this, [this](const Update& update) {
     if (const auto loaded = update.result.as<Loaded>(); loaded && loaded->input)
-      noteOrigin(loaded->input, loading_);
+      noteOrigin(*loaded, loading_);
   });
 }
 
@@ -166,21 +165,22 @@ Origins RunRecorder::origins() const {
   Origins alive;
   for (const Source& source : sources_) {
     if (const auto input = source.input.lock())
-      alive.push_back({{input, source.request.workbench->inputType}, source.request, source.modified});
+      alive.emplace_back(source.origin).input = {input, source.origin.source.workbench->inputType};
   }
   return alive;
 }
 
-void RunRecorder::noteOrigin(const Input& input, LoadRequest source) {
+void RunRecorder::noteOrigin(const Loaded& loaded, LoadRequest source) {
   if (source.pastedText) return;
-  source.workbench = workbenchOf(input);
+  source.workbench = workbenchOf(loaded.input);
   source.takesAttachments = false;
   if (!source.path.isEmpty()) source.path = absolutePath(source.path);
   for (const InputOption* option : source.workbench->reader.options) {
     if (option->type != InputOption::Type::File || !source.has(*option)) continue;
     source.setFile(*option, option->isOverlay() ? QString() : absolutePath(source.file(*option)));
   }
-  noteOrigins({{input, source, modifiedAt(source.path)}});
+  noteOrigins({{loaded.input, source, modifiedAt(source.path), loaded.understood,
+                loaded.attachments.get<TablePreview>() != nullptr}});
 }
 
 void RunRecorder::noteOrigins(const Origins& origins) {
@@ -191,7 +191,7 @@ void RunRecorder::noteOrigins(const Origins& origins) {
   sources_.clear();
   for (Origin& origin : known) {
     origin.source.workbench = workbenchOf(origin.input);
-    sources_.push_back({origin.input.pointer(), origin.source, origin.modified});
+    sources_.push_back({std::exchange(origin.input, {}).pointer(), origin});
   }
 }
 

@@ -30,7 +30,7 @@ class RunRecorder : public QObject {
 
   /// Of the inputs that are still in use. Those that the session's loader reads are noted by themselves.
   Origins origins() const;
-  void noteOrigin(const Input& input, LoadRequest source);
+  void noteOrigin(const Loaded& loaded, LoadRequest source);
   void noteOrigins(const Origins& origins);
 
   /// The run that is about to start replays `take`.

@@ -51,7 +51,7 @@ struct Origin {
   LoadRequest
       source;  ///< a built-in sample, or a file by its absolute path, with the options that it was read with
   std::filesystem::file_time_type modified;  ///< the file's, when it was read
-  std::string understood;                    ///< how, if that was for a workspace
+  std::string understood;                    ///< how it was read
   bool isTable = false;
 
   /// Whether nothing of it is the user's.

@@ -53,7 +53,7 @@ void Documents::open(const QString& path, bool nameless) {
         if (Runner& runner = stage_.session().runner; runner.replaying()) runner.stop();
         // One that has opened only in part must not replace its file unasked.
         setPath(!nameless && warnings.empty() && path.endsWith(kWorkspaceSuffix) ? path : "");
-        Q_EMIT restored(warnings, nameless, workspace.origins);
+        Q_EMIT restored(warnings, nameless);
       };
     }
     return [this, path, nameless, show, warnings = reading.warnings] {

@@ -47,7 +47,7 @@ class Documents : public QObject {
   void changed();
   void recentChanged();
   void failed(const QString& why);
-  void restored(const Messages& warnings, bool nameless, const ks::app::Origins& origins);
+  void restored(const Messages& warnings, bool nameless);
   void recordingRead(const ks::app::Recording& recording, const Messages& warnings);
   void saved(const QString& path, const ks::app::Workspace& workspace);
 

@@ -57,21 +57,15 @@ void FileCommands::connectDocuments() {
         [this](const QString& path) { the_.notices.attempt([&] { Screenshot(path).save(*the_.window); }); });
   });
 
-  connect(&the_.documents, &Documents::restored, this,
-          [this](const Messages& warnings, bool nameless, const Origins& origins) {
-            for (const auto& each : the_.controllers) {
-              if (const Origin* origin = originOf(origins, each->input()))
-                each->reading = {ui::text(origin->understood),
-                                 origin->isTable ? std::optional(origin->source) : std::nullopt};
-            }
-            the_.runs.shown().inputWarnings = warnings;
-            if (nameless)
-              the_.runs.shown().note =
-                  "Kernelscope did not close properly last time. These are the edits that were not saved.";
-            for (const auto& each : the_.controllers)
-              each->files().restored(nameless, the_.stage.recorder().origins());
-            Q_EMIT notesChanged();
-          });
+  connect(&the_.documents, &Documents::restored, this, [this](const Messages& warnings, bool nameless) {
+    the_.runs.shown().inputWarnings = warnings;
+    if (nameless)
+      the_.runs.shown().note =
+          "Kernelscope did not close properly last time. These are the edits that were not saved.";
+    for (const auto& each : the_.controllers)
+      each->files().restored(nameless, the_.stage.recorder().origins());
+    Q_EMIT notesChanged();
+  });
   connect(&the_.documents, &Documents::saved, this, [this](const QString& path, const Workspace& workspace) {
     for (const auto& each : the_.controllers) each->files().saved(workspace.bench(each->workbench()));
     noteSaved(path);

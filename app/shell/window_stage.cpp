@@ -8,10 +8,21 @@
 #include "app/shell/figure_cargo.h"
 #include "app/shell/panels.h"
 #include "app/shell/repeatable.h"
+#include "ui/common/format.h"
 #include "ui/common/theme.h"
 #include "ui/common/throttle.h"
 
 namespace ks::app {
+namespace {
+
+void recallReading(Controller& controller, const Origins& origins) {
+  const Origin* origin = originOf(origins, controller.input());
+  if (origin != nullptr && controller.reading.line.isEmpty())
+    controller.reading = {ui::text(origin->understood),
+                          origin->isTable ? std::optional(origin->source) : std::nullopt};
+}
+
+}  // namespace
 
 void WindowStage::prepare(const Request& request) {
   const Input input = request.input();
@@ -23,6 +34,7 @@ void WindowStage::prepare(const Request& request) {
     views_.lab.forgetRun(bench);
   }
   controller.prepare(request);
+  recallReading(controller, recorder_.origins());
   runs_.show(bench);
 }
 
@@ -104,6 +116,7 @@ void WindowStage::restoreBench(const Workbench* workbench, const BenchState& sta
   }
   if (state.request) controller.prepare(state.request);
   controller.restore(state);
+  recallReading(controller, recorder_.origins());
   if (filled) runs_.show(workbench);
   views_.apply(workbench, state.view, true);
   applySplitters(*controller.page(), state.view["splitters"].toArray());
