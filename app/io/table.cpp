@@ -122,7 +122,7 @@ void Table::takeSample() {
 
 void Table::makePreview() {
   constexpr std::size_t kRowsShown = 12;
-  constexpr std::size_t kColumnsShown = 1 << 17;  // only a row of taps is wider, and has no roles
+  constexpr std::size_t kColumnsShown = 1 << 17;  // only a row of taps is wider
   const std::size_t shown = std::min(width(), kColumnsShown);
   for (std::size_t column = 0; column < shown; ++column) preview_->titles.emplace_back(title(column));
   preview_->roles.resize(shown);

@@ -81,7 +81,9 @@ class Table {
   void forEach(const std::function<void(const Rows&)>& take);
 
   /// For the preview.
-  void setRole(std::size_t column, const char* role) { preview_->roles.at(column) = role; }
+  void setRole(std::size_t column, const char* role) {
+    if (column < preview_->roles.size()) preview_->roles[column] = role;
+  }
 
   void offer(const Remedy& alternative) { preview_->alternatives.push_back(alternative); }
 

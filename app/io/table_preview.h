@@ -15,6 +15,7 @@ struct TablePreview {
       roles;              ///< of each column, in its reader's words; empty for the first that it lists
   std::string doubt;      ///< why the user should be asked; empty if there is no need
   Remedies alternatives;  ///< other readings, which are too unlikely to ask about
+  bool delimited = true;  ///< or else the format leaves only the roles to choose
 };
 
 }  // namespace ks::app
