@@ -30,12 +30,12 @@ void FileClaims::reserve(const QString& path) {
     protect(path, path.endsWith(".html") ? Output::Handout : Output::Figure);
 }
 
-void FileClaims::write(const QString& path, const QString& owner, Output kind) {
+void FileClaims::write(const QString& path, const QString& owner, Output kind, const NextTitles& next) {
   if (path.isEmpty()) return;
   for (const QString& folder : folders_) refuseOverwrite(folder, path);
   const auto [claim, isNew] = owners_.emplace(resolvedPath(path), owner);
   if (!isNew) refuseSameFile(owner, path, claim->second);
-  protect(path, kind);
+  protect(path, kind, next);
 }
 
 void FileClaims::writeSet(const QString& path, const QString& example, const QString& owner, Output kind,
@@ -55,8 +55,8 @@ void FileClaims::writeSet(const QString& path, const QString& example, const QSt
   }
 }
 
-void FileClaims::protect(const QString& path, Output kind) const {
-  const QString why = force_ ? QString() : whyNotReplaced(path, kind);
+void FileClaims::protect(const QString& path, Output kind, const NextTitles& next) const {
+  const QString why = force_ ? QString() : whyNotReplaced(path, kind, next);
   if (why.isEmpty()) return;
   throw UsageError(QString("%1: this file would be lost, since %2; choose another name, or give --force")
                        .arg(path, why)

@@ -17,7 +17,7 @@ class FileClaims {
   void reserve(const QString& path);
 
   /// An empty path claims nothing.
-  void write(const QString& path, const QString& owner, Output kind);
+  void write(const QString& path, const QString& owner, Output kind, const NextTitles& next = "");
 
   /// For files beside `path` whose names are not known yet, such as `example`. They begin with its stem, and
   /// `belongs` tells them by the two paths. Call it last.
@@ -25,7 +25,7 @@ class FileClaims {
                 bool (*belongs)(const QString& path, const QString& name));
 
  private:
-  void protect(const QString& path, Output kind) const;
+  void protect(const QString& path, Output kind, const NextTitles& next = "") const;
 
   bool force_;
   QStringList folders_;

@@ -4,16 +4,21 @@
 
 #include <QRegularExpression>
 #include <QtEndian>
+#include <algorithm>
 #include <array>
 
 #include "app/io/file.h"
+#include "app/io/rows.h"
+#include "app/io/text.h"
 
 namespace ks::app {
 namespace {
 
 struct OutputSigns {
   const char* title;
-  const char* pattern;  ///< on the bytes of the file's start and of its end, with a line break between them
+  /// On the bytes of the file's start and of its end, with a line break between them. In a CSV table, the
+  /// group `titles` holds those that are always ours.
+  const char* pattern;
 };
 
 // Sound editors pass comments on. So ours counts only where libsndfile has put it: as the very end of a WAV,
@@ -21,27 +26,32 @@ struct OutputSigns {
 /// In the order of Output.
 constexpr std::array<OutputSigns, 17> kOutputSigns{{
     {"an exported tour",
-     R"~(\Aorder,position,name,(lat,lon,leg_km,total_km|(x,y,)?(z,)?leg,total)[,\r\n])~"
+     R"~(\A(?<titles>order,position,name,(lat,lon,leg_km,total_km|(x,y,)?(z,)?leg,total))[,\r\n])~"
      R"~(|\ANAME : .*\nCOMMENT : Length \d.*\nTYPE : TOUR\n)~"
      R"~(|\A\{"type":"FeatureCollection","features":\[\n.*,"(length_km":|order":1,"position":))~"
      R"~(|\A<\?xml.*\n(<!-- Kernelscope tour -->|<gpx version="1.1" creator="Kernelscope"|<svg .*\n<title>.*: \d+ cities, length ))~"},
-    {"a file of saved cities", R"~(\Aname,(lat,lon|x,y)\r?\n|\ANAME : .*\nTYPE : A?TSP\n)~"},
+    {"a file of saved cities", R"~(\A(?<titles>name,(lat,lon|x,y))\r?\n|\ANAME : .*\nTYPE : A?TSP\n)~"},
     {"audio that Kernelscope has exported",
      R"~(ICMT(?s:.{4})Kernelscope audio[a-z, -]*\x00+\z)~"
      R"~(|\AfLaC(?s:.{46})reference libFLAC(?s:.{0,120})comment=Kernelscope audio[a-z, -]*\xFF)~"},
     {"audio made from a built-in sample, and the command has no input file",
      R"~(Kernelscope audio, from a built-in sample(\x00+\z|\xFF))~"},
-    {"a file of exported taps", R"~(\A(#|/\*) Kernelscope taps|Kernelscope taps[a-z, ]*\x00+\z)~"},
+    {"a file of exported taps",
+     R"~(\A# Kernelscope taps.*column\r?\n# .* Hz\r?\n# .* samples\r?\n(?<titles>))~"
+     R"~(|\A/\* Kernelscope taps|Kernelscope taps[a-z, ]*\x00+\z)~"},
     {"a saved bank", R"~(\A\s*\{(?s:.*)"format"\s*:\s*"kernelscope-bank")~"},
     {"a table of levels",
-     R"~(\Afile,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs)~"
-     R"~((,leq_db_spl,peak_db_spl)?(,channel)?\r?\n)~"},
-    {"a time history of levels", R"~(\Afile,from_s,to_s,weighting,channel,leq_db(fs|_spl),fast_lmax_)~"},
+     R"~(\A(?<titles>file,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs)~"
+     R"~((,leq_db_spl,peak_db_spl)?(,channel)?)[,\r\n])~"},
+    {"a time history of levels", R"~(\A(?<titles>file,from_s,to_s,weighting,channel,leq_db(fs|_spl))~"
+                                 R"~((,(fast|slow)_l(max|10|50|90)_db(fs|_spl)){8})[,\r\n])~"},
     {"a saved model", R"~(\Akernelscope-model |\A\d+ lvq\n)~"},
-    {"a table of answers", R"~(\Arow,(line,)?(name,)?predicted,(true,)?margin,distance,prototype\r?\n)~"},
+    {"a table of answers",
+     R"~(\A(?<titles>row,(line,)?(name,)?predicted,(true,)?margin,distance,prototype)[,\r\n])~"},
     {"a trace",
      R"~(\A\{"displayTimeUnit":"ns","otherData":\{"program":"Kernelscope")~"
-     R"~(|\Aname,activity,device,lane,start_ms,duration_ms,blocks,threads,shared_bytes,bytes,operations\r?\n)~"},
+     R"~(|\A(?<titles>name,activity,device,lane,start_ms,duration_ms,blocks,threads,shared_bytes,bytes,)~"
+     R"~(operations)[,\r\n])~"},
     {"a .ksrec recording", R"~(\A\x89KSREC\r\n)~"},
     {"a workspace", R"~(\A\s*\{(?s:.*)"\$format"\s*:\s*"kernelscope-workspace")~"},
     {"a picture that Kernelscope has drawn",
@@ -57,6 +67,26 @@ QByteArray bigEndianWord(quint32 value) {
   QByteArray bytes(sizeof value, '\0');
   qToBigEndian(value, bytes.data());
   return bytes;
+}
+
+/// `file` stands at a table's titles, of which the first `fixed` are ours.
+QString whatWasAdded(QFile& file, std::size_t fixed, const NextTitles& next) {
+  const QByteArray csv = file.read(std::min(file.size(), kMaxTextBytes));
+  Rows row(std::string_view(csv.data(), csv.size()), ',');
+  row.next();
+  const Cells titles = row.cells();
+  Rows coming(next ? *next : std::string_view(), ',');
+  coming.next();
+  for (std::size_t column = fixed; next && column < titles.size(); ++column) {
+    if (std::ranges::count(coming.cells(), titles[column]) == 0)
+      return QString::fromStdString("the new table has no column " + quote(titles[column]));
+  }
+  const bool whole = file.atEnd();
+  while (row.next() && (whole || row.bytesLeft() > 0)) {
+    if (row.cells().size() > titles.size() || row.fields() < titles.size())
+      return QString::fromStdString("it has been edited, in the row " + quote(trim(row.text())));
+  }
+  return {};
 }
 
 }  // namespace
@@ -85,19 +115,25 @@ QByteArray markedAsOurs(QByteArray picture) {
   return picture;
 }
 
-QString whyNotReplaced(const QString& path, Output kind) {
+QString whyNotReplaced(const QString& path, Output kind, const NextTitles& next) {
   QFile file;
   if (!isFile(path)) return {};
   if (const QString why = openFile(file, path); !why.isEmpty()) return "it cannot be read: " + why;
   if (file.size() == 0) return {};
 
   QByteArray ends = file.read(kSniffBytes);
-  if (ends.startsWith("\xEF\xBB\xBF")) ends.remove(0, 3);
+  const int start = ends.startsWith("\xEF\xBB\xBF") ? 3 : 0;
+  ends.remove(0, start);
   if (file.seek(std::max<qint64>(0, file.size() - kSniffBytes))) ends += '\n' + file.read(kSniffBytes);
 
   const OutputSigns& signs = kOutputSigns.at(static_cast<int>(kind));
-  if (QString::fromLatin1(ends).contains(QRegularExpression(signs.pattern))) return {};
-  return QString("it is not ") + signs.title;
+  const QRegularExpressionMatch match = QRegularExpression(signs.pattern).match(QString::fromLatin1(ends));
+  if (!match.hasMatch()) return QString("it is not ") + signs.title;
+  if (match.capturedStart("titles") < 0) return {};
+  file.seek(start + match.capturedStart("titles"));
+  // The titles of taps are their bands' names. A spreadsheet that adds to them also pads the comments.
+  return whatWasAdded(file, match.captured("titles").count(',') + 1,
+                      kind == Output::Taps ? NextTitles() : next);
 }
 
 }  // namespace ks::app

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <QString>
+#include <optional>
+#include <string>
 #include <string_view>
 
 namespace ks::app {
@@ -36,8 +38,12 @@ inline constexpr std::string_view kTapsMark = "Kernelscope taps";
 /// A picture or a film with its mark, which shows nowhere and holds no data. A PDF names its creator instead.
 QByteArray markedAsOurs(QByteArray picture);
 
-/// If `path` holds something else than an output of that kind, a clause that says so. Empty if there is no
-/// file, or an empty one.
-QString whyNotReplaced(const QString& path, Output kind);
+/// The line of titles that a table is about to get, if it has more than the fixed ones of its kind. None
+/// while that is not known yet.
+using NextTitles = std::optional<std::string>;
+
+/// If `path` holds something else than an output of that kind, or a table of that kind to which something was
+/// added, a clause that says so. Empty if there is no file, or an empty one.
+QString whyNotReplaced(const QString& path, Output kind, const NextTitles& next = "");
 
 }  // namespace ks::app

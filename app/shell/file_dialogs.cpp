@@ -78,7 +78,7 @@ void askForInput(QWidget* parent, const QString& title, const QString& filter,
 
 void askForOutput(QWidget* parent, const QString& title, Output output, const std::vector<FileKind>& kinds,
                   const QString& stem, const std::function<void(const QString&)>& chosen,
-                  const FilesInUse::Use& own) {
+                  const FilesInUse::Use& own, const NextTitles& next) {
   QStringList filters;
   for (const FileKind& kind : kinds) filters << QString("%1 (*%2)").arg(kind.title, kind.suffix);
   auto* dialog = new QFileDialog(parent, title, folderForOutput(parent, own), filters.join(";;"));
@@ -90,11 +90,11 @@ void askForOutput(QWidget* parent, const QString& title, Output output, const st
                      if (const auto index = filters.indexOf(filter); index >= 0)
                        dialog->setDefaultSuffix(kinds[index].suffix);
                    });
-  present(dialog, [parent, output, own, chosen](const QString& path) {
+  present(dialog, [parent, output, own, chosen, next](const QString& path) {
     if (!FilesInUse::of(parent).allows(path, own)) return;
     for (const QString& file :
          output == Output::Film && isFolder(path) ? framesIn(path) : QStringList{path}) {
-      const QString why = whyNotReplaced(file, file == path ? output : Output::Figure);
+      const QString why = whyNotReplaced(file, file == path ? output : Output::Figure, next);
       if (why.isEmpty()) continue;
       return askToReplace(
           parent,

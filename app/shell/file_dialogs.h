@@ -29,7 +29,7 @@ struct FileKind {
 /// after a second question.
 void askForOutput(QWidget* parent, const QString& title, Output output, const std::vector<FileKind>& kinds,
                   const QString& stem, const std::function<void(const QString&)>& chosen,
-                  const FilesInUse::Use& own = {});
+                  const FilesInUse::Use& own = {}, const NextTitles& next = "");
 
 /// Replace or cancel.
 void askToReplace(QWidget* parent, const QString& question, const std::function<void()>& replace);

@@ -48,12 +48,13 @@ class TourCommand final : public WorkbenchCommand {
   }
 
   void claimOutputs(FileClaims& claims, const Invocation& call) const override {
-    claims.write(call.outPath, "the output", Output::Tour);
+    claims.write(call.outPath, "the output", Output::Tour, std::nullopt);
   }
 
   Report run(Terminal& terminal, const Invocation& call, const RunLog& load, bool watched) override {
     const auto problem = inputIn<tour::Problem>(load);
     if (!call.outPath.isEmpty()) tourFormatOf(call.outPath, *problem);  // refused before the work, not after
+    FileClaims(call.force).write(call.outPath, "the output", Output::Tour, tourTitles(*problem));
     ResultFile out(call.outPath);
     const bool everyView = !call.recordPath.isEmpty() || !call.animationPath.isEmpty();
     const RunLog log = terminal.runAsFarAsItGoes(

@@ -79,16 +79,19 @@ OtherColumns otherColumnsOf(const Problem& problem) {
   return {problem.attributes, {"order", "position", "name", "z", "leg", "total", "leg_km", "total_km"}};
 }
 
-std::string csvFile(const Problem& problem, Order order) {
-  const bool planar = !problem.isGeographic() && !problem.matrix;
-  const bool solid =
-      planar && std::ranges::any_of(problem.cities, [](const tour::City& city) { return city.z != 0; });
-  std::string text = "order,position,name,";
-  text += problem.isGeographic() ? "lat,lon,leg_km,total_km"
-                                 : fmt::format("{}{}leg,total", planar ? "x,y," : "", solid ? "z," : "");
-  const OtherColumns others = otherColumnsOf(problem);
-  text += csvTail(others.titles());
+bool isPlanar(const Problem& problem) {
+  return !problem.isGeographic() && !problem.matrix;
+}
 
+bool isSolid(const Problem& problem) {
+  return isPlanar(problem) &&
+         std::ranges::any_of(problem.cities, [](const tour::City& city) { return city.z != 0; });
+}
+
+std::string csvFile(const Problem& problem, Order order) {
+  const bool solid = isSolid(problem);
+  const OtherColumns others = otherColumnsOf(problem);
+  std::string text = tourTitles(problem);
   const std::vector<int> stops = stopsOf(problem, order);
   const int digits = problem.hasWholeLengths() ? 19 : 12;
   double total = 0;
@@ -96,7 +99,7 @@ std::string csvFile(const Problem& problem, Order order) {
     const int city = order[at];
     put(text, "{},{},{},", at + 1, city + 1, csvCell(problem.label(city)));
     if (problem.isGeographic()) put(text, "{},{},", degreesOf(problem, city).y, degreesOf(problem, city).x);
-    if (planar) put(text, "{},{},", problem.cities[city].x, problem.cities[city].y);
+    if (isPlanar(problem)) put(text, "{},{},", problem.cities[city].x, problem.cities[city].y);
     if (solid) put(text, "{},", problem.cities[city].z);
     const double leg = at + 1 < stops.size() ? problem.distance(city, stops[at + 1]) : 0;
     total += leg;
@@ -282,6 +285,13 @@ constexpr std::array<TourFormat, 6> kFormats{{{".tour", "TSPLIB tour", false, to
                                               {".svg", "SVG drawing", false, svgFile}}};
 
 }  // namespace
+
+std::string tourTitles(const Problem& problem) {
+  return fmt::format("order,position,name,{}{}{}{}", isPlanar(problem) ? "x,y," : "",
+                     isSolid(problem) ? "z," : "",
+                     problem.isGeographic() ? "lat,lon,leg_km,total_km" : "leg,total",
+                     csvTail(otherColumnsOf(problem).titles()));
+}
 
 std::span<const TourFormat> tourFormats() {
   return kFormats;

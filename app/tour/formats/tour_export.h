@@ -17,6 +17,9 @@ struct TourFormat {
   bool suits(const tour::Problem& problem) const { return !needsGeography || problem.isGeographic(); }
 };
 
+/// The first line of the tour as CSV.
+std::string tourTitles(const tour::Problem& problem);
+
 /// The first is the default.
 std::span<const TourFormat> tourFormats();
 

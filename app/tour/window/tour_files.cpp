@@ -82,14 +82,16 @@ void TourFiles::exportTour() {
   for (const TourFormat& format : tourFormats()) {
     if (format.suits(*tours_.editor().problem())) kinds.push_back({format.title, format.suffix});
   }
-  askForOutput(window_, "Export Tour", Output::Tour, kinds, "best", [this](const QString& path) {
+  const auto write = [this](const QString& path) {
     tours_.attempt([&] {
       const auto best = tours_.log().snapshot<tour::Snapshot>();
       if (!best) throw Error("there is no tour to export yet");
       app::exportTour(path, *tours_.editor().problem(), best->order);
       announce(window_, "Wrote the tour to " + QFileInfo(path).fileName());
     });
-  });
+  };
+  askForOutput(window_, "Export Tour", Output::Tour, kinds, "best", write, {},
+               tourTitles(*tours_.editor().problem()));
 }
 
 void TourFiles::saveCities(const Sequel& then) {
