@@ -15,6 +15,7 @@ enum class Contest {
   Filtering,  ///< split a signal into bands, and measure their levels
   Search,     ///< find every sample's nearest prototype
   Training,   ///< train a classifier and score it
+  None,       ///< of a workbench that has no race and no sweep
 };
 
 /// A tour race is timed to the first tour that is at most this much longer than the best that any rung finds.

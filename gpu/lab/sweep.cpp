@@ -112,6 +112,7 @@ bool transforms(const Rung& rung) {
 }
 
 std::vector<const Knob*> knobsFor(Contest contest) {
+  if (contest == Contest::None) return {};
   std::vector<const Knob*> knobs;
   for (const Knob& knob : allKnobs()) {
     if (std::min(knob.contest, Contest::Search) == std::min(contest, Contest::Search)) knobs.push_back(&knob);

@@ -10,11 +10,21 @@
 
 namespace ks {
 
+Device Device::model() {
+  return {.name = "model"};
+}
+
+bool Device::isModel() const {
+  return backend == Backend::Cpu && name == model().name;
+}
+
 std::string Device::id() const {
+  if (isModel()) return name;
   return backend == Backend::Cpu ? "cpu" : fmt::format("cuda:{}", index);
 }
 
 std::string Device::label() const {
+  if (isModel()) return "the model of a card";
   if (backend == Backend::Cuda) return fmt::format("CUDA {} ({})", index, name);
   return fmt::format("CPU ({}, {} {})", name, processors, nounFor(processors, "thread"));
 }

@@ -27,8 +27,12 @@ struct Device {
   std::size_t sharedBytes = 0;  ///< cards only: the most shared memory that one block can have
   ProcessorLimits limits;       ///< cards only
 
-  std::string id() const;     ///< "cpu" or "cuda:0", as `--device` takes it
-  std::string label() const;  ///< "CPU (model, 8 threads)" or "CUDA 0 (model)"
+  /// The model of a card, on which users' kernels run. It works on the CPU, and gives counts but no times.
+  static Device model();
+  bool isModel() const;
+
+  std::string id() const;     ///< "cpu", "cuda:0" or "model", as `--device` takes it
+  std::string label() const;  ///< "CPU (name, 8 threads)", "CUDA 0 (name)" or "the model of a card"
 };
 
 /// What the probe found.

@@ -18,6 +18,7 @@ namespace ks {
 struct Traits {
   bool reference = false;       ///< the definition, which the others are measured against
   std::size_t sharedBytes = 0;  ///< that a card must allow each block, or `auto` passes the method over
+  bool model = false;           ///< it runs on Device::model(), whichever device is chosen
 
   // Tours
   bool symmetricOnly = false;       ///< it only reverses stretches of a tour

@@ -1,0 +1,40 @@
+#pragma once
+
+// How an exercise comes by a piece of another workbench's input.
+
+#include <QObject>
+
+#include "app/session/runner.h"
+#include "gpu/warps/kernel.h"
+
+namespace ks::app {
+
+struct Workbench;
+
+/// An exercise that is another workbench's own job.
+struct PieceSource {
+  std::string_view exercise;
+  const Workbench* workbench;               ///< its `noun` says what the piece is of
+  warps::Piece (*cut)(const Input& input);  ///< throws Error if the input has nothing that serves
+};
+
+/// Null for an exercise that takes no piece. It is defined beside `workbenches()`, since no workbench knows
+/// another.
+const PieceSource* pieceSourceOf(std::string_view exercise);
+
+/// Knows the input that each workbench has last run or replayed, for as long as that workbench keeps it.
+class LoadedInputs : public QObject {
+ public:
+  explicit LoadedInputs(Session& session);
+
+  /// Whether there is an input for that exercise.
+  bool offers(std::string_view exercise) const;
+
+  /// Throws Error, which says what has to be loaded, if there is none.
+  std::shared_ptr<const warps::Piece> pieceFor(std::string_view exercise) const;
+
+ private:
+  std::map<const Workbench*, std::weak_ptr<const void>> inputs_;
+};
+
+}  // namespace ks::app
