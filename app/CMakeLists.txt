@@ -35,6 +35,8 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB lessons CONFIGURE_DEPENDS ${resources}/lessons/*.lesson)
 file(GLOB recordings CONFIGURE_DEPENDS ${resources}/recordings/*.ksrec)
 qt_add_resources(ks_app lessons PREFIX / BASE ${resources} FILES ${lessons} ${recordings} OPTIONS --no-compress)
+file(GLOB cuda CONFIGURE_DEPENDS ${resources}/cuda/*)
+qt_add_resources(ks_app cuda PREFIX / BASE ${resources} FILES ${cuda})
 
 add_executable(kernelscope main.cpp)
 target_link_libraries(kernelscope PRIVATE ks_app)

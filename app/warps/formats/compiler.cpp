@@ -1,0 +1,133 @@
+#include "app/warps/formats/compiler.h"
+
+#include <fmt/format.h>
+
+#include <QDeadlineTimer>
+#include <QDir>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+#include "app/io/converter.h"
+#include "app/io/text.h"
+
+namespace ks::app {
+namespace {
+
+/// Without the variables by which clang would take further flags, folders or configuration files.
+QProcessEnvironment clangEnvironment() {
+  QProcessEnvironment environment;
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH"})
+    if (qEnvironmentVariableIsSet(name)) environment.insert(name, qEnvironmentVariable(name));
+  environment.insert("CLANG_NO_DEFAULT_CONFIG", "1");
+  environment.insert("LLVM_DISABLE_SYMBOLIZATION", "1");
+  environment.insert("TMPDIR", ".");
+  return environment;
+}
+
+/// One of clang's messages, in short and in our terms.
+std::string reworded(QString message) {
+  constexpr int kMostCharacters = 400;
+  static const QRegularExpression kMissingFile("^('.*') file not found");
+  if (const auto missing = kMissingFile.match(message); missing.hasMatch()) {
+    message =
+        missing.captured(1) +
+        " cannot be included: there are only the basic headers of CUDA and C. Host code is never run, so "
+        "it can be left out";
+  }
+  if (message.size() > kMostCharacters) message = message.left(kMostCharacters) + "…";
+  return oneLine(message.toStdString());
+}
+
+std::vector<warps::Diagnostic> diagnosticsIn(const QStringList& complaints, std::string_view source) {
+  static const QRegularExpression kMessage(
+      R"(^(?:(\S+):(\d+):(\d+): |[\w+.-]+: )??(?:fatal )?(error|warning|note): (.*))");
+  const auto lines = std::ranges::count(source, '\n') + 1;
+  std::vector<warps::Diagnostic> found;
+  for (const QString& complaint : complaints) {
+    const auto match = kMessage.match(complaint);
+    if (!match.hasMatch() || match.captured(5).startsWith("too many errors")) continue;
+    if (match.captured(4) != "note")
+      found.push_back({.error = match.captured(4) == "error", .message = reworded(match.captured(5))});
+    // What goes wrong inside the prelude is placed by its first note in the source.
+    const int line = match.captured(2).toInt();
+    if (!found.empty() && found.back().line == 0 && match.captured(1) == warps::kSourceName &&
+        line <= lines) {
+      found.back().line = line;
+      found.back().column = match.captured(3).toInt();
+    }
+  }
+  if (std::ssize(found) > kMaxDiagnostics) {
+    std::ranges::stable_partition(found, &warps::Diagnostic::error);
+    found.resize(kMaxDiagnostics);
+  }
+  return found;
+}
+
+/// Throws Refusal for what is the source's fault but has no message of clang's.
+void runClang(warps::Kernel& kernel, const std::stop_token& stop, const CompileLimits& limits) {
+  if (std::ssize(kernel.source) > warps::kMaxSourceBytes)
+    throw warps::Refusal(0, fmt::format("the source is longer than {} KB", warps::kMaxSourceBytes >> 10));
+  const Reading reading{.path = QString::fromStdString(kernel.name), .stop = stop};
+  QStringList command{QStandardPaths::findExecutable("clang++"), "@arguments.txt", "-v"};
+  if (command.first().isEmpty()) {
+    reading.fail(
+        "compiling it needs clang, which is not installed; install the package clang, for its program "
+        "clang++");
+  }
+#ifdef Q_OS_LINUX
+  command = QStringList{"prlimit", QString("--data=%1").arg(qint64{limits.megabytes} << 20)} + command;
+#endif
+
+  Converter clang(reading, "compiling it needs util-linux", "util-linux");
+  clang.environment = clangEnvironment();
+  for (const QFileInfo& entry : QDir(":/cuda").entryInfoList()) {
+    QFile file(entry.filePath());
+    if (file.open(QIODevice::ReadOnly)) clang.put(file.readAll().toStdString(), entry.fileName());
+  }
+  clang.put(kernel.source, warps::kSourceName);
+
+  const QDeadlineTimer deadline(limits.time);
+  std::string ptx;
+  bool started = false;
+  Converter::Outcome outcome;
+  try {
+    outcome = clang.run(command.first(), command.mid(1), [&](const QByteArray& piece) {
+      started = true;
+      ptx.append(piece.data(), piece.size());
+      if (std::ssize(ptx) > warps::kMaxPtxBytes)
+        throw warps::Refusal(0, fmt::format("it makes more than {} MB of PTX", warps::kMaxPtxBytes >> 20));
+      if (deadline.hasExpired())
+        throw warps::Refusal(0, fmt::format("compiling it takes longer than {} s", limits.time.count()));
+    });
+  } catch (const warps::Refusal&) {
+    throw;
+  } catch (const Error&) {
+    if (!started) throw;  // else it has crashed
+  }
+
+  static const QRegularExpression kVersion(R"(clang version (\d[\d.]*))");
+  kernel.compiler =
+      ("clang " + kVersion.match(outcome.complaints.join('\n')).captured(1)).trimmed().toStdString();
+  kernel.diagnostics = diagnosticsIn(outcome.complaints, kernel.source);
+  if (outcome.succeeded) {
+    kernel.ptx = std::move(ptx);
+  } else if (!warps::hasError(kernel.diagnostics)) {
+    throw warps::Refusal(
+        0, fmt::format("clang failed on it, or passed its limit of {} MB of memory", limits.megabytes));
+  }
+}
+
+}  // namespace
+
+warps::Kernel compileKernel(std::string name, std::string source, const std::stop_token& stop,
+                            const CompileLimits& limits) {
+  warps::Kernel kernel{.name = std::move(name), .source = std::move(source)};
+  try {
+    runClang(kernel, stop, limits);
+  } catch (const warps::Refusal& refusal) {
+    kernel.diagnostics.push_back(refusal.diagnostic());
+  }
+  return kernel;
+}
+
+}  // namespace ks::app
