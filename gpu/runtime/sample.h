@@ -10,7 +10,6 @@ namespace ks {
 struct SampleInfo {
   std::string_view name;  ///< as `--sample` takes it
   std::string_view title;
-  std::string_view card;  ///< the built-in kernel whose card in the lab offers it; usually empty
 };
 
 /// The names, joined by commas.

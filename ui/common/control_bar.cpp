@@ -62,7 +62,8 @@ ControlBar::ControlBar(const QStringList& workbenches, const Controls& controls)
   tabs_->setAccessibleName("Workbenches");
   const QStringList helps{"Find a short tour through cities, by annealing many tours at once",
                           "Split a sound into bands with FIR filters, and measure and mix them",
-                          "Train a classifier that answers with the nearest of its prototypes"};
+                          "Train a classifier that answers with the nearest of its prototypes",
+                          "Write a CUDA kernel, and watch the 32 lanes of its warps"};
   for (const QString& name : workbenches) {
     const int index = tabs_->addTab(name);
     tabs_->setTabToolTip(index, tooltip(helps.value(index, name)));
@@ -95,7 +96,8 @@ ControlBar::ControlBar(const QStringList& workbenches, const Controls& controls)
   });
   connect(tabs_, &QTabBar::currentChanged, this, &ControlBar::workbenchChosen);
   connect(device_, &QComboBox::activated, this, [this] {
-    Q_EMIT deviceChosen(DeviceChoice::parse(device_->currentData().toString().toStdString()));
+    const std::string id = device_->currentData().toString().toStdString();
+    if (id != Device::model().id()) Q_EMIT deviceChosen(DeviceChoice::parse(id));
   });
   connect(method_, &QComboBox::activated, this,
           [this] { Q_EMIT methodChosen(method_->currentData().toString()); });
@@ -138,6 +140,13 @@ void ControlBar::setDevices(const DeviceList* devices, const DeviceChoice& chose
       value = text(card.id());
   }
   showChoice(*device_, value, "Where the work is done. A run under way starts again there.");
+}
+
+void ControlBar::showModelAsDevice() {
+  const QString id = text(Device::model().id());
+  device_->clear();
+  addChoice(*device_, "Model", id, "A model of a card. It needs no GPU, and gives counts but no times.");
+  showChoice(*device_, id, "Where the work is done.");
 }
 
 void ControlBar::setMethods(std::span<const MethodInfo> methods, std::string_view chosen) {

@@ -34,6 +34,7 @@ class ControlBar : public QFrame {
 
   /// `devices` is null until the probe has answered.
   void setDevices(const DeviceList* devices, const DeviceChoice& chosen);
+  void showModelAsDevice();  ///< in place of those, for a method that runs on no other
   void setMethods(std::span<const MethodInfo> methods, std::string_view chosen);
 
  Q_SIGNALS:

@@ -91,6 +91,7 @@ QString countOf(double count, const QString& one, const QString& several) {
 }
 
 QString briefName(const Device& device) {
+  if (device.isModel()) return "the model";
   return device.backend == Backend::Cpu ? "CPU" : QString("CUDA %1").arg(device.index);
 }
 

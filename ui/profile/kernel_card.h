@@ -36,6 +36,7 @@ class KernelCard : public QWidget {
 
  Q_SIGNALS:
   void selected(const ks::lab::Kernel& kernel);
+  void starterWanted(const QString& sample);  ///< the kernel on show, as one that the user can edit
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -58,6 +59,7 @@ class KernelCard : public QWidget {
   ElidedLabel* caption_;
   KernelSheet* sheet_;
   ElidedLabel* place_;
+  QToolButton* starter_;
   QToolButton* team_;
   QToolButton* back_;
   SourceView* source_;

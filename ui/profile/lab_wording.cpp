@@ -20,6 +20,7 @@ QString rungName(const lab::Rung& rung) {
 }
 
 QString measuredOn(const lab::Race& race) {
+  if (race.cpu.isModel()) return "the model of a card gives counts, and no times";
   return text("measured on " + (race.card ? race.card->label() + " and " : "") + race.cpu.label());
 }
 

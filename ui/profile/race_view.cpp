@@ -126,6 +126,7 @@ void RaceView::setRace(lab::Contest contest, std::shared_ptr<const lab::Race> ra
       race_ ? "Warming up the first rung…"
             : "A race runs every method on this input, on the CPU and on a card, one after the other.\n"
               "Then it plays them back side by side, on one clock.");
+  if (contest == lab::Contest::None) invitation_->setText("This workbench has no race.");
   firstMs_ = INFINITY;
   lastMs_ = 0;
   for (const lab::Rung& rung : race_ ? std::span(race_->rungs) : std::span<const lab::Rung>()) {

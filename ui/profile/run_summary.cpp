@@ -35,7 +35,7 @@ void RunSummary::setFigure(const QString& name, double value, const std::functio
 }
 
 void RunSummary::setSeconds(double seconds) {
-  setFigure("Run time", 1e3 * seconds, formatDuration);
+  if (timed) setFigure("Run time", 1e3 * seconds, formatDuration);
 }
 
 void RunSummary::add(std::span<const tour::CurvePoint> points) {

@@ -40,6 +40,7 @@ struct RunSummary {
   std::vector<Figure> figures;
   std::vector<Curve> curves;
   std::vector<lab::Kernel> kernels;
+  bool timed = true;  ///< else it takes no seconds
 
  private:
   void setFigure(const QString& name, double value, const std::function<QString(double)>& label);

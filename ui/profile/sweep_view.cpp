@@ -99,6 +99,8 @@ void SweepView::setSweep(lab::Contest contest, std::shared_ptr<const lab::Sweep>
       measure_->addItem(titleOf(measure, sweep_->knob->contest), static_cast<int>(measure));
     measure_->setCurrentIndex(measure_->findData(static_cast<int>(sweep_->knob->measure)));
   }
+  question_->setHidden(knobs_.empty());
+  values_->setHidden(knobs_.empty());
   measure_->setVisible(sweep_ != nullptr);
   showChart();
 }
@@ -134,6 +136,7 @@ std::vector<double> SweepView::values() const {
 void SweepView::showChart() {
   if (!sweep_ || sweep_->races.empty()) {
     job_->setContent("");
+    if (knobs_.empty()) return chart_->setChart({.whenEmpty = "This workbench has no sweep."});
     return chart_->setChart({.whenEmpty = sweep_ ? "Measuring the first value…"
                                                  : "A sweep runs the methods for each value of one "
                                                    "parameter. Pick a question, or press Sweep."});
