@@ -31,9 +31,10 @@ struct Step {
   int line = 0;     ///< of the source
   int ptxLine = 0;  ///< from 1
   Mask active = 0;
-  Mask taken = 0;   ///< of a Branch, the lanes that jump; it diverges if they are some but not all
-  Mask alive = 0;   ///< the lanes that have a thread which has not exited
-  int access = -1;  ///< in Trace::accesses
+  Mask taken = 0;    ///< of a Branch, the lanes that jump; it diverges if they are some but not all
+  Mask alive = 0;    ///< the lanes that have a thread which has not exited
+  int access = -1;   ///< in Trace::accesses
+  int shuffle = -1;  ///< in Trace::shuffles
 };
 
 /// Who touched one cell of a map, over the whole launch.
@@ -64,6 +65,8 @@ struct Trace {
   std::int64_t totalSteps = 0;  ///< of the warp
   std::vector<Step> steps;
   std::vector<Access> accesses;
+  std::vector<std::array<std::int8_t, kLanes>>
+      shuffles;                ///< for each active lane, the one whose value it gets
   std::vector<ArrayMap> maps;  ///< of the arrays in global, shared and constant memory
 };
 
