@@ -55,4 +55,10 @@ class Refusal : public Error {
   int line_;
 };
 
+/// The kernel's parameters are not those of the launch.
+class WrongSignature : public Refusal {
+ public:
+  using Refusal::Refusal;
+};
+
 }  // namespace ks::warps
