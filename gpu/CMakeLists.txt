@@ -6,6 +6,9 @@ pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 file(GLOB_RECURSE portable_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
+# The starters are texts that the program shows and runs on its model.
+list(FILTER portable_sources EXCLUDE REGEX "^warps/starters/")
+include(warps/starters/embed.cmake)
 set(cuda_sources ${portable_sources})
 list(FILTER cuda_sources INCLUDE REGEX "/cuda/")
 # Only these may ask whether there is CUDA. `.ci/check-layers` has the same list.
@@ -14,7 +17,7 @@ list(FILTER switched_sources INCLUDE REGEX "^([a-z]+/methods|runtime/(buffer|pro
 list(REMOVE_ITEM portable_sources ${cuda_sources} ${switched_sources})
 
 # What is the same with and without CUDA, so that switching does not compile it again.
-add_library(ks_gpu_portable OBJECT ${portable_sources})
+add_library(ks_gpu_portable OBJECT ${portable_sources} ${starter_files})
 target_precompile_headers(ks_gpu_portable PRIVATE
   <algorithm> <cmath> <fmt/format.h> <functional> <memory> <numeric> <span> <stop_token> <vector>)
 

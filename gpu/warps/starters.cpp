@@ -1,0 +1,58 @@
+#include <algorithm>
+#include <array>
+
+#include "gpu/warps/exercise.h"
+#include "gpu/warps/starter_files.h"
+
+namespace ks::warps {
+namespace {
+
+Starter starterOf(std::string_view name, std::string_view title, std::string_view summary,
+                  std::string_view card = {}) {
+  const auto task =
+      std::ranges::find_if(tasks(), [&](const Task& each) { return name.starts_with(each.exercise); });
+  const StarterFile& file = *std::ranges::find(starterFiles(), name, &StarterFile::name);
+  return {name, task->exercise, title, summary, card, file.source, file.ptx, file.compiler};
+}
+
+}  // namespace
+
+Kernel Starter::kernel() const {
+  return {std::string(name), std::string(source), std::string(ptx), std::string(compiler), {}, nullptr};
+}
+
+std::span<const Starter> starters() {
+  static const std::array all{
+      starterOf("free-coalescing", "Coalescing", "Lanes that read far apart fetch bytes that nobody uses."),
+      starterOf("free-banks", "Bank conflicts", "Lanes that want different words of one bank take turns."),
+      starterOf("free-divergence", "Divergence", "Where lanes part, the warp takes both ways in turn."),
+      starterOf("free-shuffle", "Shuffles", "A running sum passes from lane to lane, through no memory."),
+      starterOf("fir-direct", "Direct", "Each multiply-add loads a tap and a sample from global memory.",
+                "convolve direct"),
+      starterOf("fir-constant", "Constant taps", "The taps come from constant memory, once for all lanes."),
+      starterOf("fir-shared", "Shared samples", "A block loads its samples once, with a halo."),
+      starterOf("fir-tiled", "Runs in registers", "Each load from shared memory feeds a run of outputs.",
+                "convolve tiled"),
+      starterOf("nearest-rows", "A thread for each sample",
+                "Neighbouring lanes read rows that lie far apart.", "Measure pairs"),
+      starterOf("nearest-warp", "A warp for each sample",
+                "The lanes read along one row, and add by shuffles."),
+      starterOf("nearest-tiled", "Shared samples", "A block loads its samples once, into padded rows."),
+      starterOf("tour-lengths-threads", "A thread for each tour",
+                "The lanes of a warp read unrelated addresses.", "anneal threads"),
+      starterOf("tour-lengths-warp", "A warp for each tour",
+                "The lanes read neighbouring stops of one tour."),
+      starterOf("tour-lengths-shared", "Shared cities", "The scattered reads go to shared memory."),
+      starterOf("transpose-naive", "Naive", "The loads coalesce, and the stores cannot."),
+      starterOf("transpose-tiled", "Shared tile",
+                "Both coalesce, but a column of the tile lies in one bank."),
+      starterOf("transpose-padded", "Padded tile", "One more float in each row ends the bank conflicts."),
+      starterOf("sum-atomic", "Atomics alone", "Every thread adds to the same float."),
+      starterOf("sum-interleaved", "Interleaved tree", "A tree in shared memory, with most lanes idle."),
+      starterOf("sum-sequential", "Sequential tree", "The same tree, with the threads at work side by side."),
+      starterOf("sum-shuffle", "Shuffles",
+                "Each thread adds many elements, and each warp adds by shuffles.")};
+  return all;
+}
+
+}  // namespace ks::warps
