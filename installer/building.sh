@@ -12,9 +12,9 @@ install_build_packages() {
     libuchardet-dev libzip-dev
 }
 
-# The programs that read spreadsheets, maps, most compressed audio and videos.
+# The programs that read spreadsheets, maps, most compressed audio and videos, and that compile users' kernels.
 install_converters() {
-  install_missing gdal-bin ffmpeg
+  install_missing gdal-bin ffmpeg clang
 }
 
 # configure SOURCE_FOLDER BUILD_FOLDER [CMAKE_ARGUMENT...]. A new folder gets Ninja, which the compile cache needs.
