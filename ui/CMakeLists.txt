@@ -35,7 +35,10 @@ add_library(ks_ui STATIC
   tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp
   tour/map_panel.cpp tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp
   tour/rival_line.cpp tour/run_curves.cpp tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp
-  tour/stop_list.cpp tour/tour_canvas.cpp tour/tour_page.cpp tour/tracing.cpp)
+  tour/stop_list.cpp tour/tour_canvas.cpp tour/tour_page.cpp tour/tracing.cpp
+  warps/code_editor.cpp warps/count_wording.cpp warps/counts_view.cpp warps/detail_panel.cpp warps/kernel_editor.cpp
+  warps/knob_panel.cpp warps/line_match.cpp warps/output_pictures.cpp warps/output_view.cpp warps/source_panel.cpp
+  warps/version_view.cpp warps/warps_actions.cpp warps/warps_page.cpp)
 target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport
   PRIVATE Qt6::Svg PkgConfig::MD4C_HTML ks_fonts)
 ks_share_headers(ks_ui <qcustomplot.h>)

@@ -26,6 +26,8 @@ QString monospacedFamily() {
   return {};
 }
 
+}  // namespace
+
 QFont codeFont(int pixels) {
   static const QString kFamily = monospacedFamily();
   QFont font = fontOf(pixels);
@@ -38,7 +40,7 @@ QFont codeFont(int pixels) {
   return font;
 }
 
-QColor inkOf(SyntaxToken::Kind kind) {
+QColor syntaxInk(SyntaxToken::Kind kind) {
   const Theme& colours = theme();
   const QColor warm = blend(colours.warm, colours.text, 0.25);  // alone, it is too light for small type
   const std::array inks{
@@ -46,8 +48,6 @@ QColor inkOf(SyntaxToken::Kind kind) {
       colours.violet, colours.accent, colours.rose, blend(colours.text, colours.green, 0.6)};
   return inks[static_cast<int>(kind)];
 }
-
-}  // namespace
 
 SourceView::SourceView() : gutter_(new QWidget(this)) {
   setObjectName("kernelSource");
@@ -96,7 +96,7 @@ void SourceView::colour() {
   cursor.beginEditBlock();
   for (const SyntaxToken& token : tokensOf(toPlainText())) {
     QTextCharFormat format;
-    format.setForeground(inkOf(token.kind));
+    format.setForeground(syntaxInk(token.kind));
     cursor.setPosition(token.start);
     cursor.setPosition(token.start + token.length, QTextCursor::KeepAnchor);
     cursor.setCharFormat(format);

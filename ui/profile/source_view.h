@@ -6,6 +6,9 @@
 
 namespace ks::ui {
 
+QFont codeFont(int pixels);
+QColor syntaxInk(SyntaxToken::Kind kind);
+
 /// One of the program's own source files, read-only, with line numbers, colours and one part marked.
 class SourceView : public QPlainTextEdit {
  public:

@@ -22,10 +22,12 @@ inline constexpr std::array<WarpsViewInfo, 5> kWarpsViews{{{"lanes", "Lanes"},
 // The workbench's own keys of Stage::view, in the order in which they are applied:
 //
 //     "against"  what the kernel is compared with: "previous", "pinned" or a starter's name
-//     "ptx"      whether the PTX of the current line is shown
+//     "ptx"      whether the PTX of the current line stays in sight in a low window
+//     "played"   for an animation, the share of the warp's accesses that have been shown; read back as 0
 //     "moment"   [block, thread, step], as in warps::Moment
 //     "line"     takes the lanes to the first access on this line of the source, from 1; never read back
 //     "fault"    takes them to this fault, from 1; never read back
+//     "access"   takes them to this access of the warp, from 1; never read back
 //     "array"    the name of the array whose map is shown
 //     "card"     the card of the occupancy view
 
@@ -39,7 +41,6 @@ struct WarpsActions {
   QAction* saveAs;
   QAction* undo;
   QAction* redo;
-  QAction* showPtx;
   QAction* pin;
   QAction* ownData;
 };

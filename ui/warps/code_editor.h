@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QTextBlock>
+#include <QTextEdit>
+#include <functional>
+
+class QSyntaxHighlighter;
+
+namespace ks::ui {
+
+/// A plain editor for CUDA C, which colours and indents it. Long lines wrap, so that no figure cuts code off.
+/// Tab indents, so Escape is the keyboard's way out.
+class CodeEditor : public QTextEdit {
+  Q_OBJECT
+
+ public:
+  CodeEditor();
+
+  const QString& source() const { return source_; }
+
+  void open(const QString& source);     ///< which cannot be undone
+  void rewrite(const QString& source);  ///< as one edit, which leaves the caret and the scrolling alone
+
+  int caretLine() const { return textCursor().blockNumber() + 1; }
+  void placeCaret(int line, int column);  ///< both from 1
+
+  /// In pixels, beyond the size that suits the width.
+  int magnification() const { return magnification_; }
+  void magnify(int pixels);
+
+ Q_SIGNALS:
+  void sourceChanged();
+  void edited();  ///< by anything but `open`
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void changeEvent(QEvent* event) override;
+  bool canInsertFromMimeData(const QMimeData* data) const override;
+  void insertFromMimeData(const QMimeData* data) override;
+
+ private:
+  void noteChange();
+  void fitLettering();
+  QString indentStep() const;
+  void breakLine();
+  void toggleComments();
+  void unindent(const QTextBlock& line);
+  void forSelectedLines(const std::function<void(const QTextBlock&)>& change);
+
+  QSyntaxHighlighter* highlighter_;
+  QString source_;
+  int pixels_ = 0;
+  int magnification_ = 0;
+  bool dark_;
+  bool opening_ = false;
+};
+
+}  // namespace ks::ui
