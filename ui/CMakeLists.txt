@@ -36,9 +36,13 @@ add_library(ks_ui STATIC
   tour/map_panel.cpp tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp
   tour/rival_line.cpp tour/run_curves.cpp tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp
   tour/stop_list.cpp tour/tour_canvas.cpp tour/tour_page.cpp tour/tracing.cpp
-  warps/code_editor.cpp warps/count_wording.cpp warps/counts_view.cpp warps/detail_panel.cpp warps/kernel_editor.cpp
-  warps/knob_panel.cpp warps/line_match.cpp warps/output_pictures.cpp warps/output_view.cpp warps/source_panel.cpp
-  warps/version_view.cpp warps/warps_actions.cpp warps/warps_page.cpp)
+  warps/access_wording.cpp warps/array_map_view.cpp warps/bank_diagram.cpp warps/code_editor.cpp
+  warps/count_wording.cpp warps/counts_view.cpp warps/detail_panel.cpp warps/flow_diagram.cpp
+  warps/kernel_editor.cpp warps/knob_panel.cpp warps/lane_diagram.cpp warps/lanes_view.cpp warps/line_match.cpp
+  warps/mask_ribbon.cpp warps/occupancy_picture.cpp warps/occupancy_view.cpp warps/output_pictures.cpp
+  warps/output_view.cpp warps/sector_diagram.cpp warps/source_panel.cpp warps/step_wording.cpp
+  warps/version_view.cpp warps/warp_cursor.cpp warps/warp_inspector.cpp warps/warp_scene.cpp warps/warps_actions.cpp
+  warps/warps_page.cpp)
 target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport
   PRIVATE Qt6::Svg PkgConfig::MD4C_HTML ks_fonts)
 ks_share_headers(ks_ui <qcustomplot.h>)

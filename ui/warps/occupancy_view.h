@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+#include <array>
 
 class QComboBox;
 class QSpinBox;
@@ -34,12 +35,8 @@ class OccupancyView : public QWidget {
   QString sentence() const;  ///< the resident warps, and what limits them
 
  private:
-  void present();
-
   QComboBox* card_;
-  QSpinBox* threads_;
-  QSpinBox* registers_;
-  QSpinBox* shared_;
+  std::array<QSpinBox*, 3> fields_{};  ///< in the order of Guess
   QAction* reset_;
   OccupancyPicture* picture_;
   Guess kernel_;

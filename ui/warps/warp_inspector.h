@@ -18,7 +18,8 @@ class MaskRibbon;
 class WarpCursor;
 
 /// One warp at one instruction: its lanes and the memory that they touch, its mask over time, and a map of an
-/// array. It has no frame, and belongs in a card. A workspace needs `moment()`; the pickers are view controls.
+/// array. It has no frame, and belongs in a card. A workspace needs `moment()`; the pickers are view
+/// controls.
 class WarpInspector : public QWidget {
   Q_OBJECT
 
@@ -26,8 +27,8 @@ class WarpInspector : public QWidget {
   WarpInspector();
   ~WarpInspector() override;
 
-  /// Shows a run of `kernel`, and asks for a trace. It opens on a new fault; else, unless it has been cleared,
-  /// at about the same line and warp; else on the most wasteful line.
+  /// Shows a run of `kernel`, and asks for a trace. It opens on a new fault; else, unless it has been
+  /// cleared, at about the same line and warp; else on the most wasteful line.
   void setResult(std::shared_ptr<const warps::Result> result, const warps::Kernel& kernel);
 
   /// The answer to the latest `traceWanted`, which may come from within that signal.
@@ -62,12 +63,13 @@ class WarpInspector : public QWidget {
  protected:
   void changeEvent(QEvent* event) override;
   void hideEvent(QHideEvent* event) override;
-  void resizeEvent(QResizeEvent* event) override;
 
  private:
+  void makeActions();
   QWidget* makeControls();
   QWidget* makeMapPanel();
   void present();
+  void offerArrays();
   void showMap();
   void showIcons();
   void playOn();
@@ -80,7 +82,8 @@ class WarpInspector : public QWidget {
   QSpinBox* warp_;
   QComboBox* array_;
   QComboBox* colours_;
-  QWidget* mapPanel_ = nullptr;
+  QWidget* below_;
+  QString note_;
   QList<QAction*> steps_;
   QAction* play_ = nullptr;
   QTimer player_;
