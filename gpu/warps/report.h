@@ -12,7 +12,7 @@ struct Array {
   std::string name;  ///< as in the source
   Space space = Space::Global;
   int bytes = 0;
-  int elementBytes = 4;  ///< PTX keeps no types, so for a variable this is its narrowest access
+  int elementBytes = 4;  ///< PTX keeps no types, so for a variable this is the size of its first access
   int start = 0;         ///< its byte in the block's shared memory, which settles its banks; else 0
 };
 

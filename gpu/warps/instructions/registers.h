@@ -1,0 +1,85 @@
+#pragma once
+
+// A warp's registers. One holds a value for each lane, side by side, so that an instruction is a vector loop.
+// Values of up to 32 bits take 32, and whoever reads fewer drops the rest. A predicate is one Mask.
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+
+#include "gpu/warps/launch.h"
+
+namespace ks::warps {
+
+/// A byte in a function's register file. Immediates and special registers have places there too.
+using Register = std::uint32_t;
+
+template <class Value>
+using Lanes = std::array<Value, kLanes>;
+
+inline constexpr Lanes<Mask> kLaneBits = [] {
+  Lanes<Mask> bits{};
+  for (int lane = 0; lane < kLanes; ++lane) bits[lane] = Mask{1} << lane;
+  return bits;
+}();
+
+template <class Body>
+void forLanes(Mask lanes, const Body& body) {
+  for (; lanes != 0; lanes &= lanes - 1) body(std::countr_zero(lanes));
+}
+
+inline bool hasLane(Mask lanes, int lane) {
+  return (lanes & kLaneBits[lane]) != 0;
+}
+
+class Registers {
+ public:
+  explicit Registers(std::byte* file) : file_(file) {}
+
+  std::byte* at(Register place) const { return file_ + place; }
+
+  /// `Value` has 32 or 64 bits.
+  template <class Value>
+  Value get(Register place, int lane) const {
+    Value value;
+    std::memcpy(&value, at(place) + lane * sizeof(Value), sizeof(Value));
+    return value;
+  }
+  template <class Value>
+  void set(Register place, int lane, Value value) const {
+    std::memcpy(at(place) + lane * sizeof(Value), &value, sizeof(Value));
+  }
+
+  std::uint64_t bits(Register place, bool wide, int lane) const {
+    return wide ? get<std::uint64_t>(place, lane) : get<std::uint32_t>(place, lane);
+  }
+  void setBits(Register place, bool wide, int lane, std::uint64_t bits) const {
+    wide ? set(place, lane, bits) : set(place, lane, static_cast<std::uint32_t>(bits));
+  }
+
+  template <class Value>
+  void write(Register place, const Lanes<Value>& values, Mask lanes) const {
+    if (lanes == kAllLanes) {
+      std::memcpy(at(place), values.data(), sizeof(values));
+    } else {
+      blend(place, values.data(), sizeof(Value) == 8, lanes);
+    }
+  }
+
+  /// Writes the same to all lanes.
+  void fill(Register place, bool wide, std::uint64_t bits) const;
+
+  Mask predicate(Register place) const { return get<Mask>(place, 0); }
+  void setPredicate(Register place, Mask truths, Mask lanes) const {
+    set<Mask>(place, 0, (predicate(place) & ~lanes) | (truths & lanes));
+  }
+
+ private:
+  void blend(Register place, const void* values, bool wide, Mask lanes) const;
+
+  std::byte* file_;
+};
+
+}  // namespace ks::warps
