@@ -21,7 +21,8 @@ void addJson(CLI::App& command, Invocation& call) {
 }
 
 void addDevice(CLI::App& command, Invocation& call) {
-  addOption(command, "--device", "D", "auto, cpu, cuda or cuda:N. Only auto falls back to the CPU. [auto]",
+  addOption(command, "--device", "D",
+            "auto, cpu, cuda or cuda:N; for a kernel, model. Only auto falls back to the CPU. [auto]",
             [&call](const std::string& text) { call.settings.device = DeviceChoice::parse(text); });
 }
 
@@ -137,6 +138,7 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   for (CLI::App* lab : {&race, &sweep}) {
     lab->require_subcommand(0, 1);
     for (const Workbench* workbench : workbenches()) {
+      if (workbench->contest == lab::Contest::None) continue;
       CLI::App& command =
           *lab->add_subcommand(workbench->name, "The methods " + methodNames(workbench->methods) + ".");
       addRunOptions(command, call, samples[positionOf(workbench)],
@@ -178,7 +180,7 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   } else if (race.parsed() || sweep.parsed()) {
     const CLI::App& lab = race.parsed() ? race : sweep;
     QStringList names;
-    for (const Workbench* workbench : workbenches()) names << workbench->name;
+    for (const CLI::App* command : lab.get_subcommands(nullptr)) names << command->get_name().c_str();
     if (lab.get_subcommands().empty())
       throw UsageError(lab.get_name() + " needs a workbench: " + anyOf(names));
     call.command = Invocation::Command::Race;

@@ -27,16 +27,18 @@ class Cycler {
 
   const Device& device() const { return device_; }
 
-  /// Returns the worker's reading after the last job was torn down.
+  /// Returns the worker's reading after the last job on the device was torn down.
   lab::MemoryReading run(int cycle) {
     constexpr int kStopEvery = 7;  // a prime, so that every method has its turn
     const bool stopped = (cycle + 1) % kStopEvery == 0;
     lab::MemoryReading reading;
     for (const Workbench* workbench : workbenches()) {
       std::vector<MethodInfo> methods = workbench->methods;
-      std::erase_if(methods, [this](const MethodInfo& method) { return method.backend != device_.backend; });
+      std::erase_if(methods, [this](const MethodInfo& method) {
+        return method.backend != device_.backend && !method.traits.model;
+      });
       const Request next = request(workbench, methods[cycle % methods.size()].name, stopped);
-      reading = (stopped ? terminal_.runAndStop(next) : terminal_.run(next)).memory.value();
+      reading = (stopped ? terminal_.runAndStop(next) : terminal_.run(next)).memory.value_or(reading);
     }
     return reading;
   }
@@ -132,9 +134,9 @@ Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
   }
   for (double& reading : gauges[kCard].readings) reading += static_cast<double>(cycler.device().memoryBytes);
 
-  Report report{
-      .text = fmt::format("{} cycles of all three workbenches on {}, after {} to warm up, in {:.1f} s\n\n",
-                          cycles, cycler.device().label(), Cycler::warmUpCycles(), watch.seconds())};
+  Report report{.text =
+                    fmt::format("{} cycles of all workbenches on {}, after {} to warm up, in {:.1f} s\n\n",
+                                cycles, cycler.device().label(), Cycler::warmUpCycles(), watch.seconds())};
   report.text += fmt::format("{:<30}{:>12}{:>12}{:>10}{:>10}\n", "", "First", "Last", "Growth", "Allowed");
   QJsonObject figures;
   std::vector<std::string> grown;

@@ -9,6 +9,14 @@
 namespace ks::app {
 namespace {
 
+/// A key of the view, on a page whose one result has a course of its own. It is the share that has been
+/// played.
+constexpr const char* kPlayed = "played";
+
+bool playsItself(const WindowStage& stage) {
+  return stage.view().contains(kPlayed);
+}
+
 QString suffixOf(const QString& path) {
   return QFileInfo(path).suffix().toLower();
 }
@@ -70,7 +78,9 @@ QString Animation::scratchFrame(int frame) const {
 
 void Animation::showFrame() {
   const double share = static_cast<double>(frame_) / (frames() - 1);
-  stage_.replay().seek(std::lerp(firstSeconds_, take_->seconds(), share));
+  if (frame_ == 0 || !playsItself(stage_))
+    stage_.replay().seek(std::lerp(firstSeconds_, take_->seconds(), share));
+  if (playsItself(stage_)) stage_.setView({{kPlayed, share}});
   stage_.whenSettled(this, [this] {
     if (over_) return;
     try {
@@ -89,7 +99,7 @@ void Animation::saveFrame() {
   const std::size_t moments =
       std::ranges::upper_bound(take_->moments, stage_.replay().seconds(), {}, &TimedUpdate::seconds) -
       take_->moments.begin();
-  if (std::exchange(drawnMoments_, moments) == moments &&
+  if (std::exchange(drawnMoments_, moments) == moments && !playsItself(stage_) &&
       QFile::copy(scratchFrame(frame_ - 1), scratchFrame(frame_)))
     return;
   saveFile(scratchFrame(frame_),

@@ -12,6 +12,7 @@
 #include "ui/common/keyboard_guide.h"
 #include "ui/common/parameter_form.h"
 #include "ui/common/theme.h"
+#include "ui/profile/kernel_card.h"
 
 namespace ks::app {
 
@@ -94,6 +95,10 @@ void MainWindow::connectRunControls() {
     connect(sweep ? lab.sweep : lab.race, &QAction::triggered, this,
             [this, sweep] { runs_.runDerived([&](const Request& run) { return lab_.raceOf(run, sweep); }); });
   }
+  connect(lab_.panel()->card, &ui::KernelCard::starterWanted, this, [this](const QString& sample) {
+    lab_.panel()->controls().close->trigger();
+    files_.open({.sample = sample.toStdString()});
+  });
   connect(lab.exportTrace, &QAction::triggered, this,
           [this] { exportTrace(this, lab_.trace(), background_); });
 }
@@ -198,7 +203,8 @@ void MainWindow::showChoices() {
   showGuidance();
   actions_.home->setChecked(area_.showsStartPage());
   controlBar_->setWorkbench(area_.showsStartPage() ? -1 : positionOf(runs_.workbench()));
-  controlBar_->setDevices(runs_.devices(), runs_.device());
+  runs_.shown().method().traits.model ? controlBar_->showModelAsDevice()
+                                      : controlBar_->setDevices(runs_.devices(), runs_.device());
   controlBar_->setMethods(runs_.shown().offeredMethods(), runs_.shown().method().name);
   actions_.showFor(runs_.workbench());
   lab_.setWorkbench(runs_.workbench());
@@ -219,8 +225,9 @@ void MainWindow::showRun() {
 void MainWindow::showStatus() {
   const Runner::State state = session_.runner.state();
   const ui::LabActions& lab = lab_.panel()->controls();
-  for (QAction* action : {actions_.run, actions_.step, lab.race, lab.sweep})
-    action->setEnabled(runs_.shown().hasInput());
+  for (QAction* action : {actions_.run, actions_.step}) action->setEnabled(runs_.shown().hasInput());
+  for (QAction* action : {lab.race, lab.sweep})
+    action->setEnabled(runs_.shown().hasInput() && runs_.workbench()->contest != lab::Contest::None);
   actions_.pause->setEnabled(state == Runner::State::Running || state == Runner::State::Paused);
   actions_.pause->setChecked(state == Runner::State::Paused);
   actions_.stop->setEnabled(status_.canStop());

@@ -3,6 +3,7 @@
 // How an exercise comes by a piece of another workbench's input.
 
 #include <QObject>
+#include <map>
 
 #include "app/session/runner.h"
 #include "gpu/warps/kernel.h"
@@ -21,6 +22,12 @@ struct PieceSource {
 /// Null for an exercise that takes no piece. It is defined beside `workbenches()`, since no workbench knows
 /// another.
 const PieceSource* pieceSourceOf(std::string_view exercise);
+
+/// The same, but it throws UsageError if there is none.
+const PieceSource& pieceSourceFor(std::string_view exercise);
+
+/// Whether it has one, and its source is for that exercise.
+bool usesItsPiece(const warps::Kernel& kernel);
 
 /// Knows the input that each workbench has last run or replayed, for as long as that workbench keeps it.
 class LoadedInputs : public QObject {

@@ -40,4 +40,9 @@
     <glob pattern="*.tsp"/>
     <glob pattern="*.atsp"/>
   </mime-type>
+  <mime-type type="text/x-cuda">
+    <comment>CUDA source</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.cu"/>
+  </mime-type>
 </mime-info>

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "gpu/warps/exercise.h"
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/widgets.h"
@@ -21,6 +22,13 @@ constexpr const char* kTeamAnchor = "struct WarpTeam";
 QString cardCaptionOf(const lab::Kernel& kernel) {
   const QString device = text(kernel.device.label());
   return kernel.method.empty() ? device : "‘" + text(kernel.method) + "’ on " + device;
+}
+
+const warps::Starter* starterFor(const lab::Kernel& kernel) {
+  for (const warps::Starter& starter : warps::starters()) {
+    if (text(starter.card).split('|').contains(text(kernel.row.name))) return &starter;
+  }
+  return nullptr;
 }
 
 QVBoxLayout* column(std::initializer_list<QWidget*> heads, int stretched, QWidget* body) {
@@ -46,6 +54,9 @@ KernelCard::KernelCard()
       caption_(new ElidedLabel("muted")),
       sheet_(new KernelSheet),
       place_(new ElidedLabel("muted")),
+      starter_(makeSmallButton(
+          makeAction(this, "openStarter", "Open This Kernel in Warps", {}, "Open in Warps",
+                     "Opens a small kernel of the same design, to edit and to watch lane by lane."))),
       team_(makeSmallButton(makeAction(this, "showTeamSource", "Show the Team's Source", {}, "WarpTeam",
                                        "Shows what ‘team’ is on a card: threadIdx, __shfl_sync and the rest, "
                                        "for a warp and for a block."))),
@@ -69,13 +80,18 @@ KernelCard::KernelCard()
   columns->setContentsMargins({});
   columns->setSpacing(4);
   columns->addLayout(column({picker_, caption_}, 1, sheet_), 56);
-  columns->addLayout(column({place_, team_, back_}, 0, source_), 44);
+  columns->addLayout(column({place_, starter_, team_, back_}, 0, source_), 44);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(empty_);
   layout->addWidget(body_);
   body_->hide();
 
+  markChrome({starter_});
+  connect(starter_->defaultAction(), &QAction::triggered, this, [this] {
+    if (const warps::Starter* starter = shown_ ? starterFor(*shown_) : nullptr)
+      Q_EMIT starterWanted(text(starter->name));
+  });
   team_->defaultAction()->setCheckable(true);
   connect(team_->defaultAction(), &QAction::triggered, this, &KernelCard::present);
   connect(back_->defaultAction(), &QAction::triggered, source_, &SourceView::scrollToMarked);
@@ -144,6 +160,7 @@ void KernelCard::present() {
       {figuresOf(*kernel, ceilingsOf(ceilings_, kernel->device), timeShareOf(*kernel, kernels_)),
        accountOf(*kernel), note != nullptr ? text(note->text) : "There is no note on this name.",
        countingRemark(*kernel)});
+  starter_->setVisible(starterFor(*kernel) != nullptr);
   presentSource(*kernel);
   shown_ = *kernel;
 }

@@ -80,7 +80,7 @@ QBoxLayout* StartPage::makeWelcome() {
   open_->setProperty("role", "large");
   open_->setAccessibleName("Open your own file");
   open_->setToolTip(
-      tooltip("Open cities, a sound, labelled vectors, a workspace, a recording or a lesson. "
+      tooltip("Open cities, a sound, labelled vectors, a CUDA kernel, a workspace, a recording or a lesson. "
               "What the file holds picks the workbench."));
   open_->installEventFilter(this);
   connect(open_, &QPushButton::clicked, this, &StartPage::openWanted);
@@ -90,7 +90,8 @@ QBoxLayout* StartPage::makeWelcome() {
   words->addWidget(makeLabel("Watch GPU algorithms work", "display"));
   words->addWidget(
       makeLabel("Take a lesson, run a sample, or replay a real GPU run on any computer.", "lead"));
-  QLabel* hint = makeLabel("Cities, a sound or a labelled table.\nOr drop a file on this window.", "muted");
+  QLabel* hint =
+      makeLabel("Cities, a sound, a labelled table or a kernel.\nOr drop a file on this window.", "muted");
   hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
 
   auto* row = new QHBoxLayout;

@@ -1,0 +1,159 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <QJsonArray>
+
+#include "app/cli/flags.h"
+#include "app/cli/workbench_command.h"
+#include "app/io/text.h"
+#include "app/session/input_reader.h"
+#include "app/shell/controller.h"
+#include "app/warps/cli/kernel_report.h"
+#include "app/warps/options.h"
+#include "app/warps/workbench.h"
+#include "gpu/jobs/warps_jobs.h"
+#include "gpu/warps/exercise.h"
+
+namespace ks::app {
+namespace {
+
+constexpr Parameter kLineFlag{"line", "", "", Parameter::Type::Whole, 1, 1e6, {}, ""};
+
+QByteArray rawFloats(const warps::Buffer& buffer) {
+  std::vector<std::uint32_t> words = buffer.words;
+  for (std::size_t index = 0; buffer.type == warps::Buffer::Type::Int && index < words.size(); ++index)
+    words[index] = std::bit_cast<std::uint32_t>(static_cast<float>(buffer[index]));
+  return {reinterpret_cast<const char*>(words.data()), static_cast<qsizetype>(words.size() * sizeof(float))};
+}
+
+/// Raw floats can carry no mark. So an earlier output is told by its name or its length, and by not being
+/// text.
+void protectOtherFile(const QString& path, const QByteArray& floats) {
+  QFile file;
+  if (!isFile(path)) return;
+  const bool readable = openFile(file, path).isEmpty();
+  const QByteArray start = readable ? file.read(kSniffBytes) : QByteArray();
+  const bool named = path.endsWith(".f32", Qt::CaseInsensitive) && file.size() % qint64{sizeof(float)} == 0;
+  const bool binary = !looksLikeText(start) || !start.isValidUtf8() || floats.startsWith(start);
+  if (readable && (file.size() == 0 || (binary && (named || file.size() == floats.size())))) return;
+  throw UsageError(
+      path.toStdString() +
+      ": this file would be lost, since it is not a kernel's output; choose another name, or give --force");
+}
+
+class KernelCommand final : public WorkbenchCommand {
+ public:
+  const char* summary() const override {
+    return "Run a CUDA C kernel on the model of a card, count what each line costs, and find its faults.";
+  }
+
+  void addFlags(CLI::App& command, Invocation& call) override {
+    addPath(command, "--out", "FILE", "Write the output buffer as raw 32-bit floats, usually to a .f32 file.",
+            call.outPath);
+    addFlagsOfWindow(command, call);
+
+    std::vector<std::string_view> names;
+    for (const warps::Starter& starter : warps::starters()) names.push_back(starter.name);
+    command.get_option("--sample")->description(fmt::format("{}.", fmt::join(names, ", ")));
+    addOption(command, "--line", "N", "In a picture, show the lanes at this line's first access.",
+              [this](const std::string& text) { view_["line"] = kLineFlag.parse(text); })
+        ->group(warpsReader().optionsTitle);
+    addOption(command, "--against", "NAME", "In a picture of --view compare, the starter to compare with.",
+              [this](const std::string& text) {
+                if (!warpsReader().knowsSample(text))
+                  throw UsageError(fmt::format("there is no starter {}", quote(text)));
+                view_["against"] = textOf(text);
+              })
+        ->group(warpsReader().optionsTitle);
+  }
+
+  void addFlagsOfWindow(CLI::App& command, Invocation& call) override {
+    // Kernels run on the model by default, so naming it changes no setting.
+    command.get_option("--device")->transform([this](const std::string& text) {
+      modelNamed_ = text == Device::model().id();
+      return modelNamed_ ? std::string("auto") : text;
+    });
+    for (const InputOption* option : warpsReader().options) {
+      const std::string flag = std::string("--") + option->name;
+      const auto take = [&call, option, flag](std::string_view text) {
+        if (text.empty()) throw UsageError(flag + " needs a value");
+        call.source.set(*option, std::string(text));
+      };
+      option->type == InputOption::Type::Texts
+          ? addRepeated(command, flag, option->placeholder, option->help, take)
+          : void(addOption(command, flag, option->placeholder, option->help, take));
+      command.get_option(flag)->group(warpsReader().optionsTitle);
+    }
+  }
+
+  void addFlagsOfRace(CLI::App& /*command*/, Invocation& /*call*/, bool /*sweep*/) override {}
+
+  void check(const CLI::App* own, Invocation& call) override {
+    if (modelNamed_ && call.source.workbench == nullptr) call.source.workbench = warpsWorkbench();
+    if (own == nullptr) return;
+    checkSettings(call.settings);
+    if (!view_.isEmpty() && !call.needsWindow())
+      throw UsageError("--" + view_.begin().key().toStdString() +
+                       " needs --screenshot, --figure, --animation or --workspace");
+  }
+
+  void claimOutputs(FileClaims& /*claims*/, const Invocation& call) const override {
+    if (call.outPath.isEmpty()) return;
+    for (const QString& input : inputsOf(call.source)) refuseOverwrite(input, call.outPath);
+    for (const QString& other : {call.screenshotPath, call.tracePath, call.recordPath, call.workspacePath,
+                                 call.figurePath, call.animationPath}) {
+      if (!other.isEmpty() && resolvedPath(other) == resolvedPath(call.outPath))
+        throw UsageError(other.toStdString() + ": two outputs would be this same file; choose another name");
+    }
+  }
+
+  Report run(Terminal& terminal, const Invocation& call, const RunLog& load, bool /*watched*/) override {
+    checkSettings(call.settings);
+    const auto kernel = inputIn<warps::Kernel>(load);
+    std::optional<OutputFile> out;
+    if (!call.outPath.isEmpty()) out.emplace(call.outPath);
+    const auto result = terminal.run(KernelRequest{kernel, call.settings}).snapshot<warps::Result>();
+    Report report = kernelReport(*kernel, *result,
+                                 call.source.isSample() ? kernel->name : call.source.path.toStdString());
+    QJsonArray warnings;
+    for (const std::string& warning : load.warnings) warnings.append(textOf(warning));
+    report.json["warnings"] = warnings;
+    if (!call.source.isSample()) report.json["reading"] = textOf(load.snapshot<Loaded>()->understood);
+    if (!out || !result->ran()) return report;
+    const QByteArray floats = rawFloats(result->report.buffers[result->output]);
+    if (!call.force) protectOtherFile(call.outPath, floats);
+    report.attempt([&] {
+      out->write(floats);
+      out->commit();
+    });
+    return report;
+  }
+
+  void showAsAsked(Controller& controller, const Invocation& /*call*/,
+                   const Report& /*report*/) const override {
+    for (const QString& key : view_.keys()) controller.applyView(key, view_[key]);
+  }
+
+  Request soakRequest(Terminal& terminal, Settings settings, bool /*stopped*/) const override {
+    return KernelRequest{inputIn<warps::Kernel>(terminal.load({.workbench = warpsWorkbench()})), settings};
+  }
+
+ private:
+  static void checkSettings(const Settings& settings) {
+    if (settings.device.kind == DeviceChoice::Kind::Cuda)
+      throw UsageError("a kernel of your own runs only on the model of a card",
+                       {{"count it there", "device", "model"}});
+    validate(warpsWorkbench()->methods, {}, settings);
+  }
+
+  bool modelNamed_ = false;
+  QJsonObject view_;
+};
+
+}  // namespace
+
+std::unique_ptr<WorkbenchCommand> makeWarpsCommand() {
+  return std::make_unique<KernelCommand>();
+}
+
+}  // namespace ks::app

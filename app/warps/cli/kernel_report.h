@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/cli/report.h"
+#include "gpu/warps/result.h"
+
+namespace ks::app {
+
+/// `file` stands before the number of each line that it cites. It has a failure unless the kernel has passed.
+Report kernelReport(const warps::Kernel& kernel, const warps::Result& result, const std::string& file);
+
+}  // namespace ks::app

@@ -1,0 +1,16 @@
+#pragma once
+
+// How a kernel is read.
+
+#include "app/session/load_request.h"
+
+namespace ks::app {
+
+// clang-format off
+inline constexpr InputOption kKnobOption{"knob", InputOption::Type::Texts, "NAME=N",
+    "Set a constant that the source marks as a knob, or the block size as block=N."};
+inline constexpr InputOption kPieceOption{"piece", InputOption::Type::File, "FILE",
+    "Run on a piece of this file: audio for fir, vectors for nearest, or cities for tour-lengths.", "piece_file"};
+// clang-format on
+
+}  // namespace ks::app

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "gpu/warps/result.h"
+
+namespace ks::app {
+
+/// "refused", "faulty", "wrong", "correct", or "clean" for a kernel that has no fault and no reference.
+inline const char* verdictOf(const warps::Result& result) {
+  if (!result.ran()) return "refused";
+  if (!result.report.faults.empty()) return "faulty";
+  if (!result.comparison) return "clean";
+  return result.passed() ? "correct" : "wrong";
+}
+
+}  // namespace ks::app

@@ -1,0 +1,27 @@
+#include "app/warps/workbench.h"
+
+#include "gpu/jobs/warps_jobs.h"
+#include "ui/common/format.h"
+#include "ui/warps/warps_actions.h"
+
+namespace ks::app {
+
+const Workbench* warpsWorkbench() {
+  static const Workbench kWorkbench{
+      .name = "kernel",
+      .title = "Warps",
+      .noun = "kernel",
+      .inputType = typeid(warps::Kernel),
+      .methods = {kModelMethod},
+      .views = ui::namesIn(ui::kWarpsViews),
+      .contest = lab::Contest::None,
+      .reader = warpsReader(),
+      .runs = warpsRunRules(),
+      .codec = warpsCodec(),
+      .vocabulary = warpsVocabulary(),
+      .makeCommand = makeWarpsCommand,
+      .makeController = makeWarpsController};
+  return &kWorkbench;
+}
+
+}  // namespace ks::app

@@ -1,0 +1,126 @@
+// The Warps workbench among the others: devices, the lab, the start page and lessons made from the window.
+
+#include <QComboBox>
+#include <QToolButton>
+
+#include "app/lessons/draft.h"
+#include "app/warps/workbench.h"
+#include "gpu/warps/exercise.h"
+#include "tests/ui/window_driver.h"
+#include "ui/profile/kernel_card.h"
+#include "ui/profile/kernel_notes.h"
+
+using namespace ks;
+using namespace ks::app;
+using namespace ks::test;
+
+class TestWarpsShell : public QObject, WindowDriver {
+  Q_OBJECT
+
+  Controller& kernels() { return window->controller(warpsWorkbench()); }
+  bool settledAfter(int runs) {
+    return idleAfter(runs) && eventually([&] { return !window->stage().busy(); });
+  }
+
+  /// Of all the labels in sight.
+  QString words() {
+    QStringList all;
+    for (const QLabel* each : window->findChildren<QLabel*>()) all << (each->isVisible() ? each->text() : "");
+    for (const ui::ElidedLabel* each : window->findChildren<ui::ElidedLabel*>())
+      all << (each->isVisible() ? each->content() : "");
+    return all.join('\n');
+  }
+
+ private Q_SLOTS:
+  void init() { openWindow(); }
+  void cleanup() { closeWindow(); }
+
+  void aDroppedKernelRunsOnTheModelWhateverTheDevice() {
+    window->setDevice({DeviceChoice::Kind::Cuda});
+    drop(casePath("kernels/stride_2.cu"));
+    QVERIFY(settledAfter(1));
+    QVERIFY(kernels().log().snapshot<warps::Result>()->passed());
+    QCOMPARE(find<QComboBox>("device").currentText(), "Model");
+    QCOMPARE(kernels().device().kind, DeviceChoice::Kind::Cuda);
+    KS_VERIFY_CONTAINS(words(), "the model of a card, which gives counts and no times");
+    QVERIFY2(!words().contains("Done in") && !words().contains("CPU"), qPrintable(words()));
+    KS_VERIFY_CONTAINS(window->stage().caption(), "stride_2.cu");
+    KS_VERIFY_CONTAINS(window->stage().caption(), "the model of a card");
+    photograph("warps-shell");
+  }
+
+  void theLabHasNoTimesAndNoRace() {
+    window->files().open({.sample = "sum-atomic"});
+    QVERIFY(settledAfter(1));
+    window->stage().pin();
+    window->files().open({.sample = "sum-shuffle"});
+    QVERIFY(settledAfter(2));
+    ui::LabPanel& lab = *window->lab().panel();
+    QVERIFY(!lab.controls().race->isEnabled() && !lab.controls().sweep->isEnabled());
+    for (int view = 0; view < std::ssize(ui::kLabViews); ++view) {
+      lab.setView(static_cast<ui::LabView>(view));
+      QVERIFY(settledAfter(2));
+      QCOMPARE(window->size(), QSize(1280, 720));
+      photograph(QString("warps-lab-") + ui::kLabViews[view].name);
+    }
+    const QAbstractItemModel& table = *find<QTableView>("comparison").model();
+    QCOMPARE(table.match(table.index(0, 0), Qt::DisplayRole, "Global atomic requests").size(), 1);
+    QVERIFY(table.match(table.index(0, 0), Qt::DisplayRole, "Run time").isEmpty());
+
+    window->files().open({.options = citiesOption(50)}, Settings{.values = {{"steps", 2}}});
+    QVERIFY(settledAfter(3));
+    QVERIFY(lab.controls().race->isEnabled() && find<QComboBox>("device").currentText().startsWith("Auto"));
+  }
+
+  void aKernelsCardOpensItsStarter_data() {
+    QTest::addColumn<QString>("kernel");
+    QTest::addColumn<QString>("starter");
+    QTest::newRow("direct") << "convolve direct"
+                            << "fir-direct";
+    QTest::newRow("tiled") << "convolve tiled"
+                           << "fir-tiled";
+    QTest::newRow("batched") << "Measure pairs"
+                             << "nearest-rows";
+    QTest::newRow("textbook") << "anneal threads"
+                              << "tour-lengths-threads";
+  }
+  void aKernelsCardOpensItsStarter() {
+    QFETCH(QString, kernel);
+    QFETCH(QString, starter);
+    QVERIFY(std::ranges::count(ui::kernelNotes(), kernel.toStdString(), &ui::KernelNote::name) > 0);
+    ui::LabPanel& lab = *window->lab().panel();
+    lab.setView(ui::LabView::Kernel);
+    QVERIFY(settledAfter(0));
+    lab::Kernel shown;
+    shown.row.name = "another";
+    lab.card->setKernels({shown});
+    QVERIFY(!find("openStarter").isVisible());
+    shown.row.name = kernel.toStdString();
+    lab.card->setKernels({shown});
+    click("openStarter");
+    QVERIFY(settledAfter(1));
+    QCOMPARE(kernels().input().as<warps::Kernel>()->name, starter.toStdString());
+    QVERIFY(kernels().page()->isVisible() && !lab.isVisible());
+  }
+
+  void theViewBecomesAStep() {
+    window->files().open({.sample = "transpose-tiled"});
+    QVERIFY(settledAfter(1));
+    window->stage().setView({{"moment", QJsonArray{2, 64, 5}}});
+    QVERIFY(settledAfter(1));
+    const Draft named = withViewAsStep(nullptr, window->stage(), folder.path());
+    KS_VERIFY_CONTAINS(named.lesson.script, "load sample transpose-tiled\n");
+    KS_VERIFY_CONTAINS(named.lesson.script, "select block 2 warp 2 step 5\n");
+    KS_VERIFY_CONTAINS(named.markdown, "**correct**");
+
+    warps::Kernel mine = *kernels().input().as<warps::Kernel>();
+    mine.source += "// edited\n";
+    session->runner.start(kernels().request(share(mine)));
+    QVERIFY(settledAfter(2));
+    const Draft saved = withViewAsStep(nullptr, window->stage(), folder.path());
+    QCOMPARE(readFile(saved.lesson.files.at(0).path).toStdString(), mine.source);
+  }
+};
+
+KS_SUITE(TestWarpsShell)
+#include "test_warps_shell.moc"
