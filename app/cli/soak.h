@@ -6,7 +6,7 @@ namespace ks::app {
 
 // clang-format off
 inline constexpr Parameter kCycles{"cycles", "Cycles", "", Parameter::Type::Whole, 1, 1e6, 60,
-    "How often to load, run and tear down all three workbenches, after a warm-up."};
+    "How often to load, run and tear down all workbenches, after a warm-up."};
 // clang-format on
 
 /// One thing that a soak watches, read after the warm-up and after each cycle.
