@@ -26,17 +26,20 @@
 #define CUDART_NAN_F NAN
 
 namespace __ks {
-template <bool, class T>
-struct If {};
-
 template <class T>
-struct If<true, T> {
-  using Type = T;
+constexpr bool kNumber = __is_arithmetic(T);
+
+template <class A, class B, bool = kNumber<A> && kNumber<B>>
+struct IfNumbers {};
+
+template <class A, class B>
+struct IfNumbers<A, B, true> {
+  using Double = double;
 };
 
 /// The maths takes whole numbers, and mixtures of types, as doubles.
 template <class A, class B = A>
-using Double = typename If<__is_arithmetic(A) && __is_arithmetic(B), double>::Type;
+using Double = typename IfNumbers<A, B>::Double;
 }  // namespace __ks
 
 // Each gives `namef`, the overloads of `name`, and both in std.

@@ -41,11 +41,12 @@ std::string reworded(QString message) {
 std::vector<warps::Diagnostic> diagnosticsIn(const QStringList& complaints, std::string_view source) {
   static const QRegularExpression kMessage(
       R"(^(?:(\S+):(\d+):(\d+): |[\w+.-]+: )??(?:fatal )?(error|warning|note): (.*))");
+  static const QRegularExpression kSummary("^(too many errors|clang frontend command failed)");
   const auto lines = std::ranges::count(source, '\n') + 1;
   std::vector<warps::Diagnostic> found;
   for (const QString& complaint : complaints) {
     const auto match = kMessage.match(complaint);
-    if (!match.hasMatch() || match.captured(5).startsWith("too many errors")) continue;
+    if (!match.hasMatch() || match.captured(5).contains(kSummary)) continue;
     if (match.captured(4) != "note")
       found.push_back({.error = match.captured(4) == "error", .message = reworded(match.captured(5))});
     // What goes wrong inside the prelude is placed by its first note in the source.
@@ -61,6 +62,18 @@ std::vector<warps::Diagnostic> diagnosticsIn(const QStringList& complaints, std:
     found.resize(kMaxDiagnostics);
   }
   return found;
+}
+
+/// The prelude has little of the host's libraries, so a `main` may well fail. One message then says so.
+void explainHostErrors(warps::Kernel& kernel) {
+  static const QRegularExpression kLastMain(R"((?s)\bint\s+main\s*\((?!.*__(global|device)__))");
+  const QString source = QString::fromStdString(kernel.source);
+  const auto main = kLastMain.match(source);
+  const auto first = std::ranges::find_if(kernel.diagnostics, &warps::Diagnostic::error);
+  if (!main.hasMatch() || first == kernel.diagnostics.end()) return;
+  if (first->line <= source.left(main.capturedStart()).count('\n')) return;
+  first->message += ". Host code is never run, so main can be left out";
+  kernel.diagnostics.erase(first + 1, kernel.diagnostics.end());
 }
 
 /// Throws Refusal for what is the source's fault but has no message of clang's.
@@ -109,6 +122,7 @@ void runClang(warps::Kernel& kernel, const std::stop_token& stop, const CompileL
   kernel.compiler =
       ("clang " + kVersion.match(outcome.complaints.join('\n')).captured(1)).trimmed().toStdString();
   kernel.diagnostics = diagnosticsIn(outcome.complaints, kernel.source);
+  explainHostErrors(kernel);
   if (outcome.succeeded) {
     kernel.ptx = std::move(ptx);
   } else if (!warps::hasError(kernel.diagnostics)) {
