@@ -12,6 +12,7 @@ using namespace ks::test;
 namespace {
 
 const std::string kEmptyKernel = "__global__ void kernel(const float* in, float* out, int n) {}\n";
+const std::string kTenTimes = "#define TEN(x) x x x x x x x x x x\n";
 
 /// Keeps the preprocessor busy for years, in little memory.
 const std::string kEndlessSource =
@@ -215,14 +216,15 @@ void TestKernelCompiler::memoryIsLimited() {
 #ifndef Q_OS_LINUX
   QSKIP("only Linux limits a child's memory");
 #endif
-  std::string source = "#define TEN(x) x x x x x x x x x x\n";
-  source += "TEN(TEN(TEN(TEN(TEN(TEN(TEN(TEN(TEN(;)))))))))";
+  const std::string source = kTenTimes + "TEN(TEN(TEN(TEN(TEN(TEN(TEN(TEN(TEN(;)))))))))";
   KS_VERIFY_CONTAINS(saidOf(source, {.megabytes = 100}), "its limit of 100 MB of memory");
 }
 
 void TestKernelCompiler::sizesAreLimited() {
   KS_VERIFY_CONTAINS(saidOf(std::string(warps::kMaxSourceBytes + 1, ' ')), "longer than 256 KB");
-  KS_VERIFY_CONTAINS(saidOf("__device__ char big[2000000] = {[1999999] = 1};"), "more than 4 MB of PTX");
+  const std::string wordy = "asm volatile(\"// " + std::string(50'000, 'x') + "\");";
+  KS_VERIFY_CONTAINS(saidOf(kTenTimes + "__global__ void kernel() { TEN(TEN(" + wordy + ")) }"),
+                     "more than 4 MB of PTX");
 
   const warps::Kernel noisy = compiled(QString("#warning again\n").repeated(200).toStdString() +
                                        "#error \x1b[2J" + std::string(9000, 'x'));
