@@ -119,7 +119,12 @@ class AccessWords {
            collisions();
   }
 
+  QString inSeveralSpaces() const {
+    return deed() + ", in different kinds of memory, each of which takes a request.";
+  }
+
   QString inConstant() const {
+    if (!loads()) return deed() + ", but a kernel cannot change constant memory.";
     if (access_.cost.actual > 1)
       return deed() + QString(", and constant memory serves those %1 addresses one after another.")
                           .arg(access_.cost.actual);
@@ -255,12 +260,13 @@ QString numberText(std::uint64_t bits, int bytes, warps::Access::Type type, bool
 
 QString accessSentence(const warps::Access& access, const warps::Result& result) {
   if (const warps::Mask stray = strayLanes(access, result)) return straySentence(access, stray, result);
-  for (const int lane : lanesIn(access.lanes)) {
-    if (access.offsets[lane] % access.bytes == 0) continue;
+  if (const warps::Mask misaligned = misalignedLanes(access, result)) {
+    const int lane = std::countr_zero(misaligned);
     return QString("Lane %1 reaches for %2 bytes at `%3`, but their address must be a multiple of %2.")
         .arg(formatCount(lane), formatCount(access.bytes), addressText(access, lane, result));
   }
   const AccessWords words(access, result);
+  if (mixesSpaces(access, result)) return words.inSeveralSpaces();
   switch (access.space) {
     case warps::Space::Global:
       return words.inGlobal();

@@ -179,12 +179,11 @@ QString ArrayMapView::caption(double width) const {
 void ArrayMapView::draw(QPainter& painter) {
   if (scene_.trace == nullptr) return;
   if (most_ == 0) {
-    const bool known = choice_.array >= 0 && choice_.array < std::ssize(scene_.result->report.arrays);
     return paintNote(painter, rect(),
-                     known ? QString("Nothing %1 %2%3.")
-                                 .arg(choice_.writes ? "wrote" : "read", oneLine(array().name),
-                                      array().space == warps::Space::Shared ? " in this block" : "")
-                           : "The kernel uses no array.");
+                     map_ != nullptr ? QString("Nothing %1 %2%3.")
+                                           .arg(choice_.writes ? "wrote" : "read", oneLine(array().name),
+                                                array().space == warps::Space::Shared ? " in this block" : "")
+                                     : "This array has no map.");
   }
   painter.setFont(fontOf(11, true));
   paintText(painter, {2, 0, width() - 2.0, kMapText}, heading(), theme().text);

@@ -18,10 +18,9 @@ LaneDiagram::LaneDiagram(const WarpScene& scene, const QRectF& room) : area(room
     addFlow(*this, scene);
     return;
   }
-  const bool aligned = std::ranges::all_of(
-      lanesIn(access->lanes), [&](int lane) { return access->offsets[lane] % access->bytes == 0; });
-  const bool served =
-      aligned && strayLanes(*access, *scene.result) == 0 && access->kind != warps::Access::Kind::Atomic;
+  const warps::Result& result = *scene.result;
+  const bool served = (strayLanes(*access, result) | misalignedLanes(*access, result)) == 0 &&
+                      !mixesSpaces(*access, result) && access->kind != warps::Access::Kind::Atomic;
   if (served && access->space == warps::Space::Shared) {
     addBanks(*this, scene);
   } else if (served && access->space == warps::Space::Local) {

@@ -19,7 +19,7 @@ class SectorLine {
         result_(*scene.result),
         access_(*scene.access()),
         stray_(strayLanes(access_, result_)),
-        global_(access_.space == warps::Space::Global) {
+        global_(access_.space == warps::Space::Global && !mixesSpaces(access_, result_)) {
     gather();
     place();
   }
@@ -29,11 +29,7 @@ class SectorLine {
     drawLanes();
     drawEdges();
     const warps::Array* array = arrayOf(access_, std::countr_zero(access_.lanes), result_);
-    diagram_.nameRow(top_, height_,
-                     global_                                   ? "Sectors"
-                     : access_.space == warps::Space::Constant ? "Constant"
-                     : access_.space == warps::Space::Shared   ? "Shared"
-                                                               : "Local");
+    diagram_.nameRow(top_, height_, rowName());
     diagram_.nameRow(top_ + height_ + 2, kLabelHeight,
                      array != nullptr && !several() ? oneLine(array->name) + "[ ]" : "Element");
     const warps::Cost& cost = access_.cost;
@@ -74,11 +70,16 @@ class SectorLine {
   double inset() const { return width_ > 30 ? kInset : 0.5; }
   double xOf(const Sector& sector, double byte) const { return sector.left + inset() + byte * byteWidth(); }
 
+  QString rowName() const {
+    constexpr std::array kSpaces{"Sectors", "Shared", "Constant", "Local"};
+    return mixesSpaces(access_, result_) ? "Memory" : kSpaces.at(static_cast<int>(access_.space));
+  }
+
   void gather() {
+    const warps::Mask served = ~stray_ & ~misalignedLanes(access_, result_);
     for (const int lane : lanesIn(access_.lanes)) {
       const Key key = keyOf(lane);
-      sectors_[key].fetched |=
-          global_ && !hasLane(stray_, lane) && access_.offsets[lane] % access_.bytes == 0;
+      sectors_[key].fetched |= global_ && hasLane(served, lane);
       if (byteOf(lane) + access_.bytes > warps::kSectorBytes)
         sectors_.try_emplace({key.first, key.second + 1});
       if (!hasLane(stray_, lane) || key.first < 0) continue;

@@ -33,7 +33,8 @@ QString idleSentence(const WarpScene& scene) {
 
 StepWords wordsOfAccess(const warps::Access& access, const warps::Result& result) {
   const warps::Cost& cost = access.cost;
-  StepWords words{accessSentence(access, result), {}, "no waste", &Theme::green};
+  StepWords words{accessSentence(access, result), {}, {}, &Theme::green};
+  if (mixesSpaces(access, result)) return {words.sentence, "Mixed", "several requests"};
   if (access.space == warps::Space::Global) {
     words.figure = countOf(cost.actual, "sector");
     words.remark = "the fewest";
@@ -202,6 +203,8 @@ QString sideText(const WarpScene& scene, bool jumping, bool one) {
   const warps::Mask lanes = jumping ? step.taken : step.active & ~step.taken;
   const int line = scene.nextLineOf(lanes);
   const QString go = one ? "goes" : "go";
+  // Of a switch, the trace sets only one group apart.
+  if (!jumping && scene.instruction().contains("brx")) return go + " other ways";
   if (line == 0 || line == scene.nextLineOf(step.active & ~lanes))
     return jumping ? (one ? "jumps" : "jump") : go + " straight on";
   return QString(line == step.line ? "%1 on in line %2" : "%1 to line %2").arg(go, QString::number(line));

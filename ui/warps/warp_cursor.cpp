@@ -93,6 +93,11 @@ void WarpCursor::setTrace(std::shared_ptr<const warps::Trace> trace) {
   if (!goal_) return;
   if (trace != nullptr && (trace->block != goal_->moment.block || trace->warp != goal_->moment.warp()))
     return;
+  if (trace != nullptr && trace->steps.empty() && trace->totalSteps > 0 &&
+      goal_->moment.step >= trace->totalSteps) {
+    goal_->moment.step = trace->totalSteps - 1;  // the window lay past the warp's end
+    return;
+  }
   scene_ = coming_;
   scene_.trace = std::move(trace);
   asked_.reset();
@@ -126,18 +131,19 @@ void WarpCursor::setLane(int lane) {
 
 void WarpCursor::advance(Stride stride, int direction) {
   if (scene_.empty() || waiting()) return;
-  if (const std::optional<int> found = find(stride, direction)) {
+  if (const std::optional<int> found = findNext(stride, direction)) {
     scene_.index = *found;
   } else if (hasMore(direction)) {
     pursue({.aim = Goal::Aim::Onward,
             .moment = scene_.momentAt(direction > 0 ? scene_.stepCount() : -1),
+            .place = {scene_.step().line},
             .stride = stride,
             .direction = direction});
   }
 }
 
 bool WarpCursor::canAdvance(Stride stride, int direction) const {
-  return !scene_.empty() && (hasMore(direction) || find(stride, direction));
+  return !scene_.empty() && (hasMore(direction) || findNext(stride, direction));
 }
 
 warps::Moment WarpCursor::moment() const {
@@ -185,13 +191,10 @@ void WarpCursor::arrive(const Goal& goal) {
     case Goal::Aim::Place:
       arriveAtLine(goal);
       break;
-    case Goal::Aim::Onward: {
-      // From the last step of the old window, which was looked at.
-      const int edge = scene_.index;
-      scene_.index -= goal.direction;
-      const bool within = scene_.index >= 0 && scene_.index < scene_.stepCount();
-      scene_.index = within ? find(goal.stride, goal.direction).value_or(edge) : edge;
-    }
+    case Goal::Aim::Onward:
+      // One more window is searched, and no more: an endless loop may have nothing to find.
+      scene_.index =
+          findFrom(scene_.index, goal.stride, goal.direction, goal.place.line).value_or(scene_.index);
   }
 }
 
@@ -245,15 +248,19 @@ WarpCursor::Goal WarpCursor::goalToStay() const {
           .place = {step.line, step.kind, static_cast<int>(nth)}};
 }
 
-std::optional<int> WarpCursor::find(Stride stride, int direction) const {
+std::optional<int> WarpCursor::findNext(Stride stride, int direction) const {
+  return findFrom(scene_.index + direction, stride, direction, scene_.step().line);
+}
+
+std::optional<int> WarpCursor::findFrom(int first, Stride stride, int direction, int lineLeft) const {
   const std::vector<warps::Step>& steps = scene_.trace->steps;
   const auto within = [&](int index) { return index >= 0 && index < std::ssize(steps); };
   const auto isOn = [&](int index, int line) { return steps[index].line == line || steps[index].line == 0; };
-  for (int index = scene_.index + direction; within(index); index += direction) {
+  for (int index = first; within(index); index += direction) {
     if (stride == Stride::Instruction || (stride == Stride::Access && scene_.accessAt(index) != nullptr) ||
         (stride == Stride::Event && scene_.isEvent(index)))
       return index;
-    if (stride != Stride::Line || isOn(index, scene_.step().line)) continue;
+    if (stride != Stride::Line || isOn(index, lineLeft)) continue;
     int end = index;
     while (within(end + direction) && isOn(end + direction, steps[index].line)) end += direction;
     return bestStep(scene_, std::min(index, end), std::max(index, end), steps[index].line);

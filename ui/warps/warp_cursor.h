@@ -43,7 +43,7 @@ class WarpCursor {
 
     Aim aim = Aim::Moment;
     warps::Moment moment;  ///< that the trace must hold
-    Place place;           ///< for Line and Place
+    Place place;           ///< for Line and Place; for Onward, the line that was left
     Stride stride = Stride::Instruction;
     int direction = 1;
     bool redirected = false;  ///< from a warp that never runs the line
@@ -54,7 +54,8 @@ class WarpCursor {
   void arriveAtLine(const Goal& goal);
   void open(const Goal& goal);
   Goal goalToStay() const;
-  std::optional<int> find(Stride stride, int direction) const;
+  std::optional<int> findNext(Stride stride, int direction) const;
+  std::optional<int> findFrom(int first, Stride stride, int direction, int lineLeft) const;
   bool hasMore(int direction) const;
 
   WarpScene scene_;

@@ -67,6 +67,20 @@ warps::Mask strayLanes(const warps::Access& access, const warps::Result& result)
   return stray;
 }
 
+warps::Mask misalignedLanes(const warps::Access& access, const warps::Result& result) {
+  warps::Mask misaligned = 0;
+  for (const int lane : lanesIn(access.lanes & ~strayLanes(access, result))) {
+    if ((arrayOf(access, lane, result)->start + access.offsets[lane]) % access.bytes != 0)
+      misaligned |= maskOfLane(lane);
+  }
+  return misaligned;
+}
+
+bool mixesSpaces(const warps::Access& access, const warps::Result& result) {
+  return std::ranges::any_of(lanesIn(access.lanes & ~strayLanes(access, result)),
+                             [&](int lane) { return arrayOf(access, lane, result)->space != access.space; });
+}
+
 double wasteOf(const warps::Access& access) {
   const warps::Cost& cost = access.cost;
   const bool counted = access.space == warps::Space::Global ||

@@ -60,6 +60,12 @@ const warps::Array* arrayOf(const warps::Access& access, int lane, const warps::
 /// The lanes that reach outside their arrays.
 warps::Mask strayLanes(const warps::Access& access, const warps::Result& result);
 
+/// Of the lanes within their arrays, those whose address is no multiple of the access's size.
+warps::Mask misalignedLanes(const warps::Access& access, const warps::Result& result);
+
+/// Whether lanes aim at different kinds of memory. The access's cost is then that of only one kind.
+bool mixesSpaces(const warps::Access& access, const warps::Result& result);
+
 /// The share of the cost that need not have been.
 double wasteOf(const warps::Access& access);
 
