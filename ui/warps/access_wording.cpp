@@ -149,9 +149,10 @@ class AccessWords {
     return loads() ? "read" : access_.kind == warps::Access::Kind::Store ? "write" : "update";
   }
 
+  /// The PTX does not tell whether the pieces of a wide access are the array's elements.
   QString distance(std::int64_t bytes) const {
-    return bytes % array_.elementBytes == 0 ? countOf(bytes / array_.elementBytes, "element")
-                                            : countOf(bytes, "byte");
+    return access_.bytes == array_.elementBytes ? countOf(bytes / array_.elementBytes, "element")
+                                                : countOf(bytes, "byte");
   }
 
   /// Who does what to which places.

@@ -18,9 +18,9 @@ namespace {
 constexpr double kMapText = 14;
 constexpr int kMostDrawnCells = 8192;
 
-/// Neighbouring numbers get colours that are far apart.
-QColor colourOfNumber(std::int64_t number) {
-  return theme().band(static_cast<int>((6 + 3 * number) % 10));
+/// So that the dots of the access stand out on it.
+QColor softened(const QColor& colour) {
+  return blend(colour, theme().card, 0.4);
 }
 
 }  // namespace
@@ -57,18 +57,18 @@ QColor ArrayMapView::colourAt(int cell) const {
   const warps::Moment& moment = momentAt(cell);
   switch (choice_.colours) {
     case Colours::Warp:
-      return colourOfNumber(std::int64_t{moment.block} * scene_.result->launch.warpsInBlock() +
-                            moment.warp());
+      return softened(
+          numberColour(std::int64_t{moment.block} * scene_.result->launch.warpsInBlock() + moment.warp()));
     case Colours::Block:
-      return colourOfNumber(moment.block);
+      return softened(numberColour(moment.block));
     case Colours::Lane:
-      return laneColour(moment.lane());
+      return softened(laneColour(moment.lane()));
     case Colours::Count:
       break;
   }
   const double share =
       most_ > least_ ? static_cast<double>(countAt(cell) - least_) / static_cast<double>(most_ - least_) : 1;
-  return blend(theme().card, theme().accent, 0.3 + 0.7 * share);
+  return blend(theme().card, theme().accent, 0.2 + 0.55 * share);
 }
 
 void ArrayMapView::arrange() {
@@ -143,7 +143,7 @@ int ArrayMapView::cellAt(const QPointF& point) const {
 }
 
 QString ArrayMapView::heading() const {
-  const QString name = oneLine(array().name);
+  const QString name = oneLine(array().name) + "[ ]";
   if (choice_.colours == Colours::Count) {
     const QString most = formatCount(static_cast<double>(most_));
     return QString("%1 of %2: %3 a cell")
@@ -180,7 +180,7 @@ void ArrayMapView::draw(QPainter& painter) {
   if (scene_.trace == nullptr) return;
   if (most_ == 0) {
     return paintNote(painter, rect(),
-                     map_ != nullptr ? QString("Nothing %1 %2%3.")
+                     map_ != nullptr ? QString("No thread %1 %2[ ]%3.")
                                            .arg(choice_.writes ? "wrote" : "read", oneLine(array().name),
                                                 array().space == warps::Space::Shared ? " in this block" : "")
                                      : "This array has no map.");
@@ -204,13 +204,12 @@ void ArrayMapView::drawCells(QPainter& painter) const {
     painter.drawImage(
         grid_, image_.scaled(image_.width() * times(cell_.width()), image_.height() * times(cell_.height())));
   } else {
-    const double seam = std::min(cell_.width(), cell_.height()) >= 6 ? 1 : 0;
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (int cell = first_, end = 0; cell < end_; cell = end) {
       const QColor colour = colourAt(cell);
       end = cell + 1;
-      while (seam == 0 && end < end_ && (end - first_) % columns_ != 0 && colourAt(end) == colour) ++end;
-      painter.fillRect((rectOf(cell) | rectOf(end - 1)).adjusted(0, 0, -seam, -seam), colour);
+      while (seam() == 0 && end < end_ && (end - first_) % columns_ != 0 && colourAt(end) == colour) ++end;
+      painter.fillRect((rectOf(cell) | rectOf(end - 1)).adjusted(0, 0, -seam(), -seam()), colour);
     }
     painter.setRenderHint(QPainter::Antialiasing);
   }
@@ -229,14 +228,11 @@ void ArrayMapView::drawAccess(QPainter& painter) const {
     for (int cell = offset / map_->cellBytes; cell <= (offset + access->bytes - 1) / map_->cellBytes; ++cell)
       if (cell >= first_ && cell < end_) cells.push_back(cell);
   }
-  // A dot on each cell, with a rim that shows on any colour.
-  const double radius = std::clamp(0.24 * std::min(cell_.width(), cell_.height()), 1.2, 3.0);
+  const double radius = std::clamp(0.3 * std::min(cell_.width(), cell_.height()), 1.3, 3.5);
   painter.setPen(Qt::NoPen);
-  for (const bool rim : {true, false}) {
-    painter.setBrush(rim ? theme().card : theme().text);
-    for (const int cell : cells)
-      painter.drawEllipse(rectOf(cell).center(), radius + (rim ? 1 : 0), radius + (rim ? 1 : 0));
-  }
+  painter.setBrush(theme().text);
+  for (const int cell : cells)
+    painter.drawEllipse(rectOf(cell).adjusted(0, 0, -seam(), -seam()).center(), radius, radius);
 }
 
 QString ArrayMapView::describe(const QPointF& point) const {

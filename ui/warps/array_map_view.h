@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QImage>
+#include <algorithm>
 
 #include "ui/common/painted_view.h"
 #include "ui/warps/warp_scene.h"
@@ -44,6 +45,7 @@ class ArrayMapView : public PaintedView {
   const warps::Moment& momentAt(int cell) const;
   QColor colourAt(int cell) const;
   QRectF rectOf(int cell) const;
+  double seam() const { return std::min(cell_.width(), cell_.height()) >= 6 ? 1 : 0; }
   int cellAt(const QPointF& point) const;  ///< -1 for none
   QString heading() const;
   QString caption(double width) const;

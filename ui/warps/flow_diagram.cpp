@@ -64,12 +64,12 @@ void addBarrier(LaneDiagram& diagram, const WarpScene& scene) {
     diagram.labels.push_back({rect.adjusted(-3, 0, 3, 0), QString(pitch > 60 ? "warp %1" : "%1").arg(warp),
                               own ? theme().onAccent : theme().muted, pitch > 60 ? 11 : 9});
   }
-  diagram.nameRow(top + kWall + 10, kWarpHeight, "The block");
+  diagram.nameRow(top + kWall + 10, kWarpHeight, "Warps");
 }
 
 void addShuffle(LaneDiagram& diagram, const WarpScene& scene) {
   const double top = diagram.topFor(23);
-  diagram.addLanes(scene, top, "Take");
+  diagram.addLanes(scene, top, "Receivers");
   for (const int lane : lanesIn(scene.step().active)) {
     const int source = scene.trace->shuffles[scene.step().shuffle][lane];
     diagram.links.push_back({lane,
@@ -77,6 +77,8 @@ void addShuffle(LaneDiagram& diagram, const WarpScene& scene) {
                              {diagram.middleOf(lane), top},
                              source == lane ? theme().border : laneColour(source)});
   }
+  std::ranges::stable_partition(diagram.links,
+                                [](const LaneDiagram::Link& link) { return link.colour == theme().border; });
 }
 
 }  // namespace
@@ -89,7 +91,7 @@ void addFlow(LaneDiagram& diagram, const WarpScene& scene) {
 
   const QRectF& area = diagram.area;
   const double top = diagram.topFor(kTargetHeight + 2);
-  addTarget(diagram, {area.left() + 0.16 * area.width(), top, 0.68 * area.width(), kTargetHeight},
+  addTarget(diagram, {area.left() + 0.14 * area.width(), top, 0.72 * area.width(), kTargetHeight},
             step.kind == warps::Step::Kind::Access ? 0 : step.active, scene.instruction(), true);
   diagram.nameRow(top, kTargetHeight, "Instruction");
 }

@@ -28,6 +28,8 @@ LaneDiagram::LaneDiagram(const WarpScene& scene, const QRectF& room) : area(room
   } else {
     addSectors(*this, scene);
   }
+  if (faulty != 0) keys.insert(keys.begin(), {"at fault", theme().rose});
+  if (faulty != 0 && faulty == access->lanes) keys.resize(1);
 }
 
 void LaneDiagram::paint(QPainter& painter, warps::Mask pointed) const {

@@ -76,20 +76,17 @@ void MaskRibbon::draw(QPainter& painter) {
   const Theme& colours = theme();
   const warps::Trace& trace = *scene_.trace;
   const QRectF title(0, 0, width() - 4, kRibbonText);
-  const QString heading = "Active lanes over time";
+  const QString heading =
+      trace.totalSteps > scene_.stepCount() ? "Active lanes, in part" : "Active lanes over time";
   const QString at = formatCount(static_cast<double>(trace.firstStep + scene_.index + 1)) + " of " +
                      formatCount(static_cast<double>(trace.totalSteps));
-  const QString part = trace.totalSteps > scene_.stepCount()
-                           ? QString(", with %1 in sight").arg(formatCount(scene_.stepCount()))
-                           : QString();
+
   painter.setFont(fontOf(11, true));
   paintText(painter, title, heading, colours.text);
   const QRectF rest = title.adjusted(widthOf(heading, painter.font()) + 8, 0, 0, 0);
   painter.setFont(fontOf(11));
-  paintText(
-      painter, rest,
-      firstThatFits({"instruction " + at + part, "instruction " + at, at}, rest.width(), painter.font()),
-      colours.muted, Qt::AlignRight);
+  paintText(painter, rest, firstThatFits({"instruction " + at, at}, rest.width(), painter.font()),
+            colours.muted, Qt::AlignRight);
 
   painter.setFont(fontOf(10));
   const auto name = [&](double top, const QString& content, Qt::Alignment alignment) {
@@ -130,6 +127,14 @@ void MaskRibbon::drawMask(QPainter& painter) const {
           state == 2 ? blend(laneColour(lane), theme().card, 0.4) : theme().grid);
     }
   }
+  // Seams show the lanes and the instructions, where there is room.
+  const QColor seam = withAlpha(theme().card, 0.75);
+  for (int lane = 1; lane < warps::kLanes; ++lane) {
+    if (row >= 4 || lane % 8 == 0)
+      painter.fillRect(QRectF(band_.left(), band_.top() + lane * row, band_.width(), 1), seam);
+  }
+  for (int column = 1; pitch >= 5 && column < std::ssize(columns_); ++column)
+    painter.fillRect(QRectF(band_.left() + column * pitch - 0.5, band_.top(), 1, band_.height()), seam);
   painter.setRenderHint(QPainter::Antialiasing);
 }
 
@@ -148,9 +153,16 @@ void MaskRibbon::drawMarks(QPainter& painter) const {
     };
     if (scene_.faultAt(column.event) != nullptr || (access != nullptr && access->faulty != 0)) {
       bar(1, colours.rose);
-      painter.fillRect(QRectF(x - width / 2, band_.top(), width, band_.height()), colours.rose);
+      const double row = band_.height() / warps::kLanes;
+      for (const int lane : lanesIn(access != nullptr ? access->faulty : step.active))
+        painter.fillRect(QRectF(x - width / 2, band_.top() + lane * row, width, row + 0.5), colours.rose);
     } else if (access != nullptr) {
-      bar(0.3 + 0.7 * wasteOf(*access), wasteOf(*access) > 0 ? colours.warm : colours.green);
+      // These have costs that the model does not count.
+      const bool uncounted =
+          access->space == warps::Space::Local || access->kind == warps::Access::Kind::Atomic;
+      bar(0.3 + 0.7 * wasteOf(*access), wasteOf(*access) > 0 ? colours.warm
+                                        : uncounted          ? colours.muted
+                                                             : colours.green);
     } else if (step.kind == warps::Step::Kind::Barrier) {
       painter.fillRect(QRectF(x - 1, base - markHeight_ / 2, 2, band_.bottom() - base + markHeight_ / 2),
                        colours.text);
@@ -207,7 +219,7 @@ QString MaskRibbon::describe(const QPointF& point) const {
            "left. Above "
            "them, a bar is an access, taller the more it wastes; a triangle is a divergent branch, and a dot "
            "a "
-           "shuffle or vote. A line across is a barrier, or in red a fault.";
+           "shuffle or vote. A line across is a barrier, and red marks a fault.";
   }
   WarpScene there = scene_;
   there.index = stepAt(point);

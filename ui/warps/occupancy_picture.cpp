@@ -11,6 +11,7 @@
 #include "ui/common/format.h"
 #include "ui/common/ink.h"
 #include "ui/common/lettering.h"
+#include "ui/warps/warp_scene.h"
 
 namespace ks::ui {
 namespace {
@@ -58,7 +59,7 @@ QString OccupancyCase::explanation() const {
     sentences +=
         QString(" CUDA takes %1 more for each block.").arg(formatKilobytes(limits.reservedSharedBytes));
   if (values[kShared] > warps::kMaxSharedBytes) sentences += " A kernel must ask specially for over 48 KB.";
-  return sentences;
+  return sentences + " The registers are your guess, as the model cannot know them.";
 }
 
 OccupancyPicture::OccupancyPicture() : PaintedView("occupancyPicture") {
@@ -84,8 +85,11 @@ void OccupancyPicture::arrange() {
   zoom_ = std::clamp(std::min(width() / 720.0, height() / 420.0), 1.0, 2.5);
   const QSizeF room = QSizeF(size()) / zoom_;
   const bool low = room.height() < 340;
-  words_ = {0, 0, room.width(), low ? 54.0 : 64.0};
-  const double middle = low ? 80 : std::min(124.0, 0.28 * room.height());
+  pixels_ = low ? 11 : 13;
+  const QFontMetricsF metrics(fontOf(pixels_));
+  const double needed = metrics.boundingRect({{}, room}, Qt::TextWordWrap, case_.explanation()).height();
+  words_ = {0, 0, room.width(), (low ? 26 : 32) + std::max(needed, 2 * metrics.lineSpacing())};
+  const double middle = low ? 80 : 108;
   warps_ = {0, words_.bottom(), 0.55 * room.width() - kBetween, middle};
   limits_ = {0.55 * room.width(), words_.bottom(), 0.45 * room.width(), middle};
   const double top = warps_.bottom() + (low ? 8 : 18) + kCaptionHeight + 6;
@@ -103,7 +107,7 @@ void OccupancyPicture::draw(QPainter& painter) {
   const double used = widthOf(account_.heading, painter.font()) + 10;
   painter.setFont(fontOf(11));
   paintText(painter, title.adjusted(used, 0, 0, 0), case_.card, theme().muted, Qt::AlignRight);
-  painter.setFont(fontOf(words_.height() < 60 ? 11 : 13));
+  painter.setFont(fontOf(pixels_));
   painter.setPen(theme().text);
   painter.drawText(words_.adjusted(0, title.height() + 2, 0, 0), Qt::TextWordWrap, case_.explanation());
 
@@ -127,7 +131,7 @@ void OccupancyPicture::drawWarps(QPainter& painter) const {
         warps_.topLeft() + QPointF(warp % kColumns * cell.width(), kCaptionHeight + 2 + row * cell.height()),
         cell - QSizeF(2, 2));
     const int block = warp < occupancy.warps ? warp / (occupancy.warps / occupancy.blocks) : -1;
-    const QColor fill = block < 0 ? theme().grid : theme().band((6 + 3 * block) % 10);
+    const QColor fill = block < 0 ? theme().grid : numberColour(block);
     painter.setPen(Qt::NoPen);
     painter.setBrush(fill);
     painter.drawRoundedRect(rect, 3, 3);

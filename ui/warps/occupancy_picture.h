@@ -68,6 +68,7 @@ class OccupancyPicture : public PaintedView {
   OccupancyCase case_;
   OccupancyAccount account_;
   double zoom_ = 1;  ///< the rectangles are in units of this many pixels
+  int pixels_ = 0;   ///< of the sentences
   QRectF words_;
   QRectF warps_;
   QRectF limits_;

@@ -47,6 +47,7 @@ StepWords wordsOfAccess(const warps::Access& access, const warps::Result& result
   } else {
     return {words.sentence, access.space == warps::Space::Local ? "Local" : "Atomic", "one request"};
   }
+  if (access.kind == warps::Access::Kind::Atomic) words = {words.sentence, words.figure, "atomic"};
   if (wasteOf(access) > 0) {
     words.remark =
         access.space == warps::Space::Constant ? "one at a time" : formatCount(cost.ideal) + " would do";

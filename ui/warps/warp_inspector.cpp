@@ -2,6 +2,7 @@
 
 #include <QEvent>
 #include <QSpinBox>
+#include <algorithm>
 
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
@@ -197,6 +198,11 @@ void WarpInspector::setResult(std::shared_ptr<const warps::Result> result, const
 
 void WarpInspector::setTrace(std::shared_ptr<const warps::Trace> trace) {
   cursor_->setTrace(std::move(trace));
+  const warps::Trace* shown = waiting() ? nullptr : cursor_->scene().trace.get();
+  for (int item = array_->count() - 1; shown != nullptr && item > 0; --item) {
+    if (std::ranges::count(shown->maps, array_->itemData(item).toInt() / 2, &warps::ArrayMap::array) == 0)
+      array_->removeItem(item);
+  }
   present();
 }
 

@@ -93,6 +93,11 @@ int columnsOf(int array, const warps::Result& result) {
   return array >= 0 && array < std::ssize(buffers) ? buffers[array].columns : 0;
 }
 
+QColor numberColour(std::int64_t number) {
+  constexpr std::array kBands{7, 0, 3, 9, 1, 5, 8, 2};
+  return theme().band(kBands.at(number % kBands.size()));
+}
+
 QColor laneColour(int lane) {
   return theme().band(lane, warps::kLanes);
 }

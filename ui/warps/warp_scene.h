@@ -75,4 +75,7 @@ int columnsOf(int array, const warps::Result& result);
 /// A lane has the same one in every view.
 QColor laneColour(int lane);
 
+/// For warps and blocks: neighbouring numbers get colours that are far apart, and they repeat after eight.
+QColor numberColour(std::int64_t number);
+
 }  // namespace ks::ui
