@@ -52,7 +52,11 @@ void LanesView::arrange() {
   const double usual = low ? 30 : 34;
   const double room = size_.width() - figureWidth_ - 14;
   double taken = layOutSentence(room, low ? 12 : 13);
-  if (taken > usual) taken = layOutSentence(room, low ? 11 : 12);
+  if (taken > usual) {
+    taken = layOutSentence(room, low ? 11 : 12);
+  } else if (sentence_.lineCount() == 2 && sentence_.lineAt(1).naturalTextWidth() < 0.15 * room) {
+    layOutSentence(0.8 * room, low ? 12 : 13);  // so that no word is left alone
+  }
   const double top = kTitleHeight + std::min(std::max(taken, usual), size_.height() - 120) + (low ? 6 : 11);
   diagram_ = LaneDiagram(scene_, QRectF(0, top, size_.width() - 2, size_.height() - top - kFooterHeight - 3));
 }

@@ -182,6 +182,13 @@ void MaskRibbon::drawMarks(QPainter& painter) const {
 
 void MaskRibbon::drawLines(QPainter& painter) const {
   const std::vector<warps::Step>& steps = scene_.trace->steps;
+  const auto labelAt = [&](double x, int line) {
+    const double width = widthOf(QString::number(line), painter.font());
+    return QRectF(std::min(x - width / 2, band_.right() + 4 - width), band_.bottom() + 2, width, 12);
+  };
+  const int current = scene_.step().line;
+  const QRectF own = labelAt(xOf(scene_.index + 0.5), current);
+  if (current > 0) paintText(painter, own, QString::number(current), theme().accent);
   double free = 0;
   for (int first = 0, end = 0; first < std::ssize(steps); first = end) {
     const int line = steps[first].line;
@@ -189,11 +196,11 @@ void MaskRibbon::drawLines(QPainter& painter) const {
     const QRectF box(xOf(first), band_.bottom() + 2, xOf(end) - xOf(first), 12);
     if (line == 0 || box.width() < 6) continue;
     painter.fillRect(QRectF(box.left(), box.top() - 2, 1, 4), theme().faint);
-    const QString number = QString::number(line);
-    const double width = widthOf(number, painter.font());
-    const QRectF label(box.center().x() - width / 2, box.top(), width, box.height());
-    if (label.left() < free) continue;
-    paintText(painter, label, number, line == scene_.step().line ? theme().accent : theme().muted);
+    const QRectF label = labelAt(box.center().x(), line);
+    if (label.left() < free || label.adjusted(-2, 0, 2, 0).intersects(own) ||
+        (first <= scene_.index && scene_.index < end))
+      continue;
+    paintText(painter, label, QString::number(line), theme().muted);
     free = label.right() + 2;
   }
 }

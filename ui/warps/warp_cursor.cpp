@@ -1,6 +1,7 @@
 #include "ui/warps/warp_cursor.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "ui/common/format.h"
@@ -29,8 +30,8 @@ std::optional<int> bestStep(const WarpScene& scene, int first, int last, int lin
   for (int index = first; index <= last; ++index) {
     if (line != 0 && scene.trace->steps[index].line != line) continue;
     const warps::Access* access = scene.accessAt(index);
-    const double worth = scene.faultAt(index) != nullptr ? 4
-                         : access != nullptr             ? 2 + wasteOf(*access)
+    const double worth = scene.faultAt(index) != nullptr ? HUGE_VAL
+                         : access != nullptr             ? 2 + wasteOf(*access) * access->cost.actual
                          : scene.isEvent(index)          ? 1
                                                          : 0;
     if (worth > most) {
@@ -226,13 +227,19 @@ void WarpCursor::open(const Goal& goal) {
   const warps::LineCounts worst = std::ranges::max(report.lines, {}, [](const warps::LineCounts& each) {
     return std::pair(excessOf(each.counts), each.counts.sectors() + each.counts.wavefronts());
   });
-  const auto split = std::ranges::find_if(scene_.trace->steps, diverges);
-  if (excessOf(worst.counts) <= 0 && report.counts.idleLanes() > kManyIdle &&
-      split != scene_.trace->steps.end()) {
-    scene_.index = static_cast<int>(split - scene_.trace->steps.begin());
-  } else {
-    arriveAtLine({.aim = Goal::Aim::Line, .moment = goal.moment, .place = {worst.line}});
+  // Where no access wastes anything, these say more of a kernel than its busiest line does.
+  for (int index = 0; excessOf(worst.counts) <= 0 && index < scene_.stepCount(); ++index) {
+    const warps::Step& step = scene_.trace->steps[index];
+    const warps::Access* access = scene_.accessAt(index);
+    const bool contended = access != nullptr && access->kind == warps::Access::Kind::Atomic &&
+                           access->cost.usedBytes < std::popcount(access->lanes) * access->bytes;
+    if (contended || step.kind == warps::Step::Kind::Exchange ||
+        (diverges(step) && report.counts.idleLanes() > kManyIdle)) {
+      scene_.index = index;
+      return;
+    }
   }
+  arriveAtLine({.aim = Goal::Aim::Line, .moment = goal.moment, .place = {worst.line}});
 }
 
 WarpCursor::Goal WarpCursor::goalToStay() const {
