@@ -29,7 +29,7 @@ namespace __ks {
 template <class T>
 constexpr bool kNumber = __is_arithmetic(T);
 
-template <class A, class B, bool = kNumber<A> && kNumber<B>>
+template <class A, class B, bool = kNumber<A>&& kNumber<B>>
 struct IfNumbers {};
 
 template <class A, class B>
@@ -196,6 +196,12 @@ KS_COMPOSED(double, )
 
 KS_BOTH float pow(float x, int power) {
   return __nv_powf(x, power);
+}
+KS_BOTH float nanf(const char*) {
+  return NAN;
+}
+KS_BOTH float norm3df(float x, float y, float z) {
+  return sqrt(double{x} * x + double{y} * y + double{z} * z);
 }
 KS_BOTH float fdividef(float a, float b) {
   return a / b;

@@ -87,6 +87,20 @@ KS_DEVICE unsigned __ballot_sync(unsigned mask, int vote) {
     }                                                                                             \
   }
 
+// Older courses still teach these.
+#define KS_RETIRED(name)            \
+  template <class... Arguments>     \
+  __device__ int name(Arguments...) \
+      __attribute__((unavailable("today's cards need " #name "_sync, with a mask of lanes")));
+
+KS_RETIRED(__shfl)
+KS_RETIRED(__shfl_up)
+KS_RETIRED(__shfl_down)
+KS_RETIRED(__shfl_xor)
+KS_RETIRED(__any)
+KS_RETIRED(__all)
+KS_RETIRED(__ballot)
+
 KS_SHUFFLE(__shfl_sync, idx, 31)
 KS_SHUFFLE(__shfl_up_sync, up, 0)
 KS_SHUFFLE(__shfl_down_sync, down, 31)

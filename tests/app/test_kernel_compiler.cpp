@@ -151,6 +151,8 @@ void TestKernelCompiler::whatIsMissingIsRefusedByNameAndLine_data() {
                         << "'__half'";
   QTest::newRow("texture") << "__device__ float f() { return tex1Dfetch<float>(0, 0); }"
                            << "'tex1Dfetch'";
+  QTest::newRow("retired") << "__device__ int f() { return __shfl_down(1, 1); }"
+                           << "need __shfl_down_sync";
   QTest::newRow("clock") << "__device__ long f() { return clock64(); }"
                          << "'clock64'";
   QTest::newRow("heap") << "__device__ void* f() { return malloc(4); }"

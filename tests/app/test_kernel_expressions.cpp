@@ -186,6 +186,7 @@ Rows maths(const Lanes& in, int t) {
       NEAR(pow(x, 2.0)), {"pow(x, 3)", x * x * x, 1e-6}, SAME(fmaf(x, y, x)), SAME(std::fma(d, e, d)), SAME(ldexpf(x, t)),
       SAME(scalbn(d, -t)), SAME(ilogbf(y)), SAME(std::isnan(sqrtf(x))), SAME(std::isinf(1 / x)), SAME(std::isfinite(1 / d)),
       SAME(std::signbit(x)), {"rsqrtf(y)", 1 / std::sqrt(y), 1e-6}, {"rsqrt(e)", 1 / std::sqrt(e)},
+      {"norm3df(x, y, 2)", std::hypot(x, y, 2.0F), 1e-6}, SAME(nanf("")),
       {"exp10f(x)", std::pow(10, x), 1e-6}, {"sinpif(x)", std::sin(kPi * x), 1e-6}, {"cospi(d)", std::cos(kPi * d), 1e-14},
       {"sinpif(t)", 0.0}, {"cospif(t + 0.5f)", 0.0}, {"normcdff(x)", (1 + std::erf(x / std::sqrt(2))) / 2, 1e-6},
       {"(sincosf(x, &s, &c), s - c)", std::sin(x) - std::cos(x), 1e-6},

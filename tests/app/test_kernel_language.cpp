@@ -86,6 +86,7 @@ class TestKernelLanguage : public QObject {
   void atomicsOfEveryType();
   void vectorsBytesAndUnions();
   void aVectorIsCopiedInOneAccessOnItsLine();
+  void aSwitchReadsNoTable();
   void theOptimiserHidesNoFault_data();
   void theOptimiserHidesNoFault();
   void printfPrints();
@@ -385,6 +386,14 @@ void TestKernelLanguage::aVectorIsCopiedInOneAccessOnItsLine() {
   QCOMPARE(lines, QList({2, 3, 4, 5, 6, 7}));
 }
 
+void TestKernelLanguage::aSwitchReadsNoTable() {
+  const Ran ran = runLines(
+      "switch (t) { case 0: n = 5; break; case 1: n = 91; break; case 2: n = 3; break;\n"
+      "case 3: n = 17; break; case 4: n = 44; break; default: n = 7; } out[t] = n;");
+  QCOMPARE(ran.trouble, "");
+  QCOMPARE(ran.report.counts.globalLoadRequests, 0);
+}
+
 void TestKernelLanguage::theOptimiserHidesNoFault_data() {
   QTest::addColumn<QString>("lines");
   QTest::addColumn<QString>("fault");
@@ -398,6 +407,8 @@ void TestKernelLanguage::theOptimiserHidesNoFault_data() {
                               << "2 endless";
   QTest::newRow("idle loop") << "for (unsigned k = 1; k != n; k += 2) {}"
                              << "2 endless";
+  QTest::newRow("null") << "float* none = nullptr;\n*none = 1;"
+                        << "3 out-of-bounds";
   QTest::newRow("wrapper") << "\natomicAdd(out + n, 1);"
                            << "3 out-of-bounds";
   QTest::newRow("vector") << "\n((float4*)(out + 1))[t] = make_float4(1, 2, 3, t);"
@@ -418,7 +429,8 @@ void TestKernelLanguage::printfPrints() {
       printf("%d|%5.1f|%-4s|%c|%lld|%#x|%zu|%hhd|%*d|%e|100%%\n", -t, in[t], t == 1 ? "a" : "bc", 'A' + t, -(1LL << 40),
              t * 255U, sizeof(float4), t + 254, 3, t, in[t] / 8.0);
     __syncwarp();
-    if (t == 0) printf("done\n");)");
+    const char* words[] = {"done", "never", "nor this"};
+    if (t == 0) printf("%s\n", words[n % 4]);)");
   QCOMPARE(ran.trouble, "");
   QCOMPARE(ran.report.printed.c_str(),
            "-1| 37.0|a   |B|-1099511627776|0xff|16|-1|  1|4.625000e+00|100%\n"
