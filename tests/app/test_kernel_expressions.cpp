@@ -117,6 +117,8 @@ Rows operators(const Lanes& in, int t) {
       SAME(float(i)), SAME(float(u)), SAME(float(l)), SAME(float(Bits(l))), SAME(double(i)), SAME(double(l)), SAME(float(d)),
       SAME(float(x < y)), SAME(float(short(i))), SAME(float(uint8_t(i))), SAME(int(x * 100)), SAME(unsigned(x * x)),
       SAME(Wide(d * 1e15)), SAME(Bits(d * d)), SAME(short(x * 99)), SAME(uint8_t(x * x)), SAME(bool(x)),
+      SAME(float(x < 0 && y < 0 ? -1 : 0)), SAME(double(-((i < 0) != (j < 0)))), SAME(float(int(x < 0 && y < 0))),
+      SAME(float((x > 0) - (x < 0))), SAME(double((i < 0) != (j < 0) ? 1 : 0)), SAME(int(x < 0 && y < 0)),
       Row("x * y + x", std::fma(x, y, x)), Row("__fadd_rn(__fmul_rn(x, y), x)", float(double(x) * y) + x),
       SAME(INT_MIN), SAME(UINT_MAX), SAME(LLONG_MIN), SAME(INT16_MIN), SAME(FLT_MAX), SAME(FLT_MIN), SAME(DBL_EPSILON),
       SAME(-INFINITY), SAME(NAN), SAME(M_PI), SAME(M_E), SAME(M_SQRT1_2), SAME(M_LN2), SAME(M_2_SQRTPI),

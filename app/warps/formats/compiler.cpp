@@ -4,6 +4,7 @@
 
 #include <QDeadlineTimer>
 #include <QDir>
+#include <QHash>
 #include <QRegularExpression>
 #include <QStandardPaths>
 
@@ -76,6 +77,34 @@ void explainHostErrors(warps::Kernel& kernel) {
   kernel.diagnostics.erase(first + 1, kernel.diagnostics.end());
 }
 
+/// clang 14 makes +1 of `float(a && b ? -1 : 0)`: it converts a flag of 1 as signed, which it does for
+/// nothing else. So such a result is negated.
+std::string withSignsRestored(const std::string& ptx) {
+  static const QRegularExpression kWrite(R"(\n\t(\S+)\s+(%r\d+), (1, 0, )?)");
+  static const QRegularExpression kConversion(R"(\n\tcvt\.rn\.(f32|f64)\.s32\s+(%\w+), (%r\d+);)");
+  if (ptx.find("selp.u32") == std::string::npos) return ptx;
+  QStringList functions = QString::fromStdString(ptx).split("\n}\n");
+  for (QString& function : functions) {
+    QHash<QString, bool> flags;
+    for (const auto& write : kWrite.globalMatch(function)) {
+      const QString name = write.captured(2);
+      flags.insert(name, !flags.contains(name) && write.captured(1) == "selp.u32" && write.hasCaptured(3));
+    }
+    QString mended;
+    qsizetype copied = 0;
+    for (const auto& conversion : kConversion.globalMatch(function)) {
+      if (!flags.value(conversion.captured(3))) continue;
+      const QString type = conversion.captured(1);
+      mended += function.sliced(copied, conversion.capturedEnd() - copied);
+      mended += QString("\n\tsub.rn.%1 \t%2, %3, %2;")
+                    .arg(type, conversion.captured(2), type == "f32" ? "0f00000000" : "0d0000000000000000");
+      copied = conversion.capturedEnd();
+    }
+    function = mended + function.sliced(copied);
+  }
+  return functions.join("\n}\n").toStdString();
+}
+
 /// Throws Refusal for what is the source's fault but has no message of clang's.
 void runClang(warps::Kernel& kernel, const std::stop_token& stop, const CompileLimits& limits) {
   if (std::ssize(kernel.source) > warps::kMaxSourceBytes)
@@ -124,7 +153,7 @@ void runClang(warps::Kernel& kernel, const std::stop_token& stop, const CompileL
   kernel.diagnostics = diagnosticsIn(outcome.complaints, kernel.source);
   explainHostErrors(kernel);
   if (outcome.succeeded) {
-    kernel.ptx = std::move(ptx);
+    kernel.ptx = withSignsRestored(ptx);
   } else if (!warps::hasError(kernel.diagnostics)) {
     throw warps::Refusal(
         0, fmt::format("clang failed on it, or passed its limit of {} MB of memory", limits.megabytes));
