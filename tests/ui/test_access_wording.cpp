@@ -204,7 +204,7 @@ class TestAccessWording : public QObject {
                    holds(R"((?<!Padded to )(?<!,)\b([\d,]+) bytes apart)",
                          (4 * span - std::int64_t{length - 1} * access.bytes) / gaps) &&
                    holds(R"(start (\d+) bytes past)", *places.begin() % 8 * 4) &&
-                   (runs < 0 || runs * length == std::ssize(places)),
+                   (runs < 0 || std::int64_t{runs} * length == std::ssize(places)),
                qPrintable(sentence));
       if (sentence.contains("bank of its own") || sentence.contains("no two words"))
         QCOMPARE(std::ranges::max(words), 1);

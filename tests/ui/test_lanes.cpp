@@ -138,7 +138,7 @@ class TestLanes : public QObject {
 
   void idleLanesAreExplained() {
     Bench bench(sourceOf("half_warp"));
-    MaskRibbon& ribbon = bench.part<MaskRibbon>();
+    auto& ribbon = bench.part<MaskRibbon>();
     const auto branch = std::ranges::find_if(bench.trace->steps, diverges) - bench.trace->steps.begin();
     clickAt(ribbon, ribbon.pointOf(static_cast<int>(branch)));
     QVERIFY(bench.says("The warp diverges: 16 lanes"));
@@ -169,6 +169,15 @@ class TestLanes : public QObject {
     QCOMPARE(bench.inspector.moment(), fault.moment);
     QCOMPARE(bench.inspector.sentence().toStdString(), fault.message);
     QCOMPARE(bench.line, fault.line);
+  }
+
+  void aLaneThatGotNoValueShowsNone() {
+    Bench bench(
+        kernelWith("  reinterpret_cast<float4*>(out)[t] = reinterpret_cast<const float4*>(in + 1)[t];",
+                   "grid 1, block 32, n 4096"));
+    QCOMPARE(bench.tipOfLane(1), "Lane 1, thread 1, is misaligned at in[5]");
+    bench.run(kernelWith("  out[t] = in[t - 1];", "grid 1, block 32, n 4096"));
+    QCOMPARE(bench.tipOfLane(0), "Lane 0, thread 0, is out of bounds at in[−1]");
   }
 
   void anEditKeepsThePlaceUnlessItBringsAFault() {
@@ -204,7 +213,7 @@ class TestLanes : public QObject {
 
   void aCellOfTheMapLeadsToItsAccess() {
     Bench bench(sourceOf("stride_2"));
-    ArrayMapView& map = bench.part<ArrayMapView>();
+    auto& map = bench.part<ArrayMapView>();
     QCOMPARE(map.tipAt(map.pointOf(600)),
              "in[600]\nRead once, by thread 44 of block 2, in line 6\nNever written");
     const warps::Moment before = bench.inspector.moment();

@@ -182,8 +182,8 @@ class AccessWords {
             .arg(who, name, distance(pattern_.pitch));
       case Shape::Rows:
         return QString("%1 %2 in %3 runs of %4 %5, %6 apart")
-            .arg(who, name, formatCount(pattern_.runs), formatCount(pattern_.places / pattern_.runs), pieces,
-                 byRows ? "a row" : distance(pattern_.pitch));
+            .arg(who, name, formatCount(pattern_.runs), QString::number(pattern_.places / pattern_.runs),
+                 pieces, byRows ? "a row" : distance(pattern_.pitch));
       case Shape::Scattered:
         break;
     }

@@ -179,11 +179,15 @@ QString ArrayMapView::caption(double width) const {
 void ArrayMapView::draw(QPainter& painter) {
   if (scene_.trace == nullptr) return;
   if (most_ == 0) {
+    // A map leaves out the accesses that could not be made.
+    const bool failed =
+        std::ranges::count(scene_.result->report.faults, choice_.array, &warps::Fault::array) > 0;
+    const QString where = map_ != nullptr && array().space == warps::Space::Shared ? " in this block" : "";
     return paintNote(painter, rect(),
-                     map_ != nullptr ? QString("No thread %1 %2[ ]%3.")
-                                           .arg(choice_.writes ? "wrote" : "read", oneLine(array().name),
-                                                array().space == warps::Space::Shared ? " in this block" : "")
-                                     : "This array has no map.");
+                     map_ != nullptr
+                         ? QString(failed ? "No thread %1 %2[ ]%3 without a fault." : "No thread %1 %2[ ]%3.")
+                               .arg(choice_.writes ? "wrote" : "read", oneLine(array().name), where)
+                         : "This array has no map.");
   }
   painter.setFont(fontOf(11, true));
   paintText(painter, {2, 0, width() - 2.0, kMapText}, heading(), theme().text);

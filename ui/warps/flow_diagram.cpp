@@ -71,7 +71,7 @@ void addShuffle(LaneDiagram& diagram, const WarpScene& scene) {
   const double top = diagram.topFor(23);
   diagram.addLanes(scene, top, "Receivers");
   for (const int lane : lanesIn(scene.step().active)) {
-    const int source = scene.trace->shuffles[scene.step().shuffle][lane];
+    const int source = scene.giverOf(lane);
     diagram.links.push_back({lane,
                              {diagram.middleOf(source), diagram.area.top()},
                              {diagram.middleOf(lane), top},

@@ -143,7 +143,7 @@ void LanesView::drawFooter(QPainter& painter, int lane) const {
   for (const LaneDiagram::Key& key : diagram_.keys) {
     const double width = widthOf(key.text, painter.font());
     if (x + kSwatch + 4 + width > end) break;
-    for (int part = 0; part < 3; ++part) {
+    for (int part = 0; part < (key.fill.isValid() ? 1 : 3); ++part) {
       painter.fillRect(QRectF(x + part * kSwatch / 3, row.center().y() - 5, kSwatch - part * kSwatch / 3, 10),
                        key.fill.isValid() ? key.fill : laneColour(2 + 12 * part));
     }

@@ -154,9 +154,7 @@ class SectorLine {
       tip = QString("%1[%2] to [%3]")
                 .arg(oneLine(arrayAt(key).name), indexText(elementAt(start, arrayAt(key))),
                      indexText(elementAt(start + own - 1, arrayAt(key))));
-      if (global_)
-        tip += sector.fetched ? ": a sector, whose 32 bytes go together"
-                              : ": a sector that this access does not need";
+      if (sector.fetched) tip += ": a sector, whose 32 bytes go together";
     }
     const QColor outline = outside          ? colours.rose
                            : !global_       ? QColor()

@@ -90,25 +90,26 @@ StepWords wordsOfBarrier(const WarpScene& scene) {
 
 QString shuffleSentence(const WarpScene& scene) {
   const warps::Step& step = scene.step();
-  const auto& sources = scene.trace->shuffles[step.shuffle];
+
   const std::vector<int> lanes = lanesIn(step.active);
   std::vector<int> moved;
-  std::ranges::copy_if(lanes, std::back_inserter(moved), [&](int lane) { return sources[lane] != lane; });
+  std::ranges::copy_if(lanes, std::back_inserter(moved),
+                       [&](int lane) { return scene.giverOf(lane) != lane; });
   if (moved.empty()) return "In this shuffle each lane keeps its own value.";
 
   const int first = moved.front();
-  const int source = sources[first];
+  const int source = scene.giverOf(first);
   const auto all = [](const std::vector<int>& some, const auto& test) {
     return std::ranges::all_of(some, test);
   };
   QString whose = moved.size() == 1 ? "the value of another lane" : "the values of other lanes";
-  if (all(moved, [&](int lane) { return sources[lane] == source; })) {
+  if (all(moved, [&](int lane) { return scene.giverOf(lane) == source; })) {
     whose = QString("the value of lane %1").arg(source);
-  } else if (all(moved, [&](int lane) { return sources[lane] - lane == source - first; })) {
+  } else if (all(moved, [&](int lane) { return scene.giverOf(lane) - lane == source - first; })) {
     whose = QString("the value of the lane %1 %2")
                 .arg(std::abs(source - first))
                 .arg(source > first ? "higher" : "lower");
-  } else if (all(moved, [&](int lane) { return (sources[lane] ^ lane) == (source ^ first); })) {
+  } else if (all(moved, [&](int lane) { return (scene.giverOf(lane) ^ lane) == (source ^ first); })) {
     whose = QString("the value of the lane whose number is theirs XOR %1").arg(source ^ first);
   }
   const auto keeping = static_cast<int>(lanes.size() - moved.size());
@@ -177,7 +178,7 @@ QString laneText(const WarpScene& scene, int lane) {
     return who + (hasLane(step.alive, lane) ? "waits on another path" : "has left the kernel");
   if (step.kind == warps::Step::Kind::Branch) return who + sideText(scene, hasLane(step.taken, lane), true);
   if (step.shuffle >= 0) {
-    const int source = scene.trace->shuffles[step.shuffle][lane];
+    const int source = scene.giverOf(lane);
     return who + (source == lane ? "keeps its own value" : QString("takes the value of lane %1").arg(source));
   }
   if (step.kind != warps::Step::Kind::Access) return who + "is active";
@@ -186,6 +187,7 @@ QString laneText(const WarpScene& scene, int lane) {
   if (access == nullptr || !hasLane(access->lanes, lane)) return who + "skips this access";
   const QString address = addressText(*access, lane, *scene.result);
   if (hasLane(strayLanes(*access, *scene.result), lane)) return who + "is out of bounds at " + address;
+  if (hasLane(misalignedLanes(*access, *scene.result), lane)) return who + "is misaligned at " + address;
   const QString value = valueText(*access, lane, *scene.result);
   if (access->kind == warps::Access::Kind::Atomic)
     return who + QString("updates %1, which was %2").arg(address, value);

@@ -36,6 +36,9 @@ struct WarpScene {
   QString sourceLine() const { return source.value(step().line - 1).simplified(); }
   QString instruction() const;  ///< the step's PTX
 
+  /// In a shuffle, the lane whose value `taker` gets.
+  int giverOf(int taker) const { return static_cast<std::uint8_t>(trace->shuffles[step().shuffle][taker]); }
+
   /// The line at which any of `lanes` next runs after this step; 0 if the trace does not tell.
   int nextLineOf(warps::Mask lanes) const;
 };
