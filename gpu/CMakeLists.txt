@@ -42,7 +42,7 @@ endif()
 
 # These want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
 set_source_files_properties(filter/cpu/direct.cpp filter/cpu/vector_fft.cpp filter/cpu/vectors.cpp lab/cpu/loops.cpp
-  lvq/cpu/vectors.cpp warps/instructions/fused.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  lvq/cpu/vectors.cpp warps/instructions/vector_loops.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
 
 if(KS_WITH_CUDA)

@@ -17,7 +17,9 @@ void addArithmetic(InstructionTable& table) {
   table.add("selp" + type, *table.find("selp" + bits));
 
   const Width width = sizeof(F) == 8 ? Width::Wide : Width::Float;
-  table.add("fma" + type + "mad" + type, Meaning{fusedMultiplyAdd(sizeof(F) == 8), std::vector(4, width), 2});
+  table.add("fma" + type + "mad" + type,
+            Meaning{sizeof(F) == 8 ? vectorLoops().fuseDoubles : vectorLoops().fuseFloats,
+                    std::vector(4, width), 2});
   table.add(
       "add" + type, [](F a, F b) { return a + b; }, 1);
   table.add(

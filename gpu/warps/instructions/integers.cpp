@@ -33,6 +33,16 @@ T highHalf(T a, T b) {
   }
 }
 
+/// Safe for any operands, and without a branch. Doubles divide `int`s exactly, and in vectors.
+template <class T>
+std::make_unsigned_t<T> quotient(T a, T b) {
+  using U = std::make_unsigned_t<T>;
+  const U negates = 0 - static_cast<U>(std::is_signed_v<T> && b == static_cast<T>(-1));
+  const auto divisor = static_cast<T>(static_cast<U>(b) + static_cast<U>(b == 0) + (negates & 2));
+  const U plain = std::is_same_v<T, S32> ? static_cast<T>(static_cast<double>(a) / divisor) : a / divisor;
+  return (plain ^ negates) - negates;
+}
+
 /// Those whose low bits depend on neither the sign nor the higher bits.
 template <class U>
 void addWrapping(InstructionTable& table, const std::vector<std::string>& types) {
@@ -74,13 +84,10 @@ void addOrdered(InstructionTable& table) {
   table.add(typed("shr", types),
             [](T a, U32 by) -> T { return kSigned || by < kBits ? a >> std::min(by, kBits - 1) : 0; });
   // A card does not trap: division by zero sets all bits.
-  table.add(typed("div", types), [](T a, T b) -> T {
-    if (kSigned && b == static_cast<T>(-1)) return static_cast<T>(0 - static_cast<U>(a));
-    return b == 0 ? static_cast<T>(-1) : a / b;
-  });
-  table.add(typed("rem", types), [](T a, T b) -> T {
-    if (kSigned && b == static_cast<T>(-1)) return 0;
-    return b == 0 ? static_cast<T>(-1) : a % b;
+  table.add(typed("div", types), [](T a, T b) -> U { return quotient(a, b) | (0 - static_cast<U>(b == 0)); });
+  table.add(typed("rem", types), [](T a, T b) -> U {
+    using Wrapping = std::common_type_t<U, unsigned>;
+    return (a - static_cast<Wrapping>(quotient(a, b)) * b) | (0 - static_cast<U>(b == 0));
   });
   if constexpr (kSigned) {
     table.add(typed("abs", types), [](T a) -> U { return a < 0 ? 0 - static_cast<U>(a) : a; });

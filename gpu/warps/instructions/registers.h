@@ -34,6 +34,43 @@ inline bool hasLane(Mask lanes, int lane) {
   return (lanes & kLaneBits[lane]) != 0;
 }
 
+template <class Value>
+Value valueAt(const std::byte* place) {
+  Value value;
+  std::memcpy(&value, place, sizeof(value));
+  return value;
+}
+
+class Registers;
+
+/// The operands are the result and then the sources.
+using LaneLoop = void (*)(const Register* operands, Registers registers, Mask lanes);
+
+/// Each is the bitwise or over a warp's lanes, so that finding them takes no comparison.
+struct AddressScan {
+  std::uint64_t offsets = 0;
+  std::uint64_t room = 0;    ///< from each offset up to the last that is allowed
+  std::uint64_t apart = 0;   ///< 0 if all lanes have the first's offset
+  std::uint64_t uneven = 0;  ///< 0 if they lie side by side
+};
+
+/// For the best instruction set that the processor has.
+struct VectorLoops {
+  void (*blendWords)(std::byte* place, const void* values, Mask lanes);
+  void (*blendWide)(std::byte* place, const void* values, Mask lanes);
+  LaneLoop fuseFloats;
+  LaneLoop fuseDoubles;
+
+  /// Also gives each lane its offset from `base`; an idle lane gets the first active one's.
+  AddressScan (*scan)(const std::byte* addresses, Mask lanes, std::uint64_t base, std::uint64_t last,
+                      std::uint64_t bytes, std::int64_t* offsets);
+
+  /// How many different values the lanes have.
+  int (*countDistinct)(const Lanes<std::int32_t>& values);
+};
+
+const VectorLoops& vectorLoops();
+
 class Registers {
  public:
   explicit Registers(std::byte* file) : file_(file) {}
@@ -43,9 +80,7 @@ class Registers {
   /// `Value` has 32 or 64 bits.
   template <class Value>
   Value get(Register place, int lane) const {
-    Value value;
-    std::memcpy(&value, at(place) + lane * sizeof(Value), sizeof(Value));
-    return value;
+    return valueAt<Value>(at(place) + lane * sizeof(Value));
   }
   template <class Value>
   void set(Register place, int lane, Value value) const {
@@ -64,12 +99,16 @@ class Registers {
     if (lanes == kAllLanes) {
       std::memcpy(at(place), values.data(), sizeof(values));
     } else {
-      blend(place, values.data(), sizeof(Value) == 8, lanes);
+      (sizeof(Value) == 8 ? vectorLoops().blendWide : vectorLoops().blendWords)(at(place), values.data(),
+                                                                                lanes);
     }
   }
 
   /// Writes the same to all lanes.
-  void fill(Register place, bool wide, std::uint64_t bits) const;
+  void fill(Register place, bool wide, std::uint64_t bits) const {
+    const Registers file = *this;  // a copy, which the stores cannot change
+    for (int lane = 0; lane < kLanes; ++lane) file.setBits(place, wide, lane, bits);
+  }
 
   Mask predicate(Register place) const { return get<Mask>(place, 0); }
   void setPredicate(Register place, Mask truths, Mask lanes) const {
@@ -77,8 +116,6 @@ class Registers {
   }
 
  private:
-  void blend(Register place, const void* values, bool wide, Mask lanes) const;
-
   std::byte* file_;
 };
 

@@ -14,9 +14,6 @@ namespace ks::warps {
 
 enum class Width { Predicate, Word, Float, Wide };  ///< a Float is a Word that `.ftz` flushes
 
-/// The operands are the result and then the sources.
-using LaneLoop = void (*)(const Register* operands, Registers registers, Mask lanes);
-
 struct Meaning {
   LaneLoop compute = nullptr;
   std::vector<Width> operands;
@@ -105,8 +102,5 @@ std::string typeName() {
 void addIntegerInstructions(InstructionTable& table);
 void addFloatInstructions(InstructionTable& table);
 void addConversions(InstructionTable& table);
-
-/// `fma.f32` and `fma.f64`, with the processor's own instruction where it has one.
-LaneLoop fusedMultiplyAdd(bool wide);
 
 }  // namespace ks::warps

@@ -21,7 +21,7 @@ const ptx::Function& entryOf(const ptx::Module& module) {
     if (entry != nullptr) throw Refusal(0, "There is more than one __global__ function named `kernel`.");
     entry = &function;
   }
-  if (entry == nullptr) throw Refusal(0, "There is no __global__ function named `kernel`.");
+  if (entry == nullptr) throw WrongSignature(0, "There is no __global__ function named `kernel`.");
   return *entry;
 }
 
@@ -86,9 +86,9 @@ class Linker {
                                                  : launch_.sizes[index - pointers].value);
     }
     if (!fits) {
-      throw Refusal(firstLineOf(entry),
-                    fmt::format("The parameters of `kernel` must be {} {} and then {} {}.", pointers,
-                                nounFor(pointers, "pointer"), numbers, nounFor(numbers, "int")));
+      throw WrongSignature(firstLineOf(entry),
+                           fmt::format("The parameters of `kernel` must be {} {} and then {} {}.", pointers,
+                                       nounFor(pointers, "pointer"), numbers, nounFor(numbers, "int")));
     }
     if (entry.mostThreads > 0 && launch_.block.count() > entry.mostThreads) {
       throw Refusal(firstLineOf(entry),

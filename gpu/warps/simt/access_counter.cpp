@@ -89,8 +89,12 @@ Cost AccessCounter::observe(const Request& request, int pc, Mask lanes, Counts& 
       const Array& array = arrays[request.arrays[lane]];
       if (array.space != space) return;
       here |= kLaneBits[lane];
-      offsets[lane] = request.offsets[lane] +
-                      (space == Space::Shared ? array.start : std::int64_t{request.arrays[lane]} << 25);
+      // Arrays do not share a sector, so each goes by the first lane that is in it.
+      offsets[lane] =
+          request.offsets[lane] +
+          (space == Space::Shared
+               ? array.start
+               : (std::ranges::find(request.arrays, request.arrays[lane]) - request.arrays.begin()) << 25);
     });
     const Cost cost = costIn(space, offsets, here, *request.instruction);
     add(counts, space, request.instruction->op, cost);

@@ -7,36 +7,30 @@ Mask maskOf(const Instruction& instruction, Registers registers, int lane) {
   return registers.get<Mask>(instruction.operands[kMembers], lane);
 }
 
-std::optional<Absence> shuffle(const Instruction& instruction, Registers registers, Mask lanes) {
-  const auto mode = static_cast<Shuffle>(instruction.mode);
-  Lanes<std::uint32_t> results{};
+/// Returns the lanes whose source is in range. The others keep their own value.
+template <Shuffle kMode>
+Mask findSources(const Instruction& instruction, Registers registers, Lanes<int>& sources) {
+  Lanes<int> found;
   Mask inRange = 0;
-  std::optional<Absence> absence;
-  forLanes(lanes, [&](int lane) {
+  for (int lane = 0; lane < kLanes; ++lane) {
     // The bounds hold a mask of the bits that number a segment of the warp, and the last lane within one.
     const int given = registers.get<int>(instruction.operands[2], lane) & 31;
     const int bounds = registers.get<int>(instruction.operands[3], lane);
     const int segment = bounds >> 8 & 31;
     const int end = (lane & segment) | (bounds & 31 & ~segment);
-    int from = mode == Shuffle::Up          ? lane - given
-               : mode == Shuffle::Down      ? lane + given
-               : mode == Shuffle::Butterfly ? lane ^ given
-                                            : (lane & segment) | (given & ~segment);
-    if (mode == Shuffle::Up ? from >= end : from <= end) {
-      inRange |= kLaneBits[lane];
-    } else {
-      from = lane;
-    }
-    if (hasLane(lanes, from)) {
-      results[lane] = registers.get<std::uint32_t>(instruction.operands[1], from);
-    } else if (!absence && hasLane(maskOf(instruction, registers, lane), from)) {
-      absence = {lane, from};
-    }
-  });
-  registers.write(instruction.operands[0], results, lanes);
-  registers.setPredicate(instruction.operands[5], inRange, lanes);
-  return absence;
+    const int from = kMode == Shuffle::Up          ? lane - given
+                     : kMode == Shuffle::Down      ? lane + given
+                     : kMode == Shuffle::Butterfly ? lane ^ given
+                                                   : (lane & segment) | (given & ~segment);
+    const int within = -static_cast<int>(kMode == Shuffle::Up ? from >= end : from <= end);
+    inRange |= kLaneBits[lane] & within;
+    found[lane] = (from & within) | (lane & ~within);
+  }
+  sources = found;
+  return inRange;
 }
+
+}  // namespace
 
 void vote(const Instruction& instruction, Registers registers, Mask lanes) {
   const auto mode = static_cast<Reduction>(instruction.mode);
@@ -74,8 +68,6 @@ void match(const Instruction& instruction, Registers registers, Mask lanes) {
   registers.setPredicate(instruction.operands[5], allAlike, lanes);
 }
 
-}  // namespace
-
 Mask membersOf(const Instruction& instruction, Registers registers, Mask lanes) {
   Mask members = 0;
   for (int lane = 0; lane < kLanes; ++lane) {
@@ -84,10 +76,24 @@ Mask membersOf(const Instruction& instruction, Registers registers, Mask lanes) 
   return members;
 }
 
-std::optional<Absence> exchange(const Instruction& instruction, Registers registers, Mask lanes) {
-  if (instruction.op == Op::Shuffle) return shuffle(instruction, registers, lanes);
-  (instruction.op == Op::Vote ? vote : match)(instruction, registers, lanes);
-  return std::nullopt;
+std::optional<Absence> shuffle(const Instruction& instruction, Registers registers, Mask lanes,
+                               Lanes<int>& sources) {
+  constexpr std::array kModes{findSources<Shuffle::Up>, findSources<Shuffle::Down>,
+                              findSources<Shuffle::Butterfly>, findSources<Shuffle::Index>};
+  const Mask inRange = kModes.at(instruction.mode)(instruction, registers, sources);
+  Lanes<std::uint32_t> results;
+  for (int lane = 0; lane < kLanes; ++lane)
+    results[lane] = registers.get<std::uint32_t>(instruction.operands[1], sources[lane]);
+  std::optional<Absence> absence;
+  forLanes(lanes == kAllLanes ? 0 : lanes, [&](int lane) {
+    if (hasLane(lanes, sources[lane])) return;
+    results[lane] = 0;
+    if (!absence && hasLane(maskOf(instruction, registers, lane), sources[lane]))
+      absence = {lane, sources[lane]};
+  });
+  registers.write(instruction.operands[0], results, lanes);
+  registers.setPredicate(instruction.operands[5], inRange, lanes);
+  return absence;
 }
 
 }  // namespace ks::warps

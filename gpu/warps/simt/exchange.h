@@ -13,7 +13,11 @@ struct Absence {
   int wanted = 0;
 };
 
-/// Carries out a shuffle, a vote or a match among `lanes`. An absent lane gives 0.
-std::optional<Absence> exchange(const Instruction& instruction, Registers registers, Mask lanes);
+/// Also says from which lane each takes its value. An absent lane gives 0.
+std::optional<Absence> shuffle(const Instruction& instruction, Registers registers, Mask lanes,
+                               Lanes<int>& sources);
+
+void vote(const Instruction& instruction, Registers registers, Mask lanes);
+void match(const Instruction& instruction, Registers registers, Mask lanes);
 
 }  // namespace ks::warps

@@ -9,13 +9,6 @@ namespace {
 
 constexpr std::int64_t kMaxLocalBytesOfBlock = 128 << 20;
 
-template <class Value>
-Value valueAt(const std::byte* place) {
-  Value value;
-  std::memcpy(&value, place, sizeof(value));
-  return value;
-}
-
 /// Calls `body` with a value of the access's type.
 template <class Body>
 auto withType(const Instruction& instruction, const Body& body) {
@@ -65,38 +58,24 @@ void Memory::locate(const Instruction& instruction, Registers registers, Mask la
   if (!locateInOne(registers, lanes, request)) locateEach(registers, lanes, request);
 }
 
-/// The usual case, in one vector loop without comparisons.
+/// The usual case, in one vector loop.
 bool Memory::locateInOne(Registers registers, Mask lanes, Request& request) const {
   const Instruction& instruction = *request.instruction;
-  Lanes<std::uint64_t> addresses;
-  std::memcpy(addresses.data(), registers.at(instruction.operands[0]), sizeof(addresses));
-  const std::uint64_t first = addresses[std::countr_zero(lanes)];
-  forLanes(~lanes, [&](int lane) { addresses[lane] = first; });
-
-  const std::int64_t index = arrayAt(first + instruction.offset);
+  const Register addresses = instruction.operands[0];
+  const std::int64_t index =
+      arrayAt(registers.get<std::uint64_t>(addresses, std::countr_zero(lanes)) + instruction.offset);
   if (index < 0 || index >= std::ssize(arrays_) || !stores_[index].typed) return false;
   const Array& array = arrays_[index];
   const std::uint64_t bytes = instruction.bytes();
-  const std::uint64_t base = addressOfArray(index) - instruction.offset;
-  const std::uint64_t last = array.bytes - bytes;
-  std::uint64_t within = 0;  // has the top bit if any lane is outside
-  std::uint64_t all = array.start;
-  std::uint64_t apart = 0;
-  std::uint64_t uneven = 0;
-  std::uint64_t next = first;
-  for (int lane = 0; lane < kLanes; ++lane, next += bytes) {
-    const std::uint64_t offset = addresses[lane] - base;
-    request.offsets[lane] = static_cast<std::int64_t>(offset);
-    within |= last - offset;
-    all |= offset;
-    apart |= addresses[lane] ^ first;
-    uneven |= addresses[lane] ^ next;
-  }
+  const AddressScan found =
+      loops_.scan(registers.at(addresses), lanes, addressOfArray(index) - instruction.offset,
+                  array.bytes - bytes, bytes, request.offsets.data());
   request.array = static_cast<int>(index);
-  request.stride = apart == 0                          ? 0
-                   : uneven == 0 && lanes == kAllLanes ? instruction.bytes()
-                                                       : Request::kIrregular;
-  return (within | all) >> 63 == 0 && (all & (bytes - 1)) == 0 && !forbids(array, instruction);
+  request.stride = found.apart == 0                          ? 0
+                   : found.uneven == 0 && lanes == kAllLanes ? instruction.bytes()
+                                                             : Request::kIrregular;
+  const bool inside = (found.offsets | found.room) >> 63 == 0;
+  return inside && ((found.offsets | array.start) & (bytes - 1)) == 0 && !forbids(array, instruction);
 }
 
 void Memory::locateEach(Registers registers, Mask lanes, Request& request) {

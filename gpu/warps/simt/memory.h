@@ -67,6 +67,7 @@ class Memory {
   bool locateInOne(Registers registers, Mask lanes, Request& request) const;
   void locateEach(Registers registers, Mask lanes, Request& request);
 
+  const VectorLoops& loops_ = vectorLoops();
   std::vector<Array> arrays_;
   std::vector<Store> stores_;
   std::map<std::pair<const Function::Local*, int>, int> locals_;

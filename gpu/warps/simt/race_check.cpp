@@ -36,12 +36,13 @@ Mask RaceCheck::observe(const Request& request, int array, Mask lanes, Mask unch
   const std::uint32_t since = shadow.shared ? ordering_.epochStart() : 1;
   if (instruction.op != Op::Load) {
     if (shadow.unrecordedRead >= since) throw ReadsNeeded(array);
-    if (shadow.lastChange < ordering_.blockStart()) {
+    if (shadow.shared && shadow.lastChange < ordering_.blockStart()) {
       shadow.unwritten = (program_.variables[array].array.bytes + (1 << cellShift_) - 1) >> cellShift_;
+      shadow.written.assign(shadow.unwritten, 0);
     }
     shadow.lastChange = ordering_.now();
   } else if (!shadow.watched && shadow.lastChange < since &&
-             (!shadow.shared || allWritten(shadow, request, lanes))) {
+             (!shadow.shared || allWritten(shadow, request))) {
     shadow.unrecordedRead = ordering_.now();
     return 0;
   }
@@ -65,18 +66,18 @@ Mask RaceCheck::observe(const Request& request, int array, Mask lanes, Mask unch
   return current.faulty;
 }
 
-bool RaceCheck::allWritten(Shadow& shadow, const Request& request, Mask lanes) const {
-  const std::uint32_t start = ordering_.blockStart();
-  if (shadow.lastChange < start) return false;
+bool RaceCheck::allWritten(const Shadow& shadow, const Request& request) const {
+  if (shadow.lastChange < ordering_.blockStart()) return false;
   if (shadow.unwritten == 0) return true;
-  const std::int64_t cells = std::max(request.instruction->bytes() >> cellShift_, 1);
-  bool written = true;
-  forLanes(request.stride == 0 ? lanes & (0 - lanes) : lanes, [&](int lane) {
-    const std::int64_t first = request.offsets[lane] >> cellShift_;
-    for (std::int64_t cell = first; cell < first + cells; ++cell)
-      written &= shadow.writes[cell].time >= start;
-  });
-  return written;
+  if (request.array < 0) return false;  // rare, so it is left to the full check
+  const int shift = cellShift_;
+  const int count = request.stride == 0 ? 1 : kLanes;  // idle lanes have an active one's offset
+  unsigned written = 1;
+  for (int cell = std::max(request.instruction->bytes() >> shift, 1); cell-- > 0;) {
+    const std::uint8_t* cells = shadow.written.data() + cell;
+    for (int lane = 0; lane < count; ++lane) written &= cells[request.offsets[lane] >> shift];
+  }
+  return written != 0;
 }
 
 inline bool RaceCheck::precedes(const Visit& visit, const Stamp& earlier) const {
@@ -113,7 +114,10 @@ inline void RaceCheck::visit(Visit& visit, bool unchanged) {
   if (kOp != Op::Load) checkPeers(shadow.reads);
   if (kOp != Op::Atomic) checkPeers(shadow.atomics);
   if (kOp == Op::Store || (fresh && visit.instruction.swaps)) {
-    if (fresh) --shadow.unwritten;
+    if (fresh) {
+      --shadow.unwritten;
+      shadow.written[visit.cell] = 1;
+    }
     write = visit.stamp;
     return;
   }

@@ -59,7 +59,8 @@ class RaceCheck {
     bool watched = false;
     std::uint32_t lastChange = 0;
     std::uint32_t unrecordedRead = 0;
-    std::int64_t unwritten = 0;  ///< cells of shared memory, in the block that `lastChange` was in
+    std::int64_t unwritten = 0;         ///< cells of shared memory, in the block that `lastChange` was in
+    std::vector<std::uint8_t> written;  ///< likewise, 1 for each of the others
     Pages<Stamp> writes;
     Pages<Peers> reads;
     Pages<Peers> atomics;
@@ -75,7 +76,7 @@ class RaceCheck {
     Mask faulty = 0;
   };
 
-  bool allWritten(Shadow& shadow, const Request& request, Mask lanes) const;
+  bool allWritten(const Shadow& shadow, const Request& request) const;
   template <Op kOp>
   void visit(Visit& visit, bool unchanged);
   bool precedes(const Visit& visit, const Stamp& earlier) const;

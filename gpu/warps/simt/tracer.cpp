@@ -131,11 +131,16 @@ void Tracer::observe(const Request& request, Mask lanes, Mask faulty, const Cost
   });
 }
 
+void Tracer::observeShuffle(const Lanes<int>& sources) {
+  if (inWindow()) std::ranges::copy(sources, trace_.shuffles.emplace_back().begin());
+}
+
 void Tracer::step(const Instruction& instruction, Mask active, Mask taken, Mask alive) {
   if (inWindow()) {
     Step step{kindOf(instruction.op), instruction.line, instruction.ptxLine, active, taken, alive};
     if (step.kind == Step::Kind::Access && active == 0) step.kind = Step::Kind::Compute;
     if (step.kind == Step::Kind::Access) step.access = static_cast<int>(trace_.accesses.size()) - 1;
+    if (instruction.op == Op::Shuffle) step.shuffle = static_cast<int>(trace_.shuffles.size()) - 1;
     trace_.steps.push_back(step);
   }
   ++trace_.totalSteps;

@@ -15,7 +15,8 @@ class Tracer {
   void observe(const Request& request, Mask lanes, Mask faulty, const Cost& cost, Registers registers,
                const Moment& warp);
 
-  /// For the followed warp, after its access if it makes one.
+  // For the followed warp. A step comes after its access or its shuffle.
+  void observeShuffle(const Lanes<int>& sources);
   void step(const Instruction& instruction, Mask active, Mask taken, Mask alive);
 
   Trace take();

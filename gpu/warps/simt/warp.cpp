@@ -281,14 +281,20 @@ bool Warp::meet(const Instruction& instruction, Path& path) {
     });
   }
 
-  if (instruction.op == Op::WarpSync) {
-    machine_.ordering.syncWarp(index_, met, alive_);
-  } else if (const auto absence = exchange(instruction, registers, path.lanes)) {
-    complain(absence->lane, [&] {
-      return fmt::format(" takes a value from lane {}, which the mask names, but which {}.", absence->wanted,
-                         hasLane(threads(), absence->wanted) ? "does not reach this shuffle"
-                                                             : "has no thread in a block of this size");
-    });
+  if (instruction.op == Op::WarpSync) machine_.ordering.syncWarp(index_, met, alive_);
+  if (instruction.op == Op::Vote) vote(instruction, registers, path.lanes);
+  if (instruction.op == Op::Match) match(instruction, registers, path.lanes);
+  if (instruction.op == Op::Shuffle) {
+    Lanes<int> sources;
+    if (const auto absence = shuffle(instruction, registers, path.lanes, sources)) {
+      complain(absence->lane, [&] {
+        return fmt::format(" takes a value from lane {}, which the mask names, but which {}.",
+                           absence->wanted,
+                           hasLane(threads(), absence->wanted) ? "does not reach this shuffle"
+                                                               : "has no thread in a block of this size");
+      });
+    }
+    if (traced_) machine_.tracer->observeShuffle(sources);
   }
   count(path.pc, path.lanes, std::popcount(path.lanes));
   ++path.pc;
