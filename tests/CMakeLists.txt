@@ -135,7 +135,7 @@ endif()
 add_executable(bench
   bench/bench.cpp bench/filter_bench.cpp bench/instances.cpp bench/peer_bench.cpp bench/plot.cpp bench/results.cpp
   bench/lvq_bench.cpp bench/python_peers.cpp bench/open_bench.cpp bench/stop_bench.cpp bench/tour_bench.cpp
-  bench/lab_jobs.cpp bench/playback_bench.cpp bench/timing_bench.cpp)
+  bench/lab_jobs.cpp bench/playback_bench.cpp bench/timing_bench.cpp bench/warps_bench.cpp)
 target_link_libraries(bench PRIVATE ks_app)
 ks_share_headers(bench <QJsonObject> <QThread>)
 qt_add_resources(bench peers PREFIX / BASE bench FILES bench/filter_peers.py bench/lvq_peers.py)

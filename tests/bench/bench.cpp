@@ -31,6 +31,8 @@ constexpr const char* kUsage = R"(usage:
       Debian's package or from the folder KERNELSCOPE_FASHION.
   bench playback cpu
       The time to render the sound again after a change of gain.
+  bench warps  cpu [--seeds N]
+      The warp model's speed on each starter, with all checks on and the reading of its PTX: the median of 10 N runs.
   bench stop   DEVICE [--seeds N]
       The time from Stop to the run's outcome, at 3 N moments.
   bench timing DEVICE [tour|short|long|search|GLVQ|LVQ1]... [--seeds N]
@@ -88,6 +90,8 @@ void runOnDevice(const QStringList& words, const Values& values, int seeds, cons
     benchStops(choice, device.backend, 3 * seeds);
   } else if (words[0] == "playback") {
     benchPlayback();
+  } else if (words[0] == "warps") {
+    benchWarps(10 * seeds);
   } else if (words[0] == "timing") {
     benchTiming(device, namesFrom(words, 2), seeds);
   } else {

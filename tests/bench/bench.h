@@ -36,6 +36,7 @@ void benchOpening(const DeviceChoice& choice, const filter::Signal& signal);
 void benchLvq(const DeviceList& devices, const DeviceChoice& choice, const Names& parts, int seeds,
               const std::string& python);
 void benchPlayback();
+void benchWarps(int repeats);
 void benchStops(const DeviceChoice& choice, Backend backend, int trials);
 /// `only` picks among the jobs of lab_jobs.h.
 void benchTiming(const Device& device, const Names& only, int pairs);

@@ -1,5 +1,5 @@
 # The fuzzer's sources are in every build, so that they are checked and their seeds are a test.
-add_library(ks_fuzz_targets STATIC targets.cpp)
+add_library(ks_fuzz_targets STATIC kernel_runs.cpp targets.cpp)
 target_link_libraries(ks_fuzz_targets PUBLIC ks_test_support)
 add_library(ks_fuzz_entry OBJECT fuzzer.cpp)
 target_link_libraries(ks_fuzz_entry PUBLIC ks_fuzz_targets)
@@ -22,4 +22,8 @@ if(KERNELSCOPE_FUZZ)
   list(FILTER parsers EXCLUDE REGEX "(writer|export|glyphs|samples|(answers|levels|trace)_file|script_lines)\\.cpp$")
   list(TRANSFORM parsers PREPEND ${app}/)
   set_property(SOURCE ${parsers} DIRECTORY ${app} APPEND PROPERTY COMPILE_OPTIONS ${tracing})
+
+  set(gpu ${PROJECT_SOURCE_DIR}/gpu)
+  file(GLOB model ${gpu}/warps/*.cpp ${gpu}/warps/ptx/*.cpp ${gpu}/warps/simt/*.cpp)
+  set_property(SOURCE ${model} DIRECTORY ${gpu} APPEND PROPERTY COMPILE_OPTIONS ${tracing})
 endif()

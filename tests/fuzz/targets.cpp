@@ -33,7 +33,9 @@
 #include "app/tour/formats/tour_file.h"
 #include "gpu/filter/design.h"
 #include "gpu/tour/parameters.h"
+#include "gpu/warps/exercise.h"
 #include "tests/fuzz/invariants.h"
+#include "tests/fuzz/kernel_runs.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"
 
@@ -478,6 +480,23 @@ QByteArrayList lessonSeeds(Sandbox& /*box*/) {
                 "set pace 2\nrun until epoch 1\nladder\npin\nshow timeline\nrace repeats 2\n";
 }
 
+void ptx(Sandbox& /*sandbox*/, const QByteArray& input) {
+  runPtx(input.toStdString());
+}
+
+void annotations(Sandbox& /*sandbox*/, const QByteArray& input) {
+  readAnnotations(input.toStdString());
+}
+
+Seeds fromStarters(std::string_view warps::Starter::*text) {
+  return [text](Sandbox& /*sandbox*/) {
+    QByteArrayList seeds;
+    for (const warps::Starter& starter : warps::starters())
+      seeds << QByteArray::fromStdString(std::string(starter.*text));
+    return seeds;
+  };
+}
+
 std::vector<Target> makeTargets() {
   using enum Target::Form;
   const QByteArray table = "id,a,7,label\n1,0.5,2,an oak\n2,1.5,?,1\n3,2,1e3,1\n4,7,8,an oak";
@@ -557,6 +576,8 @@ std::vector<Target> makeTargets() {
       {"recording", recording, recordingSeeds, Cbor},
       {"recording-chunks", chunks, chunkSeeds},
       {"png-text", pngText, pngSeeds},
+      {"ptx", ptx, fromStarters(&warps::Starter::ptx)},
+      {"launch-comment", annotations, fromStarters(&warps::Starter::source)},
       {"lesson", lesson, lessonSeeds},
       {"formula", formula,
        given({"{a 3 / duration1 0.5 as words} and {{b}} `{1}`",

@@ -281,7 +281,12 @@ bool Warp::meet(const Instruction& instruction, Path& path) {
     });
   }
 
-  if (instruction.op == Op::WarpSync) machine_.ordering.syncWarp(index_, met, alive_);
+  for (Mask left = instruction.op == Op::WarpSync ? path.lanes : 0; left != 0;) {
+    const Mask first = left & (0 - left);
+    const Mask group = (met & membersOf(instruction, registers, first)) | first;
+    machine_.ordering.syncWarp(index_, group, alive_);
+    left &= ~group;
+  }
   if (instruction.op == Op::Vote) vote(instruction, registers, path.lanes);
   if (instruction.op == Op::Match) match(instruction, registers, path.lanes);
   if (instruction.op == Op::Shuffle) {
