@@ -155,6 +155,13 @@ class TestLanes : public QObject {
     QCOMPARE(bench.tipOfLane(16), "Lane 16 has no thread");
   }
 
+  void aShuffleShowsWhoTakesFromWhom() {
+    Bench bench(sourceOf("warp_sum"));
+    bench.inspector.goToLine(7);
+    QVERIFY(bench.says("16 lanes take the value of the lane 16 higher"));
+    QCOMPARE(bench.tipOfLane(3), "Lane 3, thread 3, takes the value of lane 19");
+  }
+
   void aFaultOpensAtItsMoment_data() {
     QTest::addColumn<QString>("name");
     for (const char* name :
