@@ -138,7 +138,12 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   for (CLI::App* lab : {&race, &sweep}) {
     lab->require_subcommand(0, 1);
     for (const Workbench* workbench : workbenches()) {
-      if (workbench->contest == lab::Contest::None) continue;
+      if (workbench->contest == lab::Contest::None) {
+        lab->add_subcommand(workbench->name)->group("")->preparse_callback([workbench](std::size_t) {
+          throw UsageError(fmt::format("a {} has no race and no sweep", workbench->noun));
+        });
+        continue;
+      }
       CLI::App& command =
           *lab->add_subcommand(workbench->name, "The methods " + methodNames(workbench->methods) + ".");
       addRunOptions(command, call, samples[positionOf(workbench)],
@@ -180,7 +185,9 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   } else if (race.parsed() || sweep.parsed()) {
     const CLI::App& lab = race.parsed() ? race : sweep;
     QStringList names;
-    for (const CLI::App* command : lab.get_subcommands(nullptr)) names << command->get_name().c_str();
+    for (const Workbench* workbench : workbenches()) {
+      if (workbench->contest != lab::Contest::None) names << workbench->name;
+    }
     if (lab.get_subcommands().empty())
       throw UsageError(lab.get_name() + " needs a workbench: " + anyOf(names));
     call.command = Invocation::Command::Race;

@@ -37,9 +37,9 @@ class WarpsVocabulary final : public Vocabulary {
   }
 
   cue::View select(Words& words) const override {
-    const QStringList keys{"line", "access", "fault", "block", "array", "card"};
+    const QStringList keys{"line", "access", "fault", "block"};
     const QString& key = keys[words.pick("thing to select", keys)];
-    if (key == "array" || key == "card") return {{{key, words.take("its name")}}};
+
     if (key != "block") return {{{key, words.number(kFromOne)}}};
     const double block = words.number(kFromZero);
     const double warp = words.accept("warp") ? words.number(kWarpInBlock) : 0;
@@ -68,8 +68,6 @@ class WarpsVocabulary final : public Vocabulary {
     if (view["view"] == "compare" && view["against"] == "pinned")
       refuse("a lesson compares a kernel with the previous one or a starter; choose one of those first");
     if (view["view"] == "compare") all << "against " + view["against"].toString();
-    if (view["view"] == "occupancy" && view.contains("card"))
-      all << "select card " + asWord(view["card"].toString());
     if (view["view"] != "lanes" || !ran) return all;
     if (const QJsonArray moment = view["moment"].toArray(); moment.size() == 3) {
       all << QString("select block %1 warp %2 step %3")
@@ -77,7 +75,6 @@ class WarpsVocabulary final : public Vocabulary {
                  .arg(moment[1].toInt() / warps::kLanes)
                  .arg(moment[2].toInteger());
     }
-    if (!view["array"].toString().isEmpty()) all << "select array " + asWord(view["array"].toString());
     return all;
   }
 };

@@ -101,16 +101,14 @@ class TestKernelCommand : public QObject {
 
   void theReportListsTheSource() {
     const QString report = run(freeKernel("\tout[i] = in[2 * (i / 2)];\n"), {}).out;
-    QVERIFY2(report.contains(QRegularExpression(R"(\n +4 +16 +32 +4      out\[i\] = in)")),
-             qPrintable(report));
+    QVERIFY2(report.contains(QRegularExpression("\\n +4 +16 +32 +4      out.i. = in")), qPrintable(report));
     KS_VERIFY_CONTAINS(report, "mine.cu: exercise free, grid 2, block 32, n = 64");
     KS_VERIFY_CONTAINS(report, "the model of a card, which gives no times");
   }
 
   void whatIsPrintedStaysText() {
     const QByteArray source =
-        freeKernel(R"(  if (i == 0) printf("\"}\n\033[2J\302\233x\377%c\nNo faults.\n", 7);)"
-                   "\n");
+        freeKernel("  if (i == 0) printf(\"\\\"}\\n\\033[2J\\302\\233x\\377%c\\nNo faults.\\n\", 7);\n");
     const Result json = run(source);
     KS_VERIFY_CONTAINS(json.json()["printed"].toString(), "\"}\n\033[2J x");
     const Result text = run(source, {});
@@ -207,7 +205,7 @@ class TestKernelCommand : public QObject {
     QTest::newRow("a card") << QStringList{"kernel", "--device", "cuda"} << "--device model";
     QTest::newRow("a tour") << QStringList{"tour", "--device", "model"} << "unknown device";
     QTest::newRow("a race") << QStringList{"race"} << "tour, filter or lvq";
-    QTest::newRow("its sweep") << QStringList{"sweep", "kernel"} << "tour, filter or lvq";
+    QTest::newRow("its sweep") << QStringList{"sweep", "kernel", "mine.cu"} << "no race and no sweep";
     QTest::newRow("a starter") << QStringList{"kernel", "--sample", "fir"} << "fir-tiled";
     QTest::newRow("a method") << QStringList{"kernel", "--method", "tiled"} << "simt";
     QTest::newRow("a line") << QStringList{"kernel", "--line", "3"} << "--line needs";

@@ -226,7 +226,7 @@ class TestKernelKeeping : public QObject {
         "step Padded\nload sample transpose-padded\nrun\nkeep gain = before / kernel shared-load-wavefronts\n"
         "keep verdict = kernel verdict\nfigure pinned of lab\n"
         "show lab closed\nshow compare\nagainst transpose-naive\nfigure both captioned svg\n"
-        "step Mine\nload kernel mine.cu\nrun\nshow lanes\nselect fault 1\nselect array in\n"
+        "step Mine\nload kernel mine.cu\nrun\nshow lanes\nselect fault 1\nchoose map \"in: reads\"\n"
         "keep fault = kernel fault 1 kind\nkeep line = kernel fault 1 line\nkeep index = kernel fault 1 "
         "index\n"
         "> {input} on {device}: {kernel fault 1 message}\nfigure fault\n"

@@ -46,6 +46,7 @@ class TestWarpsShell : public QObject, WindowDriver {
     QVERIFY2(!words().contains("Done in") && !words().contains("CPU"), qPrintable(words()));
     KS_VERIFY_CONTAINS(window->stage().caption(), "stride_2.cu");
     KS_VERIFY_CONTAINS(window->stage().caption(), "the model of a card");
+    QVERIFY(window->minimumSizeHint().width() <= 1200);
     photograph("warps-shell");
   }
 
@@ -77,6 +78,10 @@ class TestWarpsShell : public QObject, WindowDriver {
     QTest::addColumn<QString>("starter");
     QTest::newRow("direct") << "convolve direct"
                             << "fir-direct";
+    QTest::newRow("direct on the CPU") << "convolve scalar"
+                                       << "fir-direct";
+    QTest::newRow("textbook on the CPU") << "textbook chains"
+                                         << "tour-lengths-threads";
     QTest::newRow("tiled") << "convolve tiled"
                            << "fir-tiled";
     QTest::newRow("batched") << "Measure pairs"

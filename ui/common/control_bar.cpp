@@ -2,6 +2,7 @@
 
 #include <QAbstractItemView>
 #include <QKeyEvent>
+#include <QLabel>
 #include <QStyle>
 #include <QStyledItemDelegate>
 #include <QToolButton>
@@ -31,13 +32,26 @@ void addIconButton(QHBoxLayout& layout, QAction* action) {
   layout.addWidget(button);
 }
 
+/// It gives its room up in a narrow window.
+class PickerLabel final : public QLabel {
+ public:
+  explicit PickerLabel(const QString& words) : QLabel(words) { setProperty("role", "muted"); }
+
+  QSize minimumSizeHint() const override { return {1, QLabel::minimumSizeHint().height()}; }
+
+ protected:
+  void paintEvent(QPaintEvent* event) override {
+    if (width() >= sizeHint().width()) QLabel::paintEvent(event);
+  }
+};
+
 void addPicker(QHBoxLayout& layout, QComboBox* picker, const QString& label, int width) {
   picker->setObjectName(label.toLower());
   picker->setAccessibleName(label);
   picker->setFixedWidth(width);
   picker->setItemDelegate(new QStyledItemDelegate(picker));  // the default one ignores the style sheet
   layout.addSpacing(6);
-  layout.addWidget(makeLabel(label, "muted"));
+  layout.addWidget(new PickerLabel(label));
   layout.addWidget(picker);
 }
 

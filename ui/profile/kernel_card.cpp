@@ -24,9 +24,15 @@ QString cardCaptionOf(const lab::Kernel& kernel) {
   return kernel.method.empty() ? device : "‘" + text(kernel.method) + "’ on " + device;
 }
 
+/// A starter names one card. It also serves the others of that source, and of its twin for the CPU.
 const warps::Starter* starterFor(const lab::Kernel& kernel) {
+  const auto stemOf = [](std::string_view name) {
+    const auto note = std::ranges::find(kernelNotes(), name, &KernelNote::name);
+    return note == kernelNotes().end() ? QString() : text(note->file).section('/', -1).section('.', 0, 0);
+  };
+  const QString stem = stemOf(kernel.row.name);
   for (const warps::Starter& starter : warps::starters()) {
-    if (text(starter.card).split('|').contains(text(kernel.row.name))) return &starter;
+    if (!stem.isEmpty() && stemOf(starter.card) == stem) return &starter;
   }
   return nullptr;
 }
