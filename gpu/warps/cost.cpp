@@ -3,52 +3,44 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <limits>
 
 namespace ks::warps {
 namespace {
 
 constexpr int kWavefrontBytes = kBanks * kBankBytes;
 
-/// Remembers which lane was the first to come with each key. A small hash table, as this runs for most
-/// requests.
-class FirstLanes {
- public:
-  int add(std::int64_t key, int lane) {
-    auto cell = static_cast<std::uint64_t>(key) * 0x9E3779B97F4A7C15 >> (64 - kCellBits);
-    for (; cells_[cell] != 0; cell = (cell + 1) % cells_.size())
-      if (keys_[cells_[cell] - 1] == key) return cells_[cell] - 1;
-    cells_[cell] = static_cast<std::uint8_t>(lane + 1);
-    keys_[lane] = key;
-    return lane;
-  }
-
- private:
-  static constexpr int kCellBits = 8;
-
-  std::array<std::uint8_t, 1 << kCellBits> cells_{};  ///< a lane plus one, or 0
-  Offsets keys_;
-};
-
-int distinctOffsets(const Offsets& offsets, Mask lanes, int shift) {
+/// Of the lanes whose offsets are equal after the shift, the first of each kind.
+Mask distinctLanes(const Offsets& offsets, Mask lanes, int shift) {
   // Most requests rise with the lane, and then equal keys are neighbours.
-  int count = 1;
-  bool rising = true;
-  std::int64_t last = offsets[std::countr_zero(lanes)] >> shift;
-  for (Mask rest = lanes; rest != 0 && rising; rest &= rest - 1) {
+  Mask firsts = 0;
+  std::int64_t last = std::numeric_limits<std::int64_t>::min();
+  Mask rest = lanes;
+  for (; rest != 0; rest &= rest - 1) {
     const std::int64_t key = offsets[std::countr_zero(rest)] >> shift;
-    count += key != last;
-    rising = key >= last;
+    if (key < last) break;
+    firsts |= key != last || rest == lanes ? rest & -rest : 0;
     last = key;
   }
-  if (rising) return count;
+  if (rest == 0) return firsts;
 
-  count = 0;
-  FirstLanes first;
-  for (Mask rest = lanes; rest != 0; rest &= rest - 1) {
+  // A small hash table. Each cell has a lane plus one, or 0.
+  constexpr int kCellBits = 9;
+  std::array<std::uint8_t, 1 << kCellBits> cells{};
+  firsts = 0;
+  for (rest = lanes; rest != 0; rest &= rest - 1) {
     const int lane = std::countr_zero(rest);
-    count += first.add(offsets[lane] >> shift, lane) == lane;
+    const std::int64_t key = offsets[lane] >> shift;
+    auto cell = static_cast<std::uint64_t>(key) * 0x9E3779B97F4A7C15 >> (64 - kCellBits);
+    while (cells[cell] != 0 && offsets[cells[cell] - 1] >> shift != key) cell = (cell + 1) % cells.size();
+    firsts |= static_cast<Mask>(cells[cell] == 0) << lane;
+    cells[cell] = static_cast<std::uint8_t>(lane + 1);
   }
-  return count;
+  return firsts;
+}
+
+int distinctBytes(const Offsets& offsets, Mask lanes, int bytes) {
+  return bytes * std::popcount(distinctLanes(offsets, lanes, 0));
 }
 
 /// Whether every lane asks for the same as the lane whose number differs in `bit`, if that is active.
@@ -68,31 +60,27 @@ int lanesInPhase(const Offsets& offsets, Mask lanes, int bytes, bool store) {
   return kWavefrontBytes / bytes * (paired ? 2 : 1);
 }
 
-/// Gives each lane its wavefront. Leaves `usedBytes` at 0.
-Cost schedule(const Offsets& offsets, Mask lanes, int bytes, bool store,
-              std::array<int, kLanes>& wavefronts) {
-  // A wide access takes a group of neighbouring banks, which conflict together or not at all.
-  const int shift = std::countr_zero(static_cast<unsigned>(std::max(bytes, kBankBytes)));
-  const int groups = kWavefrontBytes >> shift;
+/// A wide access takes a group of neighbouring banks, which conflict together or not at all.
+int groupShift(int bytes) {
+  return std::countr_zero(static_cast<unsigned>(std::max(bytes, kBankBytes)));
+}
+
+/// Calls `serve(lane, phase, wavefront)` for the first lane that asks for each word in each phase.
+template <class Serve>
+Cost schedule(const Offsets& offsets, Mask lanes, int bytes, bool store, Serve serve) {
+  const int shift = groupShift(bytes);
   const int width = lanesInPhase(offsets, lanes, bytes, store);
   Cost cost;
   for (int begin = 0; begin < kLanes; begin += width) {
-    const Mask phase = lanes & kAllLanes >> (kLanes - width) << begin;
+    const Mask phase = lanes & (kAllLanes >> (kLanes - width) << begin);
     if (phase == 0) continue;
-    FirstLanes first;
     std::array<std::uint8_t, kBanks> depths{};
     int deepest = 0;
-    for (Mask rest = phase; rest != 0; rest &= rest - 1) {
+    for (Mask rest = distinctLanes(offsets, phase, shift); rest != 0; rest &= rest - 1) {
       const int lane = std::countr_zero(rest);
-      const std::int64_t word = offsets[lane] >> shift;
-      const int leader = first.add(word, lane);
-      if (leader == lane) {
-        const int depth = ++depths[word & (groups - 1)];
-        deepest = std::max(deepest, depth);
-        wavefronts[lane] = cost.actual + depth - 1;
-      } else {
-        wavefronts[lane] = wavefronts[leader];
-      }
+      const int depth = ++depths[(offsets[lane] & (kWavefrontBytes - 1)) >> shift];
+      deepest = std::max(deepest, depth);
+      serve(lane, phase, cost.actual + depth - 1);
     }
     cost.actual += deepest;
     ++cost.ideal;
@@ -103,26 +91,32 @@ Cost schedule(const Offsets& offsets, Mask lanes, int bytes, bool store,
 }  // namespace
 
 Cost globalCost(const Offsets& offsets, Mask lanes, int bytes, bool /*store*/) {
-  const int sectors = distinctOffsets(offsets, lanes, std::countr_zero(unsigned{kSectorBytes}));
-  const int used = bytes * (sectors == std::popcount(lanes) ? sectors : distinctOffsets(offsets, lanes, 0));
+  const Mask firsts = distinctLanes(offsets, lanes, std::countr_zero(unsigned{kSectorBytes}));
+  const int sectors = std::popcount(firsts);
+  const int used = firsts == lanes ? sectors * bytes : distinctBytes(offsets, lanes, bytes);
   return {sectors, (used + kSectorBytes - 1) / kSectorBytes, used};
 }
 
 Cost sharedCost(const Offsets& offsets, Mask lanes, int bytes, bool store) {
-  std::array<int, kLanes> wavefronts;
-  Cost cost = schedule(offsets, lanes, bytes, store, wavefronts);
-  cost.usedBytes = bytes * distinctOffsets(offsets, lanes, 0);
+  int words = 0;
+  Cost cost = schedule(offsets, lanes, bytes, store, [&](int, Mask, int) { ++words; });
+  cost.usedBytes = bytes == kBankBytes ? words * bytes : distinctBytes(offsets, lanes, bytes);
   return cost;
 }
 
 Cost constantCost(const Offsets& offsets, Mask lanes, int bytes) {
-  const int addresses = distinctOffsets(offsets, lanes, 0);
-  return {addresses, 1, addresses * bytes};
+  const int used = distinctBytes(offsets, lanes, bytes);
+  return {used / bytes, 1, used};
 }
 
 std::array<int, kLanes> wavefrontsOf(const Offsets& offsets, Mask lanes, int bytes, bool store) {
+  const int shift = groupShift(bytes);
   std::array<int, kLanes> wavefronts{};
-  schedule(offsets, lanes, bytes, store, wavefronts);
+  schedule(offsets, lanes, bytes, store, [&](int first, Mask phase, int wavefront) {
+    for (int lane = first; lane < kLanes; ++lane)
+      if ((phase >> lane & 1) != 0 && offsets[lane] >> shift == offsets[first] >> shift)
+        wavefronts[lane] = wavefront;
+  });
   return wavefronts;
 }
 
