@@ -63,9 +63,8 @@ class BlockSlider {
     const auto old = literalOf(number_);
     if (!old || threadCount < 1 || threadCount % (threads() / *old) != 0) return std::nullopt;
     const int side = threadCount / (threads() / *old);
-    if (!codeAllows(*old, side)) return std::nullopt;
     std::vector<Edit> edits{{textOf(number_), side}};
-    if (!gridFollows(*old, side, edits)) return std::nullopt;
+    if (!codeAllows() || !gridFollows(*old, side, edits)) return std::nullopt;
     std::string text = edited(source_, edits);
     try {
       planOf(Directives(text));
@@ -89,18 +88,13 @@ class BlockSlider {
     return mentions(words, kBlock) || (constant_ != nullptr && mentions(words, constant_->name.text));
   }
 
-  bool codeAllows(int old, int side) const {
+  /// The code must learn the size as it runs, and its shared memory must grow with it.
+  bool codeAllows() const {
     const SourceWords& code = directives_.code;
     if (constant_ != nullptr) return constant_->choices.empty();  // a knob has its own slider
     if (!mentions(code, "blockDim")) return false;
-    if (!mentions(code, "__shared__")) return true;
     const Directive* shared = directives_.find("shared");
-    if (shared != nullptr && namesSize(shared->value)) return true;
-    // Shared memory of a fixed size has room for fewer threads, unless the code counts on their number.
-    const auto fixes = [&](const SourceWord& word) {
-      return word.number() == old || word.number() == old - 1;
-    };
-    return side <= old && std::ranges::none_of(code, fixes);
+    return !mentions(code, "__shared__") || (shared != nullptr && namesSize(shared->value));
   }
 
   bool gridFollows(int old, int side, std::vector<Edit>& edits) const {
@@ -120,9 +114,10 @@ class BlockSlider {
     const int work = slash == grid.end() || slash + 1 == grid.end() ? 0 : slash[1].number().value_or(0);
     if (work > 0 && work % old == 0) {
       const std::int64_t scaled = std::int64_t{work} / old * side;
-      for (const SourceWord& word : grid) {
-        if (word.number() == work) edits.push_back({word.text, scaled});
-        if (work > 2 && word.number() == work - 1) edits.push_back({word.text, scaled - 1});
+      edits.push_back({slash[1].text, scaled});
+      for (auto word = grid.begin() + 1; word < slash; ++word) {
+        const int less = work - word->number().value_or(-1);
+        if (word[-1] == "+" && (less == 0 || less == 1)) edits.push_back({word->text, scaled - less});
       }
       return roundsUp || fits;
     }

@@ -71,10 +71,10 @@ Result examine(const Kernel& kernel, const std::stop_token& stop) {
     const Exercise& exercise = exerciseOf(directives);
     result.exercise = exercise.task.exercise;
     result.launch = launchOf(directives, kernel.piece.get());
-    result.output = static_cast<int>(result.launch.buffers.size()) - 1;
     if (!result.ran()) return result;
 
     result.report = simulate(kernel.ptx, result.launch, stop);
+    result.output = static_cast<int>(result.launch.buffers.size()) - 1;
     if (exercise.compare != nullptr)
       result.comparison = exercise.compare(result.launch, result.report.buffers[result.output]);
     if (exercise.probe != nullptr && result.report.finished) exercise.probe(result, kernel.ptx, stop);
