@@ -139,6 +139,8 @@ add_executable(bench
 target_link_libraries(bench PRIVATE ks_app)
 ks_share_headers(bench <QJsonObject> <QThread>)
 qt_add_resources(bench peers PREFIX / BASE bench FILES bench/filter_peers.py bench/lvq_peers.py)
+add_executable(warp_case card/warp_case.cpp)
+target_link_libraries(warp_case PRIVATE ks_gpu)
 add_executable(window_bench bench/window_bench.cpp)
 target_link_libraries(window_bench PRIVATE ks_app)
 add_executable(timeline_bench bench/timeline_bench.cpp)
