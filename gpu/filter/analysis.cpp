@@ -96,10 +96,12 @@ void Analysis::filterChunk() {
   engine_->feed(feed);
   if (const std::optional<Feed> next = feeder_->following()) engine_->prefetch(*next);
 
+  if (history_) history_->begin(feed, feeder_->channel());
   const std::size_t mark = context_.timings().size();
   engine_->filter();
-  gather(feed, mark);
-  if (history_) history_->add(feed, feeder_->channel());
+  const std::size_t launches = context_.timings().size() - mark;
+  if (history_) history_->finish();
+  gather(feed, context_.timings().subspan(mark, launches));
   for (int index = 0; index < feed.channels() && mixer_; ++index)
     mixer_->add(*engine_, feeder_->channel() + index, feed.chunk.count, index * bank().size());
 
@@ -115,13 +117,12 @@ void Analysis::filterChunk() {
   feeder_->start({snapshot_.excerpt.first - overview().first, snapshot_.excerpt.count});
 }
 
-void Analysis::gather(const Feed& feed, std::size_t firstTiming) {
+void Analysis::gather(const Feed& feed, std::span<const Timing> timings) {
   // The time of the weighted bands counts as shared.
   const auto account = [this](int band) -> double& {
     return band >= 0 && band < overview().bank.size() ? snapshot_.bands[band].deviceMs : snapshot_.sharedMs;
   };
-  for (const Timing& timing : context_.timings().subspan(firstTiming))
-    account(timing.work.part) += timing.durationMs;
+  for (const Timing& timing : timings) account(timing.work.part) += timing.durationMs;
 
   const std::span<const Bin> bins = engine_->summarise(overview().binFrames);
   const std::size_t count = bins.size() / bank().size();

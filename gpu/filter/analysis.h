@@ -46,7 +46,7 @@ class Analysis {
   const Bank& bank() const { return weightedBank_ ? *weightedBank_ : overview().bank; }
   BandResult& result(int band);
   void filterChunk();
-  void gather(const Feed& feed, std::size_t firstTiming);
+  void gather(const Feed& feed, std::span<const Timing> timings);
   void gatherInput(const Feed& feed, ChannelMeter* own);
   void captureExcerpt();
 

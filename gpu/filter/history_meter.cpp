@@ -41,19 +41,27 @@ std::span<const float> HistoryMeter::Weigher::run(Context& context, const Feed& 
     const ComplexFft::Points points = scratch(thread, 0);
     const ComplexFft::Points spectrum = scratch(thread, 1);
     const std::int64_t first = 2 * hop * task;
-    const std::span window(reinterpret_cast<float*>(spectrum.data()), size_ + hop);
-    copyWindow(feed.channel, feed.chunk.first - feed.first + first - half_, window);
-    for (std::int64_t at = 0; at < size_; ++at) points[at] = {window[at], window[at + hop]};
+    // As plain floats: with std::complex, these loops take longer than the transforms.
+    auto* const time = reinterpret_cast<float*>(points.data());
+    auto* const bins = reinterpret_cast<float*>(spectrum.data());
+    const auto* const gains = reinterpret_cast<const float*>(gains_.data());
+    copyWindow(feed.channel, feed.chunk.first - feed.first + first - half_, std::span(bins, size_ + hop));
+    for (std::int64_t at = 0; at < size_; ++at) {
+      time[2 * at] = bins[at];
+      time[2 * at + 1] = bins[at + hop];
+    }
     forward_.run(points, spectrum);
-    for (std::int64_t bin = 0; bin < size_; ++bin) {
-      const std::complex<float> a = spectrum[bin];
-      const std::complex<float> b = gains_[bin];  // std::complex's product would check for infinities
-      spectrum[bin] = {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+    for (std::int64_t at = 0; at < 2 * size_; at += 2) {
+      const float real = bins[at] * gains[at] - bins[at + 1] * gains[at + 1];
+      bins[at + 1] = bins[at] * gains[at + 1] + bins[at + 1] * gains[at];
+      bins[at] = real;
     }
     inverse_.run(spectrum, points);
-    const std::int64_t count = std::min(2 * hop, feed.chunk.count - first);
-    for (std::int64_t at = 0; at < count; ++at)
-      output[first + at] = at < hop ? points[2 * half_ + at].real() : points[2 * half_ + at - hop].imag();
+    for (const std::int64_t part : {0, 1}) {
+      const Range own = Range{first + part * hop, hop}.overlap({0, feed.chunk.count});
+      for (std::int64_t at = 0; at < own.count; ++at)
+        output[own.first + at] = time[2 * (2 * half_ + at) + part];
+    }
   };
   const std::int64_t tasks = divideUp(feed.chunk.count, 2 * hop);
   const auto points = static_cast<double>(tasks * size_);
@@ -65,7 +73,10 @@ std::span<const float> HistoryMeter::Weigher::run(Context& context, const Feed& 
 
 HistoryMeter::HistoryMeter(Context& context, const Overview& overview, const Band* weighting,
                            std::int64_t chunkFrames, Options options)
-    : context_(context), begun_(overview.channels) {
+    : runContext_(context),
+      context_(options.aside ? asideContext_.emplace(context.device(), context.ledger(), context.stopToken())
+                             : context),
+      begun_(overview.channels) {
   const int rate = overview.bank.sampleRate;
   const int count = overview.channels + (overview.channels > 1 ? 1 : 0);
   if (options.intervalMs > 0) {
@@ -82,6 +93,32 @@ HistoryMeter::HistoryMeter(Context& context, const Overview& overview, const Ban
                                                  detectors_.size() == plotted_ ? history_.pointFrames : 0});
   }
   if (weighting != nullptr) weigher_.emplace(context, *weighting, std::min(chunkFrames, overview.frames));
+  if (options.aside) helper_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+}
+
+void HistoryMeter::serve(const std::stop_token& stop) {
+  for (std::unique_lock lock(mutex_); posted_.wait(lock, stop, [this] { return task_.valid(); });)
+    std::exchange(task_, {})();
+}
+
+void HistoryMeter::begin(const Feed& feed, int channel) {
+  const auto work = [this, feed, channel] { add(feed, channel); };
+  if (!asideContext_) {
+    done_ = std::async(std::launch::deferred, work);
+    return;
+  }
+  const std::scoped_lock lock(mutex_);
+  asideContext_->clock() = runContext_.clock();
+  task_ = std::packaged_task<void()>(work);
+  done_ = task_.get_future();
+  posted_.notify_one();
+}
+
+void HistoryMeter::finish() {
+  done_.get();
+  if (!asideContext_) return;
+  for (const Timing& timing : asideContext_->timings()) runContext_.record(timing);
+  asideContext_->clearTimings();
 }
 
 void HistoryMeter::add(const Feed& feed, int channel) {

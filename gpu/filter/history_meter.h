@@ -1,5 +1,10 @@
 #pragma once
 
+#include <condition_variable>
+#include <future>
+#include <mutex>
+#include <thread>
+
 #include "gpu/filter/engine.h"
 #include "gpu/filter/fftw.h"
 #include "gpu/filter/level_detector.h"
@@ -13,6 +18,7 @@ class HistoryMeter {
   struct Options {
     std::int64_t intervalMs = 0;  ///< 0 for no intervals
     std::optional<int> channel;   ///< of the curves, from 0; none for all together
+    bool aside = false;           ///< work on a thread of its own, for an engine that leaves the cores idle
   };
 
   /// `weighting` is the filter of the frequency weighting, or null. Throws Error for too many intervals.
@@ -20,7 +26,11 @@ class HistoryMeter {
                Options options);
 
   /// Chunk by chunk, and within a chunk channel by channel. The feed must reach as far as the weighting.
-  void add(const Feed& feed, int channel);
+  /// It must stay valid until `finish`, or else as long as the meter.
+  void begin(const Feed& feed, int channel);
+
+  /// Waits for that feed's work, or does it now. Throws what that throws.
+  void finish();
 
   /// After the last feed.
   LevelHistory take();
@@ -44,10 +54,14 @@ class HistoryMeter {
     ComplexFft inverse_;
   };
 
+  void serve(const std::stop_token& stop);
+  void add(const Feed& feed, int channel);
   void sumSquares(std::span<const float> samples, Range chunk);
   void detect(int channel);
 
-  Context& context_;
+  Context& runContext_;
+  std::optional<Context> asideContext_;  ///< a context belongs to one thread
+  Context& context_;                     ///< one of those two
   LevelHistory history_;
   std::optional<Weigher> weigher_;
   std::vector<LevelDetector> detectors_;  ///< of each channel, and if there are several, of all together
@@ -56,6 +70,12 @@ class HistoryMeter {
   std::vector<std::int64_t> ends_;  ///< of the steps that end in the chunk
   std::vector<double> energies_;    ///< of those steps in one channel, and last of the one that is cut
   std::vector<double> sums_;        ///< of those steps, towards the mean over all channels
+
+  std::future<void> done_;
+  std::mutex mutex_;
+  std::condition_variable_any posted_;
+  std::packaged_task<void()> task_;
+  std::jthread helper_;  ///< last, so that it is joined first
 };
 
 }  // namespace ks::filter

@@ -74,7 +74,8 @@ class FilterJob final : public Job {
     postWarnings(plan->bank.notes);
     std::vector<filter::Offset> offsets = filter::findOffsets(signal, plan->range(), tools().stop);
     std::optional<filter::HistoryMeter::Options> history;
-    if (request_.watched || request_.history) history = {request_.intervalMs, request_.spectrumChannel};
+    if (request_.watched || request_.history)
+      history = {request_.intervalMs, request_.spectrumChannel, placement.device.backend == Backend::Cuda};
     analysis_.emplace(*context_, signal, std::move(plan), *make_,
                       filter::Analysis::Options{.check = request_.check,
                                                 .chunkFrames = request_.chunkFrames,

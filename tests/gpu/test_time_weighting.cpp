@@ -195,6 +195,17 @@ class TestTimeWeighting : public QObject {
     const Signal day = inSilence(*tone(8000, 1, 1), 0, std::int64_t{8000} * 86400);
     KS_VERIFY_CONTAINS(errorOf([&] { metered(day, {.history = {{.intervalMs = 10}}}); }), "8640000 rows");
   }
+
+  void workingAsideChangesNothing() {
+    const Signal signal = noise(8000, 2, 20'000);
+    const auto numbersWith = [&](bool aside) {
+      return numbersOf(*metered(signal, {.chunkFrames = 3000,
+                                         .weighting = Weighting::A,
+                                         .history = HistoryMeter::Options{500, {}, aside}})
+                            .history);
+    };
+    QCOMPARE(numbersWith(true), numbersWith(false));
+  }
 };
 
 KS_GUILESS_SUITE(TestTimeWeighting)
