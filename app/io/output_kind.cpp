@@ -71,7 +71,7 @@ QByteArray bigEndianWord(quint32 value) {
 
 /// `file` stands at a table's titles, of which the first `fixed` are ours.
 QString whatWasAdded(QFile& file, std::size_t fixed, const NextTitles& next) {
-  const QByteArray csv = file.read(std::min(file.size(), kMaxTextBytes));
+  const QByteArray csv = file.read(std::min(file.size(), kMaxTextBytes)).replace("\r\n", "\n");
   Rows row(std::string_view(csv.data(), csv.size()), ',');
   row.next();
   const Cells titles = row.cells();

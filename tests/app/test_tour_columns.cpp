@@ -2,6 +2,7 @@
 
 #include <QXmlStreamReader>
 
+#include "app/io/output_kind.h"
 #include "app/io/paths.h"
 #include "app/lessons/vocabulary.h"
 #include "app/storage/recording.h"
@@ -62,6 +63,49 @@ class TestTourColumns : public QObject {
     QVERIFY(lines[1].startsWith("1,3,Cy,") && lines[1].endsWith(",ZqSecret,<b>&é"));
     QVERIFY(lines[2].endsWith(",'+44 20 7946,'=1+1"));
     QCOMPARE(linesIn(readFile(saved(usualClients())))[2], R"(Ben,50,11,0123,"a, ""b""")");
+  }
+
+  void aTableThatWasAddedToIsKept_data() {
+    QTest::addColumn<QString>("line");
+    for (const char* line :
+         {"tour in.csv --steps 1 --out", "tour --cities 9 --steps 1 --out", "filter in.wav --levels",
+          "filter in.wav --history", "filter in.wav --calibration 94 --history", "filter in.wav --save-taps",
+          "lvq samples.csv --model samples.cod --out", "tour in.csv --steps 1 --trace"})
+      QTest::newRow(line) << line;
+  }
+
+  void aTableThatWasAddedToIsKept() {
+    QFETCH(const QString, line);
+    const QTemporaryDir folder;
+    writeFile(folder, "in.csv",
+              "name,x,y,\"tél, \"\"home\"\"\",=sum\nA,0,0,\"0, 1\",\nB,4,0,,\nC,4,3,\"x\ny\",z\n");
+    writeFile(folder, "in.wav", readFile(casePath("audio/rate_8k.wav")));
+    writeFile(folder, "samples.csv", "u,v,class\n0,0,low\n9,9,high\n");
+    writeFile(folder, "samples.cod", "2\n0 0 low\n9 9 high\n");
+    const auto run = [&](const QStringList& more = {}) {
+      return kernelscope(line.split(' ') + QStringList{"out.csv", "--device", "cpu"} + more, folder.path());
+    };
+    QCOMPARE(run().status, 0);
+    const QByteArray ours = readFile(folder.filePath("out.csv"));
+    writeFile(folder, "out.csv", QByteArray(ours).replace("\n", "\r\n"));
+    QCOMPARE(run().err.count("would be lost"), 0);
+    for (const QByteArray& edited :
+         {QByteArray(ours).replace("\n", ",notes\n"), ours.chopped(1) + ",no title\n", ours + "a remark\n"}) {
+      const QString path = writeFile(folder, "out.csv", edited);
+      const Result refused = run();
+      KS_VERIFY_CONTAINS(refused.err, "would be lost");
+      QVERIFY(refused.status == 2 && readFile(path) == edited);
+    }
+    QCOMPARE(run({"--force"}).status, 0);
+  }
+
+  void anExportMayGainColumnsButNotLoseThem() {
+    const Problem fewer = clients({"note"}, {"a", "b", "c"});
+    const QString path = writeFile(folder_, "best.csv", exported(".csv", fewer));
+    QCOMPARE(whyNotReplaced(path, Output::Tour, tourTitles(usualClients())), "");
+    writeFile(folder_, "best.csv", exported(".csv", usualClients()));
+    QCOMPARE(whyNotReplaced(path, Output::Tour, tourTitles(fewer)), "the new table has no column 'phone'");
+    QCOMPARE(whyNotReplaced(casePath("banks/version1_export.csv"), Output::Taps), "");
   }
 
   void geoJsonAndKmlHaveThemAsText() {
