@@ -12,6 +12,11 @@
 namespace ks::app {
 namespace {
 
+struct Converted {
+  Reading reading;
+  std::string text;
+};
+
 /// GDAL's name for it, which is its suffix too. Empty if it is no spreadsheet.
 QString spreadsheetDriver(const Reading& reading) {
   const QByteArray start = openForReading(reading)->read(kSniffBytes);
@@ -43,7 +48,20 @@ bool isSpreadsheet(const Reading& reading) {
   return !unlessItFails([&] { return spreadsheetDriver(reading); }).value_or("").isEmpty();
 }
 
+void convertAhead(Reading& reading) {
+  const auto converted = std::make_shared<Converted>(
+      Converted{{.path = reading.path, .stop = reading.stop, .table = reading.table}});
+  converted->text = spreadsheetText(converted->reading);
+  reading.attachments.set(std::shared_ptr<const Converted>(converted));
+}
+
 std::string spreadsheetText(Reading& reading) {
+  if (const auto ahead = reading.attachments.get<Converted>(); ahead && ahead->reading.path == reading.path) {
+    reading.attachments.set(std::shared_ptr<const Converted>());
+    std::ranges::copy(ahead->reading.warnings, std::back_inserter(reading.warnings));
+    std::ranges::copy(ahead->reading.understood, std::back_inserter(reading.understood));
+    return ahead->text;
+  }
   const QString driver = spreadsheetDriver(reading);
   Gdal gdal(reading, "a spreadsheet");
   const QString source = gdal.link("input." + driver.toLower());

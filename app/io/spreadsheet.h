@@ -12,4 +12,8 @@ bool isSpreadsheet(const Reading& reading);
 /// GDAL twice or more.
 std::string spreadsheetText(Reading& reading);
 
+/// Keeps the text among the attachments, where the next `spreadsheetText` of this reading, and of each copy,
+/// finds it.
+void convertAhead(Reading& reading);
+
 }  // namespace ks::app

@@ -20,8 +20,7 @@ namespace {
 FileHead headOf(const Reading& reading) {
   constexpr qint64 kTextBytes = 2 << 20;
   if (isFolder(reading.path)) return {.folder = true};
-  if (Reading sheet{.path = reading.path, .stop = reading.stop, .table = reading.table};
-      isSpreadsheet(sheet)) {
+  if (Reading sheet = reading; isSpreadsheet(sheet)) {
     const std::string text = readText(sheet).substr(0, kTextBytes);
     const QByteArray start = QByteArray::fromStdString(text.substr(0, kSniffBytes));
     return {false, start, start, std::ssize(text) < kTextBytes ? text : text.substr(0, text.rfind('\n'))};
@@ -44,7 +43,7 @@ bool hasOptionsOf(const Workbench& workbench, const LoadRequest& request) {
                              [&](const InputOption* option) { return request.has(*option); });
 }
 
-const Workbench* workbenchFor(const LoadRequest& request, const Reading& reading) {
+const Workbench* workbenchFor(const LoadRequest& request, Reading& reading) {
   if (request.workbench != nullptr) return request.workbench;
   if (request.pastedText) return workbenches().front();
   const Workbench* asked = nullptr;
@@ -53,6 +52,7 @@ const Workbench* workbenchFor(const LoadRequest& request, const Reading& reading
     if (!request.sample.empty()) return workbenchOfSample(request.sample);
     return asked != nullptr ? asked : workbenches().front();
   }
+  if (isSpreadsheet(reading)) convertAhead(reading);
   const Workbench* found = identify(reading);
   return asked != nullptr && found->reader.readsTables ? asked : found;
 }
@@ -88,9 +88,7 @@ class LoadJob final : public Job {
 }  // namespace
 
 std::vector<const InputOption*> InputReader::allOptions() const {
-  std::vector<const InputOption*> all = options;
-  if (readsTables) all.insert(all.end(), kTableOptions.begin(), kTableOptions.end());
-  return all;
+  return readsTables ? withTableOptions(options) : options;
 }
 
 bool InputReader::knowsSample(std::string_view name) const {

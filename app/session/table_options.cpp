@@ -25,6 +25,11 @@ char markOf(const LoadRequest& request, const InputOption& option, std::string_v
 
 }  // namespace
 
+std::vector<const InputOption*> withTableOptions(std::vector<const InputOption*> options) {
+  options.insert(options.end(), kTableOptions.begin(), kTableOptions.end());
+  return options;
+}
+
 TableOptions tableOptionsOf(const LoadRequest& request) {
   TableOptions options{request.text(kEncodingOption), request.text(kSheetOption),
                        markOf(request, kSeparatorOption, ",;\t| "), markOf(request, kDecimalOption, ".,")};
@@ -45,8 +50,7 @@ TableOptions tableOptionsOf(const LoadRequest& request) {
 }
 
 const InputOption* optionFor(const LoadRequest& request, const Remedy& remedy) {
-  std::vector<const InputOption*> options = request.workbench->reader.options;
-  options.insert(options.end(), kTableOptions.begin(), kTableOptions.end());
+  const auto options = withTableOptions(request.workbench->reader.options);
   const auto found = std::ranges::find(options, remedy.setting, &InputOption::name);
   return found == options.end() || (remedy.value.empty() && (*found)->type != InputOption::Type::Switch)
              ? nullptr

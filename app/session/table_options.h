@@ -27,6 +27,9 @@ inline constexpr InputOption kSkipLinesOption{"skip-lines", InputOption::Type::T
 inline constexpr std::array kTableOptions{&kHeaderOption,   &kDecimalOption, &kSeparatorOption,
                                           &kEncodingOption, &kSheetOption,   &kSkipLinesOption};
 
+/// A reader's own options, and then these.
+std::vector<const InputOption*> withTableOptions(std::vector<const InputOption*> options);
+
 /// Throws UsageError for a value that an option cannot take.
 TableOptions tableOptionsOf(const LoadRequest& request);
 

@@ -52,8 +52,7 @@ Buttons ReadingLine::buttonsFor(const Remedies& remedies) const {
   const auto isConcerned = [&remedies](const InputOption* option) {
     return option->type != InputOption::Type::File && concerns(remedies, option->name);
   };
-  if (std::ranges::none_of(kTableOptions, isConcerned) &&
-      std::ranges::none_of(controller_->workbench()->reader.options, isConcerned))
+  if (std::ranges::none_of(withTableOptions(controller_->workbench()->reader.options), isConcerned))
     return {};
   return {{kCheckTheReading, [review = review_] { review->trigger(); }}};
 }
