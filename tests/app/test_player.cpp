@@ -1,6 +1,8 @@
 // What is heard, and when, by the clock of a speaker that keeps all that it is sent.
 
+#include <QProcess>
 #include <QSignalSpy>
+#include <QStandardPaths>
 #include <thread>
 
 #include "app/filter/formats/audio_reader.h"
@@ -78,6 +80,25 @@ class TestPlayer : public QObject {
     QCOMPARE(find(tape().channel(1), whole.channels[1]), start);
     for (const std::int64_t each : starts)
       KS_VERIFY_NEAR(static_cast<double>(each - start), 0, kRate / 400.0);
+  }
+
+  void whatFfmpegDecodedIsPlayedToo() {
+    if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) QSKIP("ffmpeg is not installed");
+    const QString path = folder_.filePath("noise.m4a");
+    QCOMPARE(QProcess::execute(
+                 "ffmpeg", {"-v", "error", "-i", writeWav(folder_, "plain.wav", noise(kRate, 2, kRate / 2)),
+                            "-af", "volume=0.3", path}),
+             0);
+    app::Reading reading{path};
+    const filter::Signal whole = app::readAudio(reading);
+    QVERIFY(peakOf(whole.channels[1]) > 0.01);
+    for (const filter::Signal& signal : {whole, app::readAudio(reading, {0, 0})}) {
+      tape().reset({kRate, 2});
+      AudioLine line(tape().output(), std::make_shared<const filter::Signal>(signal));
+      line.steer({.playing = true});
+      play(line, 8 * kTenth);
+      QVERIFY(line.heard().ended && find(tape().channel(1), whole.channels[1]) >= 0);
+    }
   }
 
   void theEndStopsAndRewinds() {
