@@ -2,6 +2,7 @@
 
 #include "app/filter/formats/audio_reader.h"
 #include "app/filter/formats/bank_file.h"
+#include "app/filter/options.h"
 #include "app/io/text.h"
 #include "app/session/input_reader.h"
 #include "gpu/filter/samples.h"
@@ -14,10 +15,23 @@ namespace {
 class FilterReader final : public InputReader {
  public:
   FilterReader() {
+    optionsTitle = "Tables";
+    options = {&kTapsInOption, &kTapsIgnoreOption};
+    columnRoles.assign(kTapsRoles.begin(), kTapsRoles.end());
     fileFilters = {{"Audio",
                     "*.wav *.flac *.ogg *.oga *.opus *.mp3 *.m4a *.aac *.aif *.aiff *.rf64 *.w64 *.caf *.wma "
                     "*.wv *.ac3 *.amr"},
                    {"The sound of videos", "*.mp4 *.mov *.webm *.mkv *.avi *.mts *.mpg *.wmv *.3gp *.ogv"}};
+  }
+
+  void takeRoles(LoadRequest& request, TablePreview& wanted,
+                 std::optional<std::size_t> changed) const override {
+    if (!changed) return;
+    request.unset(kTapsIgnoreOption);
+    for (std::size_t column = 0; column < wanted.roles.size(); ++column) {
+      if (wanted.roles[column] == kTapsRoles[1]) request.set(kTapsIgnoreOption, std::to_string(column + 1));
+    }
+    if (!request.has(kTapsIgnoreOption)) request.set(kTapsIgnoreOption, "none");
   }
 
   std::span<const SampleInfo> samples() const override { return filter::samples(); }
@@ -34,7 +48,7 @@ class FilterReader final : public InputReader {
 
   bool readAttachment(const LoadRequest& request, Reading& reading) const override {
     if (!request.readFor.as<filter::BankSpec>() && !isBankFile(reading)) return false;
-    reading.attachments.set(share(readBank(reading)));
+    reading.attachments.set(share(readBank(reading, tapsOptionsOf(request))));
     return true;
   }
 

@@ -29,14 +29,18 @@ class TableDialog : public QDialog {
     auto* pickers = new QGridLayout;
     pickers->setVerticalSpacing(2);
     addWorkbenches(*pickers);
-    addOption(*pickers, "Titles", kHeaderOption, QString(kHeaderOption.placeholder).split('|'));
-    addOption(*pickers, "Separator", kSeparatorOption, QString(kSeparatorOption.placeholder).split('|'));
-    addOption(*pickers, "Decimal mark", kDecimalOption, QString(kDecimalOption.placeholder).split('|'));
+    for (const InputOption* option : source_.workbench->reader.options) {
+      if (!source_.workbench->reader.readsTables && option->type == InputOption::Type::Text)
+        addOption(*pickers, ui::sentence(option->name).chopped(1).replace('-', ' '), *option);
+    }
+    addOption(*pickers, "Titles", kHeaderOption);
+    addOption(*pickers, "Separator", kSeparatorOption);
+    addOption(*pickers, "Decimal mark", kDecimalOption);
     addOption(*pickers, "Encoding", kEncodingOption,
               {"UTF-8", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254",
                "windows-1255", "windows-1256", "windows-1257", "macintosh", "Shift_JIS", "GB18030", "Big5",
                "EUC-KR"});
-    addOption(*pickers, "Skip lines", kSkipLinesOption, {});
+    addOption(*pickers, "Skip lines", kSkipLinesOption);
     addOption(*pickers, "Sheet", kSheetOption, {"1", "2", "3"});
 
     ui::makePlain(*table_);
@@ -111,11 +115,12 @@ class TableDialog : public QDialog {
   }
 
   void addOption(QGridLayout& grid, const QString& name, const InputOption& option,
-                 const QStringList& values) {
+                 const QStringList& suggested = {}) {
     QComboBox* picker = addPicker(grid, name);
     picker->setToolTip(option.help);
-    picker->setEditable(!QString(option.placeholder).contains('|'));
-    picker->addItems(QStringList(unsetText(option)) + values);
+    const QStringList choices = QString(option.placeholder).split('|');
+    picker->setEditable(choices.size() == 1);
+    picker->addItems(QStringList(unsetText(option)) + (picker->isEditable() ? suggested : choices));
     pickers_.emplace_back(picker, &option);
     connect(picker, &QComboBox::textActivated, this, [this, &option](const QString& text) {
       changed_ = -1;
@@ -138,13 +143,13 @@ class TableDialog : public QDialog {
     const auto preview = loaded ? loaded->attachments.get<TablePreview>() : nullptr;
     preview_ = preview ? *preview : TablePreview();
     showTable();
-    if (outcome.kind != Outcome::Kind::Done)
-      return showVerdict(
-          {ui::sentence(inWindowWords(outcome.failure())
-                            .remove((source_.pastedText ? "Pasted text" : source_.path) + ": "))
-               .toStdString(),
-           outcome.remedies},
-          false);
+    if (outcome.kind != Outcome::Kind::Done) {
+      const QString why =
+          inWindowWords(outcome.failure()).remove((source_.pastedText ? "Pasted text" : source_.path) + ": ");
+      Remedies remedies = outcome.remedies;
+      if (!preview_.delimited) std::ranges::copy(preview_.alternatives, std::back_inserter(remedies));
+      return showVerdict({ui::sentence(why).toStdString(), remedies}, false);
+    }
     Message verdict{"Read: " + loaded->understood + ".", preview_.alternatives};
     if (!preview_.doubt.empty())
       verdict.text += '\n' + ui::sentence(ui::text(preview_.doubt)).toStdString() + " Open keeps it so.";
@@ -189,7 +194,11 @@ class TableDialog : public QDialog {
     card_->setCaption(
         shown < width ? QString("The first and last %1 of %2 columns").arg(kShownAtEachEnd).arg(width) : "");
     card_->setVisible(width > 0);
-    pickers_.back().first->setEnabled(width == 0 || (!source_.pastedText && isSpreadsheet({source_.path})));
+    readAs_->setEnabled(preview_.delimited);
+    for (const auto& [picker, option] : pickers_)
+      picker->setEnabled(preview_.delimited || option == &kEncodingOption);
+    if (width > 0 && (source_.pastedText || !isSpreadsheet({source_.path})))
+      pickers_.back().first->setEnabled(false);
     table_->setRowCount(0);
     table_->setColumnCount(shown);
     table_->setRowCount(top + static_cast<int>(preview_.rows.size()));

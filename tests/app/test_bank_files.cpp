@@ -1,3 +1,5 @@
+#include <set>
+
 #include "app/filter/formats/bank_file.h"
 #include "app/io/wording.h"
 #include "gpu/filter/design.h"
@@ -46,6 +48,33 @@ class TestBankFiles : public QObject {
       QCOMPARE(taps.bands.at(0).taps, (Taps{0.25, 0.5, 0.25}));
       QCOMPARE(taps.bands.at(1).taps, (Taps{0, 0.5, -0.375}));
     }
+  }
+
+  void theUserSaysHowATableHoldsItsTaps() {
+    const auto tapsOf = [this](const QByteArray& table, const TapsOptions& options, int rate = 0) {
+      Reading reading{writeFile(folder_, "chosen.csv", table)};
+      const BankSpec spec = readBank(reading, options);
+      std::set<Taps> all;
+      for (Band band : spec.taps->bands) {
+        std::erase(band.taps, 0);  // which align them
+        all.insert(band.taps);
+      }
+      return spec.taps->sampleRate == rate ? all : std::set<Taps>();
+    };
+    using All = std::set<Taps>;
+    const QByteArray square = "0.1,0.5,0.2\n0.2,0.9,0.1\n0.3,0.5,0.4\n";
+    QCOMPARE(tapsOf(square, {}), (All{{0.5, 0.9, 0.5}, {0.2, 0.1, 0.4}}));
+    QCOMPARE(tapsOf(square, {"", {"none"}}), (All{{0.1, 0.2, 0.3}, {0.5, 0.9, 0.5}, {0.2, 0.1, 0.4}}));
+    QCOMPARE(tapsOf(square, {"rows", {"1"}}), (All{{0.5, 0.2}, {0.9, 0.1}, {0.5, 0.4}}));
+    QCOMPARE(tapsOf("0.1,0.2\n0.3,0.5\n0.1,0.2\n0.7\n", {"list"}),
+             (All{{0.1, 0.2, 0.3, 0.5, 0.1, 0.2, 0.7}}));
+    const QByteArray timed = "h,Time (ms),phase\n0.2,0,0.5\n0.6,0.125,0.1\n0.2,0.25,0.3\n";
+    QCOMPARE(tapsOf(timed, {"", {"time (ms)", "3"}}, 8000), (All{{0.2, 0.6, 0.2}}));
+    KS_VERIFY_CONTAINS(errorOf([&] { tapsOf(timed, {"", {"4"}}); }), "there is no column '4'");
+    KS_VERIFY_CONTAINS(errorOf([&] { tapsOf(timed, {"", {"1", "2", "3"}}); }), "no column is left");
+    KS_VERIFY_CONTAINS(errorOf([&] { tapsOf(timed, {"across"}); }), "must be columns|rows|list");
+    KS_VERIFY_CONTAINS(errorOf([&] { tapsOf("0.1,0.2,0.3\n0.4,,0.5\n", {"list"}); }),
+                       "line 2: a tap is missing");
   }
 
   void aLabelIsNeitherAFormulaNorCode() {

@@ -1,10 +1,13 @@
 #include <QAction>
 #include <QComboBox>
 #include <QDialog>
+#include <QFileDialog>
+#include <QMessageBox>
 #include <QTableWidget>
 
 #include "app/lvq/options.h"
 #include "tests/ui/window_driver.h"
+#include "ui/common/theme.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -185,6 +188,99 @@ class TestTablePreview : public QObject, WindowDriver {
     QVERIFY(says("taps in 1 column"));
     QVERIFY(accept() && lineSays("decimal comma"));
     QCOMPARE(filters().designer().bank().taps->bands.at(0).taps, (std::vector{1.024, 2.288, 1.024}));
+  }
+
+  void tapsCanBeTurnedAndTheirColumnsChosen() {
+    ui::setDarkTheme(true);
+    window->files().open(
+        {.path = writeFile(folder, "bank.csv", "n,low,high\n0,0.1,-0.2\n1,0.3,0.7\n2,0.3,-0.2\n3,0.1,0.1\n"),
+         .workbench = filterWorkbench(),
+         .readFor = share(filter::BankSpec())});
+    QVERIFY(lineSays("taps in 2 columns; the first column, an index or a time, left out"));
+    click("readingButton");
+    QVERIFY(says("taps in 2 columns"));
+    QCOMPARE(find<QComboBox>("role1").currentText(), "Left out");
+    photograph("taps_dark", &find("tableDialog"));
+    choose("role1", "Taps");
+    QVERIFY(says("taps in 3 columns"));
+    choose("role1", "Left out");
+    QVERIFY(says("column 'n' left out"));
+    choose("tapsIn", "rows");
+    QVERIFY(says("taps in 4 rows"));
+    QVERIFY(accept() && lineSays("taps in 4 rows; column 'n' left out"));
+    QCOMPARE(filters().designer().bank().taps->size(), 4);
+    ui::setDarkTheme(false);
+  }
+
+  void theLabelOfAnArffFileCanBeChosen() {
+    drop(writeFile(folder, "soil.arff",
+                   "@relation r\n@attribute soil {clay,sand}\n@attribute kind {a,b}\n@attribute depth "
+                   "real\n@data\nclay,a,1.5\n{0 sand,2 2.5}\nclay,b,3\nsand,b,4\n"));
+    QVERIFY(eventually([&] { return find("errorText").isVisible(); }));
+    click(kCheckTheReading);
+    QVERIFY(says("is not nominal") && !find("separator").isEnabled());
+    QCOMPARE(find<QTableWidget>("tablePreview").item(2, 2)->text(), "2.5");
+    choose("role1", "Label");
+    QVERIFY(says("labels in 'soil'"));
+    choose("role2", "Left out");
+    QVERIFY(says("'kind' left out"));
+    photograph("arff", &find("tableDialog"));
+    QVERIFY(accept() && lineSays("labels in 'soil'; 'kind' left out"));
+  }
+
+  void theLabelsOfNumpyCanBeAnotherArrayOrAColumn() {
+    const auto save = [this](const QString& name, const QByteArray& shape, const QByteArray& bytes) {
+      const QByteArray header = "{'descr': '|u1', 'fortran_order': False, 'shape': (" + shape + "), }";
+      return writeFile(folder, name,
+                       QByteArray("\x93NUMPY\1\0\x76\0", 10) + header.leftJustified(117) + '\n' + bytes);
+    };
+    save("y.npy", "4,", "\1\1\2\2");
+    save("site.npy", "4,", "\3\4\3\4");
+    drop(save("x.npy", "4, 2", "\1\5\2\6\3\6\4\5"));
+    QVERIFY(lineSays("labels in 'y.npy'"));
+    click("readingButton");
+    QVERIFY(says("labels in 'y.npy'"));
+    photograph("numpy", &find("tableDialog"));
+    click("offer1");
+    QVERIFY(says("labels in 'site.npy'"));
+    choose("role2", "Label");
+    QVERIFY(says("labels in column 2"));
+    QVERIFY(accept() && lineSays("labels in column 2"));
+  }
+
+  void aLessonsLoadSaysHowItWasRead() {
+    writeFile(folder, "towns.csv", "name;x;y\nA;0;0\nB;4;0\nC;4;3\n");
+    window->files().openLesson(writeFile(folder, "towns.lesson",
+                                         "kernelscope lesson 1\ntitle T\nstep One\nload cities "
+                                         "towns.csv\nstep Two\nsay Still.\nstep Three\nload sample world\n"));
+    const auto reaches = [this](int step, const char* action = nullptr) {
+      if (action != nullptr) find<QAction>(action).trigger();
+      return eventually([&] { return window->lessons().step() == step && !window->lessons().busy(); });
+    };
+    QVERIFY(lineSays("3 cities on a plane") && reaches(0));
+    photograph("lesson");
+    QVERIFY(reaches(1, "nextStep") && reaches(2, "nextStep") && !find("readingLine").isVisible());
+    QVERIFY(reaches(1, "previousStep") && lineSays("semicolons"));
+    click("readingButton");
+    QVERIFY(says("3 cities"));
+  }
+
+  void anExportWithNotesIsReplacedOnlyAfterAQuestion() {
+    QVERIFY(openText("calls.csv", "name,x,y,tel\nA,0,0,p\nB,4,0,q\nC,4,3,r\n", {{"steps", 2}}) &&
+            idleAfter(1));
+    const auto exportTo = [this](const QString& path) {
+      find<QAction>("exportTour").trigger();
+      Q_EMIT find<QFileDialog>().fileSelected(path);
+      delete &find<QFileDialog>();
+    };
+    const QString path = folder.filePath("best.csv");
+    exportTo(path);
+    exportTo(path);
+    QVERIFY(window->findChild<QMessageBox*>() == nullptr);
+    const QByteArray noted = readFile(path).replace("\n", ",notes\n");
+    exportTo(writeFile(folder, "best.csv", noted));
+    KS_VERIFY_CONTAINS(find<QMessageBox>().text(), "the new table has no column 'notes'");
+    QCOMPARE(readFile(path), noted);
   }
 };
 

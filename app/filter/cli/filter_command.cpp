@@ -5,8 +5,12 @@
 #include "app/filter/cli/filter_flags.h"
 #include "app/filter/cli/filter_options.h"
 #include "app/filter/cli/measurement.h"
+#include "app/filter/options.h"
 #include "app/filter/window/filter_controller.h"
 #include "app/filter/workbench.h"
+#include "app/io/table_preview.h"
+#include "app/io/wording.h"
+#include "app/session/input_reader.h"
 #include "app/session/table_options.h"
 #include "app/shell/controller.h"
 #include "app/shell/files_in_use.h"
@@ -38,7 +42,10 @@ class FilterCommand final : public WorkbenchCommand {
     addFilterFlags(command, options_, call.settings.values);
     addInputOptions(command, *filterWorkbench(), call.source);
   }
-  void addFlagsOfWindow(CLI::App& command, Invocation& /*call*/) override { addBankFlag(command, options_); }
+  void addFlagsOfWindow(CLI::App& command, Invocation& call) override {
+    addBankFlag(command, options_);
+    addInputOptions(command, *filterWorkbench(), call.source);
+  }
 
   void addFlagsOfRace(CLI::App& command, Invocation& call, bool /*sweep*/) override {
     addBankFlag(command, options_);
@@ -50,6 +57,14 @@ class FilterCommand final : public WorkbenchCommand {
     if (own != nullptr) filter::validateSettings(call.settings);
     options_.files = call.files;
     options_.bankTable = tableOptionsOf(call.source);
+    options_.bankTaps = tapsOptionsOf(call.source);
+    bankSource_ = {.path = options_.bank,
+                   .workbench = filterWorkbench(),
+                   .readFor = share(filter::BankSpec()),
+                   .takesAttachments = true};
+    for (const InputOption* option : withTableOptions(filterWorkbench()->reader.options)) {
+      for (const std::string& text : call.source.texts(*option)) bankSource_.set(*option, text);
+    }
     options_.validate(call.screenshotPath);
   }
 
@@ -87,7 +102,10 @@ class FilterCommand final : public WorkbenchCommand {
   Messages prepare(Controller& controller) const override {
     auto& filters = dynamic_cast<FilterController&>(controller);
     Messages warnings;
-    filters.designer().showBank(options_.readBank(warnings));
+    Reading reading;
+    filters.designer().showBank(options_.readBank(warnings, &reading));
+    filters.reading = {QString::fromStdString(statementOf(reading)), std::nullopt, true};
+    if (reading.attachments.get<TablePreview>()) filters.reading.table = bankSource_;
     FilesInUse::of(filters.page()).hold(kBankUse, {options_.bank});
     return warnings;
   }
@@ -114,6 +132,7 @@ class FilterCommand final : public WorkbenchCommand {
 
  private:
   FilterOptions options_;
+  LoadRequest bankSource_;  ///< for the window's preview
 };
 
 }  // namespace

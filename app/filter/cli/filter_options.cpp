@@ -6,7 +6,6 @@
 
 #include "app/io/paths.h"
 #include "app/io/text.h"
-#include "app/io/wording.h"
 #include "gpu/filter/design.h"
 
 namespace ks::app {
@@ -77,6 +76,9 @@ void FilterOptions::validate(const QString& screenshotPath) const {
   refuseIf(toSeconds && *toSeconds <= fromSeconds.value_or(0), "--to must be later than --from");
   refuseIf(!outPath.isEmpty() && !suffix.isEmpty() && !outPath.endsWith('.' + suffix, Qt::CaseInsensitive),
            "--format contradicts the suffix of --out");
+  refuseIf(
+      filter::bankNamed(bank.toStdString()) && !(bankTaps.layout.empty() && bankTaps.ignoredColumns.empty()),
+      "--taps-in and --taps-ignore need --bank with a table of taps");
   if (writes) AudioFormat::of(outPathFor(""), depth);
   if (!filter::bankNamed(bank.toStdString()) && !pathExists(bank) && !bank.contains('.')) {
     throw UsageError(fmt::format(
@@ -84,12 +86,12 @@ void FilterOptions::validate(const QString& screenshotPath) const {
   }
 }
 
-filter::BankSpec FilterOptions::readBank(Messages& warnings, std::string* understood) const {
+filter::BankSpec FilterOptions::readBank(Messages& warnings, Reading* done) const {
   if (auto named = filter::bankNamed(bank.toStdString())) return *std::move(named);
   Reading reading{.path = bank, .table = bankTable};
-  filter::BankSpec spec = app::readBank(reading);
+  filter::BankSpec spec = app::readBank(reading, bankTaps);
   warnings.insert(warnings.end(), reading.warnings.begin(), reading.warnings.end());
-  if (understood != nullptr) *understood = statementOf(reading);
+  if (done != nullptr) *done = reading;
   return spec;
 }
 

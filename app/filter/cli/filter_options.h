@@ -17,6 +17,7 @@ struct FilterOptions {
   QStringList files;  ///< none for a sample
   QString bank = "octave";
   TableOptions bankTable;
+  TapsOptions bankTaps;
   bool check = false;
   std::int64_t chunkFrames = 0;
   std::optional<double> fromSeconds;
@@ -61,7 +62,7 @@ struct FilterOptions {
   void validate(const QString& screenshotPath) const;
 
   /// The bank of that name, or from that file.
-  filter::BankSpec readBank(Messages& warnings, std::string* understood = nullptr) const;
+  filter::BankSpec readBank(Messages& warnings, Reading* done = nullptr) const;
 
   /// Nothing for all of the signal. Throws Error if none of it is in the range.
   std::optional<filter::Range> rangeOf(const filter::Signal& signal) const;

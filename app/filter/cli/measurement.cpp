@@ -52,7 +52,9 @@ Measurement::Measurement(Terminal& terminal, const Invocation& call, const Filte
 
       calibration_{options_.calibrationDb} {
   Messages onBank;
-  bank_ = options_.readBank(onBank, &bankReading_);
+  Reading reading;
+  bank_ = options_.readBank(onBank, &reading);
+  bankReading_ = statementOf(reading);
   terminal_.warn(onBank, warnings_);
   if (!options_.calibratorPath.isEmpty()) calibrate();
   levels_ = LevelsTable(calibration_);

@@ -7,7 +7,6 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
-#include "app/filter/formats/taps_file.h"
 #include "app/io/file.h"
 #include "app/io/output_kind.h"
 #include "app/io/spreadsheet.h"
@@ -182,7 +181,7 @@ bool isBankFile(const Reading& reading) {
          head.starts_with("* Impulse Response data");
 }
 
-BankSpec readBank(Reading& reading) {
+BankSpec readBank(Reading& reading, const TapsOptions& options) {
   const QByteArray start = openForReading(reading)->peek(kSniffBytes);
   if (start.startsWith("\x93NUMPY") || start.startsWith("MATLAB "))
     reading.fail(
@@ -193,7 +192,7 @@ BankSpec readBank(Reading& reading) {
   const bool object = content.starts_with('{') && trim(content.substr(1)).find_first_of("\"}") == 0;
   return object || content.substr(0, kSniffBytes).find(kFormat) != std::string_view::npos
              ? readSavedBank(reading, text)
-             : readTextTaps(reading, text);
+             : readTextTaps(reading, text, options);
 }
 
 void writeBank(const QString& path, const BankSpec& spec) {

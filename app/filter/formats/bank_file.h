@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/reading.h"
+#include "app/filter/formats/taps_file.h"
 #include "gpu/filter/bank_spec.h"
 
 // Banks, and the taps of other programs. Writing is atomic. Failures throw Error.
@@ -12,7 +12,7 @@ namespace ks::app {
 bool isBankFile(const Reading& reading);
 
 /// A saved bank, or taps as a table, a WAV impulse response or a C header; the content decides.
-filter::BankSpec readBank(Reading& reading);
+filter::BankSpec readBank(Reading& reading, const TapsOptions& options = {});
 
 void writeBank(const QString& path, const filter::BankSpec& spec);
 

@@ -143,13 +143,13 @@ filter::BankSpec makeBank(Reading& reading, Filters filters, int sampleRate, con
 
 }  // namespace
 
-filter::BankSpec readTextTaps(Reading& reading, const std::string& text) {
+filter::BankSpec readTextTaps(Reading& reading, const std::string& text, const TapsOptions& options) {
   if (search(std::string_view(text).substr(0, 4096), R"((^|\n)\s*radix\s*=)").hasMatch())
     reading.fail("this is a COE file, which cannot be read; export the taps as CSV or as a C header");
   std::optional<TapsText> arrays = readTapsArrays(reading, text);
   if (arrays) reading.understood.emplace_back("taps from arrays");
   if (!arrays) arrays = readTapsLines(reading, text);
-  TapsText taps = arrays ? std::move(*arrays) : readTapsTable(reading, text);
+  TapsText taps = arrays ? std::move(*arrays) : readTapsTable(reading, text, options);
   dropDenominator(reading, taps.filters);
   scaleWholeNumbers(reading, taps);
   return makeBank(reading, std::move(taps.filters), sampleRateOf(reading, taps), "filter");

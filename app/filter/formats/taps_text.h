@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "app/io/reading.h"
+#include "app/filter/formats/taps_file.h"
 
 // Taps as other programs write them in text, before they are scaled and aligned.
 
@@ -20,8 +20,8 @@ struct TapsText {
   double sampleRate = 0;  ///< from a column of times; 0 if there is none
 };
 
-/// A filter in each column or in each row, whichever way is longer.
-TapsText readTapsTable(Reading& reading, std::string_view text);
+/// A filter in each column or in each row: unless the options say, whichever way is longer.
+TapsText readTapsTable(Reading& reading, std::string_view text, const TapsOptions& options);
 
 /// A tap on each line, as "b12 = 0.25" or in MATLAB's hexadecimal. Nothing if the text is neither.
 std::optional<TapsText> readTapsLines(Reading& reading, std::string_view text);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "app/io/text.h"
+#include "app/lvq/formats/table_roles.h"
 #include "gpu/runtime/plural.h"
 
 namespace ks::app {
@@ -70,6 +71,7 @@ struct ArffAttribute {
   std::map<std::string, int> places;  ///< of those words
   bool spaced = false;                ///< one of them has a space
   bool used = true;                   ///< as features
+  bool wanted = false;                ///< as features, whatever it looks like
   std::vector<int> features;          ///< where its number or each of its words goes; −1 for nowhere
 };
 
@@ -80,6 +82,7 @@ class ArffReader {
 
   lvq::Dataset read() {
     readHeader();
+    previewRows();
     chooseRoles();
     std::vector<std::string> names = placeFeatures();
     PartBuilder builder(reading_, options_, std::ssize(names));
@@ -160,6 +163,24 @@ class ArffReader {
     }
   }
 
+  /// A fault in them is left for the reading proper to find.
+  void previewRows() {
+    preview_ = makePreview(reading_, titles_);
+    for (std::string_view text = rest_; !text.empty() && preview_->rows.size() < kPreviewRows;) {
+      ArffLine line(reading_, takeLine(text), 0);
+      if (line.atEnd()) continue;
+      std::vector<std::string>& cells = preview_->rows.emplace_back(titles_.size());
+      const bool sparse = line.take('{');
+      unlessItFails([&] {
+        for (std::size_t next = 0; next < cells.size(); ++next) {
+          const std::size_t column = sparse ? parseCount(line.word()).value_or(0) % cells.size() : next;
+          cells[column] = line.word(attributes_[column].spaced).substr(0, 200);
+        }
+        return true;
+      });
+    }
+  }
+
   /// A test file's columns may be in other places, and it may lack one that was ignored.
   void chooseRoles() {
     const VectorOptions& user = options_.user;
@@ -169,11 +190,15 @@ class ArffReader {
     for (const std::string& choice : user.ignoredColumns) {
       if (options_.target == nullptr) {
         attributes_[find(choice)].used = false;
+        preview_->roles[find(choice)] = kLeftOutRole;
       } else if (const std::optional<std::size_t> column = unlessItFails([&] { return find(choice); });
                  column && !isOfTarget(*column)) {
         attributes_[*column].used = false;
       }
     }
+    for (const std::string& choice :
+         options_.target == nullptr ? user.featureColumns : std::vector<std::string>())
+      attributes_[find(choice)].wanted = true;
     const auto trained = options_.isTestFile() && options_.labelTitle != nullptr
                              ? std::ranges::find(titles_, *options_.labelTitle)
                              : titles_.end();
@@ -204,7 +229,9 @@ class ArffReader {
   }
 
   std::optional<std::size_t> usualLabel() const {
-    const auto mayBe = [this](std::size_t column) { return attributes_[column].used && !isOfTarget(column); };
+    const auto mayBe = [this](std::size_t column) {
+      return attributes_[column].used && !attributes_[column].wanted && !isOfTarget(column);
+    };
     for (const char* title : {"CLASS", "@@CLASS@@", "LABEL"}) {
       const std::size_t column = std::ranges::find(titles_, title, upperCase) - titles_.begin();
       if (column < titles_.size() && mayBe(column) &&
@@ -222,13 +249,15 @@ class ArffReader {
     std::vector<std::string> unasked;
     for (std::size_t column = 0; column < titles_.size(); ++column) {
       ArffAttribute& attribute = attributes_[column];
-      const bool identifier = column == 0 && upperCase(titles_[0]) == "ID" && !isOfTarget(0);
+      const bool identifier =
+          column == 0 && upperCase(titles_[0]) == "ID" && !attribute.wanted && !isOfTarget(0);
       if (column != label_ && attribute.used && (attribute.type == Type::Text || identifier)) {
         attribute.used = false;
         unasked.push_back(quote(titles_[column]));
       }
       if (column != label_ && !attribute.used) left.push_back(quote(titles_[column]));
       if (column == label_) attribute.used = false;
+      if (!attribute.used) preview_->roles[column] = column == label_ ? kLabelRole : kLeftOutRole;
     }
     const auto listed = [](const std::vector<std::string>& names) {
       return names.size() > kMostNamed ? fmt::format("{} attributes", names.size())
@@ -356,6 +385,7 @@ class ArffReader {
   std::size_t declared_ = 0;
   std::optional<std::size_t> label_;
   bool weighted_ = false;
+  std::shared_ptr<TablePreview> preview_;
 
   // Of the row that is being read.
   std::vector<double> values_;

@@ -16,6 +16,7 @@
 #include "app/io/zip_archive.h"
 #include "app/lvq/formats/numpy_array.h"
 #include "app/lvq/formats/numpy_names.h"
+#include "app/lvq/formats/table_roles.h"
 
 namespace ks::app {
 namespace {
@@ -176,6 +177,28 @@ std::vector<int> readLabelArray(Reading& reading, const ArrayShelf& shelf, const
   });
 }
 
+/// The columns of samples that are flat, and the other arrays that might hold the labels.
+std::shared_ptr<TablePreview> previewOf(Reading& reading, const ArrayShelf& shelf, const QString& name,
+                                        const NumpyArray& samples) {
+  constexpr int kMostOffered = 4;
+  const std::int64_t width = samples.itemShape().size() == 1 ? samples.itemValues() : 0;
+  auto preview = makePreview(reading, std::vector<std::string>(width));
+  for (std::int64_t item = 0; item < std::min<std::int64_t>(samples.items(), kPreviewRows); ++item) {
+    std::vector<std::string>& cells = preview->rows.emplace_back();
+    for (std::int64_t at = 0; at < width; ++at)
+      cells.push_back(fmt::format("{:g}", samples.number(item, at)));
+  }
+  const QString test = numpyTestFor(name, shelf.names());
+  QStringList others = numpyLabelsFor(name, shelf.names()) + shelf.names();
+  others.removeDuplicates();
+  for (const QString& own :
+       QStringList{name, test} + (test.isEmpty() ? QStringList() : numpyLabelsFor(test, shelf.names())))
+    others.removeOne(own);
+  for (const QString& other : others.mid(0, kMostOffered))
+    preview->alternatives.push_back({"labels from " + shelf.title(other), "label", other.toStdString()});
+  return preview;
+}
+
 }  // namespace
 
 bool isNumpy(const QByteArray& start) {
@@ -190,19 +213,26 @@ lvq::Dataset readNumpy(Reading& reading, const PartOptions& options) {
   if (!test.isEmpty()) name = test;
   NumpyArray samples = shelf.open(name);
   if (samples.holdsText()) samples.fail("holds text; if these are the labels, open the samples");
+  samples.load();
+  const auto preview = previewOf(reading, shelf, name, samples);
   const LabelPlace place = findLabels(reading, options, shelf, name, samples);
+  std::erase_if(preview->alternatives,
+                [&](const Remedy& other) { return other.value == place.array.toStdString(); });
 
   std::vector<std::size_t> columns(samples.itemValues());
   std::iota(columns.begin(), columns.end(), 0);
-  if (place.column) std::erase(columns, *place.column);
+  const auto setAside = [&](std::size_t column, const char* role) {
+    std::erase(columns, column);
+    if (column < preview->roles.size()) preview->roles[column] = role;
+  };
   for (const std::string& choice : options.user.ignoredColumns)
-    std::erase(columns, chosenColumn(reading, choice, samples.itemValues()));
+    setAside(chosenColumn(reading, choice, samples.itemValues()), kLeftOutRole);
+  if (place.column) setAside(*place.column, kLabelRole);
   const std::int64_t leftOut = samples.itemValues() - std::ssize(columns);
   PartBuilder builder(reading, options, std::ssize(columns));
   const std::vector<int> labels = place.array.isEmpty()
                                       ? std::vector<int>()
                                       : readLabelArray(reading, shelf, place.array, samples.items(), builder);
-  samples.load();
   builder.expect(samples.items(), samples.holdsBytes() ? 1 : sizeof(double));
 
   std::vector<double> values(columns.size());

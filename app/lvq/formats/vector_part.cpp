@@ -59,6 +59,15 @@ std::size_t chosenColumn(const Reading& reading, const std::string& choice, std:
                                quote(choice), columns));
 }
 
+std::shared_ptr<TablePreview> makePreview(Reading& reading, std::vector<std::string> titles) {
+  const auto preview =
+      std::make_shared<TablePreview>(TablePreview{.titles = std::move(titles), .delimited = false});
+  preview->roles.resize(preview->titles.size());
+  if (!reading.attachments.get<TablePreview>())
+    reading.attachments.set(std::shared_ptr<const TablePreview>(preview));
+  return preview;
+}
+
 PartBuilder::PartBuilder(Reading& reading, const PartOptions& options, std::int64_t features)
     : reading_(reading), skipMissing_(options.user.skipMissing) {
   checkSize(reading, 0, features, 1);

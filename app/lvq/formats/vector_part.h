@@ -5,6 +5,7 @@
 
 #include "app/io/reading.h"
 #include "app/io/table_cell.h"
+#include "app/io/table_preview.h"
 #include "app/lvq/formats/vector_options.h"
 #include "gpu/lvq/dataset.h"
 
@@ -54,6 +55,10 @@ lvq::ImageShape imageShapeOf(std::span<const std::int64_t> sizes);
 /// UsageError.
 std::size_t chosenColumn(const Reading& reading, const std::string& choice, std::size_t columns,
                          std::span<const std::string> titles = {});
+
+/// For a file that is no delimited text. That of a main file is left among the reading's attachments.
+std::shared_ptr<TablePreview> makePreview(Reading& reading, std::vector<std::string> titles);
+inline constexpr std::size_t kPreviewRows = 12;
 
 /// Collects a part's rows, in bytes for as long as they fit, and within the limits of a Dataset.
 class PartBuilder {
