@@ -155,6 +155,7 @@ Rows intrinsics(const Lanes& in, int t) {
       {"__double2int_rn(d)", int(std::rint(d))}, {"__float2ull_ru(x * x)", Bits(std::ceil(x * x))},
       {"__int2float_rn(i)", nearest}, {"__ll2double_rn(l)", double(l)}, {"__double2float_rn(d)", float(d)},
       {"__int2float_rd(i)", double(nearest) > i ? std::nextafter(nearest, -FLT_MAX) : nearest},
+      {"__ull2double_rd(t)", double(t)}, {"__uint2float_rd(t)", float(t)}, {"__ull2float_rd(t)", float(t)},
       {"__double2float_ru(d)", float(d) < d ? std::nextafter(float(d), FLT_MAX) : float(d)},
       {"__fmaf_rn(x, y, 1)", std::fma(x, y, 1.0F)}, {"__fma_rn(d, e, 1)", std::fma(d, e, 1)}, {"__fdiv_rn(x, y)", x / y},
       {"__frcp_rn(y)", 1 / y}, {"__fsqrt_rn(x)", std::sqrt(x)}, {"__dsub_rn(d, e)", d - e},

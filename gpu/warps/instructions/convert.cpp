@@ -41,9 +41,20 @@ void addRoundings(InstructionTable& table) {
 }
 
 template <class To, class From>
+To converted(From value) {
+  if constexpr (std::is_floating_point_v<To> && std::is_unsigned_v<From> && sizeof(From) >= 4) {
+    // x86 does this by a subtraction, which gives -0 when rounding down. The optimiser does not expect that.
+    const volatile To result = static_cast<To>(value);
+    return std::fabs(result);
+  } else {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed byte is a number here, and keeps its sign
+    return static_cast<To>(value);
+  }
+}
+
+template <class To, class From>
 void addCast(InstructionTable& table) {
-  // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed byte is a number here, and keeps its sign
-  table.add("cvt." + typeName<To>() + "." + typeName<From>(), [](From a) { return static_cast<To>(a); });
+  table.add("cvt." + typeName<To>() + "." + typeName<From>(), [](From a) { return converted<To>(a); });
 }
 
 template <class... Integers>
