@@ -13,11 +13,15 @@ namespace {
 
 QComboBox& pickerFor(const ui::WarpsPage& page, const QString& key) {
   return key == "card" ? *page.occupancy().findChild<QComboBox*>()
-                       : *page.inspector().findChild<QComboBox*>("array");
+                       : *page.inspector().findChild<QComboBox*>("map");
 }
 
+/// An array's name is enough for its reads, and a part of a card's name for the card.
 void pickItem(QComboBox& picker, const QString& key, const QString& wanted) {
-  const int index = picker.findText(wanted, Qt::MatchFixedString);
+  int index = picker.findText(wanted, Qt::MatchFixedString);
+  if (index < 0)
+    index = key == "card" ? picker.findText(wanted, Qt::MatchContains)
+                          : picker.findText(wanted + ":", Qt::MatchStartsWith);
   QStringList items;
   for (int item = 0; item < picker.count(); ++item) items << picker.itemText(item);
   if (index < 0)
