@@ -119,24 +119,24 @@ class TestWarpsPage : public QObject, WarpsDriver {
   void aSliderRewritesTheSourceAndCanBeUndone() {
     QVERIFY(openStarter("transpose-tiled"));
     const QString before = editor().source();
-    QCOMPARE(figureAt("= tile[x][y]"), "32× banks");
+    QCOMPARE(figureAt("= tile[x][y]"), "26× banks");
     auto& slider = find<ui::Track>("knobKpad");
     QTest::mouseClick(&slider, Qt::LeftButton, {}, slider.pointOf(0.25));
     QVERIFY(calm());
     KS_VERIFY_CONTAINS(editor().source(), "kPad = 1;");
-    QCOMPARE(figureAt("= tile[x][y]"), "ok");
+    QCOMPARE(figureAt("= tile[x][y]"), "19% idle");
     QCOMPARE(label("Wavefronts a request"), "1");
 
     showView(ui::WarpsView::Compare);
     photograph("warps-compare-knob");
     QCOMPARE(page().versions().source().source(), before);
     QCOMPARE(line("changeCaption"), "1 line gone, 1 new");
-    QCOMPARE(rowOf("changes", "Shared load wavefronts")[3], "32× fewer");
+    QCOMPARE(rowOf("changes", "Shared load wavefronts")[3], "26.0× fewer");
 
     press(Qt::Key_Z, Qt::ControlModifier);
     QVERIFY(calm() && editor().source() == before && slider.share() == 0);
     QVERIFY(!kernels().files().wouldLoseEdits());
-    QCOMPARE(figureAt("= tile[x][y]"), "32× banks");
+    QCOMPARE(figureAt("= tile[x][y]"), "26× banks");
     press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
     KS_VERIFY_CONTAINS(editor().source(), "kPad = 1;");
   }
@@ -230,7 +230,7 @@ class TestWarpsPage : public QObject, WarpsDriver {
     QVERIFY(calm());
     pick("against", "Shared tile");
     QVERIFY(calm());
-    QCOMPARE(rowOf("changes", "Shared load wavefronts")[3], "32× fewer");
+    QCOMPARE(rowOf("changes", "Shared load wavefronts")[3], "26.0× fewer");
 
     closeWindow();
     openWindow();
@@ -269,7 +269,7 @@ class TestWarpsPage : public QObject, WarpsDriver {
       }
     }
     showView(ui::WarpsView::Counts);
-    KS_VERIFY_CONTAINS(window->stage().figure({"source", ui::FigureFormat::Svg}), "32× banks");
+    KS_VERIFY_CONTAINS(window->stage().figure({"source", ui::FigureFormat::Svg}), "26× banks");
     KS_VERIFY_CONTAINS(window->stage().figure({"by-line", ui::FigureFormat::Svg}), "All lines");
   }
 };

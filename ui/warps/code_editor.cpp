@@ -34,7 +34,8 @@ class CudaHighlighter : public QSyntaxHighlighter {
 };
 
 int indentWidth(const QString& line) {
-  return static_cast<int>(std::ranges::find_if(line, [](QChar each) { return !each.isSpace(); }) - line.begin());
+  return static_cast<int>(std::ranges::find_if(line, [](QChar each) { return !each.isSpace(); }) -
+                          line.begin());
 }
 
 QTextCursor selectionIn(const QTextBlock& line, int from, int count) {
@@ -101,7 +102,8 @@ void CodeEditor::noteChange() {
 void CodeEditor::placeCaret(int line, int column) {
   const QTextBlock block = document()->findBlockByNumber(line - 1);
   if (!block.isValid()) return;
-  setTextCursor(selectionIn(block, column > 0 ? std::min(column, block.length()) - 1 : indentWidth(block.text()), 0));
+  setTextCursor(
+      selectionIn(block, column > 0 ? std::min(column, block.length()) - 1 : indentWidth(block.text()), 0));
 }
 
 void CodeEditor::magnify(int pixels) {
@@ -109,13 +111,22 @@ void CodeEditor::magnify(int pixels) {
   fitLettering();
 }
 
+void CodeEditor::letterLike(const CodeEditor& leader) {
+  leader_ = &leader;
+  connect(leader_, &CodeEditor::letteringChanged, this, &CodeEditor::fitLettering);
+  fitLettering();
+}
+
 void CodeEditor::fitLettering() {
   constexpr int kBesideCode = 100;
   constexpr int kWidthForEachPixel = 41;  // which shows 68 characters of a line
-  const int pixels = std::clamp((width() - kBesideCode) / kWidthForEachPixel, 11, 16) + magnification_;
+  const int pixels = leader_ != nullptr
+                         ? leader_->pixels_
+                         : std::clamp((width() - kBesideCode) / kWidthForEachPixel, 11, 16) + magnification_;
   if (std::exchange(pixels_, pixels) == pixels) return;
   setFont(codeFont(pixels));
   setTabStopDistance(4 * QFontMetricsF(codeFont(pixels)).horizontalAdvance(' '));
+  Q_EMIT letteringChanged();
 }
 
 QString CodeEditor::indentStep() const {
@@ -139,16 +150,18 @@ void CodeEditor::breakLine() {
 
 void CodeEditor::forSelectedLines(const std::function<void(const QTextBlock&)>& change) {
   QTextCursor cursor = textCursor();
-  const int last = document()->findBlock(cursor.selectionEnd() - (cursor.hasSelection() ? 1 : 0)).blockNumber();
+  const int last =
+      document()->findBlock(cursor.selectionEnd() - (cursor.hasSelection() ? 1 : 0)).blockNumber();
   cursor.beginEditBlock();
-  for (QTextBlock line = document()->findBlock(cursor.selectionStart()); line.isValid() && line.blockNumber() <= last;
-       line = line.next())
+  for (QTextBlock line = document()->findBlock(cursor.selectionStart());
+       line.isValid() && line.blockNumber() <= last; line = line.next())
     change(line);
   cursor.endEditBlock();
 }
 
 void CodeEditor::unindent(const QTextBlock& line) {
-  selectionIn(line, 0, std::min(indentWidth(line.text()), static_cast<int>(indentStep().size()))).removeSelectedText();
+  selectionIn(line, 0, std::min(indentWidth(line.text()), static_cast<int>(indentStep().size())))
+      .removeSelectedText();
 }
 
 void CodeEditor::toggleComments() {

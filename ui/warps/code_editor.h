@@ -27,9 +27,11 @@ class CodeEditor : public QTextEdit {
   /// In pixels, beyond the size that suits the width.
   int magnification() const { return magnification_; }
   void magnify(int pixels);
+  void letterLike(const CodeEditor& leader);  ///< from now on
 
  Q_SIGNALS:
   void sourceChanged();
+  void letteringChanged();
   void edited();  ///< by anything but `open`
 
  protected:
@@ -49,6 +51,7 @@ class CodeEditor : public QTextEdit {
   void forSelectedLines(const std::function<void(const QTextBlock&)>& change);
 
   QSyntaxHighlighter* highlighter_;
+  const CodeEditor* leader_ = nullptr;
   QString source_;
   int pixels_ = 0;
   int magnification_ = 0;

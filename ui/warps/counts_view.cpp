@@ -12,6 +12,14 @@
 #include "ui/warps/count_wording.h"
 
 namespace ks::ui {
+namespace {
+
+std::int64_t requestsOfAllKinds(const warps::Counts& counts) {
+  return globalRequestsIn(counts) + sharedRequestsIn(counts) + counts.sharedAtomicRequests +
+         counts.constantRequests + counts.localRequests;
+}
+
+}  // namespace
 
 /// Three columns, each with the share that is put to use and the counts behind it.
 class CountTotals : public PaintedView {
@@ -24,16 +32,22 @@ class CountTotals : public PaintedView {
     const auto used = [](bool any, double waste) { return any ? std::optional(1 - waste) : std::nullopt; };
     const bool shared = sharedRequestsIn(all) > 0;
     const bool constant = all.constantRequests > 0;
-    columns_ = {{{"Global memory", "of the sectors are needed", used(all.sectors() > 0, all.excessSectors()), {}},
-                 {constant ? (shared ? "Shared and constant memory" : "Constant memory") : "Shared memory",
-                  constant ? "of the turns are needed" : "of the wavefronts are needed", used(shared || constant, all.conflicts()), {}},
-                 {"Lanes", "of the lanes are active", used(all.instructions > 0, all.idleLanes()), {}}}};
+    columns_ = {
+        {{"Global memory", "of the sectors are needed", used(all.sectors() > 0, all.excessSectors()), {}},
+         {constant ? (shared ? "Shared and constant memory" : "Constant memory") : "Shared memory",
+          constant ? "of the turns are needed" : "of the wavefronts are needed",
+          used(shared || constant, all.conflicts()),
+          {}},
+         {"Lanes", "of the lanes are active", used(all.instructions > 0, all.idleLanes()), {}}}};
     for (const warps::Counter& counter : warps::kCounters) {
       const QString key = counter.key;
-      const bool onChip = key.startsWith("shared") || key.startsWith("constant") || key.endsWith("wavefronts");
+      const bool onChip =
+          key.startsWith("shared") || key.startsWith("constant") || key.endsWith("wavefronts");
       const bool offChip = key.startsWith("global") || key.startsWith("local") || key.endsWith("sectors");
-      if (const std::int64_t count = all.*counter.member; count > 0 || (counts && counter.member == &warps::Counts::divergentBranches))
-        columns_[onChip ? 1 : (offChip ? 0 : 2)].rows.emplace_back(counter.title, formatCount(static_cast<double>(count)));
+      if (const std::int64_t count = all.*counter.member;
+          count > 0 || (counts && counter.member == &warps::Counts::divergentBranches))
+        columns_[onChip ? 1 : (offChip ? 0 : 2)].rows.emplace_back(counter.title,
+                                                                   formatCount(static_cast<double>(count)));
     }
     if (all.sectors() > 0) columns_[2].rows.emplace_back("Operations for each byte", formatIntensity(all));
     refresh();
@@ -72,12 +86,15 @@ class CountTotals : public PaintedView {
       const double after = widthOf(figure, painter.font()) + 5;
       painter.setFont(smallFont());
       if (column.used)
-        paintText(painter, {left + after, 23, wide - after, 20}, firstThatFits({column.claim, column.claim.section(' ', -1)}, wide - after, smallFont()), theme().text);
+        paintText(painter, {left + after, 23, wide - after, 20},
+                  firstThatFits({column.claim, column.claim.section(' ', -1)}, wide - after, smallFont()),
+                  theme().text);
       painter.fillRect(QRectF(left, 46, wide, 6), theme().border);
       painter.fillRect(QRectF(left, 46, wide * column.used.value_or(0), 6), ink);
 
       for (double top = kHeadHeight; const auto& [title, count] : column.rows) {
-        paintText(painter, {left, top, wide - widthOf(count, smallFont()) - 4, kRowHeight}, title, theme().muted);
+        paintText(painter, {left, top, wide - widthOf(count, smallFont()) - 4, kRowHeight}, title,
+                  theme().muted);
         paintText(painter, {left, top, wide, kRowHeight}, count, theme().text, Qt::AlignRight);
         top += kRowHeight;
       }
@@ -90,14 +107,15 @@ class CountTotals : public PaintedView {
 };
 
 CountsView::CountsView()
-    : totals_(new CountTotals), lines_(new BarTable("lineCounts", 9, [this](const BarTable& table) { return byLine(table); })) {
+    : totals_(new CountTotals),
+      lines_(new BarTable("lineCounts", 9, [this](const BarTable& table) { return byLine(table); })) {
   auto* total = new Card("Totals", totals_);
   total->setCaption("of the whole launch, counted by the model");
   auto* each = new Card("By line", lines_);
-  each->setCaption("double-click a line to see its lanes");
+  each->setCaption("those that touch memory, compute or waste; double-click one for its lanes");
   describeView(lines_, "Up and Down choose a line, and Enter shows its lanes.");
   connect(lines_, &BarTable::opened, this, [this](int row) {
-    if (row > 0) Q_EMIT lineChosen(run_.result->report.lines[row - 1].line);
+    if (row > 0) Q_EMIT lineChosen(listed_[row - 1].line);
   });
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
@@ -109,6 +127,12 @@ CountsView::CountsView()
 
 void CountsView::setRun(const KernelVersion& run) {
   run_ = run;
+  listed_ = run ? run.result->report.lines : std::vector<warps::LineCounts>();
+  std::erase_if(listed_, [](const warps::LineCounts& each) {
+    const warps::Counts& counts = each.counts;
+    return requestsOfAllKinds(counts) + counts.operations + counts.divergentBranches == 0 &&
+           counts.waste() < kNotableWaste;
+  });
   totals_->setCounts(run ? std::optional(run.result->report.counts) : std::nullopt);
   resizeEvent(nullptr);
   lines_->refresh(-1);
@@ -121,12 +145,22 @@ void CountsView::resizeEvent(QResizeEvent* /*event*/) {
 
 TableContent CountsView::byLine(const BarTable& table) const {
   const bool wide = table.width() >= 600;
-  TableContent content{.headerHeight = 20, .rowHeight = 19, .margin = 10,
-                       .help = "A request is one memory instruction of one warp. Global memory serves it in sectors "
-                               "of 32 bytes, and shared memory in wavefronts.",
-                       .columns = {{"Line", 28}, {"Code", TableContent::kRest, 10}, {"Requests", 60}, {"Sectors", 56},
-                                   {"Wavefronts", 72}, {"Lanes", 44}, {"Divergent", wide ? 62.0 : 0},
-                                   {"Ops/byte", wide ? 58.0 : 0}, {"Waste", 84}}};
+  TableContent content{
+      .headerHeight = 20,
+      .rowHeight = 19,
+      .margin = 10,
+      .help =
+          "A request is one memory instruction of one warp. Global memory serves it in sectors "
+          "of 32 bytes, and shared memory in wavefronts.",
+      .columns = {{"Line", 40},
+                  {"Code", TableContent::kRest, 10},
+                  {"Requests", 60},
+                  {"Sectors", 56},
+                  {"Wavefronts", 72},
+                  {"Lanes", 44},
+                  {"Divergent", wide ? 62.0 : 0},
+                  {"Ops/byte", wide ? 58.0 : 0},
+                  {"Waste", 80}}};
   if (!run_) return content;
   const warps::Report& report = run_.result->report;
   const QStringList source = text(run_.kernel->source).split('\n');
@@ -134,7 +168,10 @@ TableContent CountsView::byLine(const BarTable& table) const {
     const bool total = line == 0;
     const auto cell = [total](const QString& figure, double waste = 0) {
       const bool wasteful = waste >= kNotableWaste;
-      return TableContent::Cell{figure, wasteful ? blend(inkOfWaste(waste), theme().text, 0.15) : (figure == "–" ? theme().faint : theme().text), total || wasteful};
+      return TableContent::Cell{figure,
+                                wasteful ? blend(inkOfWaste(waste), theme().text, 0.15)
+                                         : (figure == "–" ? theme().faint : theme().text),
+                                total || wasteful};
     };
     TableContent::Cell code = cell(total ? "All lines" : source.value(line - 1).simplified().left(200));
     if (!total) {
@@ -143,22 +180,25 @@ TableContent CountsView::byLine(const BarTable& table) const {
         paintText(painter, box, words, theme().text);
       };
     }
-    const std::int64_t requests = globalRequestsIn(counts) + sharedRequestsIn(counts) + counts.sharedAtomicRequests +
-                                  counts.constantRequests + counts.localRequests;
-    content.rows.push_back({{total ? "" : QString::number(line), theme().muted}, code, cell(formatTally(requests)),
-                            cell(formatTally(counts.sectors()), counts.excessSectors()),
-                            cell(formatTally(counts.wavefronts()), counts.wavefronts() > counts.idealWavefronts ? counts.conflicts() : 0),
-                            cell(formatActiveLanes(counts), counts.idleLanes()), cell(formatTally(counts.divergentBranches)),
-                            cell(formatIntensity(counts)),
-                            {wasteFigure(counts), blend(inkOfWaste(counts.waste()), theme().text, 0.15), true}});
+    content.rows.push_back(
+        {{total ? "" : QString::number(line), theme().muted},
+         code,
+         cell(formatTally(requestsOfAllKinds(counts))),
+         cell(formatTally(counts.sectors()), counts.excessSectors()),
+         cell(formatTally(counts.wavefronts()),
+              counts.wavefronts() > counts.idealWavefronts ? counts.conflicts() : 0),
+         cell(formatActiveLanes(counts), counts.idleLanes()),
+         cell(formatTally(counts.divergentBranches)),
+         cell(formatIntensity(counts)),
+         {wasteFigure(counts), blend(inkOfWaste(counts.waste()), theme().text, 0.15), true}});
   };
   addRow(0, report.counts);
-  for (const warps::LineCounts& each : report.lines) addRow(each.line, each.counts);
+  for (const warps::LineCounts& each : listed_) addRow(each.line, each.counts);
 
-  content.describe = [run = run_, source](int row) {
-    const warps::Report& all = run.result->report;
-    if (row == 0) return wasteAccount(all.counts);
-    return source.value(all.lines[row - 1].line - 1).simplified().left(200) + "\n" + wasteAccount(all.lines[row - 1].counts);
+  content.describe = [all = report.counts, lines = listed_, source](int row) {
+    if (row == 0) return wasteAccount(all);
+    const warps::LineCounts& each = lines[row - 1];
+    return source.value(each.line - 1).simplified().left(200) + "\n" + wasteAccount(each.counts);
   };
   content.underRows = [&table](QPainter& painter) {
     painter.fillRect(table.rowBox(0), theme().field);

@@ -31,6 +31,7 @@ class CountsView : public QWidget {
   CountTotals* totals_;
   BarTable* lines_;
   KernelVersion run_;
+  std::vector<warps::LineCounts> listed_;
 };
 
 }  // namespace ks::ui

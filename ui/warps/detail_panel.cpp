@@ -19,7 +19,8 @@ namespace {
 constexpr std::array kDetailTitles{"PTX", "Problems", "Printed"};
 
 int problemsIn(const KernelVersion& version) {
-  return version ? static_cast<int>(version.result->diagnostics.size() + version.result->report.faults.size()) : 0;
+  return version ? static_cast<int>(version.result->diagnostics.size() + version.result->report.faults.size())
+                 : 0;
 }
 
 bool hasFailed(const KernelVersion& version) {
@@ -27,12 +28,15 @@ bool hasFailed(const KernelVersion& version) {
 }
 
 void paintInstruction(QPainter& painter, const QRectF& box, const QString& instruction) {
-  const qsizetype gap = instruction.indexOf(' ', instruction.startsWith('@') ? instruction.indexOf(' ') + 1 : 0);
+  const qsizetype gap =
+      instruction.indexOf(' ', instruction.startsWith('@') ? instruction.indexOf(' ') + 1 : 0);
   const QString name = instruction.left(gap);
-  const bool memory = name.contains(".global") || name.contains(".shared") || name.contains(".const") || name.contains(".local");
+  const bool memory = name.contains(".global") || name.contains(".shared") || name.contains(".const") ||
+                      name.contains(".local");
   painter.setFont(codeFont(11));
   const double width = std::max(widthOf(name + " ", painter.font()), 130.0);
-  paintText(painter, box, name, name.endsWith(':') ? theme().muted : (memory ? theme().rose : theme().violet));
+  paintText(painter, box, name,
+            name.endsWith(':') ? theme().muted : (memory ? theme().rose : theme().violet));
   if (gap > 0) paintText(painter, box.adjusted(width, 0, 0, 0), instruction.mid(gap + 1), theme().text);
 }
 
@@ -45,6 +49,7 @@ DetailPanel::DetailPanel()
       problems_(new QListWidget),
       printed_(new QPlainTextEdit) {
   setObjectName("card");
+  ptx_->setStyleSheet(ptx_->styleSheet() + " QScrollBar { margin-top: 0; }");  // it has no header
   ptx_->setAccessibleName("PTX of the current line");
   describeView(ptx_, "The instructions that the compiler made of the current line.");
   problems_->setObjectName("problems");
@@ -66,7 +71,8 @@ DetailPanel::DetailPanel()
   printed_->setReadOnly(true);
   printed_->setFont(codeFont(11));
   stack_->setStyleSheet(
-      "QListWidget, QPlainTextEdit { background: transparent; border: none; } QListWidget { font-size: 12px; }");
+      "QListWidget, QPlainTextEdit { background: transparent; border: none; } QListWidget { font-size: 12px; "
+      "}");
   stack_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   stack_->setMinimumHeight(32);
 
@@ -129,7 +135,8 @@ void DetailPanel::setTab(Tab tab) {
 void DetailPanel::listProblems() {
   problems_->clear();
   const int count = problemsIn(latest_);
-  buttons_[static_cast<int>(Tab::Problems)]->setText(count == 0 ? "Problems" : QString("Problems (%1)").arg(count));
+  buttons_[static_cast<int>(Tab::Problems)]->setText(count == 0 ? "Problems"
+                                                                : QString("Problems (%1)").arg(count));
   if (count == 0) {
     auto* none = new QListWidgetItem("No errors, warnings or faults.", problems_);
     return none->setForeground(theme().muted);
@@ -144,7 +151,8 @@ void DetailPanel::listProblems() {
     const bool two = fault.otherLine > 0 && fault.otherLine != fault.line;
     add(two ? QString("Lines %1 and %2").arg(fault.line).arg(fault.otherLine) : placeOf(fault.line),
         warps::nameOf(fault.kind),
-        text(fault.message) + (fault.times > 1 ? " It happens " + countOf(fault.times, "time") + "." : ""), true);
+        text(fault.message) + (fault.times > 1 ? " It happens " + countOf(fault.times, "time") + "." : ""),
+        true);
   }
   for (const warps::Diagnostic& each : latest_.result->diagnostics)
     add(placeOf(each.line), each.error ? "error" : "warning", text(each.message), each.error);
@@ -182,14 +190,17 @@ void DetailPanel::showCaption() {
     caption = title_ > 0 ? QString("line %1, by ").arg(title_) : "by ";
     caption += text(run_.kernel->compiler);
   } else if (tab_ == Tab::Problems && problemsIn(latest_) > 0) {
-    caption = latest_.result->report.faults.empty() ? "click one to go to its line" : "click a fault to see its moment";
+    caption = latest_.result->report.faults.empty() ? "click one to go to its line"
+                                                    : "click a fault to see its moment";
   }
   caption_->setContent(caption);
 }
 
 TableContent DetailPanel::ptxTable(const BarTable& table) const {
-  TableContent content{.rowHeight = 15, .margin = 10, .columns = {{"", 34}, {"", TableContent::kRest, 10}}};
-  content.describe = [this](int row) { return row < std::ssize(ofLine_) ? text(ofLine_[row].text).simplified() : QString(); };
+  TableContent content{.rowHeight = 15, .margin = 10, .columns = {{"", 40}, {"", TableContent::kRest, 10}}};
+  content.describe = [this](int row) {
+    return row < std::ssize(ofLine_) ? text(ofLine_[row].text).simplified() : QString();
+  };
   for (const warps::PtxLine& each : ofLine_) {
     const QString instruction = text(each.text).simplified();
     content.rows.push_back({{QString::number(each.ptxLine), theme().faint},
@@ -199,15 +210,18 @@ TableContent DetailPanel::ptxTable(const BarTable& table) const {
   }
   content.underRows = [this, &table](QPainter& painter) {
     if (ofLine_.empty())
-      paintNote(painter, table.viewport()->rect(), run_ ? "The compiler made no instruction of this line." : "Nothing has been compiled.");
-    if (table.chosenRow() >= 0) painter.fillRect(table.rowBox(table.chosenRow()), blend(theme().card, theme().accent, 0.15));
+      paintNote(painter, table.viewport()->rect(),
+                run_ ? "The compiler made no instruction of this line." : "Nothing has been compiled.");
+    if (table.chosenRow() >= 0)
+      painter.fillRect(table.rowBox(table.chosenRow()), blend(theme().card, theme().accent, 0.15));
   };
   return content;
 }
 
 void DetailPanel::changeEvent(QEvent* event) {
   QFrame::changeEvent(event);
-  if (event->type() == QEvent::StyleChange && std::ssize(buttons_) == std::ssize(kDetailTitles)) listProblems();
+  if (event->type() == QEvent::StyleChange && std::ssize(buttons_) == std::ssize(kDetailTitles))
+    listProblems();
 }
 
 }  // namespace ks::ui

@@ -60,12 +60,15 @@ void KernelEditor::matchLines() {
   sinceOther_ = since(other_);
 
   QList<ExtraSelection> underlines;
-  for (const warps::Diagnostic& problem : latest_ ? latest_.result->diagnostics : std::vector<warps::Diagnostic>()) {
+  for (const warps::Diagnostic& problem :
+       latest_ ? latest_.result->diagnostics : std::vector<warps::Diagnostic>()) {
     const QTextBlock block = document()->findBlockByNumber(sinceLatest_.after(problem.line) - 1);
     if (!block.isValid() || problem.column < 1) continue;
     ExtraSelection word{QTextCursor(block), {}};
-    const auto letters = QString::fromUtf8(block.text().toUtf8().left(problem.column - 1)).size();  // clang counts bytes
-    word.cursor.setPosition(block.position() + std::clamp(static_cast<int>(letters), 0, std::max(0, block.length() - 2)));
+    const auto letters =
+        QString::fromUtf8(block.text().toUtf8().left(problem.column - 1)).size();  // clang counts bytes
+    word.cursor.setPosition(block.position() +
+                            std::clamp(static_cast<int>(letters), 0, std::max(0, block.length() - 2)));
     word.cursor.movePosition(QTextCursor::EndOfWord, QTextCursor::KeepAnchor);
     word.format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
     word.format.setUnderlineColor(problem.error ? theme().rose : theme().warm);
@@ -80,9 +83,20 @@ void KernelEditor::matchLines() {
 void KernelEditor::setStepLine(int line, bool reveal) {
   stepLine_ = line;
   if (const QRectF box = boxOf(stepLine()); reveal && (box.top() < 0 || box.bottom() > viewport()->height()))
-    verticalScrollBar()->setValue(verticalScrollBar()->value() + qRound(box.center().y()) - viewport()->height() / 2);
+    scrollTo(std::max(1, stepLine() - viewport()->height() / qRound(QFontMetricsF(font()).height() + 2) / 2));
   viewport()->update();
   gutter_->update();
+}
+
+void KernelEditor::scrollTo(int line) {
+  verticalScrollBar()->setValue(line == 1 ? 0 : verticalScrollBar()->value() + qRound(boxOf(line).top()));
+}
+
+void KernelEditor::scrollLike(const KernelEditor& leader) {
+  const int top = leader.lineAt(4);
+  int kept = top;
+  while (kept > 0 && leader.sinceOther_.before(kept) == 0) --kept;
+  scrollTo(std::clamp(leader.sinceOther_.before(kept) + top - kept, 1, document()->blockCount()));
 }
 
 void KernelEditor::goToProblem(const warps::Diagnostic& problem) {
@@ -100,7 +114,8 @@ KernelEditor::Mark KernelEditor::markAt(int line) const {
   if (const int then = sinceLatest_.before(line); then > 0) {
     for (const warps::Diagnostic& problem : latest_.result->diagnostics) {
       if (problem.line == then)
-        note(problem.error ? MarkTone::Error : MarkTone::Warning, problem.error ? "error" : "warning", text(problem.message));
+        note(problem.error ? MarkTone::Error : MarkTone::Warning, problem.error ? "error" : "warning",
+             text(problem.message));
     }
   }
   if (const int then = lineOfRun(line); then > 0) {
@@ -109,11 +124,16 @@ KernelEditor::Mark KernelEditor::markAt(int line) const {
       const QString kind = warps::nameOf(fault.kind);
       if (fault.line == then || fault.otherLine == then)
         note(MarkTone::Error, kind.size() > 10 ? "fault" : kind,
-             fault.line == then ? text(fault.message) : QString("The other line of the %1 fault on line %2.").arg(kind).arg(lineInText(fault.line) > 0 ? lineInText(fault.line) : fault.line));
+             fault.line == then ? text(fault.message)
+                                : QString("The other line of the %1 fault on line %2.")
+                                      .arg(kind)
+                                      .arg(lineInText(fault.line) > 0 ? lineInText(fault.line) : fault.line));
     }
-    if (const auto found = std::ranges::find(report.lines, then, &warps::LineCounts::line); found != report.lines.end()) {
+    if (const auto found = std::ranges::find(report.lines, then, &warps::LineCounts::line);
+        found != report.lines.end()) {
       account << wasteAccount(found->counts);
-      if (mark.tone == MarkTone::None) mark = {MarkTone::Count, wasteFigure(found->counts), {}, {}, found->counts.waste()};
+      if (mark.tone == MarkTone::None)
+        mark = {MarkTone::Count, wasteFigure(found->counts), {}, {}, found->counts.waste()};
     }
     if (!account.isEmpty() && !sinceRun_.same()) account << "The counts are from before your last edit.";
   }
@@ -125,7 +145,8 @@ QRectF KernelEditor::boxOf(int line) const {
   const QTextBlock block = document()->findBlockByNumber(line - 1);
   if (!block.isValid()) return {};
   const QRectF box = document()->documentLayout()->blockBoundingRect(block);
-  return {0, std::round(box.top()) - verticalScrollBar()->value() - 1, 1.0 * viewport()->width(), std::round(box.height()) + 2};
+  return {0, std::round(box.top()) - verticalScrollBar()->value() - 1, 1.0 * viewport()->width(),
+          std::round(box.height()) + 2};
 }
 
 int KernelEditor::lineAt(int y) const {
@@ -142,8 +163,10 @@ void KernelEditor::forVisibleLines(const std::function<void(int, const QRectF&)>
 }
 
 QColor KernelEditor::fillAt(int line, const Mark& mark) const {
-  if (mark.tone >= MarkTone::Warning) return mark.tone == MarkTone::Error ? theme().errorFill : theme().noteFill;
-  if (other_) return sinceOther_.before(line) == 0 ? blend(theme().field, theme().*changeTint_, 0.15) : theme().field;
+  if (mark.tone >= MarkTone::Warning)
+    return mark.tone == MarkTone::Error ? theme().errorFill : theme().noteFill;
+  if (other_)
+    return sinceOther_.before(line) == 0 ? blend(theme().field, theme().*changeTint_, 0.15) : theme().field;
   return line == stepLine() ? blend(theme().field, theme().accent, 0.15) : theme().field;
 }
 
@@ -154,7 +177,8 @@ void KernelEditor::paintMessage(QPainter& painter, int line, const Mark& mark) c
   box.setRight(viewport()->width() - 4);
   constexpr double kLeastWidth = 90;
   painter.setFont(fontOf(font().pixelSize() - 1));
-  if (box.width() >= kLeastWidth) paintText(painter, box, mark.message.simplified(), blend(inkOfMark(mark), theme().text, 0.2));
+  if (box.width() >= kLeastWidth)
+    paintText(painter, box, mark.message.simplified(), blend(inkOfMark(mark), theme().text, 0.2));
 }
 
 void KernelEditor::paintEvent(QPaintEvent* event) {
@@ -191,7 +215,8 @@ void KernelEditor::paintGutter() {
     const bool counted = mark.tone == MarkTone::Count;
     const QColor ink = inkOfMark(mark);
     if (counted && !current) painter.setOpacity(0.4);
-    painter.fillRect(QRectF(number.left() - 3, box.top(), 3, box.height()), mark.figure.isEmpty() ? withAlpha(ink, 0.35) : ink);
+    painter.fillRect(QRectF(number.left() - 3, box.top(), 3, box.height()),
+                     mark.figure.isEmpty() ? withAlpha(ink, 0.35) : ink);
     if (mark.figure.isEmpty()) return;
     const bool strong = !counted || mark.waste >= 0.5;
     const QRectF chip(0, box.top() + 1, number.left() - 5, rowHeight - 2);
@@ -201,7 +226,8 @@ void KernelEditor::paintGutter() {
       painter.drawRoundedRect(chip, 3, 3);
     }
     painter.setFont(chipFont(font()));
-    paintText(painter, chip.adjusted(0, 0, -3, 0), mark.figure, strong ? theme().onAccent : blend(ink, theme().text, 0.25), Qt::AlignRight);
+    paintText(painter, chip.adjusted(0, 0, -3, 0), mark.figure,
+              strong ? theme().onAccent : blend(ink, theme().text, 0.25), Qt::AlignRight);
   });
 }
 
@@ -228,7 +254,8 @@ void KernelEditor::changeEvent(QEvent* event) {
 
 void KernelEditor::keyPressEvent(QKeyEvent* event) {
   const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-  enter && event->modifiers().testFlag(Qt::ControlModifier) ? choose(caretLine()) : CodeEditor::keyPressEvent(event);
+  enter && event->modifiers().testFlag(Qt::ControlModifier) ? choose(caretLine())
+                                                            : CodeEditor::keyPressEvent(event);
 }
 
 bool KernelEditor::viewportEvent(QEvent* event) {

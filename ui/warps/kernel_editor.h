@@ -26,11 +26,12 @@ class KernelEditor : public CodeEditor {
 
   KernelEditor();
 
-  void setRun(const KernelVersion& run);      ///< its counts and faults; it may be null
+  void setRun(const KernelVersion& run);        ///< its counts and faults; it may be null
   void setLatest(const KernelVersion& latest);  ///< its errors and warnings
 
   /// Tints the lines that `other` lacks; none if it is null.
   void markChanges(const KernelVersion& other, QColor Theme::*tint);
+  void scrollLike(const KernelEditor& leader);  ///< which has marked its changes from this source
 
   // These lines are those of the run's source.
   void setStepLine(int line, bool reveal);
@@ -57,6 +58,7 @@ class KernelEditor : public CodeEditor {
  private:
   void matchLines();
   void fitGutter();
+  void scrollTo(int line);
   void choose(int line);
   int lineAt(int y) const;
   void forVisibleLines(const std::function<void(int line, const QRectF& box)>& visit) const;

@@ -10,7 +10,8 @@
 
 namespace ks::ui {
 
-SourcePanel::SourcePanel(std::span<const warps::Task> tasks, std::span<const warps::Starter> starters, const WarpsActions& actions)
+SourcePanel::SourcePanel(std::span<const warps::Task> tasks, std::span<const warps::Starter> starters,
+                         const WarpsActions& actions)
     : tasks_(tasks),
       starters_(starters),
       exercise_(makePicker("Exercise")),
@@ -20,8 +21,11 @@ SourcePanel::SourcePanel(std::span<const warps::Task> tasks, std::span<const war
       knobs_(new KnobPanel) {
   editor_->setObjectName("editor");
   editor_->setAccessibleName("Kernel source");
-  describeView(editor_, "Ctrl+Enter shows the lanes at this line, Ctrl+/ comments it out, and Escape leaves the editor.");
-  connect(editor_, &CodeEditor::sourceChanged, this, [this] { knobs_->setKnobs(warps::knobsOf(editor_->source().toStdString())); });
+  describeView(
+      editor_,
+      "Ctrl+Enter shows the lanes at this line, Ctrl+/ comments it out, and Escape leaves the editor.");
+  connect(editor_, &CodeEditor::sourceChanged, this,
+          [this] { knobs_->setKnobs(warps::knobsOf(editor_->source().toStdString())); });
   connect(knobs_, &KnobPanel::moved, this, [this](const QString& name, int value) {
     editor_->rewrite(text(warps::withKnob(editor_->source().toStdString(), name.toStdString(), value)));
     Q_EMIT knobMoved();
@@ -55,9 +59,11 @@ QWidget* SourcePanel::makeTools(const WarpsActions& actions) {
   starter_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   starter_->setMinimumContentsLength(8);
   connect(exercise_, &QComboBox::activated, this, [this](int index) {
-    if (&tasks_[index] != task_) choose(std::ranges::find(starters_, tasks_[index].exercise, &warps::Starter::exercise)->name);
+    if (&tasks_[index] != task_)
+      choose(std::ranges::find(starters_, tasks_[index].exercise, &warps::Starter::exercise)->name);
   });
-  connect(starter_, &QComboBox::activated, this, [this] { choose(starter_->currentData().toString().toStdString()); });
+  connect(starter_, &QComboBox::activated, this,
+          [this] { choose(starter_->currentData().toString().toStdString()); });
 
   auto* tools = new QWidget;
   markChrome({tools});
@@ -74,6 +80,7 @@ QWidget* SourcePanel::makeTools(const WarpsActions& actions) {
     QToolButton* button = makeSmallButton(action);
     button->setFixedHeight(kToolHeight - 2);
     row->addWidget(button);
+    connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
   }
   return tools;
 }
@@ -83,7 +90,8 @@ QWidget* SourcePanel::makeBrief() {
   markChrome({brief_});
   taskText_->setObjectName("task");
   signature_->setObjectName("signature");
-  signature_->setStyleSheet(QString("QLabel { font-family: '%1'; font-size: 10px; }").arg(codeFont(10).families().value(0)));
+  signature_->setStyleSheet(
+      QString("QLabel { font-family: '%1'; font-size: 10px; }").arg(codeFont(10).families().value(0)));
   auto* lines = new QVBoxLayout(brief_);
   lines->setContentsMargins(0, 0, 6, 2);
   lines->setSpacing(2);

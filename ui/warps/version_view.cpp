@@ -23,19 +23,22 @@ struct CountChange {
   double factor() const { return std::max(before, after) / std::min(before, after); }
 
   QString wording() const {
+    if (before == after) return "the same";
     if (before == 0 || after == 0) return before == 0 ? "new" : "gone";
-    const QString amount = factor() < 2 ? formatPercent(std::abs(after - before) / before) : formatFactor(factor());
+    const QString amount =
+        factor() < 2 ? formatPercent(std::abs(after - before) / before) : formatFactor(factor());
     return amount + (after < before ? " fewer" : " more");
   }
 };
 
-/// The costs that differ: those that both have, by the size of the change, and then the others.
+/// The costs, with the greatest change first. One that only one version has counts as a middling change.
 std::vector<CountChange> changesBetween(const warps::Counts& before, const warps::Counts& after) {
   using warps::Counts;
-  constexpr std::array kYardsticks{&Counts::globalBytesUsed, &Counts::idealSectors, &Counts::idealWavefronts, &Counts::activeLanes};
+  constexpr std::array kYardsticks{&Counts::globalBytesUsed, &Counts::idealSectors, &Counts::idealWavefronts,
+                                   &Counts::activeLanes};
   std::vector<CountChange> changes;
   for (const auto& [key, title, member] : warps::kCounters) {
-    if (before.*member != after.*member && std::ranges::count(kYardsticks, member) == 0)
+    if (before.*member + after.*member > 0 && std::ranges::count(kYardsticks, member) == 0)
       changes.push_back({title, static_cast<double>(before.*member), static_cast<double>(after.*member)});
   }
   std::ranges::stable_sort(changes, std::greater(), [](const CountChange& change) {
@@ -45,8 +48,8 @@ std::vector<CountChange> changesBetween(const warps::Counts& before, const warps
 }
 
 bool sameInputs(const warps::Result& one, const warps::Result& other) {
-  return one.exercise == other.exercise &&
-         std::ranges::equal(one.launch.sizes, other.launch.sizes, {}, &warps::Size::value, &warps::Size::value);
+  return one.exercise == other.exercise && std::ranges::equal(one.launch.sizes, other.launch.sizes, {},
+                                                              &warps::Size::value, &warps::Size::value);
 }
 
 }  // namespace
@@ -62,7 +65,7 @@ VersionView::VersionView(std::span<const warps::Starter> starters, QAction* pin)
   source_->setReadOnly(true);
   source_->findChild<QWidget*>("gutter")->unsetCursor();
   describeView(source_, "The version that the kernel is compared with.");
-  describeView(changes_, "The counts that differ between the two versions.");
+  describeView(changes_, "The counts of the two versions.");
   sourceCard_->nameCaption("otherCaption");
   changeCard_->nameCaption("changeCaption");
   picker_->setToolTip(tooltip("What the kernel is compared with"));
@@ -77,7 +80,7 @@ VersionView::VersionView(std::span<const warps::Starter> starters, QAction* pin)
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
-  layout->addWidget(makeSplitter(Qt::Vertical, {{sourceCard_, 3}, {changeCard_, 2}}));
+  layout->addWidget(makeSplitter(Qt::Vertical, {{sourceCard_, 2}, {changeCard_, 1}}));
 }
 
 void VersionView::offer(std::string_view exercise, bool pinned, const QString& chosen) {
@@ -85,7 +88,8 @@ void VersionView::offer(std::string_view exercise, bool pinned, const QString& c
   picker_->addItem("Before the last change", kPrevious);
   if (pinned) picker_->addItem("Pinned", kPinned);
   for (const warps::Starter& starter : starters_) {
-    if (starter.exercise == exercise || text(starter.name) == chosen) picker_->addItem(text(starter.title), text(starter.name));
+    if (starter.exercise == exercise || text(starter.name) == chosen)
+      picker_->addItem(text(starter.title), text(starter.name));
   }
   picker_->setCurrentIndex(std::max(0, picker_->findData(chosen)));
 }
@@ -102,41 +106,60 @@ void VersionView::setVersions(const KernelVersion& other, const KernelVersion& r
   if (!other || !run) return changeCard_->setCaption("");
 
   const LineMatch lines(text(other.kernel->source), text(run.kernel->source));
-  const QString edits = lines.same() ? "the same source" : QString("%1 gone, %2 new").arg(countOf(lines.removed(), "line")).arg(lines.added());
+  const QString edits =
+      lines.same() ? "the same source"
+                   : QString("%1 gone, %2 new").arg(countOf(lines.removed(), "line")).arg(lines.added());
   changeCard_->setCaption(sameInputs(*other.result, *run.result) ? edits : edits + "; the inputs differ too");
 }
 
 TableContent VersionView::changes() const {
-  TableContent content{.headerHeight = 20, .rowHeight = 19, .margin = 10,
-                       .help = "The model's counts that differ. They are not times.",
-                       .columns = {{"Count", 160, 2}, {"Other", 76}, {"This", 76}, {"Change", 90}, {"Other above, this below", TableContent::kRest, 16}}};
-  content.describe = [](int /*row*/) { return QString("The model's counts that differ. They are not times."); };
+  TableContent content{.headerHeight = 20,
+                       .rowHeight = 19,
+                       .margin = 10,
+                       .help = "The model's counts, with the greatest change first. They are not times.",
+                       .columns = {{"Count", 160, 2},
+                                   {"Other", 76},
+                                   {"Yours", 76},
+                                   {"Change", 90},
+                                   {"Other above, yours below", TableContent::kRest, 16}}};
+  content.describe = [](int /*row*/) {
+    return QString("The model's counts, with the greatest change first. They are not times.");
+  };
   if (!other_ || !run_) return content;
 
   const RunVerdict then = verdictOn(*other_.result);
   const RunVerdict now = verdictOn(*run_.result);
-  const auto verdict = [](const RunVerdict& each) { return TableContent::Cell{each.figure, each.good ? theme().green : theme().rose, true}; };
+  const auto verdict = [](const RunVerdict& each) {
+    return TableContent::Cell{each.figure, each.good ? theme().green : theme().rose, true};
+  };
   if (!then.good || !now.good) content.rows.push_back({{"Verdict"}, verdict(then), verdict(now), {}, {}});
 
   const warps::Counts& before = other_.result->report.counts;
   const warps::Counts& after = run_.result->report.counts;
-  const auto add = [&content](const CountChange& change, const QString& was, const QString& is, const QString& wording, bool better) {
-    const QColor ink = better ? theme().green : blend(theme().warm, theme().text, 0.15);
+  const auto add = [&content](const CountChange& change, const QString& was, const QString& is,
+                              const QString& wording, bool better) {
+    const bool same = change.before == change.after;
+    const QColor ink =
+        same ? theme().faint : (better ? theme().green : blend(theme().warm, theme().text, 0.15));
     const auto bars = [change, ink](QPainter& painter, const QRectF& box) {
       const double scale = box.width() / std::max(change.before, change.after);
       painter.fillRect(QRectF(box.left(), box.center().y() - 6, scale * change.before, 5), theme().faint);
       painter.fillRect(QRectF(box.left(), box.center().y(), scale * change.after, 5), ink);
     };
-    content.rows.push_back({{change.title}, {was, theme().muted}, {is}, {wording, ink, true}, {.bar = bars}});
+    content.rows.push_back({{change.title},
+                            {was, theme().muted},
+                            {is},
+                            {wording, same ? theme().muted : ink, !same},
+                            {.bar = bars}});
   };
-  for (const CountChange& change : changesBetween(before, after))
-    add(change, formatCount(change.before), formatCount(change.after), change.wording(), change.after < change.before);
-  if (formatActiveLanes(before) != formatActiveLanes(after)) {
+  if (std::abs(before.idleLanes() - after.idleLanes()) >= kNotableWaste) {
     const bool better = after.idleLanes() < before.idleLanes();
     add({"Lanes that are active", 1 - before.idleLanes(), 1 - after.idleLanes()}, formatActiveLanes(before),
         formatActiveLanes(after), better ? "fewer idle" : "more idle", better);
   }
-  if (content.rows.empty()) content.rows.push_back({{"The costs are the same.", theme().muted}});
+  for (const CountChange& change : changesBetween(before, after))
+    add(change, formatCount(change.before), formatCount(change.after), change.wording(),
+        change.after < change.before);
   return content;
 }
 

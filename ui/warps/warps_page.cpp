@@ -1,6 +1,7 @@
 #include "ui/warps/warps_page.h"
 
 #include <QPainter>
+#include <QScrollBar>
 #include <QStackedWidget>
 #include <QTabBar>
 
@@ -26,11 +27,14 @@ QString shapeWording(const warps::Dim3& shape) {
 
 QString launchWording(const KernelVersion& run) {
   const warps::Launch& launch = run.result->launch;
-  QStringList parts{QString("%1 %2 of %3 %4").arg(shapeWording(launch.grid), launch.grid.count() == 1 ? "block" : "blocks",
-                                                  shapeWording(launch.block), launch.block.count() == 1 ? "thread" : "threads")};
-  if (const auto& piece = run.kernel->piece; piece && piece->exercise == run.result->exercise) parts << text(piece->origin);
+  QStringList parts{QString("%1 %2 of %3 %4")
+                        .arg(shapeWording(launch.grid), launch.grid.count() == 1 ? "block" : "blocks",
+                             shapeWording(launch.block), launch.block.count() == 1 ? "thread" : "threads")};
+  if (const auto& piece = run.kernel->piece; piece && piece->exercise == run.result->exercise)
+    parts << text(piece->origin);
   for (const warps::Size& size : launch.sizes) parts << text(size.name) + " " + formatCount(size.value);
-  if (const int shared = run.result->report.sharedBytes; shared > 0) parts << countOf(shared, "byte") + " shared";
+  if (const int shared = run.result->report.sharedBytes; shared > 0)
+    parts << countOf(shared, "byte") + " shared";
   return parts.join(" · ");
 }
 
@@ -53,8 +57,11 @@ WarpsPage::WarpsPage(std::span<const warps::Task> tasks, std::span<const warps::
       output_(new OutputView),
       versions_(new VersionView(starters, actions_.pin)),
       occupancy_(new OccupancyView) {
-  headline_->setNote(1, "Global memory is fetched in sectors of 32 bytes. A warp that reads 32 floats side by side takes 4.");
-  headline_->setNote(2, "Shared memory serves a request in one wavefront, unless lanes ask one bank for different words.");
+  headline_->setNote(
+      1,
+      "Global memory is fetched in sectors of 32 bytes. A warp that reads 32 floats side by side takes 4.");
+  headline_->setNote(
+      2, "Shared memory serves a request in one wavefront, unless lanes ask one bank for different words.");
   headline_->setNote(3, "The share of a warp's 32 lanes that take part in its instructions.");
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
@@ -69,8 +76,9 @@ WarpsPage::WarpsPage(std::span<const warps::Task> tasks, std::span<const warps::
 QWidget* WarpsPage::makeViews() {
   absence_->setAlignment(Qt::AlignCenter);
   absence_->setWordWrap(true);
-  for (QWidget* view : std::initializer_list<QWidget*>{new Card("Lanes", inspector_), counts_, output_, versions_,
-                                                       new Card("Occupancy", occupancy_), new Card("", absence_)})
+  for (QWidget* view :
+       std::initializer_list<QWidget*>{new Card("Lanes", inspector_), counts_, output_, versions_,
+                                       new Card("Occupancy", occupancy_), new Card("", absence_)})
     views_->addWidget(view);
   veil_ = new QWidget(views_);
   veil_->setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -98,17 +106,26 @@ void WarpsPage::connectEditor() {
   KernelEditor* code = &editor();
   connect(actions_.undo, &QAction::triggered, code, &QTextEdit::undo);
   connect(actions_.redo, &QAction::triggered, code, &QTextEdit::redo);
-  connect(code, &CodeEditor::sourceChanged, this, [this, code] {
-    actions_.undo->setEnabled(code->document()->isUndoAvailable());
-    actions_.redo->setEnabled(code->document()->isRedoAvailable());
-  }, Qt::QueuedConnection);
+  connect(
+      code, &CodeEditor::sourceChanged, this,
+      [this, code] {
+        actions_.undo->setEnabled(code->document()->isUndoAvailable());
+        actions_.redo->setEnabled(code->document()->isRedoAvailable());
+      },
+      Qt::QueuedConnection);
+  KernelEditor* other = &versions_->source();
+  other->letterLike(*code);
+  connect(code->verticalScrollBar(), &QScrollBar::valueChanged, this,
+          [code, other] { other->scrollLike(*code); });
   connect(code, &QTextEdit::cursorPositionChanged, this, [this, code] {
-    if (code->hasFocus()) source_->details().showLine(code->lineOfRun(code->caretLine()), code->caretLine(), 0);
+    if (code->hasFocus())
+      source_->details().showLine(code->lineOfRun(code->caretLine()), code->caretLine(), 0);
   });
   connect(inspector_, &WarpInspector::stepShown, this, [this, code](int line, int ptxLine) {
     code->setStepLine(line, !code->hasFocus());
     const bool typing = code->hasFocus() && code->caretLine() != code->stepLine();
-    source_->details().showLine(typing ? code->lineOfRun(code->caretLine()) : line, typing ? code->caretLine() : code->stepLine(), ptxLine);
+    source_->details().showLine(typing ? code->lineOfRun(code->caretLine()) : line,
+                                typing ? code->caretLine() : code->stepLine(), ptxLine);
   });
 }
 
@@ -117,7 +134,8 @@ void WarpsPage::connectViews() {
     const auto chosen = static_cast<WarpsView>(index++);
     connect(action, &QAction::triggered, this, [this, chosen] { setView(chosen); });
   }
-  connect(tabs_, &QTabBar::currentChanged, this, [this](int index) { setView(static_cast<WarpsView>(index)); });
+  connect(tabs_, &QTabBar::currentChanged, this,
+          [this](int index) { setView(static_cast<WarpsView>(index)); });
 
   const auto showLine = [this](int line) {
     setView(WarpsView::Lanes);
@@ -153,11 +171,13 @@ void WarpsPage::showResult(const KernelVersion& latest, std::vector<warps::PtxLi
   if (latest.result->ran()) {
     source_->details().setListing(std::move(listing));
     showRun(latest);
-    occupancy_->setKernel(static_cast<int>(latest.result->launch.block.count()), latest.result->report.sharedBytes);
+    occupancy_->setKernel(static_cast<int>(latest.result->launch.block.count()),
+                          latest.result->report.sharedBytes);
     inspector_->setResult(latest.result, *latest.kernel);
   }
   source_->showKernel(latest.kernel->name, latest.result->exercise);
   arrange();
+  if (hasFocus() && inspector_->isVisible()) inspector_->setFocus();
 }
 
 void WarpsPage::forget() {
@@ -184,6 +204,7 @@ void WarpsPage::setTrace(std::shared_ptr<const warps::Trace> trace) {
 void WarpsPage::setOther(const KernelVersion& other) {
   versions_->setVersions(other, run_);
   editor().markChanges(view_ == WarpsView::Compare ? other : KernelVersion(), &Theme::green);
+  versions_->source().scrollLike(editor());
 }
 
 void WarpsPage::setView(WarpsView view) {
@@ -199,12 +220,15 @@ void WarpsPage::arrange() {
   actions_.views->actions()[index]->setChecked(true);
   actions_.pin->setEnabled(static_cast<bool>(run_));
 
-  absence_->setText(latest_ ? "The pictures will appear as soon as the kernel can run. What stands in its way is listed under the source."
+  absence_->setText(latest_ ? "The pictures will appear as soon as the kernel can run. What stands in its "
+                              "way is listed under the source."
                             : "The kernel has not run yet.");
+  if (views_->isAncestorOf(focusWidget()) && views_->currentIndex() != (run_ ? index : -1)) setFocus();
   views_->setCurrentIndex(run_ || view_ == WarpsView::Occupancy ? index : views_->count() - 1);
   // A view that is out of sight has no say in how small the window can be.
   for (int each = 0; each < views_->count(); ++each) {
-    const QSizePolicy::Policy say = each == views_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+    const QSizePolicy::Policy say =
+        each == views_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
     views_->widget(each)->setSizePolicy(say, say);
   }
   veil_->setVisible(outdated());
@@ -216,9 +240,13 @@ void WarpsPage::arrange() {
 
 void WarpsPage::showHeadline() {
   const auto starter = std::ranges::find(starters_, name_.toStdString(), &warps::Starter::name);
-  const QString title = starter == starters_.end() ? name_ : (starter->exercise == "free" ? "" : text(source_->task().title) + ": ") + text(starter->title);
+  const QString title =
+      starter == starters_.end()
+          ? name_
+          : (starter->exercise == "free" ? "" : text(source_->task().title) + ": ") + text(starter->title);
   headline_->setInput(unsaved_ ? title + " (edited)" : title, run_ ? launchWording(run_) : "");
-  remark_->setText(outdated() ? "Out of date: the last version that ran" : "A model: it counts, and gives no times");
+  remark_->setText(outdated() ? "Out of date: the last version that ran"
+                              : "A model: it counts, and gives no times");
   tintLabel(*remark_, outdated() ? theme().rose : theme().muted);
 
   const auto show = [this](int index, const QString& figure, const QColor& ink) {
@@ -235,8 +263,14 @@ void WarpsPage::showHeadline() {
     return outdated() ? theme().faint : (waste >= kGlaring ? inkOfWaste(waste) : theme().text);
   };
   show(1, formatQuotient(counts.sectors(), globalRequestsIn(counts)), ink(counts.excessSectors()));
-  show(2, formatQuotient(counts.wavefronts(), sharedRequestsIn(counts)), ink(counts.wavefronts() > counts.idealWavefronts ? counts.conflicts() : 0));
+  show(2, formatQuotient(counts.wavefronts(), sharedRequestsIn(counts)),
+       ink(counts.wavefronts() > counts.idealWavefronts ? counts.conflicts() : 0));
   show(3, formatActiveLanes(counts), ink(counts.idleLanes()));
+}
+
+/// Or the window would give the focus to the first picker, where any key opens another kernel.
+void WarpsPage::showEvent(QShowEvent* /*event*/) {
+  if (focusWidget() == nullptr) setFocus();
 }
 
 void WarpsPage::changeEvent(QEvent* event) {

@@ -23,7 +23,8 @@ class WarpsPage : public QWidget {
 
   void setName(const QString& name, bool unsaved);
 
-  /// If it has not run, the pictures of the last that has stay, marked as out of date. `listing` is of its PTX.
+  /// If it has not run, the pictures of the last that has stay, marked as out of date. `listing` is of its
+  /// PTX.
   void showResult(const KernelVersion& latest, std::vector<warps::PtxLine> listing);
   void setTrace(std::shared_ptr<const warps::Trace> trace);
   void setOther(const KernelVersion& other);  ///< to compare with; it may be null
@@ -49,6 +50,7 @@ class WarpsPage : public QWidget {
   void viewChanged();
 
  protected:
+  void showEvent(QShowEvent* event) override;
   void changeEvent(QEvent* event) override;
   bool eventFilter(QObject* watched, QEvent* event) override;
 

@@ -6,6 +6,7 @@
 
 #include "app/shell/file_dialogs.h"
 #include "app/shell/notices.h"
+#include "app/warps/options.h"
 #include "app/warps/window/warps_controller.h"
 #include "app/warps/workbench.h"
 #include "ui/common/format.h"
@@ -49,7 +50,9 @@ void KernelFiles::showName() {
 
 void KernelFiles::accept(const Opening& opening) {
   const auto kernel = opening.loaded.input.as<warps::Kernel>();
-  open(ui::text(kernel->name), ui::text(kernel->source), opening.source.path);
+  // With a knob turned it is no longer what the file holds.
+  open(ui::text(kernel->name), ui::text(kernel->source),
+       opening.source.has(kKnobOption) ? QString() : opening.source.path);
 }
 
 bool KernelFiles::wouldLoseEdits() const {

@@ -73,7 +73,6 @@ void WarpsController::setShown(bool shown) {
 void WarpsController::zoom(Zoom zoom) {
   const int pixels = zoom == Zoom::Fit ? 0 : page_->editor().magnification() + (zoom == Zoom::In ? 1 : -1);
   page_->editor().magnify(pixels);
-  page_->versions().source().magnify(pixels);
 }
 
 bool WarpsController::busy() const {
