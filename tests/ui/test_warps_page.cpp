@@ -71,8 +71,6 @@ class TestWarpsPage : public QObject, WarpsDriver {
     QCOMPARE(label("Sectors a request"), "6");
     KS_VERIFY_CONTAINS(line("inputTitle"), "(edited)");
 
-    press(Qt::Key_2, Qt::AltModifier);
-    QCOMPARE(page().view(), ui::WarpsView::Counts);
     press(Qt::Key_Escape);
     press(Qt::Key_3);
     QCOMPARE(page().view(), ui::WarpsView::Output);
@@ -101,7 +99,7 @@ class TestWarpsPage : public QObject, WarpsDriver {
     QVERIFY(calm() && page().outdated() && page().run() == good);
     photograph("warps-error");
     QCOMPARE(label("Verdict"), "1 error");
-    KS_VERIFY_CONTAINS(label("remark"), "out of date");
+    KS_VERIFY_CONTAINS(line("remark"), "out of date");
     QCOMPARE(figureAt("oops"), "error");
     QCOMPARE(lineWith("in[i *"), load + 1);
     QCOMPARE(figureAt("in[i *"), "3× sectors");
@@ -156,10 +154,9 @@ class TestWarpsPage : public QObject, WarpsDriver {
     QCOMPARE(rowOf("lineCounts", "|All lines").mid(2, 2), (QStringList{"16", "128"}));
     QCOMPARE(rowOf("lineCounts", QString::number(store - 1)).mid(2, 2), (QStringList{"8", "96"}));
     auto& table = find<ui::BarTable>("lineCounts");
-    QTest::mouseDClick(table.viewport(), Qt::LeftButton, {},
-                       table.rowBox(table.model()->rowCount() - 1).center());
+    QTest::mouseDClick(table.viewport(), Qt::LeftButton, {}, table.rowBox(1).center());
     QVERIFY(calm() && page().view() == ui::WarpsView::Lanes);
-    QCOMPARE(editor().stepLine(), result().report.lines.back().line);
+    QCOMPARE(editor().stepLine(), store - 1);
   }
 
   void aFaultOpensAtItsMoment() {
@@ -217,7 +214,7 @@ class TestWarpsPage : public QObject, WarpsDriver {
   void aPinnedVersionOrAStarterStandsBeside() {
     QVERIFY(openStarter("transpose-naive"));
     const QString naive = editor().source();
-    press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+    press(Qt::Key_B, Qt::ControlModifier);
     pick("starter", "Shared tile");
     QVERIFY(calm());
     pick("starter", "Padded tile");
@@ -255,6 +252,20 @@ class TestWarpsPage : public QObject, WarpsDriver {
     QCOMPARE(result().launch.buffers[0].words.size(), 5);
     click("ownDataButton");
     QVERIFY(calm() && result().launch.buffers[0].words.size() > 5);
+  }
+
+  void thePageFitsAboveALesson() {
+    const QByteArray script =
+        "kernelscope lesson 1\ntitle Banks\nstep Tiled\nload sample transpose-tiled\nrun\n> " +
+        QByteArray("A long paragraph. ").repeated(40) + "\n";
+    drop(writeFile(folder, "banks.lesson", script));
+    QVERIFY(eventually([&] { return static_cast<bool>(page().run()); }) && calm());
+    for (int index = 0; const ui::WarpsViewInfo& view : ui::kWarpsViews) {
+      showView(static_cast<ui::WarpsView>(index++));
+      photograph(QString("warps-lesson-") + view.name);
+      QCOMPARE(window->size(), QSize(1280, 720));
+    }
+    QVERIFY(editor().viewport()->rect().contains(editor().boxOf(editor().stepLine()).center().toPoint()));
   }
 
   void everyViewFitsAndHasItsFigures() {

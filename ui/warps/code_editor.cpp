@@ -122,7 +122,7 @@ void CodeEditor::fitLettering() {
   constexpr int kWidthForEachPixel = 41;  // which shows 68 characters of a line
   const int pixels = leader_ != nullptr
                          ? leader_->pixels_
-                         : std::clamp((width() - kBesideCode) / kWidthForEachPixel, 11, 16) + magnification_;
+                         : std::clamp((width() - kBesideCode) / kWidthForEachPixel, 10, 16) + magnification_;
   if (std::exchange(pixels_, pixels) == pixels) return;
   setFont(codeFont(pixels));
   setTabStopDistance(4 * QFontMetricsF(codeFont(pixels)).horizontalAdvance(' '));

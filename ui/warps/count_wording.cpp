@@ -82,7 +82,7 @@ QString wasteAccount(const warps::Counts& counts) {
 RunVerdict verdictOn(const warps::Result& result) {
   if (!result.ran())
     return {countOf(std::ranges::count(result.diagnostics, true, &warps::Diagnostic::error), "error"),
-            "Nothing has run"};
+            "It cannot run"};
   if (const auto& faults = result.report.faults; !faults.empty()) {
     const QString kind = sentence(warps::nameOf(faults.front().kind)).chopped(1);
     return {countOf(faults.size(), "fault"),
@@ -90,8 +90,9 @@ RunVerdict verdictOn(const warps::Result& result) {
   }
   if (!result.comparison) return {"No faults", "No reference", true};
   if (result.comparison->wrong.empty()) return {"Correct", "Output", true};
-  return {"Wrong", QString("%1 of %2").arg(formatTally(std::ssize(result.comparison->wrong)),
-                                           countOf(result.comparison->reference.size(), "element"))};
+  return {"Wrong", QString("%1 of %2")
+                       .arg(formatTally(std::ssize(result.comparison->wrong)),
+                            countOf(result.comparison->reference.size(), "element"))};
 }
 
 }  // namespace ks::ui

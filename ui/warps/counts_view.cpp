@@ -75,7 +75,11 @@ class CountTotals : public PaintedView {
 
   void draw(QPainter& painter) override {
     constexpr double kBetween = 22;
-    const double wide = (width() - 2 * kBetween) / 3;
+    constexpr double kLeastWidth = 600;
+    // A figure of this panel has more room than it needs.
+    const double scale = std::max(1.0, std::min(1.0 * height() / wantedHeight(true), width() / kLeastWidth));
+    painter.scale(scale, scale);
+    const double wide = (width() / scale - 2 * kBetween) / 3;
     for (double left = 0; const Column& column : columns_) {
       painter.setFont(fontOf(12));
       paintText(painter, {left, 0, wide, 16}, column.title, theme().muted);
@@ -140,7 +144,7 @@ void CountsView::setRun(const KernelVersion& run) {
 
 void CountsView::resizeEvent(QResizeEvent* /*event*/) {
   constexpr int kRoomyHeight = 420;
-  totals_->setFixedHeight(totals_->wantedHeight(height() >= kRoomyHeight));
+  totals_->setMinimumHeight(totals_->wantedHeight(height() >= kRoomyHeight));
 }
 
 TableContent CountsView::byLine(const BarTable& table) const {

@@ -190,8 +190,10 @@ void DetailPanel::showCaption() {
     caption = title_ > 0 ? QString("line %1, by ").arg(title_) : "by ";
     caption += text(run_.kernel->compiler);
   } else if (tab_ == Tab::Problems && problemsIn(latest_) > 0) {
-    caption = latest_.result->report.faults.empty() ? "click one to go to its line"
-                                                    : "click a fault to see its moment";
+    const warps::Result& result = *latest_.result;
+    if (std::ranges::any_of(result.diagnostics, &warps::Diagnostic::line))
+      caption = "click one to go to its line";
+    if (!result.report.faults.empty()) caption = "click a fault to see its moment";
   }
   caption_->setContent(caption);
 }

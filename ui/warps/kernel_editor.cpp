@@ -125,7 +125,7 @@ KernelEditor::Mark KernelEditor::markAt(int line) const {
       if (fault.line == then || fault.otherLine == then)
         note(MarkTone::Error, kind.size() > 10 ? "fault" : kind,
              fault.line == then ? text(fault.message)
-                                : QString("The other line of the %1 fault on line %2.")
+                                : QString("Part of the fault (%1) on line %2.")
                                       .arg(kind)
                                       .arg(lineInText(fault.line) > 0 ? lineInText(fault.line) : fault.line));
     }
@@ -166,7 +166,7 @@ QColor KernelEditor::fillAt(int line, const Mark& mark) const {
   if (mark.tone >= MarkTone::Warning)
     return mark.tone == MarkTone::Error ? theme().errorFill : theme().noteFill;
   if (other_)
-    return sinceOther_.before(line) == 0 ? blend(theme().field, theme().*changeTint_, 0.15) : theme().field;
+    return sinceOther_.before(line) == 0 ? blend(theme().field, theme().*changeTint_, 0.11) : theme().field;
   return line == stepLine() ? blend(theme().field, theme().accent, 0.15) : theme().field;
 }
 
@@ -243,8 +243,11 @@ void KernelEditor::choose(int line) {
 }
 
 void KernelEditor::resizeEvent(QResizeEvent* event) {
+  const QRectF step = boxOf(stepLine());
+  const bool inSight = !step.isNull() && step.top() >= 0 && step.top() < event->oldSize().height();
   CodeEditor::resizeEvent(event);
   fitGutter();
+  if (inSight && !hasFocus()) setStepLine(stepLine_, true);
 }
 
 void KernelEditor::changeEvent(QEvent* event) {

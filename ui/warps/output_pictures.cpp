@@ -41,7 +41,9 @@ void listInLegend(QCustomPlot& plot) {
 
 QString elementName(const warps::Buffer& buffer, int index) {
   const QString name = QString("%1[%2]").arg(text(buffer.name)).arg(index);
-  return buffer.columns > 0 ? name + QString(", row %1, column %2").arg(index / buffer.columns).arg(index % buffer.columns) : name;
+  return buffer.columns > 0
+             ? name + QString(", row %1, column %2").arg(index / buffer.columns).arg(index % buffer.columns)
+             : name;
 }
 
 OutputPlot::OutputPlot() {
@@ -50,7 +52,9 @@ OutputPlot::OutputPlot() {
   for (const char* name : {"reference", "kernel", "wrong"}) addGraph()->setName(name);
   graph(2)->setLineStyle(QCPGraph::lsNone);
   xAxis->setLabel("Element");
-  labelTicks<QCPAxisTicker>(xAxis, [](double tick) { return tick == std::round(tick) && tick >= 0 ? formatCount(tick) : QString(); });
+  labelTicks<QCPAxisTicker>(xAxis, [](double tick) {
+    return tick == std::round(tick) && tick >= 0 ? formatCount(tick) : QString();
+  });
   labelTicks<QCPAxisTicker>(yAxis, formatValue);
 }
 
@@ -93,11 +97,15 @@ void OutputPlot::colourGraphs() {
   const QColor pale = withAlpha(theme().green, 0.35);
   graph(0)->setPen(QPen(pale, 4));
   graph(0)->setLineStyle(few_ ? QCPGraph::lsNone : QCPGraph::lsLine);
-  graph(0)->setScatterStyle(few_ ? QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(theme().green, 1.5), Qt::NoBrush, 11) : QCPScatterStyle());
+  graph(0)->setScatterStyle(
+      few_ ? QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(theme().green, 1.5), Qt::NoBrush, 11)
+           : QCPScatterStyle());
   graph(1)->setPen(QPen(theme().accent, 1));
   graph(1)->setLineStyle(few_ ? QCPGraph::lsImpulse : QCPGraph::lsLine);
-  graph(1)->setScatterStyle(few_ ? QCPScatterStyle(QCPScatterStyle::ssDisc, theme().accent, 5) : QCPScatterStyle());
-  graph(2)->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, theme().rose, graph(2)->dataCount() > 200 ? 2.5 : 6));
+  graph(1)->setScatterStyle(few_ ? QCPScatterStyle(QCPScatterStyle::ssDisc, theme().accent, 5)
+                                 : QCPScatterStyle());
+  graph(2)->setScatterStyle(
+      QCPScatterStyle(QCPScatterStyle::ssDisc, theme().rose, graph(2)->dataCount() > 200 ? 2.5 : 8));
   legend->setTextColor(theme().muted);
 }
 
@@ -120,7 +128,8 @@ void ResponsePlot::setResponse(const warps::Response& response) {
     QVector<QCPGraphData> points;
     const auto gaps = static_cast<double>(std::max<std::size_t>(gains->size(), 2) - 1);
     for (const float gain : *gains) {
-      points.append({0.5 * static_cast<double>(points.size()) / gaps, std::clamp<double>(gain, kFloor, kCeiling)});
+      points.append(
+          {0.5 * static_cast<double>(points.size()) / gaps, std::clamp<double>(gain, kFloor, kCeiling)});
       top = std::max(top, points.back().value);
     }
     graph(index++)->data()->set(points, true);
@@ -152,8 +161,11 @@ void MatrixPictures::arrange() {
   const warps::Buffer& output = result_->report.buffers[result_->output];
   const warps::Buffer& input = result_->launch.buffers.front();
   const std::optional<warps::Comparison>& comparison = result_->comparison;
-  if (input.columns > 0 && result_->output != 0) pictures_.push_back({.title = text(input.name), .buffer = &input});
-  pictures_.push_back({.title = text(output.name) + (comparison && !comparison->wrong.empty() ? ", wrong in red" : ""), .buffer = &output});
+  if (input.columns > 0 && result_->output != 0)
+    pictures_.push_back({.title = text(input.name), .buffer = &input});
+  pictures_.push_back(
+      {.title = text(output.name) + (comparison && !comparison->wrong.empty() ? ", wrong in red" : ""),
+       .buffer = &output});
   if (comparison) pictures_.push_back({.title = "reference"});
 
   double low = std::numeric_limits<double>::max();
@@ -172,13 +184,17 @@ void MatrixPictures::arrange() {
     picture.image = QImage(columns, static_cast<int>(shape.words.size()) / columns, QImage::Format_RGB32);
     for (int index = 0; index < columns * picture.image.height(); ++index) {
       const double share = (valueIn(picture.buffer, index) - low) / (high > low ? high - low : 1);
-      QColor colour = std::isnan(share) ? theme().card : blend(theme().hover, theme().accent, std::clamp(share, 0.0, 1.0));
+      QColor colour = std::isnan(share) ? theme().card
+                                        : blend(theme().hover, theme().accent, std::clamp(share, 0.0, 1.0));
       if (picture.buffer == &output && comparison && std::ranges::binary_search(comparison->wrong, index))
-        colour = blend(colour, theme().rose, 0.75);
+        colour = blend(colour, theme().rose, 0.85);
       picture.image.setPixel(index % columns, index / columns, colour.rgb());
     }
-    const QSizeF size = QSizeF(picture.image.size()).scaled(room - 12, height() - kTitle, Qt::KeepAspectRatio);
-    picture.box = {QPointF(left + (room - 12 - size.width()) / 2, kTitle + (height() - kTitle - size.height()) / 2), size};
+    const QSizeF size =
+        QSizeF(picture.image.size()).scaled(room - 12, height() - kTitle, Qt::KeepAspectRatio);
+    picture.box = {
+        QPointF(left + (room - 12 - size.width()) / 2, kTitle + (height() - kTitle - size.height()) / 2),
+        size};
     left += room;
   }
 }
@@ -186,7 +202,8 @@ void MatrixPictures::arrange() {
 void MatrixPictures::draw(QPainter& painter) {
   painter.setFont(fontOf(12));
   for (const Picture& picture : pictures_) {
-    paintText(painter, {picture.box.left() - 40, picture.box.top() - 20, picture.box.width() + 80, 18}, picture.title, theme().muted, Qt::AlignHCenter);
+    paintText(painter, {picture.box.left() - 40, picture.box.top() - 20, picture.box.width() + 80, 18},
+              picture.title, theme().muted, Qt::AlignHCenter);
     painter.setRenderHint(QPainter::SmoothPixmapTransform, picture.box.width() < picture.image.width());
     painter.drawImage(picture.box, picture.image);
   }
@@ -196,12 +213,15 @@ QString MatrixPictures::describe(const QPointF& point) const {
   for (const Picture& picture : pictures_) {
     if (!picture.box.contains(point)) continue;
     const QPointF cell = (point - picture.box.topLeft()) * picture.image.width() / picture.box.width();
-    const int index = std::min(static_cast<int>(cell.y()), picture.image.height() - 1) * picture.image.width() +
-                      std::min(static_cast<int>(cell.x()), picture.image.width() - 1);
+    const int index =
+        std::min(static_cast<int>(cell.y()), picture.image.height() - 1) * picture.image.width() +
+        std::min(static_cast<int>(cell.x()), picture.image.width() - 1);
     const warps::Buffer& output = result_->report.buffers[result_->output];
     const warps::Buffer& buffer = picture.buffer != nullptr ? *picture.buffer : output;
     const QString line = elementName(buffer, index) + " is " + formatValue(buffer[index]);
-    return &buffer == &output && result_->comparison ? line + "; the reference is " + formatValue(valueIn(nullptr, index)) : line;
+    return &buffer == &output && result_->comparison
+               ? line + "; the reference is " + formatValue(valueIn(nullptr, index))
+               : line;
   }
   return {};
 }

@@ -121,7 +121,7 @@ TableContent VersionView::changes() const {
                                    {"Other", 76},
                                    {"Yours", 76},
                                    {"Change", 90},
-                                   {"Other above, yours below", TableContent::kRest, 16}}};
+                                   {"Other, yours", TableContent::kRest, 16}}};
   content.describe = [](int /*row*/) {
     return QString("The model's counts, with the greatest change first. They are not times.");
   };
@@ -140,7 +140,7 @@ TableContent VersionView::changes() const {
                               const QString& wording, bool better) {
     const bool same = change.before == change.after;
     const QColor ink =
-        same ? theme().faint : (better ? theme().green : blend(theme().warm, theme().text, 0.15));
+        same ? theme().muted : (better ? theme().green : blend(theme().warm, theme().text, 0.15));
     const auto bars = [change, ink](QPainter& painter, const QRectF& box) {
       const double scale = box.width() / std::max(change.before, change.after);
       painter.fillRect(QRectF(box.left(), box.center().y() - 6, scale * change.before, 5), theme().faint);
@@ -149,8 +149,8 @@ TableContent VersionView::changes() const {
     content.rows.push_back({{change.title},
                             {was, theme().muted},
                             {is},
-                            {wording, same ? theme().muted : ink, !same},
-                            {.bar = bars}});
+                            {wording, ink, !same},
+                            same ? TableContent::Cell() : TableContent::Cell{.bar = bars}});
   };
   if (std::abs(before.idleLanes() - after.idleLanes()) >= kNotableWaste) {
     const bool better = after.idleLanes() < before.idleLanes();

@@ -13,10 +13,11 @@ WarpsActions::WarpsActions(QObject* owner)
       saveAs(makeAction(owner, "saveKernelAs", "Save Kerne&l As…")),
       undo(makeAction(owner, "undoCode", "&Undo", QKeySequence::Undo)),
       redo(makeAction(owner, "redoCode", "&Redo", QKeySequence::Redo)),
-      pin(makeAction(owner, "pinKernel", "Pin This &Version", {"Ctrl+Shift+P"}, "Pin yours",
+      pin(makeAction(owner, "pinKernel", "Pin This &Version", {"Ctrl+B"}, "Pin yours",
                      "Keep the kernel as it is now, to compare later versions with")),
       ownData(makeAction(owner, "ownData", "Use &My Data", {}, "Use my data",
                          "Run on a piece of what is loaded in the workbench whose job this is")) {
+  redo->setShortcuts(QKeySequence::Redo);
   ownData->setCheckable(true);
   constexpr std::array<const char*, kWarpsViews.size()> kHelps{
       "One warp, step by step, and the memory that its lanes touch",
@@ -26,8 +27,7 @@ WarpsActions::WarpsActions(QObject* owner)
   for (int index = 0; const WarpsViewInfo& view : kWarpsViews) {
     QAction* action =
         makeAction(owner, QString("warps.") + view.name, view.title, Qt::Key_1 + index, {}, kHelps[index]);
-    action->setShortcuts(
-        {action->shortcut(), Qt::ALT | Qt::Key(Qt::Key_1 + index++)});  // the editor takes digits
+    ++index;
     views->addAction(action)->setCheckable(true);
   }
 }

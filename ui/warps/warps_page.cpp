@@ -50,7 +50,7 @@ WarpsPage::WarpsPage(std::span<const warps::Task> tasks, std::span<const warps::
       headline_(new Headline({kWarpsFigures[0], kWarpsFigures[1], kWarpsFigures[2], kWarpsFigures[3]})),
       source_(new SourcePanel(tasks, starters, actions_)),
       tabs_(makeViewTabs("warpsViews", *actions_.views)),
-      remark_(makeLabel("", "muted")),
+      remark_(new ElidedLabel("muted")),
       views_(new QStackedWidget),
       absence_(makeLabel("", "lead")),
       counts_(new CountsView),
@@ -87,9 +87,10 @@ QWidget* WarpsPage::makeViews() {
 
   remark_->setObjectName("remark");
   remark_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  remark_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   remark_->setFixedHeight(SourcePanel::kToolHeight);
-  auto* tools = new QHBoxLayout;
+  auto* row = new QWidget;
+  markChrome({row});
+  auto* tools = new QHBoxLayout(row);
   tools->setContentsMargins(0, 0, 4, 0);
   tools->addWidget(tabs_);
   tools->addWidget(remark_, 1);
@@ -97,7 +98,7 @@ QWidget* WarpsPage::makeViews() {
   auto* layout = new QVBoxLayout(pane);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->setSpacing(6);
-  layout->addLayout(tools);
+  layout->addWidget(row);
   layout->addWidget(views_, 1);
   return pane;
 }
@@ -244,9 +245,10 @@ void WarpsPage::showHeadline() {
       starter == starters_.end()
           ? name_
           : (starter->exercise == "free" ? "" : text(source_->task().title) + ": ") + text(starter->title);
-  headline_->setInput(unsaved_ ? title + " (edited)" : title, run_ ? launchWording(run_) : "");
-  remark_->setText(outdated() ? "Out of date: the last version that ran"
-                              : "A model: it counts, and gives no times");
+  headline_->setInput(unsaved_ ? title + " (edited)" : title,
+                      run_ ? (outdated() ? "Out of date: " : "On the model: ") + launchWording(run_) : "");
+  remark_->setContent(outdated() ? "Out of date: the last version that ran"
+                                 : "A model: it counts, and gives no times");
   tintLabel(*remark_, outdated() ? theme().rose : theme().muted);
 
   const auto show = [this](int index, const QString& figure, const QColor& ink) {

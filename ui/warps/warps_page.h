@@ -68,7 +68,7 @@ class WarpsPage : public QWidget {
   Headline* headline_;
   SourcePanel* source_;
   QTabBar* tabs_;
-  QLabel* remark_;
+  ElidedLabel* remark_;
   QStackedWidget* views_;
   QWidget* veil_ = nullptr;  ///< over pictures that are out of date
   QLabel* absence_;

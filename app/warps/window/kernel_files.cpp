@@ -61,7 +61,8 @@ bool KernelFiles::wouldLoseEdits() const {
 
 /// The input follows the editor as soon as the hand rests, whether or not it compiles.
 Shared KernelFiles::unsavedEdits(bool /*inLesson*/) {
-  return wouldLoseEdits() ? kernels_.input() : Shared();
+  const auto kernel = kernels_.input().as<warps::Kernel>();
+  return wouldLoseEdits() && kernel && ui::text(kernel->source) != saved_ ? kernels_.input() : Shared();
 }
 
 void KernelFiles::protectEdits(const Sequel& then) {

@@ -1,5 +1,7 @@
 #include "app/warps/window/warps_controller.h"
 
+#include <QRegularExpression>
+
 #include "app/shell/files_in_use.h"
 #include "app/shell/opener.h"
 #include "app/warps/workbench.h"
@@ -12,10 +14,13 @@ namespace {
 constexpr const char* kUnsavedKey = "unsaved";
 
 QString emptyKernelFor(const warps::Task& task) {
-  return QString(
-             "// kernelscope: exercise %1\n\n%2 {\n  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n  "
-             "\n}\n")
-      .arg(ui::text(task.exercise), ui::text(task.signature));
+  const QString signature = ui::text(task.signature);
+  const char* opening =
+      signature.contains(QRegularExpression(R"(\bint n\b)"))
+          ? "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i >= n) return;\n"
+          : "";
+  return QString("// kernelscope: exercise %1\n\n%2 {\n%3  \n}\n")
+      .arg(ui::text(task.exercise), signature, opening);
 }
 
 }  // namespace
