@@ -178,7 +178,7 @@ class TestWarpsFiles : public QObject, WarpsDriver {
     photograph("warps-recovered");
     QCOMPARE(editor().source(), edited);
     QVERIFY(kernels().files().wouldLoseEdits());
-    KS_VERIFY_CONTAINS(problemAt(0), "half");
+    KS_VERIFY_CONTAINS(problemAt(0), "Line 11, error");
   }
 
   void withoutClangStartersAndStoredKernelsStillShow() {

@@ -75,7 +75,7 @@ class CountTotals : public PaintedView {
 
   void draw(QPainter& painter) override {
     constexpr double kBetween = 22;
-    constexpr double kLeastWidth = 600;
+    constexpr double kLeastWidth = 650;
     // A figure of this panel has more room than it needs.
     const double scale = std::max(1.0, std::min(1.0 * height() / wantedHeight(true), width() / kLeastWidth));
     painter.scale(scale, scale);
@@ -97,8 +97,12 @@ class CountTotals : public PaintedView {
       painter.fillRect(QRectF(left, 46, wide * column.used.value_or(0), 6), ink);
 
       for (double top = kHeadHeight; const auto& [title, count] : column.rows) {
-        paintText(painter, {left, top, wide - widthOf(count, smallFont()) - 4, kRowHeight}, title,
-                  theme().muted);
+        const double room = wide - widthOf(count, smallFont()) - 4;
+        const QString brief = QString(title)
+                                  .replace("Wavefronts without", "Without")
+                                  .remove(column.title.section(' ', 0, 0) + ' ');
+        paintText(painter, {left, top, room, kRowHeight},
+                  firstThatFits({title, sentence(brief).chopped(1)}, room, smallFont()), theme().muted);
         paintText(painter, {left, top, wide, kRowHeight}, count, theme().text, Qt::AlignRight);
         top += kRowHeight;
       }
@@ -143,7 +147,7 @@ void CountsView::setRun(const KernelVersion& run) {
 }
 
 void CountsView::resizeEvent(QResizeEvent* /*event*/) {
-  constexpr int kRoomyHeight = 420;
+  constexpr int kRoomyHeight = 370;
   totals_->setMinimumHeight(totals_->wantedHeight(height() >= kRoomyHeight));
 }
 

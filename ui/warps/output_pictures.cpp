@@ -23,7 +23,7 @@ void putLegendAbove(QCustomPlot& plot) {
   plot.legend->setFillOrder(QCPLegend::foColumnsFirst);
   plot.legend->setMargins({0, 0, 14, 0});
   plot.legend->setFont(smallFont());
-  plot.legend->setIconSize(18, 10);
+  plot.legend->setIconSize(18, 14);
   plot.legend->setBrush(Qt::NoBrush);
   plot.legend->setBorderPen(Qt::NoPen);
   plot.legend->setVisible(true);
