@@ -245,6 +245,17 @@ class TestKernelChecks : public QObject {
     QCOMPARE(valuesOf<float>(result.report.buffers[1])[0], 2.0F);
   }
 
+  void aMergedStoreStaysInItsBranch() {
+    const Ran result =
+        ran("__shared__ float s[64]; if (t < n / 8)\ns[t] = in[t];\nelse s[t] = 0;\n__syncthreads();\n"
+            R"(asm("mul.f32 %0, %1, -0.5;" : "=f"(out[t]) : "f"(s[t ^ 1]));)",
+            1);
+    QCOMPARE(result.trouble, "");
+    QCOMPARE(result.report.counts.sharedStoreRequests, 2);
+    QCOMPARE(countsOn(result.report, 5).sharedStoreRequests, 0);
+    QCOMPARE(valuesOf<float>(result.report.buffers[1])[0], -1.0F);
+  }
+
   void aStopEndsAnEndlessKernel() {
     const Kernel kernel = app::compileKernel("test.cu", sourceOf("while (n > 0) {}"));
     std::stop_source stop;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdlib>
 #include <map>
@@ -29,11 +30,13 @@ std::optional<Symbol::Space> spaceOf(std::string_view word) {
 }
 
 /// The compiler gives no line to what it has moved or merged. That joins the next instruction of its basic
-/// block which has one, or else the one before.
+/// block which has one, or else the one before. A store ends a statement, so it joins the one before.
 void fillLines(std::vector<Statement>& body) {
   for (std::size_t index = body.size(); index-- > 1;) {
     Statement& earlier = body[index - 1];
-    if (earlier.line == 0 && !earlier.opcode.starts_with("br") && body[index].label.empty()) {
+    const bool ends = std::ranges::any_of(std::array<const char*, 4>{"br", "st.", "atom.", "red."},
+                                          [&](const char* stem) { return earlier.opcode.starts_with(stem); });
+    if (earlier.line == 0 && !ends && body[index].label.empty()) {
       earlier.line = body[index].line;
     }
   }
@@ -169,7 +172,8 @@ class Parser {
   Operand readTerm() {
     Operand term;
     if (tokens_.atNumber()) {
-      term.value = tokens_.number();
+      term.real = tokens_.real();
+      if (!term.real) term.value = tokens_.number();
       return term;
     }
     term.negated = tokens_.accept("!");

@@ -17,8 +17,9 @@ struct Operand {
   Kind kind = Kind::Number;
   int symbol = -1;  ///< in Module::symbols
   std::string_view name;
-  std::int64_t value = 0;  ///< or what is added to a symbol
-  bool indirect = false;   ///< [in brackets]
+  std::int64_t value = 0;      ///< or what is added to a symbol
+  std::optional<double> real;  ///< of a Number that is written with a point
+  bool indirect = false;       ///< [in brackets]
   bool negated = false;
   std::vector<Operand> items;
 };

@@ -21,7 +21,10 @@ const ptx::Function& entryOf(const ptx::Module& module) {
     if (entry != nullptr) throw Refusal(0, "There is more than one __global__ function named `kernel`.");
     entry = &function;
   }
-  if (entry == nullptr) throw WrongSignature(0, "There is no __global__ function named `kernel`.");
+  if (entry == nullptr)
+    throw WrongSignature(0,
+                         "There is no __global__ function named `kernel`. If it is a template, add a line "
+                         "such as `template __global__ void kernel<4>(...);`.");
   return *entry;
 }
 

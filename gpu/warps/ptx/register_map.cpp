@@ -110,6 +110,9 @@ std::optional<Width> RegisterMap::widthOf(const ptx::Operand& operand) const {
 
 Register RegisterMap::source(const ptx::Operand& operand, Width width) {
   if (operand.indirect || operand.negated || operand.kind == Kind::List) refuseInstruction();
+  if (operand.real && width == Width::Wide)
+    return constant(std::bit_cast<std::uint64_t>(*operand.real), width);
+  if (operand.real) return constant(std::bit_cast<std::uint32_t>(static_cast<float>(*operand.real)), width);
   if (operand.kind == Kind::Number) return constant(operand.value, width);
   if (operand.kind == Kind::Name) {
     const Register place = special(operand.name);

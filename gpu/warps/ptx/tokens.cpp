@@ -107,6 +107,17 @@ std::int64_t Tokens::number() {
   return static_cast<std::int64_t>(negative ? 0 - value : value);
 }
 
+std::optional<double> Tokens::real() {
+  const bool negative = peek() == "-";
+  const std::string_view digits = peek(negative ? 1 : 0);
+  const char* end = digits.data() + digits.size();
+  double value = 0;
+  if (digits.find('.') == std::string_view::npos || std::from_chars(digits.data(), end, value).ptr != end)
+    return std::nullopt;
+  next_ += negative ? 2 : 1;
+  return negative ? -value : value;
+}
+
 void Tokens::skipLine() {
   for (const int line = ptxLine(); !atEnd() && ptxLine() == line;) ++next_;
 }

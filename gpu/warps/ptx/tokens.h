@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,9 @@ class Tokens {
 
   /// With its sign. For `0f` and `0d` literals, the bits.
   std::int64_t number();
+
+  /// Takes a number only if it has a decimal point.
+  std::optional<double> real();
 
   void skipLine();
   void rewind() { next_ = 0; }

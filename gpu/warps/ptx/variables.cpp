@@ -81,6 +81,7 @@ void Variables::initialise(int symbol, int array) {
   std::vector<std::byte> start;
   for (const ptx::Operand& item : declared.initialiser) {
     auto bits = static_cast<std::uint64_t>(item.value);
+    if (item.real) throw Refusal(0, "The model takes no decimal fraction in a PTX variable.");
     if (item.kind == ptx::Operand::Kind::Symbol) {
       bits += addressOf(item.symbol, 0);
     } else if (item.kind != ptx::Operand::Kind::Number) {

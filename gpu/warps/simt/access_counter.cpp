@@ -1,5 +1,7 @@
 #include "gpu/warps/simt/access_counter.h"
 
+#include <algorithm>
+
 namespace ks::warps {
 namespace {
 
