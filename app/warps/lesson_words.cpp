@@ -37,9 +37,10 @@ class WarpsVocabulary final : public Vocabulary {
   }
 
   cue::View select(Words& words) const override {
-    const QStringList keys{"line", "access", "fault", "block"};
+    const QStringList keys{"line", "access", "fault", "block", "array", "card"};
     const QString& key = keys[words.pick("thing to select", keys)];
 
+    if (key == "array" || key == "card") return {{{key, words.take("its name")}}};
     if (key != "block") return {{{key, words.number(kFromOne)}}};
     const double block = words.number(kFromZero);
     const double warp = words.accept("warp") ? words.number(kWarpInBlock) : 0;

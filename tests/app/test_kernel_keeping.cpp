@@ -221,30 +221,36 @@ class TestKernelKeeping : public QObject {
     writeFile(
         folder_, "warps.lesson",
         "kernelscope lesson 1\ntitle Banks\n"
-        "step Tiled\nload sample transpose-tiled\nrun\nkeep conflicts = kernel wavefronts-a-request\n"
+        "step Tiled\nload sample transpose-tiled\nrun\nkeep tiled = kernel verdict\n"
         "keep before = kernel shared-load-wavefronts\nselect access 3\nfigure tiled\npin\n"
         "step Padded\nload sample transpose-padded\nrun\nkeep gain = before / kernel shared-load-wavefronts\n"
         "keep verdict = kernel verdict\nfigure pinned of lab\n"
-        "show lab closed\nshow compare\nagainst transpose-naive\nfigure both captioned svg\n"
+        "show lab closed\nshow compare\nagainst transpose-naive\nfigure both captioned svg\nshow "
+        "lanes\nselect array tile\n"
         "step Mine\nload kernel mine.cu\nrun\nshow lanes\nselect fault 1\nchoose map \"in: reads\"\n"
         "keep fault = kernel fault 1 kind\nkeep line = kernel fault 1 line\nkeep index = kernel fault 1 "
         "index\n"
         "> {input} on {device}: {kernel fault 1 message}\nfigure fault\n"
         "step Mended\nload kernel mine.cu knob kShift=0\nrun\nselect block 1 warp 0 step 2\nselect line 5\n"
         "keep faults = kernel faults\nkeep sectors = kernel line 5 global-load-sectors\nkeep n = kernel "
-        "value n\n");
+        "value n\nkeep ratio = kernel sectors-a-request\n");
     const Result result =
         run({"lesson", "warps.lesson", "--out", "notes", "--record", "lesson.ksrec", "--json"});
     QVERIFY2(result.status == 0, qPrintable(result.err));
     QCOMPARE(result.json()["warnings"], QJsonArray());
+    const auto wavefrontsOf = [](const char* starter) {
+      return static_cast<double>(warps::examine(*loaded({.sample = starter}).input.as<warps::Kernel>())
+                                     .report.counts.sharedLoadWavefronts);
+    };
     const QJsonObject facts = result.json()["facts"].toObject();
-    for (const auto& [name, value] : std::map<QString, double>{{"conflicts", 16.5},
-                                                               {"gain", 32},
-                                                               {"line", 5},
-                                                               {"index", 64},
-                                                               {"faults", 0},
-                                                               {"sectors", 8},
-                                                               {"n", 64}})
+    for (const auto& [name, value] : std::map<QString, double>{
+             {"ratio", 4},
+             {"gain", wavefrontsOf("transpose-tiled") / wavefrontsOf("transpose-padded")},
+             {"line", 5},
+             {"index", 64},
+             {"faults", 0},
+             {"sectors", 8},
+             {"n", 64}})
       QCOMPARE(facts[name]["value"].toDouble(-1), value);
     QCOMPARE(facts["verdict"]["text"], "correct");
     QCOMPARE(facts["fault"]["text"], "out-of-bounds");

@@ -25,9 +25,11 @@ class TestWarpsShell : public QObject, WindowDriver {
   /// Of all the labels in sight.
   QString words() {
     QStringList all;
-    for (const QLabel* each : window->findChildren<QLabel*>()) all << (each->isVisible() ? each->text() : "");
-    for (const ui::ElidedLabel* each : window->findChildren<ui::ElidedLabel*>())
-      all << (each->isVisible() ? each->content() : "");
+    for (const QWidget* each : window->findChildren<QWidget*>()) {
+      if (!each->isVisible()) continue;
+      if (const auto* plain = qobject_cast<const QLabel*>(each)) all << plain->text();
+      if (const auto* elided = dynamic_cast<const ui::ElidedLabel*>(each)) all << elided->content();
+    }
     return all.join('\n');
   }
 
@@ -99,10 +101,10 @@ class TestWarpsShell : public QObject, WindowDriver {
     lab::Kernel shown;
     shown.row.name = "another";
     lab.card->setKernels({shown});
-    QVERIFY(!find("openStarter").isVisible());
+    QVERIFY(!find("openStarterButton").isVisible());
     shown.row.name = kernel.toStdString();
     lab.card->setKernels({shown});
-    click("openStarter");
+    click("openStarterButton");
     QVERIFY(settledAfter(1));
     QCOMPARE(kernels().input().as<warps::Kernel>()->name, starter.toStdString());
     QVERIFY(kernels().page()->isVisible() && !lab.isVisible());
