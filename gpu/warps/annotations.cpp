@@ -46,7 +46,9 @@ class BlockSlider {
   /// Throws Refusal.
   explicit BlockSlider(std::string_view source)
       : source_(withBlock(source)), directives_(source_), plan_(planOf(directives_)) {
-    const std::vector<SourceWords> sides = splitAt(directives_.find(kBlock)->value, "x");
+    const Directive* block = directives_.find(kBlock);
+    if (block == nullptr) throw Refusal(0, "The source ends inside a comment or a string.");
+    const std::vector<SourceWords> sides = splitAt(block->value, "x");
     axis_ = sides.size() - 1;
     number_ = sides.back();
     constant_ = number_.size() == 1 ? directives_.constant(number_[0].text) : nullptr;

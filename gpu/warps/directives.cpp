@@ -52,7 +52,7 @@ std::size_t wordAt(std::string_view text) {
 int lineEndsIn(std::string_view text) {
   int count = 0;
   for (std::size_t i = 0; i < text.size(); ++i)
-    count += text[i] == '\n' || (text[i] == '\r' && text.substr(i, 2) != "\r\n");
+    if (text[i] == '\n' || (text[i] == '\r' && text.substr(i, 2) != "\r\n")) ++count;
   return count;
 }
 

@@ -1,7 +1,6 @@
 #include "gpu/warps/launch_plan.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
@@ -11,6 +10,12 @@ namespace ks::warps {
 namespace {
 
 constexpr std::array<std::string_view, 4> kLaunchWords{"exercise", "grid", "block", "shared"};
+
+std::string withCommas(std::span<const std::string_view> names) {
+  std::string text;
+  for (const std::string_view name : names) text.append(text.empty() ? "" : ", ").append(name);
+  return text;
+}
 
 /// Works out the comment's values. They may name each other, in any order.
 class Planner {
@@ -68,7 +73,7 @@ class Planner {
       if (std::ranges::count(known, directive.name.text) > 0) continue;
       throw Refusal(directive.name.line,
                     fmt::format("The launch comment cannot set `{}`. For the exercise `{}` it sets: {}.",
-                                directive.name.text, exercise_.task.exercise, fmt::join(known, ", ")));
+                                directive.name.text, exercise_.task.exercise, withCommas(known)));
     }
   }
 
@@ -188,11 +193,11 @@ class Planner {
     if (const SourceConstant* constant = directives_.constant(name))
       return evaluate(constant->value, cursor.line);
     if (name.empty()) cursor.refuse("it ends too soon");
-    std::vector<std::string_view> sizes;
-    for (const SizeRule& each : exercise_.sizes) sizes.push_back(each.name);
+    std::vector<std::string_view> sizes(exercise_.sizes.size());
+    std::ranges::transform(exercise_.sizes, sizes.begin(), &SizeRule::name);
     cursor.refuse(
         fmt::format("`{:.40}` is not an int, a constant of the source, or one of {}, block and grid", name,
-                    fmt::join(sizes, ", ")));
+                    withCommas(sizes)));
   }
 
   const Directives& directives_;
@@ -212,7 +217,7 @@ const Exercise& exerciseOf(const Directives& directives) {
     names.push_back(exercise.task.exercise);
   }
   throw Refusal(named->name.line, fmt::format("There is no exercise `{:.60}`. The exercises are: {}.",
-                                              textOf(named->value), fmt::join(names, ", ")));
+                                              textOf(named->value), withCommas(names)));
 }
 
 Launch planOf(const Directives& directives, Sizes fixed) {

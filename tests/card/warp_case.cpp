@@ -24,7 +24,7 @@ std::string contentOf(const std::filesystem::path& path) {
 template <class Items, class Format>
 std::string joined(const Items& items, Format format) {
   std::string text;
-  for (const auto& item : items) text += (text.empty() ? "" : ",") + format(item);
+  for (const auto& item : items) text.append(text.empty() ? "" : ",").append(format(item));
   return text;
 }
 

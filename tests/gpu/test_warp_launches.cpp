@@ -157,6 +157,7 @@ class TestWarpLaunches : public QObject {
     QVERIFY(offered(comment + kRow + "__shared__ float row[128];").empty());
     QCOMPARE(offered(comment + ", shared 100 * block" + kRow + "extern __shared__ float row[];"),
              (std::vector{32, 64, 128, 256}));
+    QVERIFY(offered(std::string(kRow) + "/* not yet closed").empty());
 
     // A block for each piece of work.
     const std::string strided = "// kernelscope: grid n, block 128\nfor (int k = 0;; k += blockDim.x)";
