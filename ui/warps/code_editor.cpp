@@ -78,7 +78,7 @@ void CodeEditor::open(const QString& source) {
 
 void CodeEditor::rewrite(const QString& source) {
   if (source == source_) return;
-  const auto common = [](auto one, auto oneEnd, auto other, auto otherEnd) {
+  const auto common = [](const auto& one, const auto& oneEnd, const auto& other, const auto& otherEnd) {
     return static_cast<int>(std::mismatch(one, oneEnd, other, otherEnd).first - one);
   };
   const int head = common(source.cbegin(), source.cend(), source_.cbegin(), source_.cend());
@@ -181,6 +181,7 @@ void CodeEditor::toggleComments() {
 void CodeEditor::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
   if (isReadOnly()) return QTextEdit::keyPressEvent(event);
+  if (key != Qt::Key_Shift) setTabChangesFocus(false);
   if (key == Qt::Key_Escape) {
     window()->setFocus();
   } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
@@ -202,6 +203,16 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
   } else {
     QTextEdit::keyPressEvent(event);
   }
+}
+
+void CodeEditor::focusInEvent(QFocusEvent* event) {
+  setTabChangesFocus(event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason);
+  QTextEdit::focusInEvent(event);
+}
+
+void CodeEditor::mousePressEvent(QMouseEvent* event) {
+  setTabChangesFocus(false);
+  QTextEdit::mousePressEvent(event);
 }
 
 void CodeEditor::resizeEvent(QResizeEvent* event) {

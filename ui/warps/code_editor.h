@@ -9,7 +9,7 @@ class QSyntaxHighlighter;
 namespace ks::ui {
 
 /// A plain editor for CUDA C, which colours and indents it. Long lines wrap, so that no figure cuts code off.
-/// Tab indents, so Escape is the keyboard's way out.
+/// Tab indents, unless it has just brought the focus here. Escape is the keyboard's other way out.
 class CodeEditor : public QTextEdit {
   Q_OBJECT
 
@@ -36,6 +36,8 @@ class CodeEditor : public QTextEdit {
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
+  void focusInEvent(QFocusEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void changeEvent(QEvent* event) override;
   bool canInsertFromMimeData(const QMimeData* data) const override;

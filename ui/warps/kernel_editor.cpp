@@ -36,7 +36,8 @@ KernelEditor::KernelEditor() : gutter_(new QWidget(this)) {
 }
 
 void KernelEditor::setRun(const KernelVersion& run) {
-  if (!(run_ = run)) stepLine_ = 0;
+  run_ = run;
+  if (!run) stepLine_ = 0;
   matchLines();
 }
 

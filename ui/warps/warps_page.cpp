@@ -78,7 +78,7 @@ QWidget* WarpsPage::makeViews() {
   absence_->setWordWrap(true);
   for (QWidget* view :
        std::initializer_list<QWidget*>{new Card("Lanes", inspector_), counts_, output_, versions_,
-                                       new Card("Occupancy", occupancy_), new Card("", absence_)})
+                                       new Card("Occupancy", occupancy_), new Card("Results", absence_)})
     views_->addWidget(view);
   veil_ = new QWidget(views_);
   veil_->setAttribute(Qt::WA_TransparentForMouseEvents);
