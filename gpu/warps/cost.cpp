@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "gpu/warps/instructions/registers.h"
+
 namespace ks::warps {
 namespace {
 
@@ -12,31 +14,13 @@ constexpr int kWavefrontBytes = kBanks * kBankBytes;
 
 /// Of the lanes whose offsets are equal after the shift, the first of each kind.
 Mask distinctLanes(const Offsets& offsets, Mask lanes, int shift) {
-  // Most requests rise with the lane, and then equal keys are neighbours.
-  Mask firsts = 0;
-  std::int64_t last = std::numeric_limits<std::int64_t>::min();
-  Mask rest = lanes;
-  for (; rest != 0; rest &= rest - 1) {
-    const std::int64_t key = offsets[std::countr_zero(rest)] >> shift;
-    if (key < last) break;
-    firsts |= key != last || rest == lanes ? rest & -rest : 0;
-    last = key;
+  Lanes<std::int32_t> keys;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const auto idle = -static_cast<std::int32_t>(!hasLane(lanes, lane));
+    keys[lane] = (static_cast<std::int32_t>(offsets[lane]) >> shift & ~idle) |
+                 (std::numeric_limits<std::int32_t>::min() & idle);
   }
-  if (rest == 0) return firsts;
-
-  // A small hash table. Each cell has a lane plus one, or 0.
-  constexpr int kCellBits = 9;
-  std::array<std::uint8_t, 1 << kCellBits> cells{};
-  firsts = 0;
-  for (rest = lanes; rest != 0; rest &= rest - 1) {
-    const int lane = std::countr_zero(rest);
-    const std::int64_t key = offsets[lane] >> shift;
-    auto cell = static_cast<std::uint64_t>(key) * 0x9E3779B97F4A7C15 >> (64 - kCellBits);
-    while (cells[cell] != 0 && offsets[cells[cell] - 1] >> shift != key) cell = (cell + 1) % cells.size();
-    firsts |= static_cast<Mask>(cells[cell] == 0) << lane;
-    cells[cell] = static_cast<std::uint8_t>(lane + 1);
-  }
-  return firsts;
+  return vectorLoops().firstOfEach(keys) & lanes;
 }
 
 int distinctBytes(const Offsets& offsets, Mask lanes, int bytes) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // What one request costs on a card. The lanes' offsets are in bytes, and multiples of `bytes`, which is 1, 2,
-// 4, 8 or 16. At least one lane is active.
+// 4, 8 or 16. They lie within 2 GiB. At least one lane is active.
 
 #include <array>
 

@@ -65,8 +65,8 @@ struct VectorLoops {
   AddressScan (*scan)(const std::byte* addresses, Mask lanes, std::uint64_t base, std::uint64_t last,
                       std::uint64_t bytes, std::int64_t* offsets);
 
-  /// How many different values the lanes have.
-  int (*countDistinct)(const Lanes<std::int32_t>& values);
+  /// The lanes whose value no earlier lane has.
+  Mask (*firstOfEach)(const Lanes<std::int32_t>& values);
 };
 
 const VectorLoops& vectorLoops();

@@ -67,19 +67,28 @@ AddressScan scan(const std::byte* addresses, Mask lanes, std::uint64_t base, std
 }
 
 /// Comparing all pairs in vectors is quicker than hashing or sorting 32 values.
-int countDistinct(const Lanes<std::int32_t>& values) {
-  Lanes<std::int32_t> copies{};  // negative where an earlier lane has the value
-  for (int earlier = 0; earlier < kLanes - 1; ++earlier) {
-    for (int lane = 0; lane < kLanes; ++lane)
-      copies[lane] |= -static_cast<int>(values[lane] == values[earlier]) & (earlier - lane);
+Mask firstOfEach(const Lanes<std::int32_t>& values) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::CappedTag<std::int32_t, 8> tag;
+  constexpr int kWidth = hn::MaxLanes(decltype(tag)());
+  Mask copies = 0;
+  for (int first = 0; first < kLanes; first += kWidth) {
+    const auto own = hn::LoadU(tag, &values[first]);
+    const auto equals = [&](int lane) HWY_ATTR { return hn::Eq(own, hn::Set(tag, values[lane])); };
+    auto seen = hn::FirstN(tag, 0);
+    for (int earlier = 0; earlier < first; ++earlier) seen = hn::Or(seen, equals(earlier));
+    for (int within = 1; within < kWidth; ++within) {
+      seen = hn::Or(seen, hn::AndNot(hn::FirstN(tag, within), equals(first + within - 1)));
+    }
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(tag, seen, bits.data());
+    copies |= Mask{bits[0]} << first;
   }
-  int count = 0;
-  for (const std::int32_t copy : copies) count += static_cast<int>(copy >= 0);
-  return count;
+  return ~copies;
 }
 
 VectorLoops chooseLoops() {
-  return {blend<std::uint32_t>, blend<std::uint64_t>, fuse<float>, fuse<double>, scan, countDistinct};
+  return {blend<std::uint32_t>, blend<std::uint64_t>, fuse<float>, fuse<double>, scan, firstOfEach};
 }
 
 }  // namespace

@@ -128,11 +128,6 @@ class Decoder {
     main_.compute = meaning->compute;
     main_.operations = meaning->operations;
     code_.push_back(main_);
-    // A host may convert an unsigned number by a subtraction, which makes -0 of 0 when it rounds down.
-    if (main_.op == Op::Rounded && words_.back().starts_with('u') &&
-        (width == Width::Float || rest().starts_with("cvt.f64"))) {
-      emit(width == Width::Float ? "abs.f32" : "abs.f64", {result, result});
-    }
     if (flushes && width == Width::Float) emit("flush.f32", {result, result});
     if (saturates && width != Width::Predicate) {
       emit(width == Width::Wide ? "saturate.f64" : "saturate.f32", {result, result});
