@@ -1,5 +1,5 @@
 // From a key in the Warps editor to the painted pictures of the new kernel, for every starter. That takes in
-// the wait for a next key, clang, the run and the trace. Run it on an otherwise idle machine.
+// clang, the run and the trace. Run it on an otherwise idle machine.
 //
 //   edit_bench [REPEATS]
 //

@@ -5,11 +5,8 @@
 namespace ks::app {
 
 LiveCompiler::LiveCompiler(Ledger& ledger) : runner_(ledger) {
-  constexpr int kPauseMs = 40;  // a key that is held down repeats sooner
   constexpr int kRestMs = 600;
   pause_.setSingleShot(true);
-  pause_.setTimerType(Qt::PreciseTimer);
-  pause_.setInterval(kPauseMs);
   pause_.callOnTimeout(this, &LiveCompiler::start);
   rest_.setSingleShot(true);
   rest_.setInterval(kRestMs);
@@ -19,7 +16,8 @@ LiveCompiler::LiveCompiler(Ledger& ledger) : runner_(ledger) {
     if (const auto made = update.result.as<warps::Kernel>(); made && runner_.id() == awaited_) take(*made);
   });
   connect(&runner_, &Runner::finished, this, [this](const Outcome& outcome) {
-    if (outcome.kind == Outcome::Kind::Failed && outcome.id == awaited_) take({.diagnostics = {{.message = outcome.message}}});
+    if (outcome.kind == Outcome::Kind::Failed && outcome.id == awaited_)
+      take({.diagnostics = {{.message = outcome.message}}});
   });
 }
 
@@ -27,7 +25,9 @@ void LiveCompiler::compile(warps::Kernel kernel, bool typing) {
   cancel();
   wanted_ = std::move(kernel);
   if (!typing) return start();
-  pause_.start();
+  constexpr int kRepeatMs = 50;  // a key that is held down repeats sooner, and need not start clang each time
+  pause_.start(sinceKey_.isValid() && sinceKey_.elapsed() < kRepeatMs ? kRepeatMs : 0);
+  sinceKey_.start();
   rest_.start();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QElapsedTimer>
 #include <deque>
 
 #include "app/session/runner.h"
@@ -35,6 +36,7 @@ class LiveCompiler : public QObject {
   std::optional<warps::Kernel> wanted_;
   bool made_ = false;  ///< `wanted_` has its PTX or its errors
   std::deque<warps::Kernel> recent_;
+  QElapsedTimer sinceKey_;
   QTimer pause_;
   QTimer rest_;
   RunId awaited_ = 0;
