@@ -227,13 +227,13 @@ void CodeEditor::changeEvent(QEvent* event) {
 }
 
 /// A file that is dropped here is for the window to open.
-bool CodeEditor::canInsertFromMimeData(const QMimeData* data) const {
-  return data->hasText() && !data->hasUrls();
+bool CodeEditor::canInsertFromMimeData(const QMimeData* mime) const {
+  return mime->hasText() && !mime->hasUrls();
 }
 
-void CodeEditor::insertFromMimeData(const QMimeData* data) {
+void CodeEditor::insertFromMimeData(const QMimeData* mime) {
   if (isReadOnly()) return;
-  insertPlainText(data->text().replace(QChar::LineSeparator, '\n'));
+  insertPlainText(mime->text().replace(QChar::LineSeparator, '\n'));
   ensureCursorVisible();
 }
 

@@ -40,8 +40,8 @@ class CodeEditor : public QTextEdit {
   void mousePressEvent(QMouseEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void changeEvent(QEvent* event) override;
-  bool canInsertFromMimeData(const QMimeData* data) const override;
-  void insertFromMimeData(const QMimeData* data) override;
+  bool canInsertFromMimeData(const QMimeData* mime) const override;
+  void insertFromMimeData(const QMimeData* mime) override;
 
  private:
   void noteChange();
