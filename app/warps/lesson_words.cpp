@@ -13,7 +13,7 @@ namespace {
 constexpr Parameter kFromOne{"the number", "", "", Parameter::Type::Whole, 1, 1e6};
 constexpr Parameter kFromZero{"the number", "", "", Parameter::Type::Whole, 0, 1e9};
 constexpr Parameter kWarpInBlock{
-    "the warp", "", "", Parameter::Type::Whole, 0, warps::kMaxBlockThreads / warps::kLanes - 1};
+    "the warp", "", "", Parameter::Type::Whole, 0, 1.0 * warps::kMaxBlockThreads / warps::kLanes - 1};
 
 class WarpsVocabulary final : public Vocabulary {
  public:

@@ -53,7 +53,8 @@ QVBoxLayout* column(std::initializer_list<QWidget*> heads, int stretched, QWidge
 }  // namespace
 
 KernelCard::KernelCard()
-    : empty_(makeLabel("Nothing has run yet. Start a run, and its kernels and CPU stages can be read here.",
+    : empty_(makeLabel("Nothing has been timed yet. The kernels and stages of a run on the CPU or a card can "
+                       "be read here.",
                        "muted")),
       body_(new QWidget),
       picker_(makePicker("Kernel")),

@@ -161,7 +161,7 @@ void RooflineChart::draw(QPainter& painter) {
     return paintNote(
         painter, rect(),
         scene_.entries.empty()
-            ? "Nothing has run yet. Start a run, and its kernels are placed here."
+            ? "Nothing has been timed yet. The kernels of a run on the CPU or a card are placed here."
             : "Nothing on this device counts both bytes and operations, so there is no point to place.");
   }
   painter.setFont(lettering());

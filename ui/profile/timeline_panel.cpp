@@ -171,7 +171,8 @@ void TimelinePanel::paintEvent(QPaintEvent* /*event*/) {
   if (!body_->isHidden()) return;
   QPainter painter(this);
   paintNote(painter, rect(),
-            "Nothing has been timed yet. Start a run, and its kernels, copies and CPU stages appear here.");
+            "Nothing has been timed yet. The kernels, copies and stages of a run on the CPU or a card appear "
+            "here.");
 }
 
 void TimelinePanel::resizeEvent(QResizeEvent* /*event*/) {

@@ -10,15 +10,16 @@ namespace {
 constexpr QSize kThumbnailSize(320, 200);
 constexpr QRectF kThumbnailLanes(14, 94, 292, 12);
 
-QRectF thumbnailCell(double top, int index, int count) {
+QRectF thumbnailCell(double top, double index, double count) {
   const double width = kThumbnailLanes.width() / count;
   return {kThumbnailLanes.left() + index * width, top, width, kThumbnailLanes.height()};
 }
 
-/// The sectors that it touches stand side by side, wherever they lie.
+/// Memory is to scale, from the first sector that it touches to the last.
 void paintCostliest(QPainter& painter, const warps::Trace& trace, bool load) {
   const auto cost = [load](const warps::Access& access) {
-    const bool wanted = access.space == warps::Space::Global && (access.kind == warps::Access::Kind::Load) == load;
+    const bool wanted =
+        access.space == warps::Space::Global && (access.kind == warps::Access::Kind::Load) == load;
     return wanted ? access.cost.actual : 0;
   };
   const auto access = std::ranges::max_element(trace.accesses, {}, cost);
@@ -35,16 +36,19 @@ void paintCostliest(QPainter& painter, const warps::Trace& trace, bool load) {
   QColor pale = ink;
   pale.setAlphaF(0.28F);
   const double top = load ? 14 : 174;
-  const int count = std::max(4, static_cast<int>(sectors.size()));
-  for (int sector = 0; sector < std::ssize(sectors); ++sector)
-    painter.fillRect(thumbnailCell(top, sector, count).adjusted(1, 0, -1, 0), pale);
+  const auto span = static_cast<double>(*sectors.rbegin() - *sectors.begin() + 1);
+  const double count = std::max(span, 12.0);
+  const auto cellOf = [&](std::int64_t sector) {
+    return thumbnailCell(top, static_cast<double>(sector - *sectors.begin()) + (count - span) / 2, count);
+  };
+  for (const std::int64_t sector : sectors) painter.fillRect(cellOf(sector).adjusted(-1, 0, 1, 0), pale);
   painter.setPen(QPen(ink, 1.2));
   for (const int lane : lanes) {
     const std::int64_t offset = access->offsets[lane];
-    const auto sector = static_cast<int>(std::distance(sectors.begin(), sectors.find(offset / warps::kSectorBytes)));
-    QRectF used = thumbnailCell(top, sector, count).adjusted(1, 0, -1, 0);
+    QRectF used = cellOf(offset / warps::kSectorBytes);
     const double byte = used.width() / warps::kSectorBytes;
-    used = {used.left() + byte * static_cast<double>(offset % warps::kSectorBytes), top, byte * access->bytes, used.height()};
+    used = {used.left() + byte * static_cast<double>(offset % warps::kSectorBytes), top,
+            std::max(1.0, byte * access->bytes), used.height()};
     painter.fillRect(used, ink);
     painter.drawLine(QPointF(used.center().x(), load ? used.bottom() : used.top()),
                      QPointF(thumbnailCell(0, lane, warps::kLanes).center().x(),
@@ -61,7 +65,8 @@ QImage thumbnailOf(const warps::Trace& trace) {
   QPainter painter(&image);
   painter.setRenderHint(QPainter::Antialiasing);
   for (int lane = 0; lane < warps::kLanes; ++lane)
-    painter.fillRect(thumbnailCell(kThumbnailLanes.top(), lane, warps::kLanes).adjusted(1, 0, -1, 0), QColor(0x25AE80));
+    painter.fillRect(thumbnailCell(kThumbnailLanes.top(), lane, warps::kLanes).adjusted(1, 0, -1, 0),
+                     QColor(0x25AE80));
   for (const bool load : {true, false}) paintCostliest(painter, trace, load);
   painter.end();
   return image;
