@@ -32,13 +32,12 @@ class CountTotals : public PaintedView {
     const auto used = [](bool any, double waste) { return any ? std::optional(1 - waste) : std::nullopt; };
     const bool shared = sharedRequestsIn(all) > 0;
     const bool constant = all.constantRequests > 0;
-    columns_ = {
-        {{"Global memory", "of the sectors are needed", used(all.sectors() > 0, all.excessSectors()), {}},
-         {constant ? (shared ? "Shared and constant memory" : "Constant memory") : "Shared memory",
-          constant ? "of the turns are needed" : "of the wavefronts are needed",
-          used(shared || constant, all.conflicts()),
-          {}},
-         {"Lanes", "of the lanes are active", used(all.instructions > 0, all.idleLanes()), {}}}};
+    columns_ = {{{"Global memory", "of sectors are needed", used(all.sectors() > 0, all.excessSectors()), {}},
+                 {constant ? (shared ? "Shared and constant memory" : "Constant memory") : "Shared memory",
+                  constant ? "of turns are needed" : "of the wavefronts are needed",
+                  used(shared || constant, all.conflicts()),
+                  {}},
+                 {"Lanes", "of lanes are active", used(all.instructions > 0, all.idleLanes()), {}}}};
     for (const warps::Counter& counter : warps::kCounters) {
       const QString key = counter.key;
       const bool onChip =

@@ -85,6 +85,7 @@ void OutputPlot::setResult(const warps::Result& result) {
   for (int index = 0; const auto& each : points) graph(index++)->data()->set(each, true);
 
   few_ = count <= 64;
+  dotted_ = few_ || output.type == warps::Buffer::Type::Int;
   const double side = std::max(0.5, 0.005 * count);
   xAxis->setRange(-side, count - 1 + side);
   yAxis->setRange(low - 1.3 * margin, high + 1.3 * margin);
@@ -96,14 +97,14 @@ void OutputPlot::setResult(const warps::Result& result) {
 void OutputPlot::colourGraphs() {
   const QColor pale = withAlpha(theme().green, 0.35);
   graph(0)->setPen(QPen(pale, 4));
-  graph(0)->setLineStyle(few_ ? QCPGraph::lsNone : QCPGraph::lsLine);
-  graph(0)->setScatterStyle(
-      few_ ? QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(theme().green, 1.5), Qt::NoBrush, 11)
-           : QCPScatterStyle());
   graph(1)->setPen(QPen(theme().accent, 1));
-  graph(1)->setLineStyle(few_ ? QCPGraph::lsImpulse : QCPGraph::lsLine);
-  graph(1)->setScatterStyle(few_ ? QCPScatterStyle(QCPScatterStyle::ssDisc, theme().accent, 5)
-                                 : QCPScatterStyle());
+  const std::array<QCPScatterStyle, 2> dots{{{QCPScatterStyle::ssDisc, pale, few_ ? 12.0 : 7},
+                                             {QCPScatterStyle::ssDisc, theme().accent, few_ ? 5 : 2.5}}};
+  for (const int index : {0, 1}) {
+    graph(index)->setLineStyle(dotted_ ? QCPGraph::lsNone : QCPGraph::lsLine);
+    graph(index)->setScatterStyle(dotted_ ? dots.at(index) : QCPScatterStyle());
+  }
+  if (few_) graph(1)->setLineStyle(QCPGraph::lsImpulse);
   graph(2)->setScatterStyle(
       QCPScatterStyle(QCPScatterStyle::ssDisc, theme().rose, graph(2)->dataCount() > 200 ? 2.5 : 8));
   legend->setTextColor(theme().muted);

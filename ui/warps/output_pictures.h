@@ -22,6 +22,7 @@ class OutputPlot : public Plot {
   void colourGraphs() override;
 
   bool few_ = false;
+  bool dotted_ = false;  ///< a line between the elements would mean nothing
 };
 
 /// The gain that the taps ask for, and that which the kernel has.
