@@ -24,7 +24,7 @@ struct OutputSigns {
 // Sound editors pass comments on. So ours counts only where libsndfile has put it: as the very end of a WAV,
 // or as the last tag that libFLAC wrote.
 /// In the order of Output.
-constexpr std::array<OutputSigns, 17> kOutputSigns{{
+constexpr std::array<OutputSigns, 18> kOutputSigns{{
     {"an exported tour",
      R"~(\A(?<titles>order,position,name,(lat,lon,leg_km,total_km|(x,y,)?(z,)?leg,total))[,\r\n])~"
      R"~(|\ANAME : .*\nCOMMENT : Length \d.*\nTYPE : TOUR\n)~"
@@ -61,6 +61,7 @@ constexpr std::array<OutputSigns, 17> kOutputSigns{{
     {"an animation that Kernelscope has made", R"~(\A(GIF89a|(?s:.{4})ftyp)(?s:.*)Kernelscope picture)~"},
     {"a handout", R"~(\A<!DOCTYPE html>(?s:.*)<meta name="generator" content="Kernelscope">)~"},
     {"a lesson", R"~((?i)\A(\s|#.*\n)*+kernelscope\s+lesson\b)~"},
+    {"a kernel for Kernelscope", R"~(// kernelscope: |\b__global__\s+void\s+kernel\s*\()~"},
 }};
 
 QByteArray bigEndianWord(quint32 value) {

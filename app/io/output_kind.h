@@ -27,7 +27,8 @@ enum class Output {
   Figure,  ///< also a screenshot, or a frame of an animation
   Film,
   Handout,
-  Lesson
+  Lesson,
+  Kernel  ///< its source
 };
 
 /// Files whose format does not show where they come from carry one of these, near their start or their end.

@@ -6,6 +6,7 @@
 #include <QSpinBox>
 #include <QTextDocumentFragment>
 
+#include "app/warps/workbench.h"
 #include "gpu/filter/samples.h"
 #include "gpu/lvq/samples.h"
 #include "gpu/tour/samples.h"
@@ -16,6 +17,7 @@
 #include "ui/teach/replay_bar.h"
 #include "ui/teach/start_page.h"
 #include "ui/teach/thumbnails.h"
+#include "ui/warps/warps_page.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -121,6 +123,7 @@ class TestFirstRun : public QObject, WindowDriver {
     if (workbench == filterWorkbench()) window->files().open({.sample = "impulse", .workbench = workbench});
     if (workbench == lvqWorkbench())
       window->files().open({.sample = "blobs", .workbench = workbench}, Settings{.values = {{"epochs", 1}}});
+    if (workbench == warpsWorkbench()) window->files().open({.workbench = workbench});
     return idleAfter(before + 1) && eventually([&] { return !window->stage().busy(); });
   }
 
@@ -349,6 +352,9 @@ class TestFirstRun : public QObject, WindowDriver {
     find<ui::PaceControl>().setFullSpeed();
     QVERIFY(runBriefly(lvqWorkbench()));
     inspect(classifiers().page()->controls().views->actions().mid(0, static_cast<int>(ui::LvqView::Ladder)));
+    QVERIFY(runBriefly(warpsWorkbench()));
+    inspect(find<ui::WarpsPage>().controls().views->actions());
+    QVERIFY(!window->files().wouldLoseWork());
     QVERIFY(runBriefly(tourWorkbench()));
     window->lab().panel()->controls().pin->trigger();
     inspect(window->lab().panel()->controls().views->actions());

@@ -61,7 +61,6 @@ WarpInspector::WarpInspector()
       colours_(makePicker("Map colours")),
       below_(new QWidget) {
   setObjectName("warpInspector");
-  setFocusProxy(lanes_);
   makeActions();
 
   auto* row = new QHBoxLayout(below_);
@@ -130,9 +129,8 @@ QWidget* WarpInspector::makeControls() {
       QToolButton* button = makeSmallButton(action);
       button->setProperty("role", "tool");
       button->setAccessibleName(name);
-      button->setToolTip(name);
+      button->setToolTip(tooltip("Follow the " + name.toLower()));
       button->setFixedSize(18, 24);
-      button->setFocusPolicy(Qt::NoFocus);  // the field has Up and Down
       if (up) row->addWidget(field);
       row->addWidget(button);
     }
@@ -347,6 +345,11 @@ void WarpInspector::showIcons() {
 void WarpInspector::changeEvent(QEvent* event) {
   if (event->type() == QEvent::StyleChange && play_ != nullptr) showIcons();
   QWidget::changeEvent(event);
+}
+
+/// With a focus proxy, Tab would go round and round in here.
+void WarpInspector::focusInEvent(QFocusEvent* /*event*/) {
+  lanes_->setFocus();
 }
 
 void WarpInspector::hideEvent(QHideEvent* /*event*/) {

@@ -93,7 +93,7 @@ void KernelFiles::save(const Sequel& then) {
 void KernelFiles::saveAs(const Sequel& then) {
   const QString stem = QFileInfo(name_).completeBaseName();
   askForOutput(
-      window_, "Save Kernel", Output::Lesson, {{"CUDA source", ".cu"}}, stem.isEmpty() ? "kernel" : stem,
+      window_, "Save Kernel", Output::Kernel, {{"CUDA source", ".cu"}}, stem.isEmpty() ? "kernel" : stem,
       [this, then](const QString& path) { write(path, then); }, warpsWorkbench()->name);
 }
 
