@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/workbench.h"
 #include "app/io/reading.h"
+#include "app/workbench.h"
 #include "gpu/warps/launch_plan.h"
 
 namespace ks::app {
@@ -25,7 +25,9 @@ std::shared_ptr<const warps::Piece> LoadedInputs::pieceFor(std::string_view exer
   const Workbench& workbench = *source.workbench;
   const auto known = inputs_.find(&workbench);
   const std::shared_ptr<const void> input = known != inputs_.end() ? known->second.lock() : nullptr;
-  if (!input) throw Error(fmt::format("open {} in the workbench {} first", workbench.noun, workbench.title));
+  if (!input)
+    throw Error(fmt::format("There is no piece to take. Open {} in the workbench {} first.", workbench.noun,
+                            workbench.title));
   return share(source.cut({input, workbench.inputType}));
 }
 
@@ -37,7 +39,8 @@ bool usesItsPiece(const warps::Kernel& kernel) {
 const PieceSource& pieceSourceFor(std::string_view exercise) {
   const PieceSource* source = pieceSourceOf(exercise);
   if (source == nullptr)
-    throw UsageError(fmt::format("the exercise {} takes no piece; fir, nearest and tour-lengths do", exercise));
+    throw UsageError(
+        fmt::format("the exercise {} takes no piece; fir, nearest and tour-lengths do", exercise));
   return *source;
 }
 

@@ -30,6 +30,7 @@ Launch launchOf(const Directives& directives, const Piece* piece) {
   } catch (const Error& error) {
     throw Refusal(launchLine(directives), error.what());
   }
+  launch.typed = true;
   if (piece != nullptr) fillFrom(*piece, std::span(launch.buffers).first(launch.buffers.size() - 1));
   for (const Buffer& buffer : launch.buffers) {
     if (buffer.name != exercise.constantInput) continue;

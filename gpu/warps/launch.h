@@ -64,6 +64,8 @@ struct Launch {
   /// What the host copies to the kernel's `__constant__` arrays of these names, where it has them.
   std::vector<Buffer> constants;
 
+  bool typed = false;  ///< the kernel's pointers must be to the buffers' own types
+
   int warpsInBlock() const { return static_cast<int>((block.count() + kLanes - 1) / kLanes); }
 };
 

@@ -35,7 +35,7 @@ struct Fault {
   int line = 0;
   int otherLine = 0;    ///< of a race's earlier access, or of a second barrier; else 0
   std::string message;  ///< whole sentences, which name the block, thread, array and index, but not `line`
-  Moment moment;        ///< of its first time
+  Moment moment;        ///< of its first time; of a race, its first between the farthest threads
   int array = -1;       ///< in Report::arrays, if it concerns one
   std::int64_t index = 0;
   std::int64_t times = 1;  ///< that a lane did the same on this line

@@ -32,6 +32,7 @@ struct Step {
   int ptxLine = 0;  ///< from 1
   Mask active = 0;
   Mask taken = 0;    ///< of a Branch, the lanes that jump; it diverges if they are some but not all
+  Mask absent = 0;   ///< of a Barrier, a bit for each warp of the block that does not wholly arrive
   Mask alive = 0;    ///< the lanes that have a thread which has not exited
   int access = -1;   ///< in Trace::accesses
   int shuffle = -1;  ///< in Trace::shuffles

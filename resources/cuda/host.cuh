@@ -61,6 +61,7 @@ KS_RUNTIME(StreamDestroy)
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define RAND_MAX INT_MAX
+#define CLOCKS_PER_SEC 1000000L
 
 extern "C" {
 using FILE = struct __ks_file;
@@ -75,18 +76,24 @@ void exit(int);
 int atoi(const char*);
 int rand();
 void srand(unsigned);
-long time(long*);
+using time_t = long;
+using clock_t = long;
+time_t time(time_t*);
+clock_t clock();
 }
 
 namespace std {
-using ::fprintf, ::puts, ::malloc, ::calloc, ::free, ::exit, ::atoi, ::rand, ::srand, ::time;
+using ::fprintf, ::puts, ::malloc, ::calloc, ::free, ::exit, ::atoi, ::rand, ::srand, ::time, ::clock,
+    ::clock_t;
 
 struct ostream {
   template <class T>
   ostream& operator<<(const T&);
 };
 extern ostream cout, cerr;
-extern const char endl;
+extern const char endl, fixed, scientific;
+char setw(int);
+char setprecision(int);
 
 template <class T>
 struct vector {

@@ -48,6 +48,7 @@ roots:
       - {type: file, name: time.h, external-contents: stand_in.cuh}
       - {type: file, name: ctime, external-contents: stand_in.cuh}
       - {type: file, name: algorithm, external-contents: stand_in.cuh}
+      - {type: file, name: iomanip, external-contents: stand_in.cuh}
       - {type: file, name: iostream, external-contents: stand_in.cuh}
       - {type: file, name: limits, external-contents: stand_in.cuh}
       - {type: file, name: utility, external-contents: stand_in.cuh}

@@ -1,4 +1,4 @@
-// A thread's place, barriers, and what the lanes of a warp exchange. `__syncthreads` is clang's own.
+// A thread's place, barriers, and what the lanes of a warp exchange.
 
 #define KS_AXIS(special, axis)                        \
   static KS_DEVICE unsigned read_##axis() {           \
@@ -23,6 +23,16 @@ KS_PLACE(blockDim, ntid)
 KS_PLACE(gridDim, nctaid)
 
 constexpr int warpSize = 32;
+
+// The optimiser would merge the barriers in the two arms of an `if`, and so hide the mistake. Numbered
+// comments round clang's own barrier keep each apart.
+template <int kNumber>
+KS_DEVICE void __ks_barrier() {
+  asm volatile("// before barrier %0" : : "n"(kNumber));
+  __syncthreads();
+  asm volatile("// after barrier %0" : : "n"(kNumber));
+}
+#define __syncthreads() __ks_barrier<__COUNTER__>()
 
 KS_DEVICE int __syncthreads_count(int vote) {
   return __nvvm_bar0_popc(vote);

@@ -69,7 +69,10 @@ class TestKernelChecks : public QObject {
         "byte 4, which is no multiple of 16");
     row("blocks", "if (t == 0) out[0] = blockIdx.x + 1;", "2 race",
         "which thread 0 of block 0 wrote on line 2. Blocks run in any order");
-    row("lanes in one store", "out[blockIdx.x] = t + 1;", "2 race", "Only one of the two values");
+    row("a lost update", "out[0] += in[t];", "2 race",
+        "Blocks run in any order, and no barrier reaches across them. Many threads");
+    row("lanes in one store", "out[blockIdx.x * 2 + t / 32] = t + 1;", "2 race",
+        "Only one of the two values");
     row("the input is written",
         "if (blockIdx.x == 0) out[t] = in[t];\nelse const_cast<float*>(in)[t + 1] = 0;", "3 race",
         "read on line 2");
@@ -99,6 +102,12 @@ class TestKernelChecks : public QObject {
         "3 uninitialised", "Thread 0 of block 1");
     row("a barrier in a branch", "if (t < 40)\n__syncthreads();\nout[blockIdx.x * 64 + t] = t;", "3 barrier",
         "Only 40 of a block's 64 threads reach this barrier: thread 40 of block 0 leaves");
+    row("a barrier in each arm",
+        "if (t < 32) { out[blockIdx.x * 64 + t] = in[t];\n__syncthreads(); } else { out[blockIdx.x * 64 + t] "
+        "= 2;\n__syncthreads(); }",
+        "3 barrier", "waits at another, on line 4");
+    row("an unset pointer", "float* p; p[t] = 1;", "2:", "error: variable 'p' is uninitialized");
+    row("a host function", "out[t] = rand();", "2:", "Is __device__ missing");
     row("a barrier in an uneven loop", "for (int k = t; k < 100; k += 64)\n__syncthreads();", "3 barrier",
         "reach this barrier");
     row("a shuffle from an absent lane",
@@ -107,7 +116,7 @@ class TestKernelChecks : public QObject {
     row("the outer loop",
         "float sum = 0;\nfor (int k = 0; k != n + 1; k += 2)\n_Pragma(\"unroll 1\") for (int j = 0; j < n; "
         "++j) sum += in[j];\nout[t] = sum;",
-        "3 endless", "100000 instructions");
+        "3 endless", "100,000 instructions");
     row("an empty loop", "while (n > 0) {}", "2 endless", "still running");
     row("a flag that nobody sets", "while (*reinterpret_cast<volatile float*>(out) == 0) {}", "2 endless",
         "still running");
@@ -254,6 +263,29 @@ class TestKernelChecks : public QObject {
     QCOMPARE(result.report.counts.sharedStoreRequests, 2);
     QCOMPARE(countsOn(result.report, 5).sharedStoreRequests, 0);
     QCOMPARE(valuesOf<float>(result.report.buffers[1])[0], -1.0F);
+  }
+
+  void aTraceShowsAnEmptyLoopAndTheWarpsThatMissABarrier() {
+    const Kernel kernel =
+        app::compileKernel("test.cu", sourceOf("if (t >= 40) return;\n__syncthreads();\nfor (;;) {}"));
+    const Trace trace = traceOf(kernel.ptx, launchOf(1, 96), {}, {}, kSmallBudget);
+    const auto barrier = std::ranges::find(trace.steps, Step::Kind::Barrier, &Step::kind);
+    QVERIFY(barrier != trace.steps.end());
+    QCOMPARE(barrier->absent, 0b110U);
+    QVERIFY(trace.totalSteps > kSmallBudget.warp);
+    QCOMPARE(trace.steps.back().line, 4);
+  }
+
+  void aWrongNameOrTypeIsNamed() {
+    Launch launch = launchOf(1, 32);
+    launch.typed = true;
+    KS_VERIFY_CONTAINS(compileAndRun("__global__ void vecAdd(const float*, float*, int) {}", launch).trouble,
+                       "rename `vecAdd`");
+    KS_VERIFY_CONTAINS(compileAndRun("__global__ void kernel(const float*, int*, int) {}", launch).trouble,
+                       "Parameter 2 of `kernel` is `int*`, and must be a pointer to `float`");
+    QCOMPARE(compileAndRun("__global__ void kernel(const float4* __restrict__, float*, unsigned) {}", launch)
+                 .trouble,
+             "");
   }
 
   void aStopEndsAnEndlessKernel() {

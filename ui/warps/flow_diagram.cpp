@@ -60,9 +60,11 @@ void addBarrier(LaneDiagram& diagram, const WarpScene& scene) {
   for (int warp = 0; warp < count; ++warp) {
     const QRectF rect(area.left() + warp * pitch + 1, top + kWall + 10, pitch - 2, kWarpHeight);
     const bool own = warp == scene.trace->warp;
-    diagram.boxes.push_back({rect, own ? theme().accent : theme().hover});
-    diagram.labels.push_back({rect.adjusted(-3, 0, 3, 0), QString(pitch > 60 ? "warp %1" : "%1").arg(warp),
-                              own ? theme().onAccent : theme().muted, pitch > 60 ? 11 : 9});
+    const bool absent = hasLane(scene.step().absent, warp);
+    const char* title = pitch > 130 && absent ? "warp %1: not all here" : pitch > 60 ? "warp %1" : "%1";
+    diagram.boxes.push_back({rect, absent ? theme().rose : own ? theme().accent : theme().hover});
+    diagram.labels.push_back({rect.adjusted(-3, 0, 3, 0), QString(title).arg(warp),
+                              own || absent ? theme().onAccent : theme().muted, pitch > 60 ? 11 : 9});
   }
   diagram.nameRow(top + kWall + 10, kWarpHeight, "Warps");
 }

@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <cmath>
 
+#include "gpu/warps/annotations.h"
 #include "ui/common/bar_table.h"
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
@@ -106,9 +107,15 @@ void VersionView::setVersions(const KernelVersion& other, const KernelVersion& r
   if (!other || !run) return changeCard_->setCaption("");
 
   const LineMatch lines(text(other.kernel->source), text(run.kernel->source));
-  const QString edits =
-      lines.same() ? "the same source"
-                   : QString("%1 gone, %2 new").arg(countOf(lines.removed(), "line")).arg(lines.added());
+  QString edits = lines.same()
+                      ? "the same source"
+                      : QString("%1 gone, %2 new").arg(countOf(lines.removed(), "line")).arg(lines.added());
+  const std::vector<warps::Knob> before = warps::knobsOf(other.kernel->source);
+  for (const warps::Knob& knob : warps::knobsOf(run.kernel->source)) {
+    const auto old = std::ranges::find(before, knob.name, &warps::Knob::name);
+    if (old != before.end() && old->value != knob.value)
+      edits += QString("; %1 from %2 to %3").arg(text(knob.name)).arg(old->value).arg(knob.value);
+  }
   changeCard_->setCaption(sameInputs(*other.result, *run.result) ? edits : edits + "; the inputs differ too");
 }
 

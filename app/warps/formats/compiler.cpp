@@ -50,6 +50,9 @@ std::vector<warps::Diagnostic> diagnosticsIn(const QStringList& complaints, std:
     if (!match.hasMatch() || match.captured(5).contains(kSummary)) continue;
     if (match.captured(4) != "note")
       found.push_back({.error = match.captured(4) == "error", .message = reworded(match.captured(5))});
+    if (!found.empty() && match.captured(5).contains("call to __host__ function") &&
+        !found.back().message.ends_with('?'))
+      found.back().message += ": it is a host function. Is __device__ missing from it?";
     // What goes wrong inside the prelude is placed by its first note in the source.
     const int line = match.captured(2).toInt();
     if (!found.empty() && found.back().line == 0 && match.captured(1) == warps::kSourceName &&

@@ -9,9 +9,24 @@
 #include "app/warps/options.h"
 #include "app/warps/window/warps_controller.h"
 #include "app/warps/workbench.h"
+#include "gpu/warps/annotations.h"
+#include "gpu/warps/exercise.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
+
+namespace {
+
+bool isStarterButForKnobs(const QString& text) {
+  return std::ranges::any_of(warps::starters(), [&](const warps::Starter& starter) {
+    std::string source = text.toStdString();
+    for (const warps::Knob& knob : warps::knobsOf(starter.source))
+      source = warps::withKnob(source, knob.name, knob.value);
+    return source == starter.source;
+  });
+}
+
+}  // namespace
 
 KernelFiles::KernelFiles(const ControllerContext& context, WarpsController& kernels)
     : window_(context.window), kernels_(kernels) {
@@ -66,7 +81,7 @@ Shared KernelFiles::unsavedEdits(bool /*inLesson*/) {
 }
 
 void KernelFiles::protectEdits(const Sequel& then) {
-  if (!wouldLoseEdits()) return then();
+  if (!wouldLoseEdits() || (file_.path().isEmpty() && isStarterButForKnobs(editor().source()))) return then();
   askToSave(
       window_, "Unsaved Edits", QString("You have edited the kernel “%1”. Save it first?").arg(name_),
       [this, then] { save(then); }, then);

@@ -327,16 +327,19 @@ std::optional<int> bytesOfType(std::string_view type) {
   return std::nullopt;
 }
 
-std::string sourceName(std::string_view mangled) {
+std::string demangled(std::string_view mangled) {
   constexpr std::size_t kLongest = 200;  // a longer name may expand to any length
   std::string name(mangled.substr(0, kLongest));
   if (!name.starts_with("_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> plain(
       abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
-  if (!plain) return name;
-  name.clear();
+  return plain ? plain.get() : name;
+}
+
+std::string sourceName(std::string_view mangled) {
+  std::string name;
   int depth = 0;
-  for (const char c : std::string_view(plain.get())) {
+  for (const char c : demangled(mangled)) {
     if (c == '(' || c == '<') ++depth;
     if (depth == 0 && (c == ':' || c == ' ')) name.clear();
     if (depth == 0 && c != ':' && c != ' ') name += c;

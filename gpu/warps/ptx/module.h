@@ -70,6 +70,9 @@ Module parse(std::string_view text);
 /// The bytes of a type such as "f32"; none if it is no type that the model has.
 std::optional<int> bytesOfType(std::string_view type);
 
+/// With its scope and its parameters' types, if the name holds them.
+std::string demangled(std::string_view mangled);
+
 /// The name that a variable or function has in the source, without its scope or its parameters.
 std::string sourceName(std::string_view mangled);
 

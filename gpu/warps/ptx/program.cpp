@@ -14,6 +14,14 @@
 namespace ks::warps {
 namespace {
 
+int firstLineOf(const ptx::Function& function) {
+  int first = 0;
+  for (const ptx::Statement& statement : function.body) {
+    if (statement.line > 0 && (first == 0 || statement.line < first)) first = statement.line;
+  }
+  return first;
+}
+
 const ptx::Function& entryOf(const ptx::Module& module) {
   const ptx::Function* entry = nullptr;
   for (const ptx::Function& function : module.functions) {
@@ -21,19 +29,35 @@ const ptx::Function& entryOf(const ptx::Module& module) {
     if (entry != nullptr) throw Refusal(0, "There is more than one __global__ function named `kernel`.");
     entry = &function;
   }
-  if (entry == nullptr)
+  if (entry == nullptr) {
+    const auto other = std::ranges::find_if(module.functions, &ptx::Function::entry);
+    if (other != module.functions.end()) {
+      throw WrongSignature(firstLineOf(*other),
+                           fmt::format("There is no __global__ function named `kernel`: rename `{}` to that.",
+                                       ptx::sourceName(other->name)));
+    }
     throw WrongSignature(0,
                          "There is no __global__ function named `kernel`. If it is a template, add a line "
                          "such as `template __global__ void kernel<4>(...);`.");
+  }
   return *entry;
 }
 
-int firstLineOf(const ptx::Function& function) {
-  int first = 0;
-  for (const ptx::Statement& statement : function.body) {
-    if (statement.line > 0 && (first == 0 || statement.line < first)) first = statement.line;
+/// PTX tells only the parameters' widths, but a C++ name holds their types.
+void checkTypes(const ptx::Function& entry, const Launch& launch) {
+  const std::string whole = ptx::demangled(entry.name);
+  if (!whole.ends_with(')')) return;
+  std::string_view rest = std::string_view(whole).substr(whole.rfind('(') + 1);
+  for (std::size_t index = 0; index < entry.parameters.size() && !rest.empty(); ++index) {
+    const std::string_view type = rest.substr(0, rest.find_first_of(",)"));
+    rest.remove_prefix(std::min(rest.size(), type.size() + 2));
+    const bool pointer = index < launch.buffers.size();
+    const char* wanted = pointer && launch.buffers[index].type == Buffer::Type::Float ? "float" : "int";
+    if (type.find(wanted) != std::string_view::npos) continue;
+    throw WrongSignature(firstLineOf(entry),
+                         fmt::format("Parameter {} of `kernel` is `{}`, and must be {} `{}`.", index + 1,
+                                     type, pointer ? "a pointer to" : "an", wanted));
   }
-  return first;
 }
 
 std::vector<Placed> layoutOf(const std::vector<BasicBlock>& blocks) {
@@ -93,6 +117,7 @@ class Linker {
                            fmt::format("The parameters of `kernel` must be {} {} and then {} {}.", pointers,
                                        nounFor(pointers, "pointer"), numbers, nounFor(numbers, "int")));
     }
+    if (launch_.typed) checkTypes(entry, launch_);
     if (entry.mostThreads > 0 && launch_.block.count() > entry.mostThreads) {
       throw Refusal(firstLineOf(entry),
                     fmt::format("A block has {} threads, and __launch_bounds__ allows {}.",

@@ -25,16 +25,33 @@ void Block::run(int block) {
     }
     if (waiting_.empty()) return;
     std::ranges::sort(waiting_, {}, [](const Warp* warp) { return warp->moment().thread; });
-    checkArrivals();
+    const bool complete = checkArrivals();
     reduce();
-    for (Warp* warp : waiting_) warp->passBarrier();
+    Lanes<Mask> absent{};
+    for (std::size_t index = 0; !complete && index < waiting_.size(); ++index)
+      absent.at(index) = absentFrom(waiting_[index]->paths().front().pc);
+    for (std::size_t index = 0; index < waiting_.size(); ++index)
+      waiting_[index]->passBarrier(absent.at(index));
     machine_.ordering.barrier();
     std::swap(runnable_, waiting_);
   }
 }
 
+Mask Block::missingFrom(int pc, Warp& warp) {
+  Mask missing = warp.threads();
+  for (const Path& path : warp.paths()) missing &= path.pc == pc ? ~path.lanes : kAllLanes;
+  return missing;
+}
+
+Mask Block::absentFrom(int pc) {
+  Mask absent = 0;
+  for (std::size_t index = 0; index < warps_.size(); ++index)
+    absent |= missingFrom(pc, warps_[index]) != 0 ? kLaneBits.at(index) : 0;
+  return absent;
+}
+
 /// All threads of a block must be at the same barrier. If they are not, it opens all the same.
-void Block::checkArrivals() {
+bool Block::checkArrivals() {
   Warp& first = *waiting_.front();
   const Path path = first.paths().front();
   std::int64_t arrived = 0;
@@ -42,8 +59,7 @@ void Block::checkArrivals() {
   bool exited = false;
   int otherLine = 0;
   for (Warp& warp : warps_) {
-    Mask missing = warp.threads();
-    for (const Path& other : warp.paths()) missing &= other.pc == path.pc ? ~other.lanes : kAllLanes;
+    const Mask missing = missingFrom(path.pc, warp);
     arrived += std::popcount(warp.threads() & ~missing);
     if (missing == 0 || absent) continue;
     absent = warp.moment(std::countr_zero(missing));
@@ -52,7 +68,7 @@ void Block::checkArrivals() {
       if (hasLane(other.lanes, absent->lane())) otherLine = machine_.program.code[other.pc].line;
     }
   }
-  if (!absent) return;
+  if (!absent) return true;
 
   const Moment moment = first.moment(std::countr_zero(path.lanes));
   machine_.faults.add(
@@ -63,6 +79,7 @@ void Block::checkArrivals() {
         return fmt::format("Only {} of a block's {} threads reach this barrier: {} {}.", arrived,
                            machine_.launch.block.count(), machine_.faults.who(*absent), instead);
       });
+  return false;
 }
 
 /// Answers `__syncthreads_count`, `_and` and `_or`.

@@ -13,7 +13,9 @@ class Block {
   void run(int block);
 
  private:
-  void checkArrivals();
+  static Mask missingFrom(int pc, Warp& warp);  ///< its lanes that are not at that barrier
+  Mask absentFrom(int pc);                      ///< a bit for each warp that has any
+  bool checkArrivals();
   void reduce();
 
   Machine& machine_;

@@ -38,13 +38,18 @@ std::string FaultLog::who(const Moment& moment) const {
   return fmt::format("thread {} of {}", placeIn(launch_.block, moment.thread), blockName(moment.block));
 }
 
+Fault* FaultLog::find(const Fault& fault) {
+  const auto found = std::ranges::find_if(faults_, [&](const Fault& known) {
+    return known.kind == fault.kind && known.array == fault.array &&
+           std::minmax(known.line, known.otherLine) == std::minmax(fault.line, fault.otherLine);
+  });
+  return found == faults_.end() ? nullptr : &*found;
+}
+
 bool FaultLog::isNew(const Fault& fault) {
-  for (Fault& known : faults_) {
-    if (known.kind == fault.kind && known.array == fault.array &&
-        std::minmax(known.line, known.otherLine) == std::minmax(fault.line, fault.otherLine)) {
-      known.times += fault.times;
-      return false;
-    }
+  if (Fault* known = find(fault)) {
+    known->times += fault.times;
+    return false;
   }
   // What ends the launch is always told.
   return faults_.size() < kMaxFaults || fault.kind == Fault::Kind::Endless ||
@@ -84,7 +89,9 @@ std::string FaultLog::outside(const Party& party, const Fault& fault, std::int64
   if (offset + party.instruction.bytes() <= array.bytes)
     return start + ", but a kernel cannot change constant memory.";
   if (array.space == Space::Shared && count == 0)
-    return start + ", but the launch gives it no shared memory.";
+    return start +
+           ", but the launch gives it no shared memory. The launch comment needs `shared` and a number of "
+           "bytes.";
   return fmt::format(
       "{}{}, but {} only {} {}.", start,
       offset < array.bytes ? fmt::format(" and on, {} bytes in all", party.instruction.bytes()) : "",
@@ -113,18 +120,34 @@ void FaultLog::badAddresses(const Request& request, const Moment& warp) {
 void FaultLog::race(const Party& later, const Party& earlier, int array, std::int64_t offset) {
   Fault fault = about(Fault::Kind::Race, later, array, offset);
   fault.otherLine = earlier.instruction.line;
-  add(fault, [&] {
-    const char* why = "No __syncthreads() lies between them, so either may come first.";
-    if (later.moment.block != earlier.moment.block) {
-      why = "Blocks run in any order, and no barrier reaches across them.";
-    } else if (&later.instruction == &earlier.instruction && later.moment.warp() == earlier.moment.warp()) {
-      why = "Only one of the two values will last.";
-    } else if (later.moment.warp() == earlier.moment.warp()) {
-      why = "Even the lanes of one warp keep no order without an atomic or a barrier, such as __syncwarp().";
-    }
-    return fmt::format("{}, which {} {} on line {}. {}", deed(later, fault), who(earlier.moment),
-                       verbOf(earlier.instruction, true), fault.otherLine, why);
-  });
+  const Moment& mine = later.moment;
+  const Moment& theirs = earlier.moment;
+  const int reach = mine.block != theirs.block ? 2 : mine.warp() != theirs.warp() ? 1 : 0;
+  const auto words = [&] {
+    const bool oneLine = fault.line == fault.otherLine;
+    const bool updates = oneLine && later.instruction.op != earlier.instruction.op;
+    const std::array causes{
+        "No __syncwarp() or __syncthreads() lies between them, and even the lanes of one warp keep no order.",
+        "No __syncthreads() lies between them, so either may come first.",
+        "Blocks run in any order, and no barrier reaches across them."};
+    const bool oneStore = &later.instruction == &earlier.instruction && reach == 0;
+    return fmt::format("{}, which {} {} on line {}. {}{}", deed(later, fault), who(theirs),
+                       verbOf(earlier.instruction, true), fault.otherLine,
+                       oneStore ? "Only one of the two values will last." : causes.at(reach),
+                       updates ? " Many threads can add to one place only with an atomic." : "");
+  };
+  add(fault, words);
+
+  // The two threads that are farthest apart tell which cure is needed.
+  Fault* known = find(fault);
+  if (known == nullptr) return;
+  int& farthest =
+      reaches_.try_emplace({array, std::minmax(fault.line, fault.otherLine)}, reach).first->second;
+  if (reach <= farthest) return;
+  farthest = reach;
+  fault.times = known->times;
+  fault.message = words();
+  *known = std::move(fault);
 }
 
 void FaultLog::uninitialised(const Party& party, int array, std::int64_t offset) {

@@ -39,6 +39,7 @@ class FaultLog {
   const std::vector<Fault>& faults() const { return faults_; }
 
  private:
+  Fault* find(const Fault& fault);
   bool isNew(const Fault& fault);
   Fault about(Fault::Kind kind, const Party& party, int array, std::int64_t offset) const;
   std::string deed(const Party& party, const Fault& fault) const;
@@ -47,6 +48,7 @@ class FaultLog {
   const Launch& launch_;
   const Memory& memory_;
   std::vector<Fault> faults_;
+  std::map<std::pair<int, std::pair<int, int>>, int> reaches_;  ///< of each race, by its array and its lines
   std::size_t settled_ = 0;
 };
 

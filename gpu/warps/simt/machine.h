@@ -40,7 +40,7 @@ struct Machine {
 
   std::vector<Counts> counts;  ///< by instruction
   std::string printed;
-  std::int64_t work = 0;  ///< instructions and turns of loops, against the budget
+  std::int64_t work = 0;  ///< in instructions, against the budget
   std::int64_t registerBytes = 0;
 
  private:

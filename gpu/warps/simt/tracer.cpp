@@ -15,6 +15,7 @@ Step::Kind kindOf(Op op) {
       return Step::Kind::Access;
     case Op::Branch:
     case Op::Switch:
+    case Op::Latch:
       return Step::Kind::Branch;
     case Op::Barrier:
     case Op::WarpSync:
@@ -137,7 +138,12 @@ void Tracer::observeShuffle(const Lanes<int>& sources) {
 
 void Tracer::step(const Instruction& instruction, Mask active, Mask taken, Mask alive) {
   if (inWindow()) {
-    Step step{kindOf(instruction.op), instruction.line, instruction.ptxLine, active, taken, alive};
+    Step step{.kind = kindOf(instruction.op),
+              .line = instruction.line,
+              .ptxLine = instruction.ptxLine,
+              .active = active,
+              .alive = alive};
+    (instruction.op == Op::Barrier ? step.absent : step.taken) = taken;
     if (step.kind == Step::Kind::Access && active == 0) step.kind = Step::Kind::Compute;
     if (step.kind == Step::Kind::Access) step.access = static_cast<int>(trace_.accesses.size()) - 1;
     if (instruction.op == Op::Shuffle) step.shuffle = static_cast<int>(trace_.shuffles.size()) - 1;

@@ -17,6 +17,7 @@ class Tracer {
 
   // For the followed warp. A step comes after its access or its shuffle.
   void observeShuffle(const Lanes<int>& sources);
+  /// Of a barrier, `taken` is the absent warps.
   void step(const Instruction& instruction, Mask active, Mask taken, Mask alive);
 
   Trace take();

@@ -38,7 +38,8 @@ void Warp::begin(int block) {
   block_ = block;
   alive_ = threads();
   traced_ = machine_.tracer && machine_.tracer->follows(block, index_);
-  steps_ = turns_ = charged_ = 0;
+  steps_ = charged_ = 0;
+  stepsAtTurn_ = -1;
   outermostLatch_ = -1;
   nearEnd_ = false;
   polls_ = 0;
@@ -217,9 +218,11 @@ void Warp::split(const Instruction& instruction, const Path& path) {
 }
 
 bool Warp::turnLoop(const Instruction& latch, Path& path) {
-  ++turns_;
+  // Of a loop that never ends and has no effect, the compiler leaves only the jump.
+  if (steps_ == stepsAtTurn_) count(path.pc, path.lanes, std::popcount(path.lanes), path.lanes);
+  stepsAtTurn_ = steps_;
   if (nearEnd_) outermostLatch_ = std::max(outermostLatch_, path.pc);
-  if (std::max(steps_, turns_) - charged_ >= 1024) checkBudget(path.pc, path.lanes);
+  if (steps_ - charged_ >= 1024) checkBudget(path.pc, path.lanes);
   if (polls_ < kPollsInSlice && stack_.top().paths.empty()) {
     path.pc = latch.target;
     return true;
@@ -308,30 +311,29 @@ bool Warp::meet(const Instruction& instruction, Path& path) {
   return false;
 }
 
-void Warp::passBarrier() {
+void Warp::passBarrier(Mask absentWarps) {
   for (Path& path : stack_.top().paths) {
     ++machine_.counts[path.pc].barriers;
-    count(path.pc, path.lanes, std::popcount(path.lanes));
+    count(path.pc, path.lanes, std::popcount(path.lanes), absentWarps);
     path = {path.pc + 1, path.lanes};
   }
 }
 
 void Warp::checkBudget(int pc, Mask lanes) {
   throwIfStopped(machine_.stop);
-  const std::int64_t done = std::max(steps_, turns_);
-  machine_.work += done - std::exchange(charged_, done);
+  machine_.work += steps_ - std::exchange(charged_, steps_);
   // Inner loops end, so the one to blame is the outermost that still turns. A latch follows its loop.
-  nearEnd_ = done > machine_.budget.warp / 2 || machine_.work > machine_.budget.launch / 2;
+  nearEnd_ = steps_ > machine_.budget.warp / 2 || machine_.work > machine_.budget.launch / 2;
   if (machine_.program.code[pc].op == Op::Latch) pc = std::max(pc, outermostLatch_);
-  if (done > machine_.budget.warp) {
+  if (steps_ > machine_.budget.warp) {
     giveUp(pc, lanes,
            fmt::format("is still running after {} instructions, which is the budget for a warp",
-                       machine_.budget.warp));
+                       fmt::group_digits(machine_.budget.warp)));
   }
   if (machine_.work > machine_.budget.launch) {
     giveUp(pc, lanes,
            fmt::format("is still running when the launch has used its budget of {} instructions",
-                       machine_.budget.launch));
+                       fmt::group_digits(machine_.budget.launch)));
   }
 }
 

@@ -26,7 +26,7 @@ class Warp {
   /// Those of a warp that waits at a barrier.
   const std::vector<Path>& paths() { return stack_.top().paths; }
   Registers registers() { return stack_.top().registers(); }
-  void passBarrier();
+  void passBarrier(Mask absentWarps);
 
  private:
   std::optional<Path> nextPath();
@@ -46,10 +46,10 @@ class Warp {
   Mask alive_ = 0;
   bool traced_ = false;
   std::int64_t steps_ = 0;
-  std::int64_t turns_ = 0;
-  std::int64_t charged_ = 0;  ///< of the steps and turns, those that are in the machine's work
-  bool nearEnd_ = false;      ///< of the budget
-  int outermostLatch_ = -1;   ///< of those passed since
+  std::int64_t stepsAtTurn_ = -1;  ///< of the latest loop
+  std::int64_t charged_ = 0;       ///< of the steps, those that are in the machine's work
+  bool nearEnd_ = false;           ///< of the budget
+  int outermostLatch_ = -1;        ///< of those passed since
 
   // A loop that waits for another thread must let that thread run.
   int polls_ = 0;
