@@ -24,7 +24,8 @@ class CompileJob final : public Job {
 warps::Kernel compiled(warps::Kernel kernel, const std::stop_token& stop) {
   const std::span<const warps::Starter> all = warps::starters();
   const auto starter = std::ranges::find(all, kernel.source, &warps::Starter::source);
-  warps::Kernel made = starter != all.end() ? starter->kernel() : compileKernel(kernel.name, kernel.source, stop);
+  warps::Kernel made =
+      starter != all.end() ? starter->kernel() : compileKernel(kernel.name, kernel.source, stop);
   made.name = std::move(kernel.name);
   made.piece = std::move(kernel.piece);
   return made;

@@ -48,7 +48,8 @@ void turnKnob(std::string& source, std::string_view setting) {
   const auto knob = std::ranges::find(knobs, name, &warps::Knob::name);
   if (knob == knobs.end()) {
     const std::string names = ui::namesIn(knobs).join(", ").toStdString();
-    throw UsageError(fmt::format("this kernel has no knob {}; it has {}", quote(name), knobs.empty() ? "none" : names));
+    throw UsageError(
+        fmt::format("this kernel has no knob {}; it has {}", quote(name), knobs.empty() ? "none" : names));
   }
   const std::optional<double> value = parseNumber(trim(setting.substr(setting.find('=') + 1)));
   const auto chosen = std::ranges::find_if(knob->choices, [&](int choice) { return value == choice; });
@@ -60,8 +61,10 @@ void turnKnob(std::string& source, std::string_view setting) {
 }
 
 /// Null if the source names no exercise that exists, which its run will say.
-std::shared_ptr<const warps::Piece> pieceInFile(const QString& path, const std::string& source, Reading& reading) {
-  const auto exercise = unlessItFails([&] { return warps::exerciseOf(warps::Directives(source)).task.exercise; });
+std::shared_ptr<const warps::Piece> pieceInFile(const QString& path, const std::string& source,
+                                                Reading& reading) {
+  const auto exercise =
+      unlessItFails([&] { return warps::exerciseOf(warps::Directives(source)).task.exercise; });
   if (!exercise) return nullptr;
   const PieceSource& from = pieceSourceFor(*exercise);
   Reading other{path, reading.stop, reading.onProgress};
@@ -83,7 +86,8 @@ class WarpsReader final : public InputReader {
     options = {&kKnobOption, &kPieceOption};
     fileFilters = {{"CUDA kernels", "*.cu"}};
     for (const warps::Task& task : warps::tasks())
-      firsts_.push_back({std::ranges::find(warps::starters(), task.exercise, &warps::Starter::exercise)->name, task.title});
+      firsts_.push_back(
+          {std::ranges::find(warps::starters(), task.exercise, &warps::Starter::exercise)->name, task.title});
   }
 
   /// Each exercise's first starter. The page offers the others.
@@ -95,14 +99,16 @@ class WarpsReader final : public InputReader {
   Claim claim(const Reading& reading, const FileHead& head) const override {
     static const QRegularExpression kEntry(R"((?m)^[^,;\n]{0,80}\b__global__\b[^;{]{0,200}\bkernel\s*\()");
     if (!head.folder && reading.path.endsWith(".cu", Qt::CaseInsensitive)) return Claim::Certain;
-    const bool hasEntry = head.text.find("__global__") != std::string::npos && ui::text(head.text).contains(kEntry);
+    const bool hasEntry =
+        head.text.find("__global__") != std::string::npos && ui::text(head.text).contains(kEntry);
     return hasEntry ? Claim::ByName : Claim::None;
   }
 
   Input read(const LoadRequest& request, Reading& reading) const override {
     warps::Kernel kernel = request.isSample() ? starterKernel(sampleOf(request)) : kernelInFile(reading);
     for (const std::string& setting : request.texts(kKnobOption)) turnKnob(kernel.source, setting);
-    if (request.has(kPieceOption)) kernel.piece = pieceInFile(request.file(kPieceOption), kernel.source, reading);
+    if (request.has(kPieceOption))
+      kernel.piece = pieceInFile(request.file(kPieceOption), kernel.source, reading);
     return share(compiled(std::move(kernel), reading.stop));
   }
 

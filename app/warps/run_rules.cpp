@@ -31,7 +31,8 @@ class WarpsRunRules final : public RunRules {
     if (!result || !result->ran()) return;
     summary.figures = {{"Faults", static_cast<double>(result->report.faults.size()), ui::formatCount}};
     for (const warps::Counter& counter : warps::kCounters)
-      summary.figures.push_back({counter.title, static_cast<double>(result->report.counts.*counter.member), ui::formatCount});
+      summary.figures.push_back(
+          {counter.title, static_cast<double>(result->report.counts.*counter.member), ui::formatCount});
   }
 };
 

@@ -16,7 +16,8 @@ void storeHeld(Fields& f, std::shared_ptr<const warps::Kernel>& kernel) {
   if (f.reading()) return inputs.store(f, "kernel", kernel);
   const Origins all = inputs.origins;
   const auto restore = qScopeGuard([&] { inputs.origins = all; });
-  std::erase_if(inputs.origins, [](const Origin& origin) { return !origin.isBuiltIn() || !origin.source.options.empty(); });
+  std::erase_if(inputs.origins,
+                [](const Origin& origin) { return !origin.isBuiltIn() || !origin.source.options.empty(); });
   inputs.store(f, "kernel", kernel);
 }
 

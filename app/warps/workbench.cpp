@@ -7,20 +7,19 @@
 namespace ks::app {
 
 const Workbench* warpsWorkbench() {
-  static const Workbench kWorkbench{
-      .name = "kernel",
-      .title = "Warps",
-      .noun = "kernel",
-      .inputType = typeid(warps::Kernel),
-      .methods = {kModelMethod},
-      .views = ui::namesIn(ui::kWarpsViews),
-      .contest = lab::Contest::None,
-      .reader = warpsReader(),
-      .runs = warpsRunRules(),
-      .codec = warpsCodec(),
-      .vocabulary = warpsVocabulary(),
-      .makeCommand = makeWarpsCommand,
-      .makeController = makeWarpsController};
+  static const Workbench kWorkbench{.name = "kernel",
+                                    .title = "Warps",
+                                    .noun = "kernel",
+                                    .inputType = typeid(warps::Kernel),
+                                    .methods = {kModelMethod},
+                                    .views = ui::namesIn(ui::kWarpsViews),
+                                    .contest = lab::Contest::None,
+                                    .reader = warpsReader(),
+                                    .runs = warpsRunRules(),
+                                    .codec = warpsCodec(),
+                                    .vocabulary = warpsVocabulary(),
+                                    .makeCommand = makeWarpsCommand,
+                                    .makeController = makeWarpsController};
   return &kWorkbench;
 }
 

@@ -128,7 +128,7 @@ class TestWarpsPage : public QObject, WarpsDriver {
     showView(ui::WarpsView::Compare);
     photograph("warps-compare-knob");
     QCOMPARE(page().versions().source().source(), before);
-    QCOMPARE(line("changeCaption"), "1 line gone, 1 new");
+    QCOMPARE(line("changeCaption"), "1 line gone, 1 new; kPad from 0 to 1");
     QCOMPARE(rowOf("changes", "Shared load wavefronts")[3], "26.0× fewer");
 
     press(Qt::Key_Z, Qt::ControlModifier);

@@ -20,11 +20,11 @@ inline std::int64_t sharedRequestsIn(const warps::Counts& counts) {
   return counts.sharedLoadRequests + counts.sharedStoreRequests;
 }
 
-QString formatTally(std::int64_t count);                       ///< "2,048", or "–" for none
+QString formatTally(std::int64_t count);                        ///< "2,048", or "–" for none
 QString formatQuotient(std::int64_t part, std::int64_t whole);  ///< "4", "4.12", or "–" without a whole
-QString formatWholePercent(double share);                      ///< "0%" and "100%" only if they are exact
-QString formatActiveLanes(const warps::Counts& counts);        ///< "97%"
-QString formatIntensity(const warps::Counts& counts);          ///< the operations for each byte
+QString formatWholePercent(double share);                       ///< "0%" and "100%" only if they are exact
+QString formatActiveLanes(const warps::Counts& counts);         ///< "97%"
+QString formatIntensity(const warps::Counts& counts);           ///< the operations for each byte
 
 /// Green for none, and then from warm to rose.
 QColor inkOfWaste(double share);
@@ -36,7 +36,7 @@ QString wasteFigure(const warps::Counts& counts);
 QString wasteAccount(const warps::Counts& counts);
 
 struct RunVerdict {
-  QString figure;   ///< such as "Correct" or "2 faults"
+  QString figure;  ///< such as "Correct" or "2 faults"
   QString caption;
   bool good = false;
 };

@@ -26,7 +26,9 @@ LineMatch::LineMatch(const QString& before, const QString& after) {
   constexpr qsizetype kMostPairs = 1 << 20;
   if (rows * columns > kMostPairs) return;
   std::vector<int> lengths((rows + 1) * (columns + 1));
-  const auto length = [&](qsizetype row, qsizetype column) -> int& { return lengths[row * (columns + 1) + column]; };
+  const auto length = [&](qsizetype row, qsizetype column) -> int& {
+    return lengths[row * (columns + 1) + column];
+  };
   for (qsizetype row = rows - 1; row >= 0; --row) {
     for (qsizetype column = columns - 1; column >= 0; --column) {
       length(row, column) = old[first + row] == now[first + column]

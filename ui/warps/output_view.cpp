@@ -60,7 +60,8 @@ OutputView::OutputView()
 }
 
 void OutputView::setRun(const KernelVersion& run) {
-  const bool any = run && run.result->output >= 0 && run.result->output < std::ssize(run.result->report.buffers);
+  const bool any =
+      run && run.result->output >= 0 && run.result->output < std::ssize(run.result->report.buffers);
   result_ = any ? run.result : nullptr;
   listed_.clear();
   stale_ = true;
@@ -86,7 +87,8 @@ void OutputView::present() {
   if (result_ && result_->response) response_->setResponse(*result_->response);
 
   const bool wrong = result_ && !result_->correct().value_or(true);
-  const std::size_t all = wrong ? result_->comparison->wrong.size() : (output != nullptr ? output->words.size() : 0);
+  const std::size_t all =
+      wrong ? result_->comparison->wrong.size() : (output != nullptr ? output->words.size() : 0);
   listed_.resize(std::min(all, kMostListed));
   std::iota(listed_.begin(), listed_.end(), 0);
   if (wrong) std::copy_n(result_->comparison->wrong.begin(), listed_.size(), listed_.begin());
@@ -99,9 +101,13 @@ TableContent OutputView::elements(const BarTable& table) const {
   const bool compared = result_ && result_->comparison;
   const bool wide = table.width() > 440;
   const double value = wide ? 110 : 84;
-  TableContent content{.headerHeight = 20, .rowHeight = 18, .margin = 10,
+  TableContent content{.headerHeight = 20,
+                       .rowHeight = 18,
+                       .margin = 10,
                        .help = "Double-click an element to see the lanes as they write it.",
-                       .columns = {{"Element", TableContent::kRest, 2}, {"Kernel", value}, {"Reference", compared ? value : 0},
+                       .columns = {{"Element", TableContent::kRest, 2},
+                                   {"Kernel", value},
+                                   {"Reference", compared ? value : 0},
                                    {"Difference", compared && wide ? value : 0}}};
   content.describe = [](int /*row*/) { return QString("Double-click to see the lanes as they write it."); };
   content.underRows = [&table](QPainter& painter) {
@@ -111,8 +117,11 @@ TableContent OutputView::elements(const BarTable& table) const {
     const warps::Buffer& output = result_->report.buffers[result_->output];
     const double wanted = compared ? result_->comparison->reference[index] : 0;
     const QColor ink = result_->correct().value_or(true) ? theme().text : theme().rose;
-    content.rows.push_back({{elementName(output, index), theme().muted}, {formatElement(output[index]), ink},
-                            {formatElement(wanted)}, {std::isnan(output[index]) ? "–" : formatValue(output[index] - wanted), theme().muted}});
+    content.rows.push_back(
+        {{elementName(output, index), theme().muted},
+         {formatElement(output[index]), ink},
+         {formatElement(wanted)},
+         {std::isnan(output[index]) ? "–" : formatValue(output[index] - wanted), theme().muted}});
   }
   return content;
 }

@@ -21,9 +21,11 @@ class SourcePanel : public QWidget {
  public:
   static constexpr int kToolHeight = 28;
 
-  SourcePanel(std::span<const warps::Task> tasks, std::span<const warps::Starter> starters, const WarpsActions& actions);
+  SourcePanel(std::span<const warps::Task> tasks, std::span<const warps::Starter> starters,
+              const WarpsActions& actions);
 
-  /// `name` is the kernel's, and may be a starter's. An exercise that does not exist leaves the task as it is.
+  /// `name` is the kernel's, and may be a starter's. An exercise that does not exist leaves the task as it
+  /// is.
   void showKernel(std::string_view name, std::string_view exercise);
   const warps::Task& task() const { return *task_; }
 

@@ -37,8 +37,9 @@ QJsonObject launchJson(const warps::Result& result) {
 }
 
 QJsonObject faultJson(const warps::Fault& fault, const warps::Report& report) {
-  QJsonObject json{{"kind", nameOf(fault.kind)}, {"line", fault.line}, {"message", harmless(fault.message)},
-                   {"block", fault.moment.block}, {"thread", fault.moment.thread}, {"times", qint64{fault.times}}};
+  QJsonObject json{{"kind", nameOf(fault.kind)},         {"line", fault.line},
+                   {"message", harmless(fault.message)}, {"block", fault.moment.block},
+                   {"thread", fault.moment.thread},      {"times", qint64{fault.times}}};
   if (fault.otherLine > 0) json["other_line"] = fault.otherLine;
   if (fault.array < 0) return json;
   json["array"] = textOf(report.arrays[fault.array].name);
@@ -55,8 +56,10 @@ QJsonObject kernelJson(const warps::Kernel& kernel, const warps::Result& result)
   for (const warps::Fault& fault : report.faults) faults.append(faultJson(fault, report));
   QJsonArray diagnostics;
   for (const warps::Diagnostic& each : result.diagnostics) {
-    diagnostics.append(QJsonObject{{"severity", each.error ? "error" : "warning"}, {"line", each.line},
-                                   {"column", each.column}, {"message", harmless(each.message)}});
+    diagnostics.append(QJsonObject{{"severity", each.error ? "error" : "warning"},
+                                   {"line", each.line},
+                                   {"column", each.column},
+                                   {"message", harmless(each.message)}});
   }
   QJsonObject knobs;
   for (const warps::Knob& knob : warps::knobsOf(kernel.source)) knobs[textOf(knob.name)] = knob.value;
@@ -97,17 +100,20 @@ std::string launchText(const warps::Kernel& kernel, const warps::Result& result)
 std::string listingText(const warps::Kernel& kernel, const warps::Report& report) {
   constexpr const char* kRow = "{:>9}{:>9}{:>10}{:>11}{:>6}{:>6}  {}";
   const auto figure = [](std::int64_t count) { return count > 0 ? std::to_string(count) : ""; };
-  QStringList rows{textOf(fmt::format("{:>18}{:>21}", "Global memory", "Shared memory")),
-                   textOf(fmt::format(kRow, "Requests", "Sectors", "Requests", "Wavefronts", "Lanes", "Line", "Source"))};
+  QStringList rows{
+      textOf(fmt::format("{:>18}{:>21}", "Global memory", "Shared memory")),
+      textOf(fmt::format(kRow, "Requests", "Sectors", "Requests", "Wavefronts", "Lanes", "Line", "Source"))};
   QString source = textOf(kernel.source);
   if (source.endsWith('\n')) source.chop(1);
   for (int number = 0; QString line : source.split('\n')) {
     const auto ran = std::ranges::find(report.lines, ++number, &warps::LineCounts::line);
     const warps::Counts c = ran == report.lines.end() ? warps::Counts() : ran->counts;
-    const std::string lanes = c.instructions > 0 ? fmt::format("{:.3g}", warps::kLanes * (1 - c.idleLanes())) : "";
-    rows << textOf(fmt::format(kRow, figure(c.globalLoadRequests + c.globalStoreRequests + c.globalAtomicRequests),
-                               figure(c.sectors()), figure(c.sharedLoadRequests + c.sharedStoreRequests),
-                               figure(c.wavefronts()), lanes, number, line.replace('\t', "    ").toStdString()));
+    const std::string lanes =
+        c.instructions > 0 ? fmt::format("{:.3g}", warps::kLanes * (1 - c.idleLanes())) : "";
+    rows << textOf(
+        fmt::format(kRow, figure(c.globalLoadRequests + c.globalStoreRequests + c.globalAtomicRequests),
+                    figure(c.sectors()), figure(c.sharedLoadRequests + c.sharedStoreRequests),
+                    figure(c.wavefronts()), lanes, number, line.replace('\t', "    ").toStdString()));
     while (rows.back().endsWith(' ')) rows.back().chop(1);
   }
   return rows.join('\n').toStdString() + "\n\n";
@@ -116,7 +122,8 @@ std::string listingText(const warps::Kernel& kernel, const warps::Report& report
 std::string totalsText(const warps::Counts& counts) {
   std::string text;
   for (const warps::Counter& counter : warps::kCounters) {
-    if (counts.*counter.member > 0) text += fmt::format("{:<30}{:>12}\n", counter.title, counts.*counter.member);
+    if (counts.*counter.member > 0)
+      text += fmt::format("{:<30}{:>12}\n", counter.title, counts.*counter.member);
   }
   return text + fmt::format("{:<30}{:>12.3g}\n\n", "Operations for each byte", counts.operationsPerByte());
 }
@@ -130,13 +137,15 @@ std::string printedText(const std::string& printed) {
 }
 
 std::string citation(const std::string& file, int line, int column = 0) {
-  return file + (line > 0 ? fmt::format(":{}", line) : "") + (line > 0 && column > 0 ? fmt::format(":{}", column) : "");
+  return file + (line > 0 ? fmt::format(":{}", line) : "") +
+         (line > 0 && column > 0 ? fmt::format(":{}", column) : "");
 }
 
 std::string findingsText(const warps::Result& result, const std::string& file) {
   std::string text;
   for (const warps::Diagnostic& each : result.diagnostics)
-    text += fmt::format("{}: {}: {}\n", citation(file, each.line, each.column), each.error ? "error" : "warning", each.message);
+    text += fmt::format("{}: {}: {}\n", citation(file, each.line, each.column),
+                        each.error ? "error" : "warning", each.message);
   for (const warps::Fault& fault : result.report.faults) {
     text += fmt::format("{}: {}: {}{}\n", citation(file, fault.line), nameOf(fault.kind), fault.message,
                         fault.times > 1 ? fmt::format(" ({} times)", fault.times) : "");
@@ -148,16 +157,18 @@ std::string findingsText(const warps::Result& result, const std::string& file) {
   if (!result.comparison) return text + "This exercise has no reference to compare the output with.\n";
   const std::vector<int>& wrong = result.comparison->wrong;
   if (wrong.empty()) return text + "The output agrees with the reference.\n";
-  return text + fmt::format("The output is wrong in {} of {}. {}[{}] is {:.7g}, and should be {:.7g}.\n", wrong.size(),
-                            countOf(std::ssize(output.words), "element"), output.name, wrong.front(),
-                            output[wrong.front()], result.comparison->reference[wrong.front()]);
+  return text + fmt::format("The output is wrong in {} of {}. {}[{}] is {:.7g}, and should be {:.7g}.\n",
+                            wrong.size(), countOf(std::ssize(output.words), "element"), output.name,
+                            wrong.front(), output[wrong.front()],
+                            result.comparison->reference[wrong.front()]);
 }
 
 std::string failureOf(const warps::Result& result, const std::string& file) {
   if (result.passed()) return {};
   if (!result.ran()) {
     const auto first = std::ranges::find_if(result.diagnostics, &warps::Diagnostic::error);
-    return fmt::format("{}: the kernel cannot run: {}", citation(file, first->line), harmless(first->message).toStdString());
+    return fmt::format("{}: the kernel cannot run: {}", citation(file, first->line),
+                       harmless(first->message).toStdString());
   }
   if (result.report.faults.empty()) return file + ": the output is wrong";
   const warps::Fault& first = result.report.faults.front();
@@ -171,8 +182,8 @@ std::string failureOf(const warps::Result& result, const std::string& file) {
 Report kernelReport(const warps::Kernel& kernel, const warps::Result& result, const std::string& file) {
   Report report{.json = kernelJson(kernel, result), .failure = failureOf(result, file)};
   if (result.ran()) {
-    report.text = launchText(kernel, result) + listingText(kernel, result.report) + totalsText(result.report.counts) +
-                  printedText(result.report.printed);
+    report.text = launchText(kernel, result) + listingText(kernel, result.report) +
+                  totalsText(result.report.counts) + printedText(result.report.printed);
   }
   report.text += findingsText(result, file);
   return report;

@@ -50,7 +50,8 @@ Rivals::Rivals(Ledger& ledger, ui::WarpsPage& page) : page_(page), runner_(ledge
 
 void Rivals::choose(const QString& name) {
   if (name != VersionView::kPrevious && name != VersionView::kPinned && starterCalled(name) == nullptr)
-    throw UsageError("a kernel is compared with previous, pinned, or one of " + ui::namesIn(warps::starters()).join(", ").toStdString());
+    throw UsageError("a kernel is compared with previous, pinned, or one of " +
+                     ui::namesIn(warps::starters()).join(", ").toStdString());
   chosen_ = name;
   show();
 }
@@ -66,7 +67,9 @@ void Rivals::noteRun() {
   if (run && last_ && run.result->exercise != last_.result->exercise) {
     previous_ = {};
     if (chosen_ != VersionView::kPinned) chosen_ = VersionView::kPrevious;
-  } else if (run && last_ && (run.result->report.counts != last_.result->report.counts || run.result->passed() != last_.result->passed())) {
+  } else if (run && last_ &&
+             (run.result->report.counts != last_.result->report.counts ||
+              run.result->passed() != last_.result->passed())) {
     previous_ = last_;
   }
   if (run) last_ = run;
@@ -85,7 +88,8 @@ void Rivals::show() {
   const QString name = resolved();
   page_.versions().offer(run.result->exercise, static_cast<bool>(pinned_), name);
   const warps::Starter* starter = starterCalled(name);
-  if (starter == nullptr) return page_.setOther(name == VersionView::kPinned ? pinned_ : (previous_ ? previous_ : run));
+  if (starter == nullptr)
+    return page_.setOther(name == VersionView::kPinned ? pinned_ : (previous_ ? previous_ : run));
 
   if (!starter_ || starter_->name != starter->name || starter_->piece != run.kernel->piece) {
     warps::Kernel kernel = starter->kernel();

@@ -31,7 +31,8 @@ SourceFile::SourceFile() {
 
 void SourceFile::setPath(const QString& path, const QString& source) {
   path_ = path.isEmpty() ? path : absolutePath(path);
-  if (const QStringList old = watcher_.files() + watcher_.directories(); !old.isEmpty()) watcher_.removePaths(old);
+  if (const QStringList old = watcher_.files() + watcher_.directories(); !old.isEmpty())
+    watcher_.removePaths(old);
   watch();
   known_ = read();
   if (known_.isEmpty() || decodeText(known_.toStdString()) == source.toStdString()) return;
@@ -48,7 +49,9 @@ void SourceFile::watch() {
 
 QByteArray SourceFile::read() const {
   QFile file;
-  return !path_.isEmpty() && isFile(path_) && openFile(file, path_).isEmpty() ? file.read(kMostSourceFileBytes + 1) : QByteArray();
+  return !path_.isEmpty() && isFile(path_) && openFile(file, path_).isEmpty()
+             ? file.read(kMostSourceFileBytes + 1)
+             : QByteArray();
 }
 
 bool SourceFile::differs() const {
@@ -68,7 +71,8 @@ std::optional<QString> SourceFile::sourceIn(const QByteArray& bytes) const {
   const Reading reading{path_};
   if (!looksLikeText(bytes.left(kSniffBytes))) reading.fail("it has changed, and is no longer text");
   const std::string source = decodeText(bytes.toStdString());
-  if (std::ssize(source) > warps::kMaxSourceBytes) reading.fail("it has changed, and is now too long for a kernel");
+  if (std::ssize(source) > warps::kMaxSourceBytes)
+    reading.fail("it has changed, and is now too long for a kernel");
   return QString::fromStdString(source);
 }
 
@@ -78,7 +82,8 @@ void SourceFile::write(const QString& path, const QString& source) {
   const QString before = QStringDecoder(encoding)(known_);
   const bool returns = 2 * before.count('\r') > before.count('\n');
   const char* lineEnd = returns ? (before.contains('\n') ? "\r\n" : "\r") : "\n";
-  QStringEncoder encoder(encoding, marked ? QStringConverter::Flag::WriteBom : QStringConverter::Flag::Default);
+  QStringEncoder encoder(encoding,
+                         marked ? QStringConverter::Flag::WriteBom : QStringConverter::Flag::Default);
   saveFile(path, QByteArray(encoder(QString(source).replace('\n', lineEnd))));
   setPath(path, source);
 }
