@@ -85,9 +85,9 @@ void TestKernelCompiler::errorsAndWarningsHaveTheirPlaces() {
            qPrintable(said));
   KS_VERIFY_CONTAINS(said, "\n5:13 error: expected ';'");
 
-  const warps::Kernel doubtful =
-      compiled("__global__ void kernel(float* out) {\n  float sum;\n  out[0] = sum;\n}");
-  KS_VERIFY_CONTAINS(listed(doubtful.diagnostics), "3:12 warning: variable 'sum' is uninitialized");
+  const warps::Kernel doubtful = compiled(
+      "__global__ void kernel(float* out) {\n  float sum;\n  if (out[1] > 0) sum = 1;\n  out[0] = sum;\n}");
+  KS_VERIFY_CONTAINS(listed(doubtful.diagnostics), "3:7 warning: variable 'sum' is used uninitialized");
   QVERIFY(!doubtful.ptx.empty());
 }
 
