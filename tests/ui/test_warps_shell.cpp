@@ -130,4 +130,6 @@ class TestWarpsShell : public QObject, WindowDriver {
 };
 
 KS_SUITE(TestWarpsShell)
+#include <QJsonArray>
+
 #include "test_warps_shell.moc"

@@ -12,6 +12,7 @@ constexpr std::int64_t kMaxLocalBytesOfBlock = 128 << 20;
 /// Calls `body` with a value of the access's type.
 template <class Body>
 auto withType(const Instruction& instruction, const Body& body) {
+  // NOLINTBEGIN(bugprone-branch-clone): the types differ
   switch (instruction.valueBytes) {
     case 1:
       return instruction.isSigned ? body(std::int8_t()) : body(std::uint8_t());
@@ -22,6 +23,7 @@ auto withType(const Instruction& instruction, const Body& body) {
     default:
       return body(std::uint64_t());
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 bool forbids(const Array& array, const Instruction& instruction) {
