@@ -1,6 +1,7 @@
 // The Warps workbench among the others: devices, the lab, the start page and lessons made from the window.
 
 #include <QComboBox>
+#include <QJsonArray>
 #include <QToolButton>
 
 #include "app/lessons/draft.h"
@@ -130,6 +131,5 @@ class TestWarpsShell : public QObject, WindowDriver {
 };
 
 KS_SUITE(TestWarpsShell)
-#include <QJsonArray>
 
 #include "test_warps_shell.moc"
