@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QJsonArray>
 #include <map>
 
 #include "app/cli/terminal.h"
