@@ -153,7 +153,8 @@ class TestKernelCommand : public QObject {
 
     const QString sound = writeWav(folder_, "song.wav", noise(8000, 1, 100));
     for (const QString& path : {sound, writeFile(folder_, "notes.f32", "text"),
-                                writeFile(folder_, "other.cu", QByteArray(256, ';'))}) {
+                                writeFile(folder_, "other.cu", QByteArray(256, ';')),
+                                writeFile(folder_, "as-long.dat", QByteArray(before.size(), '\xfe'))}) {
       const QByteArray kept = readFile(path);
       QCOMPARE(run(source, {"--out", path}).status, 2);
       QCOMPARE(readFile(path), kept);

@@ -26,8 +26,8 @@ QByteArray rawFloats(const warps::Buffer& buffer) {
   return {reinterpret_cast<const char*>(words.data()), static_cast<qsizetype>(words.size() * sizeof(float))};
 }
 
-/// Raw floats can carry no mark. So an earlier output is told by its name or its length, and by not being
-/// text.
+/// Raw floats can carry no mark. So an earlier output is told by its name and by not being text, or else
+/// by holding the very same bytes.
 void protectOtherFile(const QString& path, const QByteArray& floats) {
   QFile file;
   if (!isFile(path)) return;
@@ -35,7 +35,8 @@ void protectOtherFile(const QString& path, const QByteArray& floats) {
   const QByteArray start = readable ? file.read(kSniffBytes) : QByteArray();
   const bool named = path.endsWith(".f32", Qt::CaseInsensitive) && file.size() % qint64{sizeof(float)} == 0;
   const bool binary = !looksLikeText(start) || !start.isValidUtf8() || floats.startsWith(start);
-  if (readable && (file.size() == 0 || (binary && (named || file.size() == floats.size())))) return;
+  const bool same = readable && file.size() == floats.size() && start + file.readAll() == floats;
+  if (readable && (file.size() == 0 || same || (binary && named))) return;
   throw UsageError(
       path.toStdString() +
       ": this file would be lost, since it is not a kernel's output; choose another name, or give --force");
