@@ -26,6 +26,8 @@ include(cmake/Cache.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/Cuda.cmake)
 add_subdirectory(gpu)
+add_executable(kernelscope-engine app/engine_main.cpp)
+target_link_libraries(kernelscope-engine PRIVATE ks_gpu)
 
 if(NOT CMAKE_INSTALL_DOCDIR)
   set(CMAKE_INSTALL_DOCDIR share/doc/kernelscope)  # named as the program is, without the capital

@@ -3,6 +3,7 @@ find_package(nanoflann REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 file(GLOB_RECURSE portable_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
@@ -26,7 +27,7 @@ add_library(ks_gpu STATIC $<TARGET_OBJECTS:ks_gpu_portable> ${switched_sources})
 foreach(target ks_gpu_portable ks_gpu)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(${target} PUBLIC fmt::fmt
-    PRIVATE "$<BUILD_INTERFACE:Threads::Threads;nanoflann::nanoflann;PkgConfig::FFTW;PkgConfig::HIGHWAY>")
+    PRIVATE "$<BUILD_INTERFACE:Threads::Threads;nanoflann::nanoflann;PkgConfig::FFTW;PkgConfig::HIGHWAY;PkgConfig::ZSTD>")
   # Without errno a square root is one instruction. Without contraction, lengths round alike on every processor.
   # `#pragma omp simd` is only a hint to the compiler, and needs no library.
   target_compile_options(${target} PRIVATE
@@ -39,6 +40,9 @@ endforeach()
 if(KERNELSCOPE_SANITIZE)  # the tests compare with this plain sum, and would spend most of their time in it
   set_source_files_properties(filter/reference.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -fno-sanitize=all)
 endif()
+
+set_source_files_properties(wire/protocol.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS KS_VERSION="${PROJECT_VERSION}")
 
 # These want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
 set_source_files_properties(filter/cpu/direct.cpp filter/cpu/vector_fft.cpp filter/cpu/vectors.cpp lab/cpu/loops.cpp

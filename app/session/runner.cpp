@@ -1,52 +1,72 @@
 #include "app/session/runner.h"
 
-#include "app/session/worker.h"
+#include "gpu/jobs/worker.h"
 
 namespace ks::app {
 
-Runner::Runner(Ledger& ledger) : worker_(new Worker(ledger)) {
+template <class Call>
+void Runner::later(const Call& call) {
+  QMetaObject::invokeMethod(this, call, Qt::QueuedConnection);
+}
+
+template <class Call>
+void Runner::send(const Call& call) {
+  if (transport_ != nullptr) call(*transport_, id_);
+}
+
+Runner::Runner(Ledger& ledger) : thread_(std::make_unique<Worker>(ledger, listener())) {
   constexpr int kFrameMs = 28;
   frame_.setSingleShot(true);
   frame_.setTimerType(Qt::PreciseTimer);
   frame_.setInterval(kFrameMs);
   connect(&frame_, &QTimer::timeout, this, &Runner::deliver);
+}
 
-  worker_->moveToThread(&thread_);
-  connect(&thread_, &QThread::finished, worker_, &QObject::deleteLater);
-  connect(worker_, &Worker::probed, this, &Runner::probed);
-  connect(worker_, &Worker::mailed, this, [this](RunId id) {
-    if (id == id_ && !frame_.isActive()) deliver();
-  });
-  connect(worker_, &Worker::ended, this, [this](const Outcome& outcome) {
-    if (outcome.id != id_ || !active()) return;
-    deliver();
-    if (outcome.id == id_) finish(outcome);  // unless a slot has started another run meanwhile
-  });
-  connect(worker_, &Worker::arrived, this, [this](RunId id) {
-    if (id == id_) deliver();
-    if (id == id_ && state_ == State::Running) setState(State::Paused);
-    if (id == id_ && state_ == State::Paused) Q_EMIT arrived(until_);
-  });
-  thread_.setObjectName("worker");
-  thread_.start();
+Runner::Runner(Engines& engines) : Runner(engines.ledger()) {
+  engines_ = &engines;
 }
 
 Runner::~Runner() {
   stop_.request_stop();
-  thread_.quit();
-  thread_.wait();
 }
 
-template <class Call>
-void Runner::send(const Call& call) {
-  QMetaObject::invokeMethod(
-      worker_, [worker = worker_, id = id_, call] { call(*worker, id); }, Qt::QueuedConnection);
+Transport::Listener Runner::listener() {
+  const auto arrive = [this](RunId id) {
+    if (id == id_) deliver();
+    if (id == id_ && state_ == State::Running) setState(State::Paused);
+    if (id == id_ && state_ == State::Paused) Q_EMIT arrived(until_);
+  };
+  const auto tell = [this](const DeviceList& devices) {
+    const bool onServer = engines_ != nullptr && engines_->server();
+    if (devices.cpu.remote == onServer) Q_EMIT probed(devices);
+  };
+  return {[this, arrive](RunId id) { later([=] { arrive(id); }); },
+          [this](const Outcome& outcome) { later([this, outcome] { end(outcome); }); },
+          [this, tell](const DeviceList& devices) { later([=] { tell(devices); }); }};
+}
+
+Transport& Runner::transportThrough(const std::shared_ptr<wire::Link>& link) {
+  if (!link) return *thread_;
+  if (link != link_) {
+    if (transport_ == overLink_.get()) transport_ = nullptr;  // that link is closed, which ends its run
+    overLink_ = link->transport(listener());
+    link_ = link;
+  }
+  return *overLink_;
+}
+
+void Runner::end(Outcome outcome) {
+  const bool current = outcome.id == id_ && active();
+  if (current) deliver();
+  if (engines_ != nullptr && (current || outcome.lost == Outcome::Loss::Card))
+    engines_->learn(outcome, transport_ == thread_.get() ? nullptr : link_.get());
+  if (outcome.id == id_ && active()) finish(outcome);  // unless a slot has started another run meanwhile
 }
 
 void Runner::abandon() {
   while (active()) {
     stop_.request_stop();
-    send([](Worker& worker, RunId id) { worker.cancel(id); });
+    send([](Transport& transport, RunId id) { transport.cancel(id); });
     finish({.id = id_, .kind = Outcome::Kind::Cancelled});
   }
 }
@@ -55,6 +75,7 @@ RunId Runner::startReplay(const Request& request, bool paused) {
   abandon();
   const RunId id = ++id_;
   replaying_ = true;
+  transport_ = nullptr;
   setState(paused ? State::Paused : State::Running);
   Q_EMIT started(request);
   return id;
@@ -74,10 +95,13 @@ RunId Runner::start(const Request& request, bool paused) {
   const RunId id = ++id_;
   replaying_ = false;
   stop_ = {};
-  mailbox_ = std::make_shared<Mailbox>([worker = worker_, id] { Q_EMIT worker->mailed(id); });
-  send([order = Worker::Order{id, request, mailbox_, stop_.get_token(), paused}](Worker& worker, RunId) {
-    worker.start(order);
+  mailbox_ = std::make_shared<Mailbox>([this, id] {
+    later([this, id] {
+      if (id == id_ && !frame_.isActive()) deliver();
+    });
   });
+  transport_ = &transportThrough(engines_ != nullptr ? engines_->linkFor(request) : nullptr);
+  transport_->start({id, request, mailbox_, stop_.get_token(), paused});
   setState(paused ? State::Paused : State::Running);
   Q_EMIT started(request);
   return id;
@@ -85,32 +109,32 @@ RunId Runner::start(const Request& request, bool paused) {
 
 void Runner::setPaused(bool paused) {
   if (state_ != (paused ? State::Running : State::Paused)) return;
-  send([paused](Worker& worker, RunId id) { worker.setPaused(id, paused); });
+  send([paused](Transport& transport, RunId id) { transport.setPaused(id, paused); });
   setState(paused ? State::Paused : State::Running);
 }
 
 void Runner::step() {
   if (state_ != State::Running && state_ != State::Paused) return;
-  send([](Worker& worker, RunId id) { worker.stepOnce(id); });
+  send([](Transport& transport, RunId id) { transport.stepOnce(id); });
   setState(State::Paused);
   if (replaying_) Q_EMIT stepWanted();
 }
 
 void Runner::command(const Command& command) {
   if (const auto* place = std::any_cast<Until>(&command)) until_ = *place;
-  if (active()) send([command](Worker& worker, RunId id) { worker.command(id, command); });
+  if (active()) send([command](Transport& transport, RunId id) { transport.command(id, command); });
 }
 
 void Runner::stop() {
   if (!active()) return;
   if (replaying_) return endReplay({.kind = Outcome::Kind::Cancelled});
   stop_.request_stop();  // reaches a job in the middle of a step; the queued call reaches a paused one
-  send([](Worker& worker, RunId id) { worker.cancel(id); });
+  send([](Transport& transport, RunId id) { transport.cancel(id); });
   setState(State::Stopping);
 }
 
 void Runner::probe() {
-  send([](Worker& worker, RunId) { worker.probe(); });
+  transportThrough(engines_ != nullptr ? engines_->linkForProbe() : nullptr).probe();
 }
 
 void Runner::setState(State state) {

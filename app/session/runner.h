@@ -1,18 +1,14 @@
 #pragma once
 
 #include <QObject>
-#include <QThread>
 #include <QTimer>
 
-#include "gpu/jobs/mailbox.h"
-#include "gpu/jobs/request.h"
-#include "gpu/runtime/ledger.h"
+#include "app/session/engines.h"
+#include "gpu/jobs/transport.h"
 
 namespace ks::app {
 
-class Worker;
-
-/// The client's end of one worker thread. No call waits for the worker, except the destructor.
+/// The client's end of a Transport, or of a replay. No call waits for it, except the destructor.
 ///
 /// Each run gives `started`, any number of `updated`, and exactly one `finished`, and all of them before the
 /// next run's `started`: whatever the worker still sends for an older run is dropped here.
@@ -22,7 +18,8 @@ class Runner : public QObject {
  public:
   enum class State { Idle, Running, Paused, Stopping };
 
-  explicit Runner(Ledger& ledger);
+  explicit Runner(Ledger& ledger);    ///< its runs stay on a thread of this process
+  explicit Runner(Engines& engines);  ///< its runs happen where those say
   ~Runner() override;
 
   /// Replaces the current run, which finishes as cancelled.
@@ -55,29 +52,38 @@ class Runner : public QObject {
   void probed(const ks::DeviceList& devices);
 
  private:
+  Transport::Listener listener();
+  Transport& transportThrough(const std::shared_ptr<wire::Link>& link);
+  template <class Call>
+  void later(const Call& call);
   template <class Call>
   void send(const Call& call);
+  void end(Outcome outcome);
   void setState(State state);
   void deliver();
   void finish(const Outcome& outcome);
 
-  QThread thread_;
-  Worker* worker_;  ///< deletes itself, on its own thread, when that ends
-  QTimer frame_;    ///< spaces the updates out
+  Engines* engines_ = nullptr;
+  QTimer frame_;  ///< spaces the updates out
   RunId id_ = 0;
   State state_ = State::Idle;
   std::shared_ptr<Mailbox> mailbox_;
   std::stop_source stop_;
   Until until_;
   bool replaying_ = false;
+  std::unique_ptr<Transport> thread_;
+  std::shared_ptr<wire::Link> link_;
+  std::unique_ptr<Transport> overLink_;
+  Transport* transport_ = nullptr;  ///< of the current run; null for a replay
 };
 
 /// The threads behind a window or a command. Files are read on a thread of their own, which has no engines,
 /// so that opening a slow or bad file does not disturb the run on screen.
 struct Session {
   Ledger ledger;
+  Engines engines{ledger};
   Runner loader{ledger};
-  Runner runner{ledger};
+  Runner runner{engines};
 };
 
 }  // namespace ks::app

@@ -49,11 +49,9 @@ void storeNames(Fields& f, std::vector<Timing>& timings) {
   f.timingNames.insert(names.begin(), names.end());
   f.check(f.timingNames.size() <= kMostTimingNames, "name", "there are too many different names");
   for (std::size_t index = 0; index < timings.size(); ++index) {
-    char text[sizeof(Name)] = {};
     const std::string& name = names[positions[index]];
-    f.check(name.size() < sizeof text, "name", "a name is too long");
-    name.copy(text, name.size());
-    timings[index].work.name = text;
+    f.check(name.size() < sizeof(Name), "name", "a name is too long");
+    timings[index].work.name = Name::of(name);
   }
 }
 
@@ -67,6 +65,7 @@ void storeDevice(Fields& f, Fields::Key key, Device& device) {
     f("processors", device.processors, {1, 1 << 16});
     f("memory_bytes", device.memoryBytes);
     f("shared_bytes", device.sharedBytes, kOnChip);
+    if (f.present("remote", device.remote)) f("remote", device.remote);
     f.group("limits", [&] {
       f("threads", device.limits.threads, kOnChip);
       f("blocks", device.limits.blocks, kRegisters);

@@ -64,7 +64,9 @@ struct Update {
   std::vector<Timing> steps;  ///< the worker's own, in kStepLane
   lab::AllocationCounts allocations;
   std::vector<lab::MemoryReading> memory;  ///< some each second, and one after the run's memory is freed
-  std::vector<TimingTable::Row> folded;    ///< from a replay only: timings of which just the sums were kept
+  std::vector<TimingTable::Row> folded;    ///< timings of which a recording or a slow link kept just the sums
+
+  void add(Update later);
 };
 
 /// For a job that failed by its card's fault.
@@ -73,6 +75,13 @@ inline const Remedy kOnTheCpu{"go on", "device", "cpu"};
 struct Outcome {
   enum class Kind { Done, Cancelled, Failed };
 
+  /// What a failure took with it.
+  enum class Loss {
+    None,
+    Card,  ///< this machine's; the next run has it again, in a fresh engine
+    Link   ///< to a server, or that server's card
+  };
+
   RunId id = 0;
   Kind kind = Kind::Done;
   std::string message;      ///< why it failed
@@ -80,6 +89,7 @@ struct Outcome {
   double seconds = 0;       ///< wall time, without pauses and without starting CUDA
   Remedies remedies;
   bool diverged = false;  ///< the last result is already spoilt, and must not replace a good file
+  Loss lost = Loss::None;
 
   Message failure() const { return {message, remedies}; }
   bool cardFailed() const { return std::ranges::count(remedies, kOnTheCpu) > 0; }

@@ -8,6 +8,10 @@
 #include "gpu/lvq/recipe.h"
 #include "gpu/runtime/shared.h"
 
+namespace ks::warps {
+struct Kernel;
+}
+
 namespace ks::lab {
 
 /// What a race or a sweep is run on.
@@ -16,6 +20,7 @@ struct Subject {
   Values values;  ///< each rung takes those that it knows
   filter::BankSpec bank;
   std::shared_ptr<const lvq::Model> model;  ///< whose prototypes a search is for; null for random ones
+  std::vector<std::shared_ptr<const warps::Kernel>> kernels;  ///< the user's own, which race as rungs
 
   /// That of its race.
   Contest contest() const {

@@ -25,8 +25,9 @@ std::string Device::id() const {
 
 std::string Device::label() const {
   if (isModel()) return "the model of a card";
-  if (backend == Backend::Cuda) return fmt::format("CUDA {} ({})", index, name);
-  return fmt::format("CPU ({}, {} {})", name, processors, nounFor(processors, "thread"));
+  const char* where = remote ? ", remote" : "";
+  if (backend == Backend::Cuda) return fmt::format("CUDA {} ({}{})", index, name, where);
+  return fmt::format("CPU ({}, {} {}{})", name, processors, nounFor(processors, "thread"), where);
 }
 
 DeviceChoice DeviceChoice::parse(std::string_view text) {

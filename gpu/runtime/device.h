@@ -26,13 +26,15 @@ struct Device {
   std::size_t memoryBytes = 0;  ///< cards only
   std::size_t sharedBytes = 0;  ///< cards only: the most shared memory that one block can have
   ProcessorLimits limits;       ///< cards only
+  bool remote =
+      false;  ///< it is a server's. The server's name is kept out of results, which are passed round.
 
   /// The model of a card, on which users' kernels run. It works on the CPU, and gives counts but no times.
   static Device model();
   bool isModel() const;
 
   std::string id() const;     ///< "cpu", "cuda:0" or "model", as `--device` takes it
-  std::string label() const;  ///< "CPU (name, 8 threads)", "CUDA 0 (name)" or "the model of a card"
+  std::string label() const;  ///< "CPU (name, 8 threads)", "CUDA 0 (name, remote)" or "the model of a card"
 };
 
 /// What the probe found.

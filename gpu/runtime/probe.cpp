@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -56,6 +57,20 @@ Device probeCpu() {
   cpu.name = processorName();
   cpu.processors = threadCount();
   return cpu;
+}
+
+bool builtWithCuda() {
+#ifdef KS_WITH_CUDA
+  return true;
+#else
+  return false;
+#endif
+}
+
+bool hasCardDriver() {
+  std::error_code ignored;
+  return std::filesystem::exists("/dev/nvidiactl", ignored) ||
+         std::filesystem::exists("/dev/dxg", ignored);  // WSL's
 }
 
 DeviceList probeDevices() {

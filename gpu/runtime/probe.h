@@ -8,6 +8,11 @@ namespace ks {
 
 Device probeCpu();
 
+bool builtWithCuda();
+
+/// Whether NVIDIA's driver is running. It is not loaded for this.
+bool hasCardDriver();
+
 /// Describes a card as a smaller one. Engines then size their work for that, and the runtime refuses memory
 /// beyond it. `limits` is "MULTIPROCESSORS,MEMORY_MIB,SHARED_KIB"; any other text gives nothing.
 std::optional<Device> limited(Device card, const std::string& limits);

@@ -22,6 +22,13 @@ class Name {
     std::copy_n(text, Size, text_.begin());
   }
 
+  /// Cuts a text that is too long.
+  static Name of(std::string_view text) {
+    Name name;
+    text.copy(name.text_.data(), kCapacity - 1);
+    return name;
+  }
+
   std::string_view view() const { return text_.data(); }
 
  private:

@@ -1,48 +1,62 @@
-#include "app/session/worker.h"
+#include "gpu/jobs/worker.h"
 
 #include "gpu/runtime/probe.h"
 
-namespace ks::app {
+namespace ks {
 
-void Worker::start(const Order& order) {
-  cancel(id_);
-  id_ = order.id;
-  mailbox_ = order.mailbox;
-  paused_ = order.paused;
-  const JobTools tools{*mailbox_, ledger_, order.stop,
-                       [this](const DeviceChoice& choice) { return devicesFor(choice); }};
-  job_ = order.request.job(tools);
-  step();
+Worker::Worker(Ledger& ledger, Listener listener, std::optional<DeviceList> devices)
+    : ledger_(ledger), listener_(std::move(listener)), devices_(std::move(devices)) {}
+
+void Worker::start(Order order) {
+  thread_.post([this, next = std::move(order)]() mutable {
+    if (job_) end({.kind = Outcome::Kind::Cancelled});
+    id_ = next.id;
+    mailbox_ = std::move(next.mailbox);
+    paused_ = next.paused;
+    job_ = next.request.job(
+        {*mailbox_, ledger_, next.stop, [this](const DeviceChoice& choice) { return devicesFor(choice); }});
+    step();
+  });
+}
+
+void Worker::postFor(RunId id, TaskQueue::Task task) {
+  thread_.post([this, id, wanted = std::move(task)] {
+    if (job_ && id == id_) wanted();
+  });
 }
 
 void Worker::setPaused(RunId id, bool paused) {
-  if (!holds(id)) return;
-  paused_ = paused;
-  schedule();
+  postFor(id, [this, paused] {
+    paused_ = paused;
+    schedule();
+  });
 }
 
 void Worker::stepOnce(RunId id) {
-  if (!holds(id)) return;
-  paused_ = true;
-  step();
+  postFor(id, [this] {
+    paused_ = true;
+    step();
+  });
 }
 
-void Worker::command(RunId id, const Command& command) {
-  if (holds(id)) job_->obey(command);
+void Worker::command(RunId id, Command command) {
+  postFor(id, [this, given = std::move(command)] { job_->obey(given); });
 }
 
 void Worker::cancel(RunId id) {
-  if (holds(id)) end({.kind = Outcome::Kind::Cancelled});
+  postFor(id, [this] { end({.kind = Outcome::Kind::Cancelled}); });
 }
 
 void Worker::probe() {
-  if (!devices_) devices_ = probeDevices();
-  Q_EMIT probed(*devices_);
+  thread_.post([this] {
+    if (!devices_) devices_ = probeDevices();
+    listener_.probed(*devices_);
+  });
 }
 
 DeviceList Worker::devicesFor(const DeviceChoice& choice) {
   if (!devices_ && choice.kind == DeviceChoice::Kind::Cpu) return {probeCpu()};
-  if (!devices_) probe();
+  if (!devices_) listener_.probed(devices_.emplace(probeDevices()));
   return *devices_;
 }
 
@@ -53,18 +67,18 @@ void Worker::step() {
       const bool there = job_->takeArrival();
       paused_ = paused_ || there;
       schedule();
-      if (there) Q_EMIT arrived(id_);
+      if (there) listener_.arrived(id_);
     } else {
       end({.kind = Outcome::Kind::Done});
     }
   } catch (const Cancelled&) {
     end({.kind = Outcome::Kind::Cancelled});
   } catch (const DeviceLost& error) {
-    devices_ = {probeCpu(), {}, "the CUDA device was lost; restart Kernelscope to use it again"};
-    Q_EMIT probed(*devices_);
+    devices_ = {probeCpu(), {}, "the CUDA device was lost"};
     end({.kind = Outcome::Kind::Failed,
-         .message = error.what() + std::string(". CUDA needs a restart of Kernelscope."),
-         .remedies = {kOnTheCpu}});
+         .message = error.what() + std::string(". The card was lost."),
+         .remedies = {kOnTheCpu},
+         .lost = Outcome::Loss::Card});
   } catch (const DeviceError& error) {
     end({.kind = Outcome::Kind::Failed,
          .message = error.what() + std::string(". The CPU can do the same job."),
@@ -94,7 +108,7 @@ void Worker::schedule() {
       scheduled_ = false;
       if (job_ && !paused_) step();
     };
-    QMetaObject::invokeMethod(this, next, Qt::QueuedConnection);
+    thread_.post(next);
   }
 }
 
@@ -110,7 +124,7 @@ void Worker::end(Outcome outcome) {
     mailbox_->post([&](Update& update) { update.memory.push_back(std::move(reading)); });
   }
   mailbox_.reset();
-  Q_EMIT ended(outcome);
+  listener_.ended(outcome);
 }
 
-}  // namespace ks::app
+}  // namespace ks
