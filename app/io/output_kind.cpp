@@ -5,64 +5,63 @@
 #include <QRegularExpression>
 #include <QtEndian>
 #include <algorithm>
-#include <array>
 
 #include "app/io/file.h"
 #include "app/io/rows.h"
 #include "app/io/text.h"
 
 namespace ks::app {
-namespace {
 
-struct OutputSigns {
-  const char* title;
-  /// On the bytes of the file's start and of its end, with a line break between them. In a CSV table, the
-  /// group `titles` holds those that are always ours.
-  const char* pattern;
-};
-
+const Output Output::Tour{
+    "an exported tour",
+    R"~(\A(?<titles>order,position,name,(lat,lon,leg_km,total_km|(x,y,)?(z,)?leg,total))[,\r\n])~"
+    R"~(|\ANAME : .*\nCOMMENT : Length \d.*\nTYPE : TOUR\n)~"
+    R"~(|\A\{"type":"FeatureCollection","features":\[\n.*,"(length_km":|order":1,"position":))~"
+    R"~(|\A<\?xml.*\n(<!-- Kernelscope tour -->|<gpx version="1.1" creator="Kernelscope"|<svg .*\n<title>.*: \d+ cities, length ))~"};
+const Output Output::Cities{"a file of saved cities",
+                            R"~(\A(?<titles>name,(lat,lon|x,y))\r?\n|\ANAME : .*\nTYPE : A?TSP\n)~"};
 // Sound editors pass comments on. So ours counts only where libsndfile has put it: as the very end of a WAV,
 // or as the last tag that libFLAC wrote.
-/// In the order of Output.
-constexpr std::array<OutputSigns, 18> kOutputSigns{{
-    {"an exported tour",
-     R"~(\A(?<titles>order,position,name,(lat,lon,leg_km,total_km|(x,y,)?(z,)?leg,total))[,\r\n])~"
-     R"~(|\ANAME : .*\nCOMMENT : Length \d.*\nTYPE : TOUR\n)~"
-     R"~(|\A\{"type":"FeatureCollection","features":\[\n.*,"(length_km":|order":1,"position":))~"
-     R"~(|\A<\?xml.*\n(<!-- Kernelscope tour -->|<gpx version="1.1" creator="Kernelscope"|<svg .*\n<title>.*: \d+ cities, length ))~"},
-    {"a file of saved cities", R"~(\A(?<titles>name,(lat,lon|x,y))\r?\n|\ANAME : .*\nTYPE : A?TSP\n)~"},
-    {"audio that Kernelscope has exported",
-     R"~(ICMT(?s:.{4})Kernelscope audio[a-z, -]*\x00+\z)~"
-     R"~(|\AfLaC(?s:.{46})reference libFLAC(?s:.{0,120})comment=Kernelscope audio[a-z, -]*\xFF)~"},
-    {"audio made from a built-in sample, and the command has no input file",
-     R"~(Kernelscope audio, from a built-in sample(\x00+\z|\xFF))~"},
-    {"a file of exported taps",
-     R"~(\A# Kernelscope taps.*column\r?\n# .* Hz\r?\n# .* samples\r?\n(?<titles>))~"
-     R"~(|\A/\* Kernelscope taps|Kernelscope taps[a-z, ]*\x00+\z)~"},
-    {"a saved bank", R"~(\A\s*\{(?s:.*)"format"\s*:\s*"kernelscope-bank")~"},
-    {"a table of levels",
-     R"~(\A(?<titles>file,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs)~"
-     R"~((,leq_db_spl,peak_db_spl)?(,channel)?)[,\r\n])~"},
-    {"a time history of levels", R"~(\A(?<titles>file,from_s,to_s,weighting,channel,leq_db(fs|_spl))~"
-                                 R"~((,(fast|slow)_l(max|10|50|90)_db(fs|_spl)){8})[,\r\n])~"},
-    {"a saved model", R"~(\Akernelscope-model |\A\d+ lvq\n)~"},
-    {"a table of answers",
-     R"~(\A(?<titles>row,(line,)?(name,)?predicted,(true,)?margin,distance,prototype)[,\r\n])~"},
-    {"a trace",
-     R"~(\A\{"displayTimeUnit":"ns","otherData":\{"program":"Kernelscope")~"
-     R"~(|\A(?<titles>name,activity,device,lane,start_ms,duration_ms,blocks,threads,shared_bytes,bytes,)~"
-     R"~(operations)[,\r\n])~"},
-    {"a .ksrec recording", R"~(\A\x89KSREC\r\n)~"},
-    {"a workspace", R"~(\A\s*\{(?s:.*)"\$format"\s*:\s*"kernelscope-workspace")~"},
-    {"a picture that Kernelscope has drawn",
-     R"~(\A\x89PNG(?s:.*)(\x00{4}ksFg|Xtkernelscope-workspace\x00))~"
-     R"~(|\A(<\?xml|\xFF\xD8|P\d\n# )(?s:.*)Kernelscope picture|\x00Kernelscope picture\z)~"
-     R"~(|\A%PDF(?s:.*)/Creator ?\((\xFE\xFF)?\0?K\0?e\0?r\0?n\0?e\0?l\0?s\0?c\0?o\0?p\0?e\))~"},
-    {"an animation that Kernelscope has made", R"~(\A(GIF89a|(?s:.{4})ftyp)(?s:.*)Kernelscope picture)~"},
-    {"a handout", R"~(\A<!DOCTYPE html>(?s:.*)<meta name="generator" content="Kernelscope">)~"},
-    {"a lesson", R"~((?i)\A(\s|#.*\n)*+kernelscope\s+lesson\b)~"},
-    {"a kernel for Kernelscope", R"~(// kernelscope: |\b__global__\s+void\s+kernel\s*\()~"},
-}};
+const Output Output::Audio{
+    "audio that Kernelscope has exported",
+    R"~(ICMT(?s:.{4})Kernelscope audio[a-z, -]*\x00+\z)~"
+    R"~(|\AfLaC(?s:.{46})reference libFLAC(?s:.{0,120})comment=Kernelscope audio[a-z, -]*\xFF)~"};
+const Output Output::SampleAudio{"audio made from a built-in sample, and the command has no input file",
+                                 R"~(Kernelscope audio, from a built-in sample(\x00+\z|\xFF))~"};
+const Output Output::Taps{"a file of exported taps",
+                          R"~(\A# Kernelscope taps.*column\r?\n# .* Hz\r?\n# .* samples\r?\n(?<titles>))~"
+                          R"~(|\A/\* Kernelscope taps|Kernelscope taps[a-z, ]*\x00+\z)~"};
+const Output Output::Bank{"a saved bank", R"~(\A\s*\{(?s:.*)"format"\s*:\s*"kernelscope-bank")~"};
+const Output Output::Levels{
+    "a table of levels",
+    R"~(\A(?<titles>file,from_s,to_s,weighting,band,label,low_hz,centre_hz,high_hz,leq_dbfs,peak_dbfs)~"
+    R"~((,leq_db_spl,peak_db_spl)?(,channel)?)[,\r\n])~"};
+const Output Output::History{"a time history of levels",
+                             R"~(\A(?<titles>file,from_s,to_s,weighting,channel,leq_db(fs|_spl))~"
+                             R"~((,(fast|slow)_l(max|10|50|90)_db(fs|_spl)){8})[,\r\n])~"};
+const Output Output::Model{"a saved model", R"~(\Akernelscope-model |\A\d+ lvq\n)~"};
+const Output Output::Answers{
+    "a table of answers",
+    R"~(\A(?<titles>row,(line,)?(name,)?predicted,(true,)?margin,distance,prototype)[,\r\n])~"};
+const Output Output::Trace{
+    "a trace",
+    R"~(\A\{"displayTimeUnit":"ns","otherData":\{"program":"Kernelscope")~"
+    R"~(|\A(?<titles>name,activity,device,lane,start_ms,duration_ms,blocks,threads,shared_bytes,bytes,)~"
+    R"~(operations)[,\r\n])~"};
+const Output Output::Recording{"a .ksrec recording", R"~(\A\x89KSREC\r\n)~"};
+const Output Output::Workspace{"a workspace", R"~(\A\s*\{(?s:.*)"\$format"\s*:\s*"kernelscope-workspace")~"};
+const Output Output::Figure{
+    "a picture that Kernelscope has drawn",
+    R"~(\A\x89PNG(?s:.*)(\x00{4}ksFg|Xtkernelscope-workspace\x00))~"
+    R"~(|\A(<\?xml|\xFF\xD8|P\d\n# )(?s:.*)Kernelscope picture|\x00Kernelscope picture\z)~"
+    R"~(|\A%PDF(?s:.*)/Creator ?\((\xFE\xFF)?\0?K\0?e\0?r\0?n\0?e\0?l\0?s\0?c\0?o\0?p\0?e\))~"};
+const Output Output::Film{"an animation that Kernelscope has made",
+                          R"~(\A(GIF89a|(?s:.{4})ftyp)(?s:.*)Kernelscope picture)~"};
+const Output Output::Handout{"a handout",
+                             R"~(\A<!DOCTYPE html>(?s:.*)<meta name="generator" content="Kernelscope">)~"};
+const Output Output::Lesson{"a lesson", R"~((?i)\A(\s|#.*\n)*+kernelscope\s+lesson\b)~"};
+
+namespace {
 
 QByteArray bigEndianWord(quint32 value) {
   QByteArray bytes(sizeof value, '\0');
@@ -127,9 +126,9 @@ QString whyNotReplaced(const QString& path, Output kind, const NextTitles& next)
   ends.remove(0, start);
   if (file.seek(std::max<qint64>(0, file.size() - kSniffBytes))) ends += '\n' + file.read(kSniffBytes);
 
-  const OutputSigns& signs = kOutputSigns.at(static_cast<int>(kind));
-  const QRegularExpressionMatch match = QRegularExpression(signs.pattern).match(QString::fromLatin1(ends));
-  if (!match.hasMatch()) return QString("it is not ") + signs.title;
+  const QRegularExpressionMatch match =
+      QRegularExpression(QString::fromUtf8(kind.pattern)).match(QString::fromLatin1(ends));
+  if (!match.hasMatch()) return "it is not " + QString::fromUtf8(kind.title);
   if (match.capturedStart("titles") < 0) return {};
   file.seek(start + match.capturedStart("titles"));
   // The titles of taps are their bands' names. A spreadsheet that adds to them also pads the comments.

@@ -10,25 +10,20 @@
 
 namespace ks::app {
 
-enum class Output {
-  Tour,
-  Cities,
-  Audio,
-  SampleAudio,  ///< written without an input file, so it replaces no audio that was made from one
-  Taps,
-  Bank,
-  Levels,
-  History,  ///< of the level over time
-  Model,
-  Answers,
-  Trace,
-  Recording,
-  Workspace,
-  Figure,  ///< also a screenshot, or a frame of an animation
-  Film,
-  Handout,
-  Lesson,
-  Kernel  ///< its source
+/// A kind of file that Kernelscope writes, and how to know one. A workbench can define its own.
+struct Output {
+  std::string_view title;  ///< it follows "it is not"
+  /// A regular expression on the bytes of the file's start and of its end, with a line break between them. In
+  /// a CSV table, the group `titles` holds those that are always ours.
+  std::string_view pattern;
+
+  bool operator==(const Output&) const = default;
+
+  static const Output Tour, Cities, Audio, Taps, Bank, Levels, Model, Answers;
+  static const Output SampleAudio;  ///< written without an input file, so it replaces no audio made from one
+  static const Output History;      ///< of the level over time
+  static const Output Trace, Recording, Workspace, Film, Handout, Lesson;
+  static const Output Figure;  ///< also a screenshot, or a frame of an animation
 };
 
 /// Files whose format does not show where they come from carry one of these, near their start or their end.

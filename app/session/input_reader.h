@@ -70,6 +70,15 @@ class InputReader {
   virtual std::string nameOf(const Input& input) const = 0;
   virtual QString describe(const Input& input) const = 0;  ///< its name and its size, for a caption
 
+  /// An input as plain numbers, for another workbench to work on.
+  struct Numbers {
+    std::vector<float> values;  ///< row after row
+    int columns = 1;
+  };
+
+  /// Of a large input, about `most` of them. Throws Error.
+  virtual Numbers numbersOf(const Input& /*input*/, int /*most*/) const { return {}; }
+
   /// For the start page. Any thread may call it. Throws Error or Cancelled.
   virtual QImage thumbnail(const std::string& sample, const std::stop_token& stop) const = 0;
 };

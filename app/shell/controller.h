@@ -8,6 +8,10 @@
 #include "app/shell/workbench_files.h"
 #include "app/storage/workspace.h"
 
+namespace ks::ui {
+class ControlBar;
+}
+
 namespace ks::app {
 
 /// The position of the view of that name in a page's table of views.
@@ -89,6 +93,14 @@ class Controller : public QObject {
 
   /// The chosen method if it is on offer, else the default.
   const MethodInfo& method() const;
+
+  /// Fills the bar's list of devices. Returns false to leave it the usual one.
+  virtual bool showDevices(ui::ControlBar& /*bar*/) const { return false; }
+
+  /// For the status line: where the work is done, if not on the chosen device, and whether the seconds that
+  /// the shown run took mean anything.
+  virtual QString place() const { return {}; }
+  virtual bool timed() const { return true; }
 
   const Input& input() const { return input_; }
   bool hasInput() const { return static_cast<bool>(input_); }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/jobs/job.h"
-#include "gpu/warps/result.h"
+#include "gpu/warps/kernel_version.h"
 #include "gpu/warps/trace.h"
 
 namespace ks {
@@ -11,12 +11,6 @@ inline constexpr MethodInfo kModelMethod{
     .name = "simt",
     .summary = "Runs the PTX a warp at a time, counts what a card would do, and checks each access.",
     .traits = {.model = true}};
-
-/// A kernel as it once was, with what it gave. Neither is null.
-struct KernelVersion {
-  std::shared_ptr<const warps::Kernel> kernel;
-  std::shared_ptr<const warps::Result> result;
-};
 
 /// Run a kernel on the model, whatever device the settings name. The result is a warps::Result, also if the
 /// kernel has not compiled, has faults or is wrong.

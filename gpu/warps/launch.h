@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <string>
@@ -15,6 +16,17 @@ inline constexpr int kBankBytes = 4;
 /// A bit for each lane of a warp.
 using Mask = std::uint32_t;
 inline constexpr Mask kAllLanes = ~Mask{0};
+
+/// A table, since a loop over it becomes vector code on any processor, and one of shifts does not.
+inline constexpr std::array<Mask, kLanes> kLaneBits = [] {
+  std::array<Mask, kLanes> bits{};
+  for (int lane = 0; lane < kLanes; ++lane) bits[lane] = Mask{1} << lane;
+  return bits;
+}();
+
+inline bool hasLane(Mask lanes, int lane) {
+  return (lanes & kLaneBits[lane]) != 0;
+}
 
 // The model refuses a launch past these.
 inline constexpr int kMaxBlockThreads = 1024;

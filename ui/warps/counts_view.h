@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/warps/kernel_version.h"
+#include "gpu/warps/kernel_version.h"
 
 namespace ks::ui {
 

@@ -2,8 +2,8 @@
 
 #include <QFrame>
 
+#include "gpu/warps/kernel_version.h"
 #include "gpu/warps/model.h"
-#include "ui/warps/kernel_version.h"
 
 class QListWidget;
 class QPlainTextEdit;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "gpu/warps/kernel_version.h"
 #include "ui/common/theme.h"
 #include "ui/warps/code_editor.h"
-#include "ui/warps/kernel_version.h"
 #include "ui/warps/line_match.h"
 
 namespace ks::ui {

@@ -3,7 +3,7 @@
 #include <QWidget>
 
 #include "gpu/warps/exercise.h"
-#include "ui/warps/kernel_version.h"
+#include "gpu/warps/kernel_version.h"
 
 class QComboBox;
 

@@ -47,9 +47,7 @@ inline warps::Mask maskOfLane(int lane) {
   return warps::Mask{1} << lane;
 }
 
-inline bool hasLane(warps::Mask lanes, int lane) {
-  return (lanes & maskOfLane(lane)) != 0;
-}
+using warps::hasLane;
 
 std::vector<int> lanesIn(warps::Mask lanes);
 

@@ -107,8 +107,10 @@ void KernelFiles::save(const Sequel& then) {
 
 void KernelFiles::saveAs(const Sequel& then) {
   const QString stem = QFileInfo(name_).completeBaseName();
+  constexpr Output kSource{"a kernel for Kernelscope",
+                           R"~(// kernelscope: |\b__global__\s+void\s+kernel\s*\()~"};
   askForOutput(
-      window_, "Save Kernel", Output::Kernel, {{"CUDA source", ".cu"}}, stem.isEmpty() ? "kernel" : stem,
+      window_, "Save Kernel", kSource, {{"CUDA source", ".cu"}}, stem.isEmpty() ? "kernel" : stem,
       [this, then](const QString& path) { write(path, then); }, warpsWorkbench()->name);
 }
 

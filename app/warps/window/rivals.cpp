@@ -15,7 +15,7 @@ const warps::Starter* starterCalled(const QString& name) {
 
 /// The one before a starter, or after the first; and for another kernel the first. Null for `free`, whose
 /// starters do different jobs.
-const warps::Starter* neighbourOf(const ui::KernelVersion& run) {
+const warps::Starter* neighbourOf(const KernelVersion& run) {
   if (!run.result->comparison) return nullptr;
   const warps::Starter* before = nullptr;
   const warps::Starter* first = nullptr;
@@ -56,14 +56,14 @@ void Rivals::choose(const QString& name) {
   show();
 }
 
-void Rivals::setPinned(const ui::KernelVersion& version) {
+void Rivals::setPinned(const KernelVersion& version) {
   if (std::exchange(pinned_, version) == version) return;
   if (version) chosen_ = VersionView::kPinned;
   show();
 }
 
 void Rivals::noteRun() {
-  const ui::KernelVersion& run = page_.run();
+  const KernelVersion& run = page_.run();
   if (run && last_ && run.result->exercise != last_.result->exercise) {
     previous_ = {};
     if (chosen_ != VersionView::kPinned) chosen_ = VersionView::kPrevious;
@@ -83,7 +83,7 @@ QString Rivals::resolved() const {
 }
 
 void Rivals::show() {
-  const ui::KernelVersion& run = page_.run();
+  const KernelVersion& run = page_.run();
   if (!run || page_.view() != ui::WarpsView::Compare) return page_.setOther({});
   const QString name = resolved();
   page_.versions().offer(run.result->exercise, static_cast<bool>(pinned_), name);
@@ -98,7 +98,7 @@ void Rivals::show() {
     starterResult_.reset();
     runner_.start(KernelRequest{.kernel = starter_, .settings = {{DeviceChoice::Kind::Cpu}}});
   }
-  page_.setOther(starterResult_ ? ui::KernelVersion{starter_, starterResult_} : ui::KernelVersion());
+  page_.setOther(starterResult_ ? KernelVersion{starter_, starterResult_} : KernelVersion());
 }
 
 }  // namespace ks::app

@@ -15,8 +15,8 @@ class Rivals : public QObject {
   const QString& chosen() const { return chosen_; }
   void choose(const QString& name);
 
-  const ui::KernelVersion& pinned() const { return pinned_; }
-  void setPinned(const ui::KernelVersion& version);
+  const KernelVersion& pinned() const { return pinned_; }
+  void setPinned(const KernelVersion& version);
 
   void noteRun();  ///< the page shows another
   bool busy() const { return runner_.active(); }
@@ -27,9 +27,9 @@ class Rivals : public QObject {
 
   ui::WarpsPage& page_;
   QString chosen_ = ui::VersionView::kPrevious;
-  ui::KernelVersion last_;
-  ui::KernelVersion previous_;  ///< before the last change that made a difference
-  ui::KernelVersion pinned_;
+  KernelVersion last_;
+  KernelVersion previous_;  ///< before the last change that made a difference
+  KernelVersion pinned_;
   std::shared_ptr<const warps::Kernel> starter_;
   std::shared_ptr<const warps::Result> starterResult_;
   Runner runner_;

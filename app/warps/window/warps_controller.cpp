@@ -86,7 +86,7 @@ bool WarpsController::busy() const {
 
 Request WarpsController::requestWith(const Input& input, const Settings& settings) const {
   KernelRequest request{.kernel = input.as<warps::Kernel>(), .settings = settings};
-  if (const ui::KernelVersion& pinned = rivals_.pinned()) request.pinned = {pinned.kernel, pinned.result};
+  if (rivals_.pinned()) request.pinned = rivals_.pinned();
   return request;
 }
 
@@ -94,15 +94,14 @@ bool WarpsController::adopt(const Request& request) {
   const auto* run = request.as<KernelRequest>();
   if (run == nullptr) return false;
   begin(run->kernel, run->settings);
-  if (run->pinned) rivals_.setPinned({run->pinned->kernel, run->pinned->result});
+  if (run->pinned) rivals_.setPinned(*run->pinned);
   return true;
 }
 
 void WarpsController::prepare(const Request& request) {
   const auto& run = *request.as<KernelRequest>();
   if (setUp(run.kernel, run.settings)) forgetResults();
-  rivals_.setPinned(run.pinned ? ui::KernelVersion{run.pinned->kernel, run.pinned->result}
-                               : ui::KernelVersion());
+  rivals_.setPinned(run.pinned.value_or(KernelVersion()));
 }
 
 void WarpsController::capture(BenchState& state) const {

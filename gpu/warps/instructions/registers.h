@@ -19,19 +19,9 @@ using Register = std::uint32_t;
 template <class Value>
 using Lanes = std::array<Value, kLanes>;
 
-inline constexpr Lanes<Mask> kLaneBits = [] {
-  Lanes<Mask> bits{};
-  for (int lane = 0; lane < kLanes; ++lane) bits[lane] = Mask{1} << lane;
-  return bits;
-}();
-
 template <class Body>
 void forLanes(Mask lanes, const Body& body) {
   for (; lanes != 0; lanes &= lanes - 1) body(std::countr_zero(lanes));
-}
-
-inline bool hasLane(Mask lanes, int lane) {
-  return (lanes & kLaneBits[lane]) != 0;
 }
 
 template <class Value>

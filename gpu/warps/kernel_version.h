@@ -2,7 +2,7 @@
 
 #include "gpu/warps/result.h"
 
-namespace ks::ui {
+namespace ks {
 
 /// A kernel, and what its run gave. Both are null, or neither.
 struct KernelVersion {
@@ -13,4 +13,4 @@ struct KernelVersion {
   bool operator==(const KernelVersion&) const = default;
 };
 
-}  // namespace ks::ui
+}  // namespace ks
