@@ -1,5 +1,7 @@
 // `kernelscope kernel`, as a user runs it.
 
+#include <sys/xattr.h>
+
 #include <QRegularExpression>
 #include <QStringEncoder>
 #include <cstring>
@@ -154,7 +156,8 @@ class TestKernelCommand : public QObject {
     const QString sound = writeWav(folder_, "song.wav", noise(8000, 1, 100));
     for (const QString& path : {sound, writeFile(folder_, "notes.f32", "text"),
                                 writeFile(folder_, "other.cu", QByteArray(256, ';')),
-                                writeFile(folder_, "as-long.dat", QByteArray(before.size(), '\xfe'))}) {
+                                writeFile(folder_, "measured.f32", QByteArray(400, '\xfe')),
+                                writeFile(folder_, "as-long.f32", QByteArray(before.size(), '\xfe'))}) {
       const QByteArray kept = readFile(path);
       QCOMPARE(run(source, {"--out", path}).status, 2);
       QCOMPARE(readFile(path), kept);
@@ -163,6 +166,22 @@ class TestKernelCommand : public QObject {
     QCOMPARE(run(source, {"--out", "mine.cu", "--force"}).status, 2);
     QCOMPARE(readFile(folder_.filePath("mine.cu")), source);
     QCOMPARE(run(source, {"--out", "both", "--record", "./both"}).status, 2);
+  }
+
+  void anEditedKernelReplacesItsOutputUntilThatIsChanged() {
+    const QString path = writeFile(folder_, "edited.f32", "");
+    if (setxattr(QFile::encodeName(path).constData(), "user.test", "", 0, 0) != 0)
+      QSKIP("this file system has no extended attributes");
+    QCOMPARE(run(freeKernel("  out[i] = 1;\n"), {"--out", path}).status, 0);
+    const QByteArray first = readFile(path);
+    QCOMPARE(run(freeKernel("  out[i] = 2;\n"), {"--out", path}).status, 0);
+    QVERIFY(readFile(path) != first);
+
+    // In place, which keeps the attribute.
+    QFile file(path);
+    QVERIFY(file.open(QIODevice::ReadWrite) && file.write("mine") == 4 && file.flush());
+    QCOMPARE(run(freeKernel("  out[i] = 2;\n"), {"--out", path}).status, 2);
+    QVERIFY(readFile(path).startsWith("mine"));
   }
 
   void knobsAreTurned() {

@@ -9,6 +9,7 @@
 #include "app/session/input_reader.h"
 #include "app/shell/controller.h"
 #include "app/warps/cli/kernel_report.h"
+#include "app/warps/formats/raw_floats.h"
 #include "app/warps/options.h"
 #include "app/warps/workbench.h"
 #include "gpu/jobs/warps_jobs.h"
@@ -18,29 +19,6 @@ namespace ks::app {
 namespace {
 
 constexpr Parameter kLineFlag{"line", "", "", Parameter::Type::Whole, 1, 1e6, {}, ""};
-
-QByteArray rawFloats(const warps::Buffer& buffer) {
-  std::vector<std::uint32_t> words = buffer.words;
-  for (std::size_t index = 0; buffer.type == warps::Buffer::Type::Int && index < words.size(); ++index)
-    words[index] = std::bit_cast<std::uint32_t>(static_cast<float>(buffer[index]));
-  return {reinterpret_cast<const char*>(words.data()), static_cast<qsizetype>(words.size() * sizeof(float))};
-}
-
-/// Raw floats can carry no mark. So an earlier output is told by its name and by not being text, or else
-/// by holding the very same bytes.
-void protectOtherFile(const QString& path, const QByteArray& floats) {
-  QFile file;
-  if (!isFile(path)) return;
-  const bool readable = openFile(file, path).isEmpty();
-  const QByteArray start = readable ? file.read(kSniffBytes) : QByteArray();
-  const bool named = path.endsWith(".f32", Qt::CaseInsensitive) && file.size() % qint64{sizeof(float)} == 0;
-  const bool binary = !looksLikeText(start) || !start.isValidUtf8() || floats.startsWith(start);
-  const bool same = readable && file.size() == floats.size() && start + file.readAll() == floats;
-  if (readable && (file.size() == 0 || same || (binary && named))) return;
-  throw UsageError(
-      path.toStdString() +
-      ": this file would be lost, since it is not a kernel's output; choose another name, or give --force");
-}
 
 class KernelCommand final : public WorkbenchCommand {
  public:
@@ -122,11 +100,8 @@ class KernelCommand final : public WorkbenchCommand {
     if (!call.source.isSample()) report.json["reading"] = textOf(load.snapshot<Loaded>()->understood);
     if (!out || !result->ran()) return report;
     const QByteArray floats = rawFloats(result->report.buffers[result->output]);
-    if (!call.force) protectOtherFile(call.outPath, floats);
-    report.attempt([&] {
-      out->write(floats);
-      out->commit();
-    });
+    if (!call.force) protectOtherFloats(call.outPath, floats);
+    report.attempt([&] { writeFloats(*out, floats); });
     return report;
   }
 
