@@ -34,10 +34,9 @@ class Cycler {
     lab::MemoryReading reading;
     for (const Workbench* workbench : workbenches()) {
       std::vector<MethodInfo> methods = workbench->methods;
-      std::erase_if(methods, [this](const MethodInfo& method) {
-        return method.backend != device_.backend && !method.traits.model;
-      });
-      const Request next = request(workbench, methods[cycle % methods.size()].name, stopped);
+      std::erase_if(methods, [this](const MethodInfo& method) { return method.backend != device_.backend; });
+      const Request next =
+          request(workbench, methods.empty() ? "auto" : methods[cycle % methods.size()].name, stopped);
       reading = (stopped ? terminal_.runAndStop(next) : terminal_.run(next)).memory.value_or(reading);
     }
     return reading;

@@ -58,6 +58,14 @@ class FilterReader final : public InputReader {
 
   std::string nameOf(const Input& input) const override { return input.as<filter::Signal>()->name; }
 
+  /// The start of the first channel.
+  Numbers numbersOf(const Input& input, int most) const override {
+    const auto signal = input.as<filter::Signal>();
+    const filter::Range held = signal->held();
+    const filter::Range start{held.first, std::min<std::int64_t>(held.count, most / signal->channelCount())};
+    return {filter::SignalReader(*signal).cut(start).channels.front()};
+  }
+
   QString describe(const Input& input) const override {
     const auto signal = input.as<filter::Signal>();
     return QString("%1, %2 at %3 kHz")

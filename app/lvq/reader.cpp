@@ -102,6 +102,18 @@ class LvqReader final : public InputReader {
 
   std::string nameOf(const Input& input) const override { return input.as<lvq::Dataset>()->name; }
 
+  /// Samples from all through the file.
+  Numbers numbersOf(const Input& input, int most) const override {
+    const auto dataset = input.as<lvq::Dataset>();
+    Numbers numbers{.columns = dataset->schema.features};
+    const std::int64_t rows = std::min(dataset->mainRows(), most / numbers.columns);
+    for (std::int64_t row = 0; row < rows; ++row) {
+      for (const double value : dataset->sample(static_cast<int>(row * dataset->mainRows() / rows)))
+        numbers.values.push_back(static_cast<float>(std::clamp(value, -1e38, 1e38)));
+    }
+    return numbers;
+  }
+
   QString describe(const Input& input) const override {
     return ui::text(nameOf(input)) + ", " + ui::formatCount(input.as<lvq::Dataset>()->mainRows()) +
            " samples";

@@ -203,8 +203,7 @@ void MainWindow::showChoices() {
   showGuidance();
   actions_.home->setChecked(area_.showsStartPage());
   controlBar_->setWorkbench(area_.showsStartPage() ? -1 : positionOf(runs_.workbench()));
-  runs_.shown().method().traits.model ? controlBar_->showModelAsDevice()
-                                      : controlBar_->setDevices(runs_.devices(), runs_.device());
+  if (!runs_.shown().showDevices(*controlBar_)) controlBar_->setDevices(runs_.devices(), runs_.device());
   controlBar_->setMethods(runs_.shown().offeredMethods(), runs_.shown().method().name);
   actions_.showFor(runs_.workbench());
   lab_.setWorkbench(runs_.workbench());

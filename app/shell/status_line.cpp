@@ -7,9 +7,9 @@
 namespace ks::app {
 namespace {
 
-QString statusOf(const Outcome& outcome, const MethodInfo& method) {
-  if (outcome.kind == Outcome::Kind::Done && method.traits.model) return "Done";
-  if (outcome.kind == Outcome::Kind::Done) return "Done in " + ui::formatDuration(1e3 * outcome.seconds);
+QString statusOf(const Outcome& outcome, bool timed) {
+  if (outcome.kind == Outcome::Kind::Done)
+    return timed ? "Done in " + ui::formatDuration(1e3 * outcome.seconds) : "Done";
   return outcome.kind == Outcome::Kind::Cancelled ? "Stopped" : "Failed";
 }
 
@@ -43,8 +43,7 @@ QString StatusLine::place() const {
   if (of_.runs.showsRecording())
     return "Recorded on " + ui::text(of_.replay.take()->location().value_or(RunLocation()).device.label()) +
            ".";
-  if (of_.runs.shown().method().traits.model)
-    return "On " + ui::text(Device::model().label()) + ", which gives counts and no times.";
+  if (const QString own = of_.runs.shown().place(); !own.isEmpty()) return own;
   const DeviceList* devices = of_.runs.devices();
   if (devices == nullptr) return "Looking for devices…";
   if (devices->cards.empty())
@@ -70,7 +69,7 @@ void StatusLine::show() const {
     const std::optional<Outcome>& latest = of_.runs.shown().latest().outcome;
     const std::optional<Outcome>& outcome =
         latest && latest->kind == Outcome::Kind::Done && own ? own : latest;
-    strip_->showIdle(outcome ? statusOf(*outcome, of_.runs.shown().method()) : "");
+    strip_->showIdle(outcome ? statusOf(*outcome, of_.runs.shown().timed()) : "");
   } else {
     const Progress& progress = of_.runs.progress();
     strip_->showBusy(

@@ -90,6 +90,14 @@ class TourReader final : public InputReader {
 
   std::string nameOf(const Input& input) const override { return input.as<tour::Problem>()->name; }
 
+  /// Each city's x and y on the map.
+  Numbers numbersOf(const Input& input, int /*most*/) const override {
+    Numbers numbers{.columns = 2};
+    for (const tour::MapPoint& city : input.as<tour::Problem>()->layout())
+      numbers.values.insert(numbers.values.end(), {static_cast<float>(city.x), static_cast<float>(city.y)});
+    return numbers;
+  }
+
   QString describe(const Input& input) const override {
     const QString name = ui::text(nameOf(input));
     const QString count = ui::formatCount(input.as<tour::Problem>()->size());

@@ -2,11 +2,48 @@
 
 #include <fmt/format.h>
 
-#include "app/io/reading.h"
-#include "app/workbench.h"
+#include "app/session/input_reader.h"
+#include "gpu/warps/exercise.h"
 #include "gpu/warps/launch_plan.h"
 
 namespace ks::app {
+namespace {
+
+warps::Piece pieceOfAudio(std::string_view name, std::span<const float> samples, int /*columns*/) {
+  return warps::audioPiece(name, samples);
+}
+
+warps::Piece pieceOfCities(std::string_view name, std::span<const float> places, int columns) {
+  std::vector<float> x;
+  std::vector<float> y;
+  for (std::size_t city = 0; city < places.size(); city += columns) {
+    x.push_back(places[city]);
+    y.push_back(places[city + 1]);
+  }
+  return warps::citiesPiece(name, x, y);
+}
+
+const Workbench* workbenchCalled(std::string_view name) {
+  return *std::ranges::find(workbenches(), name, &Workbench::name);
+}
+
+}  // namespace
+
+warps::Piece PieceSource::cut(const Input& input) const {
+  constexpr int kMostOffered = 1 << 21;
+  const InputReader::Numbers numbers = workbench->reader.numbersOf(input, kMostOffered);
+  return choose(workbench->reader.nameOf(input), numbers.values, numbers.columns);
+}
+
+const PieceSource* pieceSourceOf(std::string_view exercise) {
+  static const std::array kSources{PieceSource{"fir", workbenchCalled("filter"), pieceOfAudio},
+                                   PieceSource{"nearest", workbenchCalled("lvq"), warps::vectorsPiece},
+                                   PieceSource{"tour-lengths", workbenchCalled("tour"), pieceOfCities}};
+  for (const PieceSource& source : kSources) {
+    if (source.exercise == exercise) return &source;
+  }
+  return nullptr;
+}
 
 LoadedInputs::LoadedInputs(Session& session) {
   connect(&session.runner, &Runner::started, this, [this](const Request& request) {

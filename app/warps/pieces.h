@@ -15,12 +15,13 @@ struct Workbench;
 /// An exercise that is another workbench's own job.
 struct PieceSource {
   std::string_view exercise;
-  const Workbench* workbench;               ///< its `noun` says what the piece is of
-  warps::Piece (*cut)(const Input& input);  ///< throws Error if the input has nothing that serves
+  const Workbench* workbench;  ///< its `noun` says what the piece is of
+  warps::Piece (*choose)(std::string_view name, std::span<const float> values, int columns);
+
+  warps::Piece cut(const Input& input) const;  ///< throws Error if the input has nothing that serves
 };
 
-/// Null for an exercise that takes no piece. It is defined beside `workbenches()`, since no workbench knows
-/// another.
+/// Null for an exercise that takes no piece.
 const PieceSource* pieceSourceOf(std::string_view exercise);
 
 /// The same, but it throws UsageError if there is none.

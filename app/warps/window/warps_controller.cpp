@@ -6,6 +6,7 @@
 #include "app/shell/opener.h"
 #include "app/warps/workbench.h"
 #include "gpu/jobs/warps_jobs.h"
+#include "ui/common/control_bar.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -82,6 +83,15 @@ void WarpsController::zoom(Zoom zoom) {
 
 bool WarpsController::busy() const {
   return sourceDue_ || compiler_.busy() || looks_.busy() || rivals_.busy();
+}
+
+bool WarpsController::showDevices(ui::ControlBar& bar) const {
+  bar.showModelAsDevice();
+  return true;
+}
+
+QString WarpsController::place() const {
+  return "On " + ui::text(Device::model().label()) + ", which gives counts and no times.";
 }
 
 Request WarpsController::requestWith(const Input& input, const Settings& settings) const {

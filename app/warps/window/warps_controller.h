@@ -27,6 +27,9 @@ class WarpsController final : public Controller {
   int timingsShare(bool /*cramped*/) const override { return 0; }
   void setCompact(bool /*compact*/) override {}  // the page goes by its height
   bool busy() const override;
+  bool showDevices(ui::ControlBar& bar) const override;
+  QString place() const override;
+  bool timed() const override { return false; }
   void prepare(const Request& request) override;
   void showSettings(const Request& /*request*/) override {}
   void capture(BenchState& state) const override;
