@@ -139,6 +139,20 @@ class TestAccessWording : public QObject {
     QVERIFY(said(accessTo(kTile, stride(4), Kind::Load, 16)).contains("no conflict"));
   }
 
+  void aReductionIsNotToldToPad() {
+    warps::Trace trace;
+    for (const auto& [line, step] : {std::pair(5, 4), std::pair(5, 8), std::pair(9, 16), std::pair(9, 16)}) {
+      trace.steps.push_back({.line = line, .access = static_cast<int>(trace.accesses.size())});
+      trace.accesses.push_back(accessTo(kTile, stride(step)));
+    }
+    const auto sentence = [&](int step) {
+      return accessSentence(trace.accesses[step], arrays(), strideDoubles(trace, trace.steps[step]));
+    };
+    for (const int step : {0, 1})
+      QVERIFY(sentence(step).endsWith("rather than pad, give neighbouring lanes neighbouring elements."));
+    QVERIFY(sentence(2).endsWith("Padded to 17 elements apart, they would not conflict."));
+  }
+
   void constantAndLocalMemoryAreExplained() {
     QCOMPARE(said(accessTo(kTaps, stride(0, 2))),
              "All 32 lanes read `taps[2]`, which constant memory broadcasts to them at once.");

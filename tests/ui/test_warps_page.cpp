@@ -1,6 +1,7 @@
 // The Warps page: its editor, and the views beside it.
 
 #include <QPlainTextEdit>
+#include <QScrollBar>
 
 #include "tests/ui/warps_driver.h"
 #include "ui/common/bar_table.h"
@@ -137,6 +138,18 @@ class TestWarpsPage : public QObject, WarpsDriver {
     QCOMPARE(figureAt("= tile[x][y]"), "26× banks");
     press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
     KS_VERIFY_CONTAINS(editor().source(), "kPad = 1;");
+  }
+
+  void comparingScrollsToTheChange() {
+    QVERIFY(openStarter("fir-tiled"));
+    const int last = static_cast<int>(editor().source().count('\n'));
+    editor().rewrite(editor().source().chopped(2) + "  if (n < 0) out[0] = 0;\n}  // changed\n");
+    QVERIFY(calm());
+    editor().verticalScrollBar()->setValue(0);
+    showView(ui::WarpsView::Compare);
+    photograph("warps-compare-scrolled");
+    for (const ui::KernelEditor* code : {&editor(), &page().versions().source()})
+      QVERIFY(code->boxOf(last).top() >= 0 && code->boxOf(last).bottom() <= code->viewport()->height());
   }
 
   void theGutterAndTheCountsLeadToTheLanes() {

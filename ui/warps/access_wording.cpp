@@ -85,7 +85,7 @@ class AccessWords {
            collisions();
   }
 
-  QString inShared() const {
+  QString inShared(bool doubling) const {
     if (access_.kind == warps::Access::Kind::Atomic)
       return deed() + (crowd_ > 1   ? "." + collisions()
                        : lanes_ > 1 ? ", and no two meet at one address."
@@ -99,7 +99,9 @@ class AccessWords {
       return deed() +
              QString(", so %1, which takes %2 where %3 would do.")
                  .arg(why, wavefronts, formatCount(cost.ideal)) +
-             padding();
+             (doubling ? " The stride changes with each pass, so rather than pad, give neighbouring lanes "
+                         "neighbouring elements."
+                       : padding());
     }
     if (cost.actual > 1) {
       return deed() +
@@ -259,7 +261,24 @@ QString numberText(std::uint64_t bits, int bytes, warps::Access::Type type, bool
 
 }  // namespace
 
-QString accessSentence(const warps::Access& access, const warps::Result& result) {
+bool strideDoubles(const warps::Trace& trace, const warps::Step& step) {
+  const warps::Access& access = trace.accesses[step.access];
+  if (access.space != warps::Space::Shared || access.cost.actual <= access.cost.ideal) return false;
+  const auto strideOf = [array = access.arrays[std::countr_zero(access.lanes)]](const warps::Access& each) {
+    const auto strays = [&](int lane) { return each.arrays[lane] != array || hasLane(each.faulty, lane); };
+    if (each.lanes == 0 || std::ranges::any_of(lanesIn(each.lanes), strays)) return std::int64_t{0};
+    const AddressPattern pattern = patternOf(each);
+    return pattern.shape == AddressPattern::Shape::Strided ? pattern.pitch : 0;
+  };
+  const std::int64_t stride = strideOf(access);
+  return stride > 0 && std::ranges::any_of(trace.steps, [&](const warps::Step& other) {
+           if (other.line != step.line || other.access < 0) return false;
+           const std::int64_t then = strideOf(trace.accesses[other.access]);
+           return then == 2 * stride || 2 * then == stride;
+         });
+}
+
+QString accessSentence(const warps::Access& access, const warps::Result& result, bool doubling) {
   if (const warps::Mask stray = strayLanes(access, result)) return straySentence(access, stray, result);
   if (const warps::Mask misaligned = misalignedLanes(access, result)) {
     const int lane = std::countr_zero(misaligned);
@@ -272,7 +291,7 @@ QString accessSentence(const warps::Access& access, const warps::Result& result)
     case warps::Space::Global:
       return words.inGlobal();
     case warps::Space::Shared:
-      return words.inShared();
+      return words.inShared(doubling);
     case warps::Space::Constant:
       return words.inConstant();
     case warps::Space::Local:

@@ -9,8 +9,12 @@
 
 namespace ks::ui {
 
-/// What the access costs, and why.
-QString accessSentence(const warps::Access& access, const warps::Result& result);
+/// Whether the step has a bank conflict at a stride that its line doubles or halves in another pass, as in a
+/// reduction.
+bool strideDoubles(const warps::Trace& trace, const warps::Step& step);
+
+/// What the access costs, and why. `doubling` is what `strideDoubles` says of its step.
+QString accessSentence(const warps::Access& access, const warps::Result& result, bool doubling = false);
 
 /// The lane's element, such as "in[74]", with any bytes past its start; or the address, if it is in no array.
 QString addressText(const warps::Access& access, int lane, const warps::Result& result);

@@ -100,6 +100,17 @@ void KernelEditor::scrollLike(const KernelEditor& leader) {
   scrollTo(std::clamp(leader.sinceOther_.before(kept) + top - kept, 1, document()->blockCount()));
 }
 
+void KernelEditor::revealChange() {
+  constexpr int kLinesAbove = 3;
+  int first = 0;
+  for (int line = 1; other_ && line <= document()->blockCount(); ++line) {
+    if (sinceOther_.before(line) != 0) continue;
+    if (const QRectF box = boxOf(line); box.top() >= 0 && box.bottom() <= viewport()->height()) return;
+    if (first == 0) first = line;
+  }
+  if (first > 0) scrollTo(std::max(1, first - kLinesAbove));
+}
+
 void KernelEditor::goToProblem(const warps::Diagnostic& problem) {
   placeCaret(sinceLatest_.after(problem.line), problem.column);
   setFocus();

@@ -32,6 +32,7 @@ class KernelEditor : public CodeEditor {
   /// Tints the lines that `other` lacks; none if it is null.
   void markChanges(const KernelVersion& other, QColor Theme::*tint);
   void scrollLike(const KernelEditor& leader);  ///< which has marked its changes from this source
+  void revealChange();                          ///< the first, unless one is in sight
 
   // These lines are those of the run's source.
   void setStepLine(int line, bool reveal);

@@ -31,9 +31,12 @@ QString idleSentence(const WarpScene& scene) {
   return parts.isEmpty() ? QString() : " The rest are idle: " + parts.join(", and ") + ".";
 }
 
-StepWords wordsOfAccess(const warps::Access& access, const warps::Result& result) {
+StepWords wordsOfAccess(const WarpScene& scene) {
+  const warps::Access& access = *scene.access();
+  const warps::Result& result = *scene.result;
   const warps::Cost& cost = access.cost;
-  StepWords words{accessSentence(access, result), {}, {}, &Theme::green};
+  StepWords words{
+      accessSentence(access, result, strideDoubles(*scene.trace, scene.step())), {}, {}, &Theme::green};
   if (mixesSpaces(access, result)) return {words.sentence, "Mixed", "several requests"};
   if (access.space == warps::Space::Global) {
     words.figure = countOf(cost.actual, "sector");
@@ -122,7 +125,7 @@ QString shuffleSentence(const WarpScene& scene) {
 
 StepWords wordsOfStep(const WarpScene& scene) {
   const warps::Step& step = scene.step();
-  if (scene.access() != nullptr) return wordsOfAccess(*scene.access(), *scene.result);
+  if (scene.access() != nullptr) return wordsOfAccess(scene);
   const QString lanes = countOf(std::popcount(step.active), "lane");
   const bool full = step.active == warps::kAllLanes;
   switch (step.kind) {

@@ -203,9 +203,13 @@ void WarpsPage::setTrace(std::shared_ptr<const warps::Trace> trace) {
 }
 
 void WarpsPage::setOther(const KernelVersion& other) {
+  // Nothing moves under the hand that types.
+  const bool mayScroll = !versions_->other() || !editor().hasFocus();
   versions_->setVersions(other, run_);
   editor().markChanges(view_ == WarpsView::Compare ? other : KernelVersion(), &Theme::green);
+  if (mayScroll) editor().revealChange();
   versions_->source().scrollLike(editor());
+  versions_->source().revealChange();
 }
 
 void WarpsPage::setView(WarpsView view) {
