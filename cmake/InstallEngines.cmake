@@ -7,9 +7,9 @@ add_library(Kernelscope::engines ALIAS ks_gpu)
 set_target_properties(ks_gpu PROPERTIES EXPORT_NAME engines OUTPUT_NAME kernelscope_engines)
 target_compile_features(ks_gpu INTERFACE cxx_std_20)
 
-# The archive is static, so its users link what it needs. KernelscopeConfig.cmake finds these.
-target_link_libraries(ks_gpu INTERFACE
-  "$<INSTALL_INTERFACE:Threads::Threads;$<LINK_ONLY:PkgConfig::KERNELSCOPE_NEEDS>>")
+# The archive is static, so its users link what it needs. KernelscopeConfig.cmake finds it. Only gpu/wire
+# needs zstd, and no installed header leads there.
+target_link_libraries(ks_gpu INTERFACE $<INSTALL_INTERFACE:Threads::Threads>)
 if(KS_WITH_CUDA)
   # The runtime that the kernels were compiled for comes along, so that users need no toolkit.
   set(runtime_folder ${CMAKE_INSTALL_LIBDIR}/kernelscope)

@@ -7,14 +7,14 @@ source "$(dirname "${BASH_SOURCE[0]}")/apt.sh"
 install_build_packages() {
   install_missing g++ make ninja-build ccache cmake pkgconf python3 \
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
-    libfftw3-dev libsndfile1-dev libnanoflann-dev libcli11-dev libfmt-dev zlib1g-dev tzdata fonts-inter \
+    libsndfile1-dev libnanoflann-dev libcli11-dev libfmt-dev zlib1g-dev tzdata fonts-inter \
     libpulse-dev libmpg123-dev libogg-dev libsoxr-dev libhwy-dev libfreetype-dev libmd4c-dev libmd4c-html0-dev \
-    libuchardet-dev libzip-dev
+    libuchardet-dev libzip-dev libzstd-dev
 }
 
-# The programs that read spreadsheets, maps, most compressed audio and videos, and that compile users' kernels.
+# The programs that read spreadsheets, maps, most compressed audio and videos, compile users' kernels and reach servers.
 install_converters() {
-  install_missing gdal-bin ffmpeg clang
+  install_missing gdal-bin ffmpeg clang openssh-client
 }
 
 # configure SOURCE_FOLDER BUILD_FOLDER [CMAKE_ARGUMENT...]. A new folder gets Ninja, which the compile cache needs.

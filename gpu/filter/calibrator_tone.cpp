@@ -5,7 +5,7 @@
 #include <bit>
 #include <numeric>
 
-#include "gpu/filter/fftw.h"
+#include "gpu/filter/fft.h"
 #include "gpu/filter/spectrum.h"
 #include "gpu/runtime/error.h"
 

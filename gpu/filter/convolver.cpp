@@ -94,8 +94,7 @@ Convolver::Convolver(const Signal& signal, int channels, std::int64_t keptFrames
       window_(2 * size_ * pairs_),
       sum_(window_.size()),
       scratch_(2 * size_),
-      forward_(ComplexFft::Direction::Forward, scratch_, std::span(sum_).first(2 * size_)),
-      inverse_(ComplexFft::Direction::Inverse, std::span(sum_).first(2 * size_), scratch_) {
+      fft_(2 * size_) {
   setFilter(std::array{1.0});
 }
 
@@ -110,7 +109,7 @@ void Convolver::setFilter(std::span<const double> taps) {
     std::ranges::fill(scratch_, 0.0F);
     for (std::int64_t tap = present.first; tap < present.end(); ++tap)
       scratch_[tap - first] = static_cast<float>(taps[tap]);
-    forward_.run(scratch_, std::span(partitions_).subspan(part * 2 * size_, 2 * size_));
+    fft_.forward(scratch_, std::span(partitions_).subspan(part * 2 * size_, 2 * size_));
   }
   outputs_.clear();
 }
@@ -146,7 +145,7 @@ const Convolver::Points& Convolver::inputSpectrum(std::int64_t block) {
   readBlock(block);
   Points& spectrum = inputs_.add(block, window_.size(), partitions_.size() / size_ + keptBlocks_);
   for (std::int64_t first = 0; first < std::ssize(window_); first += 2 * size_)
-    forward_.run(std::span(window_).subspan(first, 2 * size_), std::span(spectrum).subspan(first, 2 * size_));
+    fft_.forward(std::span(window_).subspan(first, 2 * size_), std::span(spectrum).subspan(first, 2 * size_));
   return spectrum;
 }
 
@@ -168,7 +167,7 @@ const Convolver::Points& Convolver::outputBlock(std::int64_t block) {
   Points& output = outputs_.add(block, size_ * pairs_, kKeptOutputs);
   const float scale = 1 / static_cast<float>(points);
   for (std::int64_t pair = 0; pair < pairs_; ++pair) {
-    inverse_.run(std::span(sum_).subspan(pair * points, points), scratch_);
+    fft_.inverse(std::span(sum_).subspan(pair * points, points), scratch_);
     for (std::int64_t frame = 0; frame < size_; ++frame)
       output[pair * size_ + frame] = scale * scratch_[size_ + frame];
   }

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "gpu/filter/fftw.h"
+#include "gpu/filter/fft.h"
 #include "gpu/filter/signal.h"
 
 namespace ks::filter {
@@ -65,8 +65,7 @@ class Convolver {
   std::optional<std::int64_t> lastRead_;
   Points sum_;
   Points scratch_;
-  ComplexFft forward_;
-  ComplexFft inverse_;
+  ComplexFft fft_;
 
   Points partitions_;  ///< the spectra of the filter's parts, earliest first
   std::int64_t firstPartition_ = 0;

@@ -3,7 +3,7 @@
 #include <array>
 #include <numeric>
 
-#include "gpu/filter/fftw.h"
+#include "gpu/filter/fft.h"
 
 namespace ks::filter::fused {
 namespace {

@@ -19,12 +19,11 @@ HistoryMeter::Weigher::Weigher(Context& context, const Band& weighting, std::int
       gains_(context, "weighting spectrum", size_),
       scratch_(context, "weighting scratch", 2 * size_ * threadCount()),
       output_(context, "weighted input", chunkFrames),
-      forward_(ComplexFft::Direction::Forward, scratch(0, 0), scratch(0, 1)),
-      inverse_(ComplexFft::Direction::Inverse, scratch(0, 1), scratch(0, 0)) {
+      fft_(size_) {
   std::ranges::fill(scratch(0, 0), 0.0F);
   std::ranges::transform(weighting.taps, scratch(0, 0).begin(),
                          [this](double tap) { return static_cast<float>(tap / static_cast<double>(size_)); });
-  forward_.run(scratch(0, 0), gains_.view());
+  fft_.forward(scratch(0, 0), gains_.view());
 }
 
 ComplexFft::Points HistoryMeter::Weigher::scratch(std::int64_t thread, int which) const {
@@ -50,13 +49,13 @@ std::span<const float> HistoryMeter::Weigher::run(Context& context, const Feed& 
       time[2 * at] = bins[at];
       time[2 * at + 1] = bins[at + hop];
     }
-    forward_.run(points, spectrum);
+    fft_.forward(points, spectrum);
     for (std::int64_t at = 0; at < 2 * size_; at += 2) {
       const float real = bins[at] * gains[at] - bins[at + 1] * gains[at + 1];
       bins[at + 1] = bins[at] * gains[at + 1] + bins[at + 1] * gains[at];
       bins[at] = real;
     }
-    inverse_.run(spectrum, points);
+    fft_.inverse(spectrum, points);
     for (const std::int64_t part : {0, 1}) {
       const Range own = Range{first + part * hop, hop}.overlap({0, feed.chunk.count});
       for (std::int64_t at = 0; at < own.count; ++at)

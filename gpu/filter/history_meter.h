@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "gpu/filter/engine.h"
-#include "gpu/filter/fftw.h"
+#include "gpu/filter/fft.h"
 #include "gpu/filter/level_detector.h"
 
 namespace ks::filter {
@@ -50,8 +50,7 @@ class HistoryMeter {
     HostBuffer<std::complex<float>> gains_;
     HostBuffer<std::complex<float>> scratch_;
     HostBuffer<float> output_;
-    ComplexFft forward_;
-    ComplexFft inverse_;
+    ComplexFft fft_;
   };
 
   void serve(const std::stop_token& stop);

@@ -34,7 +34,7 @@ const Registry<EngineFactory>& methods() {
        KS_CUDA_FACTORY(makeCudaDirect)},
       {{"fused", Backend::Cpu, "Partitioned overlap-save in transforms that fit the cache, on all cores.",
         {}, {.transforms = true}}, KS_CPU_FACTORY(makeCpuFused)},
-      {{"fft", Backend::Cpu, "Overlap-save with FFTW on all cores.",
+      {{"fft", Backend::Cpu, "Overlap-save in transforms longer than the filter, on all cores.",
         {}, {.transforms = true, .libraryFft = true}}, KS_CPU_FACTORY(makeCpuFft)},
       {{"threaded", Backend::Cpu, "The direct sum in vector instructions, shared among all cores."},
        KS_CPU_FACTORY(makeCpuThreaded)},

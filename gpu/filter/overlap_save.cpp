@@ -6,7 +6,7 @@
 #include <bit>
 #include <utility>
 
-#include "gpu/filter/fftw.h"
+#include "gpu/filter/fft.h"
 
 namespace ks::filter {
 

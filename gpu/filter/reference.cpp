@@ -35,8 +35,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ks::filter {
 
-HWY_EXPORT(convolve);
-
 Reference::Reference(Context& context, const Bank& bank)
     : context_(context),
       bank_(bank),
@@ -56,7 +54,7 @@ void Reference::run(std::span<const float> channel, Range chunk) {
     const Work work{"reference (double)", 2 * sizeof(double) * (taps + frames), 2 * taps * frames, index};
     context_.parallelStage(work, divideUp(frames_, kGroup), [&](std::int64_t group, int) {
       const double* input = &window_[halo_ - band.half() + group * kGroup];
-      HWY_DYNAMIC_DISPATCH(convolve)(band.taps, input, &outputs_[index * chunkFrames_ + group * kGroup]);
+      KS_DISPATCH(convolve)(band.taps, input, &outputs_[index * chunkFrames_ + group * kGroup]);
     });
   }
 }

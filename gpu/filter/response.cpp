@@ -4,7 +4,7 @@
 #include <bit>
 #include <numbers>
 
-#include "gpu/filter/fftw.h"
+#include "gpu/filter/fft.h"
 #include "gpu/runtime/context.h"
 
 namespace ks::filter {

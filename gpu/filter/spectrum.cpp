@@ -4,7 +4,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "gpu/filter/fftw.h"
+#include "gpu/filter/fft.h"
 #include "gpu/runtime/portable.h"
 
 namespace ks::filter {

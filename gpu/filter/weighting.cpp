@@ -3,7 +3,7 @@
 #include <bit>
 #include <numbers>
 
-#include "gpu/filter/fftw.h"
+#include "gpu/filter/fft.h"
 
 namespace ks::filter {
 namespace {

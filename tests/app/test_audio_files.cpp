@@ -3,7 +3,7 @@
 #include "app/filter/workbench.h"
 #include "app/session/input_reader.h"
 #include "app/tour/workbench.h"
-#include "gpu/filter/fftw.h"
+#include "gpu/filter/fft.h"
 #include "tests/support/analysed.h"
 #include "tests/support/fixtures.h"
 

@@ -1,12 +1,11 @@
 // Every rung, on every device, finds the winners of the definition and learns what the reference learns.
 
-#include <hwy/targets.h>
-
 #include <QScopeGuard>
 
 #include "gpu/lvq/classifier.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/trainer.h"
+#include "gpu/runtime/instruction_set.h"
 #include "tests/support/vectors.h"
 
 using namespace ks;
@@ -212,10 +211,10 @@ class TestLvqEngines : public QObject {
   void everyWidthOfVectorAgrees() {
     if (method().info.backend != Backend::Cpu || method().info.name != "fused")
       QSKIP("it has no vector code");
-    const auto restore = qScopeGuard([] { hwy::SetSupportedTargetsForTest(0); });
+    const auto restore = qScopeGuard([] { usedInstructionSet = bestInstructionSet(); });
     const Dataset dataset = asImages(clusters(300, 75, 3));
-    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-      hwy::SetSupportedTargetsForTest(target);
+    for (int set = 0; set <= static_cast<int>(bestInstructionSet()); ++set) {
+      usedInstructionSet = static_cast<InstructionSet>(set);
       QCOMPARE(firstWrongMatch(dataset, randomModel(dataset, 14)), QString());
       for (const Algorithm each : {Algorithm::Gmlvq, Algorithm::Lvq1}) {
         KS_VERIFY_NEAR(strayOf(dataset, {each}, {{"epochs", 1}, {"rank", 5}}), 0, 1e-3);

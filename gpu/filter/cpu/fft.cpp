@@ -1,12 +1,13 @@
-// `fft` on the CPU: overlap-save with FFTW, a pair of blocks to a task.
+// `fft` on the CPU: overlap-save, a pair of blocks to a task.
 //
 // A transform costs a CPU much less while it fits in the cache. So bands of like length form a tier with a
 // block size of its own, and the input is transformed once for each tier.
 
+#include "gpu/filter/fft.h"
+
 #include <optional>
 
 #include "gpu/filter/cpu/host_engine.h"
-#include "gpu/filter/fftw.h"
 #include "gpu/filter/overlap_save.h"
 
 namespace ks::filter {
@@ -19,8 +20,7 @@ struct Tier {
   int bands;
   Blocks blocks;
   HostBuffer<float> gains;
-  ComplexFft forward;
-  ComplexFft inverse;
+  ComplexFft fft;
 };
 
 /// A pair of blocks for each thread, as far as the bands and channels of so many frames fit in 256 MB.
@@ -80,16 +80,12 @@ class CpuFft final : public HostEngine {
       return band.half() > blocks.half || 4 * blocksOf(band).size <= blocks.size;
     });
     const std::span<const Band> members(rest.begin(), end);
-    const auto from = scratch(0, 0, blocks.size);
-    const auto to = scratch(0, 1, blocks.size);
     tiers_.push_back({first, static_cast<int>(members.size()), blocks,
-                      spectralGains(context(), members, blocks.size),
-                      ComplexFft(ComplexFft::Direction::Forward, from, to),
-                      ComplexFft(ComplexFft::Direction::Inverse, from, to)});
+                      spectralGains(context(), members, blocks.size), ComplexFft(blocks.size)});
   }
 
   //! @card "forward FFT" cpu method=fft
-  //! FFTW transforms two blocks of audio at once, as the real and imaginary parts of one. Bands of like
+  //! Each task transforms two blocks of audio at once, as the real and imaginary parts of one. Bands of like
   //! length share a block size, and so share this transform. Long filters need long blocks, which cost more
   //! for each point once they outgrow the cache.
   void transformPair(const Tier& tier, std::int64_t pair, int thread) const {
@@ -100,11 +96,11 @@ class CpuFft final : public HostEngine {
     copyWindow(channel(), chunk().first - fed().first + blocks.inputStart(pair), window);
     for (int point = 0; point < blocks.size; ++point)
       packed[point] = {window[point], window[point + blocks.hop()]};
-    tier.forward.run(packed, spectrum(tier, pair));
+    tier.fft.forward(packed, spectrum(tier, pair));
   }
 
   //! @card "multiply, inverse FFT, trim" cpu
-  //! Each task multiplies a spectrum by one band's gains, has FFTW transform it back, and keeps the part that
+  //! Each task multiplies a spectrum by one band's gains, transforms it back, and keeps the part that
   //! the circular convolution did not spoil. The cost of a sample grows only with the logarithm of the
   //! block's length. Blocks are several times as long as the filter, so those of the low bands may not fit
   //! the cache.
@@ -120,7 +116,7 @@ class CpuFft final : public HostEngine {
       for (int bin = 0; bin < blocks.size; ++bin)
         product[bin] += Complex(-input[bin].imag(), input[bin].real()) * gains[reals + bin];
     }
-    tier.inverse.run(product, result);
+    tier.fft.inverse(product, result);
 
     const std::span<float> out = output(band).subspan(pair * blocks.pairFrames());
     const std::int64_t reals = std::min<std::int64_t>(blocks.hop(), std::ssize(out));

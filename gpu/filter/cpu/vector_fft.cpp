@@ -95,9 +95,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ks::filter {
 
-HWY_EXPORT(radix32Pass);
-HWY_EXPORT(radix16Passes);
-
 VectorFft::VectorFft(Context& context) : twiddles_(context, "twiddle factors", 17 * kGroupFloats) {
   using namespace block_fft;
   float* next = twiddles_.data();
@@ -112,8 +109,8 @@ VectorFft::VectorFft(Context& context) : twiddles_(context, "twiddle factors", 1
 }
 
 void VectorFft::forward(Parts from, Parts scratch, Parts to) const {
-  HWY_DYNAMIC_DISPATCH(radix32Pass)(from, scratch);
-  HWY_DYNAMIC_DISPATCH(radix16Passes)(twiddles_.data(), scratch, to);
+  KS_DISPATCH(radix32Pass)(from, scratch);
+  KS_DISPATCH(radix16Passes)(twiddles_.data(), scratch, to);
 }
 
 }  // namespace ks::filter

@@ -86,31 +86,25 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ks::filter {
 
-HWY_EXPORT(convolveVector);
-HWY_EXPORT(addReal);
-HWY_EXPORT(addComplex);
-HWY_EXPORT(addMirrored);
-HWY_EXPORT(summarise);
-
 void convolveVector(std::span<const float> taps, const float* input, float* output) {
-  HWY_DYNAMIC_DISPATCH(convolveVector)(taps, input, output);
+  KS_DISPATCH(convolveVector)(taps, input, output);
 }
 
 void addReal(const float* gains, VectorFft::Parts input, VectorFft::Parts sum) {
-  HWY_DYNAMIC_DISPATCH(addReal)(gains, input, sum);
+  KS_DISPATCH(addReal)(gains, input, sum);
 }
 
 void addComplex(VectorFft::Parts gains, VectorFft::Parts input, int first, int bins, VectorFft::Parts sum) {
-  HWY_DYNAMIC_DISPATCH(addComplex)(gains, input, first, bins, sum);
+  KS_DISPATCH(addComplex)(gains, input, first, bins, sum);
 }
 
 void addMirrored(VectorFft::Parts gains, VectorFft::Parts before, VectorFft::Parts after,
                  VectorFft::Parts sum) {
-  HWY_DYNAMIC_DISPATCH(addMirrored)(gains, before, after, sum);
+  KS_DISPATCH(addMirrored)(gains, before, after, sum);
 }
 
 Bin summarise(std::span<const float> samples) {
-  return HWY_DYNAMIC_DISPATCH(summarise)(samples);
+  return KS_DISPATCH(summarise)(samples);
 }
 
 }  // namespace ks::filter

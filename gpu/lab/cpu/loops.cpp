@@ -67,25 +67,20 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ks::lab {
 
-HWY_EXPORT(vectorFloats);
-HWY_EXPORT(vectorDoubles);
-HWY_EXPORT(scalarFloats);
-HWY_EXPORT(sumWords);
-
 MultiplyAdds vectorFloats() {
-  return HWY_DYNAMIC_DISPATCH(vectorFloats)();
+  return KS_DISPATCH(vectorFloats)();
 }
 
 MultiplyAdds vectorDoubles() {
-  return HWY_DYNAMIC_DISPATCH(vectorDoubles)();
+  return KS_DISPATCH(vectorDoubles)();
 }
 
 MultiplyAdds scalarFloats() {
-  return HWY_DYNAMIC_DISPATCH(scalarFloats)();
+  return KS_DISPATCH(scalarFloats)();
 }
 
 std::uint32_t sumWords(std::span<const std::uint32_t> words, int rounds) {
-  return HWY_DYNAMIC_DISPATCH(sumWords)(words.data(), words.size(), rounds);
+  return KS_DISPATCH(sumWords)(words.data(), words.size(), rounds);
 }
 
 }  // namespace ks::lab

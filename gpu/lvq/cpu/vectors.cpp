@@ -202,16 +202,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ks::lvq {
 
-HWY_EXPORT(widen);
-HWY_EXPORT(products);
-HWY_EXPORT(distances);
-HWY_EXPORT(product);
-HWY_EXPORT(distance);
-HWY_EXPORT(exactDistance);
-HWY_EXPORT(addScaled);
-HWY_EXPORT(addDifference);
-HWY_EXPORT(addWeighted);
-
 void fetchSoon(std::span<const std::byte> bytes) {
   constexpr std::size_t kLine = 64;
   constexpr std::size_t kEnough = 1024;  // the processor takes over once it sees a longer row being read
@@ -220,39 +210,39 @@ void fetchSoon(std::span<const std::byte> bytes) {
 }
 
 void widen(std::span<const std::uint8_t> from, float factor, float* to) {
-  HWY_DYNAMIC_DISPATCH(widen)(from, factor, to);
+  KS_DISPATCH(widen)(from, factor, to);
 }
 
 void products(const Rows& a, const Rows& b, const Rows& table) {
-  HWY_DYNAMIC_DISPATCH(products)(a, b, table);
+  KS_DISPATCH(products)(a, b, table);
 }
 
 void distances(const Rows& a, const Rows& b, const Rows& table) {
-  HWY_DYNAMIC_DISPATCH(distances)(a, b, table);
+  KS_DISPATCH(distances)(a, b, table);
 }
 
 float product(const float* a, const float* b, int size) {
-  return HWY_DYNAMIC_DISPATCH(product)(a, b, size);
+  return KS_DISPATCH(product)(a, b, size);
 }
 
 float distance(const float* a, const float* b, int size) {
-  return HWY_DYNAMIC_DISPATCH(distance)(a, b, size);
+  return KS_DISPATCH(distance)(a, b, size);
 }
 
 double exactDistance(const float* a, const float* b, int size) {
-  return HWY_DYNAMIC_DISPATCH(exactDistance)(a, b, size);
+  return KS_DISPATCH(exactDistance)(a, b, size);
 }
 
 void addScaled(float* to, float weight, const float* from, int size) {
-  HWY_DYNAMIC_DISPATCH(addScaled)(to, weight, from, size);
+  KS_DISPATCH(addScaled)(to, weight, from, size);
 }
 
 void addDifference(float* to, float weight, const float* a, const float* b, int size) {
-  HWY_DYNAMIC_DISPATCH(addDifference)(to, weight, a, b, size);
+  KS_DISPATCH(addDifference)(to, weight, a, b, size);
 }
 
 void addWeighted(const Rows& weights, const Rows& rows, const Rows& sums, int first, int size) {
-  HWY_DYNAMIC_DISPATCH(addWeighted)(weights, rows, sums, first, size);
+  KS_DISPATCH(addWeighted)(weights, rows, sums, first, size);
 }
 
 }  // namespace ks::lvq

@@ -98,10 +98,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ks::warps {
 
-HWY_EXPORT(chooseLoops);
-
 const VectorLoops& vectorLoops() {
-  static const VectorLoops kLoops = HWY_DYNAMIC_DISPATCH(chooseLoops)();
+  static const VectorLoops kLoops = KS_DISPATCH(chooseLoops)();
   return kLoops;
 }
 

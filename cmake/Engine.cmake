@@ -1,0 +1,14 @@
+# Builds kernelscope-engine, which is copied to servers and so may need nothing but glibc. `.ci/check-engine` checks that.
+add_executable(kernelscope-engine app/engine_main.cpp)
+target_link_libraries(kernelscope-engine PRIVATE ks_gpu)
+install(TARGETS kernelscope-engine RUNTIME COMPONENT program)
+if(KERNELSCOPE_SANITIZE OR NOT LINUX)
+  return()
+endif()
+
+# These two come before the shared libraries that ks_gpu names, which --as-needed then leaves out.
+find_library(KERNELSCOPE_ZSTD NAMES libzstd.a zstd REQUIRED)
+target_sources(kernelscope-engine PRIVATE app/engine_fmt.cpp)
+target_link_libraries(kernelscope-engine PRIVATE ${KERNELSCOPE_ZSTD})
+target_link_options(kernelscope-engine PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections
+  $<$<CONFIG:Release,MinSizeRel>:-s>)
