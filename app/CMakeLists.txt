@@ -37,6 +37,7 @@ file(GLOB recordings CONFIGURE_DEPENDS ${resources}/recordings/*.ksrec)
 qt_add_resources(ks_app lessons PREFIX / BASE ${resources} FILES ${lessons} ${recordings} OPTIONS --no-compress)
 file(GLOB cuda CONFIGURE_DEPENDS ${resources}/cuda/*)
 qt_add_resources(ks_app cuda PREFIX / BASE ${resources} FILES ${cuda})
+qt_add_resources(ks_app ssh PREFIX / BASE ${resources} FILES ${resources}/ssh/login.sh)
 
 add_executable(kernelscope main.cpp)
 target_link_libraries(kernelscope PRIVATE ks_app)

@@ -8,6 +8,9 @@ add_library(ks_test_support STATIC support/fixtures.cpp)
 target_link_libraries(ks_test_support PUBLIC ks_app Qt6::Svg Qt6::Test Qt6::Widgets ZLIB::ZLIB)
 target_compile_definitions(ks_test_support PUBLIC $<$<BOOL:${KERNELSCOPE_SANITIZE}>:KS_SANITIZED>
   PRIVATE KS_CASES="${CMAKE_CURRENT_SOURCE_DIR}/data" KS_PROGRAM_PATH="$<TARGET_FILE:kernelscope>")
+if(LINUX)
+  target_sources(ks_test_support PRIVATE support/ssh_server.cpp)
+endif()
 set_source_files_properties(app/test_sound_server.cpp PROPERTIES
   COMPILE_DEFINITIONS KS_SOUND_SERVER="${PROJECT_BINARY_DIR}/sound-server/bin")
 
@@ -83,7 +86,7 @@ if(NOT UNIX)  # these use signals, pipes and a shell
   list(REMOVE_ITEM suites app/test_converters.cpp app/test_mishaps.cpp app/test_outputs.cpp)
 endif()
 if(NOT LINUX)
-  list(REMOVE_ITEM suites app/test_sound_server.cpp)
+  list(REMOVE_ITEM suites app/test_connector.cpp app/test_server_commands.cpp app/test_sound_server.cpp)
 endif()
 ks_test_program(app_tests ${suites})
 target_link_libraries(app_tests PRIVATE ks_fuzz_targets)

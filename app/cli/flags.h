@@ -48,4 +48,7 @@ void addWindowFlags(CLI::App& command, Invocation& call);  ///< the theme, the s
 CLI::Option* addDataFlag(CLI::App& command, Invocation& call);
 void checkOutputFlags(const Invocation& call);
 
+void addServerFlags(CLI::App& command, Invocation& call);
+void checkServerFlags(const Invocation& call);
+
 }  // namespace ks::app

@@ -55,6 +55,7 @@ void addRunOptions(CLI::App& command, Invocation& call, const std::string& sampl
   addJson(command, call);
   addTrace(command, call);
   addOutputFlags(command, call);
+  addServerFlags(command, call);
 }
 
 void noteFlags(const CLI::App& command, Invocation& call) {
@@ -78,6 +79,7 @@ CLI::App& addLessonCommand(CLI::App& root, Invocation& call) {
   addDataFlag(lesson, call);
   addPath(lesson, "--screenshot", "FILE", "Save a picture of the window after the last step.",
           call.screenshotPath);
+  addServerFlags(lesson, call);
   return lesson;
 }
 
@@ -130,6 +132,7 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   addJson(devices, call);
   devices.add_flag("--calibrate", call.calibrate,
                    "Also measure their bandwidth and arithmetic: the roofline's ceilings.");
+  addServerFlags(devices, call);
 
   CLI::App& race =
       *root.add_subcommand("race", "Run all of a workbench's methods on one input, and compare them.");
@@ -204,6 +207,7 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     call.commandOf(workbench).check(call.runs(workbench) ? root.get_subcommand(workbench->name) : nullptr,
                                     call);
   checkOutputFlags(call);
+  checkServerFlags(call);
   refuseCollisions(call);
   return call;
 }

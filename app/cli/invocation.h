@@ -3,6 +3,7 @@
 #include <QSize>
 #include <set>
 
+#include "app/session/engines.h"
 #include "app/session/load_request.h"
 #include "gpu/lab/sweep.h"
 
@@ -34,6 +35,9 @@ struct Invocation {
   bool json = false;
   bool force = false;  ///< outputs may replace files of any kind, though still no input
   QString outPath;     ///< what --out names
+
+  std::optional<Server> server;  ///< where the work is done, if not here
+  bool copyEngine = false;       ///< it may be copied there without a question
 
   // For a race, or with a knob for a sweep.
   std::vector<std::string> methods;

@@ -92,6 +92,7 @@ void Terminal::addTotals(Report& report) const {
 
 RunLog Terminal::await(Runner& runner, const Request& request, RunLog log, RunLog& total) {
   if (interrupted()) throw Cancelled();
+  if (prepare_ && &runner == &session_.runner) prepare_(request);
   const bool showProgress = isatty(fileno(stderr)) != 0;
   const auto clearProgress = [showProgress] {
     if (showProgress) fmt::print(stderr, "\r{:70}\r", "");

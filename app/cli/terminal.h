@@ -13,7 +13,9 @@ namespace ks::app {
 /// Runs a command's jobs, with their progress and warnings on standard error.
 class Terminal {
  public:
-  explicit Terminal(Session& session) : session_(session) {}
+  /// `prepare` is called before each run, and may throw.
+  explicit Terminal(Session& session, std::function<void(const Request&)> prepare = {})
+      : session_(session), prepare_(std::move(prepare)) {}
 
   /// These run a job to its end, and throw Error if it fails, or Cancelled on an interrupt. `run` goes on
   /// from `earlier`, adding to its times.
@@ -45,6 +47,7 @@ class Terminal {
   RunLog await(Runner& runner, const Request& request, RunLog log, RunLog& total);
 
   Session& session_;
+  std::function<void(const Request&)> prepare_;
   std::string fileName_;
   std::set<std::string> said_;
   bool saidFallback_ = false;

@@ -4,6 +4,7 @@
 
 #include <QEventLoop>
 
+#include "app/cli/command_server.h"
 #include "app/cli/interrupt.h"
 #include "app/cli/soak.h"
 #include "app/cli/workbench_command.h"
@@ -13,27 +14,51 @@
 #include "app/shell/command_outputs.h"
 #include "app/shell/document_commands.h"
 #include "app/shell/main_window.h"
-#include "gpu/runtime/probe.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
 namespace {
 
-Report runInTerminal(Session& session, const Invocation& call, bool watched) {
-  Terminal terminal(session);
+Terminal terminalOf(Session& session, CommandServer& server) {
+  return Terminal(session, [&server](const Request& request) { server.requireFor(request); });
+}
+
+DeviceList awaitDevices(Session& session, CommandServer& server) {
+  server.require();
+  std::optional<DeviceList> found;
+  QEventLoop loop;
+  QObject::connect(&session.runner, &Runner::probed, &loop, [&](const DeviceList& devices) {
+    found = devices;
+    loop.quit();
+  });
+  QObject::connect(&session.engines, &Engines::lost, &loop, &QEventLoop::quit);
+  onInterrupt(&loop, [&loop] { loop.quit(); });
+  session.runner.probe();
+  loop.exec();
+  server.require();
+  if (!found) throw Cancelled();
+  return *found;
+}
+
+Report runInTerminal(Session& session, CommandServer& server, const Invocation& call, bool watched) {
+  Terminal terminal = terminalOf(session, server);
   if (call.command == Invocation::Command::Soak) return runSoak(terminal, session.ledger, call);
   if (call.command == Invocation::Command::Race) return runRace(terminal, call);
   if (call.command == Invocation::Command::Devices) {
     const auto ceilings =
         call.calibrate ? terminal.run(CalibrateRequest{}).snapshot<std::vector<lab::Ceilings>>() : nullptr;
-    return devicesReport(probeDevices(), ceilings ? *ceilings : std::vector<lab::Ceilings>());
+    return devicesReport(awaitDevices(session, server), ceilings ? *ceilings : std::vector<lab::Ceilings>());
   }
-  if (call.files.size() > 1) return call.commandOf(call.source.workbench).runAll(terminal, call, watched);
+  if (call.files.size() > 1) {
+    server.require();  // or its failure would be taken for each file's
+    return call.commandOf(call.source.workbench).runAll(terminal, call, watched);
+  }
   const RunLog load = terminal.load(call.source);
   return call.commandOf(load.snapshot<Loaded>()->workbench).run(terminal, call, load, watched);
 }
 
-void print(Report& report, const Invocation& call) {
+void print(Report& report, const CommandServer& server, const Invocation& call) {
+  server.addTo(report);
   report.json["interrupted"] = interrupted();
   if (!report.failure.empty()) report.json["failure"] = textOf(report.failure);
   if (interrupted()) report.text += "\nInterrupted: this is the result so far.\n";
@@ -44,12 +69,11 @@ void throwIfFailed(const Report& report) {
   if (!report.failure.empty()) throw Error(report.failure);
 }
 
-void finishRecording(Session& session, RunRecorder& recorder, const QString& path) {
+void finishRecording(Terminal terminal, RunRecorder& recorder, const QString& path) {
   if (!recorder.recording()) return;
   std::vector<lab::Ceilings> ceilings;
   try {
-    ceilings = *Terminal(session)
-                    .run(CalibrateRequest{recorder.recordedDevice()})
+    ceilings = *terminal.run(CalibrateRequest{recorder.recordedDevice()})
                     .snapshot<std::vector<lab::Ceilings>>();
   } catch (const std::exception& error) {
     tell(fmt::format("warning: the recording has no ceilings for its roofline: {}", error.what()));
@@ -89,26 +113,32 @@ void showAsAsked(MainWindow& window, const Invocation& call, const Report& repor
 void runWithoutWindow(const Invocation& call) {
   catchInterrupts();
   if (call.listLessons) return listLessons().print(call.json);
-  if (opensDocument(call)) return openDocument(call, nullptr).print(call.json);
+  if (opensDocument(call)) {
+    if (call.server) throw UsageError("listing a file's runs takes no server");
+    return openDocument(call, nullptr).print(call.json);
+  }
   Session session;
+  CommandServer server(session.engines, call);
   TraceRecorder trace(session.runner, call.tracePath);
   std::optional<RunRecorder> recorder;
   if (!call.recordPath.isEmpty()) recorder.emplace(session).startRecording(call.recordPath);
-  Report report = runInTerminal(session, call, recorder.has_value());
+  Report report = runInTerminal(session, server, call, recorder.has_value());
   report.attempt([&] { trace.save(); });
-  if (recorder) report.attempt([&] { finishRecording(session, *recorder, call.recordPath); });
-  print(report, call);
+  if (recorder) report.attempt([&] { finishRecording(terminalOf(session, server), *recorder, call.recordPath); });
+  print(report, server, call);
   throwIfFailed(report);
 }
 
 void runWithHiddenWindow(const Invocation& call) {
   catchInterrupts();
   Session session;
+  CommandServer server(session.engines, call);
+  const bool document = opensDocument(call);
+  const bool lesson = call.command == Invocation::Command::Lesson;
+  if (document || lesson) server.require();  // their runs are the window's
   TraceRecorder trace(session.runner, call.tracePath);
   MainWindow window(session);
   CommandOutputs outputs(window, call);
-  const bool document = opensDocument(call);
-  const bool lesson = call.command == Invocation::Command::Lesson;
   if (!call.recordPath.isEmpty() && !document) window.stage().recorder().startRecording(call.recordPath);
   window.setWatchingCommand(true);
   window.setView(call.view);
@@ -116,10 +146,10 @@ void runWithHiddenWindow(const Invocation& call) {
   window.show();
 
   Report report = lesson ? teach(window, call)
-                         : (document ? openDocument(call, &window) : runInTerminal(session, call, true));
+                         : (document ? openDocument(call, &window) : runInTerminal(session, server, call, true));
   report.attempt([&] { trace.save(); });
   // A command's result is printed even if its picture then fails.
-  if (!lesson) print(report, call);
+  if (!lesson) print(report, server, call);
   if (document) {
     settle(window.stage());
     if (call.flags.contains("--view")) window.setView(call.view);
@@ -128,8 +158,8 @@ void runWithHiddenWindow(const Invocation& call) {
   if (!lesson) showAsAsked(window, call, report);
   settle(window.stage());
   outputs.save(report);
-  report.attempt([&] { finishRecording(session, window.stage().recorder(), call.recordPath); });
-  if (lesson) print(report, call);
+  report.attempt([&] { finishRecording(terminalOf(session, server), window.stage().recorder(), call.recordPath); });
+  if (lesson) print(report, server, call);
   throwIfFailed(report);
 }
 

@@ -7,6 +7,8 @@
 #include <map>
 #include <string>
 
+#include "app/session/askpass.h"
+
 namespace ks::test {
 namespace {
 
@@ -24,6 +26,7 @@ Suite::Suite(const char* source, Main run) {
 }  // namespace ks::test
 
 int main(int argc, char** argv) {
+  if (const auto status = ks::app::runAsAskpass(argc, argv)) return *status;
   const auto& suites = ks::test::suites();
   const auto suite = suites.find(argc > 1 ? argv[1] : "");
   // The suite's name becomes the application's, so suites that run side by side share no settings.

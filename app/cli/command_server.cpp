@@ -1,0 +1,122 @@
+#include "app/cli/command_server.h"
+
+#include <fmt/format.h>
+
+#include <QEventLoop>
+#include <QSocketNotifier>
+#include <cstdio>
+#include <iostream>
+
+#include "app/cli/interrupt.h"
+#include "app/session/connector.h"
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <termios.h>
+#include <unistd.h>
+#endif
+
+namespace ks::app {
+namespace {
+
+bool isTerminal(std::FILE* stream) {
+  return isatty(fileno(stream)) != 0;
+}
+
+/// An ssh that is ended while it asks for a password leaves the terminal without an echo.
+class EchoKeeper {
+#ifndef _WIN32
+ public:
+  EchoKeeper() { tcgetattr(STDERR_FILENO, &before_); }
+  EchoKeeper(const EchoKeeper&) = delete;
+  EchoKeeper& operator=(const EchoKeeper&) = delete;
+  ~EchoKeeper() {
+    termios now{};
+    if (tcgetattr(STDERR_FILENO, &now) == 0 && (before_.c_lflag & ~now.c_lflag & ECHO) != 0)
+      tcsetattr(STDERR_FILENO, TCSAFLUSH, &before_);
+  }
+
+ private:
+  termios before_{};
+#endif
+};
+
+void showProgress(const Connector& connector) {
+  if (!isTerminal(stderr)) return;
+  // ssh may ask at any time but during the copy, and needs a line of its own for that.
+  const bool copying = connector.stage() == Connector::Stage::Copying;
+  fmt::print(stderr, "\r{:70}{}", printable(connector.progress().toStdString()), copying ? "" : "\n");
+}
+
+bool readsYes() {
+  std::string line;
+  std::getline(std::cin, line);
+  const QString answer = textOf(line).trimmed().toLower();
+  return answer == "y" || answer == "yes";
+}
+
+}  // namespace
+
+CommandServer::CommandServer(Engines& engines, const Invocation& call) : engines_(engines), call_(call) {
+  QObject::connect(&engines, &Engines::lost, &listener_, [this](const Server& server, const QString& why) {
+    failure_ = {fmt::format("the link to {} was lost: {}",
+                            server.host.isEmpty() ? "the engine" : server.host.toStdString(), why.toStdString())};
+  });
+}
+
+void CommandServer::require() {
+  if (call_.server && !connected_ && !failure_) connect();
+  if (failure_) throw Error(failure_->text, failure_->remedies);
+}
+
+void CommandServer::requireFor(const Request& request) {
+  if (wire::travels(request)) require();
+}
+
+void CommandServer::connect() {
+  [[maybe_unused]] const EchoKeeper echo;
+  Connector connector(engines_, Connector::Prompts::OnTerminal);
+  QEventLoop loop;
+  const auto refuse = [&](Message why) {
+    failure_ = std::move(why);
+    connector.refuse();
+  };
+  QObject::connect(&connector, &Connector::asked, &loop, [&](const Question& offer) {
+    if (!call_.copyEngine && !(isTerminal(stdin) && isTerminal(stderr)))
+      return refuse({offer.text.chopped(1).toStdString(), {{"agree to that", "copy-engine", ""}}});
+    tell(offer.text.toStdString());
+    if (call_.copyEngine) return connector.accept();
+    fmt::print(stderr, "Copy it? [y/N] ");
+    auto* typed = new QSocketNotifier(fileno(stdin), QSocketNotifier::Read, &loop);
+    QObject::connect(typed, &QSocketNotifier::activated, &loop, [&connector, refuse, typed] {
+      typed->setEnabled(false);
+      if (readsYes()) return connector.accept();
+      refuse({"the engine was not copied, so nothing has run"});
+    });
+  });
+  QObject::connect(&connector, &Connector::progressed, &loop, [&] { showProgress(connector); });
+  QObject::connect(&connector, &Connector::cancelled, &loop, &QEventLoop::quit);
+  QObject::connect(&connector, &Connector::failed, &loop, [&](const QString& why) {
+    failure_ = {why.toStdString()};
+    loop.quit();
+  });
+  QObject::connect(&connector, &Connector::connected, &loop, [&] {
+    connected_ = true;
+    loop.quit();
+  });
+  onInterrupt(&loop, [&connector] { connector.cancel(); });
+  connector.start(call_.server.value());
+  loop.exec();
+  if (interrupted()) throw Cancelled();
+}
+
+void CommandServer::addTo(Report& report) const {
+  if (!call_.server) return;
+  if (!connected_) return tell("warning: nothing of this runs on a server, so none was used");
+  report.json["server"] = call_.server->name();
+  report.text += fmt::format("\nServer: {}\n", call_.server->name().toStdString());
+  if (failure_ && report.failure.find(failure_->text) == std::string::npos) report.addFailure(failure_->text);
+}
+
+}  // namespace ks::app
