@@ -23,6 +23,7 @@ struct RunRecorder::Entry {
   std::size_t timings = 0;
   int pictures = 0;
   bool recorded = false;  ///< the writer has begun on it
+  bool sealed = false;    ///< `live` has its ceilings
 
   RunRecordPointer replayed;
   QString source;
@@ -103,8 +104,18 @@ void RunRecorder::add(TimedUpdate moment) {
 void RunRecorder::end(const Outcome& outcome) {
   const std::shared_ptr<Entry> entry = std::exchange(current_, nullptr);
   if (!entry) return;
-  entry->live.outcome = outcome;
-  if (entry->recorded) writer_->end(outcome);
+  Outcome& kept = entry->live.outcome.emplace(outcome);
+  // The message may quote ssh or a scheduler, and so name the server.
+  if (outcome.lost == Outcome::Loss::Link) kept.message = "the link to the server was lost";
+  if (entry->recorded) writer_->end(kept);
+}
+
+void RunRecorder::sealCeilings() {
+  for (const auto& [key, entry] : entries_) {
+    if (!std::exchange(entry->sealed, true)) entry->live.ceilings = ceilings_;
+  }
+  if (writer_ && !ceilings_.empty()) writer_->addCeilings(ceilings_);
+  recordedDevice_ = {DeviceChoice::Kind::Cpu};
 }
 
 void RunRecorder::notePosition(double seconds) {
@@ -120,7 +131,7 @@ RunRecordPointer RunRecorder::take(const Workbench* workbench, Slot slot) const 
     return std::make_shared<const RunRecord>(abridged(*entry.replayed, entry.position, kAll, kAll));
   if (!entry.live.location()) return nullptr;
   auto copy = std::make_shared<RunRecord>(entry.live);
-  copy->ceilings = ceilings_;
+  if (!entry.sealed) copy->ceilings = ceilings_;
   return copy;
 }
 

@@ -37,8 +37,11 @@ class RunRecorder : public QObject {
   void expect(RunRecordPointer take, const QString& source) { expected_ = {std::move(take), source}; }
   void notePosition(double seconds);
 
-  /// Of this machine, for its live takes.
+  /// Of the machine in use, for its live takes.
   void noteCeilings(std::vector<lab::Ceilings> ceilings) { ceilings_ = std::move(ceilings); }
+
+  /// That machine is being left, so the takes so far get no others.
+  void sealCeilings();
 
   /// Records what the workbench has kept, if one is given, and all the runs that follow. Replays are left
   /// out. Throws Error.

@@ -138,6 +138,13 @@ Actions::Actions(QMainWindow& window, const Controllers& controllers, const ui::
   record->setCheckable(true);
   addOwn(runMenu, &MenuActions::running);
 
+  QMenu* device = window.menuBar()->addMenu("&Device");
+  connectServer = add(device, "connectServer", "&Connect to a Server…");
+  recentServers = device->addMenu("&Recent Servers");
+  recentServers->setObjectName("recentServers");
+  recentServers->setToolTipsVisible(true);
+  disconnectServer = add(device, "disconnectServer", "&Disconnect");
+
   for (std::size_t index = 0; index < menus.size(); ++index) {
     QMenu* menu = menus[index].menu;
     if (menu == nullptr) continue;

@@ -43,6 +43,9 @@ struct Actions {
   QAction* pause;
   QAction* step;
   QAction* stop;
+  QAction* connectServer;
+  QMenu* recentServers;
+  QAction* disconnectServer;
   QList<QAction*> tabs;  ///< one for each workbench
   QAction* zoomIn;
   QAction* zoomOut;

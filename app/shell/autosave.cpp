@@ -49,6 +49,7 @@ Autosave::Autosave(MainWindow& window, QString folder, bool setTheme, bool setSi
   if (setSize) window.restoreGeometry(QByteArray::fromBase64(stored_["geometry"].toString().toLatin1()));
 
   connect(&window.documents(), &Documents::recentChanged, this, &Autosave::saveSettings);
+  connect(&window.servers(), &Servers::recentChanged, this, &Autosave::saveSettings);
   connect(&window, &MainWindow::closing, this, &Autosave::saveSettings);
   clock_.callOnTimeout(this, &Autosave::guardEdits);
   clock_.callOnTimeout(this, &Autosave::guardLesson);

@@ -78,7 +78,7 @@ int runOffscreen(char* program, const Invocation& call) {
 
 /// Whether the command line asks for nothing that needs an input.
 bool isBare(const Invocation& call) {
-  const std::set<std::string> harmless{"--theme", "--size", "--device", "--record", "--trace", "--force"};
+  const std::set<std::string> harmless{"--theme", "--size", "--device", "--record", "--trace", "--force", "--host", "--engine", "--copy-engine"};
   return call.source.path.isEmpty() && call.lesson.isEmpty() && std::ranges::includes(harmless, call.flags);
 }
 
@@ -115,11 +115,20 @@ int runWindow(char* program, const Invocation& call) {
       tell("warning: " + inTerminalWords(warning));
   }
   if (!call.recordPath.isEmpty()) window.recordings().start(call.recordPath);
-  openInput(window, call);
-  window.show();
-  autosave.recover(isBare(call));
-  if (const auto view = labViewOf(call)) window.lab().panel()->setView(*view);
-  if (!call.kernel.empty()) window.lab().selectKernel(call.kernel);
+  const auto begin = [&] {
+    openInput(window, call);
+    window.show();
+    autosave.recover(isBare(call));
+    if (const auto view = labViewOf(call)) window.lab().panel()->setView(*view);
+    if (!call.kernel.empty()) window.lab().selectKernel(call.kernel);
+  };
+  if (call.server) {
+    window.showStartPage(isBare(call));
+    window.show();
+    window.servers().connectTo(*call.server, call.copyEngine, begin);
+  } else {
+    begin();
+  }
   const int status = QApplication::exec();
   for (const QString& input : FilesInUse::of(&window).paths()) refuseOverwrite(input, call.tracePath);
   recorder.save();

@@ -32,4 +32,13 @@ QWidget& findPanel(const std::vector<Panel>& panels, const QString& name) {
       QString("no panel named '%1' is in sight; there are %2").arg(name, names.join(", ")).toStdString());
 }
 
+QWidget& findFigurePanel(const std::vector<Panel>& panels, const QString& name) {
+  QWidget& panel = findPanel(panels, name);
+  for (const QWidget* part = &panel; part != nullptr; part = part->parentWidget()) {
+    if (part->property("private").toBool())
+      throw UsageError(QString("'%1' is kept out of figures").arg(name).toStdString());
+  }
+  return panel;
+}
+
 }  // namespace ks::app

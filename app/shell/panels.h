@@ -10,4 +10,7 @@ std::vector<Panel> panelsOf(QWidget& window, QWidget& page, QWidget& lab);
 /// One of the panels by its name, or else any widget in sight by its id. Throws UsageError.
 QWidget& findPanel(const std::vector<Panel>& panels, const QString& name);
 
+/// The same, but it also refuses what is `private`.
+QWidget& findFigurePanel(const std::vector<Panel>& panels, const QString& name);
+
 }  // namespace ks::app

@@ -126,7 +126,7 @@ void Recordings::stop() {
   if (!stage_.recorder().recording() || stopping()) return;
   Session& session = stage_.session();
   if (!calibrator_) {
-    calibrator_.emplace(session.ledger);
+    calibrator_.emplace(session.engines);
     connect(&*calibrator_, &Runner::finished, this, &Recordings::finish);
     connect(&*calibrator_, &Runner::updated, this, [this](const Update& update) {
       if (const auto all = update.result.as<std::vector<lab::Ceilings>>()) ceilings_ = *all;

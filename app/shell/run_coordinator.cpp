@@ -9,7 +9,12 @@ RunCoordinator::RunCoordinator(Runner& runner, Replay& replay, const Controllers
     : runner_(runner), replay_(replay), controllers_(controllers) {
   connect(&runner, &Runner::probed, this, [this](const DeviceList& devices) {
     devices_ = devices;
+    if (std::exchange(newDevices_, false) && device_ != usableDevice(device_, &devices)) {
+      device_ = {};
+      Q_EMIT deviceChosen(device_);
+    }
     Q_EMIT choicesChanged();
+    goOnIfDue();
   });
   connect(&runner, &Runner::started, this, &RunCoordinator::begin);
   connect(&runner, &Runner::updated, this, &RunCoordinator::update);
@@ -37,7 +42,7 @@ bool RunCoordinator::ownsRun() const {
 bool RunCoordinator::needsAllCores() const {
   const std::optional<RunLocation>& location = lastToRun().log().location;
   const bool onCpu = lastToRun().wantsAllCores() && location && location->device.backend == Backend::Cpu;
-  return runner_.state() == Runner::State::Running && (onCpu || racing() != nullptr) && !runner_.replaying();
+  return runner_.state() == Runner::State::Running && (onCpu || racing() != nullptr) && !runner_.replaying() && !onServer_;
 }
 
 void RunCoordinator::setDevice(const DeviceChoice& device) {
@@ -101,10 +106,60 @@ void RunCoordinator::runLoaded(const Input& input, const std::optional<Settings>
 void RunCoordinator::abandon() {
   replay_.close();
   runner_.abandon();
+  unfinished_.reset();
+}
+
+void RunCoordinator::probeAgain() {
+  devices_.reset();
+  newDevices_ = true;
+  Q_EMIT choicesChanged();
+  runner_.probe();
+}
+
+RunCoordinator::Unfinished RunCoordinator::runInHand() const {
+  return {watching_ ? running_ : workbenchOf(contest_), contest_, runner_.state() == Runner::State::Paused};
+}
+
+void RunCoordinator::moveRun() {
+  if (!runner_.active() || runner_.replaying() || !travels_) return;
+  const bool wanted = (watching_ || contest_) && runner_.state() != Runner::State::Stopping;
+  const std::optional<Unfinished> work = wanted ? std::optional(runInHand()) : std::nullopt;
+  runner_.abandon();
+  unfinished_ = work;
+  goOn(device_);
+}
+
+void RunCoordinator::goOn(const DeviceChoice& device) {
+  setDevice(devices_ ? usableDevice(device, devices()) : device);
+  if (!unfinished_) return;
+  unfinished_->due = true;
+  // Not at once, since others have yet to hear that the run has ended.
+  QMetaObject::invokeMethod(this, &RunCoordinator::goOnIfDue, Qt::QueuedConnection);
+}
+
+void RunCoordinator::goOnIfDue() {
+  if (devices_ && unfinished_ && unfinished_->due) resume(*std::exchange(unfinished_, std::nullopt));
+}
+
+void RunCoordinator::resume(Unfinished work) {
+  show(work.workbench);
+  if (work.contest) {
+    work.contest.setDevice(device_);
+    runner_.start(work.contest, work.paused);
+  } else if (!shown().resume()) {
+    run(work.paused);
+  } else if (work.paused) {
+    runner_.setPaused(true);
+  }
+  if (work.cardLoss.isEmpty()) return;
+  afterLoss_ = complained_ = true;
+  Q_EMIT failed(work.cardLoss + " The run has gone on in a fresh engine.");
 }
 
 void RunCoordinator::begin(const Request& request) {
-  if (std::exchange(cpuOffered_, false)) Q_EMIT failed("");
+  if (std::exchange(complained_, false)) Q_EMIT failed("");
+  travels_ = wire::travels(request);
+  onServer_ = afterLoss_ = false;
   progress_ = {};
   const std::optional<Slot> slot = slotOf(request);
   contest_ = slot && slot != Slot::Run ? request : Request();
@@ -113,6 +168,7 @@ void RunCoordinator::begin(const Request& request) {
   if (workbench == nullptr) return;
 
   Controller& controller = controllers_[workbench];
+  if (!watching_ || !controller.onErrand()) unfinished_.reset();  // an errand may start by itself
   // A race from the command line has its input shown when it ends, as that work would slow the rungs.
   const bool unseen = !watching_ && !controller.hasInput();
   if (unseen) {
@@ -129,40 +185,43 @@ void RunCoordinator::begin(const Request& request) {
 
 void RunCoordinator::update(const Update& update) {
   if (update.progress) progress_ = *update.progress;
+  if (update.location) onServer_ = update.location->device.remote;
   if (watching_) lastToRun().update(update);
   Q_EMIT progressed(watching_ && (update.location || !update.warnings.empty()));
 }
 
 void RunCoordinator::finish(const Outcome& outcome) {
-  const Request contest = std::exchange(contest_, {});
+  constexpr double kAtOnceSeconds = 10;
+  std::optional<Unfinished> work = watching_ || contest_ ? std::optional(runInHand()) : std::nullopt;
+  contest_ = {};
   if (watching_) lastToRun().finish(outcome);
   if (outcome.kind != Outcome::Kind::Failed) {
     Q_EMIT progressed(true);
     return;
   }
 
-  Buttons buttons;
-  cpuOffered_ = outcome.cardFailed() && !runner_.replaying() && (watching_ || contest);
-  if (cpuOffered_) {
-    const Workbench* workbench = watching_ ? running_ : workbenchOf(contest);
-    buttons.push_back({kGoOnWithCpu, [this, contest, workbench] { goOnWithCpu(contest, workbench); }});
+  const bool live = work && !runner_.replaying();
+  const bool lostAgain = afterLoss_ && outcome.seconds < kAtOnceSeconds;
+  if (live && outcome.lost == Outcome::Loss::Link) {
+    unfinished_ = work;  // Servers tells of it
+  } else if (live && outcome.lost == Outcome::Loss::Card && !lostAgain && !guided_) {
+    work->cardLoss = ui::text(outcome.message);
+    unfinished_ = work;
+    goOn(device_);
+  } else if (live && outcome.cardFailed()) {
+    const auto onCpu = [this, again = *work] {
+      device_ = {DeviceChoice::Kind::Cpu};
+      Q_EMIT deviceChosen(device_);
+      resume(again);
+    };
+    complained_ = true;
+    Q_EMIT failed(ui::text(outcome.message), {{kGoOnWithCpu, onCpu}});
+  } else if (work) {
+    Q_EMIT failed(ui::text(outcome.message));
   }
-  if (watching_ || contest) Q_EMIT failed(ui::text(outcome.message), buttons);
-  // If the card that was asked for is missing or lost, the next Run uses whatever there is.
+  // If the card that was asked for is missing, the next Run uses whatever there is.
   if (devices_) device_ = usableDevice(device_, devices());
   Q_EMIT choicesChanged();
-}
-
-void RunCoordinator::goOnWithCpu(Request contest, const Workbench* workbench) {
-  device_ = {DeviceChoice::Kind::Cpu};
-  Q_EMIT deviceChosen(device_);
-  show(workbench);
-  if (contest) {
-    contest.setDevice(device_);
-    runner_.start(contest);
-  } else if (!shown().resume()) {
-    run();
-  }
 }
 
 DeviceChoice usableDevice(const DeviceChoice& choice, const DeviceList* devices) {

@@ -54,6 +54,16 @@ class RunCoordinator : public QObject {
   /// Ends the run or the replay in hand, at once.
   void abandon();
 
+  /// Forgets the devices and asks for them again, since runs now happen elsewhere.
+  void probeAgain();
+
+  // These two act once the devices are known. A tour goes on from its best, and other work starts again.
+  void moveRun();                         ///< the run under way, which ends at once
+  void goOn(const DeviceChoice& device);  ///< the run that has lost its server, if there is one
+
+  /// While a command or a lesson has the runner, nothing goes on by itself after a lost card.
+  void setGuided(bool guided) { guided_ = guided; }
+
  Q_SIGNALS:
   void workbenchShown();
   void choicesChanged();  ///< the devices, the device or the method
@@ -64,11 +74,22 @@ class RunCoordinator : public QObject {
   void failed(const QString& why, const ks::ui::Banner::Buttons& buttons = {});
 
  private:
+  /// A run that was cut short.
+  struct Unfinished {
+    const Workbench* workbench = nullptr;
+    Request contest;
+    bool paused = false;
+    bool due = false;  ///< it goes on as soon as the devices are known
+    QString cardLoss;  ///< the message, if that is what ended it
+  };
+
   bool ownsRun() const;  ///< the workbench in sight does, or its race
   void begin(const Request& request);
   void update(const Update& update);
   void finish(const Outcome& outcome);
-  void goOnWithCpu(Request contest, const Workbench* workbench);
+  Unfinished runInHand() const;
+  void goOnIfDue();
+  void resume(Unfinished work);
 
   Runner& runner_;
   Replay& replay_;
@@ -77,7 +98,13 @@ class RunCoordinator : public QObject {
   const Workbench* running_ = shown_;
   bool watching_ = false;    ///< the run is that of `running_`, and not a race or a command's export
   Request contest_;          ///< the race, the sweep or the ladder that is under way
-  bool cpuOffered_ = false;  ///< until the next run
+  bool travels_ = false;     ///< it goes to a server, if one is in use
+  bool onServer_ = false;
+  bool afterLoss_ = false;   ///< it has gone on by itself after a lost card
+  bool complained_ = false;  ///< of a card, until the next run
+  bool guided_ = false;
+  bool newDevices_ = false;  ///< `device_` was chosen among others
+  std::optional<Unfinished> unfinished_;
   Progress progress_;
   std::optional<DeviceList> devices_;
   DeviceList recordedDevices_;

@@ -247,7 +247,7 @@ Workspace WindowStage::cargoFor(const FigureOrder& order) const {
 }
 
 QByteArray WindowStage::figure(const FigureOrder& order) {
-  QWidget& subject = find(order.panel);
+  QWidget& subject = findFigurePanel(panels(), order.panel);
   const bool carries = order.format == ui::FigureFormat::Png && order.cargo != FigureOrder::Cargo::Nothing;
   const QByteArray cargo =
       carries ? writeWorkspace(
@@ -259,7 +259,7 @@ QByteArray WindowStage::figure(const FigureOrder& order) {
 }
 
 QImage WindowStage::draw(const QString& panel, const ui::FigureStyle& style) {
-  return ui::drawFigure(find(panel), style);
+  return ui::drawFigure(findFigurePanel(panels(), panel), style);
 }
 
 Workspace slimmed(Workspace workspace, std::size_t pictureBytes, int timings) {

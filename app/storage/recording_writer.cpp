@@ -64,7 +64,7 @@ class RecordingFile {
   void addCeilings(const std::vector<lab::Ceilings>& more) {
     for (const lab::Ceilings& fresh : more) {
       std::erase_if(ceilings_,
-                    [&](const lab::Ceilings& old) { return old.device.id() == fresh.device.id(); });
+                    [&](const lab::Ceilings& old) { return old.device.label() == fresh.device.label(); });
       ceilings_.push_back(fresh);
     }
     write([this] { f_.list("ceilings", ceilings_, storeCeilings); });

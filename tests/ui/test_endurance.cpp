@@ -107,8 +107,8 @@ class TestEndurance : public QObject, WindowDriver {
     QWidget* modal = QApplication::activeModalWidget();
     if (auto* files = qobject_cast<QFileDialog*>(modal)) {
       answerFileDialog(*files);
-    } else if (modal != nullptr && random_.below(4) == 0) {
-      modal->close();
+    } else if (modal != nullptr && (modal->objectName() == "serverDialog" || random_.below(4) == 0)) {
+      modal->close();  // what the walk types must never become a host or a command
     } else if (modal != nullptr) {
       workAnyControl(*modal);
     }
@@ -149,8 +149,8 @@ class TestEndurance : public QObject, WindowDriver {
     openWindow();
   }
 
-  bool failsOnce(Operation operation, Fault::Kind kind) {
-    const Fault fault(operation, 1, kind);
+  bool failsOnce() {
+    const Fault fault(Operation::Launch, 1);
     const int before = finished;
     if (state() == State::Idle) press(Qt::Key_F5);
     return idleAfter(before + 1) && fault.struck();
@@ -162,13 +162,13 @@ class TestEndurance : public QObject, WindowDriver {
   void init() { openWindow(); }
   void cleanup() { closeWindow(); }
 
-  void aTourGoesOnFromItsBestAfterTheDeviceIsLost() {
+  void aTourGoesOnFromItsBestAfterTheDeviceFails() {
     QVERIFY(openTour({{"seconds", 1000}, {"bound", 0}}));
     const auto cities = lastRequest.problem;
-    QVERIFY(failsOnce(Operation::Launch, Fault::Kind::DeviceLost));
+    QVERIFY(failsOnce());
     KS_VERIFY_CONTAINS(label("errorText"), "the device failed");
     const std::vector<int> best = canvas().tour()->order;
-    photograph("device_lost");
+    photograph("device_failed");
 
     click(kOffer);
     QCOMPARE(state(), State::Running);
@@ -184,7 +184,7 @@ class TestEndurance : public QObject, WindowDriver {
       window->files().open(source);
       QVERIFY(idleAfter(finished + 1));
       QVERIFY(eventually([&] { return !window->stage().busy(); }));
-      QVERIFY(failsOnce(Operation::Launch, Fault::Kind::DeviceLost));
+      QVERIFY(failsOnce());
       std::optional<Outcome> outcome;
       const QObject listener;
       connect(&session->runner, &Runner::finished, &listener, [&](const Outcome& end) { outcome = end; });
@@ -194,17 +194,13 @@ class TestEndurance : public QObject, WindowDriver {
     }
   }
 
-  void aRaceIsRunAgainOnTheCpu() {
+  void aRaceIsRunAgainAfterTheCardIsLost() {
     QVERIFY(openTour({{"steps", 2}, {"bound", 0}}, 50) && idleAfter(1));
-    {
-      const Fault fault(Operation::Launch, 1, Fault::Kind::DeviceLost);
-      window->lab().panel()->controls().race->trigger();
-      QVERIFY(idleAfter(2));
-    }
     const QSignalSpy started(&session->runner, &Runner::started);
-    click(kOffer);
-    QCOMPARE(started.size(), 1);
-    QVERIFY(started[0][0].value<Request>().as<RaceRequest>() != nullptr);
+    const Fault fault(Operation::Launch, 1, Fault::Kind::DeviceLost);
+    window->lab().panel()->controls().race->trigger();
+    QVERIFY(eventually([&] { return started.size() == 2; }));
+    QVERIFY(started[1][0].value<Request>().as<RaceRequest>() != nullptr);
   }
 
   void aRandomWalkNeitherCrashesNorHangs() {

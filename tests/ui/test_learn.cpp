@@ -317,7 +317,7 @@ class TestLearn : public QObject, WindowDriver {
     QVERIFY(eventually([&] { return !window->stage().busy(); }));
     const QString answers = folder.filePath("rescued.csv");
     {
-      const Fault fault(Operation::Launch, 1, Fault::Kind::DeviceLost);
+      const Fault fault(Operation::Launch, 1);
       classify(writeFile(folder, "unknown.csv", table(20)), answers);
       QVERIFY(complains() && fault.struck());
     }

@@ -487,7 +487,7 @@ class TestListen : public QObject, WindowDriver {
     QVERIFY(eventually([&] { return !window->stage().busy(); }));
     click("exportAudioButton");
     {
-      const Fault fault(Operation::Launch, 1, Fault::Kind::DeviceLost);
+      const Fault fault(Operation::Launch, 1);
       QVERIFY(exportTo("rescued") && fault.struck());
     }
     KS_VERIFY_CONTAINS(label("exportReport"), "Nothing was written");

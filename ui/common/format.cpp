@@ -92,7 +92,8 @@ QString countOf(double count, const QString& one, const QString& several) {
 
 QString briefName(const Device& device) {
   if (device.isModel()) return "the model";
-  return device.backend == Backend::Cpu ? "CPU" : QString("CUDA %1").arg(device.index);
+  const QString name = device.backend == Backend::Cpu ? "CPU" : QString("CUDA %1").arg(device.index);
+  return device.remote ? "remote " + name : name;
 }
 
 QString tooltip(const QString& plain) {

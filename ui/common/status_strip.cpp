@@ -6,6 +6,9 @@ namespace ks::ui {
 
 StatusStrip::StatusStrip() {
   constexpr int kHeight = 18;
+  server_->setObjectName("serverLine");
+  server_->setProperty("private", true);
+  server_->setMinimumWidth(1);
   device_->setObjectName("deviceLine");
   activity_->setObjectName("activity");
   memory_->setToolTip(
@@ -25,9 +28,19 @@ StatusStrip::StatusStrip() {
   layout->setContentsMargins(10, 0, 10, 0);
   layout->setSpacing(14);
   layout->addStrut(kHeight);
+  layout->addWidget(server_);
+  server_->hide();
   layout->addWidget(device_, 1);
   for (QWidget* widget : std::initializer_list<QWidget*>{activity_, progress_, cancel_, memory_})
     layout->addWidget(widget);
+}
+
+void StatusStrip::setServer(const QString& name, const QString& details) {
+  constexpr int kMostWidth = 190;
+  server_->setHidden(name.isEmpty());
+  if (name.isEmpty()) return server_->clear();
+  server_->setText(server_->fontMetrics().elidedText(name.simplified(), Qt::ElideRight, kMostWidth) + details);
+  server_->setToolTip(tooltip(name + "\nThe server, its card, and the delay there and back."));
 }
 
 void StatusStrip::setMemory(std::size_t bytes) {

@@ -7,7 +7,7 @@
 
 namespace ks::ui {
 
-/// The bottom line: the device, the memory held, and the progress of long work with a way to cancel it.
+/// The bottom line: the server, the device, the memory held, and the progress of long work with a way to cancel it.
 class StatusStrip : public QWidget {
   Q_OBJECT
 
@@ -15,6 +15,10 @@ class StatusStrip : public QWidget {
   StatusStrip();
 
   void setDevice(const QString& line) { device_->setContent(line); }
+
+  /// An empty name hides it. Figures leave it out.
+  void setServer(const QString& name, const QString& details);
+
   void setMemory(std::size_t bytes);
   void showBusy(const QString& activity, double share);
   void showIdle(const QString& status);
@@ -23,6 +27,7 @@ class StatusStrip : public QWidget {
   void cancelled();
 
  private:
+  QLabel* server_ = makeLabel("", "small");
   ElidedLabel* device_ = new ElidedLabel("muted");
   QLabel* memory_ = makeLabel("", "muted");
   QLabel* activity_ = makeLabel("", "muted");

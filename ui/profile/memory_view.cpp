@@ -57,7 +57,7 @@ MemoryView::MemoryView()
   headline_->findChild<QLabel*>("inputTitle")->setObjectName("memoryTitle");
   headline_->setNote(
       kResident,
-      "All the main memory that the program holds: also its code, its inputs, this window and the timeline.");
+      "All the main memory that the process holds: also its code and its inputs, and unless it is an engine, this window and the timeline.");
   headline_->setNote(kCardFree,
                      "As the driver last told a run. CUDA itself, and other programs, take from it too.");
   headline_->setNote(kPerStep,

@@ -11,7 +11,7 @@
 
 namespace ks::app {
 
-ExportDialog::ExportDialog(QWidget* window, Ledger& ledger) : QDialog(window), runner_(ledger) {
+ExportDialog::ExportDialog(QWidget* window, Engines& engines) : QDialog(window), runner_(engines) {
   setObjectName("exportDialog");
   setWindowTitle("Export Audio");
   arrange();
@@ -27,6 +27,10 @@ ExportDialog::ExportDialog(QWidget* window, Ledger& ledger) : QDialog(window), r
   });
   connect(onCpu_, &QPushButton::clicked, this, [this] {
     mix_.settings = request_.settings = {.device = {DeviceChoice::Kind::Cpu}, .values = mix_.settings.values};
+    start();
+  });
+  connect(here_, &QPushButton::clicked, this, [this] {
+    mix_.settings = request_.settings = {.values = mix_.settings.values};
     start();
   });
   connect(&runner_, &Runner::updated, this, [this](const Update& update) {
@@ -102,10 +106,12 @@ void ExportDialog::arrange() {
   lower_->setObjectName("exportLower");
   onCpu_->setObjectName("exportOnCpu");
   onCpu_->setText(kGoOnWithCpu);
+  here_->setObjectName("exportHere");
   start_->setDefault(true);
   auto* buttons = new QHBoxLayout;
   buttons->addWidget(lower_);
   buttons->addWidget(onCpu_);
+  buttons->addWidget(here_);
   buttons->addStretch();
   buttons->addWidget(close_);
   buttons->addWidget(start_);
@@ -142,6 +148,7 @@ void ExportDialog::showState(const QString& report) {
   lower_->setText(QString("Again, %1 dB lower").arg(-safeGainDb(), 0, 'f', 2));
   lower_->setVisible(safeGainDb() < 0);
   onCpu_->hide();
+  here_->hide();
 }
 
 double ExportDialog::safeGainDb() const {
@@ -183,7 +190,8 @@ void ExportDialog::protectBandFiles() {
       [this] { start(); });
 }
 
-void ExportDialog::start() {
+void ExportDialog::start(bool afterLoss) {
+  afterLoss_ = afterLoss;
   log_ = {};
   progress_->setValue(0);
   runner_.start(intoFiles(request_, target_));
@@ -192,9 +200,11 @@ void ExportDialog::start() {
 
 void ExportDialog::report(const Outcome& outcome) {
   constexpr int kMostWarnings = 4;
+  if (outcome.lost == Outcome::Loss::Card && !afterLoss_ && isVisible()) return start(true);
   if (outcome.kind == Outcome::Kind::Failed) {
     showState("Nothing was written: " + ui::text(outcome.message));
-    return onCpu_->setVisible(outcome.cardFailed());
+    here_->setVisible(outcome.lost == Outcome::Loss::Link);
+    return onCpu_->setVisible(outcome.cardFailed() && here_->isHidden());
   }
   const std::vector<WrittenAudio> written = writtenBy(log_);
   if (written.empty()) return showState("Cancelled. No file was written or changed.");
@@ -211,6 +221,7 @@ void ExportDialog::report(const Outcome& outcome) {
   if (safeGainDb() == 0)
     lines.append("Nothing clipped: the peak is " + ui::formatDecibels(filter::powerToDb(peak * peak)) +
                  " dBFS.");
+  if (afterLoss_) lines.append("The card was lost, so the export started again in a fresh engine.");
   for (const std::string& warning : log_.warnings) lines.append(ui::text(warning));
   if (const qsizetype more = lines.size() - 1 - kMostWarnings; more > 1)
     lines = lines.first(1 + kMostWarnings) << QString("There are %1 more such warnings.").arg(more);

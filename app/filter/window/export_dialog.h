@@ -18,7 +18,7 @@ namespace ks::app {
 /// stay as they are.
 class ExportDialog : public QDialog {
  public:
-  ExportDialog(QWidget* window, Ledger& ledger);
+  ExportDialog(QWidget* window, Engines& engines);
 
   /// `mix.range` is the selection, which `selection` describes.
   void offer(ExportRequest mix, const QString& selection, const QString& stem);
@@ -37,7 +37,7 @@ class ExportDialog : public QDialog {
   double safeGainDb() const;
   void askWhere();
   void protectBandFiles();
-  void start();
+  void start(bool afterLoss = false);
   void report(const Outcome& outcome);
 
   QWidget* form_ = new QWidget;
@@ -51,6 +51,7 @@ class ExportDialog : public QDialog {
   QLabel* report_ = ui::makeLabel("", "");
   QPushButton* lower_ = new QPushButton;
   QPushButton* onCpu_ = new QPushButton;
+  QPushButton* here_ = new QPushButton("Go On Here");
   QPushButton* close_ = new QPushButton;
   QPushButton* start_ = new QPushButton("Export…");
 
@@ -59,6 +60,7 @@ class ExportDialog : public QDialog {
   AudioTarget target_;
   QString stem_;
   RunLog log_;
+  bool afterLoss_ = false;  ///< the export has started again by itself, after a lost card
   Runner runner_;
 };
 

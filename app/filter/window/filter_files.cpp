@@ -71,7 +71,7 @@ std::string FilterFiles::inputName() const {
 }
 
 void FilterFiles::exportAudio() {
-  if (dialog_ == nullptr) dialog_ = new ExportDialog(context_.window, context_.session.ledger);
+  if (dialog_ == nullptr) dialog_ = new ExportDialog(context_.window, context_.session.engines);
   dialog_->offer(filters_.mix(), filters_.page()->timeline().describeSelection(), stem(""));
 }
 
@@ -107,7 +107,7 @@ void FilterFiles::askForInterval() {
 void FilterFiles::exportHistory() {
   if (!filters_.hasResult()) return;
   const ExportRequest shown = filters_.mix();
-  historyRunner_.emplace(context_.session.ledger);
+  historyRunner_.emplace(context_.session.engines);
   constexpr int kSteps = 1000;
   auto* progress = new QProgressDialog("Measuring the intervals…", "Cancel", 0, kSteps, context_.window);
   auto* bar = new QProgressBar;  // set directly, since a modal dialog would run the event loop in setValue

@@ -25,7 +25,7 @@ void Calibrator::measureFor(std::span<const lab::Kernel> kernels) {
 void Calibrator::measureAgain(std::span<const lab::Kernel> kernels) {
   if (busy()) return;
   if (!own_) {
-    own_.emplace(session_.ledger);
+    own_.emplace(session_.engines);
     connect(&*own_, &Runner::finished, this, &Calibrator::finish);
     connect(&*own_, &Runner::updated, this, [this](const Update& update) {
       if (const auto all = update.result.as<std::vector<lab::Ceilings>>()) measured_ = *all;
@@ -39,6 +39,14 @@ void Calibrator::measureAgain(std::span<const lab::Kernel> kernels) {
   session_.runner.setPaused(true);
   own_->start(CalibrateRequest{choice});
   status_ = "Measuring this device's ceilings…";
+  Q_EMIT changed();
+}
+
+void Calibrator::forget() {
+  if (own_) own_->abandon();
+  ceilings_.clear();
+  status_.clear();
+  failed_ = false;
   Q_EMIT changed();
 }
 

@@ -18,6 +18,9 @@ class Calibrator : public QObject {
   void measureFor(std::span<const lab::Kernel> kernels);
   void measureAgain(std::span<const lab::Kernel> kernels);
 
+  /// Runs happen on another machine from now on.
+  void forget();
+
   const std::vector<lab::Ceilings>& ceilings() const { return ceilings_; }
   const QString& status() const { return status_; }  ///< why there are none
   bool busy() const { return own_ && own_->active(); }

@@ -44,6 +44,7 @@ LabController::LabController(Session& session, RunRecorder& recorder, const Repl
   connect(&session.runner, &Runner::updated, this, &LabController::update);
   connect(&session.runner, &Runner::finished, this, &LabController::finish);
   connect(&session.runner, &Runner::probed, this, [this](const DeviceList& devices) { devices_ = devices; });
+  connect(&session.engines, &Engines::changed, this, &LabController::leaveMachine);
   connect(panel_, &ui::LabPanel::viewChanged, this, &LabController::showView);
   connect(panel_->controls().pin, &QAction::triggered, this, &LabController::pin);
   connect(panel_->controls().unpin, &QAction::triggered, this, [this] {
@@ -54,7 +55,7 @@ LabController::LabController(Session& session, RunRecorder& recorder, const Repl
   connect(panel_->roofline, &ui::RooflineView::calibrationRequested, this, [this] {
     if (!shown().ceilings) return calibrator_.measureAgain(shown().kernels);
     Q_EMIT failed(
-        "These ceilings belong to results from another time. Start a run here to measure this machine.");
+        "These ceilings belong to results from another time. Start a run to measure the device in use.");
   });
   connect(&calibrator_, &Calibrator::changed, this, [this] {
     recorder_.noteCeilings(calibrator_.ceilings());
@@ -64,7 +65,7 @@ LabController::LabController(Session& session, RunRecorder& recorder, const Repl
   connectSelection();
 
   const auto readMemory = [this] {
-    if (!memoryIsReplayed_) panel_->memory->add(lab::readMemory(session_.ledger));
+    if (!memoryIsForeign_) panel_->memory->add(lab::readMemory(session_.ledger));
   };
   memoryClock_.setInterval(500ms);
   memoryClock_.callOnTimeout(readMemory);
@@ -188,6 +189,31 @@ RaceRequest LabController::raceOf(const Request& run, bool sweep) const {
   return request;
 }
 
+/// The results so far keep the ceilings that were measured beside them, and get no others.
+void LabController::leaveMachine() {
+  for (LabBench& bench : benches_) {
+    if (!bench.ceilings && !bench.kernels.empty()) bench.ceilings = calibrator_.ceilings();
+  }
+  recorder_.sealCeilings();
+  calibrator_.forget();
+  devices_.reset();
+  memoryIsStale_ = true;
+}
+
+/// Readings from different times or processes do not belong on one chart.
+void LabController::followMemory(const Request& request) {
+  const bool replayed = session_.runner.replaying();
+  const bool inEngine = !replayed && session_.engines.linkFor(request) != nullptr;
+  const bool foreign = replayed || inEngine;
+  const bool sameEngine = inEngine && engineBytes_ && !memoryIsStale_;
+  if ((memoryIsForeign_ || foreign) && !sameEngine) panel_->memory->clear();
+  memoryIsForeign_ = foreign;
+  memoryIsStale_ = false;
+  engineBytes_ = inEngine ? std::optional<std::size_t>(0) : std::nullopt;
+  memoryCaption_ = session_.engines.server() ? "of the engine on the server" : "of the engine's own process";
+  if (!inEngine) memoryCaption_.clear();
+}
+
 void LabController::begin(const Request& request) {
   const auto* race = request.as<RaceRequest>();
   running_ = slotOf(request) == Slot::Ladder ? nullptr : workbenchOf(request);
@@ -195,14 +221,12 @@ void LabController::begin(const Request& request) {
 
   allocations_ = {};
   panel_->memory->setAllocations({});
-  // Readings from another time or machine do not belong on one chart with this program's.
-  const bool replayed = session_.runner.replaying();
-  if (std::exchange(memoryIsReplayed_, replayed) || replayed) panel_->memory->clear();
+  followMemory(request);
   if (running_ == nullptr) return;
 
   LabBench& bench = benches_[positionOf(running_)];
   bench.begin(request);
-  if (replayed) {
+  if (session_.runner.replaying()) {
     const RunRecord& take = *replay_.take();
     const bool local = replay_.source().isEmpty() && ranOn(take, devices_);
     if (!local || !take.ceilings.empty()) bench.ceilings = take.ceilings;
@@ -217,6 +241,10 @@ void LabController::begin(const Request& request) {
 
 void LabController::update(const Update& update) {
   for (const lab::MemoryReading& reading : update.memory) panel_->memory->add(reading);
+  if (engineBytes_ && !update.memory.empty()) {
+    engineBytes_ = 0;
+    for (const Ledger::Entry& buffer : update.memory.back().buffers) *engineBytes_ += buffer.bytes;
+  }
   allocations_.add(update.allocations);
   if (!race_) panel_->memory->setAllocations(allocations_);  // a race sets an engine up in many of its steps
 
@@ -234,6 +262,7 @@ void LabController::update(const Update& update) {
 }
 
 void LabController::finish(const Outcome& outcome) {
+  if (engineBytes_) engineBytes_ = 0;
   if (running_ == nullptr) return;
   const auto race = shown().race;
   const auto sweep = shown().sweep;
@@ -296,7 +325,8 @@ void LabController::showCaption() {
     race = &bench.sweep->races.front();
   QString caption = panel_->view() == LabView::Timings ? timingsCaption_ : "";
   if (panel_->view() == LabView::Timeline && bench.folded)
-    caption = "only the first events were kept; Timings counts them all";
+    caption = "not all the events were kept; Timings counts them all";
+  if (panel_->view() == LabView::Memory) caption = memoryCaption_;
   if (race != nullptr)
     caption = ui::measuredOn(*race) + (race->card ? "" : "; no CUDA rungs, as " + ui::text(race->whyNoCard));
   panel_->setCaption(caption);

@@ -43,6 +43,9 @@ class LabController : public QObject {
   void forget(const Workbench* workbench);
   void forgetRun(const Workbench* workbench);
 
+  /// By the ledger of the process that had the latest run.
+  std::size_t heldBytes() const { return engineBytes_.value_or(session_.ledger.liveBytes()); }
+
   const lab::Trace& trace() const { return benches_[positionOf(shown_)].trace; }
 
  Q_SIGNALS:
@@ -52,6 +55,8 @@ class LabController : public QObject {
  private:
   LabBench& shown() { return benches_[positionOf(shown_)]; }
   void connectSelection();
+  void leaveMachine();
+  void followMemory(const Request& request);
   void begin(const Request& request);
   void update(const Update& update);
   void finish(const Outcome& outcome);
@@ -68,7 +73,10 @@ class LabController : public QObject {
   RunRecorder& recorder_;
   const Replay& replay_;
   std::optional<DeviceList> devices_;
-  bool memoryIsReplayed_ = false;
+  bool memoryIsForeign_ = false;  ///< the view shows an engine's or a replay's
+  bool memoryIsStale_ = false;    ///< the next run's is another process's
+  QString memoryCaption_;
+  std::optional<std::size_t> engineBytes_;
   ui::LabPanel* panel_ = new ui::LabPanel;
   Calibrator calibrator_;
   std::vector<LabBench> benches_{workbenches().size()};

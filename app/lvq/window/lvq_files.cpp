@@ -46,7 +46,7 @@ LvqFiles::LvqFiles(const ControllerContext& context, LvqController& classifiers)
       session_(context.session),
       classifiers_(classifiers),
       opener_(context.opener),
-      runner_(context.session.ledger) {
+      runner_(context.session.engines) {
   connectActions();
   connect(&runner_, &Runner::updated, this, [this](const Update& update) {
     log_.add(update);
@@ -179,6 +179,7 @@ void LvqFiles::classify(const LoadRequest& source, const QString& outPath, const
   unseen_ = source;
   answersPath_ = outPath;
   answersDevice_ = device;
+  afterLoss_ = false;
   log_ = {};
 }
 
@@ -196,6 +197,12 @@ void LvqFiles::finish(const Outcome& outcome) {
   if (outcome.kind == Outcome::Kind::Done) classifiers_.attempt([&] { writeAndReport(log); });
   if (outcome.kind != Outcome::Kind::Failed) return;
 
+  if (outcome.lost == Outcome::Loss::Card && !afterLoss_) {
+    classify(again, answersPath_, answersDevice_);
+    afterLoss_ = true;
+    return;
+  }
+
   Buttons buttons;
   const auto offer = [&](const char* title, const DeviceChoice& device) {
     buttons.push_back(
@@ -204,6 +211,11 @@ void LvqFiles::finish(const Outcome& outcome) {
   if (concerns(outcome.remedies, kSkipMissingOption.name)) {
     again.set(kSkipMissingOption);
     offer(kSkip, answersDevice_);
+  }
+  if (outcome.lost == Outcome::Loss::Link) {
+    offer("Classify Again", {});
+    Q_EMIT classifiers_.failed("The file was not classified.", buttons);  // another banner says why
+    return;
   }
   if (outcome.cardFailed()) offer(kGoOnWithCpu, {DeviceChoice::Kind::Cpu});
   Q_EMIT classifiers_.failed(

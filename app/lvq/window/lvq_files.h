@@ -43,6 +43,7 @@ class LvqFiles final : public WorkbenchFiles {
   DeviceChoice answersDevice_;
   Messages unseenWarnings_;
   RunLog log_;
+  bool afterLoss_ = false;  ///< it has started again by itself, after a lost card
   Runner runner_;
 };
 
