@@ -58,10 +58,9 @@ void showAbout(QWidget* parent) {
   auto* box = new QMessageBox(QMessageBox::NoIcon, "About Kernelscope",
                               "Kernelscope " + QApplication::applicationVersion(), QMessageBox::Ok, parent);
   box->setInformativeText(
-      "Watch GPU algorithms work.\n\nThe sources are under the MIT licence. This program links QCustomPlot "
-      "and FFTW, so as a "
-      "whole it is under the GNU GPL, version 3 or later. The typeface is Inter, under the SIL Open Font "
-      "License.");
+      "Watch GPU algorithms work.\n\nThe sources are under the MIT licence. This program links QCustomPlot, "
+      "so as a whole it is under the GNU GPL, version 3 or later. Its engine, kernelscope-engine, is a "
+      "separate program and not under the GPL. The typeface is Inter, under the SIL Open Font License.");
   box->setIconPixmap(QApplication::windowIcon().pixmap(64));
   box->setAttribute(Qt::WA_DeleteOnClose);
   box->open();
