@@ -153,7 +153,8 @@ void RunCoordinator::resume(Unfinished work) {
   }
   if (work.cardLoss.isEmpty()) return;
   afterLoss_ = complained_ = true;
-  Q_EMIT failed(work.cardLoss + " The run has gone on in a fresh engine.");
+  const bool onCard = devices_ && !devices_->cards.empty();
+  Q_EMIT failed(work.cardLoss + (onCard ? " The run has gone on in a fresh engine." : " No card is left, so the run has gone on with the CPU."));
 }
 
 void RunCoordinator::begin(const Request& request) {
@@ -207,6 +208,7 @@ void RunCoordinator::finish(const Outcome& outcome) {
   } else if (live && outcome.lost == Outcome::Loss::Card && !lostAgain && !guided_) {
     work->cardLoss = ui::text(outcome.message);
     unfinished_ = work;
+    probeAgain();
     goOn(device_);
   } else if (live && outcome.cardFailed()) {
     const auto onCpu = [this, again = *work] {

@@ -36,7 +36,7 @@ Servers::Servers(QWidget* window, Engines& engines, RunCoordinator& runs, const 
     engines_.server() ? delayClock_.start(1s) : delayClock_.stop();
     runs_.probeAgain();
   });
-  delayClock_.callOnTimeout(this, &Servers::statusChanged);
+  delayClock_.callOnTimeout(this, &Servers::delayChanged);
   showRecent();
 }
 

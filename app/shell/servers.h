@@ -32,7 +32,7 @@ class Servers : public QObject {
 
  Q_SIGNALS:
   void recentChanged();
-  void statusChanged();  ///< the server, or its delay
+  void delayChanged();
 
  private:
   ServerDialog& dialog();

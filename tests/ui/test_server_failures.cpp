@@ -148,7 +148,7 @@ class TestServerFailures : public QObject, ServerDriver {
     QVERIFY(eventually([&] { return state() == State::Running; }) && runsOn(false));
     QCOMPARE(lastRequest.problem, cities);
     QVERIFY(isPermutation(lastRequest.startOrder, 300));
-    KS_VERIFY_CONTAINS(label("errorText"), "gone on in a fresh engine");
+    KS_VERIFY_CONTAINS(label("errorText"), "run has gone on");
     QVERIFY(eventually([&] { return window->lab().heldBytes() > 0 && session->ledger.liveBytes() == 0; }));
     photographBoth("card-lost");
   }

@@ -44,7 +44,7 @@ class TestServerWindow : public QObject, ServerDriver {
     QCOMPARE(lastRequest.problem, cities);
     QVERIFY(isPermutation(lastRequest.startOrder, 300));
     QVERIFY(eventually([&] { return label("serverLine").contains(QRegularExpression("zqserver.* · .* ms$")); }));
-    QVERIFY(line("deviceLine").contains(QRegularExpression("remote|server's CPU")));
+    QVERIFY(line("deviceLine").contains("remote"));
     QVERIFY(!ui::Throttle::thrifty());
     QVERIFY(eventually([&] { return window->lab().heldBytes() > 0 && session->ledger.liveBytes() == 0; }));
     lab().setView(ui::LabView::Memory);
