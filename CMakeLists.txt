@@ -26,14 +26,13 @@ include(cmake/Cache.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/Cuda.cmake)
 add_subdirectory(gpu)
-add_executable(kernelscope-engine app/engine_main.cpp)
-target_link_libraries(kernelscope-engine PRIVATE ks_gpu)
 
 if(NOT CMAKE_INSTALL_DOCDIR)
   set(CMAKE_INSTALL_DOCDIR share/doc/kernelscope)  # named as the program is, without the capital
 endif()
 include(GNUInstallDirs)
 include(cmake/InstallEngines.cmake)
+include(cmake/Engine.cmake)
 
 # The example is a project of its own. It is named here so that clang-tidy and editors know its flags.
 add_executable(circle EXCLUDE_FROM_ALL examples/circle/circle.cpp)

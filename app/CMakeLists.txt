@@ -10,7 +10,7 @@ pkg_check_modules(UCHARDET REQUIRED IMPORTED_TARGET uchardet)
 pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET GLOBAL soxr)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(main|engine_main|pulse_speaker|qt_speaker)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(main|engine_main|engine_fmt|pulse_speaker|qt_speaker)\\.cpp$")
 add_library(ks_app STATIC ${sources})
 target_link_libraries(ks_app PUBLIC ks_gpu ks_ui PkgConfig::SNDFILE
   PRIVATE ks_fonts CLI11::CLI11 Freetype::Freetype PkgConfig::MPG123 PkgConfig::OGG PkgConfig::SOXR PkgConfig::UCHARDET
@@ -43,3 +43,7 @@ add_executable(kernelscope main.cpp)
 target_link_libraries(kernelscope PRIVATE ks_app)
 add_dependencies(kernelscope kernelscope-engine)
 set_target_properties(kernelscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The program as it is packed. It leaves cards to the engine, since GPL code may not be passed on with NVIDIA's.
+add_executable(kernelscope-without-cuda EXCLUDE_FROM_ALL main.cpp $<TARGET_OBJECTS:ks_gpu_without_cuda>)
+target_link_libraries(kernelscope-without-cuda PRIVATE ks_app)

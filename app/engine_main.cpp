@@ -13,7 +13,8 @@ int main(int argc, char** argv) try {
   if (argc == 2 && flag == "--version") return std::puts(greeting().c_str()) < 0 ? 1 : 0;
   if (argc > 1 || isatty(STDIN_FILENO) != 0) {
     std::fputs(
-        "kernelscope-engine runs Kernelscope's jobs for a client on its standard input and output, which must\n"
+        "kernelscope-engine runs Kernelscope's jobs for a client on its standard input and output, which "
+        "must\n"
         "not be a terminal. Start it through `kernelscope --host NAME` or `kernelscope --engine COMMAND`.\n",
         flag == "--help" ? stdout : stderr);
     return flag == "--help" ? 0 : 2;

@@ -2,9 +2,8 @@ find_package(fmt REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+pkg_check_modules(HIGHWAY REQUIRED libhwy)  # only its headers: runtime/each_target.h says why
 
 file(GLOB_RECURSE portable_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
 # The starters are texts that the program shows and runs on its model.
@@ -24,10 +23,14 @@ target_precompile_headers(ks_gpu_portable PRIVATE
 
 add_library(ks_gpu STATIC $<TARGET_OBJECTS:ks_gpu_portable> ${switched_sources})
 
-foreach(target ks_gpu_portable ks_gpu)
+# Linked before ks_gpu, these take the place of its own, and so leave all CUDA code out of a program.
+add_library(ks_gpu_without_cuda OBJECT EXCLUDE_FROM_ALL ${switched_sources})
+
+target_include_directories(ks_gpu_portable SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIRS})
+foreach(target ks_gpu_portable ks_gpu ks_gpu_without_cuda)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(${target} PUBLIC fmt::fmt
-    PRIVATE "$<BUILD_INTERFACE:Threads::Threads;nanoflann::nanoflann;PkgConfig::FFTW;PkgConfig::HIGHWAY;PkgConfig::ZSTD>")
+    PRIVATE "$<BUILD_INTERFACE:Threads::Threads;nanoflann::nanoflann;PkgConfig::ZSTD>")
   # Without errno a square root is one instruction. Without contraction, lengths round alike on every processor.
   # `#pragma omp simd` is only a hint to the compiler, and needs no library.
   target_compile_options(${target} PRIVATE
@@ -45,9 +48,9 @@ set_source_files_properties(wire/protocol.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS
   COMPILE_DEFINITIONS KS_VERSION="${PROJECT_VERSION}")
 
 # These want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
-set_source_files_properties(filter/cpu/direct.cpp filter/cpu/vector_fft.cpp filter/cpu/vectors.cpp lab/cpu/loops.cpp
-  lvq/cpu/vectors.cpp warps/instructions/vector_loops.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
+set_source_files_properties(filter/cpu/direct.cpp filter/cpu/fft_passes.cpp filter/cpu/vector_fft.cpp
+  filter/cpu/vectors.cpp lab/cpu/loops.cpp lvq/cpu/vectors.cpp warps/instructions/vector_loops.cpp
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
 
 if(KS_WITH_CUDA)
   target_sources(ks_gpu PRIVATE ${cuda_sources})

@@ -70,7 +70,6 @@ else()
 endif()
 target_precompile_headers(engine_tests PRIVATE ${common_headers})
 foreach(program IN LISTS programs)
-  target_link_libraries(${program} PRIVATE PkgConfig::HIGHWAY)
   # The emulated kernels round as the card's do.
   target_compile_options(${program} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>")
   if(KS_WITH_CUDA)

@@ -28,7 +28,9 @@ bool isTerminal(std::FILE* stream) {
 class EchoKeeper {
 #ifndef _WIN32
  public:
-  EchoKeeper() { tcgetattr(STDERR_FILENO, &before_); }
+  EchoKeeper() {
+    tcgetattr(STDERR_FILENO, &before_);
+  }
   EchoKeeper(const EchoKeeper&) = delete;
   EchoKeeper& operator=(const EchoKeeper&) = delete;
   ~EchoKeeper() {
@@ -61,7 +63,8 @@ bool readsYes() {
 CommandServer::CommandServer(Engines& engines, const Invocation& call) : engines_(engines), call_(call) {
   QObject::connect(&engines, &Engines::lost, &listener_, [this](const Server& server, const QString& why) {
     failure_ = {fmt::format("the link to {} was lost: {}",
-                            server.host.isEmpty() ? "the engine" : server.host.toStdString(), why.toStdString())};
+                            server.host.isEmpty() ? "the engine" : server.host.toStdString(),
+                            why.toStdString())};
   });
 }
 

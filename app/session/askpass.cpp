@@ -35,7 +35,8 @@ int socketIn(const std::filesystem::path& folder, decltype(&::bind) call) {
   if (path.size() >= sizeof(address.sun_path)) return -1;
   path.copy(address.sun_path, path.size());
   const int socket = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (socket < 0 || call(socket, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0) return socket;
+  if (socket < 0 || call(socket, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0)
+    return socket;
   ::close(socket);
   return -1;
 }
@@ -70,8 +71,10 @@ std::optional<int> runAsAskpass(int argc, char** argv) {
   ::send(socket, question.data(), question.size(), MSG_NOSIGNAL);
   QByteArray answer;
   for (QByteArray more = receiveSome(socket); !more.isEmpty(); more = receiveSome(socket)) answer += more;
-  if (answer.startsWith('+')) return std::puts(answer.constData() + 1) < 0 || std::fflush(stdout) != 0 ? 1 : 0;
-  // Nobody waits for this login any more. Left alone, ssh would try empty passwords, which can lock an account.
+  if (answer.startsWith('+'))
+    return std::puts(answer.constData() + 1) < 0 || std::fflush(stdout) != 0 ? 1 : 0;
+  // Nobody waits for this login any more. Left alone, ssh would try empty passwords, which can lock an
+  // account.
   if (hint.isEmpty() && ::getppid() == ssh) ::kill(ssh, SIGTERM);
   return 1;
 }

@@ -103,9 +103,10 @@ class Connector::Attempt : public QObject {
       owner.engines_.use(server, std::move(link));
       Q_EMIT owner.connected();
     } else {
-      Q_EMIT owner.failed(QString("cannot %1: %2").arg(
-          server.host.isEmpty() ? "start an engine with that command" : "connect to " + server.host,
-          link ? "the engine ended at once" : why));
+      Q_EMIT owner.failed(
+          QString("cannot %1: %2")
+              .arg(server.host.isEmpty() ? "start an engine with that command" : "connect to " + server.host,
+                   link ? "the engine ended at once" : why));
     }
   }
 

@@ -20,7 +20,8 @@ struct Question {
   };
 
   Kind kind = Kind::Secret;
-  QString text;  ///< whole sentences, maybe on several lines. A server can choose it, so show it as plain text.
+  QString
+      text;  ///< whole sentences, maybe on several lines. A server can choose it, so show it as plain text.
 };
 
 /// Reaches a server, and puts its engine to use. No call waits.
@@ -48,8 +49,8 @@ class Connector : public QObject {
 
   bool active() const { return stage_ != Stage::Idle; }
   Stage stage() const { return stage_; }
-  int percent() const { return percent_; }  ///< of the copy
-  QString progress() const;                 ///< such as "Copying the engine to gpu1: 40%"
+  int percent() const { return percent_; }          ///< of the copy
+  QString progress() const;                         ///< such as "Copying the engine to gpu1: 40%"
   const Server& server() const { return server_; }  ///< of this attempt, or else of the last
 
  Q_SIGNALS:

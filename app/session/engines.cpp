@@ -23,16 +23,18 @@ std::shared_ptr<wire::Link> Engines::link(std::unique_ptr<wire::Pipe> pipe, bool
   const auto made = std::make_shared<std::weak_ptr<wire::Link>>();
   const auto ended = [this, made](const std::string& why) {
     const auto note = [this, made, text = QString::fromStdString(why)] {
- std::unique_lock lock(making_);
- const std::shared_ptr<wire::Link> gone = made->lock();
- lock.unlock();
- noteEnd(gone, text); };
+      std::unique_lock lock(making_);
+      const std::shared_ptr<wire::Link> gone = made->lock();
+      lock.unlock();
+      noteEnd(gone, text);
+    };
     QMetaObject::invokeMethod(this, note, Qt::QueuedConnection);
   };
   const std::scoped_lock untilKnown(making_);
- auto link = std::make_shared<wire::Link>(
+  auto link = std::make_shared<wire::Link>(
       std::move(pipe),
-      wire::Link::Options{.remote = remote, .checkDevices = checkDevices, .checkUpdate = checkUpdate, .ended = ended});
+      wire::Link::Options{
+          .remote = remote, .checkDevices = checkDevices, .checkUpdate = checkUpdate, .ended = ended});
   *made = link;
   return link;
 }
@@ -74,7 +76,8 @@ std::optional<double> Engines::delayMs() const {
 
 std::shared_ptr<wire::Link> Engines::linkFor(const Request& request) {
   if (!server_ && !cardInChild_) return nullptr;
-  const bool here = !wire::travels(request) || (!server_ && request.settings().device.kind == DeviceChoice::Kind::Cpu);
+  const bool here =
+      !wire::travels(request) || (!server_ && request.settings().device.kind == DeviceChoice::Kind::Cpu);
   return here ? nullptr : linkForProbe();
 }
 

@@ -2,11 +2,11 @@
 
 #include <QObject>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "gpu/runtime/ledger.h"
 #include "gpu/wire/link.h"
-#include <mutex>
 
 namespace ks::app {
 
@@ -61,7 +61,7 @@ class Engines : public QObject {
   std::optional<Server> server_;
   bool cardInChild_;
   std::mutex making_;
- std::shared_ptr<wire::Link> link_;
+  std::shared_ptr<wire::Link> link_;
   std::vector<std::shared_ptr<wire::Link>> closing_;
 };
 

@@ -49,7 +49,9 @@ class Login {
 
  private:
   /// If the other end has gone, its last words are still to be heard.
-  bool send(QByteArrayView bytes) { return shell_.write(std::as_bytes(std::span(bytes.data(), bytes.size()))); }
+  bool send(QByteArrayView bytes) {
+    return shell_.write(std::as_bytes(std::span(bytes.data(), bytes.size())));
+  }
 
   void sendScript() {
     const QString path = pathFromNative(wire::enginePath());
@@ -68,7 +70,8 @@ class Login {
 
   QByteArray nextBlock() {
     QByteArray block = engine_.read(kCopyBlock);
-    if (block.isEmpty()) throw Error("the engine here cannot be read: " + engine_.errorString().toStdString());
+    if (block.isEmpty())
+      throw Error("the engine here cannot be read: " + engine_.errorString().toStdString());
     return block;
   }
 
@@ -80,7 +83,8 @@ class Login {
           platform.toStdString(), ours.toStdString()));
     }
     if (!whyNoEngine_.isEmpty())
-      throw Error("it has no engine of this version, and there is none to copy at " + whyNoEngine_.toStdString());
+      throw Error("it has no engine of this version, and there is none to copy at " +
+                  whyNoEngine_.toStdString());
   }
 
   void copy(const LoginSteps& steps) {

@@ -18,7 +18,8 @@ Destination destinationOf(const QString& host) {
       R"((?<user>\w[\w.+@-]*@)?(?|(?<host>(?&address))|(?:(?|(?<host>\w[\w.+-]*)|\[(?<host>(?&address))\]))"
       R"((?::(?<port>\d{1,5}))?))(?(DEFINE)(?<address>(?:[[:xdigit:]]*:){2,}[[:xdigit:].]*(?:%\w[\w.-]*)?)))"));
   constexpr qsizetype kLongest = 320;
-  const QRegularExpressionMatch parts = host.size() > kLongest ? QRegularExpressionMatch() : kForm.match(host);
+  const QRegularExpressionMatch parts =
+      host.size() > kLongest ? QRegularExpressionMatch() : kForm.match(host);
   if (!parts.hasMatch()) {
     throw UsageError(
         "a server is written as HOST, USER@HOST or USER@HOST:PORT, with letters, digits, dots, dashes and "

@@ -73,8 +73,8 @@ void finishRecording(Terminal terminal, RunRecorder& recorder, const QString& pa
   if (!recorder.recording()) return;
   std::vector<lab::Ceilings> ceilings;
   try {
-    ceilings = *terminal.run(CalibrateRequest{recorder.recordedDevice()})
-                    .snapshot<std::vector<lab::Ceilings>>();
+    ceilings =
+        *terminal.run(CalibrateRequest{recorder.recordedDevice()}).snapshot<std::vector<lab::Ceilings>>();
   } catch (const std::exception& error) {
     tell(fmt::format("warning: the recording has no ceilings for its roofline: {}", error.what()));
   }
@@ -124,7 +124,8 @@ void runWithoutWindow(const Invocation& call) {
   if (!call.recordPath.isEmpty()) recorder.emplace(session).startRecording(call.recordPath);
   Report report = runInTerminal(session, server, call, recorder.has_value());
   report.attempt([&] { trace.save(); });
-  if (recorder) report.attempt([&] { finishRecording(terminalOf(session, server), *recorder, call.recordPath); });
+  if (recorder)
+    report.attempt([&] { finishRecording(terminalOf(session, server), *recorder, call.recordPath); });
   print(report, server, call);
   throwIfFailed(report);
 }
@@ -145,8 +146,9 @@ void runWithHiddenWindow(const Invocation& call) {
   window.resize(call.size);
   window.show();
 
-  Report report = lesson ? teach(window, call)
-                         : (document ? openDocument(call, &window) : runInTerminal(session, server, call, true));
+  Report report = lesson
+                      ? teach(window, call)
+                      : (document ? openDocument(call, &window) : runInTerminal(session, server, call, true));
   report.attempt([&] { trace.save(); });
   // A command's result is printed even if its picture then fails.
   if (!lesson) print(report, server, call);
@@ -158,7 +160,8 @@ void runWithHiddenWindow(const Invocation& call) {
   if (!lesson) showAsAsked(window, call, report);
   settle(window.stage());
   outputs.save(report);
-  report.attempt([&] { finishRecording(terminalOf(session, server), window.stage().recorder(), call.recordPath); });
+  report.attempt(
+      [&] { finishRecording(terminalOf(session, server), window.stage().recorder(), call.recordPath); });
   if (lesson) print(report, server, call);
   throwIfFailed(report);
 }

@@ -78,7 +78,8 @@ int runOffscreen(char* program, const Invocation& call) {
 
 /// Whether the command line asks for nothing that needs an input.
 bool isBare(const Invocation& call) {
-  const std::set<std::string> harmless{"--theme", "--size", "--device", "--record", "--trace", "--force", "--host", "--engine", "--copy-engine"};
+  const std::set<std::string> harmless{"--theme", "--size", "--device", "--record",     "--trace",
+                                       "--force", "--host", "--engine", "--copy-engine"};
   return call.source.path.isEmpty() && call.lesson.isEmpty() && std::ranges::includes(harmless, call.flags);
 }
 

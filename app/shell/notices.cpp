@@ -6,7 +6,7 @@
 namespace ks::app {
 
 Notices::Notices() {
-  setParent(notes_);  // so that it can be found from the window
+  setParent(notes_);                      // so that it can be found from the window
   errors_->setProperty("private", true);  // a failure may quote a server
   newsClock_.setSingleShot(true);
   newsClock_.callOnTimeout(this, [this] { announce(""); });

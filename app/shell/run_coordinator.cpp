@@ -42,7 +42,8 @@ bool RunCoordinator::ownsRun() const {
 bool RunCoordinator::needsAllCores() const {
   const std::optional<RunLocation>& location = lastToRun().log().location;
   const bool onCpu = lastToRun().wantsAllCores() && location && location->device.backend == Backend::Cpu;
-  return runner_.state() == Runner::State::Running && (onCpu || racing() != nullptr) && !runner_.replaying() && !onServer_;
+  return runner_.state() == Runner::State::Running && (onCpu || racing() != nullptr) &&
+         !runner_.replaying() && !onServer_;
 }
 
 void RunCoordinator::setDevice(const DeviceChoice& device) {
@@ -154,7 +155,8 @@ void RunCoordinator::resume(Unfinished work) {
   if (work.cardLoss.isEmpty()) return;
   afterLoss_ = complained_ = true;
   const bool onCard = devices_ && !devices_->cards.empty();
-  Q_EMIT failed(work.cardLoss + (onCard ? " The run has gone on in a fresh engine." : " No card is left, so the run has gone on with the CPU."));
+  Q_EMIT failed(work.cardLoss + (onCard ? " The run has gone on in a fresh engine."
+                                        : " No card is left, so the run has gone on with the CPU."));
 }
 
 void RunCoordinator::begin(const Request& request) {

@@ -96,9 +96,9 @@ class RunCoordinator : public QObject {
   const Controllers& controllers_;
   const Workbench* shown_ = workbenches().front();
   const Workbench* running_ = shown_;
-  bool watching_ = false;    ///< the run is that of `running_`, and not a race or a command's export
-  Request contest_;          ///< the race, the sweep or the ladder that is under way
-  bool travels_ = false;     ///< it goes to a server, if one is in use
+  bool watching_ = false;  ///< the run is that of `running_`, and not a race or a command's export
+  Request contest_;        ///< the race, the sweep or the ladder that is under way
+  bool travels_ = false;   ///< it goes to a server, if one is in use
   bool onServer_ = false;
   bool afterLoss_ = false;   ///< it has gone on by itself after a lost card
   bool complained_ = false;  ///< of a card, until the next run

@@ -8,7 +8,7 @@ TaskQueue::TaskQueue(Task last)
 void TaskQueue::post(Task task, Clock::time_point notBefore) {
   const std::scoped_lock lock(mutex_);
   if (stopped_) return;
- tasks_.emplace(std::max(notBefore, Clock::now()), std::move(task));
+  tasks_.emplace(std::max(notBefore, Clock::now()), std::move(task));
   posted_.notify_one();
 }
 

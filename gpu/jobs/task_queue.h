@@ -21,8 +21,8 @@ class TaskQueue {
 
   void post(Task task, Clock::time_point notBefore = {});
 
-/// Ends the thread now, as the destructor would. Tasks that are posted later are dropped.
-void stop();
+  /// Ends the thread now, as the destructor would. Tasks that are posted later are dropped.
+  void stop();
 
  private:
   void work(const std::stop_token& stop);
@@ -31,7 +31,7 @@ void stop();
   std::condition_variable_any posted_;
   std::multimap<Clock::time_point, Task> tasks_;
   bool stopped_ = false;
- Task last_;
+  Task last_;
   std::jthread thread_;
 };
 

@@ -9,8 +9,7 @@ namespace ks {
 /// The one way in which a user's kernel is run. It is there whichever device is chosen.
 inline constexpr MethodInfo kModelMethod{
     .name = "simt",
-    .summary = "Runs the PTX a warp at a time, counts what a card would do, and checks each access.",
-    .traits = {.model = true}};
+    .summary = "Runs the PTX a warp at a time, counts what a card would do, and checks each access."};
 
 /// Run a kernel on the model, whatever device the settings name. The result is a warps::Result, also if the
 /// kernel has not compiled, has faults or is wrong.

@@ -18,7 +18,6 @@ namespace ks {
 struct Traits {
   bool reference = false;       ///< the definition, which the others are measured against
   std::size_t sharedBytes = 0;  ///< that a card must allow each block, or `auto` passes the method over
-  bool model = false;           ///< it runs on Device::model(), whichever device is chosen
 
   // Tours
   bool symmetricOnly = false;       ///< it only reverses stretches of a tour
@@ -28,7 +27,7 @@ struct Traits {
 
   // Filters
   bool transforms = false;  ///< it multiplies spectra, where the others sum over the taps
-  bool libraryFft = false;  ///< it transforms whole filters with cuFFT or FFTW, at Sizing::fftSize
+  bool libraryFft = false;  ///< it transforms whole filters with one FFT of Sizing::fftSize
 
   // Classifiers
   std::optional<int> mostPairs;  ///< for a method too slow for whole epochs, the distances that one may take

@@ -79,7 +79,7 @@ DeviceList probeDevices() {
 #ifdef KS_WITH_CUDA
   cuda::probeCards(devices);
 #else
-  devices.whyNoCard = "this build was made without the CUDA toolkit";
+  devices.whyNoCard = hasCardDriver() ? "this build was made without the CUDA toolkit" : kNoDriver;
 #endif
   if (const char* limits = std::getenv("KERNELSCOPE_CARD_LIMITS"); limits != nullptr && *limits != 0) {
     if (!limited({}, limits))

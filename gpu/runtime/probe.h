@@ -10,6 +10,8 @@ Device probeCpu();
 
 bool builtWithCuda();
 
+inline constexpr const char* kNoDriver = "no NVIDIA driver is installed";
+
 /// Whether NVIDIA's driver is running. It is not loaded for this.
 bool hasCardDriver();
 

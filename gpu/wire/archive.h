@@ -23,12 +23,15 @@ namespace ks::wire {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// For a type that is no aggregate, or is to travel as another: `plain` makes that other, and `value` undoes it.
+/// For a type that is no aggregate, or is to travel as another: `plain` makes that other, and `value` undoes
+/// it.
 template <class Value>
 struct Form;
 
 template <class Value>
-concept HasForm = requires(const Value& value) { Form<Value>::plain(value); };
+concept HasForm = requires(const Value& value) {
+  Form<Value>::plain(value);
+};
 
 template <class Value>
 using PlainOf = decltype(Form<Value>::plain(std::declval<const Value&>()));
@@ -43,14 +46,16 @@ concept Whole = std::is_integral_v<Value> || std::is_enum_v<Value>;
 
 /// Bytes and floats, whose lists travel as planes.
 template <class Value>
-concept Raw = std::is_floating_point_v<Value> || (Whole<Value> && sizeof(Value) == 1);
+concept Raw = std::is_floating_point_v<Value> ||(Whole<Value> && sizeof(Value) == 1);
 
 template <class Value>
 concept List = kIs<Value, std::vector> || std::is_same_v<Value, std::string>;
 
 /// A std::array, a pair, or a tuple.
 template <class Value>
-concept Tuple = requires { std::tuple_size<Value>::value; };
+concept Tuple = requires {
+  std::tuple_size<Value>::value;
+};
 
 class Writer {
  public:
@@ -149,7 +154,8 @@ class Reader {
     } else if constexpr (List<Value>) {
       getList(value);
     } else if constexpr (kIs<Value, std::map>) {
-      for (auto& entry : next<std::vector<std::pair<typename Value::key_type, typename Value::mapped_type>>>())
+      for (auto& entry :
+           next<std::vector<std::pair<typename Value::key_type, typename Value::mapped_type>>>())
         value.insert(std::move(entry));
     } else if constexpr (kIs<Value, std::optional>) {
       value = next<bool>() ? Value(next<typename Value::value_type>()) : Value();
@@ -157,7 +163,9 @@ class Reader {
       getAlternative(value, next<std::size_t>());
     } else if constexpr (kIs<Value, std::shared_ptr>) {
       using Held = std::remove_const_t<typename Value::element_type>;
-      const auto decode = [this](const Bytes& bytes) { return Shared(share(Reader(bytes, parts_).whole<Held>())); };
+      const auto decode = [this](const Bytes& bytes) {
+        return Shared(share(Reader(bytes, parts_).whole<Held>()));
+      };
       value = parts_.resolve(next<PartId>(), typeid(Held), decode).template as<Held>();
     } else if constexpr (Tuple<Value>) {
       std::apply([&](auto&... fields) { (this->get(fields), ...); }, value);

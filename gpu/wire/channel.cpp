@@ -84,7 +84,8 @@ void Channel::sendUrgent(std::span<const std::byte> message) {
   writeFrame(Urgent | Last, message);
 }
 
-void Channel::send(std::span<const std::byte> message, const std::stop_token& stop, const OnProgress& progress) {
+void Channel::send(std::span<const std::byte> message, const std::stop_token& stop,
+                   const OnProgress& progress) {
   constexpr int kQuickest = 1;
   Bytes packed(std::min(message.size(), kFrameBytes));
   for (std::size_t done = 0; done < message.size(); done += kFrameBytes) {
@@ -95,8 +96,8 @@ void Channel::send(std::span<const std::byte> message, const std::stop_token& st
     if (done > 0 && progress) progress(static_cast<double>(done) / static_cast<double>(message.size()));
     const auto content = message.subspan(done, std::min(kFrameBytes, message.size() - done));
     const unsigned flags = done + content.size() == message.size() ? Last : 0U;
-    const std::size_t size =
-        ZSTD_compressCCtx(packer_.get(), packed.data(), content.size(), content.data(), content.size(), kQuickest);
+    const std::size_t size = ZSTD_compressCCtx(packer_.get(), packed.data(), content.size(), content.data(),
+                                               content.size(), kQuickest);
     if (ZSTD_isError(size) != 0) {  // it would not get shorter
       writeFrame(flags, content);
     } else {

@@ -27,12 +27,13 @@ class Channel {
 
   void sendLine(const std::string& line);
 
-  /// Skips all before the first line that has `start` in it, and returns the line from there. Throws Broken if
-  /// none has come after `patience`, if there is any.
+  /// Skips all before the first line that has `start` in it, and returns the line from there. Throws Broken
+  /// if none has come after `patience`, if there is any.
   std::string awaitLine(std::string_view start, std::optional<Milliseconds> patience);
 
   /// Throws Cancelled if it is stopped midway. The other end then drops what it has of the message.
-  void send(std::span<const std::byte> message, const std::stop_token& stop = {}, const OnProgress& progress = {});
+  void send(std::span<const std::byte> message, const std::stop_token& stop = {},
+            const OnProgress& progress = {});
   void sendUrgent(std::span<const std::byte> message);
 
   Bytes receive();

@@ -20,7 +20,8 @@ void Endpoint::greet() {
   do {  // a login script or a shell's complaint may name the program too
     theirs = channel_.awaitLine(program, role_ == Role::Engine ? std::optional(patience_) : std::nullopt);
   } while (theirs.find(" protocol ") == std::string::npos);
-  if (theirs == greeting() + '\r') throw Broken("the engine was started in a terminal, which spoils its bytes");
+  if (theirs == greeting() + '\r')
+    throw Broken("the engine was started in a terminal, which spoils its bytes");
   if (theirs != greeting()) {
     std::erase_if(theirs, [](char letter) { return letter < ' ' || letter > '~'; });
     throw Broken(fmt::format("the other end is of another version: it has {:.60}, and this one {}",
@@ -63,7 +64,7 @@ Packet Endpoint::receive() {
 }
 
 void Endpoint::sendExpired() {
-if (std::vector<PartId> ids = parts_.takeExpired(); !ids.empty())
+  if (std::vector<PartId> ids = parts_.takeExpired(); !ids.empty())
     channel_.send(encode(message::Forget{std::move(ids)}, parts_, {}));
 }
 

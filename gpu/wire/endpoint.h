@@ -40,7 +40,7 @@ class Endpoint {
 
  private:
   void beat();
- void sendExpired();
+  void sendExpired();
   TaskQueue::Task guarded(TaskQueue::Task task);
 
   Pipe& pipe_;

@@ -1,5 +1,5 @@
-// The types that may stand behind a Request, a Command, a Shared and a Series on the link. Which of them suits
-// a message is for the checks to say.
+// The types that may stand behind a Request, a Command, a Shared and a Series on the link. Which of them
+// suits a message is for the checks to say.
 #pragma once
 
 #include <variant>

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "gpu/jobs/lab_jobs.h"
+#include "gpu/runtime/probe.h"
 #include "gpu/wire/remote_audio.h"
 #include "gpu/wire/remote_export.h"
-#include "gpu/runtime/probe.h"
 
 namespace ks::wire {
 
@@ -25,9 +26,11 @@ class Link::State {
     return *devices_;
   }
 
-  Traffic traffic() const { return {end_.channel().sentBytes(), end_.channel().receivedBytes(), end_.delayMs()}; }
+  Traffic traffic() const {
+    return {end_.channel().sentBytes(), end_.channel().receivedBytes(), end_.delayMs()};
+  }
   bool remote() const { return options_.remote; }
- bool open() const { return !ending_.stop_requested(); }
+  bool open() const { return !ending_.stop_requested(); }
 
   void close() {
     closed_ = closed_ || open();
@@ -45,8 +48,8 @@ class Link::State {
 
     // For the receiving thread only.
     bool placed = false;
- bool answered = false;
- std::optional<ExportReceiver> files;
+    bool answered = false;
+    std::optional<ExportReceiver> files;
     std::optional<Message> failure;  ///< of the client's own
   };
 
@@ -66,7 +69,8 @@ class Link::State {
       }
     } catch (const StreamEnded&) {
       const std::scoped_lock lock(mutex_);
-      return !fault_.empty() ? fault_ : (devices_ ? "the link to the engine was cut" : "the engine did not start");
+      return !fault_.empty() ? fault_
+                             : (devices_ ? "the link to the engine was cut" : "the engine did not start");
     } catch (const Broken& error) {
       return error.what();
     } catch (const std::bad_alloc&) {
@@ -82,7 +86,8 @@ class Link::State {
     end_.shutDown();
     supplier_ = {};
     const std::string lastWords = pipe_->close();
-    const std::string why = closed_ ? "" : (lastWords.empty() ? cause : fmt::format("{} ({})", cause, lastWords));
+    const std::string why =
+        closed_ ? "" : (lastWords.empty() ? cause : fmt::format("{} ({})", cause, lastWords));
     if (options_.ended) options_.ended(why);
     const std::scoped_lock lock(mutex_);
     why_ = why;
@@ -148,14 +153,17 @@ class Link::State {
     try {
       awaitDevices(run.stop.get_token());
       throwIfStopped(run.stop.get_token());
-      const auto progress = [&](double share) { deliver(run, {.progress = Progress{"Sending the input", share}}); };
+      const auto progress = [&](double share) {
+        deliver(run, {.progress = Progress{"Sending the input", share}});
+      };
       return end_.send(message::Start{key, paused, run.request}, run.stop.get_token(), progress);
     } catch (const StreamEnded&) {
       return;
     } catch (const Cancelled&) {
       if (!open()) return;
     } catch (const std::exception& error) {
-      outcome = {.kind = Outcome::Kind::Failed, .message = fmt::format("cannot send the input: {}", error.what())};
+      outcome = {.kind = Outcome::Kind::Failed,
+                 .message = fmt::format("cannot send the input: {}", error.what())};
     }
     const std::scoped_lock lock(mutex_);
     finish(key, outcome);
@@ -175,7 +183,7 @@ class Link::State {
     const std::shared_ptr<Run> run = expect(news.run);
     Update& update = news.update;
     if (options_.checkUpdate) options_.checkUpdate(run->request, update);
- run->answered = run->answered || update.result;
+    run->answered = run->answered || update.result;
     const bool measured = !update.timings.empty() || !update.steps.empty() || !update.folded.empty() ||
                           !update.curve.empty() || update.result;
     run->placed = run->placed || update.location || run->request.as<CalibrateRequest>() != nullptr;
@@ -190,7 +198,8 @@ class Link::State {
   void handle(message::Arrived arrived) {
     expect(arrived.run);
     const std::scoped_lock lock(mutex_);
-    if (const Client& client = clients_[arrived.run.worker]; !client.gone) client.listener.arrived(arrived.run.id);
+    if (const Client& client = clients_[arrived.run.worker]; !client.gone)
+      client.listener.arrived(arrived.run.id);
   }
 
   /// A file that cannot be written fails its run, and leaves the link alone.
@@ -225,15 +234,17 @@ class Link::State {
     const std::shared_ptr<Run> run = expect(ended.run);
     Outcome& outcome = ended.outcome;
     using Kind = Outcome::Kind;
-    if (outcome.kind < Kind::Done || outcome.kind > Kind::Failed || !(outcome.seconds >= 0 && outcome.seconds < 1e12) ||
+    if (outcome.kind < Kind::Done || outcome.kind > Kind::Failed ||
+        !(outcome.seconds >= 0 && outcome.seconds < 1e12) ||
         (outcome.lost != Outcome::Loss::None && outcome.lost != Outcome::Loss::Card))
       throw Broken("the engine ended a run in an unknown way");
     if (outcome.kind == Kind::Done && run->request.as<ExportRequest>() != nullptr) {
       if (!run->files && !run->failure) throw Broken("the engine ended an export early");
       if (run->stop.stop_requested()) outcome.kind = Kind::Cancelled;
-      if (outcome.kind == Kind::Done) withFiles(ended.run, *run, [&] { deliver(*run, run->files->finish()); });
+      if (outcome.kind == Kind::Done)
+        withFiles(ended.run, *run, [&] { deliver(*run, run->files->finish()); });
     } else if (outcome.kind == Kind::Done && !run->answered) {
- outcome = {.kind = Kind::Failed, .message = "the engine gave no result"};
+      outcome = {.kind = Kind::Failed, .message = "the engine gave no result"};
     }
     run->files.reset();
     if (run->failure)
@@ -262,7 +273,8 @@ class Link::State {
 
   // An engine whose job is stuck still has a heartbeat. One that is only slow goes on sending.
   void handle(message::Ping /*ping*/) {
-    const bool spoke = std::exchange(framesAtPing_, end_.channel().receivedInOrder()) != end_.channel().receivedInOrder();
+    const bool spoke =
+        std::exchange(framesAtPing_, end_.channel().receivedInOrder()) != end_.channel().receivedInOrder();
     const std::scoped_lock lock(mutex_);
     for (const auto& [key, run] : runs_) {
       if (run->stopping && spoke) run->stopping.emplace();
@@ -323,12 +335,15 @@ class Link::State::Seat final : public Transport {
     run->request = std::move(order.request);
     run->mailbox = std::move(order.mailbox);
     if (link_.why_) return link_.failWithLink(key);
-    link_.end_.inOrder([&link = link_, key, run, paused = order.paused] { link.sendStart(key, *run, paused); });
+    link_.end_.inOrder(
+        [&link = link_, key, run, paused = order.paused] { link.sendStart(key, *run, paused); });
   }
 
   void setPaused(RunId id, bool paused) override { tell(id, message::Pause{{worker_, id}, paused}); }
   void stepOnce(RunId id) override { tell(id, message::Step{{worker_, id}}); }
-  void command(RunId id, Command command) override { tell(id, message::Steer{{worker_, id}, std::move(command)}); }
+  void command(RunId id, Command command) override {
+    tell(id, message::Steer{{worker_, id}, std::move(command)});
+  }
 
   void cancel(RunId id) override {
     const std::scoped_lock lock(link_.mutex_);
@@ -344,7 +359,8 @@ class Link::State::Seat final : public Transport {
  private:
   void giveUpRun() {
     link_.cancel({worker_, id_});
-    if (const auto run = link_.runs_.find({worker_, id_}); run != link_.runs_.end()) run->second->mailbox.reset();
+    if (const auto run = link_.runs_.find({worker_, id_}); run != link_.runs_.end())
+      run->second->mailbox.reset();
   }
 
   void tell(RunId id, Packet packet) {
@@ -378,7 +394,7 @@ Link::Traffic Link::traffic() const {
 }
 
 bool Link::remote() const {
- return state_->remote();
+  return state_->remote();
 }
 
 bool Link::open() const {

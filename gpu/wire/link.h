@@ -28,7 +28,7 @@ class Link {
     std::function<void(const Request&, const Update&)> checkUpdate;
 
     /// Called once, on another thread, when the link has ended and its process is gone. The runs that were
-/// under way fail just after it. `why` is a clause, and empty after `close`.
+    /// under way fail just after it. `why` is a clause, and empty after `close`.
     std::function<void(const std::string& why)> ended;
 
     /// An engine that has greeted counts as hung if it says nothing for so long, or takes three times as long
@@ -58,7 +58,7 @@ class Link {
 
   Traffic traffic() const;
   bool remote() const;
- bool open() const;
+  bool open() const;
   void close();  ///< does not wait
 
  private:

@@ -14,7 +14,8 @@ constexpr std::chrono::milliseconds kInterval{15};
 void foldBacklog(Update& update) {
   constexpr std::ptrdiff_t kBacklog = 50'000;
   constexpr std::ptrdiff_t kKept = 2000;
-  if (std::ssize(update.steps) > kBacklog) update.steps.erase(update.steps.begin(), update.steps.end() - kKept);
+  if (std::ssize(update.steps) > kBacklog)
+    update.steps.erase(update.steps.begin(), update.steps.end() - kKept);
   if (std::ssize(update.timings) <= kBacklog) return;
   TimingTable sums;
   sums.add(std::span(update.timings).first(update.timings.size() - kKept));

@@ -57,7 +57,8 @@ void Parts::forget(PartId id) {
   receivedBytes_ -= part.mapped().size;
 }
 
-Shared Parts::resolve(PartId id, const std::type_info& type, const std::function<Shared(const Bytes&)>& decode) {
+Shared Parts::resolve(PartId id, const std::type_info& type,
+                      const std::function<Shared(const Bytes&)>& decode) {
   if (id == 0) return {};
   Shared value;
   std::unique_lock lock(mutex_);

@@ -39,7 +39,7 @@ class Parts {
   void forget(PartId id);
   Shared resolve(PartId id, const std::type_info& type, const std::function<Shared(const Bytes&)>& decode);
 
-  Shared own(PartId id) const;                  ///< null if it has expired
+  Shared own(PartId id) const;                     ///< null if it has expired
   PartId idOfReceived(const Shared& value) const;  ///< 0 if it is not one
 
  private:

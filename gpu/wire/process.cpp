@@ -44,7 +44,8 @@ struct Ends {
 
 Ends makeEnds() {
   std::array<int, 2> numbers{};
-  if (pipe2(numbers.data(), O_CLOEXEC) != 0) throw Error(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
+  if (pipe2(numbers.data(), O_CLOEXEC) != 0)
+    throw Error(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
   return {Descriptor(numbers[0]), Descriptor(numbers[1])};
 }
 
@@ -112,14 +113,15 @@ class StreamPipe : public Pipe {
     constexpr int kMostLines = 4;
     std::string words;
     std::string_view rest = said_;
-    for (int lines = 0; lines < kMostLines;  ++lines) {
+    for (int lines = 0; lines < kMostLines; ++lines) {
       rest = rest.substr(0, rest.find_last_not_of(" \r\n") + 1);
       if (rest.empty()) break;
       const std::size_t start = rest.find_last_of("\r\n") + 1;
       words = fmt::format("{}{}{}", rest.substr(start), words.empty() ? "" : " ", words);
       rest = rest.substr(0, start);
     }
-    std::ranges::replace_if(words, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
+    std::ranges::replace_if(
+        words, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
     return words;
   }
 
@@ -167,7 +169,8 @@ class ChildPipe final : public StreamPipe {
     child_ = 0;
     for (int blocks = 0; blocks < 16 && readErrors();) ++blocks;
     if (status && WIFSIGNALED(*status))
-      return fmt::format("its process ended by signal {}: {}", WTERMSIG(*status), strsignal(WTERMSIG(*status)));
+      return fmt::format("its process ended by signal {}: {}", WTERMSIG(*status),
+                         strsignal(WTERMSIG(*status)));
     const bool silent = lastWords().empty() && status && WEXITSTATUS(*status) != 0;
     return silent ? fmt::format("its process ended with status {}", WEXITSTATUS(*status)) : lastWords();
   }
@@ -199,7 +202,8 @@ bool& isEngine() {
 
 }  // namespace
 
-// The shell only hands its arguments on. It is there to ignore Ctrl+C, which is to stop a run and not its link.
+// The shell only hands its arguments on. It is there to ignore Ctrl+C, which is to stop a run and not its
+// link.
 std::unique_ptr<Pipe> spawn(const Program& program) {
   std::vector<std::string> arguments{"sh", "-c", R"(trap '' INT; exec "$@")", "sh"};
   arguments.insert(arguments.end(), program.arguments.begin(), program.arguments.end());
@@ -207,7 +211,8 @@ std::unique_ptr<Pipe> spawn(const Program& program) {
   Ends in = makeEnds();
   Ends out = makeEnds();
   Ends errors = makeEnds();
-  auto pipe = std::make_unique<ChildPipe>(std::move(out.reading), std::move(in.writing), std::move(errors.reading));
+  auto pipe =
+      std::make_unique<ChildPipe>(std::move(out.reading), std::move(in.writing), std::move(errors.reading));
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -220,7 +225,8 @@ std::unique_ptr<Pipe> spawn(const Program& program) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigdefault(&attributes, &usual);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | (program.keepsTerminal ? 0 : POSIX_SPAWN_SETSID));
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSIGDEF | (program.keepsTerminal ? 0 : POSIX_SPAWN_SETSID));
   pid_t child = 0;
   const int failure = posix_spawn(&child, "/bin/sh", &actions, &attributes, pointersTo(arguments).data(),
                                   pointersTo(environment).data());

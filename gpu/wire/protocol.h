@@ -129,11 +129,11 @@ struct Samples {
 
 }  // namespace message
 
-using Packet = std::variant<message::Ping, message::Pong, message::Part, message::Forget, message::Start,
-                            message::Pause, message::Step, message::Steer, message::Cancel, message::Dismiss,
-                            message::Acknowledge, message::Frames, message::Hello, message::News, message::Arrived,
-                            message::Ended, message::Pull, message::CloseReader, message::OpenTracks,
-                            message::Samples>;
+using Packet =
+    std::variant<message::Ping, message::Pong, message::Part, message::Forget, message::Start, message::Pause,
+                 message::Step, message::Steer, message::Cancel, message::Dismiss, message::Acknowledge,
+                 message::Frames, message::Hello, message::News, message::Arrived, message::Ended,
+                 message::Pull, message::CloseReader, message::OpenTracks, message::Samples>;
 
 /// The shared values that the other end lacks go to `sendPart` first.
 Bytes encode(const Packet& packet, Parts& parts, const Parts::Send& sendPart);

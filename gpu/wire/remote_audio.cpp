@@ -32,10 +32,12 @@ class AudioPuller::Reader final : public filter::FrameReader {
 
   void read(filter::Range range, float* rows, std::int64_t stride) override {
     const bool inOrder = std::exchange(next_, range.end()) == range.first;
-    for (std::int64_t first = range.first - range.first % blockFrames_; first < range.end(); first += blockFrames_) {
+    for (std::int64_t first = range.first - range.first % blockFrames_; first < range.end();
+         first += blockFrames_) {
       const filter::Range held = blockAt(first);
       const Block block = await(first, inOrder ? frames_ : range.end());
-      if (std::ssize(*block) != held.count * channels_) throw Error("the client sent a wrong number of frames");
+      if (std::ssize(*block) != held.count * channels_)
+        throw Error("the client sent a wrong number of frames");
       const filter::Range wanted = held.overlap(range);
       for (int channel = 0; channel < channels_; ++channel) {
         std::copy_n(block->begin() + channel * held.count + wanted.first - first, wanted.count,
@@ -50,7 +52,9 @@ class AudioPuller::Reader final : public filter::FrameReader {
   }
 
  private:
-  filter::Range blockAt(std::int64_t first) const { return filter::Range{first, blockFrames_}.overlap({0, frames_}); }
+  filter::Range blockAt(std::int64_t first) const {
+    return filter::Range{first, blockFrames_}.overlap({0, frames_});
+  }
 
   /// Also asks for the next few blocks before `end`.
   Block await(std::int64_t first, std::int64_t end) {

@@ -60,7 +60,8 @@ void ExportReceiver::write(const message::Samples& samples) {
 }
 
 Update ExportReceiver::finish() {
-  if (std::ranges::count(missing_, 0) != std::ssize(missing_)) throw Broken("the engine ended an export early");
+  if (std::ranges::count(missing_, 0) != std::ssize(missing_))
+    throw Broken("the engine ended an export early");
   Update update;
   update.result = sink_->finish(update.warnings);
   return update;

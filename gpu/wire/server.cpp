@@ -47,9 +47,12 @@ class Server {
     Seat& seat = seats_[run.worker];
     if (seat.worker) return seat;
     const int number = run.worker;
-    Transport::Listener listener{
-        [this, number](RunId id) { outbox_.arrive({number, id}); },
-        [this, number](const Outcome& outcome) { outbox_.finish({number, outcome.id}, outcome); }};
+    Transport::Listener listener{[this, number](RunId id) {
+                                   outbox_.arrive({number, id});
+                                 },
+                                 [this, number](const Outcome& outcome) {
+                                   outbox_.finish({number, outcome.id}, outcome);
+                                 }};
     seat.worker = std::make_unique<Worker>(ledger_, std::move(listener), devices_);
     return seat;
   }
@@ -73,8 +76,8 @@ class Server {
     try {
       checkRequest(start.request);
     } catch (const UsageError& error) {
-      return outbox_.finish(start.run,
-                            {seat.id, Outcome::Kind::Failed, error.what(), true, 0, error.message().remedies});
+      return outbox_.finish(
+          start.run, {seat.id, Outcome::Kind::Failed, error.what(), true, 0, error.message().remedies});
     } catch (const Error& error) {
       return outbox_.finish(start.run, {seat.id, Outcome::Kind::Failed, error.what()});
     }

@@ -99,7 +99,8 @@ class TestConnector : public QObject {
     QCOMPARE(visit.end, "connected");
     KS_VERIFY_CONTAINS(visit.texts.value(0), "another version");
     QStringList left = server_->cached();
-    for (const char* name : {"engine-1111111111111111", "engine-2222222222222222", "engine-of-my-own", "part-coming"})
+    for (const char* name :
+         {"engine-1111111111111111", "engine-2222222222222222", "engine-of-my-own", "part-coming"})
       QVERIFY2(left.removeOne(name), name);
     QCOMPARE(left.size(), 1);
 
@@ -121,7 +122,8 @@ class TestConnector : public QObject {
 
   void aChangedHostKeyFailsInSshsWords() {
     QFile known(server_->path("known_hosts"));
-    QVERIFY(known.open(QIODevice::WriteOnly) && known.write("known " + readFile(server_->path("plain.pub"))) > 0);
+    QVERIFY(known.open(QIODevice::WriteOnly) &&
+            known.write("known " + readFile(server_->path("plain.pub"))) > 0);
     known.close();
     const Visit visit({"box"}, kYes);
     QVERIFY(visit.kinds.empty());
@@ -133,9 +135,15 @@ class TestConnector : public QObject {
     QTest::addColumn<QString>("host");
     QTest::addColumn<QString>("command");
     QTest::addColumn<QString>("prompt");
-    QTest::newRow("passphrase") << "locked" << "" << "passphrase";
-    QTest::newRow("password") << "guarded" << "" << "password";
-    QTest::newRow("command") << "" << "ssh locked kernelscope-engine" << "passphrase";
+    QTest::newRow("passphrase") << "locked"
+                                << ""
+                                << "passphrase";
+    QTest::newRow("password") << "guarded"
+                              << ""
+                              << "password";
+    QTest::newRow("command") << ""
+                             << "ssh locked kernelscope-engine"
+                             << "passphrase";
   }
 
   void secretsAreAskedFor() {
@@ -200,7 +208,8 @@ class TestConnector : public QObject {
     QTest::newRow("noisy") << server_->writeScript(
         "noisy", "echo Welcome; echo warning >&2; printf 'no line end \\377'; exec /bin/bash --norc \"$@\"");
     QTest::newRow("tcsh") << SshServer::program("tcsh");
-    if (const QString fish = QStandardPaths::findExecutable("fish"); !fish.isEmpty()) QTest::newRow("fish") << fish;
+    if (const QString fish = QStandardPaths::findExecutable("fish"); !fish.isEmpty())
+      QTest::newRow("fish") << fish;
   }
 
   void anyLoginWillDo() {
@@ -220,15 +229,22 @@ class TestConnector : public QObject {
     QTest::addColumn<QString>("file");
     QTest::addColumn<QString>("script");
     QTest::addColumn<QString>("expected");
-    QTest::newRow("processor") << "home/bin/uname" << "[ $1 = -s ] && echo Linux || echo s390x"
+    QTest::newRow("processor") << "home/bin/uname"
+                               << "[ $1 = -s ] && echo Linux || echo s390x"
                                << "it is linux on s390x, and the engine here is for linux on ";
-    QTest::newRow("noexec") << "home/bin/chmod" << "" << "mounted noexec; set XDG_CACHE_HOME";
-    QTest::newRow("quota") << "home/bin/head" << "ulimit -f 0; exec /usr/bin/head \"$@\""
+    QTest::newRow("noexec") << "home/bin/chmod"
+                            << ""
+                            << "mounted noexec; set XDG_CACHE_HOME";
+    QTest::newRow("quota") << "home/bin/head"
+                           << "ulimit -f 0; exec /usr/bin/head \"$@\""
                            << ".cache/kernelscope (File too large); make room";
-    QTest::newRow("cut") << "home/bin/head" << "exec /usr/bin/head -c 9" << "only a part of it arrived";
-    QTest::newRow("glibc") << "engine"
-                           << "echo \"$0: libc.so.6: version \\`GLIBC_2.34' not found (required by $0)\" >&2; exit 1"
-                           << "its glibc is too old for this engine, which needs 2.34 or later";
+    QTest::newRow("cut") << "home/bin/head"
+                         << "exec /usr/bin/head -c 9"
+                         << "only a part of it arrived";
+    QTest::newRow("glibc")
+        << "engine"
+        << "echo \"$0: libc.so.6: version \\`GLIBC_2.34' not found (required by $0)\" >&2; exit 1"
+        << "its glibc is too old for this engine, which needs 2.34 or later";
   }
 
   void anUnfitServerIsExplained() {

@@ -22,7 +22,8 @@ namespace {
 /// The real program on a terminal of its own, which has its standard input and error.
 class Typist {
  public:
-  Typist(const QString& line, const QString& folder) : terminal_(posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)) {
+  Typist(const QString& line, const QString& folder)
+      : terminal_(posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)) {
     std::array<char, 64> name{};
     if (terminal_ < 0 || unlockpt(terminal_) != 0 || ptsname_r(terminal_, name.data(), name.size()) != 0)
       throw Error("there is no terminal to be had");
@@ -40,7 +41,8 @@ class Typist {
   ~Typist() { close(terminal_); }
 
   bool sees(const char* text) {
-    return QTest::qWaitFor([&] { return screen().contains(text) || ended(); }, 120'000) && screen().contains(text);
+    return QTest::qWaitFor([&] { return screen().contains(text) || ended(); }, 120'000) &&
+           screen().contains(text);
   }
 
   bool answers(const char* prompt, const QByteArray& keys) {
@@ -54,7 +56,8 @@ class Typist {
 
   const QByteArray& screen() {
     std::array<char, 4096> more{};
-    for (ssize_t count = 0; (count = read(terminal_, more.data(), more.size())) > 0;) screen_.append(more.data(), count);
+    for (ssize_t count = 0; (count = read(terminal_, more.data(), more.size())) > 0;)
+      screen_.append(more.data(), count);
     return screen_;
   }
 
@@ -82,7 +85,8 @@ Result withMockSsh(const QStringList& arguments) {
   return kernelscope(arguments);
 }
 
-constexpr const char* kLongTour = "tour --cities 300 --seconds 600 --device cpu --json --out best.tour --host far-box";
+constexpr const char* kLongTour =
+    "tour --cities 300 --seconds 600 --device cpu --json --out best.tour --host far-box";
 
 }  // namespace
 
@@ -115,8 +119,17 @@ class TestServerCommands : public QObject {
   void cleanupTestCase() { server_.reset(); }
 
   void aHostIsNeverAnOptionOrShellSyntax() {
-    for (const QString host : {"", "-oProxyCommand=x", "me@-v", "-l@box", "a b", "a;b", "$(x)", "`x`@box", "a'b", "a\"b",
-                               "a|b", "box\n", "a%h", "a\\b@box", "box:0", "box:65536", "box:-1", "[::1", "::1%$x", "~", "*"}) {
+    for (const QString host : {"",       "-oProxyCommand=x",
+                               "me@-v",  "-l@box",
+                               "a b",    "a;b",
+                               "$(x)",   "`x`@box",
+                               "a'b",    "a\"b",
+                               "a|b",    "box\n",
+                               "a%h",    "a\\b@box",
+                               "box:0",  "box:65536",
+                               "box:-1", "[::1",
+                               "::1%$x", "~",
+                               "*"}) {
       const Result result = withMockSsh({"devices", "--host", host});
       QVERIFY2(result.status == 2 && !result.err.contains("<-T>"), qPrintable(host + ": " + result.err));
     }
@@ -179,9 +192,12 @@ class TestServerCommands : public QObject {
   void resultsEqualALocalRuns_data() {
     QTest::addColumn<QString>("line");
     QTest::addColumn<QString>("server");
-    QTest::newRow("tour") << "tour --cities 60 --steps 5 --out %1.csv" << "--host box";
-    QTest::newRow("filter") << "filter --sample impulse --gain 2=-6 --out %1.wav" << "--host inner";
-    QTest::newRow("lvq") << "lvq --sample blobs --epochs 2 --out %1.cod" << "--engine \"ssh box kernelscope-engine\"";
+    QTest::newRow("tour") << "tour --cities 60 --steps 5 --out %1.csv"
+                          << "--host box";
+    QTest::newRow("filter") << "filter --sample impulse --gain 2=-6 --out %1.wav"
+                            << "--host inner";
+    QTest::newRow("lvq") << "lvq --sample blobs --epochs 2 --out %1.cod"
+                         << "--engine \"ssh box kernelscope-engine\"";
   }
 
   void resultsEqualALocalRuns() {
@@ -200,9 +216,10 @@ class TestServerCommands : public QObject {
 
   void noOutputNamesTheHost() {
     server_->installEngine();
-    const Result result = run(
-        "tour --cities 60 --steps 5 --device cpu --host far-box --out a.tour --trace a.json --workspace a.kswork "
-        "--figure a.svg --caption");
+    const Result result =
+        run("tour --cities 60 --steps 5 --device cpu --host far-box --out a.tour --trace a.json --workspace "
+            "a.kswork "
+            "--figure a.svg --caption");
     QVERIFY2(result.status == 0, qPrintable(result.err));
     QVERIFY(readFile(folder_->filePath("a.svg")).contains("remote"));
     verifyNoFileNamesTheHost();
@@ -220,8 +237,9 @@ class TestServerCommands : public QObject {
 
   void aLostLinkKeepsTheBestResult() {
     const QString note = server_->path("home/pid");
-    server_->putOnPath("kernelscope-engine", QString("echo $$ >'%1'; echo far-box is going down >&2; exec '%2' \"$@\"")
-                                                 .arg(note, server_->path("engine")));
+    server_->putOnPath("kernelscope-engine",
+                       QString("echo $$ >'%1'; echo far-box is going down >&2; exec '%2' \"$@\"")
+                           .arg(note, server_->path("engine")));
     Typist user(kLongTour + QString(" --record a.ksrec"), folder_->path());
     QVERIFY2(user.sees("1%"), user.screen());
     const int engine = readFile(note).trimmed().toInt();

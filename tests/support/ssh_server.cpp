@@ -82,13 +82,15 @@ QString SshServer::program(const QString& name) {
 
 SshServer::SshServer() : port_(freePort()) {
   for (const QString key : {"host", "plain", "locked"}) {
-    if (QProcess::execute("ssh-keygen", {"-q", "-t", "ed25519", "-a", "1", "-N", key == "locked" ? kSecret : "",
-                                         "-f", path(key)}) != 0)
+    if (QProcess::execute("ssh-keygen", {"-q", "-t", "ed25519", "-a", "1", "-N",
+                                         key == "locked" ? kSecret : "", "-f", path(key)}) != 0)
       throw Error("ssh-keygen failed");
   }
   reset();
   start();
-  writeScript("bin/ssh", QString("exec '%1' -F '%2' \"$@\"").arg(QStandardPaths::findExecutable("ssh"), path("ssh_config")));
+  writeScript(
+      "bin/ssh",
+      QString("exec '%1' -F '%2' \"$@\"").arg(QStandardPaths::findExecutable("ssh"), path("ssh_config")));
   qputenv("PATH", path("bin").toUtf8() + ':' + oldPath_);
 }
 
@@ -113,7 +115,8 @@ void SshServer::start() {
   sshd_.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
   sshd_.start(program("sshd"), {"-D", "-e", "-f", writeFile(folder_, "sshd_config", options.toUtf8())});
   const auto listens = [this] { return readFile(path("log")).contains("Server listening"); };
-  if (!QTest::qWaitFor([&] { return listens() || sshd_.state() == QProcess::NotRunning; }, 60'000) || !listens())
+  if (!QTest::qWaitFor([&] { return listens() || sshd_.state() == QProcess::NotRunning; }, 60'000) ||
+      !listens())
     throw Error("sshd did not start: " + readFile(path("log")).toStdString());
 }
 
@@ -139,11 +142,13 @@ void SshServer::installEngine() const {
 }
 
 void SshServer::setShell(const QString& shell) const {
-  writeFile(folder_, "passwd", QString("guest:%1:4242:4242::%2:%3\n").arg(kHashedSecret, path("home"), shell).toUtf8());
+  writeFile(folder_, "passwd",
+            QString("guest:%1:4242:4242::%2:%3\n").arg(kHashedSecret, path("home"), shell).toUtf8());
 }
 
 void SshServer::configure(const QByteArray& lines) const {
-  writeFile(folder_, "ssh_config", lines + QString(kClientOptions).arg(folder_.path(), QString::number(port_)).toUtf8());
+  writeFile(folder_, "ssh_config",
+            lines + QString(kClientOptions).arg(folder_.path(), QString::number(port_)).toUtf8());
 }
 
 QStringList SshServer::cached() const {

@@ -29,14 +29,18 @@ class SshServer {
 
   /// These write an executable shell script, and return its path. The user's `bin` leads the server's PATH.
   QString writeScript(const QString& name, const QString& text) const;
-  QString putOnPath(const QString& name, const QString& text) const { return writeScript("home/bin/" + name, text); }
+  QString putOnPath(const QString& name, const QString& text) const {
+    return writeScript("home/bin/" + name, text);
+  }
 
   void installEngine() const;  ///< on the server's PATH, so that no copy is offered
   void setShell(const QString& shell) const;
   void configure(const QByteArray& lines) const;  ///< for ssh, ahead of the rest
 
   int port() const { return port_; }
-  QString path(const QString& name) const { return folder_.filePath(name); }  ///< "known_hosts", "log", "home"
+  QString path(const QString& name) const {
+    return folder_.filePath(name);
+  }  ///< "known_hosts", "log", "home"
   QString cache() const { return path("home/.cache/kernelscope"); }
   QStringList cached() const;  ///< the names in it
   int logins() const;          ///< since the last reset
@@ -52,6 +56,6 @@ class SshServer {
 
 }  // namespace ks::test
 
-#define KS_SKIP_WITHOUT_SSHD()                           \
+#define KS_SKIP_WITHOUT_SSHD()                        \
   if (ks::test::SshServer::program("sshd").isEmpty()) \
   QSKIP("there is no sshd for the tests; installer/quickstart test unpacks it")

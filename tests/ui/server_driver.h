@@ -38,7 +38,8 @@ class ServerDriver : protected WindowDriver {
   }
 
   bool connected() {
-    if (!eventually([&] { return !find("serverDialog").isVisible() && window->stage().devices() != nullptr; }))
+    if (!eventually(
+            [&] { return !find("serverDialog").isVisible() && window->stage().devices() != nullptr; }))
       return false;
     reactivate();
     return session->engines.server().has_value();
@@ -57,7 +58,8 @@ class ServerDriver : protected WindowDriver {
 
   /// Waits for a result of the run in sight from there.
   bool runsOn(bool server) {
-    return eventually([&] { return log().result && log().location && log().location->device.remote == server; });
+    return eventually(
+        [&] { return log().result && log().location && log().location->device.remote == server; });
   }
 
   bool settled() {

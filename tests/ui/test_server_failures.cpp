@@ -169,7 +169,8 @@ class TestServerFailures : public QObject, ServerDriver {
 
   void noFileNamesTheServer() {
     const auto inFigure = [this](const QString& panel = "window") {
-      return window->stage().figure({panel, ui::FigureFormat::Svg, {{1280, 720}, 1, window->stage().caption()}});
+      return window->stage().figure(
+          {panel, ui::FigureFormat::Svg, {{1280, 720}, 1, window->stage().caption()}});
     };
     QVERIFY(connectToEngine());
     const QString recording = folder.filePath("run.ksrec");
@@ -202,16 +203,19 @@ class TestServerFailures : public QObject, ServerDriver {
 
   void noCommandsOutputNamesTheServer() {
     const QTemporaryDir out;
-    const QString lesson = writeFile(folder, "my.lesson",
-                                     "kernelscope lesson 1\ntitle T\nstep One\nload sample moons\nset epochs 2\n"
-                                     "run\n> On {device}.\nfigure whole of window\n");
+    const QString lesson =
+        writeFile(folder, "my.lesson",
+                  "kernelscope lesson 1\ntitle T\nstep One\nload sample moons\nset epochs 2\n"
+                  "run\n> On {device}.\nfigure whole of window\n");
     for (const QStringList& call :
          {QStringList{"lesson", lesson, "--out", "handout"},
-          QString("tour --cities 30 --steps 2 --trace t.json --workspace w.kswork --figure f.svg").split(' ')}) {
+          QString("tour --cities 30 --steps 2 --trace t.json --workspace w.kswork --figure f.svg")
+              .split(' ')}) {
       const Result result = kernelscope(call + QStringList{"--engine", engineCommand()}, out.path());
       QVERIFY2(result.status == 0, qPrintable(result.err));
     }
-    for (const char* name : {"t.json", "w.kswork", "f.svg"}) QVERIFY(readFile(out.filePath(name)).contains("remote"));
+    for (const char* name : {"t.json", "w.kswork", "f.svg"})
+      QVERIFY(readFile(out.filePath(name)).contains("remote"));
     for (QDirIterator files(out.path(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
       const QString path = files.next();
       QVERIFY2(!readFile(path).contains(kName) && !QImage(path).text().contains(kName), qPrintable(path));
@@ -223,7 +227,8 @@ class TestServerFailures : public QObject, ServerDriver {
     Workspace workspace = window->stage().capture();
     const QJsonArray servers{QJsonObject{{"command", engineCommand()}}};
     workspace.layout["servers"] = servers;
-    workspace.bench(tourWorkbench()).view["controls"] = QJsonObject{{"connectServer", true}, {"serverRoute", "Command"}};
+    workspace.bench(tourWorkbench()).view["controls"] =
+        QJsonObject{{"connectServer", true}, {"serverRoute", "Command"}};
     window->stage().restore(workspace);
     QVERIFY(settled());
     QVERIFY(window->findChild<QDialog*>("serverDialog") == nullptr && window->servers().recent().isEmpty());

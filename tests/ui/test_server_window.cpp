@@ -43,7 +43,8 @@ class TestServerWindow : public QObject, ServerDriver {
     QCOMPARE(state(), State::Running);
     QCOMPARE(lastRequest.problem, cities);
     QVERIFY(isPermutation(lastRequest.startOrder, 300));
-    QVERIFY(eventually([&] { return label("serverLine").contains(QRegularExpression("zqserver.* · .* ms$")); }));
+    QVERIFY(
+        eventually([&] { return label("serverLine").contains(QRegularExpression("zqserver.* · .* ms$")); }));
     QVERIFY(line("deviceLine").contains("remote"));
     QVERIFY(!ui::Throttle::thrifty());
     QVERIFY(eventually([&] { return window->lab().heldBytes() > 0 && session->ledger.liveBytes() == 0; }));

@@ -39,7 +39,8 @@ void StatusStrip::setServer(const QString& name, const QString& details) {
   constexpr int kMostWidth = 190;
   server_->setHidden(name.isEmpty());
   if (name.isEmpty()) return server_->clear();
-  server_->setText(server_->fontMetrics().elidedText(name.simplified(), Qt::ElideRight, kMostWidth) + details);
+  server_->setText(server_->fontMetrics().elidedText(name.simplified(), Qt::ElideRight, kMostWidth) +
+                   details);
   server_->setToolTip(tooltip(name + "\nThe server, its card, and the delay there and back."));
 }
 

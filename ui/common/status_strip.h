@@ -7,7 +7,8 @@
 
 namespace ks::ui {
 
-/// The bottom line: the server, the device, the memory held, and the progress of long work with a way to cancel it.
+/// The bottom line: the server, the device, the memory held, and the progress of long work with a way to
+/// cancel it.
 class StatusStrip : public QWidget {
   Q_OBJECT
 

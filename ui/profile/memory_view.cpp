@@ -55,9 +55,9 @@ MemoryView::MemoryView()
       card_(new LineChart("cardMemory")),
       pace_(Throttle::Interval(200), Throttle::Interval(1000), [this] { showAll(); }) {
   headline_->findChild<QLabel*>("inputTitle")->setObjectName("memoryTitle");
-  headline_->setNote(
-      kResident,
-      "All the main memory that the process holds: also its code and its inputs, and unless it is an engine, this window and the timeline.");
+  headline_->setNote(kResident,
+                     "All the main memory that the process holds: also its code and its inputs, and unless "
+                     "it is an engine, this window and the timeline.");
   headline_->setNote(kCardFree,
                      "As the driver last told a run. CUDA itself, and other programs, take from it too.");
   headline_->setNote(kPerStep,

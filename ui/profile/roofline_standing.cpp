@@ -49,8 +49,8 @@ Standing standingOf(const lab::Kernel& kernel, const lab::Ceilings* ceilings) {
 }
 
 const lab::Ceilings* ceilingsOf(std::span<const lab::Ceilings> all, const Device& device) {
-  const auto found =
-      std::ranges::find(all, device.label(), [](const lab::Ceilings& ceilings) { return ceilings.device.label(); });
+  const auto found = std::ranges::find(all, device.label(),
+                                       [](const lab::Ceilings& ceilings) { return ceilings.device.label(); });
   return found == all.end() ? nullptr : &*found;
 }
 

@@ -2,6 +2,7 @@
 
 #include "gpu/runtime/cuda/probe_cards.h"
 #include "gpu/runtime/cuda/stream.h"
+#include "gpu/runtime/probe.h"
 
 namespace ks::cuda {
 namespace {
@@ -19,7 +20,7 @@ std::string versionText(int version) {
 int countCards() {
   int driver = 0;
   check(cudaDriverGetVersion(&driver), "asking for the driver");
-  if (driver == 0) throw Error("no NVIDIA driver is installed");
+  if (driver == 0) throw Error(kNoDriver);
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorInsufficientDriver) {
