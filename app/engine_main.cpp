@@ -12,11 +12,11 @@ int main(int argc, char** argv) try {
   const std::string_view flag = argc > 1 ? argv[1] : "";
   if (argc == 2 && flag == "--version") return std::puts(greeting().c_str()) < 0 ? 1 : 0;
   if (argc > 1 || isatty(STDIN_FILENO) != 0) {
-    std::fputs(
-        "kernelscope-engine runs Kernelscope's jobs for a client on its standard input and output, which "
-        "must\n"
-        "not be a terminal. Start it through `kernelscope --host NAME` or `kernelscope --engine COMMAND`.\n",
-        flag == "--help" ? stdout : stderr);
+    constexpr const char* kUsage = R"(kernelscope-engine runs Kernelscope's jobs for a client on its standard
+input and output, which must not be a terminal. Start it through
+`kernelscope --host NAME` or `kernelscope --engine COMMAND`.
+)";
+    std::fputs(kUsage, flag == "--help" ? stdout : stderr);
     return flag == "--help" ? 0 : 2;
   }
   // A job that does not stop is ended with the process, and the driver then frees the card.

@@ -28,26 +28,36 @@ install_test_packages() {
   install_converters
   install_missing qt6-multimedia-dev
   unpack_sound_server "$1/sound-server"
+  unpack_ssh_server "$1/ssh-server"
+}
+
+# wrap_unpacked FOLDER PROGRAM_IN_ITS_ROOT PRELOADED_LIBRARIES [OPTION...] writes FOLDER/bin/NAME, which starts it.
+wrap_unpacked() {
+  local script=$1/bin/${2##*/} libraries
+  libraries=$(find "$1/root" -name 'lib*.so*' -printf '%h\n' | sort -u | paste -sd:)
+  mkdir -p "$1/bin"
+  printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q LD_PRELOAD=%q exec' "$libraries" "$3" >"$script"
+  printf ' %q' "$1/root/$2" "${@:4}" >>"$script"
+  echo ' "$@"' >>"$script"
+  chmod +x "$script"
 }
 
 # The playback tests start a sound server of their own, and record from it. Installing PulseAudio would put it in the
 # place of a desktop's PipeWire, so it is only unpacked. FOLDER/bin has the two programs that the tests run.
 unpack_sound_server() {
-  local folder=$1 program options
-  if [[ -x $folder/bin/parec ]] || ! command -v apt-get >/dev/null; then return; fi
-  unpack_packages "$folder/root" pulseaudio pulseaudio-utils
-  local modules libraries
-  modules=$(dirname "$(find "$folder/root" -name module-null-sink.so)")
-  libraries=$(find "$folder/root/usr/lib" -name 'lib*.so*' -printf '%h\n' | sort -u | paste -sd:)
-  mkdir -p "$folder/bin"
-  for program in pulseaudio parec; do
-    options=()
-    if [[ $program == pulseaudio ]]; then options=("--dl-search-path=$modules"); fi
-    printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q exec' "$libraries" >"$folder/bin/$program"
-    printf ' %q' "$folder/root/usr/bin/$program" "${options[@]}" >>"$folder/bin/$program"
-    echo ' "$@"' >>"$folder/bin/$program"
-    chmod +x "$folder/bin/$program"
-  done
+  if [[ -x $1/bin/parec ]] || ! command -v apt-get >/dev/null; then return; fi
+  unpack_packages "$1/root" pulseaudio pulseaudio-utils
+  wrap_unpacked "$1" usr/bin/pulseaudio '' "--dl-search-path=$(dirname "$(find "$1/root" -name module-null-sink.so)")"
+  wrap_unpacked "$1" usr/bin/parec ''
+}
+
+# The tests of the link start an sshd of their own on loopback. Installing it would open this machine to logins, so it
+# is only unpacked. The two wrappers let it serve a made-up user, with a password and without root.
+unpack_ssh_server() {
+  if [[ -x $1/bin/sshd ]] || ! command -v apt-get >/dev/null; then return; fi
+  unpack_packages "$1/root" openssh-server libuid-wrapper libnss-wrapper tcsh
+  wrap_unpacked "$1" "$(find "$1/root" -type f -path '*/bin/tcsh' -printf %P)" ''
+  wrap_unpacked "$1" usr/sbin/sshd libuid_wrapper.so:libnss_wrapper.so
 }
 
 # What the sanitize preset needs besides. The leak suppressions match only with llvm-22's symbolizer.

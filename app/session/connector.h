@@ -20,8 +20,7 @@ struct Question {
   };
 
   Kind kind = Kind::Secret;
-  QString
-      text;  ///< whole sentences, maybe on several lines. A server can choose it, so show it as plain text.
+  QString text;  ///< maybe several lines. A server can choose it, so show it as plain text.
 };
 
 /// Reaches a server, and puts its engine to use. No call waits.

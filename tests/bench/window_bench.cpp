@@ -12,12 +12,13 @@
 #include <ctime>
 
 #include "app/shell/main_window.h"
-#include "app/tour/options.h"
 #include "app/tour/window/tour_editor.h"
 #include "gpu/jobs/tour_jobs.h"
+#include "tests/bench/watched_runs.h"
 
 using namespace ks;
 using namespace ks::app;
+using namespace ks::bench;
 
 namespace {
 
@@ -36,20 +37,6 @@ double threadSeconds() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
-}
-
-RunLog complete(Runner& runner, const Request& request) {
-  RunLog log;
-  QEventLoop loop;
-  QObject::connect(&runner, &Runner::updated, &loop, [&](const Update& update) { log.add(update); });
-  QObject::connect(&runner, &Runner::finished, &loop, [&](const Outcome& outcome) {
-    log.outcome = outcome;
-    loop.quit();
-  });
-  runner.start(request);
-  loop.exec();
-  if (log.outcome->kind != Outcome::Kind::Done) throw Error(log.outcome->message);
-  return log;
 }
 
 /// One of 60 events a second, as from a hand on a mouse.
@@ -106,25 +93,14 @@ Measure measure(TourRequest request, Mode mode, ui::View view) {
           (sums.guiShare - start.guiShare) / seconds};
 }
 
-double median(std::vector<Measure> runs, double Measure::*figure) {
-  std::ranges::sort(runs, {}, figure);
-  return runs[runs.size() / 2].*figure;
-}
-
 void report(const QStringList& words) {
-  bool generated = false;
-  const int cities = words[1].toInt(&generated);
   const Settings settings{.method = words.value(2, "auto").toStdString(),
                           .values = {{"seconds", words.value(3, "10").toDouble()}}};
   const int repeats = std::max(1, words.value(4, "3").toInt());
   const auto* view = std::ranges::find(ui::kViews, words.value(5, "best"), &ui::ViewInfo::name);
   if (view == ui::kViews.end()) throw UsageError("there is no such view");
 
-  Session session;
-  LoadRequest source = generated ? LoadRequest{.sample = "uniform"} : LoadRequest{words[1]};
-  if (generated) source.set(kCitiesOption, std::to_string(cities));
-  const RunLog load = complete(session.loader, source);
-  const TourRequest request{load.result.as<Loaded>()->input.as<tour::Problem>(), settings};
+  const TourRequest request{citiesFrom(words[1]), settings};
   std::array<std::vector<Measure>, kModeNames.size()> runs;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     for (std::size_t mode = 0; mode < runs.size(); ++mode)

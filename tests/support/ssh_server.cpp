@@ -96,7 +96,7 @@ SshServer::SshServer() : port_(freePort()) {
 
 SshServer::~SshServer() {
   qputenv("PATH", oldPath_);
-  qunsetenv("KERNELSCOPE_ENGINE");
+  qputenv("KERNELSCOPE_ENGINE", besideProgram("kernelscope-engine").toUtf8());
   sshd_.kill();
   sshd_.waitForFinished();
 }

@@ -38,9 +38,8 @@ class SshServer {
   void configure(const QByteArray& lines) const;  ///< for ssh, ahead of the rest
 
   int port() const { return port_; }
-  QString path(const QString& name) const {
-    return folder_.filePath(name);
-  }  ///< "known_hosts", "log", "home"
+  /// Such as "known_hosts", "log" or "home".
+  QString path(const QString& name) const { return folder_.filePath(name); }
   QString cache() const { return path("home/.cache/kernelscope"); }
   QStringList cached() const;  ///< the names in it
   int logins() const;          ///< since the last reset

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "app/session/askpass.h"
+#include "tests/support/fixtures.h"
 
 namespace ks::test {
 namespace {
@@ -27,6 +28,7 @@ Suite::Suite(const char* source, Main run) {
 
 int main(int argc, char** argv) {
   if (const auto status = ks::app::runAsAskpass(argc, argv)) return *status;
+  qputenv("KERNELSCOPE_ENGINE", ks::test::programPath() + QByteArray("-engine"));
   const auto& suites = ks::test::suites();
   const auto suite = suites.find(argc > 1 ? argv[1] : "");
   // The suite's name becomes the application's, so suites that run side by side share no settings.
