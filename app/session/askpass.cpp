@@ -28,7 +28,7 @@ namespace {
 constexpr const char* kAskpassName = "kernelscope-askpass";
 
 /// `call` is bind or connect. Returns -1 if it fails.
-int socketIn(const std::filesystem::path& folder, decltype(&::bind) call) {
+int socketIn(const std::filesystem::path& folder, decltype(&::connect) call) {
   sockaddr_un address{.sun_family = AF_UNIX};
   const std::string path = folder / "socket";
   errno = ENAMETOOLONG;

@@ -57,6 +57,7 @@ void MainWindow::arrange() {
   auto* body = new QVBoxLayout;
   body->setContentsMargins(10, ui::kGap, 10, ui::kGap);
   body->setSpacing(ui::kGap);
+  body->addWidget(servers_.banner());
   body->addWidget(notices_.errors());
   body->addWidget(notices_.notes());
 
@@ -165,6 +166,7 @@ void MainWindow::connectUpdates() {
   connect(&opener_, &Opener::progressed, this, &MainWindow::showStatus);
   connect(&documents_, &Documents::changed, this, &MainWindow::showStatus);
   connect(&lab_, &LabController::calibrationChanged, this, &MainWindow::showStatus);
+  connect(&servers_, &Servers::delayChanged, this, &MainWindow::showStatus);
   connect(&notices_, &Notices::newsChanged, this, &MainWindow::showStatus);
 }
 
@@ -195,6 +197,7 @@ void MainWindow::setWatchingCommand(bool watching) {
 
 void MainWindow::showGuidance() {
   area_.setLessonOpen(lessons_.isOpen());
+  runs_.setGuided(watchingCommand_ || lessons_.isOpen());
   for (const auto& each : controllers_)
     each->setGuided(watchingCommand_ || runs_.showsRecording() || lessons_.isOpen());
 }
@@ -254,6 +257,7 @@ QJsonObject MainWindow::settings() const {
   for (const auto& each : controllers_) splitters[each->workbench()->name] = readSplitters(*each->page());
   return {{"theme", stage_.layout()["theme"]},
           {"recent", QJsonArray::fromStringList(documents_.recent())},
+          {"servers", servers_.recent()},
           {"figure", figures_.choices()},
           {"splitters", splitters}};
 }
@@ -261,6 +265,7 @@ QJsonObject MainWindow::settings() const {
 void MainWindow::setSettings(const QJsonObject& settings) {
   stage_.setLayout(settings);
   documents_.setRecent(settings["recent"].toVariant().toStringList());
+  servers_.setRecent(settings["servers"].toArray());
   figures_.setChoices(settings["figure"].toObject());
   for (const auto& each : controllers_)
     applySplitters(*each->page(), settings["splitters"][each->workbench()->name].toArray());

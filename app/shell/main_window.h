@@ -4,6 +4,7 @@
 
 #include "app/shell/file_commands.h"
 #include "app/shell/reading_line.h"
+#include "app/shell/servers.h"
 #include "app/shell/start_controller.h"
 #include "app/shell/status_line.h"
 #include "ui/common/control_bar.h"
@@ -37,6 +38,7 @@ class MainWindow : public QMainWindow {
   Recordings& recordings() { return recordings_; }
   LessonController& lessons() { return lessons_; }
   Notices& notices() { return notices_; }
+  Servers& servers() { return servers_; }
 
   /// What persists between starts.
   QJsonObject settings() const;
@@ -90,8 +92,9 @@ class MainWindow : public QMainWindow {
   Background background_;
   Actions actions_;
   FileCommands files_;
+  Servers servers_{this, session_.engines, runs_, actions_};
   StatusLine status_{
-      {session_, recorder_, replay_, controllers_, runs_, opener_, documents_, recordings_, notices_}};
+      {session_, recorder_, replay_, controllers_, runs_, opener_, documents_, recordings_, notices_, lab_}};
   ReadingLine* readingLine_ = new ReadingLine(*menuBar(), actions_.reviewTable, opener_);
   ui::ControlBar* controlBar_;
   ui::Throttle runPace_;

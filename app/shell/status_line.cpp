@@ -1,5 +1,6 @@
 #include "app/shell/status_line.h"
 
+#include "app/lab/window/lab_controller.h"
 #include "app/shell/documents.h"
 #include "app/shell/recordings.h"
 #include "ui/common/format.h"
@@ -51,12 +52,23 @@ QString StatusLine::place() const {
   return location ? "Method " + where : "";
 }
 
+void StatusLine::showServer() const {
+  const Engines& engines = of_.session.engines;
+  QString details;
+  if (const DeviceList* devices = of_.runs.devices(); devices != nullptr && engines.server())
+    details = " · " + ui::text(usableDevice(of_.runs.device(), devices).resolve(*devices).name);
+  if (const std::optional<double> ms = engines.delayMs())
+    details += " · " + QString::number(*ms, 'f', *ms < 10 ? 1 : 0) + " ms";
+  strip_->setServer(engines.server().value_or(Server()).name(), details);
+}
+
 void StatusLine::show() const {
   using State = Runner::State;
   const QString& news = of_.notices.news();
   strip_->setDevice((of_.recorder.recording() ? "Recording. " : "") +
                     (news.isEmpty() ? place() : "✓ " + news));
-  strip_->setMemory(of_.session.ledger.liveBytes());
+  strip_->setMemory(of_.lab.heldBytes());
+  showServer();
 
   const State state = of_.session.runner.state();
   if (of_.documents.reading() || of_.recordings.stopping()) {

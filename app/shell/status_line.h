@@ -9,6 +9,7 @@
 namespace ks::app {
 
 class Documents;
+class LabController;
 class Recordings;
 
 /// Says where the run is and what is under way, and knows which of that Stop ends.
@@ -24,6 +25,7 @@ class StatusLine {
     Documents& documents;
     const Recordings& recordings;
     const Notices& notices;
+    const LabController& lab;
   };
 
   explicit StatusLine(const Sources& sources) : of_(sources) {}
@@ -38,6 +40,7 @@ class StatusLine {
  private:
   std::optional<WorkbenchFiles::Chore> chore() const;
   QString place() const;
+  void showServer() const;
 
   Sources of_;
   ui::StatusStrip* strip_ = new ui::StatusStrip;

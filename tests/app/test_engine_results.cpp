@@ -37,7 +37,8 @@ wire::Bytes bitsOf(const Value&... values) {
 wire::Bytes levelsOf(const filter::Snapshot& result) {
   std::vector<filter::BandResult> bands = result.bands;
   for (filter::BandResult& band : bands) band.deviceMs = 0;
-  return bitsOf(bands, result.channels, result.overview, result.history, result.spectrum, result.input.waveform);
+  return bitsOf(bands, result.channels, result.overview, result.history, result.spectrum,
+                result.input.waveform);
 }
 
 std::shared_ptr<const tour::Problem> cities(const char* sample, int count) {
@@ -199,7 +200,8 @@ class TestEngineResults : public QObject {
     QVERIFY(both(TrainRequest{dataset, {device(), "auto", {{"epochs", 4}}}, true}));
     const auto [ours, theirs] = results<lvq::Snapshot>();
     QVERIFY(theirs.complete && theirs.dataset == dataset && theirs.point.train.accuracy > 0.5);
-    QVERIFY(bitsOf(theirs.model, theirs.verdicts, theirs.wins) == bitsOf(ours.model, ours.verdicts, ours.wins));
+    QVERIFY(bitsOf(theirs.model, theirs.verdicts, theirs.wins) ==
+            bitsOf(ours.model, ours.verdicts, ours.wins));
 
     const auto model = share(lvq::Model(ours.model));
     QVERIFY(both(ClassifyRequest{dataset, model, {device()}}));

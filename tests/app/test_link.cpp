@@ -92,12 +92,18 @@ class TestLink : public QObject {
   void whatIsNoEngineIsNamed_data() {
     QTest::addColumn<QString>("script");
     QTest::addColumn<QString>("expected");
-    QTest::newRow("missing") << "exec no-such-engine" << "did not start (";
-    QTest::newRow("silent") << "exit 3" << "status 3";
-    QTest::newRow("older") << "echo kernelscope-engine 0.0.1 protocol 0; cat >/dev/null" << "another version";
-    QTest::newRow("in a terminal") << R"("$0" --version | sed 's/$/\r/'; cat >/dev/null)" << "terminal";
-    QTest::newRow("endless") << "exec yes" << "not Kernelscope's protocol";
-    QTest::newRow("chatty") << R"("$0" --version; echo Welcome; cat >/dev/null)" << "another program's output";
+    QTest::newRow("missing") << "exec no-such-engine"
+                             << "did not start (";
+    QTest::newRow("silent") << "exit 3"
+                            << "status 3";
+    QTest::newRow("older") << "echo kernelscope-engine 0.0.1 protocol 0; cat >/dev/null"
+                           << "another version";
+    QTest::newRow("in a terminal") << R"("$0" --version | sed 's/$/\r/'; cat >/dev/null)"
+                                   << "terminal";
+    QTest::newRow("endless") << "exec yes"
+                             << "not Kernelscope's protocol";
+    QTest::newRow("chatty") << R"("$0" --version; echo Welcome; cat >/dev/null)"
+                            << "another program's output";
   }
 
   void whatIsNoEngineIsNamed() {
@@ -144,7 +150,8 @@ class TestLink : public QObject {
   /// The engine is no child here, so nothing but the end of its input tells it to go.
   void anEngineEndsWhenItsClientGoes() {
     Watched watched;
-    watched.connect(shell("exec 3<&0; setsid \"$0\" <&3 & echo $! >'" + folder_.filePath("pid").toStdString() + "'"));
+    watched.connect(
+        shell("exec 3<&0; setsid \"$0\" <&3 & echo $! >'" + folder_.filePath("pid").toStdString() + "'"));
     watched.session.runner.start(endlessTour());
     QVERIFY(Watched::await([&] { return static_cast<bool>(watched.log.result); }));
     QVERIFY(runs(engineProcess()));

@@ -70,7 +70,8 @@ class Rig {
     Stopwatch sinceTick;
     QTimer tick;
     tick.setTimerType(Qt::PreciseTimer);
-    tick.callOnTimeout([&] { sums.stallMs = std::max(sums.stallMs, 1e3 * std::exchange(sinceTick, {}).seconds()); });
+    tick.callOnTimeout(
+        [&] { sums.stallMs = std::max(sums.stallMs, 1e3 * std::exchange(sinceTick, {}).seconds()); });
     std::int64_t bytesBefore = 0;
     QObject::connect(&session_.runner, &Runner::updated, &tick, [&](const Update& update) {
       sums.pictures += first && update.result ? 1 : 0;
@@ -133,10 +134,13 @@ void report(const QStringList& words) {
       request.problem->name, request.problem->size(), view->name, repeats, 2 * repeats);
   for (std::size_t route = 0; route < runs.size(); ++route) {
     const auto of = [&](double Measure::*figure) { return median(runs[route], figure); };
-    const auto most = [&](double Measure::*figure) { return std::ranges::max(runs[route], {}, figure).*figure; };
+    const auto most = [&](double Measure::*figure) {
+      return std::ranges::max(runs[route], {}, figure).*figure;
+    };
     fmt::print("| {} | {:.3g} | {:.1f}% | {:.1f} | {:.1f} | {:.0f} ms | {:.0f} ms |\n", kRoutes[route].name,
                of(&Measure::moves), 100 * (1 - of(&Measure::moves) / median(runs[0], &Measure::moves)),
-               of(&Measure::pictures), of(&Measure::megabits), most(&Measure::stallMs), most(&Measure::stopMs));
+               of(&Measure::pictures), of(&Measure::megabits), most(&Measure::stallMs),
+               most(&Measure::stopMs));
   }
 }
 

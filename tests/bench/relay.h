@@ -8,8 +8,8 @@
 
 namespace ks::bench {
 
-/// Stands between two pipes as a network does: each way, bytes leave at a fixed rate and arrive after a delay.
-/// Its queue has no limit, which is the worst case for an answer that has to wait behind pictures.
+/// Stands between two pipes as a network does: each way, bytes leave at a fixed rate and arrive after a
+/// delay. Its queue has no limit, which is the worst case for an answer that has to wait behind pictures.
 class Relay {
  public:
   struct Line {

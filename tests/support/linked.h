@@ -17,12 +17,16 @@ inline std::unique_ptr<wire::Pipe> startEngine() {
 struct Watched {
   Watched() {
     QObject::connect(&session.runner, &app::Runner::started, [this] { log = {.wholeCurve = true}; });
-    QObject::connect(&session.runner, &app::Runner::updated, [this](const Update& update) { log.add(update); });
-    QObject::connect(&session.runner, &app::Runner::finished, [this](const Outcome& end) { log.outcome = end; });
+    QObject::connect(&session.runner, &app::Runner::updated,
+                     [this](const Update& update) { log.add(update); });
+    QObject::connect(&session.runner, &app::Runner::finished,
+                     [this](const Outcome& end) { log.outcome = end; });
   }
 
   /// Its runs then go through that pipe.
-  void connect(std::unique_ptr<wire::Pipe> pipe = startEngine()) { use(session.engines.link(std::move(pipe))); }
+  void connect(std::unique_ptr<wire::Pipe> pipe = startEngine()) {
+    use(session.engines.link(std::move(pipe)));
+  }
 
   void use(const std::shared_ptr<wire::Link>& made) {
     link = made;
