@@ -3,7 +3,7 @@
 #include <QFileInfo>
 #include <map>
 
-#include "app/cli/workbench_command.h"
+#include "app/cli/side_command.h"
 #include "app/io/file.h"
 #include "app/io/frame_files.h"
 #include "app/io/paths.h"
@@ -80,6 +80,7 @@ void refuseCollisions(const Invocation& call, const QStringList& moreInputs,
   claims.write(call.figurePath, "the figure", Output::Figure);
   claims.write(call.animationPath, "the animation", Output::Film);
   for (const QString& frame : framesIn(call.animationPath)) claims.write(frame, "a frame", Output::Figure);
+  if (const SideCommand* side = sideCommandOf(call)) side->claimFiles(claims);
   if (call.command == Invocation::Command::Run)
     call.commandOf(call.source.workbench).claimOutputs(claims, call);
 }

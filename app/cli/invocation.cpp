@@ -4,6 +4,7 @@
 
 #include "app/cli/collisions.h"
 #include "app/cli/flags.h"
+#include "app/cli/side_command.h"
 #include "app/cli/soak.h"
 #include "app/cli/workbench_command.h"
 #include "app/lab/cli/race_flags.h"
@@ -126,6 +127,7 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
     addRunOptions(command, call, samples[positionOf(workbench)], oneOf(workbench->methods),
                   own.takesManyFiles());
     own.addFlags(command, call);
+    if (SideCommand* side = own.sideCommand()) side->addTo(root, call);
   }
 
   CLI::App& devices = *root.add_subcommand("devices", "List the devices that can be used.");

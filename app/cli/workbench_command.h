@@ -11,6 +11,7 @@ class App;
 namespace ks::app {
 
 class FileClaims;
+class SideCommand;
 
 /// A workbench's part of the command line. It holds the values of its own flags. Failures throw UsageError or
 /// Error.
@@ -23,6 +24,8 @@ class WorkbenchCommand {
 
   virtual const char* summary() const = 0;
   virtual bool takesManyFiles() const { return false; }
+
+  virtual SideCommand* sideCommand() { return nullptr; }
 
   // On top of the flags of any run: for its own command, for the window, and for `race` or `sweep`.
   virtual void addFlags(CLI::App& command, Invocation& call) = 0;

@@ -6,6 +6,7 @@
 
 #include "app/cli/command_server.h"
 #include "app/cli/interrupt.h"
+#include "app/cli/side_command.h"
 #include "app/cli/soak.h"
 #include "app/cli/workbench_command.h"
 #include "app/lab/cli/race_command.h"
@@ -42,6 +43,7 @@ DeviceList awaitDevices(Session& session, CommandServer& server) {
 
 Report runInTerminal(Session& session, CommandServer& server, const Invocation& call, bool watched) {
   Terminal terminal = terminalOf(session, server);
+  if (SideCommand* side = sideCommandOf(call)) return side->run(terminal, call);
   if (call.command == Invocation::Command::Soak) return runSoak(terminal, session.ledger, call);
   if (call.command == Invocation::Command::Race) return runRace(terminal, call);
   if (call.command == Invocation::Command::Devices) {

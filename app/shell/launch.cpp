@@ -8,6 +8,7 @@
 
 #include "app/cli/interrupt.h"
 #include "app/cli/report.h"
+#include "app/cli/side_command.h"
 #include "app/cli/soak.h"
 #include "app/cli/workbench_command.h"
 #include "app/io/scratch_folder.h"
@@ -63,6 +64,14 @@ void applyTheme(const Invocation& call) {
 int runCommand(char* program, const Invocation& call) {
   QtArguments arguments(program, "");
   const QCoreApplication application(arguments.count(), arguments.values());
+  runWithoutWindow(call);
+  return kExitDone;
+}
+
+int runDrawingCommand(char* program, const Invocation& call) {
+  QtArguments arguments(program, "offscreen");
+  const QApplication application(arguments.count(), arguments.values());
+  ui::setDarkTheme(false);
   runWithoutWindow(call);
   return kExitDone;
 }
@@ -138,6 +147,8 @@ int runWindow(char* program, const Invocation& call) {
 
 int dispatch(char* program, const Invocation& call) {
   checkNames(call);
+  if (const SideCommand* side = sideCommandOf(call))
+    return side->draws() ? runDrawingCommand(program, call) : runCommand(program, call);
   if (call.listLessons) return runCommand(program, call);
   const bool lesson = call.command == Invocation::Command::Lesson;
   if (lesson && call.outPath.isEmpty() && (call.json || call.needsWindow()))

@@ -28,6 +28,7 @@ warps::Kernel compiled(warps::Kernel kernel, const std::stop_token& stop) {
       starter != all.end() ? starter->kernel() : compileKernel(kernel.name, kernel.source, stop);
   made.name = std::move(kernel.name);
   made.piece = std::move(kernel.piece);
+  made.exercise = std::move(kernel.exercise);
   return made;
 }
 

@@ -101,7 +101,8 @@ FactReader factOfFault(Words& words) {
 FactReader factOfValue(Words& words) {
   return [name = words.take("the name of a size or a knob")](const Results& results) {
     std::vector<warps::Size> values = launched(results).launch.sizes;
-    for (const warps::Knob& knob : warps::knobsOf(results.input.as<warps::Kernel>()->source))
+    for (const warps::Knob& knob : warps::knobsOf(results.input.as<warps::Kernel>()->source,
+                                                  results.input.as<warps::Kernel>()->exercise.get()))
       values.push_back({knob.name, knob.value});
     return count(values[pickName("size or knob", name, namesIn(values))].value);
   };

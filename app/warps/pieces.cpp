@@ -4,7 +4,6 @@
 
 #include "app/session/input_reader.h"
 #include "gpu/warps/exercise.h"
-#include "gpu/warps/launch_plan.h"
 
 namespace ks::app {
 namespace {
@@ -69,7 +68,7 @@ std::shared_ptr<const warps::Piece> LoadedInputs::pieceFor(std::string_view exer
 }
 
 bool usesItsPiece(const warps::Kernel& kernel) {
-  const auto exercise = [&] { return warps::exerciseOf(warps::Directives(kernel.source)).task.exercise; };
+  const auto exercise = [&] { return warps::taskOf(kernel).exercise; };
   return kernel.piece && unlessItFails(exercise) == kernel.piece->exercise;
 }
 

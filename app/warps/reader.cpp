@@ -4,16 +4,16 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include "app/io/file.h"
 #include "app/io/text.h"
 #include "app/session/input_reader.h"
 #include "app/warps/compile_job.h"
+#include "app/warps/formats/source_files.h"
 #include "app/warps/options.h"
 #include "app/warps/pieces.h"
 #include "app/warps/workbench.h"
 #include "gpu/warps/annotations.h"
 #include "gpu/warps/exercise.h"
-#include "gpu/warps/launch_plan.h"
+#include "gpu/warps/exercise_file.h"
 #include "gpu/warps/model.h"
 #include "ui/common/format.h"
 #include "ui/warps/thumbnail.h"
@@ -27,24 +27,34 @@ warps::Kernel starterKernel(std::string_view name) {
   return warps::starters()[findSample(all, name)].kernel();
 }
 
-warps::Kernel kernelInFile(Reading& reading) {
-  constexpr qint64 kMostFileBytes = 4 * qint64{warps::kMaxSourceBytes};  // in any encoding
-  const QByteArray bytes = openForReading(reading)->read(kMostFileBytes + 1);
-  if (const auto advice = foreignFormat(bytes)) reading.fail(*advice);
-  std::string encoding;
-  std::string source = decodeText(bytes.toStdString(), &encoding);
-  if (source.find('\0') != std::string::npos) reading.fail("this is not text, so it cannot be CUDA C");
-  if (bytes.size() > kMostFileBytes || std::ssize(source) > warps::kMaxSourceBytes)
-    reading.fail(fmt::format("a kernel's source is limited to {} KiB", warps::kMaxSourceBytes >> 10));
-  reading.understood.emplace_back("CUDA C");
-  if (encoding != "UTF-8") reading.understood.push_back(encoding.empty() ? "unknown encoding" : encoding);
-  return {.name = oneLine(reading.fileName()), .source = std::move(source)};
+warps::Kernel starterOfExercise(Reading& reading) {
+  const auto file = readExercise(reading.path, reading.stop);
+  const warps::Exercise exercise = warps::parseExercise(*file);
+  reading.understood.emplace_back("an exercise");
+  return {.name = exercise.task.exercise, .source = exercise.starter, .exercise = file};
+}
+
+/// With the exercise that is asked for, or else with one that lies beside its file.
+warps::Kernel kernelAsked(const LoadRequest& request, std::string_view sample, Reading& reading) {
+  if (isExercisePath(request.path)) {
+    if (request.has(kExerciseOption)) throw UsageError("an exercise's own file takes no other exercise");
+    return starterOfExercise(reading);
+  }
+  warps::Kernel kernel = request.isSample() ? starterKernel(sample) : readKernelSource(reading);
+  QString path = request.file(kExerciseOption);
+  if (path.isEmpty() && !request.path.isEmpty()) path = exerciseBeside(request.path, kernel.source);
+  if (path.isEmpty()) return kernel;
+  kernel.exercise = readExercise(path, reading.stop);
+  const std::string name = warps::parseExercise(*kernel.exercise).task.exercise;
+  if (unlessItFails([&] { return warps::taskOf(kernel).exercise; }) != name)
+    Reading{path}.fail(fmt::format("this is the exercise {}, and {} names another", name, kernel.name));
+  return kernel;
 }
 
 /// `setting` is NAME=N.
-void turnKnob(std::string& source, std::string_view setting) {
+void turnKnob(warps::Kernel& kernel, std::string_view setting) {
   const std::string_view name = trim(setting.substr(0, setting.find('=')));
-  const std::vector<warps::Knob> knobs = warps::knobsOf(source);
+  const std::vector<warps::Knob> knobs = warps::knobsOf(kernel.source, kernel.exercise.get());
   const auto knob = std::ranges::find(knobs, name, &warps::Knob::name);
   if (knob == knobs.end()) {
     const std::string names = ui::namesIn(knobs).join(", ").toStdString();
@@ -57,14 +67,13 @@ void turnKnob(std::string& source, std::string_view setting) {
     throw UsageError(fmt::format("{} will not do: write {}=N, with one of {}", quote(setting), name,
                                  fmt::join(knob->choices, ", ")));
   }
-  source = warps::withKnob(source, name, *chosen);
+  kernel.source = warps::withKnob(kernel.source, name, *chosen, kernel.exercise.get());
 }
 
 /// Null if the source names no exercise that exists, which its run will say.
-std::shared_ptr<const warps::Piece> pieceInFile(const QString& path, const std::string& source,
+std::shared_ptr<const warps::Piece> pieceInFile(const QString& path, const warps::Kernel& kernel,
                                                 Reading& reading) {
-  const auto exercise =
-      unlessItFails([&] { return warps::exerciseOf(warps::Directives(source)).task.exercise; });
+  const auto exercise = unlessItFails([&] { return warps::taskOf(kernel).exercise; });
   if (!exercise) return nullptr;
   const PieceSource& from = pieceSourceFor(*exercise);
   Reading other{path, reading.stop, reading.onProgress};
@@ -83,8 +92,8 @@ class WarpsReader final : public InputReader {
  public:
   WarpsReader() {
     optionsTitle = "Kernels";
-    options = {&kKnobOption, &kPieceOption};
-    fileFilters = {{"CUDA kernels", "*.cu"}};
+    options = {&kKnobOption, &kPieceOption, &kExerciseOption};
+    fileFilters = {{"CUDA kernels and exercises", "*.cu *.exercise"}};
     for (const warps::Task& task : warps::tasks())
       firsts_.push_back(
           {std::ranges::find(warps::starters(), task.exercise, &warps::Starter::exercise)->name, task.title});
@@ -98,17 +107,17 @@ class WarpsReader final : public InputReader {
 
   Claim claim(const Reading& reading, const FileHead& head) const override {
     static const QRegularExpression kEntry(R"((?m)^[^,;\n]{0,80}\b__global__\b[^;{]{0,200}\bkernel\s*\()");
-    if (!head.folder && reading.path.endsWith(".cu", Qt::CaseInsensitive)) return Claim::Certain;
+    if (!head.folder && (reading.path.endsWith(".cu", Qt::CaseInsensitive) || isExercisePath(reading.path)))
+      return Claim::Certain;
     const bool hasEntry =
         head.text.find("__global__") != std::string::npos && ui::text(head.text).contains(kEntry);
     return hasEntry ? Claim::ByName : Claim::None;
   }
 
   Input read(const LoadRequest& request, Reading& reading) const override {
-    warps::Kernel kernel = request.isSample() ? starterKernel(sampleOf(request)) : kernelInFile(reading);
-    for (const std::string& setting : request.texts(kKnobOption)) turnKnob(kernel.source, setting);
-    if (request.has(kPieceOption))
-      kernel.piece = pieceInFile(request.file(kPieceOption), kernel.source, reading);
+    warps::Kernel kernel = kernelAsked(request, sampleOf(request), reading);
+    for (const std::string& setting : request.texts(kKnobOption)) turnKnob(kernel, setting);
+    if (request.has(kPieceOption)) kernel.piece = pieceInFile(request.file(kPieceOption), kernel, reading);
     return share(compiled(std::move(kernel), reading.stop));
   }
 
@@ -117,7 +126,7 @@ class WarpsReader final : public InputReader {
   QString describe(const Input& input) const override {
     const auto kernel = input.as<warps::Kernel>();
     QStringList parts{ui::text(kernel->name)};
-    for (const warps::Knob& knob : warps::knobsOf(kernel->source))
+    for (const warps::Knob& knob : warps::knobsOf(kernel->source, kernel->exercise.get()))
       parts << ui::text(knob.name) + ' ' + QString::number(knob.value);
     if (usesItsPiece(*kernel)) parts << "on " + ui::text(kernel->piece->origin);
     return parts.join(", ");

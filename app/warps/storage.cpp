@@ -62,7 +62,11 @@ class WarpsCodec final : public Codec {
     const auto kernel = one.as<warps::Kernel>();
     const auto twin = other.as<warps::Kernel>();
     const auto originOf = [](const warps::Kernel& each) { return each.piece ? each.piece->origin : ""; };
-    return kernel->source == twin->source && originOf(*kernel) == originOf(*twin);
+    const auto exerciseOf = [](const warps::Kernel& each) {
+      return each.exercise ? each.exercise->text : "";
+    };
+    return kernel->source == twin->source && exerciseOf(*kernel) == exerciseOf(*twin) &&
+           originOf(*kernel) == originOf(*twin);
   }
 
   double passingBytes(const Request& /*request*/) const override { return 0; }

@@ -39,6 +39,12 @@ void storePiece(Fields& f, warps::Piece& piece) {
   if (!f.reading()) f.inputs().embedded.push_back(piece.origin);
 }
 
+void storeExerciseFile(Fields& f, warps::ExerciseFile& file) {
+  f("text", file.text);
+  f("ptx", file.ptx);
+  f.check(std::ssize(file.ptx) <= warps::kMaxPtxBytes, "ptx", "it is too long");
+}
+
 void storeExtent(Fields& f, Fields::Key key, warps::Dim3& extent, std::int64_t most) {
   const Limits side{1, static_cast<double>(most)};
   f.group(key, [&] {
@@ -133,6 +139,7 @@ void storeKernel(Fields& f, warps::Kernel& kernel) {
   f("compiler", kernel.compiler);
   f.list("diagnostics", kernel.diagnostics, storeDiagnostic);
   if (f.reading() || usesItsPiece(kernel)) f.shared("piece", "pieces", kernel.piece, storePiece);
+  f.shared("exercise", "exercises", kernel.exercise, storeExerciseFile);
 }
 
 void storeKernelResult(Fields& f, warps::Result& result) {

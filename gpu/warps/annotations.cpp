@@ -44,8 +44,11 @@ bool numbersThreadsThrough(std::span<const SourceWord> code) {
 class BlockSlider {
  public:
   /// Throws Refusal.
-  explicit BlockSlider(std::string_view source)
-      : source_(withBlock(source)), directives_(source_), plan_(planOf(directives_)) {
+  BlockSlider(std::string_view source, const ExerciseFile* own)
+      : exercise_(exerciseOf(Directives(source), own)),
+        source_(withBlock(source)),
+        directives_(source_),
+        plan_(planOf(directives_, *exercise_)) {
     const Directive* block = directives_.find(kBlock);
     if (block == nullptr) throw Refusal(0, "The source ends inside a comment or a string.");
     const std::vector<SourceWords> sides = splitAt(block->value, "x");
@@ -69,7 +72,7 @@ class BlockSlider {
     if (!codeAllows() || !gridFollows(*old, side, edits)) return std::nullopt;
     std::string text = edited(source_, edits);
     try {
-      planOf(Directives(text));
+      planOf(Directives(text), *exercise_);
     } catch (const Refusal&) {
       return std::nullopt;
     }
@@ -78,12 +81,12 @@ class BlockSlider {
 
  private:
   /// At the end, so that no line moves.
-  static std::string withBlock(std::string_view source) {
+  std::string withBlock(std::string_view source) const {
     const Directives directives(source);
     std::string text(source);
     if (directives.find(kBlock) != nullptr) return text;
     if (!text.ends_with('\n')) text += '\n';
-    return text.append("// kernelscope: block ").append(exerciseOf(directives).block).append("\n");
+    return text.append("// kernelscope: block ").append(exercise_->block).append("\n");
   }
 
   bool namesSize(std::span<const SourceWord> words) const {
@@ -131,6 +134,7 @@ class BlockSlider {
     return literalOf(grid) && fits;
   }
 
+  std::shared_ptr<const Exercise> exercise_;
   std::string source_;
   Directives directives_;
   Launch plan_;
@@ -139,9 +143,9 @@ class BlockSlider {
   const SourceConstant* constant_ = nullptr;  ///< if the comment names one as the size
 };
 
-std::optional<Knob> blockKnob(std::string_view source, const Directive* block) {
+std::optional<Knob> blockKnob(std::string_view source, const Directive* block, const ExerciseFile* own) {
   try {
-    const BlockSlider slider(source);
+    const BlockSlider slider(source, own);
     Knob knob{
         std::string(kBlock), block != nullptr ? block->name.line : 0, slider.threads(), {slider.threads()}};
     for (int threads = kLanes; threads <= kMaxBlockThreads; threads *= 2)
@@ -155,7 +159,7 @@ std::optional<Knob> blockKnob(std::string_view source, const Directive* block) {
 
 }  // namespace
 
-std::vector<Knob> knobsOf(std::string_view source) {
+std::vector<Knob> knobsOf(std::string_view source, const ExerciseFile* own) {
   const Directives directives(source);
   std::vector<Knob> knobs;
   for (const SourceConstant& constant : directives.constants) {
@@ -164,18 +168,18 @@ std::vector<Knob> knobsOf(std::string_view source) {
         {std::string(constant.name.text), constant.name.line, *literalOf(constant.value), constant.choices});
   }
   if (std::ranges::count(knobs, kBlock, &Knob::name) > 0) return knobs;
-  if (const auto block = blockKnob(source, directives.find(kBlock))) knobs.push_back(*block);
+  if (const auto block = blockKnob(source, directives.find(kBlock), own)) knobs.push_back(*block);
   return knobs;
 }
 
-std::string withKnob(std::string_view source, std::string_view name, int value) {
+std::string withKnob(std::string_view source, std::string_view name, int value, const ExerciseFile* own) {
   const Directives directives(source);
   for (const SourceConstant& constant : directives.constants) {
     if (!constant.choices.empty() && constant.name == name)
       return edited(source, {{textOf(constant.value), value}});
   }
   try {
-    return (name == kBlock ? BlockSlider(source).at(value) : std::nullopt).value_or(std::string(source));
+    return (name == kBlock ? BlockSlider(source, own).at(value) : std::nullopt).value_or(std::string(source));
   } catch (const Refusal&) {
     return std::string(source);
   }

@@ -20,9 +20,11 @@ struct Knob {
 };
 
 /// The marked constants and the block size. What is malformed is left out here, and refused by `launchOf`.
-std::vector<Knob> knobsOf(std::string_view source);
+/// `own` is the kernel's Kernel::exercise.
+std::vector<Knob> knobsOf(std::string_view source, const ExerciseFile* own = nullptr);
 
 /// The source with the knob at another value. A grid that was written for the block size follows it.
-std::string withKnob(std::string_view source, std::string_view name, int value);
+std::string withKnob(std::string_view source, std::string_view name, int value,
+                     const ExerciseFile* own = nullptr);
 
 }  // namespace ks::warps

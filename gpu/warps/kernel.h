@@ -30,6 +30,12 @@ struct Piece {
   std::vector<Size> sizes;
 };
 
+/// A teacher's exercise: the whole of its file, and what the compiler made of its reference.
+struct ExerciseFile {
+  std::string text;
+  std::string ptx;
+};
+
 /// The workbench's input: a source, and what the compiler made of it.
 struct Kernel {
   std::string name;
@@ -37,7 +43,8 @@ struct Kernel {
   std::string ptx;       ///< empty if it did not compile
   std::string compiler;  ///< such as "clang 14.0.6"
   std::vector<Diagnostic> diagnostics;
-  std::shared_ptr<const Piece> piece;  ///< used if it is for the source's exercise
+  std::shared_ptr<const Piece> piece;                      ///< used if it is for the source's exercise
+  std::shared_ptr<const ExerciseFile> exercise = nullptr;  ///< used unless the source names another
 };
 
 inline bool hasError(const std::vector<Diagnostic>& diagnostics) {

@@ -9,8 +9,6 @@
 namespace ks::warps {
 namespace {
 
-constexpr std::array<std::string_view, 4> kLaunchWords{"exercise", "grid", "block", "shared"};
-
 std::string withCommas(std::span<const std::string_view> names) {
   std::string text;
   for (const std::string_view name : names) text.append(text.empty() ? "" : ", ").append(name);
@@ -20,16 +18,21 @@ std::string withCommas(std::span<const std::string_view> names) {
 /// Works out the comment's values. They may name each other, in any order.
 class Planner {
  public:
-  Planner(const Directives& directives, Sizes fixed)
-      : directives_(directives), exercise_(exerciseOf(directives)), fixed_(fixed) {}
+  Planner(const Directives& directives, const Exercise& exercise, Sizes fixed, Scale scale)
+      : directives_(directives), exercise_(exercise), fixed_(fixed), onModel_(scale == Scale::Model) {}
+
+  int valueOf(std::string_view text, int line) {
+    subject_ = "The exercise";
+    return static_cast<int>(evaluate(commentWords(text, line), line));
+  }
 
   Launch plan() {
     checkNames();
     Launch launch;
-    for (const SizeRule& rule : exercise_.sizes) launch.sizes.push_back({std::string(rule.name), size(rule)});
+    for (const SizeRule& rule : exercise_.sizes) launch.sizes.push_back({rule.name, size(rule)});
     launch.block = shape("block");
     launch.grid = shape("grid");
-    if (launch.grid.count() * launch.block.count() > kMaxThreads) {
+    if (onModel_ && launch.grid.count() * launch.block.count() > kMaxThreads) {
       throw Refusal(lineOf("grid"), fmt::format("The launch has {} threads, and the model takes at most {}.",
                                                 launch.grid.count() * launch.block.count(), kMaxThreads));
     }
@@ -43,6 +46,7 @@ class Planner {
   struct Cursor {
     std::span<const SourceWord> all;
     int line = 0;
+    std::string_view subject;
     std::size_t next = 0;
 
     std::string_view peek() const { return next < all.size() ? all[next].text : std::string_view(); }
@@ -52,10 +56,11 @@ class Planner {
       return word;
     }
     [[noreturn]] void refuse(std::string_view cause) const {
-      throw Refusal(line, fmt::format("The launch comment cannot use `{:.60}`: {}.", textOf(all), cause));
+      throw Refusal(line, fmt::format("{} cannot use `{:.60}`: {}.", subject, textOf(all), cause));
     }
   };
 
+  static constexpr int kMaxInt = std::numeric_limits<int>::max();
   static constexpr int kMaxDepth = 64;
   static constexpr int kMaxOperands = 10'000;
   static constexpr int kMaxBlockDepth = 64;     // a card's limit for block.z
@@ -89,7 +94,7 @@ class Planner {
     const std::int64_t value = fixed != fixed_.end() ? fixed->value
                                : given != nullptr    ? evaluate(given->value, given->name.line)
                                                      : rule.usual;
-    return within(value, rule.name, 1, rule.most);
+    return within(value, rule.name, 1, onModel_ ? rule.most : kMaxInt);
   }
 
   Dim3 shape(std::string_view name) {
@@ -101,7 +106,8 @@ class Planner {
     if (parts.size() > 3 || std::ranges::any_of(parts, &SourceWords::empty))
       throw Refusal(line, fmt::format("A {0} has one to three dimensions, as in `{0} 32x8`.", name));
     const std::array most = block ? std::array{kMaxBlockThreads, kMaxBlockThreads, kMaxBlockDepth}
-                                  : std::array{static_cast<int>(kMaxThreads), kMaxGridHeight, kMaxGridHeight};
+                                  : std::array{onModel_ ? static_cast<int>(kMaxThreads) : kMaxInt,
+                                               kMaxGridHeight, kMaxGridHeight};
     std::array sides{1, 1, 1};
     for (std::size_t axis = 0; axis < parts.size(); ++axis) {
       const std::string side =
@@ -114,7 +120,7 @@ class Planner {
   }
 
   std::int64_t evaluate(std::span<const SourceWord> words, int line) {
-    Cursor cursor{words, line};
+    Cursor cursor{words, line, subject_};
     const std::int64_t value = expression(cursor, 1);
     if (!cursor.peek().empty())
       cursor.refuse(fmt::format("an operator or a comma belongs before `{}`", cursor.peek()));
@@ -141,7 +147,7 @@ class Planner {
               : sign == "%"  ? value % right
               : sign == "<<" ? value << right
                              : value >> right;
-      if (std::abs(value) > std::numeric_limits<int>::max()) cursor.refuse("it is too large for an int");
+      if (std::abs(value) > kMaxInt) cursor.refuse("it is too large for an int");
     }
     return value;
   }
@@ -203,26 +209,45 @@ class Planner {
   const Directives& directives_;
   const Exercise& exercise_;
   Sizes fixed_;
+  bool onModel_;
+  std::string_view subject_ = "The launch comment";
   int depth_ = 0;
   int operands_ = 0;
 };
 
-}  // namespace
-
-const Exercise& exerciseOf(const Directives& directives) {
-  const Directive* named = directives.find("exercise");
-  std::vector<std::string_view> names;
-  for (const Exercise& exercise : exercises()) {
-    if (named == nullptr || exercise.task.exercise == textOf(named->value)) return exercise;
-    names.push_back(exercise.task.exercise);
+std::shared_ptr<const Exercise> parsed(const ExerciseFile& file) {
+  try {
+    return std::make_shared<const Exercise>(parseExercise(file));
+  } catch (const Refusal& refusal) {
+    throw Refusal(0, fmt::format("Line {} of the exercise: {}", refusal.diagnostic().line, refusal.what()));
   }
-  throw Refusal(named->name.line, fmt::format("There is no exercise `{:.60}`. The exercises are: {}.",
-                                              textOf(named->value), withCommas(names)));
 }
 
-Launch planOf(const Directives& directives, Sizes fixed) {
+}  // namespace
+
+std::shared_ptr<const Exercise> exerciseOf(const Directives& directives, const ExerciseFile* own) {
+  std::vector<std::shared_ptr<const Exercise>> known;
+  if (own != nullptr) known.push_back(parsed(*own));
+  for (const BuiltInExercise& builtIn : builtInExercises()) known.push_back(builtIn.exercise);
+  const Directive* named = directives.find("exercise");
+  std::vector<std::string_view> names;
+  for (const std::shared_ptr<const Exercise>& exercise : known) {
+    if (named == nullptr || exercise->task.exercise == textOf(named->value)) return exercise;
+    names.push_back(exercise->task.exercise);
+  }
+  throw Refusal(named->name.line,
+                fmt::format("There is no exercise `{0:.60}`. The exercises are: {1}. Any other is read from "
+                            "`{0:.60}.exercise`, beside the kernel's file, when that is opened.",
+                            textOf(named->value), withCommas(names)));
+}
+
+Launch planOf(const Directives& directives, const Exercise& exercise, Sizes fixed, Scale scale) {
   if (directives.problem) throw Refusal(directives.problem->line, directives.problem->message);
-  return Planner(directives, fixed).plan();
+  return Planner(directives, exercise, fixed, scale).plan();
+}
+
+int valueOf(std::string_view expression, int line, const Exercise& exercise, Sizes sizes) {
+  return Planner(Directives(""), exercise, sizes, Scale::Card).valueOf(expression, line);
 }
 
 int launchLine(const Directives& directives) {

@@ -23,7 +23,7 @@ void checkLimits(const Launch& launch) {
     throw Refusal(0, fmt::format("A block can have 0 to {} bytes of shared memory.", kMaxSharedBytes));
   }
   for (const Buffer& buffer : launch.buffers) {
-    if (buffer.words.size() <= kMaxElements) continue;
+    if (std::ssize(buffer.words) <= std::int64_t{2} * kMaxElements) continue;  // a reference has doubles
     throw Refusal(0, fmt::format("`{}` has more than {} elements.", buffer.name, kMaxElements));
   }
 }

@@ -5,16 +5,14 @@
 #include <numeric>
 
 #include "gpu/runtime/plural.h"
-#include "gpu/warps/exercise_table.h"
+#include "gpu/warps/inputs.h"
 
 namespace ks::warps {
 namespace {
 
 /// A piece is no larger than the exercise's own inputs.
 int usualSize(std::string_view exercise, std::string_view size) {
-  const auto named =
-      std::ranges::find(exercises(), exercise, [](const Exercise& each) { return each.task.exercise; });
-  return std::ranges::find(named->sizes, size, &SizeRule::name)->usual;
+  return std::ranges::find(builtInExercise(exercise)->exercise->sizes, size, &SizeRule::name)->usual;
 }
 
 double finiteOrZero(float value) {

@@ -3,8 +3,8 @@
 #include <complex>
 #include <numbers>
 
-#include "gpu/warps/exercise_table.h"
 #include "gpu/warps/model.h"
+#include "gpu/warps/reference.h"
 
 namespace ks::warps {
 namespace {
@@ -28,8 +28,9 @@ std::vector<float> gainsOf(const Buffer& taps, int count) {
 void measureResponse(Result& result, std::string_view ptx, const std::stop_token& stop) {
   constexpr int kMargin = 16;  // on each side, for a kernel whose answer is shifted
   Launch launch = result.launch;
-  const int n = launch.sizes[0].value;
-  const int tapCount = launch.sizes[1].value;
+  if (launch.buffers.size() != 3) return;
+  const auto n = static_cast<int>(std::min(launch.buffers[0].words.size(), launch.buffers[2].words.size()));
+  const auto tapCount = static_cast<int>(launch.buffers[1].words.size());
   if (n < tapCount) return;  // the output cannot hold the answer
 
   std::ranges::fill(launch.buffers[0].words, 0);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "gpu/warps/exercise.h"
+#include "gpu/warps/exercise_file.h"
 #include "gpu/warps/starter_files.h"
 
 namespace ks::warps {
@@ -11,11 +11,30 @@ Starter starterOf(std::string_view name, std::string_view title, std::string_vie
                   std::string_view card = {}) {
   const auto task =
       std::ranges::find_if(tasks(), [&](const Task& each) { return name.starts_with(each.exercise); });
-  const StarterFile& file = *std::ranges::find(starterFiles(), name, &StarterFile::name);
+  const EmbeddedFile& file = *std::ranges::find(starterFiles(), name, &EmbeddedFile::name);
   return {name, task->exercise, title, summary, card, file.source, file.ptx, file.compiler};
 }
 
 }  // namespace
+
+std::span<const BuiltInExercise> builtInExercises() {
+  static const std::vector<BuiltInExercise> all = [] {
+    std::vector<BuiltInExercise> each;
+    for (const std::string_view name : {"free", "fir", "nearest", "tour-lengths", "transpose", "sum"}) {
+      const EmbeddedFile& found = *std::ranges::find(exerciseFiles(), name, &EmbeddedFile::name);
+      const auto file = std::make_shared<const ExerciseFile>(ExerciseFile{std::string(found.source), std::string(found.ptx)});
+      each.push_back({file, std::make_shared<const Exercise>(parseExercise(*file))});
+    }
+    return each;
+  }();
+  return all;
+}
+
+const BuiltInExercise* builtInExercise(std::string_view name) {
+  for (const BuiltInExercise& each : builtInExercises())
+    if (each.exercise->task.exercise == name) return &each;
+  return nullptr;
+}
 
 Kernel Starter::kernel() const {
   return {std::string(name), std::string(source), std::string(ptx), std::string(compiler), {}, nullptr};

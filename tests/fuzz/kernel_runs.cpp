@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "gpu/warps/annotations.h"
-#include "gpu/warps/launch_plan.h"
+#include "gpu/warps/inputs.h"
 #include "gpu/warps/model.h"
 #include "gpu/warps/ptx/module.h"
 
@@ -45,7 +45,22 @@ void readAnnotations(std::string_view source) {
       throw std::logic_error("broken invariant: a knob lacks its value");
     warps::withKnob(source, knob.name, knob.choices.back());
   }
-  warps::planOf(warps::Directives(source));
+  const warps::Directives directives(source);
+  warps::planOf(directives, *warps::exerciseOf(directives, nullptr));
+}
+
+void readExerciseText(std::string_view text) {
+  const warps::Exercise exercise = warps::parseExercise({std::string(text), {}});
+  constexpr int kLargest = 10'000;
+  const warps::Case& last = exercise.cases.back();
+  for (const warps::BufferRule& buffer : exercise.buffers) {
+    double elements = 1;
+    for (const std::string& extent : buffer.extents)
+      elements *= warps::valueOf(extent, 0, exercise, last.sizes);
+    if (elements > kLargest) return;
+  }
+  warps::Launch launch = warps::planOf(warps::Directives(""), exercise, last.sizes);
+  warps::addBuffers(launch, exercise, warps::Scale::Model, last);
 }
 
 }  // namespace ks::fuzz

@@ -9,5 +9,6 @@ void runPtx(std::string_view ptx);
 
 /// Reads a source's launch comment and its knobs. Throws Refusal.
 void readAnnotations(std::string_view source);
+void readExerciseText(std::string_view text);
 
 }  // namespace ks::fuzz

@@ -33,7 +33,7 @@
 #include "app/tour/formats/tour_file.h"
 #include "gpu/filter/design.h"
 #include "gpu/tour/parameters.h"
-#include "gpu/warps/exercise.h"
+#include "gpu/warps/exercise_file.h"
 #include "tests/fuzz/invariants.h"
 #include "tests/fuzz/kernel_runs.h"
 #include "tests/support/fixtures.h"
@@ -488,6 +488,19 @@ void annotations(Sandbox& /*sandbox*/, const QByteArray& input) {
   readAnnotations(input.toStdString());
 }
 
+void exercise(Sandbox& /*sandbox*/, const QByteArray& input) {
+  readExerciseText(input.toStdString());
+}
+
+QByteArrayList exerciseSeeds(Sandbox& /*sandbox*/) {
+  QByteArrayList seeds;
+  for (const warps::BuiltInExercise& builtIn : warps::builtInExercises()) {
+    const QByteArray text = QByteArray::fromStdString(builtIn.file->text);
+    seeds << text.left(text.indexOf("\n---")) + "\nlimit idle-percent 5\n";
+  }
+  return seeds;
+}
+
 Seeds fromStarters(std::string_view warps::Starter::*text) {
   return [text](Sandbox& /*sandbox*/) {
     QByteArrayList seeds;
@@ -577,6 +590,7 @@ std::vector<Target> makeTargets() {
       {"recording-chunks", chunks, chunkSeeds},
       {"png-text", pngText, pngSeeds},
       {"ptx", ptx, fromStarters(&warps::Starter::ptx)},
+      {"exercise", exercise, exerciseSeeds},
       {"launch-comment", annotations, fromStarters(&warps::Starter::source)},
       {"lesson", lesson, lessonSeeds},
       {"formula", formula,

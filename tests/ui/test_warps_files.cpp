@@ -142,6 +142,35 @@ class TestWarpsFiles : public QObject, WarpsDriver {
     }
   }
 
+  void aTeachersExerciseStaysThroughEditsAndWorkspaces() {
+    const QByteArray text = readFile(casePath("../../examples/exercise/column-means.exercise"));
+    const QString path = writeFile(folder, "week3.exercise", text);
+    drop(path);
+    QVERIFY(calm() && page().run() && result().passed());
+    photograph("warps-exercise");
+    QCOMPARE(page().source().task().title, "Column means");
+    KS_VERIFY_CONTAINS(problemAt(0), "allows at most 4");
+    retype("sum / rows", "sum");
+    QVERIFY(calm() && result().correct() == false);
+
+    // Saving must not put the kernel in place of the exercise.
+    press(Qt::Key_S, Qt::ControlModifier);
+    QVERIFY(calm());
+    QCOMPARE(readFile(path), text);
+    QVERIFY(QApplication::activeModalWidget() != nullptr && QApplication::activeModalWidget()->close());
+
+    window->documents().saveTo(folder.filePath("stored.kswork"));
+    QVERIFY(calm() && QFile::remove(path));
+    closeWindow();
+    openWindow();
+    drop(folder.filePath("stored.kswork"));
+    QVERIFY(calm() && page().run());
+    retype("= sum;", "= sum / rows;");
+    QVERIFY(calm() && result().correct() == true);
+    QVERIFY(openStarter("sum-atomic"));
+    QCOMPARE(page().source().task().title, "Sum");
+  }
+
   void anAnimationLeavesTheEditsAndTheirFile() {
     const QString path = openScaling();
     retype("2 *", "7 *");

@@ -24,10 +24,10 @@ SourcePanel::SourcePanel(std::span<const warps::Task> tasks, std::span<const war
   describeView(
       editor_,
       "Ctrl+Enter shows the lanes at this line, Ctrl+/ comments it out, and Escape leaves the editor.");
-  connect(editor_, &CodeEditor::sourceChanged, this,
-          [this] { knobs_->setKnobs(warps::knobsOf(editor_->source().toStdString())); });
+  connect(editor_, &CodeEditor::sourceChanged, this, &SourcePanel::showKnobs);
   connect(knobs_, &KnobPanel::moved, this, [this](const QString& name, int value) {
-    editor_->rewrite(text(warps::withKnob(editor_->source().toStdString(), name.toStdString(), value)));
+    editor_->rewrite(text(
+        warps::withKnob(editor_->source().toStdString(), name.toStdString(), value, ownExercise_.get())));
     Q_EMIT knobMoved();
   });
   connect(details_, &DetailPanel::diagnosticChosen, editor_, &KernelEditor::goToProblem);
@@ -59,7 +59,7 @@ QWidget* SourcePanel::makeTools(const WarpsActions& actions) {
   starter_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   starter_->setMinimumContentsLength(8);
   connect(exercise_, &QComboBox::activated, this, [this](int index) {
-    if (&tasks_[index] != task_)
+    if (index < std::ssize(tasks_) && tasks_[index] != task_)
       choose(std::ranges::find(starters_, tasks_[index].exercise, &warps::Starter::exercise)->name);
   });
   connect(starter_, &QComboBox::activated, this,
@@ -110,27 +110,40 @@ void SourcePanel::choose(std::string_view starter) {
   Q_EMIT starterChosen(name);
 }
 
-void SourcePanel::showKernel(std::string_view name, std::string_view exercise) {
-  const auto task = std::ranges::find(tasks_, exercise, &warps::Task::exercise);
-  if (task != tasks_.end()) task_ = &*task;
-  name_ = name;
+void SourcePanel::showKernel(const warps::Kernel& kernel, std::string_view exercise) {
+  try {
+    if (!exercise.empty()) task_ = warps::taskOf(kernel);
+  } catch (const warps::Refusal&) {  // on purpose: a stored result may not fit its kernel
+  }
+  name_ = kernel.name;
+  if (std::exchange(ownExercise_, kernel.exercise) != kernel.exercise) showKnobs();
   showPickers();
 }
 
+void SourcePanel::showKnobs() {
+  knobs_->setKnobs(warps::knobsOf(editor_->source().toStdString(), ownExercise_.get()));
+}
+
 void SourcePanel::showPickers() {
-  if (starter_->count() == 0 || starter_->property("exercise") != text(task_->exercise)) {
-    starter_->setProperty("exercise", text(task_->exercise));
+  if (starter_->count() == 0 || starter_->property("exercise") != text(task_.exercise)) {
+    starter_->setProperty("exercise", text(task_.exercise));
     starter_->clear();
     for (const warps::Starter& starter : starters_) {
-      if (starter.exercise != task_->exercise) continue;
+      if (starter.exercise != task_.exercise) continue;
       starter_->addItem(text(starter.title), text(starter.name));
       starter_->setItemData(starter_->count() - 1, tooltip(text(starter.summary)), Qt::ToolTipRole);
     }
   }
-  exercise_->setCurrentIndex(static_cast<int>(task_ - tasks_.data()));
+  // A teacher's exercise comes after the built-in ones.
+  const auto builtIn = static_cast<int>(tasks_.size());
+  const auto place = static_cast<int>(std::ranges::find(tasks_, task_) - tasks_.begin());
+  exercise_->removeItem(builtIn);
+  if (place == builtIn) exercise_->addItem(text(task_.title));
+  exercise_->setCurrentIndex(place);
+  starter_->setEnabled(starter_->count() > 0);
   starter_->setCurrentIndex(starter_->findData(text(name_)));
-  taskText_->setText(text(task_->text));
-  signature_->setText(text(task_->signature).remove("__global__ void "));
+  taskText_->setText(text(task_.text));
+  signature_->setText(text(task_.signature).remove("__global__ void "));
 }
 
 void SourcePanel::setPtxWanted(bool wanted) {

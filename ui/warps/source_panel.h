@@ -24,10 +24,9 @@ class SourcePanel : public QWidget {
   SourcePanel(std::span<const warps::Task> tasks, std::span<const warps::Starter> starters,
               const WarpsActions& actions);
 
-  /// `name` is the kernel's, and may be a starter's. An exercise that does not exist leaves the task as it
-  /// is.
-  void showKernel(std::string_view name, std::string_view exercise);
-  const warps::Task& task() const { return *task_; }
+  /// `exercise` is that of its result. If that is empty, the task stays as it is.
+  void showKernel(const warps::Kernel& kernel, std::string_view exercise);
+  const warps::Task& task() const { return task_; }
 
   /// Turns to the PTX, and keeps it in sight even in a low window.
   void setPtxWanted(bool wanted);
@@ -47,12 +46,14 @@ class SourcePanel : public QWidget {
   QWidget* makeTools(const WarpsActions& actions);
   QWidget* makeBrief();
   void choose(std::string_view starter);
+  void showKnobs();
   void showPickers();
   void shareHeight();
 
   std::span<const warps::Task> tasks_;
   std::span<const warps::Starter> starters_;
-  const warps::Task* task_ = &tasks_.front();
+  warps::Task task_ = tasks_.front();
+  std::shared_ptr<const warps::ExerciseFile> ownExercise_;  ///< a teacher's
   std::string name_;
 
   QComboBox* exercise_;

@@ -110,8 +110,8 @@ void VersionView::setVersions(const KernelVersion& other, const KernelVersion& r
   QString edits = lines.same()
                       ? "the same source"
                       : QString("%1 gone, %2 new").arg(countOf(lines.removed(), "line")).arg(lines.added());
-  const std::vector<warps::Knob> before = warps::knobsOf(other.kernel->source);
-  for (const warps::Knob& knob : warps::knobsOf(run.kernel->source)) {
+  const std::vector<warps::Knob> before = warps::knobsOf(other.kernel->source, other.kernel->exercise.get());
+  for (const warps::Knob& knob : warps::knobsOf(run.kernel->source, run.kernel->exercise.get())) {
     const auto old = std::ranges::find(before, knob.name, &warps::Knob::name);
     if (old != before.end() && old->value != knob.value)
       edits += QString("; %1 from %2 to %3").arg(text(knob.name)).arg(old->value).arg(knob.value);

@@ -176,7 +176,7 @@ void WarpsPage::showResult(const KernelVersion& latest, std::vector<warps::PtxLi
                           latest.result->report.sharedBytes);
     inspector_->setResult(latest.result, *latest.kernel);
   }
-  source_->showKernel(latest.kernel->name, latest.result->exercise);
+  source_->showKernel(*latest.kernel, latest.result->exercise);
   arrange();
   if (hasFocus() && inspector_->isVisible()) inspector_->setFocus();
 }

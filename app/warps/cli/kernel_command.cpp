@@ -9,7 +9,9 @@
 #include "app/session/input_reader.h"
 #include "app/shell/controller.h"
 #include "app/warps/cli/kernel_report.h"
+#include "app/warps/cli/mark_command.h"
 #include "app/warps/formats/raw_floats.h"
+#include "app/warps/formats/source_files.h"
 #include "app/warps/options.h"
 #include "app/warps/workbench.h"
 #include "gpu/jobs/warps_jobs.h"
@@ -25,6 +27,8 @@ class KernelCommand final : public WorkbenchCommand {
   const char* summary() const override {
     return "Run a CUDA C kernel on the model of a card, count what each line costs, and find its faults.";
   }
+
+  SideCommand* sideCommand() override { return mark_.get(); }
 
   void addFlags(CLI::App& command, Invocation& call) override {
     addPath(command, "--out", "FILE", "Write the output buffer as raw 32-bit floats, usually to a .f32 file.",
@@ -93,7 +97,9 @@ class KernelCommand final : public WorkbenchCommand {
     if (!call.outPath.isEmpty()) out.emplace(call.outPath);
     const auto result = terminal.run(KernelRequest{kernel, call.settings}).snapshot<warps::Result>();
     Report report = kernelReport(*kernel, *result,
-                                 call.source.isSample() ? kernel->name : call.source.path.toStdString());
+                                 call.source.isSample() || isExercisePath(call.source.path)
+                                     ? kernel->name
+                                     : call.source.path.toStdString());
     QJsonArray warnings;
     for (const std::string& warning : load.warnings) warnings.append(textOf(warning));
     report.json["warnings"] = warnings;
@@ -124,6 +130,7 @@ class KernelCommand final : public WorkbenchCommand {
 
   bool modelNamed_ = false;
   QJsonObject view_;
+  std::unique_ptr<SideCommand> mark_ = makeMarkCommand();
 };
 
 }  // namespace

@@ -12,9 +12,7 @@
 #include "gpu/warps/annotations.h"
 
 namespace ks::app {
-namespace {
 
-/// JSON escapes the lower control characters, but not these, which a terminal may obey too.
 QString harmless(std::string_view text) {
   static const QRegularExpression kControls("[\\x{7F}-\\x{9F}]");
   return textOf(text).replace(kControls, " ");
@@ -25,6 +23,8 @@ QJsonObject countsJson(const warps::Counts& counts) {
   for (const warps::Counter& counter : warps::kCounters) json[counter.key] = qint64{counts.*counter.member};
   return json;
 }
+
+namespace {
 
 QJsonObject launchJson(const warps::Result& result) {
   const warps::Launch& launch = result.launch;
@@ -62,7 +62,8 @@ QJsonObject kernelJson(const warps::Kernel& kernel, const warps::Result& result)
                                    {"message", harmless(each.message)}});
   }
   QJsonObject knobs;
-  for (const warps::Knob& knob : warps::knobsOf(kernel.source)) knobs[textOf(knob.name)] = knob.value;
+  for (const warps::Knob& knob : warps::knobsOf(kernel.source, kernel.exercise.get()))
+    knobs[textOf(knob.name)] = knob.value;
   const auto& comparison = result.comparison;
   return {{"name", textOf(kernel.name)},
           {"exercise", result.exercise.empty() ? QJsonValue() : textOf(result.exercise)},

@@ -6,6 +6,7 @@
 
 #include "app/shell/file_dialogs.h"
 #include "app/shell/notices.h"
+#include "app/warps/formats/source_files.h"
 #include "app/warps/options.h"
 #include "app/warps/window/warps_controller.h"
 #include "app/warps/workbench.h"
@@ -65,9 +66,9 @@ void KernelFiles::showName() {
 
 void KernelFiles::accept(const Opening& opening) {
   const auto kernel = opening.loaded.input.as<warps::Kernel>();
-  // With a knob turned it is no longer what the file holds.
-  open(ui::text(kernel->name), ui::text(kernel->source),
-       opening.source.has(kKnobOption) ? QString() : opening.source.path);
+  // With a knob turned it is no longer what the file holds, and a starter is only a part of its exercise.
+  const bool tied = !opening.source.has(kKnobOption) && !isExercisePath(opening.source.path);
+  open(ui::text(kernel->name), ui::text(kernel->source), tied ? opening.source.path : QString());
 }
 
 bool KernelFiles::wouldLoseEdits() const {
@@ -108,7 +109,8 @@ void KernelFiles::save(const Sequel& then) {
 void KernelFiles::saveAs(const Sequel& then) {
   const QString stem = QFileInfo(name_).completeBaseName();
   constexpr Output kSource{"a kernel for Kernelscope",
-                           R"~(// kernelscope: |\b__global__\s+void\s+kernel\s*\()~"};
+                           R"~(\A(?!(?s:.*)(?m:^)kernelscope exercise\b)(?s:.*))~"
+                           R"~((// kernelscope: |\b__global__\s+void\s+kernel\s*\())~"};
   askForOutput(
       window_, "Save Kernel", kSource, {{"CUDA source", ".cu"}}, stem.isEmpty() ? "kernel" : stem,
       [this, then](const QString& path) { write(path, then); }, warpsWorkbench()->name);

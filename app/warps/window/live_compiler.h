@@ -16,7 +16,7 @@ class LiveCompiler : public QObject {
  public:
   explicit LiveCompiler(Ledger& ledger);
 
-  /// The answer keeps the name and the piece.
+  /// The answer keeps the name, the piece and the exercise.
   void compile(warps::Kernel kernel, bool typing);
   void cancel();
   bool busy() const { return wanted_.has_value(); }

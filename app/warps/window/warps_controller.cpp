@@ -1,7 +1,5 @@
 #include "app/warps/window/warps_controller.h"
 
-#include <QRegularExpression>
-
 #include "app/shell/files_in_use.h"
 #include "app/shell/opener.h"
 #include "app/warps/workbench.h"
@@ -13,16 +11,6 @@ namespace ks::app {
 namespace {
 
 constexpr const char* kUnsavedKey = "unsaved";
-
-QString emptyKernelFor(const warps::Task& task) {
-  const QString signature = ui::text(task.signature);
-  const char* opening =
-      signature.contains(QRegularExpression(R"(\bint n\b)"))
-          ? "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i >= n) return;\n"
-          : "";
-  return QString("// kernelscope: exercise %1\n\n%2 {\n%3  \n}\n")
-      .arg(ui::text(task.exercise), signature, opening);
-}
 
 }  // namespace
 
@@ -44,7 +32,7 @@ WarpsController::WarpsController(const ControllerContext& context)
   connect(page_->controls().ownData, &QAction::triggered, this, &WarpsController::useOwnData);
   connect(page_->controls().newKernel, &QAction::triggered, this, [this] {
     files_.protectEdits([this] {
-      openText("Untitled", emptyKernelFor(page_->source().task()));
+      openText("Untitled", ui::text(warps::emptyKernelFor(page_->source().task())));
       page_->editor().placeCaret(page_->editor().document()->blockCount() - 2, 0);
       page_->editor().setFocus();
     });
@@ -125,6 +113,7 @@ void WarpsController::restore(const BenchState& state) {
 
 void WarpsController::showInput() {
   piece_ = kernel()->piece;
+  exercise_ = kernel()->exercise;
   if (ownEdit_) return;
   compiler_.cancel();
   compiler_.remember(*kernel());
@@ -164,7 +153,8 @@ void WarpsController::showEnd() {
 void WarpsController::runEdits(bool typing) {
   compiler_.compile({.name = files_.name().toStdString(),
                      .source = page_->editor().source().toStdString(),
-                     .piece = piece_},
+                     .piece = piece_,
+                     .exercise = exercise_},
                     typing);
 }
 

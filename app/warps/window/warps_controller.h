@@ -65,6 +65,7 @@ class WarpsController final : public Controller {
   ui::WarpsPage* page_;  ///< the window takes it over
   LoadedInputs loaded_;
   std::shared_ptr<const warps::Piece> piece_;
+  std::shared_ptr<const warps::ExerciseFile> exercise_;
   bool sourceDue_ = false;  ///< a workspace may pass through other kernels on its way back to the editor's
   bool runDue_ = false;
   bool ownEdit_ = false;  ///< while the run of one is being started
