@@ -256,7 +256,7 @@ class TestMarking : public QObject {
     row("size   rows", "size block", "line 6: `block` has a meaning");
     row("float table", "double table", "line 8: A buffer is written as");
     row("[rows][columns]", "[rows][cols]", "line 8: The exercise cannot use `cols`");
-    row("[rows][columns]", "[rows - 1][columns]", "line 8: In the case \"One element\"");
+    row("[rows][columns]", "[rows - 40][columns]", "line 8: In the case \"The usual sizes\"");
     row("uniform -1..3", "gaussian", "line 8: A buffer cannot hold `gaussian`");
     row("uniform -1..3", "uniform 3..-1", "line 8: A number from 3");
     row("float out[columns]", "float out[columns]\ninput float late[1]", "line 10: There is one output");
