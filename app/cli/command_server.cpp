@@ -44,8 +44,8 @@ class EchoKeeper {
 #endif
 };
 
-void showProgress(const Connector& connector) {
-  if (!isTerminal(stderr)) return;
+void showProgress(const Connector& connector, QString& shown) {
+  if (!isTerminal(stderr) || std::exchange(shown, connector.progress()) == connector.progress()) return;
   // ssh may ask at any time but during the copy, and needs a line of its own for that.
   const bool copying = connector.stage() == Connector::Stage::Copying;
   fmt::print(stderr, "\r{:70}{}", printable(connector.progress().toStdString()), copying ? "" : "\n");
@@ -98,7 +98,8 @@ void CommandServer::connect() {
       refuse({"the engine was not copied, so nothing has run"});
     });
   });
-  QObject::connect(&connector, &Connector::progressed, &loop, [&] { showProgress(connector); });
+  QObject::connect(&connector, &Connector::progressed, &loop,
+                   [&connector, shown = QString()]() mutable { showProgress(connector, shown); });
   QObject::connect(&connector, &Connector::cancelled, &loop, &QEventLoop::quit);
   QObject::connect(&connector, &Connector::failed, &loop, [&](const QString& why) {
     failure_ = {why.toStdString()};

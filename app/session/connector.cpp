@@ -13,10 +13,21 @@ namespace ks::app {
 /// Does the waiting, on a thread of its own. Once it is stopped, nothing of it reaches the Connector.
 class Connector::Attempt : public QObject {
  public:
-  explicit Attempt(Connector& owner) : owner_(owner), server_(owner.server_) {}
+  explicit Attempt(Connector& owner) : owner_(owner), server_(owner.server_) { ear_->attempt = this; }
+  Attempt(const Attempt&) = delete;
+  Attempt& operator=(const Attempt&) = delete;
+
+  ~Attempt() override {
+    const std::scoped_lock lock(ear_->mutex);
+    ear_->attempt = nullptr;
+  }
 
   void start() {
     wire::Program program{.keepsTerminal = owner_.prompts_ == Prompts::OnTerminal};
+    program.said = [ear = ear_](const std::string& line) {
+      const std::scoped_lock lock(ear->mutex);
+      if (ear->attempt != nullptr) ear->attempt->hear(QString::fromStdString(line));
+    };
     try {
       program.arguments = server_.host.isEmpty()
                               ? std::vector<std::string>{"/bin/sh", "-c", server_.command.toStdString()}
@@ -46,6 +57,19 @@ class Connector::Attempt : public QObject {
   }
 
  private:
+  /// The pipe outlives the attempt, and may still have something to say.
+  struct Ear {
+    std::mutex mutex;
+    Attempt* attempt = nullptr;
+  };
+
+  void hear(const QString& line) {
+    post([this, line] {
+      owner_.said_ = line;
+      Q_EMIT owner_.progressed();
+    });
+  }
+
   template <class Call>
   void post(const Call& call) {
     const auto unlessStopped = [this, call] {
@@ -122,6 +146,7 @@ class Connector::Attempt : public QObject {
 
   Connector& owner_;
   const Server server_;
+  std::shared_ptr<Ear> ear_ = std::make_shared<Ear>();
   bool stopped_ = false;
   bool done_ = false;
   std::optional<Askpass> askpass_;  ///< it outlives ssh, which would take its end for an empty password
@@ -140,6 +165,7 @@ Connector::~Connector() = default;
 void Connector::start(const Server& server) {
   drop();
   server_ = server;
+  said_.clear();
   attempt_ = std::make_unique<Attempt>(*this);
   attempt_->start();
   advance(Stage::Connecting);
@@ -158,18 +184,13 @@ void Connector::accept(const QString& secret) {
 }
 
 QString Connector::progress() const {
-  switch (stage_) {
-    case Stage::Idle:
-      return {};
-    case Stage::Copying:
-      return QString("Copying the engine to %1: %2%").arg(server_.host, QString::number(percent_));
-    case Stage::Connecting:
-      if (!server_.host.isEmpty()) return "Connecting to " + server_.host;
-      break;
-    case Stage::Waiting:
-      break;
-  }
-  return server_.host.isEmpty() ? "Waiting for the engine" : "Waiting for the engine on " + server_.host;
+  if (stage_ == Stage::Idle) return {};
+  if (stage_ == Stage::Copying)
+    return QString("Copying the engine to %1: %2%").arg(server_.host, QString::number(percent_));
+  QString step = "Waiting for the engine";
+  if (!server_.host.isEmpty())
+    step = (stage_ == Stage::Connecting ? "Connecting to " : step + " on ") + server_.host;
+  return said_.isEmpty() ? step : step + ": " + said_;
 }
 
 void Connector::advance(Stage stage, int percent) {

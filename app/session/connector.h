@@ -75,6 +75,7 @@ class Connector : public QObject {
   Server server_;
   Stage stage_ = Stage::Idle;
   int percent_ = 0;
+  QString said_;  ///< the latest line of ssh or the command, such as a place in a queue
   std::optional<Question::Kind> open_;
   std::unique_ptr<Attempt> attempt_;
   std::vector<std::unique_ptr<Attempt>> dropped_;  ///< until their processes have gone

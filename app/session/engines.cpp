@@ -60,7 +60,7 @@ void Engines::use(const Server& server, std::shared_ptr<wire::Link> link) {
   server_ = server;
   link_ = std::move(link);
   Q_EMIT changed();
-  if (!link_->open()) noteEnd(std::shared_ptr(link_), "the link to the engine was cut");
+  if (!link_->open()) noteEnd(std::shared_ptr(link_), "the other end has gone");
 }
 
 void Engines::leave() {

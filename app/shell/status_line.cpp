@@ -47,7 +47,10 @@ QString StatusLine::place() const {
   if (const QString own = of_.runs.shown().place(); !own.isEmpty()) return own;
   const DeviceList* devices = of_.runs.devices();
   if (devices == nullptr) return "Looking for devices…";
-  if (devices->cards.empty())
+  if (devices->cards.empty() && devices->cpu.remote)
+    return (location ? "Method " + where + " " : "") +
+           "The server has no card: " + ui::text(devices->whyNoCard) + ".";
+  if (devices->cards.empty() && !(location && location->device.remote))
     return ui::text((location ? "Method " + location->method + ". " : "") + devices->fallbackLine());
   return location ? "Method " + where : "";
 }

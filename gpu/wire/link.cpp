@@ -9,6 +9,12 @@
 
 namespace ks::wire {
 
+namespace {
+
+constexpr const char* kCut = "the other end has gone";
+
+}  // namespace
+
 class Link::State {
  public:
   class Seat;
@@ -69,8 +75,7 @@ class Link::State {
       }
     } catch (const StreamEnded&) {
       const std::scoped_lock lock(mutex_);
-      return !fault_.empty() ? fault_
-                             : (devices_ ? "the link to the engine was cut" : "the engine did not start");
+      return !fault_.empty() ? fault_ : (devices_ ? kCut : "the engine did not start");
     } catch (const Broken& error) {
       return error.what();
     } catch (const std::bad_alloc&) {
@@ -86,12 +91,14 @@ class Link::State {
     end_.shutDown();
     supplier_ = {};
     const std::string lastWords = pipe_->close();
-    const std::string why =
-        closed_ ? "" : (lastWords.empty() ? cause : fmt::format("{} ({})", cause, lastWords));
+    std::string why = lastWords.empty() ? cause : fmt::format("{} ({})", cause, lastWords);
+    if (cause == kCut && !lastWords.empty()) why = lastWords;
+    if (closed_) why.clear();
     if (options_.ended) options_.ended(why);
     const std::scoped_lock lock(mutex_);
     why_ = why;
-    failure_ = closed_ ? "the link to the engine was closed" : (options_.remote ? cause : why);
+    failure_ = closed_ ? "the link to the engine was closed"
+                       : fmt::format("the link to the engine was lost: {}", options_.remote ? cause : why);
     while (!runs_.empty()) failWithLink(runs_.begin()->first);
     for (auto& [worker, client] : clients_) answerProbe(client);
     changed_.notify_all();

@@ -51,8 +51,9 @@ Ends makeEnds() {
 
 class StreamPipe : public Pipe {
  public:
-  StreamPipe(Descriptor in, Descriptor out, Descriptor errors = Descriptor())
-      : in_(std::move(in)), out_(std::move(out)), errors_(std::move(errors)) {
+  StreamPipe(Descriptor in, Descriptor out, Descriptor errors = Descriptor(),
+             decltype(Program::said) listener = {})
+      : in_(std::move(in)), out_(std::move(out)), errors_(std::move(errors)), listener_(std::move(listener)) {
     std::signal(SIGPIPE, SIG_IGN);
     for (const int number : {in_.number(), out_.number(), errors_.number(), alarm_.writing.number()}) {
       if (number >= 0) fcntl(number, F_SETFL, fcntl(number, F_GETFL) | O_NONBLOCK);
@@ -105,19 +106,19 @@ class StreamPipe : public Pipe {
     if (count == 0) errors_ = Descriptor();
     if (count > 0) said_.append(block.data(), count);
     if (said_.size() > kKept) said_.erase(0, said_.size() - kKept);
+    if (count > 0 && listener_ && said_.ends_with('\n')) listener_(lastWords(1));
     return count > 0;
   }
 
   /// The last lines on standard error, as one.
-  std::string lastWords() const {
-    constexpr int kMostLines = 4;
+  std::string lastWords(int mostLines = 4) const {
     std::string words;
     std::string_view rest = said_;
-    for (int lines = 0; lines < kMostLines; ++lines) {
-      rest = rest.substr(0, rest.find_last_not_of(" \r\n") + 1);
+    for (int lines = 0; lines < mostLines; ++lines) {
+      rest = rest.substr(0, rest.find_last_not_of(". \r\n") + 1);
       if (rest.empty()) break;
       const std::size_t start = rest.find_last_of("\r\n") + 1;
-      words = fmt::format("{}{}{}", rest.substr(start), words.empty() ? "" : " ", words);
+      words = fmt::format("{}{}{}", rest.substr(start), words.empty() ? "" : "; ", words);
       rest = rest.substr(0, start);
     }
     std::ranges::replace_if(
@@ -129,6 +130,7 @@ class StreamPipe : public Pipe {
   Descriptor in_;
   Descriptor out_;
   Descriptor errors_;
+  decltype(Program::said) listener_;
   Ends alarm_ = makeEnds();  ///< readable for good once it is interrupted
   std::string said_;
 };
@@ -211,8 +213,8 @@ std::unique_ptr<Pipe> spawn(const Program& program) {
   Ends in = makeEnds();
   Ends out = makeEnds();
   Ends errors = makeEnds();
-  auto pipe =
-      std::make_unique<ChildPipe>(std::move(out.reading), std::move(in.writing), std::move(errors.reading));
+  auto pipe = std::make_unique<ChildPipe>(std::move(out.reading), std::move(in.writing),
+                                          std::move(errors.reading), program.said);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -15,6 +16,9 @@ struct Program {
   std::vector<std::string> arguments;    ///< the first is looked for on the PATH; no shell reads any of them
   std::vector<std::string> environment;  ///< NAME=value, on top of this process's
   bool keepsTerminal = false;            ///< it may ask for a password there. Ctrl+C does not end it.
+
+  /// Gets the latest line on its standard error, on the thread that reads the pipe. It may be empty.
+  std::function<void(const std::string& line)> said;
 };
 
 /// The standard input and output of a new child process. Throws Error. If the program is missing, the stream

@@ -63,7 +63,7 @@ class TestConnector : public QObject {
   void cleanupTestCase() { server_.reset(); }
 
   void theEngineIsCopiedOnceInOneLogin() {
-    qunsetenv("KERNELSCOPE_ENGINE");
+    qputenv("KERNELSCOPE_ENGINE", programPath() + QByteArray("-engine"));
     const Visit first({"box"}, kYes);
     QCOMPARE(first.end, "connected");
     QCOMPARE(first.session.engines.server().value().host, "box");
@@ -192,9 +192,8 @@ class TestConnector : public QObject {
     const QSignalSpy cancelled(&connector, &Connector::cancelled);
     const QSignalSpy failed(&connector, &Connector::failed);
     const QString note = server_->path("home/pid");
-    connector.start({.command = "echo $$ >'" + note + "'; exec sleep 600"});
-    QTRY_VERIFY_WITH_TIMEOUT(QFileInfo(note).size() > 0, 60'000);
-    QCOMPARE(connector.progress(), "Waiting for the engine");
+    connector.start({.command = "echo $$ >'" + note + "'; echo job 7 is queued >&2; exec sleep 600"});
+    QTRY_COMPARE_WITH_TIMEOUT(connector.progress(), "Waiting for the engine: job 7 is queued", 60'000);
     connector.cancel();
     QCOMPARE(cancelled.size(), 1);
     QTRY_VERIFY_WITH_TIMEOUT(!QFile::exists("/proc/" + readFile(note).trimmed()), 60'000);

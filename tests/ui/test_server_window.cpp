@@ -25,8 +25,8 @@ class TestServerWindow : public QObject, ServerDriver {
     lab().setView(ui::LabView::Roofline);
     settled();
     QStringList labels;
-    for (const lab::Ceilings& each : window->stage().recorder().take(tourWorkbench(), Slot::Run)->ceilings)
-      labels << QString::fromStdString(each.device.label());
+    const RunRecordPointer run = window->stage().recorder().take(tourWorkbench(), Slot::Run);
+    for (const lab::Ceilings& each : run->ceilings) labels << QString::fromStdString(each.device.label());
     return labels;
   }
 
