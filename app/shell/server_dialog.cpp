@@ -70,6 +70,7 @@ void ServerDialog::arrange() {
   message_->setAccessibleName("Message");
   message_->setReadOnly(true);
   message_->setTabChangesFocus(true);
+  message_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   message_->setFrameShape(QFrame::NoFrame);
   message_->setFixedWidth(kServerDialogWidth);
   message_->document()->setDocumentMargin(ui::kGap);
@@ -164,7 +165,9 @@ void ServerDialog::showState() {
   message_->setHidden(message_->document()->isEmpty());
   message_->ensurePolished();
   message_->document()->setTextWidth(kServerDialogWidth);
-  message_->setFixedHeight(std::min(kMostHeight, qCeil(message_->document()->size().height()) + 2));
+  const int needed = qCeil(message_->document()->size().height()) + 2;
+  message_->setVerticalScrollBarPolicy(needed > kMostHeight ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
+  message_->setFixedHeight(std::min(kMostHeight, needed));
   secret_->setText("");
   secret_->setVisible(asks(Secret));
   next_->setText(editing ? "Connect" : (asks(Copy) ? "Copy the Engine" : (asks(Confirm) ? "Yes" : "Go On")));
