@@ -47,14 +47,18 @@ std::string wrongText(const Result& result) {
                      nounFor(output.words.size(), "element"));
 }
 
-/// A fault goes before a wrong output, since it is the likely cause.
+/// A fault goes before a wrong output, and a barrier that some threads skip before a race: each is the
+/// likely cause.
 void judge(Mark& mark, const Result& result) {
   const Report& report = result.report;
   if (!result.ran()) {
     failAtFirstError(mark, "launch", result.diagnostics);
   } else if (!report.faults.empty()) {
-    const Fault& fault = report.faults.front();
+    const auto barrier = std::ranges::find(report.faults, Fault::Kind::Barrier, &Fault::kind);
+    const bool explained = report.faults.front().kind == Fault::Kind::Race && barrier != report.faults.end();
+    const Fault& fault = explained ? *barrier : report.faults.front();
     fail(mark, nameOf(fault.kind), fault.line, fault.message);
+    mark.moment = fault.moment;
   } else if (std::ssize(report.printed) > kMaxPrintedBytes) {
     fail(mark, "flood", 0, fmt::format("The kernel prints more than {} KiB.", kMaxPrintedBytes >> 10));
   } else if (!result.passed()) {

@@ -11,6 +11,7 @@ struct Mark {
   std::string kind;
   int line = 0;
   std::string message;
+  std::optional<Moment> moment;  ///< of its fault
 
   std::optional<Case> failedCase;
   std::vector<Case> passedCases;

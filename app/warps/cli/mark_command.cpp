@@ -206,7 +206,7 @@ class MarkCommand final : public SideCommand {
                                    quote(name), builtInExerciseNames()));
     }
     terminal.work(
-        [&](Context& context) { homework.exercise = readExercise(exercise_, context.stopToken()); });
+        [&](Context& context) { homework.exercise = readExercise(exercise_, context.stopToken(), homework.seed); });
     return homework;
   }
 

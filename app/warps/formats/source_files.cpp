@@ -45,7 +45,7 @@ warps::Kernel readKernelSource(Reading& reading) {
   return {.name = oneLine(reading.fileName()), .source = sourceTextOf(reading, "CUDA C")};
 }
 
-std::shared_ptr<const warps::ExerciseFile> readExercise(const QString& path, const std::stop_token& stop) {
+std::shared_ptr<const warps::ExerciseFile> readExercise(const QString& path, const std::stop_token& stop, std::uint64_t seed) {
   Reading reading{path, stop};
   warps::ExerciseFile file{.text = sourceTextOf(reading, "an exercise")};
   for (const warps::BuiltInExercise& builtIn : warps::builtInExercises())
@@ -53,7 +53,7 @@ std::shared_ptr<const warps::ExerciseFile> readExercise(const QString& path, con
   try {
     warps::Exercise exercise = warps::parseExercise(file);
     exercise.ptx = file.ptx = ptxOfReference(exercise.reference, reading);
-    warps::checkExercise(exercise, 0, stop);
+    warps::checkExercise(exercise, seed, stop);
   } catch (const warps::Refusal& refusal) {
     if (refusal.diagnostic().line == 0) reading.fail(refusal.what());
     reading.fail(refusal.diagnostic().line, refusal.what());

@@ -28,7 +28,7 @@ h2 { margin: 2rem 0 .5rem; font-size: 1.2rem; }
 .passed, .failed { padding: .75rem 1rem; border-radius: 6px; }
 .passed { background: #e3f6ee; }
 .failed, tr.worst { background: #fde8ec; }
-img { box-sizing: border-box; width: 100%; border: 1px solid #d6dce7; border-radius: 6px; }
+img { box-sizing: border-box; width: 100%; padding: .75rem; border: 1px solid #d6dce7; border-radius: 6px; }
 pre, code, .source { font-family: ui-monospace, "DejaVu Sans Mono", monospace; font-size: .85rem; }
 pre { padding: .5rem .75rem; background: #f6f8fb; border-radius: 6px; white-space: pre-wrap; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
@@ -117,15 +117,15 @@ std::string inputPart(const warps::Mark& mark) {
   return part + wrongPart(mark.result);
 }
 
-std::string picturePart(const ui::WarpScene& scene) {
+std::string picturePart(const ui::WarpScene& scene, const char* title) {
   constexpr QSize kSize(760, 320);
   if (scene.empty()) return {};
   ui::LanesView view;
   view.resize(kSize);
   view.setScene(scene, {});
   const QByteArray png = ui::writeFigure(view, {.size = 2 * kSize, .scale = 2}, ui::FigureFormat::Png);
-  return fmt::format("<h2>The worst line</h2>\n<img alt=\"{}\" src=\"data:image/png;base64,{}\">\n",
-                     html(ui::wordsOf(scene).sentence.toStdString()), png.toBase64().toStdString());
+  return fmt::format("<h2>{}</h2>\n<img alt=\"{}\" src=\"data:image/png;base64,{}\">\n",
+                     title, html(ui::wordsOf(scene).sentence.toStdString()), png.toBase64().toStdString());
 }
 
 std::string problemsPart(const warps::Result& result) {
@@ -148,14 +148,13 @@ std::string sourcePart(const Submission& submission) {
   if (submission.kernel.source.empty()) return {};
   const warps::Mark& mark = submission.mark;
   const std::vector<warps::LineCounts>& lines = mark.result.report.lines;
-  const int worst = mark.line > 0 || submission.scene.empty() ? mark.line : submission.scene.step().line;
   QString source = ui::text(submission.kernel.source);
   if (source.endsWith('\n')) source.chop(1);
   std::string part = "<h2>Your kernel</h2>\n<table class=\"source\">\n";
   for (int number = 0; const QString& line : source.split('\n')) {
     const auto ran = std::ranges::find(lines, ++number, &warps::LineCounts::line);
     part += fmt::format("<tr{}><td class=\"quiet\">{}</td><td class=\"quiet\">{}</td><td>{}</td></tr>\n",
-                        number == worst && !mark.passed() ? " class=\"worst\"" : "",
+                        number == mark.line ? " class=\"worst\"" : "",
                         ran != lines.end() ? ui::wasteFigure(ran->counts).toStdString() : "", number,
                         line.toHtmlEscaped().toStdString());
   }
@@ -188,7 +187,7 @@ QByteArray feedbackPage(const Submission& submission, const warps::Task& task, s
   page += fmt::format("<title>{0}</title>\n</head>\n<body>\n<h1>{0}</h1>\n<p class=\"quiet\">{1}. {2}</p>\n",
                       html(submission.kernel.name), html(task.title), html(task.text));
   for (const std::string& part :
-       {verdictPart(submission), inputPart(submission.mark), picturePart(submission.scene),
+       {verdictPart(submission), inputPart(submission.mark), picturePart(submission.scene, submission.sceneTitle),
         problemsPart(submission.mark.result), sourcePart(submission), recordPart(submission.mark)})
     page += part;
   page += fmt::format(

@@ -24,8 +24,9 @@ std::optional<warps::Moment> wrongWriteIn(const warps::Trace& trace, const warps
 }
 
 /// The fault, the wrong write or the line past a limit; or else the line that wastes most.
-ui::WarpScene worstSceneOf(const warps::Kernel& kernel, const warps::Mark& mark,
-                           const std::stop_token& stop) {
+void findWorstLine(Submission& submission, const std::stop_token& stop) {
+  const warps::Kernel& kernel = submission.kernel;
+  const warps::Mark& mark = submission.mark;
   const warps::Result& result = mark.result;
   ui::WarpCursor cursor;
   const auto follow = [&] {
@@ -33,14 +34,21 @@ ui::WarpScene worstSceneOf(const warps::Kernel& kernel, const warps::Mark& mark,
       cursor.setTrace(share(warps::traceOf(kernel.ptx, result.launch, *moment, stop, mark.budget)));
   };
   cursor.setResult(share(warps::Result(result)), kernel);
+  if (mark.moment) cursor.goTo(*mark.moment);
   follow();
-  if (cursor.scene().empty()) return {};
-  if (mark.kind == "limit" && mark.line > 0) cursor.goToLine(mark.line);
-  if (mark.kind == "wrong") {
-    if (const auto write = wrongWriteIn(*cursor.scene().trace, result)) cursor.goTo(*write);
+  if (cursor.scene().empty()) return;
+  const auto write = mark.kind == "wrong" ? wrongWriteIn(*cursor.scene().trace, result) : std::nullopt;
+  if (mark.moment) {
+    submission.sceneTitle = "The fault";
+  } else if (write) {
+    submission.sceneTitle = "The write of the first wrong element";
+    cursor.goTo(*write);
+  } else if (mark.kind == "limit" && mark.line > 0) {
+    submission.sceneTitle = "The line that passes the limit";
+    cursor.goToLine(mark.line);
   }
   follow();
-  return cursor.scene();
+  submission.scene = cursor.scene();
 }
 
 }  // namespace
@@ -70,7 +78,7 @@ Submission markFile(const QString& path, const Homework& homework, const std::st
   submission.kernel.exercise = homework.exercise;
   submission.kernel = compiled(std::move(submission.kernel), stop);
   submission.mark = warps::markOf(submission.kernel, homework.seed, stop);
-  if (homework.pictures) submission.scene = worstSceneOf(submission.kernel, submission.mark, stop);
+  if (homework.pictures) findWorstLine(submission, stop);
   return submission;
 }
 

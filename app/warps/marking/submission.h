@@ -19,6 +19,7 @@ struct Submission {
   warps::Kernel kernel;
   warps::Mark mark;     ///< its kind may also be "unreadable", or "card"
   ui::WarpScene scene;  ///< of its worst line; empty if nothing ran, or no picture is wanted
+  const char* sceneTitle = "The costliest line";
   std::optional<double> milliseconds;
   std::string device;  ///< that it was timed on
 
