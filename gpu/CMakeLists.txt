@@ -9,6 +9,7 @@ file(GLOB_RECURSE portable_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SO
 # The starters are texts that the program shows and runs on its model.
 list(FILTER portable_sources EXCLUDE REGEX "^warps/starters/")
 include(warps/starters/embed.cmake)
+include(warps/card/embed.cmake)
 set(cuda_sources ${portable_sources})
 list(FILTER cuda_sources INCLUDE REGEX "/cuda/")
 # Only these may ask whether there is CUDA. `.ci/check-layers` has the same list.
@@ -17,7 +18,7 @@ list(FILTER switched_sources INCLUDE REGEX "^([a-z]+/methods|runtime/(buffer|pro
 list(REMOVE_ITEM portable_sources ${cuda_sources} ${switched_sources})
 
 # What is the same with and without CUDA, so that switching does not compile it again.
-add_library(ks_gpu_portable OBJECT ${portable_sources} ${starter_files})
+add_library(ks_gpu_portable OBJECT ${portable_sources} ${starter_files} ${card_files})
 target_precompile_headers(ks_gpu_portable PRIVATE
   <algorithm> <cmath> <fmt/format.h> <functional> <memory> <numeric> <span> <stop_token> <vector>)
 

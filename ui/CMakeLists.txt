@@ -31,7 +31,7 @@ add_library(ks_ui STATIC
   profile/timeline_style.cpp profile/timeline_view.cpp profile/timings_panel.cpp
   teach/figure_dialog.cpp teach/figure_preview.cpp teach/lesson_panel.cpp teach/lesson_text.cpp
   teach/presenter.cpp teach/replay_bar.cpp teach/spotlight.cpp teach/start_page.cpp teach/start_tile.cpp
-  teach/thumbnails.cpp warps/thumbnail.cpp
+  teach/thumbnails.cpp warps/thumbnail.cpp warps/time_wording.cpp
   tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp
   tour/map_panel.cpp tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp
   tour/rival_line.cpp tour/run_curves.cpp tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp

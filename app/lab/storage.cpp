@@ -4,6 +4,8 @@
 #include "app/session/run_rules.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
+#include "app/warps/storage.h"
+#include "gpu/lab/own_rungs.h"
 
 namespace ks::app {
 namespace {
@@ -102,11 +104,13 @@ void storeKnob(Fields& f, const Knob*& knob, Contest family) {
   for (const Knob* known : knobsFor(family)) {
     if (known->contest == contest && known->parameter->name == name) knob = known;
   }
+  if (knob == nullptr && contest == family) knob = findKernelKnob(contest, name);
   f.check(knob != nullptr, "parameter", "this workbench has no sweep of " + quote(name));
 }
 
-/// They lie on a logarithmic axis.
+/// They lie on a logarithmic axis, unless they are of a kernel's knob.
 Limits limitsOf(const Knob& knob) {
+  if (!nameInSource(knob).empty()) return {knob.parameter->min, knob.parameter->max};
   return {std::max(knob.parameter->min, 1e-30), knob.parameter->max};
 }
 
@@ -121,6 +125,11 @@ void storeRaceRequest(Fields& f, RaceRequest& request) {
   known.insert(known.end(), {&kCities, &kFrames, &kTaps, &kFftSize, &kSamples, &kRepeats, &kPatience});
   storeValues(f, subject.values, known);
   workbench->codec.storeSubject(f, subject);
+  if (!f.inputs().skipping && f.present("kernels", !subject.kernels.empty())) {
+    f.list("kernels", subject.kernels, storeHeld);
+    f.check(std::ssize(subject.kernels) <= std::ptrdiff_t{kMostOwnKernels} * kMostKnobValues, "kernels",
+            "there are too many");
+  }
   storeDeviceChoice(f, request.device);
   f("methods", request.methods);
   if (!f.present("sweep", request.knob != nullptr)) return;

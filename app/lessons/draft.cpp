@@ -99,11 +99,13 @@ class StepWriter {
       refuse("let the race, the sweep or the ladder finish first");
     if (take.request.input() != results_.input)
       refuse("the lab shows another input; run the race or the sweep again first");
+    const auto* race = take.request.as<RaceRequest>();
+    if (race != nullptr && !race->subject.kernels.empty())
+      refuse("a lesson cannot race kernels of your own; drop them, and run it again first");
     note(take);
     place_.clear();
     const QString device = deviceLine(take, slot);
     if (lines_.filter("set device").back() != device) lines_ << device;
-    const auto* race = take.request.as<RaceRequest>();
     lines_ << (race != nullptr ? lines::race(*race) : "ladder");
     const QString side = device.endsWith("gpu") ? "gpu" : "cpu";
     if (slot == Slot::Sweep) {

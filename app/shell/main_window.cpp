@@ -6,6 +6,7 @@
 #include <QStatusBar>
 #include <QVBoxLayout>
 
+#include "app/lab/window/race_starter.h"
 #include "app/lab/window/trace_export.h"
 #include "app/shell/files_in_use.h"
 #include "ui/common/format.h"
@@ -92,10 +93,7 @@ void MainWindow::connectRunControls() {
   connect(&runs_, &RunCoordinator::deviceChosen, &lessons_, &LessonController::setDevice);
 
   const ui::LabActions& lab = lab_.panel()->controls();
-  for (const bool sweep : {false, true}) {
-    connect(sweep ? lab.sweep : lab.race, &QAction::triggered, this,
-            [this, sweep] { runs_.runDerived([&](const Request& run) { return lab_.raceOf(run, sweep); }); });
-  }
+  new RaceStarter(this, session_, runs_, lab_);
   connect(lab_.panel()->card, &ui::KernelCard::starterWanted, this, [this](const QString& sample) {
     lab_.panel()->controls().close->trigger();
     files_.open({.sample = sample.toStdString()});

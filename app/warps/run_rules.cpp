@@ -13,7 +13,8 @@ class WarpsRunRules final : public RunRules {
   bool alike(const Request& /*wanted*/, const Request& /*held*/) const override { return true; }
 
   Values raceValues(const Values& /*values*/, std::optional<double> /*seconds*/) const override {
-    throw UsageError("a kernel has no race and no sweep, since the model gives no times");
+    throw UsageError(
+        "a kernel has no race and no sweep of its own; it joins those of filters and of searches");
   }
 
   bool anonymise(Request& request) const override {
@@ -33,6 +34,8 @@ class WarpsRunRules final : public RunRules {
     for (const warps::Counter& counter : warps::kCounters)
       summary.figures.push_back(
           {counter.title, static_cast<double>(result->report.counts.*counter.member), ui::formatCount});
+    if (result->card && result->card->timed())
+      summary.figures.push_back({"Time on the card", result->card->medianMs(), ui::formatDuration});
   }
 };
 

@@ -1,3 +1,5 @@
+#include "app/warps/storage.h"
+
 #include <QScopeGuard>
 
 #include "app/storage/codec.h"
@@ -8,18 +10,6 @@
 
 namespace ks::app {
 namespace {
-
-/// Only a starter as it comes may be named. Any other kernel is held, since reading it again would take a
-/// compiler, and its file is there to be changed.
-void storeHeld(Fields& f, std::shared_ptr<const warps::Kernel>& kernel) {
-  InputStore& inputs = f.inputs();
-  if (f.reading()) return inputs.store(f, "kernel", kernel);
-  const Origins all = inputs.origins;
-  const auto restore = qScopeGuard([&] { inputs.origins = all; });
-  std::erase_if(inputs.origins,
-                [](const Origin& origin) { return !origin.isBuiltIn() || !origin.source.options.empty(); });
-  inputs.store(f, "kernel", kernel);
-}
 
 void storeVersion(Fields& f, KernelVersion& version) {
   storeHeld(f, version.kernel);
@@ -73,6 +63,16 @@ class WarpsCodec final : public Codec {
 };
 
 }  // namespace
+
+void storeHeld(Fields& f, std::shared_ptr<const warps::Kernel>& kernel) {
+  InputStore& inputs = f.inputs();
+  if (f.reading()) return inputs.store(f, "kernel", kernel);
+  const Origins all = inputs.origins;
+  const auto restore = qScopeGuard([&] { inputs.origins = all; });
+  std::erase_if(inputs.origins,
+                [](const Origin& origin) { return !origin.isBuiltIn() || !origin.source.options.empty(); });
+  inputs.store(f, "kernel", kernel);
+}
 
 const Codec& warpsCodec() {
   static const WarpsCodec kCodec;

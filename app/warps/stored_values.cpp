@@ -1,6 +1,7 @@
 #include "app/warps/stored_values.h"
 
 #include "app/storage/inputs.h"
+#include "app/storage/values.h"
 #include "app/warps/pieces.h"
 
 namespace ks::app {
@@ -129,6 +130,22 @@ void storeKernelResponse(Fields& f, warps::Response& response) {
   f.check(response.wanted.size() > 1, "wanted", "it is missing");
 }
 
+void storeCardRun(Fields& f, warps::CardRun& run) {
+  storeDevice(f, "device", run.device);
+  f("failure", run.failure);
+  f("line", run.line, kSourceLine);
+  f.list("sizes", run.sizes, [](Fields& fields, warps::Size& size) {
+    fields("name", size.name);
+    fields("value", size.value, kNotNegative);
+  });
+  f("bytes", run.bytes, kNotNegative);
+  f("operations", run.operations, kNotNegative);
+  f("registers", run.registers, kNotNegative);
+  f("ms", run.ms, kTime);
+  f.check(std::ranges::is_sorted(run.ms), "ms", "they must rise");
+  f.check(run.timed() == run.failure.empty(), "ms", "there are either times or a failure");
+}
+
 }  // namespace
 
 void storeKernel(Fields& f, warps::Kernel& kernel) {
@@ -153,6 +170,7 @@ void storeKernelResult(Fields& f, warps::Result& result) {
     storeComparison(f, comparison, std::ssize(result.launch.buffers[result.output].words));
   });
   f.maybe("response", result.response, storeKernelResponse);
+  f.maybe("card", result.card, storeCardRun);
 }
 
 }  // namespace ks::app

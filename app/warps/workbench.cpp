@@ -12,6 +12,7 @@ const Workbench* warpsWorkbench() {
                                     .noun = "kernel",
                                     .inputType = typeid(warps::Kernel),
                                     .methods = {kModelMethod},
+                                    .commonParameters = {&kDeadline},
                                     .views = ui::namesIn(ui::kWarpsViews),
                                     .contest = lab::Contest::None,
                                     .reader = warpsReader(),

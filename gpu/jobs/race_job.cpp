@@ -1,3 +1,4 @@
+#include "gpu/jobs/card_jobs.h"
 #include "gpu/jobs/lab_jobs.h"
 #include "gpu/jobs/lvq_jobs.h"
 #include "gpu/lab/ladder.h"
@@ -61,6 +62,9 @@ class RaceJob final : public Job {
 
     Context& context =
         begin({device}, sweeps ? "sweep" : (subject.model ? "ladder" : "race"), request_.device, devices);
+    rules.raceApart = [&context, card = rules.card, whyNoCard = rules.whyNoCard](const lab::Subject& alone) {
+      return raceOnCard(alone, card, whyNoCard, context);
+    };
     if (sweeps) {
       post(sweepRunner_.emplace(context, *request_.knob, request_.knobValues, subject, rules).sweep());
     } else {

@@ -5,7 +5,7 @@
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
 #include "gpu/filter/reference.h"
-#include "gpu/lab/workload.h"
+#include "gpu/lab/own_trials.h"
 
 namespace ks::lab {
 namespace {
@@ -38,6 +38,7 @@ struct FilterInputs {
 
     const std::span<const float> channel = audio.view(0, overview.frames);
     const auto peak = std::ranges::max_element(channel, {}, [](float sample) { return std::abs(sample); });
+    peakSize = std::abs(*peak);
     excerpt = Range{peak - channel.begin() - kExcerptFrames / 2, kExcerptFrames}.overlap(overview.range());
     exact.resize(overview.bank.size());
     Reference reference(context, overview.bank);
@@ -56,6 +57,7 @@ struct FilterInputs {
 
   Overview overview;
   HostBuffer<float> audio;  ///< channel after channel
+  double peakSize = 0;
   Range excerpt;
   std::vector<std::vector<double>> exact;
 };
@@ -63,7 +65,8 @@ struct FilterInputs {
 /// A lap takes the audio from main memory, pinned for a card, to the levels of every band there.
 class FilterTrial final : public Trial {
  public:
-  FilterTrial(Context& context, const FilterInputs& inputs, EngineFactory& make, int fftSize)
+  FilterTrial(Context& context, const FilterInputs& inputs, const std::function<EngineFactory>& make,
+              int fftSize)
       : inputs_(inputs), overview_(inputs.overview), audio_(inputs.audio.view()) {
     if (context.device().backend == Backend::Cuda) {
       std::ranges::copy(audio_, pinned_.emplace(context, "audio of the race", audio_.size()).data());
@@ -161,7 +164,19 @@ class FilterWorkload final : public Workload {
   std::vector<MethodVariant> variants() const override { return simplestFirst(infosOf(methods())); }
 
   std::unique_ptr<Trial> makeTrial(Context& context, const MethodVariant& variant) override {
-    return std::make_unique<FilterTrial>(context, inputs_, *methods()[variant.row].make, fftSize_);
+    return std::make_unique<FilterTrial>(context, inputs_, methods()[variant.row].make, fftSize_);
+  }
+
+  std::unique_ptr<Trial> makeOwnTrial(Context& context, const warps::Kernel& kernel) override {
+    const auto make = [&kernel](Context& own, const Bank& bank, const Sizing& sizing) {
+      return ownFilterFactory()(own, kernel, bank, sizing);
+    };
+    return std::make_unique<FilterTrial>(context, inputs_, make, fftSize_);
+  }
+
+  double tolerance() const override {
+    constexpr double kOfThePeak = 1e-4;
+    return kOfThePeak * inputs_.peakSize;
   }
 
  private:

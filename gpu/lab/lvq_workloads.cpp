@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "gpu/lab/workload.h"
+#include "gpu/lab/own_trials.h"
 #include "gpu/lvq/classifier.h"
 #include "gpu/lvq/methods.h"
 #include "gpu/lvq/start.h"
@@ -110,6 +110,13 @@ class SearchWorkload final : public Workload {
     return std::make_unique<SearchTrial>(context, Task{space_, model_}, *methods()[variant.row].make,
                                          queries_.view(), exact_);
   }
+
+  std::unique_ptr<Trial> makeOwnTrial(Context& context, const warps::Kernel& kernel) override {
+    return ownSearchFactory()(context, kernel, space_, model_, static_cast<int>(queries_.size()), exact_);
+  }
+
+  /// Sums in single precision may settle a tie, or what is all but one, the other way.
+  double tolerance() const override { return 0.02; }
 
  private:
   DatasetPointer dataset_;

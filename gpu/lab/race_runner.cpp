@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "gpu/lab/own_rungs.h"
+
 namespace ks::lab {
 namespace {
 
@@ -25,6 +27,7 @@ void addResidentTime(Lap& lap, std::span<const Timing> step) {
 
 RaceRunner::RaceRunner(Context& context, Contest contest, const Subject& subject, RaceOptions options)
     : context_(context),
+      subject_(subject),
       options_(std::move(options)),
       workload_(makeWorkload(context, contest, subject)),
       variants_(workload_->variants()),
@@ -32,11 +35,15 @@ RaceRunner::RaceRunner(Context& context, Contest contest, const Subject& subject
   std::erase_if(variants_, [this](const MethodVariant& variant) {
     const bool asked =
         options_.methods.empty() || std::ranges::count(options_.methods, variant.info.name) > 0;
-    return !asked || (variant.info.backend == Backend::Cuda && !options_.card);
+    return !asked || options_.kernelsOnly || (variant.info.backend == Backend::Cuda && !options_.card);
   });
-  if (variants_.empty()) throw Error("those methods need a CUDA device, and " + options_.whyNoCard);
+  if (std::ssize(subject.kernels) > kMostOwnKernels)
+    throw UsageError(fmt::format("a race takes at most {} kernels of your own", kMostOwnKernels));
+  for (const auto& kernel : subject.kernels) checkEntrant(*kernel, subject.model ? Contest::None : contest);
+  if (variants_.empty() && subject.kernels.empty())
+    throw Error("those methods need a CUDA device, and " + options_.whyNoCard);
   workload_->describe(race_);
-  race_.entrants = static_cast<int>(variants_.size());
+  race_.entrants = static_cast<int>(variants_.size() + subject.kernels.size());
 }
 
 bool RaceRunner::step() {
@@ -69,16 +76,44 @@ void RaceRunner::stepRung() {
   if (!trial_) return beginRung();
   if (lapNumber_ <= options_.repeats) return stride();
   onTheClock([this] { rung_.difference = trial_->difference(); });
+  if (ownKernel() != nullptr && !(rung_.difference.value_or(0) <= workload_->tolerance())) {
+    throw Error(race_.contest == Contest::Search
+                    ? fmt::format("on this input {:.3g}% of its winners are wrong", 100 * *rung_.difference)
+                    : fmt::format("on this input its output is wrong by {:.2g}", *rung_.difference));
+  }
+  endRung();
+}
+
+const warps::Kernel* RaceRunner::ownKernel() const {
+  const std::size_t place = std::min<std::size_t>(race_.rungs.size(), race_.entrants - 1);
+  return place < variants_.size() ? nullptr : subject_.kernels[place - variants_.size()].get();
+}
+
+void RaceRunner::raceApart() {
+  Subject alone = subject_;
+  alone.kernels = {subject_.kernels[race_.rungs.size() - variants_.size()]};
+  alone.values[std::string(kRepeats.name)] = options_.repeats;
+  alone.values[std::string(kPatience.name)] = options_.patienceSeconds;
+  rung_ = options_.raceApart(alone);
   endRung();
 }
 
 void RaceRunner::beginRung() {
-  const MethodVariant& variant = variants_[race_.rungs.size()];
-  rung_ = {std::string(variant.info.name), variant.oneThread, std::string(variant.info.summary),
-           variant.info.backend == Backend::Cuda ? *options_.card : options_.cpu};
+  const warps::Kernel* kernel = ownKernel();
+  if (kernel != nullptr) {
+    rung_ = {kernel->name, false, "A kernel of your own.", options_.card.value_or(options_.cpu)};
+    if (!options_.kernelsOnly) return raceApart();
+  } else {
+    const MethodVariant& variant = variants_[race_.rungs.size()];
+    rung_ = {std::string(variant.info.name), variant.oneThread, std::string(variant.info.summary),
+             variant.info.backend == Backend::Cuda ? *options_.card : options_.cpu};
+  }
   Context& own = rungContext_.emplace(rung_.device, context_.ledger(), context_.stopToken());
-  if (variant.oneThread) own.keepToOneThread();
-  onTheClock([&] { trial_ = workload_->makeTrial(own, variant); });
+  if (rung_.oneThread) own.keepToOneThread();
+  onTheClock([&] {
+    trial_ = kernel != nullptr ? workload_->makeOwnTrial(own, *kernel)
+                               : workload_->makeTrial(own, variants_[race_.rungs.size()]);
+  });
   rung_.setUpMs = own.nowMs();
   for (const Timing& timing : own.timings()) {
     if (timing.transfer == Transfer::ToCard) rung_.setUpCopyMs += timing.durationMs;
@@ -148,6 +183,7 @@ double RaceRunner::progress() const {
 }
 
 std::string RaceRunner::stage() const {
+  if (const warps::Kernel* kernel = ownKernel()) return kernel->name + " on the card";
   const MethodVariant& variant = variants_[std::min(race_.rungs.size(), variants_.size() - 1)];
   return fmt::format("{} on the {}", variant.info.name,
                      variant.info.backend == Backend::Cuda ? "card" : "CPU");

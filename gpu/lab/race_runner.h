@@ -12,6 +12,11 @@ struct RaceOptions {
   std::vector<std::string> methods;  ///< empty for all
   int repeats = 5;
   double patienceSeconds = 0.4;
+
+  // The subject's kernels are either raced by `raceApart`, each in a subject of its own, or are all that
+  // races.
+  std::function<Rung(const Subject&)> raceApart;  ///< throws Error with the reason why it did not run
+  bool kernelsOnly = false;
 };
 
 /// Runs the rungs on a workload one after the other, some milliseconds at a time. A rung's clock runs only
@@ -24,6 +29,7 @@ class RaceRunner {
   /// Returns false after the last step.
   bool step();
   const Race& race() const { return race_; }
+  bool settingUp() const { return !trial_; }  ///< whether the next step is a rung's first
   double progress() const;
   std::string stage() const;  ///< such as "vector on the CPU"
 
@@ -31,13 +37,16 @@ class RaceRunner {
   template <class Body>
   void onTheClock(const Body& body);
   void stepRung();
+  const warps::Kernel* ownKernel() const;  ///< null while a built-in method has its turn
   void beginRung();
+  void raceApart();
   void beginLap();
   void stride();
   void keepFrame(bool last);
   void endRung();
 
   Context& context_;
+  Subject subject_;
   RaceOptions options_;
   std::unique_ptr<Workload> workload_;
   std::vector<MethodVariant> variants_;

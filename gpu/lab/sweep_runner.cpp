@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "gpu/lab/own_rungs.h"
 #include "gpu/lvq/methods.h"
 
 namespace ks::lab {
@@ -29,6 +30,16 @@ SweepRunner::SweepRunner(Context& context, const Knob& knob, std::vector<double>
       subject_(std::move(subject)),
       options_(std::move(options)),
       sweep_{&knob, std::move(values)} {
+  if (options_.methods.empty()) options_.methods = knob.methods;
+  if (!nameInSource(knob).empty()) {
+    variants_ = std::move(subject_.kernels);
+    const bool rising =
+        std::ranges::adjacent_find(sweep_.values, std::greater_equal()) == sweep_.values.end();
+    if (!rising || sweep_.values.empty() || variants_.empty() || variants_.size() % sweep_.values.size() != 0)
+      throw UsageError("a sweep of a kernel's knob needs rising values, and the kernel compiled for each");
+    return;
+  }
+
   const Parameter& parameter = *knob.parameter;
   const auto [least, most] = boundsOf(parameter, subject_);
   for (const double value : sweep_.values) {
@@ -48,12 +59,17 @@ SweepRunner::SweepRunner(Context& context, const Knob& knob, std::vector<double>
     lvq::validateSettings({.values = {{std::string(parameter.name), sweep_.values.front()}}},
                           lvq::recipeIn(subject_.values));
   subject_.values.insert(knob.others.begin(), knob.others.end());
-  if (options_.methods.empty()) options_.methods = knob.methods;
 }
 
 bool SweepRunner::step() {
   if (!raceRunner_) {
-    subject_.values[std::string(sweep_.knob->parameter->name)] = sweep_.values[sweep_.races.size()];
+    if (variants_.empty()) {
+      subject_.values[std::string(sweep_.knob->parameter->name)] = sweep_.values[sweep_.races.size()];
+    } else {
+      const std::size_t each = variants_.size() / sweep_.values.size();
+      const auto those = std::span(variants_).subspan(sweep_.races.size() * each, each);
+      subject_.kernels.assign(those.begin(), those.end());
+    }
     raceRunner_.emplace(context_, sweep_.knob->contest, subject_, options_);
   } else if (!raceRunner_->step()) {
     Race& race = sweep_.races.emplace_back(raceRunner_->race());

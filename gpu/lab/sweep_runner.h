@@ -21,6 +21,7 @@ class SweepRunner {
  private:
   Context& context_;
   Subject subject_;
+  std::vector<std::shared_ptr<const warps::Kernel>> variants_;  ///< in a sweep of a kernel's knob
   RaceOptions options_;
   Sweep sweep_;
   std::optional<RaceRunner> raceRunner_;

@@ -54,6 +54,14 @@ class Workload {
 
   /// The workload must outlive the trial. Throws Error if that rung cannot do this job.
   virtual std::unique_ptr<Trial> makeTrial(Context& context, const MethodVariant& variant) = 0;
+
+  /// The same for a user's kernel, on a card. The kernel must outlive the trial too.
+  virtual std::unique_ptr<Trial> makeOwnTrial(Context& /*context*/, const warps::Kernel& /*kernel*/) {
+    throw Error("this race takes no kernel of your own");
+  }
+
+  /// A user's kernel whose Trial::difference is greater is wrong.
+  virtual double tolerance() const { return 0; }
 };
 
 /// A registry's methods in the reverse of its order: from the CPU's simplest to the card's best.

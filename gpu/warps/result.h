@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "gpu/warps/card_run.h"
 #include "gpu/warps/kernel.h"
 #include "gpu/warps/report.h"
 
@@ -29,12 +30,15 @@ struct Result {
   Report report;
   std::optional<Comparison> comparison;  ///< none for `free`, or if nothing ran
   std::optional<Response> response;
+  std::optional<CardRun> card;  ///< if it went on to one
 
   bool ran() const { return !hasError(diagnostics); }
   std::optional<bool> correct() const {
     return comparison ? std::optional(comparison->wrong.empty()) : std::nullopt;
   }
-  bool passed() const { return ran() && report.faults.empty() && correct().value_or(true); }
+  bool passed() const {
+    return ran() && report.faults.empty() && correct().value_or(true) && (!card || card->timed());
+  }
 };
 
 }  // namespace ks::warps

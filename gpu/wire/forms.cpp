@@ -1,5 +1,7 @@
 #include "gpu/wire/forms.h"
 
+#include "gpu/lab/own_rungs.h"
+
 namespace ks::wire {
 namespace {
 
@@ -65,6 +67,7 @@ const lab::Knob* Form<const lab::Knob*>::value(const Plain& plain) {
   for (const lab::Knob* knob : lab::knobsFor(plain->first)) {
     if (knob->contest == plain->first && knob->parameter->name == plain->second) return knob;
   }
+  if (const lab::Knob* knob = lab::findKernelKnob(plain->first, plain->second)) return knob;
   throw Broken("a sweep is of an unknown parameter");
 }
 

@@ -16,6 +16,7 @@ const std::string& greeting() {
 }
 
 bool travels(const Request& request) {
+  if (const auto* kernel = request.as<KernelRequest>()) return kernel->wantsCard();
   return Form<Request>::find(request).has_value();
 }
 

@@ -222,7 +222,6 @@ class TestKernelCommand : public QObject {
   void whatTheModelCannotDoIsWrongUsage_data() {
     QTest::addColumn<QStringList>("arguments");
     QTest::addColumn<QString>("message");
-    QTest::newRow("a card") << QStringList{"kernel", "--device", "cuda"} << "--device model";
     QTest::newRow("a tour") << QStringList{"tour", "--device", "model"} << "unknown device";
     QTest::newRow("a race") << QStringList{"race"} << "tour, filter or lvq";
     QTest::newRow("its sweep") << QStringList{"sweep", "kernel", "mine.cu"} << "no race and no sweep";

@@ -76,6 +76,87 @@ class TestWarpsShell : public QObject, WindowDriver {
     QVERIFY(lab.controls().race->isEnabled() && find<QComboBox>("device").currentText().startsWith("Auto"));
   }
 
+  void aCardsRunShowsItsTimeAndItsSource() {
+    const auto kernel = share(warps::starters().back().kernel());
+    const Device card{.backend = Backend::Cuda, .name = "NVIDIA T4", .limits = {1024, 16, 65536, 65536}};
+    warps::Result result = warps::examine(*kernel);
+    const Timing launch{
+        {warps::timingNameOf(*kernel)}, Activity::Kernel, {64, 128}, 0, 0.25, 0, {}, {24, 0, 0, 8}};
+    const auto show = [&](warps::CardRun run) {
+      result.card = std::move(run);
+      session->runner.startReplay(KernelRequest{kernel}, false);
+      session->runner.replay({.result = share(result),
+                              .location = RunLocation{card, std::string(kCardMethod), devices().cpu},
+                              .timings = {launch}});
+    };
+    window->files().open({.sample = kernel->name});
+    QVERIFY(settledAfter(1));
+    KS_VERIFY_CONTAINS(words(), ", recorded");
+
+    show({.device = card, .failure = "it crashed", .line = 9});
+    session->runner.endReplay({});
+    QVERIFY(settledAfter(2));
+    QCOMPARE(label("Verdict"), "Failed");
+    QCOMPARE(find<QListWidget>("problems").item(0)->text(), "Line 9, on the card: It crashed.");
+
+    show({.device = card, .sizes = {{"n", 8'000'000}}, .ms = {0.2, 0.25, 0.4}});
+    session->runner.endReplay({});
+    QVERIFY(settledAfter(3));
+    QCOMPARE(label("Time"), "250 µs");
+    KS_VERIFY_CONTAINS(words(), "T4, measured");
+    window->lab().panel()->setView(ui::LabView::Kernel);
+    QVERIFY(settledAfter(3));
+    QCOMPARE(window->lab().panel()->card->findChild<QPlainTextEdit*>()->toPlainText().toStdString(),
+             kernel->source);
+  }
+
+  void myKernelJoinsTheRaceAndItsEarlierVersionsStay() {
+    ui::LabPanel& panel = *window->lab().panel();
+    const QString audio = writeWav(folder, "noise.wav", noise(8000, 1, 500));
+    window->setDevice({DeviceChoice::Kind::Cpu});
+    int runs = 0;
+    for (const char* sample : {"in[i]", "in[i + k + 1]"}) {
+      window->files().open({.path = writeFile(folder, "mine.cu",
+                                              QString::fromStdString(std::string(warps::starters()[4].source))
+                                                  .replace("in[i + k]", sample)
+                                                  .toUtf8())});
+      QVERIFY(settledAfter(++runs));
+      window->files().open({.path = audio});
+      QVERIFY(settledAfter(++runs));
+      panel.setView(ui::LabView::Race);
+      click("addOwnKernelButton");
+      QVERIFY(settledAfter(++runs));
+    }
+    const QAbstractItemModel& table = *find<QTableView>("raceTable").model();
+    const auto cell = [&table](int fromEnd, int column) {
+      return table.index(table.rowCount() - fromEnd, column).data().toString();
+    };
+    QCOMPARE(cell(2, 0), "mine.cu");
+    KS_VERIFY_CONTAINS(cell(2, 2), "wrong on the model");
+    QCOMPARE(cell(1, 0), "mine.cu (2)");
+    KS_VERIFY_CONTAINS(cell(1, 2), "out-of-bounds");
+    photograph("race-own-kernels");
+
+    panel.setView(ui::LabView::Sweep);
+    auto& question = find<QComboBox>("question");
+    question.setCurrentIndex(question.findText("Block size", Qt::MatchStartsWith));
+    find<QLineEdit>("sweepValues").setText("64 256");
+    std::shared_ptr<const lab::Sweep> sweep;
+    const QObject listener;
+    connect(&session->runner, &Runner::updated, &listener, [&sweep](const Update& update) {
+      if (update.result) sweep = update.result.as<lab::Sweep>();
+    });
+    panel.controls().sweep->trigger();
+    QVERIFY(settledAfter(++runs));
+    QVERIFY(sweep && sweep->races.size() == 2 && sweep->races.back().rungs.back().method == "mine.cu (2)");
+
+    panel.setView(ui::LabView::Race);
+    click("dropOwnKernelsButton");
+    panel.controls().race->trigger();
+    QVERIFY(settledAfter(++runs));
+    QVERIFY(!cell(1, 0).startsWith("mine"));
+  }
+
   void aKernelsCardOpensItsStarter_data() {
     QTest::addColumn<QString>("kernel");
     QTest::addColumn<QString>("starter");
@@ -132,4 +213,9 @@ class TestWarpsShell : public QObject, WindowDriver {
 
 KS_SUITE(TestWarpsShell)
 
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPlainTextEdit>
+
+#include "gpu/jobs/warps_jobs.h"
 #include "test_warps_shell.moc"

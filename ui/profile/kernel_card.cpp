@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "gpu/warps/card_run.h"
 #include "gpu/warps/exercise.h"
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
@@ -120,6 +121,15 @@ void KernelCard::setCeilings(std::vector<lab::Ceilings> ceilings) {
   present();
 }
 
+void KernelCard::setOwnKernel(const std::string& method, const warps::Kernel& kernel) {
+  ownSources_[{method, std::string(warps::timingNameOf(kernel).view())}] = text(kernel.source);
+}
+
+const QString* KernelCard::ownSourceOf(const lab::Kernel& kernel) const {
+  const auto found = ownSources_.find({kernel.method, kernel.row.name});
+  return found == ownSources_.end() ? nullptr : &found->second;
+}
+
 void KernelCard::select(const lab::Kernel& kernel) {
   chosen_ = kernel;
   chosenName_ = kernel.row.name;
@@ -163,10 +173,15 @@ void KernelCard::present() {
     picker_->setCurrentIndex(index);
   caption_->setContent(cardCaptionOf(*kernel));
   const KernelNote* note = noteFor(*kernel);
+  const char* otherwise =
+      ownSourceOf(*kernel) != nullptr
+          ? "A kernel of your own, which the driver has compiled from its PTX. It is timed from the end of "
+            "what "
+            "comes before it to the start of what comes after, which adds a microsecond or two."
+          : "There is no note on this name.";
   sheet_->setContent(
       {figuresOf(*kernel, ceilingsOf(ceilings_, kernel->device), timeShareOf(*kernel, kernels_)),
-       accountOf(*kernel), note != nullptr ? text(note->text) : "There is no note on this name.",
-       countingRemark(*kernel)});
+       accountOf(*kernel), note != nullptr ? text(note->text) : otherwise, countingRemark(*kernel)});
   starter_->setVisible(starterFor(*kernel) != nullptr);
   presentSource(*kernel);
   shown_ = *kernel;
@@ -200,7 +215,12 @@ void KernelCard::presentSource(const lab::Kernel& kernel) {
     path = kTeamFile;
     line = static_cast<int>(SourceView::sourceOf(path).section(kTeamAnchor, 0, 0).count('\n'));
   }
-  source_->showSource(path, line);
+  if (const QString* own = ownSourceOf(kernel)) {
+    path = text(kernel.row.name);
+    source_->showText(*own, static_cast<int>(own->left(own->lastIndexOf("__global__")).count('\n')));
+  } else {
+    source_->showSource(path, line);
+  }
   const auto [first, last] = source_->marked();
   back_->defaultAction()->setEnabled(last >= first);
   if (last < first) return place_->setContent(path);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <QWidget>
+#include <map>
 #include <optional>
 
 #include "gpu/lab/ceilings.h"
 #include "gpu/lab/kernel.h"
+#include "gpu/warps/kernel.h"
 
 class QComboBox;
 class QLabel;
@@ -26,6 +28,9 @@ class KernelCard : public QWidget {
   void setKernels(std::vector<lab::Kernel> kernels);
   void setCeilings(std::vector<lab::Ceilings> ceilings);
 
+  /// A user's kernel, whose launches are timed under that method.
+  void setOwnKernel(const std::string& method, const warps::Kernel& kernel);
+
   /// A choice holds whenever that kernel is among those set, now or later.
   void select(const lab::Kernel& kernel);
   bool select(std::string_view name);  ///< returns whether a kernel of that name has run yet
@@ -45,13 +50,15 @@ class KernelCard : public QWidget {
   void present();
   void fillPicker();
   void presentSource(const lab::Kernel& kernel);
+  const QString* ownSourceOf(const lab::Kernel& kernel) const;
 
   std::vector<lab::Kernel> kernels_;
   std::vector<lab::Ceilings> ceilings_;
   std::optional<lab::Kernel> chosen_;
   std::string chosenName_;
   std::optional<lab::Kernel> shown_;
-  QStringList titles_;  ///< in the picker
+  std::map<std::pair<std::string, std::string>, QString> ownSources_;  ///< by method and name
+  QStringList titles_;                                                 ///< in the picker
 
   QLabel* empty_;
   QWidget* body_;

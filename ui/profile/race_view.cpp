@@ -1,5 +1,6 @@
 #include "ui/profile/race_view.h"
 
+#include "gpu/lab/own_rungs.h"
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/track.h"
@@ -21,7 +22,13 @@ double endOf(const lab::Race& race, const lab::Rung& rung) {
 }  // namespace
 
 RaceView::RaceView(QAction* start)
-    : seconds_(makePicker("Time for each run")),
+    : addKernel_(
+          makeSmallButton(makeAction(this, "addOwnKernel", "Add My Kernel to the Race", {}, "Add my kernel",
+                                     "Races the kernel that is open in Warps beside these, on the card. Its "
+                                     "earlier versions stay in the list."))),
+      dropKernels_(makeSmallButton(makeAction(this, "dropOwnKernels", "Leave My Kernels Out", {}, "Drop mine",
+                                              "Leaves your kernels out of the next race."))),
+      seconds_(makePicker("Time for each run")),
       chartKind_(makePicker("Race chart")),
       table_(makeRaceTable(race_)),
       curves_(new LineChart("raceCurves")),
@@ -35,7 +42,10 @@ RaceView::RaceView(QAction* start)
   seconds_->setToolTip(tooltip("The time that every run of the race is given."));
   chartKind_->addItems({"Length against time", "Times and speed-ups"});
   markViewControl(chartKind_, "How the methods' tours shrank over time, or a table of their speeds.");
-  markChrome({seconds_, chartKind_, clock_});
+  connect(addKernel_->defaultAction(), &QAction::triggered, this, &RaceView::kernelWanted);
+  connect(dropKernels_->defaultAction(), &QAction::triggered, this, &RaceView::kernelsDropped);
+  dropKernels_->hide();
+  markChrome({addKernel_, dropKernels_, seconds_, chartKind_, clock_});
   describeView(table_, "Up and Down choose a method, and Enter opens its kernel's card.");
   connect(chartKind_, &QComboBox::currentIndexChanged, this, &RaceView::arrange);
   connect(table_, &BarTable::chosen, this, &RaceView::chosen);
@@ -43,6 +53,8 @@ RaceView::RaceView(QAction* start)
 
   auto* tools = new QHBoxLayout;
   tools->addWidget(makeSmallButton(start));
+  tools->addWidget(addKernel_);
+  tools->addWidget(dropKernels_);
   tools->addWidget(seconds_);
   tools->addWidget(chartKind_);
   tools->addWidget(job_, 1);
@@ -117,6 +129,7 @@ QLayout* RaceView::makeClock() {
 
 void RaceView::setRace(lab::Contest contest, std::shared_ptr<const lab::Race> race) {
   contest_ = contest;
+  addKernel_->setHidden(lab::exerciseFor(contest).empty());
   race_ = std::move(race);
   playing_.stop();
   table_->refresh(race_ && table_->chosenRow() < std::ssize(race_->rungs) ? table_->chosenRow() : -1);
@@ -139,6 +152,10 @@ void RaceView::setRace(lab::Contest contest, std::shared_ptr<const lab::Race> ra
   track_->showShare(race_ && race_->complete() && contest != lab::Contest::Tours ? 0.6 : 1);
   arrange();
   showMoment();
+}
+
+void RaceView::setOwnKernels(bool any) {
+  dropKernels_->setVisible(any);
 }
 
 void RaceView::play() {

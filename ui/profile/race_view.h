@@ -24,6 +24,7 @@ class RaceView : public QWidget {
 
   /// `race` is null before the workbench's first. A finished one stands at a telling moment.
   void setRace(lab::Contest contest, std::shared_ptr<const lab::Race> race);
+  void setOwnKernels(bool any);  ///< whether the next race has some of the user's
   void play();
 
   /// The time that the user wants each tour run to have; none for auto.
@@ -33,6 +34,8 @@ class RaceView : public QWidget {
  Q_SIGNALS:
   void chosen(int rung);
   void opened(int rung);
+  void kernelWanted();
+  void kernelsDropped();
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -51,6 +54,8 @@ class RaceView : public QWidget {
   double lastMs_ = 2;
 
   ElidedLabel* job_ = new ElidedLabel("muted");
+  QToolButton* addKernel_;
+  QToolButton* dropKernels_;
   QComboBox* seconds_;
   QComboBox* chartKind_;
   QStackedWidget* body_ = new QStackedWidget;

@@ -71,13 +71,16 @@ QString SourceView::sourceOf(const QString& path) {
 }
 
 void SourceView::showSource(const QString& path, int line) {
-  if (path == path_ && line == line_) return;
-  const QString source = sourceOf(path);
-  if (path != path_) {
+  path_ = path;
+  showText(sourceOf(path), line);
+}
+
+void SourceView::showText(const QString& source, int line) {
+  if (source == source_ && line == line_) return;
+  if (std::exchange(source_, source) != source) {
     setPlainText(source);
     colour();
   }
-  path_ = path;
   line_ = line;
   marked_ = linesFrom(source, line);
   scrollToMarked();

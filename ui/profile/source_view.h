@@ -9,7 +9,7 @@ namespace ks::ui {
 QFont codeFont(int pixels);
 QColor syntaxInk(SyntaxToken::Kind kind);
 
-/// One of the program's own source files, read-only, with line numbers, colours and one part marked.
+/// A source file, read-only, with line numbers, colours and one part marked.
 class SourceView : public QPlainTextEdit {
  public:
   SourceView();
@@ -17,6 +17,8 @@ class SourceView : public QPlainTextEdit {
   /// `path` is from the repository's root, and the marked part begins at `line`, unless that is -1. Asking
   /// again for what is shown leaves the scrolling alone.
   void showSource(const QString& path, int line);
+
+  void showText(const QString& source, int line);  ///< the same for a text of the user's
 
   LineSpan marked() const { return marked_; }
   void scrollToMarked();
@@ -37,6 +39,7 @@ class SourceView : public QPlainTextEdit {
 
   QWidget* gutter_;
   QString path_;
+  QString source_;
   int line_ = -1;
   LineSpan marked_;
   int pixels_ = 0;

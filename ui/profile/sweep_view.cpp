@@ -34,8 +34,9 @@ QString valueText(double value) {
 
 Chart::Axis axisOf(const lab::Sweep& sweep) {
   const Parameter& parameter = *sweep.knob->parameter;
-  Chart::Axis axis{
-      text(parameter.label) + (parameter.unit.empty() ? "" : " (" + text(parameter.unit) + ")"), {}, true};
+  Chart::Axis axis{text(parameter.label) + (parameter.unit.empty() ? "" : " (" + text(parameter.unit) + ")"),
+                   {},
+                   sweep.values.front() > 0};
   for (const double value : sweep.values) axis.ticks.push_back(sweep.knob->position(value));
   axis.label = [positions = axis.ticks, values = sweep.values](double position) {
     const auto found = std::ranges::find(positions, position);
@@ -86,12 +87,8 @@ SweepView::SweepView(QAction* start)
 void SweepView::setSweep(lab::Contest contest, std::shared_ptr<const lab::Sweep> sweep) {
   const lab::Knob* before = sweep_ ? sweep_->knob : nullptr;
   sweep_ = std::move(sweep);
-  if (const std::vector<const lab::Knob*> knobs = lab::knobsFor(contest); knobs != knobs_) {
-    question_->clear();
-    knobs_ = knobs;
-    for (const lab::Knob* each : knobs_)
-      question_->addItem(text(each->parameter->label) + ": " + text(each->question));
-  }
+  contest_ = contest;
+  listKnobs(nullptr);
   if (sweep_ && sweep_->knob != before) {
     pick(*sweep_->knob);
     measure_->clear();
@@ -113,7 +110,36 @@ void SweepView::setQuestion(const lab::Knob& asked, const std::vector<double>& v
   values_->setCursorPosition(0);
 }
 
+void SweepView::setOwnKnobs(std::vector<const lab::Knob*> knobs) {
+  ownKnobs_ = std::move(knobs);
+  listKnobs(nullptr);
+}
+
+/// The question that is picked stays, and with it the values that are typed, while its contest is shown.
+void SweepView::listKnobs(const lab::Knob* also) {
+  const lab::Knob* picked = question_->currentIndex() < 0 ? nullptr : &knob();
+  std::vector<const lab::Knob*> knobs = lab::knobsFor(contest_);
+  std::vector<const lab::Knob*> more = ownKnobs_;
+  more.insert(more.end(), {sweep_ ? sweep_->knob : nullptr, also});
+  for (const lab::Knob* each : more) {
+    if (each != nullptr && each->contest == std::min(contest_, lab::Contest::Search) && !knobs.empty() &&
+        std::ranges::count(knobs, each) == 0)
+      knobs.push_back(each);
+  }
+  if (knobs == knobs_) return;
+  const QString typed = values_->text();
+  question_->clear();
+  knobs_ = knobs;
+  for (const lab::Knob* each : knobs_)
+    question_->addItem(text(each->parameter->label) + ": " + text(each->question));
+  if (const auto kept = std::ranges::find(knobs_, picked); kept != knobs_.end()) {
+    question_->setCurrentIndex(static_cast<int>(kept - knobs_.begin()));
+    values_->setText(typed);
+  }
+}
+
 void SweepView::pick(const lab::Knob& asked) {
+  listKnobs(&asked);
   question_->setCurrentIndex(static_cast<int>(std::ranges::find(knobs_, &asked) - knobs_.begin()));
 }
 

@@ -21,6 +21,9 @@ class SweepView : public QWidget {
   /// `sweep` is null before the workbench's first.
   void setSweep(lab::Contest contest, std::shared_ptr<const lab::Sweep> sweep);
 
+  /// Those of the user's kernel. They are offered while their contest is shown.
+  void setOwnKnobs(std::vector<const lab::Knob*> knobs);
+
   const lab::Knob& knob() const { return *knobs_[question_->currentIndex()]; }
 
   /// Fills the controls in without starting a sweep. `asked` belongs to the contest that is shown.
@@ -30,11 +33,14 @@ class SweepView : public QWidget {
   std::vector<double> values() const;
 
  private:
+  void listKnobs(const lab::Knob* also);
   void pick(const lab::Knob& asked);
   void showKnob();
   void showChart();
 
+  lab::Contest contest_ = lab::Contest::Tours;
   std::vector<const lab::Knob*> knobs_;
+  std::vector<const lab::Knob*> ownKnobs_;
   std::shared_ptr<const lab::Sweep> sweep_;
   QComboBox* question_;
   QLineEdit* values_ = new QLineEdit;

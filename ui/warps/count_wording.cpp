@@ -88,6 +88,7 @@ RunVerdict verdictOn(const warps::Result& result) {
     return {countOf(faults.size(), "fault"),
             faults.front().line > 0 ? QString("%1, line %2").arg(kind).arg(faults.front().line) : kind};
   }
+  if (result.correct().value_or(true) && !result.passed()) return {"Failed", "On the card"};
   if (!result.comparison) return {"No faults", "No reference", true};
   if (result.comparison->wrong.empty()) return {"Correct", "Output", true};
   return {"Wrong", QString("%1 of %2")

@@ -18,13 +18,20 @@ namespace {
 
 constexpr std::array kDetailTitles{"PTX", "Problems", "Printed"};
 
+bool failedOnCard(const warps::Result& result) {
+  return result.card && !result.card->timed();
+}
+
 int problemsIn(const KernelVersion& version) {
-  return version ? static_cast<int>(version.result->diagnostics.size() + version.result->report.faults.size())
-                 : 0;
+  if (!version) return 0;
+  const warps::Result& result = *version.result;
+  return static_cast<int>(result.diagnostics.size() + result.report.faults.size()) +
+         (failedOnCard(result) ? 1 : 0);
 }
 
 bool hasFailed(const KernelVersion& version) {
-  return version && (!version.result->ran() || !version.result->report.faults.empty());
+  return version &&
+         (!version.result->ran() || !version.result->report.faults.empty() || failedOnCard(*version.result));
 }
 
 void paintInstruction(QPainter& painter, const QRectF& box, const QString& instruction) {
@@ -156,6 +163,8 @@ void DetailPanel::listProblems() {
   }
   for (const warps::Diagnostic& each : latest_.result->diagnostics)
     add(placeOf(each.line), each.error ? "error" : "warning", text(each.message), each.error);
+  if (const std::optional<warps::CardRun>& run = latest_.result->card; failedOnCard(*latest_.result))
+    add(placeOf(run->line), "on the card", sentence(text(run->failure)), true);
 }
 
 void DetailPanel::chooseProblem(int row) {
@@ -164,8 +173,10 @@ void DetailPanel::chooseProblem(int row) {
   const auto faults = static_cast<int>(result->report.faults.size());
   if (row < faults) {
     Q_EMIT faultChosen(result->report.faults[row]);
-  } else {
+  } else if (row - faults < std::ssize(result->diagnostics)) {
     Q_EMIT diagnosticChosen(result->diagnostics[row - faults]);
+  } else {
+    Q_EMIT diagnosticChosen({.line = result->card->line});
   }
 }
 

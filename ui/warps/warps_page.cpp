@@ -13,11 +13,13 @@
 #include "ui/warps/counts_view.h"
 #include "ui/warps/occupancy_view.h"
 #include "ui/warps/output_view.h"
+#include "ui/warps/time_wording.h"
 
 namespace ks::ui {
 namespace {
 
-constexpr std::array kWarpsFigures{"Verdict", "Sectors a request", "Wavefronts a request", "Lanes active"};
+constexpr std::array kWarpsFigures{"Verdict", "Sectors a request", "Wavefronts a request", "Lanes active",
+                                   "Time"};
 
 QString shapeWording(const warps::Dim3& shape) {
   QString words = formatCount(shape.x);
@@ -47,7 +49,8 @@ void tintLabel(QLabel& label, const QColor& ink) {
 
 WarpsPage::WarpsPage(std::span<const warps::Task> tasks, std::span<const warps::Starter> starters)
     : starters_(starters),
-      headline_(new Headline({kWarpsFigures[0], kWarpsFigures[1], kWarpsFigures[2], kWarpsFigures[3]})),
+      headline_(new Headline(
+          {kWarpsFigures[0], kWarpsFigures[1], kWarpsFigures[2], kWarpsFigures[3], kWarpsFigures[4]})),
       source_(new SourcePanel(tasks, starters, actions_)),
       tabs_(makeViewTabs("warpsViews", *actions_.views)),
       remark_(new ElidedLabel("muted")),
@@ -251,8 +254,8 @@ void WarpsPage::showHeadline() {
           : (starter->exercise == "free" ? "" : text(source_->task().title) + ": ") + text(starter->title);
   headline_->setInput(unsaved_ ? title + " (edited)" : title,
                       run_ ? (outdated() ? "Out of date: " : "On the model: ") + launchWording(run_) : "");
-  remark_->setContent(outdated() ? "Out of date: the last version that ran"
-                                 : "A model: it counts, and gives no times");
+  const TimeWording time = timeWordingOf(latest_);
+  remark_->setContent(outdated() ? "Out of date: the last version that ran" : time.remark);
   tintLabel(*remark_, outdated() ? theme().rose : theme().muted);
 
   const auto show = [this](int index, const QString& figure, const QColor& ink) {
@@ -272,6 +275,9 @@ void WarpsPage::showHeadline() {
   show(2, formatQuotient(counts.wavefronts(), sharedRequestsIn(counts)),
        ink(counts.wavefronts() > counts.idealWavefronts ? counts.conflicts() : 0));
   show(3, formatActiveLanes(counts), ink(counts.idleLanes()));
+  show(4, time.figure, ink(0));
+  headline_->setCaption(4, time.caption);
+  headline_->setNote(4, time.note);
 }
 
 /// Or the window would give the focus to the first picker, where any key opens another kernel.

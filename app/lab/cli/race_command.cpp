@@ -6,7 +6,10 @@
 
 #include "app/cli/workbench_command.h"
 #include "app/io/wording.h"
+#include "app/lab/own_kernels.h"
+#include "app/warps/workbench.h"
 #include "gpu/jobs/lab_jobs.h"
+#include "gpu/lab/own_rungs.h"
 
 namespace ks::app {
 namespace {
@@ -70,7 +73,7 @@ std::string figure(double value, std::string_view mark = "") {
 }
 
 std::string lineOf(const lab::Race& race, const lab::Rung& rung) {
-  std::string line = fmt::format("{:<16}{:<7}", rung.title(), rung.device.id());
+  std::string line = fmt::format("{:<15} {:<7}", rung.title(), rung.device.id());
   if (!rung.ran()) return line + "did not run: " + rung.unavailable + "\n";
   const char* mark = !rung.arrived ? ">" : (rung.share < 1 ? "~" : "");
   line += fmt::format("{:>10} {:>19} {:>11} {:>9}  ", figure(rung.ms.median, mark),
@@ -122,7 +125,7 @@ std::string tableOf(const lab::Sweep& sweep, lab::Measure measure) {
     text += fmt::format(" {:>9}", value);
   for (std::size_t index = 0; index < sweep.races.front().rungs.size(); ++index) {
     const lab::Rung& first = sweep.races.front().rungs[index];
-    text += fmt::format("\n{:<16}{:<7}", first.title(), first.device.id());
+    text += fmt::format("\n{:<15} {:<7}", first.title(), first.device.id());
     for (const lab::Race& race : sweep.races) {
       const std::optional<lab::Spread> spread = measured(race.rungs[index], measure);
       text += fmt::format(
@@ -170,16 +173,44 @@ Report reportOf(const lab::Sweep& sweep) {
   return report;
 }
 
+/// Returns warnings.
+Messages addKernelsOf(const Invocation& call, lab::Subject& subject) {
+  lab::Subject given;
+  Messages warnings = call.commandOf(warpsWorkbench()).equip(given);
+  const Contest contest = call.knob != nullptr ? call.knob->contest : call.source.workbench->contest;
+  for (const auto& kernel : given.kernels) {
+    lab::checkEntrant(*kernel, contest);
+    addVersion(subject.kernels, *kernel);
+  }
+  return warnings;
+}
+
+/// A kernel that was asked for has to run; in a sweep, at some value.
+void requireKernels(Report& report, const OwnKernels& kernels, std::span<const lab::Race> races) {
+  for (const auto& kernel : kernels) {
+    std::vector<const lab::Rung*> own;
+    for (const lab::Race& race : races) {
+      const auto rung = std::ranges::find(race.rungs, kernel->name, &lab::Rung::method);
+      if (rung != race.rungs.end()) own.push_back(&*rung);
+    }
+    if (!own.empty() && std::ranges::none_of(own, &lab::Rung::ran))
+      report.addFailure(fmt::format("{} did not run: {}", kernel->name, own.front()->unavailable));
+  }
+}
+
 }  // namespace
 
 Report runRace(Terminal& terminal, const Invocation& call) {
   lab::Subject subject{.values = call.settings.values};
-  const Messages warnings = call.commandOf(call.source.workbench).equip(subject);
+  Messages warnings = call.commandOf(call.source.workbench).equip(subject);
+  std::ranges::move(addKernelsOf(call, subject), std::back_inserter(warnings));
+  RaceRequest request{subject, call.settings.device, call.methods, call.knob, call.knobValues};
+  if (call.knob != nullptr && !lab::nameInSource(*call.knob).empty())
+    terminal.work([&request](Context& context) { request = withVariants(request, context.stopToken()); });
   RunLog load = terminal.load(call.source);
   terminal.warn(warnings, load.warnings);
-  subject.input = load.snapshot<Loaded>()->input;
-  RunLog run = terminal.runAsFarAsItGoes(
-      RaceRequest{subject, call.settings.device, call.methods, call.knob, call.knobValues});
+  request.subject.input = load.snapshot<Loaded>()->input;
+  RunLog run = terminal.runAsFarAsItGoes(request);
   const auto sweep = run.snapshot<lab::Sweep>();
   const std::span<const lab::Race> races =
       sweep ? sweep->races : std::span(run.snapshot<lab::Race>().get(), 1);
@@ -194,6 +225,7 @@ Report runRace(Terminal& terminal, const Invocation& call) {
 
   Report report = sweep ? reportOf(*sweep) : Report{jsonOf(race), tableOf(race)};
   report.failure = inTerminalWords(outcome.failure());
+  requireKernels(report, subject.kernels, races);
   report.json["input"] = textOf(race.input);
   report.json["device"] = textOf(run.location->device.label());
   report.json["why_no_cuda"] = race.card ? QJsonValue() : textOf(race.whyNoCard);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/cli/workbench_command.h"
+#include "app/warps/workbench.h"
+#include "gpu/lab/own_rungs.h"
 #include "gpu/lab/subject.h"
 
 namespace ks::app {
@@ -22,17 +24,28 @@ void addRaceFlags(CLI::App& command, Invocation& call, const Workbench* workbenc
     call.source.workbench = workbench;
     if (sweep) call.knob = lab::knobsFor(workbench->contest).front();
   });
+  const bool takesKernels = !lab::exerciseFor(workbench->contest).empty();
   if (sweep) {
     QStringList names;
     for (const lab::Knob* knob : lab::knobsFor(workbench->contest))
       names << std::string(knob->parameter->name).c_str();
     addChoice(command, "--vary", names, fmt::format("The parameter. [{}]", names.front().toStdString()),
               [&call, workbench](int index) { call.knob = lab::knobsFor(workbench->contest)[index]; });
+    if (takesKernels) {
+      addOption(command, "--vary-knob", "NAME",
+                "Vary this knob of the added kernels, or with block their block size.",
+                [&call, workbench](const std::string& name) {
+                  if (name.empty()) throw UsageError("--vary-knob needs a name");
+                  call.knob = &lab::kernelKnob(workbench->contest, name);
+                })
+          ->excludes("--vary");
+    }
     addOption(command, "--values", "LIST", "Its values, with commas between them. [a range that suits it]",
               [](const std::string&) {});
   }
   addParameters(command, {&lab::kRepeats}, "Options", call.settings.values);
   call.commandOf(workbench).addFlagsOfRace(command, call, sweep);
+  if (takesKernels) call.commandOf(warpsWorkbench()).addFlagsOfRace(command, call, sweep);
 }
 
 void checkRaceFlags(const CLI::App& command, Invocation& call) {

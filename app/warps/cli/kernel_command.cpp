@@ -5,6 +5,7 @@
 
 #include "app/cli/flags.h"
 #include "app/cli/workbench_command.h"
+#include "app/io/paths.h"
 #include "app/io/text.h"
 #include "app/session/input_reader.h"
 #include "app/shell/controller.h"
@@ -25,7 +26,7 @@ constexpr Parameter kLineFlag{"line", "", "", Parameter::Type::Whole, 1, 1e6, {}
 class KernelCommand final : public WorkbenchCommand {
  public:
   const char* summary() const override {
-    return "Run a CUDA C kernel on the model of a card, count what each line costs, and find its faults.";
+    return "Count what each line of a CUDA C kernel costs, find its faults, and with --device cuda time it.";
   }
 
   SideCommand* sideCommand() override { return mark_.get(); }
@@ -33,6 +34,7 @@ class KernelCommand final : public WorkbenchCommand {
   void addFlags(CLI::App& command, Invocation& call) override {
     addPath(command, "--out", "FILE", "Write the output buffer as raw 32-bit floats, usually to a .f32 file.",
             call.outPath);
+    addParameters(command, warpsWorkbench()->commonParameters, "Options", call.settings.values);
     addFlagsOfWindow(command, call);
 
     std::vector<std::string_view> names;
@@ -69,7 +71,34 @@ class KernelCommand final : public WorkbenchCommand {
     }
   }
 
-  void addFlagsOfRace(CLI::App& /*command*/, Invocation& /*call*/, bool /*sweep*/) override {}
+  /// Kernels have no race, but join those of other workbenches.
+  void addFlagsOfRace(CLI::App& command, Invocation& /*call*/, bool /*sweep*/) override {
+    addRepeated(command, "--add", "FILE", "Also race this kernel of your own, or this starter, on the card.",
+                [this](std::string_view text) {
+                  if (text.empty()) throw UsageError("--add needs a file");
+                  added_ << pathFrom(std::string(text));
+                });
+  }
+
+  QStringList inputs() const override { return added_; }
+
+  Messages equip(lab::Subject& subject) const override {
+    Messages warnings;
+    for (const QString& path : added_) {
+      LoadRequest request{.workbench = warpsWorkbench()};
+      if (!pathExists(path) && warpsReader().knowsSample(path.toStdString())) {
+        request.sample = path.toStdString();
+      } else {
+        request.path = path;
+      }
+      Reading reading{request.path};
+      Loaded loaded;
+      load(request, reading, loaded);
+      subject.kernels.push_back(loaded.input.as<warps::Kernel>());
+      warnings.insert(warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+    }
+    return warnings;
+  }
 
   void check(const CLI::App* own, Invocation& call) override {
     if (modelNamed_ && call.source.workbench == nullptr) call.source.workbench = warpsWorkbench();
@@ -95,7 +124,8 @@ class KernelCommand final : public WorkbenchCommand {
     const auto kernel = inputIn<warps::Kernel>(load);
     std::optional<OutputFile> out;
     if (!call.outPath.isEmpty()) out.emplace(call.outPath);
-    const auto result = terminal.run(KernelRequest{kernel, call.settings}).snapshot<warps::Result>();
+    const RunLog run = terminal.run(KernelRequest{kernel, call.settings});
+    const auto result = run.snapshot<warps::Result>();
     Report report = kernelReport(*kernel, *result,
                                  call.source.isSample() || isExercisePath(call.source.path)
                                      ? kernel->name
@@ -104,6 +134,7 @@ class KernelCommand final : public WorkbenchCommand {
     for (const std::string& warning : load.warnings) warnings.append(textOf(warning));
     report.json["warnings"] = warnings;
     if (!call.source.isSample()) report.json["reading"] = textOf(load.snapshot<Loaded>()->understood);
+    if (result->card) addCommon(report, load, run);
     if (!out || !result->ran()) return report;
     const QByteArray floats = rawFloats(result->report.buffers[result->output]);
     if (!call.force) protectOtherFloats(call.outPath, floats);
@@ -117,20 +148,20 @@ class KernelCommand final : public WorkbenchCommand {
   }
 
   Request soakRequest(Terminal& terminal, Settings settings, bool /*stopped*/) const override {
-    return KernelRequest{inputIn<warps::Kernel>(terminal.load({.workbench = warpsWorkbench()})), settings};
+    return KernelRequest{.kernel = inputIn<warps::Kernel>(terminal.load({.workbench = warpsWorkbench()})),
+                         .settings = settings,
+                         .onCard = KernelRequest::OnCard::Never};
   }
 
  private:
   static void checkSettings(const Settings& settings) {
-    if (settings.device.kind == DeviceChoice::Kind::Cuda)
-      throw UsageError("a kernel of your own runs only on the model of a card",
-                       {{"count it there", "device", "model"}});
-    validate(warpsWorkbench()->methods, {}, settings);
+    validate(warpsWorkbench()->methods, warpsWorkbench()->commonParameters, settings);
   }
 
   bool modelNamed_ = false;
   QJsonObject view_;
   std::unique_ptr<SideCommand> mark_ = makeMarkCommand();
+  QStringList added_;
 };
 
 }  // namespace

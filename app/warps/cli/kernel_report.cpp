@@ -6,6 +6,7 @@
 #include <QJsonArray>
 #include <QRegularExpression>
 
+#include "app/warps/cli/card_report.h"
 #include "app/warps/pieces.h"
 #include "app/warps/verdict.h"
 #include "gpu/jobs/warps_jobs.h"
@@ -165,7 +166,7 @@ std::string findingsText(const warps::Result& result, const std::string& file) {
 }
 
 std::string failureOf(const warps::Result& result, const std::string& file) {
-  if (result.passed()) return {};
+  if (result.ran() && result.report.faults.empty() && result.correct().value_or(true)) return {};
   if (!result.ran()) {
     const auto first = std::ranges::find_if(result.diagnostics, &warps::Diagnostic::error);
     return fmt::format("{}: the kernel cannot run: {}", citation(file, first->line),
@@ -187,6 +188,7 @@ Report kernelReport(const warps::Kernel& kernel, const warps::Result& result, co
                   totalsText(result.report.counts) + printedText(result.report.printed);
   }
   report.text += findingsText(result, file);
+  addCardReport(report, kernel, result, file);
   return report;
 }
 

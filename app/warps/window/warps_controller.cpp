@@ -42,6 +42,8 @@ WarpsController::WarpsController(const ControllerContext& context)
     Q_EMIT viewChanged();
   });
   connect(&looks_, &KernelLooks::failed, this, &Controller::fail);
+  connect(&runner_, &Runner::probed, this,
+          [this](const DeviceList& devices) { hasCard_ = !devices.cards.empty(); });
   showOwnData();
 }
 
@@ -74,16 +76,22 @@ bool WarpsController::busy() const {
 }
 
 bool WarpsController::showDevices(ui::ControlBar& bar) const {
-  bar.showModelAsDevice();
-  return true;
+  if (!hasCard_) bar.showModelAsDevice();
+  return !hasCard_;
 }
 
 QString WarpsController::place() const {
-  return "On " + ui::text(Device::model().label()) + ", which gives counts and no times.";
+  const std::optional<RunLocation>& location = log().location;
+  if (location && !location->device.isModel())
+    return "Counted on the model, and run on " + ui::text(location->device.label()) + ".";
+  const bool offered = hasCard_ && device().kind != DeviceChoice::Kind::Cpu;
+  return "On " + ui::text(Device::model().label()) + ", which gives counts and no times." +
+         (offered ? " Run times it on the card." : "");
 }
 
 Request WarpsController::requestWith(const Input& input, const Settings& settings) const {
   KernelRequest request{.kernel = input.as<warps::Kernel>(), .settings = settings};
+  request.onCard = hasCard_ && shows(input) ? KernelRequest::OnCard::UnlessCpu : KernelRequest::OnCard::Never;
   if (rivals_.pinned()) request.pinned = rivals_.pinned();
   return request;
 }

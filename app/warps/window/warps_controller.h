@@ -9,8 +9,8 @@
 
 namespace ks::app {
 
-/// Each edit that has been compiled, well or not, becomes the input and is run. Any other new input takes the
-/// place of the source in the editor.
+/// Each edit that has been compiled, well or not, becomes the input and is run on the model; only running the
+/// same input again takes it to a card. Any other new input takes the place of the source in the editor.
 class WarpsController final : public Controller {
  public:
   explicit WarpsController(const ControllerContext& context);
@@ -29,7 +29,7 @@ class WarpsController final : public Controller {
   bool busy() const override;
   bool showDevices(ui::ControlBar& bar) const override;
   QString place() const override;
-  bool timed() const override { return false; }
+  bool timed() const override { return false; }  // the page has the time that matters
   void prepare(const Request& request) override;
   void showSettings(const Request& /*request*/) override {}
   void capture(BenchState& state) const override;
@@ -66,6 +66,7 @@ class WarpsController final : public Controller {
   LoadedInputs loaded_;
   std::shared_ptr<const warps::Piece> piece_;
   std::shared_ptr<const warps::ExerciseFile> exercise_;
+  bool hasCard_ = false;
   bool sourceDue_ = false;  ///< a workspace may pass through other kernels on its way back to the editor's
   bool runDue_ = false;
   bool ownEdit_ = false;  ///< while the run of one is being started

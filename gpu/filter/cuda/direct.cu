@@ -3,6 +3,7 @@
 // Every multiply-add needs two loads, so the cache sets the speed and the arithmetic units mostly wait.
 
 #include "gpu/filter/cuda/device_engine.h"
+#include "gpu/filter/cuda/direct.h"
 #include "gpu/runtime/cuda/warp.cuh"
 
 namespace ks::filter {
@@ -50,14 +51,18 @@ class Direct final : public DeviceEngine {
 
 }  // namespace
 
-std::unique_ptr<Engine> makeCudaDirect(Context& context, const Bank& bank, const Sizing& sizing) {
+Layout directLayout(const Device& card, const Bank& bank, const Sizing& sizing) {
   constexpr std::int64_t kFramesPerProcessor = 1024;
   constexpr double kMostProducts = 1e9;  // in one launch, for each multiprocessor
-  const std::int64_t preferred = kFramesPerProcessor * context.device().processors;
+  const std::int64_t preferred = kFramesPerProcessor * card.processors;
   const std::int64_t frames =
-      withBriefLaunches(sizing, preferred, context.device(), kMostProducts / (2 * bank.longestHalf() + 1))
+      withBriefLaunches(sizing, preferred, card, kMostProducts / (2 * bank.longestHalf() + 1))
           .choose(preferred, kThreads);
-  return std::make_unique<Direct>(context, bank, Layout(sizing, frames, bank.longestHalf()));
+  return {sizing, frames, bank.longestHalf()};
+}
+
+std::unique_ptr<Engine> makeCudaDirect(Context& context, const Bank& bank, const Sizing& sizing) {
+  return std::make_unique<Direct>(context, bank, directLayout(context.device(), bank, sizing));
 }
 
 }  // namespace ks::filter

@@ -70,7 +70,7 @@ int LaunchLog::recordEvent() {
 }
 
 void LaunchLog::beginOther(const Timing& timing) {
-  if (timing.activity == Activity::LibraryCall) {
+  if (timing.activity != Activity::Copy) {
     if (entries_.empty() || !entries_.back().stamped()) mark();
     add(timing, Clock::Neighbours);
     return;

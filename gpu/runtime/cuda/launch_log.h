@@ -10,8 +10,8 @@
 namespace ks::cuda {
 
 /// Times a stream's work between two waits. Our kernels stamp their own start and end, and the next copy's
-/// kernel takes the stamps to the host. A library's call lasts from the stamp before it to the stamp after.
-/// Only the copy engine's work lies between CUDA events.
+/// kernel takes the stamps to the host. A library's call, or a user's kernel, lasts from the stamp before it
+/// to the stamp after. Only the copy engine's work lies between CUDA events.
 class LaunchLog {
  public:
   LaunchLog(Context& context, cudaStream_t stream);

@@ -1,0 +1,32 @@
+"""Times each starter on a card, and prints the table.
+
+python3 gpu/warps/card/record_times.py kernelscope > gpu/warps/card/starter_times.tsv
+
+The command may have options, such as `kernelscope --host HOST`.
+"""
+
+import hashlib
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+
+def main(program: str, *options: str) -> None:
+    print("starter", "source", "card", "ms", "sizes", sep="\t")
+    for source in sorted(Path(__file__).parent.parent.glob("starters/*.cu")):
+        command = [program, "kernel", "--sample", source.stem, "--device", "cuda"]
+        output = subprocess.check_output([*command, "--json", *options])
+        card = json.loads(output)["card"]
+        print(
+            source.stem,
+            hashlib.sha256(source.read_bytes()).hexdigest()[:12],
+            card["name"],
+            f"{card['ms']['median']:.4g}",
+            " ".join(f"{name} {value}" for name, value in card["sizes"].items()),
+            sep="\t",
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
