@@ -1,7 +1,5 @@
 #include "app/filter/stored_values.h"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <numeric>
 
@@ -9,8 +7,8 @@
 #include "app/filter/workbench.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
+#include "gpu/filter/checks.h"
 #include "gpu/filter/signal_views.h"
-#include "gpu/filter/speakers.h"
 #include "gpu/runtime/portable.h"
 
 namespace ks::app {
@@ -20,13 +18,11 @@ using namespace filter;
 
 constexpr std::array kBankKinds{"fractional", "classic", "custom", "taps"};
 
-constexpr Limits kFrames{0, static_cast<double>(kMaxFrames)};
-constexpr Limits kHertz{0, 1e7};
 constexpr Limits kDecibels{-1e4, 1e4};
 
 void storeRange(Fields& f, Range& range) {
-  f("first", range.first, kFrames);
-  f("count", range.count, kFrames);
+  f("first", range.first, kFrameCount);
+  f("count", range.count, kFrameCount);
 }
 
 void storeBandSpec(Fields& f, BandSpec& band) {
@@ -37,33 +33,30 @@ void storeBandSpec(Fields& f, BandSpec& band) {
   f.choice("window", band.window, names);
   f("attenuation_db", band.attenuationDb);
   f("taps", band.taps);
-  f.check(band.fault().empty(), "", band.fault());
 }
 
 /// Without its taps a band has only their number, and is read with zeros.
 void storeBank(Fields& f, Bank& bank, bool withTaps) {
   f("name", bank.name);
-  f("sample_rate", bank.sampleRate, {0, kMaxSampleRate});
+  f("sample_rate", bank.sampleRate);
   f("notes", bank.notes);
   std::vector<std::size_t> lengths;
   f.list("bands", bank.bands, [&](Fields&, Band& band) {
-    f("low_hz", band.lowHz, kHertz);
-    f("centre_hz", band.centreHz, kHertz);
-    f("high_hz", band.highHz, kHertz);
+    f("low_hz", band.lowHz);
+    f("centre_hz", band.centreHz);
+    f("high_hz", band.highHz);
     f("label", band.label);
     std::size_t length = band.taps.size();
-    f("length", length, {1, kMaxTaps});
-    f.check(length % 2 == 1, "length", "it must be odd");
+    f("length", length);
     lengths.push_back(length);
     if (!withTaps) return;
-    f("taps", band.taps, {-1e30, 1e30});
+    f("taps", band.taps);
     f.checkSize("taps", band.taps.size(), static_cast<std::int64_t>(length));
   });
-  const double total = std::accumulate(lengths.begin(), lengths.end(), 0.0);
-  f.check(bank.size() >= 1 && bank.size() <= kMaxBands && total <= kMaxBankTaps, "bands",
-          fmt::format("there must be from 1 to {}, with up to {} taps", kMaxBands, kMaxBankTaps));
-  if (withTaps || !f.reading()) return;
-  f.charge("bands", total * sizeof(double));
+  if (withTaps) return f.checkBy([&] { checkBank(bank); });
+  f.checkBy([&] { checkBands(bank, lengths); });
+  if (!f.reading()) return;
+  f.charge("bands", std::accumulate(lengths.begin(), lengths.end(), 0.0) * sizeof(double));
   for (int band = 0; band < bank.size(); ++band) bank.bands[band].taps.resize(lengths[band]);
 }
 
@@ -100,14 +93,14 @@ void storeWaveform(Fields& f, std::vector<Extent>& waveform) {
 }
 
 void storeOverview(Fields& f, Overview& overview, BankSpec spec) {
-  f.part("design", spec, storeBankSpec);
+  if (!f.onlyChecking()) f.part("design", spec, storeBankSpec);
   f.group("bank", [&] { storeBank(f, overview.bank, false); });
   f.check(overview.bank.sampleRate > 0, "bank", "it has no sample rate");
   if (f.reading()) redesign(f, overview.bank, spec);
-  f("first", overview.first, kFrames);
-  f("frames", overview.frames, {1, kFrames.most});
+  f("first", overview.first, kFrameCount);
+  f("frames", overview.frames, {1, kFrameCount.most});
   f("channels", overview.channels, {1, kMaxChannels});
-  f("bin_frames", overview.binFrames, {1, kFrames.most});
+  f("bin_frames", overview.binFrames, {1, kFrameCount.most});
   f("level_db", overview.levelDb, kDecibels);
   f.part("excerpt", overview.excerpt, storeRange);
   storeWaveform(f, overview.waveform);
@@ -158,13 +151,26 @@ void storeChannels(Fields& f, std::vector<ChannelLevels>& channels, const Overvi
     f.checkSize("bands", channel.bands.size(), overview.bank.size());
     f("rms_db", channel.rmsDb, kDecibels);
     f("offset", channel.offset, {-1e30, 1e30});
-    f("at_full_scale", channel.atFullScale, kFrames);
+    f("at_full_scale", channel.atFullScale, kFrameCount);
   });
   if (!channels.empty()) f.checkSize("channels", channels.size(), overview.channels);
 }
 
+void storeReading(Fields& f, MeterReading& reading) {
+  f("leq_db", reading.leqDb, kDecibels);
+  for (const int speed : {kFast, kSlow}) {
+    f.part(kSpeedNames[speed], reading.statistics[speed], [&](Fields&, LevelStatistics& statistics) {
+      f("lmax_db", statistics.maxDb, kDecibels);
+      f("l10_db", statistics.l10Db, kDecibels);
+      f("l50_db", statistics.l50Db, kDecibels);
+      f("l90_db", statistics.l90Db, kDecibels);
+    });
+  }
+  if (f.onlyChecking()) storeRange(f, reading.range);
+}
+
 void storeHistory(Fields& f, LevelHistory& history) {
-  f("point_frames", history.pointFrames, {1, kFrames.most});
+  f("point_frames", history.pointFrames, {1, kFrameCount.most});
   for (const int speed : {kFast, kSlow}) {
     std::vector<Extent>& curve = history.curves[speed];
     f.table(kSpeedNames[speed], curve, [&] {
@@ -174,15 +180,8 @@ void storeHistory(Fields& f, LevelHistory& history) {
     });
   }
   f.list("readings", history.logs, [&](Fields&, MeterLog& log) {
-    f("leq_db", log.whole.leqDb, kDecibels);
-    for (const int speed : {kFast, kSlow}) {
-      f.part(kSpeedNames[speed], log.whole.statistics[speed], [&](Fields&, LevelStatistics& statistics) {
-        f("lmax_db", statistics.maxDb, kDecibels);
-        f("l10_db", statistics.l10Db, kDecibels);
-        f("l50_db", statistics.l50Db, kDecibels);
-        f("l90_db", statistics.l90Db, kDecibels);
-      });
-    }
+    storeReading(f, log.whole);
+    if (f.onlyChecking()) f.list("intervals", log.intervals, storeReading);
   });
 }
 
@@ -199,13 +198,12 @@ void storeSignal(Fields& f, Signal& signal, bool withSamples) {
   int channels = signal.channelCount();
   std::int64_t frames = signal.frames();
   f("name", signal.name);
-  f("sample_rate", signal.sampleRate, {1, kMaxSampleRate});
-  f("channels", channels, {1, kMaxChannels});
-  f("frames", frames, {1, kFrames.most});
-  if (f.present("layout", signal.layout != 0)) f("layout", signal.layout, below(1 << kSpeakerBits));
-  f.check(signal.layout == 0 || std::popcount(signal.layout) == channels, "layout",
-          "it must have a bit for each channel");
-  if (f.present("ceiling", signal.ceiling != Signal().ceiling)) f("ceiling", signal.ceiling, kShare);
+  f("sample_rate", signal.sampleRate);
+  f("channels", channels);
+  f("frames", frames);
+  if (f.present("layout", signal.layout != 0)) f("layout", signal.layout);
+  if (f.present("ceiling", signal.ceiling != Signal().ceiling)) f("ceiling", signal.ceiling);
+  f.checkBy([&] { checkFormat(signal, channels, frames); });
 
   Range held = f.reading() ? Range{0, withSamples ? frames : 0} : signal.held();
   const auto storeSound = [&] {
@@ -233,20 +231,16 @@ void storeSignal(Fields& f, Signal& signal, bool withSamples) {
 
 void storeBankSpec(Fields& f, BankSpec& spec) {
   f.choice("kind", spec.kind, kBankKinds);
-  f("fraction", spec.fraction, {1, kMaxFraction});
+  f("fraction", spec.fraction);
   f("title", spec.title);
   if (spec.kind == BankSpec::Kind::Custom) {
     if (f.reading()) spec.remainders = true;
     f("remainders", spec.remainders);
   }
   f.list("bands", spec.bands, storeBandSpec);
-  f.check(std::ssize(spec.bands) <= kMaxCustomBands &&
-              (spec.kind != BankSpec::Kind::Custom || !spec.bands.empty()),
-          "bands", fmt::format("a custom bank has from 1 to {}", kMaxCustomBands));
-  if (f.reading()) std::ranges::stable_sort(spec.bands, {}, &BandSpec::lowHz);
   f.shared("taps", "banks", spec.taps, storeBankWithTaps);
-  f.check((spec.kind == BankSpec::Kind::Taps) == (spec.taps != nullptr), "taps",
-          "a bank has them if, and only if, its kind is taps");
+  f.checkBy([&] { checkBankSpec(spec); });
+  if (f.reading()) std::ranges::stable_sort(spec.bands, {}, &BandSpec::lowHz);
 }
 
 void storeFilterRun(Fields& f, FilterRequest& request) {
@@ -259,7 +253,7 @@ void storeFilterRun(Fields& f, FilterRequest& request) {
   f("check", request.check);
   f("measure", request.measure);
 
-  f("chunk_frames", request.chunkFrames, kFrames);
+  f("chunk_frames", request.chunkFrames, kFrameCount);
   f("bins", request.scope.bins, kNotNegative);
   if (!f.inputs().changed(request.signal)) f.maybe("range", request.scope.range, storeRange);
 }
@@ -291,6 +285,10 @@ void storeFilterSnapshot(Fields& f, Snapshot& snapshot, const FilterRequest& req
   f.shared("spectrum", "spectra", snapshot.spectrum, storeSpectrum);
   f.shared("measured", "banks", snapshot.measured, storeBankWithTaps);
   if (snapshot.measured) f.checkSize("measured", snapshot.measured->bands.size(), overview.bank.size());
+  if (!f.onlyChecking()) return;  // a file may be older than these
+  f.checkSize("channels", snapshot.channels.size(), overview.channels);
+  f.check(snapshot.history || !snapshot.filtered || !(request.history || request.watched), "history",
+          "it is missing");
 }
 
 }  // namespace ks::app

@@ -39,7 +39,7 @@ void storeFrames(Fields& f, std::vector<Frame>& frames, const Race& race) {
     f("ms", frame.ms, kTime);
     f.shared("order", "tours", frame.order, [&f](Fields&, std::vector<int>& order) { f("order", order); });
     f.check(frame.order && race.problem, "order", "a frame needs a tour and its cities");
-    if (f.reading()) checkOrder(f, "order", *frame.order, race.problem->size());
+    if (f.checking()) checkOrder(f, "order", *frame.order, race.problem->size());
   });
 }
 
@@ -86,7 +86,8 @@ void storeRace(Fields& f, Race& race, const RaceRequest& request) {
   f("why_no_card", race.whyNoCard);
   f("entrants", race.entrants, {1, kMostEntrants});
   f("target_length", race.targetLength);
-  if (f.present("problem", race.problem != nullptr)) f.inputs().store(f, "problem", race.problem);
+  const bool ours = f.onlyChecking() && request.subject.input == race.problem;
+  if (!ours && f.present("problem", race.problem != nullptr)) f.inputs().store(f, "problem", race.problem);
   f("outline", race.outline, kShare, f.from(Detail::Last, {.step = 0x1p-8}));
   f("classes", race.classes, {lvq::kNoLabel, lvq::kMaxClasses - 1});
   f.list("rungs", race.rungs, [&](Fields&, Rung& rung) { storeRung(f, rung, race); });
@@ -105,9 +106,9 @@ void storeKnob(Fields& f, const Knob*& knob, Contest family) {
   f.check(knob != nullptr, "parameter", "this workbench has no sweep of " + quote(name));
 }
 
-/// They lie on a logarithmic axis.
+/// They lie on a logarithmic axis. A tiny input may have cut them below their parameter's range.
 Limits limitsOf(const Knob& knob) {
-  return {std::max(knob.parameter->min, 1e-30), knob.parameter->max};
+  return {std::clamp(knob.parameter->min, 1e-30, 1.0), knob.parameter->max};
 }
 
 void storeRaceRequest(Fields& f, RaceRequest& request) {
@@ -138,6 +139,7 @@ void storeLoneRace(Fields& f, Race& race, const RaceRequest& request) {
 
 void storeSweep(Fields& f, Sweep& sweep, const RaceRequest& request) {
   if (f.reading()) sweep.knob = request.knob;
+  f.check(sweep.knob == request.knob, "parameter", "it is not that of the request");
   f("values", sweep.values, limitsOf(*request.knob));
   f.check(!sweep.values.empty() && std::ranges::is_sorted(sweep.values), "values", "they must rise");
   f.list("races", sweep.races, [&](Fields&, Race& race) {

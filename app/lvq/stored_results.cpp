@@ -116,6 +116,9 @@ void storeLearningCurve(Fields& f, std::vector<CurvePoint>& curve) {
       train.push_back(curve[index].train);
       if (curve.front().test) test.push_back(curve[index].test.value_or(Score()));
     }
+    const auto tested =
+        std::ranges::count_if(curve, [](const CurvePoint& point) { return point.test.has_value(); });
+    f.check(tested == 0 || tested == std::ssize(curve), "test", "only some of the points have one");
     storeScores(f, "train", train);
     storeScores(f, "test", test);
     f.checkSize("train", train.size(), std::ssize(curve));
@@ -129,17 +132,21 @@ void storeLearningCurve(Fields& f, std::vector<CurvePoint>& curve) {
 
 void storeLvqSnapshot(Fields& f, Snapshot& snapshot, const TrainRequest& request) {
   if (f.reading()) snapshot.dataset = request.dataset;
+  f.check(snapshot.dataset == request.dataset, "dataset", "it is not that of the request");
   f.part("plan", snapshot.plan, storePlan);
   f.part("model", snapshot.model, storeModel);
-  f.check(!f.reading() || snapshot.model.schema == request.dataset->schema, "model",
+  f.check(!f.checking() || snapshot.model.schema == request.dataset->schema, "model",
           "it does not have the features and classes of the samples");
   f.part("point", snapshot.point, storePoint);
   f("complete", snapshot.complete);
   storeLabelledVerdicts(f, snapshot.verdicts, snapshot);
   f("wins", snapshot.wins, kRows);
   f.checkSize("wins", snapshot.wins.size(), snapshot.model.size());
-  if (f.present("plane", !snapshot.plane.prototypes.empty()))
-    f.group("plane", [&] { storePlane(f, snapshot); });
+  const Plane& plane = snapshot.plane;
+  f.check(!plane.prototypes.empty() ||
+              (plane.verdicts.empty() && plane.samples.empty() && plane.axes == Plane().axes),
+          "plane", "it has no prototypes");
+  if (f.present("plane", !plane.prototypes.empty())) f.group("plane", [&] { storePlane(f, snapshot); });
   f("extrapolated_epoch_seconds", snapshot.extrapolatedEpochSeconds, kTime);
   f.maybe("cross_validation", snapshot.validation, [&](Fields&, CrossValidation& validation) {
     storeScores(f, "folds", validation.folds);
@@ -151,6 +158,8 @@ void storeLvqSnapshot(Fields& f, Snapshot& snapshot, const TrainRequest& request
 
 void storeClassification(Fields& f, Classification& answers, const ClassifyRequest& request) {
   if (f.reading()) answers = {request.dataset, request.model};
+  f.check(answers.dataset == request.dataset && answers.model == request.model, "",
+          "its samples or its model are not those of the request");
   storeVerdicts(f, answers.verdicts, *request.dataset, *request.model);
   f.checkSize("verdicts", answers.verdicts.size(), request.dataset->rows());
   f("accuracy", answers.accuracy, kShare);

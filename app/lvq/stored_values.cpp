@@ -1,36 +1,27 @@
-#include <fmt/format.h>
-
 #include "app/lvq/workbench.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
+#include "gpu/lvq/checks.h"
 
 namespace ks::app {
 namespace {
 
 using namespace lvq;
 
-constexpr Limits kScaled{-1e13, 1e13};  // as in a model's file
-
 void storeSchema(Fields& f, Schema& schema) {
   f.pooled("schema", "schemas", [&] {
-    f("features", schema.features, {1, kMaxFeatures});
+    f("features", schema.features);
     ImageShape& image = schema.image;
     if (f.present("image", schema.isImage())) {
       f.group("image", [&] {
-        f("rows", image.rows, {1, kMaxFeatures});
-        f("columns", image.columns, {1, kMaxFeatures});
-        f("channels", image.channels, {1, 3});
-        f.check(image.channels != 2 &&
-                    std::int64_t{image.rows} * image.columns * image.channels == schema.features,
-                "", "its size does not match the features");
+        f("rows", image.rows);
+        f("columns", image.columns);
+        f("channels", image.channels);
       });
     }
     f("feature_names", schema.featureNames);
-    if (!schema.featureNames.empty())
-      f.checkSize("feature_names", schema.featureNames.size(), schema.features);
     f("class_names", schema.classNames);
-    f.check(schema.classes() >= 1 && schema.classes() <= kMaxClasses, "class_names",
-            fmt::format("there must be from 1 to {}", kMaxClasses));
+    f.checkBy([&] { checkSchema(schema); });
   });
 }
 
@@ -38,7 +29,7 @@ void storeSchema(Fields& f, Schema& schema) {
 void storePrototypes(Fields& f, Model& model) {
   const std::size_t features = model.schema.features;
   if (!f.present("pixels", f.detail >= Detail::Rested && model.schema.isImage()))
-    return f("prototypes", model.prototypes, kScaled, f.from(Detail::Passing, {.bits = 12}));
+    return f("prototypes", model.prototypes, {}, f.from(Detail::Passing, {.bits = 12}));
   std::vector<double> pixels(model.prototypes.size());
   for (std::size_t index = 0; index < pixels.size(); ++index)
     pixels[index] = model.scaling.undo(static_cast<int>(index % features), model.prototypes[index]);
@@ -63,41 +54,29 @@ void storeDataset(Fields& f, Dataset& dataset, bool withValues) {
   f("name", dataset.name);
   f("test_name", dataset.testName);
   storeSchema(f, dataset.schema);
-  f("labels", dataset.labels, {kNoLabel, dataset.schema.classes() - 1.0});
-  const std::int64_t values = std::ssize(dataset.labels) * dataset.schema.features;
-  f.check(values > 0 && dataset.labels.size() <= kMaxSamples && values <= kMaxValueBytes, "labels",
-          fmt::format("there must be from 1 to {} rows, with up to {} values", kMaxSamples, kMaxValueBytes));
-  f("test_rows", dataset.testRows, below(dataset.rows()));
-  if (!withValues) return;
+  f("labels", dataset.labels);
+  f("test_rows", dataset.testRows);
+  if (!withValues) return f.checkBy([&] { checkShape(dataset); });
   if (f.present("bytes", !dataset.bytes.empty())) {
     f("bytes", dataset.bytes);
-    f.checkSize("bytes", dataset.bytes.size(), values);
   } else {
-    f("numbers", dataset.numbers, {-kMaxMagnitude, kMaxMagnitude});
-    f.checkSize("numbers", dataset.numbers.size(), values);
+    f("numbers", dataset.numbers);
   }
-  f("lines", dataset.lines, kNotNegative);
-  if (!dataset.lines.empty()) f.checkSize("lines", dataset.lines.size(), dataset.rows());
+  f("lines", dataset.lines);
   f("row_names", dataset.rowNames);
-  if (!dataset.rowNames.empty()) f.checkSize("row_names", dataset.rowNames.size(), dataset.rows());
+  f.checkBy([&] { checkDataset(dataset); });
 }
 
 void storeModel(Fields& f, Model& model) {
   storeSchema(f, model.schema);
-  const std::int64_t features = model.schema.features;
   storeChoice(f, "algorithm", model.algorithm, algorithms());
-  f("offsets", model.scaling.offsets, {-2 * kMaxMagnitude, 2 * kMaxMagnitude});
-  f.checkSize("offsets", model.scaling.offsets.size(), features);
-  f("factors", model.scaling.factors, {std::numeric_limits<double>::denorm_min()});
-  f.checkSize("factors", model.scaling.factors.size(), features);
-  f("labels", model.labels, below(model.schema.classes()));
-  f.check(model.size() >= 1 && model.size() <= kMaxPrototypes, "labels",
-          fmt::format("there must be from 1 to {} prototypes", kMaxPrototypes));
+  f("offsets", model.scaling.offsets);
+  f("factors", model.scaling.factors);
+  f.checkBy([&] { checkScaling(model); });
+  f("labels", model.labels);
   storePrototypes(f, model);
-  f.checkSize("prototypes", model.prototypes.size(), features * model.size());
-  f("projection", model.projection, kScaled, f.from(Detail::Passing, {.levels = 64}));
-  f.checkSize("projection", model.projection.size(),
-              model.algorithm == Algorithm::Gmlvq ? features * std::clamp(model.rank(), 1, kMaxRank) : 0);
+  f("projection", model.projection, {}, f.from(Detail::Passing, {.levels = 64}));
+  f.checkBy([&] { checkModel(model); });
 }
 
 void storeRecipe(Fields& f, Recipe& recipe) {

@@ -18,10 +18,16 @@ struct RunKind {
   std::function<void(Fields&, Series&)> storeCurve;  ///< may be empty
 };
 
+/// Null for a request whose runs are not stored.
+const RunKind* kindOf(const Request& request);
+
+void storeUpdate(Fields& f, Update& update, const Request& request, const RunKind& kind);
+
 /// `result` is set by reading.
 template <class Shown, class Store>
 void storeAs(Fields& f, Shared& result, const Store& store) {
   std::shared_ptr<const Shown> held = result.as<Shown>();
+  f.check(f.reading() || held, "", "it is of another kind than was asked for");
   f.held(held, store);
   if (f.reading()) result = held;
 }
@@ -42,6 +48,7 @@ template <class Point>
 std::function<void(Fields&, Series&)> curveOf(void (*store)(Fields&, std::vector<Point>&)) {
   return [store](Fields& f, Series& curve) {
     std::vector<Point> points(curve.as<Point>().begin(), curve.as<Point>().end());
+    f.check(points.size() == curve.size(), "curve", "it is of another kind of run");
     store(f, points);
     for (std::size_t index = 0; f.reading() && index < points.size(); ++index) curve.add(points[index]);
   };

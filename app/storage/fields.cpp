@@ -42,8 +42,15 @@ void Fields::fail(Key key, std::string_view cause) const {
 }
 
 void Fields::checkSize(Key key, std::size_t size, std::int64_t wanted) const {
-  if (reading() && std::cmp_not_equal(size, wanted))
-    fail(key, fmt::format("it must have {} entries, not {}", wanted, size));
+  checkBy([&] { checkCount(key, size, wanted); });
+}
+
+void Fields::checkBy(Body check) const {
+  try {
+    if (checking()) check();
+  } catch (const Flaw& flaw) {
+    fail(std::string(flaw.place()).c_str(), flaw.cause());
+  }
 }
 
 void Fields::charge(Key key, double bytes) {
@@ -75,7 +82,7 @@ QCborMap Fields::mapAt(Key key) const {
 }
 
 void Fields::group(Key key, Body body) {
-  if (reading()) {
+  if (checking()) {
     within(mapAt(key), placeOf(key), body);
   } else {
     put(key, within({}, {}, body));
@@ -100,12 +107,14 @@ qint64 Fields::indexAt(Key key, Key pool) {
 }
 
 void Fields::pooled(Key key, Key pool, Body body) {
+  if (onlyChecking()) return group(key, body);
   if (!reading()) return put(key, intern(pool, within({}, {}, body)));
   const qint64 index = indexAt(key, pool);
   within(pools_[pool].entries.at(index).toMap(), fmt::format("shared.{}[{}]", pool, index), body);
 }
 
 void Fields::once(Key key, Key pool, std::shared_ptr<const void>& value, Body body) {
+  if (onlyChecking()) return group(key, body);
   Pool& known = pools_[pool];
   if (reading()) {
     const qint64 index = indexAt(key, pool);
@@ -135,13 +144,13 @@ std::size_t Fields::lengthOf(Key key, std::size_t bytesEach) {
 void Fields::items(Key key, std::size_t count, Body body) {
   QCborArray array = get(key).toArray();
   for (qsizetype index = 0; std::cmp_less(index, count); ++index) {
-    if (!reading()) {
+    if (!checking()) {
       array.append(within({}, {}, body));
       continue;
     }
-    throwIfStopped(source_->stop);
+    if (reading()) throwIfStopped(source_->stop);
     const std::string item = fmt::format("{}[{}]", key, index);
-    check(array.at(index).isMap(), item.c_str(), "it must be an object");
+    check(onlyChecking() || array.at(index).isMap(), item.c_str(), "it must be an object");
     within(array.at(index).toMap(), placeOf(item.c_str()), body);
   }
   if (!reading() && count > 0) put(key, array);
@@ -163,13 +172,14 @@ void Fields::operator()(Key key, QString& value) {
 }
 
 void Fields::operator()(Key key, std::string& value) {
+  if (onlyChecking()) return;
   QString text = QString::fromStdString(value);
   (*this)(key, text);
   if (reading()) value = text.toStdString();
 }
 
 void Fields::operator()(Key key, std::vector<std::string>& values) {
-  if (!present(key, !values.empty())) return;
+  if (onlyChecking() || !present(key, !values.empty())) return;
   QCborArray array = get(key).toArray();
   if (!reading()) {
     for (const std::string& value : values) array.append(QString::fromStdString(value));
@@ -190,6 +200,7 @@ int Fields::positionOf(Key key, const std::string& name, Names names) const {
 }
 
 int Fields::position(Key key, int value, Names names) {
+  if (onlyChecking()) return static_cast<int>(number(key, value, ruleFor<int>(below(std::ssize(names)))));
   std::string name = names[value];
   (*this)(key, name);
   return positionOf(key, name, names);

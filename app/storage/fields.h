@@ -13,9 +13,10 @@
 
 #include "app/storage/packing.h"
 #include "app/workbench.h"
+#include "gpu/runtime/checks.h"
 
-// One function lists a value's fields by name, and serves both to write and to read them. It must change
-// nothing while it writes, since other threads share the value.
+// One function lists a value's fields by name, and serves to write them, to read them, and to check a value
+// that an engine has sent. It must change nothing unless it reads, since other threads share the value.
 
 namespace ks::app {
 
@@ -25,22 +26,7 @@ struct Reading;
 /// What one file may unpack to.
 inline constexpr double kMaxUnpackedBytes = 0x1p31;
 
-/// What a number that is read may be. NaN passes only kAnyNumber.
-struct Limits {
-  double least = std::numeric_limits<double>::lowest();
-  double most = std::numeric_limits<double>::max();
-};
-
-inline constexpr Limits kAnyNumber{-std::numeric_limits<double>::infinity(),
-                                   std::numeric_limits<double>::infinity()};
-inline constexpr Limits kNotNegative{0};
-inline constexpr Limits kPositive{1};
-inline constexpr Limits kShare{0, 1};
 inline constexpr Limits kTime{0, 1e12};
-
-inline Limits below(std::int64_t count) {
-  return {0, static_cast<double>(count - 1)};
-}
 
 /// How exactly what is only drawn is written.
 enum class Detail {
@@ -78,12 +64,15 @@ class Fields {
   using Key = const char*;
   using Names = std::span<const char* const>;  ///< of an enumeration, in its order
 
-  enum class Form { Json, Binary };
+  /// With None nothing is written, and the values are checked as if they had been read.
+  enum class Form { Json, Binary, None };
 
   Fields(Form form, InputStore& inputs) : form_(form), inputs_(inputs) {}
   Fields(const Reading& source, InputStore& inputs) : source_(&source), inputs_(inputs) {}
 
   bool reading() const { return source_ != nullptr; }
+  bool onlyChecking() const { return form_ == Form::None; }
+  bool checking() const { return reading() || onlyChecking(); }
   const Reading& source() const { return *source_; }
   InputStore& inputs() const { return inputs_; }
 
@@ -97,12 +86,13 @@ class Fields {
   QCborMap write(Body body);
   void read(const QCborMap& map, const std::string& place, Body body);
 
-  /// These throw Error, naming the place. `check` does nothing while writing.
+  /// These throw Error, naming the place. The checks do nothing while writing.
   [[noreturn]] void fail(Key key, std::string_view cause) const;
   void check(bool sound, Key key, std::string_view cause) const {
-    if (reading() && !sound) fail(key, cause);
+    if (checking() && !sound) fail(key, cause);
   }
   void checkSize(Key key, std::size_t size, std::int64_t wanted) const;
+  void checkBy(Body check) const;  ///< which throws Flaw
 
   /// Counts memory against kMaxUnpackedBytes, before it is allocated.
   void charge(Key key, double bytes);
@@ -113,7 +103,9 @@ class Fields {
   bool present(Key key, bool held) const { return reading() ? has(key) : held; }
 
   QCborValue get(Key key) const { return map_.value(QLatin1String(key)); }
-  void put(Key key, const QCborValue& value) { map_.insert(QLatin1String(key), value); }
+  void put(Key key, const QCborValue& value) {
+    if (!onlyChecking()) map_.insert(QLatin1String(key), value);
+  }
 
   void operator()(Key key, bool& value);
   void operator()(Key key, QString& value);
@@ -134,6 +126,7 @@ class Fields {
 
   template <Number Value>
   void operator()(Key key, std::vector<Value>& values, Limits limits = {}, Grain grain = {}) {
+    if (onlyChecking()) return checkNumbers(key, values, std::identity(), ruleFor<Value>(limits));
     if (!reading()) return writeNumbers(key, {values.begin(), values.end()}, grain, false);
     const std::vector<double> found = readNumbers(key, ruleFor<Value>(limits), std::nullopt);
     values.assign(found.begin(), found.end());
@@ -199,10 +192,8 @@ class Fields {
     group(key, [&] {
       std::size_t count = rows.size();
       (*this)("rows", count);
-      if (reading()) {
-        admitRows(count, sizeof(Row), most);
-        rows.resize(count);
-      }
+      if (checking()) admitRows(count, sizeof(Row), most);
+      if (reading()) rows.resize(count);
       if (count > 0) body();
     });
   }
@@ -211,6 +202,7 @@ class Fields {
   template <class Row, class Field>
   void column(Key key, std::vector<Row>& rows, const Field& field, Limits limits = {}, Grain grain = {}) {
     using Value = std::remove_reference_t<std::invoke_result_t<Field, Row&>>;
+    if (onlyChecking()) return checkNumbers(key, rows, field, ruleFor<Value>(limits));
     std::vector<double> numbers;
     if (reading()) {
       const Rule rule = ruleFor<Value>(limits);
@@ -227,6 +219,7 @@ class Fields {
 
   template <class Row, class Enum>
   void namedColumn(Key key, std::vector<Row>& rows, Enum Row::*field, Names names) {
+    if (onlyChecking()) return checkNumbers(key, rows, field, ruleFor<int>(below(std::ssize(names))));
     if (!present(key, true)) return;
     std::vector<int> positions;
     positions.reserve(rows.size());
@@ -263,6 +256,15 @@ class Fields {
       limits.most = std::min({limits.most, kExact, static_cast<double>(std::numeric_limits<Value>::max())});
     }
     return {limits, kWhole, sizeof(Value)};
+  }
+
+  template <class Row, class Field>
+  void checkNumbers(Key key, std::vector<Row>& rows, const Field& field, const Rule& rule) const {
+    if (rule.limits.least == kAnyNumber.least) return;
+    for (Row& row : rows) {
+      const auto value = static_cast<double>(std::invoke(field, row));
+      if (!rule.limits.hold(value)) checkNumber(key, value, rule);
+    }
   }
 
   std::string placeOf(Key key) const;

@@ -19,14 +19,6 @@ QCborValue valueOf(double number) {
   return number;
 }
 
-std::string wording(const Limits& limits, bool whole) {
-  constexpr double kFar = 2e9;  // a limit beyond this is only that of the number's type
-  const char* kind = whole ? "a whole number" : "a finite number";
-  if (limits.least < -kFar) return fmt::format("{} of a usable size", kind);
-  return limits.most > kFar ? fmt::format("{} from {}, of a usable size", kind, limits.least)
-                            : fmt::format("{} from {} to {}", kind, limits.least, limits.most);
-}
-
 }  // namespace
 
 double Fields::numberIn(Key key, const QCborValue& value) const {
@@ -37,15 +29,13 @@ double Fields::numberIn(Key key, const QCborValue& value) const {
 }
 
 void Fields::checkNumber(Key key, double value, const Rule& rule) const {
-  const auto [least, most] = rule.limits;
-  if (least == kAnyNumber.least) return;
-  if (value >= least && value <= most && (!rule.whole || value == std::trunc(value))) return;
-  fail(key,
-       has(key) ? fmt::format("{} is not {}", value, wording(rule.limits, rule.whole)) : "it is missing");
+  if (rule.limits.least == kAnyNumber.least) return;
+  if (rule.limits.hold(value) && (!rule.whole || value == std::trunc(value))) return;
+  fail(key, onlyChecking() || has(key) ? rule.limits.faultOf(value, rule.whole) : "it is missing");
 }
 
 double Fields::number(Key key, double value, const Rule& rule) {
-  if (!reading()) {
+  if (!checking()) {
     put(key, valueOf(value));
     return value;
   }
@@ -72,6 +62,7 @@ void Fields::admitRows(std::size_t count, std::size_t bytesEach, std::optional<i
   constexpr double kMostAlike = 128 << 20;  // the most cities, all in one place
   if (most && std::cmp_greater(count, *most))
     fail("rows", fmt::format("that is more than the limit of {}", *most));
+  if (!reading()) return;
   const auto rows = static_cast<double>(count);
   const double bytes = rows * static_cast<double>(bytesEach);
   charge("rows", bytes);
@@ -132,7 +123,7 @@ void Fields::storePacked(Key key, Packed& packed, std::size_t bytesEach) {
 }
 
 void Fields::operator()(Key key, std::vector<std::uint8_t>& values) {
-  if (!present(key, !values.empty())) return;
+  if (onlyChecking() || !present(key, !values.empty())) return;
   Packed packed{
       .planes = QByteArray::fromRawData(reinterpret_cast<const char*>(values.data()), std::ssize(values))};
   storePacked(key, packed, 1);
@@ -173,6 +164,7 @@ std::vector<double> Fields::readNumbers(Key key, const Rule& rule, std::optional
 }
 
 void Fields::textColumn(Key key, std::vector<std::string>& texts, std::vector<int>& positions) {
+  if (onlyChecking()) return;
   group(key, [&] {
     (*this)("names", texts);
     if (!reading()) return writeNumbers("at", {positions.begin(), positions.end()}, {}, true);

@@ -85,6 +85,7 @@ InputStore::InputStore(Policy policy, const QString& path, Reading* reading)
 void InputStore::store(Fields& f, Fields::Key key, Input& input) {
   if (skipping) return;
   const Workbench& workbench = *workbenchOf(input);
+  if (f.onlyChecking()) return f.group(key, [&] { workbench.codec.storeInput(f, input, true); });
   std::shared_ptr<const void> any = input.pointer();
   f.once(key, workbench.codec.pool, any, [&] {
     if (!f.reading()) return write(f, input);

@@ -43,7 +43,10 @@ void storeNames(Fields& f, std::vector<Timing>& timings) {
     const std::string_view name = timings[index].work.name.view();
     positions[index] = static_cast<int>(std::find(names.begin(), names.end(), name) - names.begin());
     if (positions[index] == std::ssize(names)) names.emplace_back(name);
+    f.check(names.size() <= kMostTimingNames, "name", "there are too many different names");
   }
+  for (const std::string& name : names)
+    f.check(QByteArrayView(name).isValidUtf8(), "name", "a name is no text");
   f.textColumn("name", names, positions);
   if (!f.reading()) return;
   f.timingNames.insert(names.begin(), names.end());
@@ -191,15 +194,7 @@ void storeCeilings(Fields& f, lab::Ceilings& ceilings) {
 }
 
 void checkOrder(const Fields& f, Fields::Key key, std::span<const int> order, int count) {
-  if (!f.reading()) return;
-  f.checkSize(key, order.size(), count);
-  std::vector<bool> seen(count);
-  for (const int number : order) {
-    if (number < 0 || number >= count || seen[number])
-      f.fail(key,
-             fmt::format("it must have each number from 0 to {} once, and {} is amiss", count - 1, number));
-    seen[number] = true;
-  }
+  f.checkBy([&] { checkPermutation(key, order, count); });
 }
 
 }  // namespace ks::app

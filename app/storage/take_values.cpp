@@ -22,11 +22,6 @@ const std::vector<const RunKind*>& allKinds() {
   return kAll;
 }
 
-const RunKind& kindOf(const Request& request) {
-  return **std::ranges::find_if(allKinds(),
-                                [&](const RunKind* kind) { return kind->blank.type() == request.type(); });
-}
-
 void storeUntil(Fields& f, Until& until) {
   f.choice("kind", until.kind, kPlaces);
   f("value", until.value);
@@ -40,10 +35,8 @@ void storeLocation(Fields& f, RunLocation& location) {
 }
 
 void storeProgress(Fields& f, Progress& progress) {
-  double share = progress.share > 0 ? std::min(progress.share, 1.0) : 0;
   f("stage", progress.stage);
-  f("share", share, kShare);
-  if (f.reading()) progress.share = share;
+  f("share", progress.share, kShare);
 }
 
 void storeAllocations(Fields& f, lab::AllocationCounts& counts) {
@@ -55,10 +48,16 @@ void storeAllocations(Fields& f, lab::AllocationCounts& counts) {
 
 }  // namespace
 
+const RunKind* kindOf(const Request& request) {
+  const auto found = std::ranges::find_if(
+      allKinds(), [&](const RunKind* kind) { return kind->blank.type() == request.type(); });
+  return found == allKinds().end() ? nullptr : *found;
+}
+
 void storeRequest(Fields& f, Request& request) {
   std::vector<const char*> names(allKinds().size());
   std::ranges::transform(allKinds(), names.begin(), &RunKind::name);
-  auto index = f.reading() ? 0 : std::ranges::find(allKinds(), &kindOf(request)) - allKinds().begin();
+  auto index = f.reading() ? 0 : std::ranges::find(allKinds(), kindOf(request)) - allKinds().begin();
   f.check(f.has("kind"), "kind", "it is missing");
   f.choice("kind", index, names);
   if (f.reading()) request = allKinds()[index]->blank;
@@ -73,22 +72,25 @@ void storeOutcome(Fields& f, Outcome& outcome) {
   f("seconds", outcome.seconds, kTime);
 }
 
-void storeMoment(Fields& f, TimedUpdate& moment, const Request& request) {
-  Update& update = moment.update;
-  f("seconds", moment.seconds, kTime);
-  f.maybe("reached", moment.reached, storeUntil);
+void storeUpdate(Fields& f, Update& update, const Request& request, const RunKind& kind) {
   f.maybe("venue", update.location, storeLocation);
   f.maybe("progress", update.progress, storeProgress);
   f("warnings", update.warnings);
   storeTimings(f, "timings", update.timings);
   storeTimings(f, "steps", update.steps);
   storeSums(f, "folded", update.folded);
-  const RunKind& kind = kindOf(request);
+  f.check(kind.storeCurve || update.curve.empty(), "curve", "this kind of run has none");
   if (kind.storeCurve) kind.storeCurve(f, update.curve);
   f.part("allocations", update.allocations, storeAllocations);
   f.list("memory", update.memory, storeMemory);
   if (f.present("picture", static_cast<bool>(update.result)))
     f.group("picture", [&] { kind.storeResult(f, update.result, request); });
+}
+
+void storeMoment(Fields& f, TimedUpdate& moment, const Request& request) {
+  f("seconds", moment.seconds, kTime);
+  f.maybe("reached", moment.reached, storeUntil);
+  storeUpdate(f, moment.update, request, *kindOf(request));
 }
 
 void checkSequel(const Fields& f, TimedUpdate& moment, double& seconds, bool& placed) {

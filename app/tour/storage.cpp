@@ -7,10 +7,10 @@
 #include "app/tour/formats/column_choice.h"
 #include "app/tour/formats/overlays.h"
 #include "app/tour/formats/route_choice.h"
-#include "app/tour/formats/tsplib_matrix.h"
 #include "app/tour/options.h"
 #include "app/tour/workbench.h"
 #include "gpu/jobs/tour_jobs.h"
+#include "gpu/tour/checks.h"
 #include "gpu/tour/parameters.h"
 
 namespace ks::app {
@@ -22,7 +22,6 @@ constexpr std::array kRules{"euclidean", "great-circle", "rounded", "rounded-up"
                             "maximum",   "att",          "geo",     "matrix"};
 constexpr std::array kPhases{"set-up", "anneal", "descend", "recombine"};
 
-constexpr Limits kCoordinate{-kMaxCoordinate, kMaxCoordinate};
 constexpr Limits kLength{-1e30, 1e30};
 
 void storeMatrix(Fields& f, Problem& problem) {
@@ -31,32 +30,20 @@ void storeMatrix(Fields& f, Problem& problem) {
   for (int from = 0; !f.reading() && from < size; ++from) {
     for (int to = 0; to < size; ++to) weights.push_back((*problem.matrix)(from, to));
   }
-  f("matrix", weights, {0, kMaxWeight});
+  f("matrix", weights);
   f.checkSize("matrix", weights.size(), std::int64_t{size} * size);
   if (f.reading()) problem.matrix = std::make_shared<const Matrix>(size, std::move(weights));
-}
-
-/// Fixed edges make paths, or one whole tour.
-void checkFixedEdges(const Fields& f, const Problem& problem) {
-  std::vector<int> degrees(problem.size());
-  std::vector<int> otherEnd(problem.size());
-  for (int city = 0; city < problem.size(); ++city) otherEnd[city] = city;
-  for (int count = 0; const auto [from, to] : problem.fixedEdges) {
-    const bool closes = otherEnd[from] == to;
-    f.check(
-        from != to && ++degrees[from] <= 2 && ++degrees[to] <= 2 && (++count == problem.size() || !closes),
-        "fixed_edges", "no tour can have them all");
-    const int first = otherEnd[from];
-    const int last = otherEnd[to];
-    otherEnd[first] = last;
-    otherEnd[last] = first;
-  }
 }
 
 /// A chain is much like the best tour, so its cities are kept as their places in that.
 void storeChains(Fields& f, Snapshot& snapshot) {
   if (!f.present("chains", !snapshot.chains.empty())) return;
   const std::vector<int>& best = snapshot.order;
+  if (f.onlyChecking()) {
+    return f.list("chains", snapshot.chains, [&](Fields&, const std::vector<int>& chain) {
+      checkOrder(f, "", chain, static_cast<int>(best.size()));
+    });
+  }
   std::vector<int> placeOf(best.size());
   for (int place = 0; const int city : best) placeOf[city] = place++;
   f.list("chains", snapshot.chains, [&](Fields&, std::vector<int>& chain) {
@@ -94,37 +81,33 @@ void storeAttributes(Fields& f, Problem& problem) {
 }
 
 void storeProblem(Fields& f, Problem& problem) {
+  if (f.onlyChecking()) return f.checkBy([&] { checkProblem(problem); });
   f("name", problem.name);
   f.choice("rule", problem.rule, kRules);
   f("drawing", problem.drawing);
-  const bool onEarth = problem.rule == Rule::GreatCircle;
   const auto storeCities = [&] {
-    f.column("x", problem.cities, &City::x, onEarth ? Limits{-360, 360} : kCoordinate);
-    f.column("y", problem.cities, &City::y, onEarth ? Limits{-90, 90} : kCoordinate);
-    f.column("z", problem.cities, &City::z, kCoordinate);
+    f.column("x", problem.cities, &City::x);
+    f.column("y", problem.cities, &City::y);
+    f.column("z", problem.cities, &City::z);
   };
   f.table("cities", problem.cities, storeCities,
           problem.rule == Rule::Explicit ? kMaxMatrixCities : kMaxCities);
   f("names", problem.names);
-  if (!problem.names.empty()) f.checkSize("names", problem.names.size(), problem.size());
   storeAttributes(f, problem);
   if (problem.rule == Rule::Explicit) storeMatrix(f, problem);
 
-  const Limits city = below(problem.size());
   f.table("fixed_edges", problem.fixedEdges, [&] {
-    f.column("from", problem.fixedEdges, &Edge::from, city);
-    f.column("to", problem.fixedEdges, &Edge::to, city);
+    f.column("from", problem.fixedEdges, &Edge::from);
+    f.column("to", problem.fixedEdges, &Edge::to);
   });
   Route& route = problem.route;
   f.group("route", [&] {
     f("open", route.open);
-    f("start", route.start, city);
-    f("end", route.end, city);
-    f.check(!route.end || (route.open && (route.end != route.start || problem.size() == 1)), "end",
-            "only an open route has an end of its own");
+    f("start", route.start);
+    f("end", route.end);
   });
+  f.checkBy([&] { checkProblem(problem); });
   if (!f.reading() || problem.fixedEdges.empty()) return;
-  checkFixedEdges(f, problem);
   try {
     checkRoute(problem, route);
   } catch (const UsageError& error) {

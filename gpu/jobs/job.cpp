@@ -63,6 +63,7 @@ void Job::postResult(Shared result) const {
 }
 
 void Job::postProgress(std::string stage, double share) const {
+  share = share > 0 ? std::min(share, 1.0) : 0;
   tools_.mailbox.post([&](Update& update) { update.progress = {std::move(stage), share}; });
 }
 

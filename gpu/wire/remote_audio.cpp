@@ -1,5 +1,7 @@
 #include "gpu/wire/remote_audio.h"
 
+#include "gpu/filter/checks.h"
+
 namespace ks::wire {
 namespace {
 
@@ -104,6 +106,7 @@ std::shared_ptr<const filter::Signal> AudioPuller::bind(const std::shared_ptr<co
 // A damaged block is not kept, so that the next run reads it again and is warned again. When the cache is
 // full it stays as it is, since each pass starts at the front.
 void AudioPuller::take(message::Frames frames) {
+  checkPart("frames", [&] { filter::checkSamples(frames.rows); });
   const std::scoped_lock lock(mutex_);
   const auto found = inboxes_.find(frames.reader);
   if (found == inboxes_.end() || !found->second.blocks.contains(frames.first)) return;

@@ -1,5 +1,5 @@
 # The fuzzer's sources are in every build, so that they are checked and their seeds are a test.
-add_library(ks_fuzz_targets STATIC kernel_runs.cpp targets.cpp)
+add_library(ks_fuzz_targets STATIC kernel_runs.cpp link_runs.cpp targets.cpp)
 target_link_libraries(ks_fuzz_targets PUBLIC ks_test_support)
 add_library(ks_fuzz_entry OBJECT fuzzer.cpp)
 target_link_libraries(ks_fuzz_entry PUBLIC ks_fuzz_targets)
@@ -25,5 +25,6 @@ if(KERNELSCOPE_FUZZ)
 
   set(gpu ${PROJECT_SOURCE_DIR}/gpu)
   file(GLOB model ${gpu}/warps/*.cpp ${gpu}/warps/ptx/*.cpp ${gpu}/warps/simt/*.cpp)
-  set_property(SOURCE ${model} DIRECTORY ${gpu} APPEND PROPERTY COMPILE_OPTIONS ${tracing})
+  file(GLOB link ${gpu}/wire/*.cpp ${gpu}/*/checks.cpp)
+  set_property(SOURCE ${model} ${link} DIRECTORY ${gpu} APPEND PROPERTY COMPILE_OPTIONS ${tracing})
 endif()

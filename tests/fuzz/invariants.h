@@ -6,10 +6,10 @@
 #include <stdexcept>
 
 #include "app/io/reading.h"
-#include "app/tour/formats/tsplib_matrix.h"
 #include "gpu/filter/bank_spec.h"
 #include "gpu/filter/signal.h"
 #include "gpu/lvq/model.h"
+#include "gpu/tour/checks.h"
 
 // What the engines and the views rely on in a value that a reader has accepted.
 
@@ -53,7 +53,7 @@ inline void verify(const tour::Problem& problem) {
   if (size == 0) return;
   std::vector<int> order(size);
   std::iota(order.begin(), order.end(), 0);
-  KS_REQUIRE(allWithin(std::array{problem.length(order)}, 0, app::kMaxWeight * size));
+  KS_REQUIRE(allWithin(std::array{problem.length(order)}, 0, tour::kMaxWeight * size));
   for (const auto [x, y] : problem.layout()) KS_REQUIRE(std::isfinite(x) && std::isfinite(y));
 }
 

@@ -36,6 +36,7 @@
 #include "gpu/warps/exercise.h"
 #include "tests/fuzz/invariants.h"
 #include "tests/fuzz/kernel_runs.h"
+#include "tests/fuzz/link_runs.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"
 
@@ -488,6 +489,11 @@ void annotations(Sandbox& /*sandbox*/, const QByteArray& input) {
   readAnnotations(input.toStdString());
 }
 
+template <auto Read, auto MakeSeeds>
+Target ofLink(const char* name) {
+  return {name, [](Sandbox&, const QByteArray& input) { Read(input); }, [](Sandbox&) { return MakeSeeds(); }};
+}
+
 Seeds fromStarters(std::string_view warps::Starter::*text) {
   return [text](Sandbox& /*sandbox*/) {
     QByteArrayList seeds;
@@ -578,6 +584,9 @@ std::vector<Target> makeTargets() {
       {"png-text", pngText, pngSeeds},
       {"ptx", ptx, fromStarters(&warps::Starter::ptx)},
       {"launch-comment", annotations, fromStarters(&warps::Starter::source)},
+      ofLink<readFrames, frameSeeds>("link-frames"),
+      ofLink<readAsEngine, requestSeeds>("link-requests"),
+      ofLink<readAsClient, updateSeeds>("link-updates"),
       {"lesson", lesson, lessonSeeds},
       {"formula", formula,
        given({"{a 3 / duration1 0.5 as words} and {{b}} `{1}`",

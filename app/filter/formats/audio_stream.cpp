@@ -7,13 +7,11 @@
 
 #include "app/io/paths.h"
 #include "app/io/wording.h"
+#include "gpu/filter/checks.h"
 #include "gpu/runtime/parallel.h"
 
 namespace ks::app {
 namespace {
-
-/// Past this, sums in single precision could overflow. No recording comes near it.
-constexpr float kLargestSample = 1e15F;
 
 /// After a seek, a lossy decoder needs up to this many frames to settle.
 constexpr std::int64_t kRunUp = 1 << 15;
@@ -32,9 +30,9 @@ float largestSize(std::span<const float> samples) {
 }
 
 void mend(std::span<float> samples, std::int64_t countFrom, AudioFaults& faults) {
-  if (!(largestSize(samples) <= kLargestSample)) {
+  if (!(largestSize(samples) <= filter::kLargestSample)) {
     for (std::int64_t at = 0; at < std::ssize(samples); ++at) {
-      if (std::abs(samples[at]) <= kLargestSample) continue;
+      if (std::abs(samples[at]) <= filter::kLargestSample) continue;
       samples[at] = 0;
       if (at >= countFrom) ++faults.nonFinite;
     }

@@ -4,6 +4,7 @@
 
 #include "app/filter/formats/levels_file.h"
 #include "app/io/rows.h"
+#include "gpu/runtime/error.h"
 
 namespace ks::app {
 
@@ -17,6 +18,7 @@ std::string historyHeading(const filter::Calibration& calibration) {
 
 std::string historyRows(const std::string& fileName, const filter::Snapshot& snapshot,
                         const filter::Calibration& calibration, std::optional<int> chosen) {
+  if (!snapshot.history) throw Error("the engine ended the run before the audio did");
   const auto secondsAt = [&overview = *snapshot.overview](std::int64_t frame) {
     return static_cast<double>(overview.first + frame) / overview.bank.sampleRate;
   };

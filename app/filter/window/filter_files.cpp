@@ -127,14 +127,16 @@ void FilterFiles::exportHistory() {
             progress->deleteLater();
             if (outcome.kind == Outcome::Kind::Failed) filters_.fail(outcome.failure());
             if (outcome.kind != Outcome::Kind::Done) return;
-            const ui::FilterPage& page = *filters_.page();
-            const std::string csv = markedForSpreadsheets(
-                historyHeading(page.calibration()) +
-                historyRows(name, *log->snapshot<filter::Snapshot>(), page.calibration(), page.channel()));
-            askForOutput(context_.window, "Export Time History", Output::History, {{"Time history", ".csv"}},
-                         stem("-history"), [this, csv](const QString& path) {
-                           filters_.attempt([&] { saveFile(path, csv); });
-                         });
+            filters_.attempt([&] {
+              const ui::FilterPage& page = *filters_.page();
+              const std::string csv = markedForSpreadsheets(
+                  historyHeading(page.calibration()) +
+                  historyRows(name, *log->snapshot<filter::Snapshot>(), page.calibration(), page.channel()));
+              askForOutput(context_.window, "Export Time History", Output::History,
+                           {{"Time history", ".csv"}}, stem("-history"), [this, csv](const QString& path) {
+                             filters_.attempt([&] { saveFile(path, csv); });
+                           });
+            });
           });
   // The history does not depend on the bank, so one band that passes everything will do.
   historyRunner_->start(FilterRequest{

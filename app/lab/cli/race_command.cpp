@@ -187,8 +187,9 @@ Report runRace(Terminal& terminal, const Invocation& call) {
   if (std::ranges::none_of(
           races, [](const lab::Race& each) { return std::ranges::any_of(each.rungs, &lab::Rung::ran); })) {
     if (outcome.kind == Outcome::Kind::Cancelled) throw Cancelled();
-    throw Error(outcome.kind == Outcome::Kind::Failed ? outcome.message
-                                                      : races.front().rungs.front().unavailable);
+    if (outcome.kind == Outcome::Kind::Failed) throw Error(outcome.message);
+    throw Error(races.empty() || races.front().rungs.empty() ? "the engine ran no method"
+                                                             : races.front().rungs.front().unavailable);
   }
   const lab::Race& race = races.front();
 

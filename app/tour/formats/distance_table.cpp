@@ -148,10 +148,10 @@ tour::Problem readDistanceTable(Reading& reading, Table& table) {
     for (const std::size_t column : columns) {
       if (column - start == from || row.cell(column).empty()) continue;
       const std::optional<double> weight = weightIn(table, row.cell(column), unit);
-      if (!weight || *weight < 0 || *weight > kMaxWeight) {
+      if (!weight || *weight < 0 || *weight > tour::kMaxWeight) {
         reading.fail(row.line(),
                      fmt::format("{} in column {} is not a distance from 0 to {:g}, written like the others",
-                                 quote(row.cell(column)), table.name(column), kMaxWeight));
+                                 quote(row.cell(column)), table.name(column), tour::kMaxWeight));
       }
       weights[from * size + column - start] = *weight;
     }

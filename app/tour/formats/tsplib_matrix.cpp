@@ -66,9 +66,9 @@ tour::Matrix unpackMatrix(const Reading& reading, std::string_view format, int s
   }
   if (!full) numbers = mirrored(shape, side, numbers);
   for (std::size_t cell = 0; cell < numbers.size(); ++cell) {
-    if ((numbers[cell] >= 0 && numbers[cell] <= kMaxWeight) || cell / side == cell % side) continue;
+    if ((numbers[cell] >= 0 && numbers[cell] <= tour::kMaxWeight) || cell / side == cell % side) continue;
     reading.fail(fmt::format("EDGE_WEIGHT_SECTION: the leg from city {} to {} is {}, not between 0 and {:g}",
-                             cell / side + 1, cell % side + 1, numbers[cell], kMaxWeight));
+                             cell / side + 1, cell % side + 1, numbers[cell], tour::kMaxWeight));
   }
   return {size, std::move(numbers)};
 }
