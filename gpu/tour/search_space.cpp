@@ -107,7 +107,8 @@ std::vector<City> SearchSpace::embedSites(const Context& context, const Problem&
   for (City& site : sites) {
     site = {(site.x - centre.x) * scale_, (site.y - centre.y) * scale_, (site.z - centre.z) * scale_};
   }
-  magnification_ = magnifyClusters(context, sites, problem.hasWholeLengths() ? 1 / scale_ : INFINITY);
+  constexpr double kMostFactor = 1e200;  // cities may be so near that the factor they call for is infinite
+  magnification_ = magnifyClusters(context, sites, problem.hasWholeLengths() ? 1 / scale_ : kMostFactor);
   return sites;
 }
 

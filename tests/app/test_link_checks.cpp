@@ -122,6 +122,15 @@ class TestLinkChecks : public QObject {
     QCOMPARE(errorOf([&] { app::checkUpdate(request, last); }), "");
   }
 
+  void aTourOfCitiesThatAreSubnormallyNearPasses() {
+    tour::Problem problem{.cities = {{-1, -1}, {1, 1}}};
+    for (int city = 0; city < 5; ++city) problem.cities.push_back({city * 1e-320, 0});
+    const TourRequest request{share(problem), {{DeviceChoice::Kind::Cpu}, "auto", {{"steps", 2}}}};
+    const Update last = updatesOf(request).back();
+    KS_VERIFY_NEAR(last.result.as<tour::Snapshot>()->length, 4 * std::sqrt(2.0), 1e-12);
+    QCOMPARE(errorOf([&] { app::checkUpdate(request, last); }), "");
+  }
+
   void aSettingOutOfRangeIsWrongUsageAsInAThread() {
     Request request = requestOf(Case::Tour);
     request.as<TourRequest>()->settings.values["chains"] = 0;
