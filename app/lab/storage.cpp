@@ -109,7 +109,8 @@ void storeKnob(Fields& f, const Knob*& knob, Contest family) {
   f.check(knob != nullptr, "parameter", "this workbench has no sweep of " + quote(name));
 }
 
-/// They lie on a logarithmic axis, unless they are of a kernel's knob. A tiny input may have cut them below their parameter's range.
+/// They lie on a logarithmic axis, unless they are of a kernel's knob. A tiny input may have cut them below
+/// their parameter's range.
 Limits limitsOf(const Knob& knob) {
   if (!nameInSource(knob).empty()) return {knob.parameter->min, knob.parameter->max};
   return {std::clamp(knob.parameter->min, 1e-30, 1.0), knob.parameter->max};

@@ -1,6 +1,7 @@
 #include "gpu/wire/request_check.h"
 
 #include "gpu/filter/checks.h"
+#include "gpu/lab/own_rungs.h"
 #include "gpu/lvq/checks.h"
 #include "gpu/tour/checks.h"
 #include "gpu/tour/methods.h"
@@ -119,6 +120,28 @@ void check(const LadderRequest& request) {
   check(request.device);
 }
 
+/// The model and the driver each read its texts for themselves.
+void checkKernel(const warps::Kernel& kernel) {
+  checkThat(std::ssize(kernel.source) <= warps::kMaxSourceBytes, "text", "it is too long");
+  checkThat(std::ssize(kernel.ptx) <= warps::kMaxPtxBytes, "ptx", "it is too long");
+  if (!kernel.exercise) return;
+  checkThat(std::ssize(kernel.exercise->text) <= warps::kMaxSourceBytes, "exercise.text", "it is too long");
+  checkThat(std::ssize(kernel.exercise->ptx) <= warps::kMaxPtxBytes, "exercise.ptx", "it is too long");
+}
+
+void check(const KernelRequest& request) {
+  checkHeld("kernel", request.kernel, checkKernel);
+  check(request.settings.device);
+  checkValues(request.settings.values, std::array{&kDeadline});
+  checkUpTo("on_card", request.onCard, KernelRequest::OnCard::Never);
+}
+
+void check(const CardRequest& request) {
+  checkHeld("kernel", request.kernel, checkKernel);
+  check(request.device);
+  checkWithin("operations_per_term", request.operationsPerTerm, {0, 1e15});
+}
+
 void check(const lab::Subject& subject) {
   using namespace lab;
   if (subject.contest() == Contest::Tours) {
@@ -133,7 +156,9 @@ void check(const lab::Subject& subject) {
   }
   checkValues(subject.values,
               std::array{&kCities, &kFrames, &kTaps, &kFftSize, &kSamples, &kRepeats, &kPatience});
-  checkThat(subject.kernels.empty(), "kernels", "an engine runs none");
+  checkThat(std::ssize(subject.kernels) <= std::ptrdiff_t{kMostOwnKernels} * kMostKnobValues, "kernels",
+            "there are too many");
+  for (const auto& kernel : subject.kernels) checkHeld("kernels", kernel, checkKernel);
   if (!subject.model) return;
   checkThat(subject.contest() == Contest::Search, "model", "only a race on samples has one");
   checkHeld("model", subject.model, lvq::checkModel);
@@ -143,9 +168,17 @@ void check(const RaceRequest& request) {
   check(request.subject);
   check(request.device);
   if (request.knob == nullptr) return;
-  checkThat(std::ranges::count(lab::knobsFor(request.subject.contest()), request.knob) > 0, "sweep.parameter",
+  const lab::Contest contest = request.subject.contest();
+  const bool ofKernel = request.knob == lab::findKernelKnob(contest, request.knob->parameter->name);
+  checkThat(ofKernel || std::ranges::count(lab::knobsFor(contest), request.knob) > 0, "sweep.parameter",
             "it is another workbench's");
   for (const double value : request.knobValues) request.knob->parameter->validate(value);
+}
+
+void check(const RungRequest& request) {
+  check(request.subject);
+  check(request.device);
+  checkThat(request.subject.kernels.size() == 1, "kernels", "a rung has one");
 }
 
 void check(const CalibrateRequest& request) {

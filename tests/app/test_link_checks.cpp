@@ -188,6 +188,12 @@ class TestLinkChecks : public QObject {
     races(TapsSweep, "taps must be", [](auto& r) { r.knobValues[0] = NAN; });
     badRequest<CalibrateRequest>(Calibrate, "device.index: -2 is not", [](auto& r) { r.device.index = -2; });
 
+    races(TapsSweep, "kernels: it is missing", [](auto& r) { r.subject.kernels.emplace_back(); });
+    addRow("kernel: it is missing", [] { wire::checkRequest(CardRequest()); });
+    addRow("kernel.ptx: it is too long", [] { wire::checkRequest(KernelRequest{share(warps::Kernel{.ptx = std::string(5 << 20, ' ')})}); });
+    addRow("deadline must be", [] { wire::checkRequest(KernelRequest{share(warps::Kernel()), {.values = {{"deadline", NAN}}}}); });
+    addRow("kernels: a rung has one", [] { wire::checkRequest(RungRequest{requestOf(TapsSweep).as<RaceRequest>()->subject}); });
+
     addRow("request: it is of no kind", [] { wire::checkRequest(MixResponseRequest()); });
     addRow("command: it is of no kind", [] { wire::checkCommand({}); });
     addRow("epochs_per_second: 0 is not", [] { wire::checkCommand(Pace{0}); });
@@ -252,6 +258,17 @@ class TestLinkChecks : public QObject {
     badResult<lab::Sweep>(TapsSweep, "picture.races[1].race: all races", [](auto& s) { s.races.at(1).rungs.pop_back(); });
     addRow("picture.ceilings[0].memory: -1 is not", [] { app::checkUpdate(CalibrateRequest(), {share(std::vector<lab::Ceilings>{{{}, -1}})}); });
 
+    const auto cardRuns = [](const char* message, const warps::CardRun& run) {
+      addRow(message, [run] {
+        const auto kernel = share(warps::starters().front().kernel());
+        warps::Result result = warps::examine(*kernel);
+        result.card = run;
+        app::checkUpdate(KernelRequest{kernel}, {share(result)});
+      });
+    };
+    cardRuns("picture.card.ms: there are either", {});
+    cardRuns("picture.card.ms: they must rise", {.ms = {2, 1}});
+
     addRow("cpu: it is no CPU", [] { app::checkDevices({Device::model()}); });
     addRow("cards[0]: it is no card", [] { app::checkDevices({{}, {Device()}}); });
     addRow("cards[1].index: another card", [] { app::checkDevices({{}, {{Backend::Cuda}, {Backend::Cuda}}}); });
@@ -262,4 +279,7 @@ class TestLinkChecks : public QObject {
 };
 
 KS_SUITE(TestLinkChecks)
+#include "gpu/jobs/card_jobs.h"
+#include "gpu/jobs/warps_jobs.h"
+#include "gpu/warps/exercise.h"
 #include "test_link_checks.moc"

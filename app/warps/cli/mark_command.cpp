@@ -205,8 +205,9 @@ class MarkCommand final : public SideCommand {
       throw UsageError(fmt::format("there is no exercise {}; name an exercise's file first, or one of {}",
                                    quote(name), builtInExerciseNames()));
     }
-    terminal.work(
-        [&](Context& context) { homework.exercise = readExercise(exercise_, context.stopToken(), homework.seed); });
+    terminal.work([&](Context& context) {
+      homework.exercise = readExercise(exercise_, context.stopToken(), homework.seed);
+    });
     return homework;
   }
 

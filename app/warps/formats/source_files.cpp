@@ -45,7 +45,8 @@ warps::Kernel readKernelSource(Reading& reading) {
   return {.name = oneLine(reading.fileName()), .source = sourceTextOf(reading, "CUDA C")};
 }
 
-std::shared_ptr<const warps::ExerciseFile> readExercise(const QString& path, const std::stop_token& stop, std::uint64_t seed) {
+std::shared_ptr<const warps::ExerciseFile> readExercise(const QString& path, const std::stop_token& stop,
+                                                        std::uint64_t seed) {
   Reading reading{path, stop};
   warps::ExerciseFile file{.text = sourceTextOf(reading, "an exercise")};
   for (const warps::BuiltInExercise& builtIn : warps::builtInExercises())

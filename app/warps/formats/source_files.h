@@ -17,7 +17,8 @@ inline bool isExercisePath(const QString& path) {
 warps::Kernel readKernelSource(Reading& reading);
 
 /// Compiles its reference, and tries that on each case, with the data of that seed.
-std::shared_ptr<const warps::ExerciseFile> readExercise(const QString& path, const std::stop_token& stop, std::uint64_t seed = 0);
+std::shared_ptr<const warps::ExerciseFile> readExercise(const QString& path, const std::stop_token& stop,
+                                                        std::uint64_t seed = 0);
 
 /// The file beside `path` of the exercise that its source names. Empty if there is none, or if the exercise
 /// is built in.

@@ -124,8 +124,8 @@ std::string picturePart(const ui::WarpScene& scene, const char* title) {
   view.resize(kSize);
   view.setScene(scene, {});
   const QByteArray png = ui::writeFigure(view, {.size = 2 * kSize, .scale = 2}, ui::FigureFormat::Png);
-  return fmt::format("<h2>{}</h2>\n<img alt=\"{}\" src=\"data:image/png;base64,{}\">\n",
-                     title, html(ui::wordsOf(scene).sentence.toStdString()), png.toBase64().toStdString());
+  return fmt::format("<h2>{}</h2>\n<img alt=\"{}\" src=\"data:image/png;base64,{}\">\n", title,
+                     html(ui::wordsOf(scene).sentence.toStdString()), png.toBase64().toStdString());
 }
 
 std::string problemsPart(const warps::Result& result) {
@@ -187,8 +187,9 @@ QByteArray feedbackPage(const Submission& submission, const warps::Task& task, s
   page += fmt::format("<title>{0}</title>\n</head>\n<body>\n<h1>{0}</h1>\n<p class=\"quiet\">{1}. {2}</p>\n",
                       html(submission.kernel.name), html(task.title), html(task.text));
   for (const std::string& part :
-       {verdictPart(submission), inputPart(submission.mark), picturePart(submission.scene, submission.sceneTitle),
-        problemsPart(submission.mark.result), sourcePart(submission), recordPart(submission.mark)})
+       {verdictPart(submission), inputPart(submission.mark),
+        picturePart(submission.scene, submission.sceneTitle), problemsPart(submission.mark.result),
+        sourcePart(submission), recordPart(submission.mark)})
     page += part;
   page += fmt::format(
       "<p class=\"quiet\">Marked by Kernelscope. The same data come again with <code>kernelscope mark</code> "

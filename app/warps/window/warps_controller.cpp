@@ -81,9 +81,8 @@ bool WarpsController::showDevices(ui::ControlBar& bar) const {
 }
 
 QString WarpsController::place() const {
-  const std::optional<RunLocation>& location = log().location;
-  if (location && !location->device.isModel())
-    return "Counted on the model, and run on " + ui::text(location->device.label()) + ".";
+  if (const auto result = log().snapshot<warps::Result>(); result && result->card)
+    return "Counted on the model, and run on " + ui::text(result->card->device.label()) + ".";
   const bool offered = hasCard_ && device().kind != DeviceChoice::Kind::Cpu;
   return "On " + ui::text(Device::model().label()) + ", which gives counts and no times." +
          (offered ? " Run times it on the card." : "");
