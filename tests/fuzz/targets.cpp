@@ -33,9 +33,10 @@
 #include "app/tour/formats/tour_file.h"
 #include "gpu/filter/design.h"
 #include "gpu/tour/parameters.h"
-#include "gpu/warps/exercise.h"
+#include "gpu/warps/exercise_file.h"
 #include "tests/fuzz/invariants.h"
 #include "tests/fuzz/kernel_runs.h"
+#include "tests/fuzz/link_runs.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/gzip.h"
 
@@ -488,6 +489,24 @@ void annotations(Sandbox& /*sandbox*/, const QByteArray& input) {
   readAnnotations(input.toStdString());
 }
 
+void exercise(Sandbox& /*sandbox*/, const QByteArray& input) {
+  readExerciseText(input.toStdString());
+}
+
+QByteArrayList exerciseSeeds(Sandbox& /*sandbox*/) {
+  QByteArrayList seeds;
+  for (const warps::BuiltInExercise& builtIn : warps::builtInExercises()) {
+    const QByteArray text = QByteArray::fromStdString(builtIn.file->text);
+    seeds << text.left(text.indexOf("\n---")) + "\nlimit idle-percent 5\n";
+  }
+  return seeds;
+}
+
+template <auto Read, auto MakeSeeds>
+Target ofLink(const char* name) {
+  return {name, [](Sandbox&, const QByteArray& input) { Read(input); }, [](Sandbox&) { return MakeSeeds(); }};
+}
+
 Seeds fromStarters(std::string_view warps::Starter::*text) {
   return [text](Sandbox& /*sandbox*/) {
     QByteArrayList seeds;
@@ -577,7 +596,11 @@ std::vector<Target> makeTargets() {
       {"recording-chunks", chunks, chunkSeeds},
       {"png-text", pngText, pngSeeds},
       {"ptx", ptx, fromStarters(&warps::Starter::ptx)},
+      {"exercise", exercise, exerciseSeeds},
       {"launch-comment", annotations, fromStarters(&warps::Starter::source)},
+      ofLink<readFrames, frameSeeds>("link-frames"),
+      ofLink<readAsEngine, requestSeeds>("link-requests"),
+      ofLink<readAsClient, updateSeeds>("link-updates"),
       {"lesson", lesson, lessonSeeds},
       {"formula", formula,
        given({"{a 3 / duration1 0.5 as words} and {{b}} `{1}`",

@@ -6,15 +6,14 @@
 #include <QJsonArray>
 #include <QRegularExpression>
 
+#include "app/warps/cli/card_report.h"
 #include "app/warps/pieces.h"
 #include "app/warps/verdict.h"
 #include "gpu/jobs/warps_jobs.h"
 #include "gpu/warps/annotations.h"
 
 namespace ks::app {
-namespace {
 
-/// JSON escapes the lower control characters, but not these, which a terminal may obey too.
 QString harmless(std::string_view text) {
   static const QRegularExpression kControls("[\\x{7F}-\\x{9F}]");
   return textOf(text).replace(kControls, " ");
@@ -25,6 +24,8 @@ QJsonObject countsJson(const warps::Counts& counts) {
   for (const warps::Counter& counter : warps::kCounters) json[counter.key] = qint64{counts.*counter.member};
   return json;
 }
+
+namespace {
 
 QJsonObject launchJson(const warps::Result& result) {
   const warps::Launch& launch = result.launch;
@@ -62,7 +63,8 @@ QJsonObject kernelJson(const warps::Kernel& kernel, const warps::Result& result)
                                    {"message", harmless(each.message)}});
   }
   QJsonObject knobs;
-  for (const warps::Knob& knob : warps::knobsOf(kernel.source)) knobs[textOf(knob.name)] = knob.value;
+  for (const warps::Knob& knob : warps::knobsOf(kernel.source, kernel.exercise.get()))
+    knobs[textOf(knob.name)] = knob.value;
   const auto& comparison = result.comparison;
   return {{"name", textOf(kernel.name)},
           {"exercise", result.exercise.empty() ? QJsonValue() : textOf(result.exercise)},
@@ -164,7 +166,7 @@ std::string findingsText(const warps::Result& result, const std::string& file) {
 }
 
 std::string failureOf(const warps::Result& result, const std::string& file) {
-  if (result.passed()) return {};
+  if (result.ran() && result.report.faults.empty() && result.correct().value_or(true)) return {};
   if (!result.ran()) {
     const auto first = std::ranges::find_if(result.diagnostics, &warps::Diagnostic::error);
     return fmt::format("{}: the kernel cannot run: {}", citation(file, first->line),
@@ -186,6 +188,7 @@ Report kernelReport(const warps::Kernel& kernel, const warps::Result& result, co
                   totalsText(result.report.counts) + printedText(result.report.printed);
   }
   report.text += findingsText(result, file);
+  addCardReport(report, kernel, result, file);
   return report;
 }
 
