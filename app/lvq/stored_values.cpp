@@ -1,3 +1,5 @@
+#include "app/lvq/stored_values.h"
+
 #include "app/lvq/workbench.h"
 #include "app/storage/inputs.h"
 #include "app/storage/values.h"
