@@ -39,8 +39,12 @@ ExportRequest intoFiles(ExportRequest mix, const AudioTarget& target) {
   mix.open = [target, signal = mix.signal, eachBand = mix.eachBand](std::span<const SampleSink::Track> tracks,
                                                                     std::int64_t frames) {
     QStringList paths;
-    for (const SampleSink::Track& track : tracks)
+    for (const SampleSink::Track& track : tracks) {
       paths << (eachBand ? bandPath(target.path, track.number, track.label) : target.path);
+      // An engine names the bands, and only names of this form have been checked for being free.
+      if (eachBand && !isBandPath(target.path, paths.back()))
+        throw Error("a band has a name that no bank gives: " + paths.back().toStdString());
+    }
     return std::make_unique<FileSink>(paths, target,
                                       AudioWriter::Shape{signal->sampleRate, signal->channelCount(), frames,
                                                          signal->layout, target.ofSample});

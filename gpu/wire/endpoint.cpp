@@ -44,7 +44,9 @@ void Endpoint::beat() {
 
 Packet Endpoint::receive() {
   constexpr std::size_t kDelaysKept = 4;
+  constexpr int kMostWaiting = 1 << 16;
   while (true) {
+    if (waiting_ > kMostWaiting) throw Broken("the other end asks for more than it reads");
     Packet packet = decode(channel_.receive(), parts_);
     if (auto* part = std::get_if<message::Part>(&packet)) {
       parts_.receive(part->id, std::move(part->bytes));
@@ -79,7 +81,9 @@ void Endpoint::send(const Packet& packet, const std::stop_token& stop, const Cha
 }
 
 TaskQueue::Task Endpoint::guarded(TaskQueue::Task task) {
+  ++waiting_;
   return [this, unguarded = std::move(task)] {
+    --waiting_;
     try {
       unguarded();
     } catch (const StreamEnded&) {

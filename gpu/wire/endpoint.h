@@ -52,6 +52,7 @@ class Endpoint {
   std::mutex sending_;
   mutable std::mutex mutex_;
   std::deque<double> delaysMs_;
+  std::atomic<int> waiting_ = 0;  ///< tasks
   TaskQueue urgent_;
   TaskQueue ordered_;
 };

@@ -114,6 +114,25 @@ class TestLink : public QObject {
     QVERIFY(!hasChildren());
   }
 
+  void anEngineGivesUpAClientThatAsksWithoutReading() {
+    auto [near, far] = wire::pipePair();
+    std::string trouble;
+    std::jthread engine([&trouble, pipe = std::move(far)] {
+      trouble = wire::serve(*pipe);
+      pipe->close();
+    });
+    wire::Channel channel(*near, 60s, wire::kMostFromEngine);
+    wire::Parts parts(wire::Role::Client);
+    const wire::Bytes ping = wire::encode(wire::message::Ping{}, parts, {});
+    channel.sendLine(wire::greeting());
+    errorOf([&] {
+      for (int count = 0; count < 1'000'000; ++count) channel.sendUrgent(ping);
+    });
+    near->close();
+    engine.join();
+    QCOMPARE(trouble, "the other end asks for more than it reads");
+  }
+
   void aLoginScriptMayPrint() {
     Watched watched;
     watched.connect(shell(R"(echo Welcome; printf 'no line break'; exec "$0")"));
@@ -231,4 +250,7 @@ class TestLink : public QObject {
 };
 
 KS_GUILESS_SUITE(TestLink)
+#include "gpu/wire/channel.h"
+#include "gpu/wire/protocol.h"
+#include "gpu/wire/server.h"
 #include "test_link.moc"

@@ -88,6 +88,17 @@ class TestLinkChecks : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void anEngineCannotChooseAFilesName() {
+    const QTemporaryDir folder;
+    const ExportRequest request =
+        app::intoFiles({.signal = share(noise(8000, 1, 10)), .eachBand = true}, {folder.filePath("mix.wav")});
+    const auto open = [&request](const char* label) {
+      return errorOf([&] { request.open(std::array{SampleSink::Track{1, label}}, 10); });
+    };
+    KS_VERIFY_CONTAINS(open("vocals"), "mix-01-vocals.wav");
+    for (const char* label : {"all", "<31.5", "1.25k", "0.5", "below"}) QCOMPARE(open(label), "");
+  }
+
   void honestRequestsAndTheirUpdatesPass_data() {
     QTest::addColumn<int>("which");
     for (int which = 0; which < kCases; ++which) QTest::addRow("%d", which) << which;
@@ -279,6 +290,7 @@ class TestLinkChecks : public QObject {
 };
 
 KS_SUITE(TestLinkChecks)
+#include "app/filter/audio_export.h"
 #include "gpu/jobs/card_jobs.h"
 #include "gpu/jobs/warps_jobs.h"
 #include "gpu/warps/exercise.h"

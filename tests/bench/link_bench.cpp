@@ -13,7 +13,8 @@
 #include "gpu/runtime/stopwatch.h"
 #include "tests/bench/relay.h"
 #include "tests/bench/watched_runs.h"
-#include "ui/tour/tour_canvas.h"
+#include "ui/common/theme.h"
+#include "ui/tour/scene.h"
 
 using namespace ks;
 using namespace ks::app;

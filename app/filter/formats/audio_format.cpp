@@ -45,7 +45,7 @@ QString bandPath(const QString& path, int number, const std::string& label) {
 bool isBandPath(const QString& path, const QString& name) {
   const qsizetype dot = path.lastIndexOf('.');
   if (!name.startsWith(path.left(dot)) || !name.mid(dot).endsWith(path.mid(dot))) return false;
-  static const QRegularExpression kMiddle(R"(^-\d{2,3}-(below|above|_?[0-9.]+k?)$)");
+  static const QRegularExpression kMiddle(R"(^-\d{2,3}-(below|above|all|_?[0-9.]+(e_\d+)?k?)$)");
   return kMiddle.match(name.mid(dot, name.size() - path.size())).hasMatch();
 }
 
