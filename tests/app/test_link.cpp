@@ -10,6 +10,9 @@
 #include "gpu/jobs/filter_jobs.h"
 #include "gpu/jobs/tour_jobs.h"
 #include "gpu/tour/samples.h"
+#include "gpu/wire/channel.h"
+#include "gpu/wire/protocol.h"
+#include "gpu/wire/server.h"
 #include "tests/support/linked.h"
 
 using namespace ks;
@@ -250,7 +253,4 @@ class TestLink : public QObject {
 };
 
 KS_GUILESS_SUITE(TestLink)
-#include "gpu/wire/channel.h"
-#include "gpu/wire/protocol.h"
-#include "gpu/wire/server.h"
 #include "test_link.moc"
