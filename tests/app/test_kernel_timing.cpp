@@ -247,6 +247,7 @@ class TestKernelTiming : public QObject {
 
   void aStarterHasItsRecordedTimeUntilItIsEdited() {
     for (const warps::Starter& starter : warps::starters()) {
+      if (starter.exercise == "free") continue;
       warps::Kernel kernel = starter.kernel();
       const std::optional<warps::RecordedTime> recorded = warps::recordedTimeOf(kernel);
       QVERIFY2(recorded && recorded->ms > 0 && !recorded->sizes.empty(), kernel.name.c_str());

@@ -1,4 +1,8 @@
+#include "app/filter/audio_export.h"
 #include "app/storage/link_check.h"
+#include "gpu/jobs/card_jobs.h"
+#include "gpu/jobs/warps_jobs.h"
+#include "gpu/warps/exercise.h"
 #include "gpu/wire/kinds.h"
 #include "gpu/wire/request_check.h"
 #include "tests/fuzz/link_runs.h"
@@ -290,8 +294,4 @@ class TestLinkChecks : public QObject {
 };
 
 KS_SUITE(TestLinkChecks)
-#include "app/filter/audio_export.h"
-#include "gpu/jobs/card_jobs.h"
-#include "gpu/jobs/warps_jobs.h"
-#include "gpu/warps/exercise.h"
 #include "test_link_checks.moc"

@@ -25,13 +25,14 @@ constexpr int kBodyLine = 3;
 struct Mishap {
   const char* body;
   const char* failure;
+  double deadline;  ///< the driver may take half a second to report a crash
 };
 
 constexpr std::array kMishaps{
-    Mishap{"out[i + (long long)(in[i] + 1) * 100000000000] = 1;", "it crashed"},
-    Mishap{"while (*(volatile const float*)in >= 0) out[i] += 1;", "did not end"},
-    Mishap{"((float4*)(out + 1))[i / 8] = ((const float4*)in)[i / 8];", "it crashed"},
-    Mishap{"for (int k = 0; k < n; k += (int)in[0]) __syncthreads();", "did not end"}};
+    Mishap{"out[i + (long long)(in[i] + 1) * 100000000000] = 1;", "it crashed", 5},
+    Mishap{"while (*(volatile const float*)in >= 0) out[i] += 1;", "did not end", 0.25},
+    Mishap{"((float4*)(out + 1))[i / 8] = ((const float4*)in)[i / 8];", "it crashed", 5},
+    Mishap{"for (int k = 0; k < n; k += (int)in[0]) __syncthreads();", "did not end", 0.25}};
 
 warps::Kernel kernelWith(const char* body) {
   return app::compileKernel("mine.cu",
@@ -41,15 +42,16 @@ warps::Kernel kernelWith(const char* body) {
                             {});
 }
 
-warps::CardRun runOnCard(const warps::Kernel& kernel, const DeviceList& devices) {
+warps::CardRun runOnCard(const warps::Kernel& kernel, double deadline, const DeviceList& devices) {
   Ledger ledger;
   std::promise<Outcome> ended;
   const auto mailbox = std::make_shared<Mailbox>([] {});
   Worker worker(ledger, {.ended = [&ended](const Outcome& outcome) { ended.set_value(outcome); }}, devices);
-  worker.start({1,
-                KernelRequest{share(kernel),
-                              {{DeviceChoice::Kind::Cuda}, "auto", {{std::string(kDeadline.name), 0.25}}}},
-                mailbox});
+  worker.start(
+      {1,
+       KernelRequest{share(kernel),
+                     {{DeviceChoice::Kind::Cuda}, "auto", {{std::string(kDeadline.name), deadline}}}},
+       mailbox});
   if (const Outcome outcome = ended.get_future().get(); outcome.kind != Outcome::Kind::Done)
     throw Error(outcome.message);
   return mailbox->take().value().result.as<warps::Result>()->card.value();
@@ -70,12 +72,12 @@ int main(int argc, char** argv) try {
   int caught = 0;
   for (int index = 0; index < count; ++index) {
     const Mishap& mishap = kMishaps[index % kMishaps.size()];
-    const warps::CardRun run = runOnCard(kernels[index % kMishaps.size()], devices);
+    const warps::CardRun run = runOnCard(kernels[index % kMishaps.size()], mishap.deadline, devices);
     const bool right = run.failure.find(mishap.failure) != std::string::npos && run.line == kBodyLine;
     if (!right || index < std::ssize(kMishaps)) fmt::print("{}: {}\n", mishap.body, run.failure);
     caught += right ? 1 : 0;
   }
-  const warps::CardRun last = runOnCard(warps::starters().back().kernel(), devices);
+  const warps::CardRun last = runOnCard(warps::starters().back().kernel(), 5, devices);
   const std::size_t after = freeBytes();
   fmt::print("{} of {} caught on {} in {:.0f} s. The next {}. Free bytes: {} before, {} after.\n", caught,
              count, card.label(), clock.seconds(), last.timed() ? "was right" : "failed: " + last.failure,

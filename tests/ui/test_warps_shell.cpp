@@ -2,10 +2,14 @@
 
 #include <QComboBox>
 #include <QJsonArray>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPlainTextEdit>
 #include <QToolButton>
 
 #include "app/lessons/draft.h"
 #include "app/warps/workbench.h"
+#include "gpu/jobs/warps_jobs.h"
 #include "gpu/warps/exercise.h"
 #include "tests/ui/window_driver.h"
 #include "ui/profile/kernel_card.h"
@@ -213,9 +217,4 @@ class TestWarpsShell : public QObject, WindowDriver {
 
 KS_SUITE(TestWarpsShell)
 
-#include <QLineEdit>
-#include <QListWidget>
-#include <QPlainTextEdit>
-
-#include "gpu/jobs/warps_jobs.h"
 #include "test_warps_shell.moc"

@@ -177,7 +177,7 @@ void KernelCard::present() {
       ownSourceOf(*kernel) != nullptr
           ? "A kernel of your own, which the driver has compiled from its PTX. It is timed from the end of "
             "what "
-            "comes before it to the start of what comes after, which adds a microsecond or two."
+            "comes before it to the start of what comes after, which adds some microseconds."
           : "There is no note on this name.";
   sheet_->setContent(
       {figuresOf(*kernel, ceilingsOf(ceilings_, kernel->device), timeShareOf(*kernel, kernels_)),

@@ -15,6 +15,8 @@ from pathlib import Path
 def main(program: str, *options: str) -> None:
     print("starter", "source", "card", "ms", "sizes", sep="\t")
     for source in sorted(Path(__file__).parent.parent.glob("starters/*.cu")):
+        if source.stem.startswith("free-"):  # their grids are fixed, and too small to time
+            continue
         command = [program, "kernel", "--sample", source.stem, "--device", "cuda"]
         output = subprocess.check_output([*command, "--json", *options])
         card = json.loads(output)["card"]

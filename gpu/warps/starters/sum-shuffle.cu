@@ -1,6 +1,6 @@
 // Each thread first adds many elements by itself. A warp then
 // adds by shuffles, with no shared memory and no barrier.
-// kernelscope: exercise sum, grid 4, block 128
+// kernelscope: exercise sum, grid (n + 1279) / 1280, block 128
 
 __global__ void kernel(const float* in, float* out, int n) {
   const int first = blockIdx.x * blockDim.x + threadIdx.x;
