@@ -123,11 +123,15 @@ void checkExercise(const Exercise& exercise, std::uint64_t seed, const std::stop
   }
 }
 
-std::string sizesText(Sizes sizes) {
-  std::string text;
-  for (const Size& size : sizes)
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", size.name, size.value);
-  return text;
+Kernel atUsualSizes(Kernel kernel) {
+  for (const SizeRule& size : parseExercise(*kernel.exercise).sizes) {
+    const Directives directives(kernel.source);
+    const Directive* given = directives.find(size.name);
+    if (given == nullptr) continue;
+    const std::string_view value = textOf(given->value);
+    kernel.source.replace(value.data() - kernel.source.data(), value.size(), std::to_string(size.usual));
+  }
+  return kernel;
 }
 
 }  // namespace ks::warps

@@ -2,6 +2,7 @@
 
 // A submission against all the cases of its exercise.
 
+#include "gpu/warps/card_run.h"
 #include "gpu/warps/exercise_file.h"
 
 namespace ks::warps {
@@ -30,7 +31,7 @@ Mark markOf(const Kernel& kernel, std::uint64_t seed, const std::stop_token& sto
 /// Throws Refusal, with a line of the file, or Cancelled.
 void checkExercise(const Exercise& exercise, std::uint64_t seed, const std::stop_token& stop = {});
 
-/// Such as "n 1, tapCount 33".
-std::string sizesText(Sizes sizes);
+/// Without the sizes that its comment may set, so that all submissions are timed on the same work.
+Kernel atUsualSizes(Kernel kernel);
 
 }  // namespace ks::warps

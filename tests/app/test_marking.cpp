@@ -168,7 +168,7 @@ class TestMarking : public QObject {
     KS_VERIFY_CONTAINS(read("marks-feedback/ann-fir.html"), "<b>Passed</b> all 10 cases");
     const QString page = read("marks-feedback/bob-fir.html");
     for (const char* part :
-         {"Very many taps: <code>n 259, tapCount 1024", "taps[1024]", "alt=\"", "class=\"worst\""})
+         {"Very many taps: <code>n = 259, tapCount = 1024", "taps[1024]", "alt=\"", "class=\"worst\""})
       QVERIFY2(page.contains(part), part);
     const QImage picture =
         QImage::fromData(QByteArray::fromBase64(page.section("base64,", 1).section('"', 0, 0).toLatin1()));
@@ -198,6 +198,29 @@ class TestMarking : public QObject {
     for (const QStringList& arguments :
          {QStringList{"fir"}, {"a.cu", "a.cu"}, {"fft", "a.cu"}, {"fir", "a.cu", "--device", "cpu"}})
       QCOMPARE(run(QStringList{"mark"} + arguments).status, 2);
+  }
+
+  void allAreTimedOnTheSameWork() {
+    const warps::Kernel kernel{.source = "// kernelscope: tapCount 1 + 2, grid n, n 5\n",
+                               .exercise = warps::builtInExercise("fir")->file};
+    QCOMPARE(warps::atUsualSizes(kernel).source, "// kernelscope: tapCount 33, grid n, n 2000\n");
+  }
+
+  void thoseThatPassAreTimedOnACard() {
+    put("right.cu", sourceOf("sizes of its own, and a little printing").replace("i == 0", "n < 0"));
+    put("race.cu", sourceOf("has no barrier"));
+    put("small.cu", sourceOf("a thread for each output").replace("(n + 127) / 128", "200"));
+    const Result result =
+        run({"mark", "fir", "right.cu", "race.cu", "small.cu", "--device", "cuda", "--json"});
+    QCOMPARE(result.status, 1);
+    if (devices().cards.empty()) {
+      QVERIFY2(result.out.isEmpty() && result.err.contains("CUDA"), qPrintable(result.err));
+      return;
+    }
+    const QJsonValue files = result.json().value("files");
+    QVERIFY(files[0]["ms"].toDouble() > 0 && files[1]["ms"].isNull());
+    QCOMPARE(files[1]["kind"], QJsonValue("race"));
+    QCOMPARE(files[2]["kind"], QJsonValue("card"));
   }
 
   void aTeachersExerciseIsMarkedWithItsLimit() {
@@ -293,7 +316,7 @@ class TestMarking : public QObject {
     QVERIFY(mark.passed());
     QStringList sizes;
     for (const warps::Case& each : mark.passedCases) sizes << warps::sizesText(each.sizes).c_str();
-    QCOMPARE(sizes.join(", "), "n 256, n 257, n 6, n 1");
+    QCOMPARE(sizes.join(", "), "n = 256, n = 257, n = 6, n = 1");
     kernel.source += "// kernelscope: block 16\n";
     QCOMPARE(warps::markOf(kernel, 3).message,
              "The kernel takes 16 global store requests, and the exercise allows at most 8.");

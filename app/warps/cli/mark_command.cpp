@@ -92,9 +92,19 @@ class Markers {
 };
 
 void timeSubmission(Submission& submission, Terminal& terminal, const Settings& settings) {
-  const auto result = terminal.run(KernelRequest{share(warps::Kernel(submission.kernel)), settings})
-                          .snapshot<warps::Result>();
-  (void)result;
+  terminal.turnTo(submission.kernel.name);
+  const KernelRequest request{share(warps::atUsualSizes(submission.kernel)), settings};
+  const auto result = terminal.run(request).snapshot<warps::Result>();
+  if (!result->card) throw Error(fmt::format("{} did not reach the card", submission.kernel.name));
+  const warps::CardRun& card = *result->card;
+  if (card.timed()) {
+    submission.milliseconds = card.medianMs();
+    submission.device = card.device.name;
+    return;
+  }
+  submission.mark.kind = "card";
+  submission.mark.line = card.line;
+  submission.mark.message = fmt::format("At the real size on {}, {}.", card.device.name, card.failure);
 }
 
 class MarkCommand final : public SideCommand {
@@ -125,6 +135,7 @@ class MarkCommand final : public SideCommand {
             folder_);
     addOption(command, "--seed", "N", "Mark on the same data as an earlier run. [a fresh one]",
               [this](const std::string& text) { seed_ = static_cast<int>(kMarkingSeed.parse(text)); });
+    addParameters(command, {&kDeadline}, "Options", call.settings.values);
     command.add_flag("--json", call.json, "Print one JSON object.");
     command.add_flag("--force", call.force, "Let an output replace a file of another kind.");
     addServerFlags(command, call);
@@ -153,10 +164,8 @@ class MarkCommand final : public SideCommand {
     Markers markers(files_, homework);
     for (qsizetype index = 0; index < files_.size(); ++index) {
       Submission submission = markers.next();
-      if (submission.mark.passed() && call.settings.device.kind == DeviceChoice::Kind::Cuda) {
-        terminal.turnTo(submission.kernel.name);
+      if (submission.mark.passed() && call.settings.device.kind == DeviceChoice::Kind::Cuda)
         timeSubmission(submission, terminal, call.settings);
-      }
       QString page;
       if (draws()) {
         mishaps.attempt([&] {
