@@ -167,7 +167,8 @@ class TestWarpsFiles : public QObject, WarpsDriver {
     QVERIFY(calm() && page().run());
     retype("= sum;", "= sum / rows;");
     QVERIFY(calm() && result().correct() == true);
-    QVERIFY(openStarter("sum-atomic"));
+    while (editor().document()->isUndoAvailable()) press(Qt::Key_Z, Qt::ControlModifier);
+    QVERIFY(calm() && openStarter("sum-atomic"));
     QCOMPARE(page().source().task().title, "Sum");
   }
 
