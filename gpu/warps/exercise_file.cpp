@@ -57,6 +57,7 @@ bool isNameWith(std::string_view name, char sign) {
 
 std::string signatureOf(const Exercise& exercise) {
   std::vector<std::string> parameters;
+  parameters.reserve(exercise.buffers.size() + exercise.sizes.size());
   for (const BufferRule& buffer : exercise.buffers) {
     parameters.push_back(fmt::format("{}{}* {}", &buffer == &exercise.buffers.back() ? "" : "const ",
                                      buffer.type == Buffer::Type::Int ? "int" : "float", buffer.name));
