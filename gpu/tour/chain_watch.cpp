@@ -23,9 +23,16 @@ class EdgeFrequencies {
     ++edges_[index].share;
   }
 
-  std::vector<SharedEdge> shares(int tours) && {
-    for (SharedEdge& edge : edges_) edge.share = std::min(1.0F, edge.share / static_cast<float>(tours));
-    return std::move(edges_);
+  std::vector<SharedEdge> shares(int tours) const {
+    std::vector<SharedEdge> all;
+    all.reserve(edges_.size());
+    for (const int first : first_) {
+      const std::size_t before = all.size();
+      for (int index = first; index >= 0; index = next_[index]) all.push_back(edges_[index]);
+      putInOrder(std::span(all).subspan(before));
+    }
+    for (SharedEdge& edge : all) edge.share = std::min(1.0F, edge.share / static_cast<float>(tours));
+    return all;
   }
 
  private:
@@ -35,6 +42,13 @@ class EdgeFrequencies {
 };
 
 }  // namespace
+
+void putInOrder(std::span<SharedEdge> edges) {
+  for (SharedEdge& edge : edges) {
+    if (edge.from > edge.to) std::swap(edge.from, edge.to);
+  }
+  std::ranges::sort(edges, {}, [](const SharedEdge& edge) { return std::pair(edge.from, edge.to); });
+}
 
 void watchChains(Engine& engine, const SearchSpace& space, const Problem& problem, const Watch& watch,
                  Snapshot& snapshot) {
@@ -59,7 +73,7 @@ void watchChains(Engine& engine, const SearchSpace& space, const Problem& proble
     }
     if (chain < shown) snapshot.chains.push_back(std::move(order));
   }
-  snapshot.consensus = std::move(counters).shares(counted);
+  snapshot.consensus = counters.shares(counted);
   snapshot.consensusChains = counted;
 }
 

@@ -8,4 +8,7 @@ namespace ks::tour {
 void watchChains(Engine& engine, const SearchSpace& space, const Problem& problem, const Watch& watch,
                  Snapshot& snapshot);
 
+/// Each from its lesser end, and all by their ends. A snapshot has them so.
+void putInOrder(std::span<SharedEdge> edges);
+
 }  // namespace ks::tour

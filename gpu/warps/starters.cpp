@@ -22,7 +22,8 @@ std::span<const BuiltInExercise> builtInExercises() {
     std::vector<BuiltInExercise> each;
     for (const std::string_view name : {"free", "fir", "nearest", "tour-lengths", "transpose", "sum"}) {
       const EmbeddedFile& found = *std::ranges::find(exerciseFiles(), name, &EmbeddedFile::name);
-      const auto file = std::make_shared<const ExerciseFile>(ExerciseFile{std::string(found.source), std::string(found.ptx)});
+      const auto file = std::make_shared<const ExerciseFile>(
+          ExerciseFile{std::string(found.source), std::string(found.ptx)});
       each.push_back({file, std::make_shared<const Exercise>(parseExercise(*file))});
     }
     return each;

@@ -1,6 +1,7 @@
 #include "gpu/wire/forms.h"
 
 #include "gpu/lab/own_rungs.h"
+#include "gpu/tour/chain_watch.h"
 
 namespace ks::wire {
 namespace {
@@ -74,9 +75,10 @@ const lab::Knob* Form<const lab::Knob*>::value(const Plain& plain) {
 Form<tour::Snapshot>::Plain Form<tour::Snapshot>::plain(tour::Snapshot snapshot) {
   if (hasMoreThanItsTour(snapshot)) renumber(snapshot, placesIn(snapshot.order));
   Plain plain;
+  tour::putInOrder(snapshot.consensus);
   for (const tour::SharedEdge& edge : std::exchange(snapshot.consensus, {})) {
     plain.from.push_back(edge.from);
-    plain.to.push_back(edge.to);
+    plain.spans.push_back({static_cast<std::int64_t>(edge.to) - edge.from});
     plain.shares.push_back(edge.share);
   }
   auto fields = fieldsOf(snapshot);
@@ -85,13 +87,17 @@ Form<tour::Snapshot>::Plain Form<tour::Snapshot>::plain(tour::Snapshot snapshot)
 }
 
 tour::Snapshot Form<tour::Snapshot>::value(Plain plain) {
-  if (plain.to.size() != plain.from.size() || plain.shares.size() != plain.from.size())
+  if (plain.spans.size() != plain.from.size() || plain.shares.size() != plain.from.size())
     throw Broken("a tour's shared edges are incomplete");
   tour::Snapshot snapshot;
   fieldsOf(snapshot) = std::move(plain.fields);
-  for (std::size_t edge = 0; edge < plain.from.size(); ++edge)
-    snapshot.consensus.push_back({plain.from[edge], plain.to[edge], plain.shares[edge]});
+  for (std::size_t edge = 0; edge < plain.from.size(); ++edge) {
+    const auto to =
+        static_cast<unsigned>(plain.from[edge]) + static_cast<unsigned>(plain.spans[edge].front());
+    snapshot.consensus.push_back({plain.from[edge], static_cast<int>(to), plain.shares[edge]});
+  }
   if (hasMoreThanItsTour(snapshot) && !placesIn(snapshot.order).empty()) renumber(snapshot, snapshot.order);
+  tour::putInOrder(snapshot.consensus);
   return snapshot;
 }
 

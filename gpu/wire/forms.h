@@ -129,7 +129,8 @@ struct Form<tour::Snapshot> {
   struct Plain {
     Copies<decltype(fieldsOf(std::declval<tour::Snapshot&>()))>::Type fields;  ///< without the consensus
     std::vector<int> from;
-    std::vector<int> to;
+    std::vector<std::array<std::int64_t, 1>>
+        spans;  ///< to the other end; wrapped, or they too would be differenced
     std::vector<float> shares;
   };
 

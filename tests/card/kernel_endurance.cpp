@@ -74,7 +74,7 @@ int main(int argc, char** argv) try {
     const Mishap& mishap = kMishaps[index % kMishaps.size()];
     const warps::CardRun run = runOnCard(kernels[index % kMishaps.size()], mishap.deadline, devices);
     const bool right = run.failure.find(mishap.failure) != std::string::npos && run.line == kBodyLine;
-    if (!right || index < std::ssize(kMishaps)) fmt::print("{}: {}\n", mishap.body, run.failure);
+    if (!right || index < std::ssize(kMishaps)) fmt::print(stderr, "{}: {}\n", mishap.body, run.failure);
     caught += right ? 1 : 0;
   }
   const warps::CardRun last = runOnCard(warps::starters().back().kernel(), 5, devices);
