@@ -173,7 +173,7 @@ class TestKernelTiming : public QObject {
     const warps::CardRun run = timedOnModel("  if (i < n) out[i] = in[i] + 1;\n", rig);
     QCOMPARE(run.failure, "");
     QCOMPARE(run.ms.size(), 24U);     // that fit into 100 ms
-    QCOMPARE(run.ms.front(), 4.009);  // after the first, and eight for the warm-up
+    QCOMPARE(run.ms.front(), 4.010);  // after the first, and nine for the warm-up
     QCOMPARE(rig.context.timings().size(), run.ms.size());
     QCOMPARE(rig.context.timings().front().work.name.view(), "mine.cu");
     QCOMPARE(run.bytes, 800);
