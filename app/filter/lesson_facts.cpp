@@ -48,6 +48,8 @@ class Skirts {
     return highest - peak_.decibels;
   }
 
+  double overshoot() const { return std::pow(10, peak_.decibels / 20) - 1; }
+
   double transitionHz() const {
     const int way = high_ < nyquist_ ? 1 : -1;
     const double foot = crossing(way > 0 ? high_ : low_, way, 0.1);
@@ -124,6 +126,7 @@ const FactTable<OneBand> kOfBand{
     {"level", [](const OneBand& b) { return level(b.result.levelDb); }},
     {"time", [](const OneBand& b) { return milliseconds(b.result.deviceMs); }},
     {"side-lobe", [](const OneBand& b) { return Fact{Unit::Decibels, Skirts(b.band, b.rate).sideLobeDb()}; }},
+    {"overshoot", [](const OneBand& b) { return Fact{Unit::Percent, Skirts(b.band, b.rate).overshoot()}; }},
     {"transition", [](const OneBand& b) { return Fact{Unit::Hertz, Skirts(b.band, b.rate).transitionHz()}; }},
 };
 // clang-format on

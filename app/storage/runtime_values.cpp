@@ -184,6 +184,7 @@ void storeCeilings(Fields& f, lab::Ceilings& ceilings) {
   storeDevice(f, "device", ceilings.device);
   f("memory", ceilings.memory, kRate);
   f("cache", ceilings.cache, kRate);
+  f("first_cache", ceilings.firstCache, kRate);
   f("to_card", ceilings.toCard, kRate);
   f("from_card", ceilings.fromCard, kRate);
   f("single_precision", ceilings.singlePrecision, kRate);

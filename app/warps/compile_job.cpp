@@ -22,7 +22,7 @@ class CompileJob final : public Job {
 }  // namespace
 
 warps::Kernel compiled(warps::Kernel kernel, const std::stop_token& stop) {
-  const std::span<const warps::Starter> all = warps::starters();
+  const std::span<const warps::Starter> all = warps::builtInKernels();
   const auto starter = std::ranges::find(all, kernel.source, &warps::Starter::source);
   warps::Kernel made =
       starter != all.end() ? starter->kernel() : compileKernel(kernel.name, kernel.source, stop);

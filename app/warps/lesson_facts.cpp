@@ -4,6 +4,7 @@
 
 #include "app/warps/verdict.h"
 #include "gpu/warps/annotations.h"
+#include "gpu/warps/card_run.h"
 
 namespace ks::app::facts {
 namespace {
@@ -31,6 +32,22 @@ const warps::Result& launched(const Results& results) {
   return result;
 }
 
+warps::RecordedTime recordedIn(const Results& results) {
+  const std::optional<warps::RecordedTime> time = warps::recordedTimeOf(*results.input.as<warps::Kernel>());
+  if (!time) refuse("only a built-in kernel that is unchanged, and not one of 'free', was recorded on a card");
+  return *time;
+}
+
+Fact recordedMs(const Results& results) {
+  const warps::RecordedTime time = recordedIn(results);
+  return {Unit::Milliseconds, time.failure.empty() ? time.ms : NAN};
+}
+
+Fact recordedOutcome(const Results& results) {
+  const warps::RecordedTime time = recordedIn(results);
+  return text(time.failure.empty() ? "its output was right" : time.failure);
+}
+
 // clang-format off
 const FactTable<Counts> kOfCounts{
     {"sectors", [](const Counts& c) { return count(c.sectors()); }},
@@ -53,6 +70,9 @@ const FactTable<Results> kOfLaunch{
     {"blocks", [](const Results& r) { return count(launched(r).launch.grid.count()); }},
     {"threads", [](const Results& r) { return count(launched(r).launch.block.count()); }},
     {"shared", [](const Results& r) { return Fact{Unit::Bytes, 1.0 * launched(r).report.sharedBytes}; }},
+    {"recorded-card", [](const Results& r) { return text(recordedIn(r).card); }},
+    {"recorded-time", recordedMs},
+    {"recorded-outcome", recordedOutcome},
 };
 
 const FactTable<warps::Fault> kOfFault{

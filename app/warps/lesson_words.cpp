@@ -57,8 +57,8 @@ class WarpsVocabulary final : public Vocabulary {
     const auto kernel = input.as<warps::Kernel>();
     if (usesItsPiece(*kernel))
       refuse("a lesson can take a piece only of a file; go back to the exercise's own data first");
-    const auto starter = std::ranges::find(warps::starters(), kernel->source, &warps::Starter::source);
-    if (starter != warps::starters().end()) return "load sample " + ui::text(starter->name);
+    const auto starter = std::ranges::find(warps::builtInKernels(), kernel->source, &warps::Starter::source);
+    if (starter != warps::builtInKernels().end()) return "load sample " + ui::text(starter->name);
     const QString path = lines::sparePath(spareFolder, warps::kSourceName);
     saveFile(path, QByteArray::fromStdString(kernel->source));
     return "load kernel " + asWord(path);

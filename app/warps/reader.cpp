@@ -23,8 +23,8 @@ namespace {
 
 warps::Kernel starterKernel(std::string_view name) {
   std::vector<SampleInfo> all;
-  for (const warps::Starter& starter : warps::starters()) all.push_back({starter.name, starter.title});
-  return warps::starters()[findSample(all, name)].kernel();
+  for (const warps::Starter& starter : warps::builtInKernels()) all.push_back({starter.name, starter.title});
+  return warps::builtInKernels()[findSample(all, name)].kernel();
 }
 
 warps::Kernel starterOfExercise(Reading& reading) {
@@ -102,7 +102,7 @@ class WarpsReader final : public InputReader {
   /// Each exercise's first starter. The page offers the others.
   std::span<const SampleInfo> samples() const override { return firsts_; }
   bool knowsSample(std::string_view name) const override {
-    return std::ranges::count(warps::starters(), name, &warps::Starter::name) > 0;
+    return std::ranges::count(warps::builtInKernels(), name, &warps::Starter::name) > 0;
   }
 
   Claim claim(const Reading& reading, const FileHead& head) const override {

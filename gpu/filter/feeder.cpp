@@ -103,7 +103,7 @@ void Feeder::decodeAhead(const std::stop_token& stop) {
   }
 }
 
-//! @card "decode audio" cpu
+//! @card "decode audio" cpu aside
 //! Reads and decodes the next chunk of the file on a thread of its own, while earlier chunks are filtered.
 //! The file is read in order, by one core, so a fast engine may end up waiting for it.
 // What two windows have in common is copied, so the file is read once and in order.

@@ -114,7 +114,7 @@ void addWide(PartitionedBank& plan, const Spectrum& piece, int delay, bool mirro
   }
 }
 
-//! @card "cut and transform taps" cpu double
+//! @card "cut and transform taps" cpu double aside
 //! Cuts long bands into pieces that fit a transform of 8,192 points, and transforms each once. Of a piece
 //! with no high frequencies, only a sixteenth of the spectrum is kept.
 void addBand(PartitionedBank& plan, const Cutter& cutter, const Band& band, int index) {

@@ -30,7 +30,7 @@ ComplexFft::Points HistoryMeter::Weigher::scratch(std::int64_t thread, int which
   return scratch_.view((2 * thread + which) * size_, size_);
 }
 
-//! @card "frequency weighting" cpu
+//! @card "frequency weighting" cpu aside
 //! Takes the input through the A or C weighting by overlap-save, for the Fast and Slow levels. The engine has
 //! filtered the same band, but its samples never leave the device.
 std::span<const float> HistoryMeter::Weigher::run(Context& context, const Feed& feed) const {
@@ -137,7 +137,7 @@ void HistoryMeter::add(const Feed& feed, int channel) {
   detect(channel);
 }
 
-//! @card "energy per millisecond" cpu
+//! @card "energy per millisecond" cpu aside
 //! Sums the squares of each millisecond of the input, so that the detectors need only a thousand steps a
 //! second.
 void HistoryMeter::sumSquares(std::span<const float> samples, Range chunk) {
@@ -156,7 +156,7 @@ void HistoryMeter::sumSquares(std::span<const float> samples, Range chunk) {
                          divideUp(std::ssize(energies_), kStepsPerTask), sum);
 }
 
-//! @card "time weighting" cpu
+//! @card "time weighting" cpu aside
 //! Takes each millisecond's energy through the Fast and Slow detectors of a sound level meter. Each level
 //! depends on the one before, so a channel is the work of one core.
 void HistoryMeter::detect(int channel) {

@@ -27,7 +27,7 @@ void LevelAccumulator::add(const Overview& overview, Range chunk, int channels, 
   result.peakDb = meter_.level().peakDb;
 }
 
-//! @card "summarise input" cpu
+//! @card "summarise input" cpu aside
 //! Finds the lowest sample, the highest and the energy in each bin of the input, for its waveform and level.
 //! It reads each sample once and does little with it.
 std::span<const Bin> summariseInput(Context& context, const Feed& feed, std::int64_t binFrames,

@@ -24,7 +24,7 @@ Blocks Blocks::forFilter(int half, std::int64_t frames, int size) {
   return {size, half};
 }
 
-//! @card "transform taps" cpu double
+//! @card "transform taps" cpu double aside
 //! Transforms each band's taps once, in double precision, to get the gains by which every block's spectrum is
 //! multiplied.
 HostBuffer<float> spectralGains(Context& context, std::span<const Band> bands, int size) {

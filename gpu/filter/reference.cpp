@@ -12,10 +12,15 @@ namespace {
 
 constexpr std::int64_t kGroup = Reference::kGroup;
 
-//! @card "reference (double)" cpu double
+//! @card "reference (double)" cpu double aside
+//! Checks the method's result on an excerpt. It is the definition of the filter: each output is the sum of
+//! every tap times a sample, in double precision.
+//! @loads 8 bytes for 2 operations: a sample for each multiply-add
+//! @card "reference (double)" cpu method=reference double
 //! The definition of the filter: each output is the sum of every tap times a sample, in double precision. It
 //! works on 32 neighbouring outputs at once, in vector instructions and on all cores. It uses the processor
 //! well and is still slow, because the work grows with the number of taps.
+//! @loads 8 bytes for 2 operations: a sample for each multiply-add
 /// kGroup neighbouring outputs. Each is a plain sum in the order of the taps; doing several side by side only
 /// keeps the processor busy.
 void convolve(std::span<const double> taps, const double* input, double* output) {

@@ -24,7 +24,7 @@ void addSegment(const RealFft& fft, std::span<const float> segment, std::span<co
   for (std::size_t bin = 0; bin < power.size(); ++bin) power[bin] += scale * std::norm(spectrum[bin]);
 }
 
-//! @card "input spectrum" cpu double
+//! @card "input spectrum" cpu double aside
 //! Averages the power spectra of windowed segments of the input (Welch's method), in double precision on one
 //! thread.
 std::vector<double> welchPower(Context& context, const Signal& signal, Range range, int size) {

@@ -36,7 +36,7 @@ std::complex<double> weightingResponse(Weighting weighting, double hertz) {
   return network(weighting, hertz) / std::abs(network(weighting, 1000));
 }
 
-//! @card "weight the bands" cpu
+//! @card "weight the bands" cpu aside
 //! Makes a second copy of each band with the A or C weighting in its taps, so that weighted levels need no
 //! separate filter on the audio.
 Band weigh(Context& context, const Band& band, Weighting weighting, int sampleRate) {

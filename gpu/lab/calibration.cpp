@@ -70,14 +70,23 @@ Ceilings calibrateCpu(Context& context) {
              });
   ceilings.memory = std::max(copying, reading(share));
   ceilings.cache = reading(kCachedWords);
+  ceilings.firstCache = reading(kCachedWords / 8);
   return ceilings;
+}
+
+Ceilings settled(const std::function<Ceilings()>& measure) {
+  constexpr int kMostAttempts = 3;
+  Ceilings best = measure();
+  for (int attempt = 1; attempt < kMostAttempts && contradicts(best); ++attempt)
+    best = bestOf(best, measure());
+  return withoutContradictions(best);
 }
 
 Ceilings calibrate(Context& context) {
 #ifdef KS_WITH_CUDA
-  if (context.device().backend == Backend::Cuda) return calibrateCard(context);
+  if (context.device().backend == Backend::Cuda) return settled([&context] { return calibrateCard(context); });
 #endif
-  return calibrateCpu(context);
+  return settled([&context] { return calibrateCpu(context); });
 }
 
 }  // namespace ks::lab

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "gpu/lab/ceilings.h"
 #include "gpu/runtime/context.h"
 
@@ -9,7 +11,10 @@ namespace ks::lab {
 /// if a loop gives a wrong result, since its rate would then mean nothing.
 Ceilings calibrate(Context& context);
 
-// The two halves of that.
+/// Measures again while the rates contradict each other, and in the end withholds those that still do.
+Ceilings settled(const std::function<Ceilings()>& measure);
+
+// One measurement.
 Ceilings calibrateCpu(Context& context);
 Ceilings calibrateCard(Context& context);
 

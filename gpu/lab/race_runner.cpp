@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
 #include <utility>
 
 #include "gpu/lab/own_rungs.h"
@@ -127,6 +128,7 @@ void RaceRunner::beginLap() {
   rungContext_->clock() = Stopwatch();
   rungContext_->clock().pause();
   lap_ = {};
+  if (lapNumber_ > 0) lapFrames_.emplace_back();
   kernelMs_ = done_ = 0;
 }
 
@@ -150,7 +152,7 @@ void RaceRunner::stride() {
   const double patienceMs = 1e3 * options_.patienceSeconds;
   if (lapNumber_ == 1 && divisible && mark.ms > patienceMs) rung_.share = done_;
   const bool ended = done_ >= rung_.share || (lapNumber_ == 0 && mark.ms > patienceMs / 3);
-  if (lapNumber_ == 1 && race_.contest == Contest::Tours) keepFrame(ended);
+  if (lapNumber_ > 0 && race_.contest == Contest::Tours) keepFrame(ended);
   if (!ended) return;
 
   if (lapNumber_ > 0) {
@@ -162,7 +164,7 @@ void RaceRunner::stride() {
 
 void RaceRunner::keepFrame(bool last) {
   const Mark& now = lap_.marks.back();
-  std::vector<Frame>& frames = rung_.frames;
+  std::vector<Frame>& frames = lapFrames_.back();
   if (race_.problem->size() > kMostFramedCities) return;
   if (!frames.empty() && (now.value >= framedLength_ || (!last && now.ms < kFrameSpacing * frames.back().ms)))
     return;
@@ -170,7 +172,19 @@ void RaceRunner::keepFrame(bool last) {
   frames.push_back({now.ms, std::make_shared<const std::vector<int>>(trial_->order())});
 }
 
+/// So that the maps and the curves end at the length that the table gives.
+void RaceRunner::putMedianLapFirst() {
+  std::vector<std::size_t> ranks(rung_.laps.size());
+  std::iota(ranks.begin(), ranks.end(), 0);
+  std::ranges::stable_sort(ranks, {}, [this](std::size_t lap) { return rung_.laps[lap].quality; });
+  const std::size_t median = ranks[(ranks.size() - 1) / 2];
+  std::swap(rung_.laps.front(), rung_.laps[median]);
+  rung_.frames = std::move(lapFrames_[median]);
+}
+
 void RaceRunner::endRung() {
+  if (race_.contest == Contest::Tours && !rung_.laps.empty()) putMedianLapFirst();
+  lapFrames_.clear();
   trial_.reset();
   rungContext_.reset();
   race_.rungs.push_back(std::exchange(rung_, {}));

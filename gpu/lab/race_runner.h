@@ -43,6 +43,7 @@ class RaceRunner {
   void beginLap();
   void stride();
   void keepFrame(bool last);
+  void putMedianLapFirst();
   void endRung();
 
   Context& context_;
@@ -59,6 +60,7 @@ class RaceRunner {
   Lap lap_;
   double kernelMs_ = 0;
   double done_ = 0;
+  std::vector<std::vector<Frame>> lapFrames_;
   double framedLength_ = 0;
 };
 

@@ -92,6 +92,7 @@ void Reference::embedPrototypes() {
 //! The definition: one sample at a time is measured against every prototype, in double precision on one core.
 //! Every sample reads all the prototypes again, and each distance is a plain loop. It is there to be right,
 //! and the other methods are tested against it.
+//! @loads 16 bytes for 3 operations: a value of each vector for each term
 void Reference::measure(int row) {
   context_.checkStop();
   space_.load(row, loaded_.data());

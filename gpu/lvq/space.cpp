@@ -61,7 +61,7 @@ Space::Space(Context& context, const Dataset& dataset, const Scaling& scaling, s
       floats_(context, "Scaled samples", bytes_.empty() ? static_cast<std::size_t>(rows_) * features_ : 0) {
   if (bytes_.empty()) {
     const auto values = static_cast<double>(floats_.size());
-    //! @card "Scale samples" cpu double
+    //! @card "Scale samples" cpu double aside
     //! Scales every feature of every sample and stores it in single precision, once, on one thread.
     context.stage({"Scale samples", values * (sizeof(double) + sizeof(float)), 2 * values}, [&] {
       float* next = floats_.data();

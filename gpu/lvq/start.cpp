@@ -97,7 +97,7 @@ class ClassStart {
   std::size_t next_ = 0;
 };
 
-//! @card "Principal directions" cpu
+//! @card "Principal directions" cpu aside
 //! Starts GMLVQ's projection along the directions in which the samples vary most, found in six rounds of
 //! iteration.
 std::vector<float> startProjection(Context& context, const Space& space, const Layout& layout) {
@@ -124,7 +124,7 @@ void startModel(Context& context, const Dataset& dataset, const Space& space, co
   for (const int row : layout.trainRows) rowsOf[dataset.labels[row]].push_back(row);
 
   const HostRows prototypes(context, "Starting prototypes", layout.plan.prototypes, space.features());
-  //! @card "Place prototypes" cpu
+  //! @card "Place prototypes" cpu aside
   //! Puts each class's prototypes on its clusters, its mean or some of its samples. Each class is one task,
   //! so few classes keep few cores busy.
   context.parallelStage({"Place prototypes"}, std::ssize(rowsOf), [&](std::int64_t label, int) {

@@ -28,7 +28,7 @@ std::uint64_t hilbertKey(std::uint32_t x, std::uint32_t y) {
 
 }  // namespace
 
-//! @card "make start tours" cpu
+//! @card "make start tours" cpu aside
 //! Orders the cities along Hilbert curves at different angles, one for each task. A sort is all it takes to
 //! get a tour that is far shorter than a random one.
 std::vector<int> hilbertOrder(const Context& context, std::span<const MapPoint> points, double angle) {

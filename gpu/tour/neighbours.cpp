@@ -130,7 +130,7 @@ class NeighbourSet {
 
 }  // namespace
 
-//! @card "find neighbours" cpu
+//! @card "find neighbours" cpu aside
 //! Lists eight near cities for each city, from the k-d tree or, for a matrix, from its whole row. Moves join
 //! a city only to these, which spares the search nearly all hopeless ones. The cities do not depend on each
 //! other, so all cores share them.
@@ -139,7 +139,7 @@ void findNeighbours(Context& context, std::span<const City> sites, std::span<con
   const auto late = [&] { return context.clock().seconds() > deadline; };
   const Cloud cloud{context, sites};
   std::optional<Tree> tree;
-  //! @card "build k-d tree" cpu
+  //! @card "build k-d tree" cpu aside
   //! Splits the cities in two again and again, on one thread, until each leaf has 16 at most. A search for
   //! neighbours then visits a few leaves and not every city.
   if (!late())

@@ -80,7 +80,7 @@ SearchSpace::SearchSpace(Context& context, const Problem& problem, std::span<con
   smoothSpacing(raw.view());
 }
 
-//! @card "measure sites" cpu
+//! @card "measure sites" cpu aside
 //! Centres and scales the cities, and stores them in single precision, so that the search can measure edges
 //! in whole numbers.
 // Whole-number rules keep their unit where it fits, so that the search rounds as the rule does. Exact rules

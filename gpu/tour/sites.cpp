@@ -49,7 +49,7 @@ Sites::Sites(const Context& context, const Problem& problem)
   tiePlaces(legs);
 }
 
-//! @card "number along Hilbert curve" cpu
+//! @card "number along Hilbert curve" cpu aside
 //! Sorts the cities along a Hilbert curve and numbers them in that order. Cities that are near on the map are
 //! then mostly near in memory, which helps every later stage's cache.
 void Sites::groupCities(const Context& context, const Problem& problem) {

@@ -11,7 +11,7 @@
 namespace ks::warps {
 
 std::optional<RecordedTime> recordedTimeOf(const Kernel& kernel) {
-  const std::span<const Starter> all = starters();
+  const std::span<const Starter> all = builtInKernels();
   const auto starter = std::ranges::find(all, kernel.source, &Starter::source);
   if (starter == all.end() || kernel.exercise) return std::nullopt;
   std::istringstream rows{std::string(kStarterTimes)};
@@ -24,6 +24,7 @@ std::optional<RecordedTime> recordedTimeOf(const Kernel& kernel) {
     if (name != starter->name || starter->ptx.find(digest) == std::string_view::npos) continue;
     RecordedTime time{card};
     std::from_chars(ms.data(), ms.data() + ms.size(), time.ms);
+    if (time.ms == 0) std::getline(cells, time.failure);
     for (Size size; cells >> size.name >> size.value;) time.sizes.push_back(size);
     return time;
   }

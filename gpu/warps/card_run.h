@@ -31,9 +31,10 @@ struct RecordedTime {
   std::string card;
   std::vector<Size> sizes;
   double ms = 0;
+  std::string failure;  ///< as a clause, in place of the time and the sizes
 };
 
-/// None unless the source is a starter's, to the letter.
+/// None unless the source is a built-in kernel's, to the letter.
 std::optional<RecordedTime> recordedTimeOf(const Kernel& kernel);
 
 /// Under which its launches are timed: as much of its own name as fits.

@@ -46,6 +46,9 @@ struct Starter {
 /// By exercise, and within each from naive to tuned. The first is the default.
 std::span<const Starter> starters();
 
+/// The starters, and then the kernels that only lessons show. Those have no summary, and most have a mistake.
+std::span<const Starter> builtInKernels();
+
 /// The launch that the source's comment asks for, on its exercise's inputs. Throws Refusal.
 Launch launchOf(const Kernel& kernel);
 

@@ -20,7 +20,7 @@ Starter starterOf(std::string_view name, std::string_view title, std::string_vie
 std::span<const BuiltInExercise> builtInExercises() {
   static const std::vector<BuiltInExercise> all = [] {
     std::vector<BuiltInExercise> each;
-    for (const std::string_view name : {"free", "fir", "nearest", "tour-lengths", "transpose", "sum"}) {
+    for (const std::string_view name : {"free", "fir", "nearest", "tour-lengths", "scale", "transpose", "sum"}) {
       const EmbeddedFile& found = *std::ranges::find(exerciseFiles(), name, &EmbeddedFile::name);
       const auto file = std::make_shared<const ExerciseFile>(
           ExerciseFile{std::string(found.source), std::string(found.ptx)});
@@ -42,6 +42,11 @@ Kernel Starter::kernel() const {
 }
 
 std::span<const Starter> starters() {
+  const std::span<const Starter> all = builtInKernels();
+  return {all.begin(), std::ranges::find_if(all, [](const Starter& each) { return each.summary.empty(); })};
+}
+
+std::span<const Starter> builtInKernels() {
   static const std::array all{
       starterOf("free-coalescing", "Coalescing", "Lanes that read far apart fetch bytes that nobody uses."),
       starterOf("free-banks", "Bank conflicts", "Lanes that want different words of one bank take turns."),
@@ -63,6 +68,9 @@ std::span<const Starter> starters() {
       starterOf("tour-lengths-warp", "A warp for each tour",
                 "The lanes read neighbouring stops of one tour."),
       starterOf("tour-lengths-shared", "Shared cities", "The scattered reads go to shared memory."),
+      starterOf("scale-columns", "Down the columns", "Each lane of a warp takes a sector of its own."),
+      starterOf("scale-narrow", "Four columns wide", "A warp uses half of each sector that it fetches."),
+      starterOf("scale-rows", "Along the rows", "A warp reads and writes 32 floats side by side."),
       starterOf("transpose-naive", "Naive", "The loads coalesce, and the stores cannot."),
       starterOf("transpose-tiled", "Shared tile",
                 "Both coalesce, but a column of the tile lies in one bank."),
@@ -71,7 +79,11 @@ std::span<const Starter> starters() {
       starterOf("sum-interleaved", "Interleaved tree", "A tree in shared memory, with most lanes idle."),
       starterOf("sum-sequential", "Sequential tree", "The same tree, with the threads at work side by side."),
       starterOf("sum-shuffle", "Shuffles",
-                "Each thread adds many elements, and each warp adds by shuffles.")};
+                "Each thread adds many elements, and each warp adds by shuffles."),
+      // Those of the folder `lessons`.
+      starterOf("scale-greedy", "Unused shared memory", {}), starterOf("sum-lucky", "Right by luck", {}),
+      starterOf("sum-unlucky", "Twice the size", {}), starterOf("fir-overrun", "One tap too many", {}),
+      starterOf("fir-hasty", "No barrier", {})};
   return all;
 }
 

@@ -3,7 +3,6 @@
 #include <QBuffer>
 #include <QHashFunctions>
 #include <QPdfWriter>
-#include <QPlainTextEdit>
 #include <QScopedValueRollback>
 #include <QTableView>
 #include <algorithm>
@@ -98,7 +97,7 @@ class Figure {
     const auto shown = [](const auto& parts) { return std::ranges::count_if(parts, &QWidget::isVisible); };
     const bool busy =
         shown(widget_.findChildren<QWidget*>("card")) >= 3 ||
-        shown(widget_.findChildren<QTableView*>()) + shown(widget_.findChildren<QPlainTextEdit*>()) >
+        shown(widget_.findChildren<QTableView*>()) + shown(widget_.findChildren<QWidget*>("kernelSource")) >
             shown(widget_.findChildren<BarTable*>());
     return pose_.leastSize().expandedTo({busy && !ownSize_ ? kLeastBusyWidth : 1, 1});
   }

@@ -41,6 +41,12 @@ void Plot::refresh() {
 }
 
 void Plot::colourFrame() {
+  constexpr int kLeastHeightForTitles = 120;
+  if (titles_) {
+    const bool roomy = height() >= kLeastHeightForTitles;
+    xAxis->setLabel(roomy || figureMode ? titles_->first : QString());
+    yAxis->setLabel(roomy ? titles_->second : QString());
+  }
   setBackground(theme().card);
   xAxis->setBasePen(theme().border);
   for (QCPAxis* axis : {xAxis, yAxis}) {

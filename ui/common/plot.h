@@ -3,6 +3,7 @@
 #include <qcustomplot.h>
 
 #include <functional>
+#include <optional>
 
 #include "ui/common/throttle.h"
 
@@ -27,6 +28,9 @@ class Plot : public QCustomPlot {
   /// Sets pens and brushes from `theme()`. Called before each redraw.
   virtual void colourGraphs() = 0;
 
+  /// A low plot on screen does without them, and goes by its card's heading.
+  void setTitles(const QString& across, const QString& up) { titles_ = {across, up}; }
+
   /// Has `axis` write its ticks with `label`.
   template <class Ticker>
   static QSharedPointer<Ticker> labelTicks(QCPAxis* axis, const std::function<QString(double)>& label) {
@@ -50,6 +54,7 @@ class Plot : public QCustomPlot {
  private:
   void colourFrame();
 
+  std::optional<std::pair<QString, QString>> titles_;
   bool stale_ = true;
   Throttle repaint_;
 };

@@ -48,14 +48,14 @@ void BankPlot::setOptions(const ResponseOptions& options) {
   const ResponseOptions old = std::exchange(options_, options);
   if (old.kind != options.kind || old.zoom != options.zoom || old.causal != options.causal)
     movedX_ = movedY_ = false;
-  if (old.inTime() != options.inTime()) setUpAxes();
+  if (old.inOctaves() != options.inOctaves()) setUpAxes();
   redraw();
 }
 
 void BankPlot::setUpAxes() {
-  xAxis->setScaleType(options_.inTime() ? QCPAxis::stLinear : QCPAxis::stLogarithmic);
+  xAxis->setScaleType(options_.inOctaves() ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
   xAxis->setRange(10, 24000);
-  if (options_.inTime()) {
+  if (!options_.inOctaves()) {
     labelTicks<QCPAxisTicker>(xAxis, writeTick)->setTickCount(8);
   } else {
     labelTicks<DecadeTicker>(xAxis, writeHertzTick)->setTickCount(8);

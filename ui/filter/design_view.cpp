@@ -11,7 +11,7 @@ namespace {
 using Kind = ResponseOptions::Kind;
 using Zoom = ResponseOptions::Zoom;
 
-constexpr int kHeaderWidth = 880;  // with less room it takes two rows
+constexpr int kHeaderWidth = 940;  // with less room it takes two rows
 
 struct KindInfo {
   const char* id;
@@ -20,13 +20,14 @@ struct KindInfo {
 };
 
 // In the order of Kind.
-constexpr std::array<KindInfo, 6> kKinds{
+constexpr std::array<KindInfo, 7> kKinds{
     {{"plotMagnitude", "Magnitude", "How much of each frequency every band lets through."},
      {"plotPhase", "Phase", "How far the filters turn each frequency."},
      {"plotGroupDelay", "Group delay", "How long the filters hold each frequency back."},
      {"plotImpulse", "Impulse", "The chosen band's answer to one click, which is its taps."},
      {"plotStep", "Step", "The chosen band's answer to a sudden, lasting rise."},
-     {"plotSum", "Sum", "All the bands together, which shows gaps and overlaps."}}};
+     {"plotSum", "Sum", "All the bands together, which shows gaps and overlaps."},
+     {"plotLinear", "Linear", "The chosen band's gain on linear axes, which shows its ripple and overshoot."}}};
 
 QAction* makeCommand(QObject* owner, const char* id, const QString& title, const QList<QKeySequence>& keys,
                      const QString& help) {
@@ -72,7 +73,7 @@ DesignView::DesignView()
                "Left and Right choose a band, and Delete removes it. Ctrl and the arrows move a pointer, and "
                "Shift+Enter takes hold of an edge or a cursor.");
   commands_.more->setMenu(new QMenu(this));
-  zoomOfKind_[static_cast<int>(Kind::Phase)] = Zoom::Band;
+  for (const Kind kind : {Kind::Phase, Kind::Linear}) zoomOfKind_[static_cast<int>(kind)] = Zoom::Band;
   readout_->setObjectName("designReadout");
   note_->setObjectName("designNote");
   note_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -183,7 +184,7 @@ void DesignView::applyOptions() {
     bool applies = true;
     if (option == &ResponseOptions::mask || option == &ResponseOptions::input)
       applies = options_.kind == Kind::Magnitude;
-    if (option == &ResponseOptions::causal) applies = !options_.inDecibels();
+    if (option == &ResponseOptions::causal) applies = !options_.inDecibels() && options_.kind != Kind::Linear;
     if (option == &ResponseOptions::measured) applies = options_.kind != Kind::Sum;
     button->setHidden(!applies);
   }

@@ -70,7 +70,7 @@ class DesignView : public QFrame {
   ElidedLabel* note_ = new ElidedLabel("muted");
 
   ResponseOptions options_;
-  std::array<ResponseOptions::Zoom, 6> zoomOfKind_{};
+  std::array<ResponseOptions::Zoom, 7> zoomOfKind_{};
   QString refusal_;
   bool editable_ = false;
 };

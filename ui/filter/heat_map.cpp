@@ -88,6 +88,8 @@ void HeatMap::paintContent(QPainter& painter) {
 void HeatMap::paintLabels(QPainter& painter) const {
   const int bands = traces().bands();
   const double height = 1.0 * plot().height() / bands;
+  painter.setPen(theme().muted);
+  painter.drawText(QRect(0, 0, 2 * plot().left(), topMargin() - 2), Qt::AlignVCenter, "Band (Hz)");
   painter.setPen(theme().text);
   for (int band = 0; band < bands; ++band) {
     if (!traces().names.labelled(band, height, 11.5)) continue;

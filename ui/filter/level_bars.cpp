@@ -114,6 +114,13 @@ void LevelBars::paintEvent(QPaintEvent* /*event*/) {
   if (bands > 0) painter.fillRect(place.box(chosen_, 1, 1000, 0, height()), withAlpha(theme().hover, 0.55));
   paintGrid(painter);
   if (bands == 0) return;
+  if (titleHeight() > 0) {
+    painter.setPen(theme().muted);
+    painter.drawText(rect(), Qt::AlignLeft | Qt::AlignTop,
+                     "Level (" + calibration_.unit(levels_.weighting) + "): Leq solid, peak pale");
+    painter.drawText(QRect(plot().left(), 0, place.right - plot().left(), height()),
+                     Qt::AlignHCenter | Qt::AlignBottom, "Band (Hz)");
+  }
 
   int room = 0;
   for (const QString& label : names_.labels)

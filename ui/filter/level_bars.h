@@ -33,7 +33,8 @@ class LevelBars : public QWidget {
   void leaveEvent(QEvent* event) override;
 
  private:
-  QRect plot() const { return rect().adjusted(BandColumns::kGutter, 8, 0, -18); }
+  int titleHeight() const { return height() >= 150 ? 14 : 0; }
+  QRect plot() const { return rect().adjusted(BandColumns::kGutter, 8 + titleHeight(), 0, -18 - titleHeight()); }
   double yOf(double dbfs) const;
   void fitScale();
   void paintGrid(QPainter& painter) const;

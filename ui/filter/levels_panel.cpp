@@ -10,17 +10,18 @@ LevelsPanel::LevelsPanel(const FilterActions& actions)
     : actions_(actions), spectra_(new SpectrumPlot([this](const QString& readout) {
         spectraCard_->setCaption(readout.isEmpty() ? spectraScope_ : readout);
       })) {
+  auto* row = new QHBoxLayout(mixer_);
+  row->setContentsMargins({});
+  row->setSpacing(0);
+  row->addWidget(faders_, 1);
+  row->addWidget(makeEditor());
+  markChrome({mixer_});
   auto* body = new QWidget;
-  auto* grid = new QGridLayout(body);
-  grid->setContentsMargins(0, 0, 0, 2);
-  grid->setSpacing(0);
-  grid->addWidget(bars_, 0, 0, 1, 2);
-  grid->addWidget(faders_, 1, 0);
-  editor_ = makeEditor();
-  grid->addWidget(editor_, 1, 1);
-  grid->setRowStretch(0, 8);
-  grid->setRowStretch(1, 5);
-  grid->setColumnStretch(0, 1);
+  auto* column = new QVBoxLayout(body);
+  column->setContentsMargins(0, 0, 0, 2);
+  column->setSpacing(0);
+  column->addWidget(bars_, 8);
+  column->addWidget(mixer_, 5);
   levelsCard_ = new Card("Band levels and gains", body);
   spectraCard_ = new Card("Spectrum", spectra_);
   const QString use =
@@ -70,12 +71,10 @@ QWidget* LevelsPanel::makeEditor() {
   styleDecibelField(*decibels_, -120, 60, " dB");
 
   auto* editor = new QWidget;
-  markChrome({slotName_, decibels_});
   editor->setFixedWidth(BandColumns::kTotalsWidth);
   auto* grid = new QGridLayout(editor);
   grid->setContentsMargins(kGap + 2, 0, 0, 2);
   grid->setSpacing(4);
-  grid->addWidget(makeLabel("solid: Leq\npale: peak", "muted"), 0, 0, 1, 2, Qt::AlignTop | Qt::AlignHCenter);
   grid->setRowStretch(0, 1);
   grid->addWidget(slotName_, 1, 0, 1, 2);
   grid->addWidget(decibels_, 2, 0, 1, 2);
@@ -142,9 +141,7 @@ void LevelsPanel::showCaptions() {
 }
 
 void LevelsPanel::setCompact(bool compact) {
-  faders_->setHidden(compact);
-  editor_->setHidden(compact);
-  static_cast<QGridLayout*>(editor_->parentWidget()->layout())->setRowStretch(1, compact ? 0 : 5);
+  mixer_->setHidden(compact);
 }
 
 }  // namespace ks::ui

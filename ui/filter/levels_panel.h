@@ -46,7 +46,7 @@ class LevelsPanel : public QWidget {
   Calibration calibration_;
   QString levelsScope_;
   QString spectraScope_;
-  QWidget* editor_ = nullptr;
+  QWidget* mixer_ = new QWidget;
 };
 
 }  // namespace ks::ui

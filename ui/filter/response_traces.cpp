@@ -76,6 +76,11 @@ QCPRange ResponseTraces::limits() const {
 QCPRange ResponseTraces::home() const {
   const QCPRange all = limits();
   if (options_.inTime()) return all;
+  if (options_.kind == Kind::Linear) {
+    const double reach = (std::min(band().highHz, all.upper) - band().lowHz) * (options_.zoom == Zoom::Band ? 1 : 0.25);
+    if (options_.zoom == Zoom::Bank) return all;
+    return {std::max(all.lower, band().lowHz - reach), std::min(all.upper, band().highHz + reach)};
+  }
   if (options_.zoom == Zoom::Bank) {
     const filter::Band& lowest = picture_.bands.front()->band;
     const double first = lowest.lowHz > 0 ? lowest.lowHz : lowest.highHz / 4;
@@ -133,6 +138,7 @@ QString ResponseTraces::yTitle() const {
   if (options_.kind == Kind::Magnitude && options_.input && !input_.hertz.empty())
     return "Gain (dB), input (dBFS)";
   if (options_.inDecibels()) return "Gain (dB)";
+  if (options_.kind == Kind::Linear) return "Gain (factor)";
   if (options_.inTime()) return "Amplitude";
   return options_.kind == Kind::Phase ? "Phase (degrees)" : "Group delay (ms)";
 }
@@ -146,6 +152,7 @@ double ResponseTraces::valueOf(const filter::CloseUp& filter, double x) const {
   }
   const double decibels = filter.response.decibels(x);
   if (options_.inDecibels()) return decibels;
+  if (options_.kind == Kind::Linear) return std::pow(10, decibels / 20);
   if (decibels < filter.peakDb - kPhaseDepthDb) return NAN;
   const int latency = options_.causal ? filter.latency : 0;
   if (options_.kind == Kind::Phase)
@@ -171,7 +178,7 @@ QString ResponseTraces::writeX(double x) const {
 
 QString ResponseTraces::writeY(double y) const {
   if (std::isnan(y)) return "–";
-  if (options_.inTime()) return QString::number(y, 'g', 6).replace('-', QChar(u'−'));
+  if (!options_.inOctaves()) return QString::number(y, 'g', 6).replace('-', QChar(u'−'));
   if (options_.inDecibels()) return (y <= filter::kSilenceDb ? "−∞" : formatFixed(y, 2)) + " dB";
   return options_.kind == Kind::Phase ? formatFixed(y, 1) + "°" : formatFixed(y, 3) + " ms";
 }
@@ -191,6 +198,8 @@ QString ResponseTraces::summary() const {
 Points ResponseTraces::overFrequency(const filter::CloseUp& filter, QCPRange x, int pixels) const {
   std::vector<double> hertz = filter::logarithmicSteps(x.lower, x.upper, pixels);
   if (options_.inDecibels()) return pointsOf(filter.response.curve(std::move(hertz)), x.lower, x.upper);
+  for (std::size_t index = 0; !options_.inOctaves() && index < hertz.size(); ++index)
+    hertz[index] = std::lerp(x.lower, x.upper, static_cast<double>(index) / static_cast<double>(hertz.size() - 1));
   Points points;
   for (const double at : hertz) points.emplace_back(at, valueOf(filter, at));
   return points;
@@ -265,7 +274,7 @@ std::vector<ResponseTrace> ResponseTraces::traces(QCPRange x, int pixels) const 
     addSums(traces, x, pixels);
     return traces;
   }
-  if (!options_.inDecibels() && !options_.inTime()) addDelays(traces);
+  if (!options_.inDecibels() && options_.inOctaves()) addDelays(traces);
 
   const auto sample = [&](const filter::CloseUp& filter) {
     return options_.inTime() ? overTime(filter, x, pixels) : overFrequency(filter, x, pixels);

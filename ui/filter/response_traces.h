@@ -7,7 +7,7 @@
 namespace ks::ui {
 
 struct ResponseOptions {
-  enum class Kind { Magnitude, Phase, GroupDelay, Impulse, Step, Sum };
+  enum class Kind { Magnitude, Phase, GroupDelay, Impulse, Step, Sum, Linear };
   enum class Zoom { Bank, Band, PassBand };
 
   Kind kind = Kind::Magnitude;
@@ -20,6 +20,7 @@ struct ResponseOptions {
   bool cursors = false;
 
   bool inTime() const { return kind == Kind::Impulse || kind == Kind::Step; }
+  bool inOctaves() const { return !inTime() && kind != Kind::Linear; }
   bool inDecibels() const { return kind == Kind::Magnitude || kind == Kind::Sum; }
 };
 

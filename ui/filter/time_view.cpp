@@ -110,9 +110,12 @@ void TimeView::paintRuler(QPainter& painter) const {
     const QString label = timeline_.clock(frame, step);
     const int half = painter.fontMetrics().horizontalAdvance(label) / 2 + 1;
     painter.setPen(theme().muted);
-    if (x >= half && x + half <= width())
+    if (x - half >= kGutter - 24 && x + half <= width())
       painter.drawText(QRect(x - half, area.bottom() + 7, 2 * half, 13), Qt::AlignCenter, label);
   }
+
+  painter.setPen(theme().muted);
+  painter.drawText(QRect(0, area.bottom() + 7, kGutter, 13), Qt::AlignLeft | Qt::AlignVCenter, "Time");
 
   // The ruler's edge stands for the whole recording, and shows which part of it is in view.
   painter.fillRect(area.left(), area.bottom() + 1, area.width(), timeline_.zoomed() ? 3 : 1, theme().border);

@@ -33,6 +33,8 @@ class BandWaves : public TimeView {
   void paintContent(QPainter& painter) override;
   QString readout(QPoint point) const override;
 
+  int topMargin() const override { return 14; }
+
   double laneHeight() const;
   double enlargement() const;
   std::optional<int> bandAt(int y) const;

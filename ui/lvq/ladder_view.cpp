@@ -127,6 +127,7 @@ void paintAxis(QPainter& painter, const Axis& axis, const QRectF& header, double
     write(painter, {x - kLabelWidth / 2, header.top(), kLabelWidth, header.height()}, Qt::AlignHCenter, label,
           smallFont(), theme().muted);
   }
+  write(painter, header, Qt::AlignLeft, "Logarithmic time", smallFont(), theme().muted);
   for (int column = 0; const char* title : {"Time", "Calls", "Speed-up", "Winners"})
     write(painter, cellRect(header, column++), Qt::AlignRight, title, smallFont(), theme().muted);
 }

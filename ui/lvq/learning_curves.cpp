@@ -37,13 +37,14 @@ class EpochTicker : public QCPAxisTicker {
 /// One figure of a Score, for both kinds of rows.
 class ScorePlot : public Plot {
  public:
-  ScorePlot(double lvq::Score::*figure, Qt::Alignment legendAt, const std::function<QString(double)>& label)
+  ScorePlot(const QString& title, double lvq::Score::*figure, Qt::Alignment legendAt, const std::function<QString(double)>& label)
       : figure_(figure) {
+    setTitles("Epoch", title);
     addGraph()->setName("train");
     addGraph()->setName("test");
     labelTicks<EpochTicker>(xAxis, [](double place) { return QString::number(place * place); });
     labelTicks<QCPAxisTicker>(yAxis, label)->setTickCount(3);
-    axisRect()->setMinimumMargins({42, 7, 14, 0});  // the two epoch axes line up
+    axisRect()->setMinimumMargins({56, 7, 14, 0});  // the two epoch axes line up
     axisRect()->insetLayout()->setInsetAlignment(0, legendAt | Qt::AlignRight);
     axisRect()->insetLayout()->setMargins({2, 2, 2, 2});
     legend->setFont(smallFont());
@@ -91,9 +92,9 @@ class ScorePlot : public Plot {
 };
 
 LearningCurves::LearningCurves()
-    : plots_{new ScorePlot(&lvq::Score::accuracy, Qt::AlignBottom,
+    : plots_{new ScorePlot("Accuracy", &lvq::Score::accuracy, Qt::AlignBottom,
                            [](double share) { return QString::number(100 * share, 'g', 4) + "%"; }),
-             new ScorePlot(&lvq::Score::loss, Qt::AlignTop,
+             new ScorePlot("Loss", &lvq::Score::loss, Qt::AlignTop,
                            [](double loss) { return QString::number(loss, 'g', 3); })},
       cards_{new Card("Accuracy", plots_[0]), new Card("Loss", plots_[1])},
       pace_(100ms, 500ms, [this] { redraw(); }) {

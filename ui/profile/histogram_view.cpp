@@ -55,7 +55,7 @@ void HistogramView::arrange() {
 void HistogramView::drawAxis(QPainter& painter) const {
   const QRectF area = plot();
   painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme().border);
-  for (double free = 0; const double tick :
+  for (double free = area.left(); const double tick :
                         logTicks(histogram_.edgesMs.front(), histogram_.edgesMs.back(), area.width() / 55)) {
     const double x = std::round(xOf(tick));
     const QString label = formatSpan(tick).replace(".00 ", " ").replace(".0 ", " ");
@@ -91,6 +91,8 @@ void HistogramView::draw(QPainter& painter) {
   const auto tallest = static_cast<double>(std::ranges::max(histogram_.calls));
   paintText(painter, {0, area.top() - 6, area.left() - 4, 13},
             tallest < 1e4 ? formatCount(tallest) : formatShort(tallest), theme().muted, Qt::AlignRight);
+  paintText(painter, {0, area.center().y() - 7, area.left() - 4, 14}, "Calls", theme().muted, Qt::AlignRight);
+  paintText(painter, {0, area.bottom() + 3, area.left() - 4, 14}, "Time", theme().muted, Qt::AlignRight);
   painter.fillRect(QRectF(area.left(), area.top(), area.width(), 1), theme().grid);
   for (std::size_t bar = 0; bar < histogram_.calls.size(); ++bar) {
     if (histogram_.calls[bar] == 0) continue;

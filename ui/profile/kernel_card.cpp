@@ -87,15 +87,15 @@ KernelCard::KernelCard()
   auto* columns = new QHBoxLayout(body_);
   columns->setContentsMargins({});
   columns->setSpacing(4);
-  columns->addLayout(column({picker_, caption_}, 1, sheet_), 56);
-  columns->addLayout(column({place_, starter_, team_, back_}, 0, source_), 44);
+  columns->addLayout(column({picker_, caption_}, 1, sheet_), 50);
+  columns->addLayout(column({place_, starter_, team_, back_}, 0, source_), 50);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(empty_);
   layout->addWidget(body_);
   body_->hide();
 
-  markChrome({starter_});
+  markChrome({starter_, team_, back_});
   connect(starter_->defaultAction(), &QAction::triggered, this, [this] {
     if (const warps::Starter* starter = shown_ ? starterFor(*shown_) : nullptr)
       Q_EMIT starterWanted(text(starter->name));
@@ -149,8 +149,9 @@ const lab::Kernel* KernelCard::current() const {
   constexpr double kLead = 1.1;
   const auto best = std::ranges::max_element(kernels_, {}, [this](const lab::Kernel& kernel) {
     const bool onCard = !kernel.row.onCpu();
+    const KernelNote* note = noteFor(kernel);
     return std::tuple(chosen_ && kernel.is(*chosen_), kernel.row.name == chosenName_,
-                      onCard && kernel.row.activity != Activity::Copy, onCard,
+                      onCard && kernel.row.activity != Activity::Copy, onCard, note == nullptr || !note->aside,
                       kernel.row.totalMs * (shown_ && kernel.is(*shown_) ? kLead : 1));
   });
   return best == kernels_.end() ? nullptr : &*best;

@@ -35,21 +35,25 @@ void addShape(const TimingTable::Row& row, std::vector<KernelFigure>& figures) {
   }
 }
 
-QString ofCeiling(double rate, double ceiling) {
-  return ceiling > 0 ? formatPercent(rate / ceiling) + " of ceiling" : QString();
+QString ofCeiling(const Standing& standing, double rate, double ceiling) {
+  if (standing.tooBrief) return "too brief to judge";
+  return ceiling > 0 ? formatPercent(std::min(1.0, rate / ceiling)) + " of ceiling" : QString();
 }
 
-KernelFigure bandwidthOf(const Standing& standing) {
+KernelFigure bandwidthOf(const Counting& counting, const Standing& standing) {
+  const bool asked = standing.path == Standing::Bound::FirstCache;
   QString help =
-      "The least that it must read and write, over its time. Data that it reads twice counts once.";
+      asked ? "All that it loads, over its time. That is counted from the source: " + text(counting.basis) + "."
+            : "The least that it must read and write, over its time. Data that it reads twice counts once.";
   if (!(standing.bytesPerSecond > 0)) return {"Bandwidth", "–", "not counted", help};
   if (standing.bandwidth > 0) {
     help += QString(" The ceiling is the %1 measured for the %2.")
                 .arg(formatRate(standing.bandwidth, "B"), nameOf(standing.path));
   }
   const bool cached = standing.path == Standing::Bound::Cache;
-  return {cached ? "Cache bandwidth" : "Bandwidth", formatRate(standing.bytesPerSecond, "B"),
-          ofCeiling(standing.bytesPerSecond, standing.bandwidth), help};
+  return {asked ? "L1 bandwidth" : (cached ? "Cache bandwidth" : "Bandwidth"),
+          formatRate(standing.bytesPerSecond, "B"),
+          ofCeiling(standing, standing.bytesPerSecond, standing.bandwidth), help};
 }
 
 KernelFigure arithmeticOf(const Counting& counting, const Standing& standing) {
@@ -61,13 +65,13 @@ KernelFigure arithmeticOf(const Counting& counting, const Standing& standing) {
     help +=
         QString(" The ceiling is the %1 measured for %2.").arg(formatRate(standing.arithmetic, "FLOP"), kind);
   return {standing.fromMoves ? "Arithmetic*" : "Arithmetic", formatRate(standing.operationsPerSecond, "FLOP"),
-          standing.arithmetic > 0 ? ofCeiling(standing.operationsPerSecond, standing.arithmetic) : kind,
+          standing.arithmetic > 0 ? ofCeiling(standing, standing.operationsPerSecond, standing.arithmetic) : kind,
           help};
 }
 
 }  // namespace
 
-std::vector<KernelFigure> figuresOf(const lab::Kernel& kernel, const lab::Ceilings* ceilings,
+std::vector<KernelFigure> figuresOf(const lab::Kernel& kernel, const std::optional<lab::Ceilings>& ceilings,
                                     double timeShare) {
   const TimingTable::Row& row = kernel.row;
   const Standing standing = standingOf(kernel, ceilings);
@@ -84,7 +88,7 @@ std::vector<KernelFigure> figuresOf(const lab::Kernel& kernel, const lab::Ceilin
                        formatPercent(timeShare) + (row.onCpu() ? " of the CPU's" : " of the card's"),
                        "All its calls, and their share of this method's time on this device."});
   }
-  figures.push_back(bandwidthOf(standing));
+  figures.push_back(bandwidthOf(counting, standing));
   if (counting.unit != Counting::Unit::Operations && row.operations > 0 && row.totalMs > 0) {
     const bool moves = counting.unit == Counting::Unit::Moves;
     figures.push_back({moves ? "Moves" : "Slices", formatRate(1e3 * row.operations / row.totalMs, ""),

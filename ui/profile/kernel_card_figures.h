@@ -16,7 +16,7 @@ struct KernelFigure {
 };
 
 /// Those that apply to this kind of work. `ceilings` may be null.
-std::vector<KernelFigure> figuresOf(const lab::Kernel& kernel, const lab::Ceilings* ceilings,
+std::vector<KernelFigure> figuresOf(const lab::Kernel& kernel, const std::optional<lab::Ceilings>& ceilings,
                                     double timeShare);
 
 /// How its moves become operations; empty for a kernel that counts operations itself.

@@ -13,8 +13,8 @@ namespace {
 std::optional<KernelNote> parseNote(const QString& words) {
   static const QRegularExpression kPattern(
       R"re(^ "(?<name>[^"]+)" (?<side>cpu|cuda|both)(?: method=(?<method>\S+))?)re"
-      R"re((?: (?<counts>double|tensor|slices))?\s*\n(?<text>[^@]+))re"
-      R"re((?:@move (?<each>\d+) operations: (?<basis>[^@]+))?$)re");
+      R"re((?: (?<counts>double|tensor|slices))?(?<aside> aside)?\s*\n(?<text>[^@]+))re"
+      R"re((?:@(?:move (?<each>\d+)|loads (?<bytes>\d+) bytes for (?<per>\d+)) operations: (?<basis>[^@]+))?$)re");
   const QRegularExpressionMatch match = kPattern.match(words);
   if (!match.hasMatch()) return std::nullopt;
   const auto part = [&match](const char* name) { return match.captured(name).simplified().toStdString(); };
@@ -29,8 +29,11 @@ std::optional<KernelNote> parseNote(const QString& words) {
   if (part("counts") == "tensor") note.counting.ceiling = Counting::Ceiling::Tensor;
   if (part("counts") == "slices") note.counting = {.unit = Counting::Unit::Slices, .each = 0};
   if (!part("each").empty())
-    note.counting = {
-        .unit = Counting::Unit::Moves, .each = match.captured("each").toInt(), .basis = part("basis")};
+    note.counting = {.unit = Counting::Unit::Moves, .each = match.captured("each").toInt()};
+  if (!part("bytes").empty())
+    note.counting.loads = match.captured("bytes").toDouble() / match.captured("per").toDouble();
+  note.counting.basis = part("basis");
+  note.aside = !part("aside").empty();
   return note;
 }
 

@@ -9,13 +9,15 @@
 // A note stands in gpu/, above the function, type or statement that its card shows, and is read from the
 // embedded source. So a build without CUDA has the notes of CUDA's kernels too.
 //
-//   //! @card "RECORDED NAME" cpu|cuda|both [method=NAME] [double|tensor|slices]
+//   //! @card "RECORDED NAME" cpu|cuda|both [method=NAME] [double|tensor|slices] [aside]
 //   //! One to four sentences.
 //   //! @move 24 operations: what they are
+//   //! @loads 8 bytes for 2 operations: what they are
 //
-// `method` tells apart kernels of one name. The last word says what the recorded operations are, unless they
-// are in single precision. With the optional last line they are moves of a tour, and a distance in the plane
-// counts as 7: two differences, two squares, a sum, a root and the rounding.
+// `method` tells apart kernels of one name. The next word says what the recorded operations are, unless they
+// are in single precision. `aside` marks what prepares, meters or checks, and is not the method's own work.
+// With @move the operations are moves of a tour, and a distance in the plane counts as 7: two differences, two
+// squares, a sum, a root and the rounding. @loads is for a kernel that reads its data again and again.
 
 namespace ks::ui {
 
@@ -27,7 +29,8 @@ struct Counting {
   Unit unit = Unit::Operations;
   Ceiling ceiling = Ceiling::Single;
   int each = 1;       ///< floating-point operations in one unit, counted from the source; 0 if they vary
-  std::string basis;  ///< what `each` is made of
+  double loads = 0;   ///< bytes that it asks for with each operation; 0 if they have not been counted
+  std::string basis;  ///< what `each` or `loads` is made of
 };
 
 /// What the kernel card says about one recorded name, and where its source is.
@@ -41,6 +44,7 @@ struct KernelNote {
   std::string text;
   Counting counting;
   std::string method;  ///< empty for every method that has no note of its own under this name
+  bool aside = false;
 
   bool runsOn(Backend backend) const {
     return side == Side::Both || (side == Side::Cuda) == (backend == Backend::Cuda);

@@ -146,8 +146,8 @@ void MemoryView::showCharts() {
     return series;
   };
   const Chart::Axis time{
-      "", [](double seconds) { return std::abs(seconds) < 1e-9 ? "now" : formatRound(seconds) + " s"; }};
-  Chart chart{time, {"", formatBytes, false, true}};
+      "time", [](double seconds) { return std::abs(seconds) < 1e-9 ? "now" : formatRound(seconds) + " s"; }};
+  Chart chart{time, {"memory in use", formatBytes, false, true}};
   chart.series.push_back(
       curve("resident size", &Theme::faint, [](const Totals& totals) { return totals.resident; }));
   const std::array colours{&Theme::accent, &Theme::warm, &Theme::green};

@@ -9,6 +9,16 @@
 namespace ks::ui {
 namespace {
 
+bool extrapolated(const lab::Rung& rung) {
+  return rung.share < 1;
+}
+
+/// It stands after the rung's bar.
+QString remarkOn(const lab::Rung& rung) {
+  if (!rung.arrived) return "not reached";
+  return extrapolated(rung) ? "ran on " + formatPercent(rung.share) : QString();
+}
+
 /// Whole powers of ten of milliseconds that hold every rung, laid across the bars' column.
 struct TimeScale {
   double left;
@@ -21,12 +31,18 @@ struct TimeScale {
     double most = 0;
     for (const lab::Rung& rung : race.rungs) {
       if (!rung.ran()) continue;
-      least = std::min({least, rung.ms.low, rung.kernelMs.median > 0 ? rung.kernelMs.median : least});
+      least = std::min(least, rung.ms.low);
       most = std::max(most, rung.ms.high);
     }
     if (most <= 0) return;
     leastPower = static_cast<int>(std::floor(std::log10(least / 1.5)));
     mostPower = static_cast<int>(std::ceil(std::log10(most)));
+    const double end = right + 10;
+    for (const lab::Rung& rung : race.rungs) {
+      const double room = end - widthOf(remarkOn(rung), fontOf(11)) - 6 - left;
+      if (rung.ran() && xOf(rung.ms.high) - left > room && room > 0)
+        right = left + (right - left) * room / (xOf(rung.ms.high) - left);
+    }
   }
 
   double xOf(double ms) const {
@@ -35,19 +51,14 @@ struct TimeScale {
   }
 };
 
-bool extrapolated(const lab::Rung& rung) {
-  return rung.share < 1;
-}
-
 QString footnoteOf(const lab::Race& race, double width) {
-  QStringList parts{"Solid: kernels alone. Pale: transfers, launches and waits."};
-  if (race.targetLength)
-    parts.prepend(QString("Time to within %1% of the best tour.").arg(100 * lab::kTourTolerance));
-  QString parted;
-  if (std::ranges::any_of(race.rungs, extrapolated)) parted = "≈ extrapolated from a part. ";
-  return firstThatFits({parted + parts.join(' ') + " Whisker: least to most.", parted + parts.join(' '),
-                        parted + parts.front()},
-                       width, fontOf(11));
+  QString first = std::ranges::any_of(race.rungs, extrapolated) ? "≈ extrapolated from a part. " : "";
+  QString second = "The time outside kernels is transfers, launches and waits. ";
+  if (race.targetLength) {
+    first = QString("Time to within %1% of the best tour. ").arg(100 * lab::kTourTolerance);
+    second = "Cooling is spread over the time given, so it says little of speed. ";
+  }
+  return firstThatFits({first + second + "Whisker: least to most.", first + second, first}, width, fontOf(11));
 }
 
 QString describeRung(const lab::Race& race, const lab::Rung& rung) {
@@ -70,28 +81,29 @@ void paintRung(QPainter& painter, const QRectF& box, const lab::Rung& rung, cons
   const double y = box.center().y();
   const double low = axis.xOf(rung.ms.low);
   const double high = axis.xOf(rung.ms.high);
-  const auto upTo = [&](double ms) {
-    return QRectF(axis.left, y - half, axis.xOf(ms) - axis.left, 2 * half);
-  };
-  painter.fillRect(upTo(rung.ms.median), withAlpha(colour, 0.3));
-  const QRectF kernels = upTo(std::min(rung.kernelMs.median, rung.ms.median));
-  painter.fillRect(kernels, withAlpha(colour, rung.arrived ? 1 : 0.3));
-  if (extrapolated(rung)) painter.fillRect(kernels, QBrush(theme().card, Qt::BDiagPattern));
+  const QRectF bar(axis.left, y - half, axis.xOf(rung.ms.median) - axis.left, 2 * half);
+  painter.fillRect(bar, withAlpha(colour, rung.arrived ? 1 : 0.3));
+  if (extrapolated(rung)) painter.fillRect(bar, QBrush(theme().card, Qt::BDiagPattern));
   if (rung.arrived) {
     painter.setPen(QPen(theme().text, 1));
     painter.drawLine(QLineF(low, y, high, y));
     for (const double x : {low, high}) painter.drawLine(QLineF(x, y - half / 2, x, y + half / 2));
-  } else if (widthOf("did not get there", painter.font()) + 8 < upTo(rung.ms.median).width()) {
-    paintText(painter, box, "did not get there", theme().text);
   }
+  paintText(painter, {high + 4, y - 7, box.right() - high + 12, 14}, remarkOn(rung), theme().text);
+}
 
-  // After the bar if there is room, or else on its end.
-  const QString words = "ran on " + formatPercent(rung.share);
-  QRectF label(high + 4, y - 7, widthOf(words, painter.font()) + 8, 14);
-  if (label.right() > axis.right + 10) label.moveRight(low - 4);
-  if (!extrapolated(rung) || label.left() < axis.left) return;
-  painter.fillRect(label, theme().card);
-  paintText(painter, label, words, theme().text, Qt::AlignHCenter);
+/// On a linear scale of its own: a part of a logarithmic bar would look far larger than it is.
+TableContent::Cell kernelShareOf(const lab::Rung& rung, const QColor& colour) {
+  const double share = rung.ms.median > 0 ? std::min(1.0, rung.kernelMs.median / rung.ms.median) : 0;
+  const QString figure = share < 0.005 ? "<1%" : formatCount(100 * share) + "%";
+  const auto gauge = [share, figure, colour](QPainter& painter, const QRectF& box) {
+    paintText(painter, box, figure, theme().text, Qt::AlignRight);
+    QRectF bar(box.left(), box.center().y() - 4, box.width() - 36, 8);
+    painter.fillRect(bar, withAlpha(theme().faint, 0.3));
+    bar.setWidth(std::max(1.0, share * bar.width()));
+    painter.fillRect(bar, colour);
+  };
+  return {.text = figure, .bar = gauge};
 }
 
 std::vector<TableContent::Cell> cellsOf(const std::shared_ptr<const lab::Race>& race, int index,
@@ -114,6 +126,7 @@ std::vector<TableContent::Cell> cellsOf(const std::shared_ptr<const lab::Race>& 
           {.pixels = 11, .bar = bar},
           {mark + formatDuration(rung.ms.median)},
           {mark + formatDuration(rung.kernelMs.median)},
+          kernelShareOf(rung, rungColour(index, race->entrants)),
           {.text = rung.speedUp ? (guessed ? "≈ " : "") + formatFactor(*rung.speedUp) : "–", .strong = true},
           {differenceOf(*race, rung)},
           {rung.movesPerSecond ? formatShort(rung.movesPerSecond->median) : ""}};
@@ -123,15 +136,19 @@ TableContent contentOf(const std::shared_ptr<const lab::Race>& race, const BarTa
   constexpr std::array kDifferences{"Above best", "Largest error", "Differing", ""};
   constexpr double kWide = 78;
   if (!race) return {};
-  const double moves = race->contest == lab::Contest::Tours ? kWide : 0;
-  TimeScale axis{150, table.width() - 4 * kWide - moves - 10};
+  const bool tours = race->contest == lab::Contest::Tours;
+  const double moves = tours ? kWide : 0;
+  const double kernels = tours || table.width() < 700 ? 0 : kWide;
+  const double share = tours ? 0 : 90;
+  TimeScale axis{150, table.width() - 3 * kWide - kernels - share - moves - 14};
   axis.fit(*race);
   TableContent content{RaceRows::kHeader, RaceRows(table, race->entrants).pitch, 4, 12};
-  content.columns = {{"", 104, 4},
+  content.columns = {{"Time, logarithmic", 104, 4},
                      {"", 38},
                      {"", TableContent::kRest, 12},
                      {"Median", kWide},
-                     {"Kernels", kWide},
+                     {"Kernels", kernels},
+{"In kernels", share, 12},
                      {"Speed-up", kWide},
                      {kDifferences[static_cast<int>(race->contest)], kWide},
                      {"Moves/s", moves}};
@@ -171,7 +188,7 @@ QString differenceOf(const lab::Race& race, const lab::Rung& rung) {
 }
 
 BarTable* makeRaceTable(const std::shared_ptr<const lab::Race>& race) {
-  auto* table = new BarTable("raceTable", 8, [&race](auto& view) { return contentOf(race, view); });
+  auto* table = new BarTable("raceTable", 9, [&race](auto& view) { return contentOf(race, view); });
   table->setAccessibleName("Times of the race");
   table->setMinimumSize(620, 100);
   return table;

@@ -70,8 +70,8 @@ RaceView::RaceView(QAction* start)
   grid->addWidget(curves_, 1, 0);
   grid->addWidget(lanes_, 0, 1, 2, 1);
   grid->setVerticalSpacing(0);
-  grid->setColumnStretch(0, 3);
-  grid->setColumnStretch(1, 2);
+  grid->setColumnStretch(0, 2);
+  grid->setColumnStretch(1, 1);
   invitation_->setAlignment(Qt::AlignCenter);
   invitation_->setWordWrap(true);
   body_->addWidget(invitation_);

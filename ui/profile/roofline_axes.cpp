@@ -31,7 +31,8 @@ std::vector<Roof> roofsOf(const lab::Ceilings& ceilings) {
                           {"Double precision", ceilings.doublePrecision},
                           {"One core, vector", ceilings.device.processors > 1 ? ceilings.oneCore : 0},
                           {"One core, scalar", ceilings.scalar},
-                          {card ? "L2 cache" : "Cache", ceilings.cache, Cache},
+                          {card ? "L1 and shared" : "L1 cache", ceilings.firstCache, FirstCache},
+{"L2 cache", ceilings.cache, Cache},
                           {"Memory", ceilings.memory, Memory, true}};
   std::erase_if(roofs, [](const Roof& roof) { return !(roof.rate > 0); });
   std::ranges::sort(roofs, std::greater(), &Roof::rate);

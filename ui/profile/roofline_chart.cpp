@@ -131,7 +131,7 @@ void RooflineChart::placeLabels() {
   if (selected != points_.end() && !selected->label) labelAll(placer, scene_.selected);
 }
 
-// The memory's name goes under its slope and the cache's over it, at the first place that is free. Failing
+// The memory's name goes under its slope and a cache's over it, at the first place that is free. Failing
 // that, it goes to the top left corner, which lies above every roof.
 void RooflineChart::labelSlope(Line& slope, LabelPlacer& placer) const {
   const double tall = kLine * scale_;
@@ -152,7 +152,9 @@ void RooflineChart::labelSlope(Line& slope, LabelPlacer& placer) const {
     if (take(along.map(QPointF(distance, (slope.roof.main ? 0.62 : -0.62) * tall)), slope.line.angle()))
       return;
   }
-  slope.label = axes_.area().topLeft() + QPointF(8, (slope.roof.main ? 1.6 : 0.5) * tall);
+  const auto place = static_cast<double>(std::ranges::count_if(
+      lines_, [&slope](const Line& line) { return !line.roof.flat() && line.roof.rate > slope.roof.rate; }));
+  slope.label = axes_.area().topLeft() + QPointF(8, (0.5 + 1.1 * place) * tall);
   placer.block(box.translated(slope.label));
 }
 
@@ -247,7 +249,7 @@ void RooflineChart::drawRoofs(QPainter& painter) const {
 void RooflineChart::drawPoints(QPainter& painter) const {
   for (const Point& point : points_) {
     const Standing& standing = scene_.entries[point.entry].standing;
-    const QColor colour = colourOf(standing.bound);
+    const QColor colour = colourOf(standing.holder());
     if (point.entry == scene_.selected) {
       const double ring = point.radius + 2.5 * scale_;
       const QPointF roof = standing.share > 0

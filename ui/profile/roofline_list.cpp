@@ -8,7 +8,7 @@ namespace ks::ui {
 namespace {
 
 constexpr const char* kKey =
-    "A kernel's ceiling is the lower of what memory and arithmetic allow at its operations a byte. Click a "
+    "A kernel's ceiling is the lower of what its loads and its arithmetic allow at its operations a byte. Click a "
     "kernel for its figures, or double-click for its card.";
 
 std::vector<TableContent::Cell> cellsOf(const RooflineScene::Entry& entry, double scale) {
@@ -22,10 +22,11 @@ std::vector<TableContent::Cell> cellsOf(const RooflineScene::Entry& entry, doubl
                                 theme().muted};
   const TableContent::Cell achieved{rate > 0 ? formatRate(rate, inOperations ? "FLOP" : "B") : "",
                                     theme().muted};
-  if (!known) return {name, time, achieved, {rate > 0 ? "no ceiling yet" : "not counted", theme().muted}};
+  const char* lack = standing.tooBrief ? "too brief to judge" : (rate > 0 ? "no ceiling measured" : "not counted");
+  if (!known) return {name, time, achieved, {lack, theme().muted}};
 
-  const QString share =
-      standing.share > 1 ? ">100%" : (standing.share < 0.001 ? "<0.1%" : formatPercent(standing.share));
+  const QString share = standing.share < 0.001 ? "<0.1%" : formatPercent(standing.share);
+  const bool held = standing.holder() != Standing::Bound::Unknown;
   const auto gauge = [standing, share, scale](QPainter& painter, const QRectF& box) {
     paintText(painter, box, share, theme().text, Qt::AlignRight);
     QRectF bar(box.left(), box.center().y() - 4 * scale, box.width() - 52 * scale, 8 * scale);
@@ -33,14 +34,14 @@ std::vector<TableContent::Cell> cellsOf(const RooflineScene::Entry& entry, doubl
     painter.setBrush(withAlpha(theme().faint, 0.25));
     painter.drawRoundedRect(bar, 2, 2);
     bar.setWidth(std::clamp(bar.width() * standing.share, 1.5, bar.width()));
-    painter.setBrush(colourOf(standing.bound));
+    painter.setBrush(colourOf(standing.holder()));
     painter.drawRoundedRect(bar, 2, 2);
   };
   return {name,
           time,
           achieved,
           {.text = share, .bar = gauge},
-          {nameOf(standing.bound), colourOf(standing.bound)}};
+          {held ? nameOf(standing.bound) : "none near", colourOf(standing.holder())}};
 }
 
 /// Marks the chosen row, and explains it under the rows if they leave room.

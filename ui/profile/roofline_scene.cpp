@@ -26,6 +26,14 @@ QString RooflineScene::Entry::description() const {
   }
   if (standing.fromMoves)
     lines.append(QString("Its operations are %1 for each move, counted from the source.").arg(counting.each));
+  if (standing.path == Standing::Bound::FirstCache)
+    lines.append("Its bytes are all that it loads: " + text(counting.basis) + ".");
+  if (standing.tooBrief) {
+    lines.append(
+        standing.path == Standing::Bound::Bus
+            ? "It seems faster than the bus: a small copy ends when its bytes are sent, before they arrive."
+            : "It seems faster than its ceiling, since very short calls are timed short.");
+  }
   if (standing.bound == Standing::Bound::Unknown) return lines.join('\n');
 
   const bool arithmetic = standing.bound == Standing::Bound::Arithmetic;
@@ -35,19 +43,11 @@ QString RooflineScene::Entry::description() const {
                arithmetic ? formatRate(standing.arithmetic, "FLOP") : formatRate(standing.bandwidth, "B")));
   if (standing.bound == Standing::Bound::Cache)
     lines.append("It is faster than the memory, so its data must come from the cache.");
-  if (standing.share > 1) {
-    lines.append(
-        standing.bound == Standing::Bound::Bus
-            ? "It seems faster than the bus: a small copy ends when its bytes are sent, before they arrive."
-            : "It seems faster than the ceiling: short calls are timed short, and ceilings are measured "
-              "too.");
-  }
-  constexpr double kFarBelow = 0.1;
   if (kernel.row.onCpu() && kernel.row.shape.threads < kernel.device.processors) {
     lines.append(QString("The ceiling is for %1 threads, and it used %2.")
                      .arg(kernel.device.processors)
                      .arg(kernel.row.shape.threads));
-  } else if (standing.share < kFarBelow) {
+  } else if (standing.holder() == Standing::Bound::Unknown) {
     lines.append(
         "So far below, something else sets its pace, such as waiting, branches or the fixed cost of a call.");
   }
@@ -57,14 +57,13 @@ QString RooflineScene::Entry::description() const {
 RooflineScene RooflineScene::of(const Device& device, std::span<const lab::Kernel> kernels,
                                 std::span<const lab::Ceilings> ceilings) {
   RooflineScene scene;
-  const lab::Ceilings* own = ceilingsOf(ceilings, device);
-  if (own != nullptr) scene.ceilings = *own;
+  scene.ceilings = ceilingsOf(ceilings, device);
   std::vector<lab::Kernel> here;
   std::ranges::copy_if(kernels, std::back_inserter(here),
                        [id = device.id()](const lab::Kernel& kernel) { return kernel.device.id() == id; });
   for (const lab::Kernel& kernel : here)
     scene.entries.push_back(
-        {kernel, titleOf(kernel, here), standingOf(kernel, own), timeShareOf(kernel, here)});
+        {kernel, titleOf(kernel, here), standingOf(kernel, scene.ceilings), timeShareOf(kernel, here)});
   std::ranges::sort(scene.entries, {}, [&here](const Entry& entry) {
     const auto method = std::ranges::find(here, entry.kernel.method, &lab::Kernel::method) - here.begin();
     return std::tuple(method, -entry.kernel.row.totalMs, entry.title);

@@ -2,6 +2,7 @@
 
 #include <QColor>
 #include <QString>
+#include <optional>
 #include <span>
 
 #include "gpu/lab/ceilings.h"
@@ -11,9 +12,9 @@ namespace ks::ui {
 
 /// A kernel's rates, and where they stand under its device's ceilings.
 struct Standing {
-  enum class Bound { Unknown, Memory, Cache, Bus, Arithmetic };
+  enum class Bound { Unknown, Memory, Cache, FirstCache, Bus, Arithmetic };
 
-  double bytesPerSecond = 0;
+  double bytesPerSecond = 0;  ///< on `path`
   double operationsPerSecond = 0;  ///< floating-point, also for a kernel that counts moves
   bool fromMoves = false;          ///< the operations are moves times a count from the source
 
@@ -23,17 +24,22 @@ struct Standing {
   Bound path = Bound::Unknown;  ///< whose `bandwidth` that is
 
   Bound bound = Bound::Unknown;  ///< the lower of the two at this kernel's intensity
-  double share = 0;              ///< of that ceiling
+  double share = 0;              ///< of that ceiling, and at most 1
+  bool tooBrief = false;         ///< it seems to pass a ceiling, so it has no bound and no share
+
+  /// Far below all the ceilings, it is none of them that sets the pace.
+  Bound holder() const { return share < 0.1 ? Bound::Unknown : bound; }
 
   bool hasPoint() const { return bytesPerSecond > 0 && operationsPerSecond > 0; }
   double intensity() const { return operationsPerSecond / bytesPerSecond; }
 };
 
-/// `ceilings` may be null. A kernel that outruns the memory is held against the cache.
-Standing standingOf(const lab::Kernel& kernel, const lab::Ceilings* ceilings);
+/// A kernel that outruns the memory is held against the cache, and one whose note
+/// counts its loads against the L1 cache, unless the memory is nearer to its limit.
+Standing standingOf(const lab::Kernel& kernel, const std::optional<lab::Ceilings>& ceilings);
 
-/// Null if that device has not been measured.
-const lab::Ceilings* ceilingsOf(std::span<const lab::Ceilings> all, const Device& device);
+/// None if that device has not been measured. Those of a file may contradict each other, and are withheld.
+std::optional<lab::Ceilings> ceilingsOf(std::span<const lab::Ceilings> all, const Device& device);
 
 /// Its part of the time that its method spent on its device.
 double timeShareOf(const lab::Kernel& kernel, std::span<const lab::Kernel> all);

@@ -1,5 +1,6 @@
 #include "ui/profile/source_view.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QFile>
 #include <QFontDatabase>
 #include <QPainter>
@@ -49,19 +50,31 @@ QColor syntaxInk(SyntaxToken::Kind kind) {
   return inks[static_cast<int>(kind)];
 }
 
+void hangLines(QTextDocument& code, double spacing) {
+  constexpr double kHangingIndent = 72;
+  QTextBlockFormat lines;
+  lines.setLeftMargin(kHangingIndent);
+  lines.setTextIndent(-kHangingIndent);
+  lines.setLineHeight(spacing, QTextBlockFormat::LineDistanceHeight);
+  QTextCursor all(&code);
+  all.select(QTextCursor::Document);
+  all.setBlockFormat(lines);
+}
+
 SourceView::SourceView() : gutter_(new QWidget(this)) {
   setObjectName("kernelSource");
   setAccessibleName("Source code");
   setReadOnly(true);
   setUndoRedoEnabled(false);
   setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-  setLineWrapMode(NoWrap);
-  setCenterOnScroll(true);  // which lets a file's last function reach the top
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
   setFrameShape(NoFrame);
-  setStyleSheet("QPlainTextEdit { background: transparent; } QPlainTextEdit::corner { border: none; }");
+  setStyleSheet("QTextEdit { background: transparent; }");
   setMinimumSize(200, 60);
   gutter_->installEventFilter(this);
-  connect(this, &QPlainTextEdit::updateRequest, gutter_, [this] { gutter_->update(); });
+  connect(verticalScrollBar(), &QScrollBar::valueChanged, gutter_, qOverload<>(&QWidget::update));
+  connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { scrolledByUser_ = true; });
   fitLettering();
 }
 
@@ -79,18 +92,22 @@ void SourceView::showText(const QString& source, int line) {
   if (source == source_ && line == line_) return;
   if (std::exchange(source_, source) != source) {
     setPlainText(source);
+    hangLines(*document(), 0);
     colour();
   }
   line_ = line;
   marked_ = linesFrom(source, line);
   scrollToMarked();
   viewport()->update();
+  gutter_->update();
 }
 
 void SourceView::scrollToMarked() {
-  setTextCursor(QTextCursor(document()->findBlockByNumber(marked_.first)));
-  verticalScrollBar()->setValue(marked_.first);
-  horizontalScrollBar()->setValue(0);
+  scrolledByUser_ = false;
+  QAbstractTextDocumentLayout& layout = *document()->documentLayout();
+  const QTextBlock first = document()->findBlockByNumber(marked_.first);
+  verticalScrollBar()->setMaximum(std::max(0, qRound(layout.documentSize().height()) - viewport()->height()));
+  verticalScrollBar()->setValue(marked_.first > 0 ? qRound(layout.blockBoundingRect(first).top()) : 0);
 }
 
 void SourceView::colour() {
@@ -121,15 +138,16 @@ void SourceView::paintLines(QPainter& painter, int room, bool numbered) const {
   painter.fillRect(0, 0, room, height(), theme().field);
   if (document()->isEmpty()) return;
   painter.setFont(font());
-  for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
-    const QRectF box = blockBoundingGeometry(block).translated(contentOffset());
+  for (QTextBlock block = cursorForPosition({}).block(); block.isValid(); block = block.next()) {
+    const QRectF box =
+        document()->documentLayout()->blockBoundingRect(block).translated(0, -verticalScrollBar()->value());
     if (box.top() > height()) break;
     const bool marked = marked_.holds(block.blockNumber());
     if (marked)
       painter.fillRect(QRectF(0, box.top(), room, box.height()), blend(theme().field, theme().accent, 0.07));
     if (!numbered) continue;
     if (marked) painter.fillRect(QRectF(0, box.top(), 3, box.height()), theme().accent);
-    paintText(painter, {0, box.top(), room - 6.0, box.height()}, QString::number(block.blockNumber() + 1),
+    paintText(painter, {0, box.top(), room - 6.0, QFontMetricsF(font()).height()}, QString::number(block.blockNumber() + 1),
               marked ? theme().muted : theme().faint, Qt::AlignRight);
   }
 }
@@ -144,22 +162,23 @@ void SourceView::paintEvent(QPaintEvent* event) {
           path_.isEmpty() ? "No source is linked to this name." : "This build does not hold " + path_ + ".");
     }
   }
-  QPlainTextEdit::paintEvent(event);
+  QTextEdit::paintEvent(event);
 }
 
 void SourceView::resizeEvent(QResizeEvent* event) {
-  QPlainTextEdit::resizeEvent(event);
   fitLettering();
+  QTextEdit::resizeEvent(event);
+  if (!scrolledByUser_) scrollToMarked();
 }
 
 void SourceView::changeEvent(QEvent* event) {
-  QPlainTextEdit::changeEvent(event);
+  QTextEdit::changeEvent(event);
   if (event->type() == QEvent::StyleChange && dark_ != theme().dark) colour();
 }
 
 bool SourceView::eventFilter(QObject* watched, QEvent* event) {
   if (watched != gutter_ || event->type() != QEvent::Paint)
-    return QPlainTextEdit::eventFilter(watched, event);
+    return QTextEdit::eventFilter(watched, event);
   QPainter painter(gutter_);
   paintLines(painter, gutter_->width(), true);
   return true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QPlainTextEdit>
+#include <QTextEdit>
 
 #include "ui/profile/syntax.h"
 
@@ -9,8 +9,11 @@ namespace ks::ui {
 QFont codeFont(int pixels);
 QColor syntaxInk(SyntaxToken::Kind kind);
 
-/// A source file, read-only, with line numbers, colours and one part marked.
-class SourceView : public QPlainTextEdit {
+/// Indents the rest of each line that wraps.
+void hangLines(QTextDocument& code, double spacing);
+
+/// A source file, read-only, with line numbers, colours and one part marked. Long lines wrap.
+class SourceView : public QTextEdit {
  public:
   SourceView();
 
@@ -44,6 +47,7 @@ class SourceView : public QPlainTextEdit {
   LineSpan marked_;
   int pixels_ = 0;
   bool dark_ = false;
+  bool scrolledByUser_ = false;
 };
 
 }  // namespace ks::ui

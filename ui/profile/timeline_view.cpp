@@ -144,6 +144,7 @@ void TimelineView::drawAxis(QPainter& painter) const {
   const Nanos step = roundStep(std::max(widest + 24, 64.0) * perPixel);
   painter.fillRect(area.left(), area.top() - 1, area.width(), 1,
                    hasFocus() ? theme().accent : theme().border);
+  paintText(painter, {0, 0, area.left() - 30.0, 15}, "Time in the run", theme().muted);
   for (Nanos tick = (seen.from + step - 1) / step * step; tick <= seen.to; tick += step) {
     const double x = std::floor(xOf(tick));
     painter.fillRect(QRectF(x, area.top() - 5, 1, 4), theme().faint);

@@ -3,6 +3,7 @@
 #include <QtMath>
 #include <cstring>
 
+#include "ui/common/figure_mode.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 #include "ui/tour/graticule.h"
@@ -293,12 +294,14 @@ void MapPainter::drawLabels(QPainter& painter, std::span<const int> dotted, floa
   const tour::Problem& problem = map_->problem();
   const auto pixelOf = [this](int city) { return QPointF(spots_[city].x, spots_[city].y) / ratio_; };
   MapLabels labels(painter, view_.size, ground());
-  const bool named = pitch_ >= (problem.names.empty() ? kLeastPitchForNumbers : kLeastPitchForNames);
+  // A figure is drawn once, so there is time to try every name.
+  const float leastForNames = figureMode ? kLeastPitchForNames / 3 : kLeastPitchForNames;
+  const bool named = pitch_ >= (problem.names.empty() ? kLeastPitchForNumbers : leastForNames);
+  for (const int city : dotted)
+    labels.keepClear({pixelOf(city) - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius)});
   if (problem.route.start) labels.placeBeside(pixelOf(*problem.route.start), 7, "Start", theme().green);
   if (problem.route.end) labels.placeBeside(pixelOf(*problem.route.end), 7, "End", theme().warm);
   if (named) {
-    for (const int city : dotted)
-      labels.keepClear({pixelOf(city) - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius)});
     for (const int city : dotted) {
       const bool marked = problem.route.start == city || problem.route.end == city;
       labels.placeBeside(pixelOf(city), marked ? 7 : radius, text(problem.label(city)), theme().text);

@@ -69,6 +69,8 @@ MapPanel::MapPanel() : spread_(new SpreadPlot), captionPace_(100ms, 250ms, [this
   auto* footer = new QHBoxLayout;
   QLabel* history = makeLabel("History", "muted");
   markChrome({history, time_, viewPicker_, routePicker_});
+  length_->setObjectName("mapLength");
+  footer->addWidget(length_);
   footer->addWidget(history);
   footer->addWidget(timeline_, 1);
   footer->addWidget(time_);
@@ -228,6 +230,10 @@ void MapPanel::setOrientation(Orientation orientation) {
 void MapPanel::showCaption() {
   const QString& said = canvas_->scene().caption;
   const bool hint = said.isEmpty() || canvas_->tool() != Tool::Look;
+  const Scene& scene = canvas_->scene();
+  const bool ofBest = scene.snapshot && (scene.view == View::Best || scene.view == View::Changes);
+  length_->setHidden(!ofBest);
+  if (ofBest) length_->setText(lengthWithUnit(scene.snapshot->length, canvas_->map()->problem()));
   caption_->setProperty("chrome", hint);
   caption_->setContent(hint ? kTools[static_cast<int>(canvas_->tool())].hint : said);
 }

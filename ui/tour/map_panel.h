@@ -75,6 +75,7 @@ class MapPanel : public QFrame {
   RivalLine* reference_ = new RivalLine("reference", &Theme::green);
   RivalLine* sketch_ = new RivalLine("sketch", &Theme::rose);
   Track* timeline_ = new Track("History", &Theme::accent);
+  QLabel* length_ = makeLabel("", "heading");
   QLabel* time_ = makeLabel("", "muted");
   Throttle captionPace_;
   bool undoable_ = false;

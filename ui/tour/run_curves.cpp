@@ -13,18 +13,19 @@ using tour::CurvePoint;
 /// One quantity against time, and optionally a fainter one behind it.
 class CurvePlot : public Plot {
  public:
-  CurvePlot(QColor Theme::*colour, double CurvePoint::*main, double CurvePoint::*faint,
+  CurvePlot(const QString& title, QColor Theme::*colour, double CurvePoint::*main, double CurvePoint::*faint,
             const std::function<QString(double)>& label)
       : colour_(colour), series_{faint, main} {
     addGraph();
     addGraph();
+    setTitles("Run time", title);
     mark(std::nullopt);
     labelTicks<QCPAxisTicker>(xAxis, [this](double seconds) {
       return xAxis->range().upper < 0.5 ? QString::number(1e3 * seconds) + " ms"
                                         : QString::number(seconds) + " s";
     });
     labelTicks<DecadeTicker>(yAxis, label)->setTickCount(3);
-    axisRect()->setMinimumMargins({48, 7, 14, 0});  // the three time axes line up
+    axisRect()->setMinimumMargins({58, 7, 14, 0});  // the three time axes line up
   }
 
   /// `values` that start above zero get a logarithmic axis.
@@ -91,9 +92,9 @@ double highest(std::span<const CurvePoint> points, double CurvePoint::*value) {
 RunCurves::RunCurves()
     : heat_(new Track("Heat", &Theme::warm)),
       pace_(100ms, 500ms, [this] { redraw(); }),
-      plots_{new CurvePlot(&Theme::accent, &CurvePoint::bestLength, &CurvePoint::meanLength, tickNumber),
-             new CurvePlot(&Theme::warm, &CurvePoint::temperature, nullptr, tickNumber),
-             new CurvePlot(&Theme::green, &CurvePoint::acceptance, nullptr, percent)},
+      plots_{new CurvePlot("Tour length", &Theme::accent, &CurvePoint::bestLength, &CurvePoint::meanLength, tickNumber),
+             new CurvePlot("Temperature", &Theme::warm, &CurvePoint::temperature, nullptr, tickNumber),
+             new CurvePlot("Moves accepted", &Theme::green, &CurvePoint::acceptance, nullptr, percent)},
       cards_{new Card("Length", plots_[0]), new Card("Temperature", plots_[1]),
              new Card("Acceptance rate", plots_[2])} {
   auto* layout = new QVBoxLayout(this);

@@ -32,6 +32,11 @@ QString lengthText(double length, const tour::Problem& problem) {
                                            : QString::number(length, 'g', 6);
 }
 
+QString lengthWithUnit(double length, const tour::Problem& problem) {
+  const bool onEarth = problem.rule == tour::Rule::GreatCircle || problem.rule == tour::Rule::Geo;
+  return lengthText(length, problem) + (onEarth ? " km" : (problem.matrix ? " in the matrix's unit" : " map units"));
+}
+
 Scene makeScene(View view, const tour::Problem& problem, const TimedSnapshot& timed,
                 const RunHistory& history) {
   if (view == View::Best || !timed.snapshot) return {View::Best, timed.snapshot};
@@ -45,7 +50,7 @@ Scene makeScene(View view, const tour::Problem& problem, const TimedSnapshot& ti
     scene.caption = QString("%1 in orange since %2; the old in grey")
                         .arg(countOf(scene.added.size(), "new edge"), formatDuration(1e3 * earlier.seconds));
   } else if (view == View::Hot && !now.chains.empty() && !now.chainLengths.empty()) {
-    scene.caption = "one chain as it is, of length " + lengthText(now.chainLengths.front(), problem);
+    scene.caption = "one chain as it is, of length " + lengthWithUnit(now.chainLengths.front(), problem);
   } else if (view == View::Chains &&
              now.chains.size() >= std::clamp<std::size_t>(now.chainLengths.size(), 1, 2)) {
     scene.caption = QString("%1 of %2")

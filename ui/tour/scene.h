@@ -41,5 +41,6 @@ Scene makeScene(View view, const tour::Problem& problem, const TimedSnapshot& ti
 
 /// A length in full, unless it is too long to read.
 QString lengthText(double length, const tour::Problem& problem);
+QString lengthWithUnit(double length, const tour::Problem& problem);
 
 }  // namespace ks::ui

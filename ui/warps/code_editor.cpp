@@ -60,17 +60,10 @@ CodeEditor::CodeEditor() : highlighter_(new CudaHighlighter(document())), dark_(
 }
 
 void CodeEditor::open(const QString& source) {
-  constexpr double kHangingIndent = 72;
   opening_ = true;
   setUndoRedoEnabled(false);
   setPlainText(source);
-  QTextBlockFormat lines;
-  lines.setLeftMargin(kHangingIndent);
-  lines.setTextIndent(-kHangingIndent);
-  lines.setLineHeight(2, QTextBlockFormat::LineDistanceHeight);
-  QTextCursor all(document());
-  all.select(QTextCursor::Document);
-  all.setBlockFormat(lines);
+  hangLines(*document(), 2);
   setUndoRedoEnabled(true);
   noteChange();
   opening_ = false;

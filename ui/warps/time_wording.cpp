@@ -37,6 +37,8 @@ TimeWording timeWordingOf(const KernelVersion& version) {
   }
   const std::optional<warps::RecordedTime> recorded = warps::recordedTimeOf(*version.kernel);
   if (!recorded) return {};
+  if (const QString failure = text(recorded->failure); !failure.isEmpty())
+    return {"–", cardModelOf(recorded->card) + ", recorded", "On the card " + failure, sentence(failure)};
   const QString sizes = realSizesWording(recorded->sizes);
   return {
       formatDuration(recorded->ms), cardModelOf(recorded->card) + ", recorded", "Recorded with " + sizes,

@@ -5,6 +5,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include "gpu/warps/exercise.h"
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/headline.h"
@@ -48,8 +49,7 @@ void tintLabel(QLabel& label, const QColor& ink) {
 }  // namespace
 
 WarpsPage::WarpsPage(std::span<const warps::Task> tasks, std::span<const warps::Starter> starters)
-    : starters_(starters),
-      headline_(new Headline(
+    : headline_(new Headline(
           {kWarpsFigures[0], kWarpsFigures[1], kWarpsFigures[2], kWarpsFigures[3], kWarpsFigures[4]})),
       source_(new SourcePanel(tasks, starters, actions_)),
       tabs_(makeViewTabs("warpsViews", *actions_.views)),
@@ -247,9 +247,10 @@ void WarpsPage::arrange() {
 }
 
 void WarpsPage::showHeadline() {
-  const auto starter = std::ranges::find(starters_, name_.toStdString(), &warps::Starter::name);
+  const std::span<const warps::Starter> known = warps::builtInKernels();
+  const auto starter = std::ranges::find(known, name_.toStdString(), &warps::Starter::name);
   const QString title =
-      starter == starters_.end()
+      starter == known.end()
           ? name_
           : (starter->exercise == "free" ? "" : text(source_->task().title) + ": ") + text(starter->title);
   headline_->setInput(unsaved_ ? title + " (edited)" : title,

@@ -64,7 +64,6 @@ class WarpsPage : public QWidget {
   void showWriteOf(int element);
 
   WarpsActions actions_{this};
-  std::span<const warps::Starter> starters_;
   Headline* headline_;
   SourcePanel* source_;
   QTabBar* tabs_;

@@ -16,6 +16,7 @@ QJsonObject addCeilings(std::string& text, const lab::Ceilings& ceilings) {
   QJsonObject json;
   for (const Line& line : {Line{"memory_bytes", "Memory", ceilings.memory},
                            {"cache_bytes", "Cache", ceilings.cache},
+                           {"first_cache_bytes", "L1 cache", ceilings.firstCache},
                            {"to_card_bytes", "Copies to the card", ceilings.toCard},
                            {"from_card_bytes", "Copies from the card", ceilings.fromCard},
                            {"tensor_operations", "Tensor cores", ceilings.tensor},

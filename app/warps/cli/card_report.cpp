@@ -45,7 +45,9 @@ void addCardReport(Report& report, const warps::Kernel& kernel, const warps::Res
   const std::optional<warps::RecordedTime> recorded = run ? std::nullopt : warps::recordedTimeOf(kernel);
   report.json["card"] = run ? cardRunJson(*run) : QJsonValue();
   report.json["recorded"] = QJsonValue();
-  if (recorded) {
+  if (recorded && !recorded->failure.empty()) {
+    report.text += fmt::format("\nAs recorded on {}, {}.\n", recorded->card, recorded->failure);
+  } else if (recorded) {
     report.json["recorded"] = QJsonObject{
         {"name", textOf(recorded->card)}, {"ms", recorded->ms}, {"sizes", realSizesJson(recorded->sizes)}};
     report.text += fmt::format("\nRecorded on {}, with {}: {:.4g} ms.\n", recorded->card,

@@ -19,7 +19,7 @@ namespace ks::app {
 namespace {
 
 bool isStarterButForKnobs(const QString& text) {
-  return std::ranges::any_of(warps::starters(), [&](const warps::Starter& starter) {
+  return std::ranges::any_of(warps::builtInKernels(), [&](const warps::Starter& starter) {
     std::string source = text.toStdString();
     for (const warps::Knob& knob : warps::knobsOf(starter.source))
       source = warps::withKnob(source, knob.name, knob.value);

@@ -11,6 +11,7 @@ namespace {
 //! Sums every tap times a sample, for one output at a time, on one core. Each addition needs the result of
 //! the one before, so the core waits some cycles for every tap. The vector units and the other cores do
 //! nothing.
+//! @loads 8 bytes for 2 operations: a tap and a sample for each multiply-add
 /// One output at a time. Each addition needs the one before it, so the processor waits some cycles for every
 /// tap.
 void convolveScalar(std::span<const float> taps, const float* input, float* output) {

@@ -19,10 +19,12 @@ using Parts = VectorFft::Parts;
 //! The scalar sum with its two loops exchanged: each tap is applied to 128 neighbouring outputs. Those sums
 //! do not depend on each other, so one instruction serves up to sixteen, and the next need not wait for it.
 //! It still runs on one core, and loads a vector of samples for every multiply-add.
+//! @loads 4 bytes for 2 operations: a sample for each multiply-add
 //! @card "convolve threaded" cpu
 //! The vector sum, with groups of 128 outputs shared among all cores. The tasks only read the same taps and
 //! write different outputs, so none waits for another. The work still grows with the number of taps, which is
 //! what the FFT methods avoid.
+//! @loads 4 bytes for 2 operations: a sample for each multiply-add
 /// The two loops of `convolveScalar`, the other way round. The sums of a group do not depend on each other,
 /// so they fill several vector registers, and one instruction takes a tap to up to sixteen of them.
 void convolveVector(std::span<const float> taps, const float* input, float* output) {

@@ -15,6 +15,7 @@ constexpr int kThreads = 256;
 //! Each thread sums every tap times a sample for one output. Neighbouring threads read neighbouring samples,
 //! and nearly all reads are served by the cache. But every multiply-add needs two loads, so the cache sets
 //! the speed and the arithmetic units mostly wait.
+//! @loads 8 bytes for 2 operations: a tap and a sample for each multiply-add
 /// The taps come last first.
 __global__ void convolveDirect(cuda::Stamps stamps, const float* __restrict__ input,
                                const float* __restrict__ taps, int half, float* __restrict__ output) {

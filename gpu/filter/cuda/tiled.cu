@@ -21,6 +21,7 @@ constexpr std::size_t kSharedBytes = sizeof(float) * 2 * (kSpan + kTileTaps);
 //! samples that they touch in shared memory, and each thread keeps 11 outputs in registers. Where taps are
 //! symmetric, the two samples that share one are added first, which halves the multiplications. The work
 //! still grows with the number of taps.
+//! @loads 212 bytes for 363 operations: 11 taps and 42 samples for each 11 by 11 pairs
 /// y[i] is the sum over k of h[k] · x[i - k] + h[-k] · x[i + k]. `folded` holds the h[k], and then the h[-k].
 template <bool Symmetric>
 __global__ void __launch_bounds__(kThreads)

@@ -71,6 +71,19 @@ __global__ void moveBytes(cuda::Stamps stamps, const uint4* from, uint4* to, int
   counts[cuda::globalThread()] = count / loads;
 }
 
+/// Shared memory and the L1 cache are one store with one path to the lanes. Only here is no load a miss.
+__global__ void readShared(cuda::Stamps stamps, int rounds, unsigned* counts) {
+  const cuda::Timed timed(stamps);
+  __shared__ volatile unsigned ones[kStepsPerRound * kThreads];
+  for (int step = 0; step < kStepsPerRound; ++step) ones[step * kThreads + threadIdx.x] = 1;
+  unsigned count = 0;
+  for (int round = 0; round < rounds; ++round) {
+#pragma unroll
+    for (int step = 0; step < kStepsPerRound; ++step) count += ones[step * kThreads + threadIdx.x];
+  }
+  counts[cuda::globalThread()] = count / kStepsPerRound;
+}
+
 class Calibration {
  public:
   explicit Calibration(Context& context)
@@ -113,6 +126,7 @@ class Calibration {
     const double copying = moving(data_.data(), data_.data() + half, loads_);
     ceilings.memory = std::max(copying, moving(data_.data() + half, nullptr, loads_));
     ceilings.cache = std::max(ceilings.memory, moving(data_.data(), nullptr, kLoadsInFlight));
+    ceilings.firstCache = rateOf("calibrate memory", sizeof(unsigned) * kStepsPerRound, readShared);
     return ceilings;
   }
 

@@ -11,6 +11,7 @@ namespace {
 //! for the whole card, but every pair reads both of its vectors for itself. Neighbouring threads read samples
 //! that lie far apart, so a warp's load touches 32 cache lines. Every distance is then written to device
 //! memory.
+//! @loads 8 bytes for 3 operations: a value of each vector for each term
 /// One thread for each pair. Neighbouring threads share a prototype, and their samples lie far apart.
 ///
 /// Each thread comes back to its own cache line eight times, and a full multiprocessor has too many threads

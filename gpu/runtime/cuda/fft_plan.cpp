@@ -98,7 +98,7 @@ FftPlan::Handle::~Handle() {
   if (cufft().destroy(value) != CUFFT_SUCCESS) std::fputs("cuFFT failed (destroying a plan)\n", stderr);
 }
 
-//! @card "cuFFT planning" cpu
+//! @card "cuFFT planning" cpu aside
 //! cuFFT chooses and prepares its kernels for this size of transform. It happens once, on the CPU, and for a
 //! short signal it can take longer than all the filtering.
 FftPlan::FftPlan(Context& context, int size, int batch) : size_(size), batch_(batch) {

@@ -1,6 +1,6 @@
 # Writes the source file that holds the starters, the exercises and their PTX, and names it in `starter_files`.
 function(ks_embedded_rows result pattern)
-  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${pattern})
   set(rows "")
   foreach(source_file IN LISTS files)
     cmake_path(GET source_file STEM name)
