@@ -37,6 +37,8 @@ file(GLOB recordings CONFIGURE_DEPENDS ${resources}/recordings/*.ksrec)
 qt_add_resources(ks_app lessons PREFIX / BASE ${resources} FILES ${lessons} ${recordings} OPTIONS --no-compress)
 file(GLOB cuda CONFIGURE_DEPENDS ${resources}/cuda/*)
 qt_add_resources(ks_app cuda PREFIX / BASE ${resources} FILES ${cuda})
+qt_add_resources(ks_app handout PREFIX / BASE ${resources}
+  FILES ${resources}/handout/handout.css ${resources}/handout/handout.js)
 qt_add_resources(ks_app ssh PREFIX / BASE ${resources} FILES ${resources}/ssh/login.sh)
 
 add_executable(kernelscope main.cpp)

@@ -20,6 +20,7 @@ class WorkbenchCommand;
 struct Workbench {
   const char* name;   ///< its command, and its key in stored files
   const char* title;  ///< on its tab
+  const char* about;  ///< for the start page
   const char* noun;   ///< for its inputs, as in a lesson's `load cities`
   const std::type_info& inputType;
   std::vector<MethodInfo> methods;

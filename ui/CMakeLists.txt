@@ -30,6 +30,7 @@ add_library(ks_ui STATIC
   profile/timeline_gestures.cpp profile/timeline_panel.cpp profile/timeline_range.cpp profile/timeline_strip.cpp
   profile/timeline_style.cpp profile/timeline_view.cpp profile/timings_panel.cpp
   teach/figure_dialog.cpp teach/figure_preview.cpp teach/lesson_panel.cpp teach/lesson_text.cpp
+  teach/manual_window.cpp teach/passage_view.cpp teach/script_editor.cpp
   teach/presenter.cpp teach/replay_bar.cpp teach/spotlight.cpp teach/start_page.cpp teach/start_tile.cpp
   teach/thumbnails.cpp warps/thumbnail.cpp warps/time_wording.cpp
   tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp
@@ -50,6 +51,12 @@ ks_share_headers(ks_ui <qcustomplot.h>)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(ks_ui style PREFIX / BASE ${resources} FILES ${resources}/style.qss ${icons})
+
+# Help shows the manual.
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/images/*.png
+  ${PROJECT_SOURCE_DIR}/docs/images/*.svg)
+qt_add_resources(ks_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
+  FILES ${manual} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md)
 
 # The kernel cards show the source that was compiled.
 foreach(suffix cpp cu cuh h)

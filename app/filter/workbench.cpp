@@ -12,6 +12,7 @@ const Workbench* filterWorkbench() {
   static const Workbench kWorkbench{
       .name = "filter",
       .title = "Filter bank",
+      .about = "Split a sound into frequency bands, and measure them",
       .noun = "audio",
       .inputType = typeid(filter::Signal),
       .methods = infosOf(filter::methods()),

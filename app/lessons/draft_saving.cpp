@@ -60,7 +60,7 @@ Lesson saveLesson(const Lesson& lesson, const QString& path, const QString& spar
     const FileMention& mention = lesson.files[index];
     lines[mention.line - 1].replace(mention.column, mention.length, words[index]);
   }
-  Lesson saved = parseLesson(lines.join('\n'), path);
+  Lesson saved = examineLesson(lines.join('\n'), path);
   file.write(saved.script.toUtf8());
   file.commit();
   return saved;

@@ -1,6 +1,7 @@
 #include "app/lessons/guide.h"
 
 #include "app/lessons/draft.h"
+#include "app/lessons/script.h"
 #include "ui/common/format.h"
 
 namespace ks::app {
@@ -10,14 +11,29 @@ Input inputShown(const Workspace& workspace) {
   return workspace.bench(workspace.shown).request.input();
 }
 
+/// How many steps have the same lines in both, with all that is before them.
+int commonSteps(const Lesson& one, const Lesson& other) {
+  const auto upTo = [](const Lesson& lesson, int step) {
+    const int end = step + 1 < std::ssize(lesson.steps) ? lesson.steps[step + 1].line - 2 : -1;
+    return lesson.script.section('\n', 0, end).trimmed();
+  };
+  int step = 0;
+  while (step < std::min(std::ssize(one.steps), std::ssize(other.steps)) &&
+         upTo(one, step) == upTo(other, step))
+    ++step;
+  return step;
+}
+
 }  // namespace
 
 Guide::Guide(Stage& stage, const DeviceChoice& device, std::optional<Lesson> lesson)
     : stage_(stage), lessonRunner_(stage) {
   connect(&stage.session().runner, &Runner::updated, this, [this] { ++updates_; });
   connect(&lessonRunner_, &LessonRunner::progressed, this, &Guide::changed);
-  connect(&lessonRunner_, &LessonRunner::done, this,
-          [this] { keep(lessonRunner_.state(), lessonRunner_.content()); });
+  connect(&lessonRunner_, &LessonRunner::done, this, [this] {
+    keep(lessonRunner_.state(), lessonRunner_.content());
+    if (goal_) jumpTo(*goal_);
+  });
   connect(&lessonRunner_, &LessonRunner::interrupted, this, [this] { setState(State::Interrupted); });
   connect(&lessonRunner_, &LessonRunner::failed, this, [this](const QString& why) {
     setState(State::Failed);
@@ -27,7 +43,13 @@ Guide::Guide(Stage& stage, const DeviceChoice& device, std::optional<Lesson> les
           [this](const std::string& warning) { Q_EMIT complained(ui::text(warning)); });
   lessonRunner_.setDevice(device);
   if (!lesson) return;
-  lesson_ = std::make_shared<const Lesson>(*std::move(lesson));
+  lesson_ = typed_ = std::make_shared<const Lesson>(*std::move(lesson));
+  if (!typed_->mistakes.empty()) {
+    const QString standIn =
+        "%1 %2\ntitle A lesson\nstep Mistakes\n> The lesson begins when its script has none.";
+    lesson_ = std::make_shared<const Lesson>(
+        parseLesson(standIn.arg(kLessonMark).arg(kLessonVersion), typed_->path));
+  }
   goTo(0);
 }
 
@@ -53,7 +75,33 @@ void Guide::resume() {
   if (state_ != State::Busy) goTo(step_);
 }
 
+void Guide::rewrite(const QString& script) {
+  if (script == typed_->script) return;
+  typed_ = std::make_shared<const Lesson>(examineLesson(script, typed_->path));
+  unsaved_ = true;
+  if (typed_->mistakes.empty()) {
+    const int kept = std::min(commonSteps(*lesson_, *typed_), static_cast<int>(scenes_.size()));
+    lesson_ = typed_;
+    scenes_.resize(kept);
+    if (step_ >= kept) {
+      lessonRunner_.leave();
+      step_ = std::min(kept, steps() - 1);
+      state_ = State::Interrupted;
+    }
+  }
+  Q_EMIT changed();
+}
+
+void Guide::jumpTo(int step) {
+  step = std::min(step, steps() - 1);
+  const int next = std::min(step, static_cast<int>(scenes_.size()));
+  if (next != step_ || state_ == State::Interrupted) goTo(next);
+  goal_ = state_ == State::Busy ? std::optional(step) : std::nullopt;
+  if (goal_) lessonRunner_.hurry();
+}
+
 void Guide::goTo(int step) {
+  goal_.reset();
   const bool visited = step < std::ssize(scenes_);
   lessonRunner_.leave();
   if (visited || step > 0) bringBack(visited ? step : step - 1);
@@ -101,11 +149,12 @@ Guide::Bookmark Guide::bookmark() const {
 }
 
 void Guide::addStep() {
+  if (typed_ && !typed_->mistakes.empty()) typed_->fail(typed_->mistakes);
   const bool follows = !lesson_ || (state_ == State::Resting && step_ + 1 == steps());
   Draft draft = withViewAsStep(lesson_.get(), stage_, spare_.path());
-  lesson_ = std::make_shared<const Lesson>(std::move(draft.lesson));
+  lesson_ = typed_ = std::make_shared<const Lesson>(std::move(draft.lesson));
   unsaved_ = true;
-  if (follows) return keep({draft.results}, {draft.markdown});
+  if (follows) return keep({draft.results}, {{{ui::Passage::Kind::Text, draft.markdown}}});
   Q_EMIT changed();
 }
 
@@ -115,11 +164,12 @@ void Guide::markUnsaved() {
 }
 
 void Guide::saveCopy(const QString& path) const {
-  saveLesson(*lesson_, path, spare_.path());
+  saveLesson(*typed_, path, spare_.path());
 }
 
 void Guide::save(const QString& path) {
-  lesson_ = std::make_shared<const Lesson>(saveLesson(*lesson_, path, spare_.path()));
+  typed_ = std::make_shared<const Lesson>(saveLesson(*typed_, path, spare_.path()));
+  if (typed_->mistakes.empty()) lesson_ = typed_;
   unsaved_ = false;
   Q_EMIT changed();
 }

@@ -12,7 +12,7 @@ class Guide : public QObject {
  public:
   enum class State { Busy, Resting, Interrupted, Failed };
 
-  /// Without a lesson, `addStep` must come first.
+  /// Without a lesson, `addStep` must come first. One with mistakes can only be edited.
   Guide(Stage& stage, const DeviceChoice& device, std::optional<Lesson> lesson);
   ~Guide() override;
 
@@ -25,6 +25,12 @@ class Guide : public QObject {
   /// Shows the step as it ended, or starts it again if it never did.
   void resume();
 
+  /// Takes a new text for the script. The steps before its first change stay as they ended.
+  void rewrite(const QString& script);
+
+  /// Hurries through all that lies before the step.
+  void jumpTo(int step);
+
   /// These throw Error. The guide goes to the new step if it follows the one in hand.
   void addStep();
   void save(const QString& path);
@@ -32,7 +38,9 @@ class Guide : public QObject {
 
   void markUnsaved();
 
-  const Lesson& lesson() const { return *lesson_; }
+  const Lesson& lesson() const { return *lesson_; }  ///< the last one that had no mistakes
+  const Lesson& typed() const { return *typed_; }
+  const std::vector<Mistake>& failure() const { return lessonRunner_.mistakes(); }  ///< of the last step
   int step() const { return step_; }
   int steps() const { return static_cast<int>(lesson_->steps.size()); }
   State state() const { return state_; }
@@ -66,9 +74,11 @@ class Guide : public QObject {
   Stage& stage_;
   LessonRunner lessonRunner_;
   std::shared_ptr<const Lesson> lesson_;
+  std::shared_ptr<const Lesson> typed_;
   std::vector<Scene> scenes_;  ///< of the steps from the first on
   ScratchFolder spare_;        ///< for the inputs that have no file yet
   int step_ = 0;
+  std::optional<int> goal_;  ///< of a jump
   int updates_ = 0;
   State state_ = State::Resting;
   Bookmark rested_;

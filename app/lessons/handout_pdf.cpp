@@ -19,7 +19,7 @@ constexpr QRectF kBody(82, 76, 630, 960);
 constexpr double kTallestFigure = 440;
 constexpr double kCaptionGap = 7;
 constexpr double kFewLines = 60;
-constexpr ui::TextColours kInk{0xFF1A2230, 0xFF5A677C, 0xFF1668D6, 0xFFD6DCE7, 0xFFF6F8FB};
+constexpr ui::TextColours kInk = ui::kPaperText;
 
 /// What is never parted by the end of a page, unless it is text of over half a page.
 struct Block {
@@ -54,6 +54,7 @@ Block blockOf(const QString& html, int pixels, double gap, bool keepsNext = fals
 
 Block blockOf(const Handout::Part& part) {
   if (part.kind == PartKind::Heading) return blockOf(part.html, 14, 24, true);
+  if (part.kind == PartKind::Answer) return blockOf(part.html, 14, 2);
   if (part.kind == PartKind::Text)
     return blockOf(part.html, 14, 8, part.html.startsWith("<h3") || part.html.endsWith(":</p>"));
   Block block = blockOf("<p>" + part.html + "</p>", 11, 14);
@@ -159,12 +160,14 @@ class Pages {
 
 }  // namespace
 
-QByteArray handoutPdf(const Handout& handout) {
+QByteArray handoutPdf(const Handout& handout, bool withAnswers) {
   std::vector<Block> blocks;
   blocks.push_back(blockOf("<h1>" + handout.title.toHtmlEscaped() + "</h1>", 14, 0));
   if (!handout.summary.isEmpty())
     blocks.push_back(blockOf("<p class=\"summary\">" + handout.summary.toHtmlEscaped() + "</p>", 15, 6));
-  for (const Handout::Part& part : handout.parts) blocks.push_back(blockOf(part));
+  for (const Handout::Part& part : handout.parts) {
+    if (withAnswers || part.kind != PartKind::Answer) blocks.push_back(blockOf(part));
+  }
 
   QBuffer file;
   file.open(QIODevice::WriteOnly);
@@ -177,7 +180,7 @@ QByteArray handoutPdf(const Handout& handout) {
     writer.setCreator("Kernelscope");
     writer.setResolution(96);
     writer.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {}});
-    Pages pages(writer, handout.title);
+    Pages pages(writer, handout.title + (withAnswers ? ", with answers" : ""));
     for (std::size_t index = 0; index < blocks.size(); ++index) {
       double needed = blocks[index].need();
       for (std::size_t next = index + 1; next < blocks.size() && blocks[next - 1].keepsNext; ++next)

@@ -1,13 +1,16 @@
 #include "app/lessons/handout_run.h"
 
+#include <QBuffer>
 #include <QDir>
 #include <QEventLoop>
 #include <QScopeGuard>
+#include <QTextDocumentFragment>
 #include <QUuid>
 
 #include "app/cli/interrupt.h"
 #include "app/io/file.h"
 #include "app/io/paths.h"
+#include "app/lessons/film.h"
 #include "app/lessons/handout.h"
 #include "app/lessons/lesson_runner.h"
 #include "ui/teach/lesson_text.h"
@@ -17,7 +20,17 @@ namespace {
 
 using PartKind = Handout::Part::Kind;
 
-const QStringList kHandoutNames{"handout.html", "handout.pdf"};
+QStringList handoutNamesOf(const Lesson& lesson) {
+  const auto answers = [](const Cue& each) {
+    const auto* say = std::get_if<cue::Say>(&each.what);
+    return say != nullptr && say->role == cue::Say::Role::Answer;
+  };
+  QStringList names{kHandoutHtml, kHandoutPdf};
+  if (std::ranges::any_of(lesson.steps,
+                          [&](const LessonStep& step) { return std::ranges::any_of(step.cues, answers); }))
+    names << kAnswersPdf;
+  return names;
+}
 
 QString fileNameOf(const cue::Figure& figure, ui::FigureFormat format) {
   return figure.name + '.' + ui::kFigureSuffixes[static_cast<int>(format)];
@@ -28,7 +41,7 @@ class OutputFolder {
  public:
   explicit OutputFolder(const QString& path) : folder_(path) {
     if (path.isEmpty() || !makeFolder(path)) Reading{path}.fail("cannot make this folder");
-    const OutputFile mayBeWritten(stagedPathOf(kHandoutNames[0]));
+    const OutputFile mayBeWritten(stagedPathOf(kHandoutHtml));
   }
 
   QString pathOf(const QString& name) const { return folder_.filePath(name); }
@@ -77,7 +90,7 @@ class HandoutRun {
         lesson_(std::make_shared<const Lesson>(lesson)),
         out_(outDir),
         handout_{lesson.title, lesson.summary} {
-    for (const QString& name : kHandoutNames) out_.check(name, lesson);
+    for (const QString& name : handoutNamesOf(lesson)) out_.check(name, lesson);
     for (const LessonStep& step : lesson.steps)
       std::ranges::for_each(step.cues, [this](const Cue& each) { checkFigure(each); });
   }
@@ -105,14 +118,18 @@ class HandoutRun {
           {PartKind::Heading, QString("<h2><span class=\"number\">%1</span>&nbsp;&nbsp;%2</h2>")
                                   .arg(QString::number(step + 1), heading)});
       taken_ = 0;
+      runFrom_ = startOfRunIn(lesson_->steps[step]);
       lessonRunner_.perform(lesson_, step, lessonRunner_.state());
       loop.exec();
       if (interrupted() || lessonRunner_.busy()) throw Cancelled();
       if (!failure.isEmpty()) throw Error(failure.toStdString());
       takeText();
     }
-    out_.add(kHandoutNames[0], handoutHtml(handout_));
-    out_.add(kHandoutNames[1], handoutPdf(handout_));
+    if (!lessonRunner_.mistakes().empty()) lesson_->fail(lessonRunner_.mistakes());
+    shootFilms();
+    for (const QString& name : handoutNamesOf(*lesson_))
+      out_.add(name,
+               name == kHandoutHtml ? handoutHtml(handout_) : handoutPdf(handout_, name == kAnswersPdf));
     report.files = out_.commit();
     for (const auto& [name, fact] : lessonRunner_.state().results.scope.kept) {
       const bool number = fact.unit != Fact::Unit::Text && std::isfinite(fact.value);
@@ -134,12 +151,54 @@ class HandoutRun {
     }
   }
 
+  /// The seconds on the run's clock from which the step takes it on; none if it has no `run`.
+  std::optional<double> startOfRunIn(const LessonStep& step) const {
+    bool goesOn = lessonRunner_.state().pausedAt.has_value();
+    for (const Cue& each : step.cues) {
+      if (std::holds_alternative<cue::Load>(each.what) || std::holds_alternative<cue::Set>(each.what))
+        goesOn = false;
+      if (!std::holds_alternative<cue::Run>(each.what)) continue;
+      const Workspace now = stage_.capture();
+      const RunRecordPointer& take = now.bench(now.shown)[Slot::Run];
+      return goesOn && take ? take->seconds() : 0;
+    }
+    return std::nullopt;
+  }
+
+  /// Last of all, since a replay would end a run that a later step goes on with.
+  void shootFilms() {
+    if (scenes_.empty()) return;
+    const Workspace end = stage_.capture();
+    for (const auto& [part, scene] : scenes_) {
+      Film film = shoot(stage_, scene);
+      handout_.parts[part].film = film.shows;
+      handout_.parts[part].frames = std::move(film.frames);
+    }
+    stage_.restore(end);
+  }
+
   /// What has been said since the last figure.
   void takeText() {
-    const QString& markdown = lessonRunner_.content().markdown;
-    for (const QString& html : ui::htmlOfMarkdown(markdown.mid(taken_)))
-      handout_.parts.push_back({PartKind::Text, html});
-    taken_ = markdown.size();
+    using Kind = ui::Passage::Kind;
+    const std::vector<ui::Passage>& passages = lessonRunner_.content().passages;
+    for (const ui::Passage& passage : std::span(passages).subspan(std::exchange(taken_, passages.size()))) {
+      const QStringList pieces = ui::htmlOfMarkdown(passage.markdown);
+      if (passage.kind == Kind::Answer)
+        handout_.parts.push_back({PartKind::Answer, ui::htmlOfAnswer(passage.markdown)});
+      if (passage.kind == Kind::Picture)
+        takePicture(passage.picture, pieces.join("").remove("<p>").remove("</p>"));
+      for (const QString& html : passage.kind == Kind::Text ? pieces : QStringList())
+        handout_.parts.push_back({PartKind::Text, html});
+    }
+  }
+
+  QString captionHtml(const QString& html) { return QString("<b>Figure %1.</b> ").arg(++figures_) + html; }
+
+  void takePicture(const QImage& picture, const QString& html) {
+    QBuffer file;
+    picture.save(&file, "png");
+    handout_.parts.push_back({PartKind::Figure, captionHtml(html),
+                              QTextDocumentFragment::fromHtml(html).toPlainText(), file.data()});
   }
 
   void takeFigure(const cue::Figure& figure, const QString& caption) {
@@ -147,7 +206,7 @@ class HandoutRun {
     const QString origin = stage_.caption();
     FigureOrder order{.panel = figure.panel, .style = figure.style, .cargo = cargo_};
     if (figure.captioned) order.style.caption = origin;
-    QString html = QString("<b>Figure %1.</b> %2").arg(QString::number(++figures_), caption.toHtmlEscaped());
+    QString html = captionHtml(caption.toHtmlEscaped());
     if (!figure.captioned) html += " <span class=\"origin\">" + origin.toHtmlEscaped() + "</span>";
     for (const ui::FigureFormat format : figure.formats) {
       const QString name = fileNameOf(figure, format);
@@ -156,8 +215,9 @@ class HandoutRun {
       const QByteArray bytes = stage_.figure(order);
       if (bytes.isEmpty()) throw Error("the figure is too large to draw");
       out_.add(name, bytes);
-      if (format == ui::FigureFormat::Png)
-        handout_.parts.push_back({PartKind::Figure, html, name, caption.isEmpty() ? origin : caption, bytes});
+      if (format != ui::FigureFormat::Png) continue;
+      scenes_[handout_.parts.size()] = {stage_.capture(), figure.panel, figure.style, runFrom_};
+      handout_.parts.push_back({PartKind::Figure, html, caption.isEmpty() ? origin : caption, bytes});
     }
   }
 
@@ -167,7 +227,9 @@ class HandoutRun {
   OutputFolder out_;
   Handout handout_;
   LessonRunner lessonRunner_{stage_, std::bind_front(&HandoutRun::takeFigure, this)};
-  qsizetype taken_ = 0;  ///< of the step's text
+  std::map<std::size_t, FilmScene> scenes_;  ///< by their figures' parts
+  std::optional<double> runFrom_;
+  std::size_t taken_ = 0;  ///< of the step's passages
   int figures_ = 0;
 };
 
@@ -180,7 +242,7 @@ QStringList inputsOf(const Lesson& lesson) {
 }
 
 QStringList outputsOf(const Lesson& lesson, const QString& outDir) {
-  QStringList paths = kHandoutNames;
+  QStringList paths = handoutNamesOf(lesson);
   for (const LessonStep& step : lesson.steps) {
     for (const Cue& cue : step.cues) {
       const auto* figure = std::get_if<cue::Figure>(&cue.what);

@@ -17,7 +17,7 @@ QStringList inputsOf(const Lesson& lesson);
 /// The files that `runLesson` writes.
 QStringList outputsOf(const Lesson& lesson, const QString& outDir);
 
-/// Goes through the lesson in an event loop of its own, and writes its figures, handout.html and handout.pdf
+/// Goes through the lesson in an event loop of its own, and writes its figures and its handouts
 /// into `outDir`, which it makes if need be. Throws Error, with the script's line if one is at fault, or on
 /// an interrupt Cancelled. Either leaves the folder's files as they were.
 LessonReport runLesson(Stage& stage, const Lesson& lesson, const QString& outDir, const DeviceChoice& device,

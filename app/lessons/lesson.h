@@ -1,10 +1,11 @@
 #pragma once
 
 #include <QJsonObject>
+#include <span>
 #include <variant>
 
 #include "app/io/attachments.h"
-#include "app/lessons/formula.h"
+#include "app/lessons/claim.h"
 #include "app/session/load_request.h"
 #include "gpu/jobs/messages.h"
 #include "gpu/lab/sweep.h"
@@ -73,7 +74,20 @@ struct Point {
 };
 
 struct Say {
+  enum class Role { Text, Answer, Note };
+
   Phrase markdown;
+  Role role = Role::Text;
+};
+
+struct Picture {
+  QString path;
+  Phrase caption;
+};
+
+/// What the text claims of the facts.
+struct Expect {
+  Claim claim;
 };
 
 struct Figure {
@@ -95,7 +109,7 @@ struct Keep {
 /// One command of a step.
 struct Cue {
   using What = std::variant<cue::Load, cue::Set, cue::Run, cue::Race, cue::Sequel, cue::Pin, cue::View,
-                            cue::Point, cue::Say, cue::Figure, cue::Keep>;
+                            cue::Point, cue::Say, cue::Picture, cue::Figure, cue::Keep, cue::Expect>;
 
   int line = 0;
   What what;
@@ -103,7 +117,16 @@ struct Cue {
 
 struct LessonStep {
   QString heading;
+  int line = 0;
   std::vector<Cue> cues;
+
+  /// Whether it has text alone, or a picture of the author's. Such a step gets the page.
+  bool needsNoWorkbench() const;
+};
+
+struct Mistake {
+  int line = 0;
+  std::string cause;
 };
 
 /// A word of the script that names a file.
@@ -122,9 +145,17 @@ struct Lesson {
   QStringList recordingPaths;
   std::vector<LessonStep> steps;
   std::vector<FileMention> files;
+  std::vector<Mistake> mistakes;  ///< by their lines; a lesson that has any cannot be run
 
-  /// Throws Error, which names the script and the line.
-  [[noreturn]] void fail(int line, const std::string& cause) const;
+  /// The step that a line belongs to, or the first.
+  int stepAt(int line) const;
+
+  /// A line for each, which names the script.
+  QString describe(std::span<const Mistake> all) const;
+
+  /// These throw that as an Error.
+  [[noreturn]] void fail(std::span<const Mistake> all) const { throw Error(describe(all).toStdString()); }
+  [[noreturn]] void fail(int line, const std::string& cause) const { fail(std::array{Mistake{line, cause}}); }
 };
 
 }  // namespace ks::app

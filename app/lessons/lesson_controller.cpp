@@ -5,12 +5,39 @@
 #include "app/lessons/guide.h"
 #include "app/lessons/handout_run.h"
 #include "app/lessons/library.h"
+#include "app/lessons/script.h"
+#include "app/lessons/slides.h"
 #include "ui/common/format.h"
 #include "ui/teach/lesson_panel.h"
 #include "ui/teach/presenter.h"
+#include "ui/teach/script_editor.h"
 #include "ui/teach/spotlight.h"
 
 namespace ks::app {
+
+namespace {
+
+constexpr const char* kFirstScript = R"(
+title A new lesson
+
+step The first step
+load sample world
+set steps 100
+run
+> The best tour of these {cities} cities is {length} long. Could any tour be half as long?
+answer No. Tick **Lower bound**, and see.
+note Only you see this.
+figure tour of map
+)";
+
+bool hasNotes(const LessonStep& step) {
+  return std::ranges::any_of(step.cues, [](const Cue& each) {
+    const auto* say = std::get_if<cue::Say>(&each.what);
+    return say != nullptr && say->role == cue::Say::Role::Note;
+  });
+}
+
+}  // namespace
 
 /// The widgets, and the guide that they show.
 class LessonController::Tour {
@@ -26,6 +53,8 @@ class LessonController::Tour {
         guard([this, move] {
           note_.clear();
           if (guide) attempt([&] { std::invoke(move, *guide); });
+          uncovered_ = false;
+          show();
         });
       });
     };
@@ -35,9 +64,14 @@ class LessonController::Tour {
     steer(actions.resume, &Guide::resume);
     connect(actions.present, &QAction::triggered, &owner_,
             [this] { presenter_.isNull() ? guard([this] { present(); }) : present(); });
+    connect(actions.answer, &QAction::triggered, &owner_, [this] { reveal(revealed_ + 1); });
+    connect(panel, &ui::LessonPanel::answerWanted, &owner_, [this](int number) { reveal(number); });
+    connect(panel, &ui::LessonPanel::workbenchWanted, &owner_, [this] { uncover(); });
+    connect(actions.edit, &QAction::triggered, &owner_, [this] { guard([this] { edit(); }); });
     connect(actions.add, &QAction::triggered, &owner_, [this] { addStep(); });
     connect(actions.save, &QAction::triggered, &owner_, &LessonController::saveWanted);
     connect(actions.close, &QAction::triggered, &owner_, [this] {
+      flush();
       if (!guide || !guide->unsaved()) return setGuide(nullptr);
       panel->askToDiscard([this] { setGuide(nullptr); });
     });
@@ -47,6 +81,8 @@ class LessonController::Tour {
   Tour(const Tour&) = delete;
   Tour& operator=(const Tour&) = delete;
   ~Tour() {
+    if (!editor_.isNull()) editor_->disconnect(&owner_);
+    delete editor_;
     delete presenter_;
     delete spotlight_;
     delete panel;
@@ -65,13 +101,43 @@ class LessonController::Tour {
   }
 
   void setGuide(std::unique_ptr<Guide> next) {
+    if (!editor_.isNull()) {
+      editor_->disconnect(&owner_);
+      std::exchange(editor_, nullptr)->deleteLater();
+    }
     guide = std::move(next);
     note_.clear();
+    shownStep_ = -1;
     if (guide) {
       connect(guide.get(), &Guide::changed, &owner_, [this] { show(); });
       connect(guide.get(), &Guide::complained, &owner_, [this](const QString& why) { complain(why); });
     }
     show();
+  }
+
+  void uncover() {
+    if (guide && guide->state() != Guide::State::Busy && !std::exchange(uncovered_, true)) show();
+  }
+
+  /// Takes in what has just been typed.
+  void flush() {
+    if (!editor_.isNull()) editor_->flush();
+  }
+
+  void edit() {
+    if (!guide)
+      setGuide(makeGuide(parseLesson(QString("%1 %2").arg(kLessonMark).arg(kLessonVersion) + kFirstScript,
+                                     "The new lesson")));
+    if (editor_.isNull()) {
+      editor_ = new ui::ScriptEditor(actions, window_);
+      connect(editor_, &ui::ScriptEditor::rested, &owner_,
+              [this](const QString& script, int line) { preview(script, line); });
+    }
+    editor_->show();
+    editor_->raise();
+    show();
+    const Lesson& typed = guide->typed();
+    editor_->goToLine(typed.mistakes.empty() ? typed.steps[guide->step()].line : typed.mistakes.front().line);
   }
 
   ui::LessonActions actions;
@@ -82,8 +148,40 @@ class LessonController::Tour {
   std::function<void(const std::function<void()>&)> guard = [](const auto& then) { then(); };
 
  private:
+  void reveal(int answers) {
+    revealed_ = answers;
+    show();
+  }
+
+  void preview(const QString& script, int line) {
+    if (script != QString(guide->typed().script).replace(QChar::Nbsp, ' ')) {
+      ++revision;
+      note_.clear();
+      guide->rewrite(script);
+    }
+    const int step = guide->typed().stepAt(line);
+    const bool there = step == guide->step() && guide->state() != Guide::State::Interrupted;
+    if (there || !guide->typed().mistakes.empty() || !editor_->isVisible()) return;
+    guard([this, step] {
+      note_.clear();
+      if (guide) attempt([&] { guide->jumpTo(step); });
+    });
+  }
+
+  void showEditor(const ui::LessonPage& page) {
+    const bool failed = guide->typed().mistakes.empty() && guide->state() == Guide::State::Failed;
+    std::vector<ui::ScriptEditor::Mistake> mistakes;
+    for (const Mistake& mistake : failed ? guide->failure() : guide->typed().mistakes)
+      mistakes.push_back({mistake.line, ui::text(mistake.cause)});
+    editor_->setScript(guide->typed().script);
+    editor_->setMistakes(mistakes);
+    editor_->setPage(page, subjects(), guide->state() == Guide::State::Busy);
+  }
+
   void complain(const QString& why) {
-    if (!presenter_.isNull()) {
+    const bool editing = !editor_.isNull() && editor_->isVisible();
+    if (editing && guide->state() == Guide::State::Failed) return;  // its list has the line
+    if (!presenter_.isNull() || editing) {
       note_ = why;  // the window's banner is out of sight
       show();
     }
@@ -91,6 +189,7 @@ class LessonController::Tour {
   }
 
   void addStep() {
+    flush();
     attempt([this] {
       std::unique_ptr<Guide> fresh = guide ? nullptr : makeGuide({});
       (fresh ? fresh : guide)->addStep();
@@ -107,6 +206,7 @@ class LessonController::Tour {
     presenter_ = new ui::Presenter(actions, window_);
     connect(presenter_, &ui::Presenter::left, &owner_,
             [this] { std::exchange(presenter_, nullptr)->deleteLater(); });
+    presenter_->hasNotes = std::ranges::any_of(guide->lesson().steps, hasNotes);
     guide->resume();
     show();
     presenter_->showFullScreen();
@@ -128,52 +228,15 @@ class LessonController::Tour {
     return location ? " · a recording from " + ui::text(location->device.name) : QString();
   }
 
-  QWidget* inSight(const QString& name) {
-    try {
-      return &stage_.find(name);
-    } catch (const UsageError&) {
-      return nullptr;
-    }
-  }
-
-  /// The panel of the step's last figure and one that it points at, as far as they are in sight yet.
   std::vector<ui::Presenter::Subject> subjects() {
-    const std::vector<Cue>& cues = guide->lesson().steps[guide->step()].cues;
-    const auto says = [](const Cue& each) { return std::holds_alternative<cue::Say>(each.what); };
-    if (std::ranges::all_of(cues, says) && guide->content().markdown.contains("```"))
-      return {};  // the code is the picture
-
-    const std::vector<Panel> panels = stage_.panels();
-    const auto known = [&panels](const QString& name) {
-      return std::ranges::count(panels, name, &Panel::name) > 0;
-    };
-    QString figured;
-    QString pointed;
-    for (const Cue& cue : cues) {
-      if (const auto* figure = std::get_if<cue::Figure>(&cue.what))
-        figured = figure->panel.isEmpty() ? defaultPanel(stage_) : figure->panel;
-      if (const auto* point = std::get_if<cue::Point>(&cue.what); point != nullptr && known(point->target))
-        pointed = point->target;
-    }
-    QStringList names{figured, pointed};
-    names.removeIf([&](const QString& name) { return name == "window" || inSight(name) == nullptr; });
-    names.removeDuplicates();
-    if (names.size() == 2 && inSight(names[0])->isAncestorOf(inSight(names[1]))) names.removeLast();
-    if (names.isEmpty()) names << defaultPanel(stage_);
-    std::vector<ui::Presenter::Subject> all;
-    for (const QString& name : names) {
-      QWidget* widget = inSight(name);
-      if (widget == nullptr) continue;
-      all.push_back({widget, name == "page" || name == "lab"});
-      for (const StepContent::Mark& mark : guide->content().marks) {
-        QWidget* target = inSight(mark.target);
-        if (target != widget && widget->isAncestorOf(target)) all.back().marked.emplace_back(target);
-      }
-    }
-    return all;
+    return subjectsOf(stage_, guide->lesson().steps[guide->step()], guide->content());
   }
 
   void show() {
+    if (guide && std::exchange(shownStep_, guide->step()) != guide->step()) {
+      revealed_ = 0;
+      uncovered_ = false;
+    }
     showActions();
     if (!guide && !presenter_.isNull()) presenter_->close();
     panel->setVisible(guide != nullptr);
@@ -182,17 +245,22 @@ class LessonController::Tour {
       const Lesson& lesson = guide->lesson();
       ui::LessonPage page{lesson.title,
                           lesson.steps[guide->step()].heading,
-                          guide->content().markdown,
+                          guide->content().passages,
                           status(),
                           guide->step(),
-                          guide->steps()};
+                          guide->steps(),
+                          {},
+                          guide->content().notes,
+                          revealed_,
+                          lesson.steps[guide->step()].needsNoWorkbench() && !uncovered_};
       for (const StepContent::Mark& mark : guide->content().marks) {
-        if (QWidget* target = inSight(mark.target)) marks.push_back({target, mark.label});
+        if (QWidget* target = inSight(stage_, mark.target)) marks.push_back({target, mark.label});
         if (!mark.label.isEmpty()) page.labels << mark.label;
       }
       panel->setPage(page);
       (page.status.isEmpty() ? page.title : page.status) += recordingMark();
       if (!presenter_.isNull()) presenter_->setPage(page, subjects(), guide->state() == Guide::State::Busy);
+      if (!editor_.isNull() && editor_->isVisible()) showEditor(page);
     }
     if (spotlight_.isNull() && !marks.empty()) spotlight_ = new ui::Spotlight(window_, panel);
     if (!spotlight_.isNull()) spotlight_->setMarks(std::move(marks));
@@ -206,6 +274,9 @@ class LessonController::Tour {
     for (QAction* action : {actions.back, actions.first}) action->setEnabled(open && guide->step() > 0);
     for (QAction* action : {actions.resume, actions.present, actions.save, actions.close})
       action->setEnabled(open);
+    actions.answer->setEnabled(open &&
+                               revealed_ < std::ranges::count(guide->content().passages,
+                                                              ui::Passage::Kind::Answer, &ui::Passage::kind));
     actions.add->setEnabled(!open || guide->state() != Guide::State::Busy);
     panel->setUnsaved(open && guide->unsaved());
   }
@@ -215,7 +286,11 @@ class LessonController::Tour {
   QWidget* window_;
   QPointer<ui::Spotlight> spotlight_;
   QPointer<ui::Presenter> presenter_;
+  QPointer<ui::ScriptEditor> editor_;
   QString note_;
+  int shownStep_ = -1;
+  int revealed_ = 0;
+  bool uncovered_ = false;  ///< the user has put the step's page away
 };
 
 LessonController::LessonController(Stage& stage, QWidget* window)
@@ -231,8 +306,39 @@ QList<QAction*> LessonController::actions() const {
   return tour_->actions.menu;
 }
 
-void LessonController::open(const QString& nameOrPath) {
-  tour_->attempt([&] { tour_->setGuide(tour_->makeGuide(readLesson(nameOrPath))); });
+bool LessonController::open(const QString& nameOrPath) {
+  bool opened = false;
+  tour_->attempt([&] {
+    Lesson lesson = readScript(nameOrPath);
+    if (!lesson.mistakes.empty()) return Q_EMIT faulty(lesson);
+    tour_->setGuide(tour_->makeGuide(std::move(lesson)));
+    opened = true;
+  });
+  return opened;
+}
+
+void LessonController::edit(const Lesson& lesson) {
+  tour_->setGuide(tour_->makeGuide(lesson));
+  tour_->edit();
+}
+
+void LessonController::setArea(QWidget* area) {
+  tour_->panel->setArea(area);
+}
+
+void LessonController::showWorkbench() {
+  tour_->uncover();
+}
+
+DeviceChoice LessonController::device() const {
+  return tour_->device;
+}
+
+void LessonController::saveForRunning(const QString& path) {
+  tour_->flush();
+  const Lesson& typed = tour_->guide->typed();
+  if (!typed.mistakes.empty()) typed.fail(typed.mistakes);
+  tour_->guide->saveCopy(path);
 }
 
 void LessonController::close() {
@@ -261,14 +367,16 @@ bool LessonController::busy() const {
 }
 
 bool LessonController::unsaved() const {
+  tour_->flush();
   return isOpen() && tour_->guide->unsaved();
 }
 
 QStringList LessonController::files() const {
-  return isOpen() ? inputsOf(tour_->guide->lesson()) : QStringList();
+  return isOpen() ? inputsOf(tour_->guide->typed()) : QStringList();
 }
 
 void LessonController::save(const QString& path) {
+  tour_->flush();
   if (isOpen()) tour_->attempt([&] { tour_->guide->save(path); });
 }
 

@@ -2,6 +2,7 @@
 
 #include <QAction>
 
+#include "app/lessons/lesson.h"
 #include "app/lessons/stage.h"
 
 namespace ks::app {
@@ -18,12 +19,16 @@ class LessonController : public QObject {
   /// A strip for the window to take, hidden until a lesson is open.
   QWidget* panel() const;
 
-  /// For the menu, with separators: nextStep, previousStep, firstStep, returnToLesson, present, addStep,
-  /// saveLesson and closeLesson.
+  /// What a step of text alone is laid over. It must be set before a lesson opens.
+  void setArea(QWidget* area);
+  void showWorkbench();  ///< puts such a page away
+
+  /// For the menu, with separators.
   QList<QAction*> actions() const;
 
-  /// Starts at its first step. If it cannot be read, the one that is open stays.
-  void open(const QString& nameOrPath);
+  /// Starts at its first step. If it cannot be read, the one that is open stays, and this is false.
+  bool open(const QString& nameOrPath);
+  void edit(const Lesson& lesson);  ///< opens it in the editor, even with mistakes
   void close();
 
   /// `guard` calls its argument once no edits would be lost. It is asked before a step replaces what is
@@ -32,6 +37,7 @@ class LessonController : public QObject {
 
   /// The user's own choice, and not that of a run that a lesson has started.
   void setDevice(const DeviceChoice& device);
+  DeviceChoice device() const;
 
   bool isOpen() const;
   int step() const;   ///< from 0
@@ -42,13 +48,17 @@ class LessonController : public QObject {
   /// Writes the script, and beside it any input that has no file. Reports trouble through `failed`.
   void save(const QString& path);
 
+  /// A copy of the open lesson. Throws Error, also for its mistakes.
+  void saveForRunning(const QString& path);
+
   // For bringing unsaved steps back after a crash.
-  int revision() const;                ///< grows with each step that is added
+  int revision() const;                ///< grows with each change
   void saveCopy(const QString& path);  ///< the lesson stays unsaved, and trouble is not reported
   void markUnsaved();
 
  Q_SIGNALS:
   void failed(const QString& why);
+  void faulty(const ks::app::Lesson& lesson);  ///< it has mistakes, and was not opened
   void changed();
   void saveWanted();
 

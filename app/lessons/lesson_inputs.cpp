@@ -1,6 +1,9 @@
 #include "app/lessons/lesson_inputs.h"
 
+#include <QPainter>
+
 #include "app/io/paths.h"
+#include "app/io/picture_file.h"
 #include "app/io/wording.h"
 #include "ui/common/format.h"
 
@@ -61,19 +64,41 @@ void LessonInputs::exchange(const Input& ours, const Input& theirs) {
 }
 
 const Recording* LessonInputs::recording(const QString& path) {
-  const auto [known, isNew] = reels_.try_emplace(path);
+  const Reel* read =
+      reel("recording " + path, path, [](Reading& reading) { return Reel{readRecording(reading)}; });
+  return read != nullptr && read->recording ? &*read->recording : nullptr;
+}
+
+const QImage* LessonInputs::picture(const QString& path) {
+  constexpr int kLongestSide = 1920;
+  const Reel* read = reel("picture " + path, path, [](const Reading& reading) {
+    // On paper, and without the file's own texts, which may say where a photograph was taken.
+    const QImage image = decodePicture(reading, kLongestSide);
+    QImage plain(image.size(), QImage::Format_RGB32);
+    plain.fill(Qt::white);
+    QPainter(&plain).drawImage(plain.rect(), image);
+    return Reel{.picture = plain};
+  });
+  return read != nullptr && read->picture ? &*read->picture : nullptr;
+}
+
+const LessonInputs::Reel* LessonInputs::reel(const QString& key, const QString& path,
+                                             const std::function<Reel(Reading&)>& read) {
+  const auto [known, isNew] = reels_.try_emplace(key);
   if (!known->second.error.empty()) throw Error(reels_.extract(known).mapped().error);
-  if (!isNew) return known->second.recording ? &*known->second.recording : nullptr;
-  reader_ = std::jthread([this, path](const std::stop_token& stop) {
+  if (!isNew) return &known->second;
+  if (reader_.joinable()) reader_.join();  // a step that was left may still be reading
+  reader_ = std::jthread([this, key, path, read](const std::stop_token& stop) {
     Reel reel;
     try {
       Reading reading{path, stop};
-      reel = {readRecording(reading), reading.warnings};
+      reel = read(reading);
+      reel.warnings = reading.warnings;
     } catch (const std::exception& error) {
       reel.error = error.what();
     }
-    const auto deliver = [this, path, reel] {
-      reels_[path] = reel;
+    const auto deliver = [this, key, reel] {
+      reels_[key] = reel;
       warn(reel.warnings);
       Q_EMIT ready();
     };

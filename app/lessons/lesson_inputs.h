@@ -18,6 +18,7 @@ class LessonInputs : public QObject {
 
   const Loaded* loaded(const LoadRequest& source);
   const Recording* recording(const QString& path);
+  const QImage* picture(const QString& path);
   const DeviceList* devices();
 
   /// Puts a recording's copy of a sample in place of ours. The window takes another copy for another input.
@@ -30,10 +31,12 @@ class LessonInputs : public QObject {
  private:
   struct Reel {
     std::optional<Recording> recording;
+    std::optional<QImage> picture;
     Messages warnings;
     std::string error;
   };
 
+  const Reel* reel(const QString& key, const QString& path, const std::function<Reel(Reading&)>& read);
   void warn(const Messages& warnings);
 
   Stage& stage_;

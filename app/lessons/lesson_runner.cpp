@@ -20,6 +20,12 @@ QString kernelNamed(const QString& name, const Results& results) {
   return found == names.end() ? name : *found;
 }
 
+/// No later cue depends on it.
+bool onlyShows(const Cue& each) {
+  const auto is = [&each]<class... Kind>() { return (std::holds_alternative<Kind>(each.what) || ...); };
+  return is.operator()<cue::View, cue::Point, cue::Say, cue::Picture, cue::Figure, cue::Expect>();
+}
+
 bool hasOverlays(const LoadRequest& source) {
   return std::ranges::any_of(source.workbench->reader.options, [&](const InputOption* option) {
     return option->isOverlay() && source.has(*option);
@@ -56,6 +62,7 @@ void LessonRunner::perform(std::shared_ptr<const Lesson> lesson, int step, Lesso
   cues_ = lesson_->steps[step].cues;
   state_ = std::move(state);
   content_ = {};
+  if (!takeFigure_) mistakes_.clear();
   settled_ = false;
   hurried_ = takeFigure_ && !stage_.recorder().recording();  // a recording is to be watched later
   QMetaObject::invokeMethod(this, &LessonRunner::advance, Qt::QueuedConnection);
@@ -85,7 +92,8 @@ void LessonRunner::advance() {
       try {
         if (!std::visit([this](const auto& what) { return carryOut(what); }, cues_.front().what)) break;
       } catch (const std::exception& error) {
-        lesson_->fail(cues_.front().line, error.what());
+        mistakes_.push_back({cues_.front().line, error.what()});
+        if (!takeFigure_ || !onlyShows(cues_.front())) lesson_->fail(mistakes_);
       }
     }
   } catch (const Error& error) {
@@ -213,15 +221,42 @@ bool LessonRunner::carryOut(const cue::Point& point) {
 }
 
 bool LessonRunner::carryOut(const cue::Say& say) {
+  using Kind = ui::Passage::Kind;
   const int line = cues_.front().line;
-  if (std::exchange(lastSaid_, line) != line - 1) content_.markdown += '\n';
-  content_.markdown += say.markdown.fill(state_.results.lookup()) + '\n';
+  const QString said = (std::exchange(lastSaid_, line) != line - 1 ? "\n" : "") +
+                       say.markdown.fill(state_.results.lookup()) + '\n';
+  if (say.role == cue::Say::Role::Note) {
+    content_.notes += said;
+    return true;
+  }
+  const Kind kind = say.role == cue::Say::Role::Answer ? Kind::Answer : Kind::Text;
+  std::vector<ui::Passage>& passages = content_.passages;
+  if (std::exchange(figureSince_, false) || passages.empty() || passages.back().kind != kind)
+    passages.push_back({kind});
+  passages.back().markdown += said;
+  return true;
+}
+
+bool LessonRunner::carryOut(const cue::Picture& picture) {
+  const QImage* image = inputs_.picture(picture.path);
+  if (image == nullptr) return false;
+  const QString caption = escapeMarkdown(picture.caption.fill(state_.results.lookup()));
+  content_.passages.push_back({ui::Passage::Kind::Picture, caption, *image});
+  return true;
+}
+
+bool LessonRunner::carryOut(const cue::Expect& expect) {
+  if (const QString found = expect.claim.refutation(state_.results.lookup()); !found.isEmpty())
+    warn(QString("the text expects %1, and here that is not so: %2")
+             .arg(expect.claim.text, found)
+             .toStdString());
   return true;
 }
 
 bool LessonRunner::carryOut(const cue::Figure& figure) {
   if (!takeFigure_) return true;
   if (!settled()) return false;
+  figureSince_ = true;
   cue::Figure placed = figure;
   if (placed.panel.isEmpty()) placed.panel = defaultPanel(stage_);
   takeFigure_(placed, figure.caption.fill(state_.results.lookup()));

@@ -7,6 +7,7 @@
 #include "app/lessons/run_driver.h"
 #include "app/workbench.h"
 #include "gpu/jobs/request.h"
+#include "ui/teach/lesson_text.h"
 
 namespace ks::app {
 
@@ -24,7 +25,8 @@ struct StepContent {
     QString label;
   };
 
-  QString markdown;
+  std::vector<ui::Passage> passages;
+  QString notes;
   std::vector<Mark> marks;
 };
 
@@ -36,7 +38,8 @@ class LessonRunner : public QObject {
   /// May throw Error. The figure's panel is never empty.
   using FigureTaker = std::function<void(const cue::Figure& figure, const QString& caption)>;
 
-  /// With `takeFigure` nobody is watching, so all goes as fast as it can, and each mistake ends the step.
+  /// With `takeFigure` nobody is watching, so all goes as fast as it can, and a mistake in what is shown or
+  /// said is listed in `mistakes` and passed over.
   explicit LessonRunner(Stage& stage, FigureTaker takeFigure = {});
 
   void setDevice(const DeviceChoice& device) { device_ = device; }
@@ -49,6 +52,7 @@ class LessonRunner : public QObject {
   bool busy() const { return lesson_ != nullptr; }
   const LessonState& state() const { return state_; }
   const StepContent& content() const { return content_; }
+  const std::vector<Mistake>& mistakes() const { return mistakes_; }  ///< also the one that has failed a step
 
  Q_SIGNALS:
   void progressed();
@@ -74,7 +78,9 @@ class LessonRunner : public QObject {
   bool carryOut(const cue::Point& point);
   bool carryOut(const cue::Say& say);
   bool carryOut(const cue::Figure& figure);
+  bool carryOut(const cue::Picture& picture);
   bool carryOut(const cue::Keep& keep);
+  bool carryOut(const cue::Expect& expect);
 
   Request requestOn(const DeviceChoice& device, const QString& view) const;
   void prepare();
@@ -94,8 +100,10 @@ class LessonRunner : public QObject {
   std::span<const Cue> cues_;  ///< those still to come
   LessonState state_;
   StepContent content_;
+  std::vector<Mistake> mistakes_;
   std::unique_ptr<QObject> settling_;
-  int lastSaid_ = 0;  ///< its line
+  int lastSaid_ = 0;          ///< its line
+  bool figureSince_ = false;  ///< a figure has come since that line
   bool settled_ = false;
   bool hurried_ = false;
 };

@@ -15,9 +15,8 @@ QString resourceOf(const QString& name) {
 }
 
 QStringList builtInNames() {
-  QStringList names{"annealing", "cooling", "warps", "filters", "fft", "launches"};
-  names.removeIf([](const QString& name) { return !QFile::exists(resourceOf(name)); });
-  return names;
+  return {"annealing", "cooling",    "warps",  "filters",    "fft",
+          "launches",  "coalescing", "tiling", "divergence", "crashes"};
 }
 
 QString textOf(const QByteArray& bytes) {
@@ -46,7 +45,7 @@ bool isLessonFile(const QString& path) {
          (QFileInfo(path).suffix().toLower() == kLessonSuffix || kStart.match(textOf(start)).hasMatch());
 }
 
-Lesson readLesson(const QString& nameOrPath) {
+Lesson readScript(const QString& nameOrPath) {
   const QStringList names = builtInNames();
   const bool bare = !nameOrPath.contains('.') && !nameOrPath.contains('/') && !isFile(nameOrPath);
   const Reading reading{bare || names.contains(nameOrPath)
@@ -56,7 +55,13 @@ Lesson readLesson(const QString& nameOrPath) {
   if (!looksLikeText(bytes.left(kSniffBytes)))
     reading.fail("this is not a lesson: it is not text in UTF-8, or in UTF-16 with a byte-order mark");
   if (bytes.size() > kMostLessonBytes) reading.fail("the limit for a lesson is 1 MB");
-  return parseLesson(textOf(bytes), reading.path);
+  return examineLesson(textOf(bytes), reading.path);
+}
+
+Lesson readLesson(const QString& nameOrPath) {
+  Lesson lesson = readScript(nameOrPath);
+  if (!lesson.mistakes.empty()) lesson.fail(lesson.mistakes);
+  return lesson;
 }
 
 }  // namespace ks::app

@@ -21,4 +21,7 @@ bool isLessonFile(const QString& path);
 /// A built-in lesson, or else a file. Throws Error, which names the file and the line.
 Lesson readLesson(const QString& nameOrPath);
 
+/// The same, but a script with mistakes comes back with them.
+Lesson readScript(const QString& nameOrPath);
+
 }  // namespace ks::app

@@ -1,9 +1,9 @@
 #include "app/lessons/script.h"
 
 #include <QRegularExpression>
+#include <QScopeGuard>
 
 #include "app/io/paths.h"
-#include "app/io/reading.h"
 #include "app/lessons/facts.h"
 #include "app/lessons/vocabulary.h"
 #include "app/storage/recording.h"
@@ -12,8 +12,9 @@ namespace ks::app {
 namespace {
 
 const QStringList kHeaders{"title", "summary", "recording"};
-const QStringList kCommands{"step", "load",   "set",    "run",   "race", "sweep",  "pin", "show",
-                            "zoom", "select", "choose", "point", "say",  "figure", "keep"};
+const QStringList kCommands{"step", "load",   "set",    "run",     "race",  "sweep", "pin",
+                            "show", "zoom",   "select", "choose",  "point", "say",   "figure",
+                            "keep", "answer", "note",   "picture", "expect"};
 
 QStringList allCommands() {
   QStringList names = kHeaders + kCommands;
@@ -34,12 +35,14 @@ class Parser {
           refuse(QString("a line may have %1 characters").arg(ui::formatCount(kLongestLessonLine)));
         read(line);
       } catch (const UsageError& error) {
-        lesson_.fail(line_, error.what());
+        lesson_.mistakes.push_back({line_, error.what()});
+        if (!begun_ || std::ssize(lesson_.mistakes) >= kMostLessonMistakes) return std::move(lesson_);
       }
     }
-    if (lesson_.steps.empty())
-      lesson_.fail(lastLine_, "the lesson has no step; begin one with 'step HEADING'");
+    if (lesson_.steps.empty() && lesson_.mistakes.empty())
+      lesson_.mistakes.push_back({lastLine_, "the lesson has no step; begin one with 'step HEADING'"});
     checkSetup();
+    std::ranges::stable_sort(lesson_.mistakes, {}, &Mistake::line);
     return std::move(lesson_);
   }
 
@@ -48,20 +51,30 @@ class Parser {
     const QString trimmed = line.trimmed();
     if (trimmed.isEmpty() || trimmed.startsWith('#')) return;
     lastLine_ = line_;
-    if (!std::exchange(begun_, true)) return readVersion(trimmed);
+    if (!begun_) {
+      readVersion(trimmed);
+      begun_ = true;
+      return;
+    }
     if (trimmed.startsWith('>')) return say(trimmed.mid(trimmed.startsWith("> ") ? 2 : 1));
 
     static const QRegularExpression kSpace("[\\s\\x{A0}]");
     const QStringList names = allCommands();
     const QString first = trimmed.section(kSpace, 0, 0);
+    if (!names.contains(first, Qt::CaseInsensitive))
+      doubt_ = std::max(doubt_, first.toLower().startsWith("lo") ? Doubt::Input : Doubt::Facts);
     const QString& command = names[pickName("command", first, names)];
     const QString rest = trimmed.mid(first.size()).trimmed();
     if (kHeaders.contains(command) && !lesson_.steps.empty())
       refuse(cite(command) + " belongs before the first step");
     if (command == "say") return say(rest);
+    if (command == "answer" || command == "note")
+      return say(trimmed.mid(first.size() + 1),
+                 command == "note" ? cue::Say::Role::Note : cue::Say::Role::Answer);
     fence_.clear();
     if (command == "title" || command == "summary" || command == "step") return readHeading(command, rest);
     if (command == "keep") return keep(rest.section('#', 0, 0));
+    if (command == "expect") return expect(rest.section('#', 0, 0));
 
     Words words(line);
     words.take("a command");
@@ -91,11 +104,12 @@ class Parser {
       if (!lesson_.title.isEmpty()) refuse("the lesson has a title already");
       lesson_.title = text.simplified();
     } else {
-      if (lesson_.title.isEmpty()) refuse("the lesson needs a 'title' before its first step");
       if (std::ssize(lesson_.steps) == kMostLessonSteps)
         refuse(QString("a lesson may have %1 steps").arg(kMostLessonSteps));
       checkSetup();
-      lesson_.steps.push_back({text.simplified()});
+      lesson_.steps.push_back({text.simplified(), line_});
+      if (lesson_.title.isEmpty() && lesson_.steps.size() == 1)
+        refuse("the lesson needs a 'title' before its first step");
     }
   }
 
@@ -110,10 +124,17 @@ class Parser {
 
   void readCommand(const QString& command, Words& words) {
     if (lesson_.steps.empty()) refuse(cite(command) + " must be in a step; begin one with 'step HEADING'");
+    if (command == "picture") return picture(words);
     if (command == "load") {
+      doubt_ = Doubt::Input;
       script::load(words, folder_, setup_);
+      doubt_ = Doubt::None;
       scope_ = {.workbench = setup_.workbench(), .kept = std::move(scope_.kept)};
       return add(cue::Load{setup_});
+    }
+    if (doubt_ == Doubt::Input) {
+      while (!words.done()) words.take("a word");
+      return;
     }
     if (command == "set") return set(words);
     if (scope_.workbench == nullptr) refuse(cite(command) + " needs a 'load' before it");
@@ -161,9 +182,9 @@ class Parser {
   }
 
   void checkSetup() {
-    if (const std::string why = setup_.workbench()->vocabulary.unfinished(setup_); !why.empty())
-      lesson_.fail(unfinishedLine_, why);
-    unfinishedLine_ = 0;
+    const int line = std::exchange(unfinishedLine_, 0);
+    if (const std::string why = setup_.workbench()->vocabulary.unfinished(setup_); line > 0 && !why.empty())
+      lesson_.mistakes.push_back({line, why});
   }
 
   void readRun(const QString& command, Words& words) {
@@ -175,19 +196,37 @@ class Parser {
       if (!scope_.ran) refuse("'pin' needs a 'run' since the last 'load'");
       return add(cue::Pin{});
     }
+    const Doubt before = std::exchange(doubt_, Doubt::Facts);
     const cue::Race race = script::race(words, setup_, command == "sweep");
+    doubt_ = before;
     race.knob != nullptr ? void(scope_.swept = race.knob) : void(scope_.raced = true);
     add(race);
   }
 
-  void say(const QString& text) {
+  void say(const QString& text, cue::Say::Role role = cue::Say::Role::Text) {
     if (lesson_.steps.empty()) refuse("text must be in a step; begin one with 'step HEADING'");
     checkSetup();
     const QString mark = text.trimmed().left(3);
     const bool fenced = !fence_.isEmpty();
     if (fenced ? mark == fence_ : mark == "```" || mark == "~~~") fence_ = fenced ? "" : mark;
-    if (fenced || !fence_.isEmpty()) return add(cue::Say{{Phrase::Kind::Markdown, {text}}});
-    add(cue::Say{checked(Phrase::parse(text, Phrase::Kind::Markdown))});
+    if (fenced || !fence_.isEmpty()) return add(cue::Say{{Phrase::Kind::Markdown, {text}}, role});
+    add(cue::Say{checked(Phrase::parse(text, Phrase::Kind::Markdown)), role});
+  }
+
+  void picture(Words& words) {
+    cue::Picture picture{words.file(folder_)};
+    if (!words.done()) picture.caption = checked(Phrase::parse(words.take("a caption"), Phrase::Kind::Plain));
+    if (++pictures_ > kMostLessonFigures)
+      refuse(QString("a lesson may have %1 pictures").arg(kMostLessonFigures));
+    add(picture);
+  }
+
+  void expect(const QString& text) {
+    if (lesson_.steps.empty()) refuse("'expect' must be in a step; begin one with 'step HEADING'");
+    checkSetup();
+    const Claim claim = Claim::parse(text);
+    claim.refutation(standIn());
+    add(cue::Expect{claim});
   }
 
   void point(Words& words) {
@@ -211,17 +250,19 @@ class Parser {
     if (!match.hasMatch()) refuse("write 'keep NAME = FACT', with a name of letters, digits and hyphens");
     if (lesson_.steps.empty()) refuse("'keep' must be in a step; begin one with 'step HEADING'");
     checkSetup();
-    const cue::Keep keep{match.captured(1), Formula::parse(match.captured(2))};
-    if (Formula::reserves(keep.name) || isFactName(keep.name))
-      refuse(cite(keep.name) + " has a meaning already; keep the fact under another name");
-    scope_.kept[keep.name] = keep.formula.evaluate(standIn());
+    const QString name = match.captured(1);
+    if (Formula::reserves(name) || isFactName(name))
+      refuse(cite(name) + " has a meaning already; keep the fact under another name");
+    const auto known = qScopeGuard([&] { scope_.kept.try_emplace(name, Fact{Fact::Unit::Number, 1}); });
+    const cue::Keep keep{name, Formula::parse(match.captured(2))};
+    keep.formula.evaluate(standIn());
     add(keep);
   }
 
   /// Checks a fact's words, and answers with any number.
   Formula::Lookup standIn() const {
     return [this](const QStringList& words) {
-      findFact(words, scope_);
+      if (doubt_ == Doubt::None) findFact(words, scope_);
       return Fact{Fact::Unit::Number, 1};
     };
   }
@@ -233,7 +274,12 @@ class Parser {
 
   void add(Cue::What what) { lesson_.steps.back().cues.push_back({line_, std::move(what)}); }
 
+  /// What a faulty line has left unknown until the next `load`, so that it is reported only once.
+  enum class Doubt { None, Facts, Input };
+
   Lesson lesson_;
+  Doubt doubt_ = Doubt::None;
+  int pictures_ = 0;
   QDir folder_;
   Setup setup_;
   FactScope scope_;
@@ -247,12 +293,14 @@ class Parser {
 
 }  // namespace
 
-void Lesson::fail(int line, const std::string& cause) const {
-  Reading{path.startsWith(":/") ? QFileInfo(path).fileName() : path}.fail(line, cause);
+Lesson examineLesson(const QString& script, const QString& path) {
+  return Parser(script, path).parse();
 }
 
 Lesson parseLesson(const QString& script, const QString& path) {
-  return Parser(script, path).parse();
+  Lesson lesson = examineLesson(script, path);
+  if (!lesson.mistakes.empty()) lesson.fail(lesson.mistakes);
+  return lesson;
 }
 
 }  // namespace ks::app

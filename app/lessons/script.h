@@ -14,16 +14,21 @@ inline constexpr int kLessonVersion = 1;
 inline constexpr int kMostLessonBytes = 1 << 20;
 inline constexpr int kMostLessonSteps = 200;
 inline constexpr int kMostLessonFigures = 200;
+inline constexpr int kMostLessonMistakes = 50;
 inline constexpr int kLongestLessonLine = 4'000;
 
 /// Those that come with the program.
-inline const QStringList kBuiltInRecordings{"tours", "filter", "lvq"};
+inline const QStringList kBuiltInRecordings{"tours", "filter", "lvq", "chains"};
 
 inline QString builtInRecordingPath(const QString& name) {
   return QString(":/recordings/%1.ksrec").arg(name);
 }
 
-/// `path` names it in messages, and its files are found from there. Throws Error.
+/// `path` names it in messages, and its files are found from there. A line with a mistake is listed and left
+/// out.
+Lesson examineLesson(const QString& script, const QString& path);
+
+/// The same, but throws Error for the mistakes.
 Lesson parseLesson(const QString& script, const QString& path);
 
 /// The parts of the parser. Each reads the words after its command, and throws UsageError.

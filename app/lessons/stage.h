@@ -24,6 +24,10 @@ struct FigureOrder {
   enum class Cargo { Nothing, Settings, Data, RepeatableData } cargo = Cargo::Settings;
 };
 
+/// A key of the view, on a page whose one result has a course of its own. It is the share that has been
+/// played.
+inline constexpr const char* kPlayed = "played";
+
 /// The window, as a lesson works it. It shows whatever is started in its session or replayed there.
 class Stage {
  public:
@@ -76,6 +80,7 @@ class Stage {
 
   /// The bytes of its file. Throws UsageError or Error.
   virtual QByteArray figure(const FigureOrder& order) = 0;
+  virtual QImage draw(const QString& panel, const ui::FigureStyle& style) = 0;
 };
 
 }  // namespace ks::app

@@ -23,6 +23,9 @@ const Workbench* lvqWorkbench() {
   static const Workbench kWorkbench{
       .name = "lvq",
       .title = "LVQ",
+      .about =
+          "Learning vector quantisation: a classifier that learns a few typical examples of each class, and "
+          "answers with the nearest",
       .noun = "vectors",
       .inputType = typeid(lvq::Dataset),
       .methods = infosOf(lvq::methods()),

@@ -5,6 +5,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "app/lessons/handout.h"
 #include "app/lessons/library.h"
 #include "app/session/input_reader.h"
 #include "app/shell/start_controller.h"
@@ -12,6 +13,7 @@
 #include "ui/common/controls_menu.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
+#include "ui/teach/manual_window.h"
 
 namespace ks::app {
 namespace {
@@ -53,6 +55,11 @@ class ShortcutGuard : public QObject {
     return keys == (Qt::CTRL | Qt::Key_E) || keys == (Qt::CTRL | Qt::Key_D);
   }
 };
+
+ui::ManualWindow& manualOf(QWidget& window) {
+  auto* open = dynamic_cast<ui::ManualWindow*>(window.findChild<QDialog*>("manual"));
+  return open != nullptr ? *open : *new ui::ManualWindow(&window);
+}
 
 void showAbout(QWidget* parent) {
   auto* box = new QMessageBox(QMessageBox::NoIcon, "About Kernelscope",
@@ -181,6 +188,10 @@ Actions::Actions(QMainWindow& window, const Controllers& controllers, const ui::
   addLessonMenu(window, lesson);
 
   QMenu* help = window.menuBar()->addMenu("&Help");
+  QObject::connect(add(help, "showManual", "The &Manual", Qt::Key_F1), &QAction::triggered, &window,
+                   [&window] { manualOf(window).showPage("docs/guide.md"); });
+  QObject::connect(add(help, "showKeys", "List of &Keys", {"Ctrl+F1"}), &QAction::triggered, &window,
+                   [&window] { manualOf(window).showKeys(*window.menuBar()); });
   QObject::connect(add(help, "about", "&About Kernelscope"), &QAction::triggered, &window,
                    [&window] { showAbout(&window); });
 
@@ -196,6 +207,12 @@ void Actions::addLessonMenu(QMainWindow& window, const QList<QAction*>& lesson) 
   openLesson = add(menu, "openLesson", "&Open a Lesson…");
   menu->addSeparator();
   menu->addActions(lesson);
+  menu->addSeparator();
+  handouts = menu->addMenu("Export a &Handout");
+  add(handouts, "exportWebHandout", "As a &Web Page…")->setData(kHandoutHtml);
+  add(handouts, "exportHandout", "As &PDF…")->setData(kHandoutPdf);
+  add(handouts, "exportAnswers", "As PDF with &Answers…")->setData(kAnswersPdf);
+  handouts->setEnabled(false);
 }
 
 void Actions::showFor(const Workbench* workbench) const {

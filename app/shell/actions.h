@@ -28,6 +28,7 @@ struct Actions {
   QMenu* samples;
   QMenu* recordings;  ///< each action's data is a path
   QMenu* lessons;     ///< each action's data is a name
+  QMenu* handouts;    ///< each action's data is the name of a file that a lesson writes
   QAction* openLesson;
   QAction* reviewTable;
   QAction* saveWorkspace;

@@ -9,10 +9,6 @@
 namespace ks::app {
 namespace {
 
-/// A key of the view, on a page whose one result has a course of its own. It is the share that has been
-/// played.
-constexpr const char* kPlayed = "played";
-
 bool playsItself(const WindowStage& stage) {
   return stage.view().contains(kPlayed);
 }

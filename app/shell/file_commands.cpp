@@ -6,6 +6,7 @@
 #include <QMimeData>
 
 #include "app/io/output_kind.h"
+#include "app/lessons/handout.h"
 #include "app/lessons/library.h"
 #include "app/shell/file_dialogs.h"
 #include "app/shell/files_in_use.h"
@@ -120,7 +121,12 @@ void FileCommands::connectLessons() {
   });
   the_.lessons.setGuard([this](const std::function<void()>& then) { the_.controllers.protectEdits(then); });
   connect(&the_.lessons, &LessonController::saveWanted, this, [this] { saveLesson({}); });
+  connect(&the_.lessons, &LessonController::faulty, this, &FileCommands::offerEditor);
+  for (const QAction* action : the_.actions.handouts->actions())
+    connect(action, &QAction::triggered, this, [this, action] { exportHandout(action->data().toString()); });
   connect(&the_.lessons, &LessonController::changed, this, [this] {
+    the_.actions.handouts->setEnabled(the_.lessons.isOpen());
+    if (the_.lessons.busy()) the_.area.showStartPage(false);
     const QStringList files = the_.lessons.files();
     FilesInUse::of(the_.window).hold(FilesInUse::kLesson, files.mid(0, 1));
     FilesInUse::of(the_.window).hold(FilesInUse::kLessonInputs, files.mid(1));
@@ -146,12 +152,52 @@ void FileCommands::openFile(const QString& path) {
 void FileCommands::openLesson(const QString& nameOrPath, const std::function<void()>& opened) {
   protectWork([this, nameOrPath, opened] {
     the_.notices.complain("");
-    the_.lessons.open(nameOrPath);
-    if (!the_.lessons.isOpen()) return;
+    opened_ = opened;
+    if (!the_.lessons.open(nameOrPath)) return;
     if (opened) opened();
     if (!opened && isFile(nameOrPath)) the_.documents.noteRecent(nameOrPath);
     the_.runs.show(the_.runs.workbench());
   });
+}
+
+void FileCommands::offerEditor(const Lesson& lesson) {
+  constexpr std::size_t kMostShown = 3;
+  const std::size_t shown = std::min(lesson.mistakes.size(), kMostShown);
+  QString message = lesson.describe(std::span(lesson.mistakes).first(shown));
+  if (shown < lesson.mistakes.size())
+    message += QString("\nThe editor lists all %1 mistakes.").arg(lesson.mistakes.size());
+  const auto edit = [this, lesson, opened = opened_] {
+    protectWork([this, lesson, opened] {
+      the_.lessons.edit(lesson);
+      if (opened) opened();
+    });
+  };
+  the_.notices.offer(message, {{"Edit the script", edit}});
+}
+
+void FileCommands::exportHandout(const QString& name) {
+  const bool web = name == kHandoutHtml;
+  const auto start = [this, name](const QString& path) {
+    if (!the_.lessons.isOpen()) return;
+    if (handout_)
+      return the_.notices.complain("A handout is still being made. Try again when it has been saved.");
+    if (!the_.notices.attempt(
+            [&] { handout_ = std::make_unique<HandoutExport>(program, the_.lessons, name, path); }))
+      return;
+    const QString file = QFileInfo(path).fileName();
+    the_.notices.announce("Running the lesson, to make " + file + "…");
+    const auto end = [this](const QString& trouble) {
+      handout_.release()->deleteLater();
+      if (!trouble.isEmpty()) the_.notices.complain(trouble);
+    };
+    connect(handout_.get(), &HandoutExport::failed, this, end);
+    connect(handout_.get(), &HandoutExport::saved, this, end);
+    connect(handout_.get(), &HandoutExport::saved, this,
+            [this, file] { the_.notices.announce("Saved " + file); });
+  };
+  askForOutput(the_.window, "Export a Handout", web ? Output::Handout : Output::Figure,
+               {web ? FileKind{"Web page", ".html"} : FileKind{"PDF document", ".pdf"}},
+               QFileInfo(name).completeBaseName().replace('.', '-'), start);
 }
 
 bool FileCommands::openData(const QMimeData* data) {
@@ -170,7 +216,7 @@ void FileCommands::protectWork(const std::function<void()>& then) {
   the_.controllers.protectEdits([this, then] {
     if (!the_.lessons.unsaved()) return then();
     askToSave(
-        the_.window, "Unsaved Lesson", "You have added steps to the lesson. Save it first?",
+        the_.window, "Unsaved Lesson", "You have changed the lesson. Save it first?",
         [this, then] { saveLesson(then); }, then);
   });
 }

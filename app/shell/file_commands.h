@@ -1,10 +1,13 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "app/lessons/draft.h"
 #include "app/lessons/lesson_controller.h"
 #include "app/shell/actions.h"
 #include "app/shell/documents.h"
 #include "app/shell/figure_files.h"
+#include "app/shell/handout_export.h"
 #include "app/shell/notices.h"
 #include "app/shell/opener.h"
 #include "app/shell/recordings.h"
@@ -53,6 +56,8 @@ class FileCommands : public QObject {
   /// Calls `then` once the user has saved or discarded all edits and added steps.
   void protectWork(const std::function<void()>& then);
 
+  QString program = QCoreApplication::applicationFilePath();  ///< that makes handouts
+
  Q_SIGNALS:
   void notesChanged();
 
@@ -64,8 +69,12 @@ class FileCommands : public QObject {
   void showRecent();
   void noteSaved(const QString& path);
   void saveLesson(const std::function<void()>& then);
+  void offerEditor(const Lesson& lesson);
+  void exportHandout(const QString& name);
 
   Parts the_;
+  std::function<void()> opened_;  ///< as openLesson was last given it
+  std::unique_ptr<HandoutExport> handout_;
 };
 
 }  // namespace ks::app

@@ -98,13 +98,12 @@ void settle(WindowStage& stage) {
 }
 
 /// After the run, since the roofline's calibration would interrupt it.
-void showAsAsked(MainWindow& window, const Invocation& call, const Report& report) {
+void showAsAsked(MainWindow& window, const Invocation& call, Report& report) {
   ui::LabPanel& lab = *window.lab().panel();
   if (const auto view = labViewOf(call)) lab.setView(*view);
   if (call.command == Invocation::Command::Race) lab.controls().expand->trigger();
   if (!call.kernel.empty() && !window.lab().selectKernel(call.kernel))
-    tell(fmt::format("warning: no kernel or stage named '{}' has run, so the longest is selected",
-                     call.kernel));
+    report.addFailure(window.lab().unknownKernel(call.kernel).toStdString());
   window.setWatchingCommand(false);
   for (const Workbench* workbench : workbenches())
     call.commandOf(workbench).showAsAsked(window.controller(workbench), call, report);

@@ -19,6 +19,7 @@
 #include "app/shell/document_commands.h"
 #include "app/shell/files_in_use.h"
 #include "app/shell/headless.h"
+#include "ui/common/format.h"
 #include "ui/common/theme.h"
 
 namespace ks::app {
@@ -130,7 +131,12 @@ int runWindow(char* program, const Invocation& call) {
     window.show();
     autosave.recover(isBare(call));
     if (const auto view = labViewOf(call)) window.lab().panel()->setView(*view);
-    if (!call.kernel.empty()) window.lab().selectKernel(call.kernel);
+    if (call.kernel.empty() || window.lab().selectKernel(call.kernel)) return;
+    const auto check = [&window, &call] {
+      if (!window.lab().selectKernel(call.kernel))
+        window.notices().complain(ui::sentence(window.lab().unknownKernel(call.kernel)));
+    };
+    QObject::connect(&session.runner, &Runner::finished, &window, check, Qt::SingleShotConnection);
   };
   if (call.server) {
     window.showStartPage(isBare(call));

@@ -73,6 +73,7 @@ void MainWindow::arrange() {
   layout->setSpacing(0);
   layout->addWidget(controlBar_);
   layout->addLayout(body, 1);
+  lessons_.setArea(area_.splitter());
 
   statusBar()->setSizeGripEnabled(false);
   statusBar()->addPermanentWidget(status_.strip(), 1);
@@ -88,8 +89,14 @@ void MainWindow::connectRunControls() {
   for (const ui::ParameterForm* form : findChildren<ui::ParameterForm*>())
     connect(form, &ui::ParameterForm::submitted, this, [this] { runs_.run(); });
   connect(controlBar_, &ui::ControlBar::deviceChosen, &runs_, &RunCoordinator::chooseDevice);
-  connect(controlBar_, &ui::ControlBar::methodChosen, this,
-          [this](const QString& name) { runs_.chooseMethod(name.toStdString()); });
+  connect(controlBar_, &ui::ControlBar::methodChosen, this, [this](const QString& name) {
+    if (!runs_.showsRecording()) return runs_.chooseMethod(name.toStdString());
+    notices_.attempt([&] { recordings_.playMethod(name); });
+    showChoices();
+  });
+  connect(&session_.runner, &Runner::started, this, [this] {
+    if (!session_.runner.replaying()) lessons_.showWorkbench();
+  });
   connect(&runs_, &RunCoordinator::deviceChosen, &lessons_, &LessonController::setDevice);
 
   const ui::LabActions& lab = lab_.panel()->controls();
@@ -169,12 +176,14 @@ void MainWindow::connectUpdates() {
 }
 
 void MainWindow::choose(const Workbench* workbench) {
+  lessons_.showWorkbench();
   runs_.show(workbench);
   if (runs_.shown().isEmpty() && !session_.loader.active()) files_.open({.workbench = workbench});
 }
 
 void MainWindow::showStartPage(bool shown) {
   area_.showStartPage(shown);
+  if (shown) lessons_.showWorkbench();
   if (shown) start_.drawPictures();
   showChoices();
 }

@@ -79,6 +79,29 @@ void Recordings::choose(int index) {
   stage_.replay().play();
 }
 
+void Recordings::playMethod(const QString& method) {
+  const RunRecordPointer shown = stage_.replay().take();
+  if (!recording_)
+    throw Error(
+        QString("This is one recorded run. Close the recording to run ‘%1’ here.").arg(method).toStdString());
+  QStringList methods;
+  int best = -1;
+  for (int index = 0; index < std::ssize(recording_->takes); ++index) {
+    const RunRecordPointer& take = recording_->takes[index];
+    if (!isRun(take) || workbenchOf(take->request) != workbenchOf(shown->request)) continue;
+    methods << ui::text(take->location().value_or(RunLocation()).method);
+    const auto sameInput = [&](int other) {
+      return recording_->takes[other]->request.input() == shown->request.input();
+    };
+    if (methods.back() == method && (best < 0 || (sameInput(index) && !sameInput(best)))) best = index;
+  }
+  if (best >= 0) return choose(best);
+  methods.removeDuplicates();
+  throw Error(QString("This recording has no run of ‘%1’%2. Close it to run that method here.")
+                  .arg(method, methods.isEmpty() ? "" : ", only of " + methods.join(", "))
+                  .toStdString());
+}
+
 int Recordings::chosen() const {
   if (!recording_) return -1;
   const auto found = std::ranges::find(recording_->takes, stage_.replay().take());

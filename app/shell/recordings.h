@@ -20,6 +20,10 @@ class Recordings : public QObject {
   /// The next recording opens at this take instead, from 1.
   void setFirstTake(int take) { firstTake_ = take; }
 
+  /// Plays the recording's run of that method, on the same input if there is one. Throws Error if it has
+  /// none.
+  void playMethod(const QString& method);
+
   /// If the open recording has timed the ladder of the run on screen, shows that.
   void showLadder();
 

@@ -40,7 +40,8 @@ StartController::StartController() {
   std::vector<Tile> samples;
   for (const Workbench* workbench : workbenches()) {
     for (const SampleInfo& info : workbench->reader.samples()) {
-      samples.push_back({"sample." + ui::text(info.name), ui::text(info.title), {}, workbench->title});
+      samples.push_back(
+          {"sample." + ui::text(info.name), ui::text(info.title), {}, workbench->title, workbench->about});
       samples_.push_back({.sample = std::string(info.name), .workbench = workbench});
     }
   }

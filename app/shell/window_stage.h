@@ -36,8 +36,8 @@ class WindowStage final : public Stage {
   void whenSettled(QObject* owner, const std::function<void()>& then) override;
   QString caption() const override;
   QByteArray figure(const FigureOrder& order) override;
+  QImage draw(const QString& panel, const ui::FigureStyle& style) override;
 
-  QImage draw(const QString& panel, const ui::FigureStyle& style);
   const Workbench* workbench() const { return runs_.workbench(); }
 
   /// Whether a page is still working something out, after its run has ended.

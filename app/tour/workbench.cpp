@@ -23,6 +23,7 @@ const Workbench* tourWorkbench() {
   static const Workbench kWorkbench{
       .name = "tour",
       .title = "Tours",
+      .about = "Find a short way round many cities",
       .noun = "cities",
       .inputType = typeid(tour::Problem),
       .methods = infosOf(tour::methods()),

@@ -34,7 +34,8 @@ const warps::Result& launched(const Results& results) {
 
 warps::RecordedTime recordedIn(const Results& results) {
   const std::optional<warps::RecordedTime> time = warps::recordedTimeOf(*results.input.as<warps::Kernel>());
-  if (!time) refuse("only a built-in kernel that is unchanged, and not one of 'free', was recorded on a card");
+  if (!time)
+    refuse("only a built-in kernel that is unchanged, and not one of 'free', was recorded on a card");
   return *time;
 }
 

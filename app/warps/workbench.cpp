@@ -9,6 +9,7 @@ namespace ks::app {
 const Workbench* warpsWorkbench() {
   static const Workbench kWorkbench{.name = "kernel",
                                     .title = "Warps",
+                                    .about = "Write a CUDA kernel, and watch its 32 lanes",
                                     .noun = "kernel",
                                     .inputType = typeid(warps::Kernel),
                                     .methods = {kModelMethod},

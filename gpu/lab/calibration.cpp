@@ -84,7 +84,8 @@ Ceilings settled(const std::function<Ceilings()>& measure) {
 
 Ceilings calibrate(Context& context) {
 #ifdef KS_WITH_CUDA
-  if (context.device().backend == Backend::Cuda) return settled([&context] { return calibrateCard(context); });
+  if (context.device().backend == Backend::Cuda)
+    return settled([&context] { return calibrateCard(context); });
 #endif
   return settled([&context] { return calibrateCpu(context); });
 }

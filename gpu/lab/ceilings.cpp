@@ -19,8 +19,9 @@ struct Order {
 };
 
 constexpr std::array kOrders{Order{&C::singlePrecision, &C::doublePrecision, 1},
-                             Order{&C::singlePrecision, &C::oneCore, 0.9}, Order{&C::oneCore, &C::scalar, 0.9},
-                             Order{&C::cache, &C::memory, 0.9}, Order{&C::firstCache, &C::cache, 0.9}};
+                             Order{&C::singlePrecision, &C::oneCore, 0.9},
+                             Order{&C::oneCore, &C::scalar, 0.9}, Order{&C::cache, &C::memory, 0.9},
+                             Order{&C::firstCache, &C::cache, 0.9}};
 
 }  // namespace
 
@@ -37,8 +38,8 @@ bool contradicts(const Ceilings& ceilings) {
 }
 
 Ceilings bestOf(Ceilings one, const Ceilings& other) {
-  for (const auto rate : {&C::memory, &C::cache, &C::firstCache, &C::toCard, &C::fromCard, &C::singlePrecision,
-                          &C::doublePrecision, &C::tensor, &C::oneCore, &C::scalar})
+  for (const auto rate : {&C::memory, &C::cache, &C::firstCache, &C::toCard, &C::fromCard,
+                          &C::singlePrecision, &C::doublePrecision, &C::tensor, &C::oneCore, &C::scalar})
     one.*rate = std::max(one.*rate, other.*rate);
   return one;
 }

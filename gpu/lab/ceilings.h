@@ -10,7 +10,7 @@ struct Ceilings {
 
   // Bytes a second, read and written together, with all cores or multiprocessors at work.
   double memory = 0;
-  double cache = 0;  ///< from a card's L2 cache, or the cores' own caches
+  double cache = 0;       ///< from a card's L2 cache, or the cores' own caches
   double firstCache = 0;  ///< from the L1 caches, which on a card are also the shared memory
 
   // Bytes a second between a card and pinned memory.

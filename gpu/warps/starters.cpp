@@ -20,7 +20,8 @@ Starter starterOf(std::string_view name, std::string_view title, std::string_vie
 std::span<const BuiltInExercise> builtInExercises() {
   static const std::vector<BuiltInExercise> all = [] {
     std::vector<BuiltInExercise> each;
-    for (const std::string_view name : {"free", "fir", "nearest", "tour-lengths", "scale", "transpose", "sum"}) {
+    for (const std::string_view name :
+         {"free", "fir", "nearest", "tour-lengths", "scale", "transpose", "sum"}) {
       const EmbeddedFile& found = *std::ranges::find(exerciseFiles(), name, &EmbeddedFile::name);
       const auto file = std::make_shared<const ExerciseFile>(
           ExerciseFile{std::string(found.source), std::string(found.ptx)});
@@ -78,8 +79,7 @@ std::span<const Starter> builtInKernels() {
       starterOf("sum-atomic", "Atomics alone", "Every thread adds to the same float."),
       starterOf("sum-interleaved", "Interleaved tree", "A tree in shared memory, with most lanes idle."),
       starterOf("sum-sequential", "Sequential tree", "The same tree, with the threads at work side by side."),
-      starterOf("sum-shuffle", "Shuffles",
-                "Each thread adds many elements, and each warp adds by shuffles."),
+      starterOf("sum-shuffle", "Shuffles", "Each thread adds many elements, and each warp adds by shuffles."),
       // Those of the folder `lessons`.
       starterOf("scale-greedy", "Unused shared memory", {}), starterOf("sum-lucky", "Right by luck", {}),
       starterOf("sum-unlucky", "Twice the size", {}), starterOf("fir-overrun", "One tap too many", {}),

@@ -27,7 +27,8 @@ constexpr std::array<KindInfo, 7> kKinds{
      {"plotImpulse", "Impulse", "The chosen band's answer to one click, which is its taps."},
      {"plotStep", "Step", "The chosen band's answer to a sudden, lasting rise."},
      {"plotSum", "Sum", "All the bands together, which shows gaps and overlaps."},
-     {"plotLinear", "Linear", "The chosen band's gain on linear axes, which shows its ripple and overshoot."}}};
+     {"plotLinear", "Linear",
+      "The chosen band's gain on linear axes, which shows its ripple and overshoot."}}};
 
 QAction* makeCommand(QObject* owner, const char* id, const QString& title, const QList<QKeySequence>& keys,
                      const QString& help) {

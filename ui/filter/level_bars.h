@@ -34,7 +34,9 @@ class LevelBars : public QWidget {
 
  private:
   int titleHeight() const { return height() >= 150 ? 14 : 0; }
-  QRect plot() const { return rect().adjusted(BandColumns::kGutter, 8 + titleHeight(), 0, -18 - titleHeight()); }
+  QRect plot() const {
+    return rect().adjusted(BandColumns::kGutter, 8 + titleHeight(), 0, -18 - titleHeight());
+  }
   double yOf(double dbfs) const;
   void fitScale();
   void paintGrid(QPainter& painter) const;

@@ -77,7 +77,8 @@ QCPRange ResponseTraces::home() const {
   const QCPRange all = limits();
   if (options_.inTime()) return all;
   if (options_.kind == Kind::Linear) {
-    const double reach = (std::min(band().highHz, all.upper) - band().lowHz) * (options_.zoom == Zoom::Band ? 1 : 0.25);
+    const double reach =
+        (std::min(band().highHz, all.upper) - band().lowHz) * (options_.zoom == Zoom::Band ? 1 : 0.25);
     if (options_.zoom == Zoom::Bank) return all;
     return {std::max(all.lower, band().lowHz - reach), std::min(all.upper, band().highHz + reach)};
   }
@@ -199,7 +200,8 @@ Points ResponseTraces::overFrequency(const filter::CloseUp& filter, QCPRange x, 
   std::vector<double> hertz = filter::logarithmicSteps(x.lower, x.upper, pixels);
   if (options_.inDecibels()) return pointsOf(filter.response.curve(std::move(hertz)), x.lower, x.upper);
   for (std::size_t index = 0; !options_.inOctaves() && index < hertz.size(); ++index)
-    hertz[index] = std::lerp(x.lower, x.upper, static_cast<double>(index) / static_cast<double>(hertz.size() - 1));
+    hertz[index] =
+        std::lerp(x.lower, x.upper, static_cast<double>(index) / static_cast<double>(hertz.size() - 1));
   Points points;
   for (const double at : hertz) points.emplace_back(at, valueOf(filter, at));
   return points;

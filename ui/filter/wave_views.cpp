@@ -102,7 +102,8 @@ void BandWaves::paintContent(QPainter& painter) {
   }
   scroll_->setVisible(hidden > 0);
   painter.setPen(theme().muted);
-  painter.drawText(QRect(0, 0, width(), topMargin()), Qt::AlignVCenter, "Band (Hz), and the level at its lane's edge");
+  painter.drawText(QRect(0, 0, width(), topMargin()), Qt::AlignVCenter,
+                   "Band (Hz), and the level at its lane's edge");
   painter.setClipRect(0, plot().top(), width(), plot().height());
   for (int band = 0; band < bands; ++band) {
     if (!lane(band).intersects(plot())) continue;

@@ -37,7 +37,8 @@ class EpochTicker : public QCPAxisTicker {
 /// One figure of a Score, for both kinds of rows.
 class ScorePlot : public Plot {
  public:
-  ScorePlot(const QString& title, double lvq::Score::*figure, Qt::Alignment legendAt, const std::function<QString(double)>& label)
+  ScorePlot(const QString& title, double lvq::Score::*figure, Qt::Alignment legendAt,
+            const std::function<QString(double)>& label)
       : figure_(figure) {
     setTitles("Epoch", title);
     addGraph()->setName("train");

@@ -55,8 +55,9 @@ void HistogramView::arrange() {
 void HistogramView::drawAxis(QPainter& painter) const {
   const QRectF area = plot();
   painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme().border);
-  for (double free = area.left(); const double tick :
-                        logTicks(histogram_.edgesMs.front(), histogram_.edgesMs.back(), area.width() / 55)) {
+  for (double free = area.left();
+       const double tick :
+       logTicks(histogram_.edgesMs.front(), histogram_.edgesMs.back(), area.width() / 55)) {
     const double x = std::round(xOf(tick));
     const QString label = formatSpan(tick).replace(".00 ", " ").replace(".0 ", " ");
     const double half = widthOf(label, painter.font()) / 2;

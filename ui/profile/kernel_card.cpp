@@ -151,7 +151,8 @@ const lab::Kernel* KernelCard::current() const {
     const bool onCard = !kernel.row.onCpu();
     const KernelNote* note = noteFor(kernel);
     return std::tuple(chosen_ && kernel.is(*chosen_), kernel.row.name == chosenName_,
-                      onCard && kernel.row.activity != Activity::Copy, onCard, note == nullptr || !note->aside,
+                      onCard && kernel.row.activity != Activity::Copy, onCard,
+                      note == nullptr || !note->aside,
                       kernel.row.totalMs * (shown_ && kernel.is(*shown_) ? kLead : 1));
   });
   return best == kernels_.end() ? nullptr : &*best;

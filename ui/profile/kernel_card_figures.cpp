@@ -43,8 +43,9 @@ QString ofCeiling(const Standing& standing, double rate, double ceiling) {
 KernelFigure bandwidthOf(const Counting& counting, const Standing& standing) {
   const bool asked = standing.path == Standing::Bound::FirstCache;
   QString help =
-      asked ? "All that it loads, over its time. That is counted from the source: " + text(counting.basis) + "."
-            : "The least that it must read and write, over its time. Data that it reads twice counts once.";
+      asked
+          ? "All that it loads, over its time. That is counted from the source: " + text(counting.basis) + "."
+          : "The least that it must read and write, over its time. Data that it reads twice counts once.";
   if (!(standing.bytesPerSecond > 0)) return {"Bandwidth", "–", "not counted", help};
   if (standing.bandwidth > 0) {
     help += QString(" The ceiling is the %1 measured for the %2.")
@@ -64,9 +65,10 @@ KernelFigure arithmeticOf(const Counting& counting, const Standing& standing) {
   if (standing.arithmetic > 0)
     help +=
         QString(" The ceiling is the %1 measured for %2.").arg(formatRate(standing.arithmetic, "FLOP"), kind);
-  return {standing.fromMoves ? "Arithmetic*" : "Arithmetic", formatRate(standing.operationsPerSecond, "FLOP"),
-          standing.arithmetic > 0 ? ofCeiling(standing, standing.operationsPerSecond, standing.arithmetic) : kind,
-          help};
+  return {
+      standing.fromMoves ? "Arithmetic*" : "Arithmetic", formatRate(standing.operationsPerSecond, "FLOP"),
+      standing.arithmetic > 0 ? ofCeiling(standing, standing.operationsPerSecond, standing.arithmetic) : kind,
+      help};
 }
 
 }  // namespace

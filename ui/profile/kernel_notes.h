@@ -16,8 +16,8 @@
 //
 // `method` tells apart kernels of one name. The next word says what the recorded operations are, unless they
 // are in single precision. `aside` marks what prepares, meters or checks, and is not the method's own work.
-// With @move the operations are moves of a tour, and a distance in the plane counts as 7: two differences, two
-// squares, a sum, a root and the rounding. @loads is for a kernel that reads its data again and again.
+// With @move the operations are moves of a tour, and a distance in the plane counts as 7: two differences,
+// two squares, a sum, a root and the rounding. @loads is for a kernel that reads its data again and again.
 
 namespace ks::ui {
 

@@ -58,7 +58,8 @@ QString footnoteOf(const lab::Race& race, double width) {
     first = QString("Time to within %1% of the best tour. ").arg(100 * lab::kTourTolerance);
     second = "Cooling is spread over the time given, so it says little of speed. ";
   }
-  return firstThatFits({first + second + "Whisker: least to most.", first + second, first}, width, fontOf(11));
+  return firstThatFits({first + second + "Whisker: least to most.", first + second, first}, width,
+                       fontOf(11));
 }
 
 QString describeRung(const lab::Race& race, const lab::Rung& rung) {
@@ -148,7 +149,7 @@ TableContent contentOf(const std::shared_ptr<const lab::Race>& race, const BarTa
                      {"", TableContent::kRest, 12},
                      {"Median", kWide},
                      {"Kernels", kernels},
-{"In kernels", share, 12},
+                     {"In kernels", share, 12},
                      {"Speed-up", kWide},
                      {kDifferences[static_cast<int>(race->contest)], kWide},
                      {"Moves/s", moves}};

@@ -32,7 +32,7 @@ std::vector<Roof> roofsOf(const lab::Ceilings& ceilings) {
                           {"One core, vector", ceilings.device.processors > 1 ? ceilings.oneCore : 0},
                           {"One core, scalar", ceilings.scalar},
                           {card ? "L1 and shared" : "L1 cache", ceilings.firstCache, FirstCache},
-{"L2 cache", ceilings.cache, Cache},
+                          {"L2 cache", ceilings.cache, Cache},
                           {"Memory", ceilings.memory, Memory, true}};
   std::erase_if(roofs, [](const Roof& roof) { return !(roof.rate > 0); });
   std::ranges::sort(roofs, std::greater(), &Roof::rate);

@@ -8,7 +8,8 @@ namespace ks::ui {
 namespace {
 
 constexpr const char* kKey =
-    "A kernel's ceiling is the lower of what its loads and its arithmetic allow at its operations a byte. Click a "
+    "A kernel's ceiling is the lower of what its loads and its arithmetic allow at its operations a byte. "
+    "Click a "
     "kernel for its figures, or double-click for its card.";
 
 std::vector<TableContent::Cell> cellsOf(const RooflineScene::Entry& entry, double scale) {
@@ -22,7 +23,8 @@ std::vector<TableContent::Cell> cellsOf(const RooflineScene::Entry& entry, doubl
                                 theme().muted};
   const TableContent::Cell achieved{rate > 0 ? formatRate(rate, inOperations ? "FLOP" : "B") : "",
                                     theme().muted};
-  const char* lack = standing.tooBrief ? "too brief to judge" : (rate > 0 ? "no ceiling measured" : "not counted");
+  const char* lack =
+      standing.tooBrief ? "too brief to judge" : (rate > 0 ? "no ceiling measured" : "not counted");
   if (!known) return {name, time, achieved, {lack, theme().muted}};
 
   const QString share = standing.share < 0.001 ? "<0.1%" : formatPercent(standing.share);

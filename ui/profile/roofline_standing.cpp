@@ -94,7 +94,8 @@ QString nameOf(Bound bound) {
 }
 
 QColor colourOf(Bound bound) {
-  const std::array colours{theme().muted, theme().warm, theme().rose, theme().green, theme().violet, theme().accent};
+  const std::array colours{theme().muted, theme().warm,   theme().rose,
+                           theme().green, theme().violet, theme().accent};
   return colours[static_cast<int>(bound)];
 }
 

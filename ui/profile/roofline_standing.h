@@ -14,7 +14,7 @@ namespace ks::ui {
 struct Standing {
   enum class Bound { Unknown, Memory, Cache, FirstCache, Bus, Arithmetic };
 
-  double bytesPerSecond = 0;  ///< on `path`
+  double bytesPerSecond = 0;       ///< on `path`
   double operationsPerSecond = 0;  ///< floating-point, also for a kernel that counts moves
   bool fromMoves = false;          ///< the operations are moves times a count from the source
 

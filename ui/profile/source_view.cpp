@@ -147,8 +147,9 @@ void SourceView::paintLines(QPainter& painter, int room, bool numbered) const {
       painter.fillRect(QRectF(0, box.top(), room, box.height()), blend(theme().field, theme().accent, 0.07));
     if (!numbered) continue;
     if (marked) painter.fillRect(QRectF(0, box.top(), 3, box.height()), theme().accent);
-    paintText(painter, {0, box.top(), room - 6.0, QFontMetricsF(font()).height()}, QString::number(block.blockNumber() + 1),
-              marked ? theme().muted : theme().faint, Qt::AlignRight);
+    paintText(painter, {0, box.top(), room - 6.0, QFontMetricsF(font()).height()},
+              QString::number(block.blockNumber() + 1), marked ? theme().muted : theme().faint,
+              Qt::AlignRight);
   }
 }
 
@@ -177,8 +178,7 @@ void SourceView::changeEvent(QEvent* event) {
 }
 
 bool SourceView::eventFilter(QObject* watched, QEvent* event) {
-  if (watched != gutter_ || event->type() != QEvent::Paint)
-    return QTextEdit::eventFilter(watched, event);
+  if (watched != gutter_ || event->type() != QEvent::Paint) return QTextEdit::eventFilter(watched, event);
   QPainter painter(gutter_);
   paintLines(painter, gutter_->width(), true);
   return true;

@@ -4,13 +4,11 @@
 #include <QMessageBox>
 #include <QProgressBar>
 #include <QPushButton>
-#include <QScrollBar>
-#include <QTextBrowser>
 
 #include "ui/common/controls.h"
 #include "ui/common/format.h"
 #include "ui/common/widgets.h"
-#include "ui/teach/lesson_text.h"
+#include "ui/teach/passage_view.h"
 
 namespace ks::ui {
 
@@ -20,7 +18,9 @@ LessonActions::LessonActions(QObject* owner)
       back(makeAction(owner, "previousStep", "&Previous Step", {"Alt+Left"}, "Back", "Show the step before, as it ended")),
       first(makeAction(owner, "firstStep", "&First Step", {}, "First", "Show the first step, as it ended")),
       resume(makeAction(owner, "returnToLesson", "&Return to the Lesson", {"Alt+Home"}, "Return", "Bring this step back, after you have explored")),
+      answer(makeAction(owner, "showAnswer", "Show the Ans&wer", {"Alt+Down"}, "Answer", "Show this step's next hidden answer")),
       present(makeAction(owner, "present", "Pr&esent", Qt::Key_F11, "Present", "Full screen, with large type; it works with a clicker")),
+      edit(makeAction(owner, "editLesson", "E&dit the Script…", {"Ctrl+Shift+E"}, "Edit", "Edit this lesson beside a preview, or begin one")),
       add(makeAction(owner, "addStep", "&Add This View as a Step", {"Ctrl+Shift+A"}, "Add step", "Make the input, the settings, the run and the view a new last step")),
       save(makeAction(owner, "saveLesson", "&Save Lesson…", {}, "Save", "Write the lesson's script")),
       close(makeAction(owner, "closeLesson", "&Close Lesson", {}, "Close", "Leave the lesson; what is on screen stays")) {
@@ -30,7 +30,7 @@ LessonActions::LessonActions(QObject* owner)
     action->setSeparator(true);
     return action;
   };
-  menu = {next, back, first, resume, present, separator(), add, save, separator(), close};
+  menu = {next, back, first, resume, answer, present, separator(), edit, add, save, separator(), close};
 }
 
 LessonPanel::LessonPanel(const LessonActions& actions, QWidget* parent)
@@ -40,7 +40,8 @@ LessonPanel::LessonPanel(const LessonActions& actions, QWidget* parent)
       heading_(makeLabel("", "heading")),
       place_(new ElidedLabel("muted")),
       progress_(new QProgressBar),
-      text_(new QTextBrowser),
+      text_(new PassageView("lessonText")),
+      uncover_(new QPushButton("Show the workbench")),
       saveButton_(makeSmallButton(actions.save)) {
   setObjectName("card");
   setAccessibleName("Lesson");
@@ -55,11 +56,11 @@ LessonPanel::LessonPanel(const LessonActions& actions, QWidget* parent)
   progress_->setTextVisible(false);
   progress_->setFixedHeight(6);
   progress_->setAccessibleName("Progress through the lesson");
-  text_->setObjectName("lessonText");
-  text_->setAccessibleName("The step's text");
-  text_->setFrameShape(QFrame::NoFrame);
-  text_->setStyleSheet("QTextBrowser { background: transparent; border: none; }");
-  text_->setOpenExternalLinks(true);
+  uncover_->setObjectName("showWorkbench");
+  uncover_->setToolTip(tooltip("Put this page away, to try things. Return brings it back."));
+  uncover_->hide();
+  connect(uncover_, &QPushButton::clicked, this, &LessonPanel::workbenchWanted);
+  connect(text_, &PassageView::answerWanted, this, &LessonPanel::answerWanted);
 
   auto* where = new QWidget;
   where->setFixedWidth(236);
@@ -92,12 +93,30 @@ LessonPanel::LessonPanel(const LessonActions& actions, QWidget* parent)
   layout->setSpacing(2 * kGap);
   layout->addWidget(where);
   layout->addWidget(text_, 1);
+  layout->addWidget(uncover_, 1, Qt::AlignCenter);
   layout->addLayout(buttons);
   hide();
 }
 
+void LessonPanel::setArea(QWidget* area) {
+  sheet_ = new PassageView("lessonSheet");
+  sheet_->setParent(area->parentWidget());
+  sheet_->hide();
+  connect(sheet_, &PassageView::answerWanted, this, &LessonPanel::answerWanted);
+  area->installEventFilter(this);
+}
+
+bool LessonPanel::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::Resize || event->type() == QEvent::Move)
+    sheet_->setGeometry(static_cast<QWidget*>(watched)->geometry());
+  return false;
+}
+
+void LessonPanel::hideEvent(QHideEvent* /*event*/) {
+  if (isHidden()) sheet_->hide();
+}
+
 void LessonPanel::setPage(const LessonPage& page) {
-  const LessonPage before = std::exchange(page_, page);
   title_->setContent(page.title);
   heading_->setText(page.heading);
   heading_->setToolTip(tooltip(page.heading));
@@ -105,14 +124,13 @@ void LessonPanel::setPage(const LessonPage& page) {
   place_->setContent(page.status.isEmpty() ? "Step " + place : place + " · " + page.status);
   progress_->setRange(0, page.steps);
   progress_->setValue(page.step + 1);
-  if (page.markdown != before.markdown) showText();
-  if (page.step != before.step) text_->verticalScrollBar()->setValue(0);
-}
-
-void LessonPanel::showText() {
-  const int scrolled = text_->verticalScrollBar()->value();
-  setLessonHtml(*text_->document(), htmlOfMarkdown(page_.markdown).join(""), 14, themedText());
-  text_->verticalScrollBar()->setValue(scrolled);
+  text_->setPage(page, false);
+  text_->setHidden(page.fillsPage);
+  uncover_->setVisible(page.fillsPage);
+  sheet_->setVisible(page.fillsPage);
+  if (!page.fillsPage) return;
+  sheet_->setPage(page, true);
+  sheet_->raise();
 }
 
 void LessonPanel::setUnsaved(bool unsaved) {
@@ -120,9 +138,9 @@ void LessonPanel::setUnsaved(bool unsaved) {
 }
 
 void LessonPanel::askToDiscard(const std::function<void()>& discard) {
-  auto* box =
-      new QMessageBox(QMessageBox::NoIcon, "Unsaved Lesson", "The steps that you added have not been saved.",
-                      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window());
+  auto* box = new QMessageBox(QMessageBox::NoIcon, "Unsaved Lesson",
+                              "Your changes to the lesson have not been saved.",
+                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window());
   box->button(QMessageBox::Discard)->setText("Discard");
   box->setAttribute(Qt::WA_DeleteOnClose);
   connect(box, &QDialog::finished, this, [this, discard](int answer) {
@@ -130,11 +148,6 @@ void LessonPanel::askToDiscard(const std::function<void()>& discard) {
     if (answer == QMessageBox::Discard) discard();
   });
   box->open();
-}
-
-void LessonPanel::changeEvent(QEvent* event) {
-  if (event->type() == QEvent::StyleChange && !page_.markdown.isEmpty()) showText();
-  QFrame::changeEvent(event);
 }
 
 }  // namespace ks::ui

@@ -3,14 +3,17 @@
 #include <QFrame>
 #include <functional>
 
+#include "ui/teach/lesson_text.h"
+
 class QLabel;
 class QProgressBar;
-class QTextBrowser;
+class QPushButton;
 class QToolButton;
 
 namespace ks::ui {
 
 class ElidedLabel;
+class PassageView;
 
 /// What can be done with a lesson. The strip, the presenter and the window's menu share these.
 struct LessonActions {
@@ -20,29 +23,39 @@ struct LessonActions {
   QAction* back;
   QAction* first;
   QAction* resume;
+  QAction* answer;
   QAction* present;
+  QAction* edit;
   QAction* add;
   QAction* save;
   QAction* close;
   QList<QAction*> menu;  ///< all of them, with separators
 };
 
-/// One step, as far as it has got. All but `markdown` is plain text.
+/// One step, as far as it has got. All but its passages and notes is plain text.
 struct LessonPage {
   QString title;
   QString heading;
-  QString markdown;
+  std::vector<Passage> passages;
   QString status;
   int step = 0;  ///< from 0
   int steps = 0;
   QStringList labels;  ///< of what it points at
+  QString notes;       ///< for the speaker, as Markdown
+  int revealed = 0;    ///< so many of its answers
+  bool fillsPage = false;
 };
 
 /// The strip under the workbench that holds a step's text and the buttons for going on.
 class LessonPanel : public QFrame {
+  Q_OBJECT
+
  public:
   /// It starts hidden.
   LessonPanel(const LessonActions& actions, QWidget* parent);
+
+  /// A step that fills the page is laid over `area`, a sibling.
+  void setArea(QWidget* area);
 
   void setPage(const LessonPage& page);
   void setUnsaved(bool unsaved);
@@ -50,20 +63,24 @@ class LessonPanel : public QFrame {
   /// Asks whether the steps that were added may be lost, and if so calls `discard`.
   void askToDiscard(const std::function<void()>& discard);
 
+ Q_SIGNALS:
+  void answerWanted(int number);  ///< from 1
+  void workbenchWanted();
+
  protected:
-  void changeEvent(QEvent* event) override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
+  void hideEvent(QHideEvent* event) override;
 
  private:
-  void showText();
-
   QAction* save_;
   ElidedLabel* title_;
   QLabel* heading_;
   ElidedLabel* place_;
   QProgressBar* progress_;
-  QTextBrowser* text_;
+  PassageView* text_;
+  PassageView* sheet_ = nullptr;
+  QPushButton* uncover_;
   QToolButton* saveButton_;
-  LessonPage page_;
 };
 
 }  // namespace ks::ui

@@ -2,8 +2,10 @@
 
 #include <QAction>
 #include <QElapsedTimer>
+#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QScreen>
 
 #include "ui/common/figure.h"
 #include "ui/common/theme.h"
@@ -55,6 +57,32 @@ void Presenter::setPage(const LessonPage& page, std::vector<Subject> subjects, b
   moving_ = moving;
   setAccessibleName(page.heading);
   arrange();
+  showNotes(!notes_.isNull() && notes_->isVisible());
+}
+
+/// In a window of their own, on another screen than the audience's if there is one.
+void Presenter::showNotes(bool shown) {
+  if (notes_.isNull() && !shown) return;
+  if (notes_.isNull()) {
+    notes_ = new QTextBrowser(this);
+    notes_->setObjectName("speakerNotes");
+    notes_->setWindowTitle("Speaker's Notes");
+    notes_->setWindowFlags(Qt::Tool | Qt::WindowDoesNotAcceptFocus);
+    notes_->setAttribute(Qt::WA_ShowWithoutActivating);
+    notes_->setOpenLinks(false);
+    QList<QScreen*> screens = QGuiApplication::screens();
+    if (screens.size() > 1) screens.removeOne(screen());
+    notes_->setGeometry({screens.front()->availableGeometry().topLeft() + QPoint(40, 60), QSize(640, 400)});
+  }
+  const QString said = page_.notes.isEmpty() ? "This step has no notes." : page_.notes;
+  setLessonHtml(*notes_->document(),
+                "<h2>" + page_.heading.toHtmlEscaped() + "</h2>" + htmlOfMarkdown(said).join(""), 20,
+                themedText());
+  notes_->setVisible(shown);
+}
+
+void Presenter::showEvent(QShowEvent* /*event*/) {
+  if (isWindow() && hasNotes && QGuiApplication::screens().size() > 1) showNotes(true);
 }
 
 double Presenter::unit() const {
@@ -65,9 +93,10 @@ void Presenter::arrange() {
   const QRectF body = QRectF(rect()).marginsRemoved(QMarginsF(kMargin, kHead, kMargin, kFoot) * unit());
   const double gutter = kGutter * unit();
   textBox_ = pictureBox_ = body;
-  if (subjects_.empty()) {
+  const auto pictures = std::ranges::count(page_.passages, Passage::Kind::Picture, &Passage::kind);
+  if (subjects_.empty() && pictures == 0) {
     fitText(body.size());
-  } else if (subjects_.size() > 1 || subjects_.front().wide) {
+  } else if (subjects_.empty() ? pictures > 1 : subjects_.size() > 1 || subjects_.front().wide) {
     fitText({body.width(), 0.33 * body.height()});
     textBox_.setTop(body.bottom() -
                     std::clamp(text_.size().height(), 0.2 * body.height(), 0.6 * body.height()));
@@ -83,9 +112,14 @@ void Presenter::arrange() {
 
 void Presenter::fitText(const QSizeF& room) {
   constexpr int kSmallest = 10;
-  QString html = htmlOfMarkdown(page_.markdown).join("");
+  QString html = htmlOfPassages(page_.passages, page_.revealed, false);
+  for (const Passage& passage : page_.passages) {
+    if (passage.kind == Passage::Kind::Picture)
+      html += "<div class=\"origin\">" + htmlOfMarkdown(passage.markdown).join("") + "</div>";
+  }
+  const double largest = subjects_.empty() ? 1.25 * kLargestText : kLargestText;
   for (const QString& label : page_.labels) html += "<p class=\"mark\">" + label.toHtmlEscaped() + "</p>";
-  for (int pixels = std::max(kSmallest, qRound(kLargestText * unit())); pixels >= kSmallest;
+  for (int pixels = std::max(kSmallest, qRound(largest * unit())); pixels >= kSmallest;
        pixels -= 1 + pixels / 24) {
     setLessonHtml(text_, html, pixels, themedText());
     text_.setTextWidth(room.width());
@@ -98,6 +132,16 @@ void Presenter::drawPictures() {
   cost.start();
   pictures_.clear();
   QRectF box = pictureBox_;
+  const auto own = std::ranges::count(page_.passages, Passage::Kind::Picture, &Passage::kind);
+  if (own > 0) box.setWidth(box.width() / static_cast<double>(own));
+  for (const Passage& passage : page_.passages) {
+    if (passage.kind != Passage::Kind::Picture) continue;
+    QRect place({}, passage.picture.size().scaled(box.size().toSize() - QSize(8, 0), Qt::KeepAspectRatio));
+    place.moveCenter(box.center().toPoint());
+    pictures_.emplace_back(place, passage.picture.scaled(place.size() * devicePixelRatio(),
+                                                         Qt::KeepAspectRatio, Qt::SmoothTransformation));
+    box.translate(box.width(), 0);
+  }
   if (subjects_.size() > 1) box.setWidth((subjects_.front().wide ? 0.66 : 0.56) * box.width());
   for (const Subject& subject : subjects_) {
     const QRect place = box.toRect();
@@ -114,7 +158,7 @@ void Presenter::drawPictures() {
   }
   update();
   // A run on the CPU pays for whatever is drawn.
-  if (moving_) frame_.start(static_cast<int>(std::max<qint64>(40, 2 * cost.elapsed())));
+  if (moving_ && isVisible()) frame_.start(static_cast<int>(std::max<qint64>(40, 2 * cost.elapsed())));
 }
 
 void Presenter::paintEvent(QPaintEvent* /*event*/) {
@@ -175,6 +219,10 @@ void Presenter::keyPressEvent(QKeyEvent* event) {
       return go(actions_.back);
     case Qt::Key_Home:
       return go(actions_.first);
+    case Qt::Key_A:
+      return go(actions_.answer);
+    case Qt::Key_N:
+      return showNotes(notes_.isNull() || !notes_->isVisible());
     case Qt::Key_B:
     case Qt::Key_Period:
       blank_ = !blank_;
@@ -196,6 +244,7 @@ void Presenter::mousePressEvent(QMouseEvent* event) {
 
 void Presenter::closeEvent(QCloseEvent* /*event*/) {
   frame_.stop();
+  showNotes(false);
   parentWidget()->activateWindow();
   Q_EMIT left();
 }

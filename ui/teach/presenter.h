@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPointer>
+#include <QTextBrowser>
 #include <QTextDocument>
 #include <QTimer>
 
@@ -24,6 +25,8 @@ class Presenter : public QWidget {
   /// While `moving`, the pictures are drawn again and again.
   void setPage(const LessonPage& page, std::vector<Subject> subjects, bool moving);
 
+  bool hasNotes = false;  ///< in any step
+
   int textPixels() const { return text_.defaultFont().pixelSize(); }
 
  Q_SIGNALS:
@@ -31,6 +34,7 @@ class Presenter : public QWidget {
 
  protected:
   void paintEvent(QPaintEvent* event) override;
+  void showEvent(QShowEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
@@ -42,11 +46,13 @@ class Presenter : public QWidget {
   void fitText(const QSizeF& room);
   void drawPictures();
   void go(QAction* action);
+  void showNotes(bool shown);
 
   LessonActions actions_;
   LessonPage page_;
   std::vector<Subject> subjects_;
   std::vector<std::pair<QRect, QImage>> pictures_;
+  QPointer<QTextBrowser> notes_;
   QTextDocument text_;
   QRectF textBox_;
   QRectF pictureBox_;

@@ -110,7 +110,7 @@ void StartPage::setTiles(std::vector<Tile> lessons, std::vector<Tile> samples, s
     const QString group = samples.front().group;
     const auto others =
         std::ranges::stable_partition(samples, [&](const Tile& tile) { return tile.group == group; });
-    addShelf(group.isEmpty() ? "Samples" : group, group.isEmpty() ? "" : "Samples",
+    addShelf(group.isEmpty() ? "Samples" : group, samples.front().aboutGroup,
              {samples.begin(), others.begin()}, false);
     samples.erase(samples.begin(), others.begin());
   }

@@ -16,7 +16,7 @@ class StartPage : public QWidget {
 
  public:
   struct Tile {
-    QString id, title, summary, group;  ///< samples are listed under their groups
+    QString id, title, summary, group, aboutGroup;  ///< samples are listed under their groups
   };
 
   StartPage();

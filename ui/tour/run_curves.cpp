@@ -92,7 +92,8 @@ double highest(std::span<const CurvePoint> points, double CurvePoint::*value) {
 RunCurves::RunCurves()
     : heat_(new Track("Heat", &Theme::warm)),
       pace_(100ms, 500ms, [this] { redraw(); }),
-      plots_{new CurvePlot("Tour length", &Theme::accent, &CurvePoint::bestLength, &CurvePoint::meanLength, tickNumber),
+      plots_{new CurvePlot("Tour length", &Theme::accent, &CurvePoint::bestLength, &CurvePoint::meanLength,
+                           tickNumber),
              new CurvePlot("Temperature", &Theme::warm, &CurvePoint::temperature, nullptr, tickNumber),
              new CurvePlot("Moves accepted", &Theme::green, &CurvePoint::acceptance, nullptr, percent)},
       cards_{new Card("Length", plots_[0]), new Card("Temperature", plots_[1]),

@@ -34,7 +34,8 @@ QString lengthText(double length, const tour::Problem& problem) {
 
 QString lengthWithUnit(double length, const tour::Problem& problem) {
   const bool onEarth = problem.rule == tour::Rule::GreatCircle || problem.rule == tour::Rule::Geo;
-  return lengthText(length, problem) + (onEarth ? " km" : (problem.matrix ? " in the matrix's unit" : " map units"));
+  return lengthText(length, problem) +
+         (onEarth ? " km" : (problem.matrix ? " in the matrix's unit" : " map units"));
 }
 
 Scene makeScene(View view, const tour::Problem& problem, const TimedSnapshot& timed,

@@ -144,6 +144,12 @@ QStringList LabController::kernelNames() const {
   return names;
 }
 
+QString LabController::unknownKernel(std::string_view name) const {
+  const QStringList names = kernelNames();
+  return QString("no kernel or stage named '%1' has run%2")
+      .arg(ui::text(name), names.isEmpty() ? "" : "; there are " + names.join(", "));
+}
+
 void LabController::forgetRun(const Workbench* workbench) {
   benches_[positionOf(workbench)].forgetRun();
   if (workbench != shown_) return;

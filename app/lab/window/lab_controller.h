@@ -35,6 +35,7 @@ class LabController : public QObject {
   /// Returns whether a kernel of that name has run; if not, it is selected once it does.
   bool selectKernel(std::string_view name);
   QStringList kernelNames() const;
+  QString unknownKernel(std::string_view name) const;  ///< says so, and lists them
 
   /// A run that is under way is pinned as it stands, and again when it ends.
   void pin();
