@@ -27,6 +27,8 @@ configure() {
 install_test_packages() {
   install_converters
   install_missing qt6-multimedia-dev
+  # For the handout's test. Ubuntu has it only as a snap, and there that test skips.
+  if grep -qsx ID=debian /etc/os-release; then install_missing chromium; fi
   unpack_sound_server "$1/sound-server"
   unpack_ssh_server "$1/ssh-server"
 }

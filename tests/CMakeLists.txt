@@ -82,7 +82,8 @@ endforeach()
 ks_glob(suites app/test_*.cpp fuzz/test_*.cpp)
 list(REMOVE_ITEM suites app/test_player.cpp)
 if(NOT UNIX)  # these use signals, pipes and a shell
-  list(REMOVE_ITEM suites app/test_converters.cpp app/test_kernel_timing.cpp app/test_mishaps.cpp app/test_outputs.cpp)
+  list(REMOVE_ITEM suites app/test_converters.cpp app/test_handout_page.cpp app/test_kernel_timing.cpp
+    app/test_mishaps.cpp app/test_outputs.cpp)
 endif()
 if(NOT LINUX)
   list(REMOVE_ITEM suites app/test_connector.cpp app/test_engine_results.cpp app/test_link.cpp
@@ -124,7 +125,7 @@ ks_test(test_flag_tables ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/installe
 
 # ctest starts the costliest first, so that no long suite is left to run alone at the end.
 set(cost 1000)
-foreach(name lessons filter_engines listen filter_command tour_engines learn keeping endurance lab_commands outputs
+foreach(name course lessons filter_engines listen filter_command tour_engines learn keeping endurance lab_commands outputs
     keeping_commands play privacy window lab_window lvq_engines mishaps design first_run pad filter_banks)
   if(TEST test_${name})
     set_tests_properties(test_${name} PROPERTIES COST ${cost})

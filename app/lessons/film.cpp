@@ -9,12 +9,12 @@ namespace ks::app {
 namespace {
 
 constexpr int kMostRunFrames = 16;
-constexpr int kMostAccessFrames = 32;
+constexpr int kMostAccessFrames = 16;
 
 class Camera {
  public:
   Camera(Stage& stage, const FilmScene& scene) : stage_(stage), panel_(scene.panel), style_(scene.style) {
-    constexpr double kWidest = 1152;
+    constexpr double kWidest = 1024;
     const double shrink = std::min(1.0, kWidest / std::max(1, style_.size.width()));
     style_ = {style_.size * shrink, style_.scale * shrink};
     stage.restore(scene.workspace);
@@ -30,7 +30,7 @@ class Camera {
   }
 
   void take() {
-    constexpr int kQuality = 80;
+    constexpr int kQuality = 70;
     QBuffer file;
     stage_.draw(panel_, style_).save(&file, "jpeg", kQuality);
     if (frames_.isEmpty() || file.data() != frames_.back()) frames_ << file.data();
@@ -71,7 +71,7 @@ Film shoot(Stage& stage, const FilmScene& scene) {
     if (scene.fromSeconds && moment.seconds >= *scene.fromSeconds && moment.update.result)
       times.push_back(moment.seconds);
   }
-  if (times.size() < 3) return {};
+  if (times.size() < 4) return {};
   Camera camera(stage, scene);
   stage.replay().open(take, bench.view["recordings"][nameOf(Slot::Run)].toString());
   const std::size_t frames = std::min<std::size_t>(times.size(), kMostRunFrames);

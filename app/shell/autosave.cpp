@@ -2,6 +2,7 @@
 
 #include <QDir>
 #include <QJsonDocument>
+#include <QScreen>
 #include <QStandardPaths>
 #include <QUuid>
 
@@ -46,7 +47,9 @@ Autosave::Autosave(MainWindow& window, QString folder, bool setTheme, bool setSi
   QJsonObject settings = stored_;
   if (!setTheme) settings.remove("theme");
   window.setSettings(settings);
-  if (setSize) window.restoreGeometry(QByteArray::fromBase64(stored_["geometry"].toString().toLatin1()));
+  if (setSize && window.restoreGeometry(QByteArray::fromBase64(stored_["geometry"].toString().toLatin1())) &&
+      !window.isMaximized())
+    window.resize(window.size().boundedTo(window.screen()->availableSize()));
 
   connect(&window.documents(), &Documents::recentChanged, this, &Autosave::saveSettings);
   connect(&window.servers(), &Servers::recentChanged, this, &Autosave::saveSettings);

@@ -3,6 +3,7 @@
 #include <QCloseEvent>
 #include <QDropEvent>
 #include <QJsonArray>
+#include <QScreen>
 #include <QStatusBar>
 #include <QVBoxLayout>
 
@@ -28,6 +29,7 @@ MainWindow::MainWindow(Session& session)
       runPace_(100ms, 330ms, [this] { showRun(); }) {
   setWindowTitle("Kernelscope");
   setAcceptDrops(true);
+  layout()->setSizeConstraint(QLayout::SetNoConstraint);
   arrange();
   connectRunControls();
   connectViewControls();
@@ -276,6 +278,16 @@ void MainWindow::setSettings(const QJsonObject& settings) {
   figures_.setChoices(settings["figure"].toObject());
   for (const auto& each : controllers_)
     applySplitters(*each->page(), settings["splitters"][each->workbench()->name].toArray());
+}
+
+/// Left to itself, Qt grows a window to whatever its parts ask for. Past the screen, they are squeezed
+/// instead.
+bool MainWindow::event(QEvent* event) {
+  if (event->type() == QEvent::LayoutRequest) {
+    const QSize room = screen()->availableSize() - (frameSize() - size());
+    setMinimumSize(minimumSizeHint().boundedTo(room.expandedTo(size())));
+  }
+  return QMainWindow::event(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -246,11 +246,13 @@ class TestKernelTiming : public QObject {
   }
 
   void aStarterHasItsRecordedTimeUntilItIsEdited() {
-    for (const warps::Starter& starter : warps::starters()) {
+    for (const warps::Starter& starter : warps::builtInKernels()) {
       if (starter.exercise == "free") continue;
       warps::Kernel kernel = starter.kernel();
       const std::optional<warps::RecordedTime> recorded = warps::recordedTimeOf(kernel);
-      QVERIFY2(recorded && recorded->ms > 0 && !recorded->sizes.empty(), kernel.name.c_str());
+      QVERIFY2(recorded, kernel.name.c_str());
+      const bool failed = starter.summary.empty() && !recorded->failure.empty();
+      QVERIFY2(failed || (recorded->ms > 0 && !recorded->sizes.empty()), kernel.name.c_str());
       kernel.source += '\n';
       QVERIFY(!warps::recordedTimeOf(kernel));
     }

@@ -142,6 +142,48 @@ class TestLessonScripts : public QObject {
     KS_VERIFY_CONTAINS(error, cause);
   }
 
+  void allMistakesAreReportedAtOnceAndEachOnlyOnce() {
+    const QString script =
+        kHead +
+        "load sample grid\nset steeps 5\nrun\nkeep a = lenght\n> {a} {cities}\nshow levels\n"
+        "step Two\nload sample nothing\nrun\n> {length}\nfigure x\n"
+        "step Three\nload sample pink\nsweep tapps\n> {sweep cpu device}\nzoom 2 to 1\n";
+    std::vector<int> lines;
+    for (const Mistake& mistake : examineLesson(script, "t.lesson").mistakes) lines.push_back(mistake.line);
+    QCOMPARE(lines, (std::vector{5, 7, 9, 11, 17, 19}));
+    const QStringList said = errorOf([&] { parseLesson(script, "t.lesson"); }).split('\n');
+    QCOMPARE(said.size(), 6);
+    QVERIFY2(said.back().startsWith("t.lesson: line 19: "), qPrintable(said.back()));
+    QCOMPARE(std::ssize(examineLesson(kHead + QString("no\n").repeated(999), "t").mistakes),
+             kMostLessonMistakes);
+  }
+
+  void aClaimIsHeldAgainstTheFacts() {
+    Results results;
+    results.scope.kept = {{"slow", {Unit::Milliseconds, 30}},
+                          {"fast", {Unit::Milliseconds, 10}},
+                          {"none", {Unit::Number, NAN}},
+                          {"word", {.before = "a < b"}}};
+    const auto against = [&](const QString& claim) {
+      return Claim::parse(claim).refutation(results.lookup()).replace(QChar::Nbsp, ' ');
+    };
+    for (const char* truth :
+         {"fast < slow", "2 < slow / fast < 4", "slow>fast", "3 * fast = slow", "word = \"a < b\""})
+      QCOMPARE(against(truth), "");
+    QCOMPARE(against("1 < slow / fast < 2"), "1 < 3.0× < 2");
+    for (const char* untruth : {"slow < slow", "none < 1", "none > 1", "word = \"b\"", "word < 1"})
+      QVERIFY2(!against(untruth).isEmpty(), untruth);
+    for (const char* garbled : {"", "slow", "slow <", "< slow", "slow <= fast", "\"a = b"})
+      KS_VERIFY_CONTAINS(errorOf([&] { Claim::parse(garbled); }), "write 'expect");
+  }
+
+  void codeIsColouredAndAListGoesOnCounting() {
+    QCOMPARE(ui::htmlOfMarkdown("```cuda\nif (a < b) // <i>&amp;\n```"),
+             QStringList{"<pre><span class=\"token4\">if</span> (a &lt; b) <span class=\"token0\">// "
+                         "&lt;i&gt;&amp;amp;</span></pre>"});
+    QCOMPARE(ui::htmlOfMarkdown("2. a\n3. b"), QStringList{"<p>2. a</p><p>3. b</p>"});
+  }
+
   void aFileThatIsNoLessonIsRefused() {
     const QTemporaryDir folder;
     const auto errorFor = [&](const QByteArray& content) {

@@ -145,12 +145,29 @@ class TestLab : public QObject {
     Rig rig(backend);
     const Ceilings ceilings = calibrate(rig.context);
     QCOMPARE(ceilings.device.id(), rig.context.device().id());
+    QVERIFY(!contradicts(ceilings));
+    const Ceilings once = cuda ? ceilings : calibrateCpu(rig.context);  // of which nothing is withheld
     for (const double rate :
-         {ceilings.memory, ceilings.cache, ceilings.singlePrecision, ceilings.doublePrecision})
+         {once.memory, once.cache, once.firstCache, once.singlePrecision, once.doublePrecision})
       QVERIFY(rate > 0 && std::isfinite(rate));
     QCOMPARE(ceilings.toCard > 0 && ceilings.fromCard > 0, cuda);
-    QCOMPARE(ceilings.scalar > 0 && ceilings.oneCore > 0, !cuda);
+    QCOMPARE(once.scalar > 0 && once.oneCore > 0, !cuda);
     QCOMPARE(rig.ledger.liveBytes(), 0U);
+  }
+
+  void aCalibrationThatContradictsItselfIsRepeatedAndThenWithheld() {
+    int calls = 0;
+    const auto giving = [&calls](const std::vector<double>& singles) {
+      calls = 0;
+      return settled([&] {
+        return Ceilings{.memory = 5, .singlePrecision = singles.at(calls++), .doublePrecision = 10};
+      });
+    };
+    QCOMPARE(giving({20}).singlePrecision, 20);
+    QCOMPARE(giving({8, 21}).singlePrecision, 21);
+    const Ceilings withheld = giving({8, 9, 7});
+    QVERIFY(calls == 3 && withheld.singlePrecision == 0 && withheld.doublePrecision == 10 &&
+            withheld.memory == 5);
   }
 
   void theBestRateIsOfRunsThatAreLongEnough() {

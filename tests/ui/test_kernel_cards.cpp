@@ -332,7 +332,7 @@ class TestKernelCards : public QObject {
                                                {launch("Fused search", "", 1, 1e9, 5e12), Arithmetic, 0.01},
                                                {launch("breed children", "", 1, 2e9, 1e15), Memory, 0.001},
                                                {launch("any", "", 0, 1, 1), Unknown, 0.0}}) {
-      const Standing standing = standingOf(kernel, &kCardCeilings);
+      const Standing standing = standingOf(kernel, kCardCeilings);
       QCOMPARE(standing.bound, bound);
       KS_VERIFY_NEAR(standing.share, share, 1e-9);
     }

@@ -1,10 +1,9 @@
-#include <QApplication>
 #include <QDir>
 #include <QTextBrowser>
 
 #include "app/lessons/library.h"
 #include "tests/support/program.h"
-#include "tests/ui/window_driver.h"
+#include "tests/ui/lesson_driver.h"
 #include "ui/common/format.h"
 #include "ui/teach/presenter.h"
 #include "ui/teach/spotlight.h"
@@ -52,18 +51,9 @@ QByteArray coolingOn(const char* device) {
 
 }  // namespace
 
-class TestLessons : public QObject, WindowDriver {
+class TestLessons : public QObject, LessonDriver {
   Q_OBJECT
 
-  LessonController& lessons() { return window->lessons(); }
-  QString said() { return find<QTextBrowser>("lessonText").toPlainText().replace(QChar::Nbsp, ' '); }
-  bool restsAt(int step) {
-    return eventually([&] { return lessons().isOpen() && lessons().step() == step && !lessons().busy(); });
-  }
-  void openLesson(const QByteArray& script) {
-    openWindow();
-    window->files().openLesson(writeFile(folder, "tour.lesson", script));
-  }
   Result runTo(const QString& lesson, const QString& out, const QStringList& more = {}) {
     return kernelscope(QStringList{"lesson", lesson, "--out", folder.filePath(out), "--json"} + more);
   }
@@ -71,39 +61,21 @@ class TestLessons : public QObject, WindowDriver {
     return QDir(folder.filePath(out)).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
   }
 
-  void verifySameFiles(const QString& one, const QString& other) {
+  /// The films of a live run go by the clock.
+  void verifySameFiles(const QString& one, const QString& other, bool butForFilms = false) {
+    const auto contentOf = [&](const QString& name) {
+      QByteArray bytes = readFile(folder.filePath(name));
+      for (qsizetype at = 0; butForFilms && name.endsWith(".html") && (at = bytes.indexOf("<template")) >= 0;)
+        bytes.remove(at, bytes.indexOf("</template>") + 11 - at);
+      return bytes;
+    };
     QCOMPARE(filesIn(one), filesIn(other));
     for (const QString& name : filesIn(one))
-      QVERIFY2(readFile(folder.filePath(one + '/' + name)) == readFile(folder.filePath(other + '/' + name)),
-               qPrintable(name));
+      QVERIFY2(contentOf(one + '/' + name) == contentOf(other + '/' + name), qPrintable(name));
   }
 
  private Q_SLOTS:
   void cleanup() { closeWindow(); }
-
-  void everyBuiltInLessonRunsWithoutADisplay_data() {
-    QTest::addColumn<QString>("name");
-    QCOMPARE(builtInLessons().size(), 6U);
-    for (const LessonInfo& lesson : builtInLessons()) QTest::newRow(qPrintable(lesson.name)) << lesson.name;
-  }
-
-  void everyBuiltInLessonRunsWithoutADisplay() {
-    QFETCH(QString, name);
-    const Result result = runTo(name, name, {"--device", "cpu"});
-    QVERIFY2(result.status == 0, qPrintable(result.err));
-    QVERIFY2(!result.out.contains(".lesson: line"), result.out);
-    const QString html = QString::fromUtf8(readFile(folder.filePath(name + "/handout.html")));
-    for (const LessonStep& step : readLesson(name).steps) {
-      QVERIFY(html.contains(step.heading.toHtmlEscaped()));
-      for (const Cue& each : step.cues) {
-        const auto* figure = std::get_if<cue::Figure>(&each.what);
-        if (figure == nullptr) continue;
-        QVERIFY(html.contains(figure->name + ".png"));
-        QCOMPARE(QImage(folder.filePath(name + '/' + figure->name + ".png")).size(), figure->style.size);
-      }
-    }
-    QVERIFY(readFile(folder.filePath(name + "/handout.pdf")).contains("/Subtype /Image"));
-  }
 
   void aLessonOfVersion1StillRuns() {
     const Result result = runTo(casePath("lessons/all-v1.lesson"), "version1");
@@ -133,7 +105,7 @@ class TestLessons : public QObject, WindowDriver {
     QCOMPARE(filesIn("live"),
              (QStringList{"cold.png", "handout.html", "handout.pdf", "hot.pdf", "hot.png", "hot.svg"}));
     QCOMPARE(runTo(lesson, "again").status, 0);
-    verifySameFiles("live", "again");
+    verifySameFiles("live", "again", true);
 
     const Result alone = kernelscope({"tour", "--sample", "uniform", "--cities", "80", "--device", "cpu",
                                       "--method", "anneal", "--chains", "2", "--steps", "30", "--json"});

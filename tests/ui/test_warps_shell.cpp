@@ -4,7 +4,7 @@
 #include <QJsonArray>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QPlainTextEdit>
+#include <QTextEdit>
 #include <QToolButton>
 
 #include "app/lessons/draft.h"
@@ -110,7 +110,7 @@ class TestWarpsShell : public QObject, WindowDriver {
     KS_VERIFY_CONTAINS(words(), "T4, measured");
     window->lab().panel()->setView(ui::LabView::Kernel);
     QVERIFY(settledAfter(3));
-    QCOMPARE(window->lab().panel()->card->findChild<QPlainTextEdit*>()->toPlainText().toStdString(),
+    QCOMPARE(window->lab().panel()->card->findChild<QTextEdit*>()->toPlainText().toStdString(),
              kernel->source);
   }
 

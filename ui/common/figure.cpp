@@ -96,7 +96,8 @@ class Figure {
     constexpr int kLeastBusyWidth = 1024;
     const auto shown = [](const auto& parts) { return std::ranges::count_if(parts, &QWidget::isVisible); };
     const bool busy =
-        shown(widget_.findChildren<QWidget*>("card")) >= 3 ||
+        shown(widget_.findChildren<QWidget*>("card")) >=
+            (shown(widget_.findChildren<QWidget*>("editor")) > 0 ? 2 : 3) ||
         shown(widget_.findChildren<QTableView*>()) + shown(widget_.findChildren<QWidget*>("kernelSource")) >
             shown(widget_.findChildren<BarTable*>());
     return pose_.leastSize().expandedTo({busy && !ownSize_ ? kLeastBusyWidth : 1, 1});

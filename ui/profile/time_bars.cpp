@@ -12,6 +12,8 @@ namespace {
 
 using Rows = std::vector<TimingTable::Row>;
 
+constexpr int kTitleWidth = 32;
+
 /// Whole decades of milliseconds that hold every row, laid across a cell.
 struct Axis {
   int lowest = 0;
@@ -19,7 +21,8 @@ struct Axis {
   double left = 0;
   double width = 0;
 
-  Axis(const Rows& rows, const QRect& cell) : left(cell.left() + 24), width(cell.width() - 48) {
+  Axis(const Rows& rows, const QRect& cell)
+      : left(cell.left() + kTitleWidth + 24), width(cell.width() - kTitleWidth - 48) {
     for (const TimingTable::Row& row : rows) {
       const double decade = std::log10(std::max(row.totalMs, 2e-3));
       lowest = std::min(lowest, static_cast<int>(std::floor(decade - 0.1)));
@@ -84,6 +87,7 @@ class AxisHeader : public QHeaderView {
     small.setPixelSize(11);
     painter->setFont(small);
     painter->setPen(theme().muted);
+    painter->drawText(rect.adjusted(2, 0, 0, 0), Qt::AlignVCenter, "Total");
     const auto stride = static_cast<int>(std::ceil(kLabelWidth * (axis.highest - axis.lowest) / axis.width));
     for (int decade = axis.highest; decade >= axis.lowest; decade -= stride) {
       painter->drawText(QRectF(axis.at(decade) - kLabelWidth / 2, rect.top(), kLabelWidth, rect.height()),
