@@ -25,6 +25,7 @@ std::vector<ui::Presenter::Subject> subjectsOf(Stage& stage, const LessonStep& s
     if (const auto* point = std::get_if<cue::Point>(&cue.what); point != nullptr && known(point->target))
       pointed = point->target;
   }
+  if (figured.isEmpty() && known("map")) figured = "map";
   QStringList names{figured, pointed};
   names.removeIf([&](const QString& name) { return name == "window" || inSight(stage, name) == nullptr; });
   names.removeDuplicates();
@@ -35,7 +36,7 @@ std::vector<ui::Presenter::Subject> subjectsOf(Stage& stage, const LessonStep& s
   for (const QString& name : names) {
     QWidget* widget = inSight(stage, name);
     if (widget == nullptr) continue;
-    all.push_back({widget, name == "page" || name == "lab"});
+    all.push_back({widget, name == "page" || name == "lab" || name == "ladder"});
     for (const StepContent::Mark& mark : content.marks) {
       QWidget* target = inSight(stage, mark.target);
       if (target != widget && widget->isAncestorOf(target)) all.back().marked.emplace_back(target);

@@ -28,6 +28,7 @@ figure map of map size 640x360 scale 1
 
 step The lanes
 load sample transpose-tiled
+set device auto
 run
 > ```cuda
 > __shared__ float aVeryLongNameForATile[32][32], anotherVeryLongNameForATile[32][32];

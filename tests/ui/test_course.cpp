@@ -1,6 +1,7 @@
 // The built-in lessons. Their scripts say what their texts expect of the facts; this has what the pictures
 // must show.
 
+#include <QAbstractItemView>
 #include <QComboBox>
 #include <QJsonArray>
 #include <QScreen>
@@ -150,11 +151,17 @@ class TestCourse : public QObject, LessonDriver {
     const Replay& replay = window->stage().replay();
     const auto played = [&replay] { return replay.take() ? replay.take()->location().value().method : ""; };
     QVERIFY(eventually([&] { return played() == "hybrid"; }));
-    pick("method", "warp");
-    QCOMPARE(played(), "warp");
-    pick("method", "cells");
+    auto& picker = find<QComboBox>("method");
+    const auto choose = [&picker](const QString& method) {
+      picker.showPopup();
+      picker.view()->setCurrentIndex(picker.model()->index(picker.findData(method), 0));
+      QTest::keyClick(picker.view(), Qt::Key_Return);
+    };
+    choose("warp");
+    QCOMPARE(played(), std::string("warp"));
+    choose("cells");
     KS_VERIFY_CONTAINS(label("errorText"), "no run of ‘cells’, only of hybrid, textbook, warp");
-    QVERIFY(played() == "warp" && find<QComboBox>("method").currentText().contains("warp"));
+    QVERIFY(played() == "warp" && picker.currentText().contains("warp"));
   }
 
   void theKernelTabOpensOnTheMethodsOwnWork() {
@@ -188,7 +195,7 @@ class TestCourse : public QObject, LessonDriver {
     photograph("manual", text.window());
     Q_EMIT text.anchorClicked(QUrl("reference/warps.md#exercises"));
     QVERIFY(text.toPlainText().startsWith("Warps"));
-    QCOMPARE(text.cursorForPosition({8, 30}).block().text().left(9), "Exercises");
+    QCOMPARE(text.cursorForPosition({8, 8}).block().text(), "Exercises");
     photograph("manual-warps", text.window());
     find<QAction>("showKeys").trigger();
     for (const char* part : {"Alt+Right", "Next Step", "Ctrl+B", "F11"})

@@ -42,7 +42,15 @@ const Device kCard{.backend = Backend::Cuda,
                    .name = "Test card",
                    .processors = 100,
                    .limits = {2048, 32, 65536, 228 << 10, 1024}};
-const lab::Ceilings kCardCeilings{kCard, 2e12, 5e12, 50e9, 40e9, 50e12, 25e12, 500e12};
+const lab::Ceilings kCardCeilings{.device = kCard,
+                                  .memory = 2e12,
+                                  .cache = 5e12,
+                                  .firstCache = 30e12,
+                                  .toCard = 50e9,
+                                  .fromCard = 40e9,
+                                  .singlePrecision = 50e12,
+                                  .doublePrecision = 25e12,
+                                  .tensor = 500e12};
 
 lab::Kernel named(std::string_view name, const Device& device, std::string_view method) {
   TimingTable::Row row;
@@ -275,7 +283,7 @@ class TestKernelCards : public QObject {
     QCOMPARE(card.current()->row.name, "convolve tiled");
     KS_VERIFY_CONTAINS(part<ElidedLabel>(card, "kernelCaption").content(), "Test card");
     for (const char* words :
-         {"4,096 × 256", "Registers: 32", "2.00 ms", "100 GB/s", "10.0 TFLOP/s", "352 taps"})
+         {"4,096 × 256", "Registers: 32", "2.00 ms", "L1 bandwidth: 5.84 TB/s", "10.0 TFLOP/s", "352 taps"})
       KS_VERIFY_CONTAINS(wordsOf(card), words);
     QVERIFY(!wordsOf(card).contains("ceiling"));
     card.setCeilings({kCardCeilings});
@@ -328,7 +336,8 @@ class TestKernelCards : public QObject {
                                                {run[2], Memory, 0.5},
                                                {run[3], Arithmetic, 0.2},
                                                {run[4], Cache, 0.8},
-                                               {launch("Measure pairs", "", 1, 1e9, 5e12), Arithmetic, 0.2},
+                                               {launch("convolve direct", "", 1, 1e9, 6e12), FirstCache, 0.8},
+                                               {launch("Measure pairs", "", 1, 1e9, 4.5e12), FirstCache, 0.4},
                                                {launch("Fused search", "", 1, 1e9, 5e12), Arithmetic, 0.01},
                                                {launch("breed children", "", 1, 2e9, 1e15), Memory, 0.001},
                                                {launch("any", "", 0, 1, 1), Unknown, 0.0}}) {
@@ -360,7 +369,7 @@ class TestKernelCards : public QObject {
     view.setCeilings({kCardCeilings});
     KS_VERIFY_CONTAINS(part<ElidedLabel>(view, "rooflineCaption").content(),
                        "measured on CUDA 0 (Test card)");
-    QCOMPARE(chart.points()[0].centre, chart.axes().at(100, 1e13));
+    QVERIFY(QLineF(chart.points()[0].centre, chart.axes().at(363.0 / 212, 1e13)).length() < 1e-6);
     QCOMPARE(chart.points()[1].centre, chart.axes().at(0.1, 1e11));
     KS_VERIFY_NEAR(std::pow(chart.points()[0].radius / chart.points()[1].radius, 2), 2.0, 1e-9);
     QVERIFY(view.minimumSizeHint().width() < 900 && view.minimumSizeHint().height() < 160);
@@ -453,7 +462,7 @@ class TestKernelCards : public QObject {
                   .entrants = 3});
     const std::unique_ptr<BarTable> table(makeRaceTable(race));
     const QString times = drawn(*table);
-    for (const char* words : {"Above best", "did not get there", why.c_str(), "Solid: kernels alone."})
+    for (const char* words : {"Above best", "did not get there", why.c_str(), "In kernels"})
       KS_VERIFY_CONTAINS(times, words);
     QVERIFY(!times.contains("<image"));
   }

@@ -132,7 +132,7 @@ class TestLabWindow : public QObject, WindowDriver {
     QCOMPARE(lab().view(), LabView::Race);
     KS_VERIFY_CONTAINS(line("labCaption"), devices().cpu.name.c_str());
     auto& table = find<ui::BarTable>("raceTable");
-    constexpr int kSpeedUp = 5;
+    constexpr int kSpeedUp = 6;
     QCOMPARE(table.model()->headerData(kSpeedUp, Qt::Horizontal).toString(), "Speed-up");
     KS_VERIFY_CONTAINS(table.model()->index(0, kSpeedUp).data().toString(), "×");
     photograph("lab-race");

@@ -26,7 +26,7 @@ GainFaders::GainFaders() {
   setObjectName("gainFaders");
   setAccessibleName("Gains");
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumHeight(110);
+  setMinimumHeight(104);
 }
 
 void GainFaders::setGains(const BandNames& names, filter::Gains gains) {

@@ -9,8 +9,7 @@ namespace {
 
 constexpr const char* kKey =
     "A kernel's ceiling is the lower of what its loads and its arithmetic allow at its operations a byte. "
-    "Click a "
-    "kernel for its figures, or double-click for its card.";
+    "Click a kernel for its figures, or double-click for its card.";
 
 std::vector<TableContent::Cell> cellsOf(const RooflineScene::Entry& entry, double scale) {
   const Standing& standing = entry.standing;
@@ -75,7 +74,7 @@ TableContent contentOf(const RooflineScene& scene, const BarTable& table) {
   content.columns = {{"Kernel", TableContent::kRest, 6 * scale},
                      {"Time", 44 * scale},
                      {"Achieved", room > 560 ? 90 * scale : 0},
-                     {"Share reached", (62 + std::clamp(room - 400, 36.0, 80.0)) * scale, 10 * scale},
+                     {"Share reached", (62 + std::clamp(room - 460, 36.0, 80.0)) * scale, 10 * scale},
                      {"Ceiling", 72 * scale, 10 * scale}};
   for (const RooflineScene::Entry& entry : scene.entries) content.rows.push_back(cellsOf(entry, scale));
   content.describe = [&scene](int row) { return scene.entries[row].description(); };

@@ -57,8 +57,8 @@ RooflineView::RooflineView()
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(2 * kGap);
-  layout->addLayout(left, 64);
-  layout->addWidget(list_, 36);
+  layout->addLayout(left, 58);
+  layout->addWidget(list_, 42);
 
   chart_->installEventFilter(this);
   list_->installEventFilter(this);

@@ -45,7 +45,7 @@ LessonPanel::LessonPanel(const LessonActions& actions, QWidget* parent)
       saveButton_(makeSmallButton(actions.save)) {
   setObjectName("card");
   setAccessibleName("Lesson");
-  setFixedHeight(132);
+  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
   title_->setObjectName("lessonTitle");
   heading_->setObjectName("lessonHeading");
   heading_->setStyleSheet("font-size: 15px;");
@@ -96,6 +96,11 @@ LessonPanel::LessonPanel(const LessonActions& actions, QWidget* parent)
   layout->addWidget(uncover_, 1, Qt::AlignCenter);
   layout->addLayout(buttons);
   hide();
+}
+
+/// On a short screen it gives way to the workbench, and its text scrolls.
+QSize LessonPanel::sizeHint() const {
+  return {QFrame::sizeHint().width(), 132};
 }
 
 void LessonPanel::setArea(QWidget* area) {

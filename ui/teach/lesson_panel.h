@@ -68,6 +68,8 @@ class LessonPanel : public QFrame {
   void workbenchWanted();
 
  protected:
+  QSize sizeHint() const override;
+  bool hasHeightForWidth() const override { return false; }
   bool eventFilter(QObject* watched, QEvent* event) override;
   void hideEvent(QHideEvent* event) override;
 

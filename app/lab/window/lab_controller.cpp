@@ -232,7 +232,7 @@ void LabController::begin(const Request& request) {
 
   LabBench& bench = benches_[positionOf(running_)];
   bench.begin(request);
-  if (session_.runner.replaying()) {
+  if (session_.runner.replaying() && replay_.take()) {
     const RunRecord& take = *replay_.take();
     const bool local = replay_.source().isEmpty() && ranOn(take, devices_);
     if (!local || !take.ceilings.empty()) bench.ceilings = take.ceilings;
