@@ -67,7 +67,7 @@ class TestWarpLaunches : public QObject {
     const auto row = [](const QString& comment, const char* cause) {
       QTest::newRow(qPrintable(comment.left(50))) << comment << cause;
     };
-    row("exercise fft", "The exercises are: free, fir, nearest, tour-lengths, transpose, sum.");
+    row("exercise fft", "The exercises are: free, fir, nearest, tour-lengths, scale, transpose, sum.");
     row("tapCount 9", "cannot set `tapCount`. For the exercise `free`");
     row("grid 2, 2", "has `2` where a name and a value belong");
     row("grid", "a name and a value");

@@ -70,6 +70,7 @@ MapPanel::MapPanel() : spread_(new SpreadPlot), captionPace_(100ms, 250ms, [this
   QLabel* history = makeLabel("History", "muted");
   markChrome({history, time_, viewPicker_, routePicker_});
   length_->setObjectName("mapLength");
+  length_->setContentsMargins(0, 0, 2 * kGap, 0);
   footer->addWidget(length_);
   footer->addWidget(history);
   footer->addWidget(timeline_, 1);
