@@ -462,7 +462,7 @@ class TestKernelCards : public QObject {
                   .entrants = 3});
     const std::unique_ptr<BarTable> table(makeRaceTable(race));
     const QString times = drawn(*table);
-    for (const char* words : {"Above best", "did not get there", why.c_str(), "outside kernels"})
+    for (const char* words : {"Above best", "not reached", why.c_str(), "outside kernels"})
       KS_VERIFY_CONTAINS(times, words);
     QVERIFY(!times.contains("<image"));
   }

@@ -15,7 +15,7 @@ from pathlib import Path
 def main(program: str, *options: str) -> None:
     print("starter", "source", "card", "ms", "sizes, or the failure", sep="\t")
     for source in sorted(Path(__file__).parent.parent.glob("starters/**/*.cu")):
-        if source.stem.startswith("free-"):  # their grids are fixed, and too small to time
+        if source.stem.startswith("free-"):  # their grids are fixed and tiny
             continue
         command = [program, "kernel", "--sample", source.stem, "--device", "cuda"]
         run = subprocess.run([*command, "--json", *options], stdout=subprocess.PIPE)
