@@ -20,14 +20,16 @@ namespace {
 
 using PartKind = Handout::Part::Kind;
 
-QStringList handoutNamesOf(const Lesson& lesson) {
+/// The answers of an earlier version must not stay beside a lesson that now has none.
+QStringList handoutNamesOf(const Lesson& lesson, const QString& answersPath) {
   const auto answers = [](const Cue& each) {
     const auto* say = std::get_if<cue::Say>(&each.what);
     return say != nullptr && say->role == cue::Say::Role::Answer;
   };
   QStringList names{kHandoutHtml, kHandoutPdf};
-  if (std::ranges::any_of(lesson.steps,
-                          [&](const LessonStep& step) { return std::ranges::any_of(step.cues, answers); }))
+  if (pathExists(answersPath) || std::ranges::any_of(lesson.steps, [&](const LessonStep& step) {
+        return std::ranges::any_of(step.cues, answers);
+      }))
     names << kAnswersPdf;
   return names;
 }
@@ -90,7 +92,7 @@ class HandoutRun {
         lesson_(std::make_shared<const Lesson>(lesson)),
         out_(outDir),
         handout_{lesson.title, lesson.summary} {
-    for (const QString& name : handoutNamesOf(lesson)) out_.check(name, lesson);
+    for (const QString& name : handoutNamesOf(lesson, out_.pathOf(kAnswersPdf))) out_.check(name, lesson);
     for (const LessonStep& step : lesson.steps)
       std::ranges::for_each(step.cues, [this](const Cue& each) { checkFigure(each); });
   }
@@ -127,7 +129,7 @@ class HandoutRun {
     }
     if (!lessonRunner_.mistakes().empty()) lesson_->fail(lessonRunner_.mistakes());
     shootFilms();
-    for (const QString& name : handoutNamesOf(*lesson_))
+    for (const QString& name : handoutNamesOf(*lesson_, out_.pathOf(kAnswersPdf)))
       out_.add(name,
                name == kHandoutHtml ? handoutHtml(handout_) : handoutPdf(handout_, name == kAnswersPdf));
     report.files = out_.commit();
@@ -242,7 +244,7 @@ QStringList inputsOf(const Lesson& lesson) {
 }
 
 QStringList outputsOf(const Lesson& lesson, const QString& outDir) {
-  QStringList paths = handoutNamesOf(lesson);
+  QStringList paths = handoutNamesOf(lesson, QDir(outDir).filePath(kAnswersPdf));
   for (const LessonStep& step : lesson.steps) {
     for (const Cue& cue : step.cues) {
       const auto* figure = std::get_if<cue::Figure>(&cue.what);

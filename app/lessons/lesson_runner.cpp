@@ -319,6 +319,8 @@ bool LessonRunner::collectRun(const std::optional<Until>& until) {
   settled_ = false;
   if (until && ended && !hasPassed(*until, log, *state_.results.setup.workbench()))
     warn("the run ended before it got there");
+  const std::string trouble = state_.results.setup.workbench()->vocabulary.warningOn(state_.results);
+  if (takeFigure_ && !trouble.empty()) warn(trouble);
   for (const std::string& warning : takeFigure_ ? log.warnings : std::vector<std::string>())
     Q_EMIT warned(warning);
   return true;

@@ -42,11 +42,21 @@ class Parser {
     if (lesson_.steps.empty() && lesson_.mistakes.empty())
       lesson_.mistakes.push_back({lastLine_, "the lesson has no step; begin one with 'step HEADING'"});
     checkSetup();
+    if (!lesson_.mistakes.empty()) noteMissingFiles();
     std::ranges::stable_sort(lesson_.mistakes, {}, &Mistake::line);
     return std::move(lesson_);
   }
 
  private:
+  /// A sound script opens without them, and fails only on their lines. A recording may be yet to make.
+  void noteMissingFiles() {
+    for (const FileMention& file : lesson_.files) {
+      if (std::ssize(lesson_.mistakes) < kMostLessonMistakes && !pathExists(file.path) &&
+          !lesson_.recordingPaths.contains(file.path))
+        lesson_.mistakes.push_back({file.line, file.path.toStdString() + ": there is no such file"});
+    }
+  }
+
   void read(const QString& line) {
     const QString trimmed = line.trimmed();
     if (trimmed.isEmpty() || trimmed.startsWith('#')) return;

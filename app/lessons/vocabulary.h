@@ -47,6 +47,9 @@ class Vocabulary {
   /// Before a run.
   virtual void validate(const Setup& /*setup*/) const {}
 
+  /// What its author should know of a run that has ended; empty if nothing.
+  virtual std::string warningOn(const Results& /*results*/) const { return {}; }
+
   /// One of `commands`. It gives a cue::Set if it changes the setup.
   virtual Cue::What command(const QString& name, Words& words, Setup& setup, FactScope& scope) const;
   virtual cue::View zoom(Words& words) const;

@@ -91,7 +91,7 @@ QJsonArray Servers::recent() const {
 
 void Servers::setRecent(const QJsonArray& stored) {
   recent_.clear();
-  for (const QJsonValue& entry : stored) {
+  for (const QJsonValue entry : stored) {
     const Server server{entry["host"].toString(), entry["command"].toString()};
     if (server.host.isEmpty() != server.command.isEmpty()) recent_.append(server);
   }

@@ -81,7 +81,7 @@ std::span<const Starter> builtInKernels() {
       starterOf("sum-sequential", "Sequential tree", "The same tree, with the threads at work side by side."),
       starterOf("sum-shuffle", "Shuffles", "Each thread adds many elements, and each warp adds by shuffles."),
       // Those of the folder `lessons`.
-      starterOf("scale-greedy", "Unused shared memory", {}), starterOf("sum-lucky", "Right by luck", {}),
+      starterOf("scale-greedy", "Unused shared memory", {}), starterOf("sum-lucky", "It passes its test", {}),
       starterOf("sum-unlucky", "Twice the size", {}), starterOf("fir-overrun", "One tap too many", {}),
       starterOf("fir-hasty", "No barrier", {})};
   return all;

@@ -154,6 +154,9 @@ class TestLessonScripts : public QObject {
     const QStringList said = errorOf([&] { parseLesson(script, "t.lesson"); }).split('\n');
     QCOMPARE(said.size(), 6);
     QVERIFY2(said.back().startsWith("t.lesson: line 19: "), qPrintable(said.back()));
+    const QString lacking = kHead + "picture gone.png\nload cities gone.csv\n";
+    QVERIFY(examineLesson(lacking, "t").mistakes.empty());
+    QCOMPARE(examineLesson(lacking + "no\n", "t").mistakes.size(), 3U);
     QCOMPARE(std::ssize(examineLesson(kHead + QString("no\n").repeated(999), "t").mistakes),
              kMostLessonMistakes);
   }

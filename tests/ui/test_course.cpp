@@ -177,6 +177,19 @@ class TestCourse : public QObject, LessonDriver {
     QCOMPARE(shownOf("reference", "summarise bands"), "reference (double)");
   }
 
+  void aKernelThatDoesNotRunIsReportedAndOldAnswersGo() {
+    writeFile(folder, "bad.cu", "// kernelscope: exercise fft\n__global__ void kernel() {}\n");
+    const auto make = [this](const QByteArray& ending) {
+      const QByteArray script =
+          "kernelscope lesson 1\ntitle T\nstep A\nload kernel bad.cu\nrun\n> Why?\n" + ending;
+      return kernelscope({"lesson", writeFile(folder, "a.lesson", script), "--out", folder.filePath("own")});
+    };
+    KS_VERIFY_CONTAINS(make("answer Because.\n").err, "line 5: the kernel has not run; its line ");
+    const QByteArray answers = readFile(folder.filePath("own/handout.answers.pdf"));
+    QCOMPARE(make("").status, 0);
+    QVERIFY(readFile(folder.filePath("own/handout.answers.pdf")) != answers);
+  }
+
   void anUnknownKernelIsAnError() {
     const Result result =
         kernelscope({"tour", "--sample", "grid", "--steps", "2", "--device", "cpu", "--method", "anneal",

@@ -234,7 +234,8 @@ void LadderView::paintEvent(QPaintEvent* /*event*/) {
   for (int index = 0; index < count; ++index) paintRow(painter, axis, rowRect(index), rows_[index]);
 
   QString footer =
-      "Calls are launches, copies and allocations, or stages on the CPU. Winners are compared with the "
+      "Calls are launches, copies, allocations and frees, or stages on the CPU. Winners are compared with "
+      "the "
       "reference's.";
   if (std::ranges::any_of(rows_, &Row::extrapolated))
     footer.prepend("Hatched: timed on some rows, and extrapolated to all. ");
