@@ -26,7 +26,11 @@ namespace {
 void addLessonRows() {
   QTest::addColumn<QString>("name");
   QCOMPARE(builtInLessons().size(), 10U);
-  for (const LessonInfo& lesson : builtInLessons()) QTest::newRow(qPrintable(lesson.name)) << lesson.name;
+  // Under the sanitizers, one for each workbench.
+  const QStringList few{"warps", "fft", "launches", "crashes"};
+  for (const LessonInfo& lesson : builtInLessons()) {
+    if (!kSanitized || few.contains(lesson.name)) QTest::newRow(qPrintable(lesson.name)) << lesson.name;
+  }
 }
 
 RunRecordPointer raceIn(const QString& recording) {

@@ -35,7 +35,8 @@ QString PassageView::htmlOfSheet() const {
   for (int index = 0; index < std::ssize(page_.passages); ++index) {
     const Passage& passage = page_.passages[index];
     if (passage.kind != Passage::Kind::Picture) continue;
-    const QSize room(viewport()->width() / static_cast<int>(pictures) - 40, viewport()->height() / 2);
+    const QSize room(viewport()->width() / std::max(1, static_cast<int>(pictures)) - 40,
+                     viewport()->height() / 2);
     const QSize size =
         passage.picture.size().scaled(room.boundedTo(passage.picture.size()), Qt::KeepAspectRatio);
     cells +=
