@@ -73,8 +73,8 @@ RaceRequest withVariants(RaceRequest request, const std::stop_token& stop) {
       }
       warps::Kernel variant = *kernel;
       variant.source = warps::withKnob(kernel->source, name, static_cast<int>(value));
-      request.subject.kernels.push_back(
-          variant.source == kernel->source ? kernel : share(compiled(std::move(variant), stop)));
+      request.subject.kernels.push_back(variant.source == kernel->source ? kernel
+                                                                         : share(compiled(variant, stop)));
     }
   }
   return request;

@@ -54,7 +54,7 @@ concept List = kIs<Value, std::vector> || std::is_same_v<Value, std::string>;
 /// A std::array, a pair, or a tuple.
 template <class Value>
 concept Tuple = requires {
-  std::tuple_size<Value>::value;
+  typename std::tuple_size<Value>::type;
 };
 
 class Writer {

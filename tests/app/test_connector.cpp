@@ -205,7 +205,7 @@ class TestConnector : public QObject {
   void anyLoginWillDo_data() {
     QTest::addColumn<QString>("shell");
     QTest::newRow("noisy") << server_->writeScript(
-        "noisy", "echo Welcome; echo warning >&2; printf 'no line end \\377'; exec /bin/bash --norc \"$@\"");
+        "noisy", R"(echo Welcome; echo warning >&2; printf 'no line end \377'; exec /bin/bash --norc "$@")");
     QTest::newRow("tcsh") << SshServer::program("tcsh");
     if (const QString fish = QStandardPaths::findExecutable("fish"); !fish.isEmpty())
       QTest::newRow("fish") << fish;

@@ -1,6 +1,7 @@
 #include <QDir>
 #include <QListWidget>
 #include <QPlainTextEdit>
+#include <QTextBlock>
 
 #include "tests/support/program.h"
 #include "tests/ui/lesson_driver.h"

@@ -6,6 +6,7 @@
 #include <QJsonArray>
 #include <QScreen>
 #include <QScrollBar>
+#include <QTextBlock>
 
 #include "app/lab/window/lab_bench.h"
 #include "app/lessons/library.h"
@@ -123,7 +124,7 @@ class TestCourse : public QObject, LessonDriver {
 
   void theRooflineAgreesWithTheLessonOnTransforms() {
     const RunRecordPointer take = raceIn("filter");
-    const lab::Race& race = lastOf<lab::Race>(take);
+    const auto& race = lastOf<lab::Race>(take);
     const auto scene = ui::RooflineScene::of(race.card.value(), kernelsOf(race), take->ceilings);
     const auto of = [&scene](const QString& title) {
       return scene.entries
@@ -142,7 +143,7 @@ class TestCourse : public QObject, LessonDriver {
 
   void aRacesMapsEndAtTheLengthsOfItsTable() {
     const RunRecordPointer take = raceIn("chains");
-    const lab::Race& race = lastOf<lab::Race>(take);
+    const auto& race = lastOf<lab::Race>(take);
     for (const lab::Rung& rung : race.rungs) {
       QCOMPARE(rung.laps.size(), 3U);
       QCOMPARE(valueAt(race, rung, INFINITY), rung.quality.value().median);

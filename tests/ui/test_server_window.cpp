@@ -2,6 +2,7 @@
 
 #include <QJsonArray>
 #include <QMenu>
+#include <QPushButton>
 #include <QSignalSpy>
 
 #include "app/shell/autosave.h"
