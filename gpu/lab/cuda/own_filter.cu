@@ -37,7 +37,8 @@ class OwnFilter final : private OwnParts, public filter::DeviceEngine {
   OwnFilter(Context& context, const warps::Kernel& kernel, const filter::Bank& bank,
             const filter::Layout& layout)
       : OwnParts{{context, kernel.ptx},
-                 {context, "aligned samples", static_cast<std::size_t>(layout.chunkFrames + 2 * layout.halo)},
+                 {context, "aligned samples",
+                  static_cast<std::size_t>(layout.chunkFrames + std::int64_t{2} * layout.halo)},
                  {context, "output of a piece", static_cast<std::size_t>(layout.chunkFrames)},
                  {}},
         DeviceEngine(context, bank, layout),

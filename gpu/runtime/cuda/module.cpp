@@ -25,7 +25,7 @@ Function* driverFunction(const char* name) {
   return reinterpret_cast<Function*>(address);
 }
 
-#define KS_DRIVER(name) decltype(&name) name##_ = driverFunction<decltype(name)>(#name)
+#define KS_DRIVER(name) decltype(&(name)) name##_ = driverFunction<decltype(name)>(#name)
 
 struct Driver {
   KS_DRIVER(cuModuleLoadDataEx);
@@ -44,6 +44,7 @@ const Driver& driver() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the driver was found before any module was loaded
 void Module::Unload::operator()(CUmodule module) const noexcept {
   checkQuietly(statusOf(driver().cuModuleUnload_(module)), "unloading a kernel");
 }
@@ -100,9 +101,8 @@ void Module::setConstant(Stream& stream, const std::string& symbol, const void* 
   const Work work{"fill constant array", static_cast<double>(bytes)};
   stream.timed({.work = work, .activity = Activity::Copy}, [&] {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's addresses are numbers
-    check(
-        cudaMemcpyAsync(reinterpret_cast<void*>(to), from, bytes, cudaMemcpyDeviceToDevice, stream.handle()),
-        work.name.view());
+    void* array = reinterpret_cast<void*>(to);
+    check(cudaMemcpyAsync(array, from, bytes, cudaMemcpyDeviceToDevice, stream.handle()), work.name.view());
   });
 }
 
