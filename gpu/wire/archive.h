@@ -126,7 +126,7 @@ class Reader {
 
   template <class Value>
   Value whole() {
-    Value value = next<Value>();
+    auto value = next<Value>();
     if (!rest_.empty()) throw Broken("a message is longer than its content");
     return value;
   }
