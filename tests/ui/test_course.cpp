@@ -14,6 +14,7 @@
 #include "tests/support/program.h"
 #include "tests/support/takes.h"
 #include "tests/ui/lesson_driver.h"
+#include "ui/common/theme.h"
 #include "ui/profile/kernel_card.h"
 #include "ui/profile/roofline_scene.h"
 #include "ui/teach/presenter.h"
@@ -214,6 +215,7 @@ class TestCourse : public QObject, LessonDriver {
     Q_EMIT text.anchorClicked(QUrl("reference/warps.md#exercises"));
     QVERIFY(text.toPlainText().startsWith("Warps"));
     QCOMPARE(text.cursorForPosition({8, 8}).block().text(), "Exercises");
+    QCOMPARE(text.document()->find("Marking").charFormat().foreground().color(), ui::theme().accent);
     photograph("manual-warps", text.window());
     find<QAction>("showKeys").trigger();
     for (const char* part : {"Alt+Right", "Next Step", "Ctrl+B", "F11"})

@@ -72,11 +72,19 @@ class ManualWindow::Browser : public QTextBrowser {
   }
 
  private:
-  /// Qt's Markdown gives headings no anchors and no room, and tables heavy lines.
+  /// Qt's Markdown gives headings no anchors and no room, tables heavy lines, and links a fixed blue.
   void dress() {
+    QTextCharFormat link;
+    link.setForeground(theme().accent);
     QTextCursor cursor(document());
     cursor.beginEditBlock();
     for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
+      for (const QTextLayout::FormatRange& range : block.textFormats()) {
+        if (range.format.anchorHref().isEmpty()) continue;
+        cursor.setPosition(block.position() + range.start);
+        cursor.setPosition(block.position() + range.start + range.length, QTextCursor::KeepAnchor);
+        cursor.mergeCharFormat(link);
+      }
       QTextBlockFormat format = block.blockFormat();
       if (format.headingLevel() == 0) continue;
       format.setTopMargin(18);
@@ -135,9 +143,6 @@ ManualWindow::ManualWindow(QWidget* window) : QDialog(window), browser_(new Brow
   auto* layout = new QVBoxLayout(this);
   layout->addLayout(row);
   layout->addWidget(browser_, 1);
-  QPalette colours = browser_->palette();
-  colours.setColor(QPalette::Link, theme().accent);
-  browser_->setPalette(colours);
   resize(QSize(920, 800).boundedTo(window->size()));
 }
 
