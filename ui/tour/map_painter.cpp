@@ -297,8 +297,10 @@ void MapPainter::drawLabels(QPainter& painter, std::span<const int> dotted, floa
   // A figure is drawn once, so there is time to try every name.
   const float leastForNames = figureMode ? kLeastPitchForNames / 3 : kLeastPitchForNames;
   const bool named = pitch_ >= (problem.names.empty() ? kLeastPitchForNumbers : leastForNames);
-  for (const int city : dotted)
-    labels.keepClear({pixelOf(city) - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius)});
+  if (named || problem.route.start || problem.route.end || map_->projection() != nullptr) {
+    for (const int city : dotted)
+      labels.keepClear({pixelOf(city) - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius)});
+  }
   if (problem.route.start) labels.placeBeside(pixelOf(*problem.route.start), 7, "Start", theme().green);
   if (problem.route.end) labels.placeBeside(pixelOf(*problem.route.end), 7, "End", theme().warm);
   if (named) {
