@@ -22,15 +22,9 @@ using PartKind = Handout::Part::Kind;
 
 /// The answers of an earlier version must not stay beside a lesson that now has none.
 QStringList handoutNamesOf(const Lesson& lesson, const QString& answersPath) {
-  const auto answers = [](const Cue& each) {
-    const auto* say = std::get_if<cue::Say>(&each.what);
-    return say != nullptr && say->role == cue::Say::Role::Answer;
-  };
+  const auto answers = [](const LessonStep& step) { return step.has(cue::Say::Role::Answer); };
   QStringList names{kHandoutHtml, kHandoutPdf};
-  if (pathExists(answersPath) || std::ranges::any_of(lesson.steps, [&](const LessonStep& step) {
-        return std::ranges::any_of(step.cues, answers);
-      }))
-    names << kAnswersPdf;
+  if (pathExists(answersPath) || std::ranges::any_of(lesson.steps, answers)) names << kAnswersPdf;
   return names;
 }
 

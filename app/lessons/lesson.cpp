@@ -13,6 +13,13 @@ bool LessonStep::needsNoWorkbench() const {
   return std::ranges::any_of(cues, isPicture) || (!cues.empty() && std::ranges::all_of(cues, isWords));
 }
 
+bool LessonStep::has(cue::Say::Role role) const {
+  return std::ranges::any_of(cues, [role](const Cue& each) {
+    const auto* say = std::get_if<cue::Say>(&each.what);
+    return say != nullptr && say->role == role;
+  });
+}
+
 int Lesson::stepAt(int line) const {
   return std::max(
       0, static_cast<int>(std::ranges::upper_bound(steps, line, {}, &LessonStep::line) - steps.begin()) - 1);

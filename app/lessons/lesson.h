@@ -122,6 +122,7 @@ struct LessonStep {
 
   /// Whether it has text alone, or a picture of the author's. Such a step gets the page.
   bool needsNoWorkbench() const;
+  bool has(cue::Say::Role role) const;
 };
 
 struct Mistake {

@@ -30,13 +30,6 @@ note Only you see this.
 figure tour of map
 )";
 
-bool hasNotes(const LessonStep& step) {
-  return std::ranges::any_of(step.cues, [](const Cue& each) {
-    const auto* say = std::get_if<cue::Say>(&each.what);
-    return say != nullptr && say->role == cue::Say::Role::Note;
-  });
-}
-
 }  // namespace
 
 /// The widgets, and the guide that they show.
@@ -206,7 +199,8 @@ class LessonController::Tour {
     presenter_ = new ui::Presenter(actions, window_);
     connect(presenter_, &ui::Presenter::left, &owner_,
             [this] { std::exchange(presenter_, nullptr)->deleteLater(); });
-    presenter_->hasNotes = std::ranges::any_of(guide->lesson().steps, hasNotes);
+    presenter_->hasNotes = std::ranges::any_of(
+        guide->lesson().steps, [](const LessonStep& step) { return step.has(cue::Say::Role::Note); });
     guide->resume();
     show();
     presenter_->showFullScreen();

@@ -25,11 +25,8 @@ const warps::Result& examined(const Results& results) {
 
 /// A lesson must not quote the zeros of a kernel that has not run.
 const warps::Result& launched(const Results& results) {
-  const warps::Result& result = examined(results);
-  const auto error = std::ranges::find_if(result.diagnostics, &warps::Diagnostic::error);
-  if (error != result.diagnostics.end())
-    refuse(QString("the kernel has not run; its line %1 has: ").arg(error->line) + ui::text(error->message));
-  return result;
+  if (const std::string why = whyNotRun(results); !why.empty()) refuse(ui::text(why));
+  return examined(results);
 }
 
 warps::RecordedTime recordedIn(const Results& results) {
@@ -145,6 +142,13 @@ Fact noTime(const Results& /*results*/) {
 }
 
 }  // namespace
+
+std::string whyNotRun(const Results& results) {
+  const auto& diagnostics = examined(results).diagnostics;
+  const auto error = std::ranges::find_if(diagnostics, &warps::Diagnostic::error);
+  if (error == diagnostics.end()) return {};
+  return "the kernel has not run; its line " + std::to_string(error->line) + " has: " + error->message;
+}
 
 void addKernelFacts(Vocabulary& vocabulary) {
   vocabulary.ofInput = {{"input", [](const Results& r) { return text(r.input.as<warps::Kernel>()->name); }}};

@@ -6,4 +6,7 @@ namespace ks::app::facts {
 
 void addKernelFacts(Vocabulary& vocabulary);
 
+/// Its first error, or empty if the kernel has run.
+std::string whyNotRun(const Results& results);
+
 }  // namespace ks::app::facts

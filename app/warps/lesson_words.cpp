@@ -30,12 +30,7 @@ class WarpsVocabulary final : public Vocabulary {
       refuse("a kernel runs only on the model of a card; put 'set device auto' first");
   }
 
-  std::string warningOn(const Results& results) const override {
-    const auto& diagnostics = facts::snapshotOf<warps::Result>(results).diagnostics;
-    const auto error = std::ranges::find_if(diagnostics, &warps::Diagnostic::error);
-    if (error == diagnostics.end()) return {};
-    return "the kernel has not run; its line " + std::to_string(error->line) + " has: " + error->message;
-  }
+  std::string warningOn(const Results& results) const override { return facts::whyNotRun(results); }
 
   Cue::What command(const QString& /*name*/, Words& words, Setup& /*setup*/,
                     FactScope& /*scope*/) const override {

@@ -235,8 +235,7 @@ void LadderView::paintEvent(QPaintEvent* /*event*/) {
 
   QString footer =
       "Calls are launches, copies, allocations and frees, or stages on the CPU. Winners are compared with "
-      "the "
-      "reference's.";
+      "the reference's.";
   if (std::ranges::any_of(rows_, &Row::extrapolated))
     footer.prepend("Hatched: timed on some rows, and extrapolated to all. ");
   write(painter, {0, height() - kRungLine, across, kRungLine}, Qt::AlignLeft,
