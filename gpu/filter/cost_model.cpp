@@ -14,7 +14,7 @@ struct Costs {
   double fftStart;   ///< loading its library
 };
 constexpr Costs kCard{36, 16, 0.015, 30e6};  // an H100
-constexpr Costs kCore{30e3, 5e3, 12, 0};     // one core of a 2 GHz Xeon
+constexpr Costs kCore{14e3, 3e3, 3, 0};      // one EPYC core, with AVX2
 constexpr double kSetUpPoint = 15;           // both methods transform their taps on one core
 
 /// Of the longest band's pieces, which stands for the rest.

@@ -13,6 +13,7 @@ namespace {
 
 using namespace fused;
 using Parts = VectorFft::Parts;
+static_assert(kNarrowBins == VectorFft::kNarrowBins);
 
 /// From a block's real parts to its imaginary ones. The odd lines keep the two out of each other's cache
 /// sets.
@@ -54,10 +55,13 @@ class CpuFused final : public HostEngine {
         spectra_(context, "input spectra", 2 * kApart * ring_),
         scratch_(context, "FFT scratch", 4 * kApart * threadCount()),
         partials_(context, "bins of each block", static_cast<std::size_t>(slab_) * bank.size()),
+        realGains_(context, "band spectra", plan_.realGains.size()),
         wideGains_(context, plan_.wideGains),
         narrowGains_(context, plan_.narrowGains),
         fft_(context),
-        bandMs_(bank.size()) {}
+        bandMs_(bank.size()) {
+    std::ranges::copy(plan_.realGains, realGains_.data());
+  }
 
   void filter() override {
     std::fill(bandMs_.begin(), bandMs_.end(), 0.0);
@@ -128,8 +132,7 @@ class CpuFused final : public HostEngine {
       const Stopwatch watch;
       const PartitionedBand& band = bands[task / count];
       const int index = first + static_cast<int>(task % count);
-      multiply(band, span.centre(tier, index), scratch(thread, 0));
-      fft_.inverse(scratch(thread, 0), scratch(thread, 1), scratch(thread, 0));
+      filterBlock(band, span.centre(tier, index), thread);
       trim(tier, span, band.band, index, scratch(thread, 0), partials[task]);
       partials[task].seconds = watch.seconds();
     });
@@ -151,20 +154,45 @@ class CpuFused final : public HostEngine {
     }
   }
 
-  void multiply(const PartitionedBand& band, int centre, Parts sum) const {
-    std::fill_n(sum.re, kPoints, 0.0F);
-    std::fill_n(sum.im, kPoints, 0.0F);
-    for (const WidePiece& piece : std::span(plan_.wides).subspan(band.firstWide, band.wides)) {
+  /// Leaves the samples in the thread's first scratch block.
+  void filterBlock(const PartitionedBand& band, int centre, int thread) const {
+    const Parts sum = scratch(thread, 0);
+    const auto wides = std::span(plan_.wides).subspan(band.firstWide, band.wides);
+    const auto clear = [sum](int first, int bins) {
+      std::fill_n(sum.re + first, bins, 0.0F);
+      std::fill_n(sum.im + first, bins, 0.0F);
+    };
+    if (wides.empty()) {
+      clear(0, kNarrowBins);
+      clear(kPoints - kNarrowBins, kNarrowBins);
+      addNarrow(band, centre, sum);
+      fft_.inverseOfNarrow(sum, scratch(thread, 1), sum);
+    } else if (wides.size() == 1 && wides[0].kind == WidePiece::Kind::Real && band.narrowReach < 0) {
+      fft_.inverse(spectrum(centre), scratch(thread, 1), sum,
+                   &realGains_[std::size_t{kPoints} * wides[0].gains]);
+    } else {
+      clear(0, kPoints);
+      addWide(wides, centre, sum);
+      addNarrow(band, centre, sum);
+      fft_.inverse(sum, scratch(thread, 1), sum);
+    }
+  }
+
+  void addWide(std::span<const WidePiece> wides, int centre, Parts sum) const {
+    for (const WidePiece& piece : wides) {
       const std::size_t gains = std::size_t{kPoints} * piece.gains;
       const Parts input = spectrum(centre - piece.delay);
       if (piece.kind == WidePiece::Kind::Real) {
-        addReal(&plan_.realGains[gains], input, sum);
+        addReal(&realGains_[gains], input, sum);
       } else if (piece.kind == WidePiece::Kind::Complex) {
         addComplex(wideGains_.from(gains), input, 0, kPoints, sum);
       } else {
         addMirrored(wideGains_.from(gains), input, spectrum(centre + piece.delay), sum);
       }
     }
+  }
+
+  void addNarrow(const PartitionedBand& band, int centre, Parts sum) const {
     for (int delay = -band.narrowReach; delay <= band.narrowReach; ++delay) {
       const std::size_t gains = std::size_t{2} * kNarrowBins * (band.firstNarrow + band.narrowReach + delay);
       const Parts input = spectrum(centre - delay);
@@ -201,6 +229,7 @@ class CpuFused final : public HostEngine {
   HostBuffer<float> spectra_;
   HostBuffer<float> scratch_;
   HostBuffer<Partial> partials_;
+  HostBuffer<float> realGains_;
   SplitGains wideGains_;
   SplitGains narrowGains_;
   VectorFft fft_;

@@ -5,8 +5,8 @@
 
 namespace ks::filter {
 
-/// The transform of block_fft.h on a CPU, whose vector lanes stand in for the threads of a warp. Real and
-/// imaginary parts lie in arrays of their own, so nothing before or after it has to shuffle them either.
+/// The transform of `fused` on a CPU. Real and imaginary parts lie in arrays of their own, so nothing before
+/// or after it has to shuffle them within a vector.
 class VectorFft {
  public:
   struct Parts {
@@ -14,21 +14,24 @@ class VectorFft {
     float* im;
   };
 
-  static constexpr int kScratchFloats = block_fft::kPoints + 256;  ///< in each part
-  static constexpr std::ptrdiff_t kColumns = 32;  ///< small transforms that are done side by side
-  static constexpr std::ptrdiff_t kGroupFloats = kColumns * 16;  ///< their twiddle factors
+  static constexpr int kNarrowBins = block_fft::kPoints / 32;
+  static constexpr int kScratchFloats = block_fft::kPoints + 128;  ///< in each part
 
   explicit VectorFft(Context& context);
 
-  /// Unnormalised, over block_fft::kPoints. `to` may be `from`, but `scratch` must be neither.
+  // These are unnormalised, over block_fft::kPoints. `to` may be `from`, but `scratch` must be neither.
+
   void forward(Parts from, Parts scratch, Parts to) const;
-  void inverse(Parts from, Parts scratch, Parts to) const {
-    forward({from.im, from.re}, scratch, {to.im, to.re});
-  }
+
+  /// If there are `gains`, each bin is multiplied by its own as it is read.
+  void inverse(Parts from, Parts scratch, Parts to, const float* gains = nullptr) const;
+
+  /// Reads only the first and the last kNarrowBins, and takes the others to be zero.
+  void inverseOfNarrow(Parts from, Parts scratch, Parts to) const;
 
  private:
-  HostBuffer<float>
-      twiddles_;  ///< for each group of 32 sets: eight factors, each as 32 real and 32 imaginary parts
+  /// For each pass of radix 8, and each 16 of its sets: four factors, as 16 real and 16 imaginary parts.
+  HostBuffer<float> twiddles_;
 };
 
 }  // namespace ks::filter

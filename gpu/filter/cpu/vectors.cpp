@@ -65,20 +65,34 @@ void addMirrored(Parts gains, Parts before, Parts after, Parts sum) {
   }
 }
 
+/// An addition must wait for the one before it, so the squares go to several sums in turn.
 Bin summarise(std::span<const float> samples) {
-  float low = INFINITY;
-  float high = -INFINITY;
-  double energy = 0;
-  const float* data = samples.data();
-  const std::size_t size = samples.size();
-#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : energy)
-  for (std::size_t index = 0; index < size; ++index) {
-    const float sample = data[index];
-    low = sample < low ? sample : low;
-    high = sample > high ? sample : high;
-    energy += static_cast<double>(sample) * sample;
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<float> floats;
+  const hn::ScalableTag<double> doubles;
+  const hn::Rebind<float, decltype(doubles)> halves;
+  constexpr std::size_t kSums = 4;
+  const std::size_t group = kSums * hn::Lanes(doubles);
+
+  auto low = hn::Set(floats, INFINITY);
+  auto high = hn::Set(floats, -INFINITY);
+  hn::Vec<decltype(doubles)> sums[kSums];
+  for (auto& sum : sums) sum = hn::Zero(doubles);
+  for (; samples.size() >= group; samples = samples.subspan(group)) {
+    for (std::size_t at = 0; at < group; at += hn::Lanes(floats)) {
+      low = hn::Min(hn::LoadU(floats, &samples[at]), low);
+      high = hn::Max(hn::LoadU(floats, &samples[at]), high);
+    }
+    for (std::size_t index = 0; index < kSums; ++index) {
+      const auto wide = hn::PromoteTo(doubles, hn::LoadU(halves, &samples[index * hn::Lanes(doubles)]));
+      sums[index] = hn::MulAdd(wide, wide, sums[index]);
+    }
   }
-  return {low, high, energy};
+  Bin bin{hn::GetLane(hn::MinOfLanes(floats, low)), hn::GetLane(hn::MaxOfLanes(floats, high)),
+          hn::GetLane(hn::SumOfLanes(doubles, sums[0] + sums[1] + sums[2] + sums[3]))};
+  for (const float sample : samples)
+    bin = {std::min(bin.low, sample), std::max(bin.high, sample), bin.energy + double{sample} * sample};
+  return bin;
 }
 
 }  // namespace
