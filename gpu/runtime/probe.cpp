@@ -35,19 +35,26 @@ std::string processorName() {
 }  // namespace
 
 std::optional<Device> limited(Device card, const std::string& limits) {
+  std::vector<int> numbers;
   std::istringstream text(limits);
-  int processors = 0;
-  int memoryMib = 0;
-  int sharedKib = 0;
-  char first = 0;
-  char second = 0;
-  text >> processors >> first >> memoryMib >> second >> sharedKib;
-  if (text.fail() || !text.eof() || first != ',' || second != ',' ||
-      std::min({processors, memoryMib, sharedKib}) < 1)
+  for (char comma = ','; comma == ',' && text >> numbers.emplace_back() && !text.eof();) text >> comma;
+  if (text.fail() || !text.eof() || (numbers.size() != 3 && numbers.size() != 5) ||
+      std::ranges::min(numbers) < 1)
     return std::nullopt;
-  card.processors = std::min(card.processors, processors);
-  card.memoryBytes = std::min(card.memoryBytes, static_cast<std::size_t>(memoryMib) << 20);
-  card.sharedBytes = std::min(card.sharedBytes, static_cast<std::size_t>(sharedKib) << 10);
+  card.processors = std::min(card.processors, numbers[0]);
+  card.memoryBytes = std::min(card.memoryBytes, static_cast<std::size_t>(numbers[1]) << 20);
+  if (const std::size_t shared = static_cast<std::size_t>(numbers[2]) << 10; shared < card.sharedBytes) {
+    // A multiprocessor has room for one block of the largest size.
+    card.sharedBytes = shared;
+    card.limits.sharedBytes =
+        std::min(card.limits.sharedBytes, static_cast<int>(shared) + card.limits.reservedSharedBytes);
+  }
+  if (numbers.size() == 5) {
+    constexpr int kLargestBlock = 1024;
+    if (numbers[3] < kLargestBlock) return std::nullopt;
+    card.limits.threads = std::min(card.limits.threads, numbers[3]);
+    card.limits.blocks = std::min(card.limits.blocks, numbers[4]);
+  }
   card.name += fmt::format(", limited to {}", limits);
   return card;
 }
@@ -83,7 +90,10 @@ DeviceList probeDevices() {
 #endif
   if (const char* limits = std::getenv("KERNELSCOPE_CARD_LIMITS"); limits != nullptr && *limits != 0) {
     if (!limited({}, limits))
-      return {devices.cpu, {}, "KERNELSCOPE_CARD_LIMITS is not three whole numbers such as 14,4096,64"};
+      return {devices.cpu,
+              {},
+              "KERNELSCOPE_CARD_LIMITS is not three or five whole numbers such as 14,4096,64 or "
+              "14,4096,64,1024,16"};
     for (Device& card : devices.cards) card = limited(card, limits).value();
   }
   return devices;

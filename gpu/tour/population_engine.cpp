@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "gpu/runtime/residency.h"
+#include "gpu/tour/kernels/cell.h"
 #include "gpu/tour/parameters.h"
 #include "gpu/tour/partitions.h"
 
@@ -24,16 +26,31 @@ PopulationCapacity withFarMoves(PopulationCapacity capacity, int annealedAtOnce,
   return capacity;
 }
 
+template <class Kernel>
+int residentWarps(const Device& card) {
+  return WarpPacking(card.limits, sizeof(typename Kernel::Scratch)).resident;
+}
+
 }  // namespace
 
 Pace::Pace(const Device& device) {
-  const bool card = device.backend == Backend::Cuda;
-  const int processors = card ? device.processors : threadCount();
-  proposals = processors * (card ? 5e8 : 1.5e7);
-  children = processors * (card ? 2.3e5 : 1e5);
-  searchMoves = card ? 0 : 1.5e7;
-  leastSeconds = card ? 5e-4 : 1e-4;
-  teams = processors * (card ? 28 : 1);
+  if (device.backend != Backend::Cuda) {
+    teams = threadCount();
+    proposals = teams * 1.5e7;
+    children = teams * 1e5;
+    searchMoves = 1.5e7;
+    leastSeconds = 1e-4;
+    return;
+  }
+  // A warp mostly waits for memory, so a multiprocessor's speed grows with the warps that it holds, until
+  // they keep its schedulers busy.
+  const int annealers = residentWarps<AnnealCells<PlaneMetric>>(device);
+  const int breeders = residentWarps<BreedChildren<PlaneMetric>>(device);
+  teams = device.processors * breeders;
+  proposals = device.processors * std::min(annealers * 2.6e7, 5e8);
+  children = device.processors * std::min(breeders * 1.4e4, 2.3e5);
+  searchMoves = 0;
+  leastSeconds = 5e-4;
 }
 
 double startHeatFor(double proposalsPerSite) {

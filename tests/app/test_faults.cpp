@@ -197,15 +197,26 @@ class TestFaults : public QObject {
   }
 
   void limitsOnlyEverLowerACard() {
-    const Device large{
-        .name = "Card", .processors = 132, .memoryBytes = 80UL << 30, .sharedBytes = 227 << 10};
+    const Device large{.name = "Card",
+                       .processors = 132,
+                       .memoryBytes = 80UL << 30,
+                       .sharedBytes = 227 << 10,
+                       .limits = {2048, 32, 65'536, 228 << 10, 1024}};
     const Device small = limited(large, "14,4096,64").value();
     QCOMPARE(small.processors, 14);
     QCOMPARE(small.memoryBytes, 4UL << 30);
     QCOMPARE(small.sharedBytes, 65'536);
     QCOMPARE(small.name, "Card, limited to 14,4096,64");
     QCOMPARE(limited(small, "200,9000,100")->processors, 14);
-    for (const char* wrong : {"14", "14,4096", "14,4096,64,1", "14;4096;64", "0,1,1", "14,-1,64", "a,b,c"})
+    QCOMPARE(small.limits.sharedBytes, 65 << 10);
+    QCOMPARE(small.limits.threads, 2048);
+    const ProcessorLimits ada = limited(large, "24,8192,99,1536,24").value().limits;
+    QVERIFY(ada.threads == 1536 && ada.blocks == 24 && ada.sharedBytes == 100 << 10);
+    const ProcessorLimits same = limited(large, "1,1,300,4096,64").value().limits;
+    QVERIFY(same.threads == 2048 && same.blocks == 32 && same.sharedBytes == 228 << 10);
+    for (const char* wrong :
+         {"", "14", "14,4096", "14,4096,64,", "14,4096,64x", "14,4096,64,1", "14,4096,64,512,16",
+          "14,4096,64,1024,16,1", "14;4096;64", "0,1,1", "14,-1,64", "a,b,c"})
       QVERIFY2(!limited(large, wrong), wrong);
   }
 

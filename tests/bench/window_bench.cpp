@@ -1,7 +1,7 @@
 // What the window costs: frames a second while a run updates the map, and while it is panned and zoomed, and
 // the solver's speed with and without the window. Run it on an otherwise idle machine.
 //
-//   window_bench FILE|CITIES [METHOD [SECONDS [REPEATS [VIEW]]]]
+//   window_bench FILE|CITIES [METHOD [SECONDS [REPEATS [VIEW [DEVICE]]]]]
 //
 // The window is offscreen unless QT_QPA_PLATFORM says otherwise.
 
@@ -94,7 +94,8 @@ Measure measure(TourRequest request, Mode mode, ui::View view) {
 }
 
 void report(const QStringList& words) {
-  const Settings settings{.method = words.value(2, "auto").toStdString(),
+  const Settings settings{.device = DeviceChoice::parse(words.value(6, "auto").toStdString()),
+                          .method = words.value(2, "auto").toStdString(),
                           .values = {{"seconds", words.value(3, "10").toDouble()}}};
   const int repeats = std::max(1, words.value(4, "3").toInt());
   const auto* view = std::ranges::find(ui::kViews, words.value(5, "best"), &ui::ViewInfo::name);
@@ -129,7 +130,8 @@ int main(int argc, char** argv) {
   if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
   const QApplication application(argc, argv);
   try {
-    if (argc < 2) throw UsageError("usage: window_bench FILE|CITIES [METHOD [SECONDS [REPEATS [VIEW]]]]");
+    if (argc < 2)
+      throw UsageError("usage: window_bench FILE|CITIES [METHOD [SECONDS [REPEATS [VIEW [DEVICE]]]]]");
     ui::setDarkTheme(false);
     report(QApplication::arguments());
     return 0;

@@ -1,6 +1,13 @@
 // The team kernels behind `cells` and `hybrid`: alone on the CPU, as emulated warps, and on a card.
 
+#include <numeric>
+#include <set>
+
+#include "gpu/lab/occupancy.h"
+#include "gpu/runtime/probe.h"
+#include "gpu/runtime/residency.h"
 #include "gpu/tour/methods.h"
+#include "gpu/tour/population_engine.h"
 #include "gpu/tour/population_on.h"
 #include "gpu/tour/samples.h"
 #include "gpu/tour/solver.h"
@@ -136,6 +143,83 @@ class TestTourPopulation : public QObject {
     QCOMPARE(card.numbers, emulated.numbers);
     QVERIFY(card.tours == emulated.tours);
 #endif
+  }
+
+  void eachCycleIsClosedFromItsLowestEdgeAlone() {
+    constexpr int kSites = 400;
+    Random random(5, 0);
+    std::vector<int> order(kSites);
+    std::iota(order.begin(), order.end(), 0);
+    const auto linksOf = [&order] {
+      std::vector<Links> links(kSites);
+      for (int at = 0; at < kSites; ++at)
+        links[order[at]] = {order[wrap(at - 1, kSites)], order[wrap(at + 1, kSites)]};
+      return links;
+    };
+    const std::vector<Links> parent = linksOf();
+    for (int reversal = 0; reversal < 150; ++reversal) {
+      const auto from = order.begin() + random.below(kSites - 10);
+      std::reverse(from, from + 2 + random.below(8));
+    }
+    const std::vector<Links> mate = linksOf();
+    const Cycles cycles{parent.data(), mate.data(), 77};
+
+    std::set<int> lengths;
+    for (int site = 0; site + 1 < kSites; ++site) {
+      if (mate[site].has(site + 1)) continue;
+      const Cycles::Arc start{site, site + 1};
+      int edges = 1;
+      bool lowest = true;
+      for (Cycles::Arc arc = cycles.after(start); !arc.meets(start.reversed()); arc = cycles.after(arc)) {
+        ++edges;
+        lowest = lowest && cycles.heightOf(arc) > cycles.heightOf(start);
+      }
+      for (const int most : {edges - 1, edges}) {
+        CycleWalk walk{CycleWalk::State::Walking, start, start.reversed(), cycles.heightOf(start)};
+        while (walk.state == CycleWalk::State::Walking) walk.step(cycles, most);
+        QCOMPARE(walk.state == CycleWalk::State::Closed, lowest && most == edges);
+        if (walk.state == CycleWalk::State::Closed) QCOMPARE(walk.edges, edges);
+      }
+      lengths.insert(edges);
+    }
+    QVERIFY(lengths.contains(2) && lengths.contains(3) && *lengths.rbegin() > 8);
+  }
+
+  void aPlanFollowsTheWarpsThatACardHolds() {
+    const ProcessorLimits turing{1024, 16, 65'536, 64 << 10, 0};
+    const ProcessorLimits ampere{1536, 16, 65'536, 100 << 10, 1024};
+    const ProcessorLimits hopper{2048, 32, 65'536, 228 << 10, 1024};
+    const auto packed = [](const ProcessorLimits& limits, std::size_t bytes) {
+      const WarpPacking packing(limits, bytes);
+      return std::pair(packing.perBlock, packing.resident);
+    };
+    QCOMPARE(packed(turing, 5800), std::pair(1, 11));
+    QCOMPARE(packed(ampere, 5800), std::pair(2, 16));
+    QCOMPARE(packed(hopper, 5800), std::pair(1, 28));
+    QCOMPARE(packed(turing, 100), std::pair(2, 28));
+
+    const tour::Pace slow(Device{.backend = Backend::Cuda, .processors = 10, .limits = turing});
+    const tour::Pace fast(Device{.backend = Backend::Cuda, .processors = 10, .limits = hopper});
+    QCOMPARE(slow.teams, 110);
+    QCOMPARE(fast.teams, 280);
+    QVERIFY(slow.proposals < 0.7 * fast.proposals && slow.children < 0.7 * fast.children);
+  }
+
+  void aLimitedCardHoldsNoMoreBlocksThanItsDescription() {
+    KS_SKIP_WITHOUT(Backend::Cuda);
+    const Problem problem = makeSample("uniform", 2000);
+    for (const char* limits : {"14,4096,64,1024,16", "24,8192,99,1536,24"}) {
+      Ledger ledger;
+      Context context(limited(devices().cards.front(), limits).value(), ledger);
+      Solver solver(context, problem, *hybridOn(Backend::Cuda).make, {{"steps", 10}, {"bound", 0}});
+      while (!solver.finished()) solver.step();
+      QCOMPARE(solver.phase(), Phase::Recombine);
+      for (const Timing& timing : context.timings()) {
+        if (timing.activity != Activity::Kernel) continue;
+        QCOMPARE(timing.footprint.residentBlocks,
+                 lab::occupancyOf(context.device(), timing.shape, timing.footprint).blocks);
+      }
+    }
   }
 
   void theEmulatorNoticesLanesThatPartWays() {

@@ -2,11 +2,11 @@
 
 #include "gpu/runtime/cuda/stream.h"
 #include "gpu/runtime/cuda/warp.cuh"
+#include "gpu/runtime/residency.h"
 #include "gpu/runtime/team.h"
 
 namespace ks::cuda {
 
-inline constexpr int kWarpsPerBlock = 4;
 inline constexpr int kBlockLanes = 256;
 
 // Team kernels are compiled for the host as well, where these two teams are never used.
@@ -33,10 +33,9 @@ using WarpTeam = Solo;
 using BlockTeam = Solo;
 #endif
 
-/// Seven blocks on a multiprocessor are as many as the largest scratch allows, so registers must allow them
-/// too.
 template <class Kernel>
-__global__ void __launch_bounds__(kWarpsPerBlock* kWarpSize, 7)
+__global__ void __launch_bounds__(WarpPacking::kMostPerBlock* kWarpSize,
+                                  WarpPacking::kMostResident / WarpPacking::kMostPerBlock)
     warpTeams(Stamps stamps, Kernel kernel, int tasks) {
   const Timed timed(stamps.ofUnevenBlocks());
   extern __shared__ __align__(16) unsigned char scratch[];
@@ -63,9 +62,10 @@ class Machine : public Stream {
   template <class Kernel>
   void runWarps(const Work& work, int tasks, const Kernel& kernel) {
     using Scratch = typename Kernel::Scratch;
-    const Shape shape{divideUp(tasks, kWarpsPerBlock), kWarpsPerBlock * kWarpSize,
-                      std::is_empty_v<Scratch> ? 0 : kWarpsPerBlock * sizeof(Scratch)};
-    launch(work, shape, warpTeams<Kernel>, kernel, tasks);
+    constexpr std::size_t kBytes = std::is_empty_v<Scratch> ? 0 : sizeof(Scratch);
+    const int warps = kBytes == 0 ? WarpPacking::kMostPerBlock : WarpPacking(card().limits, kBytes).perBlock;
+    launch(work, {divideUp(tasks, warps), warps * kWarpSize, warps * kBytes}, warpTeams<Kernel>, kernel,
+           tasks);
   }
 
   template <class Kernel>

@@ -1,28 +1,17 @@
 #include "gpu/runtime/cuda/module.h"
 
-#include <cuda.h>
-
 #include <array>
+
+#include "gpu/runtime/cuda/driver.h"
 
 namespace ks::cuda {
 namespace {
 
-/// The runtime's codes are the driver's.
-cudaError_t statusOf(CUresult result) {
-  return static_cast<cudaError_t>(result);
-}
-
-/// Through the runtime, since a program that is linked to the driver does not start without one.
 template <class Function>
 Function* driverFunction(const char* name) {
-  void* address = nullptr;
-#if CUDART_VERSION >= 12050
-  check(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault), name);
-#else
-  check(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault), name);
-#endif
-  if (address == nullptr) throw DeviceError(std::string("the NVIDIA driver lacks ").append(name));
-  return reinterpret_cast<Function*>(address);
+  auto* function = findInDriver<Function>(name, 12000);
+  if (function == nullptr) throw DeviceError(std::string("the NVIDIA driver lacks ").append(name));
+  return function;
 }
 
 #define KS_DRIVER(name) decltype(&(name)) name##_ = driverFunction<decltype(name)>(#name)

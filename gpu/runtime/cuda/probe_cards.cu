@@ -53,6 +53,7 @@ Device tryCard(int index) {
     Stream stream(context);
     stream.launch({"probe"}, {1, 1}, doNothing);
     stream.finish();
+    compileKernelsIfNeeded();
   } catch (const Error& error) {
     throw Error(card.name + " cannot run this build's kernels; " + error.what());
   }

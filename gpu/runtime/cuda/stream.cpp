@@ -4,6 +4,8 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include "gpu/runtime/cuda/launch_log.h"
+#include "gpu/runtime/cuda/smaller_card.h"
+#include "gpu/runtime/residency.h"
 
 namespace ks::cuda {
 namespace {
@@ -30,41 +32,55 @@ void Stream::Destroy::operator()(cudaStream_t stream) const noexcept {
   checkQuietly(cudaStreamDestroy(stream), "destroying a stream");
 }
 
-Stream::Stream(Context& context) : sharedLimit_(context.device().sharedBytes), smallCopies_(context) {
-  check(cudaSetDevice(context.device().index), "selecting the device");
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-  stream_.reset(stream);
+Stream::Stream(Context& context) : card_(context.device()), smallCopies_(context) {
+  check(cudaSetDevice(card_.index), "selecting the device");
+  stream_.reset(createStream(card_));
   prepared_.reserve(kMostPrepared);
-  if (context.timed()) log_ = std::make_unique<LaunchLog>(context, stream);
+  if (context.timed()) log_ = std::make_unique<LaunchLog>(context, handle());
 }
 
 Stream::~Stream() = default;
 
-Footprint Stream::prepare(const void* kernel, const Shape& shape) {
+Stream::Prepared Stream::prepare(const void* kernel, const Shape& shape) {
   for (const Prepared& known : prepared_) {
     if (known.kernel == kernel && known.shape.threads == shape.threads &&
         known.shape.sharedBytes == shape.sharedBytes)
-      return known.footprint;
+      return known;
   }
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
-  if (const std::size_t shared = shape.sharedBytes + attributes.sharedSizeBytes; shared > sharedLimit_) {
-    throw DeviceError(fmt::format(
-        "a kernel needs {} bytes of shared memory for a block, and this card has {}", shared, sharedLimit_));
+  const std::size_t shared = shape.sharedBytes + attributes.sharedSizeBytes;
+  if (shared > card_.sharedBytes) {
+    throw DeviceError(
+        fmt::format("a kernel needs {} bytes of shared memory for a block, and this card has {}", shared,
+                    card_.sharedBytes));
   }
-  // The allowance is the kernel's and not this stream's, so it is only ever raised.
-  if (const auto shared = static_cast<int>(shape.sharedBytes); shared > attributes.maxDynamicSharedSizeBytes)
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared),
-          "reserving shared memory");
-  Footprint footprint{attributes.numRegs, static_cast<int>(attributes.localSizeBytes),
-                      static_cast<int>(attributes.sharedSizeBytes)};
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&footprint.residentBlocks, kernel, shape.threads,
-                                                      shape.sharedBytes),
+
+  Prepared prepared{kernel,
+                    shape,
+                    {attributes.numRegs, static_cast<int>(attributes.localSizeBytes),
+                     static_cast<int>(attributes.sharedSizeBytes)},
+                    shape.sharedBytes};
+  int& resident = prepared.footprint.residentBlocks;
+  const auto fit = [&] {
+    // The allowance is the kernel's and not this stream's, so it is only ever raised.
+    if (const auto bytes = static_cast<int>(prepared.paddedBytes);
+        bytes > attributes.maxDynamicSharedSizeBytes)
+      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+            "reserving shared memory");
+    check(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, shape.threads, prepared.paddedBytes),
         "sizing a launch");
+  };
+  fit();
+  // Shared memory that the kernel never touches keeps out the blocks that a smaller card would not hold.
+  if (const int allowed = std::max(1, residentBlocks(card_.limits, shape.threads, shared));
+      allowed < resident) {
+    prepared.paddedBytes = sharedBytesToHoldOnly(allowed) - attributes.sharedSizeBytes;
+    fit();
+  }
   if (prepared_.size() == kMostPrepared) prepared_.clear();
-  prepared_.push_back({kernel, shape, footprint});
-  return footprint;
+  return prepared_.emplace_back(prepared);
 }
 
 template <class Body>
@@ -82,13 +98,14 @@ void Stream::launch(const Work& work, const Shape& shape, const void* kernel, vo
                     bool together) {
   guarded([&] {
     Fault::check(Operation::Launch, work.name.view());
-    const Footprint footprint = prepare(kernel, shape);
+    const Prepared prepared = prepare(kernel, shape);
+    const Footprint& footprint = prepared.footprint;
     if (log_) *static_cast<Stamps*>(arguments[0]) = log_->nextStamps(shape, footprint);
     const NamedRange range(work.name);
     const dim3 grid(static_cast<unsigned>(shape.blocks));
-    check(together ? cudaLaunchCooperativeKernel(kernel, grid, shape.threads, arguments, shape.sharedBytes,
+    check(together ? cudaLaunchCooperativeKernel(kernel, grid, shape.threads, arguments, prepared.paddedBytes,
                                                  handle())
-                   : cudaLaunchKernel(kernel, grid, shape.threads, arguments, shape.sharedBytes, handle()),
+                   : cudaLaunchKernel(kernel, grid, shape.threads, arguments, prepared.paddedBytes, handle()),
           work.name.view());
     if (log_)
       log_->addKernel({.work = work, .activity = Activity::Kernel, .shape = shape, .footprint = footprint});

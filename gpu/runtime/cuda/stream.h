@@ -8,6 +8,7 @@
 
 #include "gpu/runtime/buffer.h"
 #include "gpu/runtime/cuda/check.h"
+#include "gpu/runtime/cuda/kernel_files.h"
 #include "gpu/runtime/cuda/small_copies.h"
 
 namespace ks::cuda {
@@ -26,6 +27,7 @@ class Stream {
   ~Stream();
 
   cudaStream_t handle() const { return stream_.get(); }
+  const Device& card() const { return card_; }
 
 #ifdef __CUDACC__
   template <class... Parameters>
@@ -90,9 +92,10 @@ class Stream {
     const void* kernel;
     Shape shape;
     Footprint footprint;
+    std::size_t paddedBytes;  ///< of dynamic shared memory: more than the shape's only on a limited card
   };
 
-  Footprint prepare(const void* kernel, const Shape& shape);
+  Prepared prepare(const void* kernel, const Shape& shape);
 
   /// The first of `arguments` points to the kernel's Stamps, which are filled in here.
   void launch(const Work& work, const Shape& shape, const void* kernel, void** arguments, bool together);
@@ -104,7 +107,7 @@ class Stream {
   template <class Body>
   void guarded(const Body& body);
 
-  std::size_t sharedLimit_;
+  Device card_;
   SmallCopies smallCopies_;
   std::vector<Prepared> prepared_;
   std::unique_ptr<LaunchLog> log_;  ///< null if the context is not timed

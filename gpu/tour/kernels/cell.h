@@ -38,8 +38,10 @@ struct AnnealCells {
   struct Scratch {
     std::array<typename Metric::Point, kCellSites> points;
     std::array<float, kCellSites> spacing;
-    std::array<int, kCellSites> inTour;  ///< its position before the launch
-    std::array<Index, std::size_t{kCellSites} * kNeighbours> neighbours;
+    union {                                // the less a cell takes, the more of them a multiprocessor holds
+      std::array<int, kCellSites> inTour;  ///< its position in the tour, until the sites are sorted
+      std::array<Index, std::size_t{kCellSites} * kNeighbours> neighbours;
+    };
     std::array<Index, kCellSites> order, position;
     std::array<Index, kCellSites> head;  ///< the first site of its fragment
   };
@@ -62,17 +64,20 @@ struct AnnealCells {
     const int size = static_cast<int>((number + 1) * tours.size / cells) - from;
     const int first = wrap(from + partition.offset, tours.size);
 
-    load(team, tour, first, size, cell);
+    findFragments(team, tour, first, size, cell);
+    load(team, first, size, cell);
     anneal(team, tour, size, scramble(key, task), cell);
 
     // Each site notes where its fragment began, and how far along it the site now lies.
+    const int* inTour = tours.chain(tour).position;
     forLanes(team, size, [&](int local) {
       const int at = cell.position[local];
       const int head = cell.head[local];
       const int along = at - cell.position[head];
       const bool last = at + 1 == size || cell.head[cell.order[at + 1]] != head;
-      tours.links[tours.base(tour) + siteOf(first, local)] = {cell.inTour[head], along};
-      fragmentLengths[tours.base(tour) + cell.inTour[local]] = last ? along + 1 : 0;
+      const int site = siteOf(first, local);
+      tours.links[tours.base(tour) + site] = {inTour[siteOf(first, head)], along};
+      fragmentLengths[tours.base(tour) + inTour[site]] = last ? along + 1 : 0;
     });
   }
 
@@ -81,19 +86,25 @@ struct AnnealCells {
   }
 
   template <class Team>
-  KS_PORTABLE void load(const Team& team, int tour, int first, int size, Scratch& cell) const {
+  KS_PORTABLE void load(const Team& team, int first, int size, Scratch& cell) const {
     // A neighbour outside the cell is replaced by the site itself, which `propose` rejects.
     forLanes(team, size, [&](int local) {
       const int site = siteOf(first, local);
       cell.points[local] = whole.distance.points[site];
       cell.spacing[local] = whole.spacing[site];
-      cell.inTour[local] = tours.chain(tour).position[site];
       for (int slot = 0; slot < kNeighbours; ++slot) {
         const int other =
             wrap(partition.rank[whole.neighbours[site * kNeighbours + slot]] - first, tours.size);
         cell.neighbours[local * kNeighbours + slot] = static_cast<Index>(other < size ? other : local);
       }
     });
+    team.sync();
+  }
+
+  template <class Team>
+  KS_PORTABLE void findFragments(const Team& team, int tour, int first, int size, Scratch& cell) const {
+    forLanes(team, size,
+             [&](int local) { cell.inTour[local] = tours.chain(tour).position[siteOf(first, local)]; });
     team.sync();
 
     // Sort by position in the tour: each site counts those before it.

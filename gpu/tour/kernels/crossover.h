@@ -2,7 +2,7 @@
 
 #include "gpu/tour/kernels/subtours.h"
 
-// Edge assembly crossover (Nagata and Kobayashi, INFORMS RunRecorder on Computing 25(2), 2013).
+// Edge assembly crossover (Nagata and Kobayashi, INFORMS Journal on Computing 25(2), 2013).
 //
 // The edges that only one of two tours has form cycles which alternate between the two. A child is the parent
 // with its edges of one such cycle exchanged for its mate's. That leaves every site with two edges, but may
@@ -13,6 +13,14 @@ namespace ks::tour {
 
 /// The alternating cycles of two tours. Where four differing edges meet, a hash says which go together.
 struct Cycles {
+  /// An edge of the parent, in the direction in which it is walked.
+  struct Arc {
+    int from, to;
+
+    KS_PORTABLE Arc reversed() const { return {to, from}; }
+    KS_PORTABLE bool meets(Arc other) const { return from == other.to && to == other.from; }
+  };
+
   const Links* parent;
   const Links* mate;
   std::uint32_t key;
@@ -21,30 +29,41 @@ struct Cycles {
   KS_PORTABLE int onward(const Links* came, const Links* take, int from, int site) const {
     const Links old = came[site];
     const Links fresh = take[site];
-    if (old.has(fresh.one)) return fresh.other;
-    if (old.has(fresh.other)) return fresh.one;
-    return (from == old.one) == (scramble(key, site) % 2 == 0) ? fresh.one : fresh.other;
+    const bool atFork = (from == old.one) == (scramble(key, site) % 2 == 0);
+    const int unlessShared = old.has(fresh.other) || atFork ? fresh.one : fresh.other;
+    return old.has(fresh.one) ? fresh.other : unlessShared;
   }
 
-  /// Goes round the cycle through the parent's edge (first, second), calling `visit(a, b, c)` for each edge
-  /// (a, b) of the parent and the mate's (b, c) after it. Returns false if a visit does.
-  template <class Visit>
-  KS_PORTABLE bool walk(int first, int second, const Visit& visit) const {
-    int a = first;
-    int b = second;
-    do {
-      const int c = onward(parent, mate, a, b);
-      if (!visit(a, b, c)) return false;
-      const int d = onward(mate, parent, b, c);
-      a = c;
-      b = d;
-    } while (a != first || b != second);
-    return true;
+  /// The parent's next edge on the cycle. One of the mate's lies between the two.
+  KS_PORTABLE Arc after(Arc arc) const {
+    const int across = onward(parent, mate, arc.from, arc.to);
+    return {across, onward(mate, parent, arc.to, across)};
   }
 
   /// Only the walk from a cycle's lowest edge goes all the way round, so each cycle is found once.
-  KS_PORTABLE std::uint32_t heightOf(int a, int b) const {
-    return scramble(key + std::max(a, b), std::min(a, b));
+  KS_PORTABLE std::uint32_t heightOf(Arc arc) const {
+    return scramble(key + std::max(arc.from, arc.to), std::min(arc.from, arc.to));
+  }
+};
+
+/// One lane's walk round a cycle. It goes both ways at once, so that it has two reads to wait for together.
+struct CycleWalk {
+  enum class State { Walking, Closed, Over };
+
+  State state;
+  Cycles::Arc ahead, behind;
+  std::uint32_t height;  ///< of the edge that it began on
+  int edges = 1;         ///< of the parent, so far
+
+  KS_PORTABLE void step(const Cycles& cycles, int mostEdges) {
+    const Cycles::Arc wasBehind = behind;
+    ahead = cycles.after(ahead);
+    behind = cycles.after(behind);
+    const int fresh = ahead.meets(wasBehind) ? 0 : (ahead.meets(behind) ? 1 : 2);
+    edges += fresh;
+    if (fresh < 2) state = State::Closed;
+    if (std::min(cycles.heightOf(ahead), cycles.heightOf(behind)) < height || edges > mostEdges)
+      state = State::Over;
   }
 };
 
@@ -62,6 +81,9 @@ struct Breeding {
 /// patch.
 template <class Metric>
 struct BreedChildren {
+  using Arc = Cycles::Arc;
+  using State = CycleWalk::State;
+
   static constexpr float kLeastScore = 1e-9F;
 
   struct Scratch {
@@ -84,8 +106,8 @@ struct BreedChildren {
   //! @card "breed children" cuda slices
   //! Edge assembly crossover: each warp searches a slice of the cities for a cycle of edges that alternate
   //! between two tours, and exchanges them to make a child. The child is only a list of cuts in shared
-  //! memory, so its cost does not grow with the tour. Each lane follows a cycle of its own, one dependent
-  //! read after another, so the kernel waits for memory far more than it computes.
+  //! memory, so its cost does not grow with the tour. Each lane follows a cycle of its own, both ways at
+  //! once. That is one dependent read after another, so the kernel waits for memory more than it computes.
   //! @card "breed children" cpu slices
   //! Edge assembly crossover: a slice of the cities is searched for a cycle of edges that alternate between
   //! two tours, and exchanging them makes a child. The child is only a list of cuts, so its cost does not
@@ -108,14 +130,18 @@ struct BreedChildren {
       for (int base = 0; base < found && children < breeding.tries; base += team.lanes()) {
         // Each lane walks from an edge of its own. The cycles that they find are then bred by all lanes
         // together.
-        const int mine = base + team.lane() < found ? scratch.starts[base + team.lane()] : -1;
-        int gain = 0;
-        const int edges = mine >= 0 ? measureCycle(cycles, mine, gain) : 0;
-        for (unsigned mask = team.ballot(edges > 0); mask != 0 && children < breeding.tries;
-             mask &= mask - 1) {
-          const int lane = firstLane(mask);
-          const Merit merit = breed(team, tour, cycles, team.shuffle(mine, lane), team.shuffle(edges, lane),
-                                    team.shuffle(gain, lane), scratch.child);
+        const bool walks = base + team.lane() < found;
+        const Arc mine = arcOf(cycles, scratch.starts[walks ? base + team.lane() : base]);
+        CycleWalk walk{walks ? State::Walking : State::Over, mine, mine.reversed(), cycles.heightOf(mine)};
+        while (children < breeding.tries) {
+          const int lane = nextCycle(team, cycles, walk);
+          if (lane < 0) break;
+          const int start = scratch.starts[base + lane];
+          const int edges = team.shuffle(walk.edges, lane);
+          const std::int64_t gain = noteCycle(team, cycles, start, edges, scratch.child);
+          if (gain < floorAt(start / 2) || gain >= SpaceMetric::kBarrier) continue;
+
+          const Merit merit = breed(team, tour, start, edges, static_cast<int>(gain), scratch.child);
           if (merit.score > best.score) {
             best = merit;
             handIn(team, scratch.child.splice, patches.splices[task]);
@@ -134,8 +160,9 @@ struct BreedChildren {
     addAtomically(tours.counters->differing, differing);
   }
 
-  KS_PORTABLE static int farSite(const Cycles& cycles, int start) {
-    return start % 2 == 0 ? cycles.parent[start / 2].one : cycles.parent[start / 2].other;
+  KS_PORTABLE static Arc arcOf(const Cycles& cycles, int start) {
+    const Links links = cycles.parent[start / 2];
+    return {start / 2, start % 2 == 0 ? links.one : links.other};
   }
 
   KS_PORTABLE int floorAt(int site) const { return -static_cast<int>(breeding.slack * land.spacing[site]); }
@@ -163,37 +190,60 @@ struct BreedChildren {
     return found;
   }
 
-  /// The number of the parent's edges on the cycle, or 0 if it is another start's, too long, or too dear.
-  KS_PORTABLE int measureCycle(const Cycles& cycles, int start, int& gain) const {
-    const int second = farSite(cycles, start);
-    const std::uint32_t height = cycles.heightOf(start / 2, second);
-    int edges = 0;
-    std::int64_t sum = 0;
-    const bool closed = cycles.walk(start / 2, second, [&](int a, int b, int c) {
-      sum += land.distance(a, b) - land.distance(b, c);
-      return ++edges <= breeding.longestCycle && cycles.heightOf(a, b) >= height;
-    });
-    gain = static_cast<int>(sum);
-    return closed && sum >= floorAt(start / 2) && sum < SpaceMetric::kBarrier ? edges : 0;
+  /// The first lane whose walk closes, or -1 if none does. The lanes walk only until that is known.
+  template <class Team>
+  KS_PORTABLE int nextCycle(const Team& team, const Cycles& cycles, CycleWalk& walk) const {
+    for (;;) {
+      const unsigned left = team.ballot(walk.state != State::Over);
+      if (left == 0) return -1;
+      const int first = firstLane(left);
+      if ((team.ballot(walk.state == State::Closed) >> first & 1) != 0) {
+        if (team.lane() == first) walk.state = State::Over;
+        return first;
+      }
+      if (walk.state == State::Walking) walk.step(cycles, breeding.longestCycle);
+    }
   }
 
+  /// Notes the two sites of each of the parent's edges, in arrays that the child does not need yet. Returns
+  /// what the exchange for the mate's edges gains.
   template <class Team>
-  KS_PORTABLE Merit breed(const Team& team, int tour, const Cycles& cycles, int start, int edges, int gain,
-                          Child& child) const {
+  KS_PORTABLE std::int64_t noteCycle(const Team& team, const Cycles& cycles, int start, int edges,
+                                     Child& child) const {
+    int* froms = child.loopSites.data();
+    int* tos = child.splice.cuts.data();
+    forLanes(team, 2, [&](int way) {  // two lanes go half way round each
+      const bool back = way == 1;
+      Arc arc = arcOf(cycles, start);
+      if (back) {
+        arc = arc.reversed();
+      } else {
+        froms[0] = arc.from;
+        tos[0] = arc.to;
+      }
+      for (int steps = 1; 2 * steps + way <= edges; ++steps) {
+        arc = cycles.after(arc);
+        const int edge = back ? edges - steps : steps;
+        froms[edge] = back ? arc.to : arc.from;
+        tos[edge] = back ? arc.from : arc.to;
+      }
+    });
+    team.sync();
+    std::int64_t gain = 0;
+    forLanes(team, edges, [&](int edge) {
+      gain += land.distance(froms[edge], tos[edge]) - land.distance(tos[edge], froms[wrap(edge + 1, edges)]);
+    });
+    team.sync();
+    return teamSum(team, gain);
+  }
+
+  /// Makes a child of the cycle that has just been noted.
+  template <class Team>
+  KS_PORTABLE Merit breed(const Team& team, int tour, int start, int edges, int gain, Child& child) const {
     const Chain<int> chain = tours.chain(tour);
     Splice& splice = child.splice;
 
-    // The walk is repeated to note the parent's edges. The child's arrays are free to hold them meanwhile.
     int* unsorted = child.loopSites.data();
-    if (team.lane() == 0) {
-      int edge = 0;
-      cycles.walk(start / 2, farSite(cycles, start), [&](int a, int b, int /*c*/) {
-        unsorted[edge] = a;
-        splice.cuts[edge++] = b;
-        return true;
-      });
-    }
-    team.sync();
     forLanes(team, edges, [&](int edge) {
       unsorted[edge] =
           cutBetween(chain.position[unsorted[edge]], chain.position[splice.cuts[edge]], land.size);

@@ -52,7 +52,8 @@ struct ChoosePatches {
     std::array<int, kMostCuts> unsorted;
     std::array<int, kMostCuts> landings;
     std::array<Splice::End, kMostCuts> renamed;
-    bool oneTour;
+    std::array<Splice::End, std::size_t{2} * kMostCuts> follower;  ///< of each segment, both `facing`
+    int origin;  ///< the cut from which the segments are laid; -1 if they make several loops
   };
 
   Tours tours;
@@ -160,39 +161,63 @@ struct ChoosePatches {
       scratch.unsorted[index] = intact ? cutBetween(from, to, size) : -1;
     });
     team.sync();
-    for (int index = 0; index < count; ++index) {
-      if (scratch.unsorted[index] < 0) return false;
-    }
+    int least = 0;
+    for (int index = 0; index < count; ++index) least = std::min(least, scratch.unsorted[index]);
+    if (least < 0) return false;
     const auto partner = [&](int end) { return scratch.joined[2 * first + end] - 2 * first; };
     sortCuts(team, scratch.unsorted.data(), count, partner, scratch.renamed.data(), splice);
 
-    // One lane lays the segments end to end. The longest stays where it is.
-    if (team.lane() == 0) {
-      int longest = 0;
-      for (int segment = 1; segment < count; ++segment) {
-        if (splice.lengthOf(segment, size) > splice.lengthOf(longest, size)) longest = segment;
-      }
-      int laid = 0;
-      int end = 2 * longest + 1;
-      do {
-        const int segment = splice.segmentOf(end);
-        const int length = splice.lengthOf(segment, size);
-        const bool backwards = end % 2 == 0;
-        scratch.landings[segment] =
-            facing(wrap(splice.cuts[longest] + laid + (backwards ? length : 1), size), backwards);
-        laid += length;
-        end = splice.joined[splice.otherEnd(end)];
-      } while (end != 2 * longest + 1);
-      scratch.oneTour = laid == size;
-    }
-    team.sync();
-    if (!scratch.oneTour) return false;
+    if (!layOut(team, count, scratch)) return false;
 
     forLanes(team, 2 * scratch.firstCut[scratch.candidates], [&](int end) {
       const int was = scratch.ends[end];
       const int segment = splice.segmentAt(was / 2);
       scratch.ends[end] = land(was / 2, splice.cuts[segment], scratch.landings[segment], size) ^ was % 2;
     });
+    return true;
+  }
+
+  /// Lays the segments end to end, and returns whether that took in all of them. The longest stays where it
+  /// is. Only one lane can follow the joins, so the others do all that they can before and after.
+  template <class Team>
+  KS_PORTABLE bool layOut(const Team& team, int count, Scratch& scratch) const {
+    const Splice& splice = scratch.splice;
+    int* lengths = scratch.unsorted.data();
+    forLanes(team, count, [&](int segment) { lengths[segment] = splice.lengthOf(segment, tours.size); });
+    forLanes(team, 2 * count, [&](int side) {
+      const int entered = splice.joined[wrap((side ^ 1) + 1, 2 * count)];
+      scratch.follower[side] = static_cast<Splice::End>(wrap(entered - 1, 2 * count));
+    });
+    team.sync();
+
+    if (team.lane() == 0) {
+      int longest = 0;
+      int itsLength = 0;
+      for (int segment = 0; segment < count; ++segment) {
+        longest = lengths[segment] > itsLength ? segment : longest;
+        itsLength = std::max(itsLength, lengths[segment]);
+      }
+      int laid = 0;
+      int side = 2 * longest;
+      do {
+        const int length = lengths[side >> 1];
+        const int next = scratch.follower[side];
+        scratch.landings[side >> 1] = 2 * laid + (side & 1);
+        laid += length;
+        side = next;
+      } while (side != 2 * longest);
+      scratch.origin = laid == tours.size ? splice.cuts[longest] : -1;
+    }
+    team.sync();
+    if (scratch.origin < 0) return false;
+
+    forLanes(team, count, [&](int segment) {
+      const int laid = scratch.landings[segment] / 2;
+      const bool backwards = scratch.landings[segment] % 2 == 1;
+      scratch.landings[segment] =
+          facing(wrap(scratch.origin + laid + (backwards ? lengths[segment] : 1), tours.size), backwards);
+    });
+    team.sync();
     return true;
   }
 

@@ -29,7 +29,10 @@ struct Splice {
   std::array<int, kMostCuts> cuts;
   std::array<End, std::size_t{2} * kMostCuts> joined;
 
-  KS_PORTABLE int positionOf(int end, int size) const { return wrap(cuts[end / 2] + end % 2, size); }
+  KS_PORTABLE int positionOf(int end, int size) const {
+    const int position = cuts[end >> 1] + (end & 1);
+    return position < size ? position : 0;
+  }
   KS_PORTABLE int segmentAt(int position) const { return lastCutBefore(cuts.data(), count, position); }
   KS_PORTABLE int segmentOf(int end) const { return wrap(end / 2 - 1 + end % 2, count); }
   KS_PORTABLE int otherEnd(int end) const { return wrap(end % 2 == 1 ? end + 1 : end - 1, 2 * count); }

@@ -15,6 +15,22 @@ struct Child {
   std::array<int, kMostCuts> loopSites;       ///< by loop; 0 once it has been joined to another
 };
 
+/// Each lane brings `count` items, and all are dealt out evenly. The lanes call `body(owner, index, real)`
+/// together, each for item `index` of lane `owner`; `real` is false for a lane that has none this time.
+template <class Team, class Body>
+KS_PORTABLE void dealOut(const Team& team, int count, const Body& body) {
+  if (team.ballot(count > 0) == 0) return;
+  const int end = teamScan(team, count);
+  const int total = team.shuffle(end, team.lanes() - 1);
+  for (int base = 0; base < total; base += team.lanes()) {
+    const int item = base + team.lane();
+    int owner = 0;
+    for (int reach = team.lanes() / 2; reach > 0; reach /= 2)
+      owner += team.shuffle(end, owner + reach - 1) <= item ? reach : 0;
+    body(owner, item - team.shuffle(end - count, owner), item < total);
+  }
+}
+
 /// Joins a child's loops into one tour: again and again the smallest to another, by the cheapest exchange of
 /// two edges between near sites.
 template <class Metric>
@@ -96,35 +112,56 @@ struct LoopJoiner {
     const int phase = static_cast<int>(scramble(key, splice.count) % stride);
     Exchange best;
     for (int base = 0; base < splice.count; base += team.lanes()) {
+      // Both ends of a segment are always tried, and every stride-th site between them.
       const int mine = base + team.lane();
-      for (unsigned mask = team.ballot(mine < splice.count && child.loopOf[mine] == loop); mask != 0;
-           mask &= mask - 1) {
-        // Both ends of a segment are always tried, and every stride-th site between them.
-        const int segment = base + firstLane(mask);
-        const int length = splice.lengthOf(segment, land.size);
-        const int first = wrap(splice.cuts[segment] + 1, land.size);
-        const int picks = stride == 1 ? length : 2 + (length + stride - 1 - phase) / stride;
-        forLanes(team, picks * kNeighbours, [&](int item) {
-          const int pick = item / kNeighbours;
-          const int along =
-              stride == 1 ? pick : (pick < 2 ? pick * (length - 1) : phase + (pick - 2) * stride);
-          const int at = wrap(first + along, land.size);
-          const int nearAt = position[land.neighbours[order[at] * kNeighbours + item % kNeighbours]];
-          if (wrap(nearAt - first, land.size) >= length) tryPair(at, segment, nearAt, best);
-        });
-      }
+      const int sites =
+          mine < splice.count && child.loopOf[mine] == loop ? splice.lengthOf(mine, land.size) : 0;
+      const int picks = stride == 1 || sites == 0 ? sites : 2 + (sites + stride - 1 - phase) / stride;
+      dealOut(team, picks, [&](int owner, int pick, bool real) {
+        const int segment = base + owner;
+        const int length = team.shuffle(sites, owner);
+        const int along = stride == 1 ? pick : (pick < 2 ? pick * (length - 1) : phase + (pick - 2) * stride);
+        tryNeighbours(team, segment, real ? along : -1, length, best);
+      });
     }
     const int cost = teamMin(team, best.cost);
     const int lane = firstLane(team.ballot(best.cost == cost));
     return {cost, team.shuffle(best.inside, lane), team.shuffle(best.outside, lane)};
   }
 
-  KS_PORTABLE void tryPair(int at, int segment, int nearAt, Exchange& best) const {
+  /// Each lane brings the site that lies `along` a segment, or -1. Most of its neighbours lie on the same
+  /// segment and cannot help, so those that do not are dealt out afresh.
+  template <class Team>
+  KS_PORTABLE void tryNeighbours(const Team& team, int segment, int along, int length, Exchange& best) const {
+    int at = 0;
+    int site = 0;
+    unsigned elsewhere = 0;
+    if (along >= 0) {
+      const int first = wrap(child.splice.cuts[segment] + 1, land.size);
+      at = wrap(first + along, land.size);
+      site = order[at];
+      for (int slot = 0; slot < kNeighbours; ++slot) {
+        const int nearAt = position[land.neighbours[site * kNeighbours + slot]];
+        elsewhere |= (wrap(nearAt - first, land.size) >= length ? 1U : 0U) << slot;
+      }
+    }
+    dealOut(team, countLanes(elsewhere), [&](int owner, int index, bool real) {
+      unsigned left = team.shuffle(elsewhere, owner);
+      const int ownersSite = team.shuffle(site, owner);
+      const int ownersAt = team.shuffle(at, owner);
+      const int ownersSegment = team.shuffle(segment, owner);
+      if (!real) return;
+      for (int skipped = 0; skipped < index; ++skipped) left &= left - 1;
+      tryPair(ownersSite, ownersAt, ownersSegment,
+              land.neighbours[ownersSite * kNeighbours + firstLane(left)], best);
+    });
+  }
+
+  KS_PORTABLE void tryPair(int site, int at, int segment, int near, Exchange& best) const {
+    const int nearAt = position[near];
     const int nearSegment = child.splice.segmentAt(nearAt);
     if (child.loopOf[nearSegment] == child.loopOf[segment]) return;
 
-    const int site = order[at];
-    const int near = order[nearAt];
     const std::array own{siteBeside(at, false, segment), siteBeside(at, true, segment)};
     const std::array theirs{siteBeside(nearAt, false, nearSegment), siteBeside(nearAt, true, nearSegment)};
     const std::array theirLengths{land.distance(near, theirs[0]), land.distance(near, theirs[1])};

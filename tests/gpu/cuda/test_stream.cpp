@@ -1,6 +1,9 @@
 // Copies by a kernel and by the copy engine, and the log of them.
 
-#include "gpu/runtime/cuda/stream.h"
+#include <set>
+
+#include "gpu/runtime/cuda/module.h"
+#include "gpu/runtime/probe.h"
 #include "tests/support/fixtures.h"
 
 using namespace ks;
@@ -66,6 +69,39 @@ class TestStream : public QObject {
     QCOMPARE(back, "abcde");
     QCOMPARE(rig.context.timings().size(), 2);
     QCOMPARE(rig.context.timings().front().work.bytes, 5.0);
+  }
+
+  void aLimitedCardKeepsToItsMultiprocessors() {
+    constexpr const char* kNoteProcessors = R"(
+      .version 6.0
+      .target sm_60
+      .address_size 64
+      .visible .entry note(.param .u64 out) {
+        .reg .u32 %block, %processor;
+        .reg .u64 %address;
+        ld.param.u64 %address, [out];
+        mov.u32 %block, %ctaid.x;
+        mov.u32 %processor, %smid;
+        mad.wide.u32 %address, %block, 4, %address;
+        st.u32 [%address], %processor;
+        ret;
+      })";
+    constexpr int kBlocks = 4096;
+    int driver = 0;
+    cuda::check(cudaDriverGetVersion(&driver), "asking for the driver");
+    if (std::min(driver, CUDART_VERSION) < 12050) QSKIP("this CUDA cannot set multiprocessors apart");
+    Ledger ledger;
+    Context context(limited(devices().cards.front(), "4,4096,64").value(), ledger);
+    const DeviceBuffer<int> noted(context, "processors", kBlocks);
+    cuda::Module module(context, kNoteProcessors, "note");
+    cuda::Stream stream(context);
+    int* out = noted.data();
+    std::array<void*, 1> arguments{static_cast<void*>(&out)};
+    module.launch(stream, {"note"}, {kBlocks, 1024, 0, arguments.data()});
+    std::vector<int> back(kBlocks);
+    stream.download("down", noted.view(), std::span(back));
+    stream.finish();
+    QCOMPARE(std::set(back.begin(), back.end()).size(), 4);
   }
 
   void anErrorCancelsTheDownloadsBeforeIt() {
