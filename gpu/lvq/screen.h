@@ -29,11 +29,12 @@ constexpr float summingError(int terms) {
 }
 
 /// Holds |w|² − 2 x·w, which orders the prototypes as their distances do. The bounds are Cauchy and
-/// Schwarz's.
+/// Schwarz's. Their factors depend on the prototype alone, so a loop over samples works them out once.
 KS_PORTABLE Interval screen(float product, const Extent& x, const Extent& w, float summing) {
   const float roundedLength = w.length + w.rounding;
-  const float error = 2 * (x.length * w.rounding + x.rounding * roundedLength) +
-                      summing * roundedLength * (2 * (x.length + x.rounding) + w.length);
+  const float perLength = 2 * (w.rounding + summing * roundedLength);
+  const float perRounding = 2 * (1 + summing) * roundedLength;
+  const float error = summing * roundedLength * w.length + x.length * perLength + x.rounding * perRounding;
   const float middle = w.square - 2 * product;
   return {middle - error, middle + error};
 }

@@ -63,11 +63,22 @@ __device__ Real squaredDifference(const float4& a, const float4& b) {
 /// The warp sums the squared distance from a query's sample to a prototype.
 template <class Real>
 __device__ Real warpDistance(const Search& search, int query, int prototype) {
+  constexpr int kLoads = 4;  // that are on their way together
   const int row = search.rowOf(query);
   Real sum = 0;
-#pragma unroll 4
-  for (int k = 4 * laneIndex(); k < search.samples.stride; k += kWarpStep) {
-    sum += squaredDifference<Real>(search.samples.four(row, k), search.prototypes.four(prototype, k));
+  for (int first = 4 * laneIndex(); first < search.samples.stride; first += kLoads * kWarpStep) {
+    float4 x[kLoads];
+    float4 w[kLoads];
+#pragma unroll
+    for (int i = 0; i < kLoads; ++i) {
+      const int k = min(first + i * kWarpStep, search.samples.stride - 4);
+      x[i] = search.samples.four(row, k);
+      w[i] = search.prototypes.four(prototype, k);
+    }
+#pragma unroll
+    for (int i = 0; i < kLoads; ++i) {
+      if (first + i * kWarpStep < search.samples.stride) sum += squaredDifference<Real>(x[i], w[i]);
+    }
   }
   return cuda::warpSum(sum);
 }
