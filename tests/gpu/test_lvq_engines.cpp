@@ -140,6 +140,9 @@ class TestLvqEngines : public QObject {
     QTest::newRow("wide") << 19 << 1100 << 5 << 0;
     QTest::newRow("crowded") << 35 << 40 << 600 << 0;
     QTest::newRow("long") << 9001 << 33 << 70 << 0;
+    QTest::newRow("long, with few prototypes") << 8500 << 130 << 41 << 0;
+    QTest::newRow("long and crowded") << 8500 << 130 << 260 << 0;
+    QTest::newRow("crowded and projected") << 90 << 30 << 45 << 5;
     QTest::newRow("projected") << 90 << 150 << 11 << 5;
     QTest::newRow("high rank") << 50 << 70 << 9 << 41;
   }
@@ -163,16 +166,23 @@ class TestLvqEngines : public QObject {
 
   void roundingNeverPicksTheWinner_data() {
     for (const char* column : {"offset", "scale"}) QTest::addColumn<double>(column);
-    QTest::newRow("far from the origin") << 1000.0 << 0.01;
-    QTest::newRow("beyond half precision") << 0.0 << 1e7;
-    QTest::newRow("below half precision") << 0.0 << 1e-9;
-    QTest::newRow("all in one point") << 1.0 << 0.0;
+    QTest::addColumn<int>("rows");
+    for (const int rows : {40, 8500}) {  // few and many rows take different ways, on either device
+      QTest::addRow("far from the origin, %d", rows) << 1000.0 << 0.01 << rows;
+      QTest::addRow("beyond half precision, %d", rows) << 0.0 << 1e7 << rows;
+      QTest::addRow("below half precision, %d", rows) << 0.0 << 1e-9 << rows;
+      QTest::addRow("all in one point, %d", rows) << 1.0 << 0.0 << rows;
+    }
+    QTest::newRow("as close as the rounding") << 30.0 << 0.3 << 8500;
+    QTest::newRow("below a step") << 0.0 << 1e-17 << 100;
+    QTest::newRow("all at the origin") << 0.0 << 0.0 << 100;
   }
 
   void roundingNeverPicksTheWinner() {
     QFETCH(const double, offset);
     QFETCH(const double, scale);
-    Dataset dataset = clusters(40, 20, 3);
+    QFETCH(const int, rows);
+    Dataset dataset = clusters(rows, 20, 3);
     Model model = randomModel(dataset, 140);
     // The later prototypes repeat the earlier ones, under other labels and under the same: the first must
     // win.
@@ -182,6 +192,38 @@ class TestLvqEngines : public QObject {
     for (double& value : dataset.numbers) value = offset + scale * value;
     for (float& value : model.prototypes) value = static_cast<float>(offset + scale * value);
     QCOMPARE(firstWrongMatch(dataset, model), QString());
+  }
+
+  void sparseAndLopsidedVectorsAreSearchedExactly() {
+    // Most values are zero, and so are some whole rows. A row with one value is the most that 16 bits hold.
+    constexpr int kFeatures = 61;
+    Dataset dataset = clusters(200, kFeatures, 3);
+    Model model = randomModel(dataset, 90);
+    Random random;
+    const auto thin = [&random](auto& values) {
+      for (std::size_t index = 0; index < values.size(); ++index) {
+        const double size = std::pow(10.0, static_cast<double>(index / kFeatures % 7) - 3);
+        values[index] *= static_cast<float>(random.normal() > 1.9 ? size : 0);
+      }
+    };
+    thin(dataset.numbers);
+    thin(model.prototypes);
+    QCOMPARE(firstWrongMatch(dataset, model), QString());
+  }
+
+  void theCpuCountsOnlyWhatItsLanesMultiply() {
+    if (method().info.backend != Backend::Cpu || method().info.name != "fused") QSKIP("it skips nothing");
+    Dataset dataset = clusters(100, 32, 3);
+    const Model model = randomModel(dataset, 50);
+    for (std::size_t index = 0; index < dataset.numbers.size(); ++index) {
+      if (index % 32 >= 10) dataset.numbers[index] = 0;
+    }
+    Rig rig(Backend::Cpu);
+    const Space space(rig.context, dataset, model.scaling);
+    std::vector<int> winners(100);
+    method().make(rig.context, {space, model})->search(queriesOf(dataset), winners);
+    QCOMPARE(rig.context.timings().back().work.operations,
+             2.0 * 100 * 50 * 5);  // ten features are five pairs
   }
 
   void learnsWhatTheReferenceLearns_data() { addAlgorithmRows(); }
@@ -194,6 +236,12 @@ class TestLvqEngines : public QObject {
     // With so few rows, k-means leaves centres a rounding error away from a sample. That error is then their
     // whole gradient, and Adam makes a full step of it.
     KS_VERIFY_NEAR(strayOf(asImages(clusters(150, 1030, 2)), {algorithm(), Start::Samples}, values), 0, 1e-3);
+  }
+
+  void roundedPrototypesFollowTheTraining() {
+    if (isPairwise()) QSKIP("it rounds nothing");
+    const Values values{{"prototypes", 48}, {"epochs", 2}, {"batch", 128}};
+    KS_VERIFY_NEAR(strayOf(trainingSet(), {Algorithm::Glvq, Start::Samples}, values), 0, 1e-3);
   }
 
   void longRoundsAndSmallCardsLearnTheSame() {
@@ -216,6 +264,7 @@ class TestLvqEngines : public QObject {
     for (int set = 0; set <= static_cast<int>(bestInstructionSet()); ++set) {
       usedInstructionSet = static_cast<InstructionSet>(set);
       QCOMPARE(firstWrongMatch(dataset, randomModel(dataset, 14)), QString());
+      QCOMPARE(firstWrongMatch(dataset, randomModel(dataset, 75)), QString());  // enough to be rounded
       for (const Algorithm each : {Algorithm::Gmlvq, Algorithm::Lvq1}) {
         KS_VERIFY_NEAR(strayOf(dataset, {each}, {{"epochs", 1}, {"rank", 5}}), 0, 1e-3);
       }

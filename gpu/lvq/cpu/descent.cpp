@@ -31,7 +31,6 @@ Descent::Descent(Context& context, const Task& task, const Rows& prototypes, con
     : context_(context),
       space_(task.space),
       plan_(task.plan),
-      work_(searchWork(task.model)),
       prototypes_(prototypes),
       projection_(projection),
       searcher_(searcher),
@@ -66,10 +65,7 @@ void Descent::learn(std::span<const Query> batch, std::int64_t seen) {
 void Descent::findPulls(std::span<const Query> batch) {
   const auto count = static_cast<int>(batch.size());
   const Rows& prototypes = searcher_.embedded();
-  const Work work{"Search and weigh", count * space_.rowBytes(), 2 * work_ * count};
-  shareStage(context_, work, divideUp(count, Searcher::kTile), [&](int task, int thread) {
-    const int first = task * Searcher::kTile;
-    const Searcher::Tile tile = searcher_.search(batch, first, thread);
+  searcher_.search("Search and weigh", batch, [&](const Searcher::Tile& tile, int first) {
     for (int index = 0; index < tile.samples.count; ++index) {
       const int sample = first + index;
       const float* vector = tile.embedded[index];

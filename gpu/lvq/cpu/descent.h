@@ -42,7 +42,6 @@ class Descent {
   Context& context_;
   const Space& space_;
   Plan plan_;
-  double work_;
   Rows prototypes_;
   Rows projection_;
   Searcher& searcher_;

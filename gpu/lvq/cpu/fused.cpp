@@ -3,7 +3,6 @@
 
 #include "gpu/lvq/cpu/descent.h"
 #include "gpu/lvq/cpu/online.h"
-#include "gpu/lvq/cpu/stage.h"
 #include "gpu/lvq/cpu/vectors.h"
 #include "gpu/lvq/engine.h"
 
@@ -13,13 +12,12 @@ namespace {
 class CpuFused final : public Engine {
  public:
   CpuFused(Context& context, const Task& task)
-      : context_(context),
-        space_(task.space),
+      : space_(task.space),
         batch_(task.plan.batch),
         work_(searchWork(task.model)),
         prototypes_(context, "Prototypes", task.model.size(), space_.features()),
         projection_(context, "Projection", task.model.rank(), space_.features()),
-        searcher_(context, space_, task.model.labels, prototypes_, projection_) {
+        searcher_(context, task, prototypes_, projection_) {
     prototypes_.assign(task.model.prototypes, space_.features());
     projection_.assign(task.model.projection, space_.features());
     searcher_.refresh();
@@ -38,13 +36,13 @@ class CpuFused final : public Engine {
   double rowsPerTraining() const override { return rowsPerSearch() / (online_ ? threadCount() + 1 : 1.5); }
 
   void search(std::span<const Query> queries, std::span<int> winners) override {
-    forEachTile("Search", queries, [&](const Searcher::Tile& tile, int first) {
+    searcher_.search("Search", queries, [&](const Searcher::Tile& tile, int first) {
       for (const Match& match : tile.matches) winners[first++] = match.other;
     });
   }
 
   void match(std::span<const Query> queries, std::span<Match> matches) override {
-    forEachTile("Search and measure", queries, [&](const Searcher::Tile& tile, int first) {
+    searcher_.search("Search and measure", queries, [&](const Searcher::Tile& tile, int first) {
       for (int index = 0; index < tile.embedded.count; ++index) {
         const auto to = [&](int prototype) {
           return prototype < 0 ? std::numeric_limits<double>::infinity()
@@ -73,17 +71,6 @@ class CpuFused final : public Engine {
   }
 
  private:
-  template <class Use>
-  void forEachTile(const Name& name, std::span<const Query> queries, const Use& use) {
-    const auto count = static_cast<int>(queries.size());
-    shareStage(context_, {name, count * space_.rowBytes(), 2 * work_ * count},
-               divideUp(count, Searcher::kTile), [&](int task, int thread) {
-                 const int first = task * Searcher::kTile;
-                 use(searcher_.search(queries, first, thread), first);
-               });
-  }
-
-  Context& context_;
   const Space& space_;
   int batch_;
   double work_;

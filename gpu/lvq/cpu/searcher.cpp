@@ -1,114 +1,142 @@
 #include "gpu/lvq/cpu/searcher.h"
 
-#include <limits>
+#include <array>
+#include <cfloat>
 
 #include "gpu/lvq/cpu/vectors.h"
 
 namespace ks::lvq {
 namespace {
 
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
+// Rounding a vector takes about as long as it saves in so many products.
+constexpr int kLeastRoundedPrototypes = 40;
+constexpr int kLeastRoundedSamples = 64;
+
+enum ExtentRow { Squares, Lengths, Roundings, ExtentRows };
 
 Extent extentOf(const float* vector, int size) {
   const float square = product(vector, vector, size);
   return {square, std::sqrt(square)};
 }
 
-/// A running arg-min over intervals: the one with the lowest top so far, and how low any other reaches.
-struct ArgMin {
-  int index = -1;
-  Interval interval{kInfinity, kInfinity};
-  float othersLow = kInfinity;
-
-  void offer(int candidate, Interval offered) {
-    if (offered.low > interval.high) return;
-    if (index < 0 || offered.high < interval.high) {
-      std::swap(offered, interval);
-      index = candidate;
-    }
-    othersLow = std::min(othersLow, offered.low);
-  }
-  bool isSure() const { return index < 0 || othersLow > interval.high; }
-};
+/// Summed from differences, a distance in float is out by a small share of itself, even far from the origin.
+bool isSurelyFarther(const float* a, const float* b, int size, double than) {
+  const float rough = distance(a, b, size);
+  return std::isfinite(rough) && rough * (1 - summingError(size)) - FLT_MIN > than;
+}
 
 }  // namespace
 
-Searcher::Searcher(Context& context, const Space& space, std::span<const int> labels, const Rows& prototypes,
-                   const Rows& projection)
-    : space_(space),
-      labels_(labels.begin(), labels.end()),
+Searcher::Searcher(Context& context, const Task& task, const Rows& prototypes, const Rows& projection)
+    : context_(context),
+      space_(task.space),
+      work_(searchWork(task.model)),
+      labels_(task.model.labels),
       prototypes_(prototypes),
       projection_(projection),
       projected_(context, "Projected prototypes", prototypes.count, projection.count),
-      extents_(context, "Prototypes' lengths", prototypes.count),
-      samples_(context, "Tiles of samples", threadCount() * kTile, space.features()),
+      extents_(context, "Prototypes' lengths", ExtentRows, prototypes.count),
+      panels_(context, "Prototypes, rounded",
+              prototypes.count >= kLeastRoundedPrototypes ? extents_.stride : 0, embedded().stride),
+      samples_(context, "Tiles of samples", threadCount() * kTile, space_.features()),
       projectedSamples_(context, "Projected tiles", samples_.count, projection.count),
+      roundedSamples_(context, "Tiles, rounded", panels_.count > 0 ? samples_.count : 0, embedded().stride),
+      terms_(context, "Terms of products",
+             static_cast<std::size_t>(roundedSamples_.count / Term::kSamples) * panels_.pairs),
       products_(context, "Tiles of products", samples_.count, prototypes.count),
-      matches_(context, "Tiles of matches", samples_.count) {}
+      candidates_(context, "Candidates", static_cast<std::size_t>(threadCount()) * extents_.stride),
+      matches_(context, "Tiles of matches", samples_.count) {
+  labels_.resize(extents_.stride, kMaxClasses);
+  std::fill_n(extents_[Squares], extents_.stride, HUGE_VALF);
+}
 
 void Searcher::refresh() {
   products(prototypes_, projection_, projected_);
-  for (int index = 0; index < prototypes_.count; ++index)
-    extents_[index] = extentOf(embedded()[index], embedded().stride);
+  for (int index = 0; index < prototypes_.count; ++index) {
+    const Extent extent = extentOf(embedded()[index], embedded().stride);
+    extents_[Squares][index] = extent.square;
+    extents_[Lengths][index] = extent.length;
+    extents_[Roundings][index] = 0;
+  }
+  rounded_ = false;
+}
+
+void Searcher::roundPrototypesFor(int samples) {
+  if (rounded_ || panels_.count == 0 || samples < kLeastRoundedSamples) return;
+  static_assert(kTile >= kRowAlignment, "a panel's rows are rounded in the room of a tile");
+  for (int first = 0; first < prototypes_.count; first += kRowAlignment) {
+    const RoundedRows rows = roundedSamples_.part(0, std::min(kRowAlignment, prototypes_.count - first));
+    for (int row = 0; row < rows.count; ++row) {
+      const int index = first + row;
+      extents_[Roundings][index] = roundInto(rows, row, embedded()[index], extents_[Lengths][index]);
+    }
+    interleave(rows, panels_.part(first, kRowAlignment));
+  }
+  rounded_ = true;
 }
 
 //! @card "Search and measure" cpu
 //! Finds each sample's nearest right and wrong prototypes from tiles of products in vector registers, to
 //! score the model. It then measures those two distances exactly, in double precision. Only the products are
 //! counted, so with few features or prototypes it lies far under the roof.
-Searcher::Tile Searcher::search(std::span<const Query> queries, int first, int thread) const {
-  const int count = std::min(kTile, static_cast<int>(queries.size()) - first);
+Searcher::Tile Searcher::searchTile(std::span<const Query> queries, int thread) const {
+  const auto count = static_cast<int>(queries.size());
   const int scratch = thread * kTile;
-  Tile tile{samples_.part(scratch, count), samples_.part(scratch, count), matches_.view(scratch, count)};
+  Tile tile{samples_.part(scratch, count), samples_.part(scratch, count), matches_.view(scratch, count),
+            std::int64_t{count} * projection_.count * space_.features()};
   constexpr int kAhead = 3;
   for (int index = -kAhead; index < count; ++index) {
-    if (index + kAhead < count) space_.prefetch(queries[first + index + kAhead].row);
-    if (index >= 0) space_.load(queries[first + index].row, tile.samples[index]);
+    if (index + kAhead < count) space_.prefetch(queries[index + kAhead].row);
+    if (index >= 0) space_.load(queries[index].row, tile.samples[index]);
   }
   if (projection_.count > 0) {
     tile.embedded = projectedSamples_.part(scratch, count);
     products(tile.samples, projection_, tile.embedded);
   }
+
+  const int size = tile.embedded.stride;
+  std::array<Extent, kTile> extents;
+  for (int index = 0; index < count; ++index) extents[index] = extentOf(tile.embedded[index], size);
   const Rows table = products_.part(scratch, count);
-  products(tile.embedded, embedded(), table);
+  if (rounded_) {
+    const RoundedRows rows = roundedSamples_.part(scratch, count);
+    for (int index = 0; index < count; ++index)
+      extents[index].rounding = roundInto(rows, index, tile.embedded[index], extents[index].length);
+    Term* room = &terms_[static_cast<std::size_t>(scratch / Term::kSamples) * rows.pairs];
+    tile.multiplied += std::int64_t{roundedProducts(rows, panels_, room, table)} * prototypes_.count;
+  } else {
+    products(tile.embedded, embedded(), table);
+    tile.multiplied += std::int64_t{count} * size * prototypes_.count;
+  }
+
+  const Columns columns{extents_[Squares], extents_[Lengths], extents_[Roundings], labels_.data(),
+                        prototypes_.count};
+  int* candidates = &candidates_[static_cast<std::size_t>(thread) * extents_.stride];
   for (int index = 0; index < count; ++index) {
-    tile.matches[index] = nearest(tile.embedded[index], queries[first + index].label, table[index]);
+    const int label = queries[index].label;
+    const int listed =
+        shortlist(extents[index], label, columns, summingError(size), table[index], candidates);
+    tile.matches[index] = nearest(tile.embedded[index], label, {candidates, candidates + listed});
   }
   return tile;
 }
 
-Match Searcher::nearest(const float* sample, int label, const float* products) const {
-  const Extent extent = extentOf(sample, embedded().stride);
-  const float summing = summingError(embedded().stride);
-  ArgMin own;
-  ArgMin other;
-  for (int index = 0; index < prototypes_.count; ++index) {
-    const Interval interval = screen(products[index], extent, extents_[index], summing);
-    if (labels_[index] == label) {
-      own.offer(index, interval);
-    } else {
-      other.offer(index, interval);
-    }
-  }
-  return {own.isSure() ? own.index : settle(sample, label, true, products, own.interval.high),
-          other.isSure() ? other.index : settle(sample, label, false, products, other.interval.high)};
-}
-
-int Searcher::settle(const float* sample, int label, bool own, const float* products, float limit) const {
+// Nearly always each side has one candidate, which then need not be measured.
+Match Searcher::nearest(const float* sample, int label, std::span<const int> candidates) const {
+  const auto isOwn = [&](int prototype) { return labels_[prototype] == label; };
+  const std::ptrdiff_t own = std::ranges::count_if(candidates, isOwn);
   const int size = embedded().stride;
-  const Extent extent = extentOf(sample, size);
-  int best = -1;
-  double least = 0;
-  for (int index = 0; index < prototypes_.count; ++index) {
-    if ((labels_[index] == label) != own) continue;
-    if (screen(products[index], extent, extents_[index], summingError(size)).low > limit) continue;
-    if (const double distance = exactDistance(sample, embedded()[index], size);
-        best < 0 || distance < least) {
-      best = index;
-      least = distance;
+  Match match;
+  for (const int prototype : candidates) {
+    const bool ownClass = isOwn(prototype);
+    const float* vector = embedded()[prototype];
+    if ((ownClass ? own : std::ssize(candidates) - own) == 1) {
+      match.offer(prototype, ownClass, 0);
+    } else if (!isSurelyFarther(sample, vector, size, ownClass ? match.ownDistance : match.otherDistance)) {
+      match.offer(prototype, ownClass, exactDistance(sample, vector, size));
     }
   }
-  return best;
+  return {match.own, match.other};
 }
 
 }  // namespace ks::lvq

@@ -51,10 +51,6 @@ HWY_INLINE void storeSums(const Vector (&vectors)[Count], float* sums) {
   }
 }
 
-//! @card "Search" cpu
-//! Each task multiplies a tile of samples by all prototypes, and picks the nearest while the products are in
-//! the cache. A small tile of sums stays in vector registers, so each loaded vector feeds several
-//! multiply-adds. With few features, picking the nearest costs more than the products, and it is not counted.
 /// A tile that reaches over the edge repeats the last row, and drops those results.
 template <Term Kind>
 HWY_INLINE void fillTile(const Rows& a, int top, const Rows& b, int left, const Rows& table) {
