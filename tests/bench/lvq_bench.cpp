@@ -107,7 +107,7 @@ class LvqBench {
     }
   }
 
-  /// Throws Error if a rung's winners differ from the reference's.
+  /// Throws Error if a rung's winners differ from the reference's. A peer's wrong winners are only counted.
   void ladder(int prototypes) {
     const Model model = train(Algorithm::Glvq, {{"prototypes", prototypes}}).model;
     Context context(placement_.device, ledger_);
@@ -143,7 +143,8 @@ class LvqBench {
     }
     for (const PeerRun& peer : runPeers("search", space, model, {}, {})) {
       if (peer.output.size() != truth.size()) throw Error("the peer left out some winners");
-      fmt::print("  {}: {}; {}\n", peer.title, textOf(peer.milliseconds), differing(peer.output));
+      fmt::print("  {}: {}; {} of {}\n", peer.title, textOf(peer.milliseconds), differing(peer.output),
+                 truth.size());
     }
   }
 

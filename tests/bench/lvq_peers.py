@@ -2,9 +2,9 @@
 
 Usage: python3 lvq_peers.py FOLDER search|glvq cpu|cuda FEATURES [BATCH STEP STEEPNESS]
 
-FOLDER holds samples.f32, labels.i32, prototypes.f32, classes.i32 and order.i32. One
-line is printed: a file name, a title and the times in milliseconds, between tabs.
-The file holds the winners, or the prototypes after one epoch.
+FOLDER holds samples.f32, labels.i32, prototypes.f32, classes.i32 and order.i32. A
+line is printed for each peer: a file name, a title and the times in milliseconds,
+between tabs. The file holds the winners, or the prototypes after one epoch.
 """
 
 import importlib
@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 Array = Any  # each library has its own
+Run = tuple[str, Array, list[float]]  # a title, the result and the times
 
 
 class Job:
@@ -84,24 +85,37 @@ def milliseconds(work: Callable[[], object]) -> float:
     return 1e3 * (time.perf_counter() - start)
 
 
-def on_cpu(work: Callable[[], Array]) -> tuple[str, Array, list[float]]:
+def on_cpu(work: Callable[[], Array]) -> Run:
     result = work()  # and the warm-up
     return numpy_title(), result, [milliseconds(work) for _ in range(9)]
 
 
-def torch_search(job: Job) -> tuple[str, Array, list[float]]:
+def torch_searches(job: Job) -> list[Run]:
     torch = importlib.import_module("torch")
+    start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+
+    def on_card(title: str, search: Callable[[], Array]) -> Run:
+        times = []
+        for _ in range(16):
+            start.record()
+            winners = search()
+            stop.record()
+            stop.synchronize()
+            times.append(start.elapsed_time(stop))
+        return f"PyTorch {torch.__version__} {title}", winners.cpu().numpy(), times[1:]
+
     samples = torch.from_numpy(job.samples).cuda()
     prototypes = torch.from_numpy(job.prototypes).cuda()
-    start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-    times = []
-    for _ in range(16):
-        start.record()
-        winners = torch.cdist(samples, prototypes).argmin(1)
-        stop.record()
-        stop.synchronize()
-        times.append(start.elapsed_time(stop))
-    return f"PyTorch {torch.__version__} cdist", winners.cpu().numpy(), times[1:]
+    # As for our kernel, the rounded copies and the squared lengths are made beforehand.
+    rows, columns = samples.half(), prototypes.half().T
+    squares = prototypes.square().sum(1).half()
+    return [
+        on_card("cdist", lambda: torch.cdist(samples, prototypes).argmin(1)),
+        on_card(
+            "addmm in half precision",
+            lambda: torch.addmm(squares, rows, columns, alpha=-2).argmin(1),
+        ),
+    ]
 
 
 def main() -> None:
@@ -109,15 +123,15 @@ def main() -> None:
     job = Job(folder, int(sys.argv[4]))
     if task == "glvq":
         batch, step, beta = int(sys.argv[5]), float(sys.argv[6]), float(sys.argv[7])
-        title, result, times = on_cpu(lambda: glvq_epoch(job, batch, step, beta))
+        runs = [on_cpu(lambda: glvq_epoch(job, batch, step, beta))]
     elif device == "cuda":
-        title, result, times = torch_search(job)
+        runs = torch_searches(job)
     else:
-        title, result, times = on_cpu(
-            lambda: scores(job.samples, job.prototypes).argmin(1)
-        )
-    result.astype(np.float32).tofile(folder / "peer.f32")
-    print("peer.f32", title, *times, sep="\t")
+        runs = [on_cpu(lambda: scores(job.samples, job.prototypes).argmin(1))]
+    for number, (title, result, times) in enumerate(runs):
+        name = f"peer-{number}.f32"
+        result.astype(np.float32).tofile(folder / name)
+        print(name, title, *times, sep="\t")
 
 
 if __name__ == "__main__":
