@@ -65,7 +65,7 @@ void Descent::learn(std::span<const Query> batch, std::int64_t seen) {
 void Descent::findPulls(std::span<const Query> batch) {
   const auto count = static_cast<int>(batch.size());
   const Rows& prototypes = searcher_.embedded();
-  searcher_.search("Search and weigh", batch, [&](const Searcher::Tile& tile, int first) {
+  searcher_.forEachTile("Search and weigh", batch, [&](const Searcher::Tile& tile, int first) {
     for (int index = 0; index < tile.samples.count; ++index) {
       const int sample = first + index;
       const float* vector = tile.embedded[index];

@@ -36,13 +36,13 @@ class CpuFused final : public Engine {
   double rowsPerTraining() const override { return rowsPerSearch() / (online_ ? threadCount() + 1 : 1.5); }
 
   void search(std::span<const Query> queries, std::span<int> winners) override {
-    searcher_.search("Search", queries, [&](const Searcher::Tile& tile, int first) {
+    searcher_.forEachTile("Search", queries, [&](const Searcher::Tile& tile, int first) {
       for (const Match& match : tile.matches) winners[first++] = match.other;
     });
   }
 
   void match(std::span<const Query> queries, std::span<Match> matches) override {
-    searcher_.search("Search and measure", queries, [&](const Searcher::Tile& tile, int first) {
+    searcher_.forEachTile("Search and measure", queries, [&](const Searcher::Tile& tile, int first) {
       for (int index = 0; index < tile.embedded.count; ++index) {
         const auto to = [&](int prototype) {
           return prototype < 0 ? std::numeric_limits<double>::infinity()

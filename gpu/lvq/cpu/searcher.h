@@ -34,7 +34,7 @@ class Searcher {
   /// Searches for the queries as one timed stage, and calls `use(tile, first)` for the tile from each `first`
   /// on. The calls may come from several threads.
   template <class Use>
-  void search(const Name& name, std::span<const Query> queries, const Use& use) {
+  void forEachTile(const Name& name, std::span<const Query> queries, const Use& use) {
     const auto count = static_cast<int>(queries.size());
     roundPrototypesFor(count);
     std::atomic<std::int64_t> multiplied = 0;
