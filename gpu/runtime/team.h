@@ -38,9 +38,11 @@ struct Solo {
 
 struct NoScratch {};
 
-/// Shares the indices in [0, count) out among the lanes.
+/// Shares the indices in [0, count) out among the lanes. Unrolled, such loops would push a long kernel out of
+/// the instruction cache.
 template <class Team, class Body>
 KS_PORTABLE void forLanes(const Team& team, int count, const Body& body) {
+  KS_NO_UNROLL
   for (int index = team.lane(); index < count; index += team.lanes()) body(index);
 }
 

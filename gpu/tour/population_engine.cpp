@@ -1,6 +1,7 @@
 #include "gpu/tour/population_engine.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "gpu/runtime/residency.h"
@@ -42,13 +43,13 @@ Pace::Pace(const Device& device) {
     leastSeconds = 1e-4;
     return;
   }
-  // A warp mostly waits for memory, so a multiprocessor's speed grows with the warps that it holds, until
-  // they keep its schedulers busy.
+  // A warp mostly waits, so a multiprocessor's speed grows with the warps that it holds. The figures are an
+  // H100's, held to 10, 16 and 28 of them.
   const int annealers = residentWarps<AnnealCells<PlaneMetric>>(device);
   const int breeders = residentWarps<BreedChildren<PlaneMetric>>(device);
   teams = device.processors * breeders;
   proposals = device.processors * std::min(annealers * 2.6e7, 5e8);
-  children = device.processors * std::min(breeders * 1.4e4, 2.3e5);
+  children = device.processors * 7.4e4 * std::sqrt(breeders);
   searchMoves = 0;
   leastSeconds = 5e-4;
 }

@@ -221,6 +221,7 @@ struct BreedChildren {
         froms[0] = arc.from;
         tos[0] = arc.to;
       }
+      KS_NO_UNROLL
       for (int steps = 1; 2 * steps + way <= edges; ++steps) {
         arc = cycles.after(arc);
         const int edge = back ? edges - steps : steps;
@@ -249,7 +250,7 @@ struct BreedChildren {
           cutBetween(chain.position[unsorted[edge]], chain.position[splice.cuts[edge]], land.size);
     });
     team.sync();
-    const auto nextOnCycle = [edges](int end) { return wrap(end % 2 == 1 ? end + 1 : end - 1, 2 * edges); };
+    const auto nextOnCycle = [edges](int end) { return wrap(((end - 1) ^ 1) + 1, 2 * edges); };
     sortCuts(team, unsorted, edges, nextOnCycle, child.loopOf.data(), splice);
 
     const LoopJoiner<Metric> joiner{land, chain.order, chain.position, breeding.sample, scramble(key, start),

@@ -9,8 +9,9 @@ inline constexpr int kMostCuts = 384;
 /// The last of `count` sorted cuts that lies before `position`, going round the tour.
 KS_PORTABLE int lastCutBefore(const int* cuts, int count, int position) {
   int low = 0;
+  KS_NO_UNROLL
   for (int left = count; left > 1;) {
-    const int half = left / 2;
+    const int half = left >> 1;
     low += cuts[low + half] < position ? half : 0;
     left -= half;
   }
@@ -34,8 +35,12 @@ struct Splice {
     return position < size ? position : 0;
   }
   KS_PORTABLE int segmentAt(int position) const { return lastCutBefore(cuts.data(), count, position); }
-  KS_PORTABLE int segmentOf(int end) const { return wrap(end / 2 - 1 + end % 2, count); }
-  KS_PORTABLE int otherEnd(int end) const { return wrap(end % 2 == 1 ? end + 1 : end - 1, 2 * count); }
+  KS_PORTABLE int segmentOf(int end) const { return end == 0 ? count - 1 : (end - 1) >> 1; }
+  KS_PORTABLE int lastEndOf(int segment) const { return segment + 1 < count ? 2 * segment + 2 : 0; }
+
+  KS_PORTABLE int otherEnd(int end) const {
+    return (end & 1) != 0 ? lastEndOf(end >> 1) : 2 * segmentOf(end) + 1;
+  }
 
   KS_PORTABLE int lengthOf(int segment, int size) const {
     return (segment + 1 < count ? cuts[segment + 1] : cuts[0] + size) - cuts[segment];
@@ -71,7 +76,7 @@ KS_PORTABLE void sortCuts(const Team& team, const int* unsorted, int count, cons
   });
   if (team.lane() == 0) splice.count = count;
   team.sync();
-  const auto rename = [renamed](int end) { return static_cast<Splice::End>(renamed[end / 2] ^ end % 2); };
+  const auto rename = [renamed](int end) { return static_cast<Splice::End>(renamed[end >> 1] ^ (end & 1)); };
   forLanes(team, 2 * count, [&](int end) { splice.joined[rename(end)] = rename(partner(end)); });
   team.sync();
 }

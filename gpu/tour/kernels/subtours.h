@@ -78,6 +78,7 @@ struct LoopJoiner {
     forLanes(team, splice.count, [&](int segment) { child.loopOf[segment] = Child::kNoLoop; });
     team.sync();
     int loops = 0;
+    KS_NO_UNROLL
     for (int first = 0; first < splice.count && team.lane() == 0; ++first) {
       if (child.loopOf[first] != Child::kNoLoop) continue;
       int sites = 0;
@@ -95,7 +96,7 @@ struct LoopJoiner {
 
   /// The loose end on that side of a position in `segment`, or -1 if the tour is not cut there.
   KS_PORTABLE int endAt(int at, bool backwards, int segment) const {
-    const int end = backwards ? 2 * segment + 1 : child.splice.otherEnd(2 * segment + 1);
+    const int end = backwards ? 2 * segment + 1 : child.splice.lastEndOf(segment);
     return child.splice.positionOf(end, land.size) == at ? end : -1;
   }
 
@@ -151,6 +152,7 @@ struct LoopJoiner {
       const int ownersAt = team.shuffle(at, owner);
       const int ownersSegment = team.shuffle(segment, owner);
       if (!real) return;
+      KS_NO_UNROLL
       for (int skipped = 0; skipped < index; ++skipped) left &= left - 1;
       tryPair(ownersSite, ownersAt, ownersSegment,
               land.neighbours[ownersSite * kNeighbours + firstLane(left)], best);
@@ -178,13 +180,15 @@ struct LoopJoiner {
   template <class Team>
   KS_PORTABLE void carryOut(const Team& team, int loop, const Exchange& exchange) const {
     Splice& splice = child.splice;
-    cutOpen(team, exchange.inside);
-    cutOpen(team, exchange.outside);
-    const auto looseEnd = [&](int edge) {
-      return endAt(edge / 2, edge % 2 == 1, splice.segmentAt(edge / 2));
-    };
-    const int inside = looseEnd(exchange.inside);
-    const int outside = looseEnd(exchange.outside);
+    // The second cut may renumber the first one's ends.
+    int inside = 0;
+    int outside = 0;
+    KS_NO_UNROLL
+    for (int turn = 0; turn < 2; ++turn) {
+      const int before = splice.count;
+      outside = cutOpen(team, turn == 0 ? exchange.inside : exchange.outside);
+      inside = turn == 0 ? outside : inside + (splice.count > before && inside >> 1 >= outside >> 1 ? 2 : 0);
+    }
     const Splice::End into = child.loopOf[splice.segmentOf(outside)];
     team.sync();
 
@@ -200,18 +204,20 @@ struct LoopJoiner {
     team.sync();
   }
 
-  /// Makes sure that there is a cut at the edge which a position faces. A new cut is joined to itself.
+  /// Makes sure that there is a cut at the edge which a position faces, and returns the loose end at that
+  /// position. A new cut is joined to itself.
   template <class Team>
-  KS_PORTABLE void cutOpen(const Team& team, int edge) const {
+  KS_PORTABLE int cutOpen(const Team& team, int edge) const {
     Splice& splice = child.splice;
     const int segment = splice.segmentAt(edge / 2);
-    if (endAt(edge / 2, edge % 2 == 1, segment) >= 0) return;
+    if (const int end = endAt(edge / 2, edge % 2 == 1, segment); end >= 0) return end;
     const int cut = wrap(edge / 2 - edge % 2, land.size);
     const int count = splice.count;
     const int slot = cut < splice.cuts[0] ? 0 : segment + 1;
     const Splice::End loop = child.loopOf[segment];
 
     // The later cuts move up by one, starting from the top.
+    KS_NO_UNROLL
     for (int top = count - 1; top >= 0; top -= team.lanes()) {
       const int from = std::max(top - team.lane(), 0);
       const int to = from + (from >= slot ? 1 : 0);
@@ -239,6 +245,7 @@ struct LoopJoiner {
       child.loopOf[slot] = loop;
     }
     team.sync();
+    return 2 * slot + edge % 2;
   }
 };
 
