@@ -34,8 +34,8 @@ add_library(ks_ui STATIC
   teach/presenter.cpp teach/replay_bar.cpp teach/spotlight.cpp teach/start_page.cpp teach/start_tile.cpp
   teach/thumbnails.cpp warps/thumbnail.cpp warps/time_wording.cpp
   tour/city_map.cpp tour/dense_path.cpp tour/graticule.cpp tour/map_labels.cpp tour/map_painter.cpp
-  tour/map_panel.cpp tour/map_view.cpp tour/phase_list.cpp tour/projection.cpp tour/raster.cpp
-  tour/rival_line.cpp tour/run_curves.cpp tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp
+  tour/map_panel.cpp tour/map_view.cpp tour/phase_list.cpp tour/polyline.cpp tour/projection.cpp
+  tour/raster.cpp tour/rival_line.cpp tour/run_curves.cpp tour/run_history.cpp tour/scene.cpp tour/spread_plot.cpp
   tour/stop_list.cpp tour/tour_canvas.cpp tour/tour_page.cpp tour/tracing.cpp
   warps/access_wording.cpp warps/array_map_view.cpp warps/bank_diagram.cpp warps/code_editor.cpp
   warps/count_wording.cpp warps/counts_view.cpp warps/detail_panel.cpp warps/flow_diagram.cpp

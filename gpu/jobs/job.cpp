@@ -23,17 +23,18 @@ bool Job::step() {
 // Pictures come at the screen's pace, or more rarely if making them would take too much of the run. A run on
 // the CPU can spare less, since it also pays for the painting.
 void Job::postLatestIfDue() {
-  constexpr double kFrameSeconds = 1.0 / 32;
   const double now = age_.seconds();
   if (now < pictureDue_) return;
   const double startMs = context_ ? context_->nowMs() : 0;
   if (!postLatest()) return;
   if (context_) postStep("make picture", startMs, {});
-  const double spare = context_ && context_->device().backend == Backend::Cuda ? 0.08 : 0.04;
+  const bool onCard = context_ && context_->device().backend == Backend::Cuda;
+  const double spare = onCard ? 0.08 : 0.04;
+  const double frameSeconds = onCard ? 1.0 / 40 : 1.0 / 32;
   // One picture that was interrupted, or that a long step has made late, does not put off the next.
   const double cost = age_.seconds() - now;
   const double usualCost = std::min(cost, std::exchange(pictureCost_, cost).value_or(cost));
-  pictureDue_ = std::max(pictureDue_, now - kFrameSeconds / 2) + std::max(kFrameSeconds, usualCost / spare);
+  pictureDue_ = std::max(pictureDue_, now - frameSeconds / 2) + std::max(frameSeconds, usualCost / spare);
 }
 
 void Job::flush() {

@@ -30,6 +30,7 @@ struct Measure {
   double length = 0;
   double frames = 0;    ///< a second
   double pictures = 0;  ///< a second, from the solver
+  double tours = 0;     ///< a second: those pictures in which the best tour is a new one
   double guiShare = 0;  ///< of one core
 };
 
@@ -76,9 +77,12 @@ Measure measure(TourRequest request, Mode mode, ui::View view) {
   Measure start;
   Measure sums;
   QObject::connect(&session.runner, &Runner::updated, &hand, [&](const Update& update) {
+    if (const auto tour = update.result.as<tour::Snapshot>()) {
+      ++sums.pictures;
+      sums.tours += std::exchange(sums.length, tour->length) != tour->length ? 1 : 0;
+    }
     if (update.curve.empty()) return;
     sums.frames = canvas != nullptr ? static_cast<double>(canvas->framesDrawn()) : 0;
-    sums.pictures += update.result ? 1 : 0;
     sums.guiShare = threadSeconds();
     if (first) return;
     first = update.curve.as<tour::CurvePoint>().back();
@@ -89,8 +93,8 @@ Measure measure(TourRequest request, Mode mode, ui::View view) {
   const tour::CurvePoint last = log.lastPoint<tour::CurvePoint>().value();
   const double seconds = last.seconds - first.value().seconds;
   return {(last.proposals - first->proposals) / seconds, log.snapshot<tour::Snapshot>()->length,
-          (sums.frames - start.frames) / seconds, (sums.pictures - start.pictures) / seconds,
-          (sums.guiShare - start.guiShare) / seconds};
+          (sums.frames - start.frames) / seconds,        (sums.pictures - start.pictures) / seconds,
+          (sums.tours - start.tours) / seconds,          (sums.guiShare - start.guiShare) / seconds};
 }
 
 void report(const QStringList& words) {
@@ -112,15 +116,16 @@ void report(const QStringList& words) {
   fmt::print("{}, {} cities, method {}, view {}; medians of {} runs\n\n", request.problem->name,
              request.problem->size(), settings.method, view->name, repeats);
   fmt::print(
-      "| | Frames a second | Snapshots a second | Window's share of a core | Moves a second | Speed lost | "
+      "| | Frames a second | Snapshots a second | New tours a second | Window's share of a core | Moves a "
+      "second | Speed lost | "
       "Length |\n"
-      "|---|---|---|---|---|---|---|\n");
+      "|---|---|---|---|---|---|---|---|\n");
   for (std::size_t mode = 0; mode < runs.size(); ++mode) {
     const auto of = [&](double Measure::*figure) { return median(runs[mode], figure); };
-    fmt::print("| {} | {:.1f} | {:.1f} | {:.1f}% | {:.3g} | {:.1f}% | {:.0f} |\n", kModeNames[mode],
-               of(&Measure::frames), of(&Measure::pictures), 100 * of(&Measure::guiShare),
-               of(&Measure::moves), 100 * (1 - of(&Measure::moves) / median(runs[0], &Measure::moves)),
-               of(&Measure::length));
+    fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} | {:.1f}% | {:.3g} | {:.1f}% | {:.0f} |\n", kModeNames[mode],
+               of(&Measure::frames), of(&Measure::pictures), of(&Measure::tours),
+               100 * of(&Measure::guiShare), of(&Measure::moves),
+               100 * (1 - of(&Measure::moves) / median(runs[0], &Measure::moves)), of(&Measure::length));
   }
 }
 

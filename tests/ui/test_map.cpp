@@ -9,6 +9,7 @@
 #include "tests/support/fixtures.h"
 #include "ui/tour/dense_path.h"
 #include "ui/tour/graticule.h"
+#include "ui/tour/map_view.h"
 #include "ui/tour/run_history.h"
 
 using namespace ks;
@@ -43,6 +44,19 @@ double lengthOf(const std::vector<QLineF>& lines) {
 
 TimedSnapshot snapshotAt(double seconds, std::vector<int> order, double length) {
   return {seconds, std::make_shared<const tour::Snapshot>(tour::Snapshot{std::move(order), length})};
+}
+
+/// A tour of short legs, to and fro across the map.
+std::vector<int> inStrips(const CityMap& map) {
+  const double strip = 2 * map.bounds().height() / std::sqrt(map.points().size());
+  std::vector<int> order(map.points().size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](int city) {
+    const QPointF at = map.points()[city] - map.bounds().topLeft();
+    const auto row = static_cast<int>(at.y() / strip);
+    return std::pair(row, row % 2 == 0 ? at.x() : -at.x());
+  });
+  return order;
 }
 
 }  // namespace
@@ -87,16 +101,71 @@ class TestMap : public QObject {
   }
 
   void aDensePathShowsEveryLegWhereItLies() {
-    std::vector<Spot> spots;
-    for (int step = -40; step <= 80; ++step) spots.push_back({0.75F * static_cast<float>(step), 10.5F});
-    spots.insert(spots.end(), {{60, -1e9F}, {20.5F, -5}, {20.5F, 1e9F}});
+    std::vector<QPointF> spots;
+    for (int step = -750; step <= 80; ++step) spots.emplace_back(0.75 * step, 10.5);
+    spots.insert(spots.end(), {{60, -1e9}, {20.5, -5}, {20.5, 1e9}});
     std::vector<int> order(spots.size());
     std::iota(order.begin(), order.end(), 0);
     QImage image(40, 30, QImage::Format_RGB32);
-    DensePath().draw(image, 0xFF000000, spots, order, {0xFFFFFFFF, 1, 1, true});
+    Polyline path;
+    path.assign(spots, order);
+    DensePath().draw(image, 0xFF000000, path, {image.size(), {20, 15}}, {0xFFFFFFFF, 1, 1, true});
     for (int y = 0; y < image.height(); ++y) {
       for (int x = 0; x < image.width(); ++x) QCOMPARE(qGreen(image.pixel(x, y)) > 80, y == 10 || x == 20);
     }
+  }
+
+  void skippingStretchesOutOfViewChangesNoPixel() {
+    const auto problem = std::make_shared<const tour::Problem>(tour::makeSample("uniform", 3000));
+    const auto map = std::make_shared<const CityMap>(problem);
+    const std::vector<int> order = inStrips(*map);
+    MapPainter painter;
+    painter.setMap(map);
+    Polyline line;
+    for (const double zoom : {1.0, 5.0, 40.0, 1e5}) {
+      const Viewport view{{300, 200}, map->points()[order[1024]], zoom * 300 / map->bounds().width()};
+      painter.prepare(view, 2, false);
+      const Pen pen = painter.pen(Qt::black, false);
+      QImage skipping;
+      QImage plain;
+      painter.beginWithPath(skipping, order, line, true, pen);
+      painter.begin(plain);
+      QVERIFY(skipping != plain);
+      painter.drawPath(plain, order, true, pen);
+      QCOMPARE(skipping, plain);
+      const auto misses = [&view](const Polyline::Stretch& stretch) { return stretch.misses(view); };
+      QVERIFY(zoom == 1 || std::ranges::any_of(line.stretches, misses));
+    }
+  }
+
+  void aLargeMapShowsItsNewestTourAndIsSmoothOnceItRests() {
+    const auto problem = std::make_shared<const tour::Problem>(tour::makeSample("uniform", 110'000));
+    const auto open = [&problem](MapView& view, Orientation orientation, bool turned) {
+      view.resize(600, 600);
+      if (view.map() == nullptr) view.setProblem(problem, false);
+      view.setOrientation(orientation);
+      const CityMap strips(problem, nullptr, turned ? Orientation().turned() : Orientation());
+      view.setScene({View::Best, snapshotAt(0, inStrips(strips), 1).snapshot});
+      return view.grab().toImage();
+    };
+    const auto afresh = [&open](Orientation orientation, bool turned) {
+      MapView view;
+      return open(view, orientation, turned);
+    };
+    MapView view;
+    Throttle::setThrifty(true);
+    const QImage first = open(view, {}, false);
+    const QImage second = open(view, {}, true);
+    const QImage flipped = open(view, Orientation().flipped(), true);
+    const bool fresh = second == afresh({}, true) && flipped == afresh(Orientation().flipped(), true);
+    Throttle::setThrifty(false);
+    QVERIFY(fresh && first != second);
+
+    const QImage smooth = view.grab().toImage();
+    QVERIFY(smooth != flipped);
+    view.panBy({});
+    QCOMPARE(view.grab().toImage(), flipped);
+    QTRY_COMPARE(view.grab().toImage(), smooth);
   }
 
   void projectionsGoThereAndBackAndKeepAreas() {
@@ -213,5 +282,5 @@ class TestMap : public QObject {
   }
 };
 
-KS_GUILESS_SUITE(TestMap)
+KS_SUITE(TestMap)
 #include "test_map.moc"

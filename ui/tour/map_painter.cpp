@@ -21,6 +21,19 @@ constexpr float kLeastPitchForNumbers = 64;
 constexpr QRgb kPaper = 0xFFFAF7F0;
 constexpr QRgb kInk = 0xFF14181F;
 
+/// 1 for a point of the map that is in view, else 0. It has no branches, which cities in no order would
+/// mispredict.
+struct InView {
+  explicit InView(const Viewport& view) : low(view.toMap({0, 0})), high(view.toMap(2 * view.middle())) {}
+
+  int operator()(QPointF at) const {
+    return static_cast<int>(at.x() >= low.x()) & static_cast<int>(at.y() >= low.y()) &
+           static_cast<int>(at.x() < high.x()) & static_cast<int>(at.y() < high.y());
+  }
+
+  QPointF low, high;
+};
+
 void drawArrow(Raster& raster, Spot from, Spot to, Pen pen) {
   const float size = 2.5F * pen.width + 2;
   const float length = std::hypot(to.x - from.x, to.y - from.y);
@@ -79,7 +92,7 @@ bool MapPainter::prepare(const Viewport& view, double pixelRatio, bool withNames
   ratio_ = ratio;
   withNames_ = withNames;
   dark_ = theme().dark;
-  placeCities();
+  countCities();
   under_ = hasUnder() ? blank(ground()) : QImage();
   if (hasUnder()) drawUnder(under_);
   drawOver();
@@ -91,7 +104,7 @@ bool MapPainter::trace(QPainter& painter, const Viewport& view, bool withNames) 
   view_ = view;
   ratio_ = 1;
   withNames_ = withNames;
-  placeCities();
+  countCities();
   tracer_ = visible_ <= kMostTraced ? &painter : nullptr;
   return tracer_ != nullptr;
 }
@@ -121,18 +134,10 @@ bool MapPainter::hasDots() const {
   return !map_->problem().drawing && visible_ <= kMostDots && pitch_ >= kLeastPitchForDots;
 }
 
-void MapPainter::placeCities() {
-  const std::vector<QPointF>& points = map_->points();
-  const auto width = static_cast<float>(view_.size.width()) * ratio_;
-  const auto height = static_cast<float>(view_.size.height()) * ratio_;
-  spots_.resize(points.size());
-  std::transform(points.begin(), points.end(), spots_.begin(),
-                 [this](QPointF point) { return spotOf(point); });
-  int visible = 0;  // counted without branches, which cities in no order would mispredict
-  for (const Spot at : spots_)
-    visible += static_cast<int>(at.x >= 0) & static_cast<int>(at.y >= 0) & static_cast<int>(at.x < width) &
-               static_cast<int>(at.y < height);
-  visible_ = visible;
+void MapPainter::countCities() {
+  const InView inView(view_);
+  visible_ = 0;
+  for (const QPointF point : map_->points()) visible_ += inView(point);
   const QRectF bounds(view_.toScreen(map_->bounds().topLeft()), view_.toScreen(map_->bounds().bottomRight()));
   const QSizeF filled = bounds.intersected(QRectF({}, view_.size)).size().expandedTo(view_.size / 3);
   pitch_ = static_cast<float>(std::sqrt(filled.width() * filled.height() / std::max<double>(1, visible_)));
@@ -166,8 +171,8 @@ void MapPainter::drawLines(Raster& raster, std::span<const QLineF> lines, const 
 }
 
 void MapPainter::drawLeg(Raster& raster, int from, int to, const Pen& pen, bool arrow) const {
-  const Spot start = spots_[from];
-  const Spot end = spots_[to];
+  const Spot start = spotOf(from);
+  const Spot end = spotOf(to);
   const Projection* projection = map_->projection();
   if (projection == nullptr && raster.misses(start, end)) return;
   if (projection != nullptr &&
@@ -188,7 +193,8 @@ std::size_t MapPainter::strideFor(std::size_t count, const Ends& ends, const Pen
   double pixels = 0;
   for (std::size_t index = 0; index < count; index += gap) {
     const auto [from, to] = ends(index);
-    const QLineF line(spots_[from].x, spots_[from].y, spots_[to].x, spots_[to].y);
+    const QLineF line(view_.toScreen(map_->points()[from]) * ratio_,
+                      view_.toScreen(map_->points()[to]) * ratio_);
     if (const auto seen = clipLine(line, QRectF({}, view_.size * ratio_))) pixels += seen->length();
     if (curved) pixels += 30 * std::floor(line.length() / (Projection::kArcPiece * view_.scale * ratio_));
   }
@@ -211,14 +217,31 @@ void MapPainter::drawPath(QImage& frame, std::span<const int> order, bool closed
   if (closed) drawLeg(raster, order.back(), order.front(), pen, arrows);
 }
 
-void MapPainter::beginWithPath(QImage& frame, std::span<const int> order, bool closed, const Pen& pen) const {
-  if (!pen.rough || tracer_ != nullptr || !under_.isNull() || strideFor(order, pen) > 1) {
+void MapPainter::beginWithPath(QImage& frame, std::span<const int> order, Polyline& line, bool closed,
+                               const Pen& pen) const {
+  const bool dense = pen.rough && tracer_ == nullptr && under_.isNull();
+  // An arc may leave the box of its ends.
+  if (order.size() < 2 || (!dense && map_->projection() != nullptr) || strideFor(order, pen) > 1) {
     begin(frame);
     return drawPath(frame, order, closed, pen);
   }
-  fitToView(frame);
-  dense_.draw(frame, ground().rgb(), spots_, order, pen);
-  if (closed) Raster(frame).line(spots_[order.back()], spots_[order.front()], pen);
+  if (line.stretches.empty()) line.assign(map_->points(), order);
+  if (dense) {
+    fitToView(frame);
+    dense_.draw(frame, ground().rgb(), line, view_, pen);
+    if (closed) Raster(frame).line(spotOf(order.back()), spotOf(order.front()), pen);
+    return;
+  }
+
+  begin(frame);
+  Raster raster = rasterOf(frame);
+  const bool arrows = !map_->problem().isSymmetric();
+  for (std::size_t first = 0; first + 1 < order.size(); first += Polyline::kLegs) {
+    if (line.stretches[first / Polyline::kLegs].misses(view_)) continue;
+    for (std::size_t leg = first; leg < std::min(first + Polyline::kLegs, order.size() - 1); ++leg)
+      drawLeg(raster, order[leg], order[leg + 1], pen, arrows);
+  }
+  if (closed) drawLeg(raster, order.back(), order.front(), pen, arrows);
 }
 
 void MapPainter::drawEdges(QImage& frame, std::span<const tour::SharedEdge> edges, const Pen& pen) const {
@@ -269,30 +292,36 @@ void MapPainter::drawOver() {
 
 std::vector<int> MapPainter::drawMarks(float radius) {
   const tour::Problem& problem = map_->problem();
-  const bool dots = hasDots();
   Raster raster = rasterOf(over_);
   Pen fixed = pen(theme().violet, false, 2);
   fixed = {fixed.colour, std::max(fixed.width, 3 * ratio_)};
   for (const auto [from, to] : problem.fixedEdges) drawLeg(raster, from, to, fixed, false);
 
   std::vector<int> dotted;
-  for (int city = 0; dots && city < problem.size(); ++city) {
-    if (!raster.holds(spots_[city])) continue;
-    raster.disc(spots_[city], radius * ratio_, theme().text.rgb(), 0.85F);
-    dotted.push_back(city);
+  if (hasDots()) {
+    const InView inView(view_);
+    const std::span points(map_->points());
+    dotted.resize(visible_ + 1);
+    int found = 0;
+    for (int city = 0; city < std::ssize(points); ++city) {
+      dotted[found] = city;
+      found += inView(points[city]);
+    }
+    dotted.pop_back();
   }
+  for (const int city : dotted) raster.disc(spotOf(city), radius * ratio_, theme().text.rgb(), 0.85F);
   for (const auto& [city, colour] :
        {std::pair(problem.route.start, theme().green), {problem.route.end, theme().warm}}) {
     if (!city) continue;
-    raster.disc(spots_[*city], 6.5F * ratio_, colour.rgb(), 1);
-    raster.disc(spots_[*city], 2.5F * ratio_, ground().rgb(), 1);
+    raster.disc(spotOf(*city), 6.5F * ratio_, colour.rgb(), 1);
+    raster.disc(spotOf(*city), 2.5F * ratio_, ground().rgb(), 1);
   }
   return dotted;
 }
 
 void MapPainter::drawLabels(QPainter& painter, std::span<const int> dotted, float radius) {
   const tour::Problem& problem = map_->problem();
-  const auto pixelOf = [this](int city) { return QPointF(spots_[city].x, spots_[city].y) / ratio_; };
+  const auto pixelOf = [this](int city) { return view_.toScreen(map_->points()[city]); };
   MapLabels labels(painter, view_.size, ground());
   // A figure is drawn once, so there is time to try every name.
   const float leastForNames = figureMode ? kLeastPitchForNames / 3 : kLeastPitchForNames;
@@ -320,7 +349,8 @@ void MapPainter::drawSpecks(QImage& frame) const {
   if (hasDots()) return;
   Raster raster = rasterOf(frame);
   const QRgb colour = map_->problem().drawing ? kInk : theme().text.rgb();
-  for (const Spot at : spots_) raster.speck(at, colour, std::clamp(0.3F * pitch_ * pitch_, 0.05F, 0.85F));
+  for (const QPointF point : map_->points())
+    raster.speck(spotOf(point), colour, std::clamp(0.3F * pitch_ * pitch_, 0.05F, 0.85F));
 }
 
 }  // namespace ks::ui

@@ -33,8 +33,10 @@ class MapPainter {
 
   void drawPath(QImage& frame, std::span<const int> order, bool closed, const Pen& pen) const;
 
-  /// `begin` and `drawPath` in one, which is faster for a large tour.
-  void beginWithPath(QImage& frame, std::span<const int> order, bool closed, const Pen& pen) const;
+  /// `begin` and `drawPath` in one, which is faster for a large tour. `line` is filled if it is empty: keep
+  /// it for as long as the order and the map stay the same.
+  void beginWithPath(QImage& frame, std::span<const int> order, Polyline& line, bool closed,
+                     const Pen& pen) const;
 
   /// Each edge is as strong as its share.
   void drawEdges(QImage& frame, std::span<const tour::SharedEdge> edges, const Pen& pen) const;
@@ -56,7 +58,7 @@ class MapPainter {
   bool hasDots() const;
   void fitToView(QImage& frame) const;
   std::size_t strideFor(std::span<const int> order, const Pen& pen) const;
-  void placeCities();
+  void countCities();
   void projectOutline();
   Raster rasterOf(QImage& frame) const;
   bool hasUnder() const;
@@ -69,6 +71,7 @@ class MapPainter {
     const QPointF at = view_.toScreen(point) * ratio_;
     return {static_cast<float>(at.x()), static_cast<float>(at.y())};
   }
+  Spot spotOf(int city) const { return spotOf(map_->points()[city]); }
   QImage blank(const QColor& fill) const;
 
   /// Lines of a very great total length, as in a random tour, are sampled.
@@ -87,7 +90,6 @@ class MapPainter {
   bool withNames_ = false;
   bool dark_ = false;
 
-  std::vector<Spot> spots_;
   std::size_t visible_ = 0;
   float pitch_ = 1;  ///< the typical distance between the cities in view, in logical pixels
   QImage under_;

@@ -23,11 +23,18 @@ MapView::MapView() : pace_({}, {}, [this] { redraw(); }) {
   setAttribute(Qt::WA_OpaquePaintEvent);  // or every frame would repaint the card and the window behind it
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(200, 150);
+  settling_.setSingleShot(true);
+  settling_.setInterval(150);
+  settling_.callOnTimeout([this] { update(); });
 }
 
 void MapView::redraw() {
   stale_ = true;
   update();
+}
+
+void MapView::forgetLines() {
+  for (Polyline& line : lines_) line.stretches.clear();
 }
 
 void MapView::setProblem(std::shared_ptr<const tour::Problem> problem, bool edited) {
@@ -36,6 +43,7 @@ void MapView::setProblem(std::shared_ptr<const tour::Problem> problem, bool edit
   painter_.setMap(map_);
   painter_.setReference({});
   scene_ = {};
+  lines_ = {};
   sketch_.clear();
   frameMs_ = 0;
   edited ? redraw() : fit();
@@ -50,6 +58,7 @@ void MapView::setOrientation(Orientation orientation) {
   fitted_ = QRectF(moved(fitted_.topLeft()), moved(fitted_.bottomRight())).normalized();
   map_ = std::make_shared<const CityMap>(map_->oriented(orientation));
   painter_.setMap(map_);
+  forgetLines();
   redraw();
 }
 
@@ -59,6 +68,7 @@ void MapView::setScene(Scene scene) {
   const bool same = running && scene.view == View::Best && scene.snapshot->order == scene_.snapshot->order;
   scene_ = std::move(scene);
   if (same) return;
+  forgetLines();
   running&& Throttle::thrifty() ? pace_.request() : redraw();
 }
 
@@ -142,7 +152,14 @@ void MapView::fit() {
 }
 
 void MapView::panBy(QPointF pixels) {
-  if (map_) moveTo(centre_ - pixels / viewport().scale);
+  constexpr std::size_t kMostMovedSmoothly = 100'000;
+  if (!map_) return;
+  if (map_->points().size() > kMostMovedSmoothly) settling_.start();
+  moveTo(centre_ - pixels / viewport().scale);
+}
+
+bool MapView::inAHurry() const {
+  return Throttle::thrifty() || settling_.isActive();
 }
 
 void MapView::moveTo(QPointF centre) {
@@ -172,7 +189,8 @@ void MapView::setFraming(Framing framing) {
   moveTo(centre_ + QPointF(offset.x() * fitted_.width(), offset.y() * fitted_.height()));
 }
 
-void MapView::drawTile(const MapPainter& artist, QImage& frame, int tile, bool hurried) const {
+void MapView::drawTile(const MapPainter& artist, QImage& frame, Polyline& line, int tile,
+                       bool hurried) const {
   const bool closed = !map_->problem().route.open;
   const float strength = sketchAlone_ ? 0.18F : 1;
   const Pen plain = artist.pen(artist.tourColour(), hurried, 1, strength);
@@ -181,18 +199,18 @@ void MapView::drawTile(const MapPainter& artist, QImage& frame, int tile, bool h
     artist.drawSpecks(frame);
   } else if (scene_.view == View::Hot || scene_.view == View::Chains) {
     const bool hot = scene_.view == View::Hot && !map_->problem().drawing;
-    artist.beginWithPath(frame, scene_.snapshot->chains[tile], closed,
+    artist.beginWithPath(frame, scene_.snapshot->chains[tile], line, closed,
                          hot ? artist.pen(theme().warm, hurried, 1, strength) : plain);
   } else if (scene_.view == View::Consensus) {
     artist.begin(frame);
     artist.drawEdges(frame, scene_.snapshot->consensus, plain);
   } else if (scene_.view == View::Changes) {
-    artist.beginWithPath(frame, scene_.snapshot->order, closed,
+    artist.beginWithPath(frame, scene_.snapshot->order, line, closed,
                          artist.pen(artist.tourColour(), hurried, 1, 0.5F * strength));
     artist.drawEdges(frame, scene_.removed, artist.pen(theme().faint, hurried, 0.6F, strength));
     artist.drawEdges(frame, scene_.added, artist.pen(theme().warm, hurried, 1.5F, strength));
   } else {
-    artist.beginWithPath(frame, scene_.snapshot->order, closed, plain);
+    artist.beginWithPath(frame, scene_.snapshot->order, line, closed, plain);
   }
   artist.drawPath(frame, sketch_, closed && sketch_.size() == map_->points().size(),
                   artist.pen(theme().rose, hurried, sketchAlone_ ? 1.2F : 0.7F));
@@ -224,7 +242,8 @@ void MapView::paintFigure(QPainter& painter) const {
     painter.setClipRect(tileRect(tile));
     painter.translate(tileRect(tile).topLeft());
     painter.setRenderHint(QPainter::Antialiasing);
-    drawTile(artist, frame, tile, false);
+    Polyline line;
+    drawTile(artist, frame, line, tile, false);
     if (traced) artist.drawOver();
     for (const QImage& layer : {frame, artist.over()})
       if (!traced && !layer.isNull()) painter.drawImage(0, 0, layer);
@@ -239,18 +258,20 @@ void MapView::paintEvent(QPaintEvent* /*event*/) {
   if (!map_) return;
   if (figureMode) return paintFigure(painter);
   const bool moved = painter_.prepare(viewport(), devicePixelRatio(), tiles() == 1);
-  if (std::exchange(stale_, false) || moved || std::ssize(frames_) != tiles() ||
-      hurried_ != Throttle::thrifty()) {
+  if (std::exchange(stale_, false) || moved || std::ssize(frames_) != tiles() || hurried_ != inAHurry()) {
     QElapsedTimer cost;
     cost.start();
-    hurried_ = Throttle::thrifty();
+    hurried_ = inAHurry();
     frames_.resize(tiles());
-    for (int tile = 0; tile < tiles(); ++tile) drawTile(painter_, frames_[tile], tile, hurried_);
+    for (int tile = 0; tile < tiles(); ++tile)
+      drawTile(painter_, frames_[tile], lines_[tile], tile, hurried_);
     ++framesDrawn_;
-    // A run on the CPU gets new frames for a tenth of a core. A frame that was merely interrupted counts
-    // little.
+    // A run on the CPU gets new frames for a tenth of a core, or up to a quarter where they would be too few
+    // to follow. A frame that was merely interrupted counts little.
+    constexpr double kLongestWaitMs = 140;
     frameMs_ = std::min(1e-6 * static_cast<double>(cost.nsecsElapsed()), 1.2 * frameMs_ + 0.2);
-    pace_.setThriftyInterval(std::chrono::milliseconds(static_cast<int>(10 * frameMs_)));
+    const double waitMs = std::clamp(kLongestWaitMs, 4 * frameMs_, 10 * frameMs_);
+    pace_.setThriftyInterval(std::chrono::milliseconds(static_cast<int>(waitMs)));
   }
   for (int tile = 0; tile < tiles(); ++tile) {
     painter.drawImage(tileRect(tile).topLeft(), frames_[tile]);

@@ -69,8 +69,10 @@ class MapView : public QWidget {
  private:
   QSize grid() const;
   void redraw();
+  void forgetLines();
+  bool inAHurry() const;
   void moveTo(QPointF centre);
-  void drawTile(const MapPainter& artist, QImage& frame, int tile, bool hurried) const;
+  void drawTile(const MapPainter& artist, QImage& frame, Polyline& line, int tile, bool hurried) const;
   void paintFigure(QPainter& painter) const;
   void paintTileCaption(QPainter& painter, int tile) const;
 
@@ -85,11 +87,13 @@ class MapView : public QWidget {
   QPointF centre_;
 
   std::vector<QImage> frames_;
+  std::array<Polyline, kChainsShown> lines_;  ///< by tile; empty until the scene has been drawn
   bool stale_ = true;
   bool hurried_ = false;
   std::int64_t framesDrawn_ = 0;
   double frameMs_ = 0;  ///< what a new scene costs to draw
   Throttle pace_;
+  QTimer settling_;  ///< runs while a large map is being moved
 };
 
 }  // namespace ks::ui
