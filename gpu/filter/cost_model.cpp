@@ -24,7 +24,7 @@ double wideShare(const Device& device, const Bank& bank) {
   const Band& longest = *std::ranges::max_element(bank.bands, {}, &Band::half);
   const fused::PartitionedBank plan(context, {.bands = {longest}});
   const int sides = longest.symmetric() ? 2 : 1;
-  return sides * static_cast<double>(plan.wides.size()) / (2 * fused::reachOf(longest) + 1);
+  return sides * static_cast<double>(plan.wides.size()) / (2 * plan.tiers.front().reach + 1);
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ bool fftBeatsFused(const Device& device, const Bank& bank, std::int64_t samples)
   double fusedTime = work / (2 * fused::kLongHop) * costs.transform;
   double fftTime = costs.fftStart + work * costs.fftSample;
   for (const Band& band : bank.bands) {
-    const double pieces = 2 * fused::reachOf(band) + 1;
+    const double pieces = 2 * fused::Tier().reachOf(band) + 1;
     fusedTime += work / (2 * fused::kLongHop) * (costs.transform + share * pieces * costs.widePiece) +
                  pieces * fused::kPoints * kSetUpPoint;
     fftTime += work * costs.fftSample +

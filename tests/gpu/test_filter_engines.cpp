@@ -1,6 +1,7 @@
 // Every filter method, on every device, passes the same checks against the double-precision reference.
 
 #include "gpu/filter/analysis.h"
+#include "gpu/filter/design.h"
 #include "gpu/filter/impulse_probe.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
@@ -165,7 +166,7 @@ class TestFilterEngines : public QObject {
     }
   }
 
-  /// Every kind of piece, in three tiers, with a pair of channels and a lone one. It also suits
+  /// Every kind of piece, in several tiers, with a pair of channels and a lone one. It also suits
   /// compute-sanitizer.
   void anyTapsMatchInEveryChannelAndBin() {
     const Signal signal = noise(48000, 3, isSlow() ? 3000 : 41'003);
@@ -206,6 +207,34 @@ class TestFilterEngines : public QObject {
     const Snapshot levels = FilterCase(signal, overview, {}).finish();
     for (int band = 0; band < bank.size(); ++band)
       KS_VERIFY_NEAR(levels.bands[band].levelDb, ours.snapshot.bands[band].levelDb, 1e-5);
+  }
+
+  /// For `fused`: pieces of every kind half a hop apart, more bands than one launch takes, and pieces a whole
+  /// hop apart. It also suits compute-sanitizer.
+  void everyShapeOfTierMatches() {
+    const Signal signal = noise(48000, 3, isSlow() ? 600 : 31'001);
+    Bank many = designAnalyser(bankNamed("octave").value(), 48000);
+    const Bank classic = designClassicBank(48000);
+    many.bands.insert(many.bands.end(), classic.bands.begin() + 1, classic.bands.begin() + 6);
+    many.bands.push_back(randomBand(2000));
+    Bank crowd{.sampleRate = 48000};
+    while (crowd.size() < 70) crowd.bands.push_back(randomBand(crowd.size()));
+    for (const Bank& bank : {many, crowd, Bank{.sampleRate = 48000, .bands = {classic.bands[2]}}}) {
+      const Bands ours = runBands(signal, planOverview(signal, bank), 11'000);
+      Rig rig;
+      Reference reference(rig.context, bank);
+      for (int channel = 0; channel < 3; ++channel) {
+        for (std::int64_t first = 0; first + 16 <= signal.frames(); first += 1213) {
+          reference.run(signal.channels[channel], {first, 16});
+          for (int band = 0; band < bank.size(); ++band) {
+            for (int frame = 0; frame < 16; ++frame) {
+              KS_VERIFY_NEAR(double{ours.samples[band][3 * (first + frame) + channel]},
+                             reference.output(band)[frame], tolerance());
+            }
+          }
+        }
+      }
+    }
   }
 
   void neitherChunksNorStreamingNorARangeChangeTheResult() {

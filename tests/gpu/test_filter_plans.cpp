@@ -1,12 +1,16 @@
 // What is decided before any audio is filtered: how `fused` cuts a bank, which method `auto` takes, and the
 // weighting filters. The transform of the card's kernels is also run here, a thread at a time.
 
+#include <QScopeGuard>
+
 #include "gpu/filter/analysis.h"
+#include "gpu/filter/cpu/vector_fft.h"
 #include "gpu/filter/design.h"
 #include "gpu/filter/fused_plan.h"
 #include "gpu/filter/methods.h"
 #include "gpu/filter/overview.h"
 #include "gpu/filter/weighting.h"
+#include "gpu/runtime/instruction_set.h"
 #include "tests/support/block_transform.h"
 #include "tests/support/fixtures.h"
 
@@ -56,24 +60,97 @@ class TestFilterPlans : public QObject {
     }
   }
 
+  /// The inverse of a spectrum is the conjugate of the transform of its conjugate.
+  void theCpuTransformsAgreeWithItInEveryInstructionSet() {
+    enum class Way { Forward, Inverse, WithGains, Narrow };
+    constexpr int kPoints = fused::kPoints;
+    const auto restore = qScopeGuard([] { usedInstructionSet = bestInstructionSet(); });
+    Signal input = noise(1, 3, kPoints);
+    Signal output = noise(1, 2, kPoints);
+    Signal scratch = noise(1, 2, VectorFft::kScratchFloats);
+    const auto parts = [](Signal& signal) {
+      return VectorFft::Parts{signal.channels[0].data(), signal.channels[1].data()};
+    };
+    const std::vector<float>& gains = input.channels[2];
+    Rig rig;
+    const VectorFft fft(rig.context);
+    for (const Way way : {Way::Forward, Way::Inverse, Way::WithGains, Way::Narrow}) {
+      const float sign = way == Way::Forward ? 1 : -1;
+      std::vector<std::complex<float>> points(kPoints);
+      for (int point = 0; point < kPoints; ++point) {
+        if (way == Way::Narrow && point >= fused::kNarrowBins && point < kPoints - fused::kNarrowBins)
+          continue;
+        points[point] = {input.channels[0][point], sign * input.channels[1][point]};
+        if (way == Way::WithGains) points[point] *= gains[point];
+      }
+      const auto expected = transformAsABlock(points);
+      for (int set = 0; set <= static_cast<int>(bestInstructionSet()); ++set) {
+        usedInstructionSet = static_cast<InstructionSet>(set);
+        for (auto& channel : output.channels) std::ranges::fill(channel, NAN);
+        for (auto& channel : scratch.channels) std::ranges::fill(channel, NAN);
+        if (way == Way::Forward) {
+          fft.forward(parts(input), parts(scratch), parts(output));
+        } else if (way == Way::Narrow) {
+          fft.inverseOfNarrow(parts(input), parts(scratch), parts(output));
+        } else {
+          fft.inverse(parts(input), parts(scratch), parts(output),
+                      way == Way::WithGains ? gains.data() : nullptr);
+        }
+        for (int point = 0; point < kPoints; ++point) {
+          const std::complex<float> ours(output.channels[0][point], sign * output.channels[1][point]);
+          KS_VERIFY_NEAR(double{std::abs(ours - expected[point])}, 0, 1e-4);
+        }
+      }
+    }
+  }
+
+  void aSummaryTakesEverySampleInEveryInstructionSet() {
+    const auto restore = qScopeGuard([] { usedInstructionSet = bestInstructionSet(); });
+    const Signal input = noise(1, 1, 100);
+    for (int set = 0; set <= static_cast<int>(bestInstructionSet()); ++set) {
+      usedInstructionSet = static_cast<InstructionSet>(set);
+      Bin exact;
+      for (std::size_t count = 0; const float sample : input.channels[0]) {
+        const Bin ours = summarise(std::span(input.channels[0]).first(count++));
+        QVERIFY(ours.low == exact.low && ours.high == exact.high);
+        KS_VERIFY_NEAR(ours.energy, exact.energy, 1e-12);
+        exact.include({sample, sample, double{sample} * sample});
+      }
+    }
+  }
+
+  void piecesAreHalfAHopApartOnlyWhereManyBandsGain() {
+    Rig rig;
+    const fused::PartitionedBank classic(rig.context, designClassicBank(48000));
+    QCOMPARE(classic.tiers.size(), 1U);
+    QCOMPARE(classic.tiers[0].hop, 4864);
+    QCOMPARE(classic.tiers[0].strides, 2);
+
+    const fused::PartitionedBank lone(rig.context, room(29000));
+    QCOMPARE(lone.tiers[0].hop, fused::kLongHop);
+    QCOMPARE(lone.tiers[0].strides, 1);
+  }
+
   void onlyTheEndsOfALowBandAreWide() {
     Rig rig;
     const fused::PartitionedBank plan(rig.context, designClassicBank(48000));
     const fused::PartitionedBand& lowest = plan.bands.front();
     QCOMPARE(lowest.wides, 1);
     QVERIFY(plan.wides[lowest.firstWide].kind == fused::WidePiece::Kind::Mirrored);
-    QCOMPARE(plan.wides[lowest.firstWide].delay, 7);
-    QCOMPARE(lowest.narrowReach, 6);
+    QCOMPARE(plan.wides[lowest.firstWide].delay, 12);
+    QCOMPARE(lowest.narrowReach, 11);
+    QVERIFY(lowest.narrowBins > 0 && lowest.narrowBins <= fused::kNarrowBins / 2);
 
     const fused::PartitionedBank broad(rig.context, room(29000));
     QCOMPARE(broad.bands.front().wides, 15);
     QCOMPARE(broad.bands.front().narrowReach, -1);
   }
 
-  /// Tones are the worst case for dropped bins, and the first one left out is the worst place.
+  /// Tones are the worst case for dropped bins, and the first one left out is the worst place. Pieces
+  /// keep a multiple of 32 bins, which are 187.5 Hz.
   void droppedBinsDoNotShowOnATone() {
     for (const char* name : {"classic", "octave", "third-octave"}) {
-      for (const double hertz : {30.0, 1497.0, 1503.0, 2000.0}) {
+      for (const double hertz : {30.0, 565.0, 753.0, 940.0, 1128.0, 1315.0, 1497.0, 1503.0, 2000.0}) {
         Signal tone{"", 48000, {std::vector<float>(100'000)}};
         for (int frame = 0; float& sample : tone.channels[0])
           sample = static_cast<float>(std::sin(kTurn * hertz * frame++ / 48000));

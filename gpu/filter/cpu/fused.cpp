@@ -51,7 +51,7 @@ class CpuFused final : public HostEngine {
         plan_(std::move(plan)),
         binFrames_(reducesEarly(sizing.binFrames) ? sizing.binFrames : 0),
         slab_(std::max(16, threadCount())),
-        ring_(2 * (slab_ + plan_.tiers.front().reach)),
+        ring_(2 * (slab_ * plan_.tiers.front().strides + plan_.tiers.front().reach)),
         spectra_(context, "input spectra", 2 * kApart * ring_),
         scratch_(context, "FFT scratch", 4 * kApart * threadCount()),
         partials_(context, "bins of each block", static_cast<std::size_t>(slab_) * bank.size()),
@@ -104,9 +104,8 @@ class CpuFused final : public HostEngine {
   Parts spectrum(std::int64_t index) const { return blockOf(spectra_, index % ring_); }
 
   void transform(const Tier& tier, const Span& span, std::int64_t index, int thread) const {
-    const std::int64_t first =
-        (span.firstBlock - tier.reach + index * span.spectrumStep) * tier.hop - fed().first;
-    const int lead = (kPoints - tier.hop) / 2;
+    const std::int64_t first = span.inputStart(tier, index) - fed().first;
+    const int lead = tier.margin();
     const auto gather = [lead](std::span<const float> channel, std::int64_t start, float* points) {
       copyWindow(channel, start, std::span(points, kPoints - lead));
       copyWindow(channel, start - lead, std::span(points + kPoints - lead, lead));
@@ -119,7 +118,7 @@ class CpuFused final : public HostEngine {
   //! @card "product, inverse FFT, levels" cpu
   //! Each task takes one block of one band through product, inverse transform, trimming and levels, while its
   //! 8,192 points are in the core's cache. A long filter is a sum of short pieces, so the transform never
-  //! grows. Most pieces of a low band have only low frequencies, and only that sixteenth of their spectrum is
+  //! grows. Most pieces of a low band have only low frequencies, and only that end of their spectrum is
   //! multiplied.
   void filterSlab(const Tier& tier, const Span& span, int first, int count) {
     const auto bands = std::span(plan_.bands).subspan(tier.firstBand, tier.bands);
@@ -193,11 +192,12 @@ class CpuFused final : public HostEngine {
   }
 
   void addNarrow(const PartitionedBand& band, int centre, Parts sum) const {
+    const int bins = band.narrowBins;
     for (int delay = -band.narrowReach; delay <= band.narrowReach; ++delay) {
       const std::size_t gains = std::size_t{2} * kNarrowBins * (band.firstNarrow + band.narrowReach + delay);
       const Parts input = spectrum(centre - delay);
-      addComplex(narrowGains_.from(gains), input, 0, kNarrowBins, sum);
-      addComplex(narrowGains_.from(gains + kNarrowBins), input, kPoints - kNarrowBins, kNarrowBins, sum);
+      addComplex(narrowGains_.from(gains), input, 0, bins, sum);
+      addComplex(narrowGains_.from(gains + 2UL * kNarrowBins - bins), input, kPoints - bins, bins, sum);
     }
   }
 

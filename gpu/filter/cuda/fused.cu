@@ -1,4 +1,4 @@
-// `fused`: partitioned overlap-save in two launches, however many bands there are, and without cuFFT.
+// `fused`: partitioned overlap-save in two launches for each tier of bands, and without cuFFT.
 // fused_plan.h says how a bank is cut up, and fused_kernels.cuh holds the kernels.
 
 #include <numeric>
@@ -11,31 +11,68 @@ namespace {
 
 using namespace fused;
 
-float conjugated(float gain) {
+float asGain(float gain) {
   return gain;
 }
-std::complex<float> conjugated(std::complex<float> gain) {
-  return std::conj(gain);
+Point asGain(std::complex<float> gain) {
+  return {gain.real(), gain.imag()};
 }
 
-/// Keeps the first half of each spectrum of `size` gains, and the conjugate of the gain that begins its
-/// second half.
-template <class Gain>
-std::vector<Gain> halved(const std::vector<Gain>& gains, std::size_t size, std::size_t stride) {
-  std::vector<Gain> halves(gains.size() / size * stride);
-  for (std::size_t piece = 0; piece < gains.size() / size; ++piece) {
-    std::copy_n(&gains[piece * size], size / 2, &halves[piece * stride]);
-    halves[piece * stride + size / 2] = conjugated(gains[piece * size + size / 2]);
+/// Lays wide pieces out as `forEachGain` reads them.
+template <class Value>
+auto packWide(const std::vector<Value>& gains) {
+  using Packed = Gains<decltype(asGain(Value()))>;
+  std::vector<Packed> packed;
+  for (std::size_t piece = 0; piece < gains.size(); piece += kPoints) {
+    for (std::size_t first = 0; first < kGainRows; first += Packed::kCount) {
+      packed.resize(packed.size() + kGainColumns);
+      const std::span<Packed> columns = std::span(packed).last(kGainColumns);
+      for (int column = 0; column <= kThreads; ++column) {
+        for (int row = 0; row < Packed::kCount; ++row)
+          columns[column].inRow[row] = asGain(gains[piece + (first + row) * kThreads + column]);
+      }
+    }
   }
-  return halves;
+  return packed;
 }
 
-/// A chunk that starts within a hop needs one block more than one that starts with it.
-std::size_t mostSpectra(const PartitionedBank& plan, std::int64_t chunkFrames) {
-  std::size_t count = 0;
+std::vector<Point> packNarrow(const std::vector<std::complex<float>>& gains) {
+  std::vector<Point> packed(gains.size() / kNarrowBins / 2 * kNarrowStride);
+  for (std::size_t piece = 0; piece < packed.size() / kNarrowStride; ++piece) {
+    const std::complex<float>* own = &gains[piece * 2 * kNarrowBins];
+    for (int bin = 0; bin <= kNarrowBins; ++bin)
+      packed[piece * kNarrowStride + bin] = asGain(bin < kNarrowBins ? own[bin] : std::conj(own[bin]));
+  }
+  return packed;
+}
+
+std::vector<CardBand> packBands(const PartitionedBank& plan) {
+  std::vector<CardBand> bands;
+  bands.reserve(plan.bands.size());
+  for (const PartitionedBand& band : plan.bands)
+    bands.push_back({band, band.wides > 0 ? plan.wides[band.firstWide] : WidePiece()});
+  return bands;
+}
+
+/// A tier with more bands than one launch can be told of becomes several.
+std::vector<Tier> launchableTiers(const PartitionedBank& plan) {
+  std::vector<Tier> tiers;
+  for (Tier rest : plan.tiers) {
+    for (; rest.bands > 0; rest.bands -= kMostTierBands, rest.firstBand += kMostTierBands) {
+      tiers.push_back(rest);
+      tiers.back().bands = std::min(rest.bands, kMostTierBands);
+    }
+  }
+  return tiers;
+}
+
+/// Of any one tier. A chunk that starts within a hop needs one block more than one that starts with it.
+std::int64_t mostSpectra(const PartitionedBank& plan, std::int64_t chunkFrames) {
+  std::int64_t most = 0;
   for (const Tier& tier : plan.tiers)
-    count += divideUp<std::int64_t>(chunkFrames, tier.hop) + 2L * tier.reach + 2;
-  return count;
+    most =
+        std::max(most, (divideUp<std::int64_t>(chunkFrames, tier.hop) + 2) * tier.strides + 2L * tier.reach);
+  return most;
 }
 
 constexpr std::int64_t kPreferredFrames = 1 << 20;
@@ -44,16 +81,15 @@ class Fused final : public DeviceEngine {
  public:
   Fused(Context& context, const Bank& bank, const Sizing& sizing, const PartitionedBank& plan)
       : DeviceEngine(context, bank, plan.layout(sizing, kPreferredFrames)),
-        tiers_(plan.tiers),
+        tiers_(launchableTiers(plan)),
+        bands_(packBands(plan)),
         binFrames_(reducesEarly(sizing.binFrames) ? sizing.binFrames : 0),
         twiddles_(uploadConstants("twiddle factors", block_fft::makeTwiddles())),
-        bands_(uploadConstants("band plans", plan.bands)),
         wides_(uploadConstants("band pieces", plan.wides)),
-        realGains_(uploadConstants("band spectra", halved(plan.realGains, kPoints, kWideStride))),
-        wideGains_(uploadConstants("band spectra", halved(plan.wideGains, kPoints, kWideStride))),
-        narrowGains_(
-            uploadConstants("band spectra", halved(plan.narrowGains, 2UL * kNarrowBins, kNarrowStride))),
-        spectra_(context, "input spectra", mostSpectra(plan, chunkFrames()) * kSpectrumPairs),
+        realGains_(uploadConstants("band spectra", packWide(plan.realGains))),
+        wideGains_(uploadConstants("band spectra", packWide(plan.wideGains))),
+        narrowGains_(uploadConstants("band spectra", packNarrow(plan.narrowGains))),
+        spectra_(context, "input spectra", mostSpectra(plan, chunkFrames()) * kPoints),
         cycles_(context, "cycles of each band", bank.size()),
         hostCycles_(context, "cycles of each band", bank.size()),
         bandMs_(bank.size()) {
@@ -67,27 +103,23 @@ class Fused final : public DeviceEngine {
 
   void filter() override {
     const bool twoChannels = fed().channels() == 2;
-    ChunkArgs args = describeChunk();
-    int spectra = 0;
-    int tasks = 0;
-    Work work{"product, inverse FFT, levels"};
-    for (int index = 0; const Tier& tier : tiers_) {
-      const Span span(tier, fed().chunk, twoChannels);
-      args.tiers[index] = {tier, span, spectra, tasks};
-      spectra += span.spectra;
-      tasks += span.blocks * tier.bands;
-      work.operations += span.blocks * hopOperations_[index++];
-    }
     const double channelBytes = sizeof(float) * static_cast<double>(loadedFrames() * fed().channels());
-    const double spectrumBytes = static_cast<double>(spectra) * kSharedBytes;
-    work.bytes = spectrumBytes + (args.outputs != nullptr ? channelBytes * bank().size() : 0);
-
-    stream().launch({"forward FFT", channelBytes + spectrumBytes, spectra * kTransformOperations},
-                    {spectra, kThreads, kSharedBytes}, transformInput, args);
-    stream().launch(work, {tasks, kThreads, kSharedBytes},
-                    twoChannels ? filterBlocks<true> : filterBlocks<false>, args);
+    for (int index = 0; const Tier& tier : tiers_) {
+      const TierArgs args = describe(tier);
+      const Span& span = args.span;
+      const double spectrumBytes = static_cast<double>(span.spectra) * kSharedBytes;
+      const double outputBytes = args.outputs != nullptr ? channelBytes * tier.bands : 0;
+      stream().launch({"forward FFT", channelBytes + spectrumBytes, span.spectra * kTransformOperations},
+                      {span.spectra, kThreads, kSharedBytes}, transformInput, args);
+      stream().launch({"product, inverse FFT, levels", spectrumBytes + outputBytes,
+                       span.blocks * hopOperations_[index++]},
+                      {std::int64_t{span.blocks} * tier.bands, kThreads, kSharedBytes},
+                      twoChannels ? filterBlocks<true> : filterBlocks<false>, args);
+    }
     stream().finish();
-    launchMs_ = context().timed() ? context().timings().back().durationMs : 0;
+    launchMs_ = 0;
+    for (std::size_t index = 0; index < tiers_.size() && context().timed(); ++index)
+      launchMs_ += context().timings().last(2 * tiers_.size())[2 * index + 1].durationMs;
   }
 
   std::span<const Bin> summarise(std::int64_t binFrames) override {
@@ -105,24 +137,29 @@ class Fused final : public DeviceEngine {
  private:
   Binning binning() const { return {fed().chunk.first, fed().chunk.count, binFrames_}; }
 
-  ChunkArgs describeChunk() const {
+  TierArgs describe(const Tier& tier) const {
     const Range chunk = fed().chunk;
+    const Span span(tier, chunk, fed().channels() == 2);
+    const std::int64_t start = span.inputStart(tier, 0) - chunk.first;
     const bool stores = layout().samples && (fed().samples || binFrames_ == 0);
-    ChunkArgs args{.tierCount = static_cast<int>(tiers_.size()),
-                   .bandCount = bank().size(),
-                   .firstFrame = chunk.first,
-                   .frames = static_cast<int>(chunk.count),
-                   .input = {input(0), input(fed().channels() - 1)},
-                   .twiddles = twiddles_.data(),
-                   .spectra = spectra_.data(),
-                   .bands = bands_.data(),
-                   .wides = wides_.data(),
-                   .realGains = realGains_.data(),
-                   .wideGains = reinterpret_cast<const Point*>(wideGains_.data()),
-                   .narrowGains = reinterpret_cast<const Point*>(narrowGains_.data()),
-                   .outputs = stores ? output(0) : nullptr,
-                   .bandStride = chunkFrames(),
-                   .cycles = cycles_.data()};
+    TierArgs args{.tier = tier,
+                  .span = span,
+                  .firstFrame = static_cast<int>(span.firstBlock * tier.hop - chunk.first),
+                  .frames = static_cast<int>(chunk.count),
+                  .bandCount = bank().size(),
+                  .blocksAhead = divideUp(context().device().processors, 4 * tier.bands),
+                  .input = {input(0) + start, input(fed().channels() - 1) + start + span.partnerShift},
+                  .twiddles = twiddles_.data(),
+                  .spectra = spectra_.data(),
+                  .wides = wides_.data(),
+                  .realGains = realGains_.data(),
+                  .wideGains = wideGains_.data(),
+                  .narrowGains = narrowGains_.data(),
+                  .outputs = stores ? output(0) : nullptr,
+                  .bandStride = chunkFrames(),
+                  .cycles = cycles_.data(),
+                  .perBand = divideUp<std::uint64_t>(1ULL << 40, tier.bands)};
+    std::copy_n(&bands_[tier.firstBand], tier.bands, args.bands);
     if (binFrames_ > 0) {
       args.bins = bins();
       args.binCount = static_cast<int>(binning().count());
@@ -133,19 +170,19 @@ class Fused final : public DeviceEngine {
   }
 
   std::vector<Tier> tiers_;
+  std::vector<CardBand> bands_;
   std::vector<double> hopOperations_;  ///< for each tier, over its bands
   std::int64_t binFrames_;             ///< 0 if the bins are made from the stored samples
   DeviceBuffer<Pair> twiddles_;
-  DeviceBuffer<PartitionedBand> bands_;
   DeviceBuffer<WidePiece> wides_;
-  DeviceBuffer<float> realGains_;
-  DeviceBuffer<std::complex<float>> wideGains_;
-  DeviceBuffer<std::complex<float>> narrowGains_;
-  DeviceBuffer<Pair> spectra_;
+  DeviceBuffer<Gains<float>> realGains_;
+  DeviceBuffer<Gains<Point>> wideGains_;
+  DeviceBuffer<Point> narrowGains_;
+  DeviceBuffer<Point> spectra_;
   DeviceBuffer<unsigned long long> cycles_;
   PinnedBuffer<unsigned long long> hostCycles_;
   std::vector<double> bandMs_;
-  double launchMs_ = 0;
+  double launchMs_ = 0;  ///< of the second kernel, over all tiers
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
 #pragma once
 
-// The two kernels of `fused`. The first transforms the input, once for each tier. In the second, one block
+// The two kernels of `fused`. The first transforms the input for one tier. In the second, one block
 // takes one hop of one band all the way: product of spectra, inverse transform, trimming and levels. Its
 // 8,192 points stay in registers and shared memory throughout.
+
+#include <type_traits>
 
 #include "gpu/filter/block_fft.h"
 #include "gpu/filter/cuda/warp_bin.cuh"
@@ -17,36 +19,43 @@ using block_fft::Pair;
 using block_fft::Point;
 static_assert(kPoints == block_fft::kPoints && kRowFrames == kThreads && kNarrowBins == kThreads);
 
-/// A spectrum is stored as 16 lines. Line r pairs row r with row 31 - r, so line 0 is all of a narrow piece.
-inline constexpr int kLines = kRows / 2;
-inline constexpr std::int64_t kSpectrumPairs = kPoints / 2;
+/// The taps are real, so the gains of row 31 - r are those of row r, conjugated and read backwards. Only the
+/// first half of the rows is kept, each with the bin that follows it.
+inline constexpr int kGainRows = kRows / 2;
+inline constexpr std::int64_t kGainColumns = kThreads + 16;  ///< in whole cache lines
 
-/// A piece's gains are kept up to and including the Nyquist bin, or bin kNarrowBins, in whole cache lines.
-inline constexpr std::int64_t kWideStride = kPoints / 2 + 32;
+/// Likewise a narrow piece is kept from bin 0 to bin kNarrowBins.
 inline constexpr std::int64_t kNarrowStride = kNarrowBins + 16;
 
-struct TierWork {
-  Tier tier;
-  Span span;
-  int firstSpectrum;  ///< also the first of its blocks in the first kernel
-  int firstTask;      ///< the first of its blocks in the second
+/// The gains of one column in neighbouring rows: as many as one load of eight bytes brings.
+template <class Gain>
+struct alignas(8) Gains {
+  static constexpr int kCount = 8 / sizeof(Gain);
+  Gain inRow[kCount];
 };
 
-/// All that the kernels know of a chunk.
-struct ChunkArgs {
-  TierWork tiers[kMostTiers];
-  int tierCount;
-  int bandCount;
-  std::int64_t firstFrame;
-  int frames;
-  const float* input[2];
-  const Pair* twiddles;
-  Pair* spectra;
+/// A band, with a copy of its first wide piece. These are among the kernel's parameters, which a block reads
+/// without queueing behind its neighbour's loads and stores. CUDA allows 4 KB of them.
+struct CardBand : PartitionedBand {
+  WidePiece wide;
+};
+inline constexpr int kMostTierBands = 64;
 
-  const PartitionedBand* bands;
+/// All that the kernels know of one tier and one chunk.
+struct TierArgs {
+  Tier tier;
+  Span span;
+  int firstFrame;         ///< of the first block, counted from the chunk's
+  int frames;             ///< of the chunk
+  int bandCount;          ///< of the bank
+  int blocksAhead;        ///< how far to prefetch
+  const float* input[2];  ///< the real and imaginary parts of the first spectrum
+  const Pair* twiddles;
+  Point* spectra;
+
   const WidePiece* wides;
-  const float* realGains;
-  const Point* wideGains;
+  const Gains<float>* realGains;
+  const Gains<Point>* wideGains;
   const Point* narrowGains;
 
   float* outputs;  ///< null if only the levels are wanted
@@ -56,7 +65,11 @@ struct ChunkArgs {
   int binRows;
   int rowsBefore;  ///< from the start of the chunk's first bin to the row that holds its first frame
   unsigned long long* cycles;
+
+  std::uint64_t perBand;  ///< 2^40 / tier.bands, rounded up: multiplying is much quicker than dividing
+  CardBand bands[kMostTierBands];
 };
+static_assert(sizeof(cuda::Stamps) + sizeof(TierArgs) <= 4096);
 
 __device__ __forceinline__ void transform(Point (&rows)[kRows], const Pair* twiddles, Point* shared) {
   const auto thread = static_cast<int>(threadIdx.x);
@@ -75,50 +88,54 @@ __device__ __forceinline__ void transform(Point (&rows)[kRows], const Pair* twid
 //! Each block transforms 8,192 points of the input, with two channels or two hops as the real and imaginary
 //! parts. A thread holds 32 points in registers, and the three passes exchange them through 64 KB of shared
 //! memory. Device memory is read once and written once, and many bands share the result.
-__global__ void __launch_bounds__(kThreads, 2) transformInput(cuda::Stamps stamps, const ChunkArgs args) {
+__global__ void __launch_bounds__(kThreads, 2) transformInput(cuda::Stamps stamps, const TierArgs args) {
   const cuda::Timed timed(stamps);
   extern __shared__ Point shared[];
   const auto thread = static_cast<int>(threadIdx.x);
   const auto spectrum = static_cast<int>(blockIdx.x);
 
-  // Clear what the second kernel adds to.
-  for (int index = spectrum * kThreads + thread; index < args.bandCount * max(args.binCount, 1);
+  // The first tier clears what the second kernel adds to.
+  for (int index = spectrum * kThreads + thread;
+       args.tier.firstBand == 0 && index < args.bandCount * max(args.binCount, 1);
        index += static_cast<int>(gridDim.x) * kThreads) {
     if (args.bins != nullptr) args.bins[index] = Bin();
     if (index < args.bandCount) args.cycles[index] = 0;
   }
 
-  int which = 0;
-  while (which + 1 < args.tierCount && spectrum >= args.tiers[which + 1].firstSpectrum) ++which;
-  const auto [tier, span, firstSpectrum, firstTask] = args.tiers[which];
-  const std::int64_t block =
-      span.firstBlock - tier.reach + std::int64_t{spectrum - firstSpectrum} * span.spectrumStep;
-
   // Two real signals go in as one complex one. The taps are real, so they come out apart again.
-  const float* real = args.input[0] + (block * tier.hop - args.firstFrame);
-  const float* imaginary = args.input[1] + (block * tier.hop - args.firstFrame) + span.partnerShift;
+  const std::int64_t first = std::int64_t{spectrum} * args.span.spectrumFrames + thread;
+  const float* real = args.input[0] + first;
+  const float* imaginary = args.input[1] + first;
   Point rows[kRows];
 #pragma unroll
   for (int row = 0; row < kRows; ++row) {
-    const int frame = tier.frameAt(row * kThreads + thread);
+    // The frames before the block come last. The compiler decides the first test, and spares most rows the
+    // second.
+    const bool wraps = (row + 1) * kThreads > (kPoints + kLongHop) / 2 &&
+                       row * kThreads + thread >= kPoints - args.tier.margin();
+    const int frame = row * kThreads - (wraps ? kPoints : 0);
     rows[row] = {__ldg(real + frame), __ldg(imaginary + frame)};
   }
   transform(rows, args.twiddles, shared);
 
-  Pair* out = args.spectra + spectrum * kSpectrumPairs + thread;
+  Point* out = args.spectra + std::int64_t{spectrum} * kPoints + thread;
 #pragma unroll
-  for (int line = 0; line < kLines; ++line, out += kThreads) *out = {rows[line], rows[kRows - 1 - line]};
+  for (int row = 0; row < kRows; ++row, out += kThreads) *out = rows[row];
 }
 
 /// A block reads each value of the input's spectra once. So these go past the first-level cache, and leave it
 /// to the gains and the twiddle factors.
-__device__ inline Pair loadOnce(const Pair* address) {
-  const float4 value = __ldcg(reinterpret_cast<const float4*>(address));
-  return {{value.x, value.y}, {value.z, value.w}};
+__device__ inline Point loadOnce(const Point* address) {
+  const float2 value = __ldcg(reinterpret_cast<const float2*>(address));
+  return {value.x, value.y};
 }
 
 __device__ inline Point conjugate(Point z) {
   return {z.re, -z.im};
+}
+
+__device__ inline void addProduct(Point& sum, float gain, Point value) {
+  sum = {fmaf(gain, value.re, sum.re), fmaf(gain, value.im, sum.im)};
 }
 
 __device__ inline void addProduct(Point& sum, Point gain, Point value) {
@@ -126,75 +143,91 @@ __device__ inline void addProduct(Point& sum, Point gain, Point value) {
          fmaf(gain.re, value.im, fmaf(gain.im, value.re, sum.im))};
 }
 
-/// Sums the products of a band's pieces with the spectra around `centre`, which points at this thread's first
-/// Pair.
-///
-/// The second-level cache sets the pace here. The taps are real, so the gains of a line's second row are
-/// those of its first, conjugated and read backwards, and only half of them have to be fetched.
-__device__ __forceinline__ void multiply(const ChunkArgs& args, const PartitionedBand& band,
-                                         const Pair* centre, Point (&sum)[kRows]) {
-  const auto forwards = static_cast<int>(threadIdx.x);
-  const int backwards = kThreads - forwards;
-
-  // Narrow pieces come in batches, whose loads are all under way before the first is needed.
-  constexpr int kBatch = 7;
-  Pair narrowSum{};
-  const Point* narrow = args.narrowGains + band.firstNarrow * kNarrowStride;
-  const Pair* latest = centre + band.narrowReach * kSpectrumPairs;
+/// Sums the products of a band's narrow pieces in one bin, above or `Below` 0 Hz. They come in batches, whose
+/// loads are all under way before the first is needed.
+template <bool Below>
+__device__ __forceinline__ Point sumNarrow(const TierArgs& args, const CardBand& band, const Point* centre,
+                                           int bin) {
+  constexpr int kBatch = 8;
+  const Point* gain = args.narrowGains + band.firstNarrow * kNarrowStride + bin;
+  const Point* value = centre + std::int64_t{band.narrowReach} * kPoints + (Below ? kPoints - bin : bin);
+  Point sum{};
+  KS_NO_UNROLL
   for (int left = 2 * band.narrowReach + 1; left > 0; left -= kBatch) {
-    Pair gains[kBatch]{};
-    Pair values[kBatch]{};
+    Point gains[kBatch]{};
+    Point values[kBatch]{};
 #pragma unroll
-    for (int index = 0; index < kBatch; ++index, narrow += kNarrowStride, latest -= kSpectrumPairs) {
+    for (int index = 0; index < kBatch; ++index, gain += kNarrowStride, value -= kPoints) {
       if (index >= left) continue;
-      gains[index] = {narrow[forwards], narrow[backwards]};
-      values[index] = loadOnce(latest);
+      gains[index] = *gain;
+      values[index] = loadOnce(value);
     }
 #pragma unroll
-    for (int index = 0; index < kBatch; ++index) {
-      addProduct(narrowSum.a, gains[index].a, values[index].a);
-      addProduct(narrowSum.b, conjugate(gains[index].b), values[index].b);
-    }
+    for (int index = 0; index < kBatch; ++index)
+      addProduct(sum, Below ? conjugate(gains[index]) : gains[index], values[index]);
   }
-#pragma unroll
-  for (int row = 0; row < kRows; ++row)
-    sum[row] = row == 0 ? narrowSum.a : (row == kRows - 1 ? narrowSum.b : Point());
+  return sum;
+}
 
-  for (int index = 0; index < band.wides; ++index) {
-    const WidePiece piece = args.wides[band.firstWide + index];
-    const auto forEachLine = [&](const auto* allGains, auto add) {
-      const auto* up = allGains + piece.gains * kWideStride + forwards;
-      const auto* down = allGains + piece.gains * kWideStride + backwards;
-      const Pair* before = centre - piece.delay * kSpectrumPairs;
+/// Calls `add(row, gain)` for the rows of this thread's column. Each gain is fetched from the second-level
+/// cache once, by the thread that reads it forwards or the one that reads it backwards.
+template <class Gain, class Add>
+__device__ __forceinline__ void forEachGain(const Gains<Gain>* all, int piece, const Add& add) {
+  constexpr int kCount = Gains<Gain>::kCount;
+  const Gains<Gain>* gains = all + piece * (kGainRows / kCount * kGainColumns);
 #pragma unroll
-      for (int line = 0; line < kLines; ++line, up += kThreads, down += kThreads, before += kThreads)
-        add(*up, *down, before, sum[line], sum[kRows - 1 - line]);
-    };
-    if (piece.kind == WidePiece::Kind::Real) {
-      forEachLine(args.realGains, [](float up, float down, const Pair* before, Point& a, Point& b) {
-        const Pair value = loadOnce(before);
-        a = {fmaf(up, value.a.re, a.re), fmaf(up, value.a.im, a.im)};
-        b = {fmaf(down, value.b.re, b.re), fmaf(down, value.b.im, b.im)};
-      });
-    } else if (piece.kind == WidePiece::Kind::Complex) {
-      forEachLine(args.wideGains, [](Point up, Point down, const Pair* before, Point& a, Point& b) {
-        const Pair value = loadOnce(before);
-        addProduct(a, up, value.a);
-        addProduct(b, conjugate(down), value.b);
-      });
-    } else {
-      const Pair* after = centre + piece.delay * kSpectrumPairs;
-      forEachLine(args.wideGains, [&after](Point up, Point down, const Pair* before, Point& a, Point& b) {
-        const Pair earlier = loadOnce(before);
-        const Pair later = loadOnce(after);
-        after += kThreads;
-        addProduct(a, up, earlier.a);
-        addProduct(b, conjugate(down), earlier.b);
-        addProduct(a, conjugate(up), later.a);
-        addProduct(b, down, later.b);
-      });
+  for (int first = 0; first < kGainRows; first += kCount, gains += kGainColumns) {
+    const Gains<Gain> forwards = gains[threadIdx.x];
+    const Gains<Gain> backwards = gains[kThreads - threadIdx.x];
+#pragma unroll
+    for (int index = 0; index < kCount; ++index) {
+      add(first + index, forwards.inRow[index]);
+      if constexpr (std::is_same_v<Gain, float>) {
+        add(kRows - 1 - first - index, backwards.inRow[index]);
+      } else {
+        add(kRows - 1 - first - index, conjugate(backwards.inRow[index]));
+      }
     }
   }
+}
+
+__device__ __forceinline__ void addWide(const TierArgs& args, WidePiece piece, const Point* centre,
+                                        Point (&sum)[kRows]) {
+  constexpr std::ptrdiff_t kStep = kThreads;
+  const Point* before = centre - std::int64_t{piece.delay} * kPoints + threadIdx.x;
+  const Point* after = centre + std::int64_t{piece.delay} * kPoints + threadIdx.x;
+  const auto addOne = [&](int row, auto gain) { addProduct(sum[row], gain, loadOnce(before + row * kStep)); };
+  if (piece.kind == WidePiece::Kind::Real) {
+    forEachGain(args.realGains, piece.gains, addOne);
+  } else if (piece.kind == WidePiece::Kind::Complex) {
+    forEachGain(args.wideGains, piece.gains, addOne);
+  } else {
+    forEachGain(args.wideGains, piece.gains, [&](int row, Point gain) {
+      // gain · earlier + conjugate(gain) · later
+      const Point earlier = loadOnce(before + row * kStep);
+      const Point later = loadOnce(after + row * kStep);
+      addProduct(sum[row], gain.re, {earlier.re + later.re, earlier.im + later.im});
+      addProduct(sum[row], gain.im, {later.im - earlier.im, earlier.re - later.re});
+    });
+  }
+}
+
+/// Sums the products of a band's pieces with the spectra around `centre`.
+__device__ __forceinline__ void multiply(const TierArgs& args, const CardBand& band, const Point* centre,
+                                         Point (&sum)[kRows]) {
+  const auto thread = static_cast<int>(threadIdx.x);
+  Point above{};
+  Point below{};
+  if (thread < band.narrowBins) above = sumNarrow<false>(args, band, centre, thread);
+  if (kThreads - thread <= band.narrowBins) below = sumNarrow<true>(args, band, centre, kThreads - thread);
+#pragma unroll
+  for (int row = 0; row < kRows; ++row) sum[row] = row == 0 ? above : (row == kRows - 1 ? below : Point());
+
+  // Outside a loop the compiler knows that the sums are zero. Their registers can then take the loads, so
+  // that about twice as many are under way at once.
+  if (band.wides == 1) return addWide(args, band.wide, centre, sum);
+  for (int index = 0; index < band.wides; ++index)
+    addWide(args, args.wides[band.firstWide + index], centre, sum);
 }
 
 /// Floats of one sign are ordered as their bits are, and negative ones the other way round.
@@ -211,7 +244,7 @@ __device__ inline void mergeAtomically(Bin& bin, const Bin& part) {
 /// Stores and reduces the good rows of the real parts, and with TwoChannels of the imaginary ones too.
 /// `first` is the block's first frame, counted from the chunk's.
 template <bool TwoChannels, bool WhollyInChunk>
-__device__ __forceinline__ void trimRows(const ChunkArgs& args, const Point (&rows)[kRows], int band,
+__device__ __forceinline__ void trimRows(const TierArgs& args, const Point (&rows)[kRows], int band,
                                          int first, int hop, float4* shared) {
   const auto thread = static_cast<int>(threadIdx.x);
   const int goodRows = hop / kThreads;
@@ -226,7 +259,7 @@ __device__ __forceinline__ void trimRows(const ChunkArgs& args, const Point (&ro
     for (int row = 0; row < kLongestHop / kThreads; ++row, out += kThreads, partner += kThreads) {
       // The second test alone would be right, since no hop is shorter than kLongHop. But the loop is
       // unrolled, so the compiler decides the first, and the rows that every hop has get no test at all.
-      if (row >= kLongHop / kThreads && row >= goodRows) continue;
+      if (row >= kLongHop / kThreads && row >= goodRows) break;
       if (!inChunk(row)) continue;
       __stcs(out, rows[row].re);
       if (TwoChannels) __stcs(partner, rows[row].im);
@@ -247,7 +280,7 @@ __device__ __forceinline__ void trimRows(const ChunkArgs& args, const Point (&ro
   __syncthreads();
 #pragma unroll
   for (int row = 0; row < kLongestHop / kThreads; ++row) {
-    if (row >= kLongHop / kThreads && row >= goodRows) continue;  // as above
+    if (row >= kLongHop / kThreads && row >= goodRows) break;  // as above
     if (rowsLeft-- == 0) {
       shared[bins++ * kThreads + thread] = own;
       own = empty;
@@ -277,7 +310,7 @@ __device__ __forceinline__ void trimRows(const ChunkArgs& args, const Point (&ro
 
 /// Only the blocks at the ends of a chunk pay for checking each frame.
 template <bool TwoChannels>
-__device__ __forceinline__ void trim(const ChunkArgs& args, const Point (&rows)[kRows], int band, int first,
+__device__ __forceinline__ void trim(const TierArgs& args, const Point (&rows)[kRows], int band, int first,
                                      int hop, float4* shared) {
   if (first >= 0 && first + hop <= args.frames) {
     trimRows<TwoChannels, true>(args, rows, band, first, hop, shared);
@@ -293,42 +326,68 @@ __device__ __forceinline__ void swapParts(Point (&rows)[kRows]) {
     rows[row] = {rows[row].im, rows[row].re};
 }
 
+/// What one block of the second kernel does.
+struct Task {
+  int index;   ///< of the hop, in the span
+  int member;  ///< of the tier's bands
+};
+
+/// Neighbouring blocks are the bands of one hop, so they find its spectra in the cache. The block's number is
+/// read anew for each call. Otherwise the compiler would keep the result, and has no register to keep it in.
+__device__ __forceinline__ Task findTask(const TierArgs& args) {
+  unsigned block = 0;
+  asm volatile("mov.u32 %0, %%ctaid.x;" : "=r"(block));
+  const auto index = static_cast<int>(block * args.perBand >> 40);
+  return {index, static_cast<int>(block) - index * args.tier.bands};
+}
+
+/// The blocks of a hop, between them, have the spectra that a later hop will be the first to need brought to
+/// the second-level cache. They do not wait for them.
+__device__ __forceinline__ void prefetchSpectra(const TierArgs& args, Task task, const Point* centre) {
+  constexpr int kLinePoints = 128 / sizeof(Point);
+  const Span& span = args.span;
+  if (task.index + args.blocksAhead >= span.blocks) return;
+  const Point* fresh =
+      centre + std::int64_t{(args.blocksAhead - 1) * span.spectrumStep + args.tier.reach + 1} * kPoints;
+  KS_NO_UNROLL
+  for (int at = (task.member * kThreads + static_cast<int>(threadIdx.x)) * kLinePoints;
+       at < span.spectrumStep * kPoints; at += args.tier.bands * kThreads * kLinePoints)
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(fresh + at));
+}
+
 //! @card "product, inverse FFT, levels" cuda
 //! Each block takes one hop of one band through product, inverse transform, trimming and levels. Its 8,192
 //! points stay in registers and shared memory throughout, and samples that nobody wants are never stored.
 //! Neighbouring blocks read the same spectra, and find them in the cache. It gives up occupancy for
 //! registers: each thread has 32 points to work on while it waits.
 template <bool TwoChannels>
-__global__ void __launch_bounds__(kThreads, 2) filterBlocks(cuda::Stamps stamps, const ChunkArgs args) {
+__global__ void __launch_bounds__(kThreads, 2) filterBlocks(cuda::Stamps stamps, const TierArgs args) {
   const cuda::Timed timed(stamps);
   extern __shared__ Point shared[];
   const auto started = static_cast<unsigned>(clock());
 
-  // Neighbouring blocks are the bands of one hop, so they find its spectra in the cache.
-  const auto task = static_cast<int>(blockIdx.x);
-  int which = 0;
-  while (which + 1 < args.tierCount && task >= args.tiers[which + 1].firstTask) ++which;
-  const auto [tier, span, firstSpectrum, firstTask] = args.tiers[which];
-  const int index = (task - firstTask) / tier.bands;
-  const PartitionedBand band = args.bands[tier.firstBand + (task - firstTask) % tier.bands];
-  const auto first =
-      static_cast<int>((span.firstBlock + std::int64_t{index} * span.step) * tier.hop - args.firstFrame);
+  const Task task = findTask(args);
+  const Point* centre = args.spectra + std::int64_t{args.span.centre(args.tier, task.index)} * kPoints;
+  prefetchSpectra(args, task, centre);
 
   Point rows[kRows];
-  multiply(args, band,
-           args.spectra + (firstSpectrum + span.centre(tier, index)) * kSpectrumPairs + threadIdx.x, rows);
+  multiply(args, args.bands[task.member], centre, rows);
   swapParts(rows);
   transform(rows, args.twiddles, shared);
   swapParts(rows);
+
+  const auto [index, member] = findTask(args);
+  const int band = args.bands[member].band;
+  const int first = args.firstFrame + index * args.span.step * args.tier.hop;
 
   // A lone channel has its next hop in the imaginary parts.
   auto* scratch = reinterpret_cast<float4*>(shared);
 #pragma unroll 1
   for (int part = 0; part < (TwoChannels ? 1 : 2); ++part) {
-    trim<TwoChannels>(args, rows, band.band, first + part * tier.hop, tier.hop, scratch);
+    trim<TwoChannels>(args, rows, band, first + part * args.tier.hop, args.tier.hop, scratch);
     swapParts(rows);
   }
-  if (threadIdx.x == 0) atomicAdd(&args.cycles[band.band], static_cast<unsigned>(clock()) - started);
+  if (threadIdx.x == 0) atomicAdd(&args.cycles[band], static_cast<unsigned>(clock()) - started);
 }
 
 }  // namespace ks::filter::fused
