@@ -160,7 +160,7 @@ HWY_INLINE void radix8Pass(const float* twiddles, Parts from, Parts to) {
   for (std::ptrdiff_t set = 0; set < Sets; set += kWidth) {
     const float* factors = twiddles + set / kRow * 8 * kRow + set % kRow;
     const auto w = [factors](int index) HWY_ATTR {
-      return Point{hn::LoadU(Tag(), factors + 2 * index * kRow),
+      return Point{hn::LoadU(Tag(), factors + 2 * kRow * index),
                    hn::LoadU(Tag(), factors + (2 * index + 1) * kRow)};
     };
     Point v[8];
