@@ -50,7 +50,8 @@ set_source_files_properties(wire/protocol.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS
 
 # These want fused multiply-adds, and at any level of optimisation they are written to be vectorised.
 set_source_files_properties(filter/cpu/direct.cpp filter/cpu/vector_fft.cpp
-  filter/cpu/vectors.cpp lab/cpu/loops.cpp lvq/cpu/vectors.cpp warps/instructions/vector_loops.cpp
+  filter/cpu/vectors.cpp lab/cpu/loops.cpp lvq/cpu/screening.cpp lvq/cpu/vectors.cpp
+  warps/instructions/vector_loops.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O3;-ffp-contract=fast>")
 # This does without them, so that every instruction set gives the same bits.
 set_source_files_properties(filter/cpu/fft_passes.cpp

@@ -3,7 +3,8 @@
 // A run is a series of rounds. Each makes a population (a card anneals it, a CPU searches locally) and breeds
 // it, first with short cycles and then with long ones. As children grow scarce, the best tour of the whole
 // run takes the population over, and gathers what the others still have to offer. If time is left, the next
-// round is sized by the speed of the last.
+// round is sized by the speed of the last. Where a CPU has time for too few tours to breed well, all of its
+// cores polish the best one.
 
 #include <algorithm>
 #include <utility>
@@ -16,13 +17,14 @@
 namespace ks::tour {
 namespace {
 
-constexpr Breeding kShortCycles{.longestCycle = 64, .sample = 32, .slack = 2, .tries = 1, .drifts = false};
-constexpr Breeding kLongCycles{.longestCycle = 280, .sample = 64, .slack = 10, .tries = 2, .drifts = true};
-constexpr int kSearchDepth = 30;
+// A search's speed is judged early in its first sweep, which may take so much of the time that is left.
+constexpr double kSweepsToJudgePace = 0.15;
+constexpr double kShareOfFirstSweep = 0.42;
 
 // Fertility is the number of children that tours take in, as a share of the most that they may.
 constexpr int kGenerationsPerReview = 4;
 constexpr double kFertilityOfShortCycles = 0.1;
+constexpr double kFertilityToDrift = 0.03;
 constexpr double kFertilityOfLongCycles = 0.004;
 constexpr int kTakeoverSteps = 16;
 
@@ -33,7 +35,8 @@ constexpr double kLatestTakeover = 0.9;
 class Hybrid final : public PopulationEngine {
  public:
   Hybrid(Context& context, const SearchSpace& space, const Values& values, const HybridPlan& plan)
-      : PopulationEngine(context, space, values, {plan.tours, plan.bredAtOnce * plan.children, true}),
+      : PopulationEngine(context, space, values,
+                         {plan.tours, plan.bredAtOnce * plan.children, true, plan.ascent}),
         plan_(plan),
         schedule_(space, values, plan.startHeat),
         fixedPopulation_(kChains.in(values).has_value()),
@@ -61,14 +64,17 @@ class Hybrid final : public PopulationEngine {
     // The effort was fitted to the stage before, so a stage's first step is a small one.
     const double effort = stageSteps_++ == 0 ? std::min(slice.effort, 0.1) : slice.effort;
     if (stage_ == Stage::Anneal) return cool(slice.from, effort);
-    if (stage_ == Stage::Settle)
-      return pace().searchMoves == 0 ? quench(slice.to) : descend(slice.to, effort);
+    if (stage_ == Stage::Polish) {
+      search(effort);
+      return finishStep(Phase::Descend, 0);
+    }
+    if (stage_ == Stage::Settle) return plan_.searches ? descend(slice.to, effort) : quench(slice.to);
     return breed(slice.to, effort);
   }
 
  private:
   /// To settle, a card anneals without heat and a CPU searches locally.
-  enum class Stage { Held, Anneal, Settle, ShortCycles, LongCycles, Spent };
+  enum class Stage { Held, Anneal, Settle, ShortCycles, LongCycles, Spent, Polish };
 
   /// Times are shares of the budget.
   struct Round {
@@ -77,12 +83,15 @@ class Hybrid final : public PopulationEngine {
     std::optional<float> startHeat;
     bool typical = true;  ///< its speed says how large the next can be
     int quenched = 0;
+    double searchBegan = 0;  ///< once the edges had been ranked
+    bool searchFitted = false;
 
     double breedingBegan = 0;
     int generations = 0;
     int mateShift = 1;
     double toursBred = 0;
     std::int64_t recentChildren = 0;  ///< taken in since the last review
+    double fertility = 1;             ///< at the last review
     int copies = 0;                   ///< the tours, from the first, that the best has replaced
   };
 
@@ -103,8 +112,14 @@ class Hybrid final : public PopulationEngine {
     // round.
     const double perTour =
         round_.typical ? (now - round_.began) / populationSize() : plan_.firstRound / plan_.tours;
-    const double affordable =
-        std::max({4.0, 1.0 * plan_.fewestTours, 0.9 * (1 - now) / std::max(perTour, 1e-12)});
+    const double inTime = 0.9 * (1 - now) / std::max(perTour, 1e-12);
+    if (plan_.searches && (plan_.tours == 1 || inTime < std::min(plan_.tours, HybridPlan::kFewestToBreed))) {
+      setPopulationSize(1);
+      population().initialise({0, 1}, best());
+      population().beginSearch(true);
+      return enter(Stage::Polish, now);
+    }
+    const double affordable = std::max({4.0, 1.0 * plan_.fewestTours, inTime});
     setPopulationSize(fixedPopulation_ || affordable > plan_.tours ? plan_.tours
                                                                    : static_cast<int>(affordable));
     population().initialise({0, populationSize()});
@@ -132,31 +147,36 @@ class Hybrid final : public PopulationEngine {
     return finishStep(Phase::Anneal, 0);
   }
 
-  StepReport descend(double now, double effort) {
-    const auto moves = static_cast<std::int64_t>(1 + effort * kStepSeconds * pace().searchMoves);
-    const bool fresh = stageSteps_ == 1;
-    if (!sketched_) {  // a deep search of a large tour takes long, so a shallow one first gives the user a
-                       // fair tour
-      const int tours = std::min(populationSize(), pace().teams);
-      sketched_ = population().descend(tours, fresh, 1, moves) == tours;
-      if (sketched_) stageSteps_ = 0;
-      return finishStep(Phase::Descend, 0);
-    }
+  double search(double effort) {
+    return population().search(populationSize(),
+                               static_cast<std::int64_t>(1 + effort * kStepSeconds * pace().searchMoves));
+  }
 
-    // Once the search has taken half of the time that was left, the tours that it has not reached are
-    // dropped.
-    const int finished = population().descend(populationSize(), fresh, kSearchDepth, moves);
-    if (!fixedPopulation_ && finished >= plan_.fewestTours && now > (1 + stageBegan_) / 2)
-      setPopulationSize(finished);
-    if (finished == populationSize()) beginBreeding(now);
+  StepReport descend(double now, double effort) {
+    if (stageSteps_ == 1) population().beginSearch(false);
+    const double sweeps = search(effort);
+    if (sweeps < 0) round_.searchBegan = now;
+    if (sweeps > kSweepsToJudgePace && !fixedPopulation_ && !std::exchange(round_.searchFitted, true))
+      shrinkSearch(now, sweeps);
+    if (sweeps >= Population::kSettlingSweeps) beginBreeding(now);
     return finishStep(Phase::Descend, 0);
   }
 
+  /// Drops the tours whose search, at the measured speed, would take the time that breeding needs.
+  void shrinkSearch(double now, double sweeps) {
+    const double began = std::max(round_.searchBegan, stageBegan_);
+    const double firstSweep = std::max(now - began, 1e-12) / sweeps;
+    const double kept = populationSize() * kShareOfFirstSweep * (1 - began) / firstSweep;
+    if (kept < populationSize())
+      setPopulationSize(kept < HybridPlan::kFewestToBreed * 0.8 ? 1 : static_cast<int>(kept));
+  }
+
   void beginBreeding(double now) {
+    if (populationSize() == 1) return enter(Stage::Spent, now);
     population().clearEdgeCounts();
     population().countEdges({0, populationSize()});
     round_.breedingBegan = now;
-    enter(populationSize() > 1 ? Stage::ShortCycles : Stage::Spent, now);
+    enter(Stage::ShortCycles, now);
   }
 
   StepReport breed(double now, double effort) {
@@ -165,9 +185,10 @@ class Hybrid final : public PopulationEngine {
     for (int pass = passesPerStep(children / pace().children, effort); pass > 0 && stage_ == stage; --pass) {
       const Batch batch = nextBatch(plan_.bredAtOnce);
       if (batch.first == 0) round_.mateShift = 1 + random_.below(populationSize() - 1);
-      population().breed(batch, populationSize(),
-                         {round_.mateShift, plan_.children, plan_.sliceSites, plan_.applied,
-                          stage == Stage::ShortCycles ? kShortCycles : kLongCycles});
+      Generation generation = stage == Stage::ShortCycles ? plan_.shortCycles : plan_.longCycles;
+      generation.mateShift = round_.mateShift;
+      generation.breeding.drifts = round_.fertility < kFertilityToDrift && stage == Stage::LongCycles;
+      population().breed(batch, populationSize(), generation);
       round_.toursBred += batch.count;
       if (allHadTheirTurn() && ++round_.generations % kGenerationsPerReview == 0) review(now);
     }
@@ -177,7 +198,8 @@ class Hybrid final : public PopulationEngine {
 
   void review(double now) {
     const auto taken = static_cast<double>(std::exchange(round_.recentChildren, 0) + collect().accepted);
-    const double fertility = taken / (kGenerationsPerReview * populationSize() * plan_.applied);
+    const double fertility = round_.fertility =
+        taken / (kGenerationsPerReview * populationSize() * plan_.applied);
     const double elapsed = (now - round_.breedingBegan) / std::max(1 - round_.breedingBegan, 1e-12);
     if (stage_ == Stage::ShortCycles) {
       if (!fixedPopulation_) shrinkToFit(now, fertility);
@@ -200,7 +222,7 @@ class Hybrid final : public PopulationEngine {
     const double affordable = (1 - now) / (perTour * needed + 1e-12);
     const int kept =
         static_cast<int>(std::clamp<double>(affordable, 0.8 * populationSize(), populationSize()));
-    if (kept == populationSize() || kept < plan_.fewestTours) return;
+    if (kept == populationSize() || kept < plan_.fewestKept) return;
     population().uncountEdges({kept, populationSize() - kept});
     setPopulationSize(kept);
   }
@@ -224,7 +246,6 @@ class Hybrid final : public PopulationEngine {
   Stage stage_ = Stage::Anneal;
   double stageBegan_ = 0;
   std::int64_t stageSteps_ = 0;
-  bool sketched_ = false;
 };
 
 }  // namespace

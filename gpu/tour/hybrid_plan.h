@@ -8,15 +8,21 @@ namespace ks::tour {
 struct HybridPlan {
   static constexpr double kUsualAnnealShare = 0.2;
 
+  /// A CPU gains more from kicking one tour than from breeding fewer than these.
+  static constexpr int kFewestToBreed = 10;
+
   HybridPlan(const Device& device, int sites, const Values& values);
 
-  int children;  ///< slices of a tour in each generation
-  int sliceSites;
-  int applied;         ///< the most children that a tour takes in at once
+  bool searches;  ///< locally, as a CPU does
+  int ascent;     ///< iterations that rank the edges for that
+  int children;   ///< slices of a tour in each generation
+  int applied;    ///< the most children that a tour takes in at once
+  Generation shortCycles, longCycles;
   double generations;  ///< that a population is expected to need
   double annealShare;  ///< of a round
   int tours;           ///< in the first round, and the most in any
   int fewestTours;     ///< fewer would not be faster
+  int fewestKept;      ///< when breeding turns out slow
   int bredAtOnce;
   double firstRound;  ///< the share of the budget that it is expected to take
   double startHeat;

@@ -27,6 +27,7 @@ struct PopulationCapacity {
   int tours;
   int patches;  ///< in one batch
   bool breeds;
+  int ascent = 0;  ///< iterations to rank the edges for a local search
 };
 
 /// Many tours on one device, and what can be done to them. `cells` and `hybrid` decide what is done
@@ -44,12 +45,14 @@ class Population {
 
   virtual void anneal(Batch batch, const Annealing& annealing) = 0;
 
-  /// A CPU does better by local search than by annealing. Searches on, for about `work` moves on each core,
-  /// among the first `population` tours. Returns how many, from the first, have been finished since `fresh`
-  /// was last true.
-  virtual int descend(int population, bool /*fresh*/, int /*depth*/, std::int64_t /*work*/) {
-    return population;
-  }
+  /// A CPU does better by local search than by annealing. `search` goes on with the first `population` tours
+  /// for about `work` moves on each core, and returns how many sweeps over each it has made since it began.
+  /// That is -1 while it ranks the edges, which it does once. Meanwhile nothing else may change them, and
+  /// their number may only fall. The first kSettlingSweeps bring a tour to a local optimum, and are left out
+  /// for tours that are `settled`; later ones kick it.
+  virtual void beginSearch(bool /*settled*/) {}
+  virtual double search(int /*population*/, std::int64_t /*work*/) { return kSettlingSweeps; }
+  static constexpr int kSettlingSweeps = 2;
 
   /// Breeding needs to know how many tours use each edge. A tour's edges must be counted before it breeds,
   /// and uncounted before anything else changes it.

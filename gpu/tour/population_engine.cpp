@@ -39,7 +39,7 @@ Pace::Pace(const Device& device) {
     teams = threadCount();
     proposals = teams * 1.5e7;
     children = teams * 1e5;
-    searchMoves = 1.5e7;
+    searchMoves = 4e7;
     leastSeconds = 1e-4;
     return;
   }
@@ -47,7 +47,7 @@ Pace::Pace(const Device& device) {
   // H100's, held to 10, 16 and 28 of them.
   const int annealers = residentWarps<AnnealCells<PlaneMetric>>(device);
   const int breeders = residentWarps<BreedChildren<PlaneMetric>>(device);
-  teams = device.processors * breeders;
+  teams = device.processors * annealers;
   proposals = device.processors * std::min(annealers * 2.6e7, 5e8);
   children = device.processors * 7.4e4 * std::sqrt(breeders);
   searchMoves = 0;

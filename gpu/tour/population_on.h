@@ -90,19 +90,27 @@ class PopulationOn : public Population {
     const Patches patches{splices_.data(), merits_.data(), generation.children};
     const EdgeCounts counts{counts_.data()};
     const int tasks = generation.children * batch.count;
-    machine_.runWarps({"breed children", 16.0 * tasks * generation.sliceSites, static_cast<double>(tasks)},
-                      tasks,
-                      BreedChildren<Metric>{land_,
-                                            tours_,
-                                            batch,
-                                            population,
-                                            generation.mateShift,
-                                            patches,
-                                            {random_.below(size_), generation.sliceSites},
-                                            generation.breeding,
-                                            counts,
-                                            crowding_.data(),
-                                            key()});
+    const auto launch = [&]<int Cuts>(std::integral_constant<int, Cuts>) {
+      machine_.runWarps({"breed children", 16.0 * tasks * generation.sliceSites, static_cast<double>(tasks)},
+                        tasks,
+                        BreedChildren<Metric, Cuts>{land_,
+                                                    tours_,
+                                                    batch,
+                                                    population,
+                                                    generation.mateShift,
+                                                    patches,
+                                                    {random_.below(size_), generation.sliceSites},
+                                                    generation.breeding,
+                                                    counts,
+                                                    crowding_.data(),
+                                                    key()});
+    };
+    // Joining a child's loops takes cuts too.
+    if (2 * generation.breeding.longestCycle <= kFewCuts) {
+      launch(std::integral_constant<int, kFewCuts>());
+    } else {
+      launch(std::integral_constant<int, kMostCuts>());
+    }
     applyPatches(batch, patches, generation.applied, counts);
     machine_.runWarps({"mend links", 4.0 * batch.count}, batch.count,
                       MendLinks{tours_, batch, plans_.data()});
@@ -135,6 +143,13 @@ class PopulationOn : public Population {
   Context& context() const { return context_; }
   const Landscape<Metric, int>& landscape() const { return land_; }
   const Tours& tours() const { return tours_; }
+
+  std::vector<Partition> partitions() const {
+    std::vector<Partition> all(curves_);
+    for (int curve = 0; curve < curves_; ++curve)
+      all[curve] = {curveOrders_.data() + sites(curve), curveRanks_.data() + sites(curve), 0};
+    return all;
+  }
 
  private:
   std::size_t sites(int tours) const { return static_cast<std::size_t>(tours) * size_; }

@@ -88,9 +88,11 @@ double Problem::length(std::span<const int> order) const {
   if (order.size() < 2) return 0;
   const auto sumFrom = [&]<class Sum>(Sum sum, const auto& measure) {
     int previous = route.open ? order.front() : order.back();
-    for (const int city : order.subspan(route.open ? 1 : 0)) {
-      sum += static_cast<Sum>(measure(previous, city));
-      previous = city;
+    for (std::size_t at = route.open ? 1 : 0; at < order.size(); ++at) {
+      constexpr std::size_t kAhead = 32;  // a file's order is seldom the tour's
+      __builtin_prefetch(&cities[order[std::min(at + kAhead, order.size() - 1)]].y);
+      sum += static_cast<Sum>(measure(previous, order[at]));
+      previous = order[at];
     }
     return static_cast<double>(sum);
   };

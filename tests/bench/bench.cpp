@@ -38,7 +38,8 @@ constexpr const char* kUsage = R"(usage:
   bench timing DEVICE [tour|short|long|search|GLVQ|LVQ1]... [--seeds N]
       What timing costs each method: N pairs of laps, with it and without.
 
-An instance is uniform:N, or is in KERNELSCOPE_DATA/tsplib with its optimum in optima.csv there.
+An instance is uniform:N, or is in KERNELSCOPE_DATA/tsplib with its optimum in optima.csv there, or is
+ch71009, sra104815 or ara238025 in KERNELSCOPE_DATA/large, as NAME.tsp.gz.
 The rows are small, medium, large, huge, annealing, million, geo, matrix and directed.)";
 
 Names namesFrom(const QStringList& words, int first) {

@@ -4,6 +4,7 @@
 
 #include <QFile>
 #include <QStringList>
+#include <map>
 #include <numeric>
 
 #include "app/io/reading.h"
@@ -23,11 +24,14 @@ constexpr std::array kCases{
     Case{"medium",    "fl3795",          {1, 0.005}, {10}},
     Case{"medium",    "rl5915",          {1, 0.005}, {10}},
     Case{"large",     "fnl4461",         {5, 0.01},  {10, 0.5}},
-    Case{"large",     "usa13509",        {5, 0.01},  {10, 0.5}},
-    Case{"large",     "d18512",          {5, 0.01},  {10, 0.5}},
-    Case{"huge",      "pla85900",        {10, 0.05}, {10, 1.5}},
+    Case{"large",     "usa13509",        {5, 0.01},  {10, 0.14}},
+    Case{"large",     "d18512",          {5, 0.01},  {10, 0.1}},
+    Case{"huge",      "ch71009",         {10},       {10, 0.225}},
+    Case{"huge",      "pla85900",        {10, 0.02}, {10, 0.18}},
+    Case{"huge",      "sra104815",       {10, 0.02}, {10, 0.56}},
+    Case{"huge",      "ara238025",       {10, 0.07}, {10, 1}},
     Case{"annealing", "pla85900",        {10, 1},    {}, "cells"},
-    Case{"million",   "uniform:1000000", {30, 0.5},  {5}},
+    Case{"million",   "uniform:1000000", {30, 0.5},  {5, 6}},
     Case{"geo",       "ulysses22",       {2, 0.1},   {5, 0.5}},
     Case{"geo",       "gr666",           {2, 0.1},   {5, 0.5}},
     Case{"matrix",    "bays29",          {2, 0.1},   {5, 0.5}},
@@ -37,6 +41,10 @@ constexpr std::array kCases{
     Case{"directed",  "ftv33",           {2, 0.1},   {5, 0.5}},
     Case{"directed",  "ftv170",          {2, 0.1},   {5, 0.5}}};
 // clang-format on
+
+/// The shortest tours known, from the University of Waterloo's TSP pages.
+const std::map<std::string, double> kLargeInstances{
+    {"ch71009", 4'566'506}, {"sra104815", 251'342}, {"ara238025", 578'761}};
 
 /// In a square. The constant is Johnson, McGeoch and Rothberg's (1996), for very many cities.
 Instance uniformInstance(const std::string& name, int cities) {
@@ -88,13 +96,15 @@ tour::Problem Instance::shuffled(int seed) const {
 std::optional<Instance> loadInstance(const std::string& name) {
   const QString text = QString::fromStdString(name);
   if (text.startsWith("uniform:")) return uniformInstance(name, text.section(':', 1).toInt());
-  const QString folder = qEnvironmentVariable("KERNELSCOPE_DATA") + "/tsplib/";
-  const std::optional<double> optimum = optimumOf(folder, text);
-  if (!optimum) {
-    fmt::print("{}: skipped, KERNELSCOPE_DATA/tsplib/optima.csv does not list it\n", name);
+  const bool large = kLargeInstances.contains(name);
+  const QString folder = qEnvironmentVariable("KERNELSCOPE_DATA") + (large ? "/large/" : "/tsplib/");
+  const std::optional<double> optimum = large ? kLargeInstances.at(name) : optimumOf(folder, text);
+  app::Reading reading{folder + text +
+                       (large ? ".tsp.gz" : (QFile::exists(folder + text + ".atsp") ? ".atsp" : ".tsp"))};
+  if (!optimum || !QFile::exists(reading.path)) {
+    fmt::print("{}: skipped, KERNELSCOPE_DATA does not have it and its optimum\n", name);
     return std::nullopt;
   }
-  app::Reading reading{folder + text + (QFile::exists(folder + text + ".atsp") ? ".atsp" : ".tsp")};
   Instance instance{name,
                     *app::tourWorkbench()->reader.read({.path = reading.path}, reading).as<tour::Problem>(),
                     *optimum};

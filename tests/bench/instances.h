@@ -19,7 +19,8 @@ struct Instance {
   tour::Problem shuffled(int seed) const;
 };
 
-/// "uniform:N", or a name in KERNELSCOPE_DATA/tsplib/optima.csv. Says so if there is no such instance.
+/// "uniform:N", a name in KERNELSCOPE_DATA/tsplib/optima.csv, or a file in KERNELSCOPE_DATA/large. Says so if
+/// there is no such instance.
 std::optional<Instance> loadInstance(const std::string& name);
 
 /// A time limit, and the median gap in per cent that is aimed for within it.

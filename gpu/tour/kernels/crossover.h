@@ -78,8 +78,8 @@ struct Breeding {
 };
 
 /// Each warp searches a slice of the sites for cycles between a tour and its mate, and hands in a child as a
-/// patch.
-template <class Metric>
+/// patch. The fewer `Cuts` a child has room for, the more warps a multiprocessor holds.
+template <class Metric, int Cuts = kMostCuts>
 struct BreedChildren {
   using Arc = Cycles::Arc;
   using State = CycleWalk::State;
@@ -87,7 +87,7 @@ struct BreedChildren {
   static constexpr float kLeastScore = 1e-9F;
 
   struct Scratch {
-    Child child;
+    Child<Cuts> child;
     std::array<int, std::size_t{3} * kWarpSize> starts;  ///< sites `facing` an edge that the mate lacks
   };
 
@@ -209,7 +209,7 @@ struct BreedChildren {
   /// what the exchange for the mate's edges gains.
   template <class Team>
   KS_PORTABLE std::int64_t noteCycle(const Team& team, const Cycles& cycles, int start, int edges,
-                                     Child& child) const {
+                                     Child<Cuts>& child) const {
     int* froms = child.loopSites.data();
     int* tos = child.splice.cuts.data();
     forLanes(team, 2, [&](int way) {  // two lanes go half way round each
@@ -240,9 +240,10 @@ struct BreedChildren {
 
   /// Makes a child of the cycle that has just been noted.
   template <class Team>
-  KS_PORTABLE Merit breed(const Team& team, int tour, int start, int edges, int gain, Child& child) const {
+  KS_PORTABLE Merit breed(const Team& team, int tour, int start, int edges, int gain,
+                          Child<Cuts>& child) const {
     const Chain<int> chain = tours.chain(tour);
-    Splice& splice = child.splice;
+    auto& splice = child.splice;
 
     int* unsorted = child.loopSites.data();
     forLanes(team, edges, [&](int edge) {
@@ -253,8 +254,8 @@ struct BreedChildren {
     const auto nextOnCycle = [edges](int end) { return wrap(((end - 1) ^ 1) + 1, 2 * edges); };
     sortCuts(team, unsorted, edges, nextOnCycle, child.loopOf.data(), splice);
 
-    const LoopJoiner<Metric> joiner{land, chain.order, chain.position, breeding.sample, scramble(key, start),
-                                    child};
+    const LoopJoiner<Metric, Cuts> joiner{
+        land, chain.order, chain.position, breeding.sample, scramble(key, start), child};
     if (!joiner.joinAll(team, floorAt(start / 2), gain) || gain < (breeding.drifts ? 0 : 1)) return {};
 
     // The entropy of the population's edges falls when common edges replace rare ones.
@@ -272,7 +273,7 @@ struct BreedChildren {
   }
 
   template <class Team>
-  KS_PORTABLE static void handIn(const Team& team, const Splice& splice, Splice& patch) {
+  KS_PORTABLE static void handIn(const Team& team, const SpliceOf<Cuts>& splice, Splice& patch) {
     forLanes(team, splice.count, [&](int cut) { patch.cuts[cut] = splice.cuts[cut]; });
     forLanes(team, 2 * splice.count, [&](int end) { patch.joined[end] = splice.joined[end]; });
   }

@@ -13,7 +13,7 @@
 namespace ks::tour {
 
 inline constexpr int kMostPatches = 256;
-inline constexpr int kMostPlanCuts = 1024;
+inline constexpr int kMostPlanCuts = 1536;
 
 /// The new position of the site that is now at `position`, when its segment is moved. The segment starts just
 /// after `cut`, and its first site moves to `landing`. The others keep their distance from that site: ahead

@@ -4,7 +4,8 @@
 
 namespace ks::tour {
 
-inline constexpr int kMostCuts = 384;
+inline constexpr int kMostCuts = 768;
+inline constexpr int kFewCuts = 160;  ///< enough for a child of a short cycle
 
 /// The last of `count` sorted cuts that lies before `position`, going round the tour.
 KS_PORTABLE int lastCutBefore(const int* cuts, int count, int position) {
@@ -23,12 +24,13 @@ KS_PORTABLE int lastCutBefore(const int* cuts, int count, int position) {
 ///
 /// Cut k lies between position `cuts[k]`, which is end 2k, and the next position, which is end 2k + 1.
 /// Segment k runs from there to the next cut. The members that speak of segments need the cuts in order.
-struct Splice {
+template <int Cuts>
+struct SpliceOf {
   using End = std::uint16_t;
 
   int count;
-  std::array<int, kMostCuts> cuts;
-  std::array<End, std::size_t{2} * kMostCuts> joined;
+  std::array<int, Cuts> cuts;
+  std::array<End, std::size_t{2} * Cuts> joined;
 
   KS_PORTABLE int positionOf(int end, int size) const {
     const int position = cuts[end >> 1] + (end & 1);
@@ -52,6 +54,8 @@ struct Splice {
   }
 };
 
+using Splice = SpliceOf<kMostCuts>;
+
 /// A position and one bit: whether something there faces backwards.
 KS_PORTABLE int facing(int position, bool backwards) {
   return 2 * position + (backwards ? 1 : 0);
@@ -64,9 +68,9 @@ KS_PORTABLE int cutBetween(int from, int to, int size) {
 
 /// Builds a splice from `count` results of `cutBetween` in any order, whose ends are joined as `partner(end)`
 /// says. `renamed` is room for `count` values.
-template <class Team, class Partner>
+template <class Team, class Partner, int Cuts>
 KS_PORTABLE void sortCuts(const Team& team, const int* unsorted, int count, const Partner& partner,
-                          Splice::End* renamed, Splice& splice) {
+                          Splice::End* renamed, SpliceOf<Cuts>& splice) {
   forLanes(team, count, [&](int cut) {
     const int mine = unsorted[cut];
     int before = 0;

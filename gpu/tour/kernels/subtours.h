@@ -7,12 +7,13 @@
 namespace ks::tour {
 
 /// A child of a tour that is never built: a splice, and the loops that it falls into.
+template <int Cuts>
 struct Child {
   static constexpr Splice::End kNoLoop = 0xFFFF;
 
-  Splice splice;
-  std::array<Splice::End, kMostCuts> loopOf;  ///< by segment
-  std::array<int, kMostCuts> loopSites;       ///< by loop; 0 once it has been joined to another
+  SpliceOf<Cuts> splice;
+  std::array<Splice::End, Cuts> loopOf;  ///< by segment
+  std::array<int, Cuts> loopSites;       ///< by loop; 0 once it has been joined to another
 };
 
 /// Each lane brings `count` items, and all are dealt out evenly. The lanes call `body(owner, index, real)`
@@ -33,7 +34,7 @@ KS_PORTABLE void dealOut(const Team& team, int count, const Body& body) {
 
 /// Joins a child's loops into one tour: again and again the smallest to another, by the cheapest exchange of
 /// two edges between near sites.
-template <class Metric>
+template <class Metric, int Cuts>
 struct LoopJoiner {
   static constexpr int kNone = std::numeric_limits<int>::max();
 
@@ -49,14 +50,14 @@ struct LoopJoiner {
   const int* position;
   int sample;  ///< a larger loop is searched at so many of its sites
   std::uint32_t key;
-  Child& child;
+  Child<Cuts>& child;
 
   /// Takes the cost off `gain`. Gives up, and returns false, once that has fallen below `floor`.
   template <class Team>
   KS_PORTABLE bool joinAll(const Team& team, int floor, int& gain) const {
     const int loops = findLoops(team);
     for (int left = loops; left > 1; --left) {
-      if (child.splice.count + 2 > kMostCuts) return false;
+      if (child.splice.count + 2 > Cuts) return false;
       std::int64_t least = std::numeric_limits<std::int64_t>::max();
       forLanes(team, loops, [&](int loop) {
         if (child.loopSites[loop] > 0)
@@ -74,13 +75,13 @@ struct LoopJoiner {
 
   template <class Team>
   KS_PORTABLE int findLoops(const Team& team) const {
-    const Splice& splice = child.splice;
-    forLanes(team, splice.count, [&](int segment) { child.loopOf[segment] = Child::kNoLoop; });
+    const auto& splice = child.splice;
+    forLanes(team, splice.count, [&](int segment) { child.loopOf[segment] = Child<Cuts>::kNoLoop; });
     team.sync();
     int loops = 0;
     KS_NO_UNROLL
     for (int first = 0; first < splice.count && team.lane() == 0; ++first) {
-      if (child.loopOf[first] != Child::kNoLoop) continue;
+      if (child.loopOf[first] != Child<Cuts>::kNoLoop) continue;
       int sites = 0;
       int end = 2 * first + 1;
       do {
@@ -108,7 +109,7 @@ struct LoopJoiner {
 
   template <class Team>
   KS_PORTABLE Exchange cheapestExchange(const Team& team, int loop) const {
-    const Splice& splice = child.splice;
+    const auto& splice = child.splice;
     const int stride = divideUp(child.loopSites[loop], sample);
     const int phase = static_cast<int>(scramble(key, splice.count) % stride);
     Exchange best;
@@ -179,7 +180,7 @@ struct LoopJoiner {
 
   template <class Team>
   KS_PORTABLE void carryOut(const Team& team, int loop, const Exchange& exchange) const {
-    Splice& splice = child.splice;
+    auto& splice = child.splice;
     // The second cut may renumber the first one's ends.
     int inside = 0;
     int outside = 0;
@@ -208,7 +209,7 @@ struct LoopJoiner {
   /// position. A new cut is joined to itself.
   template <class Team>
   KS_PORTABLE int cutOpen(const Team& team, int edge) const {
-    Splice& splice = child.splice;
+    auto& splice = child.splice;
     const int segment = splice.segmentAt(edge / 2);
     if (const int end = endAt(edge / 2, edge % 2 == 1, segment); end >= 0) return end;
     const int cut = wrap(edge / 2 - edge % 2, land.size);

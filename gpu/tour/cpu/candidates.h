@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "gpu/tour/search_space.h"
+
+namespace ks::tour {
+
+/// The edges that a local search tries at each site, and the sites' penalties (Helsgaun, European Journal of
+/// Operational Research 126(1), 2000).
+///
+/// Adding a site's *penalty* to all of its edges changes every tour by the same amount, but it does change
+/// the lightest spanning tree. Penalties that make this tree most like a tour also tell a search which of its
+/// steps are worth taking. An edge's *α-nearness* is how much heavier the tree becomes if it must have that
+/// edge.
+class Candidates {
+ public:
+  static constexpr int kCount = 5;
+  static constexpr int kUnits = 256;  ///< of a cost, in one unit of length
+
+  struct Entry {
+    int penalty;                    ///< in units of cost
+    std::array<int, kCount> sites;  ///< the α-nearest; -1 where there are no more
+  };
+
+  /// More `iterations` give better penalties.
+  Candidates(Context& context, const SearchSpace& space, int iterations);
+
+  /// Works through the next sites on all cores, for about as long as `work` moves of a search take on each.
+  void advance(std::int64_t work);
+  bool ready() const { return done_ == blocks_; }
+
+  const Entry& operator[](int site) const { return entries_[site]; }
+
+ private:
+  void rankBlock(int block) const;
+
+  Context& context_;
+  const SearchSpace& space_;
+  int iterations_;
+  int blocks_;
+  int done_ = 0;
+  HostBuffer<Entry> entries_;
+};
+
+}  // namespace ks::tour

@@ -1,0 +1,219 @@
+#pragma once
+
+#include <deque>
+
+#include "gpu/tour/cpu/loops.h"
+#include "gpu/tour/cpu/part_search.h"
+#include "gpu/tour/population.h"
+
+namespace ks::tour {
+
+/// Shares the search of a population out among the cores, however few tours it has.
+///
+/// A *sweep* cuts a tour into parts along a Hilbert curve, and each sweep cuts it elsewhere. In a *round*,
+/// every core searches some parts, which the tours give in turn; then those tours are put together again.
+/// Which core takes which part is fixed beforehand, so that the result does not depend on which is quicker.
+template <class Metric>
+class LocalSearch {
+ public:
+  LocalSearch(Context& context, const SearchSpace& space, const Landscape<Metric, int>& land,
+              const Tours& tours, std::vector<Partition> curves, std::uint64_t seed,
+              const PopulationCapacity& capacity)
+      : context_(context),
+        land_(land),
+        tours_(tours),
+        curves_(std::move(curves)),
+        random_(seed, 100),
+        candidates_(context, space, capacity.ascent),
+        sweeps_(capacity.tours),
+        room_(context, "tours being mended",
+              std::size_t{2} * land.size * std::min(threadCount(), capacity.tours)) {
+    const double mostTasks = 1.0 * capacity.tours * divideUp(land.size, kSmallestPart);
+    for (int core = 0; core < std::min<double>(threadCount(), mostTasks); ++core)
+      cores_.emplace_back(context, std::min(land.size, kLargePart));
+  }
+
+  /// Starts on the tours as they are now.
+  void begin(bool settled) {
+    swept_ = settled ? Population::kSettlingSweeps : 0;
+    std::ranges::fill(sweeps_, Sweep{static_cast<int>(swept_) - 1});
+    tasks_.clear();
+    turn_ = 0;
+  }
+
+  /// As `Population::search`.
+  double advance(int population, std::int64_t work) {
+    if (land_.size < kFewestSites) return Population::kSettlingSweeps;
+    if (!candidates_.ready()) {
+      candidates_.advance(work);
+      return -1;
+    }
+    population_ = population;
+    if (tasks_.empty()) planRound(work);
+    const std::int64_t before = tours_.counters->proposals;
+    context_.parallelStage({"search locally", 1.0 * sizeof(typename Part<Metric>::Node) * roundSites_},
+                           std::ssize(cores_), [&](std::int64_t core, int) { search(cores_[core], work); });
+    context_.amendOperations("search locally", static_cast<double>(tours_.counters->proposals - before));
+    if (std::ranges::all_of(cores_, [this](const Core& core) { return core.task >= tasks_.size(); }))
+      finishRound();
+    return swept_;
+  }
+
+ private:
+  static constexpr int kFewestSites = 4;
+  static constexpr int kSmallestPart = 1000;
+  static constexpr int kSmallPart = 8000;
+  static constexpr int kLargePart = 131072;
+
+  /// A tour's sweep.
+  struct Sweep {
+    int number = -1;
+    Partition curve{};
+    Treatment treatment;
+    int parts = 0;
+    int given = 0;
+  };
+
+  struct Task {
+    int tour;
+    Partition from;
+    int size;
+    Treatment treatment;
+    Random random;
+  };
+
+  struct alignas(64) Core {
+    Core(Context& context, int capacity) : search(context, capacity) {}
+
+    PartSearch<Metric> search;
+    std::size_t task = 0;
+    bool loaded = false;
+  };
+
+  Sweep sweepAfter(const Sweep& last) {
+    Sweep sweep{last.number + 1, curves_[random_.below(static_cast<int>(curves_.size()))]};
+    sweep.curve.offset = random_.below(land_.size);
+    // Only a large part can be rid of a long edge. Its reversals are slow, so it leaves the short ones alone.
+    constexpr int kSweepsPerLarge = 4;
+    const bool large = sweep.number % kSweepsPerLarge == 1;
+    const bool settles = sweep.number < Population::kSettlingSweeps;
+    const double kicking = large ? (settles ? 20 : 250) : (settles ? 0 : 100);
+    sweep.treatment = {settles, kicking, large && (settles || land_.size > kSmallPart) ? 0.5F : 0};
+    // Parts are made smaller, down to a point, if there would be too few for the cores.
+    const int wanted =
+        std::min(divideUp(static_cast<int>(cores_.size()), population_), land_.size / kSmallestPart);
+    sweep.parts = std::max(divideUp(land_.size, large ? kLargePart : kSmallPart), wanted);
+    return sweep;
+  }
+
+  /// A round is long enough to fill a step, and to make putting the tours together a small matter.
+  void planRound(std::int64_t work) {
+    const auto cores = static_cast<int>(cores_.size());
+    const auto cut = [this](const Sweep& sweep, std::int64_t part) {
+      return static_cast<int>(part * land_.size / sweep.parts);
+    };
+    touched_.clear();
+    roundSites_ = 0;
+    double planned = 0;
+    turn_ %= population_;
+    for (int refused = 0; refused < population_; turn_ = (turn_ + 1) % population_) {
+      const double mending = 8.0 * land_.size * divideUp<std::size_t>(touched_.size(), cores);
+      if (tasks_.size() % cores == 0 && planned / cores > std::max<double>(work, mending)) break;
+      Sweep& sweep = sweeps_[turn_];
+      const bool touched = std::ranges::count(touched_, turn_) > 0;
+      // The parts of two sweeps overlap, so they cannot be in one round.
+      if (sweep.given == sweep.parts && touched) {
+        ++refused;
+        continue;
+      }
+      refused = 0;
+      if (!touched) touched_.push_back(turn_);
+      if (sweep.parts == 0) copyLinks(turn_);
+      if (sweep.given == sweep.parts) sweep = sweepAfter(sweep);
+      const int first = cut(sweep, sweep.given);
+      const int size = cut(sweep, ++sweep.given) - first;
+      tasks_.push_back({turn_,
+                        {sweep.curve.order, sweep.curve.rank, wrap(sweep.curve.offset + first, land_.size)},
+                        size,
+                        sweep.treatment,
+                        Random(random_.bits())});
+      planned += size * (sweep.treatment.movesPerSite + (sweep.treatment.descends ? 100 : 0));
+      roundSites_ += size;
+    }
+    for (std::size_t index = 0; Core & core : cores_) {
+      core.task = index++;
+      core.loaded = false;
+    }
+  }
+
+  void copyLinks(int tour) const {
+    for (int site = 0; site < land_.size; ++site)
+      tours_.links[tours_.base(tour) + site] = tours_.linksAt(tour, tours_.chain(tour).position[site]);
+  }
+
+  void search(Core& core, std::int64_t work) const {
+    SearchCounters counters{};
+    while (work > 0 && core.task < tasks_.size()) {
+      const Task& task = tasks_[core.task];
+      if (!std::exchange(core.loaded, true)) {
+        core.search.part().load(land_, candidates_, tours_.chain(task.tour), task.from, task.size);
+        core.search.begin(task.treatment, task.random);
+      }
+      if (!core.search.advance(work, counters)) continue;
+      core.search.part().store(tours_.links + tours_.base(task.tour));
+      core.task += cores_.size();
+      core.loaded = false;
+    }
+    addAtomically(tours_.counters->proposals, counters.proposals);
+    addAtomically(tours_.counters->accepted, counters.accepted);
+  }
+
+  //! @card "join parts" cpu
+  //! Follows a tour's edges through its parts to number its cities again. Parts that were searched at the
+  //! same time may have left several loops, which the cheapest exchanges of two edges then join. Each read
+  //! depends on the last, so one tour keeps only one core busy.
+  void finishRound() {
+    const std::size_t lanes = std::min(touched_.size(), room_.size() / 2 / land_.size);
+    context_.parallelStage({"join parts", 20.0 * land_.size * static_cast<double>(touched_.size())},
+                           static_cast<std::int64_t>(lanes), [&](std::size_t lane, int) {
+                             for (std::size_t index = lane; index < touched_.size(); index += lanes)
+                               putTogether(touched_[index], room_.data() + 2 * lane * land_.size);
+                           });
+    tasks_.clear();
+    swept_ = 0;
+    for (const Sweep& sweep : std::span(sweeps_).first(population_))
+      swept_ += sweep.number + (sweep.parts == 0 ? 1 : 1.0 * sweep.given / sweep.parts);
+    swept_ /= population_;
+  }
+
+  /// A tour stays as it was if joining its loops would cost more than its parts gained.
+  void putTogether(int tour, int* order) const {
+    LoopMender<Metric>(land_, tours_.links + tours_.base(tour), order, order + land_.size).mend();
+    std::int64_t length = land_.distance(order[land_.size - 1], order[0]);
+    for (int at = 1; at < land_.size; ++at) length += land_.distance(order[at - 1], order[at]);
+    if (length > tours_.lengths[tour]) return copyLinks(tour);
+    tours_.lengths[tour] = length;
+    const Chain<int> chain = tours_.chain(tour);
+    for (int at = 0; at < land_.size; ++at) chain.position[chain.order[at] = order[at]] = at;
+  }
+
+  Context& context_;
+  const Landscape<Metric, int>& land_;
+  const Tours& tours_;
+  std::vector<Partition> curves_;
+  Random random_;
+  Candidates candidates_;
+  std::vector<Sweep> sweeps_;
+  HostBuffer<int> room_;
+  std::deque<Core> cores_;
+  int population_ = 0;
+  int turn_ = 0;
+  double swept_ = 0;
+
+  // The round.
+  std::vector<Task> tasks_;
+  std::vector<int> touched_;
+  double roundSites_ = 0;
+};
+
+}  // namespace ks::tour
