@@ -36,7 +36,8 @@ class Hybrid final : public PopulationEngine {
  public:
   Hybrid(Context& context, const SearchSpace& space, const Values& values, const HybridPlan& plan)
       : PopulationEngine(context, space, values,
-                         {plan.tours, plan.bredAtOnce * plan.children, true, plan.ascent}),
+                         {plan.tours, plan.bredAtOnce * plan.children, true, plan.ascent,
+                          kSeconds.in(values).value_or(INFINITY) / 2}),
         plan_(plan),
         schedule_(space, values, plan.startHeat),
         fixedPopulation_(kChains.in(values).has_value()),
@@ -83,7 +84,6 @@ class Hybrid final : public PopulationEngine {
     std::optional<float> startHeat;
     bool typical = true;  ///< its speed says how large the next can be
     int quenched = 0;
-    double searchBegan = 0;  ///< once the edges had been ranked
     bool searchFitted = false;
 
     double breedingBegan = 0;
@@ -155,7 +155,6 @@ class Hybrid final : public PopulationEngine {
   StepReport descend(double now, double effort) {
     if (stageSteps_ == 1) population().beginSearch(false);
     const double sweeps = search(effort);
-    if (sweeps < 0) round_.searchBegan = now;
     if (sweeps > kSweepsToJudgePace && !fixedPopulation_ && !std::exchange(round_.searchFitted, true))
       shrinkSearch(now, sweeps);
     if (sweeps >= Population::kSettlingSweeps) beginBreeding(now);
@@ -164,9 +163,8 @@ class Hybrid final : public PopulationEngine {
 
   /// Drops the tours whose search, at the measured speed, would take the time that breeding needs.
   void shrinkSearch(double now, double sweeps) {
-    const double began = std::max(round_.searchBegan, stageBegan_);
-    const double firstSweep = std::max(now - began, 1e-12) / sweeps;
-    const double kept = populationSize() * kShareOfFirstSweep * (1 - began) / firstSweep;
+    const double firstSweep = std::max(now - stageBegan_, 1e-12) / sweeps;
+    const double kept = populationSize() * kShareOfFirstSweep * (1 - stageBegan_) / firstSweep;
     if (kept < populationSize())
       setPopulationSize(kept < HybridPlan::kFewestToBreed * 0.8 ? 1 : static_cast<int>(kept));
   }

@@ -81,7 +81,9 @@ HybridPlan::HybridPlan(const Device& device, int sites, const Values& values) {
   bredAtOnce =
       std::min(tours, std::max(static_cast<int>(PopulationEngine::kStepSeconds * pace.children / children),
                                std::min(pace.teams, 4)));
-  firstRound = std::min(1.0, std::max(tours * perTour, generations * pace.leastSeconds) / seconds);
+  firstRound = searches && tours == 1
+                   ? 1
+                   : std::min(1.0, std::max(tours * perTour, generations * pace.leastSeconds) / seconds);
   startHeat = startHeatFor(annealShare * firstRound * seconds * pace.proposals / tours / sites);
 }
 

@@ -27,7 +27,8 @@ struct PopulationCapacity {
   int tours;
   int patches;  ///< in one batch
   bool breeds;
-  int ascent = 0;  ///< iterations to rank the edges for a local search
+  int ascent = 0;  ///< these two are for the `Candidates` of a local search
+  double deadline = INFINITY;
 };
 
 /// Many tours on one device, and what can be done to them. `cells` and `hybrid` decide what is done
@@ -47,9 +48,8 @@ class Population {
 
   /// A CPU does better by local search than by annealing. `search` goes on with the first `population` tours
   /// for about `work` moves on each core, and returns how many sweeps over each it has made since it began.
-  /// That is -1 while it ranks the edges, which it does once. Meanwhile nothing else may change them, and
-  /// their number may only fall. The first kSettlingSweeps bring a tour to a local optimum, and are left out
-  /// for tours that are `settled`; later ones kick it.
+  /// Meanwhile nothing else may change them, and their number may only fall. The first kSettlingSweeps bring
+  /// a tour to a local optimum, and are left out for tours that are `settled`; later ones kick it.
   virtual void beginSearch(bool /*settled*/) {}
   virtual double search(int /*population*/, std::int64_t /*work*/) { return kSettlingSweeps; }
   static constexpr int kSettlingSweeps = 2;

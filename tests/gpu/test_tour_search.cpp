@@ -28,7 +28,6 @@ struct Workshop {
         curves(rig.context, space, 2, 1),
         order(space.size()),
         position(space.size()) {
-    while (!candidates.ready()) candidates.advance(kEndless);
     std::iota(order.begin(), order.end(), 0);
     position = order;
     for (const int site : order) links.push_back({wrap(site - 1, land.size), wrap(site + 1, land.size)});
@@ -97,6 +96,24 @@ class TestTourSearch : public QObject {
     }
     QVERIFY(notCandidates < shop.land.size / 50);
     QVERIFY(2 * notCandidates < notNearest);
+  }
+
+  void pastTheDeadlineTheNearestAreTheCandidates() {
+    Rig rig(Backend::Cpu);
+    const SearchSpace space(rig.context, makeSample("uniform", 100));
+    const Candidates hurried(rig.context, space, 30, 0);
+    QCOMPARE(hurried[99].penalty, 0);
+    QVERIFY(std::ranges::equal(
+        hurried[99].sites, space.neighbours().subspan(std::size_t{99} * kNeighbours, Candidates::kCount)));
+  }
+
+  void anyNumberOfLoopsBecomesOneTour() {
+    Workshop shop(makeSample("uniform", 1500));
+    for (const int site : shop.order)
+      shop.links[site] = {site / 3 * 3 + (site + 1) % 3, site / 3 * 3 + (site + 2) % 3};
+    const std::vector<int> tour = shop.mend();
+    QVERIFY(isPermutation(tour, 1500));
+    QCOMPARE(shop.space.length(tour), shop.linkedLength());
   }
 
   void onePartLeavesOneShorterTour() {

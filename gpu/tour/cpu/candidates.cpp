@@ -86,43 +86,23 @@ std::vector<double> findPenalties(const Context& context, const Block& block, st
   return penalties;
 }
 
-}  // namespace
-
-Candidates::Candidates(Context& context, const SearchSpace& space, int iterations)
-    : context_(context),
-      space_(space),
-      iterations_(iterations),
-      blocks_(divideUp(space.size(), kBlockSites)),
-      entries_(context, "candidate edges", space.size()) {}
-
-void Candidates::advance(std::int64_t work) {
-  constexpr int kMovesPerIteration = 4;  // for each site, with as much again as ten iterations for the rest
-  const std::int64_t each =
-      std::max<std::int64_t>(1, work / kBlockSites / kMovesPerIteration / (iterations_ + 10));
-  const auto count = static_cast<int>(std::min<std::int64_t>(each * threadCount(), blocks_ - done_));
-  const double sites = 1.0 * space_.size() * count / blocks_;
-  context_.parallelStage({"rank edges", sites * (kNeighbours * sizeof(int) + sizeof(Entry))}, count,
-                         [this](std::int64_t task, int) { rankBlock(done_ + static_cast<int>(task)); });
-  done_ += count;
-}
-
-//! @card "rank edges" cpu
+//! @card "rank edges" cpu aside
 //! Finds the lightest spanning tree of 4,096 near cities again and again, and adjusts a penalty on each city
 //! until the tree is nearly a path. The five edges of each city that come nearest to being in that tree are
 //! the ones that the local search tries. A block fits a core's cache, and needs nothing from the others.
-void Candidates::rankBlock(int block) const {
-  const auto start = [this](std::int64_t index) { return static_cast<int>(index * space_.size() / blocks_); };
-  const int count = start(block + 1) - start(block);
-  const Block graph(space_, start(block), count);
+void rankBlock(const Context& context, const SearchSpace& space, int first, int iterations,
+               std::span<Candidates::Entry> entries) {
+  const auto count = static_cast<int>(entries.size());
+  const Block graph(space, first, count);
   bound::TreeFinder finder;
-  const std::vector<double> penalties = findPenalties(context_, graph, space_.spacing(), iterations_, finder);
+  const std::vector<double> penalties = findPenalties(context, graph, space.spacing(), iterations, finder);
   const bound::Dendrogram tree(graph.links, finder.find(graph.links, penalties), penalties);
 
   struct Ranked {
     double nearness = INFINITY;
     int site = -1;
   };
-  std::vector<std::array<Ranked, kCount>> best(count);
+  std::vector<std::array<Ranked, Candidates::kCount>> best(count);
   const auto offer = [&](int from, Ranked edge) {
     if (from >= count) return;
     for (Ranked& held : best[from]) {
@@ -140,10 +120,28 @@ void Candidates::rankBlock(int block) const {
     offer(link.b, {nearness, graph.sites[link.a]});
   }
   for (int local = 0; local < count; ++local) {
-    Entry& entry = entries_[graph.sites[local]];
-    entry.penalty = static_cast<int>(penalties[local] * kUnits);
+    Candidates::Entry& entry = entries[local];
+    entry.penalty = static_cast<int>(penalties[local] * Candidates::kUnits);
     std::ranges::transform(best[local], entry.sites.begin(), &Ranked::site);
   }
+}
+
+}  // namespace
+
+Candidates::Candidates(Context& context, const SearchSpace& space, int iterations, double deadline)
+    : entries_(context, "candidate edges", space.size()) {
+  const int blocks = divideUp(space.size(), kBlockSites);
+  const auto start = [&](std::int64_t block) { return static_cast<int>(block * space.size() / blocks); };
+  const auto bytes = static_cast<double>(space.neighbours().size_bytes() + entries_.view().size_bytes());
+  context.parallelStage({"rank edges", bytes}, blocks, [&](std::int64_t block, int) {
+    const int first = start(block);
+    const std::span<Entry> entries = entries_.view(first, start(block + 1) - first);
+    if (context.clock().seconds() < deadline) return rankBlock(context, space, first, iterations, entries);
+    for (std::size_t site = first; Entry & entry : entries) {
+      entry.penalty = 0;
+      std::copy_n(&space.neighbours()[kNeighbours * site++], kCount, entry.sites.begin());
+    }
+  });
 }
 
 }  // namespace ks::tour

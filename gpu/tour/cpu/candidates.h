@@ -24,23 +24,13 @@ class Candidates {
     std::array<int, kCount> sites;  ///< the α-nearest; -1 where there are no more
   };
 
-  /// More `iterations` give better penalties.
-  Candidates(Context& context, const SearchSpace& space, int iterations);
-
-  /// Works through the next sites on all cores, for about as long as `work` moves of a search take on each.
-  void advance(std::int64_t work);
-  bool ready() const { return done_ == blocks_; }
+  /// More `iterations` give better penalties. Once the context's clock has passed `deadline`, the sites that
+  /// are left get none, and their nearest neighbours for candidates.
+  Candidates(Context& context, const SearchSpace& space, int iterations, double deadline = INFINITY);
 
   const Entry& operator[](int site) const { return entries_[site]; }
 
  private:
-  void rankBlock(int block) const;
-
-  Context& context_;
-  const SearchSpace& space_;
-  int iterations_;
-  int blocks_;
-  int done_ = 0;
   HostBuffer<Entry> entries_;
 };
 

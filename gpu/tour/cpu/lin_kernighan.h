@@ -15,6 +15,9 @@ namespace ks::tour {
 template <class Metric>
 class LinKernighan {
  public:
+  static constexpr int kMostDepth = 40;
+  static constexpr int kMostReversals = 3 * kMostDepth;
+
   struct Step {
     Move move;                 ///< in offsets from the loose end
     Cost open = Arc::kFixed;   ///< the gain so far, before closing
@@ -47,8 +50,6 @@ class LinKernighan {
   std::int64_t takeMoves() { return std::exchange(moves_, 0); }
 
  private:
-  static constexpr int kMostDepth = 40;
-
   /// A site at offset k has the *faces* 2k, towards the loose end, and 2k + 1. A step moves the faces before
   /// `end` in two runs, each of which it may turn round.
   struct Map {

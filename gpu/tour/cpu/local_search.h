@@ -24,10 +24,12 @@ class LocalSearch {
         tours_(tours),
         curves_(std::move(curves)),
         random_(seed, 100),
-        candidates_(context, space, capacity.ascent),
+        candidates_(context, space, capacity.ascent, capacity.deadline),
         sweeps_(capacity.tours),
         room_(context, "tours being mended",
               std::size_t{2} * land.size * std::min(threadCount(), capacity.tours)) {
+    tasks_.reserve(kMostTasks);
+    touched_.reserve(capacity.tours);
     const double mostTasks = 1.0 * capacity.tours * divideUp(land.size, kSmallestPart);
     for (int core = 0; core < std::min<double>(threadCount(), mostTasks); ++core)
       cores_.emplace_back(context, std::min(land.size, kLargePart));
@@ -44,10 +46,6 @@ class LocalSearch {
   /// As `Population::search`.
   double advance(int population, std::int64_t work) {
     if (land_.size < kFewestSites) return Population::kSettlingSweeps;
-    if (!candidates_.ready()) {
-      candidates_.advance(work);
-      return -1;
-    }
     population_ = population;
     if (tasks_.empty()) planRound(work);
     const std::int64_t before = tours_.counters->proposals;
@@ -60,6 +58,7 @@ class LocalSearch {
   }
 
  private:
+  static constexpr std::size_t kMostTasks = 1024;  ///< in a round
   static constexpr int kFewestSites = 4;
   static constexpr int kSmallestPart = 1000;
   static constexpr int kSmallPart = 8000;
@@ -116,7 +115,8 @@ class LocalSearch {
     roundSites_ = 0;
     double planned = 0;
     turn_ %= population_;
-    for (int refused = 0; refused < population_; turn_ = (turn_ + 1) % population_) {
+    for (int refused = 0; refused < population_ && tasks_.size() < kMostTasks;
+         turn_ = (turn_ + 1) % population_) {
       const double mending = 8.0 * land_.size * divideUp<std::size_t>(touched_.size(), cores);
       if (tasks_.size() % cores == 0 && planned / cores > std::max<double>(work, mending)) break;
       Sweep& sweep = sweeps_[turn_];

@@ -23,7 +23,10 @@ class PartSearch {
         search_(part_),
         queue_(context, "search queue", capacity),
         states_(context, "search states", capacity),
-        appeals_(context, "kick weights", std::size_t{2} * capacity) {}
+        appeals_(context, "kick weights", std::size_t{2} * capacity) {
+    reversals_.reserve(kMostReversals + LinKernighan<Metric>::kMostReversals);
+    changed_.reserve(capacity);
+  }
 
   Part<Metric>& part() { return part_; }
 
@@ -35,7 +38,7 @@ class PartSearch {
     kickWork_ = static_cast<std::int64_t>(treatment.movesPerSite * part_.size());
     kicks_ = 0;
     for (int site = 0; site < part_.size(); ++site) {
-      states_[site] = {part_[site].links, false};
+      states_[site] = {part_[site].links};
       if (treatment.descends && appeal(2 * site) + appeal(2 * site + 1) > 0) enqueue(site);
     }
     // A random order makes equal tours end up different. It is drawn for as many sites as fit the cache.
@@ -61,7 +64,8 @@ class PartSearch {
   }
 
  private:
-  static constexpr int kBreadth = 3;  ///< of a search, except after a kick
+  static constexpr int kBreadth = 3;                   ///< of a search, except after a kick
+  static constexpr std::size_t kMostReversals = 4000;  ///< after which a kick is judged as it stands
   static constexpr float kNoExcess = 0.01F;
 
   // Work is counted in moves weighed, and other things as the moves that take as long.
@@ -70,7 +74,8 @@ class PartSearch {
 
   struct State {
     std::array<Arc, 2> settled;  ///< its links before the kick
-    bool waiting;
+    bool waiting = false;
+    bool changed = false;
   };
 
   void enqueue(int site) {
@@ -92,12 +97,12 @@ class PartSearch {
 
   void relink(int site) {
     part_.relink(site);
-    changed_.push_back(site);
+    if (!std::exchange(states_[site].changed, true)) changed_.push_back(site);
     enqueue(site);
   }
 
   void settle() {
-    for (const int site : changed_) states_[site].settled = part_[site].links;
+    for (const int site : changed_) states_[site] = {part_[site].links, states_[site].waiting};
     changed_.clear();
     reversals_.clear();
   }
@@ -228,7 +233,10 @@ class PartSearch {
     reverse(wrap(cuts[0] + 1, part_.size()), between(cuts[0], cuts[3]));
     for (const int site : ends) relink(site);
 
-    while (waiting_ > 0) gain += improve<1>(dequeue(), true);
+    while (waiting_ > 0) {
+      const int site = dequeue();
+      if (reversals_.size() < kMostReversals) gain += improve<1>(site, true);
+    }
     if (gain < 0) undo();
     return gain;
   }
