@@ -113,7 +113,8 @@ class Hybrid final : public PopulationEngine {
     const double perTour =
         round_.typical ? (now - round_.began) / populationSize() : plan_.firstRound / plan_.tours;
     const double inTime = 0.9 * (1 - now) / std::max(perTour, 1e-12);
-    if (plan_.searches && (plan_.tours == 1 || inTime < std::min(plan_.tours, HybridPlan::kFewestToBreed))) {
+    const bool tooFew = !fixedPopulation_ && inTime < std::min(plan_.tours, HybridPlan::kFewestToBreed);
+    if (plan_.searches && (plan_.tours == 1 || tooFew)) {
       setPopulationSize(1);
       population().initialise({0, 1}, best());
       population().beginSearch(true);

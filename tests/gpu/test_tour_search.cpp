@@ -166,6 +166,14 @@ class TestTourSearch : public QObject {
     QCOMPARE(solve(problem, values).order, best.order);
   }
 
+  void aPopulationThatWasAskedForKeepsItsSize() {
+    for (const double steps : {20, 31, 47}) {
+      const Snapshot best =
+          solve(makeSample("uniform", 400), {{"steps", steps}, {"chains", 5}, {"bound", 0}});
+      QCOMPARE(best.chainLengths.size(), 5UL);
+    }
+  }
+
   void aCpuBreedsOnlyWhenItHasTimeForEnoughTours() {
     const auto toursFor = [](int sites, double coreSeconds) {
       return HybridPlan({}, sites, {{"seconds", coreSeconds / threadCount()}, {"seed", 1}}).tours;

@@ -93,10 +93,10 @@ class LocalSearch {
     Sweep sweep{last.number + 1, curves_[random_.below(static_cast<int>(curves_.size()))]};
     sweep.curve.offset = random_.below(land_.size);
     // Only a large part can be rid of a long edge. Its reversals are slow, so it leaves the short ones alone.
-    constexpr int kSweepsPerLarge = 4;
-    const bool large = sweep.number % kSweepsPerLarge == 1;
+    const bool large = sweep.number % 2 == 1;
     const bool settles = sweep.number < Population::kSettlingSweeps;
-    const double kicking = large ? (settles ? 20 : 250) : (settles ? 0 : 100);
+    // Kicks are brief, since the tour can be shown only when a part is done.
+    const double kicking = settles ? (large ? 20 : 0) : 50;
     sweep.treatment = {settles, kicking, large && (settles || land_.size > kSmallPart) ? 0.5F : 0};
     // Parts are made smaller, down to a point, if there would be too few for the cores.
     const int wanted =
@@ -117,7 +117,7 @@ class LocalSearch {
     turn_ %= population_;
     for (int refused = 0; refused < population_ && tasks_.size() < kMostTasks;
          turn_ = (turn_ + 1) % population_) {
-      const double mending = 8.0 * land_.size * divideUp<std::size_t>(touched_.size(), cores);
+      const double mending = 5.0 * land_.size * divideUp<std::size_t>(touched_.size(), cores);
       if (tasks_.size() % cores == 0 && planned / cores > std::max<double>(work, mending)) break;
       Sweep& sweep = sweeps_[turn_];
       const bool touched = std::ranges::count(touched_, turn_) > 0;
