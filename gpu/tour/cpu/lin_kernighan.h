@@ -147,7 +147,8 @@ class LinKernighan {
       const int a = third / 2;
       const bool t4Before = third % 2 == 0;
       if (a < 2) return false;
-      if (t4Before && (gain = afterT4 - part_.cost(t4, t1_)) > 0) {
+      gain = t4Before ? afterT4 - part_.cost(t4, t1_) : 0;
+      if (gain > 0) {
         best[0] = {path.twoOpt(a, 0), 0, {t2, t3, t4, t4, t4}};
         return true;
       }

@@ -109,9 +109,10 @@ class PartSearch {
 
   void undo() {
     for (const int site : changed_) part_[site].links = states_[site].settled;
-    for (auto done = reversals_.rbegin(); done != reversals_.rend(); ++done) {
-      part_.reverse(done->first, done->second);
-      work_ += done->second / kReversedSitesPerMove;
+    for (; !reversals_.empty(); reversals_.pop_back()) {
+      const auto [start, length] = reversals_.back();
+      part_.reverse(start, length);
+      work_ += length / kReversedSitesPerMove;
     }
   }
 
