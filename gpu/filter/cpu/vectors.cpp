@@ -67,6 +67,7 @@ void addMirrored(Parts gains, Parts before, Parts after, Parts sum) {
 
 /// An addition must wait for the one before it, so the squares go to several sums in turn.
 Bin summarise(std::span<const float> samples) {
+  if (samples.empty()) return {};  // emulated vectors reduce infinite lanes to the largest finite float
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::ScalableTag<float> floats;
   const hn::ScalableTag<double> doubles;
