@@ -19,7 +19,7 @@ const Registry<EngineFactory>& methods() {
         kAnnealerParameters, {.tourInSharedMemory = true}}, KS_CUDA_FACTORY(makeWarpAnnealer)},
       {{"textbook", Backend::Cuda, "The classic design: one thread anneals each tour, with random 2-opt moves.",
         kTextbookParameters, {.symmetricOnly = true}}, KS_CUDA_FACTORY(makeCudaTextbook)},
-      {{"hybrid", Backend::Cpu, "Improves a population of tours by Lin-Kernighan search, then recombines them by edge assembly crossover.",
+      {{"hybrid", Backend::Cpu, "Improves tours by Lin-Kernighan search. Given time for ten, it recombines them by crossover.",
         kHybridParameters, {.recombines = true}}, KS_CPU_FACTORY(makeHybrid)},
       {{"cells", Backend::Cpu, "Anneals one large tour in parts: the cores share out cells of 256 cities.",
         kAnnealerParameters, {.inParts = true}}, KS_CPU_FACTORY(makeCells)},
