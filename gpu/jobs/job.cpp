@@ -21,8 +21,11 @@ bool Job::step() {
 }
 
 // Pictures come at the screen's pace, or more rarely if making them would take too much of the run. A run on
-// the CPU can spare less, since it also pays for the painting.
+// the CPU can spare less, since it also pays for the painting. Fewer than six or seven a second are hard to
+// follow, so for those any run spares more.
 void Job::postLatestIfDue() {
+  constexpr double kLongestWait = 0.15;
+  constexpr double kMostSpared = 1.0 / 7;
   const double now = age_.seconds();
   if (now < pictureDue_) return;
   const double startMs = context_ ? context_->nowMs() : 0;
@@ -34,7 +37,9 @@ void Job::postLatestIfDue() {
   // One picture that was interrupted, or that a long step has made late, does not put off the next.
   const double cost = age_.seconds() - now;
   const double usualCost = std::min(cost, std::exchange(pictureCost_, cost).value_or(cost));
-  pictureDue_ = std::max(pictureDue_, now - frameSeconds / 2) + std::max(frameSeconds, usualCost / spare);
+  const double wait =
+      std::max(std::clamp(usualCost / spare, frameSeconds, kLongestWait), usualCost / kMostSpared);
+  pictureDue_ = std::max(pictureDue_, now - frameSeconds / 2) + wait;
 }
 
 void Job::flush() {

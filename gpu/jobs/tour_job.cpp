@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "gpu/jobs/tour_jobs.h"
@@ -39,17 +38,7 @@ class TourJob final : public Job {
     std::string stage = describe(point.phase);
     stage[0] = static_cast<char>(std::toupper(stage[0]));
     postProgress(stage, solver_->progress());
-    if (solver_->finished()) return false;
-    if (isOverdue()) post(request_.watch);
-    return true;
-  }
-
-  /// Pictures that took only their usual share of the run would come too rarely to follow a very large tour.
-  /// It gets five or six a second, while those take under a seventh.
-  bool isOverdue() const {
-    constexpr double kLongestWait = 0.15;
-    return request_.watched && solver_->searchLength() != postedLength_ &&
-           sincePosted_.seconds() > std::max(kLongestWait, 6 * std::ranges::min(postSeconds_));
+    return !solver_->finished();
   }
 
   void setUp() {
@@ -58,8 +47,8 @@ class TourJob final : public Job {
     const Placement placement = tour::placeRun(*request_.problem, settings, devices);
     const auto& method = tour::methods()[placement.row];
     Context& context = begin(placement, method.info.name, settings.device, devices);
-    solver_.emplace(context, *request_.problem, *method.make, settings.values, request_.startOrder);
-    solver_->holdHeat(request_.heat);
+    solver_.emplace(context, *request_.problem, *method.make, settings.values, request_.startOrder,
+                    request_.heat);
   }
 
   bool postLatest() override {
@@ -81,11 +70,8 @@ class TourJob final : public Job {
   }
 
   void post(const tour::Watch& watch) {
-    const Stopwatch cost;
     postedLength_ = solver_->searchLength();
-    auto snapshot = std::make_shared<const tour::Snapshot>(solver_->snapshot(watch));
-    postResult(std::move(snapshot));
-    postSeconds_ = {postSeconds_.back(), cost.seconds()};
+    postResult(std::make_shared<const tour::Snapshot>(solver_->snapshot(watch)));
     sincePosted_ = {};
   }
 
@@ -95,7 +81,6 @@ class TourJob final : public Job {
   std::int64_t steps_ = 0;
   std::int64_t postedLength_ = -1;
   Stopwatch sincePosted_;
-  std::array<double, 2> postSeconds_{};  ///< of the last two, since one may have been interrupted
 };
 
 }  // namespace

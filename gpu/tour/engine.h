@@ -45,6 +45,10 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
+  /// The set-up that a held heat does not need, before the first step without one. It is skimped once the
+  /// context's clock has passed `deadline`.
+  virtual void prepareToCool(double /*deadline*/) {}
+
   /// The result depends only on the seed and on the slices so far.
   virtual StepReport step(const Slice& slice) = 0;
 

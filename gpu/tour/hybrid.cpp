@@ -35,9 +35,7 @@ constexpr double kLatestTakeover = 0.9;
 class Hybrid final : public PopulationEngine {
  public:
   Hybrid(Context& context, const SearchSpace& space, const Values& values, const HybridPlan& plan)
-      : PopulationEngine(context, space, values,
-                         {plan.tours, plan.bredAtOnce * plan.children, true, plan.ascent,
-                          kSeconds.in(values).value_or(INFINITY) / 2}),
+      : PopulationEngine(context, space, values, {plan.tours, plan.bredAtOnce * plan.children, true}),
         plan_(plan),
         schedule_(space, values, plan.startHeat),
         fixedPopulation_(kChains.in(values).has_value()),
@@ -50,6 +48,8 @@ class Hybrid final : public PopulationEngine {
       enter(Stage::Settle, 0);
     }
   }
+
+  void prepareToCool(double deadline) override { population().rankEdges(plan_.ascent, deadline); }
 
   StepReport step(const Slice& slice) override {
     if (slice.heldHeat) return hold(slice);

@@ -27,8 +27,6 @@ struct PopulationCapacity {
   int tours;
   int patches;  ///< in one batch
   bool breeds;
-  int ascent = 0;  ///< these two are for the `Candidates` of a local search
-  double deadline = INFINITY;
 };
 
 /// Many tours on one device, and what can be done to them. `cells` and `hybrid` decide what is done
@@ -53,6 +51,9 @@ class Population {
   virtual void beginSearch(bool /*settled*/) {}
   virtual double search(int /*population*/, std::int64_t /*work*/) { return kSettlingSweeps; }
   static constexpr int kSettlingSweeps = 2;
+
+  /// Gives that search better edges to try than the nearest, as `Candidates::rank` does.
+  virtual void rankEdges(int /*iterations*/, double /*deadline*/) {}
 
   /// Breeding needs to know how many tours use each edge. A tour's edges must be counted before it breeds,
   /// and uncounted before anything else changes it.

@@ -25,18 +25,19 @@ double defaultSeconds(int cities) {
 }
 
 Solver::Solver(Context& context, const Problem& problem, EngineFactory& make, const Values& values,
-               std::span<const int> startOrder)
+               std::span<const int> startOrder, std::optional<double> heat)
     : context_(context),
       problem_(problem),
       space_(context, problem, startOrder, 0.7 * kSeconds.in(values).value_or(INFINITY)),
       engine_(make(context, space_, withBudget(values, problem))),
       seconds_(kSeconds.in(engine_->setsOwnLength() ? values : withBudget(values, problem))),
       stepBudget_(kSteps.in(values)),
-      startSeconds_(context.clock().seconds()),
       endSeconds_(seconds_.value_or(0)),
       effort_(seconds_ ? kFirstEffort : 1) {
   phases_.reserve(static_cast<std::size_t>(Phase::Recombine) + 1);
-  account(Phase::SetUp, startSeconds_, 0);
+  account(Phase::SetUp, context.clock().seconds(), 0);
+  holdHeat(heat);
+  if (!heldHeat_) prepareToCool();
   if (space_.magnified()) space_.anchor(problem, engine_->best());
   if (kBound.in(values) == 1 && problem.size() <= kMostBoundCities) {
     boundSearch_ = std::jthread([this](const std::stop_token& stop) {
@@ -58,6 +59,14 @@ void Solver::holdHeat(std::optional<double> heat) {
   endSeconds_ = startSeconds_ + seconds_.value_or(0);
   startStep_ = steps_;
   progress_ = 0;
+}
+
+void Solver::prepareToCool() {
+  if (std::exchange(preparedToCool_, true)) return;
+  const Stopwatch watch;
+  engine_->prepareToCool(seconds_ ? endSeconds_ - *seconds_ / 2 : INFINITY);
+  account(Phase::SetUp, watch.seconds(), 0);
+  startSeconds_ = context_.clock().seconds();
 }
 
 Slice Solver::nextSlice() const {
@@ -101,6 +110,7 @@ void Solver::account(Phase phase, double seconds, double gain) {
 }
 
 CurvePoint Solver::step() {
+  if (!heldHeat_) prepareToCool();
   const Slice slice = nextSlice();
   const std::int64_t before = engine_->bestLength();
   const double lengthBefore = space_.problemLength(static_cast<double>(before));

@@ -15,9 +15,10 @@ double defaultSeconds(int cities);
 /// here.
 class Solver {
  public:
-  /// `context` and `problem` must outlive the solver. `startOrder` is a route to go on from, or empty.
+  /// `context` and `problem` must outlive the solver. `startOrder` is a route to go on from, or empty. `heat`
+  /// is held from the start, as by `holdHeat`.
   Solver(Context& context, const Problem& problem, EngineFactory& make, const Values& values,
-         std::span<const int> startOrder = {});
+         std::span<const int> startOrder = {}, std::optional<double> heat = {});
 
   CurvePoint step();
   bool finished() const { return progress_ >= 1; }
@@ -35,6 +36,7 @@ class Solver {
   Snapshot snapshot(const Watch& watch = {}) const;
 
  private:
+  void prepareToCool();
   Slice nextSlice() const;
   void adaptEffort(double stepSeconds, bool newPhase);
   void account(Phase phase, double seconds, double gain);
@@ -46,11 +48,12 @@ class Solver {
   std::optional<double> seconds_;
   std::optional<double> stepBudget_;
 
-  double startSeconds_;  ///< the budget covers the clock from here to `endSeconds_`
+  double startSeconds_ = 0;  ///< the budget covers the clock from here to `endSeconds_`
   double endSeconds_;
   std::int64_t startStep_ = 0;
   std::optional<float> heldHeat_;
   std::optional<float> startHeat_;
+  bool preparedToCool_ = false;
 
   double lastStepSeconds_ = 0;
   double usualStepSeconds_ = 0;  ///< the shorter of the last two, so that one hiccup does not end the run

@@ -24,10 +24,11 @@ struct Workshop {
       : space(rig.context, problem),
         land{std::get<PlaneMetric>(space.metric()), space.neighbours().data(), space.spacing().data(),
              space.size()},
-        candidates(rig.context, space, 30),
+        candidates(rig.context, space),
         curves(rig.context, space, 2, 1),
         order(space.size()),
         position(space.size()) {
+    candidates.rank(30);
     std::iota(order.begin(), order.end(), 0);
     position = order;
     for (const int site : order) links.push_back({wrap(site - 1, land.size), wrap(site + 1, land.size)});
@@ -74,6 +75,15 @@ Snapshot solve(const Problem& problem, const Values& values) {
   return solver.snapshot({.chains = 1});
 }
 
+/// The work of each stage of that name in the context's log.
+std::vector<Work> stagesOf(const Context& context, std::string_view name) {
+  std::vector<Work> stages;
+  for (const Timing& timing : context.timings()) {
+    if (timing.work.name.view() == name) stages.push_back(timing.work);
+  }
+  return stages;
+}
+
 }  // namespace
 
 class TestTourSearch : public QObject {
@@ -101,7 +111,8 @@ class TestTourSearch : public QObject {
   void pastTheDeadlineTheNearestAreTheCandidates() {
     Rig rig(Backend::Cpu);
     const SearchSpace space(rig.context, makeSample("uniform", 100));
-    const Candidates hurried(rig.context, space, 30, 0);
+    Candidates hurried(rig.context, space);
+    hurried.rank(30, 0);
     QCOMPARE(hurried[99].penalty, 0);
     QVERIFY(std::ranges::equal(
         hurried[99].sites, space.neighbours().subspan(std::size_t{99} * kNeighbours, Candidates::kCount)));
@@ -164,6 +175,41 @@ class TestTourSearch : public QObject {
       QCOMPARE(std::abs(std::ranges::find(best.order, from) - std::ranges::find(best.order, to)), 1);
     QVERIFY(best.phase == Phase::Descend && best.phases.back().gain > best.length / 10);
     QCOMPARE(solve(problem, values).order, best.order);
+  }
+
+  void aPartsBytesCountOnceHoweverManyStepsItTakes() {
+    Rig rig(Backend::Cpu);
+    const SearchSpace space(rig.context, makeSample("uniform", 5000));
+    const auto population = makeCpuPopulation(rig.context, space, 1, {1, 1, true});
+    population->initialise({0, 1});
+    population->beginSearch(false);
+    for (double sweeps = 0; sweeps < 1;) sweeps = population->search(1, 5000);
+
+    const std::vector<Work> steps = stagesOf(rig.context, "search locally");
+    Work sum;
+    for (const Work& step : steps) {
+      sum.bytes += step.bytes;
+      sum.operations += step.operations;
+    }
+    QVERIFY(steps.size() > 5);
+    QCOMPARE(sum.bytes, 5000.0 * sizeof(Part<PlaneMetric>::Node));
+    QCOMPARE(sum.operations, static_cast<double>(population->collect({}).proposals));
+  }
+
+  void edgesAreRankedOnlyOnceARunMayCool() {
+    const Problem problem = makeSample("uniform", 300);
+    for (const std::optional<double> heat : {std::optional<double>(), std::optional(1.0)}) {
+      Rig rig(Backend::Cpu);
+      const auto rankings = [&rig] { return stagesOf(rig.context, "rank edges").size(); };
+      Solver solver(rig.context, problem, *methods().find("hybrid", Backend::Cpu)->make,
+                    {{"steps", 5}, {"bound", 0}}, {}, heat);
+      QCOMPARE(rankings(), heat ? 0UL : 1UL);
+      solver.step();
+      QCOMPARE(rankings(), heat ? 0UL : 1UL);
+      solver.holdHeat({});
+      while (!solver.finished()) solver.step();
+      QCOMPARE(rankings(), 1UL);
+    }
   }
 
   void aPopulationThatWasAskedForKeepsItsSize() {

@@ -128,19 +128,22 @@ void rankBlock(const Context& context, const SearchSpace& space, int first, int 
 
 }  // namespace
 
-Candidates::Candidates(Context& context, const SearchSpace& space, int iterations, double deadline)
-    : entries_(context, "candidate edges", space.size()) {
-  const int blocks = divideUp(space.size(), kBlockSites);
-  const auto start = [&](std::int64_t block) { return static_cast<int>(block * space.size() / blocks); };
-  const auto bytes = static_cast<double>(space.neighbours().size_bytes() + entries_.view().size_bytes());
-  context.parallelStage({"rank edges", bytes}, blocks, [&](std::int64_t block, int) {
+Candidates::Candidates(Context& context, const SearchSpace& space)
+    : context_(context), space_(space), entries_(context, "candidate edges", space.size()) {
+  for (std::size_t site = 0; Entry & entry : entries_.view()) {
+    entry.penalty = 0;
+    std::copy_n(&space.neighbours()[kNeighbours * site++], kCount, entry.sites.begin());
+  }
+}
+
+void Candidates::rank(int iterations, double deadline) {
+  const int blocks = divideUp(space_.size(), kBlockSites);
+  const auto start = [&](std::int64_t block) { return static_cast<int>(block * space_.size() / blocks); };
+  const auto bytes = static_cast<double>(space_.neighbours().size_bytes() + entries_.view().size_bytes());
+  context_.parallelStage({"rank edges", bytes}, blocks, [&](std::int64_t block, int) {
+    if (context_.clock().seconds() >= deadline) return;
     const int first = start(block);
-    const std::span<Entry> entries = entries_.view(first, start(block + 1) - first);
-    if (context.clock().seconds() < deadline) return rankBlock(context, space, first, iterations, entries);
-    for (std::size_t site = first; Entry & entry : entries) {
-      entry.penalty = 0;
-      std::copy_n(&space.neighbours()[kNeighbours * site++], kCount, entry.sites.begin());
-    }
+    rankBlock(context_, space_, first, iterations, entries_.view(first, start(block + 1) - first));
   });
 }
 

@@ -24,13 +24,18 @@ class Candidates {
     std::array<int, kCount> sites;  ///< the α-nearest; -1 where there are no more
   };
 
+  /// At first a site has no penalty, and its nearest neighbours for candidates.
+  Candidates(Context& context, const SearchSpace& space);
+
   /// More `iterations` give better penalties. Once the context's clock has passed `deadline`, the sites that
-  /// are left get none, and their nearest neighbours for candidates.
-  Candidates(Context& context, const SearchSpace& space, int iterations, double deadline = INFINITY);
+  /// are left stay as they were.
+  void rank(int iterations, double deadline = INFINITY);
 
   const Entry& operator[](int site) const { return entries_[site]; }
 
  private:
+  Context& context_;
+  const SearchSpace& space_;
   HostBuffer<Entry> entries_;
 };
 

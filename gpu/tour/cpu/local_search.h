@@ -17,23 +17,25 @@ template <class Metric>
 class LocalSearch {
  public:
   LocalSearch(Context& context, const SearchSpace& space, const Landscape<Metric, int>& land,
-              const Tours& tours, std::vector<Partition> curves, std::uint64_t seed,
-              const PopulationCapacity& capacity)
+              const Tours& tours, std::vector<Partition> curves, std::uint64_t seed, int mostTours)
       : context_(context),
+        space_(space),
         land_(land),
         tours_(tours),
         curves_(std::move(curves)),
         random_(seed, 100),
-        candidates_(context, space, capacity.ascent, capacity.deadline),
-        sweeps_(capacity.tours),
+        candidates_(context, space),
+        sweeps_(mostTours),
         room_(context, "tours being mended",
-              std::size_t{2} * land.size * std::min(threadCount(), capacity.tours)) {
+              std::size_t{2} * land.size * std::min(threadCount(), mostTours)) {
     tasks_.reserve(kMostTasks);
-    touched_.reserve(capacity.tours);
-    const double mostTasks = 1.0 * capacity.tours * divideUp(land.size, kSmallestPart);
+    touched_.reserve(mostTours);
+    const double mostTasks = 1.0 * mostTours * divideUp(land.size, kSmallestPart);
     for (int core = 0; core < std::min<double>(threadCount(), mostTasks); ++core)
       cores_.emplace_back(context, std::min(land.size, kLargePart));
   }
+
+  void rankEdges(int iterations, double deadline) { candidates_.rank(iterations, deadline); }
 
   /// Starts on the tours as they are now.
   void begin(bool settled) {
@@ -48,10 +50,9 @@ class LocalSearch {
     if (land_.size < kFewestSites) return Population::kSettlingSweeps;
     population_ = population;
     if (tasks_.empty()) planRound(work);
-    const std::int64_t before = tours_.counters->proposals;
-    context_.parallelStage({"search locally", 1.0 * sizeof(typename Part<Metric>::Node) * roundSites_},
-                           std::ssize(cores_), [&](std::int64_t core, int) { search(cores_[core], work); });
-    context_.amendOperations("search locally", static_cast<double>(tours_.counters->proposals - before));
+    Work done{"search locally"};  // which the cores add to, before it is recorded
+    context_.parallelStage(done, std::ssize(cores_),
+                           [&](std::int64_t core, int) { search(cores_[core], work, done); });
     if (std::ranges::all_of(cores_, [this](const Core& core) { return core.task >= tasks_.size(); }))
       finishRound();
     return swept_;
@@ -112,7 +113,6 @@ class LocalSearch {
       return static_cast<int>(part * land_.size / sweep.parts);
     };
     touched_.clear();
-    roundSites_ = 0;
     double planned = 0;
     turn_ %= population_;
     for (int refused = 0; refused < population_ && tasks_.size() < kMostTasks;
@@ -128,7 +128,7 @@ class LocalSearch {
       }
       refused = 0;
       if (!touched) touched_.push_back(turn_);
-      if (sweep.parts == 0) copyLinks(turn_);
+      if (sweep.parts == 0) renewLinks(turn_);
       if (sweep.given == sweep.parts) sweep = sweepAfter(sweep);
       const int first = cut(sweep, sweep.given);
       const int size = cut(sweep, ++sweep.given) - first;
@@ -138,7 +138,6 @@ class LocalSearch {
                         sweep.treatment,
                         Random(random_.bits())});
       planned += size * (sweep.treatment.movesPerSite + (sweep.treatment.descends ? 100 : 0));
-      roundSites_ += size;
     }
     for (std::size_t index = 0; Core & core : cores_) {
       core.task = index++;
@@ -146,18 +145,19 @@ class LocalSearch {
     }
   }
 
-  void copyLinks(int tour) const {
-    for (int site = 0; site < land_.size; ++site)
-      tours_.links[tours_.base(tour) + site] = tours_.linksAt(tour, tours_.chain(tour).position[site]);
+  void renewLinks(int tour) const {
+    for (int site = 0; site < land_.size; ++site) tours_.renewLinks(tour, site);
   }
 
-  void search(Core& core, std::int64_t work) const {
+  /// A part's bytes count when it is loaded, since it then stays in the cache.
+  void search(Core& core, std::int64_t work, Work& done) const {
     SearchCounters counters{};
     while (work > 0 && core.task < tasks_.size()) {
       const Task& task = tasks_[core.task];
       if (!std::exchange(core.loaded, true)) {
         core.search.part().load(land_, candidates_, tours_.chain(task.tour), task.from, task.size);
         core.search.begin(task.treatment, task.random);
+        addAtomically(done.bytes, 1.0 * sizeof(typename Part<Metric>::Node) * task.size);
       }
       if (!core.search.advance(work, counters)) continue;
       core.search.part().store(tours_.links + tours_.base(task.tour));
@@ -166,6 +166,7 @@ class LocalSearch {
     }
     addAtomically(tours_.counters->proposals, counters.proposals);
     addAtomically(tours_.counters->accepted, counters.accepted);
+    addAtomically(done.operations, static_cast<double>(counters.proposals));
   }
 
   //! @card "join parts" cpu
@@ -189,15 +190,15 @@ class LocalSearch {
   /// A tour stays as it was if joining its loops would cost more than its parts gained.
   void putTogether(int tour, int* order) const {
     LoopMender<Metric>(land_, tours_.links + tours_.base(tour), order, order + land_.size).mend();
-    std::int64_t length = land_.distance(order[land_.size - 1], order[0]);
-    for (int at = 1; at < land_.size; ++at) length += land_.distance(order[at - 1], order[at]);
-    if (length > tours_.lengths[tour]) return copyLinks(tour);
+    const std::int64_t length = space_.length({order, order + land_.size});
+    if (length > tours_.lengths[tour]) return renewLinks(tour);
     tours_.lengths[tour] = length;
     const Chain<int> chain = tours_.chain(tour);
     for (int at = 0; at < land_.size; ++at) chain.position[chain.order[at] = order[at]] = at;
   }
 
   Context& context_;
+  const SearchSpace& space_;
   const Landscape<Metric, int>& land_;
   const Tours& tours_;
   std::vector<Partition> curves_;
@@ -213,7 +214,6 @@ class LocalSearch {
   // The round.
   std::vector<Task> tasks_;
   std::vector<int> touched_;
-  double roundSites_ = 0;
 };
 
 }  // namespace ks::tour

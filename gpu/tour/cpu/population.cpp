@@ -14,9 +14,11 @@ class CpuPopulation final : public PopulationOn<HostMachine, Metric> {
                 const PopulationCapacity& capacity)
       : PopulationOn<HostMachine, Metric>(context, space, metric, seed, capacity) {
     if (capacity.breeds)
-      search_.emplace(context, space, this->landscape(), this->tours(), this->partitions(), seed, capacity);
+      search_.emplace(context, space, this->landscape(), this->tours(), this->partitions(), seed,
+                      capacity.tours);
   }
 
+  void rankEdges(int iterations, double deadline) override { search_->rankEdges(iterations, deadline); }
   void beginSearch(bool settled) override { search_->begin(settled); }
   double search(int population, std::int64_t work) override { return search_->advance(population, work); }
 

@@ -40,6 +40,11 @@ struct Tours {
   KS_PORTABLE Links linksAt(int tour, int at) const {
     return {chain(tour).order[wrap(at - 1, size)], chain(tour).order[wrap(at + 1, size)]};
   }
+
+  /// Brings a site's links into line with the tour's order, and returns them.
+  KS_PORTABLE Links renewLinks(int tour, int site) const {
+    return links[base(tour) + site] = linksAt(tour, chain(tour).position[site]);
+  }
 };
 
 /// The tours that one launch works on.
@@ -123,9 +128,7 @@ struct SurveyEdges {
     const Stretch stretch(tours.size, batch, task);
     forLanes(team, stretch.count, [&](int index) {
       const int site = stretch.first + index;
-      const Links links = tours.linksAt(stretch.tour, tours.chain(stretch.tour).position[site]);
-      tours.links[tours.base(stretch.tour) + site] = links;
-      addAtomically(counts(site, links.other), weight);
+      addAtomically(counts(site, tours.renewLinks(stretch.tour, site).other), weight);
     });
   }
 };
