@@ -307,8 +307,10 @@ class TestTourEngines : public QObject {
     const Problem problem = makeSample("uniform", 300);
     const Activity activity = method().info.backend == Backend::Cpu ? Activity::CpuStage : Activity::Kernel;
     const auto isTheSearch = [activity](const Timing& timing) {
-      return timing.activity == activity && timing.work.operations > 0 && timing.work.bytes > 0 &&
-             timing.durationMs > 0 && timing.shape.threads > 0;
+      // A local search may go on with parts that are in the cache already.
+      const bool hasBytes = timing.work.bytes > 0 || timing.work.name.view() == "search locally";
+      return timing.activity == activity && timing.work.operations > 0 && hasBytes && timing.durationMs > 0 &&
+             timing.shape.threads > 0;
     };
     int timedSteps = 0;
     Rig rig(method().info.backend);
