@@ -1,7 +1,5 @@
-find_package(Qt6 REQUIRED COMPONENTS PrintSupport)
-find_package(QCustomPlotQt6 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(MD4C_HTML REQUIRED IMPORTED_TARGET GLOBAL md4c-html)
+include(${PROJECT_SOURCE_DIR}/cmake/QCustomPlot.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/Md4c.cmake)
 
 add_library(ks_ui STATIC
   common/banner.cpp common/control_bar.cpp common/controls.cpp common/controls_menu.cpp common/figure.cpp
@@ -45,7 +43,7 @@ add_library(ks_ui STATIC
   warps/version_view.cpp warps/warp_cursor.cpp warps/warp_inspector.cpp warps/warp_scene.cpp warps/warps_actions.cpp
   warps/warps_page.cpp)
 target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport
-  PRIVATE Qt6::Svg PkgConfig::MD4C_HTML ks_fonts)
+  PRIVATE Qt6::Svg md4c::html ks_fonts)
 ks_share_headers(ks_ui <qcustomplot.h>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

@@ -1,6 +1,7 @@
 #include "app/cli/soak.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QDir>
 #include <QJsonArray>

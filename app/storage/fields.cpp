@@ -1,6 +1,7 @@
 #include "app/storage/fields.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QCryptographicHash>
 #include <QScopeGuard>

@@ -1,6 +1,7 @@
 #include "gpu/lvq/methods.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ks::lvq {
 

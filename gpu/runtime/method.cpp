@@ -1,6 +1,7 @@
 #include "gpu/runtime/method.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 // The classifier's figures: speed on MNIST beside the peers, memory over a long run, and accuracy.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QFile>
 #include <numeric>

@@ -1,6 +1,7 @@
 #include "app/filter/formats/bank_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QFileInfo>
 #include <QJsonArray>

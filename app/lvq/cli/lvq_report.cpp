@@ -1,6 +1,7 @@
 #include "app/lvq/cli/lvq_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QJsonArray>
 #include <algorithm>

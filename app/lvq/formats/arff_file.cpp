@@ -1,6 +1,7 @@
 #include "app/lvq/formats/arff_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "app/lvq/formats/lvq_pak.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "app/lvq/formats/numpy_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QDir>
 #include <QRegularExpression>

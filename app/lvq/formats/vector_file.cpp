@@ -1,6 +1,7 @@
 #include "app/lvq/formats/vector_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QFileInfo>
 #include <map>

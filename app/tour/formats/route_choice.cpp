@@ -1,6 +1,7 @@
 #include "app/tour/formats/route_choice.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QString>
 

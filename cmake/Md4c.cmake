@@ -1,0 +1,20 @@
+# Gives the target md4c::html: the system's, or else a static library of release 0.5.2.
+find_package(PkgConfig REQUIRED)
+if(NOT FETCHCONTENT_SOURCE_DIR_MD4C)
+  pkg_check_modules(MD4C_HTML QUIET IMPORTED_TARGET GLOBAL md4c-html)
+endif()
+if(TARGET PkgConfig::MD4C_HTML)
+  add_library(md4c::html ALIAS PkgConfig::MD4C_HTML)
+  return()
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/Fetch.cmake)
+ks_fetch(md4c m/md4c/md4c_0.5.2.orig.tar.gz 55d0111d48fb11883aaee91465e642b8b640775a4d6993c2d0e7a8092758ef21)
+ks_keep_licence(md4c ${md4c_SOURCE_DIR}/LICENSE.md)
+
+set(folder ${md4c_SOURCE_DIR}/src)
+add_library(md4c_html STATIC ${folder}/entity.c ${folder}/md4c.c ${folder}/md4c-html.c)
+add_library(md4c::html ALIAS md4c_html)
+target_include_directories(md4c_html SYSTEM PUBLIC ${folder})
+target_compile_options(md4c_html PRIVATE -w)
+set_target_properties(md4c_html PROPERTIES AUTOMOC OFF)
