@@ -25,6 +25,7 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELSCOPE_WERROR})
 include(cmake/Cache.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Windows.cmake)
 add_subdirectory(gpu)
 
 if(NOT CMAKE_INSTALL_DOCDIR)
@@ -42,7 +43,7 @@ if(NOT KERNELSCOPE_PROGRAM)
   return()
 endif()
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg OPTIONAL_COMPONENTS Multimedia)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Network Widgets Svg)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)  # moc reads nothing generated, so it need not wait for other targets
 include(cmake/Unity.cmake)

@@ -7,7 +7,9 @@ pkg_check_modules(HIGHWAY REQUIRED libhwy)  # only its headers: runtime/each_tar
 
 file(GLOB_RECURSE portable_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
 # The starters are texts that the program shows and runs on its model.
-list(FILTER portable_sources EXCLUDE REGEX "^warps/starters/")
+list(FILTER portable_sources EXCLUDE REGEX "^(warps/starters|platform)/")
+string(TOLOWER platform/${CMAKE_SYSTEM_NAME}.cpp platform_source)
+list(APPEND portable_sources ${platform_source})
 include(warps/starters/embed.cmake)
 include(warps/card/embed.cmake)
 set(cuda_sources ${portable_sources})
@@ -31,7 +33,7 @@ target_include_directories(ks_gpu_portable SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIRS
 foreach(target ks_gpu_portable ks_gpu ks_gpu_without_cuda)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(${target} PUBLIC fmt::fmt
-    PRIVATE "$<BUILD_INTERFACE:Threads::Threads;nanoflann::nanoflann;PkgConfig::ZSTD>")
+    PRIVATE "$<BUILD_INTERFACE:Threads::Threads;nanoflann::nanoflann;PkgConfig::ZSTD>" ${CMAKE_DL_LIBS})
   # Without errno a square root is one instruction. Without contraction, lengths round alike on every processor.
   # `#pragma omp simd` is only a hint to the compiler, and needs no library.
   target_compile_options(${target} PRIVATE
@@ -41,6 +43,9 @@ foreach(target ks_gpu_portable ks_gpu ks_gpu_without_cuda)
     target_compile_options(${target} PRIVATE -O2 -fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
   endif()
 endforeach()
+if(WIN32)
+  target_link_libraries(ks_gpu PRIVATE $<BUILD_INTERFACE:ks_windows>)
+endif()
 if(KERNELSCOPE_SANITIZE)  # the tests compare with this plain sum, and would spend most of their time in it
   set_source_files_properties(filter/reference.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -fno-sanitize=all)
 endif()
@@ -60,7 +65,7 @@ set_source_files_properties(filter/cpu/fft_passes.cpp
 if(KS_WITH_CUDA)
   target_sources(ks_gpu PRIVATE ${cuda_sources})
   target_compile_definitions(ks_gpu PRIVATE KS_WITH_CUDA KS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
-  target_link_libraries(ks_gpu PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static> ${CMAKE_DL_LIBS})
+  target_link_libraries(ks_gpu PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
   # CMake 3.25 does not know CUDA_STANDARD 20.
   set_target_properties(ks_gpu PROPERTIES CUDA_STANDARD_REQUIRED OFF)
   target_compile_options(ks_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-lineinfo>")

@@ -23,10 +23,9 @@ configure() {
   cmake -S "$1" -B "${@:2}" >&2
 }
 
-# install_test_packages BUILD_FOLDER. The playback tests also play through Qt, as other systems than Linux do.
+# install_test_packages BUILD_FOLDER.
 install_test_packages() {
   install_converters
-  install_missing qt6-multimedia-dev
   # For the handout's test. Ubuntu has it only as a snap, and there that test skips.
   if grep -qsx ID=debian /etc/os-release; then install_missing chromium; fi
   unpack_sound_server "$1/sound-server"

@@ -111,14 +111,6 @@ ks_test_program(player_tests app/test_player.cpp support/clocked_speaker.cpp)
 target_link_libraries(player_tests PRIVATE PkgConfig::SOXR)
 target_compile_options(player_tests PRIVATE ${unoptimised})
 
-if(LINUX AND TARGET Qt6::Multimedia)  # the other systems' Speaker
-  list(FILTER speakers INCLUDE REGEX "/qt_speaker\\.cpp$")
-  add_executable(qt_speaker_tests app/test_sound_server.cpp ${speakers})
-  target_link_libraries(qt_speaker_tests PRIVATE ks_test_main Qt6::Multimedia)
-  target_compile_options(qt_speaker_tests PRIVATE ${unoptimised})
-  ks_test(test_qt_speaker qt_speaker_tests test_sound_server eachChannelArrivesAtItsLevel)
-endif()
-
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 ks_test(test_flag_tables ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/installer/manual/flag_tables.py --check
   $<TARGET_FILE:kernelscope>)

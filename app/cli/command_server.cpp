@@ -3,46 +3,18 @@
 #include <fmt/format.h>
 
 #include <QEventLoop>
-#include <QSocketNotifier>
+#include <QTimer>
 #include <cstdio>
 #include <iostream>
 
 #include "app/cli/interrupt.h"
 #include "app/session/connector.h"
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <termios.h>
-#include <unistd.h>
-#endif
+#include "gpu/platform/platform.h"
 
 namespace ks::app {
 namespace {
 
-bool isTerminal(std::FILE* stream) {
-  return isatty(fileno(stream)) != 0;
-}
-
-/// An ssh that is ended while it asks for a password leaves the terminal without an echo.
-class EchoKeeper {
-#ifndef _WIN32
- public:
-  EchoKeeper() {
-    tcgetattr(STDERR_FILENO, &before_);
-  }
-  EchoKeeper(const EchoKeeper&) = delete;
-  EchoKeeper& operator=(const EchoKeeper&) = delete;
-  ~EchoKeeper() {
-    termios now{};
-    if (tcgetattr(STDERR_FILENO, &now) == 0 && (before_.c_lflag & ~now.c_lflag & ECHO) != 0)
-      tcsetattr(STDERR_FILENO, TCSAFLUSH, &before_);
-  }
-
- private:
-  termios before_{};
-#endif
-};
+using platform::isTerminal;
 
 void showProgress(const Connector& connector, QString& shown) {
   if (!isTerminal(stderr) || std::exchange(shown, connector.progress()) == connector.progress()) return;
@@ -78,7 +50,8 @@ void CommandServer::requireFor(const Request& request) {
 }
 
 void CommandServer::connect() {
-  [[maybe_unused]] const EchoKeeper echo;
+  // An ssh that is ended while it asks for a password leaves the terminal without an echo.
+  const auto echo = platform::keepEcho();
   Connector connector(engines_, Connector::Prompts::OnTerminal);
   QEventLoop loop;
   const auto refuse = [&](Message why) {
@@ -91,9 +64,11 @@ void CommandServer::connect() {
     tell(offer.text.toStdString());
     if (call_.copyEngine) return connector.accept();
     fmt::print(stderr, "Copy it? [y/N] ");
-    auto* typed = new QSocketNotifier(fileno(stdin), QSocketNotifier::Read, &loop);
-    QObject::connect(typed, &QSocketNotifier::activated, &loop, [&connector, refuse, typed] {
-      typed->setEnabled(false);
+    auto* poll = new QTimer(&loop);
+    poll->start(std::chrono::milliseconds(50));
+    poll->callOnTimeout(&loop, [&connector, refuse, poll] {
+      if (!platform::hasTypedInput()) return;
+      poll->stop();
       if (readsYes()) return connector.accept();
       refuse({"the engine was not copied, so nothing has run"});
     });

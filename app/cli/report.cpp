@@ -10,6 +10,7 @@
 
 #include "app/session/load_request.h"
 #include "gpu/lab/occupancy.h"
+#include "gpu/platform/platform.h"
 #include "gpu/runtime/plural.h"
 
 namespace ks::app {
@@ -113,7 +114,7 @@ void Report::print(bool asJson) const {
   const std::string output =
       asJson ? QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString() + "\n" : printable(text);
   // A reader that has had enough, as `head` has, is no failure.
-  if ((std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && errno != EPIPE)
+  if ((std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && !platform::readerHasGone())
     throw Error("cannot write to standard output: " + std::generic_category().message(errno));
 }
 

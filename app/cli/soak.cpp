@@ -3,16 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <QDir>
 #include <QJsonArray>
 
 #include "app/cli/workbench_command.h"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#include <sys/auxv.h>
-#include <unistd.h>
-#endif
+#include "gpu/platform/platform.h"
 
 namespace ks::app {
 namespace {
@@ -66,18 +60,12 @@ void read(std::span<Gauge> gauges, const Ledger& ledger, const lab::MemoryReadin
     gauges[gauge].readings.push_back(static_cast<double>(value));
   };
   note(kLedger, ledger.liveBytes());
-#ifdef __GLIBC__
-  malloc_trim(0);  // so that the resident size is what is in use, and not what the allocator keeps at hand
-  const struct mallinfo2 heap = mallinfo2();
-  note(kHeap, heap.uordblks + heap.hblkhd);
-#endif
-  if (const auto resident = lab::readMemory(ledger).residentBytes) note(kResident, *resident);
+  const platform::Holdings held = platform::holdings();
+  if (held.heapBytes) note(kHeap, *held.heapBytes);
+  if (const auto resident = platform::residentBytes()) note(kResident, *resident);
   if (afterRun.cardFreeBytes) note(kCard, -static_cast<double>(*afterRun.cardFreeBytes));
-  for (const auto& [gauge, path] :
-       {std::pair(kFiles, "/proc/self/fd"), std::pair(kThreads, "/proc/self/task")}) {
-    if (QDir(path).exists())
-      note(gauge, QDir(path).entryList(QDir::AllEntries | QDir::System | QDir::NoDotAndDotDot).size());
-  }
+  if (held.openFiles) note(kFiles, *held.openFiles);
+  if (held.threads) note(kThreads, *held.threads);
 }
 
 }  // namespace
@@ -86,18 +74,6 @@ double Gauge::growth() const {
   const auto third = std::max<std::ptrdiff_t>(1, std::ssize(readings) / 3);
   return *std::min_element(readings.end() - third, readings.end()) -
          *std::max_element(readings.begin(), readings.begin() + third);
-}
-
-void restartWithoutThreadCaches([[maybe_unused]] char** arguments) {
-#ifdef __GLIBC__
-  const QByteArray tunables = qgetenv("GLIBC_TUNABLES");
-  // A privileged program is not given its tunables, and would start again for ever.
-  if (tunables.contains("glibc.malloc.tcache_count=") || getauxval(AT_SECURE) != 0) return;
-  // Run through the dynamic loader by name, the program is not what /proc/self/exe names.
-  if (getauxval(AT_BASE) == 0) return;
-  qputenv("GLIBC_TUNABLES", tunables + (tunables.isEmpty() ? "" : ":") + "glibc.malloc.tcache_count=0");
-  execv(QFile::encodeName(QFile::symLinkTarget("/proc/self/exe")).constData(), arguments);
-#endif
 }
 
 Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
@@ -113,12 +89,6 @@ Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
     gauge.readings.assign(call.cycles + 1, 1);
     gauge.readings.clear();
   }
-
-#ifdef __GLIBC__
-  // Left alone, glibc raises this after a large block is freed, and other threads' heaps then keep megabytes
-  // at hand.
-  mallopt(M_TRIM_THRESHOLD, 128 << 10);
-#endif
 
   const Stopwatch watch;
   Cycler cycler(terminal, call);

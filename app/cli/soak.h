@@ -21,11 +21,6 @@ struct Gauge {
   bool grew() const { return growth() > tolerance; }
 };
 
-/// glibc counts the freed blocks that each thread keeps at hand as in use, and those caches fill for hundreds
-/// of cycles. They can be turned off only as a program starts, so this starts it again. It returns if that is
-/// not needed or not possible.
-void restartWithoutThreadCaches(char** arguments);
-
 /// `afterCycle` is for tests, which leak in it.
 Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
                const std::function<void()>& afterCycle = {});

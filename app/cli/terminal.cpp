@@ -8,12 +8,7 @@
 
 #include "app/cli/interrupt.h"
 #include "app/io/wording.h"
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
+#include "gpu/platform/platform.h"
 
 namespace ks::app {
 namespace {
@@ -93,7 +88,7 @@ void Terminal::addTotals(Report& report) const {
 RunLog Terminal::await(Runner& runner, const Request& request, RunLog log, RunLog& total) {
   if (interrupted()) throw Cancelled();
   if (prepare_ && &runner == &session_.runner) prepare_(request);
-  const bool showProgress = isatty(fileno(stderr)) != 0;
+  const bool showProgress = platform::isTerminal(stderr);
   const auto clearProgress = [showProgress] {
     if (showProgress) fmt::print(stderr, "\r{:70}\r", "");
   };

@@ -7,35 +7,9 @@
 #include <QStandardPaths>
 
 #include "app/io/paths.h"
-
-#ifdef Q_OS_LINUX
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <csignal>
-#endif
+#include "gpu/platform/platform.h"
 
 namespace ks::app {
-namespace {
-
-void confine([[maybe_unused]] QProcess& process, [[maybe_unused]] qint64 seconds) {
-#ifdef Q_OS_LINUX
-  process.setChildProcessModifier([seconds] {
-    const auto limit = [](auto resource, qint64 most) {
-      const rlimit both{static_cast<rlim_t>(most), static_cast<rlim_t>(most)};
-      setrlimit(resource, &both);
-    };
-    limit(RLIMIT_DATA, kMaxConverterMemory);
-    limit(RLIMIT_CPU, seconds);
-    limit(RLIMIT_CORE, 0);
-    setpgid(0, 0);  // Ctrl+C is for us, or it would look like a fault in the file
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-  });
-#endif
-}
-
-}  // namespace
 
 Converter::Converter(const Reading& reading, std::string need, std::string package)
     : reading_(reading), need_(std::move(need)), package_(std::move(package)) {
@@ -49,7 +23,7 @@ void Converter::link(const QString& path, const QString& name) {
   const std::filesystem::path target = nativePath(resolvedPath(path));
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(target, error);
-  if (!error) std::filesystem::create_symlink(target, nativePath(folder_.path() + '/' + name), error);
+  if (!error) error = platform::linkFile(target, nativePath(folder_.path() + '/' + name));
   if (error) reading_.fail("it cannot be handed to a converter: " + error.message());
   linkedBytes_ += static_cast<qint64>(size);
 }
@@ -69,17 +43,20 @@ Converter::Outcome Converter::run(const QString& program, const QStringList& arg
   constexpr qint64 kBytesPerSecond = 20'000;
   const QString found = QStandardPaths::findExecutable(program);
   if (found.isEmpty()) {
-    reading_.fail(fmt::format("{}, which is not installed; install the package {}, for its program {}", need_,
-                              package_, program.toStdString()));
+    reading_.fail(fmt::format("{}, which is not installed; {}", need_,
+                              platform::howToInstall(program.toStdString(), package_)));
   }
   const qint64 seconds = kLeastSeconds + (linkedBytes_ + input.size()) / kBytesPerSecond;
   QProcess process;
   process.setWorkingDirectory(folder_.path());
   process.setProcessEnvironment(environment);
-  confine(process, seconds);
+  // Ctrl+C is for us, or it would look like a fault in the file.
+  const platform::Confinement confinement(mostMemory, std::chrono::seconds(seconds));
+  confinement.beforeStart(process);
   process.start(found, arguments);
   if (!process.waitForStarted(-1))
     reading_.fail(QString("%1 cannot be started: %2").arg(program, process.errorString()).toStdString());
+  const auto limits = confinement.afterStart(process.processId());
   const auto end = qScopeGuard([&process] {
     process.kill();
     process.waitForFinished(-1);
@@ -98,9 +75,10 @@ Converter::Outcome Converter::run(const QString& program, const QStringList& arg
   if (process.exitStatus() == QProcess::CrashExit) {
     reading_.fail(
         fmt::format("{} crashed on it, or passed its limit of {} GB of memory or {} s of processor time",
-                    program.toStdString(), kMaxConverterMemory >> 30, seconds));
+                    program.toStdString(), mostMemory >> 30, seconds));
   }
-  return {process.exitCode() == 0, QString::fromUtf8(complaints).split('\n', Qt::SkipEmptyParts)};
+  return {process.exitCode() == 0,
+          QString::fromUtf8(complaints).remove('\r').split('\n', Qt::SkipEmptyParts)};
 }
 
 }  // namespace ks::app

@@ -9,8 +9,6 @@
 
 namespace ks::app {
 
-inline constexpr qint64 kMaxConverterMemory = qint64{4} << 30;
-
 /// Runs the programs of GDAL or FFmpeg on one file. They work in a folder of their own, and know the file
 /// only by a plain name, so nothing in the user's can pass for an option or an address.
 class Converter {
@@ -38,6 +36,7 @@ class Converter {
               const QByteArray& input = {}) const;
 
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+  qint64 mostMemory = qint64{4} << 30;
 
  private:
   const Reading& reading_;

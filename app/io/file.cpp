@@ -4,11 +4,7 @@
 #include <array>
 
 #include "app/io/picture_format.h"
-
-#ifdef Q_OS_LINUX
-#include <fcntl.h>
-#include <unistd.h>
-#endif
+#include "gpu/platform/platform.h"
 
 namespace ks::app {
 
@@ -45,18 +41,14 @@ std::optional<std::string> foreignFormat(const QByteArray& start) {
 
 OutputFile::OutputFile(const QString& path) : path_(path), file_(path) {
   if (pathExists(path) && !isFile(path) && !isFolder(path)) fail("this is a pipe or a device, not a file");
-#ifdef Q_OS_LINUX
   if (const QString target = resolvedPath(path); !path.isValidUtf16() || !target.isValidUtf16()) {
     target_ = target;
     if (isFolder(target)) fail("this is a folder");
-    if (isFile(target) && access(nativePath(target).c_str(), W_OK) != 0) fail(qt_error_string());
-    const int folder = open(nativePath(target).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0 || !folder_.open(folder, QIODevice::ReadOnly, QFileDevice::AutoCloseHandle))
-      fail(qt_error_string());
-    file_.setFileName(
-        QString("/proc/self/fd/%1/.%2").arg(folder).arg(QUuid::createUuid().toString(QUuid::Id128)));
+    if (isFile(target) && !platform::mayWrite(nativePath(target))) fail(qt_error_string());
+    folder_ = platform::unicodeAlias(nativePath(target).parent_path());
+    if (!folder_) fail(qt_error_string());
+    file_.setFileName(pathFromNative(*folder_) + "/." + QUuid::createUuid().toString(QUuid::Id128));
   }
-#endif
   if (!file_.open(QIODevice::WriteOnly)) fail(file_.errorString());
 }
 

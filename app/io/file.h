@@ -24,6 +24,7 @@ class OutputFile {
  public:
   explicit OutputFile(const QString& path);
 
+  const QString& path() const { return path_; }
   QFileDevice& device() { return file_; }
   void write(QByteArrayView bytes);
   void commit();
@@ -31,8 +32,8 @@ class OutputFile {
 
  private:
   QString path_;
-  // Qt cannot name a file that is not UTF-8, so it writes a stand-in through the open folder.
-  QFile folder_;
+  // Qt cannot name a file that is not UTF-8, so it writes a stand-in through an alias of the folder.
+  std::shared_ptr<const std::filesystem::path> folder_;
   QString target_;
   QSaveFile file_;
 };

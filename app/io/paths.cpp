@@ -4,11 +4,8 @@
 #include <QRegularExpression>
 #include <set>
 
+#include "gpu/platform/platform.h"
 #include "gpu/runtime/error.h"
-
-#ifdef Q_OS_UNIX
-#include <fcntl.h>
-#endif
 
 namespace ks::app {
 namespace {
@@ -68,19 +65,12 @@ QByteArray bytesOfPath(const QString& path) {
 }
 
 fs::path nativePath(const QString& path) {
-#ifdef Q_OS_UNIX
-  return bytesOfPath(path).toStdString();
-#else
-  return path.toStdU16String();
-#endif
+  return platform::kNamesAreBytes ? fs::path(bytesOfPath(path).toStdString()) : fs::path(path.toStdWString());
 }
 
 QString pathFromNative(const fs::path& path) {
-#ifdef Q_OS_UNIX
-  return pathFromBytes(path.native());
-#else
-  return QString::fromStdU16String(path.generic_u16string());
-#endif
+  return platform::kNamesAreBytes ? pathFromBytes(path.string())
+                                  : QDir::fromNativeSeparators(QString::fromStdWString(path.wstring()));
 }
 
 bool pathExists(const QString& path) {
@@ -106,15 +96,11 @@ fs::file_time_type modifiedAt(const QString& path) {
 }
 
 QString openFile(QFile& file, const QString& path, QIODevice::OpenMode mode) {
-#ifdef Q_OS_UNIX
   if (!path.isValidUtf16()) {
-    constexpr mode_t kForAll = 0666;
-    const int access = mode.testFlag(QIODevice::WriteOnly) ? O_WRONLY | O_CREAT | O_TRUNC : O_RDONLY;
-    const int descriptor = ::open(nativePath(path).c_str(), access | O_CLOEXEC, kForAll);
+    const int descriptor = platform::openFile(nativePath(path), mode.testFlag(QIODevice::WriteOnly));
     if (descriptor < 0) return qt_error_string();
     return file.open(descriptor, mode, QFileDevice::AutoCloseHandle) ? QString() : file.errorString();
   }
-#endif
   file.setFileName(path);
   return file.open(mode) ? QString() : file.errorString();
 }
@@ -165,19 +151,11 @@ QStringList filesBelow(const QString& folder, bool followLinks, const std::stop_
 
 QString absolutePath(const QString& path) {
   if (path.startsWith(':')) return path;
-  std::error_code error;
-  return QDir::cleanPath(pathFromNative(fs::absolute(nativePath(path), error)));
+  return QDir::cleanPath(pathFromNative(platform::absolutePath(nativePath(path))));
 }
 
 QString resolvedPath(const QString& path) {
-  constexpr int kMostLinks = 40;
-  std::error_code error;
-  fs::path place = fs::absolute(nativePath(path), error);
-  // A link to a file that is not there yet is written through, and weakly_canonical does not follow it.
-  for (int links = 0; links < kMostLinks && fs::is_symlink(place, error); ++links)
-    place = place.parent_path() / fs::read_symlink(place, error);
-  const fs::path canonical = fs::weakly_canonical(place, error);
-  return pathFromNative(error ? place : canonical);
+  return pathFromNative(platform::resolvedPath(nativePath(path)));
 }
 
 QString portablePath(const QString& folder, const QString& path) {

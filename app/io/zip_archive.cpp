@@ -1,7 +1,6 @@
 #include "app/io/zip_archive.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <zip.h>
 
 #include <QtEndian>
@@ -16,14 +15,10 @@ constexpr qint64 kZipBlockBytes = 1 << 20;
 
 /// Null if it is none.
 std::shared_ptr<zip> openZip(const Reading& reading) {
-  const std::unique_ptr<QFile> file = openForReading(reading);
-  if (file->peek(4) != "PK\3\4" || file->handle() < 0) return nullptr;
-  const int descriptor = dup(file->handle());
-  if (descriptor < 0) return nullptr;
-  zip* archive = zip_fdopen(descriptor, 0, nullptr);
-  if (archive != nullptr) return {archive, zip_discard};
-  close(descriptor);
-  return nullptr;
+  if (openForReading(reading)->peek(4) != "PK\3\4") return nullptr;
+  zip* archive = zip_open(bytesOfPath(reading.path).constData(), ZIP_RDONLY, nullptr);
+  if (archive == nullptr) return nullptr;
+  return {archive, zip_discard};
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // ssh asks its questions by running the program that SSH_ASKPASS names. That is this program, under another
-// name, which passes them on through a socket in a folder that only the user can enter.
+// name, which passes them on through a local socket that only the user can open.
 #pragma once
 
 #include <functional>
@@ -8,6 +8,9 @@
 
 #include "app/io/scratch_folder.h"
 #include "app/session/connector.h"
+
+class QLocalServer;
+class QLocalSocket;
 
 namespace ks::app {
 
@@ -28,8 +31,6 @@ class Askpass {
   void answer(const QString& secret);
 
  private:
-  class Socket;
-
   void admit();
   void listen();
   void hangUp();
@@ -37,8 +38,8 @@ class Askpass {
   std::function<void(const Question&)> asked_;
   std::function<void()> gone_;
   ScratchFolder folder_;
-  std::unique_ptr<Socket> door_;
-  std::unique_ptr<Socket> asker_;
+  std::unique_ptr<QLocalServer> door_;
+  QLocalSocket* asker_ = nullptr;  ///< the door's child
   QByteArray received_;
   std::optional<Question::Kind> kind_;  ///< once the question is complete
 };

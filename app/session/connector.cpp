@@ -23,15 +23,10 @@ class Connector::Attempt : public QObject {
   }
 
   void start() {
-    wire::Program program{.keepsTerminal = owner_.prompts_ == Prompts::OnTerminal};
-    program.said = [ear = ear_](const std::string& line) {
-      const std::scoped_lock lock(ear->mutex);
-      if (ear->attempt != nullptr) ear->attempt->hear(QString::fromStdString(line));
-    };
+    platform::Program program{.commandLine = server_.command.toStdString(),
+                              .keepsTerminal = owner_.prompts_ == Prompts::OnTerminal};
     try {
-      program.arguments = server_.host.isEmpty()
-                              ? std::vector<std::string>{"/bin/sh", "-c", server_.command.toStdString()}
-                              : sshCommand(server_.host);
+      if (!server_.host.isEmpty()) program.arguments = sshCommand(server_.host);
       if (!program.keepsTerminal) {
         askpass_.emplace([this](const Question& question) { post([=, this] { ask(question); }); },
                          [this] { post([this] { withdrawSshsQuestion(); }); });
@@ -89,16 +84,20 @@ class Connector::Attempt : public QObject {
     if (owner_.open_ != Question::Kind::Copy) owner_.withdraw();
   }
 
-  void work(const wire::Program& program, const std::stop_token& stop) {
+  void work(const platform::Program& program, const std::stop_token& stop) {
     const auto askToCopy = [&](const QString& offer) {
       post([=, this] { ask({Question::Kind::Copy, offer}); });
       std::unique_lock lock(mutex_);
       if (!agreed_.wait(lock, stop, [this] { return mayCopy_; })) throw Cancelled();
     };
     const auto copied = [this](int percent) { post([=, this] { owner_.advance(Stage::Copying, percent); }); };
+    const auto said = [ear = ear_](const std::string& line) {
+      const std::scoped_lock lock(ear->mutex);
+      if (ear->attempt != nullptr) ear->attempt->hear(QString::fromStdString(line));
+    };
     std::string why;
     try {
-      std::unique_ptr<wire::Pipe> pipe = wire::spawn(program);
+      std::unique_ptr<wire::Pipe> pipe = wire::spawn(program, said);
       if (!server_.host.isEmpty()) logIn(*pipe, server_.host, {askToCopy, copied}, stop);
       post([this] { owner_.advance(Stage::Waiting); });
       std::shared_ptr<wire::Link> link = owner_.engines_.link(std::move(pipe));

@@ -15,7 +15,7 @@ bool hasEngine() {
 }  // namespace
 
 Engines::Engines(Ledger& ledger)
-    : ledger_(ledger), cardInChild_(!builtWithCuda() && hasCardDriver() && hasEngine()) {}
+    : ledger_(ledger), cardInChild_(!builtWithCuda() && platform::hasCardDriver() && hasEngine()) {}
 
 Engines::~Engines() = default;
 

@@ -54,7 +54,7 @@ class Login {
   }
 
   void sendScript() {
-    const QString path = pathFromNative(wire::enginePath());
+    const QString path = pathFromNative(wire::serversEnginePath());
     if (const QString why = openFile(engine_, path); !why.isEmpty()) whyNoEngine_ = path + ": " + why;
     QCryptographicHash digest(QCryptographicHash::Sha256);
     while (engine_.isOpen() && !engine_.atEnd()) {
@@ -76,7 +76,7 @@ class Login {
   }
 
   void checkThatItCouldRun(const QString& platform) const {
-    const QString ours = platformOf(QSysInfo::kernelType(), QSysInfo::buildCpuArchitecture());
+    const QString ours = platformOf("linux", QSysInfo::buildCpuArchitecture());
     if (platform != ours) {
       throw Error(fmt::format(
           "it is {}, and the engine here is for {}; put a kernelscope-engine of this version on its PATH",

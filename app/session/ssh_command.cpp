@@ -2,6 +2,7 @@
 
 #include "app/session/connector.h"
 #include "app/session/login.h"
+#include "gpu/platform/platform.h"
 
 namespace ks::app {
 namespace {
@@ -38,6 +39,7 @@ void checkHost(const QString& host) {
 }
 
 std::vector<std::string> sshCommand(const QString& host) {
+  if (auto shell = platform::subsystemShell(host.toStdString()); !shell.empty()) return shell;
   const Destination destination = destinationOf(host);
   std::vector<std::string> command{"ssh", "-T", "-a", "-x", "-e", "none"};
   for (const char* option : {"ClearAllForwardings=yes", "RemoteCommand=none", "SessionType=default",

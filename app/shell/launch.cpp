@@ -3,13 +3,11 @@
 #include <QApplication>
 #include <QScreen>
 #include <array>
-#include <csignal>
 #include <iostream>
 
 #include "app/cli/interrupt.h"
 #include "app/cli/report.h"
 #include "app/cli/side_command.h"
-#include "app/cli/soak.h"
 #include "app/cli/workbench_command.h"
 #include "app/io/scratch_folder.h"
 #include "app/io/wording.h"
@@ -19,6 +17,7 @@
 #include "app/shell/document_commands.h"
 #include "app/shell/files_in_use.h"
 #include "app/shell/headless.h"
+#include "gpu/platform/platform.h"
 #include "ui/common/format.h"
 #include "ui/common/theme.h"
 
@@ -45,16 +44,7 @@ class QtArguments {
 std::string displayPlatforms() {
   if (!qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
     return qgetenv("QT_QPA_PLATFORM").toStdString() + ";offscreen";
-#if defined(Q_OS_WIN)
-  return "windows";
-#elif defined(Q_OS_MACOS)
-  return "cocoa;offscreen";
-#else
-  std::string platforms;
-  if (!qEnvironmentVariableIsEmpty("DISPLAY")) platforms += "xcb;";
-  if (!qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) platforms += "wayland;";
-  return platforms + "offscreen";
-#endif
+  return platform::displayPlatforms() + "offscreen";
 }
 
 void applyTheme(const Invocation& call) {
@@ -194,16 +184,11 @@ int launch(int argc, char** argv) {
   quietenQt();
   QCoreApplication::setApplicationName("Kernelscope");
   QCoreApplication::setApplicationVersion(KS_VERSION);
-#ifdef SIGXFSZ
-  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is then reported as a full disk is
-#endif
-#ifdef SIGPIPE
-  std::signal(SIGPIPE, SIG_IGN);  // the files are still to be written when nobody reads the report any more
-#endif
   try {
     const std::optional<Invocation> call = parseCommandLine(argc, argv);
-    if (!call && !std::cout.flush() && errno != EPIPE) throw Error("cannot write to standard output");
-    if (call && call->command == Invocation::Command::Soak) restartWithoutThreadCaches(argv);
+    if (!call && !std::cout.flush() && !platform::readerHasGone())
+      throw Error("cannot write to standard output");
+    if (call && call->command == Invocation::Command::Soak) platform::steadyAllocator(argv);
     return call ? carryOutCall(argv[0], *call) : kExitDone;
   } catch (const UsageError& error) {
     tell(inTerminalWords(error.message()) + " (see --help)");

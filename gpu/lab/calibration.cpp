@@ -1,22 +1,15 @@
 #include "gpu/lab/calibration.h"
 
 #include "gpu/lab/cpu/loops.h"
+#include "gpu/platform/platform.h"
 #include "gpu/runtime/buffer.h"
-
-#ifdef __linux__
-#include <unistd.h>
-#endif
 
 namespace ks::lab {
 namespace {
 
 /// Well beyond the last cache, within reason.
 std::size_t uncachedBytes() {
-  std::int64_t cache = 0;
-#ifdef _SC_LEVEL3_CACHE_SIZE
-  cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
-#endif
-  return std::clamp<std::int64_t>(4 * cache, 256 << 20, 1 << 30);
+  return std::clamp<std::int64_t>(4 * platform::lastCacheBytes(), 256 << 20, 1 << 30);
 }
 
 /// Every thread calls `loop(rounds, task)`, which does `perRound` in each round and returns whether it came

@@ -1,11 +1,9 @@
 #include "gpu/lab/memory.h"
 
 #include <chrono>
-#include <fstream>
 
-#ifdef __linux__
-#include <unistd.h>
-#endif
+#include "gpu/platform/platform.h"
+
 #ifdef KS_WITH_CUDA
 #include "gpu/runtime/cuda/probe_cards.h"
 #endif
@@ -21,12 +19,7 @@ std::size_t MemoryReading::bytesOf(Memory kind) const {
 MemoryReading readMemory(const Ledger& ledger, [[maybe_unused]] const Device& device) {
   const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
   MemoryReading reading{now.count(), ledger.entries()};
-#ifdef __linux__
-  std::size_t mapped = 0;
-  std::size_t resident = 0;
-  if (std::ifstream("/proc/self/statm") >> mapped >> resident)
-    reading.residentBytes = resident * sysconf(_SC_PAGESIZE);
-#endif
+  reading.residentBytes = platform::residentBytes();
 #ifdef KS_WITH_CUDA
   if (device.backend == Backend::Cuda) reading.cardFreeBytes = cuda::freeBytesOf(device);
 #endif

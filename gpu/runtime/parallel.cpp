@@ -1,17 +1,16 @@
 #include "gpu/runtime/parallel.h"
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <exception>
 #include <limits>
+#include <list>
+#include <mutex>
 #include <thread>
 #include <vector>
 
+#include "gpu/platform/platform.h"
 #include "gpu/runtime/stopwatch.h"
 
 // An OpenMP loop ends only when every thread of its team has turned up. With a window or another program on
@@ -50,7 +49,7 @@ void waitForChange(const std::atomic<unsigned>& value, unsigned from) {
 
 thread_local bool insideLoop = false;
 
-/// The helpers of one thread.
+/// Helpers for one loop at a time.
 class Pool {
  public:
   Pool() = default;
@@ -97,24 +96,47 @@ class Pool {
   std::vector<std::jthread> helpers_;  ///< last, so that they are joined first
 };
 
-/// The cores that this process may run on, which a scheduler or `taskset` may have narrowed.
-int usableCores() {
-#ifdef __linux__
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-#endif
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
+/// One of the pools that no thread is using, for as long as this lives. A thread does not keep its own, since
+/// on Windows it cannot wait for the helpers while it ends.
+class BorrowedPool {
+ public:
+  BorrowedPool() {
+    const std::scoped_lock lock(shelf().mutex);
+    if (shelf().pools.empty()) shelf().pools.emplace_back();
+    own_.splice(own_.begin(), shelf().pools, shelf().pools.begin());
+  }
+  BorrowedPool(const BorrowedPool&) = delete;
+  BorrowedPool& operator=(const BorrowedPool&) = delete;
+  ~BorrowedPool() {
+    const std::scoped_lock lock(shelf().mutex);
+    shelf().pools.splice(shelf().pools.begin(), own_);
+  }
+
+  void run(Loop& loop) { own_.front().run(loop); }
+
+ private:
+  struct Shelf {
+    std::mutex mutex;
+    std::list<Pool> pools;
+  };
+
+  static Shelf& shelf() {
+    static Shelf idle;
+    return idle;
+  }
+
+  std::list<Pool> own_;
+};
 
 }  // namespace
 
 int detail::threadsFor(const char* setting) {
-  if (setting == nullptr) return usableCores();
+  if (setting == nullptr) return platform::usableCores();
   char* end = nullptr;
   const long long count = std::strtoll(setting, &end, 10);
   while (*end == ' ' || *end == '\t') ++end;
   const bool valid = count > 0 && count <= std::numeric_limits<int>::max() && (*end == 0 || *end == ',');
-  return valid ? static_cast<int>(count) : usableCores();
+  return valid ? static_cast<int>(count) : platform::usableCores();
 }
 
 int threadCount() {
@@ -125,8 +147,7 @@ int threadCount() {
 void detail::parallelFor(std::int64_t count, const void* body, void (*call)(const void*, std::int64_t, int)) {
   Loop loop{count, body, call};
   if (count > 1 && !insideLoop) {
-    thread_local Pool pool;
-    pool.run(loop);
+    BorrowedPool().run(loop);
   } else {
     loop.work(0);
   }

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <sstream>
 
+#include "gpu/platform/platform.h"
 #include "gpu/runtime/parallel.h"
 #ifdef KS_WITH_CUDA
 #include "gpu/runtime/cuda/probe_cards.h"
@@ -17,19 +16,12 @@ namespace ks {
 namespace {
 
 std::string processorName() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    const std::size_t colon = line.find(": ");
-    if (!line.starts_with("model name") || colon == std::string::npos) continue;
-    std::string name = line.substr(colon + 2);
-    for (const std::string_view clutter : {"(R)", "(TM)", " CPU", " Processor"}) {
-      for (std::size_t at = name.find(clutter); at != std::string::npos; at = name.find(clutter)) {
-        name.erase(at, clutter.size());
-      }
-    }
-    return name;
+  std::string name = platform::processorName();
+  for (const std::string_view clutter : {"(R)", "(TM)", " CPU", " Processor"}) {
+    for (std::size_t at = name.find(clutter); at != std::string::npos; at = name.find(clutter))
+      name.erase(at, clutter.size());
   }
-  return "unknown model";
+  return name.empty() ? "unknown model" : name;
 }
 
 }  // namespace
@@ -74,19 +66,13 @@ bool builtWithCuda() {
 #endif
 }
 
-bool hasCardDriver() {
-  std::error_code ignored;
-  return std::filesystem::exists("/dev/nvidiactl", ignored) ||
-         std::filesystem::exists("/dev/dxg", ignored);  // WSL's
-}
-
 DeviceList probeDevices() {
   DeviceList devices;
   devices.cpu = probeCpu();
 #ifdef KS_WITH_CUDA
   cuda::probeCards(devices);
 #else
-  devices.whyNoCard = hasCardDriver() ? "this build was made without the CUDA toolkit" : kNoDriver;
+  devices.whyNoCard = platform::hasCardDriver() ? platform::whyCardIsUnused() : kNoDriver;
 #endif
   if (const char* limits = std::getenv("KERNELSCOPE_CARD_LIMITS"); limits != nullptr && *limits != 0) {
     if (!limited({}, limits))

@@ -12,9 +12,6 @@ bool builtWithCuda();
 
 inline constexpr const char* kNoDriver = "no NVIDIA driver is installed";
 
-/// Whether NVIDIA's driver is running. It is not loaded for this.
-bool hasCardDriver();
-
 /// Describes a card as a smaller one. Engines then size their work for that, and the runtime holds memory and
 /// launches to it. `limits` is "MULTIPROCESSORS,MEMORY_MIB,SHARED_KIB", to which ",THREADS,BLOCKS" of one
 /// multiprocessor may be added; any other text gives nothing.

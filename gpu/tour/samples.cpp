@@ -9,6 +9,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "gpu/platform/platform.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/random.h"
 #include "gpu/tour/stipple.h"
@@ -73,7 +74,8 @@ std::optional<double> zoneAngle(std::string_view text, std::size_t degreeDigits)
 /// The city that each time zone is named after.
 std::vector<std::pair<City, std::string>> zoneCities() {
   const char* chosen = std::getenv("TZDIR");
-  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/usr/share/zoneinfo";
+  const std::string folder =
+      chosen != nullptr && *chosen != '\0' ? chosen : platform::timeZoneFolder().string();
   std::ifstream table(folder + "/zone.tab");  // the longer of the two
   if (!table) table.open(folder + "/zone1970.tab");
 

@@ -1,6 +1,5 @@
 // The link to an engine that is slow, killed, hung or of another version, and what a link leaves behind.
 
-#include <malloc.h>
 #include <sys/wait.h>
 
 #include <QDir>
@@ -244,11 +243,12 @@ class TestLink : public QObject {
     const auto held = [] { return std::array{entriesOf("/proc/self/fd"), entriesOf("/proc/self/task")}; };
     cycles(30);
     const auto before = held();
-    const std::size_t heapBefore = mallinfo2().uordblks;
+    const std::size_t heapBefore = platform::holdings().heapBytes.value();
     cycles(kSanitized ? 60 : 1000);
     QTRY_COMPARE(held(), before);
-    QVERIFY2(mallinfo2().uordblks < heapBefore + 50'000,
-             qPrintable(QString("%1 bytes, after %2").arg(mallinfo2().uordblks).arg(heapBefore)));
+    QVERIFY2(platform::holdings().heapBytes.value() < heapBefore + 50'000,
+             qPrintable(
+                 QString("%1 bytes, after %2").arg(platform::holdings().heapBytes.value()).arg(heapBefore)));
   }
 };
 

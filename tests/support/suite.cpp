@@ -8,6 +8,7 @@
 #include <string>
 
 #include "app/session/askpass.h"
+#include "gpu/platform/platform.h"
 #include "tests/support/fixtures.h"
 
 namespace ks::test {
@@ -27,8 +28,11 @@ Suite::Suite(const char* source, Main run) {
 }  // namespace ks::test
 
 int main(int argc, char** argv) {
+  ks::platform::prepareProcess();
   if (const auto status = ks::app::runAsAskpass(argc, argv)) return *status;
-  qputenv("KERNELSCOPE_ENGINE", ks::test::programPath() + QByteArray("-engine"));
+  const auto engine = std::filesystem::path(ks::test::programPath())
+                          .replace_filename("kernelscope-engine" + ks::platform::programSuffix());
+  qputenv("KERNELSCOPE_ENGINE", engine.string().c_str());
   const auto& suites = ks::test::suites();
   const auto suite = suites.find(argc > 1 ? argv[1] : "");
   // The suite's name becomes the application's, so suites that run side by side share no settings.

@@ -8,7 +8,8 @@
 namespace ks::app {
 
 /// A stream to the system's default output. It is all that playback knows of the audio system, and a build
-/// has one implementation: pulse_speaker.cpp on Linux, or else qt_speaker.cpp. One thread uses it.
+/// has one implementation: pulse_speaker.cpp on Linux, and miniaudio_speaker.cpp on Windows. One thread uses
+/// it.
 class Speaker {
  public:
   struct Format {

@@ -6,7 +6,6 @@
 #include <QDir>
 #include <QHash>
 #include <QRegularExpression>
-#include <QStandardPaths>
 
 #include "app/io/converter.h"
 #include "app/io/text.h"
@@ -21,7 +20,7 @@ QProcessEnvironment clangEnvironment() {
     if (qEnvironmentVariableIsSet(name)) environment.insert(name, qEnvironmentVariable(name));
   environment.insert("CLANG_NO_DEFAULT_CONFIG", "1");
   environment.insert("LLVM_DISABLE_SYMBOLIZATION", "1");
-  environment.insert("TMPDIR", ".");
+  for (const char* name : {"TMPDIR", "TMP"}) environment.insert(name, ".");
   return environment;
 }
 
@@ -113,17 +112,8 @@ void runClang(warps::Kernel& kernel, const std::stop_token& stop, const CompileL
   if (std::ssize(kernel.source) > warps::kMaxSourceBytes)
     throw warps::Refusal(0, fmt::format("the source is longer than {} KB", warps::kMaxSourceBytes >> 10));
   const Reading reading{.path = QString::fromStdString(kernel.name), .stop = stop};
-  QStringList command{QStandardPaths::findExecutable("clang++"), "@arguments.txt", "-v"};
-  if (command.first().isEmpty()) {
-    reading.fail(
-        "compiling it needs clang, which is not installed; install the package clang, for its program "
-        "clang++");
-  }
-#ifdef Q_OS_LINUX
-  command = QStringList{"prlimit", QString("--data=%1").arg(qint64{limits.megabytes} << 20)} + command;
-#endif
-
-  Converter clang(reading, "compiling it needs util-linux", "util-linux");
+  Converter clang(reading, "compiling it needs clang", "clang");
+  clang.mostMemory = qint64{limits.megabytes} << 20;
   clang.environment = clangEnvironment();
   for (const QFileInfo& entry : QDir(":/cuda").entryInfoList()) {
     QFile file(entry.filePath());
@@ -136,7 +126,7 @@ void runClang(warps::Kernel& kernel, const std::stop_token& stop, const CompileL
   bool started = false;
   Converter::Outcome outcome;
   try {
-    outcome = clang.run(command.first(), command.mid(1), [&](const QByteArray& piece) {
+    outcome = clang.run("clang++", {"@arguments.txt", "-v"}, [&](const QByteArray& piece) {
       started = true;
       ptx.append(piece.data(), piece.size());
       if (std::ssize(ptx) > warps::kMaxPtxBytes)
@@ -156,6 +146,7 @@ void runClang(warps::Kernel& kernel, const std::stop_token& stop, const CompileL
   kernel.diagnostics = diagnosticsIn(outcome.complaints, kernel.source);
   explainHostErrors(kernel);
   if (outcome.succeeded) {
+    std::erase(ptx, '\r');
     kernel.ptx = withSignsRestored(ptx);
   } else if (!warps::hasError(kernel.diagnostics)) {
     throw warps::Refusal(

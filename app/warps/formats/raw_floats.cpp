@@ -2,25 +2,13 @@
 
 #include <QCryptographicHash>
 
-#ifdef Q_OS_LINUX
-#include <sys/xattr.h>
-#endif
+#include "gpu/platform/platform.h"
 
 namespace ks::app {
 namespace {
 
-[[maybe_unused]] constexpr const char* kChecksumAttribute = "user.kernelscope.sha256";
-
-QByteArray checksumOfFloats(const QByteArray& floats) {
-  return QCryptographicHash::hash(floats, QCryptographicHash::Sha256).toHex();
-}
-
-QByteArray notedChecksum([[maybe_unused]] const QFile& file) {
-  QByteArray noted(64, '\0');
-#ifdef Q_OS_LINUX
-  fgetxattr(file.handle(), kChecksumAttribute, noted.data(), noted.size());
-#endif
-  return noted;
+std::string checksumOfFloats(const QByteArray& floats) {
+  return QCryptographicHash::hash(floats, QCryptographicHash::Sha256).toHex().toStdString();
 }
 
 }  // namespace
@@ -37,7 +25,9 @@ void protectOtherFloats(const QString& path, const QByteArray& floats) {
   if (!isFile(path)) return;
   if (openFile(file, path).isEmpty() && file.size() <= warps::kMaxElements * qint64{sizeof(float)}) {
     const QByteArray held = file.readAll();
-    if (file.size() == 0 || held == floats || notedChecksum(file) == checksumOfFloats(held)) return;
+    if (file.size() == 0 || held == floats ||
+        platform::notedChecksum(nativePath(path)) == checksumOfFloats(held))
+      return;
   }
   throw UsageError(path.toStdString() +
                    ": this file would be lost, since it is not known as a kernel's output; choose another "
@@ -46,12 +36,9 @@ void protectOtherFloats(const QString& path, const QByteArray& floats) {
 
 void writeFloats(OutputFile& file, const QByteArray& floats) {
   file.write(floats);
-#ifdef Q_OS_LINUX
-  // If the file system has no attributes, the file counts as the user's.
-  const QByteArray checksum = checksumOfFloats(floats);
-  fsetxattr(file.device().handle(), kChecksumAttribute, checksum.data(), checksum.size(), 0);
-#endif
   file.commit();
+  // If the file system cannot note it, the file counts as the user's.
+  platform::noteChecksum(nativePath(file.path()), checksumOfFloats(floats));
 }
 
 }  // namespace ks::app

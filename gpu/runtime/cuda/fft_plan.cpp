@@ -6,38 +6,10 @@
 #include <cmath>
 #include <cstdio>
 
-#ifdef _WIN32
-#define NOMINMAX
-#include <windows.h>
-#else
-#include <dlfcn.h>
-#endif
+#include "gpu/platform/platform.h"
 
 namespace ks::cuda {
 namespace {
-
-#ifdef _WIN32
-constexpr std::string_view kLibraryName = "cufft64_{}.dll";
-
-HMODULE openLibrary(const std::string& file) {
-  return LoadLibraryA(file.c_str());
-}
-
-FARPROC findSymbol(HMODULE library, const char* name) {
-  return GetProcAddress(library, name);
-}
-#else
-constexpr std::string_view kLibraryName = "libcufft.so.{}";
-
-void* openLibrary(const std::string& file) {
-  void* library = dlopen(file.c_str(), RTLD_NOW);
-  return library != nullptr ? library : dlopen((KS_CUDA_LIBRARY_DIR "/" + file).c_str(), RTLD_NOW);
-}
-
-void* findSymbol(void* library, const char* name) {
-  return dlsym(library, name);
-}
-#endif
 
 /// cuFFT's entry points. The library stays loaded for the life of the process.
 struct Cufft {
@@ -51,15 +23,14 @@ struct Cufft {
   std::string failure;
 
   Cufft() {
-    const std::string file = fmt::format(kLibraryName, CUFFT_VER_MAJOR);
-    auto* library = openLibrary(file);
-    if (library == nullptr) {
-      failure = fmt::format("cuFFT ({}) is not installed", file);
+    const platform::Library library("cufft", CUFFT_VER_MAJOR, KS_CUDA_LIBRARY_DIR);
+    if (library.handle == nullptr) {
+      failure = fmt::format("cuFFT ({}) is not installed", library.file);
       return;
     }
     const auto bind = [&]<class Function>(Function& function, const char* name) {
-      function = reinterpret_cast<Function>(findSymbol(library, name));
-      if (function == nullptr) failure = fmt::format("{} lacks {}", file, name);
+      function = reinterpret_cast<Function>(library.find(name));
+      if (function == nullptr) failure = fmt::format("{} lacks {}", library.file, name);
     };
     bind(create, "cufftCreate");
     bind(destroy, "cufftDestroy");
