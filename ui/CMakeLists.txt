@@ -4,6 +4,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Md4c.cmake)
 add_library(ks_ui STATIC
   common/banner.cpp common/control_bar.cpp common/controls.cpp common/controls_menu.cpp common/figure.cpp
   common/figure_pose.cpp common/figure_sheet.cpp common/figure_svg.cpp common/format.cpp common/headline.cpp
+  common/pdf.cpp
   common/keyboard_guide.cpp common/lettering.cpp common/painted_view.cpp common/parameter_form.cpp
   common/plot.cpp common/status_strip.cpp common/table_model.cpp common/theme.cpp common/track.cpp
   common/bar_table.cpp common/widgets.cpp

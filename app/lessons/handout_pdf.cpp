@@ -7,6 +7,7 @@
 #include <QTextCursor>
 
 #include "app/lessons/handout.h"
+#include "ui/common/pdf.h"
 #include "ui/teach/lesson_text.h"
 
 namespace ks::app {
@@ -169,15 +170,8 @@ QByteArray handoutPdf(const Handout& handout, bool withAnswers) {
     if (withAnswers || part.kind != PartKind::Answer) blocks.push_back(blockOf(part));
   }
 
-  QBuffer file;
-  file.open(QIODevice::WriteOnly);
-  // The fonts are written in the order of a hash table.
-  const bool random = QHashSeed::globalSeed() != 0;
-  QHashSeed::setDeterministicGlobalSeed();
-  {
-    QPdfWriter writer(&file);
+  return ui::writePdf([&](QPdfWriter& writer) {
     writer.setTitle(handout.title);
-    writer.setCreator("Kernelscope");
     writer.setResolution(96);
     writer.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {}});
     Pages pages(writer, handout.title + (withAnswers ? ", with answers" : ""));
@@ -187,16 +181,7 @@ QByteArray handoutPdf(const Handout& handout, bool withAnswers) {
         needed += blocks[next].gap + blocks[next].need();
       pages.place(blocks[index], needed);
     }
-  }
-  if (random) QHashSeed::resetRandomGlobalSeed();
-
-  // Spaces in place of the dates leave every object where the table says it is.
-  QByteArray pdf = file.data();
-  for (const char* entry : {"/CreationDate (D:", "/ModDate (D:"}) {
-    const qsizetype from = pdf.indexOf(entry);
-    if (from >= 0) std::fill(pdf.begin() + from, pdf.begin() + pdf.indexOf(')', from) + 1, ' ');
-  }
-  return pdf;
+  });
 }
 
 }  // namespace ks::app

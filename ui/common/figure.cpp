@@ -1,7 +1,6 @@
 #include "ui/common/figure.h"
 
 #include <QBuffer>
-#include <QHashFunctions>
 #include <QPdfWriter>
 #include <QScopedValueRollback>
 #include <QTableView>
@@ -13,6 +12,7 @@
 #include "ui/common/figure_pose.h"
 #include "ui/common/figure_sheet.h"
 #include "ui/common/lettering.h"
+#include "ui/common/pdf.h"
 #include "ui/common/theme.h"
 
 namespace ks::ui {
@@ -132,34 +132,10 @@ class Figure {
   QSize room_;
 };
 
-/// Cuts an entry out of the document's information, and mends the table of where its objects are.
-void cutEntry(QByteArray& pdf, const QByteArray& name) {
-  constexpr int kDigits = 10;
-  const qsizetype from = pdf.indexOf(name + " (D:");
-  if (from < 0) return;
-  const qsizetype length = pdf.indexOf(')', from) + 1 - from;
-  pdf.remove(from, length);
-  const qsizetype table = pdf.lastIndexOf("\nxref\n") + 1;
-  for (qsizetype end = pdf.indexOf(" 00000 n", table); end >= 0; end = pdf.indexOf(" 00000 n", end + 1)) {
-    const qsizetype offset = pdf.mid(end - kDigits, kDigits).toLongLong();
-    if (offset > from)
-      pdf.replace(end - kDigits, kDigits, QByteArray::number(offset - length).rightJustified(kDigits, '0'));
-  }
-  pdf.truncate(pdf.lastIndexOf("startxref"));
-  pdf += "startxref\n" + QByteArray::number(table) + "\n%%EOF\n";
-}
-
-QByteArray writePdf(Figure& figure) {
+QByteArray pdfOf(Figure& figure) {
   constexpr int kMostPoints = 14'400;  // that readers accept
   const double points = std::max(figure.size().width(), figure.size().height()) > kMostPoints ? 0.5 : 1;
-  QBuffer file;
-  file.open(QIODevice::WriteOnly);
-  // The fonts are written in the order of a hash table.
-  const bool random = QHashSeed::globalSeed() != 0;
-  QHashSeed::setDeterministicGlobalSeed();
-  {
-    QPdfWriter writer(&file);
-    writer.setCreator("Kernelscope");
+  return writePdf([&](QPdfWriter& writer) {
     writer.setResolution(72);
     writer.setPageLayout(
         {QPageSize(figure.size() * points, "Figure", QPageSize::ExactMatch), QPageLayout::Portrait, {}});
@@ -167,11 +143,7 @@ QByteArray writePdf(Figure& figure) {
     painter.fillRect(QRect({}, figure.size() * points), figure.ground());
     PainterSheet sheet(painter, figure.scale() * points);
     figure.paint(sheet);
-  }
-  if (random) QHashSeed::resetRandomGlobalSeed();
-  QByteArray pdf = file.data();
-  for (const char* name : {"/CreationDate", "/ModDate"}) cutEntry(pdf, name);
-  return pdf;
+  });
 }
 
 }  // namespace
@@ -201,7 +173,7 @@ QByteArray writeFigure(QWidget& widget, const FigureStyle& style, FigureFormat f
     return image.save(&file, "png") ? file.data() : QByteArray();
   }
   Figure figure(widget, style, true);
-  if (format == FigureFormat::Pdf) return writePdf(figure);
+  if (format == FigureFormat::Pdf) return pdfOf(figure);
   SvgSheet sheet(figure.size(), figure.scale(), figure.ground());
   figure.paint(sheet);
   return sheet.finish();

@@ -249,6 +249,11 @@ int SheetDevice::metric(PaintDeviceMetric metric) const {
       return 0;
     case PdmDevicePixelRatio:
       return kDeviceRatio;
+#if QT_VERSION >= QT_VERSION_CHECK(6, 8, 0)
+    case PdmDevicePixelRatioF_EncodedA:
+    case PdmDevicePixelRatioF_EncodedB:
+      return encodeMetricF(metric, kDeviceRatio);
+#endif
     default:
       return QPaintDevice::metric(metric);
   }
