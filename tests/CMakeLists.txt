@@ -3,11 +3,18 @@ find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 
+# Wine shows the file system as this drive.
+if(WIN32)
+  set(drive Z:)
+  add_executable(stand_in windows/stand_in.cpp)
+  target_link_libraries(stand_in PRIVATE ks_windows ws2_32)
+endif()
+
 # Absolute paths go into few sources, so that ccache can share the rest between checkouts.
 add_library(ks_test_support STATIC support/fixtures.cpp)
 target_link_libraries(ks_test_support PUBLIC ks_app Qt6::Svg Qt6::Test Qt6::Widgets ZLIB::ZLIB)
 target_compile_definitions(ks_test_support PUBLIC $<$<BOOL:${KERNELSCOPE_SANITIZE}>:KS_SANITIZED>
-  PRIVATE KS_CASES="${CMAKE_CURRENT_SOURCE_DIR}/data" KS_PROGRAM_PATH="$<TARGET_FILE:kernelscope>")
+  PRIVATE KS_CASES="${drive}${CMAKE_CURRENT_SOURCE_DIR}/data" KS_PROGRAM_PATH="${drive}$<TARGET_FILE:kernelscope>")
 if(LINUX)
   target_sources(ks_test_support PRIVATE support/ssh_server.cpp)
 endif()
@@ -81,13 +88,9 @@ endforeach()
 # Files, jobs and the command line.
 ks_glob(suites app/test_*.cpp fuzz/test_*.cpp)
 list(REMOVE_ITEM suites app/test_player.cpp)
-if(NOT UNIX)  # these use signals, pipes and a shell
-  list(REMOVE_ITEM suites app/test_converters.cpp app/test_handout_page.cpp app/test_kernel_timing.cpp
-    app/test_mishaps.cpp app/test_outputs.cpp)
-endif()
-if(NOT LINUX)
-  list(REMOVE_ITEM suites app/test_connector.cpp app/test_engine_results.cpp app/test_link.cpp
-    app/test_server_commands.cpp app/test_sound_server.cpp)
+if(WIN32)  # these use signals, a shell, or servers for Linux
+  list(FILTER suites EXCLUDE
+    REGEX "test_(connector|converters|handout_page|kernel_timing|link|mishaps|outputs|server_commands|sound_server)\\.cpp$")
 endif()
 ks_test_program(app_tests ${suites})
 target_link_libraries(app_tests PRIVATE ks_fuzz_targets)
@@ -111,9 +114,11 @@ ks_test_program(player_tests app/test_player.cpp support/clocked_speaker.cpp)
 target_link_libraries(player_tests PRIVATE PkgConfig::SOXR)
 target_compile_options(player_tests PRIVATE ${unoptimised})
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-ks_test(test_flag_tables ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/installer/manual/flag_tables.py --check
-  $<TARGET_FILE:kernelscope>)
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  ks_test(test_flag_tables ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/installer/manual/flag_tables.py --check
+    $<TARGET_FILE:kernelscope>)
+endif()
 
 # ctest starts the costliest first, so that no long suite is left to run alone at the end.
 set(cost 1000)

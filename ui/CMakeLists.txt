@@ -45,6 +45,9 @@ add_library(ks_ui STATIC
   warps/warps_page.cpp)
 target_link_libraries(ks_ui PUBLIC ks_gpu Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport
   PRIVATE Qt6::Svg md4c::html ks_fonts)
+if(WIN32)  # Qt is static there, and by itself links only the plugin for the screen
+  target_link_libraries(ks_ui PUBLIC Qt6::QOffscreenIntegrationPlugin)
+endif()
 ks_share_headers(ks_ui <qcustomplot.h>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

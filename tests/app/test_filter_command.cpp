@@ -1,13 +1,16 @@
 // `kernelscope filter`, through the real program.
 
-#include <sys/resource.h>
-
 #include <QDir>
 #include <QScopeGuard>
 #include <QtEndian>
 
 #include "tests/support/program.h"
 #include "tests/support/sounds.h"
+#include "tests/support/system.h"
+
+#ifdef Q_OS_LINUX
+#include <sys/resource.h>
+#endif
 
 using namespace ks;
 using namespace ks::test;
@@ -220,9 +223,11 @@ class TestFilterCommand : public QObject {
     const QJsonObject json = filterJson({path, "--device", "cpu"});
     QCOMPARE(json["frames"].toInteger(), kBytes / 4);
     KS_VERIFY_NEAR(json["rms_dbfs"].toDouble(), -9.03 + filter::powerToDb(0.25 / 7200), 0.05);
+#ifdef Q_OS_LINUX
     rusage usage{};
     getrusage(RUSAGE_CHILDREN, &usage);
     QVERIFY2(usage.ru_maxrss < 900'000, qPrintable(QString("%1 kB").arg(usage.ru_maxrss)));
+#endif
   }
 };
 

@@ -1,11 +1,11 @@
 // `kernelscope kernel`, as a user runs it.
 
-#include <sys/xattr.h>
-
 #include <QRegularExpression>
 #include <QStringEncoder>
 #include <cstring>
 
+#include "app/io/paths.h"
+#include "gpu/platform/platform.h"
 #include "gpu/warps/counts.h"
 #include "gpu/warps/kernel.h"
 #include "tests/support/program.h"
@@ -170,8 +170,9 @@ class TestKernelCommand : public QObject {
 
   void anEditedKernelReplacesItsOutputUntilThatIsChanged() {
     const QString path = writeFile(folder_, "edited.f32", "");
-    if (setxattr(QFile::encodeName(path).constData(), "user.test", "", 0, 0) != 0)
-      QSKIP("this file system has no extended attributes");
+    platform::noteChecksum(app::nativePath(path), "0");
+    if (platform::notedChecksum(app::nativePath(path)).empty())
+      QSKIP("this file system stores nothing beside a file's content");
     QCOMPARE(run(freeKernel("  out[i] = 1;\n"), {"--out", path}).status, 0);
     const QByteArray first = readFile(path);
     QCOMPARE(run(freeKernel("  out[i] = 2;\n"), {"--out", path}).status, 0);

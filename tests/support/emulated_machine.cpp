@@ -1,26 +1,68 @@
 #include "tests/support/emulated_machine.h"
 
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <ucontext.h>
+#endif
 
 #include <array>
 #include <stdexcept>
 
 namespace ks::test {
+namespace {
+
+constexpr std::size_t kStackBytes = 1 << 16;
+
+/// A call stack that can be left and taken up again. One that was never started is the thread's own.
+#ifdef _WIN32
+class Fibre {
+ public:
+  /// `body` must not return.
+  void start(void (*body)()) {
+    if (handle_ != nullptr) DeleteFiber(handle_);
+    handle_ = CreateFiberEx(
+        0, kStackBytes, 0, [](void* call) { reinterpret_cast<void (*)()>(call)(); },
+        reinterpret_cast<void*>(body));
+  }
+
+  void yieldTo(Fibre& next) {
+    if (handle_ == nullptr) handle_ = ConvertThreadToFiber(nullptr);
+    SwitchToFiber(next.handle_);
+  }
+
+ private:
+  void* handle_ = nullptr;
+};
+#else
+class Fibre {
+ public:
+  /// `body` must not return.
+  void start(void (*body)()) {
+    getcontext(&context_);
+    context_.uc_stack = {.ss_sp = stack_.data(), .ss_flags = 0, .ss_size = stack_.size()};
+    makecontext(&context_, body, 0);
+  }
+
+  void yieldTo(Fibre& next) { swapcontext(&context_, &next.context_); }
+
+ private:
+  ucontext_t context_{};
+  std::array<char, kStackBytes> stack_{};
+};
+#endif
+
+}  // namespace
 
 struct EmulatedTeam::Lanes {
   static constexpr int kMost = 64;
 
-  struct Fibre {
-    ucontext_t context;
-    bool done;
-    std::array<char, std::size_t{1} << 16> stack;
-  };
-
   int count;
   int running;
   const std::function<void(const EmulatedTeam&)>* body;
-  ucontext_t scheduler;
+  Fibre scheduler;
   std::array<Fibre, kMost> fibres;
+  std::array<bool, kMost> done;
 
   /// Two sets, used in turn: no lane can be more than one exchange ahead of another.
   std::array<std::array<std::int64_t, kMost>, 2> values;
@@ -34,22 +76,15 @@ struct EmulatedTeam::Lanes {
     Lanes& all = get();
     const int lane = all.running;
     (*all.body)(EmulatedTeam(all, lane));
-    all.fibres[lane].done = true;
-  }
-
-  void start(Fibre& fibre) {
-    getcontext(&fibre.context);
-    fibre.context.uc_stack = {.ss_sp = fibre.stack.data(), .ss_flags = 0, .ss_size = fibre.stack.size()};
-    fibre.context.uc_link = &scheduler;
-    fibre.done = false;
-    makecontext(&fibre.context, enter, 0);
+    all.done[lane] = true;
+    all.fibres[lane].yieldTo(all.scheduler);
   }
 
   /// Returns true if the lane has ended.
   bool resume(int lane) {
     running = lane;
-    swapcontext(&scheduler, &fibres[lane].context);
-    return fibres[running].done;
+    scheduler.yieldTo(fibres[lane]);
+    return done[running];
   }
 };
 
@@ -57,7 +92,8 @@ void EmulatedTeam::run(int lanes, bool lowestFirst, const std::function<void(con
   Lanes& all = Lanes::get();
   all.count = lanes;
   all.body = &body;
-  for (int lane = 0; lane < lanes; ++lane) all.start(all.fibres.at(lane));
+  all.done = {};
+  for (int lane = 0; lane < lanes; ++lane) all.fibres.at(lane).start(Lanes::enter);
   int done = 0;
   while (done == 0) {
     for (int turn = 0; turn < lanes; ++turn)
@@ -71,7 +107,7 @@ int EmulatedTeam::lanes() const {
 }
 
 void EmulatedTeam::sync() const {
-  swapcontext(&all_.fibres[lane_].context, &all_.scheduler);
+  all_.fibres[lane_].yieldTo(all_.scheduler);
 }
 
 std::span<const std::int64_t> EmulatedTeam::exchange(std::int64_t value) const {

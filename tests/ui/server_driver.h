@@ -1,9 +1,9 @@
 #pragma once
 
 #include <QTextEdit>
-#include <csignal>
 
 #include "gpu/wire/process.h"
+#include "tests/support/system.h"
 #include "tests/ui/window_driver.h"
 
 namespace ks::test {
@@ -14,14 +14,24 @@ class ServerDriver : protected WindowDriver {
   /// It comes first in the command, and the command says it as the engine ends.
   static constexpr const char* kName = "zqserver";
 
+  /// On Windows, a process is most easily found by a name of its own.
+  QString engineName() const { return QDir(folder.path()).dirName() + ".exe"; }
+
   QString engineCommand() const {
+    if (kOnWindows) {
+      const QString engine = QDir::toNativeSeparators(folder.filePath(engineName()));
+      QFile::copy(QString::fromStdString(wire::enginePath().string()), engine);
+      return QString("set n=%1& %2& echo Connection to %1 closed.>&2").arg(kName, engine);
+    }
     return QString("n=%1; sh -c 'echo $$ >%2; exec %3'; echo Connection to $n closed. >&2")
         .arg(kName, folder.filePath("pid"), QString::fromStdString(wire::enginePath().string()));
   }
 
   void killEngine() const {
-    const int pid = readFile(folder.filePath("pid")).trimmed().toInt();
-    QVERIFY(pid > 1 && ::kill(pid, SIGKILL) == 0);
+    const QString pid = readFile(folder.filePath("pid")).trimmed();
+    QCOMPARE(kOnWindows ? QProcess::execute("taskkill", {"/f", "/im", engineName()})
+                        : QProcess::execute("sh", {"-c", "kill -KILL " + pid}),
+             0);
   }
 
   void choose(const QString& action) { find<QAction>(action).trigger(); }
