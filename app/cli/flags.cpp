@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <QDir>
+
 #include "app/io/paths.h"
 #include "app/session/input_reader.h"
 #include "app/session/table_options.h"
@@ -15,7 +17,7 @@ std::pair<std::string_view, std::string_view> splitAt(std::string_view text, cha
 
 QString pathFrom(const std::string& text) {
   if (text.empty()) throw UsageError("a file name is empty");
-  return pathFromBytes(text);
+  return QDir::fromNativeSeparators(pathFromBytes(text));
 }
 
 CLI::Option* addOption(CLI::App& command, const std::string& name, const char* type, const std::string& help,

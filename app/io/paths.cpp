@@ -36,6 +36,16 @@ QString userName() {
   return qEnvironmentVariable("USER", qEnvironmentVariable("USERNAME", QDir::home().dirName()));
 }
 
+/// Whether these steps go up from a folder, or on Windows to another drive.
+bool leadsOut(const QStringList& steps) {
+  return steps.front() == ".." || (steps.front().endsWith(':') && QDir::isAbsolutePath(steps.front() + '/'));
+}
+
+/// Windows takes //name/ for another machine, and logs in there as soon as a path is looked at.
+QString machineOf(const QString& path) {
+  return path.startsWith("//") || path.startsWith("/?") ? path.section('/', 0, 2) : QString();
+}
+
 }  // namespace
 
 QString pathFromBytes(QByteArrayView bytes) {
@@ -165,7 +175,7 @@ QString portablePath(const QString& folder, const QString& path) {
   if ((to + '/').startsWith(home) && !(from + '/').startsWith(home)) return "~/" + to.mid(home.size());
   QStringList steps = QDir(from).relativeFilePath(to).split('/');
   // Only outside the document's own folder: inside it, names move along with the document.
-  if (steps.front() == ".." && !userName().isEmpty()) {
+  if (leadsOut(steps) && !userName().isEmpty()) {
     const QRegularExpression name("(?<![A-Za-z])" + QRegularExpression::escape(userName()) + "(?![A-Za-z])");
     std::for_each(steps.begin(), steps.end() - 1, [&name](QString& step) { step.replace(name, kUserMark); });
   }
@@ -176,9 +186,11 @@ QString portablePath(const QString& folder, const QString& path) {
 QString pathFromPortable(const QString& folder, const QString& portable) {
   if (portable.startsWith("~/")) return QDir::cleanPath(QDir::homePath() + portable.mid(1));
   QStringList steps = portable.split('/');
-  if (steps.front() == "..")
+  if (leadsOut(steps))
     std::for_each(steps.begin(), steps.end() - 1, [](QString& step) { step.replace(kUserMark, userName()); });
-  return QDir::cleanPath(QDir(folder).filePath(steps.join('/')));
+  const QString path = QDir::cleanPath(QDir(folder).filePath(steps.join('/')));
+  const QString machine = machineOf(path);
+  return machine.isEmpty() || machine == machineOf(folder) ? path : QDir(folder).filePath(path.mid(2));
 }
 
 std::string withoutFolders(const std::string& message) {

@@ -46,7 +46,7 @@ QString resolvedPath(const QString& path);
 /// If that leads in through the home folder, it starts at `~` instead; the user's name in that of another
 /// folder is `$USER`.
 QString portablePath(const QString& folder, const QString& path);
-/// The file that such a name stands for.
+/// The file that such a name stands for. It is on no other machine than the folder's.
 QString pathFromPortable(const QString& folder, const QString& portable);
 
 /// A message with only the names left of the absolute paths in it.

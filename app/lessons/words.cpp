@@ -93,7 +93,8 @@ int Words::pick(const QString& kind, const QStringList& names) {
 
 QString Words::file(const QDir& folder) {
   QString name = take("a file's name");
-  if (!pathExists(folder.filePath(name))) name.replace('\\', '/');  // the script may come from Windows
+  if (!pathExists(pathFromPortable(folder.path(), name)))
+    name.replace('\\', '/');  // the script may come from Windows
   const Word& word = words_[next_ - 1];
   files_.push_back({0, word.column, word.length, pathFromPortable(folder.path(), name)});
   return files_.back().path;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <QDir>
+
 #include "app/io/paths.h"
 #include "app/io/text.h"
 #include "app/session/input_reader.h"
@@ -17,7 +19,7 @@ std::string LoadRequest::text(const InputOption& option) const {
 }
 
 QString LoadRequest::file(const InputOption& option) const {
-  return pathFromBytes(text(option));
+  return QDir::fromNativeSeparators(pathFromBytes(text(option)));
 }
 
 std::optional<int> LoadRequest::count(const InputOption& option) const {

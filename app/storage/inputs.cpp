@@ -31,6 +31,7 @@ void storePath(Fields& f, Fields::Key key, QString& path, const QDir& folder) {
     f.check(!relative.isEmpty(), "relative", "it is missing");
     QString absolute;
     f("absolute", absolute);
+    if (!absolute.isEmpty()) absolute = pathFromPortable(folder.path(), absolute);
     relative = escaped.isEmpty() ? relative.replace('\\', '/')
                                  : pathFromBytes(QByteArray::fromPercentEncoding(escaped.toLatin1()));
     const QStringList places{pathFromPortable(folder.path(), relative), absolute,

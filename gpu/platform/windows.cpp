@@ -8,6 +8,7 @@
 #include <io.h>
 #include <mmsystem.h>
 #include <psapi.h>
+#include <sys/stat.h>
 #include <tlhelp32.h>
 
 #include <algorithm>
@@ -19,6 +20,7 @@
 #include <fstream>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "gpu/platform/platform.h"
 #include "gpu/runtime/error.h"

@@ -159,6 +159,15 @@ class TestPrivacy : public QObject {
     QCOMPARE(pathFromPortable("/srv/talks", portable), file);
   }
 
+  void aDocumentCannotNameAnotherMachine() {
+    for (const char* name :
+         {"//far/share/a.wav", R"(\\far\share\a.wav)", "//?/UNC/far/a.wav", R"(\??\UNC\far\a.wav)"}) {
+      const QString found = QDir::toNativeSeparators(pathFromPortable(path("talks"), name));
+      QVERIFY2(!found.startsWith("//") && !found.startsWith(R"(\\)") && !found.startsWith(R"(\?)"),
+               qPrintable(found));
+    }
+  }
+
   void aRecordingOfARangeHoldsOnlyWhatThatNeeds() {
     const Result saved = run("filter talk.wav --from 9 --to 10 --record part.ksrec --json");
     KS_VERIFY_CONTAINS(saved.err, "contains the input (talk.wav)");

@@ -1,6 +1,6 @@
 // Under Wine, this runs the Linux program of its own name, so that a copy named clang++.exe stands in for
 // clang. Wine can start such a program, but can neither hand it a pipe nor wait for it. So its three streams
-// and its status come through sockets on loopback. STAND_IN_PATH is the PATH on the Linux side.
+// and its status come through sockets on loopback. The program is in STAND_IN_FOLDER or /usr/bin.
 
 #include <winsock2.h>
 // These must follow the header above.
@@ -18,7 +18,7 @@ namespace {
 
 // The program is ended if this one goes first.
 constexpr const char* kScript = R"(
-  PATH=$STAND_IN_PATH; at=/dev/tcp/127.0.0.1/$STAND_IN_PORT
+  PATH=${STAND_IN_FOLDER:+$STAND_IN_FOLDER:}/usr/bin; at=/dev/tcp/127.0.0.1/$STAND_IN_PORT
   exec 3<>$at 4<>$at 5<>$at 6<>$at
   "$0" "$@" <&3 >&4 2>&5 6>&- & exec 3>&- 4>&- 5>&-
   program=$!; { read -u 6; kill $program; } 2>/dev/null &

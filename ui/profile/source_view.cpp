@@ -18,7 +18,7 @@ namespace {
 QString monospacedFamily() {
   const QStringList installed = QFontDatabase::families();
   for (const QString& family :
-       QStringList{"DejaVu Sans Mono", "Noto Sans Mono", "Liberation Mono", "Ubuntu Mono",
+       QStringList{"DejaVu Sans Mono", "Noto Sans Mono", "Liberation Mono", "Ubuntu Mono", "Consolas",
                    QFontInfo(QFontDatabase::systemFont(QFontDatabase::FixedFont)).family()}) {
     if (!installed.contains(family)) continue;
     const QFontMetricsF metrics{QFont(family)};
