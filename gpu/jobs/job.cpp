@@ -33,7 +33,7 @@ void Job::postLatestIfDue() {
   if (context_) postStep("make picture", startMs, {});
   const bool onCard = context_ && context_->device().backend == Backend::Cuda;
   const double spare = onCard ? 0.08 : 0.04;
-  const double frameSeconds = onCard ? 1.0 / 40 : 1.0 / 32;
+  const double frameSeconds = onCard ? 1.0 / 60 : 1.0 / 32;
   // One picture that was interrupted, or that a long step has made late, does not put off the next.
   const double cost = age_.seconds() - now;
   const double usualCost = std::min(cost, std::exchange(pictureCost_, cost).value_or(cost));
