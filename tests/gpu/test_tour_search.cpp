@@ -196,6 +196,22 @@ class TestTourSearch : public QObject {
     QCOMPARE(sum.operations, static_cast<double>(population->collect({}).proposals));
   }
 
+  void partsThatChangeHandsAreSearchedOnceEach() {
+    constexpr int kTours = 3;
+    Rig rig(Backend::Cpu);
+    const SearchSpace space(rig.context, makeSample("clustered", 24'000));
+    const auto population = makeCpuPopulation(rig.context, space, 1, {kTours, 1, true});
+    population->initialise({0, kTours});
+    population->beginSearch(false);
+    double sweeps = 0;
+    while (sweeps < Population::kSettlingSweeps) sweeps = population->search(kTours, 300'000);
+
+    double sites = 0;
+    for (const Work& step : stagesOf(rig.context, "search locally"))
+      sites += step.bytes / sizeof(Part<PlaneMetric>::Node);
+    KS_VERIFY_NEAR(sites, sweeps * kTours * space.size(), kTours);
+  }
+
   void edgesAreRankedOnlyOnceARunMayCool() {
     const Problem problem = makeSample("uniform", 300);
     for (const std::optional<double> heat : {std::optional<double>(), std::optional(1.0)}) {

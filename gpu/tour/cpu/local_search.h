@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <deque>
+#include <ranges>
 
 #include "gpu/tour/cpu/loops.h"
 #include "gpu/tour/cpu/part_search.h"
@@ -12,7 +14,8 @@ namespace ks::tour {
 ///
 /// A *sweep* cuts a tour into parts along a Hilbert curve, and each sweep cuts it elsewhere. In a *round*,
 /// every core searches some parts, which the tours give in turn; then those tours are put together again.
-/// Which core takes which part is fixed beforehand, so that the result does not depend on which is quicker.
+/// Parts change hands only between steps, and a step is counted work, so the result does not depend on which
+/// core is quicker.
 template <class Metric>
 class LocalSearch {
  public:
@@ -50,11 +53,13 @@ class LocalSearch {
     if (land_.size < kFewestSites) return Population::kSettlingSweeps;
     population_ = population;
     if (tasks_.empty()) planRound(work);
+    relieveBusyCores();
+    // Loading cannot be broken off, so the other cores are given work for as long as it takes.
+    for (const Core& core : cores_) work = std::max(work, workToLoad(core));
     Work done{"search locally"};  // which the cores add to, before it is recorded
     context_.parallelStage(done, std::ssize(cores_),
                            [&](std::int64_t core, int) { search(cores_[core], work, done); });
-    if (std::ranges::all_of(cores_, [this](const Core& core) { return core.task >= tasks_.size(); }))
-      finishRound();
+    if (std::ranges::max(cores_ | std::views::transform(&Core::tasksLeft)) == 0) finishRound();
     return swept_;
   }
 
@@ -85,8 +90,11 @@ class LocalSearch {
   struct alignas(64) Core {
     Core(Context& context, int capacity) : search(context, capacity) {}
 
+    std::size_t tasksLeft() const { return endTask - task; }
+
     PartSearch<Metric> search;
     std::size_t task = 0;
+    std::size_t endTask = 0;
     bool loaded = false;
   };
 
@@ -106,19 +114,23 @@ class LocalSearch {
     return sweep;
   }
 
-  /// A round is long enough to fill a step, and to make putting the tours together a small matter.
+  /// A round is long enough to fill a step, and to make putting the tours together a small matter. It ends by
+  /// waiting for its slowest part, so the more cores there are, the more parts each gets.
   void planRound(std::int64_t work) {
     const auto cores = static_cast<int>(cores_.size());
     const auto cut = [this](const Sweep& sweep, std::int64_t part) {
       return static_cast<int>(part * land_.size / sweep.parts);
     };
+    const std::size_t fewestTasks = cores_.size() * std::bit_width(cores_.size() - 1);
     touched_.clear();
     double planned = 0;
     turn_ %= population_;
     for (int refused = 0; refused < population_ && tasks_.size() < kMostTasks;
          turn_ = (turn_ + 1) % population_) {
       const double mending = 5.0 * land_.size * divideUp<std::size_t>(touched_.size(), cores);
-      if (tasks_.size() % cores == 0 && planned / cores > std::max<double>(work, mending)) break;
+      if (tasks_.size() % cores == 0 && tasks_.size() >= fewestTasks &&
+          planned / cores > std::max<double>(work, mending))
+        break;
       Sweep& sweep = sweeps_[turn_];
       const bool touched = std::ranges::count(touched_, turn_) > 0;
       // The parts of two sweeps overlap, so they cannot be in one round.
@@ -140,8 +152,20 @@ class LocalSearch {
       planned += size * (sweep.treatment.movesPerSite + (sweep.treatment.descends ? 100 : 0));
     }
     for (std::size_t index = 0; Core & core : cores_) {
-      core.task = index++;
+      core.task = index * tasks_.size() / cores;
+      core.endTask = ++index * tasks_.size() / cores;
       core.loaded = false;
+    }
+  }
+
+  /// A core that has run out of parts takes half of those of the core that has most.
+  void relieveBusyCores() {
+    for (Core& idle : cores_) {
+      if (idle.tasksLeft() > 0) continue;
+      Core& busy = *std::ranges::max_element(cores_, {}, &Core::tasksLeft);
+      const std::size_t half = busy.endTask - busy.tasksLeft() / 2;
+      idle.endTask = std::exchange(busy.endTask, half);
+      idle.task = half;
     }
   }
 
@@ -149,10 +173,14 @@ class LocalSearch {
     for (int site = 0; site < land_.size; ++site) tours_.renewLinks(tour, site);
   }
 
+  std::int64_t workToLoad(const Core& core) const {
+    return core.loaded || core.tasksLeft() == 0 ? 0 : PartSearch<Metric>::workToLoad(tasks_[core.task].size);
+  }
+
   /// A part's bytes count when it is loaded, since it then stays in the cache.
   void search(Core& core, std::int64_t work, Work& done) const {
     SearchCounters counters{};
-    while (work > 0 && core.task < tasks_.size()) {
+    while (work > 0 && work >= workToLoad(core) && core.tasksLeft() > 0) {
       const Task& task = tasks_[core.task];
       if (!std::exchange(core.loaded, true)) {
         core.search.part().load(land_, candidates_, tours_.chain(task.tour), task.from, task.size);
@@ -161,7 +189,7 @@ class LocalSearch {
       }
       if (!core.search.advance(work, counters)) continue;
       core.search.part().store(tours_.links + tours_.base(task.tour));
-      core.task += cores_.size();
+      ++core.task;
       core.loaded = false;
     }
     addAtomically(tours_.counters->proposals, counters.proposals);

@@ -30,6 +30,8 @@ class PartSearch {
 
   Part<Metric>& part() { return part_; }
 
+  static std::int64_t workToLoad(int sites) { return std::int64_t{kMovesToLoadSite} * sites; }
+
   /// After the part has been loaded.
   void begin(const Treatment& treatment, Random random) {
     treatment_ = treatment;
@@ -45,7 +47,7 @@ class PartSearch {
     constexpr int kShuffled = 256;
     for (int first = 0; first < waiting_; first += kShuffled)
       random_.shuffle(queue_.view(first, std::min(kShuffled, waiting_ - first)));
-    work_ += kMovesToLoadSite * part_.size();
+    work_ += workToLoad(part_.size());
   }
 
   /// Searches on until `work` is used up, and takes off what it used. Returns true once the part is done.
