@@ -1,8 +1,8 @@
 // `hybrid`: a population of good tours, recombined until they agree. See kernels/crossover.h.
 //
 // A run is a series of rounds. Each makes a population (a card anneals it, a CPU searches locally) and breeds
-// it, first with short cycles and then with long ones. As children grow scarce, the best tour of the whole
-// run takes the population over, and gathers what the others still have to offer. If time is left, the next
+// it, first with short cycles and then with long ones. As children grow scarce, only the best tour of the
+// whole run goes on, and gathers what the others still have to offer. If time is left, the next
 // round is sized by the speed of the last. Where a CPU has time for too few tours to breed well, all of its
 // cores polish the best one.
 
@@ -17,20 +17,25 @@
 namespace ks::tour {
 namespace {
 
-// A search's speed is judged early in its first sweep, which may take so much of the time that is left.
+// A search's speed is judged early in its first sweep, which may take so much of the time that is left: more
+// in a small population, which can spare no tour.
 constexpr double kSweepsToJudgePace = 0.15;
-constexpr double kShareOfFirstSweep = 0.42;
+constexpr double kShareOfFirstSweep = 0.23;
+constexpr double kMostShareOfFirstSweep = 0.42;
 
 // Fertility is the number of children that tours take in, as a share of the most that they may.
 constexpr int kGenerationsPerReview = 4;
 constexpr double kFertilityOfShortCycles = 0.1;
 constexpr double kFertilityToDrift = 0.03;
 constexpr double kFertilityOfLongCycles = 0.004;
-constexpr int kTakeoverSteps = 16;
+
+// Gathering ends when the best tour has met each of the others so many times in vain.
+constexpr int kVainMeetings = 32;
+constexpr int kFewestToursPerGatherer = 4;
 
 // Whatever the fertility, these begin at such a share of the time that there is for breeding.
 constexpr double kLatestLongCycles = 0.7;
-constexpr double kLatestTakeover = 0.9;
+constexpr double kLatestGathering = 0.85;
 
 class Hybrid final : public PopulationEngine {
  public:
@@ -70,12 +75,12 @@ class Hybrid final : public PopulationEngine {
       return finishStep(Phase::Descend, 0);
     }
     if (stage_ == Stage::Settle) return plan_.searches ? descend(slice.to, effort) : quench(slice.to);
-    return breed(slice.to, effort);
+    return stage_ == Stage::Gather ? gather(slice.to, effort) : breed(slice.to, effort);
   }
 
  private:
   /// To settle, a card anneals without heat and a CPU searches locally.
-  enum class Stage { Held, Anneal, Settle, ShortCycles, LongCycles, Spent, Polish };
+  enum class Stage { Held, Anneal, Settle, ShortCycles, LongCycles, Gather, Spent, Polish };
 
   /// Times are shares of the budget.
   struct Round {
@@ -92,7 +97,7 @@ class Hybrid final : public PopulationEngine {
     double toursBred = 0;
     std::int64_t recentChildren = 0;  ///< taken in since the last review
     double fertility = 1;             ///< at the last review
-    int copies = 0;                   ///< the tours, from the first, that the best has replaced
+    int vainMatings = 0;              ///< of gatherers, since the best tour last changed
   };
 
   void enter(Stage stage, double now) {
@@ -165,7 +170,9 @@ class Hybrid final : public PopulationEngine {
   /// Drops the tours whose search, at the measured speed, would take the time that breeding needs.
   void shrinkSearch(double now, double sweeps) {
     const double firstSweep = std::max(now - stageBegan_, 1e-12) / sweeps;
-    const double kept = populationSize() * kShareOfFirstSweep * (1 - stageBegan_) / firstSweep;
+    const double inTime = populationSize() * (1 - stageBegan_) / firstSweep;
+    const double kept =
+        std::clamp<double>(plan_.fewestKept, kShareOfFirstSweep * inTime, kMostShareOfFirstSweep * inTime);
     if (kept < populationSize())
       setPopulationSize(kept < HybridPlan::kFewestToBreed * 0.8 ? 1 : static_cast<int>(kept));
   }
@@ -186,7 +193,8 @@ class Hybrid final : public PopulationEngine {
       if (batch.first == 0) round_.mateShift = 1 + random_.below(populationSize() - 1);
       Generation generation = stage == Stage::ShortCycles ? plan_.shortCycles : plan_.longCycles;
       generation.mateShift = round_.mateShift;
-      generation.breeding.drifts = round_.fertility < kFertilityToDrift && stage == Stage::LongCycles;
+      if (round_.fertility < kFertilityToDrift && stage == Stage::LongCycles)
+        generation.breeding.drift = Drift::ToVariety;
       population().breed(batch, populationSize(), generation);
       round_.toursBred += batch.count;
       if (allHadTheirTurn() && ++round_.generations % kGenerationsPerReview == 0) review(now);
@@ -203,12 +211,8 @@ class Hybrid final : public PopulationEngine {
     if (stage_ == Stage::ShortCycles) {
       if (!fixedPopulation_) shrinkToFit(now, fertility);
       if (fertility < kFertilityOfShortCycles || elapsed > kLatestLongCycles) enter(Stage::LongCycles, now);
-    } else if (fertility >= kFertilityOfLongCycles) {
-      spreadTheBest(static_cast<int>((elapsed - kLatestTakeover) / (1 - kLatestTakeover) * populationSize()));
-    } else if (round_.copies < populationSize()) {
-      spreadTheBest(round_.copies + divideUp(populationSize(), kTakeoverSteps));
-    } else {
-      enter(Stage::Spent, now);
+    } else if (fertility < kFertilityOfLongCycles || elapsed > kLatestGathering) {
+      enter(Stage::Gather, now);
     }
   }
 
@@ -226,15 +230,28 @@ class Hybrid final : public PopulationEngine {
     setPopulationSize(kept);
   }
 
-  /// At the end only the best tour matters. The more copies it has, the more mates it meets in a generation.
-  void spreadTheBest(int copies) {
-    const Batch batch{round_.copies, std::min(copies, populationSize()) - round_.copies};
-    if (batch.count <= 0) return;
-    offerShortest();
-    population().uncountEdges(batch);
-    population().initialise(batch, best());
-    population().countEdges(batch);
-    round_.copies += batch.count;
+  /// At the end only the best tour matters. The first few tours become copies of it and mate with the others,
+  /// which stay as they are. The copies drift apart until one of them gains, and then all become that one.
+  StepReport gather(double now, double effort) {
+    const Batch copies{0, std::clamp(populationSize() / kFewestToursPerGatherer, 1, plan_.gatherers)};
+    const std::int64_t before = bestLength();
+    const auto lags = [before](const ChainReport& copy) { return copy.length > before; };
+    if (std::ranges::any_of(reports().first(copies.count), lags)) {
+      population().uncountEdges(copies);
+      population().initialise(copies, best());
+      population().countEdges(copies);
+    }
+    Generation generation = plan_.gathering;
+    for (int pass = passesPerStep(1.0 * copies.count * plan_.children / pace().children, effort); pass > 0;
+         --pass) {
+      generation.mateShift = copies.count + random_.below(populationSize() - 2 * copies.count + 1);
+      population().breed(copies, populationSize(), generation);
+      round_.vainMatings += copies.count;
+    }
+    const StepReport report = finishStep(Phase::Recombine, 0);
+    if (bestLength() < before) round_.vainMatings = 0;
+    if (round_.vainMatings >= kVainMeetings * populationSize()) enter(Stage::Spent, now);
+    return report;
   }
 
   HybridPlan plan_;

@@ -10,6 +10,7 @@ namespace {
 constexpr int kSitesPerChild = 330;
 constexpr int kFewestChildren = 32;
 constexpr int kChildrenPerApplied = 8;
+constexpr int kGatheringTasksPerTeam = 4;
 constexpr int kMostSitesToShake = 5000;
 constexpr double kSearchMovesPerSite = 250;
 constexpr double kBytesPerSite = 20;
@@ -60,9 +61,20 @@ HybridPlan::HybridPlan(const Device& device, int sites, const Values& values) {
                 sliceSites,
                 searches && applied > 8 ? applied / 2 : applied,
                 {.longestCycle = kMostCuts / 4 * 3,
-                 .sample = 32,
-                 .slack = searches ? 5.0F : 8.0F,
+                 .sample = searches ? 32 : 96,
+                 .slack = 5,
                  .tries = searches ? 3 : 8}};
+  // Only one tour is left to improve, so variety is worth nothing and a careful joining of loops much.
+  gathering = {0,
+               children,
+               sliceSites,
+               applied,
+               {.longestCycle = longCycles.breeding.longestCycle,
+                .sample = 128,
+                .slack = 4,
+                .tries = 4,
+                .drift = Drift::Always}};
+  gatherers = divideUp(kGatheringTasksPerTeam * pace.teams, children);
 
   // Hastily annealed tours need about one place for a child for every 4 sites, and searched tours one for
   // every 12.

@@ -17,13 +17,14 @@ struct HybridPlan {
   int ascent;     ///< iterations that rank the edges for that
   int children;   ///< slices of a tour in each generation
   int applied;    ///< the most children that a tour takes in at once
-  Generation shortCycles, longCycles;
+  Generation shortCycles, longCycles, gathering;
   double generations;  ///< that a population is expected to need
   double annealShare;  ///< of a round
   int tours;           ///< in the first round, and the most in any
   int fewestTours;     ///< fewer would not be faster
   int fewestKept;      ///< when breeding turns out slow
   int bredAtOnce;
+  int gatherers;      ///< copies of the best tour that it takes to keep the device busy
   double firstRound;  ///< the share of the budget that it is expected to take
   double startHeat;
 };

@@ -80,7 +80,7 @@ Trace exercise(Backend backend, PopulationFactory& make, const Problem& problem,
                                 kChildren,
                                 divideUp(space.size(), kChildren),
                                 kChildren,
-                                {number % 2 == 0 ? 8 : 280, 16, 10, 2, number % 2 == 1}};
+                                {number % 2 == 0 ? 8 : 280, 16, 10, 2, static_cast<Drift>(number % 3)}};
     population->breed({0, 2}, kTours, generation);
     population->breed({2, kTours - 2}, kTours, generation);
     trace.children += record();
@@ -183,6 +183,64 @@ class TestTourPopulation : public QObject {
       lengths.insert(edges);
     }
     QVERIFY(lengths.contains(2) && lengths.contains(3) && *lengths.rbegin() > 8);
+  }
+
+  void aChildAsLongAsItsParentIsTakenOnlyToDrift() {
+    constexpr int kTours = 6;
+    constexpr int kChildren = 12;
+    const auto driftsOf = [](Drift drift) {
+      Rig rig(Backend::Cpu);
+      const SearchSpace space(rig.context, wholeCities("grid", 900, false));
+      const auto population = makeCpuPopulation(rig.context, space, 7, {kTours, kTours * kMostPatches, true});
+      population->initialise({0, kTours});
+      for (const float heat : {0.5F, 0.2F, 0.0F}) population->anneal({0, kTours}, {heat, 50, 5});
+      population->clearEdgeCounts();
+      population->countEdges({0, kTours});
+
+      int drifts = 0;
+      std::vector<int> before(space.size());
+      std::vector<int> after(space.size());
+      for (int number = 0; number < 300; ++number) {
+        population->fetch(0, before);
+        population->breed({0, 1}, kTours,
+                          {1 + number % (kTours - 1), kChildren, 75, kChildren, {64, 16, 4, 4, drift}});
+        population->fetch(0, after);
+        drifts += after != before && space.length(after) == space.length(before) ? 1 : 0;
+      }
+      return drifts;
+    };
+    QCOMPARE(driftsOf(Drift::Never), 0);
+    const int toVariety = driftsOf(Drift::ToVariety);
+    QVERIFY(toVariety > 0);
+    QVERIFY(driftsOf(Drift::Always) > 2 * toVariety);
+  }
+
+  void lateInARunTheBestTourGathersFromOthersThatStayAsTheyAre() {
+    for (const Backend backend : {Backend::Cpu, Backend::Cuda}) {
+      KS_SKIP_WITHOUT(backend);
+      Rig rig(backend);
+      const SearchSpace space(rig.context, makeSample("uniform", 6000));
+      const auto engine = hybridOn(backend).make(rig.context, space, {{"steps", 100}, {"chains", 8}});
+      const auto stepAt = [&](double share) { return engine->step({share, share, 0.01}).phase; };
+      const auto others = [&engine] {
+        std::vector<std::int64_t> lengths;
+        for (const ChainReport& chain : engine->reports().subspan(2)) lengths.push_back(chain.length);
+        return lengths;
+      };
+      while (stepAt(0.3) != Phase::Recombine) rig.context.clearTimings();
+      for (int step = 0; step < 20; ++step) stepAt(0.99);
+
+      const std::vector<std::int64_t> lengths = others();
+      const std::int64_t best = engine->bestLength();
+      for (int step = 0; step < 20; ++step) QCOMPARE(stepAt(0.99), Phase::Recombine);
+      QCOMPARE(others(), lengths);
+      QVERIFY(engine->bestLength() < best);
+      QCOMPARE(space.length(engine->best()), engine->bestLength());
+
+      for (int step = 0; step < 100'000 && stepAt(0.99) == Phase::Recombine; ++step)
+        rig.context.clearTimings();
+      QVERIFY(others() != lengths);  // once nothing is left to gather, a new round begins
+    }
   }
 
   void aPlanFollowsTheWarpsThatACardHolds() {

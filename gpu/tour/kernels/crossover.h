@@ -67,14 +67,16 @@ struct CycleWalk {
   }
 };
 
+/// Whether a child that is as long as its parent is taken. Such children cross the plateaus of a grid.
+enum class Drift { Never, ToVariety, Always };
+
 /// How hard a generation tries.
 struct Breeding {
   int longestCycle;  ///< in edges of the parent
   int sample;        ///< see LoopJoiner
   float slack;       ///< a child is dropped once it is longer than its parent by so many spacings
   int tries;         ///< children from one slice, of which the best is handed in
-  bool drifts;  ///< a child as long as its parent is taken if it adds variety, which crosses the plateaus of
-                ///< a grid
+  Drift drift = Drift::Never;
 };
 
 /// Each warp searches a slice of the sites for cycles between a tour and its mate, and hands in a child as a
@@ -256,7 +258,8 @@ struct BreedChildren {
 
     const LoopJoiner<Metric, Cuts> joiner{
         land, chain.order, chain.position, breeding.sample, scramble(key, start), child};
-    if (!joiner.joinAll(team, floorAt(start / 2), gain) || gain < (breeding.drifts ? 0 : 1)) return {};
+    if (!joiner.joinAll(team, floorAt(start / 2), gain) || gain < (breeding.drift == Drift::Never ? 1 : 0))
+      return {};
 
     // The entropy of the population's edges falls when common edges replace rare ones.
     int loss = 0;
@@ -268,7 +271,8 @@ struct BreedChildren {
       if (end < partner) loss += crowding[std::min(counts(siteOf(end), siteOf(partner)), population)];
     });
     loss = teamSum(team, loss);
-    if (gain == 0) return loss < 0 ? Merit{splice.count, 0, kLeastScore} : Merit{};
+    if (gain == 0)
+      return loss < 0 || breeding.drift == Drift::Always ? Merit{splice.count, 0, kLeastScore} : Merit{};
     return {splice.count, gain, static_cast<float>(gain) / static_cast<float>(std::max(loss, 1))};
   }
 
