@@ -3,6 +3,13 @@
 #include "gpu/jobs/worker.h"
 
 namespace ks::app {
+namespace {
+
+// The least time between two updates. A run on the CPU may share its cores with the painting.
+constexpr int kFrameMs = 28;
+constexpr int kFrameBesideCardMs = 16;
+
+}  // namespace
 
 template <class Call>
 void Runner::later(const Call& call) {
@@ -15,7 +22,6 @@ void Runner::send(const Call& call) {
 }
 
 Runner::Runner(Ledger& ledger) : thread_(std::make_unique<Worker>(ledger, listener())) {
-  constexpr int kFrameMs = 28;
   frame_.setSingleShot(true);
   frame_.setTimerType(Qt::PreciseTimer);
   frame_.setInterval(kFrameMs);
@@ -144,6 +150,8 @@ void Runner::setState(State state) {
 void Runner::deliver() {
   const std::optional<Update> update = mailbox_ ? mailbox_->take() : std::nullopt;
   if (!update) return;
+  if (update->location)
+    frame_.setInterval(update->location->device.backend == Backend::Cuda ? kFrameBesideCardMs : kFrameMs);
   frame_.start();
   Q_EMIT updated(*update);
 }
