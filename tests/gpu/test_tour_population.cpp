@@ -219,7 +219,7 @@ class TestTourPopulation : public QObject {
     for (const Backend backend : {Backend::Cpu, Backend::Cuda}) {
       KS_SKIP_WITHOUT(backend);
       Rig rig(backend);
-      const SearchSpace space(rig.context, makeSample("uniform", 6000));
+      const SearchSpace space(rig.context, wholeCities("uniform", 6000, false));
       const auto engine = hybridOn(backend).make(rig.context, space, {{"steps", 100}, {"chains", 8}});
       const auto stepAt = [&](double share) { return engine->step({share, share, 0.01}).phase; };
       const auto others = [&engine] {
