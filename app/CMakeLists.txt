@@ -52,6 +52,9 @@ add_executable(kernelscope main.cpp)
 target_link_libraries(kernelscope PRIVATE ks_app)
 add_dependencies(kernelscope kernelscope-engine)
 set_target_properties(kernelscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(KERNELSCOPE_CONDA)
+  target_compile_definitions(kernelscope PRIVATE KS_ENVIRONMENT="${KERNELSCOPE_CONDA}")
+endif()
 
 if(WIN32)
   # A program has a console or has none, so there are two. A shell takes the .com, and a double click the .exe.

@@ -81,5 +81,8 @@ set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
 find_package(CUDAToolkit REQUIRED)
 set(CMAKE_MINIMUM_REQUIRED_VERSION ${minimum})
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)  # so that the program starts where CUDA is not installed
+if(toolkit_major EQUAL 12)  # from 12.8 on, it remarks on each file that 13 will drop the cards before 7.5
+  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>)
+endif()
 set(KS_WITH_CUDA ON)
 message(STATUS "Kernelscope: building with CUDA ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")

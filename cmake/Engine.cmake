@@ -10,5 +10,6 @@ endif()
 find_library(KERNELSCOPE_ZSTD NAMES libzstd.a zstd REQUIRED)
 target_sources(kernelscope-engine PRIVATE app/engine_fmt.cpp)
 target_link_libraries(kernelscope-engine PRIVATE ${KERNELSCOPE_ZSTD})
+set_target_properties(kernelscope-engine PROPERTIES SKIP_BUILD_RPATH ON INSTALL_RPATH "")
 target_link_options(kernelscope-engine PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections
   $<$<CONFIG:Release,MinSizeRel>:-s>)

@@ -34,6 +34,10 @@ add_subdirectory(fuzz)
 function(ks_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
+  if(KERNELSCOPE_CONDA)  # the suites find its programs on the PATH, where some of them take one away
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION
+      "KERNELSCOPE_ENVIRONMENT=set:;PATH=path_list_prepend:${KERNELSCOPE_CONDA}/bin;TZDIR=set:${KERNELSCOPE_CONDA}/share/zoneinfo")
+  endif()
 endfunction()
 
 # ks_test_program(PROGRAM SOURCE...) makes each source that is named test_* a test of that name.

@@ -1,0 +1,46 @@
+# All that Kernelscope is built with, from conda-forge. installer/conda.sh installs it, section by section.
+name: kernelscope
+channels: [conda-forge, nodefaults]
+dependencies:
+  # engine
+  - gxx_linux-64>=12,<15
+  - sysroot_linux-64=2.28
+  - binutils
+  - cmake>=3.25
+  - ninja
+  - ccache
+  - pkg-config
+  - fmt
+  - libhwy
+  - nanoflann
+  - zstd
+  - zstd-static
+  # program
+  - qt6-main>=6.4
+  - libgl-devel
+  - cli11
+  - freetype
+  - libogg
+  - libsndfile
+  - libzip
+  - mpg123
+  - pulseaudio-client
+  - soxr
+  - uchardet
+  - zlib
+  - tzdata
+  - python
+  - patchelf
+  # converters
+  - clangxx>=14,<23
+  - ffmpeg
+  - libgdal-core
+  - openssh
+  # tests
+  - pulseaudio-daemon
+  # cuda
+  - cuda-version=12
+  - cuda-nvcc
+  - cuda-nvtx-dev
+  - libcufft-dev
+  - libcurand-dev
