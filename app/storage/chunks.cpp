@@ -21,7 +21,7 @@ QByteArray word(quint32 value) {
 }
 
 quint32 wordAt(const QByteArray& bytes, qsizetype position) {
-  return qFromLittleEndian<quint32>(bytes.constData() + position);
+  return qFromLittleEndian<quint32>(bytes.begin() + position);
 }
 
 }  // namespace

@@ -263,6 +263,7 @@ QString numberText(std::uint64_t bits, int bytes, warps::Access::Type type, bool
 
 bool strideDoubles(const warps::Trace& trace, const warps::Step& step) {
   const warps::Access& access = trace.accesses[step.access];
+  if (access.lanes == 0) return false;
   if (access.space != warps::Space::Shared || access.cost.actual <= access.cost.ideal) return false;
   const auto strideOf = [array = access.arrays[std::countr_zero(access.lanes)]](const warps::Access& each) {
     const auto strays = [&](int lane) { return each.arrays[lane] != array || hasLane(each.faulty, lane); };

@@ -73,11 +73,8 @@ void SideRuns::follow(const FilterRequest& run, std::int64_t binFrames, std::opt
     response_.reset();
     nextResponse_.reset();
   }
-  source_ = {.signal = run.signal,
-             .settings = {{DeviceChoice::Kind::Cpu}, "auto", run.settings.values},
-             .bank = run.bank,
-
-             .spectrumChannel = channel};
+  const Settings onCpu{{DeviceChoice::Kind::Cpu}, "auto", run.settings.values};
+  source_ = {.signal = run.signal, .settings = onCpu, .bank = run.bank, .spectrumChannel = channel};
   pictured_ =
       channel ? std::make_shared<const filter::Signal>(filter::channelOf(run.signal, *channel)) : run.signal;
   wholeRunner_.stop();

@@ -73,7 +73,7 @@ class ColumnRoles {
                                       !prefixOf(title(column)).empty() || options_.target != nullptr))
       roles_.label = oneHotGroup(table_, open, column);
     if (roles_.label.empty() || free_.size() + roles_.features.size() < roles_.label.size() + neededColumns())
-      roles_.label = {column};
+      roles_.label.assign(1, column);
     std::ranges::for_each(roles_.label, [this](std::size_t own) { take(own); });
   }
 
