@@ -43,8 +43,9 @@ install_from_conda() {
   }
   if [[ -d $environment/conda-meta ]]; then action=install; fi
   echo "Installing into $environment: $*" >&2
+  # Otherwise some packages would be taken in builds that need this system's glibc.
   MAMBA_ROOT_PREFIX=$conda_folder CONDA_PKGS_DIRS=$conda_folder/pkgs XDG_CACHE_HOME=$conda_folder/cache \
-    CONDA_REGISTER_ENVS=false MAMBA_REGISTER_ENVS=false \
+    CONDA_OVERRIDE_GLIBC=2.28 \
     "$program" "$action" --yes --prefix "$environment" --override-channels --channel conda-forge "$@" >&2 || return
   printf '%s\n' "$@" >>"$environment/requested"
 }
