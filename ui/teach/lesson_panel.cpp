@@ -118,7 +118,7 @@ bool LessonPanel::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void LessonPanel::hideEvent(QHideEvent* /*event*/) {
-  if (isHidden()) sheet_->hide();
+  if (isHidden() && sheet_ != nullptr) sheet_->hide();  // newer Qt also sends this from the constructor
 }
 
 void LessonPanel::setPage(const LessonPage& page) {
