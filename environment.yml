@@ -9,6 +9,7 @@ dependencies:
   - cmake>=3.25
   - ninja
   - ccache
+  - patchelf
   - pkg-config
   - fmt
   - libhwy
@@ -30,7 +31,6 @@ dependencies:
   - zlib
   - tzdata
   - python
-  - patchelf
   # converters
   - clangxx>=14,<23
   - ffmpeg

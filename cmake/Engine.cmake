@@ -13,3 +13,7 @@ target_link_libraries(kernelscope-engine PRIVATE ${KERNELSCOPE_ZSTD})
 set_target_properties(kernelscope-engine PROPERTIES SKIP_BUILD_RPATH ON INSTALL_RPATH "")
 target_link_options(kernelscope-engine PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections
   $<$<CONFIG:Release,MinSizeRel>:-s>)
+if(KERNELSCOPE_CONDA)  # its compiler names the environment in all that it links
+  add_custom_command(TARGET kernelscope-engine POST_BUILD
+    COMMAND ${KERNELSCOPE_CONDA}/bin/patchelf --remove-rpath $<TARGET_FILE:kernelscope-engine>)
+endif()
