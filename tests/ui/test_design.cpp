@@ -76,7 +76,7 @@ class TestDesign : public QObject {
 
   template <class Widget = QWidget>
   Widget& find(const QString& name = {}) {
-    auto* widget = designer_->view()->findChild<Widget*>(name);
+    auto* widget = findWidget<Widget>(*designer_->view(), name);
     if (widget == nullptr) qFatal("the view has no '%s'", qPrintable(name));
     return *widget;
   }

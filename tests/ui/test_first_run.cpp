@@ -28,7 +28,7 @@ namespace {
 
 template <class Widget = QWidget>
 Widget& part(const QWidget& owner, const QString& name) {
-  auto* widget = owner.findChild<Widget*>(name);
+  auto* widget = findWidget<Widget>(owner, name);
   if (widget == nullptr) qFatal("there is no '%s'", qPrintable(name));
   return *widget;
 }
@@ -407,7 +407,7 @@ class TestFirstRun : public QObject, WindowDriver {
     press(Qt::Key_Space);
     QVERIFY(find<QToolButton>("muteButton").isChecked());
 
-    QVERIFY(tabTo(filters().page()->findChild<ui::InputWave*>()->objectName()));
+    QVERIFY(tabTo(findWidget<ui::InputWave>(*filters().page())->objectName()));
     press(Qt::Key_Left, Qt::ControlModifier);
     press(Qt::Key_Return, Qt::ShiftModifier);
     for (int presses = 0; presses < 5; ++presses) press(Qt::Key_Right, Qt::ControlModifier);

@@ -8,6 +8,7 @@
 #include "app/tour/window/tour_controller.h"
 #include "app/tour/workbench.h"
 #include "tests/support/fixtures.h"
+#include "tests/ui/find_widget.h"
 
 namespace ks::test {
 
@@ -27,8 +28,8 @@ class WindowDriver {
   /// Pages have fields of the same name, so the one that is shown is searched first.
   template <class Widget = QWidget>
   Widget& find(const QString& name = {}) {
-    auto* widget = window->findChild<QStackedWidget*>("pages")->currentWidget()->findChild<Widget*>(name);
-    if (widget == nullptr) widget = window->findChild<Widget*>(name);
+    auto* widget = findWidget<Widget>(*window->findChild<QStackedWidget*>("pages")->currentWidget(), name);
+    if (widget == nullptr) widget = findWidget<Widget>(*window, name);
     if (widget == nullptr) qFatal("the window has no '%s'", qPrintable(name));
     return *widget;
   }
