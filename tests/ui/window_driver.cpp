@@ -91,7 +91,10 @@ void WindowDriver::pick(const QString& name, const QString& item) {
 void WindowDriver::drop(const QString& path) {
   QMimeData data;
   data.setUrls({QUrl::fromLocalFile(path)});
-  QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QT_WARNING_PUSH
+  QT_WARNING_DISABLE_DEPRECATED  // Qt 6.4 takes no QPointF
+      QDragEnterEvent enter(QPoint{400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QT_WARNING_POP
   QApplication::sendEvent(window.get(), &enter);
   QVERIFY(enter.isAccepted());
   QDropEvent event({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
