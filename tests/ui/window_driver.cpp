@@ -91,10 +91,12 @@ void WindowDriver::pick(const QString& name, const QString& item) {
 void WindowDriver::drop(const QString& path) {
   QMimeData data;
   data.setUrls({QUrl::fromLocalFile(path)});
-  QT_WARNING_PUSH
-  QT_WARNING_DISABLE_DEPRECATED  // Qt 6.4 takes no QPointF
-      QDragEnterEvent enter(QPoint{400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-  QT_WARNING_POP
+#if QT_VERSION >= QT_VERSION_CHECK(6, 12, 0)
+  const QPointF place(400, 300);
+#else
+  const QPoint place(400, 300);
+#endif
+  QDragEnterEvent enter(place, Qt::CopyAction, &data, Qt::LeftButton, {});
   QApplication::sendEvent(window.get(), &enter);
   QVERIFY(enter.isAccepted());
   QDropEvent event({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
