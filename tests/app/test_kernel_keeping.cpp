@@ -123,7 +123,7 @@ class TestKernelKeeping : public QObject {
     writeFile(folder_, "mine.cu", "changed since");
     for (const QString name : {"a.kswork", "a.ksrec", "a.png", "b.png", "c.png"}) {
       const Result opened = withoutCompiler({name, "--workspace", "again.kswork", "--json"}, folder_.path());
-      QVERIFY2(opened.status == 0 && opened.json()["warnings"] == QJsonArray(),
+      QVERIFY2(opened.status == 0 && opened.json()["warnings"] == QJsonValue(QJsonArray()),
                qPrintable(name + opened.err));
       const Workspace workspace = workspaceAt(folder_.filePath("again.kswork"));
       QVERIFY(resultIn(workspace).report.counts.instructions > 0);
@@ -237,7 +237,7 @@ class TestKernelKeeping : public QObject {
     const Result result =
         run({"lesson", "warps.lesson", "--out", "notes", "--record", "lesson.ksrec", "--json"});
     QVERIFY2(result.status == 0, qPrintable(result.err));
-    QCOMPARE(result.json()["warnings"], QJsonArray());
+    QCOMPARE(result.json()["warnings"], QJsonValue(QJsonArray()));
     const auto wavefrontsOf = [](const char* starter) {
       return static_cast<double>(warps::examine(*loaded({.sample = starter}).input.as<warps::Kernel>())
                                      .report.counts.sharedLoadWavefronts);

@@ -112,7 +112,10 @@ class TestLanes : public QObject {
     Bench bench(sourceOf("transpose"));
     QCOMPARE(bench.line, 9);
     QVERIFY(bench.says("32-way conflict"));
-    QCOMPARE(bench.tipOfLane(2), "Lane 2, thread (2, 0), reads tile[64] = " + QString::number(2 * 64 % 17));
+    // The element is 2 * 64 % 17. Newer clang does not say of a plain copy that its bits are a float.
+    const QString tip = bench.tipOfLane(2);
+    const QString start = "Lane 2, thread (2, 0), reads tile[64] = ";
+    QVERIFY2(tip == start + "9" || tip == start + "0x41100000 (9 as a float)", qPrintable(tip));
     const warps::Moment conflict = bench.inspector.moment();
 
     type(Qt::Key_Right);
