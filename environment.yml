@@ -36,8 +36,6 @@ dependencies:
   - ffmpeg
   - libgdal-core
   - openssh
-  # tests
-  - pulseaudio-daemon
   # cuda
   - cuda-version=12
   - cuda-nvcc

@@ -63,6 +63,15 @@ install_environment() {
   install_from_conda "${wanted[@]}"
 }
 
+# link_sound_server FOLDER gives FOLDER/bin the two programs of the playback tests. They get an environment of their
+# own, since the program's PulseAudio library would start a server that lay beside it.
+link_sound_server() {
+  local environment=$conda_folder/sound-server
+  install_from_conda pulseaudio-daemon
+  mkdir -p "$1/bin"
+  ln -sf "$environment"/bin/{pulseaudio,parec} "$1/bin"
+}
+
 # From here on this shell builds with the environment's tools, whatever another environment or a module has set.
 # shellcheck disable=SC2034 # configure reads in_environment
 enter_environment() {
