@@ -81,7 +81,12 @@ unpack_ssh_server() {
   if [[ -x $1/bin/sshd ]] || ! command -v apt-get >/dev/null; then return; fi
   unpack_packages "$1/root" openssh-server libuid-wrapper libnss-wrapper tcsh
   wrap_unpacked "$1" "$(find "$1/root" -type f -path '*/bin/tcsh' -printf %P)" ''
-  wrap_unpacked "$1" usr/sbin/sshd libuid_wrapper.so:libnss_wrapper.so
+  # Since OpenSSH 9.8 it starts further programs, by their installed paths.
+  local part options=()
+  for part in Session Auth; do
+    if [[ -x $1/root/usr/lib/openssh/sshd-${part,} ]]; then options+=("-oSshd${part}Path=$1/root/usr/lib/openssh/sshd-${part,}"); fi
+  done
+  wrap_unpacked "$1" usr/sbin/sshd libuid_wrapper.so:libnss_wrapper.so "${options[@]}"
 }
 
 # What the sanitize preset needs besides. The leak suppressions match only with llvm-22's symbolizer.
