@@ -22,4 +22,6 @@ add_library(ks_windows INTERFACE)
 target_link_libraries(ks_windows INTERFACE $<TARGET_OBJECTS:ks_windows_resources> winmm)
 target_link_options(ks_windows INTERFACE LINKER:--stack,8388608)  # as much as a thread has on Linux
 
+# All libraries are static, and so are Qt's plugins, which Debian's Qt leaves out unless it is asked.
 set(PKG_CONFIG_ARGN --static)
+set(QT_SKIP_AUTO_PLUGIN_INCLUSION OFF)
