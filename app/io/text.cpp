@@ -1,23 +1,19 @@
 #include "app/io/text.h"
 
 #include <fmt/format.h>
-#include <iconv.h>
 #include <uchardet.h>
 
 #include <QRegularExpression>
-#include <QScopeGuard>
 #include <QStringConverter>
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <tuple>
 
 #include "app/io/file.h"
 #include "app/io/packed_file.h"
 #include "app/io/spreadsheet.h"
+#include "gpu/platform/encoding.h"
 
 namespace ks::app {
 namespace {
@@ -52,21 +48,11 @@ std::string readBytes(const Reading& reading) {
 
 /// Bytes that mean nothing in that encoding become U+FFFD. Nothing if there is no such encoding.
 std::optional<std::string> toUtf8(std::string& bytes, const std::string& encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (std::bit_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  const auto close = qScopeGuard([converter] { iconv_close(converter); });
-  std::string text;
-  std::array<char, 1 << 14> block{};
-  char* next = bytes.data();
-  for (std::size_t left = bytes.size(); left > 0;) {
-    char* end = block.data();
-    std::size_t room = block.size();
-    const bool stuck =
-        iconv(converter, &next, &left, &end, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
-    text.append(block.data(), end).append(stuck ? "\uFFFD" : "");
-    if (stuck) std::tie(next, left) = std::pair(next + 1, left - 1);
-  }
-  return text;
+  const auto unicode = encoding.starts_with("UTF") || encoding.starts_with("utf")
+                           ? QStringConverter::encodingForName(encoding.c_str())
+                           : std::nullopt;
+  if (!unicode) return platform::toUtf8(bytes, encoding);
+  return QString(QStringDecoder(*unicode, QStringDecoder::Flag::Stateless)(bytes)).toStdString();
 }
 
 /// Empty if it cannot be told.

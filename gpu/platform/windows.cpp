@@ -15,13 +15,16 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <charconv>
 #include <condition_variable>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <mutex>
 #include <thread>
 #include <utility>
 
+#include "gpu/platform/encoding.h"
 #include "gpu/platform/platform.h"
 #include "gpu/runtime/error.h"
 
@@ -48,11 +51,15 @@ std::string lastError() {
   return std::system_category().message(static_cast<int>(GetLastError()));
 }
 
-std::wstring wide(const std::string& text) {
+std::wstring decoded(const std::string& text, UINT codePage) {
   const auto size = static_cast<int>(text.size());
   std::wstring result(size, L'\0');
-  result.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, result.data(), size));
+  result.resize(MultiByteToWideChar(codePage, 0, text.data(), size, result.data(), size));
   return result;
+}
+
+std::wstring wide(const std::string& text) {
+  return decoded(text, CP_UTF8);
 }
 
 /// What `call(buffer, size)` writes, if it returns the length as most of Windows's calls do. Empty if it
@@ -98,6 +105,28 @@ Handle makeJob(JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {}) {
       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
   SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
   return job;
+}
+
+/// Windows knows encodings only by their numbers. 0 for one that it lacks.
+UINT codePageOf(std::string name) {
+  constexpr UINT kBeforeIso8859 = 28590;
+  static const std::map<std::string_view, UINT> kNamed{
+      {"ASCII", 20127},       {"BIG5", 950},        {"EUCJP", 20932},  {"EUCKR", 949},
+      {"GB18030", 54936},     {"GB2312", 936},      {"GBK", 936},      {"ISO2022JP", 50220},
+      {"ISO2022KR", 50225},   {"ISO885911", 874},   {"JOHAB", 1361},   {"KOI8R", 20866},
+      {"KOI8U", 21866},       {"LATIN1", 28591},    {"LATIN2", 28592}, {"MACCENTRALEUROPE", 10029},
+      {"MACCYRILLIC", 10007}, {"MACINTOSH", 10000}, {"SHIFTJIS", 932}, {"SJIS", 932},
+      {"TIS620", 874},        {"UHC", 949},         {"USASCII", 20127}};
+  std::erase_if(name, [](char letter) { return letter == '-' || letter == '_'; });
+  CharUpperA(name.data());
+  if (const auto named = kNamed.find(name); named != kNamed.end()) return named->second;
+  for (const std::string_view prefix : {"WINDOWS", "CP", "IBM", "ISO8859"}) {
+    UINT number = 0;
+    const char* end = name.data() + name.size();
+    if (name.starts_with(prefix) && std::from_chars(name.data() + prefix.size(), end, number).ptr == end)
+      return prefix == "ISO8859" ? kBeforeIso8859 + number : number;
+  }
+  return 0;
 }
 
 struct Ends {
@@ -505,6 +534,18 @@ std::string notedChecksum(const fs::path& file) {
   std::string noted;
   std::ifstream(fs::path(file) += kChecksumStream) >> noted;
   return noted;
+}
+
+std::optional<std::string> toUtf8(std::string& bytes, const std::string& encoding) {
+  const UINT codePage = codePageOf(encoding);
+  if (!IsValidCodePage(codePage)) return std::nullopt;
+  const std::wstring letters = decoded(bytes, codePage);
+  const auto count = static_cast<int>(letters.size());
+  std::string text(WideCharToMultiByte(CP_UTF8, 0, letters.data(), count, nullptr, 0, nullptr, nullptr),
+                   '\0');
+  WideCharToMultiByte(CP_UTF8, 0, letters.data(), count, text.data(), static_cast<int>(text.size()), nullptr,
+                      nullptr);
+  return text;
 }
 
 // Other processes

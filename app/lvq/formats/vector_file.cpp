@@ -183,7 +183,8 @@ lvq::Dataset readPart(Reading& reading, const PartOptions& options) {
 template <class Value>
 void appendList(std::vector<Value>& list, const std::vector<Value>& more) {
   if (list.empty() || more.empty()) return list.clear();
-  list.insert(list.end(), more.begin(), more.end());
+  list.resize(list.size() + more.size());
+  std::ranges::copy_backward(more, list.end());
 }
 
 void appendTest(Reading& reading, lvq::Dataset& dataset, const VectorOptions& options,
