@@ -1,6 +1,5 @@
 find_package(CLI11 REQUIRED)
 find_package(Freetype 2.11 REQUIRED)
-find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
@@ -14,11 +13,16 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|engine_main|engine_fmt|pulse_speaker|miniaudio_speaker)\\.cpp$")
 add_library(ks_app STATIC ${sources})
 target_link_libraries(ks_app PUBLIC ks_gpu ks_ui PkgConfig::SNDFILE
-  PRIVATE ks_fonts Qt6::Network CLI11::CLI11 Freetype::Freetype Iconv::Iconv PkgConfig::MPG123 PkgConfig::OGG PkgConfig::SOXR PkgConfig::UCHARDET
+  PRIVATE ks_fonts Qt6::Network CLI11::CLI11 Freetype::Freetype PkgConfig::MPG123 PkgConfig::OGG PkgConfig::SOXR PkgConfig::UCHARDET
     PkgConfig::LIBZIP ZLIB::ZLIB)
 target_compile_definitions(ks_app PUBLIC KS_VERSION="${PROJECT_VERSION}")
 ks_share_headers(ks_app <QApplication> <QJsonObject> <QMainWindow> <QThread> <fmt/format.h> <stop_token>)
 set_source_files_properties(storage/zip.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # it sets ZLIB_CONST
+
+if(LINUX)  # for gpu/platform/encoding.h
+  find_package(Iconv REQUIRED)
+  target_link_libraries(ks_app PRIVATE Iconv::Iconv)
+endif()
 
 # A file of its own, so that a test can put another speaker in its place.
 if(LINUX)

@@ -72,7 +72,7 @@ void KernelFiles::accept(const Opening& opening) {
 }
 
 bool KernelFiles::wouldLoseEdits() const {
-  return !saved_ || editor().source() != *saved_;
+  return !saved_ || saved_.value_or(QString()) != editor().source();
 }
 
 /// The input follows the editor as soon as the hand rests, whether or not it compiles.
