@@ -87,13 +87,16 @@ void joinParentsConsole() {
 }
 
 /// The name of a file that exists, with its true capitals and without links or short forms. Otherwise empty.
-fs::path finalName(const fs::path& path) {
+fs::path finalName(const fs::path& spelt) {
+  const fs::path path =
+      textFrom([&](wchar_t* text, DWORD size) { return GetLongPathNameW(spelt.c_str(), text, size); });
   const Handle file =
       owned(CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
                         OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr));
   if (!file) return {};
   const std::wstring name = textFrom(
       [&](wchar_t* text, DWORD size) { return GetFinalPathNameByHandleW(file.get(), text, size, 0); });
+  if (name.empty()) return path;  // some drives cannot tell
   if (name.starts_with(LR"(\\?\UNC\)")) return L'\\' + name.substr(7);
   return name.starts_with(LR"(\\?\)") ? name.substr(4) : name;
 }
@@ -518,10 +521,8 @@ std::shared_ptr<const fs::path> unicodeAlias(const fs::path& folder) {
   return std::make_shared<fs::path>(folder);
 }
 
-// A symbolic link needs a privilege, and a hard one the same drive. Removing a hard link to a read-only file
-// would make the file writable.
+// A symbolic link needs a privilege, and a hard one cannot be removed while the file is in use.
 std::error_code linkFile(const fs::path& file, const fs::path& name) {
-  if (mayWrite(file) && CreateHardLinkW(name.c_str(), file.c_str(), nullptr)) return {};
   if (CopyFileW(file.c_str(), name.c_str(), TRUE)) return {};
   return {static_cast<int>(GetLastError()), std::system_category()};
 }
