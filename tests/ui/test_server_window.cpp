@@ -185,6 +185,9 @@ class TestServerWindow : public QObject, ServerDriver {
   }
 
   void sshsQuestionsAreAskedInTheDialog() {
+#ifdef Q_OS_WIN
+    QSKIP("the tests' sshd is for Linux; .ci/try-windows answers a question");
+#else
     KS_SKIP_WITHOUT_SSHD();
     SshServer server;
     server.reset();
@@ -212,6 +215,7 @@ class TestServerWindow : public QObject, ServerDriver {
     QVERIFY(label("serverLine").startsWith("guarded · "));
     photographBoth("server-ssh");
     choose("disconnectServer");
+#endif
   }
 };
 
