@@ -71,7 +71,7 @@ Askpass::Askpass(std::function<void(const Question&)> asked, std::function<void(
   if (folder_.path().isEmpty()) throw Error(problem + folder_.whyMissing().toStdString());
   const std::filesystem::path askpass = askpassIn(folder_);
   if (const std::error_code error =
-          platform::linkFile(nativePath(QCoreApplication::applicationFilePath()), askpass))
+          platform::linkFile(platform::resolvedPath(platform::runningProgram()), askpass))
     throw Error(problem + error.message());
   door_->setSocketOptions(QLocalServer::UserAccessOption);
   if (!door_->listen(socketBeside(askpass))) throw Error(problem + door_->errorString().toStdString());

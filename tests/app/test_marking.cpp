@@ -259,7 +259,8 @@ class TestMarking : public QObject {
     QVERIFY(QFile::remove(path));
     for (const char* name : {"a.kswork", "a.ksrec"}) {
       const Result opened = runWithoutCompiler({name, "--workspace", "again.kswork", "--json"});
-      QVERIFY2(opened.status == 0 && opened.json()["warnings"] == QJsonValue(QJsonArray()), qPrintable(opened.err));
+      QVERIFY2(opened.status == 0 && opened.json()["warnings"] == QJsonValue(QJsonArray()),
+               qPrintable(opened.err));
       QVERIFY(read("again.kswork").contains("--- reference"));
     }
   }
