@@ -65,7 +65,7 @@ int main(int argc, char** argv) try {
   std::array<warps::Kernel, kMishaps.size()> kernels;
   std::ranges::transform(kMishaps, kernels.begin(), kernelWith, &Mishap::body);
   const DeviceList devices = probeDevices();
-  const Device& card = DeviceChoice{DeviceChoice::Kind::Cuda}.resolve(devices);
+  const Device card = DeviceChoice{DeviceChoice::Kind::Cuda}.resolve(devices);
   const auto freeBytes = [&card] { return lab::readMemory(Ledger(), card).cardFreeBytes.value(); };
   const std::size_t before = freeBytes();
   const Stopwatch clock;
