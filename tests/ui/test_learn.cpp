@@ -7,6 +7,7 @@
 #include "app/lvq/options.h"
 #include "gpu/runtime/faults.h"
 #include "gpu/runtime/random.h"
+#include "tests/support/system.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
 #include "ui/lvq/confusion_view.h"
@@ -406,6 +407,7 @@ class TestLearn : public QObject, WindowDriver {
   }
 
   void namesStayText() {
+    KS_SKIP_ON_WINDOWS("a name cannot hold < there");
     QVERIFY(finishTable(writeFile(folder, "<b>%1.csv", table(60, "<img src=x>", "<h1>%2&amp;"))));
     press(Qt::Key_T, Qt::ControlModifier);
     QVERIFY(trains(

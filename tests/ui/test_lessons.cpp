@@ -3,6 +3,7 @@
 
 #include "app/lessons/library.h"
 #include "tests/support/program.h"
+#include "tests/support/system.h"
 #include "tests/ui/lesson_driver.h"
 #include "ui/common/format.h"
 #include "ui/teach/presenter.h"
@@ -87,7 +88,8 @@ class TestLessons : public QObject, LessonDriver {
   }
 
   void aNameInALessonsTextIsNotMarkup() {
-    const QString name = "*a* [b](http:c) <u>d&amp; `e` www.f.org";
+    const QString name =
+        kOnWindows ? "_a_ [b](c) d&amp; `e` www.f.org" : "*a* [b](http:c) <u>d&amp; `e` www.f.org";
     writeFile(folder, name + ".csv", "x,y\n0,0\n4,0\n4,3\n");
     const QByteArray script = "kernelscope lesson 1\ntitle T\nstep S\nload cities \"" + name.toUtf8() +
                               ".csv\"\n> Of {input}.\nfigure f size 200x200 \"Of {input}.\"\n";

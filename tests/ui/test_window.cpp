@@ -6,6 +6,7 @@
 #include "gpu/runtime/random.h"
 #include "gpu/tour/parameters.h"
 #include "gpu/tour/samples.h"
+#include "tests/support/system.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/format.h"
 #include "ui/profile/timings_panel.h"
@@ -211,6 +212,7 @@ class TestWindow : public QObject, WindowDriver {
   }
 
   void aBadFileLeavesTheRunAloneAndItsNameStaysText() {
+    KS_SKIP_ON_WINDOWS("a name cannot hold < there");
     QVERIFY(openTour({{"seconds", 1000}}));
     drop(writeFile(folder, "<b>bad.csv", "x,y\n1,2\n3,oops\n"));
     QVERIFY(eventually([&] { return find("errorText").isVisible(); }));

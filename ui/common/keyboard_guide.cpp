@@ -108,7 +108,9 @@ QWidgetList inReadingOrder(const QWidget& root, bool (*wanted)(const QWidget&)) 
 
 KeyboardGuide::KeyboardGuide(QWidget* window) : QObject(window), window_(window) {
   connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*before*/, QWidget* focus) {
-    if (focus != nullptr && focus->window() == window_) focus->installEventFilter(this);
+    if (focus == nullptr || focus->window() != window_) return;
+    focus->installEventFilter(this);
+    if (tabbed_) mark(*focus);
   });
 }
 
@@ -191,17 +193,17 @@ bool KeyboardGuide::press(QWidget& widget, const QKeyEvent& key) {
 bool KeyboardGuide::eventFilter(QObject* watched, QEvent* event) {
   auto* widget = static_cast<QWidget*>(watched);
   switch (event->type()) {
-    case QEvent::FocusIn: {
-      const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
+    // On a first visit the filter comes too late for the FocusIn, but the FocusOut has the same reason.
+    case QEvent::FocusIn:
+    case QEvent::FocusOut: {
+      const auto* change = static_cast<QFocusEvent*>(event);
+      const Qt::FocusReason reason = change->reason();
       if (reason != Qt::ActiveWindowFocusReason && reason != Qt::PopupFocusReason &&
           reason != Qt::MenuBarFocusReason)
         tabbed_ = reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason;
-      if (tabbed_) mark(*widget);
+      if (change->lostFocus()) leave(*widget);
       return false;
     }
-    case QEvent::FocusOut:
-      leave(*widget);
-      return false;
     case QEvent::Resize:
       if (mark_ != nullptr && mark_->parent() == widget) mark_->resize(widget->size());
       return false;

@@ -103,6 +103,8 @@ void setDarkTheme(bool dark) {
   loadFont();
   QApplication::setPalette(paletteOf(*current));
   qApp->setStyleSheet(styleSheetOf(*current));
+  QApplication::setFont(
+      QApplication::font());  // a new style brings back the desktop's fonts for menus and tables
 }
 
 QColor withAlpha(QColor colour, double alpha) {
