@@ -88,7 +88,7 @@ void joinParentsConsole() {
 
 /// The name of a file that exists, with its true capitals and without links or short forms. Otherwise empty.
 fs::path finalName(const fs::path& spelt) {
-  const fs::path path =
+  fs::path path =
       textFrom([&](wchar_t* text, DWORD size) { return GetLongPathNameW(spelt.c_str(), text, size); });
   const Handle file =
       owned(CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
@@ -579,8 +579,8 @@ std::pair<std::unique_ptr<Streams>, std::unique_ptr<Child>> startChild(const Pro
                           .hStdError = inherited[2]},
                          reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(attributes.data())};
   InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size);
-  UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited.data(),
-                            sizeof inherited, nullptr, nullptr);
+  UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+                            static_cast<void*>(inherited.data()), sizeof inherited, nullptr, nullptr);
 
   // A new group ignores Ctrl+C, which is to stop a run and not its link.
   const DWORD flags = CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT |

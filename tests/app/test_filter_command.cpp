@@ -176,12 +176,13 @@ class TestFilterCommand : public QObject {
   void collidingOutputsAreRefusedBeforeAnythingIsWritten() {
     const QString twin = writeFile(folder_, "tone.aiff", readFile(casePath("audio/tone.aiff")));
     const QString band = writeFile(folder_, "tone-06-1k.wav", readFile(tone_));
-    QVERIFY(QFile::link(folder_.path(), folder_.filePath("link")));
+    const QString alias = kOnWindows ? folder_.path().toUpper() : folder_.filePath("link");
+    QVERIFY(kOnWindows || QFile::link(folder_.path(), alias));
     const QStringList before = QDir(folder_.path()).entryList();
     for (const QStringList& arguments :
          QList<QStringList>{{noisePath_, tone_, twin, "--out-dir", folder_.filePath("out")},
                             {tone_, twin, "--each-band", "--out-dir", folder_.filePath("out")},
-                            {twin, noisePath_, "--out-dir", folder_.filePath("link")},
+                            {twin, noisePath_, "--out-dir", alias},
                             {tone_, band, "--each-band", "--out-dir", folder_.path()},
                             {tone_, twin, "--levels", twin}}) {
       const Result result = kernelscope(QStringList{"filter"} + arguments);

@@ -17,6 +17,7 @@
 #include "app/io/scratch_folder.h"
 #include "app/lessons/library.h"
 #include "app/shell/autosave.h"
+#include "tests/support/system.h"
 #include "tests/ui/window_driver.h"
 #include "ui/profile/race_view.h"
 
@@ -368,6 +369,7 @@ class TestKeeping : public QObject, WindowDriver {
   }
 
   void nothingThatIsSavedReplacesAFileInUse() {
+    KS_SKIP_ON_WINDOWS("a link needs a privilege there");
     const QByteArray cities = "x,y,remark\n0,0,a\n4,0,b\n4,3,c\n0,3,d\n";
     QVERIFY(openText("cities.csv", cities, {{"steps", 5}}) && rested());
     drop(writeFile(folder, "rival.tour", "TYPE : TOUR\nTOUR_SECTION\n1\n3\n2\n4\n-1\n"));

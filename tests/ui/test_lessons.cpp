@@ -143,6 +143,7 @@ class TestLessons : public QObject, LessonDriver {
   }
 
   void aLessonWritesOnlyInItsFolderAndOnlyWhenItHasRun() {
+    KS_SKIP_ON_WINDOWS("a link needs a privilege there");
     const QString outside = writeFile(folder, "outside.png", "mine");
     QDir(folder.path()).mkdir("linked");
     QVERIFY(QFile::link(outside, folder.filePath("linked/a.png")));

@@ -18,7 +18,8 @@ namespace {
 /// The device takes a period at a time from a queue. The two share the buffer's time.
 constexpr int kPeriodMs = 10;
 constexpr int kDevicePeriods = 2;
-constexpr std::int64_t kQueueMs = Speaker::kBufferMicroseconds / 1000 - kDevicePeriods * kPeriodMs;
+constexpr std::int64_t kQueueMs =
+    Speaker::kBufferMicroseconds / 1000 - std::int64_t{kDevicePeriods} * kPeriodMs;
 
 class MiniaudioSpeaker final : public Speaker {
  public:
