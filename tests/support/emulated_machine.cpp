@@ -18,12 +18,16 @@ constexpr std::size_t kStackBytes = 1 << 16;
 #ifdef _WIN32
 class Fibre {
  public:
-  /// `body` must not return.
-  void start(void (*body)()) {
+  void start(void (*body)(), Fibre& afterwards) {
+    body_ = body;
+    afterwards_ = &afterwards;
     if (handle_ != nullptr) DeleteFiber(handle_);
-    handle_ = CreateFiberEx(
-        0, kStackBytes, 0, [](void* call) { reinterpret_cast<void (*)()>(call)(); },
-        reinterpret_cast<void*>(body));
+    const auto enter = [](void* self) {
+      Fibre& fibre = *static_cast<Fibre*>(self);
+      fibre.body_();
+      fibre.yieldTo(*fibre.afterwards_);
+    };
+    handle_ = CreateFiberEx(0, kStackBytes, 0, enter, this);
   }
 
   void yieldTo(Fibre& next) {
@@ -33,14 +37,16 @@ class Fibre {
 
  private:
   void* handle_ = nullptr;
+  void (*body_)() = nullptr;
+  Fibre* afterwards_ = nullptr;
 };
 #else
 class Fibre {
  public:
-  /// `body` must not return.
-  void start(void (*body)()) {
+  void start(void (*body)(), Fibre& afterwards) {
     getcontext(&context_);
     context_.uc_stack = {.ss_sp = stack_.data(), .ss_flags = 0, .ss_size = stack_.size()};
+    context_.uc_link = &afterwards.context_;
     makecontext(&context_, body, 0);
   }
 
@@ -77,7 +83,6 @@ struct EmulatedTeam::Lanes {
     const int lane = all.running;
     (*all.body)(EmulatedTeam(all, lane));
     all.done[lane] = true;
-    all.fibres[lane].yieldTo(all.scheduler);
   }
 
   /// Returns true if the lane has ended.
@@ -93,7 +98,7 @@ void EmulatedTeam::run(int lanes, bool lowestFirst, const std::function<void(con
   all.count = lanes;
   all.body = &body;
   all.done = {};
-  for (int lane = 0; lane < lanes; ++lane) all.fibres.at(lane).start(Lanes::enter);
+  for (int lane = 0; lane < lanes; ++lane) all.fibres.at(lane).start(Lanes::enter, all.scheduler);
   int done = 0;
   while (done == 0) {
     for (int turn = 0; turn < lanes; ++turn)
