@@ -7,6 +7,7 @@
 
 #include "app/cli/workbench_command.h"
 #include "gpu/platform/platform.h"
+#include "gpu/runtime/idle_helpers.h"
 
 namespace ks::app {
 namespace {
@@ -65,7 +66,7 @@ void read(std::span<Gauge> gauges, const Ledger& ledger, const lab::MemoryReadin
   if (const auto resident = platform::residentBytes()) note(kResident, *resident);
   if (afterRun.cardFreeBytes) note(kCard, -static_cast<double>(*afterRun.cardFreeBytes));
   if (held.openFiles) note(kFiles, *held.openFiles);
-  if (held.threads) note(kThreads, *held.threads);
+  if (held.threads) note(kThreads, *held.threads - idleHelpers());
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "gpu/platform/platform.h"
+#include "gpu/runtime/idle_helpers.h"
 #include "gpu/runtime/stopwatch.h"
 
 // An OpenMP loop ends only when every thread of its team has turned up. With a window or another program on
@@ -73,6 +74,8 @@ class Pool {
     for (unsigned busy = busy_; busy != 0; busy = busy_) waitForChange(busy_, busy);
   }
 
+  int helpers() const { return static_cast<int>(helpers_.size()); }
+
  private:
   void announce() {
     ++announcements_;
@@ -114,6 +117,13 @@ class BorrowedPool {
 
   void run(Loop& loop) { own_.front().run(loop); }
 
+  static int helpersOnShelf() {
+    const std::scoped_lock lock(shelf().mutex);
+    int count = 0;
+    for (const Pool& pool : shelf().pools) count += pool.helpers();
+    return count;
+  }
+
  private:
   struct Shelf {
     std::mutex mutex;
@@ -137,6 +147,10 @@ int detail::threadsFor(const char* setting) {
   while (*end == ' ' || *end == '\t') ++end;
   const bool valid = count > 0 && count <= std::numeric_limits<int>::max() && (*end == 0 || *end == ',');
   return valid ? static_cast<int>(count) : platform::usableCores();
+}
+
+int idleHelpers() {
+  return BorrowedPool::helpersOnShelf();
 }
 
 int threadCount() {

@@ -1,4 +1,5 @@
 #include <QFileDialog>
+#include <QMenu>
 #include <QSignalSpy>
 
 #include "app/filter/formats/bank_file.h"
@@ -240,8 +241,9 @@ class TestDesign : public QObject {
 
     QContextMenuEvent rightClick(QContextMenuEvent::Mouse, at(300), plot().mapToGlobal(at(300)));
     QApplication::sendEvent(&plot(), &rightClick);
-    QWidget* menu = QApplication::activePopupWidget();
-    QTest::mouseClick(menu, Qt::LeftButton, {}, {30, 15});
+    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    QVERIFY(menu != nullptr);
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().first()).center());
     QCOMPARE(designer_->bank().bands.size(), 11UL);
     QCOMPARE(designer_->bank().bands[4].highHz, designer_->bank().bands[5].lowHz);
   }

@@ -19,6 +19,7 @@ namespace {
 // The program is ended if this one goes first.
 constexpr const char* kScript = R"(
   PATH=${STAND_IN_FOLDER:+$STAND_IN_FOLDER:}/usr/bin; at=/dev/tcp/127.0.0.1/$STAND_IN_PORT
+  for word; do shift; [[ $word == C:/* ]] && word=$WINEPREFIX/drive_c/${word:3}; set -- "$@" "$word"; done
   exec 3<>$at 4<>$at 5<>$at 6<>$at
   "$0" "$@" <&3 >&4 2>&5 6>&- & exec 3>&- 4>&- 5>&-
   program=$!; { read -u 6; kill $program; } 2>/dev/null &
