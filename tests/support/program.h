@@ -22,6 +22,9 @@ struct Result {
 inline Result kernelscope(const QStringList& arguments, const QString& folder = {}) {
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
   for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) environment.remove(name);
+#ifdef Q_OS_WIN  // which always has one
+  environment.insert("QT_QPA_PLATFORM", "offscreen");
+#endif
   QProcess process;
   process.setProcessEnvironment(environment);
   process.setWorkingDirectory(folder);
