@@ -148,6 +148,7 @@ class TestFilterCommand : public QObject {
   }
 
   void aBadFileDoesNotStopTheOthers() {
+    KS_SKIP_ON_WINDOWS("a name cannot hold a quotation mark there");
     const QString odd = writeFile(folder_, "=1+1, \"é\".wav", readFile(tone_));
     const QString before = QDir::currentPath();
     QDir::setCurrent(folder_.path());

@@ -14,6 +14,7 @@
 #include "gpu/jobs/tour_jobs.h"
 #include "gpu/tour/samples.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/system.h"
 #include "ui/teach/lesson_text.h"
 
 using namespace ks;
@@ -62,7 +63,7 @@ class TestLessonScripts : public QObject {
         "textbook\n"
         "run until temperature 0.5\nrace methods textbook, anneal seconds 0.2\nload sample moons");
     const Setup& setup = cueAt<cue::Load>(lesson, 0).setup;
-    QCOMPARE(setup.source.path, QDir("/course/my \"own\" towns.csv").absolutePath());
+    QCOMPARE(setup.source.path, QString(kOnWindows ? "Z:" : "") + "/course/my \"own\" towns.csv");
     QCOMPARE(setup.source.text(kStartOption), "Paris");
     QCOMPARE(setup.values, (Values{{"bound", 0}, {"steps", 40}}));
     QCOMPARE(cueAt<cue::Run>(lesson, 1).until, (Until{Until::Kind::Temperature, 0.5}));

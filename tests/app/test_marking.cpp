@@ -7,6 +7,7 @@
 #include "app/warps/formats/source_files.h"
 #include "gpu/warps/marking.h"
 #include "tests/support/program.h"
+#include "tests/support/system.h"
 
 using namespace ks;
 using namespace ks::test;
@@ -147,6 +148,7 @@ class TestMarking : public QObject {
   }
 
   void eachGetsARowAndAPage() {
+    KS_SKIP_ON_WINDOWS("a name cannot hold < there");
     const QStringList files{"ann/fir.cu", "bob/fir.cu", "=1+1 <b>.cu",
                             "empty.cu",   "missing.cu", "ann/fir.cu"};
     put(files[0], sourceOf("a thread for each output"));

@@ -8,6 +8,7 @@
 #include "gpu/lvq/model.h"
 #include "gpu/tour/problem.h"
 #include "tests/support/program.h"
+#include "tests/support/system.h"
 #include "tests/support/vector_reading.h"
 
 using namespace ks;
@@ -328,6 +329,7 @@ class TestTables : public QObject {
     QTest::newRow("EUC-KR") << "서울 부산 대구 인천";
   }
   void encodingsAreDetected() {
+    KS_SKIP_ON_WINDOWS("its Qt cannot write these encodings; .ci/try-windows reads some");
     QFETCH(const QString, names);
     const QString text = "name;x;y\n" + names.split(' ').join(";1,5;2\n") + ";3;4\n";
     const Cities cities(file(QStringEncoder(QTest::currentDataTag())(text)));

@@ -327,9 +327,10 @@ class TestKeeping : public QObject, WindowDriver {
   }
 
   void whatAKilledWindowLeftIsCleared() {
-    const QByteArray temporary = qgetenv("TMPDIR");
-    const auto restore = qScopeGuard([&] { qputenv("TMPDIR", temporary); });
-    qputenv("TMPDIR", folder.path().toUtf8());
+    const char* variable = kOnWindows ? "TMP" : "TMPDIR";
+    const QByteArray temporary = qgetenv(variable);
+    const auto restore = qScopeGuard([&] { qputenv(variable, temporary); });
+    qputenv(variable, folder.path().toUtf8());
     const ScratchFolder inUse;
     // A lock names its process in its first line, and none has this number.
     QByteArray stale = readFile(inUse.path() + "/kernelscope.lock");
@@ -437,6 +438,7 @@ class TestKeeping : public QObject, WindowDriver {
   }
 
   void namesStayText() {
+    KS_SKIP_ON_WINDOWS("a name cannot hold < there");
     QFETCH(const QString, kind);
     const QByteArray name = kHostile.toUtf8();
     std::vector<const char*> views;
