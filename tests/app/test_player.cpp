@@ -12,6 +12,7 @@
 #include "tests/support/clocked_speaker.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/sounds.h"
+#include "tests/support/system.h"
 
 using namespace ks;
 using namespace ks::test;
@@ -241,6 +242,7 @@ class TestPlayer : public QObject {
   }
 
   void aFileThatGoesPausesWithAMessage() {
+    KS_SKIP_ON_WINDOWS("an open file cannot be removed there");
     app::Reading reading{writeWav(folder_, "going.wav", *tone(8000, 1, 600))};
     Player player;
     const QSignalSpy failures(&player, &Player::failed);

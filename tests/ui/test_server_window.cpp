@@ -8,6 +8,7 @@
 #include "app/shell/autosave.h"
 #include "gpu/runtime/faults.h"
 #include "tests/support/ssh_server.h"
+#include "tests/support/system.h"
 #include "tests/ui/server_driver.h"
 #include "ui/common/track.h"
 #include "ui/profile/memory_view.h"
@@ -148,6 +149,7 @@ class TestServerWindow : public QObject, ServerDriver {
   }
 
   void aFailureStaysInTheDialogAsPlainText() {
+    KS_SKIP_ON_WINDOWS("its command is for sh");
     enter("Command", "echo '<b>no</b> such queue' >&2; exit 1");
     QVERIFY(asks("<b>no</b> such queue"));
     QVERIFY(find("serverName").isEnabled() && isDefault("serverNext"));
