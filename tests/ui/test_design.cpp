@@ -243,7 +243,14 @@ class TestDesign : public QObject {
     QApplication::sendEvent(&plot(), &rightClick);
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
     QVERIFY(menu != nullptr);
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().first()).center());
+    // A menu ignores a click until the mouse has moved over it.
+    const QPoint entry = menu->actionGeometry(menu->actions().first()).center();
+    for (int left = 10; left >= 0; --left) {
+      const QPoint place = entry - QPoint(left, 0);
+      QMouseEvent move(QEvent::MouseMove, place, menu->mapToGlobal(place), Qt::NoButton, Qt::NoButton, {});
+      QApplication::sendEvent(menu, &move);
+    }
+    QTest::mouseClick(menu, Qt::LeftButton, {}, entry);
     QCOMPARE(designer_->bank().bands.size(), 11UL);
     QCOMPARE(designer_->bank().bands[4].highHz, designer_->bank().bands[5].lowHz);
   }
