@@ -175,7 +175,7 @@ QString portablePath(const QString& folder, const QString& path) {
   if ((to + '/').startsWith(home) && !(from + '/').startsWith(home)) return "~/" + to.mid(home.size());
   QStringList steps = QDir(from).relativeFilePath(to).split('/');
   // Only outside the document's own folder: inside it, names move along with the document.
-  if (leadsOut(steps) && !userName().isEmpty()) {
+  if ((leadsOut(steps) || machineOf(to) != machineOf(from)) && !userName().isEmpty()) {
     const QRegularExpression name("(?<![A-Za-z])" + QRegularExpression::escape(userName()) + "(?![A-Za-z])");
     std::for_each(steps.begin(), steps.end() - 1, [&name](QString& step) { step.replace(name, kUserMark); });
   }

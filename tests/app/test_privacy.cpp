@@ -159,6 +159,11 @@ class TestPrivacy : public QObject {
     QCOMPARE(pathFromPortable("/srv/talks", portable), file);
   }
 
+  void norDoesAPathOnANetworkShare() {
+    const QString portable = portablePath(path("talks"), "//far/homes/zquser/towns.csv");
+    QVERIFY2(portable.endsWith("/homes/$USER/towns.csv"), qPrintable(portable));
+  }
+
   void aDocumentCannotNameAnotherMachine() {
     for (const char* name :
          {"//far/share/a.wav", R"(\\far\share\a.wav)", "//?/UNC/far/a.wav", R"(\??\UNC\far\a.wav)"}) {
