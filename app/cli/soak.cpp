@@ -23,29 +23,36 @@ class Cycler {
 
   const Device& device() const { return device_; }
 
-  /// Returns the worker's reading after the last job on the device was torn down.
+  /// Returns the worker's reading after the last job on the device was torn down. The warm-up's cycles are
+  /// below 0.
   lab::MemoryReading run(int cycle) {
     constexpr int kStopEvery = 7;  // a prime, so that every method has its turn
-    const bool stopped = (cycle + 1) % kStopEvery == 0;
+    const bool stopped = cycle < 0 ? cycle >= -warmUpCycles() / 2 : (cycle + 1) % kStopEvery == 0;
     lab::MemoryReading reading;
     for (const Workbench* workbench : workbenches()) {
-      std::vector<MethodInfo> methods = workbench->methods;
-      std::erase_if(methods, [this](const MethodInfo& method) { return method.backend != device_.backend; });
-      const Request next =
-          request(workbench, methods.empty() ? "auto" : methods[cycle % methods.size()].name, stopped);
+      const std::vector<MethodInfo> methods = methodsOf(*workbench);
+      const Request next = request(
+          workbench, methods.empty() ? "auto" : methods[std::abs(cycle) % methods.size()].name, stopped);
       reading = (stopped ? terminal_.runAndStop(next) : terminal_.run(next)).memory.value_or(reading);
     }
     return reading;
   }
 
-  /// Enough for every method to have run, and so for libraries to have loaded all that they keep.
-  static int warmUpCycles() {
-    std::size_t most = 0;
-    for (const Workbench* workbench : workbenches()) most = std::max(most, workbench->methods.size());
-    return static_cast<int>(most);
+  /// Enough for every method to have had a short run and a stopped one. They launch different kernels, and
+  /// the driver keeps each from its first launch on.
+  int warmUpCycles() const {
+    std::size_t most = 1;
+    for (const Workbench* workbench : workbenches()) most = std::max(most, methodsOf(*workbench).size());
+    return 2 * static_cast<int>(most);
   }
 
  private:
+  std::vector<MethodInfo> methodsOf(const Workbench& workbench) const {
+    std::vector<MethodInfo> methods = workbench.methods;
+    std::erase_if(methods, [this](const MethodInfo& method) { return method.backend != device_.backend; });
+    return methods;
+  }
+
   Request request(const Workbench* workbench, std::string_view method, bool stopped) {
     return call_.commandOf(workbench).soakRequest(terminal_, {call_.settings.device, std::string(method)},
                                                   stopped);
@@ -93,10 +100,10 @@ Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
 
   const Stopwatch watch;
   Cycler cycler(terminal, call);
-  int cycles = -Cycler::warmUpCycles();
+  int cycles = -cycler.warmUpCycles();
   try {
     while (cycles < call.cycles) {
-      const lab::MemoryReading afterRun = cycler.run(cycles + Cycler::warmUpCycles());
+      const lab::MemoryReading afterRun = cycler.run(cycles);
       if (afterCycle) afterCycle();
       if (++cycles >= 0) read(gauges, ledger, afterRun);
     }
@@ -107,7 +114,7 @@ Report runSoak(Terminal& terminal, const Ledger& ledger, const Invocation& call,
 
   Report report{.text =
                     fmt::format("{} cycles of all workbenches on {}, after {} to warm up, in {:.1f} s\n\n",
-                                cycles, cycler.device().label(), Cycler::warmUpCycles(), watch.seconds())};
+                                cycles, cycler.device().label(), cycler.warmUpCycles(), watch.seconds())};
   report.text += fmt::format("{:<30}{:>12}{:>12}{:>10}{:>10}\n", "", "First", "Last", "Growth", "Allowed");
   QJsonObject figures;
   std::vector<std::string> grown;

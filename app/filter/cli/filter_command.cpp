@@ -123,11 +123,11 @@ class FilterCommand final : public WorkbenchCommand {
   }
 
   Request soakRequest(Terminal& terminal, Settings settings, bool stopped) const override {
-    constexpr std::int64_t kFrames = 2048;
+    constexpr filter::Range kBrief{48'000, 2048};  // the music begins with silence
     return FilterRequest{.signal = inputIn<filter::Signal>(terminal.load({.workbench = filterWorkbench()})),
                          .settings = settings,
                          .watched = true,
-                         .scope = stopped ? filter::Scope() : filter::Scope{filter::Range{0, kFrames}}};
+                         .scope = stopped ? filter::Scope() : filter::Scope{kBrief}};
   }
 
  private:
