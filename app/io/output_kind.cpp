@@ -126,8 +126,9 @@ QString whyNotReplaced(const QString& path, Output kind, const NextTitles& next)
   ends.remove(0, start);
   if (file.seek(std::max<qint64>(0, file.size() - kSniffBytes))) ends += '\n' + file.read(kSniffBytes);
 
+  // PCRE2 10.46's compiled code skips matches of a branch that follows one with `.{4}` near its start.
   const QRegularExpressionMatch match =
-      QRegularExpression(QString::fromUtf8(kind.pattern)).match(QString::fromLatin1(ends));
+      QRegularExpression("(*NO_JIT)" + QString::fromUtf8(kind.pattern)).match(QString::fromLatin1(ends));
   if (!match.hasMatch()) return "it is not " + QString::fromUtf8(kind.title);
   if (match.capturedStart("titles") < 0) return {};
   file.seek(start + match.capturedStart("titles"));
