@@ -3,6 +3,7 @@
 #include <cufft.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
@@ -10,6 +11,15 @@
 
 namespace ks::cuda {
 namespace {
+
+/// The cuFFT of the toolkit that built this, or else a later one. The calls used here are the same in both.
+platform::Library loadCufft() {
+  constexpr int kVersionInCuda13 = 12;
+  platform::Library own("cufft", CUFFT_VER_MAJOR, KS_CUDA_LIBRARY_DIR);
+  int driver = 0;
+  if (own.handle != nullptr || cudaDriverGetVersion(&driver) != cudaSuccess || driver < 13000) return own;
+  return {"cufft", std::max(CUFFT_VER_MAJOR, kVersionInCuda13), KS_CUDA_LIBRARY_DIR};
+}
 
 /// cuFFT's entry points. The library stays loaded for the life of the process.
 struct Cufft {
@@ -23,7 +33,7 @@ struct Cufft {
   std::string failure;
 
   Cufft() {
-    const platform::Library library("cufft", CUFFT_VER_MAJOR, KS_CUDA_LIBRARY_DIR);
+    const platform::Library library = loadCufft();
     if (library.handle == nullptr) {
       failure = fmt::format("cuFFT ({}) is not installed", library.file);
       return;
