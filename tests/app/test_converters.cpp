@@ -136,7 +136,8 @@ class TestConverters : public QObject {
     QFETCH(const QString, suffix);
     writeFile(folder_, "sheet.csv", "a,b\n0.7654321098765432,\"x, \"\"y\"\"\"\n,\n0.1234567890123456,é\n");
     run("ogr2ogr book." + suffix + " sheet.csv -oo AUTODETECT_TYPE=YES -nln Stops");
-    run("ogr2ogr -update book." + suffix + " places.csv -nln -sql");
+    writeFile(folder_, "-sql.csv", kPlaces);
+    run("ogr2ogr -update book." + suffix + " ./-sql.csv");
     app::Reading reading{writeFile(folder_, "book", readFile(path("book." + suffix)))};
     QVERIFY(app::isSpreadsheet(reading) && !app::isSpreadsheet({path("places.csv")}));
     QCOMPARE(app::spreadsheetText(reading),
@@ -213,8 +214,13 @@ class TestConverters : public QObject {
       KS_VERIFY_NEAR(problem.cities[city].x, kPositions[city].x, 1e-6);
       KS_VERIFY_NEAR(problem.cities[city].y, kPositions[city].y, 1e-6);
     }
-    QCOMPARE(sentences(problem.attributes.titles), "phone");
-    QCOMPARE(sentences(problem.attributes.rows), "007, , a b");
+    tour::Attributes attributes = problem.attributes;
+    if (name.startsWith("a.km") && attributes.titles.at(0) == "id") {  // later GDALs give each placemark one
+      attributes.titles.erase(attributes.titles.begin());
+      for (std::string& row : attributes.rows) row.erase(0, row.find(tour::Attributes::kSeparator) + 1);
+    }
+    QCOMPARE(sentences(attributes.titles), "phone");
+    QCOMPARE(sentences(attributes.rows), "007, , a b");
     KS_VERIFY_CONTAINS(sentences(reading.understood), understood);
     KS_VERIFY_CONTAINS(sentences(reading.understood), "3 cities in degrees");
     QCOMPARE(warningsOf(reading), "");
@@ -427,6 +433,7 @@ class TestConverters : public QObject {
       QCOMPARE(readSound(name)->frames(), 96000);
       app::saveFile(name, places);
       QCOMPARE(readCities(name)->size(), 3);
+      QCOMPARE(std::remove(bytes), 0);  // Qt could not
     }
   }
 

@@ -172,7 +172,7 @@ class TestLabCommands : public QObject {
     if (kSanitized) QSKIP("AddressSanitizer holds freed memory back, and looks for leaks itself");
     const Result result = run("soak --cycles 12 --json");
     QVERIFY2(result.status == 0, result.out);
-    QVERIFY2(!result.err.contains("warning"), result.err);
+    QVERIFY2(!result.err.contains("warning"), qPrintable(result.err));
     QCOMPARE(result.json()["passed"], true);
     QCOMPARE(result.json().value("gauges")["ledger_bytes"]["last"], 0);
     // If glibc's thread caches were counted, they alone would add 5 to 10 kB.

@@ -35,6 +35,7 @@ class Running {
       if (limit.rlim_max != RLIM_INFINITY) setrlimit(RLIMIT_FSIZE, &limit);
     });
     process.start(KS_PROGRAM, line.split(' ') + QStringList{"--device", "cpu", "--force"});
+    process.waitForStarted();  // until then, it has this program's handlers of signals
   }
 
   void send(int signal) const { kill(static_cast<pid_t>(process.processId()), signal); }
