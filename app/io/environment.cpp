@@ -2,6 +2,8 @@
 
 #include <QFile>
 
+#include "gpu/platform/platform.h"
+
 namespace ks::app {
 
 void fallBackOnEnvironment(const char* folder) {
@@ -12,7 +14,7 @@ void fallBackOnEnvironment(const char* folder) {
   QByteArray usual = qgetenv("PATH");
   if (usual.isEmpty()) usual = "/usr/bin:/bin";
   qputenv("PATH", usual + ':' + root + "/bin");
-  if (qEnvironmentVariableIsEmpty("TZDIR") && !QFile::exists("/usr/share/zoneinfo/zone.tab"))
+  if (qEnvironmentVariableIsEmpty("TZDIR") && !QFile(platform::timeZoneFolder() / "zone.tab").exists())
     qputenv("TZDIR", root + "/share/zoneinfo");
 }
 

@@ -218,7 +218,6 @@ void MainWindow::showChoices() {
   if (!runs_.shown().showDevices(*controlBar_)) controlBar_->setDevices(runs_.devices(), runs_.device());
   controlBar_->setMethods(runs_.shown().offeredMethods(), runs_.shown().method().name);
   actions_.showFor(runs_.workbench());
-  menuBar()->update();
   lab_.setWorkbench(runs_.workbench());
   area_.showPage();
   showRun();
