@@ -86,36 +86,39 @@ KS_DEVICE double __hiloint2double(int high, int low) {
   return __longlong_as_double(uint64_t(high) << 32 | unsigned(low));
 }
 
-// To the nearest, towards zero, up and down.
-#define KS_CONVERSION(name, To, From, builtin) \
-  KS_DEVICE To __##name##_rn(From x) {         \
-    return __nvvm_##builtin##_rn(x);           \
-  }                                            \
-  KS_DEVICE To __##name##_rz(From x) {         \
-    return __nvvm_##builtin##_rz(x);           \
-  }                                            \
-  KS_DEVICE To __##name##_ru(From x) {         \
-    return __nvvm_##builtin##_rp(x);           \
-  }                                            \
-  KS_DEVICE To __##name##_rd(From x) {         \
-    return __nvvm_##builtin##_rm(x);           \
+// To the nearest, towards zero, up and down. clang 14 takes the second's built-in for a plain cast, which
+// rounds an integer to the nearest and leaves a large real undefined.
+#define KS_CONVERSION(name, To, From, builtin, types, to, from) \
+  KS_DEVICE To __##name##_rn(From x) {                          \
+    return __nvvm_##builtin##_rn(x);                            \
+  }                                                             \
+  KS_DEVICE To __##name##_rz(From x) {                          \
+    To y;                                                       \
+    asm("cvt." types " %0, %1;" : to(y) : from(x));             \
+    return y;                                                   \
+  }                                                             \
+  KS_DEVICE To __##name##_ru(From x) {                          \
+    return __nvvm_##builtin##_rp(x);                            \
+  }                                                             \
+  KS_DEVICE To __##name##_rd(From x) {                          \
+    return __nvvm_##builtin##_rm(x);                            \
   }
 
-KS_CONVERSION(float2int, int, float, f2i)
-KS_CONVERSION(float2uint, unsigned, float, f2ui)
-KS_CONVERSION(float2ll, long long, float, f2ll)
-KS_CONVERSION(float2ull, unsigned long long, float, f2ull)
-KS_CONVERSION(double2int, int, double, d2i)
-KS_CONVERSION(double2uint, unsigned, double, d2ui)
-KS_CONVERSION(double2ll, long long, double, d2ll)
-KS_CONVERSION(double2ull, unsigned long long, double, d2ull)
-KS_CONVERSION(double2float, float, double, d2f)
-KS_CONVERSION(int2float, float, int, i2f)
-KS_CONVERSION(uint2float, float, unsigned, ui2f)
-KS_CONVERSION(ll2float, float, long long, ll2f)
-KS_CONVERSION(ull2float, float, unsigned long long, ull2f)
-KS_CONVERSION(ll2double, double, long long, ll2d)
-KS_CONVERSION(ull2double, double, unsigned long long, ull2d)
+KS_CONVERSION(float2int, int, float, f2i, "rzi.s32.f32", "=r", "f")
+KS_CONVERSION(float2uint, unsigned, float, f2ui, "rzi.u32.f32", "=r", "f")
+KS_CONVERSION(float2ll, long long, float, f2ll, "rzi.s64.f32", "=l", "f")
+KS_CONVERSION(float2ull, unsigned long long, float, f2ull, "rzi.u64.f32", "=l", "f")
+KS_CONVERSION(double2int, int, double, d2i, "rzi.s32.f64", "=r", "d")
+KS_CONVERSION(double2uint, unsigned, double, d2ui, "rzi.u32.f64", "=r", "d")
+KS_CONVERSION(double2ll, long long, double, d2ll, "rzi.s64.f64", "=l", "d")
+KS_CONVERSION(double2ull, unsigned long long, double, d2ull, "rzi.u64.f64", "=l", "d")
+KS_CONVERSION(double2float, float, double, d2f, "rz.f32.f64", "=f", "d")
+KS_CONVERSION(int2float, float, int, i2f, "rz.f32.s32", "=f", "r")
+KS_CONVERSION(uint2float, float, unsigned, ui2f, "rz.f32.u32", "=f", "r")
+KS_CONVERSION(ll2float, float, long long, ll2f, "rz.f32.s64", "=f", "l")
+KS_CONVERSION(ull2float, float, unsigned long long, ull2f, "rz.f32.u64", "=f", "l")
+KS_CONVERSION(ll2double, double, long long, ll2d, "rz.f64.s64", "=d", "l")
+KS_CONVERSION(ull2double, double, unsigned long long, ull2d, "rz.f64.u64", "=d", "l")
 KS_DEVICE double __int2double_rn(int x) {
   return x;
 }
