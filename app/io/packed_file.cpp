@@ -34,13 +34,12 @@ qint64 PackedFile::read(void* bytes, qint64 count) {
   for (int got = 1; done < count && got > 0; done += std::max(got, 0)) {
     throwIfStopped(reading_.stop);
     got = gzread(file_.get(), static_cast<char*>(bytes) + done, std::min(count - done, kInflatedBlockBytes));
+    if (status_ == Z_OK) gzerror(file_.get(), &status_);
   }
   if (done == count) return done;
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) reading_.fail(qt_error_string().toStdString());
-  if (status == Z_BUF_ERROR) reading_.fail("the gzip file is cut short");
-  if (status != Z_OK) reading_.fail("the gzip file is damaged");
+  if (status_ == Z_ERRNO) reading_.fail(qt_error_string().toStdString());
+  if (status_ == Z_BUF_ERROR) reading_.fail("the gzip file is cut short");
+  if (status_ != Z_OK) reading_.fail("the gzip file is damaged");
   return done;
 }
 

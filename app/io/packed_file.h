@@ -35,6 +35,7 @@ class PackedFile {
   const Reading& reading_;
   qint64 storedBytes_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  int status_ = 0;  ///< zlib's first error, which since 1.3.2 it may forget at the next read
 };
 
 /// The first bytes of the file, unpacked.
