@@ -35,6 +35,7 @@ dependencies:
   - clangxx>=14,<23
   - ffmpeg
   - libgdal-core
+  - libgdal-xls
   - openssh
   # cuda
   - cuda-version=12
