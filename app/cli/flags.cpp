@@ -49,6 +49,10 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name, const QString
   });
 }
 
+std::string mainGroup() {
+  return CLI::OptionDefaults().get_group();
+}
+
 void addParameter(CLI::App& command, const Parameter& parameter, const std::string& group,
                   std::function<void(double)> take) {
   std::string type = parameter.type == Parameter::Type::Real ? "X" : "N";

@@ -28,6 +28,9 @@ CLI::Option* addPath(CLI::App& command, const std::string& name, const char* typ
 CLI::Option* addChoice(CLI::App& command, const std::string& name, const QStringList& names,
                        const std::string& help, const std::function<void(int)>& take);
 
+/// The help's first heading, which CLI11's releases spell differently.
+std::string mainGroup();
+
 void addParameter(CLI::App& command, const Parameter& parameter, const std::string& group,
                   std::function<void(double)> take);
 

@@ -163,7 +163,8 @@ std::optional<Invocation> parseCommandLine(int argc, const char* const* argv) {
   addDevice(soak, call);
   addJson(soak, call);
   call.cycles = static_cast<int>(kCycles.fallback.value_or(0));
-  addParameter(soak, kCycles, "Options", [&call](double cycles) { call.cycles = static_cast<int>(cycles); });
+  addParameter(soak, kCycles, mainGroup(),
+               [&call](double cycles) { call.cycles = static_cast<int>(cycles); });
 
   CLI::App& lesson = addLessonCommand(root, call);
 

@@ -75,7 +75,8 @@ def entries(text: str) -> Iterator[tuple[str, str, str]]:
 
 def read_command(program: str, words: tuple[str, ...]) -> Command:
     text = ask(program, *words[1:], "--help")
-    command = Command(words, text.strip().splitlines()[0])
+    purpose = re.split(r"\n(?:\n|Usage: )", text.strip())[0]
+    command = Command(words, " ".join(purpose.split()))
     for heading, left, help_text in entries(text):
         name, *rest = re.sub(r"^\s*-\w,|(Excludes|Needs):.*", "", left).split()
         flag = Flag(name, " ".join(rest), help_text, heading)

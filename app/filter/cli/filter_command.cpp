@@ -50,7 +50,7 @@ class FilterCommand final : public WorkbenchCommand {
   void addFlagsOfRace(CLI::App& command, Invocation& call, bool /*sweep*/) override {
     addBankFlag(command, options_);
     addInputOptions(command, *filterWorkbench(), call.source, true);
-    addParameters(command, filterWorkbench()->raceParameters, "Options", call.settings.values);
+    addParameters(command, filterWorkbench()->raceParameters, mainGroup(), call.settings.values);
   }
 
   void check(const CLI::App* own, Invocation& call) override {

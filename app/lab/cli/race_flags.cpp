@@ -43,7 +43,7 @@ void addRaceFlags(CLI::App& command, Invocation& call, const Workbench* workbenc
     addOption(command, "--values", "LIST", "Its values, with commas between them. [a range that suits it]",
               [](const std::string&) {});
   }
-  addParameters(command, {&lab::kRepeats}, "Options", call.settings.values);
+  addParameters(command, {&lab::kRepeats}, mainGroup(), call.settings.values);
   call.commandOf(workbench).addFlagsOfRace(command, call, sweep);
   if (takesKernels) call.commandOf(warpsWorkbench()).addFlagsOfRace(command, call, sweep);
 }

@@ -75,12 +75,12 @@ class LvqCommand final : public WorkbenchCommand {
 
   void addFlagsOfRace(CLI::App& command, Invocation& call, bool sweep) override {
     Values& values = call.settings.values;
-    addParameters(command, {&lab::kPatience, &lab::kSamples}, "Options", values);
+    addParameters(command, {&lab::kPatience, &lab::kSamples}, mainGroup(), values);
     addInputOptions(command, *lvqWorkbench(), call.source, true);
     Parameters training = lvqWorkbench()->parameters();
     std::erase(training, &lvq::kFolds);
     sweep ? addParameters(command, training, kTraining, values)
-          : addParameters(command, {&lvq::kPrototypes, &lvq::kSeed}, "Options", values);
+          : addParameters(command, {&lvq::kPrototypes, &lvq::kSeed}, mainGroup(), values);
   }
 
   void check(const CLI::App* own, Invocation& call) override {

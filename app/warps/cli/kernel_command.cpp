@@ -34,7 +34,7 @@ class KernelCommand final : public WorkbenchCommand {
   void addFlags(CLI::App& command, Invocation& call) override {
     addPath(command, "--out", "FILE", "Write the output buffer as raw 32-bit floats, usually to a .f32 file.",
             call.outPath);
-    addParameters(command, warpsWorkbench()->commonParameters, "Options", call.settings.values);
+    addParameters(command, warpsWorkbench()->commonParameters, mainGroup(), call.settings.values);
     addFlagsOfWindow(command, call);
 
     std::vector<std::string_view> names;

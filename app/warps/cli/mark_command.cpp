@@ -135,7 +135,7 @@ class MarkCommand final : public SideCommand {
             folder_);
     addOption(command, "--seed", "N", "Mark on the same data as an earlier run. [a fresh one]",
               [this](const std::string& text) { seed_ = static_cast<int>(kMarkingSeed.parse(text)); });
-    addParameters(command, {&kDeadline}, "Options", call.settings.values);
+    addParameters(command, {&kDeadline}, mainGroup(), call.settings.values);
     command.add_flag("--json", call.json, "Print one JSON object.");
     command.add_flag("--force", call.force, "Let an output replace a file of another kind.");
     addServerFlags(command, call);
