@@ -54,30 +54,31 @@ struct Counter {
   std::int64_t Counts::*member;
 };
 
-inline constexpr auto kCounters = std::to_array<Counter>({
-    {"global_load_requests", "Global load requests", &Counts::globalLoadRequests},
-    {"global_load_sectors", "Global load sectors", &Counts::globalLoadSectors},
-    {"global_store_requests", "Global store requests", &Counts::globalStoreRequests},
-    {"global_store_sectors", "Global store sectors", &Counts::globalStoreSectors},
-    {"shared_load_requests", "Shared load requests", &Counts::sharedLoadRequests},
-    {"shared_load_wavefronts", "Shared load wavefronts", &Counts::sharedLoadWavefronts},
-    {"shared_store_requests", "Shared store requests", &Counts::sharedStoreRequests},
-    {"shared_store_wavefronts", "Shared store wavefronts", &Counts::sharedStoreWavefronts},
-    {"global_atomic_requests", "Global atomic requests", &Counts::globalAtomicRequests},
-    {"global_atomic_sectors", "Global atomic sectors", &Counts::globalAtomicSectors},
-    {"shared_atomic_requests", "Shared atomic requests", &Counts::sharedAtomicRequests},
-    {"constant_requests", "Constant requests", &Counts::constantRequests},
-    {"constant_addresses", "Constant addresses", &Counts::constantAddresses},
-    {"local_requests", "Local requests", &Counts::localRequests},
-    {"global_bytes_used", "Global bytes used", &Counts::globalBytesUsed},
-    {"ideal_sectors", "Sectors if coalesced", &Counts::idealSectors},
-    {"ideal_wavefronts", "Wavefronts without conflicts", &Counts::idealWavefronts},
-    {"instructions", "Warp instructions", &Counts::instructions},
-    {"active_lanes", "Active lanes", &Counts::activeLanes},
-    {"branches", "Branches", &Counts::branches},
-    {"divergent_branches", "Divergent branches", &Counts::divergentBranches},
-    {"barriers", "Barriers", &Counts::barriers},
-    {"operations", "Floating-point operations", &Counts::operations},
-});
+// nvcc 12.0 fails on std::to_array here.
+inline constexpr std::array kCounters{
+    Counter{"global_load_requests", "Global load requests", &Counts::globalLoadRequests},
+    Counter{"global_load_sectors", "Global load sectors", &Counts::globalLoadSectors},
+    Counter{"global_store_requests", "Global store requests", &Counts::globalStoreRequests},
+    Counter{"global_store_sectors", "Global store sectors", &Counts::globalStoreSectors},
+    Counter{"shared_load_requests", "Shared load requests", &Counts::sharedLoadRequests},
+    Counter{"shared_load_wavefronts", "Shared load wavefronts", &Counts::sharedLoadWavefronts},
+    Counter{"shared_store_requests", "Shared store requests", &Counts::sharedStoreRequests},
+    Counter{"shared_store_wavefronts", "Shared store wavefronts", &Counts::sharedStoreWavefronts},
+    Counter{"global_atomic_requests", "Global atomic requests", &Counts::globalAtomicRequests},
+    Counter{"global_atomic_sectors", "Global atomic sectors", &Counts::globalAtomicSectors},
+    Counter{"shared_atomic_requests", "Shared atomic requests", &Counts::sharedAtomicRequests},
+    Counter{"constant_requests", "Constant requests", &Counts::constantRequests},
+    Counter{"constant_addresses", "Constant addresses", &Counts::constantAddresses},
+    Counter{"local_requests", "Local requests", &Counts::localRequests},
+    Counter{"global_bytes_used", "Global bytes used", &Counts::globalBytesUsed},
+    Counter{"ideal_sectors", "Sectors if coalesced", &Counts::idealSectors},
+    Counter{"ideal_wavefronts", "Wavefronts without conflicts", &Counts::idealWavefronts},
+    Counter{"instructions", "Warp instructions", &Counts::instructions},
+    Counter{"active_lanes", "Active lanes", &Counts::activeLanes},
+    Counter{"branches", "Branches", &Counts::branches},
+    Counter{"divergent_branches", "Divergent branches", &Counts::divergentBranches},
+    Counter{"barriers", "Barriers", &Counts::barriers},
+    Counter{"operations", "Floating-point operations", &Counts::operations},
+};
 
 }  // namespace ks::warps
