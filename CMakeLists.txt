@@ -16,6 +16,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Before glibc 2.34, Qt would cache this as true, and the second build would compile everything again with -pthread.
+set(THREADS_HAVE_PTHREAD_ARG OFF)
 
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${warnings}>")
