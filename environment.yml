@@ -33,9 +33,9 @@ dependencies:
   - python
   # converters
   - clangxx>=14,<23
-  - ffmpeg
+  - ffmpeg>=5.1
   - libgdal-core
-  - libgdal-xls
+  - libgdal-xls>=3.11  # earlier ones do not insist on their own libgdal-core
   - openssh
   # cuda
   - cuda-version=12

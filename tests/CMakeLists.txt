@@ -36,7 +36,7 @@ function(ks_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
   if(KERNELSCOPE_CONDA)  # the suites find its programs on the PATH, where some of them take one away
     set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION
-      "KERNELSCOPE_ENVIRONMENT=set:;PATH=path_list_prepend:${KERNELSCOPE_CONDA}/bin;TZDIR=set:${KERNELSCOPE_CONDA}/share/zoneinfo")
+      "KERNELSCOPE_ENVIRONMENT=set:;PATH=path_list_prepend:${KERNELSCOPE_CONDA}/bin;TZDIR=set:${KERNELSCOPE_CONDA}/share/zoneinfo;PROJ_DATA=set:${KERNELSCOPE_CONDA}/share/proj")
   endif()
 endfunction()
 

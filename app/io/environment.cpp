@@ -1,6 +1,7 @@
 #include "app/io/environment.h"
 
 #include <QFile>
+#include <QStandardPaths>
 
 #include "gpu/platform/platform.h"
 
@@ -14,6 +15,10 @@ void fallBackOnEnvironment(const char* folder) {
   QByteArray usual = qgetenv("PATH");
   if (usual.isEmpty()) usual = "/usr/bin:/bin";
   qputenv("PATH", usual + ':' + root + "/bin");
+  // Some builds of PROJ find their database only so. A system's GDAL must keep its own.
+  if (qEnvironmentVariableIsEmpty("PROJ_DATA") &&
+      QStandardPaths::findExecutable("ogr2ogr") == root + "/bin/ogr2ogr")
+    qputenv("PROJ_DATA", root + "/share/proj");
   if (qEnvironmentVariableIsEmpty("TZDIR") && !QFile(platform::timeZoneFolder() / "zone.tab").exists())
     qputenv("TZDIR", root + "/share/zoneinfo");
 }
