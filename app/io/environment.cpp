@@ -17,7 +17,7 @@ void fallBackOnEnvironment(const char* folder) {
   qputenv("PATH", usual + ':' + root + "/bin");
   // Some builds of PROJ find their database only so. A system's GDAL must keep its own.
   if (qEnvironmentVariableIsEmpty("PROJ_DATA") &&
-      QStandardPaths::findExecutable("ogr2ogr") == root + "/bin/ogr2ogr")
+      QStandardPaths::findExecutable("ogr2ogr").startsWith(root + '/'))
     qputenv("PROJ_DATA", root + "/share/proj");
   if (qEnvironmentVariableIsEmpty("TZDIR") && !QFile(platform::timeZoneFolder() / "zone.tab").exists())
     qputenv("TZDIR", root + "/share/zoneinfo");
