@@ -164,6 +164,18 @@ class TestPlayer : public QObject {
     }
   }
 
+  void closingFadesOutOnABusyMachineToo() {
+    {
+      Player player;
+      player.setSignal(tone(kRate, 1, 600));
+      player.seek(kRate);
+      player.play();
+      QVERIFY(reaches(kToneLevel));
+      tape().delayPolls(200);
+    }
+    KS_VERIFY_NEAR(worstClick(tape().channel(0)), 0, kFaintestClick);
+  }
+
   void aLineThatIsCutOffDoesClick() {
     {
       AudioLine line(tape().output(), tone(kRate, 1, 1));

@@ -1,5 +1,7 @@
 #include "tests/support/clocked_speaker.h"
 
+#include <thread>
+
 #include "tests/support/sounds.h"
 
 namespace ks::test {
@@ -14,6 +16,7 @@ void Tape::reset(const app::Speaker::Format& output) {
   output_ = opened_ = output;
   samples_.clear();
   played_ = 0;
+  delayMs_ = 0;
 }
 
 app::Speaker::Format Tape::output() const {
@@ -59,6 +62,7 @@ class ClockedSpeaker final : public app::Speaker {
   Format format() const override { return format_; }
 
   bool poll() override {
+    std::this_thread::sleep_for(std::chrono::milliseconds(tape_.delayMs_));
     const std::scoped_lock lock(tape_.mutex_);
     tape_.played_ += std::min<std::int64_t>(buffered(), format_.rate / Tape::kPollsASecond);
     return true;

@@ -2,6 +2,7 @@
 // pass each time that it is polled, and none between, so a busy machine cannot make it run dry.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <vector>
 
@@ -27,6 +28,9 @@ class Tape {
   /// Those frames of one channel, from `first` on.
   std::vector<float> channel(int index, std::int64_t first = 0) const;
 
+  /// Holds each poll up for so long, as a busy machine would, until the next `reset`.
+  void delayPolls(int milliseconds) { delayMs_ = milliseconds; }
+
  private:
   friend class ClockedSpeaker;
 
@@ -35,6 +39,7 @@ class Tape {
   app::Speaker::Format opened_;
   std::vector<float> samples_;
   std::int64_t played_ = 0;
+  std::atomic<int> delayMs_ = 0;
 };
 
 }  // namespace ks::test

@@ -9,6 +9,8 @@ namespace {
 
 constexpr int kTickMs = 4;
 constexpr int kTicksBetweenNews = 6;
+/// In ticks and not by the clock, so that a busy machine does not cut the fade short.
+constexpr int kLongestFadeTicks = 300 / kTickMs;
 constexpr double kIdleSeconds = 3;
 constexpr int kRetryMs = 2000;
 
@@ -50,10 +52,9 @@ void AudioOutput::steerLine() {
 }
 
 void AudioOutput::quit() {
-  constexpr int kLongestFadeMs = 300;
-  quitting_ = true;
+  ticksToQuit_ = kLongestFadeTicks;
   steer(nullptr, {});
-  QTimer::singleShot(line_ ? kLongestFadeMs : 0, this, [this] { thread()->quit(); });
+  if (!line_) thread()->quit();
 }
 
 void AudioOutput::open() {
@@ -86,9 +87,8 @@ void AudioOutput::tick() {
     Q_EMIT failed(QString("Cannot play: %1").arg(error.what()));
     retry_->start(0);
   }
-  if (line_ || cue_.playing) return;
-  timer_->stop();
-  if (quitting_) thread()->quit();
+  if (ticksToQuit_ && (!line_ || --*ticksToQuit_ == 0)) thread()->quit();
+  if (!line_ && !cue_.playing) timer_->stop();
 }
 
 }  // namespace ks::app

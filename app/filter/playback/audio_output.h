@@ -46,7 +46,7 @@ class AudioOutput : public QObject {
   std::unique_ptr<AudioLine> line_;
   std::optional<std::pair<int, qint64>> told_;
   int ticks_ = 0;
-  bool quitting_ = false;
+  std::optional<int> ticksToQuit_;
 };
 
 }  // namespace ks::app
