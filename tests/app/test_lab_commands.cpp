@@ -6,6 +6,7 @@
 #include "app/cli/soak.h"
 #include "gpu/runtime/buffer.h"
 #include "tests/support/program.h"
+#include "tests/support/system.h"
 
 using namespace ks;
 using namespace ks::app;
@@ -176,7 +177,9 @@ class TestLabCommands : public QObject {
     QCOMPARE(result.json()["passed"], true);
     QCOMPARE(result.json().value("gauges")["ledger_bytes"]["last"], 0);
     // If glibc's thread caches were counted, they alone would add 5 to 10 kB.
-    QVERIFY2(result.json().value("gauges")["heap_bytes"]["growth"].toDouble() < 4096, result.out);
+    const QJsonValue growth = result.json().value("gauges")["heap_bytes"]["growth"];
+    QCOMPARE(growth.isDouble(), !kOnWindows);
+    QVERIFY2(growth.toDouble() < 4096, result.out);
   }
 
   void theSoakFailsForEachKindOfLeak() {
