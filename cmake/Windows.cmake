@@ -19,7 +19,7 @@ set_source_files_properties(${PROJECT_BINARY_DIR}/kernelscope.rc PROPERTIES OBJE
 add_library(ks_windows_resources OBJECT ${PROJECT_BINARY_DIR}/kernelscope.rc ${icon})
 
 add_library(ks_windows INTERFACE)
-target_link_libraries(ks_windows INTERFACE $<TARGET_OBJECTS:ks_windows_resources> winmm)
+target_link_libraries(ks_windows INTERFACE $<TARGET_OBJECTS:ks_windows_resources> winmm ntdll)
 target_link_options(ks_windows INTERFACE LINKER:--stack,8388608)  # as much as a thread has on Linux
 
 # All libraries are static, and so are Qt's plugins, which Debian's Qt leaves out unless it is asked.

@@ -10,6 +10,7 @@
 #include <psapi.h>
 #include <sys/stat.h>
 #include <tlhelp32.h>
+#include <winternl.h>
 
 #include <algorithm>
 #include <array>
@@ -99,6 +100,22 @@ fs::path finalName(const fs::path& spelt) {
   if (name.empty()) return path;  // some drives cannot tell
   if (name.starts_with(LR"(\\?\UNC\)")) return L'\\' + name.substr(7);
   return name.starts_with(LR"(\\?\)") ? name.substr(4) : name;
+}
+
+/// Windows has threads in each process, for timers and loading, that come and go as it pleases. Ours begin in
+/// the program or in the C library.
+bool isOurs(const THREADENTRY32& entry) {
+  if (entry.th32OwnerProcessID != GetCurrentProcessId()) return false;
+  const Handle thread(OpenThread(THREAD_QUERY_INFORMATION, FALSE, entry.th32ThreadID));
+  const wchar_t* start = nullptr;
+  NtQueryInformationThread(thread.get(), ThreadQuerySetWin32StartAddress, static_cast<void*>(&start),
+                           sizeof start, nullptr);
+  HMODULE owner = nullptr;
+  return start != nullptr &&
+         GetModuleHandleExW(
+             GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, start,
+             &owner) &&
+         (owner == GetModuleHandleW(nullptr) || owner == GetModuleHandleW(L"ucrtbase.dll"));
 }
 
 /// Its processes end when it is closed, and so with this process.
@@ -453,7 +470,7 @@ Holdings holdings() {
   const Handle threads = owned(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0));
   THREADENTRY32 thread{.dwSize = sizeof thread};
   for (BOOL more = Thread32First(threads.get(), &thread); more; more = Thread32Next(threads.get(), &thread))
-    *held.threads += thread.th32OwnerProcessID == GetCurrentProcessId() ? 1 : 0;
+    *held.threads += isOurs(thread) ? 1 : 0;
   return held;
 }
 

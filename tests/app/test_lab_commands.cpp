@@ -1,9 +1,12 @@
 // race, sweep, soak, --trace and --lab, as a user types them.
 
 #include <QImage>
+#include <QTimer>
 #include <deque>
 
 #include "app/cli/soak.h"
+#include "gpu/jobs/task_queue.h"
+#include "gpu/platform/platform.h"
 #include "gpu/runtime/buffer.h"
 #include "tests/support/program.h"
 #include "tests/support/system.h"
@@ -167,6 +170,17 @@ class TestLabCommands : public QObject {
     const QString path = folder_.filePath("race.png");
     QCOMPARE(run("race lvq --sample blobs --repeats 1 --size 1280x720 --screenshot", {path}).status, 0);
     QCOMPARE(QImage(path).size(), QSize(1280, 720));
+  }
+
+  // Wine starts a thread for as long as a precise timer runs.
+  void onlyTheProgramsOwnThreadsAreCounted() {
+    const TaskQueue first;  // a sanitizer may start a thread along with it
+    const std::size_t before = platform::holdings().threads.value();
+    QTimer timer;
+    timer.setTimerType(Qt::PreciseTimer);
+    timer.start(10);
+    const TaskQueue second;
+    QCOMPARE(platform::holdings().threads.value(), before + 1);
   }
 
   void theSoakPasses() {
