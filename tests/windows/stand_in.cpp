@@ -23,7 +23,7 @@ constexpr const char* kScript = R"(
   exec 3<>$at 4<>$at 5<>$at 6<>$at
   "$0" "$@" <&3 >&4 2>&5 6>&- & exec 3>&- 4>&- 5>&-
   program=$!; { read -u 6; kill $program; } 2>/dev/null &
-  wait $program; echo $? >&6; kill $!)";
+  wait $program; echo $? >&6; kill $! 2>/dev/null)";
 
 std::string inQuotes(const std::string& argument) {
   std::string text = "\"";
