@@ -7,6 +7,7 @@
 #include <QStringConverter>
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -72,6 +73,25 @@ std::string detectEncoding(std::string_view bytes) {
       .toStdString();
 }
 
+/// The start of a file may end within a letter, and that does not count.
+bool losesLetters(std::string_view decoded) {
+  constexpr std::string_view kLost = "\uFFFD";
+  while (decoded.ends_with(kLost)) decoded.remove_suffix(kLost.size());
+  return decoded.find(kLost) != std::string_view::npos;
+}
+
+/// Keeps what is UTF-8, and takes each other byte as Latin-1, so that names that differ still do.
+std::string keepingEveryByte(QByteArrayView bytes) {
+  std::string text;
+  while (!bytes.isEmpty()) {
+    const qsizetype length = std::clamp<qsizetype>(std::countl_one<unsigned char>(bytes[0]), 1, bytes.size());
+    const bool valid = bytes.first(length).isValidUtf8();
+    text += valid ? std::string(bytes.data(), length) : QString::fromLatin1(bytes.first(1)).toStdString();
+    bytes = bytes.sliced(valid ? length : 1);
+  }
+  return text;
+}
+
 }  // namespace
 
 bool looksLikeText(const QByteArray& start) {
@@ -95,7 +115,7 @@ std::string readText(Reading& reading) {
   if (encoding == "UTF-8") return text;
   reading.understood.push_back(encoding.empty() ? "unknown encoding" : encoding);
   if (reading.table.encoding.empty() && !encoding.starts_with("UTF")) {
-    reading.warn(encoding.empty() ? "its encoding cannot be told, so some letters are lost."
+    reading.warn(encoding.empty() ? "its encoding cannot be told, so some letters may be wrong."
                                   : fmt::format("its encoding seems to be {}.", encoding),
                  {{"if names look wrong, give the right one", "encoding"}});
   }
@@ -104,12 +124,15 @@ std::string readText(Reading& reading) {
 
 std::string decodeText(std::string bytes, std::string* encoding) {
   std::string name = encoding != nullptr ? *encoding : "";
-  if (name.empty()) name = QByteArrayView(bytes).isValidUtf8() ? "UTF-8" : detectEncoding(bytes);
+  const bool guessed = name.empty();
+  if (guessed) name = QByteArrayView(bytes).isValidUtf8() ? "UTF-8" : detectEncoding(bytes);
   if (name != "UTF-8" || !QByteArrayView(bytes).isValidUtf8()) {
     std::optional<std::string> text = name.empty() ? std::nullopt : toUtf8(bytes, name);
+    const bool wide = name.starts_with("UTF-16") || name.starts_with("UTF-32");
+    if (text && guessed && !wide && losesLetters(*text)) text.reset();
     if (!text) name.clear();
     if (text) bytes = std::move(*text);
-    if (!QByteArrayView(bytes).isValidUtf8()) bytes = QString::fromStdString(bytes).toStdString();
+    if (!QByteArrayView(bytes).isValidUtf8()) bytes = keepingEveryByte(bytes);
   }
   if (encoding != nullptr) *encoding = name;
   constexpr std::string_view kByteOrderMark = "\uFEFF";

@@ -6,7 +6,7 @@
 
 namespace ks::platform {
 
-/// `encoding` is named as iconv names it. Bytes that mean nothing in it become a replacement character.
+/// `encoding` is named as iconv names it. Bytes that mean nothing in it become U+FFFD.
 /// Nothing if the system has no such encoding; it may lack Unicode's own.
 std::optional<std::string> toUtf8(std::string& bytes, const std::string& encoding);
 

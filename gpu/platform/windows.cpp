@@ -550,7 +550,12 @@ std::string notedChecksum(const fs::path& file) {
 std::optional<std::string> toUtf8(std::string& bytes, const std::string& encoding) {
   const UINT codePage = codePageOf(encoding);
   if (!IsValidCodePage(codePage)) return std::nullopt;
-  const std::wstring letters = decoded(bytes, codePage);
+  std::wstring letters = decoded(bytes, codePage);
+  // Each code page has a replacement character of its own.
+  if (CPINFOEXW page{}; MultiByteToWideChar(codePage, MB_ERR_INVALID_CHARS, bytes.data(),
+                                            static_cast<int>(bytes.size()), nullptr, 0) == 0 &&
+                        GetLastError() == ERROR_NO_UNICODE_TRANSLATION && GetCPInfoExW(codePage, 0, &page))
+    std::ranges::replace(letters, page.UnicodeDefaultChar, L'\uFFFD');
   const auto count = static_cast<int>(letters.size());
   std::string text(WideCharToMultiByte(CP_UTF8, 0, letters.data(), count, nullptr, 0, nullptr, nullptr),
                    '\0');

@@ -337,6 +337,27 @@ class TestTables : public QObject {
     KS_VERIFY_CONTAINS(cities.warnings, "--encoding");
   }
 
+  void labelsStayApartWhateverEncodingIsGuessed_data() {
+    QTest::addColumn<QByteArray>("labels");
+    QTest::newRow("GBK that begins like UTF-8") << QByteArray("\xC3\xA8 \xB9\xB7 \xC4\xF1");
+    QTest::newRow("GBK") << QByteArray("\xB1\xB1\xBE\xA9 \xB9\xE3\xD6\xDD \xC9\xEE\xDB\xDA");
+    QTest::newRow("Shift_JIS in the gaps of 1252") << QByteArray("\x8F\xAC \x90\xAC \x8D\xAC");
+  }
+  void labelsStayApartWhateverEncodingIsGuessed() {
+    QFETCH(const QByteArray, labels);
+    QByteArray text = "x,label\n";
+    for (int row = 0; row < 30; ++row)
+      text += QByteArray::number(row) + ".5," + labels.split(' ').at(row % 3) + '\n';
+    const Vectors vectors(file(text));
+    QCOMPARE(vectors.set.schema.classNames.size(), 3U);
+    KS_VERIFY_CONTAINS(vectors.warnings, "--encoding");
+  }
+
+  void aStrayByteSpoilsNoOtherName() {
+    const Cities cities(file("name,x,y\nŁódź,1,2\nN\xEEmes,5,2\n東京,3,4\nΑθήνα,3,9\n"));
+    QCOMPARE(cities.places(), "Łódź 1 2|Nîmes 5 2|東京 3 4|Αθήνα 3 9");
+  }
+
   void wordsAreFeaturesInTestFilesAndForModels() {
     const auto row = [](int index) {
       return QString("%1.5,%2,%3")
