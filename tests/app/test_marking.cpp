@@ -147,6 +147,18 @@ class TestMarking : public QObject {
     QCOMPARE(marked({"--seed", QString::number(first["seed"].toInt())})["files"], first["files"]);
   }
 
+  void withoutASubmissionTheMarksAreKept() {
+    put("handed-in/a.cu", sourceOf("a thread for each output"));
+    QCOMPARE(run({"mark", "fir", "handed-in/a.cu", "--out", "marks.csv"}).status, 0);
+    const QString marks = read("marks.csv");
+    for (const char* mistake : {"handed-on/a.cu", "handed-in"}) {
+      const Result result = run({"mark", "fir", mistake, "--out", "marks.csv"});
+      QCOMPARE(result.status, 1);
+      KS_VERIFY_CONTAINS(result.err, QString(mistake) + ": ");
+      QCOMPARE(read("marks.csv"), marks);
+    }
+  }
+
   void eachGetsARowAndAPage() {
     KS_SKIP_ON_WINDOWS("a name cannot hold < there");
     const QStringList files{"ann/fir.cu", "bob/fir.cu", "=1+1 <b>.cu",

@@ -154,6 +154,8 @@ class MarkCommand final : public SideCommand {
   Report run(Terminal& terminal, const Invocation& call) override {
     const Homework homework = homeworkOf(terminal);
     const warps::Task task = warps::parseExercise(*homework.exercise).task;
+    // A mistyped folder must not replace the marks that are there, so this throws why it cannot be read.
+    if (std::ranges::none_of(files_, isFile)) openForReading(Reading{files_.front()});
     std::optional<OutputFile> out;
     if (draws() && !makeFolder(folder())) Reading{folder()}.fail("cannot make this folder");
     if (!out_.isEmpty()) out.emplace(out_);
