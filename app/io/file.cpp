@@ -49,7 +49,10 @@ OutputFile::OutputFile(const QString& path) : path_(path), file_(path) {
     if (!folder_) fail(qt_error_string());
     file_.setFileName(pathFromNative(*folder_) + "/." + QUuid::createUuid().toString(QUuid::Id128));
   }
-  if (!file_.open(QIODevice::WriteOnly)) fail(file_.errorString());
+  if (file_.open(QIODevice::WriteOnly)) return;
+  // Qt asks for that where a colon makes the name that of a stream within a file, as on Windows.
+  const bool stream = file_.errorString().contains("direct write fallback");
+  fail(stream ? "a file's name cannot have a colon" : file_.errorString());
 }
 
 void OutputFile::write(QByteArrayView bytes) {

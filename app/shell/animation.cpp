@@ -5,6 +5,7 @@
 #include "app/io/frame_files.h"
 #include "app/io/output_kind.h"
 #include "app/io/paths.h"
+#include "gpu/platform/platform.h"
 
 namespace ks::app {
 namespace {
@@ -27,8 +28,8 @@ Animation::Animation(WindowStage& stage, Order order) : stage_(stage), order_(st
   const std::string name = order_.path.toStdString();
   if (suffixOf(order_.path) == "mp4" || suffixOf(order_.path) == "gif") {
     if (!hasFfmpeg())
-      throw Error(name +
-                  ": MP4 and GIF need ffmpeg, which is not installed; name a folder to get the frames");
+      throw Error(name + ": MP4 and GIF need ffmpeg: " + platform::howToInstall("ffmpeg", "ffmpeg") +
+                  "; or name a folder to get the frames");
     film_.emplace(order_.path);
   } else if (!makeFolder(order_.path)) {
     throw Error(name + ": cannot make a folder of this name");
