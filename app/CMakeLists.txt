@@ -19,11 +19,6 @@ target_compile_definitions(ks_app PUBLIC KS_VERSION="${PROJECT_VERSION}")
 ks_share_headers(ks_app <QApplication> <QJsonObject> <QMainWindow> <QThread> <fmt/format.h> <stop_token>)
 set_source_files_properties(storage/zip.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # it sets ZLIB_CONST
 
-if(LINUX)  # for gpu/platform/encoding.h
-  find_package(Iconv REQUIRED)
-  target_link_libraries(ks_app PRIVATE Iconv::Iconv)
-endif()
-
 # A file of its own, so that a test can put another speaker in its place.
 if(LINUX)
   pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)

@@ -18,5 +18,3 @@ set(ENV{PKG_CONFIG_LIBDIR} ${environment}/lib/pkgconfig:${environment}/share/pkg
 # An RPATH counts before LD_LIBRARY_PATH, which may name another Qt.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-Wl,--disable-new-dtags,-rpath-link,${environment}/lib")
 set(CMAKE_INSTALL_RPATH ${environment}/lib)
-
-set(Iconv_IS_BUILT_IN OFF)  # the environment's iconv.h hides glibc's

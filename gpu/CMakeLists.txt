@@ -9,8 +9,7 @@ file(GLOB_RECURSE portable_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SO
 # The starters are texts that the program shows and runs on its model.
 list(FILTER portable_sources EXCLUDE REGEX "^(warps/starters|platform)/")
 string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
-file(GLOB platform_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} platform/${system}*.cpp)
-list(APPEND portable_sources ${platform_sources})
+list(APPEND portable_sources platform/${system}.cpp)
 include(warps/starters/embed.cmake)
 include(warps/card/embed.cmake)
 set(cuda_sources ${portable_sources})

@@ -7,20 +7,22 @@
 #include <QStringConverter>
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 
 #include "app/io/file.h"
 #include "app/io/packed_file.h"
 #include "app/io/spreadsheet.h"
-#include "gpu/platform/encoding.h"
+#include "app/io/table_preview.h"
+#include "gpu/platform/platform.h"
 
 namespace ks::app {
 namespace {
 
-constexpr std::string_view kSpaces = " \t\n\v\f\x1A";  // the last ends DOS files
+// 1A ends DOS files, and ICU reads it as 1C in Shift_JIS and IBM's code pages.
+constexpr std::string_view kSpaces = " \t\n\v\f\x1A\x1C";
 constexpr std::string_view kNoBreakSpace = "\u00A0";
+constexpr std::string_view kByteOrderMark = "\uFEFF";
 constexpr int kBlockBytes = 1 << 20;
 
 void requireText(const Reading& reading, const QByteArray& start) {
@@ -47,16 +49,16 @@ std::string readBytes(const Reading& reading) {
   return bytes;
 }
 
-/// Bytes that mean nothing in that encoding become U+FFFD. Nothing if there is no such encoding.
-std::optional<std::string> toUtf8(std::string& bytes, const std::string& encoding) {
-  const auto unicode = encoding.starts_with("UTF") || encoding.starts_with("utf")
-                           ? QStringConverter::encodingForName(encoding.c_str())
-                           : std::nullopt;
-  if (!unicode) return platform::toUtf8(bytes, encoding);
-  return QString(QStringDecoder(*unicode, QStringDecoder::Flag::Stateless)(bytes)).toStdString();
+/// A line with bytes that mean nothing in that encoding has U+FFFD. Nothing if there is no such encoding.
+std::optional<std::string> toUtf8(const std::string& bytes, const std::string& encoding) {
+  using enum QStringDecoder::Flag;
+  QStringDecoder decode(encoding.c_str(), Stateless | ConvertInvalidToNull);  // else some give U+001A
+  if (!decode.isValid()) return platform::fromCodePage(bytes, encoding);
+  QString text = decode(bytes);
+  if (decode.hasError()) text.replace(QChar::Null, QChar::ReplacementCharacter);
+  return text.toStdString();
 }
 
-/// Empty if it cannot be told.
 std::string detectEncoding(std::string_view bytes) {
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
   // Only letters outside ASCII tell anything, and a long table may have its first far down.
@@ -66,30 +68,26 @@ std::string detectEncoding(std::string_view bytes) {
   uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
   uchardet_data_end(detector.get());
   // A few names look alike in all Latin code pages, and those that spreadsheets write are Windows's.
-  static const QRegularExpression kWestern("^(IBM852|ISO-8859-(1|3|4|10|15|16))$");
-  return QString(uchardet_get_charset(detector.get()))
-      .replace(kWestern, "WINDOWS-1252")
-      .replace("ISO-8859-2", "WINDOWS-1250")
-      .toStdString();
+  static const QRegularExpression kWestern("^(|IBM852|ISO-8859-(1|3|4|10|15|16))$");
+  const std::string name = QString(uchardet_get_charset(detector.get()))
+                               .replace("ISO-8859-2", "WINDOWS-1250")
+                               .replace("UHC", "WINDOWS-949")
+                               .toStdString();
+  return kWestern.match(name.c_str()).hasMatch() || !isKnownEncoding(name) ? "WINDOWS-1252" : name;
 }
 
-/// The start of a file may end within a letter, and that does not count.
-bool losesLetters(std::string_view decoded) {
-  constexpr std::string_view kLost = "\uFFFD";
-  while (decoded.ends_with(kLost)) decoded.remove_suffix(kLost.size());
-  return decoded.find(kLost) != std::string_view::npos;
-}
-
-/// Keeps what is UTF-8, and takes each other byte as Latin-1, so that names that differ still do.
-std::string keepingEveryByte(QByteArrayView bytes) {
-  std::string text;
-  while (!bytes.isEmpty()) {
-    const qsizetype length = std::clamp<qsizetype>(std::countl_one<unsigned char>(bytes[0]), 1, bytes.size());
-    const bool valid = bytes.first(length).isValidUtf8();
-    text += valid ? std::string(bytes.data(), length) : QString::fromLatin1(bytes.first(1)).toStdString();
-    bytes = bytes.sliced(valid ? length : 1);
-  }
-  return text;
+/// Labels that differ only in the lost letters would become one, so only an encoding that the user named may
+/// lose any.
+void reportLostLetter(Reading& reading, std::int64_t line, const std::string& encoding, bool marked) {
+  if (!reading.table.encoding.empty())
+    return reading.warn(fmt::format("line {} is not valid {}, so letters are lost.", line, encoding));
+  const std::string doubt = fmt::format("the file seems to be {}, but this line is not", encoding);
+  if (!reading.attachments.get<TablePreview>())
+    reading.attachments.set(
+        std::make_shared<const TablePreview>(TablePreview{.doubt = doubt, .delimited = false}));
+  Remedies remedies{{"read it as UTF-8, and lose those letters", "encoding", "UTF-8"}};
+  if (!marked) remedies.insert(remedies.begin(), {"read it as Western European", "encoding", "windows-1252"});
+  reading.fail(line, doubt, remedies);
 }
 
 }  // namespace
@@ -104,19 +102,24 @@ bool isGzip(const QByteArray& start) {
 }
 
 bool isKnownEncoding(const std::string& name) {
-  std::string nothing;
-  return toUtf8(nothing, name).has_value();
+  return toUtf8("", name).has_value();
 }
 
 std::string readText(Reading& reading) {
   if (isSpreadsheet(reading)) return spreadsheetText(reading);
+  std::string bytes = readBytes(reading);
+  const bool validUtf8 = QByteArrayView(bytes).isValidUtf8();
+  const bool marked = bytes.starts_with(kByteOrderMark);
   std::string encoding = reading.table.encoding;
-  std::string text = decodeText(readBytes(reading), &encoding);
+  std::string text = decodeText(std::move(bytes), &encoding);
+  // Valid Unicode may hold a U+FFFD of its own.
+  const bool unicode = validUtf8 || encoding.starts_with("UTF-16") || encoding.starts_with("UTF-32");
+  if (const std::size_t lost = unicode ? std::string::npos : text.find("\uFFFD"); lost != std::string::npos)
+    reportLostLetter(reading, 1 + std::count(text.data(), text.data() + lost, '\n'), encoding, marked);
   if (encoding == "UTF-8") return text;
-  reading.understood.push_back(encoding.empty() ? "unknown encoding" : encoding);
+  reading.understood.push_back(encoding);
   if (reading.table.encoding.empty() && !encoding.starts_with("UTF")) {
-    reading.warn(encoding.empty() ? "its encoding cannot be told, so some letters may be wrong."
-                                  : fmt::format("its encoding seems to be {}.", encoding),
+    reading.warn(fmt::format("its encoding seems to be {}.", encoding),
                  {{"if names look wrong, give the right one", "encoding"}});
   }
   return text;
@@ -124,18 +127,11 @@ std::string readText(Reading& reading) {
 
 std::string decodeText(std::string bytes, std::string* encoding) {
   std::string name = encoding != nullptr ? *encoding : "";
-  const bool guessed = name.empty();
-  if (guessed) name = QByteArrayView(bytes).isValidUtf8() ? "UTF-8" : detectEncoding(bytes);
+  if (name.empty()) name = QByteArrayView(bytes).isValidUtf8() ? "UTF-8" : detectEncoding(bytes);
   if (name != "UTF-8" || !QByteArrayView(bytes).isValidUtf8()) {
-    std::optional<std::string> text = name.empty() ? std::nullopt : toUtf8(bytes, name);
-    const bool wide = name.starts_with("UTF-16") || name.starts_with("UTF-32");
-    if (text && guessed && !wide && losesLetters(*text)) text.reset();
-    if (!text) name.clear();
-    if (text) bytes = std::move(*text);
-    if (!QByteArrayView(bytes).isValidUtf8()) bytes = keepingEveryByte(bytes);
+    if (std::optional<std::string> text = toUtf8(bytes, name)) bytes = std::move(*text);
   }
   if (encoding != nullptr) *encoding = name;
-  constexpr std::string_view kByteOrderMark = "\uFEFF";
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
 
   std::size_t kept = 0;

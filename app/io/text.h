@@ -21,7 +21,7 @@ bool isKnownEncoding(const std::string& name);
 /// spreadsheet comes as CSV.
 std::string readText(Reading& reading);
 
-/// The same for text that is in memory. An `encoding` that is empty is detected, and stays so if that fails.
+/// The same for text that is in memory. An `encoding` is a known one, or is empty and gets detected.
 std::string decodeText(std::string bytes, std::string* encoding = nullptr);
 
 /// Without white space, no-break spaces included, at either end.

@@ -29,6 +29,9 @@ Input readAsStored(LoadRequest& source, const Input& shape, Reading& reading) {
       for (const Message& warning : reading.warnings) {
         for (const Remedy& remedy : warning.remedies) {
           if (remedy.value.empty()) remedies.push_back(remedy);
+          // All text that was not Unicode used to be taken for this.
+          if (remedy.setting == kEncodingOption.name)
+            remedies.push_back({"", remedy.setting, "windows-1252"});
           if (remedy.setting == kHeaderOption.name) lastResort.push_back(remedy);
         }
       }

@@ -364,6 +364,10 @@ std::string notedChecksum(const fs::path& file) {
   return noted;
 }
 
+std::optional<std::string> fromCodePage(const std::string& /*bytes*/, const std::string& /*encoding*/) {
+  return std::nullopt;
+}
+
 // Other processes
 
 std::vector<std::string> subsystemShell(const std::string& /*host*/) {

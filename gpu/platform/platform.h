@@ -110,6 +110,10 @@ std::error_code linkFile(const std::filesystem::path& file, const std::filesyste
 void noteChecksum(const std::filesystem::path& file, const std::string& checksum);
 std::string notedChecksum(const std::filesystem::path& file);
 
+/// Text as UTF-8, on a system whose Qt has no ICU and so lacks its code pages; else nothing, as for an
+/// unknown `encoding`. A line with bytes that mean nothing in it has U+FFFD.
+std::optional<std::string> fromCodePage(const std::string& bytes, const std::string& encoding);
+
 // Other processes
 
 struct Program {

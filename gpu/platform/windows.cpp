@@ -22,10 +22,10 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <sstream>
 #include <thread>
 #include <utility>
 
-#include "gpu/platform/encoding.h"
 #include "gpu/platform/platform.h"
 #include "gpu/runtime/error.h"
 
@@ -547,15 +547,18 @@ std::string notedChecksum(const fs::path& file) {
   return noted;
 }
 
-std::optional<std::string> toUtf8(std::string& bytes, const std::string& encoding) {
+std::optional<std::string> fromCodePage(const std::string& bytes, const std::string& encoding) {
   const UINT codePage = codePageOf(encoding);
   if (!IsValidCodePage(codePage)) return std::nullopt;
-  std::wstring letters = decoded(bytes, codePage);
-  // Each code page has a replacement character of its own.
-  if (CPINFOEXW page{}; MultiByteToWideChar(codePage, MB_ERR_INVALID_CHARS, bytes.data(),
-                                            static_cast<int>(bytes.size()), nullptr, 0) == 0 &&
-                        GetLastError() == ERROR_NO_UNICODE_TRANSLATION && GetCPInfoExW(codePage, 0, &page))
-    std::ranges::replace(letters, page.UnicodeDefaultChar, L'\uFFFD');
+  // Some code pages replace a bad byte with a letter that text may hold, such as '?'.
+  std::wstring letters;
+  std::istringstream lines(bytes);
+  for (std::string line; std::getline(lines, line);) {
+    const bool lost = MultiByteToWideChar(codePage, MB_ERR_INVALID_CHARS, line.data(),
+                                          static_cast<int>(line.size()), nullptr, 0) == 0 &&
+                      GetLastError() == ERROR_NO_UNICODE_TRANSLATION;
+    letters.append(lost ? L"\uFFFD" : L"").append(decoded(line, codePage)).append(lines.eof() ? L"" : L"\n");
+  }
   const auto count = static_cast<int>(letters.size());
   std::string text(WideCharToMultiByte(CP_UTF8, 0, letters.data(), count, nullptr, 0, nullptr, nullptr),
                    '\0');

@@ -69,6 +69,14 @@ QByteArray rowsOf(const char* header, int count, const std::function<QString(int
   return text;
 }
 
+/// Thirty samples, which take the three `labels` in turn.
+QByteArray labelled(const QByteArray& labels) {
+  QByteArray text = "x,label\n";
+  for (int row = 0; row < 30; ++row)
+    text += QByteArray::number(row) + ".5," + labels.split(' ').at(row % 3) + '\n';
+  return text;
+}
+
 }  // namespace
 
 class TestTables : public QObject {
@@ -339,23 +347,43 @@ class TestTables : public QObject {
 
   void labelsStayApartWhateverEncodingIsGuessed_data() {
     QTest::addColumn<QByteArray>("labels");
-    QTest::newRow("GBK that begins like UTF-8") << QByteArray("\xC3\xA8 \xB9\xB7 \xC4\xF1");
     QTest::newRow("GBK") << QByteArray("\xB1\xB1\xBE\xA9 \xB9\xE3\xD6\xDD \xC9\xEE\xDB\xDA");
     QTest::newRow("Shift_JIS in the gaps of 1252") << QByteArray("\x8F\xAC \x90\xAC \x8D\xAC");
   }
   void labelsStayApartWhateverEncodingIsGuessed() {
     QFETCH(const QByteArray, labels);
-    QByteArray text = "x,label\n";
-    for (int row = 0; row < 30; ++row)
-      text += QByteArray::number(row) + ".5," + labels.split(' ').at(row % 3) + '\n';
-    const Vectors vectors(file(text));
+    const Vectors vectors(file(labelled(labels)));
     QCOMPARE(vectors.set.schema.classNames.size(), 3U);
     KS_VERIFY_CONTAINS(vectors.warnings, "--encoding");
   }
 
-  void aStrayByteSpoilsNoOtherName() {
-    const Cities cities(file("name,x,y\nŁódź,1,2\nN\xEEmes,5,2\n東京,3,4\nΑθήνα,3,9\n"));
-    QCOMPARE(cities.places(), "Łódź 1 2|Nîmes 5 2|東京 3 4|Αθήνα 3 9");
+  void aLineThatDoesNotFitTheGuessIsAskedAbout() {
+    const QString error =
+        Vectors(file(labelled("\xC3\xA8 \xB9\xB7 \xC4\xF1"))).error;  // GBK that begins like UTF-8
+    KS_VERIFY_CONTAINS(error, "line 3: the file seems to be UTF-8, but this line is not");
+    KS_VERIFY_CONTAINS(error, "--encoding windows-1252");
+
+    const QString stray = file("\uFEFFname,x,y\nŁódź,1,2\nN\xEEmes,5,2\n東京,3,4\n");
+    KS_VERIFY_CONTAINS(Cities(stray).error, "line 3: the file seems to be UTF-8");
+    QVERIFY(!Cities(stray).error.contains("1252"));
+    const Cities told(stray, {{"encoding", {"UTF-8"}}});
+    QCOMPARE(told.places(), "Łódź 1 2|N\uFFFDmes 5 2|東京 3 4");
+    KS_VERIFY_CONTAINS(told.warnings, "line 3 is not valid UTF-8");
+  }
+
+  void onlyALineWithABadByteLosesLetters() {
+    const Cities cities(file("name,x,y\nWho?,1,2\n\xB1\xB1,5,2\n\x81 b,3,4\n"), {{"encoding", {"GBK"}}});
+    QCOMPARE(cities.problem.label(0), "Who?");
+    QCOMPARE(cities.problem.label(1), "北");
+    KS_VERIFY_CONTAINS(cities.warnings, "line 4 is not valid GBK");
+
+    const Cities own(file("name,x,y\na\uFFFD,1,2\nb,5,2\n"));
+    QCOMPARE(own.places() + own.warnings, "a\uFFFD 1 2|b 5 2");
+  }
+
+  void aJapaneseFileMayEndAsInDos() {
+    QCOMPARE(Cities(file("name,x,y\r\n\x93\x8C\x8B\x9E,1,2\r\n\x1A"), {{"encoding", {"Shift_JIS"}}}).places(),
+             "東京 1 2");
   }
 
   void wordsAreFeaturesInTestFilesAndForModels() {

@@ -1,3 +1,4 @@
+#include <QCryptographicHash>
 #include <QDir>
 #include <QImage>
 #include <QJsonArray>
@@ -317,6 +318,31 @@ class TestWorkspaces : public QObject {
       QCOMPARE(back.benches[2].request.as<TrainRequest>()->dataset->schema.features, size);
       QVERIFY(back.benches[2][Slot::Run] != nullptr);
     }
+  }
+
+  void textIsDecodedAsItWasStored_data() {
+    QTest::addColumn<QByteArray>("label");
+    QTest::addColumn<QByteArray>("stored");  // as Windows-1252, in UTF-8
+    QTest::newRow("1251") << QByteArray("\xE1\xE5\xF0\xE5\xE7\xE0") << QByteArray("áåðåçà");
+    QTest::newRow("Shift_JIS") << QByteArray("\x8F\xBC\x96\xD8") << QByteArray("\u008F¼–Ø");
+    QTest::newRow("GBK that begins like UTF-8") << QByteArray("\xC3\xA8\xB9\xB7") << QByteArray("Ã¨¹·");
+  }
+  void textIsDecodedAsItWasStored() {
+    QFETCH(const QByteArray, label);
+    QFETCH(const QByteArray, stored);
+    const auto checksum = [](const QByteArray& bytes) {
+      return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex();
+    };
+    const QByteArray plain = readFile(casePath("runs/tables-v1/words.csv"));
+    const QByteArray table = QByteArray(plain).replace("oak", label);
+    writeFile(folder_, "words.csv", table);
+    QByteArray json = readFile(casePath("runs/tables-v1/words.kswork"));
+    json.replace(checksum(plain), checksum(table)).replace("\"oak\"", '"' + stored + '"');
+    const Workspace back = read(writeFile(folder_, "words.kswork", json));
+    QCOMPARE(warnings_, "");
+    QCOMPARE(back.benches[2].request.as<TrainRequest>()->dataset->schema.classNames.at(1),
+             stored.toStdString());
+    QVERIFY(back.benches[2][Slot::Run] != nullptr);
   }
 
   void versionOneStillOpens() {

@@ -25,7 +25,7 @@ std::string sourceTextOf(Reading& reading, const std::string& kind) {
   if (bytes.size() > kMostFileBytes || std::ssize(source) > warps::kMaxSourceBytes)
     reading.fail(fmt::format("a kernel's source is limited to {} KiB", warps::kMaxSourceBytes >> 10));
   reading.understood.push_back(kind);
-  if (encoding != "UTF-8") reading.understood.push_back(encoding.empty() ? "unknown encoding" : encoding);
+  if (encoding != "UTF-8") reading.understood.push_back(encoding);
   return source;
 }
 
