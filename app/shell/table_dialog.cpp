@@ -70,7 +70,7 @@ class TableDialog : public QDialog {
     layout->addWidget(card_, 1);
     layout->addWidget(verdict_);
     layout->addLayout(footer);
-    resize(980, 560);
+    resize(980, kHeight);
     connect(&runner_, &Runner::updated, this, [this](const Update& update) { log_.add(update); });
     connect(&runner_, &Runner::finished, this, &TableDialog::showReading);
     tryIt();
@@ -83,6 +83,7 @@ class TableDialog : public QDialog {
   }
 
  private:
+  static constexpr int kHeight = 560;
   static constexpr int kColumnWidth = 118;
   static constexpr int kShownAtEachEnd = 30;
 
@@ -132,8 +133,12 @@ class TableDialog : public QDialog {
   void tryIt() {
     runner_.start(source_);
     log_ = {};
-    for (const auto& [picker, option] : pickers_)
-      picker->setCurrentText(source_.has(*option) ? ui::text(source_.text(*option)) : unsetText(*option));
+    for (const auto& [picker, option] : pickers_) {
+      const QString value = source_.has(*option) ? ui::text(source_.text(*option)) : unsetText(*option);
+      // With only its text set, a picker would choose that item on losing the focus, and swallow the click.
+      const int item = picker->findText(value, Qt::MatchFixedString);
+      item >= 0 ? picker->setCurrentIndex(item) : picker->setCurrentText(value);
+    }
     showVerdict({"Reading…"}, false);
   }
 
@@ -183,6 +188,10 @@ class TableDialog : public QDialog {
         tryIt();
       });
     }
+    if (card_->isHidden()) {
+      layout()->activate();
+      resize(width(), heightForWidth(width()));
+    }
   }
 
   /// Of a wide table, the columns at both ends. The first row has the roles.
@@ -193,6 +202,7 @@ class TableDialog : public QDialog {
     const int top = roles.empty() ? 0 : 1;
     card_->setCaption(
         shown < width ? QString("The first and last %1 of %2 columns").arg(kShownAtEachEnd).arg(width) : "");
+    if (card_->isHidden() && width > 0) resize(size().width(), kHeight);
     card_->setVisible(width > 0);
     readAs_->setEnabled(preview_.delimited);
     for (const auto& [picker, option] : pickers_)

@@ -174,6 +174,17 @@ class TestTablePreview : public QObject, WindowDriver {
     QVERIFY(accept() && lineSays("windows-1252"));
   }
 
+  void aLineThatDoesNotFitTheEncodingIsAskedAbout() {
+    drop(writeFile(folder, "towns.csv", "name,x,y\nŁódź,1,2\nN\xEEmes,3,4\nΑθήνα,5,1\n"));
+    QVERIFY(says("Line 3: the file seems to be UTF-8") && !find("tableOpen").isEnabled());
+    photograph("encoding", &find("tableDialog"));
+    click("offer2");
+    QVERIFY(says("3 cities"));
+    photograph("encoding-chosen", &find("tableDialog"));
+    QVERIFY(accept() && idleAfter(1));
+    QCOMPARE(problem().label(0), "Łódź");
+  }
+
   void tapsHaveThePreviewToo() {
     window->files().open({.workbench = filterWorkbench()});
     QVERIFY(eventually([&] { return filters().hasInput(); }));
